@@ -1,0 +1,1 @@
+"""Foundry's documents and files, and their one conversion to a rules scene."""

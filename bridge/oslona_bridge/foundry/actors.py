@@ -1,0 +1,53 @@
+"""What cover needs to know of an actor. The module adds it to each token as `actor`."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from oslona_bridge.fields import ActionName, Id, Model, Text
+
+
+class Ignores(Model):
+    """Homebrew: `flags.oslona.ignores` on an item."""
+
+    degree: Literal["half", "three_quarters"] = "three_quarters"
+    """The highest degree that is ignored."""
+    actions: tuple[ActionName, ...] = ("mwak", "rwak", "msak", "rsak", "save")
+    scope: Literal["actor", "item"] = "actor"
+    """Whether it holds for all of the owner's rolls, or for this item's alone."""
+
+
+class ItemFlags(Model):
+    """`flags.oslona` of an item."""
+
+    feature: Text | None = None
+    """Treat the item as the known feature with this identifier, such as `sharpshooter`."""
+    ignores: Ignores | None = None
+    no_clear_path: bool = Field(False, alias="noClearPath")
+    """Total cover never refuses this item."""
+    spreads: bool = False
+    """Its area spreads around corners."""
+
+
+class ItemFacts(Model):
+    """An item whose identifier is among `Welcome.identifiers`, or that has `flags.oslona`."""
+
+    id: Id
+    name: Text = ""
+    identifiers: tuple[Text, ...] = ()
+    """`item.identifier`, then the slug of Babele's original name if there is one."""
+    edition: Literal["2014", "2024"] = "2024"
+    """The item's own rules, else the world's."""
+    active: bool = True
+    """False while its effects are suppressed: not equipped, or not attuned."""
+    flags: ItemFlags = ItemFlags()
+
+
+class ActorFacts(Model):
+    type: Text = "npc"
+    size: Text | None = None
+    """dnd5e's key: tiny, sm, med, lg, huge or grg."""
+    hp: float | None = None
+    statuses: tuple[Text, ...] = ()
+    player_owned: bool = False
+    items: tuple[ItemFacts, ...] = Field((), max_length=1000)

@@ -1,0 +1,14 @@
+"""Sizes past which input is refused. Each is far above what a real game needs."""
+
+MAX_BYTES = 64 * 2**20
+"""One message, or one scene file without its embedded picture."""
+MAX_UNPAIRED_BYTES = 16 * 2**10
+MAX_DOCUMENTS = {"walls": 100_000, "tokens": 2_000, "tiles": 20_000, "regions": 2_000, "levels": 200}
+MAX_COORDINATE = 1e7
+MAX_TOKEN_SPACES = 100
+MAX_TEXT = 2_000
+"""Longer names and notes are cut to this many characters."""
+MAX_SCENES_PER_TABLE = 32
+"""Past this the scene that was used longest ago is forgotten, and asked for again when needed."""
+MAX_MAP_SPACES = 40_000
+MAX_CALLS_PER_SECOND = 20_000
