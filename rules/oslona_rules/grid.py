@@ -1,0 +1,76 @@
+"""The spaces of a map. A gridless map is given squares where spaces are needed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import ceil, floor, sqrt
+from typing import Literal
+
+from oslona_rules import footprint
+from oslona_rules.footprint import Footprint
+from oslona_rules.plane import Point, Ring, box
+
+Bounds = tuple[float, float, float, float]
+"""Left, top, right, bottom."""
+
+ROW_STEP = sqrt(3) / 2
+"""Between rows of hexes, in spaces."""
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    kind: Literal["square", "gridless", "hex_rows", "hex_columns"] = "square"
+    space: float = 5.0
+    """The width of a square, or of a hex from flat side to flat side."""
+    first_row_inset: bool = False
+    """On hexes: whether the first row or column, rather than the second, begins with a whole hex."""
+
+    @property
+    def hexagonal(self) -> bool:
+        return self.kind in ("hex_rows", "hex_columns")
+
+    def turned(self, x: float, y: float) -> Point:
+        """Hex columns are hex rows with the axes swapped."""
+        return (y, x) if self.kind == "hex_columns" else (x, y)
+
+    def cell(self) -> Ring:
+        """The outline of one space about its centre."""
+        half = self.space / 2
+        if not self.hexagonal:
+            return box(-half, -half, half, half)
+        tip = half / ROW_STEP
+        corners = (0, -tip), (half, -tip / 2), (half, tip / 2), (0, tip), (-half, tip / 2), (-half, -tip / 2)
+        return tuple(self.turned(x, y) for x, y in corners)
+
+    def one_space(self) -> Footprint:
+        return footprint.of_cells((self.cell(),), (self.space / 2, self.space / 2), self.space)
+
+    def steps(self) -> Ring:
+        """From a space to each of its neighbours."""
+        s = self.space
+        if not self.hexagonal:
+            return (s, 0), (-s, 0), (0, s), (0, -s), (s, s), (s, -s), (-s, s), (-s, -s)
+        moves = (1, 0), (-1, 0), (0.5, ROW_STEP), (0.5, -ROW_STEP), (-0.5, ROW_STEP), (-0.5, -ROW_STEP)
+        return tuple(self.turned(x * s, y * s) for x, y in moves)
+
+    def centre(self, row: int, column: int) -> Point:
+        if self.kind == "hex_columns":
+            row, column = column, row
+        first, step = self._rows()
+        return self.turned((column + self._inset(row)) * self.space, first + row * step)
+
+    def centres(self, bounds: Bounds) -> Iterator[Point]:
+        """Of the spaces whose centres lie within the bounds."""
+        left, top = self.turned(*bounds[:2])
+        right, bottom = self.turned(*bounds[2:])
+        first, step = self._rows()
+        for row in range(ceil((top - first) / step), floor((bottom - first) / step) + 1):
+            inset = self._inset(row)
+            for column in range(ceil(left / self.space - inset), floor(right / self.space - inset) + 1):
+                yield self.turned((column + inset) * self.space, first + row * step)
+
+    def _rows(self) -> tuple[float, float]:
+        """Where the centres of the first row lie, and the step to the next."""
+        return (self.space / 2 / ROW_STEP, self.space * ROW_STEP) if self.hexagonal else (self.space / 2, self.space)
+
+    def _inset(self, row: int) -> float:
+        return 0.0 if self.hexagonal and (row % 2 == 0) != self.first_row_inset else 0.5

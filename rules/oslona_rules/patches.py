@@ -1,0 +1,62 @@
+"""Short pieces that bridge the slips between walls that were meant to meet."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from math import hypot
+
+from oslona_rules.plane import EPSILON, crossing, nearest_on_segment
+from oslona_rules.walls import Wall
+
+SLIP = 0.25
+TERRAIN_SLIP = 0.5
+MOST_PER_END = 6
+
+
+def patches_of(wall: Wall, x: float, y: float, others: Iterable[Wall]) -> list[Wall]:
+    """From the end of `wall` at x, y to each other wall that it narrowly misses."""
+    left, right, upper, lower = x - TERRAIN_SLIP, x + TERRAIN_SLIP, y - TERRAIN_SLIP, y + TERRAIN_SLIP
+    misses = []
+    for other in others:
+        ax, ay, bx, by = other.ax, other.ay, other.bx, other.by
+        if (
+            (ax < left and bx < left)
+            or (ax > right and bx > right)
+            or (ay < upper and by < upper)
+            or (ay > lower and by > lower)
+            or other.patch
+        ):
+            continue
+        near_x, near_y = nearest_on_segment(x, y, ax, ay, bx, by)
+        gap = hypot(near_x - x, near_y - y)
+        if EPSILON < gap < (TERRAIN_SLIP if wall.limited or other.limited else SLIP) - EPSILON and _apart(wall, other):
+            misses.append((gap, near_x, near_y, other.id, other))
+    misses.sort(key=lambda miss: miss[:4])
+    return [
+        replace(
+            wall,
+            ax=x,
+            ay=y,
+            bx=near_x,
+            by=near_y,
+            ceiling=min(wall.ceiling, other.ceiling),
+            limited=wall.limited or other.limited,
+            bottom=max(wall.bottom, other.bottom),
+            top=min(wall.top, other.top),
+            level=wall.level or other.level,
+            blocks_from=wall.blocks_from + other.blocks_from,
+            patch=True,
+        )
+        for _, near_x, near_y, _, other in misses[:MOST_PER_END]
+    ]
+
+
+def side_by_side(wall: Wall, other: Wall) -> bool:
+    """They share some height, on one storey."""
+    return max(wall.bottom, other.bottom) < min(wall.top, other.top) and (
+        wall.level is None or other.level is None or wall.level == other.level
+    )
+
+
+def _apart(wall: Wall, other: Wall) -> bool:
+    line = other.ax, other.ay, other.bx, other.by
+    return side_by_side(wall, other) and crossing(wall.ax, wall.ay, wall.bx, wall.by, *line) is None

@@ -1,0 +1,50 @@
+"""What the rules are asked."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from oslona_rules.degree import Degree
+from oslona_rules.features import Feature
+from oslona_rules.levels import Level
+from oslona_rules.tokens import Token
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    method: Literal["body", "corners"] = "body"
+    creatures: Literal["always", "not_allies", "not_melee", "never"] = "always"
+    """When creatures give cover; `not_allies` is: not against attacks of their own side."""
+    areas: Literal["reach", "book"] = "reach"
+    """Whether an area reaches a creature in total cover, or leaves it out as the book has it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """The point that an area spreads from."""
+
+    x: float
+    y: float
+    elevation: float = 0.0
+    level: Level | None = None
+    from_caster: bool = False
+    """A cone, line or emanation: it starts at its caster, who is no obstacle to it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    source: Token | Origin
+    """Where cover is measured from."""
+    target: Token
+    attacker: Token | None = None
+    """Whose roll or spell it is, if that is not the source."""
+    override: Degree | None = None
+    features: tuple[Feature, ...] = ()
+    """Of the item in use, which the attacker may not own."""
+
+    @property
+    def actor(self) -> Token | None:
+        return self.attacker or (self.source if isinstance(self.source, Token) else None)
+
+    @property
+    def all_features(self) -> tuple[Feature, ...]:
+        return self.features + actor.features if (actor := self.actor) else self.features

@@ -1,0 +1,40 @@
+"""Where an opportunity attack catches a target that has just moved away."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from math import ceil, hypot
+
+from oslona_rules.grid import Grid
+from oslona_rules.plane import EPSILON
+from oslona_rules.tokens import Token
+
+Place = tuple[float, float, float]
+
+MOST_STEPS = 200
+
+
+def last_within_reach(grid: Grid, attacker: Token, target: Token, path: Sequence[Place], reach: float) -> Token:
+    """The target at the last point of its path that is within reach; as it stands, if there is none."""
+    places = [*path, (target.x, target.y, target.elevation)]
+    for (x1, y1, z1), (x0, y0, z0) in pairwise(reversed(places)):
+        spaces = _distance(grid, x1 - x0, y1 - y0) / grid.space
+        steps = min(MOST_STEPS, max(1, ceil(spaces * 4) if grid.kind == "gridless" else round(spaces)))
+        for step in range(steps + 1):
+            t = step / steps
+            there = replace(target, x=x1 + (x0 - x1) * t, y=y1 + (y0 - y1) * t, elevation=z1 + (z0 - z1) * t)
+            if _gap(grid, attacker, there) < reach - grid.space / 2 + EPSILON:
+                return there
+    return target
+
+
+def _distance(grid: Grid, dx: float, dy: float) -> float:
+    return max(abs(dx), abs(dy)) if grid.kind == "square" else hypot(dx, dy)
+
+
+def _gap(grid: Grid, one: Token, other: Token) -> float:
+    """Between their spaces. Neighbours have none."""
+    (ax, ay), (bx, by) = one.footprint.radii, other.footprint.radii
+    dx, dy = abs(one.x - other.x), abs(one.y - other.y)
+    across = max(dx - ax - bx, dy - ay - by) if grid.kind == "square" else hypot(dx, dy) - max(ax, ay) - max(bx, by)
+    return max(across, one.elevation - other.elevation - other.height, other.elevation - one.elevation - one.height)

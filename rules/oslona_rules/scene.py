@@ -1,0 +1,69 @@
+"""All that the rules know of a map."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+from oslona_rules.grid import Grid
+from oslona_rules.solids import Solid
+from oslona_rules.tokens import Token
+from oslona_rules.wall_index import WallIndex
+from oslona_rules.walls import Wall
+
+Obstacle = Wall | Token | Solid
+
+T = TypeVar("T")
+
+CELL = 3
+"""The side of a cell of the wall index, in spaces."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """Never changed in place, so whoever holds one holds the map as it was."""
+
+    grid: Grid
+    tokens: Mapping[str, Token]
+    walls: Mapping[str, tuple[Wall, ...]]
+    """By id. A wall that stands on several levels is there once for each."""
+    solids: Mapping[str, tuple[Solid, ...]]
+    index: WallIndex
+
+    @staticmethod
+    def empty(grid: Grid) -> "Scene":
+        return Scene(grid, {}, {}, {}, WallIndex(CELL * grid.space))
+
+    def changed(
+        self,
+        *,
+        tokens: Mapping[str, Token | None] | None = None,
+        walls: Mapping[str, tuple[Wall, ...]] | None = None,
+        solids: Mapping[str, tuple[Solid, ...]] | None = None,
+    ) -> "Scene":
+        """Each entry replaces what had its key; None or an empty tuple removes it."""
+        index = self.index
+        if walls:
+            removed = (wall for key in walls for wall in self.walls.get(key, ()))
+            index = index.changed(removed, (wall for group in walls.values() for wall in group))
+        return Scene(
+            self.grid, merged(self.tokens, tokens), merged(self.walls, walls), merged(self.solids, solids), index
+        )
+
+    def all_walls(self) -> list[Wall]:
+        return [wall for group in self.walls.values() for wall in group]
+
+    def all_solids(self) -> list[Solid]:
+        return [solid for group in self.solids.values() for solid in group]
+
+
+def merged(old: Mapping[str, T], changes: Mapping[str, T | None] | None) -> Mapping[str, T]:
+    """A copy with the changes made. An empty value removes its key."""
+    if not changes:
+        return old
+    new = dict(old)
+    for key, value in changes.items():
+        if value:
+            new[key] = value
+        else:
+            new.pop(key, None)
+    return new

@@ -1,0 +1,1 @@
+"""Cover for a GM's planning: maps, moves and the scene check."""

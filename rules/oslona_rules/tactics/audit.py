@@ -1,0 +1,91 @@
+"""The scene check: what on a map will give rulings that its GM does not expect."""
+
+from collections import Counter
+from dataclasses import dataclass
+from math import inf
+
+from oslona_rules.degree import TOTAL, Degree
+from oslona_rules.plane import distance_to_segment
+from oslona_rules.question import Question, Settings
+from oslona_rules.ruling import rule
+from oslona_rules.scene import Scene
+from oslona_rules.sight.measure import UNKNOWN_HEIGHT_RISE, Detail
+from oslona_rules.tactics.job import Job
+from oslona_rules.tactics.sides import distance, enemies_of
+from oslona_rules.tactics.wall_survey import Spot, Survey, runs_as_spots
+from oslona_rules.tokens import EYE
+from oslona_rules.walls import CEILINGS, Wall
+
+MANY = 20
+"""Walls of a kind. With this many, one scene default is less work than tags."""
+IN_WALL = 0.2
+"""Spaces from a token's centre."""
+RANGE = 120.0
+ENEMIES_EACH = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    kind: str
+    severity: int
+    """2: rulings will be wrong. 1: they may be. 0: worth knowing."""
+    spots: tuple[Spot, ...]
+    """The worst first."""
+
+
+def findings(scene: Scene, defaults: frozenset[str]) -> list[Finding]:
+    """`defaults` are the kinds of wall that the scene has a default for."""
+    walls = scene.all_walls()
+    survey = Survey(walls)
+
+    def untagged(kind: str) -> list[Wall]:
+        return [] if kind in defaults else [wall for wall in walls if wall.kind == kind and not wall.declared]
+
+    curtains, terrain = untagged("curtain"), [wall for wall in untagged("terrain") if wall.top == inf]
+    found = [
+        Finding("token_in_wall", 2, _tokens_in_walls(scene)),
+        Finding("gap", 2, survey.gaps()),
+        Finding("lone_terrain", 1, survey.lone(untagged("terrain"), scene.grid.space / 2)),
+        Finding("see_through", 1, runs_as_spots(untagged("see_through"))),
+        Finding("no_heights", 1, runs_as_spots(_wanting_heights(scene, walls))),
+        Finding("many_curtains", 1, runs_as_spots(curtains if len(curtains) >= MANY else [])),
+        Finding("much_terrain", 0, runs_as_spots(terrain if len(terrain) >= MANY else [])),
+    ]
+    return [finding for finding in found if finding.spots]
+
+
+def cover_by_side(scene: Scene, settings: Settings) -> Job[dict[int, Counter[Degree]]]:
+    """For each side, the degrees that its creatures have against their nearest enemies within range."""
+    creatures = [token for token in scene.tokens.values() if token.active]
+    sides: dict[int, Counter[Degree]] = {}
+    for number, token in enumerate(creatures):
+        for enemy in enemies_of(scene, token)[:ENEMIES_EACH]:
+            if distance(token, enemy) <= RANGE:
+                degree = rule(scene, Question(enemy, token), settings, detail=Detail.DEGREE).degree
+                sides.setdefault(token.side, Counter())[degree] += 1
+            yield number / len(creatures)
+    return sides
+
+
+def _tokens_in_walls(scene: Scene) -> tuple[Spot, ...]:
+    near, spots = IN_WALL * scene.grid.space, []
+    for token in scene.tokens.values():
+        eye = token.elevation + EYE * token.height
+        gaps = [
+            distance_to_segment(token.x, token.y, wall.ax, wall.ay, wall.bx, wall.by)
+            for wall in scene.index.along(token.x, token.y, token.x, token.y, near)
+            if wall.ceiling is TOTAL and wall.bottom <= eye <= wall.top and wall.level in (None, token.level)
+        ]
+        if token.active and gaps and min(gaps) < near:
+            spots.append(Spot(token.x, token.y, (token.id,), min(gaps), token.name))
+    return tuple(sorted(spots, key=lambda spot: (spot.feet, spot.ids)))
+
+
+def _wanting_heights(scene: Scene, walls: list[Wall]) -> list[Wall]:
+    """Solid walls with no top, on a map where height matters."""
+    solid = [wall for wall in walls if wall.ceiling is TOTAL and wall.kind in CEILINGS]
+    elevations: dict[object, list[float]] = {}
+    for token in scene.tokens.values():
+        elevations.setdefault(token.level, []).append(token.elevation)
+    flyers = any(max(group) - min(group) >= UNKNOWN_HEIGHT_RISE for group in elevations.values())
+    return [wall for wall in solid if wall.top == inf] if flyers or any(wall.top < inf for wall in solid) else []

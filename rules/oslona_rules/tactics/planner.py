@@ -1,0 +1,67 @@
+"""The best spaces for a token to move to."""
+
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+from oslona_rules.degree import NONE, TOTAL, Degree
+from oslona_rules.errors import RulesError
+from oslona_rules.grid import Bounds
+from oslona_rules.question import Question, Settings
+from oslona_rules.ruling import rule
+from oslona_rules.scene import Obstacle, Scene
+from oslona_rules.sight.measure import Detail
+from oslona_rules.tactics.job import Job
+from oslona_rules.tactics.reach import Walk, walks
+from oslona_rules.tactics.sides import enemies_of
+from oslona_rules.tokens import Token
+
+MOST_MOVES = 5
+MOST_ENEMIES = 8
+MOST_SPACES_OF_SPEED = 60
+PROTECTION = (0, 2, 5, 7)
+"""What each degree is worth to the mover."""
+SHOT_WEIGHT = 0.5
+"""What a point of the best target's cover costs, against a point of the mover's own."""
+
+
+@dataclass(frozen=True, slots=True)
+class Facing:
+    enemy: Token
+    cover: Degree
+    shot: Degree
+    """The enemy's cover against the mover."""
+    obstacle: Obstacle | None
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    walk: Walk
+    facings: tuple[Facing, ...]
+
+    def rank(self) -> tuple[bool, float, float]:
+        """Lower is better: any shot at all, then mean cover less what the best shot loses, then the shorter walk."""
+        shot = min(facing.shot for facing in self.facings)
+        worth = fmean(PROTECTION[facing.cover] for facing in self.facings) - SHOT_WEIGHT * shot.bonus
+        return shot is TOTAL, -worth, self.walk.feet
+
+
+def plan_moves(scene: Scene, token: Token, speed: float, settings: Settings, bounds: Bounds | None) -> Job[list[Move]]:
+    """Against the nearest enemies, best first. Staying put is a move too."""
+    if not 0 <= speed <= MOST_SPACES_OF_SPEED * scene.grid.space:
+        raise RulesError(f"the speed must be from 0 to {MOST_SPACES_OF_SPEED * scene.grid.space:g} ft")
+    enemies = enemies_of(scene, token)
+    if not enemies:
+        raise RulesError(f"{token.name or token.id} has no enemy on this scene; place one")
+    reachable = yield from walks(scene, token, enemies, speed, bounds)
+    moves = []
+    for number, walk in enumerate(reachable):
+        there = replace(token, x=walk.path[-1][0], y=walk.path[-1][1], status=NONE)
+        facings = []
+        for enemy in enemies[:MOST_ENEMIES]:
+            cover = rule(scene, Question(enemy, there), settings)
+            shot = rule(scene, Question(there, enemy), settings, detail=Detail.DEGREE)
+            obstacle = cover.obstacles[0] if cover.degree and cover.obstacles else None
+            facings.append(Facing(enemy, cover.degree, shot.degree, obstacle))
+            yield number / len(reachable)
+        moves.append(Move(walk, tuple(facings)))
+    return sorted(moves, key=Move.rank)[:MOST_MOVES]

@@ -1,0 +1,126 @@
+"""How a map's walls hang together: their runs, their loose ends and the gaps between them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import dist
+
+import shapely
+
+from oslona_rules.degree import TOTAL
+from oslona_rules.patches import SLIP, TERRAIN_SLIP, side_by_side
+from oslona_rules.plane import Point, nearest_on_segment
+from oslona_rules.walls import Wall
+
+WIDEST_GAP = 1.5
+"""Feet. A wider one is taken to be meant."""
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    x: float
+    y: float
+    ids: tuple[str, ...]
+    feet: float
+    """The width of a gap, the length of a run of walls, or a token's distance from a wall."""
+    name: str = ""
+
+
+class Survey:
+    def __init__(self, walls: Sequence[Wall]) -> None:
+        self.walls = walls
+        self.tree = shapely.STRtree([_line(wall) for wall in walls])
+
+    def near(self, wall: Wall, point: Point, feet: float) -> list[Wall]:
+        found = self.tree.query(shapely.Point(point), predicate="dwithin", distance=feet).tolist()
+        return [other for other in (self.walls[index] for index in found) if _another(wall, other)]
+
+    def loose_ends(self, wall: Wall) -> list[Point]:
+        slip = TERRAIN_SLIP if wall.limited else SLIP
+        return [end for end in ((wall.ax, wall.ay), (wall.bx, wall.by)) if not self.near(wall, end, slip)]
+
+    def gaps(self) -> tuple[Spot, ...]:
+        """Between solid walls, too wide to be bridged and too narrow to be a way through. The narrowest first."""
+        spots: dict[frozenset[str], Spot] = {}
+        for wall in filter(_solid, self.walls):
+            for end in self.loose_ends(wall):
+                others = self.near(wall, end, WIDEST_GAP)
+                # A wall that only overshoots a corner meets its neighbour close to this end.
+                joined = [other for other in others if _line(wall).dwithin(_line(other), SLIP)]
+                misses = [
+                    (dist(end, to), to, other.id)
+                    for other in others
+                    if _solid(other) and not any(it is other or _line(it).dwithin(_line(other), SLIP) for it in joined)
+                    for to in [nearest_on_segment(*end, other.ax, other.ay, other.bx, other.by)]
+                    if dist(end, to) >= (TERRAIN_SLIP if other.limited else SLIP)
+                ]
+                if misses:
+                    width, to, key = min(misses)
+                    spot = Spot((end[0] + to[0]) / 2, (end[1] + to[1]) / 2, tuple(sorted((wall.id, key))), width)
+                    spots.setdefault(frozenset(spot.ids), spot)
+        return tuple(sorted(spots.values(), key=lambda spot: (spot.feet, spot.ids)))
+
+    def lone(self, walls: Sequence[Wall], breadth: float) -> tuple[Spot, ...]:
+        """Runs that end in the open and bend too little for a sight line to cross them twice."""
+        return _longest_first(
+            [
+                run
+                for run in _runs(walls)
+                if _breadth(run) < breadth and any(map(self.loose_ends, run)) and not _closed(run)
+            ]
+        )
+
+
+def runs_as_spots(walls: Sequence[Wall]) -> tuple[Spot, ...]:
+    return _longest_first(_runs(walls))
+
+
+def _runs(walls: Sequence[Wall]) -> list[list[Wall]]:
+    """Groups of walls that touch."""
+    lines = [_line(wall) for wall in walls]
+    tree, unseen, runs = shapely.STRtree(lines), set(range(len(walls))), []
+    while unseen:
+        run = [unseen.pop()]
+        for index in run:
+            touching = tree.query(lines[index], predicate="dwithin", distance=TERRAIN_SLIP).tolist()
+            joined = [other for other in touching if other in unseen and side_by_side(walls[index], walls[other])]
+            unseen.difference_update(joined)
+            run += joined
+        runs.append([walls[index] for index in sorted(run)])
+    return runs
+
+
+def _longest_first(runs: list[list[Wall]]) -> tuple[Spot, ...]:
+    spots = {}
+    for run in runs:
+        longest, ids = max(run, key=_length), tuple(sorted({wall.id for wall in run}))
+        spots[ids] = Spot((longest.ax + longest.bx) / 2, (longest.ay + longest.by) / 2, ids, sum(map(_length, run)))
+    return tuple(sorted(spots.values(), key=lambda spot: (-spot.feet, spot.ids)))
+
+
+def _breadth(run: list[Wall]) -> float:
+    envelope = shapely.oriented_envelope(shapely.MultiLineString([_line(wall) for wall in run]))
+    corners = shapely.get_coordinates(envelope).tolist()
+    return min(dist(corners[0], corners[1]), dist(corners[1], corners[2])) if envelope.area else 0.0
+
+
+def _closed(run: list[Wall]) -> bool:
+    lines = shapely.node(shapely.MultiLineString([_line(wall) for wall in run]))
+    return not shapely.polygonize(list(shapely.get_parts(lines))).is_empty
+
+
+def _another(wall: Wall, other: Wall) -> bool:
+    """Neither the wall itself, nor a second drawing of it, nor on another storey."""
+    ends = {(wall.ax, wall.ay), (wall.bx, wall.by)}
+    return ends != {(other.ax, other.ay), (other.bx, other.by)} and side_by_side(wall, other)
+
+
+def _solid(wall: Wall) -> bool:
+    return wall.ceiling is TOTAL or (wall.open and wall.kind == "door")
+
+
+def _length(wall: Wall) -> float:
+    return dist((wall.ax, wall.ay), (wall.bx, wall.by))
+
+
+def _line(wall: Wall) -> shapely.LineString:
+    return shapely.LineString([(wall.ax, wall.ay), (wall.bx, wall.by)])

@@ -1,0 +1,64 @@
+"""Creatures: their bodies, and whether they give cover."""
+
+from collections.abc import Set
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+from oslona_rules.degree import HALF, NONE, Degree
+from oslona_rules.features import Feature
+from oslona_rules.footprint import Footprint
+from oslona_rules.levels import Level
+from oslona_rules.plane import inside
+
+HEIGHTS = {"tiny": 1.5, "small": 3.5, "medium": 6.0, "large": 10.0, "huge": 15.0, "gargantuan": 20.0}
+EYE = 0.9
+PRONE = 1 / 3
+UNSEEN = frozenset({"invisible", "hiding", "ethereal", "burrowing"})
+"""Cover from such a creature would give it away."""
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    kind: ClassVar[str] = "creature"
+
+    id: str
+    x: float
+    y: float
+    footprint: Footprint
+    elevation: float = 0.0
+    height: float = HEIGHTS["medium"]
+    level: Level | None = None
+    ceiling: Degree = HALF
+    declared: bool = False
+    name: str = ""
+    known: bool = False
+    """Players may be told its name."""
+    side: int = 0
+    player: bool = False
+    prone: bool = False
+    active: bool = True
+    """A living creature, rather than a corpse or a marker."""
+    status: Degree = NONE
+    """Cover that it has wherever it stands."""
+    features: tuple[Feature, ...] = ()
+
+    def at(self, x: float, y: float) -> "Token":
+        return replace(self, x=x, y=y)
+
+    def holds(self, x: float, y: float) -> bool:
+        return inside(x - self.x, y - self.y, self.footprint.planes)
+
+
+def size_by_width(spaces: float) -> str:
+    for size, below in (("tiny", 0.75), ("medium", 1.5), ("large", 2.5), ("huge", 3.5)):
+        if spaces < below:
+            return size
+    return "gargantuan"
+
+
+def creature_ceiling(conditions: Set[str], declared: Degree | None, *, active: bool) -> Degree:
+    if conditions & UNSEEN:
+        return NONE
+    if declared is not None:
+        return declared
+    return HALF if active else NONE

@@ -1,0 +1,42 @@
+"""Walls, and the highest degree that each kind gives."""
+
+from dataclasses import dataclass
+from math import inf
+
+from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, TOTAL, Degree
+from oslona_rules.levels import Level
+from oslona_rules.plane import HalfPlane
+
+CEILINGS = {
+    "wall": TOTAL,
+    "door": TOTAL,
+    "terrain": TOTAL,
+    "window": THREE_QUARTERS,
+    "curtain": HALF,
+    "see_through": NONE,  # it may be the edge of a pit
+}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Wall:
+    id: str
+    ax: float
+    ay: float
+    bx: float
+    by: float
+    kind: str = "wall"
+    """A key of CEILINGS or of PRESETS, or "object" for a line that blocks nothing but is declared as cover."""
+    ceiling: Degree = TOTAL
+    limited: bool = False
+    """It counts only where a sight line crosses another limited wall too."""
+    bottom: float = -inf
+    top: float = inf
+    level: Level | None = None
+    blocks_from: tuple[HalfPlane, ...] = ()
+    """A one-way wall blocks only an eye inside these."""
+    stops_movement: bool = True
+    declared: bool = False
+    secret: bool = False
+    open: bool = False
+    patch: bool = False
+    """It bridges a slip between two drawn walls, and has the id of one of them."""
