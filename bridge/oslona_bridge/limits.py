@@ -6,9 +6,18 @@ MAX_UNPAIRED_BYTES = 16 * 2**10
 MAX_DOCUMENTS = {"walls": 100_000, "tokens": 2_000, "tiles": 20_000, "regions": 2_000, "levels": 200}
 MAX_COORDINATE = 1e7
 MAX_TOKEN_SPACES = 100
+MAX_POINTS = 20_000
+"""In one shape of a region."""
 MAX_TEXT = 2_000
 """Longer names and notes are cut to this many characters."""
 MAX_SCENES_PER_TABLE = 32
 """Past this the scene that was used longest ago is forgotten, and asked for again when needed."""
 MAX_MAP_SPACES = 40_000
-MAX_CALLS_PER_SECOND = 20_000
+MAX_CALLS_PER_SECOND = 5_000
+MAX_BURST = 20_000
+MAX_JOBS = 16
+"""Maps, plans and the like that one connection has under way."""
+MAX_WAITING_WRITES = 10_000
+MAX_CONTAINERS = 3_000_000
+"""Lists and objects in one JSON text."""
+MAX_VALUES = 10_000_000

@@ -1,0 +1,60 @@
+"""From the bytes of a file to its text."""
+
+import codecs
+import re
+from mmap import mmap
+
+from oslona_bridge.errors import UserError
+from oslona_bridge.limits import MAX_BYTES
+
+EXPORT = "in Foundry, right-click the scene and choose Export Data"
+
+_SIGNATURES = {
+    rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP|BM....\0\0|....ftypavif|\s*<svg": "a picture, which has no walls",
+    rb"\x1a\x45\xdf\xa3|....ftyp": "a video, which has no walls",
+    rb"PK\x03\x04|Rar!|7z\xbc\xaf|\x1f\x8b": "an archive (unpack it first)",
+    rb"%PDF": "a PDF document",
+    rb"SQLite format 3": "a database, such as Oslona's own log",
+    rb"MANIFEST-\d": "part of a LevelDB pack",
+    rb"\s*<": "a web page",
+}
+_PICTURE = re.compile(rb'"image"\s*:\s*"')
+
+
+def text_of(data: bytes | mmap) -> str:
+    """Without any embedded picture, which is never copied or decoded."""
+    head = data[:64]
+    for signature, what in _SIGNATURES.items():
+        if re.match(signature, head, re.DOTALL):
+            raise UserError(f"it is {what}; {EXPORT}")
+    if encoding := _wide_encoding(head):
+        _check_size(len(data) // 2)
+        data = data[:].decode(encoding, "replace").encode()
+    start = stop = len(data)
+    if (found := _PICTURE.search(data)) and (end := data.find(b'"', found.end())) > 0 and data[end - 1] != ord("\\"):
+        start, stop = found.end(), end
+    _check_size(len(data) - (stop - start))
+    data = data[:start] + data[stop:]
+    if b"\0" in data[:4096]:
+        raise UserError(f"it is not a text file; {EXPORT}")
+    try:
+        text = data.decode()
+    except UnicodeDecodeError:
+        # Notepad's "ANSI". Only names can come out wrong, and Polish ones are the likeliest.
+        text = data.decode("cp1250", "replace")
+    return text.strip("\ufeff\x1a \t\r\n")
+
+
+def _wide_encoding(head: bytes) -> str | None:
+    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if re.match(rb"([\t-~]\0){2}", head):
+        return "utf-16-le"
+    return "utf-16-be" if re.match(rb"(\0[\t-~]){2}", head) else None
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise UserError(f"it holds more than {MAX_BYTES // 2**20} MB of scene data; export one scene by itself")

@@ -1,0 +1,65 @@
+"""Universal VTT (.dd2vtt, .df2vtt, .uvtt) as a Foundry scene."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Annotated, Any
+
+from pydantic import Field, ValidationError
+
+from oslona_bridge.errors import UserError
+from oslona_bridge.fields import Json, Model, Number, first_problem
+from oslona_bridge.foundry.lenient import Blank, dig, listed
+
+
+class _Point(Model):
+    x: Number = 0
+    y: Number = 0
+
+
+class _Resolution(Model):
+    map_origin: Blank[_Point] = _Point()
+    map_size: Blank[_Point] = _Point()
+    pixels_per_grid: Blank[Annotated[float, Field(ge=1, le=100_000)]] = 100
+
+
+def is_uvtt(source: Json) -> bool:
+    return "resolution" in source and "walls" not in source
+
+
+def scene_of_uvtt(source: Json, name: str) -> Json:
+    try:
+        resolution = _Resolution.model_validate(source["resolution"])
+    except ValidationError as error:
+        raise UserError(f"its resolution cannot be read ({first_problem(error)}); export the map again") from None
+    size = resolution.pixels_per_grid
+    walls = [
+        wall
+        for key in ("line_of_sight", "objects_line_of_sight")
+        for line in listed(source.get(key))
+        for wall in _walls(line, resolution)
+    ]
+    for portal in listed(source.get("portals")):
+        # Importers read a portal that is not closed as a window, not as an open door.
+        kind = {"sight": 30} if dig(portal, "closed") in (False, "false") else {"door": 1}
+        walls += (wall | kind for wall in _walls(dig(portal, "bounds"), resolution))
+    return {
+        "name": name,
+        "grid": {"type": 1, "size": size, "distance": 5, "units": "ft"},
+        "width": resolution.map_size.x * size,
+        "height": resolution.map_size.y * size,
+        "padding": 0,
+        "walls": walls,
+    }
+
+
+def _walls(line: Any, resolution: _Resolution) -> Iterator[Json]:
+    """A point that is no number is passed on as None, so that its wall is skipped by name like any other."""
+    origin, size = resolution.map_origin, resolution.pixels_per_grid
+    points = []
+    for point in listed(line):
+        try:
+            points.append([(float(point["x"]) - origin.x) * size, (float(point["y"]) - origin.y) * size])
+        except (TypeError, ValueError, LookupError):
+            points.append([])
+    for start, end in pairwise(points):
+        yield {"c": start + end if start and end else None}

@@ -1,0 +1,110 @@
+"""The point of origin of a placed area: a measured template on dnd5e 5, a region on dnd5e 6."""
+
+from collections.abc import Iterator, Sequence
+from math import cos, hypot, isclose, radians, sin
+
+from oslona_bridge.fields import Json, Model, Number, Text
+from oslona_bridge.foundry.documents import Outline, RegionShape
+from oslona_bridge.foundry.frame import Frame
+from oslona_bridge.foundry.lenient import Blank
+from oslona_bridge.foundry.shapes import area_of
+from oslona_rules.plane import Point, nearest_on_segment
+from oslona_rules.question import Origin
+from oslona_rules.tokens import Token
+
+FROM_THE_CASTER = ("cone", "line", "ray", "radius", "emanation")
+CUBES = ("cube", "square")
+
+
+class Template(Model):
+    t: Text = "circle"
+    x: Number
+    y: Number
+    elevation: Blank[Number] = 0
+    distance: Blank[Number] = 0
+    direction: Blank[Number] = 0
+
+
+def origin_of(
+    frame: Frame,
+    templates: Sequence[Json],
+    regions: Sequence[Json],
+    kind: str,
+    from_self: bool,
+    caster: Token | None,
+    target: Token,
+) -> Origin | None:
+    """Of several shapes, that of the one nearest the target. `kind` is dnd5e's name for the area."""
+    found = [
+        *(_of_template(Template.model_validate(source), kind, frame, target) for source in templates),
+        *(it for source in regions for it in _of_region(Outline.model_validate(source), kind, frame, target)),
+    ]
+    if not found:
+        return None
+    (x, y), elevation, form = min(found, key=lambda it: (hypot(it[0][0] - target.x, it[0][1] - target.y), it))
+    if caster and (from_self or (kind or form) in FROM_THE_CASTER):
+        if kind in CUBES:
+            x, y = caster.x, caster.y
+        return Origin(x, y, caster.elevation, caster.level, from_caster=True)
+    return origin_at(frame, x, y, elevation or _unstated_elevation(caster, target), target)
+
+
+def origin_at(frame: Frame, x: float, y: float, elevation: float, target: Token) -> Origin:
+    return Origin(x, y, elevation, frame.level_at(elevation, target.level))
+
+
+def _unstated_elevation(caster: Token | None, target: Token) -> float:
+    """dnd5e places areas at elevation 0 on every storey, which would put a fight upstairs behind the floor."""
+    if caster and caster.elevation == target.elevation:
+        return target.elevation
+    level = target.level
+    if level and not level.bottom <= 0 < level.top and (caster is None or caster.level == level):
+        return max(level.bottom, min(target.elevation, 0)) if level.top <= 0 else level.bottom
+    return 0.0
+
+
+def _of_template(template: Template, kind: str, frame: Frame, target: Token) -> tuple[Point, float, str]:
+    start = frame.to_feet(template.x, template.y)
+    end = _ahead(start, template.distance * frame.unit, template.direction)
+    if template.t == "rect":
+        point = _between(start, end)
+    else:
+        point = _of_line(start, end, kind, target) if template.t == "ray" else start
+    return point, template.elevation * frame.unit, template.t
+
+
+def _of_region(region: Outline, kind: str, frame: Frame, target: Token) -> Iterator[tuple[Point, float, str]]:
+    bottom, top = region.elevation.bottom, region.elevation.top
+    for shape in region.shapes:
+        if not shape.hole and (point := _of_shape(shape, kind, frame, target)):
+            elevation = frame.height(bottom, 0.0)
+            if bottom is not None and top is not None and kind != "cylinder":
+                # A sphere's region may reach from its lowest point to its highest.
+                half = (top - bottom) * frame.unit / 2
+                elevation += half if isclose(half, shape.radius * frame.pixel, rel_tol=0.01) else 0
+            yield point, elevation, shape.type
+
+
+def _of_shape(shape: RegionShape, kind: str, frame: Frame, target: Token) -> Point | None:
+    start = frame.to_feet(shape.x, shape.y)
+    if shape.type == "line":
+        return _of_line(start, _ahead(start, shape.length * frame.pixel, shape.rotation), kind, target)
+    if shape.type in ("circle", "ellipse", "cone", "ring"):
+        return start
+    area = area_of(shape, frame)
+    return None if area.is_empty else (area.centroid.x, area.centroid.y)
+
+
+def _of_line(start: Point, end: Point, kind: str, target: Token) -> Point:
+    """A cube may be drawn as a line, and a wall rises from all along its length."""
+    if kind == "wall":
+        return nearest_on_segment(target.x, target.y, *start, *end)
+    return _between(start, end) if kind in CUBES else start
+
+
+def _ahead(start: Point, feet: float, degrees: float) -> Point:
+    return start[0] + feet * cos(radians(degrees)), start[1] + feet * sin(radians(degrees))
+
+
+def _between(start: Point, end: Point) -> Point:
+    return (start[0] + end[0]) / 2, (start[1] + end[1]) / 2

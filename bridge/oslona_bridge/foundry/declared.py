@@ -1,0 +1,25 @@
+"""What a GM declared of an obstacle, with its preset worked out."""
+
+from math import inf
+
+from oslona_bridge.degrees import DEGREES
+from oslona_bridge.foundry.flags import Declared
+from oslona_rules.degree import Degree
+from oslona_rules.levels import Level
+from oslona_rules.presets import PRESETS
+
+
+def declared_ceiling(flags: Declared) -> Degree | None:
+    if flags.cover:
+        return DEGREES[flags.cover]
+    return PRESETS[flags.preset].ceiling if flags.preset else None
+
+
+def preset_height(flags: Declared) -> float | None:
+    return PRESETS[flags.preset].height if flags.preset else None
+
+
+def top_above_floor(height: float, bottom: float, level: Level | None) -> float:
+    """Of a thing this high that stands on its own bottom, or else on its level's floor, or else on the ground."""
+    floor = bottom if bottom > -inf or level is None else level.bottom
+    return (floor if floor > -inf else 0.0) + height

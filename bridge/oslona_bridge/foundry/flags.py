@@ -1,0 +1,69 @@
+"""The flags that cover reads: Oslona's own, Wall Height's and those of the Levels module."""
+
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field, model_validator
+
+from oslona_bridge.fields import Model
+from oslona_bridge.foundry.lenient import Blank, Cover, Height, Keyword, Optional, dig
+from oslona_rules.presets import PRESETS
+
+
+def _known_preset(name: str) -> str:
+    if name not in PRESETS:
+        raise ValueError("no such preset")
+    return name
+
+
+class Declared(Model):
+    """`flags.oslona` of a wall, token, tile or region."""
+
+    cover: Cover = None
+    preset: Optional[Keyword[Annotated[str, AfterValidator(_known_preset)] | None]] = None
+    bottom: Height = None
+    top: Height = None
+    height: Height = None
+
+
+class WallHeight(Model):
+    bottom: Height = None
+    top: Height = None
+    token_height: Height = Field(None, alias="tokenHeight")
+    advanced_vision: Optional[bool] = Field(True, alias="advancedVision")
+
+
+class LevelsModule(Model):
+    range_bottom: Height = Field(None, alias="rangeBottom")
+    range_top: Height = Field(None, alias="rangeTop")
+    no_collision: Optional[bool] = Field(False, alias="noCollision")
+    block_sight_movement: Optional[bool] = Field(False, alias="blockSightMovement")
+    token_height: Height = Field(None, alias="tokenHeight")
+
+
+class Flags(Model):
+    oslona: Optional[Declared] = Declared()
+    wall_height: Optional[WallHeight] = Field(WallHeight(), alias="wall-height")
+    levels: Optional[LevelsModule | None] = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _old_spelling(cls, flags: Any) -> Any:
+        old, new = dig(flags, "wallHeight"), dig(flags, "wall-height")
+        if old and not (isinstance(new, dict) and ("top" in new or "bottom" in new)):
+            return {**flags, "wall-height": {"top": dig(old, "wallHeightTop"), "bottom": dig(old, "wallHeightBottom")}}
+        return flags
+
+
+class SceneDefaults(Model):
+    kinds: Optional[dict[str, Keyword[str | None]]] = Field(default_factory=dict)
+    wall_height: Height = Field(None, alias="wallHeight")
+
+
+class CoreFlags(Model):
+    legacy_hex: Blank[bool] = Field(False, alias="legacyHex")
+
+
+class SceneFlags(Model):
+    oslona: Optional[SceneDefaults] = SceneDefaults()
+    wall_height: Optional[WallHeight] = Field(WallHeight(), alias="wall-height")
+    core: Optional[CoreFlags] = CoreFlags()

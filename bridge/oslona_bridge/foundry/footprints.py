@@ -1,0 +1,51 @@
+"""The space that Foundry gives a token of some width, height and shape on each grid."""
+
+from functools import lru_cache
+from statistics import fmean
+
+from oslona_rules import footprint
+from oslona_rules.footprint import Footprint
+from oslona_rules.grid import ROW_STEP, Grid
+from oslona_rules.plane import Point, placed
+
+ELLIPSE_1, ELLIPSE_2, TRAPEZOID_1, TRAPEZOID_2, RECTANGLE_1, RECTANGLE_2 = range(6)
+
+
+@lru_cache(256)
+def space_of(grid: Grid, width: float, height: float, shape: int | None) -> tuple[Footprint, Point]:
+    """The footprint, and its centre measured from the top-left of the token's box."""
+    space = grid.space
+    if not grid.hexagonal:
+        rounded = grid.kind == "gridless" and shape in (ELLIPSE_1, ELLIPSE_2)
+        made = (footprint.ellipse if rounded else footprint.rectangle)(width, height, space)
+        return made, made.radii
+
+    across, rows = grid.turned(width, height)
+    tip_to_tip = space / ROW_STEP
+    radii = width * space / 2, height * space / 2
+    if width == height < 1:
+        cell = tuple((x * width, y * width) for x, y in grid.cell())
+        return footprint.of_cells((cell,), radii, space), grid.turned(width * space / 2, width * tip_to_tip / 2)
+    missing = _missing_from_rows(int(rows), shape or ELLIPSE_1) if across.is_integer() and rows.is_integer() else []
+    if across == rows == 1:
+        missing = [0]
+    if not missing or max(missing) >= across:
+        depth = (0.75 * (rows // 1) + 0.5 * (rows % 1) + 0.25) / ROW_STEP
+        made = footprint.rectangle(*grid.turned(across, depth), space)
+        return made, made.radii
+    centres = [
+        grid.turned((column + (short + 1) / 2) * space, (0.75 * row + 0.5) * tip_to_tip)
+        for row, short in enumerate(missing)
+        for column in range(int(across) - short)
+    ]
+    x, y = fmean(x for x, _ in centres), fmean(y for _, y in centres)
+    cells = tuple(placed(grid.cell(), cell_x - x, cell_y - y) for cell_x, cell_y in centres)
+    return footprint.of_cells(cells, radii, space), (x, y)
+
+
+def _missing_from_rows(rows: int, shape: int) -> list[int]:
+    """How many hexes each row is short of the token's width."""
+    if shape in (RECTANGLE_1, RECTANGLE_2):
+        return [(row + shape - RECTANGLE_1) % 2 for row in range(rows)]
+    widest = {ELLIPSE_2: rows // 2, TRAPEZOID_1: 0, TRAPEZOID_2: rows - 1}.get(shape, (rows - 1) // 2)
+    return [abs(row - widest) for row in range(rows)]

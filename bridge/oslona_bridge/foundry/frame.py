@@ -1,0 +1,63 @@
+"""A scene's scale, grid and levels: what every document in it is read against."""
+
+from math import ceil, inf
+from typing import Literal
+
+from oslona_bridge.foundry.documents import SceneDocument
+from oslona_bridge.foundry.units import feet_per_unit
+from oslona_rules.grid import ROW_STEP, Bounds, Grid
+from oslona_rules.levels import Level
+from oslona_rules.plane import Point
+
+_KINDS: tuple[Literal["gridless", "square", "hex_rows", "hex_columns"], ...] = (
+    "gridless", "square", "hex_rows", "hex_rows", "hex_columns", "hex_columns",
+)  # fmt: skip
+
+
+class Frame:
+    def __init__(self, document: SceneDocument) -> None:
+        self.document = document
+        grid = document.grid
+        known = feet_per_unit(grid.units)
+        self.units_known = known is not None
+        self.unit = known or 5 / grid.distance
+        """Feet to one of the scene's units."""
+        self.grid = Grid(_KINDS[grid.type], grid.distance * self.unit, first_row_inset=grid.type in (3, 5))
+        legacy = self.grid.hexagonal and document.flags.core.legacy_hex
+        self.pixel = self.grid.space / (grid.size * (ROW_STEP if legacy else 1))
+        """Feet to one pixel."""
+        self.levels = {
+            level.id: Level(level.id, self.height(level.elevation.bottom, -inf), self.height(level.elevation.top, inf))
+            for level in document.levels or ()
+        }
+
+    def height(self, value: float | None, otherwise: float) -> float:
+        return otherwise if value is None else value * self.unit
+
+    def to_feet(self, x: float, y: float) -> Point:
+        return x * self.pixel, y * self.pixel
+
+    def to_pixels(self, x: float, y: float) -> Point:
+        """To a tenth of a pixel."""
+        scale = 10 / self.pixel
+        return round(x * scale) / 10, round(y * scale) / 10
+
+    def level_at(self, elevation: float, preferred: Level | None = None) -> Level | None:
+        """The highest level whose floor is not above the elevation."""
+        if not self.levels or (preferred and preferred.bottom <= elevation < preferred.top):
+            return preferred
+        return min(self.levels.values(), key=lambda it: (it.bottom > elevation, abs(elevation - it.bottom), it.id))
+
+    def levels_of(self, ids: tuple[str, ...]) -> list[Level | None]:
+        """Those that a document stands on; None stands for all."""
+        if not ids or not self.levels:
+            return [None]
+        return [self.levels[key] for key in dict.fromkeys(ids) if key in self.levels]
+
+    def picture_bounds(self) -> Bounds | None:
+        """The map without its padding. On hexes this is right to within a space."""
+        scene, size = self.document, self.document.grid.size
+        if not scene.width or not scene.height or min(scene.width, scene.height) < 0:
+            return None
+        left, top = (ceil(scene.padding * side * (1 / size)) * size for side in (scene.width, scene.height))
+        return (*self.to_feet(left, top), *self.to_feet(left + scene.width, top + scene.height))

@@ -1,0 +1,60 @@
+"""Field types that take values as forms, modules and map editors leave them."""
+
+from math import isinf
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BeforeValidator, ValidationError, ValidationInfo, ValidatorFunctionWrapHandler, WrapValidator
+from pydantic_core import PydanticUseDefault
+
+from oslona_bridge.fields import DegreeName, Number
+
+T = TypeVar("T")
+
+
+def _or_default(value: Any) -> Any:
+    if value is None or value == "":
+        raise PydanticUseDefault
+    return value
+
+
+def _or_warn(value: Any, handler: ValidatorFunctionWrapHandler, info: ValidationInfo) -> Any:
+    """The validation context, if there is one, is a list of warnings."""
+    try:
+        return handler(_or_default(value))
+    except ValidationError:
+        if info.context is not None:
+            info.context.append(f"{info.field_name} cannot be {str(value)[:40]!r}, so it is ignored")
+        raise PydanticUseDefault from None
+
+
+def _bounded(value: Any) -> Any:
+    """An infinite height is no height."""
+    if isinstance(value, str):
+        value = value.strip().replace(",", ".")
+        if value.lower().lstrip("+-") in ("infinity", "inf"):
+            return None
+    return None if isinstance(value, float) and isinf(value) else value
+
+
+def _keyword(value: Any) -> Any:
+    return value.strip().lower().replace("-", "_").replace(" ", "_") if isinstance(value, str) else value
+
+
+Blank = Annotated[T, BeforeValidator(_or_default)]
+"""Null and "" stand for the field's default."""
+Optional = Annotated[T, WrapValidator(_or_warn)]
+"""As Blank, and a wrong value costs a warning rather than the document."""
+Keyword = Annotated[T, BeforeValidator(_keyword)]
+Height = Optional[Annotated[Number | None, BeforeValidator(_bounded)]]
+Cover = Optional[Keyword[DegreeName | None]]
+
+
+def dig(value: Any, *keys: str) -> Any:
+    """The value at a path of keys, or None."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []

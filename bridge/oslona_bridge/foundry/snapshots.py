@@ -1,0 +1,57 @@
+"""A board written out in Foundry's own fields, in two parts: what seldom changes, and what changes every turn."""
+
+from collections.abc import Iterable
+
+import orjson
+
+from oslona_bridge.fields import Json
+from oslona_bridge.foundry.board import Board, Edit
+from oslona_bridge.foundry.documents import Document
+
+
+def layout_of(board: Board) -> bytes:
+    """The scene's settings, walls and solid areas. Equal layouts give equal bytes."""
+    scene, solids = board.frame.document, board.scene.solids
+    return orjson.dumps(
+        {
+            **scene.model_dump(mode="json", by_alias=True, exclude_defaults=True),
+            "grid": scene.grid.model_dump(),
+            "walls": _listed(board.walls.values()),
+            "tiles": _listed(tile for tile in board.tiles.values() if f"tiles.{tile.id}" in solids),
+            "regions": _listed(region for region in board.regions.values() if f"regions.{region.id}" in solids),
+        }
+    )
+
+
+def state_of(board: Board) -> bytes:
+    """The tokens, and the state of each door that is not simply closed."""
+    doors = {wall.id: wall.ds for wall in board.walls.values() if wall.ds}
+    return orjson.dumps({"tokens": _listed(board.tokens.values()), "doors": doors})
+
+
+def source_from(layout: bytes, state: bytes) -> Json:
+    """The two parts as one scene export."""
+    source: Json = orjson.loads(layout)
+    changing = orjson.loads(state)
+    for wall in source["walls"]:
+        if wall["_id"] in changing["doors"]:
+            wall["ds"] = changing["doors"][wall["_id"]]
+    return source | {"tokens": changing["tokens"]}
+
+
+def with_state(board: Board, state: bytes) -> Board:
+    """`board` is a layout by itself."""
+    changing = orjson.loads(state)
+    tokens = [("tokens", token["_id"], token) for token in changing["tokens"]]
+    return board.changed(
+        [*tokens, *(edit_of("walls", board.walls[key], ds=ds) for key, ds in changing["doors"].items())], []
+    )
+
+
+def edit_of(collection: str, document: Document, **fields: object) -> Edit:
+    """The change that gives a document these fields."""
+    return collection, document.id, document.model_dump(by_alias=True, exclude_defaults=True) | fields
+
+
+def _listed(documents: Iterable[Document]) -> orjson.Fragment:
+    return orjson.Fragment(b"[%b]" % b",".join(sorted(document.json_text for document in documents)))

@@ -1,0 +1,94 @@
+"""A token document as the rules see it."""
+
+from oslona_bridge.degrees import DEGREES
+from oslona_bridge.foundry.actors import ActorFacts, ItemFacts
+from oslona_bridge.foundry.declared import declared_ceiling, preset_height
+from oslona_bridge.foundry.documents import TokenDocument
+from oslona_bridge.foundry.footprints import space_of
+from oslona_bridge.foundry.frame import Frame
+from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, TOTAL
+from oslona_rules.features import KNOWN, Feature, Trait
+from oslona_rules.footprint import Footprint
+from oslona_rules.plane import Point, placed
+from oslona_rules.solids import Solid, polygon
+from oslona_rules.tokens import EYE, HEIGHTS, PRONE, Token, creature_ceiling, size_by_width
+
+FRIENDLY = 1
+SHOWN_TO_ALL = (30, 50)
+"""The name plate modes "hovered by anyone" and "always for everyone"."""
+SHORTEST = 0.01
+_SIZES = {"tiny": "tiny", "sm": "small", "med": "medium", "lg": "large", "huge": "huge", "grg": "gargantuan"}
+_COVER_STATUSES = {"coverHalf": HALF, "coverThreeQuarters": THREE_QUARTERS, "coverTotal": TOTAL}
+_NO_ACTOR = ActorFacts()
+
+
+def space_for(document: TokenDocument, frame: Frame) -> tuple[Footprint, Point]:
+    shape = document.hexagonal_shape if document.shape is None and frame.grid.hexagonal else document.shape
+    return space_of(frame.grid, float(document.width), float(document.height), shape)
+
+
+def token_of(document: TokenDocument, frame: Frame) -> Token:
+    footprint, (dx, dy) = space_for(document, frame)
+    actor = document.actor or _NO_ACTOR
+    statuses = set(actor.statuses)
+    down = actor.type == "npc" and actor.hp is not None and actor.hp <= 0
+    active = document.actor is not None and "dead" not in statuses and not down
+    prone = "prone" in statuses or "unconscious" in statuses
+    declared = declared_ceiling(document.flags.oslona)
+    absent = document.hidden or document.actor is None
+    elevation = document.elevation * frame.unit
+    return Token(
+        document.id,
+        document.x * frame.pixel + dx,
+        document.y * frame.pixel + dy,
+        footprint,
+        elevation,
+        max(SHORTEST, _height(document, actor, frame) * (PRONE if prone else 1)),
+        frame.levels.get(document.level or "") or frame.level_at(elevation),
+        ceiling=NONE if absent else creature_ceiling(statuses, declared, active=active),
+        declared=declared is not None,
+        name=document.name,
+        known=not document.hidden and (actor.player_owned or document.display_name in SHOWN_TO_ALL),
+        side=max(-1, document.disposition),
+        player=document.disposition == FRIENDLY or actor.player_owned,
+        prone=prone,
+        active=active,
+        status=max((_COVER_STATUSES.get(status, NONE) for status in statuses), default=NONE),
+        features=tuple(feature for item in actor.items for feature in features_of(item)),
+    )
+
+
+def object_of(document: TokenDocument, token: Token) -> tuple[Solid, ...]:
+    """A declared token with no actor is a thing that fills its whole space."""
+    ceiling = declared_ceiling(document.flags.oslona)
+    if not ceiling or document.actor or document.hidden:
+        return ()
+    shape = polygon(placed(token.footprint.outline, token.x, token.y))
+    kind, top = document.flags.oslona.preset or "object", token.elevation + token.height
+    return (Solid(token.id, kind, shape, ceiling, token.elevation, top, token.level, token.name),)
+
+
+def features_of(item: ItemFacts) -> list[Feature]:
+    flags = item.flags
+    identifier = next((name for name in (flags.feature, *item.identifiers) if name in KNOWN), None)
+    traits = [KNOWN[identifier].get(item.edition)] if identifier else []
+    if flags.ignores:
+        traits.append(Trait(DEGREES[flags.ignores.degree], flags.ignores.actions, flags.ignores.scope == "item"))
+    if flags.no_clear_path or flags.spreads:
+        traits.append(Trait(no_clear_path=flags.no_clear_path, spreads=flags.spreads))
+    return [Feature(item.id, item.name, trait) for trait in traits if trait and (item.active or trait.item_only)]
+
+
+def _height(document: TokenDocument, actor: ActorFacts, frame: Frame) -> float:
+    flags = document.flags
+    if flags.oslona.height and flags.oslona.height > 0:
+        return flags.oslona.height * frame.unit
+    if low := preset_height(flags.oslona):
+        return low
+    eye = flags.wall_height.token_height or (flags.levels and flags.levels.token_height)
+    if eye and eye > 0:
+        return eye * frame.unit / EYE
+    # Foundry sets depth to 1 for a new token and to the smaller side for a migrated one. Any other was set by hand.
+    if document.depth and document.depth > 0 and document.depth not in (1, min(document.width, document.height)):
+        return document.depth * frame.grid.space
+    return HEIGHTS[_SIZES.get(actor.size or "") or size_by_width(document.width)]

@@ -1,0 +1,74 @@
+"""A wall document as the rules see it."""
+
+from math import hypot, inf
+
+from oslona_bridge.degrees import DEGREES
+from oslona_bridge.foundry.declared import declared_ceiling, preset_height, top_above_floor
+from oslona_bridge.foundry.documents import LIMITED, NORMAL, WallDocument
+from oslona_bridge.foundry.frame import Frame
+from oslona_rules.degree import NONE
+from oslona_rules.plane import EPSILON, HalfPlane
+from oslona_rules.walls import CEILINGS, Wall
+
+SECRET = 2
+OPEN = 1
+_BY_NAME = {str(name): degree for name, degree in DEGREES.items()}
+
+
+def walls_of(document: WallDocument, frame: Frame) -> tuple[Wall, ...]:
+    """One for each level that it stands on, and none if it has no length."""
+    ax, ay, bx, by = (value * frame.pixel for value in document.c)
+    length = hypot(bx - ax, by - ay)
+    if length < 10 * EPSILON:
+        return ()
+    scene, own = frame.document.flags, document.flags.oslona
+    kind = kind_of(document)
+    declared = declared_ceiling(own)
+    ceiling = (
+        _BY_NAME.get(scene.oslona.kinds.get(kind) or "", CEILINGS.get(kind, NONE)) if declared is None else declared
+    )
+    is_open = bool(document.door) and document.ds == OPEN
+
+    bottom, top = -inf, inf
+    if scene.wall_height.advanced_vision:
+        bottom = frame.height(document.flags.wall_height.bottom, bottom)
+        top = frame.height(document.flags.wall_height.top, top)
+    bottom, top = frame.height(own.bottom, bottom), frame.height(own.top, top)
+    height = preset_height(own) if own.top is None else None
+    if height is None and top == inf and declared is None and (scene.oslona.wall_height or 0) > 0:
+        height = frame.height(scene.oslona.wall_height, inf)
+
+    blocks_from: tuple[HalfPlane, ...] = ()
+    if document.dir:
+        sign = 1 if document.dir == 1 else -1
+        nx, ny = sign * (ay - by) / length, sign * (bx - ax) / length
+        blocks_from = ((nx, ny, nx * ax + ny * ay),)
+    return tuple(
+        Wall(
+            document.id,
+            ax,
+            ay,
+            bx,
+            by,
+            kind=own.preset or kind,
+            ceiling=NONE if is_open else ceiling,
+            limited=document.sight == LIMITED and declared is None,
+            bottom=bottom,
+            top=top if height is None else top_above_floor(height, bottom, level),
+            level=level,
+            blocks_from=blocks_from,
+            stops_movement=bool(document.move) and not is_open,
+            declared=declared is not None,
+            secret=document.door == SECRET,
+            open=is_open,
+        )
+        for level in frame.levels_of(document.levels)
+    )
+
+
+def kind_of(document: WallDocument) -> str:
+    if not document.move:
+        return "curtain" if document.sight else "object"
+    if document.sight == NORMAL:
+        return "door" if document.door else "wall"
+    return {0: "see_through", LIMITED: "terrain"}.get(document.sight, "window")

@@ -1,0 +1,10 @@
+"""Names as plain text, for terminals and pictures."""
+
+import re
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: object) -> str:
+    """One line, with nothing in it that a terminal would obey."""
+    return _CONTROLS.sub(" ", str(text))
