@@ -28,7 +28,7 @@ class Retreat(Model):
     path: tuple[Position, ...] = Field(min_length=1, max_length=500)
     """Oldest first."""
     reach: Number
-    """In the scene's units."""
+    """Feet."""
 
 
 class Area(Model):

@@ -1,0 +1,1 @@
+"""The `oslona` command. Each file adds its own subcommands."""

@@ -1,0 +1,104 @@
+"""`oslona check`: rule on a scene file."""
+
+import argparse
+from collections.abc import Iterable
+from itertools import permutations
+
+from pydantic import ValidationError
+
+from oslona_bridge.cli.arguments import Commands, add_command, given_settings, picture, point
+from oslona_bridge.cli.console import say, say_json, warn, with_progress
+from oslona_bridge.cli.scene_file import SceneFile, add_scene_file, find_token, load
+from oslona_bridge.errors import UserError
+from oslona_bridge.fields import Json, first_problem
+from oslona_bridge.pictures.ruling import ruling_picture
+from oslona_bridge.protocol.questions import Area, Question
+from oslona_bridge.rulings.accounts import Account, account_of
+from oslona_bridge.rulings.asking import Case, rule_on
+from oslona_bridge.rulings.english import reason, verdict
+from oslona_rules.errors import RulesError
+from oslona_rules.features import ACTIONS
+from oslona_rules.sight.measure import Detail
+from oslona_rules.tokens import Token
+
+SCENE = "file"
+WHAT_TO_ASK = "say what to rule on: --from A --to T, or --origin X,Y --to T, or --all"
+
+
+def add_commands(commands: Commands) -> None:
+    parser = add_command(commands, "check", "rule on a scene file", check)
+    add_scene_file(parser)
+    parser.add_argument("--from", dest="attacker", metavar="A", help="the attacker, by id or unique name")
+    parser.add_argument("--origin", type=point, metavar="X,Y[,ELEVATION]", help="an area effect from this pixel")
+    parser.add_argument("--to", dest="target", metavar="T", help="the target, by id or unique name")
+    parser.add_argument("--all", action="store_true", help="every ordered pair of tokens")
+    parser.add_argument("--action", choices=ACTIONS, help="the kind of roll, so that feats and house rules apply")
+    parser.add_argument("--json", action="store_true", help="one JSON object a line")
+    parser.add_argument("-o", dest="picture", type=picture, metavar="PICTURE", help="draw the ruling")
+
+
+def check(arguments: argparse.Namespace) -> None:
+    file = load(arguments)
+    board = file.board
+    for case in _cases(arguments, file):
+        try:
+            question, ruling = rule_on(board, case, Detail.SILHOUETTE if arguments.picture else Detail.REASONS)
+        except RulesError as error:
+            if not arguments.all:
+                raise
+            warn(f"warning: {case.question.attacker} to {case.question.target} is skipped: {error}")
+            continue
+        account = account_of(board.frame, question, ruling)
+        source = question.source if isinstance(question.source, Token) else None
+        if arguments.json:
+            say_json(_as_json(source, question.target, account))
+        else:
+            start = source.name or source.id if source else "The area"
+            say(f"{start} -> {question.target.name or question.target.id}: {verdict(account)}: {reason(account)}")
+        if arguments.picture:
+            ruling_picture(board, question, account).save(arguments.picture)
+
+
+def _cases(arguments: argparse.Namespace, file: SceneFile) -> Iterable[Case]:
+    board, named = file.board, arguments.attacker or arguments.origin or arguments.target
+    if arguments.all:
+        if named or arguments.picture:
+            raise UserError("--all rules on every pair, so leave out --from, --origin, --to and -o")
+        if len(board.tokens) < 2:
+            warn("the scene has no pair of tokens; stand some on it with --place NAME=X,Y")
+        pairs = with_progress(permutations(board.tokens, 2), len(board.tokens) * (len(board.tokens) - 1))
+        questions: Iterable[Question] = (Question(scene=SCENE, attacker=a, target=t) for a, t in pairs)
+    elif not named and "oslona" in file.source:
+        try:
+            return [Case.model_validate(file.source["oslona"]).with_settings(given_settings(arguments))]
+        except ValidationError as error:
+            raise UserError(
+                f"the decision in the file cannot be read ({first_problem(error)}); {WHAT_TO_ASK}"
+            ) from None
+    elif arguments.target and (arguments.attacker or arguments.origin):
+        attacker = find_token(board, arguments.attacker) if arguments.attacker else None
+        target, area = find_token(board, arguments.target), None
+        if arguments.origin:
+            x, y, elevation = arguments.origin
+            area = Area(templates=({"x": x, "y": y, "elevation": elevation or 0},))
+        questions = [Question(scene=SCENE, attacker=attacker, target=target, area=area)]
+    else:
+        raise UserError(WHAT_TO_ASK)
+    return (Case(question=question, settings=file.settings, action=arguments.action) for question in questions)
+
+
+def _as_json(source: Token | None, target: Token, account: Account) -> Json:
+    return {
+        "source": source.id if source else None,
+        "target": target.id,
+        "degree": account.degree,
+        "ac_bonus": account.bonus,
+        "save_bonus": account.bonus,
+        "targetable": not account.blocked,
+        "hidden": account.hidden,
+        "close_call": account.close_call,
+        "obstacles": [decider.id for decider in account.deciders],
+        "vantage": account.vantage,
+        "steps": [step.model_dump(exclude_none=True) for step in account.steps],
+        "reason": reason(account),
+    }

@@ -1,0 +1,61 @@
+"""Printing: any language on any console, names as plain text, and progress for long work."""
+
+import io
+import sys
+from collections.abc import Iterable
+from typing import TypeVar
+
+import orjson
+from tqdm import tqdm
+
+from oslona_bridge.printable import printable
+from oslona_rules.tactics.job import Job
+
+T = TypeVar("T")
+
+QUIET_SECONDS = 0.5
+
+
+def prepare_console() -> None:
+    """A pipe on Windows is given a code page that has no room for most names, so pipes and files get UTF-8."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
+
+
+def say(line: object = "") -> None:
+    tqdm.write(printable(line), sys.stdout) if sys.stdout.isatty() else print(printable(line))
+
+
+def say_json(value: object) -> None:
+    print(orjson.dumps(value).decode())
+
+
+def warn(message: str) -> None:
+    print(f"oslona: {printable(message)}", file=sys.stderr)
+
+
+def confirm(question: str) -> bool:
+    """No, when there is nobody to ask."""
+    if not (sys.stdin and sys.stdin.isatty()):
+        return False
+    try:
+        return input(f"{printable(question)} [y/N] ").strip().lower() in ("y", "yes", "t", "tak")
+    except EOFError:
+        return False
+
+
+def with_progress(items: Iterable[T], total: int) -> Iterable[T]:
+    return tqdm(items, total=total, delay=QUIET_SECONDS, leave=False, disable=None, unit="")
+
+
+def finish(job: Job[T]) -> T:
+    with tqdm(total=1.0, delay=QUIET_SECONDS, leave=False, disable=None, bar_format="{l_bar}{bar}| {remaining}") as bar:
+        while True:
+            try:
+                done = next(job)
+            except StopIteration as end:
+                result: T = end.value
+                return result
+            if done > bar.n + 0.01:
+                bar.update(min(done, 0.999) - bar.n)

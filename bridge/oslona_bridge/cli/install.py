@@ -1,0 +1,59 @@
+"""`oslona install`."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from platformdirs import user_desktop_path
+
+from oslona_bridge.cli.arguments import Commands, add_command
+from oslona_bridge.cli.console import confirm, say
+from oslona_bridge.errors import UserError
+from oslona_bridge.install.foundry_data import find_modules_dir, modules_dir_in
+from oslona_bridge.install.launcher import write_launcher
+from oslona_bridge.install.module import copy_module, zip_module
+
+
+def add_commands(commands: Commands) -> None:
+    parser = add_command(commands, "install", "put the module into Foundry, or write its zip", install)
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument(
+        "--foundry-data", type=Path, metavar="DIR", help="Foundry's user data folder, if it is not found"
+    )
+    where.add_argument("--zip", type=Path, metavar="FILE", help="write a zip to upload to a hosted game")
+    parser.add_argument(
+        "--launcher",
+        type=Path,
+        nargs="?",
+        const=user_desktop_path(),
+        metavar="DIR",
+        help="also write a launcher for the bridge, on the desktop by default",
+    )
+
+
+def install(arguments: argparse.Namespace) -> None:
+    try:
+        _install_module(arguments.zip, arguments.foundry_data)
+        folder = arguments.launcher
+        if folder is None and confirm("Put a launcher for the bridge on the desktop?"):
+            folder = user_desktop_path()
+        if folder:
+            say(f"Double-click {write_launcher(folder, sys.platform, sys.executable)} to start the bridge.")
+        else:
+            say("Start the bridge with `oslona serve`. For a double-click launcher, run this again with --launcher.")
+    except OSError as error:
+        raise UserError(
+            f"{error.filename or 'the module'} cannot be written ({error.strerror or 'copying failed'});"
+            " close Foundry and try again, or choose another place"
+        ) from None
+
+
+def _install_module(archive: Path | None, data: Path | None) -> None:
+    if archive:
+        zip_module(archive)
+        say(f"Wrote {archive}. Upload it to your host, or unpack it into Data/modules there.")
+    else:
+        modules = modules_dir_in(data) if data else find_modules_dir(sys.platform, os.environ, Path.home())
+        say(f"Installed the module in {copy_module(modules)}.")
+    say("Restart Foundry, open your world, and switch Oslona on under Manage Modules.")

@@ -1,0 +1,125 @@
+"""`oslona log`: list, export and prune decisions."""
+
+import argparse
+import io
+import sqlite3
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import TextIO
+
+import orjson
+
+from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir
+from oslona_bridge.cli.console import confirm, say, warn
+from oslona_bridge.errors import UserError
+from oslona_bridge.fields import Json
+from oslona_bridge.log import reading, writing
+from oslona_bridge.log.database import FILE_NAME
+from oslona_bridge.log.exports import moment, scene_file, write_rows
+from oslona_bridge.log.keeper import with_log
+from oslona_bridge.log.reading import Filter
+from oslona_bridge.rulings.english import DEGREE_WORDS
+
+
+def add_commands(commands: Commands) -> None:
+    parser = add_command(commands, "log", "list, export or prune decisions", log)
+    add_data_dir(parser)
+    parser.add_argument("--game", metavar="NAME", help="only this game")
+    parser.add_argument("--before", type=_date, metavar="YYYY-MM-DD", help="only decisions older than this day")
+    what = parser.add_mutually_exclusive_group()
+    what.add_argument("--format", choices=("csv", "jsonl"), help="export instead of listing")
+    what.add_argument("--export", metavar="ID", help="one decision as a scene file that `oslona check` reads")
+    what.add_argument("--prune", action="store_true", help="delete the decisions chosen with --game or --before")
+    parser.add_argument("--yes", action="store_true", help="prune without asking")
+    parser.add_argument("-o", dest="output", type=Path, metavar="FILE", help="where to write an export")
+
+
+def _date(text: str) -> int:
+    try:
+        return max(1, int(datetime.fromisoformat(text).timestamp() * 1000))
+    except (ValueError, OSError, OverflowError):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a date such as 2026-01-31") from None
+
+
+def has_log(folder: Path) -> bool:
+    """Looking must not create one."""
+    found = (folder / FILE_NAME).exists()
+    if not found:
+        warn(f"nothing has been logged in {folder} yet")
+    return found
+
+
+def log(arguments: argparse.Namespace) -> None:
+    if arguments.output and not (arguments.format or arguments.export):
+        raise UserError("-o writes an export, so add --format or --export")
+    if has_log(arguments.data_dir):
+        with_log(arguments.data_dir, lambda db: _log(db, arguments))
+
+
+def _log(db: sqlite3.Connection, arguments: argparse.Namespace) -> None:
+    chosen = Filter(game=arguments.game and _game(db, arguments.game), older_than=arguments.before)
+    if arguments.prune:
+        _prune(db, chosen, arguments.yes)
+    elif arguments.export:
+        scene = scene_file(reading.entry(db, arguments.export))
+        with _output(arguments.output, "utf-8") as out:
+            out.write(orjson.dumps(scene).decode() + "\n")
+    elif arguments.format:
+        # Excel needs the byte-order mark to read Polish letters.
+        with _output(arguments.output, "utf-8-sig" if arguments.format == "csv" else "utf-8") as out:
+            write_rows(reading.rows(db, chosen), arguments.format, out)
+    else:
+        for row in reading.rows(db, chosen):
+            say(f"{row['number']:>5}  {moment(row['time']).astimezone():%Y-%m-%d %H:%M}  {_line(row)}")
+
+
+def _game(db: sqlite3.Connection, wanted: str) -> str:
+    games = reading.choices(db)["games"]
+    matches = [game["id"] for game in games if wanted.casefold() in (game["id"].casefold(), game["title"].casefold())]
+    if len(matches) != 1:
+        known = ", ".join(f"{game['title']} ({game['id']})" for game in games) or "none"
+        raise UserError(f"{len(matches) or 'no'} games are called {wanted!r}; give a name or id from: {known}")
+    return str(matches[0])
+
+
+def _prune(db: sqlite3.Connection, chosen: Filter, sure: bool) -> None:
+    if chosen == Filter():
+        raise UserError("say what to prune, with --game or --before")
+    count = reading.count(db, chosen)
+    if count and not sure and not confirm(f"Delete {count} decisions for good?"):
+        raise UserError(f"nothing was deleted; add --yes to delete these {count} decisions")
+    db.execute("BEGIN IMMEDIATE")
+    count = writing.prune(db, chosen)
+    db.execute("COMMIT")
+    say(f"Deleted {count} decisions.")
+    db.execute("VACUUM")
+
+
+@contextmanager
+def _output(path: Path | None, encoding: str) -> Iterator[TextIO]:
+    if path is None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(newline="")
+        yield sys.stdout
+        return
+    try:
+        with path.open("w", encoding=encoding, newline="") as file:
+            yield file
+    except OSError as error:
+        raise UserError(f"{path} cannot be written ({error.strerror}); close it, or choose another name") from None
+
+
+def _line(row: Json) -> str:
+    words = [DEGREE_WORDS[row["degree"]] if row["degree"] else "unchecked"]
+    if row["status"] == "refused":
+        words.append("refused")
+    if row["success"] is not None:
+        outcomes = ("failed", "saved") if row["action"] == "save" else ("miss", "hit")
+        words.append(f"{row['total']} against {row['against']}, {outcomes[row['success']]}")
+    marks = {"close_call": "close call", "overridden": "overruled", "changed_outcome": "cover changed the outcome"}
+    words += (mark for key, mark in marks.items() if row[key])
+    item = f" ({row['item']})" if row["item"] else ""
+    return f"{row['scene']}: {row['attacker'] or 'An area'} -> {row['target']}{item}: {'; '.join(words)}"

@@ -1,0 +1,52 @@
+"""Parsing, dispatch, and the one place where errors become a line and an exit status."""
+
+import os
+import re
+import sys
+from collections.abc import Sequence
+
+from oslona_bridge.about import VERSION
+from oslona_bridge.cli import check, install, log, replay, serve, tactics
+from oslona_bridge.cli.arguments import Parser
+from oslona_bridge.cli.console import prepare_console, warn
+from oslona_bridge.errors import UserError
+from oslona_rules.errors import RulesError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    prepare_console()
+    parser = Parser(prog="oslona", description="Rules on D&D 5e cover for Foundry VTT.")
+    parser.add_argument("--version", action="version", version=f"oslona {VERSION}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for module in (serve, install, check, tactics, log, replay):
+        module.add_commands(commands)
+    try:
+        arguments = parser.parse_args(_with_negative_points(sys.argv[1:] if argv is None else argv))
+        if "run" in arguments:
+            arguments.run(arguments)
+        else:
+            parser.print_help()
+        sys.stdout.flush()
+    except (UserError, RulesError) as error:
+        warn(str(error))
+        return 2
+    except MemoryError:
+        warn("there is not enough memory for this; close other programs, or use a smaller scene")
+        return 2
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _with_negative_points(argv: Sequence[str]) -> list[str]:
+    """argparse would take the value in `--origin -50,300` for an option."""
+    joined: list[str] = []
+    for word in argv:
+        if joined[-1:] == ["--origin"] and re.match(r"-[\d.]", word):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined

@@ -1,0 +1,87 @@
+"""The scene that a command is given, and its tokens by name."""
+
+import argparse
+from dataclasses import dataclass
+from pathlib import Path
+
+from oslona_bridge.cli.arguments import Parser, add_settings, given_settings, point
+from oslona_bridge.cli.console import warn
+from oslona_bridge.errors import UserError
+from oslona_bridge.fields import Json
+from oslona_bridge.files.scenes import choose, read_scenes
+from oslona_bridge.foundry.board import Board
+from oslona_bridge.foundry.placing import new_token, place
+from oslona_bridge.protocol.questions import WorldSettings
+from oslona_rules.errors import RulesError
+
+MOST_WARNINGS = 20
+MOST_NAMES = 12
+
+
+@dataclass(frozen=True)
+class SceneFile:
+    board: Board
+    source: Json
+    settings: WorldSettings
+    warnings: list[str]
+
+
+def add_scene_file(parser: Parser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="a Foundry scene export, a NeDB pack or Universal VTT")
+    parser.add_argument("--scene", metavar="NAME", help="which scene of a pack")
+    parser.add_argument(
+        "--place",
+        type=_placement,
+        action="append",
+        default=[],
+        metavar="NAME=X,Y[,ELEVATION]",
+        help="stand a token in the space that holds this pixel; a new name makes a Medium creature",
+    )
+    add_settings(parser)
+
+
+def _placement(text: str) -> tuple[str, tuple[float, float, float | None]]:
+    name, _, where = text.rpartition("=")
+    if not 0 < len(name) <= 200 or not name.isprintable():
+        raise argparse.ArgumentTypeError(f"{text!r} is not NAME=X,Y or NAME=X,Y,ELEVATION")
+    return name, point(where)
+
+
+def load(arguments: argparse.Namespace) -> SceneFile:
+    warnings: list[str] = []
+    try:
+        source = choose(read_scenes(arguments.file, warnings), arguments.scene)
+        board = Board.load(source, warnings)
+    except (UserError, RulesError) as error:
+        raise UserError(f"{arguments.file}: {error}") from None
+    for name, where in arguments.place:
+        token = board.tokens[find_token(board, name)] if _matches(board, name) else new_token(name, name)
+        board = board.changed([place(board, token, *where)], warnings)
+    for warning in warnings[:MOST_WARNINGS]:
+        warn(f"warning: {warning}")
+    if len(warnings) > MOST_WARNINGS:
+        warn(f"warning: and {len(warnings) - MOST_WARNINGS} more")
+    return SceneFile(board, source, WorldSettings.model_validate(given_settings(arguments)), warnings)
+
+
+def find_token(board: Board, wanted: str) -> str:
+    """The id of the token with this id or this name."""
+    matches = _matches(board, wanted) or [
+        key for key, token in board.tokens.items() if token.name.casefold() == wanted.casefold()
+    ]
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        raise UserError(f"{len(matches)} tokens are named {wanted!r}; give one of their ids: {_some(matches)}")
+    if not board.tokens:
+        raise UserError(f"the scene has no tokens; stand one on it with --place {wanted}=X,Y")
+    names = list(dict.fromkeys(token.name or key for key, token in board.tokens.items()))
+    raise UserError(f"the scene has no token {wanted!r}; choose from: {_some(names)}")
+
+
+def _matches(board: Board, wanted: str) -> list[str]:
+    return [wanted] if wanted in board.tokens else [key for key, token in board.tokens.items() if token.name == wanted]
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:MOST_NAMES]) + (", ..." if len(names) > MOST_NAMES else "")

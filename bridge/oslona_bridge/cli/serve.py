@@ -1,0 +1,102 @@
+"""`oslona serve` and `oslona demo`."""
+
+import argparse
+import asyncio
+import gc
+import logging
+import signal
+import sys
+import tempfile
+import webbrowser
+from contextlib import suppress
+from pathlib import Path
+
+from oslona_bridge.about import PACKAGE, VERSION
+from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir
+from oslona_bridge.cli.console import say
+from oslona_bridge.errors import UserError
+from oslona_bridge.files.scenes import read_scenes
+from oslona_bridge.foundry.board import Board
+from oslona_bridge.live.hub import Hub
+from oslona_bridge.live.pairing import load_pairing
+from oslona_bridge.live.server import DEFAULT_PORT, Address, listening
+from oslona_bridge.log.database import FILE_NAME
+from oslona_bridge.log.keeper import Keeper
+from oslona_bridge.printable import printable
+
+SWITCH_SECONDS = 0.0005
+"""How long the log's thread may keep a ruling waiting for the interpreter. Python's default is ten times this."""
+
+
+def add_commands(commands: Commands) -> None:
+    parser = add_command(commands, "serve", "run the bridge and the review page", serve)
+    demo_parser = add_command(commands, "demo", "try Oslona on a bundled encounter, without Foundry", demo)
+    for each in (parser, demo_parser):
+        each.add_argument("--port", type=_port, default=DEFAULT_PORT, metavar="N", help=f"{DEFAULT_PORT} by default")
+    add_data_dir(parser)
+    parser.add_argument(
+        "--host", default="127.0.0.1", metavar="ADDRESS", help="listen here; this computer only by default"
+    )
+    parser.add_argument("--allow-host", action="append", default=[], metavar="NAME", help="a name that leads here")
+    parser.add_argument("--certificate", type=Path, metavar="FILE", help="a PEM certificate, to serve wss and https")
+    parser.add_argument("--key", type=Path, metavar="FILE", help="its private key, if that is in a file of its own")
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError("a port is a number from 1 to 65535")
+    return int(text)
+
+
+def serve(arguments: argparse.Namespace) -> None:
+    if arguments.key and not arguments.certificate:
+        raise UserError("--key goes with --certificate")
+    address = Address(arguments.host, arguments.port, tuple(arguments.allow_host), arguments.certificate, arguments.key)
+    _run(address, arguments.data_dir, None)
+
+
+def demo(arguments: argparse.Namespace) -> None:
+    encounter = Board.load(read_scenes(PACKAGE / "review" / "demo.json", [])[0], [])
+    with tempfile.TemporaryDirectory(prefix="oslona-demo-", ignore_cleanup_errors=True) as folder:
+        _run(Address(port=arguments.port), Path(folder), encounter)
+
+
+class _PlainLines(logging.Formatter):
+    def formatMessage(self, record: logging.LogRecord) -> str:
+        return printable(super().formatMessage(record))
+
+
+def _run(address: Address, folder: Path, encounter: Board | None) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_PlainLines("%(asctime)s  %(message)s", "%H:%M"))
+    logging.basicConfig(level=logging.INFO, handlers=[handler])
+    sys.setswitchinterval(SWITCH_SECONDS)
+    gc.freeze()
+    with suppress(KeyboardInterrupt):
+        asyncio.run(_serve(address, folder, encounter))
+    say("Oslona has stopped.")
+
+
+async def _serve(address: Address, folder: Path, encounter: Board | None) -> None:
+    stop = asyncio.Event()
+    with suppress(NotImplementedError):
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
+    hub = Hub(load_pairing(folder), Keeper(folder), encounter)
+    try:
+        async with listening(hub, address) as port:
+            await hub.log.open()
+            secure = "s" if address.certificate else ""
+            host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address.host, address.host)
+            host = next(iter(address.allowed_hosts), f"[{host}]" if ":" in host else host)
+            page = f"http{secure}://{host}:{port}{hub.pairing.review_path}"
+            say(f"Oslona {VERSION} is running. Leave this window open; Ctrl-C stops it.")
+            say(f"  Address:       ws{secure}://{host}:{port}")
+            say(f"  Pairing code:  {hub.pairing.code}")
+            say(f"  Review page:   {page}")
+            say(f"  Log:           {'deleted when the demo stops' if encounter else folder / FILE_NAME}")
+            sys.stdout.flush()
+            if encounter and sys.stdout.isatty():
+                await asyncio.to_thread(webbrowser.open, page)
+            await stop.wait()
+    finally:
+        await hub.log.close()

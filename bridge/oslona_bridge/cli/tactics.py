@@ -1,0 +1,89 @@
+"""`oslona map`, `plan` and `audit`."""
+
+import argparse
+
+from oslona_bridge.cli.arguments import Commands, add_command, number, picture
+from oslona_bridge.cli.console import finish, say, say_json
+from oslona_bridge.cli.scene_file import add_scene_file, find_token, load
+from oslona_bridge.degrees import NAMES
+from oslona_bridge.errors import UserError
+from oslona_bridge.pictures.cover_map import map_picture
+from oslona_bridge.protocol.tactics import MapCall, PlanCall
+from oslona_bridge.rulings.english import DEGREE_WORDS
+from oslona_bridge.tactics.audits import SIDES, Audit, audit_of, findings_of
+from oslona_bridge.tactics.maps import cover_map
+from oslona_bridge.tactics.plans import plan
+
+SCENE = "file"
+
+
+def add_commands(commands: Commands) -> None:
+    parser = add_command(commands, "map", "draw the cover in every space against an attacker or a side", draw_map)
+    add_scene_file(parser)
+    against = parser.add_mutually_exclusive_group(required=True)
+    against.add_argument("--from", dest="enemies", action="append", metavar="A", help="an attacker; may be repeated")
+    against.add_argument("--side", choices=list(SIDES.values()), help="every creature of this disposition")
+    parser.add_argument("--radius", type=number, metavar="FEET", help="only this far from the first attacker")
+    parser.add_argument("-o", dest="picture", type=picture, required=True, metavar="PICTURE", help="PNG or SVG")
+
+    parser = add_command(commands, "plan", "find the best spaces that a token can reach", print_plan)
+    add_scene_file(parser)
+    parser.add_argument("--token", required=True, metavar="T", help="by id or unique name")
+    parser.add_argument("--speed", type=number, default=30.0, metavar="FEET", help="30 by default")
+    parser.add_argument("--json", action="store_true", help="one JSON object a line, the best first")
+
+    parser = add_command(commands, "audit", "check a scene for what will give surprising rulings", print_audit)
+    add_scene_file(parser)
+    parser.add_argument("--json", action="store_true", help="one JSON object")
+
+
+def draw_map(arguments: argparse.Namespace) -> None:
+    file = load(arguments)
+    tokens = file.board.scene.tokens
+    if arguments.side:
+        keys = [key for key, token in tokens.items() if token.active and SIDES[token.side] == arguments.side]
+        if not keys:
+            raise UserError(f"the scene has no {arguments.side} creature; choose another side, or use --from")
+    else:
+        keys = [find_token(file.board, name) for name in arguments.enemies]
+    call = MapCall(scene=SCENE, enemies=tuple(keys), radius=arguments.radius, settings=file.settings)
+    mapped = finish(cover_map(file.board, call))
+    map_picture(file.board, [tokens[key] for key in keys], mapped).save(arguments.picture)
+    counts = (f"{sum(space.degree == name for space in mapped.spaces)} with {DEGREE_WORDS[name]}" for name in NAMES)
+    say(f"Wrote {arguments.picture}. Spaces: {', '.join(counts)}.")
+
+
+def print_plan(arguments: argparse.Namespace) -> None:
+    file = load(arguments)
+    token = find_token(file.board, arguments.token)
+    call = PlanCall(scene=SCENE, token=token, speed=arguments.speed, settings=file.settings)
+    for rank, move in enumerate(finish(plan(file.board, call)).moves, 1):
+        if arguments.json:
+            say_json(move.model_dump())
+        else:
+            walk = f"Move {move.feet:g} ft to" if move.feet else "Stay at"
+            say(f"{rank}. {walk} {move.x:.0f},{move.y:.0f}. {move.reason}")
+
+
+def print_audit(arguments: argparse.Namespace) -> None:
+    file = load(arguments)
+    audit = finish(audit_of(file.board, findings_of(file.board, file.warnings), file.settings))
+    if arguments.json:
+        say_json(audit.model_dump())
+    else:
+        _say_audit(audit)
+
+
+def _say_audit(audit: Audit) -> None:
+    if not audit.findings:
+        say("Nothing on this scene needs attention.")
+    for finding in audit.findings:
+        say(f"{finding.severity.capitalize()} ({finding.count}): {finding.message}")
+        for place in finding.places:
+            sizes = {"gap": f"{place.feet * 12:.0f} in wide", "token_in_wall": place.name or place.ids[0]}
+            say(f"    at {place.x:.0f},{place.y:.0f}: {sizes.get(finding.kind, f'{place.feet:.0f} ft long')}")
+        for detail in finding.details:
+            say(f"    {detail or '(none)'}")
+    for side in audit.sides:
+        shares = ", ".join(f"{DEGREE_WORDS[name]} {count / side.pairs:.0%}" for name, count in side.degrees.items())
+        say(f"{side.side.capitalize()} creatures, in {side.pairs} pairs with enemies in range: {shares}")

@@ -1,0 +1,1 @@
+"""Putting the module into Foundry, and a launcher on the desktop."""

@@ -1,0 +1,55 @@
+"""Where Foundry keeps its user data."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from oslona_bridge import jsontext
+from oslona_bridge.errors import UserError
+from oslona_bridge.foundry.lenient import dig
+
+WHERE = "Foundry shows it as User Data Path in its Configuration window"
+
+
+def find_modules_dir(platform: str, environment: Mapping[str, str], home: Path) -> Path:
+    if platform == "win32":
+        defaults = [Path(environment.get("LOCALAPPDATA") or home / "AppData" / "Local") / "FoundryVTT"]
+    elif platform == "darwin":
+        defaults = [home / "Library" / "Application Support" / "FoundryVTT"]
+    else:
+        shared = Path(environment.get("XDG_DATA_HOME") or home / ".local" / "share")
+        defaults = [shared / "FoundryVTT", home / "FoundryVTT", Path("/local/FoundryVTT")]
+    given = [Path(path)] if (path := environment.get("FOUNDRY_VTT_DATA_PATH")) else []
+    for root in (*given, *map(_redirected, defaults)):
+        if (root / "Data").is_dir():
+            return root / "Data" / "modules"
+    raise UserError(
+        f"Foundry's data folder is not at {_redirected(defaults[0])}; give it with --foundry-data ({WHERE}),"
+        " or use --zip for a hosted game"
+    )
+
+
+def modules_dir_in(folder: Path) -> Path:
+    """People give the user data folder, its Data, or the modules folder itself."""
+    if not folder.is_dir():
+        raise UserError(f"there is no folder {folder}; {WHERE}")
+    root = _redirected(folder)
+    if (root / "Data").is_dir():
+        return root / "Data" / "modules"
+    name = folder.resolve().name.lower()
+    if name == "modules":
+        return folder
+    if name == "data" or (folder / "modules").is_dir():
+        return folder / "modules"
+    if any(folder.iterdir()):
+        raise UserError(f"{folder} is not Foundry's data folder, as it has no Data in it; {WHERE}")
+    return folder / "Data" / "modules"
+
+
+def _redirected(root: Path) -> Path:
+    """A GM who moved the data leaves a pointer in the old place."""
+    with suppress(OSError, UserError, UnicodeError):
+        moved = dig(jsontext.parse((root / "Config" / "options.json").read_text("utf-8-sig")), "dataPath")
+        if isinstance(moved, str) and moved and (Path(moved) / "Data").is_dir():
+            return Path(moved)
+    return root

@@ -1,0 +1,1 @@
+"""The running bridge: sockets, pairing, tables and their live scenes."""

@@ -1,0 +1,136 @@
+"""The log's file: its schema, its versions, and what can go wrong with it."""
+
+import sqlite3
+import time
+from contextlib import closing
+from pathlib import Path
+
+from oslona_bridge.errors import UserError
+
+FILE_NAME = "log.sqlite3"
+BUSY_SECONDS = 2.0
+
+MIGRATIONS = [
+    """
+    CREATE TABLE games (id TEXT PRIMARY KEY, title TEXT NOT NULL);
+    CREATE TABLE names (kind TEXT NOT NULL, name TEXT NOT NULL, game TEXT NOT NULL, PRIMARY KEY (kind, name, game));
+    CREATE TABLE layouts (hash TEXT PRIMARY KEY, json BLOB NOT NULL);
+    CREATE TABLE decisions (
+        number INTEGER PRIMARY KEY AUTOINCREMENT,
+        id TEXT NOT NULL UNIQUE,
+        time INTEGER NOT NULL,
+        game TEXT NOT NULL,
+        scene TEXT NOT NULL,
+        combat TEXT,
+        round INTEGER,
+        status TEXT NOT NULL,
+        action TEXT NOT NULL,
+        user TEXT NOT NULL,
+        attacker TEXT NOT NULL,
+        target TEXT NOT NULL,
+        target_is_player INTEGER NOT NULL,
+        item TEXT NOT NULL,
+        ruled TEXT,
+        hidden REAL,
+        close_call INTEGER NOT NULL,
+        obstacle TEXT,
+        obstacle_kind TEXT,
+        obstacle_name TEXT,
+        total REAL,
+        against REAL,
+        degree TEXT,
+        overridden INTEGER NOT NULL DEFAULT 0,
+        reason TEXT,
+        success INTEGER,
+        changed_outcome INTEGER NOT NULL DEFAULT 0,
+        verdict TEXT,
+        note TEXT
+    );
+    CREATE INDEX decisions_by_time ON decisions (time, number);
+    CREATE INDEX decisions_by_game ON decisions (game, time, number);
+    CREATE TABLE details (
+        number INTEGER PRIMARY KEY REFERENCES decisions ON DELETE CASCADE,
+        record BLOB NOT NULL,
+        layout TEXT REFERENCES layouts,
+        state BLOB
+    );
+    CREATE INDEX details_by_layout ON details (layout);
+    CREATE TABLE events (
+        number INTEGER PRIMARY KEY,
+        id TEXT NOT NULL UNIQUE,
+        decision TEXT NOT NULL,
+        time INTEGER NOT NULL,
+        kind TEXT NOT NULL,
+        json TEXT NOT NULL
+    );
+    CREATE INDEX events_by_decision ON events (decision);
+    """,
+]
+"""The script at index N takes a log from version N to N + 1. A released script never changes."""
+
+
+class LogError(UserError):
+    pass
+
+
+class DamagedLogError(LogError):
+    pass
+
+
+def connect(folder: Path) -> sqlite3.Connection:
+    """Creates the log or brings it up to date. Transactions are the caller's."""
+    path = folder / FILE_NAME
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if path.exists() and _version(path) > len(MIGRATIONS):
+            raise LogError(f"the log {path} was written by a newer Oslona and is left untouched; update Oslona")
+        db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+        try:
+            _prepare(db)
+        except BaseException:
+            db.close()
+            raise
+    except (sqlite3.Error, OSError) as error:
+        raise explained(error, folder) from None
+    return db
+
+
+def _version(path: Path) -> int:
+    """Read-only, so that not even a checkpoint touches a log that is refused."""
+    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, timeout=BUSY_SECONDS)) as db:
+        return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _prepare(db: sqlite3.Connection) -> None:
+    db.row_factory = sqlite3.Row
+    db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")
+    version = db.execute("PRAGMA user_version").fetchone()[0]
+    for number, script in enumerate(MIGRATIONS[version:], version + 1):
+        db.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number}; COMMIT")
+
+
+def explained(error: sqlite3.Error | OSError, folder: Path) -> LogError:
+    path, code = folder / FILE_NAME, getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        return DamagedLogError(
+            f"the log {path} is damaged; restore it from a backup, or let `oslona serve` begin a new one"
+        )
+    if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+        return LogError(f"the log {path} is locked by another program; close that program")
+    if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+        return LogError(f"the log {path} cannot be written, and the disk may be full; free some space")
+    cause = error.strerror if isinstance(error, OSError) else error
+    return LogError(f"the log {path} cannot be used ({cause}); check the folder, or choose another with --data-dir")
+
+
+def set_aside(folder: Path) -> Path:
+    """Give a damaged log a name of its own, so that a new one can begin."""
+    stamp = time.strftime("%Y%m%d-%H%M%S")
+    kept, number = folder / f"log-damaged-{stamp}.sqlite3", 1
+    while kept.exists():
+        number += 1
+        kept = folder / f"log-damaged-{stamp}-{number}.sqlite3"
+    for suffix in ("", "-wal", "-shm"):
+        if (part := folder / f"{FILE_NAME}{suffix}").exists():
+            part.rename(f"{kept}{suffix}")
+    return kept

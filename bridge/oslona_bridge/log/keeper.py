@@ -1,0 +1,124 @@
+"""The log for a running bridge: all work happens on other threads, and a failure never reaches a ruling."""
+
+import asyncio
+import logging
+import sqlite3
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+from typing import Any, TypeVar
+
+from oslona_bridge.limits import MAX_WAITING_WRITES
+from oslona_bridge.log.database import DamagedLogError, LogError, connect, explained, set_aside
+
+T = TypeVar("T")
+Work = Callable[[sqlite3.Connection], T]
+
+BATCH = 200
+logger = logging.getLogger(__name__)
+
+
+class Keeper:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.problem: str | None = None
+        """Why the last write failed, if it did."""
+        self._thread = ThreadPoolExecutor(1, "log")
+        self._db: sqlite3.Connection | None = None
+        self._waiting: list[tuple[Work[Any], asyncio.Future[Any]]] = []
+        self._writer: asyncio.Task[None] | None = None
+
+    async def open(self) -> None:
+        await asyncio.get_running_loop().run_in_executor(self._thread, self._commit, [])
+
+    async def close(self) -> None:
+        if self._writer:
+            await self._writer
+        await asyncio.get_running_loop().run_in_executor(self._thread, self._disconnect)
+        self._thread.shutdown()
+
+    def write(self, work: Work[T]) -> asyncio.Future[T]:
+        """Done once it is on the disk. Writes that wait together share one commit."""
+        if len(self._waiting) >= MAX_WAITING_WRITES:
+            raise LogError("too many decisions are waiting to be written; send this one again later")
+        done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._waiting.append((work, done))
+        if self._writer is None or self._writer.done():
+            self._writer = asyncio.create_task(self._write_all())
+        return done
+
+    async def read(self, work: Work[T]) -> T:
+        return await asyncio.to_thread(with_log, self.folder, work)
+
+    async def _write_all(self) -> None:
+        while batch := self._waiting[:BATCH]:
+            del self._waiting[:BATCH]
+            works = [work for work, _ in batch]
+            results = await asyncio.get_running_loop().run_in_executor(self._thread, self._commit, works)
+            for (_, done), result in zip(batch, results, strict=True):
+                if done.cancelled():
+                    continue
+                if isinstance(result, Exception):
+                    done.set_exception(result)
+                else:
+                    done.set_result(result)
+
+    def _commit(self, works: list[Work[Any]]) -> list[Any]:
+        try:
+            try:
+                results = self._transact(works)
+            except DamagedLogError:
+                kept = set_aside(self.folder)
+                logger.warning("The log was damaged. It is kept as %s, and a new one has begun.", kept)
+                results = self._transact(works)
+        except (LogError, OSError) as error:
+            failure = error if isinstance(error, LogError) else explained(error, self.folder)
+            if self.problem != str(failure):
+                logger.warning("Decisions are not being logged: %s. Rulings go on, and Foundry keeps them.", failure)
+            self.problem = str(failure)
+            return [LogError(self.problem) for _ in works]
+        if self.problem:
+            logger.warning("The log works again.")
+        self.problem = None
+        return results
+
+    def _transact(self, works: list[Work[Any]]) -> list[Any]:
+        db = self._db = self._db or connect(self.folder)
+        try:
+            db.execute("BEGIN IMMEDIATE")
+            results = [_alone(db, work) for work in works]
+            db.execute("COMMIT")
+        except sqlite3.Error as error:
+            self._disconnect()
+            raise explained(error, self.folder) from None
+        return results
+
+    def _disconnect(self) -> None:
+        if self._db:
+            self._db.close()
+            self._db = None
+
+
+def _alone(db: sqlite3.Connection, work: Work[T]) -> T | Exception:
+    """A write that fails for its own reasons does not take the rest of its batch with it."""
+    db.execute("SAVEPOINT one")
+    result: T | Exception
+    try:
+        result = work(db)
+    except sqlite3.Error:
+        raise
+    except Exception as error:
+        db.execute("ROLLBACK TO one")
+        result = error
+    db.execute("RELEASE one")
+    return result
+
+
+def with_log(folder: Path, work: Work[T]) -> T:
+    """On a connection of its own, in the calling thread."""
+    with closing(connect(folder)) as db:
+        try:
+            return work(db)
+        except sqlite3.Error as error:
+            raise explained(error, folder) from None

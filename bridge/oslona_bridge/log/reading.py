@@ -1,0 +1,148 @@
+"""Looking things up in the log."""
+
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import orjson
+
+from oslona_bridge.errors import NotFoundError
+from oslona_bridge.fields import Count, DegreeName, Json, Model, Text
+from oslona_bridge.foundry.board import Board
+from oslona_bridge.foundry.snapshots import source_from, with_state
+from oslona_bridge.log.records import Record, Review
+from oslona_bridge.protocol.decisions import Override
+
+PAGE = 100
+_ROWS = "SELECT decisions.*, title FROM decisions JOIN games ON games.id = game"
+_FLAGS = ("target_is_player", "close_call", "overridden", "success", "changed_outcome")
+_CONDITIONS = {
+    "id": "decisions.id = :id",
+    "game": "game = :game",
+    "scene": "scene = :scene",
+    "creature": ":creature IN (attacker, target)",
+    "older_than": "time < :older_than",
+    "degree": "degree = :degree",
+    "close_call": "close_call",
+    "overridden": "overridden",
+    "unchecked": "status = 'unchecked'",
+    "changed_outcome": "changed_outcome",
+}
+
+
+class Filter(Model):
+    id: Text | None = None
+    game: Text | None = None
+    scene: Text | None = None
+    creature: Text | None = None
+    older_than: Count | None = None
+    degree: DegreeName | None = None
+    close_call: bool = False
+    overridden: bool = False
+    unchecked: bool = False
+    changed_outcome: bool = False
+
+    def where(self) -> str:
+        """SQL made of fixed text alone. Its named parameters are this filter's fields."""
+        return " AND ".join(["1", *(condition for key, condition in _CONDITIONS.items() if getattr(self, key))])
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A decision with all that belongs to it."""
+
+    row: Json
+    record: Record
+    overrides: list[Override]
+    reviews: list[Review]
+    layout: bytes | None
+    state: bytes | None
+
+    def scene(self) -> Json | None:
+        """As it was, in the form of a Foundry export."""
+        return (
+            source_from(zlib.decompress(self.layout), zlib.decompress(self.state))
+            if self.layout and self.state
+            else None
+        )
+
+    def board(self) -> Board | None:
+        if not self.layout or not self.state:
+            return None
+        return with_state(_bare_board(self.layout), zlib.decompress(self.state))
+
+
+@lru_cache(4)
+def _bare_board(layout: bytes) -> Board:
+    """Neighbouring decisions share a layout, and indexing its walls is most of the work."""
+    return Board.load(orjson.loads(zlib.decompress(layout)), [])
+
+
+def page(db: sqlite3.Connection, chosen: Filter, before: tuple[Count, Count] | None = None) -> list[Json]:
+    """The newest rows, or those before a row with this time and number."""
+    time, number = before or (2**62, 0)
+    rows = db.execute(
+        f"{_ROWS} WHERE {chosen.where()} AND (time, number) < (:time, :number)"
+        f" ORDER BY time DESC, number DESC LIMIT {PAGE}",
+        {**dict(chosen), "time": time, "number": number},
+    )
+    return [_plain(row) for row in rows]
+
+
+def rows(db: sqlite3.Connection, chosen: Filter) -> Iterator[Json]:
+    """Oldest first."""
+    return map(_plain, db.execute(f"{_ROWS} WHERE {chosen.where()} ORDER BY time, number", dict(chosen)))
+
+
+def count(db: sqlite3.Connection, chosen: Filter) -> int:
+    return int(db.execute(f"SELECT count(*) FROM decisions WHERE {chosen.where()}", dict(chosen)).fetchone()[0])
+
+
+def entry(db: sqlite3.Connection, key: str) -> Entry:
+    """By a decision's id, or else by its number."""
+    row = (
+        db.execute(f"{_ROWS} WHERE decisions.id = ?", (key,)).fetchone()
+        or db.execute(f"{_ROWS} WHERE number = ?", (key,)).fetchone()
+    )
+    if row is None:
+        raise NotFoundError(f"the log has no decision {key}; `oslona log` lists them")
+    details = db.execute(
+        "SELECT record, json, state FROM details LEFT JOIN layouts ON hash = layout WHERE number = ?", (row["number"],)
+    ).fetchone()
+    return Entry(_plain(row), record_in(details), *events_of(db, row["id"]), details["json"], details["state"])
+
+
+def record_in(row: sqlite3.Row) -> Record:
+    return Record.model_validate_json(zlib.decompress(row["record"]))
+
+
+def events_of(db: sqlite3.Connection, decision: str) -> tuple[list[Override], list[Review]]:
+    events = db.execute(
+        "SELECT kind, json FROM events WHERE decision = ? ORDER BY time, number", (decision,)
+    ).fetchall()
+    return (
+        [Override.model_validate_json(text) for kind, text in events if kind == "override"],
+        [Review.model_validate_json(text) for kind, text in events if kind == "review"],
+    )
+
+
+def choices(db: sqlite3.Connection) -> Json:
+    """What the filters offer."""
+    names = "SELECT DISTINCT name FROM names WHERE kind = ? ORDER BY name COLLATE NOCASE"
+    return {
+        "games": [dict(row) for row in db.execute("SELECT id, title FROM games ORDER BY title")],
+        "scenes": [name for (name,) in db.execute(names, ("scene",))],
+        "creatures": [name for (name,) in db.execute(names, ("creature",))],
+    }
+
+
+def _plain(row: sqlite3.Row) -> Json:
+    plain = dict(row)
+    for key in _FLAGS:
+        plain[key] = None if plain[key] is None else bool(plain[key])
+    for key in ("total", "against"):
+        if plain[key] is not None and plain[key].is_integer():
+            plain[key] = int(plain[key])
+    return plain

@@ -1,0 +1,1 @@
+"""Scenes, rulings and cover maps, drawn."""

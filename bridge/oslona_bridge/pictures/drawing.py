@@ -1,0 +1,135 @@
+"""A scene as shapes in canvas pixels, for the review page and for picture files."""
+
+from collections.abc import Sequence
+from math import inf
+
+from oslona_bridge.degrees import NAMES
+from oslona_bridge.fields import DegreeName, Model
+from oslona_bridge.foundry.board import Board
+from oslona_bridge.foundry.frame import Frame
+from oslona_bridge.tactics.maps import bounds_of
+from oslona_rules.levels import span
+from oslona_rules.plane import Point, oval, placed
+from oslona_rules.solids import Solid, rings_of
+from oslona_rules.tokens import Token
+from oslona_rules.walls import Wall
+
+
+class DrawnWall(Model):
+    id: str
+    c: tuple[float, float, float, float]
+    kind: str
+    ceiling: DegreeName
+    door: bool
+    open: bool
+    secret: bool
+    top: float | None
+    """Feet."""
+
+
+class DrawnSolid(Model):
+    id: str
+    kind: str
+    name: str
+    ceiling: DegreeName
+    rings: list[list[Point]]
+
+
+class DrawnToken(Model):
+    id: str
+    name: str
+    x: float
+    y: float
+    outline: list[Point]
+    """Of its body, from its centre."""
+    anchor: Point
+    """From its centre to the point by which it is put on the grid."""
+    side: int
+    elevation: float
+    """In the scene's units."""
+    active: bool
+
+
+class Drawing(Model):
+    name: str
+    bounds: tuple[float, float, float, float]
+    grid: str
+    space: float
+    cell: list[Point]
+    first_centre: Point
+    walls: list[DrawnWall]
+    solids: list[DrawnSolid]
+    tokens: list[DrawnToken]
+
+
+def drawing_of(board: Board) -> Drawing:
+    frame, scene = board.frame, board.scene
+    left, top, right, bottom = bounds_of(board)
+    return Drawing(
+        name=board.name,
+        bounds=(*frame.to_pixels(left, top), *frame.to_pixels(right, bottom)),
+        grid=scene.grid.kind,
+        space=scene.grid.space / frame.pixel,
+        cell=[frame.to_pixels(x, y) for x, y in scene.grid.cell()],
+        first_centre=frame.to_pixels(*scene.grid.centre(0, 0)),
+        walls=[drawn_wall(board, key) for key in scene.walls],
+        solids=[_drawn_solid(frame, group[0]) for group in scene.solids.values()],
+        tokens=[drawn_token(board, key) for key in scene.tokens],
+    )
+
+
+def drawn_wall(board: Board, key: str) -> DrawnWall:
+    wall, document = board.scene.walls[key][0], board.walls[key]
+    return DrawnWall(
+        id=key,
+        c=document.c,
+        kind=wall.kind,
+        ceiling=NAMES[wall.ceiling],
+        door=bool(document.door),
+        open=wall.open,
+        secret=wall.secret,
+        top=None if wall.top == inf else round(wall.top, 1),
+    )
+
+
+def drawn_token(board: Board, key: str) -> DrawnToken:
+    frame, token = board.frame, board.scene.tokens[key]
+    x, y = frame.to_pixels(token.x, token.y)
+    return DrawnToken(
+        id=key,
+        name=token.name,
+        x=x,
+        y=y,
+        outline=[frame.to_pixels(*corner) for corner in placed(oval(*token.footprint.radii, 32), 0, 0)],
+        anchor=(0, 0) if frame.grid.kind == "gridless" else frame.to_pixels(*token.footprint.first_cell),
+        side=token.side,
+        elevation=board.tokens[key].elevation,
+        active=token.active and not board.tokens[key].hidden,
+    )
+
+
+def _drawn_solid(frame: Frame, solid: Solid) -> DrawnSolid:
+    rings = [[frame.to_pixels(x, y) for x, y in ring] for ring in rings_of(solid.shape)]
+    return DrawnSolid(id=solid.id, kind=solid.kind, name=solid.name, ceiling=NAMES[solid.ceiling], rings=rings)
+
+
+def elsewhere(board: Board, tokens: Sequence[Token]) -> list[str]:
+    """The ids of what lies wholly above or below these tokens, which is drawn faintly."""
+    if not tokens:
+        return []
+    shared = tokens[0].level if all(token.level == tokens[0].level for token in tokens) else None
+    lowest = min(token.elevation for token in tokens)
+    highest = max(token.elevation + token.height for token in tokens)
+
+    def here(obstacle: Wall | Solid) -> bool:
+        heights = obstacle.bottom, obstacle.top
+        within = span(*heights, obstacle.level, shared) if obstacle.level else heights
+        return within is not None and within[1] > lowest and within[0] < highest
+
+    scene = board.scene
+    groups: list[Sequence[Wall | Solid]] = [*scene.walls.values(), *scene.solids.values()]
+    return [group[0].id for group in groups if not any(map(here, group))] + [
+        token.id
+        for token in scene.tokens.values()
+        if token.elevation >= highest or token.elevation + token.height <= lowest
+    ]

@@ -1,0 +1,103 @@
+"""A part of a map seen from above, on a sheet."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from oslona_bridge.foundry.board import Board
+from oslona_bridge.pictures.drawing import Drawing
+from oslona_bridge.pictures.sheet import PAPER, Sheet
+from oslona_rules.grid import Bounds
+from oslona_rules.plane import Point, box, clip, placed
+
+INK = "#22252b"
+FAINT = "#d9d6cf"
+DECIDING = "#f0e442"
+WALL_COLOURS = {
+    "wall": INK,
+    "door": "#b5651d",
+    "terrain": "#009e73",
+    "window": "#0072b2",
+    "curtain": "#cc79a7",
+    "see_through": "#56b4e9",
+}
+TAGGED = "#7b4fc9"
+SIDE_COLOURS = {1: "#9ccbee", 0: "#dcd8c8", -1: "#f2b48a"}
+MOST_GRID_SPACES = 6_000
+
+
+@dataclass
+class PlanView:
+    sheet: Sheet
+    drawing: Drawing
+    bounds: Bounds
+    """In canvas pixels."""
+    scale: float
+
+    def at(self, x: float, y: float) -> Point:
+        return (x - self.bounds[0]) * self.scale, (y - self.bounds[1]) * self.scale
+
+    def ring(self, points: Iterable[Point], x: float = 0, y: float = 0) -> list[Point]:
+        return [self.at(*point) for point in placed(points, x, y)]
+
+    def grid(self, board: Board) -> None:
+        left, top, right, bottom = self.bounds
+        space, frame = self.drawing.space, board.frame
+        if self.drawing.grid != "gridless" and (right - left) * (bottom - top) < MOST_GRID_SPACES * space**2:
+            feet = *frame.to_feet(left - space, top - space), *frame.to_feet(right + space, bottom + space)
+            for centre in frame.grid.centres(feet):
+                self.sheet.polygon(self.ring(self.drawing.cell, *frame.to_pixels(*centre)), None, "#e9e6df")
+
+    def obstacles(self, faint: Collection[str], deciding: Collection[str] = ()) -> set[str]:
+        """Returns the kinds of wall that it drew, for a legend."""
+        sheet, kinds = self.sheet, set()
+        for solid in self.drawing.solids:
+            for ring in solid.rings if solid.id not in faint else ():
+                if solid.id in deciding:
+                    sheet.polygon(self.ring(ring), None, DECIDING, 9)
+                sheet.polygon(self.ring(ring), None if solid.kind == "floor" else f"{TAGGED}40", TAGGED, 1.5)
+        left, top, right, bottom = self.bounds
+        frame = (-1.0, 0.0, -left), (1.0, 0.0, right), (0.0, -1.0, -top), (0.0, 1.0, bottom)
+        for wall in sorted(self.drawing.walls, key=lambda it: (it.id not in faint, it.id not in deciding)):
+            ax, ay, bx, by = wall.c
+            if not (part := clip(ax, ay, bx, by, frame)) or (wall.kind == "object" and wall.ceiling == "none"):
+                continue
+            start, end = (self.at(ax + (bx - ax) * t, ay + (by - ay) * t) for t in part)
+            if wall.id in deciding:
+                sheet.line(start, end, DECIDING, 11)
+            if wall.id in faint:
+                sheet.line(start, end, FAINT, 1.5)
+            else:
+                kinds.add(wall.kind if wall.kind in WALL_COLOURS else "tagged")
+                sheet.line(start, end, WALL_COLOURS.get(wall.kind, TAGGED), 1 if wall.open else 3)
+        return kinds
+
+    def tokens(self, faint: Collection[str], named: Collection[str], deciding: Collection[str] = ()) -> None:
+        for token in sorted(self.drawing.tokens, key=lambda it: it.id in named):
+            ring, chosen = self.ring(token.outline, token.x, token.y), token.id in named
+            if token.id in deciding:
+                self.sheet.polygon(ring, None, DECIDING, 9)
+            if chosen or (token.active and token.id not in faint):
+                self.sheet.polygon(ring, f"{SIDE_COLOURS[token.side]}c0", INK, 2.5 if chosen else 1)
+            else:
+                self.sheet.polygon(ring, None, FAINT, 1.5)
+
+    def names(self, named: Collection[str]) -> None:
+        for token in self.drawing.tokens:
+            if token.id in named:
+                label = (token.name or token.id)[:24] + (f" ({token.elevation:+g})" if token.elevation else "")
+                x, y = self.at(token.x, token.y + max(y for _, y in token.outline))
+                self.sheet.text((x, y + 11), label, 14, INK, centred=True, halo=True)
+
+    def clear_below(self) -> float:
+        """Wipe what spilled under the map, and say where the map ends."""
+        _, y = self.at(0, self.bounds[3])
+        self.sheet.polygon(box(-2, y, self.sheet.width + 2, self.sheet.height + 2), PAPER, FAINT)
+        return y
+
+    def wall_legend(self, kinds: Collection[str], y: float) -> None:
+        x = 16.0
+        for kind, colour in (*WALL_COLOURS.items(), ("tagged", TAGGED)):
+            if kind in kinds:
+                self.sheet.line((x, y), (x + 22, y), colour, 3)
+                self.sheet.text((x + 28, y), kind.replace("_", "-"), 13, INK)
+                x += 48 + 7.5 * len(kind)

@@ -1,0 +1,67 @@
+"""One ruling as a picture: the map with its sight lines, and the target as the attacker sees it."""
+
+from textwrap import wrap
+
+from oslona_bridge.foundry.board import Board
+from oslona_bridge.pictures.drawing import drawing_of, elsewhere
+from oslona_bridge.pictures.plan_view import INK, PlanView
+from oslona_bridge.pictures.sheet import Sheet
+from oslona_bridge.rulings.accounts import Account, Silhouette
+from oslona_bridge.rulings.english import reason, verdict
+from oslona_rules.plane import box, oval, placed
+from oslona_rules.question import Question
+from oslona_rules.tokens import Token
+
+WIDTH, MAP_HEIGHTS, FOOT = 860, (260, 560), 150
+CLEAR, BLOCKED = "#0072b2", "#d55e00"
+PANEL = 110
+
+
+def ruling_picture(board: Board, question: Question, account: Account) -> Sheet:
+    drawing, frame = drawing_of(board), board.frame
+    ends = [token for token in (question.source, question.target) if isinstance(token, Token)]
+    xs, ys = zip(*(frame.to_pixels(end.x, end.y) for end in (question.source, question.target)), strict=True)
+    margin = 1.2 * drawing.space + max(token.footprint.reach for token in ends) / frame.pixel
+    across, down = max(xs) - min(xs) + 2 * margin, max(ys) - min(ys) + 2 * margin
+    scale = min(WIDTH / across, MAP_HEIGHTS[1] / down, 100 / drawing.space)
+    height = round(max(MAP_HEIGHTS[0], down * scale))
+    x, y, dx, dy = sum(xs) / 2, sum(ys) / 2, WIDTH / scale / 2, height / scale / 2
+
+    sheet = Sheet(WIDTH, height + FOOT)
+    view = PlanView(sheet, drawing, (x - dx, y - dy, x + dx, y + dy), scale)
+    faint, named = set(elsewhere(board, ends)), {token.id for token in ends}
+    deciding = {decider.id for decider in account.deciders}
+    view.grid(board)
+    view.tokens(faint, named, deciding)
+    kinds = view.obstacles(faint, deciding)
+    vantage = view.at(*account.vantage)
+    for end_x, end_y, blocked in account.lines:
+        sheet.line(vantage, view.at(end_x, end_y), BLOCKED if blocked else CLEAR, 1 if blocked else 2)
+    sheet.polygon(placed(oval(5, 5, 16), *vantage), INK)
+    view.names(named | deciding)
+
+    top = view.clear_below()
+    sheet.text((16, top + 26), verdict(account).capitalize(), 20, INK)
+    for number, line in enumerate(wrap(reason(account), 84)[:3]):
+        sheet.text((16, top + 54 + 20 * number), line, 15, INK)
+    view.wall_legend(kinds, top + FOOT - 20)
+    if account.silhouette:
+        _silhouette(sheet, account.silhouette, WIDTH - PANEL - 24, top + 14)
+    return sheet
+
+
+def _silhouette(sheet: Sheet, seen: Silhouette, left: float, top: float) -> None:
+    scale = PANEL / max(seen.width, seen.height)
+    right, bottom = left + seen.width * scale, top + seen.height * scale
+    sheet.polygon(box(left, top, right, bottom), "#dcecf7")
+    for shade in seen.shades:
+        (x0, low0), (x1, low1), (_, high1), (_, high0) = shade.corners
+        steps = [step / 16 for step in range(17)]
+        outline = [(x0 + (x1 - x0) * t, low0 + (low1 - low0) * t) for t in steps]
+        outline += [
+            (x0 + (x1 - x0) * t, max(high0 + (high1 - high0) * t, low0 + (low1 - low0) * t)) for t in reversed(steps)
+        ]
+        sheet.polygon([(left + x * scale, bottom - min(seen.height, max(0, z)) * scale) for x, z in outline], "#565b66")
+    sheet.line((left, bottom - seen.measured * scale), (right, bottom - seen.measured * scale), BLOCKED, 1)
+    sheet.polygon(box(left, top, right, bottom), None, INK)
+    sheet.text(((left + right) / 2, bottom + 12), "as the attacker sees it", 11, INK, centred=True)

@@ -1,0 +1,1 @@
+"""Cover maps, move plans and the scene check, in pixels and ids."""

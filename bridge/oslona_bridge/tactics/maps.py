@@ -1,0 +1,75 @@
+"""Cover by space, and by obstacle."""
+
+from math import hypot
+
+from oslona_bridge.degrees import NAMES
+from oslona_bridge.errors import UserError
+from oslona_bridge.fields import DegreeName
+from oslona_bridge.foundry.board import Board
+from oslona_bridge.limits import MAX_MAP_SPACES
+from oslona_bridge.protocol.tactics import CoverMap, MapCall, Overlay, Space
+from oslona_bridge.rulings.asking import settings_of, token_on
+from oslona_rules.grid import Bounds
+from oslona_rules.tactics.cover_map import map_cover, stand_in
+from oslona_rules.tactics.job import Job
+
+MARGIN = 2
+"""Spaces around the walls and tokens of a scene that has no size."""
+
+
+def bounds_of(board: Board) -> Bounds:
+    """The map's picture. If it has none, or its walls lie mostly elsewhere, then what is on it. In feet."""
+    scene = board.scene
+    points = [(token.x, token.y) for token in scene.tokens.values()]
+    points += [end for wall in scene.all_walls() for end in ((wall.ax, wall.ay), (wall.bx, wall.by))]
+    if picture := board.frame.picture_bounds():
+        left, top, right, bottom = picture
+        if sum(left <= x <= right and top <= y <= bottom for x, y in points) >= len(points) / 10:
+            return picture
+    xs, ys = zip(*points or [(0.0, 0.0)], strict=True)
+    margin = MARGIN * scene.grid.space
+    return min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
+
+
+def cover_map(board: Board, call: MapCall) -> Job[CoverMap]:
+    if not call.enemies:
+        raise UserError("a cover map needs at least one enemy")
+    frame, grid = board.frame, board.scene.grid
+    enemies = [token_on(board, key) for key in dict.fromkeys(call.enemies)]
+    body = token_on(board, call.token) if call.token else stand_in(board.scene, enemies[0])
+    centre = body if call.token else enemies[0]
+    left, top, right, bottom = bounds_of(board)
+    if call.radius is not None:
+        left, top = max(left, centre.x - call.radius), max(top, centre.y - call.radius)
+        right, bottom = min(right, centre.x + call.radius), min(bottom, centre.y + call.radius)
+    across, down = (max(0.0, side) / grid.space + 1 for side in (right - left, bottom - top))
+    if across * down > MAX_MAP_SPACES:
+        raise UserError(
+            f"the map has about {across * down:,.0f} spaces, and the limit is {MAX_MAP_SPACES:,}; give a radius"
+        )
+    spaces = [
+        (x, y)
+        for x, y in grid.centres((left, top, right, bottom))
+        if call.radius is None or hypot(x - centre.x, y - centre.y) <= call.radius
+    ]
+    mapped = yield from map_cover(board.scene, enemies, body, spaces, settings_of(call.settings))
+    cells = []
+    for centre_of_space, degree in mapped:
+        x, y = frame.to_pixels(*centre_of_space)
+        cells.append(Space(x=x, y=y, degree=NAMES[degree]))
+        yield 1.0
+    return CoverMap(outline=[frame.to_pixels(x, y) for x, y in grid.cell()], spaces=cells)
+
+
+def overlay(board: Board) -> Overlay:
+    scene = board.scene
+    found: dict[str, dict[str, DegreeName]] = {
+        "walls": {key: NAMES[group[0].ceiling] for key, group in scene.walls.items() if group[0].ceiling},
+        "tokens": {key: NAMES[token.ceiling] for key, token in scene.tokens.items() if token.ceiling},
+        "tiles": {},
+        "regions": {},
+    }
+    for key, (solid, *_) in scene.solids.items():
+        if solid.kind != "floor":
+            found[key.partition(".")[0]][solid.id] = NAMES[solid.ceiling]
+    return Overlay(**found)

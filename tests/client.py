@@ -1,0 +1,123 @@
+"""A JSON-RPC client on a real socket, as the module or the review page would be."""
+
+import itertools
+import json
+import uuid
+from urllib.parse import urlsplit
+
+from websockets.sync.client import connect
+
+
+class Refused(Exception):
+    def __init__(self, error):
+        super().__init__(error["message"])
+        self.code = error["code"]
+
+
+class Client:
+    def __init__(self, url, **options):
+        self.socket = connect(url, max_size=None, proxy=None, **options).__enter__()
+        self.notices = []
+        self._replies = {}
+        self._ids = itertools.count(1)
+
+    @classmethod
+    def module(cls, bridge, world="world", **options):
+        client = cls(bridge.url, **options)
+        table = {"world": world, "key": "key", "title": world.title()}
+        client.welcome = client.call("hello", protocol=1, code=bridge.code, table=table)
+        return client
+
+    @classmethod
+    def review(cls, bridge):
+        client = cls(f"{bridge.url}/review")
+        client.welcome = client.call("hello", key=urlsplit(bridge.review_url).fragment.removeprefix("key="))
+        return client
+
+    def send(self, method, /, **params):
+        key = next(self._ids)
+        self.socket.send(json.dumps({"jsonrpc": "2.0", "id": key, "method": method, "params": params}))
+        return key
+
+    def receive(self):
+        message = json.loads(self.socket.recv(timeout=120))
+        if "method" in message:
+            self.notices.append((message["method"], message["params"]))
+        else:
+            self._replies[message["id"]] = message
+
+    def reply(self, key):
+        while key not in self._replies:
+            self.receive()
+        reply = self._replies.pop(key)
+        if "error" in reply:
+            raise Refused(reply["error"])
+        return reply["result"]
+
+    def has_reply(self, key):
+        return key in self._replies
+
+    def notice(self, method):
+        while not any(name == method for name, _ in self.notices):
+            self.receive()
+        return self.notices.pop([name for name, _ in self.notices].index(method))[1]
+
+    def call(self, method, /, **params):
+        return self.reply(self.send(method, **params))
+
+    def rule(self, seq=None, settings=None, **question):
+        question = {"scene": "scene", "attacker": "A", "target": "T", **question}
+        return self.call("rule", question=question, seq=seq, settings=settings or {})
+
+    def degree(self, **question):
+        return self.rule(**question)["outcome"]["degree"]
+
+    def change(self, seq, collection, document, scene="scene"):
+        changes = [{"collection": collection, "id": document["_id"], "document": document}]
+        return self.call("scene.change", scene=scene, seq=seq, changes=changes)
+
+    def decision(self, total=16, attacker="A", target="T", **fields):
+        """A rolled attack against AC 15, not yet sent."""
+        answer = self.rule(attacker=attacker, target=target)
+        return (
+            unchecked(attacker=attacker, target=target)
+            | {
+                "status": "applied",
+                "question": {"scene": "scene", "attacker": attacker, "target": target},
+                "ticket": answer["ticket"],
+                "outcome": answer["outcome"],
+                "roll": {"total": total, "against": 15, "bonus": answer["outcome"]["bonus"]},
+            }
+            | fields
+        )
+
+    def log(self, decision):
+        assert self.call("log.decision", **decision) == {"id": decision["id"]}
+        return decision["id"]
+
+    def override(self, decision, degree, **fields):
+        event = {"id": uuid.uuid4().hex, "decision": decision, "time": next(_clock), "degree": degree}
+        return self.call("log.override", **event | fields)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.socket.close()
+
+
+_clock = itertools.count(1_790_000_000_000, 1000)
+
+
+def unchecked(attacker="A", target="T", **fields):
+    return {
+        "id": uuid.uuid4().hex,
+        "time": next(_clock),
+        "status": "unchecked",
+        "action": "rwak",
+        "scene": {"id": "scene", "name": "Yard"},
+        "attacker": {"id": attacker, "name": attacker},
+        "target": {"id": target, "name": target},
+        "item": {"id": "bow", "name": "Longbow"},
+        **fields,
+    }
