@@ -1,0 +1,45 @@
+/** `game.modules.get("oslona").api`, for macros. docs/api.md describes it, and it does not change. */
+
+import { awaitAnswers, knownAnswer } from "./cover/answers.mjs";
+import { ACTIONS, outcomeFor } from "./cover/outcomes.mjs";
+import { questionFor, rulesOn } from "./cover/questions.mjs";
+import { status } from "./ui/indicator.mjs";
+import { explain } from "./ui/wording.mjs";
+
+/** @import { Action } from "./cover/outcomes.mjs" */
+/** @import { Item5e } from "./dnd5e/types.mjs" */
+
+/**
+ * @param {Token | TokenDocument} attacker
+ * @param {Token | TokenDocument} target
+ * @param {{action?: Action, item?: Item5e}} [options]
+ */
+async function cover(attacker, target, { action, item } = {}) {
+  const [from, to] = [documentOf(attacker, "attacker"), documentOf(target, "target")];
+  if (from === to || from.parent !== to.parent) throw new TypeError("Oslona: give two different tokens on one scene.");
+  if (action && !ACTIONS.includes(action)) throw new TypeError(`Oslona: the action must be one of ${ACTIONS.join(", ")}.`);
+  if (!from.isOwner && !to.isOwner) throw new Error("Oslona: you must own the attacker or the target.");
+  if (!rulesOn(to.parent)) return null;
+  const question = questionFor(from, to);
+  await awaitAnswers(() => [question]);
+  const answer = knownAnswer(question);
+  if (!answer) return null;
+  const outcome = action ? outcomeFor(answer, action, item?.id) : answer.outcome;
+  const { degree, bonus, blocked, close_call: closeCall } = outcome;
+  return { degree, bonus, blocked, closeCall, reason: explain({ outcome, blocked, scene: question.scene }) };
+}
+
+/**
+ * @param {any} token
+ * @param {string} role
+ * @returns {TokenDocument}
+ */
+function documentOf(token, role) {
+  const document = token?.document ?? token;
+  if (document?.documentName !== "Token") throw new TypeError(`Oslona: the ${role} must be a token.`);
+  return document;
+}
+
+export function publishApi() {
+  Object.assign(game.modules.get("oslona"), { api: Object.freeze({ cover, status }) });
+}

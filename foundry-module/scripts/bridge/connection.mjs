@@ -1,0 +1,118 @@
+/** A GM tab's connection to the bridge. It reconnects by itself. */
+
+import { Signal } from "../signal.mjs";
+import { Code, PROTOCOL } from "./protocol.mjs";
+import { CallError, codeOf, RpcSocket, UNREACHABLE } from "./rpc.mjs";
+
+/** @import { Calls, Welcome } from "./protocol.mjs" */
+/** @typedef {"unpaired" | "unreachable" | "wrong_code" | "version" | "address"} Failure */
+
+const FIRST_RETRY_MS = 250;
+const SLOWEST_RETRY_MS = 4000;
+
+export const connection = {
+  /** @type {Welcome | null} Set while the bridge has accepted this tab. */
+  welcome: null,
+  /** Whether this is the one tab that streams scenes and relays questions. */
+  lease: false,
+  /** @type {Failure | null} Why the last try failed. */
+  failure: "unpaired",
+  changed: new Signal(),
+  /** @type {(sceneId: string) => void} */
+  onResend: () => {},
+};
+
+/** @type {RpcSocket | undefined} */
+let socket;
+let retry = 0;
+let delay = FIRST_RETRY_MS;
+/** @type {Array<() => void>} */
+const waiting = [];
+
+/**
+ * Connect afresh with the stored address and code.
+ * @returns {Promise<void>} Once the first try has succeeded or failed.
+ */
+export async function connect() {
+  if (!game.user.isGM) return;
+  if (!game.settings.get("oslona", "code")) return fail("unpaired");
+  const tried = new Promise(resolve => waiting.push(() => resolve(undefined)));
+  delay = FIRST_RETRY_MS;
+  hangUp();
+  update(null, null);
+  // A new key reaches every GM tab as a change of the setting, and each then connects.
+  if (game.settings.get("oslona", "table")) open();
+  else await game.settings.set("oslona", "table", foundry.utils.randomID());
+  return tried;
+}
+
+/**
+ * @template {keyof Calls} M
+ * @param {M} method
+ * @param {Calls[M][0]} params
+ * @returns {Promise<Calls[M][1]>}
+ */
+export async function call(method, params) {
+  if (!socket || !connection.welcome) throw new CallError(UNREACHABLE, "The bridge is not connected.");
+  return socket.call(method, params);
+}
+
+function open() {
+  try {
+    const address = game.settings.get("oslona", "address");
+    socket = new RpcSocket(address, { open: greet, notice, close: () => fail("unreachable") });
+  } catch (error) {
+    // A browser throws here for a malformed address, and for one that it forbids.
+    fail(/** @type {Error} */ (error).name === "SyntaxError" ? "address" : "unreachable");
+  }
+}
+
+async function greet() {
+  const mine = /** @type {RpcSocket} */ (socket);
+  const table = { world: game.world.id, key: game.settings.get("oslona", "table"), title: game.world.title };
+  try {
+    const welcome = await mine.call("hello", { protocol: PROTOCOL, code: game.settings.get("oslona", "code"), table });
+    delay = FIRST_RETRY_MS;
+    update(welcome, null);
+  } catch (error) {
+    if (socket !== mine) return;
+    const code = codeOf(error);
+    fail(code === Code.WRONG_CODE ? "wrong_code" : code === Code.VERSION ? "version" : "unreachable");
+  }
+}
+
+/**
+ * @param {string} method
+ * @param {any} params
+ */
+function notice(method, params) {
+  if (method === "scene.resend") connection.onResend(params.scene);
+  if (method === "lease" && connection.welcome) update({ ...connection.welcome, lease: params.held }, null);
+}
+
+/** @param {Failure} failure */
+function fail(failure) {
+  hangUp();
+  if (failure === "unreachable" || failure === "version") {
+    retry = window.setTimeout(open, delay);
+    delay = Math.min(delay * 2, SLOWEST_RETRY_MS);
+  }
+  update(null, failure);
+}
+
+function hangUp() {
+  clearTimeout(retry);
+  socket?.close();
+  socket = undefined;
+}
+
+/**
+ * @param {Welcome | null} welcome
+ * @param {Failure | null} failure
+ */
+function update(welcome, failure) {
+  const isNews = welcome !== connection.welcome || failure !== connection.failure;
+  Object.assign(connection, { welcome, failure, lease: welcome?.lease ?? false });
+  if (isNews) connection.changed.send();
+  if (welcome || failure) for (const resolve of waiting.splice(0)) resolve();
+}

@@ -1,0 +1,96 @@
+/** Foundry's documents, cut down to what cover needs. They are read from `_source`, which does not lag an animation. */
+
+import { actorFacts } from "../dnd5e/facts.mjs";
+import { actorOf } from "../dnd5e/tokens.mjs";
+
+/** @import { Change } from "./protocol.mjs" */
+/** @typedef {TokenDocument | WallDocument | TileDocument | RegionDocument} Placed */
+/** @typedef {Record<string, any>} Source */
+
+const FIELDS = {
+  walls: ["_id", "c", "move", "sight", "dir", "door", "ds", "levels"],
+  tokens: [
+    "_id", "name", "x", "y", "width", "height", "depth", "shape", "elevation", "level", "hidden", "disposition",
+    "displayName", "actorId",
+  ],
+  tiles: ["_id", "x", "y", "width", "height", "rotation", "elevation", "hidden", "levels"],
+  regions: ["_id", "name", "shapes", "elevation", "levels", "hidden"],
+};
+const FLAG_SCOPES = ["oslona", "wall-height", "wallHeight", "levels"];
+
+/**
+ * @param {Source | undefined} source
+ * @param {string[]} keys
+ * @returns {Source}
+ */
+export function pick(source, keys) {
+  return Object.fromEntries(keys.map(key => [key, source?.[key]]).filter(([, value]) => value !== undefined));
+}
+
+/**
+ * The stored fields of a document, including those that only some versions of Foundry have.
+ * @param {{_source: object}} document
+ * @returns {Source}
+ */
+export function sourceOf(document) {
+  return document._source;
+}
+
+/** @param {Placed} document */
+export function collectionOf(document) {
+  return /** @type {Change["collection"]} */ (document.collectionName);
+}
+
+/**
+ * @param {Placed} document
+ * @returns {Source}
+ */
+export function trimmed(document) {
+  const source = sourceOf(document);
+  const common = { ...pick(source, FIELDS[collectionOf(document)]), flags: pick(source.flags, FLAG_SCOPES) };
+  switch (document.documentName) {
+    case "Token": {
+      const actor = actorOf(document);
+      return actor ? { ...common, actor: actorFacts(actor) } : { ...common, actorId: null, actor: null };
+    }
+    case "Tile":
+      return { ...common, texture: pick(source.texture, ["anchorX", "anchorY"]) };
+    case "Region":
+      return { ...common, behaviors: document.behaviors.map(behavior => trimmedBehavior(sourceOf(behavior))) };
+    default:
+      return common;
+  }
+}
+
+/**
+ * Other behaviours hold scripts and texts, which are none of the bridge's business.
+ * @param {Source} source
+ */
+function trimmedBehavior({ type, disabled, system }) {
+  return { type, disabled, system: type === "defineSurface" ? system : {} };
+}
+
+/**
+ * A scene without its contents. Only Foundry 14 has `levels`.
+ * @param {Scene} scene
+ */
+export function sceneFrame(scene) {
+  const source = sourceOf(scene);
+  return {
+    ...pick(source, ["_id", "name", "width", "height", "padding"]),
+    grid: pick(source.grid, ["type", "size", "distance", "units"]),
+    flags: { ...pick(source.flags, FLAG_SCOPES), core: pick(source.flags?.core, ["legacyHex"]) },
+    levels: source.levels?.map((/** @type {Source} */ level) => pick(level, ["_id", "name", "elevation"])),
+  };
+}
+
+/** @param {Scene} scene */
+export function wholeScene(scene) {
+  return {
+    ...sceneFrame(scene),
+    walls: scene.walls.map(trimmed),
+    tokens: scene.tokens.map(trimmed),
+    tiles: scene.tiles.map(trimmed),
+    regions: scene.regions.map(trimmed),
+  };
+}

@@ -1,0 +1,359 @@
+// Generated from the bridge's models by `python -m tests.protocol_types`. Do not edit.
+
+export const PROTOCOL = 1;
+
+export const Code = {
+  PARSE: -32700,
+  INVALID_REQUEST: -32600,
+  NO_SUCH_METHOD: -32601,
+  INVALID_PARAMS: -32602,
+  INTERNAL: -32603,
+  NOT_PAIRED: 1,
+  WRONG_CODE: 2,
+  VERSION: 3,
+  NO_LEASE: 4,
+  RESEND: 5,
+  NOT_FOUND: 6,
+  LOG_FAILED: 7,
+  LIMIT: 8,
+};
+
+/**
+ * Each call's parameters and result.
+ * @typedef {{
+ *   "hello": [Hello, Welcome],
+ *   "scene.put": [PutScene, Accepted],
+ *   "scene.change": [ChangeScene, Accepted],
+ *   "scene.drop": [SceneId, null],
+ *   "rule": [Rule, Answer],
+ *   "keep": [Keep, null],
+ *   "log.decision": [Decision, Stored],
+ *   "log.override": [Override, Stored],
+ *   "map": [MapCall, CoverMap],
+ *   "plan": [PlanCall, Plan],
+ *   "overlay": [SceneId, Overlay],
+ * }} Calls
+ */
+
+/**
+ * @typedef {object} Accepted
+ * @property {Array<string>} warnings
+ */
+
+/**
+ * @typedef {object} ActorFacts
+ * @property {string} [type]
+ * @property {string | null} [size]
+ * @property {number | null} [hp]
+ * @property {Array<string>} [statuses]
+ * @property {boolean} [player_owned]
+ * @property {Array<ItemFacts>} [items]
+ */
+
+/**
+ * @typedef {object} Answer
+ * @property {number} counter
+ * @property {string} ticket
+ * @property {Outcome} outcome
+ * @property {Array<Special>} specials
+ */
+
+/**
+ * @typedef {object} Area
+ * @property {string} [kind]
+ * @property {boolean} [from_self]
+ * @property {Array<Record<string, unknown>>} [templates]
+ * @property {Array<Record<string, unknown>>} [regions]
+ */
+
+/**
+ * @typedef {object} Change
+ * @property {"walls" | "tokens" | "tiles" | "regions"} collection
+ * @property {string} id
+ * @property {Record<string, unknown> | null} [document]
+ */
+
+/**
+ * @typedef {object} ChangeScene
+ * @property {string} scene
+ * @property {number} seq
+ * @property {Array<Change>} changes
+ */
+
+/**
+ * @typedef {object} CoverMap
+ * @property {Array<[number, number]>} outline
+ * @property {Array<Space>} spaces
+ */
+
+/**
+ * @typedef {object} Decision
+ * @property {string} id
+ * @property {number} time
+ * @property {"applied" | "advised" | "refused" | "unchecked"} status
+ * @property {"mwak" | "rwak" | "msak" | "rsak" | "save"} action
+ * @property {Named} scene
+ * @property {Party} attacker
+ * @property {Party} target
+ * @property {Named} [item]
+ * @property {Named} [user]
+ * @property {string | null} [combat]
+ * @property {number | null} [round]
+ * @property {string | null} [message]
+ * @property {Question | null} [question]
+ * @property {WorldSettings} [settings]
+ * @property {string | null} [ticket]
+ * @property {Outcome | null} [outcome]
+ * @property {Roll | null} [roll]
+ */
+
+/**
+ * @typedef {object} Facing
+ * @property {string} enemy
+ * @property {string} name
+ * @property {"none" | "half" | "three_quarters" | "total"} cover
+ * @property {"none" | "half" | "three_quarters" | "total"} shot
+ * @property {string | null} obstacle
+ * @property {string | null} obstacle_name
+ */
+
+/**
+ * @typedef {object} Hello
+ * @property {number} protocol
+ * @property {string} code
+ * @property {TableName} table
+ */
+
+/**
+ * @typedef {object} Ignores
+ * @property {"half" | "three_quarters"} [degree]
+ * @property {Array<"mwak" | "rwak" | "msak" | "rsak" | "save">} [actions]
+ * @property {"actor" | "item"} [scope]
+ */
+
+/**
+ * @typedef {object} ItemFacts
+ * @property {string} id
+ * @property {string} [name]
+ * @property {Array<string>} [identifiers]
+ * @property {"2014" | "2024"} [edition]
+ * @property {boolean} [active]
+ * @property {ItemFlags} [flags]
+ */
+
+/**
+ * @typedef {object} ItemFlags
+ * @property {string | null} [feature]
+ * @property {Ignores | null} [ignores]
+ * @property {boolean} [noClearPath]
+ * @property {boolean} [spreads]
+ */
+
+/**
+ * @typedef {object} Keep
+ * @property {string} scene
+ * @property {string} attacker
+ * @property {string} target
+ * @property {"none" | "half" | "three_quarters" | "total" | null} degree
+ */
+
+/**
+ * @typedef {object} Lease
+ * @property {boolean} held
+ */
+
+/**
+ * @typedef {object} MapCall
+ * @property {number | null} [seq]
+ * @property {WorldSettings} [settings]
+ * @property {string} scene
+ * @property {Array<string>} enemies
+ * @property {string | null} [token]
+ * @property {number | null} [radius]
+ */
+
+/**
+ * @typedef {object} Move
+ * @property {number} x
+ * @property {number} y
+ * @property {number} feet
+ * @property {Array<[number, number]>} path
+ * @property {Array<Facing>} facings
+ * @property {string} reason
+ */
+
+/**
+ * @typedef {object} Named
+ * @property {string} [id]
+ * @property {string} [name]
+ */
+
+/**
+ * @typedef {object} Outcome
+ * @property {"none" | "half" | "three_quarters" | "total"} degree
+ * @property {number} bonus
+ * @property {boolean} blocked
+ * @property {boolean} close_call
+ * @property {"none" | "half" | "three_quarters" | "total" | null} [alternative]
+ * @property {number} hidden
+ * @property {Array<SeenObstacle>} obstacles
+ * @property {Array<Step>} steps
+ * @property {[number, number]} vantage
+ * @property {Array<[number, number, boolean]>} lines
+ */
+
+/**
+ * @typedef {object} Overlay
+ * @property {Record<string, "none" | "half" | "three_quarters" | "total">} walls
+ * @property {Record<string, "none" | "half" | "three_quarters" | "total">} tokens
+ * @property {Record<string, "none" | "half" | "three_quarters" | "total">} tiles
+ * @property {Record<string, "none" | "half" | "three_quarters" | "total">} regions
+ */
+
+/**
+ * @typedef {object} Override
+ * @property {string} id
+ * @property {string} decision
+ * @property {number} time
+ * @property {"none" | "half" | "three_quarters" | "total"} degree
+ * @property {boolean} [allowed]
+ * @property {string} [reason]
+ * @property {Named} [user]
+ */
+
+/**
+ * @typedef {object} Party
+ * @property {string} [id]
+ * @property {string} [name]
+ * @property {boolean} [player]
+ */
+
+/**
+ * @typedef {object} Plan
+ * @property {Array<Move>} moves
+ */
+
+/**
+ * @typedef {object} PlanCall
+ * @property {number | null} [seq]
+ * @property {WorldSettings} [settings]
+ * @property {string} scene
+ * @property {string} token
+ * @property {number} [speed]
+ */
+
+/**
+ * @typedef {object} Position
+ * @property {number} x
+ * @property {number} y
+ * @property {number} [elevation]
+ */
+
+/**
+ * @typedef {object} PresetInfo
+ * @property {string} id
+ * @property {"none" | "half" | "three_quarters" | "total"} degree
+ * @property {number | null} feet
+ */
+
+/**
+ * @typedef {object} PutScene
+ * @property {Record<string, unknown>} scene
+ * @property {number} [seq]
+ */
+
+/**
+ * @typedef {object} Question
+ * @property {string} scene
+ * @property {string} target
+ * @property {string | null} [attacker]
+ * @property {string | null} [measure_from]
+ * @property {Area | null} [area]
+ * @property {Retreat | null} [retreat]
+ * @property {ItemFacts | null} [item]
+ */
+
+/**
+ * @typedef {object} Retreat
+ * @property {Array<Position>} path
+ * @property {number} reach
+ */
+
+/**
+ * @typedef {object} Roll
+ * @property {number} total
+ * @property {number | null} [against]
+ * @property {number} [bonus]
+ * @property {boolean} [critical]
+ * @property {boolean} [fumble]
+ */
+
+/**
+ * @typedef {object} Rule
+ * @property {number | null} [seq]
+ * @property {WorldSettings} [settings]
+ * @property {Question} question
+ * @property {number} [counter]
+ */
+
+/**
+ * @typedef {object} SceneId
+ * @property {string} scene
+ */
+
+/**
+ * @typedef {object} SeenObstacle
+ * @property {string} kind
+ * @property {string | null} [token]
+ * @property {string | null} [name]
+ */
+
+/**
+ * @typedef {object} Space
+ * @property {number} x
+ * @property {number} y
+ * @property {"none" | "half" | "three_quarters" | "total"} degree
+ */
+
+/**
+ * @typedef {object} Special
+ * @property {Array<"mwak" | "rwak" | "msak" | "rsak" | "save">} actions
+ * @property {string | null} item
+ * @property {Outcome} outcome
+ */
+
+/**
+ * @typedef {object} Step
+ * @property {string} kind
+ * @property {"none" | "half" | "three_quarters" | "total"} degree
+ * @property {string | null} [name]
+ */
+
+/**
+ * @typedef {object} Stored
+ * @property {string} id
+ */
+
+/**
+ * @typedef {object} TableName
+ * @property {string} world
+ * @property {string} key
+ * @property {string} [title]
+ */
+
+/**
+ * @typedef {object} Welcome
+ * @property {number} protocol
+ * @property {string} version
+ * @property {boolean} lease
+ * @property {Array<string>} identifiers
+ * @property {Array<PresetInfo>} presets
+ * @property {string} review
+ */
+
+/**
+ * @typedef {object} WorldSettings
+ * @property {"body" | "corners"} [method]
+ * @property {"always" | "not_allies" | "not_melee" | "never"} [creatures]
+ * @property {"reach" | "book"} [areas]
+ */

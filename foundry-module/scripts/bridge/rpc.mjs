@@ -1,0 +1,112 @@
+/** JSON-RPC 2.0 over one WebSocket. */
+
+/** @import { Calls } from "./protocol.mjs" */
+
+/** Codes of the module's own, beside the bridge's. */
+export const UNREACHABLE = -1;
+export const FORBIDDEN = -2;
+
+export class CallError extends Error {
+  /**
+   * @param {number} code
+   * @param {string} message
+   */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** @param {unknown} error */
+export function codeOf(error) {
+  return error instanceof CallError ? error.code : undefined;
+}
+
+/** Calls that await their replies. */
+export class Pending {
+  /** @type {Map<number, {resolve: (result: any) => void, reject: (error: Error) => void, timer: number}>} */
+  #calls = new Map();
+  #lastId = 0;
+
+  /**
+   * @param {(id: number) => void} send
+   * @param {number} patience  Milliseconds.
+   * @returns {Promise<any>}
+   */
+  open(send, patience) {
+    const id = ++this.#lastId;
+    return new Promise((resolve, reject) => {
+      const timer = window.setTimeout(() => this.#fail(id), patience);
+      this.#calls.set(id, { resolve, reject, timer });
+      send(id);
+    });
+  }
+
+  /** @param {{id: number, result?: unknown, error?: {code: number, message: string}}} reply */
+  settle({ id, result, error }) {
+    const call = this.#calls.get(id);
+    if (!call) return;
+    this.#calls.delete(id);
+    clearTimeout(call.timer);
+    if (error) call.reject(new CallError(error.code, error.message));
+    else call.resolve(result);
+  }
+
+  failAll() {
+    for (const id of this.#calls.keys()) this.#fail(id);
+  }
+
+  /** @param {number} id */
+  #fail(id) {
+    this.settle({ id, error: { code: UNREACHABLE, message: "The bridge did not answer." } });
+  }
+}
+
+/**
+ * How long a call may take before it counts as lost, in milliseconds.
+ * @param {keyof Calls} method
+ */
+export function patienceFor(method) {
+  return ["map", "plan", "scene.put"].includes(method) ? 60_000 : 8_000;
+}
+
+export class RpcSocket {
+  #pending = new Pending();
+  #socket;
+
+  /**
+   * @param {string} address
+   * @param {{open: () => void, notice: (method: string, params: any) => void, close: () => void}} on
+   */
+  constructor(address, on) {
+    this.#socket = new WebSocket(address);
+    this.#socket.onopen = on.open;
+    this.#socket.onmessage = ({ data }) => {
+      const message = JSON.parse(data);
+      if (message.method) on.notice(message.method, message.params);
+      else this.#pending.settle(message);
+    };
+    this.#socket.onclose = () => {
+      this.#pending.failAll();
+      on.close();
+    };
+  }
+
+  /**
+   * @template {keyof Calls} M
+   * @param {M} method
+   * @param {Calls[M][0]} params
+   * @returns {Promise<Calls[M][1]>}
+   */
+  call(method, params) {
+    const send = (/** @type {number} */ id) => this.#socket.send(JSON.stringify({ jsonrpc: "2.0", id, method, params }));
+    return this.#pending.open(send, patienceFor(method));
+  }
+
+  /** Nothing more is heard from a socket that was closed here. */
+  close() {
+    this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close();
+    this.#pending.failAll();
+  }
+}

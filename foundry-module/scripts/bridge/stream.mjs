@@ -1,0 +1,115 @@
+/** The tab with the lease keeps the bridge's scenes current: each one whole, once, and then its numbered changes. */
+
+import { report } from "../guard.mjs";
+import { worldSettings } from "../settings.mjs";
+import { notify } from "../ui/wording.mjs";
+import { call, connection } from "./connection.mjs";
+import { collectionOf, trimmed, wholeScene } from "./documents.mjs";
+import { Code } from "./protocol.mjs";
+import { CallError, codeOf, UNREACHABLE } from "./rpc.mjs";
+
+/** @import { Placed } from "./documents.mjs" */
+/** @import { Accepted, Calls } from "./protocol.mjs" */
+/** @typedef {{seq: number, unsent: Map<Placed, boolean>}} Stream  `unsent` says whether each document still exists. */
+
+/** @type {Map<string, Stream>} */
+const streams = new Map();
+/** @type {Set<string>} */
+const warned = new Set();
+
+/** The bridge holds no scene after a new lease. */
+export function forgetStreams() {
+  streams.clear();
+}
+
+/** @param {string} sceneId */
+export function isStreamed(sceneId) {
+  return streams.has(sceneId);
+}
+
+/**
+ * Bring the bridge's copy of a scene up to date.
+ * @param {Scene} scene
+ * @returns {Stream}
+ */
+export function sync(scene) {
+  const id = /** @type {string} */ (scene.id);
+  let stream = streams.get(id);
+  if (!stream) {
+    stream = { seq: 0, unsent: new Map() };
+    expect(call("scene.put", { scene: wholeScene(scene), seq: 0 }));
+    streams.set(id, stream);
+  } else if (stream.unsent.size) {
+    const changes = Array.from(stream.unsent, ([document, exists]) => ({
+      collection: collectionOf(document),
+      id: /** @type {string} */ (document.id),
+      document: exists ? trimmed(document) : null,
+    }));
+    stream.unsent.clear();
+    expect(call("scene.change", { scene: id, seq: ++stream.seq, changes }));
+  }
+  return stream;
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Placed} document
+ * @param {boolean} exists
+ */
+export function streamChange(scene, document, exists) {
+  const stream = streams.get(/** @type {string} */ (scene.id));
+  if (!stream) return;
+  // One operation fires a hook for each of its documents: they leave together. A timer would sleep in a hidden tab.
+  if (!stream.unsent.size) queueMicrotask(() => connection.lease && sync(scene));
+  stream.unsent.set(document, exists);
+}
+
+/**
+ * Send a scene whole again, or drop it if it was deleted.
+ * @param {string} sceneId
+ */
+export function restream(sceneId) {
+  if (!streams.delete(sceneId)) return;
+  const scene = game.scenes.get(sceneId);
+  if (scene) sync(scene);
+  else expect(call("scene.drop", { scene: sceneId }));
+}
+
+/**
+ * Ask about a scene as it is now. If the bridge has missed a change, it gets the scene whole and is asked again.
+ * @template {"rule" | "map" | "plan" | "overlay" | "keep"} M
+ * @param {M} method
+ * @param {string} sceneId
+ * @param {Calls[M][0]} params
+ * @returns {Promise<Calls[M][1]>}
+ */
+export async function askAbout(method, sceneId, params) {
+  const scene = game.scenes.get(sceneId);
+  if (!scene) throw new CallError(Code.NOT_FOUND, "There is no such scene.");
+  const ask = () => call(method, { ...params, seq: sync(scene).seq, settings: worldSettings() });
+  const used = sync(scene);
+  try {
+    return await ask();
+  } catch (error) {
+    if (codeOf(error) !== Code.RESEND) throw error;
+    if (streams.get(sceneId) === used) restream(sceneId);
+    return ask();
+  }
+}
+
+/** @param {Promise<Accepted | null>} sent */
+async function expect(sent) {
+  try {
+    const fresh = (await sent)?.warnings.filter(warning => !warned.has(warning)) ?? [];
+    for (const warning of fresh) warned.add(warning);
+    if (fresh.length) notify("warn", "Notice.skipped", { count: fresh.length, first: fresh[0] });
+  } catch (error) {
+    // A change that went missing is noticed at the next question.
+    const code = codeOf(error);
+    if (code === UNREACHABLE || code === Code.RESEND) return;
+    const { message } = /** @type {Error} */ (error);
+    report(error);
+    if (!warned.has(message)) notify("error", "Notice.failed", { message });
+    warned.add(message);
+  }
+}

@@ -1,0 +1,56 @@
+/** Drawings on the canvas. They are this user's alone, and take no clicks. */
+
+/** From Okabe and Ito's palette, which colour-blind people can tell apart. */
+export const COLOURS = { none: 0xdddddd, half: 0xf0e442, three_quarters: 0xe69f00, total: 0x0072b2 };
+
+/** @type {Map<string, PIXI.Container>} */
+const drawings = new Map();
+
+/** @param {string} name */
+export function erase(name) {
+  const drawing = drawings.get(name);
+  if (drawing && !drawing.destroyed) drawing.destroy({ children: true });
+  drawings.delete(name);
+}
+
+export function eraseAll() {
+  for (const name of drawings.keys()) erase(name);
+}
+
+/**
+ * An empty drawing in place of the last one of this name.
+ * @param {string} name
+ */
+export function freshDrawing(name) {
+  erase(name);
+  const drawing = new PIXI.Container();
+  drawing.name = `oslona.${name}`;
+  drawing.eventMode = "none";
+  drawing.zIndex = name === "map" ? 0 : 1000;
+  drawings.set(name, drawing);
+  canvas.interface?.addChild(drawing);
+  return drawing;
+}
+
+/** A length that is one pixel on a 100-pixel grid, so that drawings keep their size beside the tokens. */
+export const unit = () => (canvas.dimensions?.size ?? 100) / 100;
+
+/**
+ * Text on a dark plate, centred on a point.
+ * @param {string} words
+ * @param {{x: number, y: number}} at
+ * @param {number} colour  Of the plate's edge.
+ */
+export function plate(words, { x, y }, colour) {
+  const text = new PIXI.Text(words, { fontFamily: "Signika, sans-serif", fontSize: 36, fill: 0xffffff, align: "center" });
+  text.anchor.set(0.5);
+  const [width, height] = [text.width + 28, text.height + 14];
+  const back = new PIXI.Graphics();
+  back.lineStyle(4, colour).beginFill(0x111111, 0.85).drawRoundedRect(-width / 2, -height / 2, width, height, 14).endFill();
+  const both = new PIXI.Container();
+  both.addChild(back, text);
+  both.position.set(x, y);
+  // Drawn large and shrunk, to stay sharp when the user zooms in.
+  both.scale.set(unit() / 2);
+  return both;
+}

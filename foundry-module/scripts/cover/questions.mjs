@@ -1,0 +1,67 @@
+/** From tokens and items to a question. Rolls that ask the same share one answer, so nothing needless goes in. */
+
+import { itemFacts } from "../dnd5e/facts.mjs";
+import { rivalModule } from "../dnd5e/neighbours.mjs";
+import { actorOf, idOf, isKnown, sceneOf } from "../dnd5e/tokens.mjs";
+import { retreatOf } from "./retreats.mjs";
+
+/** @import { Area, Question } from "../bridge/protocol.mjs" */
+/** @import { Activity, Item5e } from "../dnd5e/types.mjs" */
+/** @import { Action } from "./outcomes.mjs" */
+
+/**
+ * Whether Oslona rules on this scene at all.
+ * @param {Scene | null | undefined} scene
+ */
+export function rulesOn(scene) {
+  return !!scene && !scene.getFlag("oslona", "disabled") && !rivalModule();
+}
+
+/**
+ * @param {TokenDocument | undefined} attacker
+ * @param {TokenDocument} target
+ * @param {object} [roll]
+ * @param {Activity} [roll.activity]
+ * @param {Action} [roll.action]
+ * @param {Area} [roll.area]
+ * @param {TokenDocument | null} [roll.from]  In place of the token that the item remembers; null for the attacker.
+ * @returns {Question}
+ */
+export function questionFor(attacker, target, { activity, action, area, from } = {}) {
+  const item = activity?.item;
+  if (from === undefined) from = item && rememberedToken(item, sceneOf(target));
+  if (area || from === attacker || from === target) from = null;
+  const isMelee = action === "mwak" || action === "msak";
+  const isCarried = !item || (attacker && actorOf(attacker)?.items.has(item.id));
+  return {
+    scene: idOf(sceneOf(target)),
+    target: idOf(target),
+    attacker: attacker?.id ?? undefined,
+    measure_from: from?.id ?? undefined,
+    area,
+    retreat: attacker && activity && isMelee ? retreatOf(attacker, target, activity) : undefined,
+    item: isCarried ? undefined : itemFacts(item) ?? undefined,
+  };
+}
+
+/**
+ * The token that an item's rolls are measured from, if it is on this scene.
+ * @param {Item5e} item
+ * @param {Scene} scene
+ * @returns {TokenDocument | undefined}
+ */
+export function rememberedToken(item, scene) {
+  const key = item.flags.oslona?.measureFrom;
+  if (!key) return undefined;
+  const matches = scene.tokens.filter(token => (token.id === key || token.name === key) && isKnown(token));
+  return matches.find(token => token.isOwner) ?? matches[0];
+}
+
+/**
+ * How an item remembers a token. A name outlives the token, as a summons needs, but only an id tells twins apart.
+ * @param {TokenDocument} token
+ */
+export function keyOf(token) {
+  const hasTwin = sceneOf(token).tokens.some(other => other !== token && other.name === token.name);
+  return hasTwin ? idOf(token) : token.name;
+}

@@ -1,0 +1,62 @@
+/** What cover needs to know of an actor and its items. What they mean is the bridge's business. */
+
+import { presence } from "../relay/presence.mjs";
+import { flagFeatures } from "./neighbours.mjs";
+
+/** @import { ActorFacts, ItemFacts } from "../bridge/protocol.mjs" */
+/** @import { Actor5e, Item5e } from "./types.mjs" */
+
+const ITEM_FLAGS = ["feature", "ignores", "noClearPath", "spreads"];
+
+/**
+ * @param {Actor5e} actor
+ * @returns {ActorFacts}
+ */
+export function actorFacts(actor) {
+  const items = actor.items.map(itemFacts).filter(facts => facts !== null);
+  return {
+    type: actor.type,
+    size: actor.system.traits?.size ?? null,
+    hp: actor.system.attributes?.hp?.value ?? null,
+    statuses: statusesOf(actor),
+    player_owned: actor.hasPlayerOwner,
+    items: [...items, ...flagFeatures(actor)],
+  };
+}
+
+/**
+ * @param {Item5e} item
+ * @returns {ItemFacts | null} Null for an item that has nothing to do with cover.
+ */
+export function itemFacts(item) {
+  const original = item.flags.babele?.originalName;
+  const identifiers = [item.identifier, ...(typeof original === "string" ? [original.slugify({ strict: true })] : [])];
+  const set = ITEM_FLAGS.map(key => [key, item.flags.oslona?.[key]]).filter(([, value]) => value);
+  if (item.system.activities?.some(activity => !!activity.midiProperties?.ignoreFullCover)) set.push(["noClearPath", true]);
+  if (!set.length && !identifiers.some(identifier => presence.server?.identifiers.includes(identifier))) return null;
+  return {
+    id: item.id,
+    name: item.name,
+    identifiers,
+    edition: editionOf(item),
+    active: !item.areEffectsSuppressed,
+    flags: Object.fromEntries(set),
+  };
+}
+
+/** @param {Item5e} item */
+function editionOf(item) {
+  const rules = item.system.source?.rules;
+  if (rules === "2014" || rules === "2024") return rules;
+  return game.settings.get("dnd5e", "rulesVersion") === "legacy" ? "2014" : "2024";
+}
+
+/**
+ * An effect may set cover as a number and no status. It counts like the status.
+ * @param {Actor5e} actor
+ */
+function statusesOf(actor) {
+  const cover = actor.system.attributes?.ac?.cover ?? 0;
+  const implied = cover >= 5 ? ["coverThreeQuarters"] : cover >= 2 ? ["coverHalf"] : [];
+  return [...new Set([...actor.statuses, ...implied])].sort();
+}

@@ -1,0 +1,99 @@
+/** The parts of dnd5e's objects that the module reads. fvtt-types knows only Foundry's own. */
+
+/**
+ * @typedef {object} ArmorClass
+ * @property {number | null} [value]  Cover included, unless the AC is fixed.
+ * @property {number} [cover]
+ * @property {string} [calc]  "flat" fixes the AC in 5.x.
+ * @property {number | null} [override]  Fixes the AC in 6.x.
+ * @property {number} [min]
+ * @property {number} [base]
+ * @property {number} [shield]
+ * @property {number} [bonus]
+ */
+
+/**
+ * @typedef {object} Actor5e
+ * @property {string} id
+ * @property {string} uuid
+ * @property {string} type
+ * @property {string} img
+ * @property {boolean} hasPlayerOwner
+ * @property {Set<string>} statuses
+ * @property {TokenDocument | null} token  Set for the actor of an unlinked token.
+ * @property {Collection<Item5e>} items
+ * @property {Record<string, any>} flags
+ * @property {{
+ *   attributes?: {ac?: ArmorClass, hp?: {value: number | null}, movement?: {walk?: number, units?: string | null}},
+ *   traits?: {size?: string},
+ * }} system
+ * @property {(linked?: boolean, asDocuments?: boolean) => TokenDocument[]} getActiveTokens
+ * @property {(config: object, dialog: object, message: object) => Promise<unknown>} rollSavingThrow
+ */
+
+/**
+ * @typedef {object} Item5e
+ * @property {string} id
+ * @property {string} name
+ * @property {string} type
+ * @property {string} identifier
+ * @property {boolean} areEffectsSuppressed
+ * @property {boolean} isOwner
+ * @property {Record<string, any>} flags
+ * @property {{source?: {rules?: string}, activities?: Collection<Activity>}} system
+ * @property {(scope: string, key: string, value: unknown) => Promise<unknown>} setFlag
+ */
+
+/**
+ * @typedef {object} Activity
+ * @property {string} uuid
+ * @property {string} type
+ * @property {Item5e} item
+ * @property {Actor5e | null} actor
+ * @property {{units?: string, value?: number | null, reach?: number | null}} [range]
+ * @property {{template?: {type?: string, count?: number}, affects?: {type?: string}}} [target]
+ * @property {{spellSlot?: boolean}} [consumption]
+ * @property {{ability: Set<string>}} [save]
+ * @property {{ignoreFullCover?: boolean}} [midiProperties]
+ * @property {(attackMode?: string) => string} getActionType
+ * @property {(...configs: object[]) => Promise<unknown>} use
+ * @property {(config: object) => Promise<unknown>} rollAttack
+ */
+
+/**
+ * One target of an attack, as the chat card scores it. 5.x has `uuid`, the actor's; 6.x has `actor` and `token`.
+ * @typedef {{name: string, img: string, ac: number | null, uuid?: string, actor?: string, token?: string}} Row
+ */
+
+/**
+ * @typedef {object} RollProcess
+ * @property {string[]} [hookNames]
+ * @property {Activity | Actor5e} [subject]
+ * @property {string} [ability]
+ * @property {boolean} [isConcentration]
+ * @property {string} [attackMode]
+ * @property {number | null} [target]
+ * @property {Event} [event]
+ * @property {Array<{parts?: string[], data?: Record<string, any>, options?: Record<string, any>}>} [rolls]
+ * @property {{itemCardUuid?: string}} [midiOptions]
+ */
+
+/** @typedef {{data?: Record<string, any>, document?: ChatMessage}} MessageConfig */
+
+/**
+ * @typedef {object} D20Roll
+ * @property {number} total
+ * @property {boolean} isCritical
+ * @property {boolean} isFumble
+ * @property {Record<string, any>} options
+ * @property {Record<string, any>} data
+ * @property {{options: Record<string, any>}} d20
+ * @property {object[]} terms
+ * @property {() => string} resetFormula
+ */
+
+/** @typedef {{config: RollProcess, rolls: D20Roll[], element: HTMLElement, rendered: boolean, rebuild: () => void}} RollDialog */
+
+/** @typedef {ChatMessage & {getAssociatedActivity?: () => Activity | undefined}} Card */
+
+export {};

@@ -1,0 +1,76 @@
+/** Every hook that the module listens to. */
+
+import { onHoverToken } from "./canvas/badges.mjs";
+import { onActorPart, onBehavior, onLevel, onPlaced, onRemoved, onScene, onSceneDeleted } from "./cover/changes.mjs";
+import { onMoveToken } from "./cover/retreats.mjs";
+import { linkAreas } from "./dnd5e/areas.mjs";
+import { onUserConnected } from "./relay/relay.mjs";
+import { noticeDamage } from "./rolls/damage.mjs";
+import { warnOfMissedSaves } from "./rolls/midi-saves.mjs";
+import { logGrantedRolls } from "./rolls/override.mjs";
+import { onMessageUpdated } from "./rolls/passes.mjs";
+import { onAttackConfigured, onRolled } from "./rolls/process.mjs";
+import { onInit, onReady, streamScenesInUse } from "./startup.mjs";
+import { addMenuEntry } from "./ui/card-controls.mjs";
+import { onRenderMessage } from "./ui/chat-card.mjs";
+import { addTools } from "./ui/controls.mjs";
+import { drawIndicator } from "./ui/indicator.mjs";
+import { onRenderItemSheet } from "./ui/item-sheet.mjs";
+import { onRenderRollDialog } from "./ui/roll-dialog.mjs";
+import { onRenderObstacleSheet, onRenderSceneSheet, onRenderTokenSheet } from "./ui/sheets.mjs";
+import { warnIfUnserved } from "./ui/warnings.mjs";
+import { onCanvasTearDown, onSightRefresh, refreshView } from "./view.mjs";
+
+const PLACED = ["Wall", "Token", "Tile", "Region"];
+
+/**
+ * @param {string[]} actions
+ * @param {string[]} documents
+ */
+const each = (actions, documents) => actions.flatMap(action => documents.map(name => action + name));
+const anyChangeOf = (/** @type {string[]} */ ...documents) => each(["create", "update", "delete"], documents);
+
+/** @type {Array<[string[], (...args: any[]) => unknown]>} */
+export const HOOKS = [
+  [["init"], onInit],
+  [["ready"], onReady],
+  [["userConnected"], onUserConnected],
+
+  // The scene
+  [each(["create", "update"], PLACED), onPlaced],
+  [each(["delete"], PLACED), onRemoved],
+  [anyChangeOf("RegionBehavior"), onBehavior],
+  [anyChangeOf("Level"), onLevel],
+  [anyChangeOf("Actor", "Item", "ActiveEffect"), onActorPart],
+  [["updateScene"], onScene],
+  [["deleteScene"], onSceneDeleted],
+  [["moveToken"], onMoveToken],
+
+  // Rolls
+  [["dnd5e.postAttackRollConfiguration"], onAttackConfigured],
+  [["dnd5e.rollAttackV2", "dnd5e.rollSavingThrow"], onRolled],
+  [["dnd5e.postUseActivity"], linkAreas],
+  [["midi-qol.postCheckSaves"], warnOfMissedSaves],
+  [["createChatMessage"], logGrantedRolls],
+  [["updateChatMessage"], onMessageUpdated],
+  [["updateActor"], noticeDamage],
+  [["updateCombat"], warnIfUnserved],
+
+  // The canvas
+  [["canvasReady"], streamScenesInUse],
+  [["canvasReady", "targetToken", "controlToken", "moveToken", "updateCombat"], refreshView],
+  [["canvasTearDown"], onCanvasTearDown],
+  [["sightRefresh"], onSightRefresh],
+  [["hoverToken"], onHoverToken],
+  [["getSceneControlButtons"], addTools],
+
+  // Windows
+  [["renderPlayers"], drawIndicator],
+  [["renderRollConfigurationDialog"], onRenderRollDialog],
+  [["dnd5e.renderChatMessage"], onRenderMessage],
+  [["getChatMessageContextOptions"], addMenuEntry],
+  [["renderWallConfig", "renderTileConfig", "renderRegionConfig"], onRenderObstacleSheet],
+  [["renderTokenConfig", "renderPrototypeTokenConfig"], onRenderTokenSheet],
+  [["renderSceneConfig"], onRenderSceneSheet],
+  [["renderItemSheet5e"], onRenderItemSheet],
+];

@@ -1,0 +1,84 @@
+/** Decisions and overrides wait in this browser until the bridge has stored them. */
+
+import { Code } from "../bridge/protocol.mjs";
+import { codeOf, FORBIDDEN } from "../bridge/rpc.mjs";
+import { report } from "../guard.mjs";
+import { presence } from "./presence.mjs";
+import { request } from "./relay.mjs";
+
+/** @import { Calls } from "../bridge/protocol.mjs" */
+
+/** Foundry's own settings share the browser's storage, so it must never fill. The oldest entries make way. */
+const MOST_ENTRIES = 1000;
+const RETRY_MS = 3000;
+const HOPELESS = [Code.INVALID_PARAMS, FORBIDDEN];
+
+/** @type {Map<string, string>} What the browser would not store. */
+const unstored = new Map();
+let sending = false;
+let retry = 0;
+
+/** An entry has a key of its own, so that two tabs cannot overwrite each other's. */
+const prefix = () => `oslona.outbox.${game.world.id}.${game.user.id}.`;
+
+/** The keys of what is waiting, oldest first. */
+export function waitingKeys() {
+  return [...Object.keys(localStorage).filter(key => key.startsWith(prefix())), ...unstored.keys()].sort();
+}
+
+let lastPlace = 0;
+
+/**
+ * @template {"log.decision" | "log.override"} M
+ * @param {M} method
+ * @param {Calls[M][0]} params
+ */
+export function post(method, params) {
+  lastPlace = Math.max(lastPlace + 1, Date.now());
+  const key = `${prefix()}${lastPlace}.${params.id}`;
+  const entry = JSON.stringify({ method, params });
+  try {
+    localStorage.setItem(key, entry);
+  } catch {
+    unstored.set(key, entry);
+  }
+  for (const oldest of waitingKeys().slice(0, -MOST_ENTRIES)) remove(oldest);
+  sendOutbox();
+}
+
+export async function sendOutbox() {
+  if (sending) return;
+  sending = true;
+  clearTimeout(retry);
+  try {
+    for (let key; presence.server && (key = waitingKeys()[0]);) {
+      await send(localStorage.getItem(key) ?? unstored.get(key) ?? "");
+      remove(key);
+    }
+  } catch {
+    retry = window.setTimeout(sendOutbox, RETRY_MS);
+  } finally {
+    sending = false;
+  }
+}
+
+/**
+ * Throws if the entry is worth another try.
+ * @param {string} entry
+ */
+async function send(entry) {
+  try {
+    const { method, params } = JSON.parse(entry);
+    await request(method, params);
+  } catch (error) {
+    const code = codeOf(error);
+    if (code !== undefined && !HOPELESS.includes(code)) throw error;
+    report(error);
+  }
+}
+
+/** @param {string} key */
+function remove(key) {
+  localStorage.removeItem(key);
+  unstored.delete(key);
+}

@@ -1,0 +1,29 @@
+/** Which GM tab serves the table, as every client knows it. */
+
+import { Signal } from "../signal.mjs";
+
+/** @import { PresetInfo } from "../bridge/protocol.mjs" */
+
+/**
+ * @typedef {object} Server
+ * @property {string} tab
+ * @property {string} user
+ * @property {string[]} identifiers  The items that the rules know.
+ * @property {PresetInfo[]} presets
+ */
+
+export const presence = {
+  /** @type {Server | null} */
+  server: null,
+  /** The server is another one, or gone. */
+  changed: new Signal(),
+  /** The GM kept or released a degree, which no document records. */
+  kept: new Signal(),
+};
+
+/** @param {Server | null} server */
+export function setServer(server) {
+  if (server?.tab === presence.server?.tab) return;
+  presence.server = server;
+  presence.changed.send();
+}

@@ -1,0 +1,123 @@
+/** Every client reaches the bridge through the GM tab with the lease, over Foundry's module socket. */
+
+import { connection } from "../bridge/connection.mjs";
+import { Code } from "../bridge/protocol.mjs";
+import { CallError, codeOf, patienceFor, Pending, UNREACHABLE } from "../bridge/rpc.mjs";
+import { guarded } from "../guard.mjs";
+import { presence, setServer } from "./presence.mjs";
+import { serve } from "./service.mjs";
+
+/** @import { Calls } from "../bridge/protocol.mjs" */
+/** @import { Relayed } from "./service.mjs" */
+
+const CHANNEL = "module.oslona";
+/** One user may have several tabs, and the socket cannot tell them apart. */
+const TAB = crypto.getRandomValues(new Uint32Array(2)).join("-");
+
+const pending = new Pending();
+
+export function joinRelay() {
+  game.socket.on(CHANNEL, (message, userId) => guarded(() => receive(message, game.users.get(userId))));
+  emit({ type: "who" });
+}
+
+/**
+ * @template {Relayed} M
+ * @param {M} method
+ * @param {Calls[M][0]} params
+ * @returns {Promise<Calls[M][1]>}
+ */
+export async function request(method, params) {
+  if (connection.lease) return serveHere(method, params, game.user);
+  const { server } = presence;
+  try {
+    if (!server) throw new CallError(UNREACHABLE, "No GM is connected to the bridge.");
+    const send = (/** @type {number} */ id) => emit({ type: "request", to: server.tab, id, method, params }, server.user);
+    return await pending.open(send, patienceFor(method));
+  } catch (error) {
+    // This client may have missed an announcement.
+    if (codeOf(error) === UNREACHABLE) emit({ type: "who" });
+    throw error;
+  }
+}
+
+/** Tell everyone whether this tab serves. */
+export function announce() {
+  const { welcome, lease } = connection;
+  if (welcome && lease) {
+    const { identifiers, presets } = welcome;
+    emit({ type: "serving", identifiers, presets });
+    changeServer({ tab: TAB, user: game.user.id, identifiers, presets });
+  } else if (presence.server?.tab === TAB) {
+    emit({ type: "stopped" });
+    changeServer(null);
+  }
+}
+
+/**
+ * @param {User} user
+ * @param {boolean} connected
+ */
+export function onUserConnected(user, connected) {
+  if (!connected && user.id === presence.server?.user) loseServer();
+}
+
+function loseServer() {
+  changeServer(null);
+  emit({ type: "who" });
+}
+
+/** @param {typeof presence.server} server */
+function changeServer(server) {
+  if (server?.tab !== presence.server?.tab) pending.failAll();
+  setServer(server);
+}
+
+/**
+ * @param {any} message
+ * @param {User | undefined} sender
+ */
+async function receive(message, sender) {
+  const { type, from, to } = message ?? {};
+  if (!sender?.id || from === TAB || (to && to !== TAB)) return;
+  if (type === "who" && connection.lease) announce();
+  if (type === "request" && to) emit({ type: "reply", to: from, id: message.id, ...await answer(message, sender) }, sender.id);
+  if (!sender.isGM) return;
+  if (type === "reply") pending.settle(message);
+  if (type === "kept") presence.kept.send();
+  if (type === "stopped" && from === presence.server?.tab) loseServer();
+  if (type === "serving" && !connection.lease) {
+    changeServer({ tab: from, user: sender.id, identifiers: message.identifiers, presets: message.presets });
+  }
+}
+
+/**
+ * @param {{method: Relayed, params: any}} message
+ * @param {User} sender
+ */
+async function answer({ method, params }, sender) {
+  try {
+    return { result: await serveHere(method, params, sender) };
+  } catch (error) {
+    return { error: { code: codeOf(error) ?? Code.INVALID_PARAMS, message: /** @type {Error} */ (error).message } };
+  }
+}
+
+/** @type {typeof serve} */
+async function serveHere(method, params, user) {
+  if (!connection.lease) throw new CallError(UNREACHABLE, "This tab does not serve the table.");
+  const result = await serve(method, params, user);
+  if (method === "keep") {
+    emit({ type: "kept" });
+    presence.kept.send();
+  }
+  return result;
+}
+
+/**
+ * @param {object} message
+ * @param {string} [userId]  Everyone otherwise.
+ */
+function emit(message, userId) {
+  game.socket.emit(CHANNEL, { ...message, from: TAB }, ...(userId ? [{ recipients: [userId] }] : []));
+}

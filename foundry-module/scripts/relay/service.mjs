@@ -1,0 +1,79 @@
+/** What the serving tab does for a request, and who may ask for it. Nothing here can alter a scene or read the log. */
+
+import { call } from "../bridge/connection.mjs";
+import { CallError, FORBIDDEN } from "../bridge/rpc.mjs";
+import { askAbout } from "../bridge/stream.mjs";
+import { tokenAt } from "../dnd5e/tokens.mjs";
+
+/** @import { Calls } from "../bridge/protocol.mjs" */
+/** @typedef {"rule" | "map" | "plan" | "overlay" | "keep" | "log.decision" | "log.override"} Relayed */
+
+/**
+ * Each call that may be relayed. Without `player` it is for GMs alone.
+ * @type {{[M in Relayed]: {
+ *   run: (params: Calls[M][0], user: User) => Promise<Calls[M][1]>,
+ *   player?: (params: Calls[M][0], user: User) => boolean,
+ * }}}
+ */
+const SERVICES = {
+  rule: {
+    run: params => askAbout("rule", params.question.scene, params),
+    player: ({ question: { scene, attacker, target, measure_from: from } }, user) =>
+      [attacker, target].some(id => owns(user, tokenAt({ scene, token: id })))
+      && (!from || mayUse(user, tokenAt({ scene, token: from }))),
+  },
+  map: {
+    run: params => askAbout("map", params.scene, params),
+    player: ({ scene, token, enemies }, user) =>
+      owns(user, tokenAt({ scene, token })) && enemies.every(id => mayUse(user, tokenAt({ scene, token: id }))),
+  },
+  plan: { run: params => askAbout("plan", params.scene, params) },
+  overlay: { run: params => askAbout("overlay", params.scene, params) },
+  keep: { run: params => askAbout("keep", params.scene, params) },
+  "log.decision": {
+    run: (params, user) => call("log.decision", { ...params, user: named(user) }),
+    // A decision may come long after its roll, when the player's token has been deleted.
+    player: ({ scene, attacker, target }, user) =>
+      [attacker, target].filter(party => party.id).some(party => {
+        const token = tokenAt({ scene: scene.id, token: party.id });
+        return !token || owns(user, token);
+      }),
+  },
+  "log.override": { run: (params, user) => call("log.override", { ...params, user: named(user) }) },
+};
+
+/**
+ * @template {Relayed} M
+ * @param {M} method
+ * @param {Calls[M][0]} params
+ * @param {User} user  The sender, as Foundry's server named them.
+ * @returns {Promise<Calls[M][1]>}
+ */
+export async function serve(method, params, user) {
+  const service = Object.hasOwn(SERVICES, method) ? SERVICES[method] : undefined;
+  if (!service || !(user.isGM || service.player?.(params, user))) {
+    throw new CallError(FORBIDDEN, "You may not ask the bridge for that.");
+  }
+  return service.run(params, user);
+}
+
+/**
+ * @param {User} user
+ * @param {TokenDocument | undefined} token
+ */
+function owns(user, token) {
+  return token?.actor?.testUserPermission(user, "OWNER") ?? false;
+}
+
+/**
+ * @param {User} user
+ * @param {TokenDocument | undefined} token
+ */
+function mayUse(user, token) {
+  return token?.hidden === false || owns(user, token);
+}
+
+/** @param {User} user */
+function named(user) {
+  return { id: user.id ?? "", name: user.name };
+}

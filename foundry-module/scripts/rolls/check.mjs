@@ -1,0 +1,98 @@
+/** The cover of one target in one roll, from the question to the note. */
+
+import { knownAnswer } from "../cover/answers.mjs";
+import { outcomeFor } from "../cover/outcomes.mjs";
+import { questionFor } from "../cover/questions.mjs";
+import { actorOf, idOf, sceneOf } from "../dnd5e/tokens.mjs";
+import { advisesOnly } from "../settings.mjs";
+import { bonusOf, publicPart } from "./notes.mjs";
+import { passFor } from "./passes.mjs";
+
+/** @import { Area, Outcome, Question } from "../bridge/protocol.mjs" */
+/** @import { Action } from "../cover/outcomes.mjs" */
+/** @import { Activity } from "../dnd5e/types.mjs" */
+/** @import { Change, Note } from "./notes.mjs" */
+
+export class Check {
+  id = foundry.utils.randomID();
+  /** @type {Area | undefined} */
+  area;
+  /** @type {TokenDocument | null | undefined} Chosen in the dialog: a token to measure from, or null for the attacker. */
+  from;
+  /** @type {Note["cause"]} Set if there is nothing to ask. */
+  cause;
+  /** @type {{question: Question, ticket: string, outcome: Outcome} | null} As of the last `read`. */
+  ruling = null;
+
+  /**
+   * @param {TokenDocument | undefined} attacker
+   * @param {TokenDocument} target
+   * @param {Activity} activity
+   * @param {Action} action
+   */
+  constructor(attacker, target, activity, action) {
+    this.attacker = attacker;
+    this.target = target;
+    this.activity = activity;
+    this.action = action;
+    /** @type {Change | undefined} */
+    this.change = passFor(attacker, target);
+  }
+
+  get question() {
+    return questionFor(this.attacker, this.target, this);
+  }
+
+  get outcome() {
+    return this.ruling?.outcome ?? null;
+  }
+
+  /** Take the answer that holds at this moment, or none. */
+  read() {
+    const { question } = this;
+    const answer = this.cause ? undefined : knownAnswer(question);
+    const outcome = answer && outcomeFor(answer, this.action, this.activity.item.id);
+    this.ruling = outcome ? { question, ticket: answer.ticket, outcome } : null;
+  }
+
+  /** Whether the roll is to be changed. */
+  get applies() {
+    return !!this.change || (!!this.outcome && !advisesOnly());
+  }
+
+  get blocked() {
+    if (this.change) return this.change.degree === "total" && this.action !== "save";
+    return this.applies && !!this.outcome?.blocked;
+  }
+
+  /** The whole bonus from cover, with what a status or an effect gives already. */
+  get bonus() {
+    const isSetAside = this.change || this.outcome?.steps.some(({ kind }) => kind === "feature" || kind === "override");
+    return Math.max(bonusOf(this), isSetAside ? 0 : actorOf(this.target)?.system.attributes?.ac?.cover ?? 0);
+  }
+
+  /**
+   * @param {Partial<Note>} [scoring]
+   * @returns {Note}
+   */
+  note(scoring) {
+    const { id, action, attacker, target, outcome, change, cause, blocked } = this;
+    const involved = [attacker, target, sceneOf(target).tokens.get(this.ruling?.question.measure_from ?? "")];
+    // Sight lines would give a hidden token's place away.
+    const shown = outcome && involved.some(token => token?.hidden) ? { ...outcome, vantage: NOWHERE, lines: [] } : outcome;
+    return {
+      id, action, cause, blocked,
+      change: change && publicPart(change),
+      status: !outcome ? "unchecked" : blocked ? "refused" : this.applies ? "applied" : "advised",
+      scene: idOf(sceneOf(target)),
+      attacker: attacker?.id ?? null,
+      target: idOf(target),
+      outcome: shown,
+      bonus: 0,
+      ...scoring,
+    };
+  }
+}
+
+/** @type {[number, number]} */
+const NOWHERE = [0, 0];

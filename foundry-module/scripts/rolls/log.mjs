@@ -1,0 +1,78 @@
+/** Finished rolls and the GM's changes, on their way to the bridge's log. */
+
+import { acWith } from "../dnd5e/rows.mjs";
+import { idOf, sceneOf } from "../dnd5e/tokens.mjs";
+import { post } from "../relay/outbox.mjs";
+import { request } from "../relay/relay.mjs";
+import { worldSettings } from "../settings.mjs";
+import { notify } from "../ui/wording.mjs";
+import { bonusOf, degreeOf } from "./notes.mjs";
+
+/** @import { Party, Roll as LoggedRoll } from "../bridge/protocol.mjs" */
+/** @import { D20Roll } from "../dnd5e/types.mjs" */
+/** @import { Check } from "./check.mjs" */
+/** @import { Change, Note } from "./notes.mjs" */
+
+/**
+ * @param {Check} check
+ * @param {Note} note
+ * @param {{roll?: D20Roll, message?: ChatMessage}} result
+ */
+export function logDecision(check, note, { roll, message }) {
+  const { attacker, target, activity: { item } } = check;
+  const combat = game.combat?.started ? game.combat : null;
+  post("log.decision", {
+    id: note.id,
+    time: Date.now(),
+    status: note.status,
+    action: note.action,
+    scene: { id: note.scene, name: sceneOf(target).name },
+    attacker: attacker ? party(attacker) : {},
+    target: party(target),
+    item: { id: item.id, name: item.name },
+    combat: combat?.id,
+    round: combat?.round,
+    message: message?.id,
+    settings: worldSettings(),
+    ...check.ruling,
+    roll: roll && !note.blocked ? scoreOf(note, roll) : null,
+  });
+  // A player cannot override: the GM who allowed their roll logs that.
+  if (check.change && game.user.isGM) logChange(note, check.change);
+  const { blocked, action, status } = note;
+  const degree = degreeOf(note) ?? null;
+  Hooks.callAll(/** @type {any} */ ("oslona.decision"), {
+    attacker: attacker ?? null, target, item, action, status, degree, bonus: bonusOf(note), blocked,
+  });
+}
+
+/**
+ * @param {Note} note
+ * @param {Change} change
+ */
+export function logChange({ id, scene, attacker, target }, { degree, allowed, reason, keep }) {
+  post("log.override", { id: foundry.utils.randomID(), decision: id, time: Date.now(), degree, allowed, reason });
+  if (keep && attacker) request("keep", { scene, attacker, target, degree }).catch(() => notify("warn", "Notice.notKept"));
+}
+
+/**
+ * A roll with its cover taken apart from the rest.
+ * @param {Note} note
+ * @param {D20Roll} roll
+ * @returns {LoggedRoll & {bonus: number}}
+ */
+export function scoreOf({ armor, save, bonus }, roll) {
+  if (save) return { total: roll.total - save.rolled, against: save.dc, bonus };
+  const against = armor ? acWith(armor, 0) : null;
+  const raised = armor ? acWith(armor, bonus) - acWith(armor, 0) : bonus;
+  return { total: roll.total, against, bonus: raised, critical: !!roll.isCritical, fumble: !!roll.isFumble };
+}
+
+/**
+ * @param {TokenDocument} token
+ * @returns {Party}
+ */
+function party(token) {
+  const player = token.disposition === CONST.TOKEN_DISPOSITIONS.FRIENDLY || !!token.actor?.hasPlayerOwner;
+  return { id: idOf(token), name: token.name, player };
+}

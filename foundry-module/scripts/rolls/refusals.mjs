@@ -1,0 +1,36 @@
+import { targetedTokens } from "../dnd5e/tokens.mjs";
+import { t } from "../ui/wording.mjs";
+import { logDecision } from "./log.mjs";
+import { rememberRefusal, spendPass } from "./passes.mjs";
+
+/** @import { Check } from "./check.mjs" */
+
+/**
+ * Tell the roller and the GMs that targets are in total cover, in a message from which a GM can allow the roll.
+ * @param {Check[]} checks
+ * @param {() => unknown} [retry]
+ */
+export async function refuse(checks, retry) {
+  const notes = checks.map(check => check.note({ blocked: true }));
+  for (const check of checks) {
+    spendPass(check);
+    rememberRefusal(check, retry);
+  }
+  const message = await ChatMessage.create({
+    content: t(checks[0].area ? "Card.leftOut" : "Card.refused"),
+    speaker: { alias: "Oslona" },
+    whisper: game.users.filter(user => user.isGM || user.isSelf).map(user => user.id),
+    flags: { oslona: { notes: Object.fromEntries(notes.map(note => [note.id, note])) } },
+  });
+  checks.forEach((check, index) => logDecision(check, notes[index], { message }));
+}
+
+/**
+ * A retry that holds only while the user's targets are the same as now.
+ * @param {() => unknown} retry
+ */
+export function whileTargeted(retry) {
+  const targets = () => targetedTokens().map(token => token.uuid).sort().join();
+  const then = targets();
+  return () => targets() === then && retry();
+}

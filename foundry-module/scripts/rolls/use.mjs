@@ -1,0 +1,87 @@
+/** Total cover refuses an attack or a directly aimed spell before a slot or ammunition is spent. */
+
+import { hasMidi } from "../dnd5e/neighbours.mjs";
+import { idOf, targetedTokens, tokenOf } from "../dnd5e/tokens.mjs";
+import { guarded } from "../guard.mjs";
+import { checksFor } from "./attack.mjs";
+import { spendPass } from "./passes.mjs";
+import { settle } from "./process.mjs";
+import { refuse, whileTargeted } from "./refusals.mjs";
+
+/** @import { Action } from "../cover/outcomes.mjs" */
+/** @import { Activity, MessageConfig } from "../dnd5e/types.mjs" */
+/** @import { Check } from "./check.mjs" */
+
+/** The kinds of activity that can be aimed at a creature. */
+export const AIMED_TYPES = ["attack", "save", "damage", "heal", "utility"];
+
+const CREATURES = ["ally", "enemy", "creature", "creatureOrObject", "any", "willing"];
+
+/**
+ * Wraps `Activity#use`.
+ * @this {Activity}
+ * @param {(...args: any[]) => Promise<unknown>} wrapped
+ * @param {object} usage
+ * @param {object} dialog
+ * @param {MessageConfig} message
+ */
+export async function aroundUse(wrapped, usage = {}, dialog = {}, message = {}) {
+  const isRefused = await guarded(async () => {
+    const targets = aimedAt(this);
+    const isAttack = this.type === "attack";
+    const checks = checksFor(this, targets, isAttack ? /** @type {Action} */ (this.getActionType()) : "save");
+    if (!checks.length) return false;
+    await settle(checks);
+    const blocked = checks.filter(check => check.blocked);
+    if (blocked.length === targets.length) {
+      await refuse(blocked, whileTargeted(() => this.use(usage, dialog, message)));
+      return true;
+    }
+    // An attack roll drops its covered targets itself, and the GM can put them back from its card.
+    if (blocked.length && (!isAttack || hasMidi())) await drop(blocked);
+    if (!isAttack) message = withPasses(message, checks);
+    return false;
+  });
+  return isRefused ? undefined : wrapped(usage, dialog, message);
+}
+
+/**
+ * The targets that this use is surely meant for. Targets linger from earlier turns, and a wrong refusal is worse than
+ * none, so anything with an area, on oneself or without a creature to aim at has none.
+ * @param {Activity} activity
+ */
+function aimedAt(activity) {
+  const { type, item, range, target, consumption } = activity;
+  const affects = target?.affects?.type ?? "";
+  if (target?.template?.type || range?.units === "self" || affects === "self") return [];
+  const targets = targetedTokens().filter(token => token.actor);
+  if (type === "attack") return targets;
+  // An activity that needs no slot follows up a spell that is cast already.
+  if (item.type !== "spell" || consumption?.spellSlot === false) return [];
+  const isHarmful = type === "save" || type === "damage";
+  if (affects ? !CREATURES.includes(affects) : !isHarmful) return [];
+  if (isHarmful || affects === "enemy") return targets;
+  const side = tokenOf(activity.actor)?.disposition;
+  const isHelpful = type === "heal" || affects === "ally" || affects === "willing";
+  return isHelpful && targets.some(token => token.disposition !== side) ? [] : targets;
+}
+
+/** @param {Check[]} checks */
+async function drop(checks) {
+  for (const { target } of checks) target.object?.setTarget(false, { releaseOthers: false });
+  await refuse(checks);
+}
+
+/**
+ * The save is rolled on another client, so the GM's leave travels on the spell's card.
+ * @param {MessageConfig} message
+ * @param {Check[]} checks
+ * @returns {MessageConfig}
+ */
+function withPasses(message, checks) {
+  const passed = checks.filter(check => check.change);
+  if (!passed.length) return message;
+  passed.forEach(spendPass);
+  const allowed = Object.fromEntries(passed.map(check => [idOf(check.target), check.change]));
+  return foundry.utils.mergeObject(message, { data: { flags: { oslona: { allowed } } } }, { inplace: false });
+}

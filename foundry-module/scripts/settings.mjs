@@ -1,0 +1,50 @@
+import { Signal } from "./signal.mjs";
+
+/** @import { WorldSettings } from "./bridge/protocol.mjs" */
+
+export const rulesChanged = new Signal();
+export const tableChanged = new Signal();
+
+/** The world's house rules. The first choice is the default. */
+const CHOICES = /** @type {const} */ ([
+  ["mode", ["apply", "advise"]],
+  ["method", ["body", "corners"]],
+  ["creatures", ["always", "not_allies", "not_melee", "never"]],
+  ["areas", ["reach", "book"]],
+]);
+
+export const DEFAULT_ADDRESS = "ws://127.0.0.1:30330";
+
+export function registerSettings() {
+  /** @param {string} key */
+  const shown = key => ({
+    name: `OSLONA.Setting.${key}.name`,
+    hint: `OSLONA.Setting.${key}.hint`,
+    config: true,
+    onChange: () => rulesChanged.send(),
+  });
+  for (const [key, values] of CHOICES) {
+    const choices = Object.fromEntries(values.map(value => [value, `OSLONA.Setting.${key}.${value}`]));
+    game.settings.register("oslona", key, { ...shown(key), scope: "world", type: String, choices, default: values[0] });
+  }
+  game.settings.register("oslona", "badges", { ...shown("badges"), scope: "client", type: Boolean, default: true });
+  game.settings.register("oslona", "table", {
+    scope: "world", config: false, type: String, default: "", onChange: () => tableChanged.send(),
+  });
+  // The code is a secret, and the client scope is the only one that stays in this browser.
+  game.settings.register("oslona", "code", { scope: "client", config: false, type: String, default: "" });
+  game.settings.register("oslona", "address", { scope: "client", config: false, type: String, default: DEFAULT_ADDRESS });
+  game.settings.register("oslona", "greeted", { scope: "client", config: false, type: Boolean, default: false });
+}
+
+export function worldSettings() {
+  return /** @type {WorldSettings} */ ({
+    method: game.settings.get("oslona", "method"),
+    creatures: game.settings.get("oslona", "creatures"),
+    areas: game.settings.get("oslona", "areas"),
+  });
+}
+
+export function advisesOnly() {
+  return game.settings.get("oslona", "mode") === "advise";
+}

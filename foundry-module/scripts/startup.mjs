@@ -1,0 +1,50 @@
+/** Starts the module, and joins its parts to one another. */
+
+import { publishApi } from "./api.mjs";
+import { connect, connection } from "./bridge/connection.mjs";
+import { forgetStreams, restream, sync } from "./bridge/stream.mjs";
+import { changes, forgetScenes, raiseCounter } from "./cover/changes.mjs";
+import { rulesOn } from "./cover/questions.mjs";
+import { guarded } from "./guard.mjs";
+import { sendOutbox } from "./relay/outbox.mjs";
+import { presence } from "./relay/presence.mjs";
+import { announce, joinRelay } from "./relay/relay.mjs";
+import { watchDamage } from "./rolls/damage.mjs";
+import { installWrappers } from "./rolls/wrappers.mjs";
+import { showSelfTest } from "./self-test.mjs";
+import { registerSettings, rulesChanged, tableChanged } from "./settings.mjs";
+import { refreshReviewLinks } from "./ui/card-controls.mjs";
+import { registerMenu } from "./ui/dialogs.mjs";
+import { drawIndicator } from "./ui/indicator.mjs";
+import { greet, showPairing } from "./ui/pairing.mjs";
+import { warnOfRival } from "./ui/warnings.mjs";
+import { refreshView } from "./view.mjs";
+
+export function onInit() {
+  registerMenu("connection", "fa-solid fa-plug", showPairing);
+  registerMenu("selfTest", "fa-solid fa-stethoscope", showSelfTest);
+  registerSettings();
+  publishApi();
+}
+
+export function onReady() {
+  connection.onResend = restream;
+  for (const listener of [forgetStreams, announce, streamScenesInUse, drawIndicator, refreshReviewLinks]) {
+    connection.changed.listen(listener);
+  }
+  for (const listener of [forgetScenes, sendOutbox, drawIndicator]) presence.changed.listen(listener);
+  presence.kept.listen(raiseCounter);
+  rulesChanged.listen(raiseCounter);
+  tableChanged.listen(connect);
+  changes.happened.listen(refreshView);
+  // The wrappers go on last of all modules, because midi-qol replaces dnd5e's activity classes.
+  const steps = [installWrappers, joinRelay, watchDamage, connect, drawIndicator, refreshView, warnOfRival, greet];
+  for (const step of steps) guarded(step);
+}
+
+/** Any other scene is sent at the first question about it. */
+export function streamScenesInUse() {
+  if (!connection.lease) return;
+  const viewed = game.users.filter(user => user.active).map(user => game.scenes.get(user.viewedScene ?? ""));
+  for (const scene of new Set([canvas.scene, ...viewed])) if (scene && rulesOn(scene)) sync(scene);
+}

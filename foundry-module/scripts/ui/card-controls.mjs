@@ -1,0 +1,65 @@
+/** The GM's part of a chat card. */
+
+import { connection } from "../bridge/connection.mjs";
+import { degreeOf, notesOf } from "../rolls/notes.mjs";
+import { override } from "../rolls/override.mjs";
+import { changeInDialog } from "./change-dialog.mjs";
+import { button, element, select } from "./dom.mjs";
+import { degreeName, degreeOptions, t } from "./wording.mjs";
+
+/** @import { Degree } from "../cover/outcomes.mjs" */
+/** @import { Note } from "../rolls/notes.mjs" */
+
+/**
+ * @param {ChatMessage} message
+ * @param {Note} note
+ */
+export function gmControls(message, note) {
+  const set = (/** @type {Degree} */ degree) => override(message, note, { degree });
+  const alternative = !note.change && note.outcome?.close_call && note.outcome.alternative;
+  const options = [...(degreeOf(note) ? [] : [["", t("Card.choose")]]), ...degreeOptions()];
+  const link = element("a", { "data-oslona-decision": note.id, target: "_blank", rel: "noreferrer" }, t("Card.review"));
+  pointAtReview(link);
+  return [
+    note.blocked && button(t("Card.allow"), () => set("three_quarters")),
+    alternative && button(t("Card.makeIt", { degree: degreeName(alternative) }), () => set(alternative)),
+    select({ "aria-label": t("Change.title"), change: ({ target }) => set(target.value) }, options, degreeOf(note)),
+    button(t("Card.more"), () => changeInDialog(message, note)),
+    link,
+  ];
+}
+
+/** The chat log is drawn before the bridge is connected. */
+export function refreshReviewLinks() {
+  document.querySelectorAll("a[data-oslona-decision]").forEach(link => pointAtReview(/** @type {HTMLAnchorElement} */ (link)));
+}
+
+/**
+ * The address holds a secret, so it is built here and never stored.
+ * @param {HTMLAnchorElement} link
+ */
+function pointAtReview(link) {
+  link.hidden = !connection.welcome;
+  if (!connection.welcome) return;
+  const origin = new URL(game.settings.get("oslona", "address")).origin.replace(/^ws/, "http");
+  link.href = `${origin}${connection.welcome.review}&decision=${encodeURIComponent(link.dataset.oslonaDecision ?? "")}`;
+}
+
+/**
+ * A roll without cover has nothing on its card, so its menu is the way to give it some.
+ * @param {unknown} _log
+ * @param {object[]} entries
+ */
+export function addMenuEntry(_log, entries) {
+  const messageOf = (/** @type {HTMLElement} */ item) => game.messages.get(item.dataset.messageId ?? "");
+  const label = "OSLONA.Change.title";
+  const icon = '<i class="fa-solid fa-shield-halved"></i>';
+  const visible = (/** @type {HTMLElement} */ item) => {
+    const message = messageOf(item);
+    return game.user.isGM && !!message && notesOf(message).length > 0;
+  };
+  const open = (/** @type {HTMLElement} */ item) => changeInDialog(/** @type {ChatMessage} */ (messageOf(item)));
+  entries.push(game.release.generation < 14
+    ? { name: label, icon, condition: visible, callback: open }
+    : { label, icon, visible, onClick: (/** @type {Event} */ _event, /** @type {HTMLElement} */ item) => open(item) });
+}

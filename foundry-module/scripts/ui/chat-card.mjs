@@ -1,0 +1,83 @@
+/** Cover on a chat card: each target's degree and reason. Where there is no cover it adds nothing. */
+
+import { showSightLines } from "../canvas/sight-lines.mjs";
+import { isKnown, knownName, tokenAt } from "../dnd5e/tokens.mjs";
+import { scoreOf } from "../rolls/log.mjs";
+import { degreeOf, notesOf, rollOf } from "../rolls/notes.mjs";
+import { gmControls } from "./card-controls.mjs";
+import { button, element } from "./dom.mjs";
+import { explain, t } from "./wording.mjs";
+
+/** @import { Note } from "../rolls/notes.mjs" */
+
+/**
+ * @param {ChatMessage} message
+ * @param {HTMLElement} html
+ */
+export function onRenderMessage(message, html) {
+  html.querySelector(".oslona-card")?.remove();
+  if (!message.isContentVisible) return;
+  const notes = notesOf(message);
+  const entries = notes.flatMap((note, index) => (isWorthShowing(note) ? entry(message, note, index) : []));
+  if (entries.length) html.append(element("section", { class: "oslona-card" }, ...entries));
+}
+
+/** @param {Note} note */
+function isWorthShowing(note) {
+  const target = tokenAt({ scene: note.scene, token: note.target });
+  if (target && !isKnown(target)) return false;
+  const { outcome, change } = note;
+  if (!outcome || change || outcome.degree !== "none") return true;
+  return outcome.steps.some(({ kind }) => kind === "feature") || (outcome.close_call && game.user.isGM);
+}
+
+/**
+ * The target's name, or its number where this user may not know the name.
+ * @param {Note} note
+ * @param {number} index
+ */
+export function targetLabel(note, index) {
+  return knownName(tokenAt({ scene: note.scene, token: note.target })) ?? t("Card.target", { number: index + 1 });
+}
+
+/**
+ * @param {ChatMessage} message
+ * @param {Note} note
+ * @param {number} index
+ */
+function entry(message, note, index) {
+  const remarks = [
+    note.cause && !note.change && "Card.noArea",
+    note.status === "advised" && !note.change && "Card.advice",
+    note.blocked && rollOf(message, note) && "Card.dropped",
+    turnOf(message, note),
+    note.damaged && "Card.damage",
+  ];
+  return element("div", { class: "oslona-note", "data-degree": degreeOf(note) ?? "unchecked" },
+    element("strong", {}, targetLabel(note, index)),
+    element("p", { class: "oslona-reason" }, explain(note)),
+    ...remarks.map(key => key && element("p", { class: "oslona-remark" }, t(key))),
+    element("div", { class: "oslona-actions" },
+      !!note.outcome?.lines.length && button(t("Card.why"), () => showSightLines(note)),
+      ...(game.user.isGM ? gmControls(message, note) : [])));
+}
+
+/**
+ * Says that cover decided the roll. That brackets the AC or DC, so it is only for those who may see the number.
+ * @param {ChatMessage} message
+ * @param {Note} note
+ */
+function turnOf(message, note) {
+  const roll = rollOf(message, note);
+  if (!roll || note.blocked) return undefined;
+  const { total, against, bonus, critical, fumble } = scoreOf(note, roll);
+  if (typeof against !== "number" || critical || fumble) return undefined;
+  if (note.save) {
+    const mayKnow = game.user.isGM || tokenAt({ scene: note.scene, token: note.attacker })?.isOwner
+      || game.settings.get("dnd5e", "challengeVisibility") === "all";
+    return mayKnow && total < against && total + bonus >= against ? "Card.turnedSave" : undefined;
+  }
+  const mayKnow = game.user.isGM || tokenAt({ scene: note.scene, token: note.target })?.isOwner
+    || game.settings.get("dnd5e", "attackRollVisibility") === "all";
+  return mayKnow && total >= against && total < against + bonus ? "Card.turnedHit" : undefined;
+}

@@ -1,0 +1,54 @@
+import { element } from "./dom.mjs";
+import { t } from "./wording.mjs";
+
+/** @import { Child } from "./dom.mjs" */
+
+/**
+ * Show a form with one button.
+ * @param {string} title  A key under `OSLONA`, as is `label`.
+ * @param {string} label
+ * @param {...Child} children
+ * @returns {Promise<FormData | null>} Null if it was closed instead.
+ */
+export async function showForm(title, label, ...children) {
+  const result = await foundry.applications.api.DialogV2.wait({
+    window: { title: t(title) },
+    classes: ["oslona-dialog"],
+    position: { width: 460 },
+    content: element("div", {}, ...children),
+    buttons: [{
+      action: "ok",
+      label: t(label),
+      default: true,
+      callback: (_event, button) => new FormData(/** @type {HTMLFormElement} */ (button.form)),
+    }],
+    rejectClose: false,
+  });
+  return result instanceof FormData ? result : null;
+}
+
+/**
+ * @param {FormData} form
+ * @param {string} name
+ */
+export function textIn(form, name) {
+  return String(form.get(name) ?? "").trim();
+}
+
+/**
+ * A button among the module's settings. Foundry wants a window class for it.
+ * @param {string} key
+ * @param {string} icon
+ * @param {() => unknown} open
+ */
+export function registerMenu(key, icon, open) {
+  class Menu extends foundry.applications.api.ApplicationV2 {
+    /** @override */
+    async render() {
+      open();
+      return this;
+    }
+  }
+  const [name, label, hint] = ["name", "label", "hint"].map(part => `OSLONA.Menu.${key}.${part}`);
+  game.settings.registerMenu("oslona", key, { name, label, hint, icon, type: Menu, restricted: true });
+}

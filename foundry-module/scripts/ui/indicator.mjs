@@ -1,0 +1,26 @@
+/** A small light under the list of players. */
+
+import { connection } from "../bridge/connection.mjs";
+import { presence } from "../relay/presence.mjs";
+import { element } from "./dom.mjs";
+import { showPairing } from "./pairing.mjs";
+import { t } from "./wording.mjs";
+
+/** @returns {"connected" | "connecting" | "off"} */
+export function status() {
+  if (presence.server) return "connected";
+  return connection.failure ? "off" : "connecting";
+}
+
+export function drawIndicator() {
+  const state = status();
+  const light = element("button", {
+    type: "button",
+    id: "oslona-indicator",
+    "data-state": state,
+    disabled: !game.user.isGM,
+    click: () => showPairing(),
+  }, `Oslona: ${t(`Status.${state}`)}`);
+  document.getElementById(light.id)?.remove();
+  (document.getElementById("players") ?? document.body).append(light);
+}

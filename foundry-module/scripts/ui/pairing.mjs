@@ -1,0 +1,61 @@
+/** The dialog that takes the pairing code, and says why the bridge cannot be reached. */
+
+import { connect, connection } from "../bridge/connection.mjs";
+import { likelyCause } from "../bridge/diagnosis.mjs";
+import { DEFAULT_ADDRESS } from "../settings.mjs";
+import { showForm, textIn } from "./dialogs.mjs";
+import { element, field } from "./dom.mjs";
+import { notify, t } from "./wording.mjs";
+
+let isOpen = false;
+
+/** Ask a GM for the code once in each browser. A co-GM without a bridge is not asked again. */
+export async function greet() {
+  if (!game.user.isGM || game.settings.get("oslona", "code") || game.settings.get("oslona", "greeted")) return;
+  await game.settings.set("oslona", "greeted", true);
+  await showPairing();
+}
+
+/** Stays until the bridge is connected or the GM closes it. */
+export async function showPairing() {
+  if (isOpen) return;
+  isOpen = true;
+  try {
+    while (await askForCode()) {
+      await connect();
+      if (connection.welcome) return notify("info", "Notice.connected");
+      if (connection.failure === "unpaired") return;
+    }
+  } finally {
+    isOpen = false;
+  }
+}
+
+async function askForCode() {
+  const cause = await likelyCause();
+  const address = game.settings.get("oslona", "address");
+  const code = game.settings.get("oslona", "code");
+  const state = connection.welcome ? t("Pairing.connected", { version: connection.welcome.version })
+    : t(cause ? `Cause.${cause}` : "Pairing.connecting", { address });
+  const form = await showForm("Pairing.title", "Pairing.submit",
+    element("p", { class: "oslona-state", "data-failed": !!cause && cause !== "unpaired" }, state),
+    field(t("Pairing.code"), element("input", {
+      type: "text", name: "code", value: code, placeholder: "XXXX-XXXX-XXXX", autocomplete: "off", autofocus: true,
+    }), t("Pairing.codeHint")),
+    field(t("Pairing.address"), element("input", { type: "text", name: "address", value: address }), t("Pairing.addressHint")));
+  if (!form) return false;
+  await game.settings.set("oslona", "address", socketAddress(textIn(form, "address")));
+  await game.settings.set("oslona", "code", textIn(form, "code"));
+  return true;
+}
+
+/**
+ * People type a port alone, leave out the scheme, or paste the review page's address.
+ * @param {string} typed
+ */
+function socketAddress(typed) {
+  if (!typed) return DEFAULT_ADDRESS;
+  if (/^\d+$/.test(typed)) return `ws://127.0.0.1:${typed}`;
+  const address = typed.includes("://") ? typed.replace(/^http/i, "ws") : `ws://${typed}`;
+  return address.replace(/\/(review)?\/?#.*$/, "");
+}

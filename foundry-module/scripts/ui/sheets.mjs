@@ -1,0 +1,84 @@
+/** Fields for `flags.oslona` in Foundry's sheets. A sheet saves any input that is named after a flag. */
+
+import { presence } from "../relay/presence.mjs";
+import { element, field, select } from "./dom.mjs";
+import { degreeName, degreeOptions, t } from "./wording.mjs";
+
+/** @typedef {{document: {flags: Record<string, any>}, token?: {flags: Record<string, any>}, element: HTMLElement}} Sheet */
+
+const PRESETS = ["low_wall", "furniture", "narrow_trunk", "portcullis", "arrow_slit", "thick_trunk", "glass"];
+const WALL_KINDS = ["wall", "door", "terrain", "window", "curtain", "see_through"];
+
+/** What each preset gives is the bridge's to say. */
+export function presetOptions() {
+  return PRESETS.map(id => {
+    const degree = presence.server?.presets.find(preset => preset.id === id)?.degree;
+    return [id, t(`Preset.${id}`) + (degree ? ` (${degreeName(degree).toLowerCase()})` : "")];
+  });
+}
+
+/**
+ * Inputs for the keys of one document's flags.
+ * @param {Record<string, any> | undefined} flags
+ */
+export function flagInputs(flags) {
+  const name = (/** @type {string} */ key) => `flags.oslona.${key}`;
+  const value = (/** @type {string} */ key) => /** @type {any} */ (foundry.utils.getProperty(flags?.oslona ?? {}, key));
+  return {
+    choice: (/** @type {string} */ key, /** @type {string[][]} */ options, blank = t("Sheet.automatic")) =>
+      select({ name: name(key) }, [["", blank], ...options], value(key)),
+    number: (/** @type {string} */ key) => element("input", { type: "number", step: "any", name: name(key), value: value(key) }),
+    text: (/** @type {string} */ key) => element("input", { type: "text", name: name(key), value: value(key) }),
+    tick: (/** @type {string} */ key) => element("input", { type: "checkbox", name: name(key), checked: !!value(key) }),
+  };
+}
+
+/**
+ * @param {Record<string, any> | undefined} flags
+ * @param {string[]} heights  The keys that give its height.
+ */
+export function obstacleFields(flags, heights) {
+  const { choice, number } = flagInputs(flags);
+  return [
+    field(t("Sheet.preset"), choice("preset", presetOptions(), t("Sheet.noPreset"))),
+    field(t("Sheet.cover"), choice("cover", degreeOptions()), t("Sheet.coverHint")),
+    ...heights.map(key => field(t(`Sheet.${key}`), number(key), key === "bottom" ? undefined : t(`Sheet.${key}Hint`))),
+  ];
+}
+
+/**
+ * Add a group of fields to a sheet's first tab, or to its end if it has no tabs.
+ * @param {Sheet} app
+ * @param {HTMLElement[]} fields
+ * @param {string} [tab]  Another tab, without which nothing is added.
+ */
+export function addFields(app, fields, tab) {
+  const html = app.element;
+  // A sheet may draw only some of its parts again.
+  if (html.querySelector(".oslona-fields")) return;
+  const group = element("fieldset", { class: "oslona-fields" }, element("legend", {}, t("Cover")), ...fields);
+  const page = html.querySelector(tab ? `.tab[data-tab="${tab}"]` : ".tab[data-tab]");
+  const last = [...html.querySelectorAll("fieldset")].at(-1) ?? html.querySelector(".form-footer")?.previousElementSibling;
+  if (page) page.append(group);
+  else if (!tab) last?.after(group);
+}
+
+/** @param {Sheet} app  Of a wall, a tile or a region. */
+export function onRenderObstacleSheet(app) {
+  addFields(app, obstacleFields(app.document.flags, ["bottom", "top"]));
+}
+
+/** @param {Sheet} app */
+export function onRenderTokenSheet(app) {
+  if (game.user.isGM) addFields(app, obstacleFields((app.token ?? app.document).flags, ["height"]));
+}
+
+/** @param {Sheet} app */
+export function onRenderSceneSheet(app) {
+  const { choice, number, tick } = flagInputs(app.document.flags);
+  addFields(app, [
+    field(t("Scene.disabled"), tick("disabled")),
+    field(t("Scene.wallHeight"), number("wallHeight"), t("Scene.wallHeightHint")),
+    ...WALL_KINDS.map(kind => field(t(`Scene.${kind}`), choice(`kinds.${kind}`, degreeOptions()))),
+  ]);
+}

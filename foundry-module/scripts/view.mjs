@@ -1,0 +1,38 @@
+/** Keeps what this user sees, and the answers that their next roll needs, in step with the table. */
+
+import { drawBadges } from "./canvas/badges.mjs";
+import { coverMap } from "./canvas/cover-map.mjs";
+import { eraseAll } from "./canvas/drawing.mjs";
+import { overlay } from "./canvas/overlay.mjs";
+import { prefetch } from "./cover/prefetch.mjs";
+import { watch } from "./cover/changes.mjs";
+import { guarded } from "./guard.mjs";
+import { refreshRollDialogs } from "./ui/roll-dialog.mjs";
+
+/** Sight is refreshed in every frame of a move. */
+const SIGHT_DELAY_MS = 100;
+
+let isDue = false;
+let sightTimer = 0;
+
+/** One operation fires many hooks, and is answered once. */
+export function refreshView() {
+  if (isDue || !game.ready) return;
+  isDue = true;
+  queueMicrotask(() => {
+    isDue = false;
+    if (canvas.scene) guarded(() => watch(/** @type {Scene} */ (canvas.scene)));
+    for (const step of [prefetch, refreshRollDialogs, drawBadges, () => coverMap.reload(), () => overlay.reload()]) guarded(step);
+  });
+}
+
+export function onSightRefresh() {
+  clearTimeout(sightTimer);
+  sightTimer = window.setTimeout(() => [drawBadges, () => coverMap.redraw()].forEach(guarded), SIGHT_DELAY_MS);
+}
+
+export function onCanvasTearDown() {
+  coverMap.forget();
+  overlay.forget();
+  eraseAll();
+}

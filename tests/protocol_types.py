@@ -1,0 +1,66 @@
+"""Write the module's JSDoc types from the protocol's models. With --check, fail if they are stale instead."""
+
+import json
+import sys
+from pathlib import Path
+
+from pydantic.json_schema import models_json_schema
+
+from oslona_bridge.foundry.actors import ActorFacts
+from oslona_bridge.protocol.methods import CALLS, NOTICES, Code
+from oslona_bridge.protocol.session import PROTOCOL
+
+TARGET = Path(__file__).parent.parent / "foundry-module/scripts/bridge/protocol.mjs"
+PLAIN = {"string": "string", "integer": "number", "number": "number", "boolean": "boolean", "null": "null"}
+
+
+def js_type(schema):
+    if "$ref" in schema:
+        return schema["$ref"].rsplit("/", 1)[1]
+    if "anyOf" in schema:
+        return " | ".join(map(js_type, schema["anyOf"]))
+    if "enum" in schema:
+        return " | ".join(map(json.dumps, schema["enum"]))
+    if "prefixItems" in schema:
+        return f"[{', '.join(map(js_type, schema['prefixItems']))}]"
+    if schema["type"] == "array":
+        return f"Array<{js_type(schema['items'])}>"
+    if schema["type"] == "object":
+        values = schema.get("additionalProperties")
+        return f"Record<string, {js_type(values) if isinstance(values, dict) else 'unknown'}>"
+    return PLAIN[schema["type"]]
+
+
+def typedef(name, properties):
+    lines = [f" * @property {{{kind}}} {key}" for key, kind in properties.items()]
+    return "\n".join(["/**", f" * @typedef {{object}} {name}", *lines, " */"])
+
+
+def model_typedef(name, schema):
+    required = schema.get("required", ())
+    fields = schema["properties"].items()
+    return typedef(name, {key if key in required else f"[{key}]": js_type(field) for key, field in fields})
+
+
+def source():
+    models = [ActorFacts, *NOTICES.values(), *(model for call in CALLS.values() for model in call if model)]
+    _, schema = models_json_schema([(model, "validation") for model in models])
+    calls = [
+        f' *   "{method}": [{params.__name__}, {result.__name__ if result else "null"}],'
+        for method, (params, result) in CALLS.items()
+    ]
+    blocks = [
+        "// Generated from the bridge's models by `python -m tests.protocol_types`. Do not edit.",
+        f"export const PROTOCOL = {PROTOCOL};",
+        "\n".join(["export const Code = {", *(f"  {code.name}: {code.value}," for code in Code), "};"]),
+        "\n".join(["/**", " * Each call's parameters and result.", " * @typedef {{", *calls, " * }} Calls", " */"]),
+        *(model_typedef(name, definition) for name, definition in sorted(schema["$defs"].items())),
+    ]
+    return "\n\n".join(blocks) + "\n"
+
+
+if __name__ == "__main__":
+    if "--check" not in sys.argv:
+        TARGET.write_text(source(), encoding="utf-8", newline="\n")
+    elif TARGET.read_text(encoding="utf-8") != source():
+        sys.exit(f"{TARGET.name} is stale. Run: python -m tests.protocol_types")
