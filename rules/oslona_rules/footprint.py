@@ -3,12 +3,23 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from math import ceil, hypot
+from math import atan2, ceil, cos, dist, hypot, sin, tau
 from statistics import fmean
 
 import shapely
 
-from oslona_rules.plane import EPSILON, HalfPlane, Point, Ring, box, corners_of, edges, oval, placed
+from oslona_rules.plane import (
+    EPSILON,
+    HalfPlane,
+    Point,
+    Ring,
+    box,
+    corners_of,
+    distance_to_segment,
+    edges,
+    oval,
+    placed,
+)
 
 NEAR = 0.5
 """Spaces. Within this of a token's space, an obstacle is near it."""
@@ -60,11 +71,13 @@ class Footprint:
 
     @cached_property
     def near_planes(self) -> tuple[HalfPlane, ...]:
-        """What is near it, with each corner cut off straight."""
+        """What is near it. Its round corners are cut from straight pieces, true to a hundredth of a space."""
         normals: list[Point] = []
-        for (ax, ay), (bx, by) in edges([(nx, ny) for nx, ny, _ in self.planes]):
-            length = hypot(ax + bx, ay + by)
-            normals += [(ax, ay), ((ax + bx) / length, (ay + by) / length)]
+        for start, end in edges([(nx, ny) for nx, ny, _ in self.planes]):
+            first = atan2(start[1], start[0])
+            turn = (atan2(end[1], end[0]) - first) % tau
+            pieces = ceil(turn / (tau / 16) - 1e-6)
+            normals += [(cos(first + turn * i / pieces), sin(first + turn * i / pieces)) for i in range(pieces)]
         margin = NEAR * self.space + EPSILON
         return tuple((nx, ny, max(nx * x + ny * y for x, y in self.outline) + margin) for nx, ny in normals)
 
@@ -111,9 +124,14 @@ def of_cells(cells: tuple[Ring, ...], radii: Point, space: float) -> Footprint:
 
 
 def _hull(points: Iterable[Point]) -> Ring:
-    # Normalising puts the ring's first point at a true corner, so that simplifying drops every collinear one.
-    hull = shapely.MultiPoint(list(points)).convex_hull.normalize().simplify(EPSILON)
-    return tuple((x, y) for x, y in shapely.get_coordinates(hull).tolist()[:0:-1])
+    """Without the doubled and collinear corners that rounding leaves."""
+    hull = shapely.get_coordinates(shapely.MultiPoint(list(points)).convex_hull).tolist()[:0:-1]
+    distinct = [(a[0], a[1]) for a, b in edges(hull) if dist(a, b) > EPSILON]
+    return tuple(
+        corner
+        for before, (corner, after) in zip((distinct[-1], *distinct[:-1]), edges(distinct), strict=True)
+        if distance_to_segment(*corner, *before, *after) > EPSILON
+    )
 
 
 def _planes(ring: Ring) -> tuple[HalfPlane, ...]:

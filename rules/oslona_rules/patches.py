@@ -1,14 +1,18 @@
-"""Short pieces that bridge the slips between walls that were meant to meet."""
+"""Short pieces that bridge the slips between walls, and between a floor and its walls."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 from math import hypot
 
+import shapely
+
 from oslona_rules.plane import EPSILON, crossing, nearest_on_segment
+from oslona_rules.solids import Shape
 from oslona_rules.walls import Wall
 
 SLIP = 0.25
 TERRAIN_SLIP = 0.5
+FLOOR_SLIP = 0.5
 MOST_PER_END = 6
 
 
@@ -60,3 +64,14 @@ def side_by_side(wall: Wall, other: Wall) -> bool:
 def _apart(wall: Wall, other: Wall) -> bool:
     line = other.ax, other.ay, other.bx, other.by
     return side_by_side(wall, other) and crossing(wall.ax, wall.ay, wall.bx, wall.by, *line) is None
+
+
+def sealed(floor: Shape, walls: list[Wall], window: Shape) -> Shape:
+    """A floor's part in the window, with the cracks filled where it was drawn a little short of a wall."""
+    if not walls:
+        return floor
+    floor = floor.intersection(window.buffer(2 * FLOOR_SLIP, join_style="mitre"))
+    lines = shapely.MultiLineString([[(wall.ax, wall.ay), (wall.bx, wall.by)] for wall in walls])
+    both = floor.union(lines.buffer(1e-3, cap_style="flat", join_style="mitre"))
+    closed = both.buffer(FLOOR_SLIP / 2, join_style="mitre").buffer(-FLOOR_SLIP / 2, join_style="mitre")
+    return floor.union(closed.intersection(floor.buffer(FLOOR_SLIP, join_style="mitre")))

@@ -56,5 +56,5 @@ def combine(parts: Iterable[tuple[Shape, bool]]) -> Shape:
 
 def rings_of(shape: Shape) -> Iterator[list[Point]]:
     """Every outline and hole, without the repeated last point."""
-    for ring in shapely.get_rings(shapely.get_parts(shape)):
+    for ring in shapely.get_rings(shapely.get_parts(shapely.get_parts(shape))):
         yield [(x, y) for x, y in shapely.get_coordinates(ring).tolist()[:-1]]

@@ -6,6 +6,7 @@ import shapely
 
 from oslona_rules.degree import TOTAL
 from oslona_rules.errors import RulesError
+from oslona_rules.patches import sealed
 from oslona_rules.plane import EPSILON, Ring, box, clip, edges, inside, oval, placed
 from oslona_rules.scene import Obstacle
 from oslona_rules.sight.shot import CROUCH, Shot
@@ -129,7 +130,11 @@ class Panel:
     def _add_solid(self, shape: Shape, bottom: float, top: float, source: Obstacle) -> None:
         shot = self.shot
         corridor = box(-shot.margin, -shot.margin, shot.length, shot.margin)
-        shape = shape.intersection(shapely.Polygon([shot.to_map(d, v) for d, v in corridor]))
+        window = shapely.Polygon([shot.to_map(d, v) for d, v in corridor])
+        if source.kind == "floor" and source.ceiling is TOTAL:
+            walls = [wall for *_, foot, head, wall in shot.walls if foot <= top <= head and not wall.limited]
+            shape = sealed(shape, walls, window)
+        shape = shape.intersection(window)
         if shape.is_empty:
             return
         if source.kind == "floor":

@@ -1,0 +1,116 @@
+"""The body method by brute force, for square tokens: a ray to each of a grid of points on the target.
+
+It shares no geometry with the rules. It knows nothing of slips between walls, of Levels or of vantages at gaps.
+"""
+
+from itertools import pairwise
+from math import dist, hypot, sqrt
+
+import shapely
+
+COLUMNS, ROWS = 50, 20
+
+
+def cast(scene, attacker, target, also_from=None):
+    """For each vantage, the shares hidden by obstacles that give at least half, three-quarters and total."""
+    away = hypot(target.x - attacker.x, target.y - attacker.y)
+    dx, dy = (target.x - attacker.x) / away, (target.y - attacker.y) / away
+    walls = [wall for wall in scene.all_walls() if wall.ceiling]
+    creatures = [
+        token
+        for token in scene.tokens.values()
+        if token.ceiling and not any(_inside(token, end) or _inside(end, token) for end in (attacker, target))
+    ]
+    half = target.footprint.radii[0]
+    across = [half * (2 * (column + 0.5) / COLUMNS - 1) for column in range(COLUMNS)]
+    points = [point for u in across if _reaches(target, point := (target.x - u * dy, target.y + u * dx), walls)]
+    lean = attacker.footprint.radii[0] - scene.grid.space / 20
+    vantages = [(attacker.x + i * lean, attacker.y + j * lean) for i in (-1, 0, 1) for j in (-1, 0, 1)]
+    if also_from:
+        assert max(abs(also_from[0] - attacker.x), abs(also_from[1] - attacker.y)) < lean + 1e-5
+        assert _reaches(attacker, also_from, walls)
+        vantages.append(also_from)
+    found = []
+    for eye in vantages:
+        if _reaches(attacker, eye, walls) and (target.x - eye[0]) * dx + (target.y - eye[1]) * dy > 1e-6:
+            columns = [list(_hits(scene, attacker, target, eye, point, walls, creatures)) for point in points]
+            found.append(tuple(_share(attacker, target, columns, degree) for degree in (1, 2, 3)))
+    return found
+
+
+def _hits(scene, attacker, target, eye, point, walls, creatures):
+    """Each as: where the ray enters and leaves, bottom, top, ceiling, limited, near the target."""
+
+    def at(t):
+        return eye[0] + (point[0] - eye[0]) * t, eye[1] + (point[1] - eye[1]) * t
+
+    def near(token, spot, margin=0):
+        gaps = (max(0, abs(a - b) - token.footprint.radii[0]) for a, b in zip(spot, (token.x, token.y), strict=True))
+        return hypot(*gaps) <= scene.grid.space / 2 + margin + 1e-6
+
+    def own(ceiling, spot):
+        return ceiling < 3 and near(attacker, spot) and not near(target, spot)
+
+    for wall in walls:
+        t = _meets(eye, point, wall)
+        facing = all(nx * eye[0] + ny * eye[1] < offset for nx, ny, offset in wall.blocks_from)
+        if t and facing and not own(wall.ceiling, at(t)):
+            yield t, t, wall.bottom, wall.top, wall.ceiling, wall.limited, near(target, at(t))
+    length = dist(eye, point)
+    for token in creatures:
+        radius = token.footprint.radii[0]
+        middle = ((token.x - eye[0]) * (point[0] - eye[0]) + (token.y - eye[1]) * (point[1] - eye[1])) / length**2
+        if (miss := dist(at(middle), (token.x, token.y))) < radius:
+            chord = sqrt(radius**2 - miss**2) / length
+            if middle + chord > 0 and middle - chord < 1:
+                heights = token.elevation, token.elevation + token.height
+                is_near = near(target, (token.x, token.y), radius)
+                yield max(0, middle - chord), min(1, middle + chord), *heights, token.ceiling, False, is_near
+    for solid in scene.all_solids():
+        for part in shapely.get_parts(shapely.LineString([eye, point]).intersection(solid.shape)):
+            if not part.is_empty:
+                start, end = sorted(dist(eye, part.coords[i]) / length for i in (0, -1))
+                cuts = [start + (end - start) * step / 24 for step in range(25)]
+                for t0, t1 in pairwise(cuts):
+                    spot, floor = at((t0 + t1) / 2), solid.kind == "floor"
+                    if floor or not own(solid.ceiling, spot):
+                        yield t0, t1, solid.bottom, solid.top, solid.ceiling, False, near(target, spot) and not floor
+
+
+def _share(attacker, target, columns, degree):
+    eye, height = attacker.elevation + 0.9 * attacker.height, target.height * (1 if degree == 3 else 0.8)
+    hidden = 0
+    for hits in columns:
+        hits = [hit for hit in hits if hit[4] >= degree]
+        for row in range(ROWS if hits else 0):
+            z = target.elevation + height * (row + 0.5) / ROWS
+            solid, limited = False, set()
+            for t0, t1, bottom, top, _, is_limited, is_near in hits:
+                low, high = sorted((eye + (z - eye) * t0, eye + (z - eye) * t1))
+                ducked = degree < 3 and is_near and attacker.elevation < top and z <= top
+                if high >= bottom and (low <= top or ducked):
+                    if is_limited:
+                        limited.add(round(t0, 5))
+                    else:
+                        solid = True
+            hidden += solid or len(limited) > 1
+    return hidden / ROWS / len(columns)
+
+
+def _inside(token, other):
+    return max(abs(token.x - other.x), abs(token.y - other.y)) < other.footprint.radii[0] - 1e-6
+
+
+def _reaches(token, point, walls):
+    eye = token.elevation + 0.9 * token.height
+    solid = (wall for wall in walls if wall.ceiling == 3 and wall.bottom <= eye <= wall.top)
+    return all(_meets((token.x, token.y), point, wall) is None for wall in solid)
+
+
+def _meets(start, end, wall):
+    rx, ry, sx, sy = end[0] - start[0], end[1] - start[1], wall.bx - wall.ax, wall.by - wall.ay
+    if abs(cross := rx * sy - ry * sx) < 1e-12:
+        return None
+    t = ((wall.ax - start[0]) * sy - (wall.ay - start[1]) * sx) / cross
+    s = ((wall.ax - start[0]) * ry - (wall.ay - start[1]) * rx) / cross
+    return t if 0 <= t <= 1 + 1e-9 and -1e-9 <= s <= 1 + 1e-9 else None
