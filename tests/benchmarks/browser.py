@@ -1,0 +1,78 @@
+"""The share of rolls, made 300 ms after targeting, that wait for no round trip to the bridge.
+
+A player moves, targets and attacks in real Chromium, through a GM's tab and a real bridge, on a scene with 30 tokens
+and 600 walls. A roll has waited if an answer reached the player between the click and the finished roll, or if it had
+no answer at all.
+"""
+
+import os
+import random
+import shutil
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+from tqdm import trange
+
+from tests.conftest import QUIET_CHROMIUM
+from tests.host.server import Host
+from tests.module.layouts import archer, creature, scene, wall
+from tests.module.table import Browsers, Table
+from tests.running import Bridge
+
+ROLLS = 100
+ITEMS = ["Bow", "Dagger", "Guiding Bolt"]
+
+TURN = """async ([place, target, item]) => {
+  await play.move("Archer", place);
+  play.target(target);
+  await new Promise(resolve => setTimeout(resolve, 300));
+  let answers = 0;
+  game.socket.spy = data => (answers += !!data.result?.outcome);
+  await play.use(item, { d20: 10 });
+  game.socket.spy = null;
+  const message = game.messages.contents.at(-1);
+  const [note] = message.rolls[0]?.options.oslona ?? Object.values(message.flags.oslona.notes);
+  return answers === 0 && note.status !== "unchecked";
+}"""
+
+
+def battlefield(chance):
+    def spot():
+        return chance.randrange(60), chance.randrange(60)
+
+    walls = []
+    for index in range(600):
+        x, y = spot()
+        end = chance.choice([(x + 1, y), (x, y + 1)])
+        walls.append(wall(x, y, *end, f"w{index}", {"preset": "low_wall"} if index % 3 else None))
+    monsters = [creature(f"M{index}", *spot()) for index in range(29)]
+    return scene(archer(), *monsters, walls=walls, width=6000, height=6000), monsters
+
+
+def measure():
+    chance = random.Random(1)
+    field, monsters = battlefield(chance)
+    with (
+        tempfile.TemporaryDirectory() as data,
+        Bridge(Path(data)) as bridge,
+        Host() as host,
+        sync_playwright() as driver,
+    ):
+        path = os.environ.get("OSLONA_CHROMIUM") or shutil.which("chromium")
+        chromium = driver.chromium.launch(executable_path=path, args=QUIET_CHROMIUM)
+        table = Table(host, Browsers(chromium), bridge, 5, [field])
+        player = table.ala.aim("Archer")
+        prompt = 0
+        for _ in trange(ROLLS, desc="Rolls", leave=False, disable=None):
+            target = chance.choice(monsters)
+            place = [target[axis] // 100 + chance.choice([-1, 1]) * chance.randint(1, 12) for axis in "xy"]
+            if chance.random() < 0.3:
+                table.gm.do("move", target["name"], [target["x"] // 100, target["y"] // 100 + chance.randint(0, 1)])
+            prompt += player.js(TURN, [place, target["name"], chance.choice(ITEMS)])
+        chromium.close()
+    return prompt / ROLLS
+
+
+if __name__ == "__main__":
+    print(f"{measure():.0%} of {ROLLS} rolls made 300 ms after targeting waited for no round trip (target: 95%)")

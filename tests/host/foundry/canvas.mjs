@@ -1,0 +1,93 @@
+/** The viewed scene, its placeables and what this user can see of it. */
+
+import { Container } from "./pixi.mjs";
+
+class Placeable {
+  controlled = false;
+  destroyed = false;
+
+  constructor(document) { this.document = document; }
+  get id() { return this.document.id; }
+  get bounds() { return this.document; }
+
+  control() {
+    this.controlled = true;
+    Hooks.callAll(`control${this.document.documentName}`, this, true);
+  }
+
+  release() {
+    this.controlled = false;
+    Hooks.callAll(`control${this.document.documentName}`, this, false);
+  }
+}
+
+class Token extends Placeable {
+  get name() { return this.document.name; }
+  get actor() { return this.document.actor; }
+  get w() { return this.document.width * canvas.dimensions.size; }
+  get h() { return this.document.height * canvas.dimensions.size; }
+  get center() { return { x: this.document.x + this.w / 2, y: this.document.y + this.h / 2 }; }
+  get visible() { return game.user.isGM || (!this.document.hidden && canvas.visibility.testVisibility(this.center)); }
+
+  setTarget(targeted = true, { releaseOthers = true } = {}) {
+    if (releaseOthers) for (const other of game.user.targets) other.setTarget(false, { releaseOthers: false });
+    game.user.targets[targeted ? "add" : "delete"](this);
+    Hooks.callAll("targetToken", game.user, this, targeted);
+  }
+}
+
+function layer(documents, Type = Placeable) {
+  const objects = new WeakMap();
+  const objectOf = document => document && (objects.get(document) ?? objects.set(document, new Type(document)).get(document));
+  return {
+    get: id => objectOf(documents.get(id)),
+    get placeables() { return documents.map(objectOf); },
+    get controlled() { return this.placeables.filter(object => object.controlled); },
+  };
+}
+
+function crosses(a, b, [x0, y0, x1, y1]) {
+  const side = (px, py, qx, qy, x, y) => Math.sign((qx - px) * (y - py) - (qy - py) * (x - px));
+  return side(x0, y0, x1, y1, a.x, a.y) !== side(x0, y0, x1, y1, b.x, b.y)
+    && side(a.x, a.y, b.x, b.y, x0, y0) !== side(a.x, a.y, b.x, b.y, x1, y1);
+}
+
+export const canvas = {
+  ready: false,
+  scene: null,
+  /** Client pixels to a canvas pixel. It is not 1, so that mixing the two up shows. */
+  zoom: 0.8,
+
+  visibility: {
+    testVisibility(point) {
+      if (game.user.isGM || !canvas.scene.tokenVision) return true;
+      const walls = canvas.scene.walls.filter(wall => wall.sight === 20 && wall.ds !== 1);
+      const eyes = canvas.tokens.placeables.filter(token => token.document.isOwner);
+      return eyes.some(token => !walls.some(wall => crosses(token.center, point, wall.c)));
+    },
+  },
+
+  canvasCoordinatesFromClient({ x, y }) { return { x: x / this.zoom, y: y / this.zoom }; },
+
+  async view(scene) {
+    if (this.ready) {
+      Hooks.callAll("canvasTearDown", this);
+      this.interface.destroy({ children: true });
+      for (const token of this.tokens.placeables) token.destroyed = true;
+      game.user.targets.clear();
+    }
+    Object.assign(this, {
+      scene,
+      level: scene.levels?.contents[0],
+      dimensions: { size: scene.grid.size, distance: scene.grid.distance },
+      interface: new Container(),
+      tokens: layer(scene.tokens, Token),
+      walls: layer(scene.walls),
+      tiles: layer(scene.tiles),
+      regions: layer(scene.regions),
+      ready: true,
+    });
+    game.user.update({ viewedScene: scene.id });
+    Hooks.callAll("canvasReady", this);
+  },
+};

@@ -1,0 +1,93 @@
+/** A scene and what stands on it. */
+
+import { build, Document } from "./document.mjs";
+import { mergeObject } from "./utils.mjs";
+
+const ANIMATION_MS = 2000;
+
+export class Scene extends Document {
+  static defaults = { width: 2000, height: 2000, padding: 0, grid: { type: 1, size: 100, distance: 5, units: "ft" } };
+
+  static get embedded() {
+    return ["Wall", "Token", "Tile", "Region", game.release.generation < 14 ? "MeasuredTemplate" : "Level"];
+  }
+
+  prepare() {
+    if (game.release.generation >= 14) this._source.levels = this.levels.map(level => level._source);
+    super.prepare();
+  }
+}
+
+export class Level extends Document {
+  onChange() {
+    this.parent.prepare();
+  }
+}
+
+export class Wall extends Document {
+  static defaults = { move: 20, sight: 20, light: 20, sound: 20, dir: 0, door: 0, ds: 0 };
+}
+
+export class Region extends Document {
+  static embedded = ["RegionBehavior"];
+  static defaults = { shapes: [], elevation: { bottom: null, top: null } };
+
+  testUserPermission(user) { return user.isGM || this.ownership?.[user.id] === 3; }
+
+  get polygons() {
+    return this.shapes.map(({ type, x, y, width, height, radius, points }) => {
+      if (type === "rectangle") return { points: [x, y, x + width, y, x + width, y + height, x, y + height] };
+      const around = Array.from({ length: 32 }, (_, step) => (step * Math.PI) / 16);
+      return { points: points ?? around.flatMap(angle => [x + radius * Math.cos(angle), y + radius * Math.sin(angle)]) };
+    });
+  }
+}
+
+export class MeasuredTemplate extends Document {
+  testUserPermission(user) { return user.isGM || this.author === user.id; }
+}
+
+export class Token extends Document {
+  static defaults = {
+    width: 1, height: 1, elevation: 0, shape: 4, hidden: false, disposition: -1, displayName: 0, actorId: null,
+    actorLink: false,
+  };
+
+  /** An unlinked token's actor is its own, under the id of the world's actor. */
+  get actor() {
+    const base = game.actors.get(this.actorId) ?? null;
+    if (!base || this.actorLink) return base;
+    return this.synthetic ??= build("Actor", mergeObject(base.toObject(), this.delta ?? {}), this);
+  }
+
+  get object() { return canvas.scene === this.parent ? canvas.tokens.get(this.id) : null; }
+
+  testUserPermission(user, level) { return user.isGM || !!this.actor?.testUserPermission(user, level); }
+
+  /** `x` and `y` follow the animation, so they lag the source. */
+  prepare() {
+    const shown = this.movement && { x: this.x, y: this.y, elevation: this.elevation };
+    super.prepare();
+    Object.assign(this, shown);
+  }
+
+  onChange(action, { changed, hooks }) {
+    const { x, y, elevation } = this._source;
+    const origin = this.place ?? { x: this.x, y: this.y, elevation: this.elevation };
+    this.place = { x, y, elevation };
+    this.hasMoved = hooks && action === "update" && ["x", "y", "elevation"].some(key => key in changed);
+    if (!this.hasMoved) return;
+    const waypoints = [...(changed.waypoints ?? []).map(point => ({ elevation, ...point })), this.place];
+    this.movement = { origin, destination: this.place, passed: { waypoints }, pending: { waypoints: [] } };
+    clearTimeout(this.animation);
+    this.animation = setTimeout(() => {
+      this.movement = null;
+      this.prepare();
+    }, ANIMATION_MS);
+  }
+
+  afterHooks() {
+    if (this.hasMoved) Hooks.callAll("moveToken", this, this.movement, {}, game.user);
+    if (this.parent === canvas.scene) Hooks.callAll("sightRefresh", canvas.visibility);
+  }
+}

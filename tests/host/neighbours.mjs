@@ -1,0 +1,58 @@
+/** Stand-ins for other modules: only the behaviour of each that matters to cover, as its source describes it. */
+
+import { getProperty } from "./foundry/utils.mjs";
+import { aboutMessage } from "./dnd5e/version.mjs";
+
+const STAND_INS = {
+  "lib-wrapper"() {
+    const registered = [];
+    const register = (_id, path, wrapper) => {
+      const [, ownerPath, name] = path.match(/(.*)\.(\w+)$/);
+      const owner = getProperty(globalThis, ownerPath);
+      const original = owner[name];
+      owner[name] = function (...args) { return wrapper.call(this, original.bind(this), ...args); };
+      registered.push(path);
+    };
+    globalThis.libWrapper = { register, registered };
+  },
+
+  /** It copies the ACs in a hook, and adds their difference from each actor's AC to an AC of its own. */
+  "midi-qol"(module) {
+    game.settings.register("midi-qol", "ConfigSettings", { scope: "world", default: { optionalRules: { coverCalculation: "none" } } });
+    Hooks.on("dnd5e.postRollConfiguration", (_rolls, config, _dialog, message) => {
+      if (!config.hookNames.includes("attack")) return;
+      const rows = aboutMessage(message.data).targets;
+      const ignores = config.subject.actor.getFlag("midi-qol", "sharpShooter");
+      module.acs = Object.fromEntries(Array.from(game.user.targets, ({ name, actor }) => {
+        const { value, cover } = actor.system.attributes.ac;
+        const modifier = (rows.find(row => (row.uuid ?? row.actor) === actor.uuid)?.ac ?? value) - value;
+        return [name, value - (ignores ? cover : 0) + modifier];
+      }));
+    });
+    // A save comes with no click and makes no message. `elsewhere` hands it to a module that rolls by itself.
+    module.requestSave = async (card, token, elsewhere) => {
+      const saveActivity = card.getAssociatedActivity();
+      const config = { ability: "dex", target: saveActivity.save.dc.value, midiOptions: { itemCardUuid: card.uuid } };
+      const saveResults = elsewhere
+        ? [await new CONFIG.Dice.D20Roll("1d20").evaluate()]
+        : await token.actor.rollSavingThrow(config, { configure: false }, { create: false });
+      Hooks.callAll("midi-qol.postCheckSaves", { saveActivity, saveResults });
+      return saveResults[0].total;
+    };
+  },
+
+  /** It moves only the rolls to a card of its own, and reads the first without asking whether there is one. */
+  "ready-set-roll-5e"(module) {
+    module.quickRoll = async activity => {
+      const rolls = await activity.rollAttack({}, { configure: false }, { create: false });
+      return ChatMessage.create({ flavor: `Rolled ${rolls[0].total}`, rolls });
+    };
+  },
+};
+
+export function installNeighbours(ids) {
+  for (const id of ids) {
+    game.modules.set(id, { id, title: id, version: "(stand-in)", active: true });
+    STAND_INS[id]?.(game.modules.get(id));
+  }
+}

@@ -1,0 +1,141 @@
+"""One browser tab in the test host, and a card in its chat log."""
+
+from playwright.sync_api import expect
+
+
+class Tab:
+    def __init__(self, table, page):
+        self.table = table
+        self.page = page
+
+    def js(self, code, argument=None):
+        return self.page.evaluate(code, argument)
+
+    def until(self, code, argument=None):
+        self.page.wait_for_function(code, arg=argument, polling=20)
+
+    def play(self, action, *args):
+        return self.js("([action, args]) => play[action](...args)", [action, list(args)])
+
+    def do(self, action, *args):
+        """Act, and let every other tab see the result."""
+        result = self.play(action, *args)
+        self.table.catch_up()
+        return result
+
+    def change(self, code, argument=None):
+        self.js(f"async it => {{ await ({code}); }}", argument)
+        self.table.catch_up()
+
+    def wait_for_status(self, status):
+        expect(self.page.locator("#oslona-indicator")).to_have_attribute("data-state", status)
+        return self
+
+    def reload(self):
+        self.page.reload()
+        self.until("() => globalThis.game?.ready")
+        return self
+
+    def close(self):
+        self.table.leave(self)
+
+    def aim(self, attacker, *targets):
+        self.play("select", attacker)
+        self.play("target", *targets)
+        return self
+
+    def use(self, item, d20=None, at=()):
+        """Use an item with no dialog, and give the newest card as the GM sees it."""
+        self.do("use", item, {"d20": d20, "at": list(at)})
+        return self.table.gm.card()
+
+    def open_dialog(self, item, d20):
+        self.js("([item, d20]) => { globalThis.using = play.use(item, { d20, dialog: true }); }", [item, d20])
+        return self.page.locator(".roll-configuration")
+
+    def move_and_submit(self, name, place):
+        """Submit the roll dialog before any answer about the move can have come."""
+        self.js(
+            """async ([name, place]) => {
+          await play.move(name, place);
+          document.querySelector("[data-action=normal]").click();
+        }""",
+            [name, place],
+        )
+
+    def submit_dialog(self):
+        self.page.get_by_role("button", name="Normal").click()
+        self.change("using")
+        return self.table.gm.card()
+
+    def save(self, saver, d20, card=None):
+        """Click the save button of a spell's card, by default the newest."""
+        self.play("select", saver)
+        count = self.js("d20 => (play.nextRolls.splice(0, 9, d20), game.messages.size)", d20)
+        buttons = self.page.locator(".chat-message .message-content button")
+        (buttons.last if card is None else buttons.nth(card)).click(modifiers=["Shift"])
+        self.until("count => game.messages.size > count", count)
+        self.table.catch_up()
+        return self.table.gm.card()
+
+    def card(self):
+        newest = self.js("game.messages.contents.at(-1).id")
+        return Card(self.page.locator(f'.chat-message[data-message-id="{newest}"]'))
+
+    def slots(self):
+        return self.js("canvas.tokens.controlled[0].actor.system.slots")
+
+    def tool(self, name):
+        self.page.locator(f'[data-tool="oslona-{name}"]').click()
+
+    def wait_for_texts(self, drawing, texts):
+        self.until("([name, texts]) => String(play.texts(name)) === String(texts)", [f"oslona.{drawing}", texts])
+
+    @property
+    def notices(self):
+        return self.page.locator("#notifications li")
+
+    @property
+    def dialog(self):
+        return self.page.locator(".oslona-dialog")
+
+
+class Card:
+    def __init__(self, locator):
+        self.locator = locator
+        self.cover = locator.locator(".oslona-card")
+
+    @property
+    def rows(self):
+        """Each target's AC and whether it was hit."""
+        self.locator.wait_for()
+        read = """rows => rows.map(row => [
+          row.querySelector(".name").textContent, row.querySelector(".ac").textContent.trim(), row.classList[1],
+        ])"""
+        return {name: f"{result} {ac}" for name, ac, result in self.locator.locator("li.target").evaluate_all(read)}
+
+    @property
+    def total(self):
+        return int(self.locator.locator(".dice-total").inner_text())
+
+    @property
+    def succeeded(self):
+        """How the roll itself is coloured, which is scored apart from the rows."""
+        classes = self.locator.locator(".dice-total").get_attribute("class").split()
+        return True if "success" in classes else False if "failure" in classes else None
+
+    @property
+    def reasons(self):
+        self.locator.wait_for()
+        return self.locator.locator(".oslona-reason").all_inner_texts()
+
+    @property
+    def is_refusal(self):
+        return "total cover" in self.locator.locator(".message-content").inner_text()
+
+    def click(self, label):
+        self.cover.get_by_role("button", name=label).click()
+
+    def change_to(self, degree, reason):
+        self.cover.get_by_role("combobox").select_option(degree)
+        expect(self.cover).to_contain_text(reason)

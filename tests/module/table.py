@@ -1,0 +1,124 @@
+"""A game in the test host: a world, the tabs that are open on it, and the bridge's log of it."""
+
+import json
+import uuid
+from collections import defaultdict
+from functools import cached_property
+from urllib.parse import urlencode, urljoin
+
+from playwright.sync_api import expect
+
+from tests.host.server import World
+from tests.module import layouts
+from tests.module.tab import Tab
+from tests.running import oslona
+
+BLANK = "/blank.html"
+FIRST_VISIT = """([world, stored]) => {
+  if (localStorage.world === world) return;
+  localStorage.clear();
+  localStorage.world = world;
+  for (const [key, value] of Object.entries(stored)) localStorage[`oslona.${key}`] = JSON.stringify(value);
+}"""
+PATIENCE_MS = 20_000
+expect.set_options(timeout=PATIENCE_MS)
+
+
+class Browsers:
+    """A browser profile for each user. Pages are used again, because a warm one loads in half the time."""
+
+    def __init__(self, browser):
+        self.browser = browser
+        self.profiles = {}
+        self.idle = defaultdict(list)
+
+    def take(self, user):
+        if user not in self.profiles:
+            self.profiles[user] = self.browser.new_context(viewport={"width": 1280, "height": 720})
+            self.profiles[user].set_default_timeout(PATIENCE_MS)
+        idle = self.idle[self.profiles[user]]
+        return idle.pop() if idle else self.profiles[user].new_page()
+
+    def give_back(self, page):
+        page.goto(urljoin(page.url, BLANK))
+        self.idle[page.context].append(page)
+
+
+class Table:
+    def __init__(self, host, browsers, bridge, dnd5e, scenes, settings=None, modules=()):
+        self.host, self.browsers, self.bridge = host, browsers, bridge
+        self.id = f"w{uuid.uuid4().hex[:12]}"
+        # Tables share a bridge, and the log's lines are told apart by the scene's name.
+        scenes = [{**scene, "name": f"{scene['name']} {self.id}"} for scene in scenes]
+        self.world = host.worlds[self.id] = World(layouts.world(self.id, dnd5e, scenes, settings or {}, list(modules)))
+        self.tabs, self.altered, self.errors = [], [], []
+
+    def open(self, user, stored=None, prepare=None, origin=None, **query):
+        """`stored` replaces the browser's settings. A GM's are otherwise paired with the bridge."""
+        if stored is None:
+            stored = {"code": self.bridge.code, "address": self.bridge.url} if user == "gm" else {"greeted": True}
+        page = self.browsers.take(user)
+        origin = origin or f"http://127.0.0.1:{self.host.port}"
+        if prepare:
+            prepare(page)
+            self.altered.append(page)
+        if page.url != origin + BLANK:
+            page.goto(origin + BLANK)
+        page.evaluate(FIRST_VISIT, [self.id, stored])
+        page.on("pageerror", self._note_exception)
+        page.on("console", self._note_error)
+        page.goto(f"{origin}/index.html?{urlencode({'world': self.id, 'user': user, **query})}")
+        tab = Tab(self, page)
+        self.tabs.append(tab)
+        tab.until("() => globalThis.game?.ready")
+        return tab
+
+    def leave(self, tab):
+        self.tabs.remove(tab)
+        tab.page.remove_listener("pageerror", self._note_exception)
+        tab.page.remove_listener("console", self._note_error)
+        if tab.page in self.altered:
+            tab.page.close()
+        else:
+            self.browsers.give_back(tab.page)
+
+    def _note_exception(self, error):
+        self.errors.append(error.stack)
+
+    def _note_error(self, message):
+        if message.type == "error" and not message.text.startswith("WebSocket connection to"):
+            self.errors.append(message.text)
+
+    @cached_property
+    def gm(self):
+        return self.open("gm").wait_for_status("connected")
+
+    @cached_property
+    def ala(self):
+        return self._player("ala")
+
+    @cached_property
+    def bob(self):
+        return self._player("bob")
+
+    def _player(self, user):
+        status = self.gm.js("game.modules.get('oslona').api.status()")
+        return self.open(user).wait_for_status(status)
+
+    def catch_up(self):
+        for tab in self.tabs:
+            tab.play("catchUp")
+
+    def log(self):
+        """The decisions of this table, once every open tab has handed over its own."""
+        self.catch_up()
+        for tab in self.tabs:
+            tab.until("() => !Object.keys(localStorage).some(key => key.startsWith('oslona.outbox.'))")
+        listed = oslona("log", "--format", "jsonl", "--data-dir", self.bridge.data_dir)
+        assert listed.returncode == 0, listed.stderr
+        return [line for line in map(json.loads, listed.stdout.splitlines()) if self.id in line["scene"]]
+
+    def close(self):
+        for tab in list(self.tabs):
+            tab.close()
+        del self.host.worlds[self.id]

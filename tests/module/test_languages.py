@@ -1,0 +1,60 @@
+"""English and Polish are complete, and the manifest names only what exists."""
+
+import json
+import re
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.module.layouts import archer, goblin, orc, scene
+
+MODULE = Path(__file__).parents[2] / "foundry-module"
+
+
+def flattened(tree, prefix=""):
+    for key, value in tree.items():
+        yield from flattened(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)]
+
+
+def words(language):
+    return dict(flattened(json.loads((MODULE / f"lang/{language}.json").read_text(encoding="utf-8"))["OSLONA"]))
+
+
+def test_both_languages_have_the_same_keys_and_placeholders():
+    english, polish = (
+        {key: set(re.findall(r"{\w+}", text)) for key, text in words(each).items()} for each in ("en", "pl")
+    )
+    assert english == polish
+
+
+def test_every_key_in_the_code_has_words():
+    english = words("en")
+    groups = "|".join({key.split(".")[0] for key in english})
+    code = "".join(file.read_text(encoding="utf-8") for file in MODULE.rglob("*.mjs"))
+    used = set(re.findall(rf'"(?:OSLONA\.)?((?:{groups})\.[\w.]+)"', code))
+    assert len(used) > 50
+    assert used - set(english) == set()
+
+
+def test_the_manifest_names_only_files_that_exist():
+    manifest = json.loads((MODULE / "module.json").read_text(encoding="utf-8"))
+    paths = [*manifest["esmodules"], *manifest["styles"], *(language["path"] for language in manifest["languages"])]
+    assert [path for path in paths if not (MODULE / path).is_file()] == []
+    assert (manifest["id"], manifest["socket"]) == ("oslona", True)
+
+
+def test_each_user_reads_a_card_in_their_own_language(seat):
+    table = seat(scene(archer(), orc(), goblin()))
+    gm = table.gm
+    ala = table.open("ala", language="pl").wait_for_status("connected").aim("Archer", "Orc")
+    assert ala.use("Bow", 16).reasons == ["Half cover, +2: Goblin in the way"]
+    assert ala.card().reasons == ["Połowa osłony, +2: Goblin na drodze"]
+    ala.wait_for_texts("badges", ["Połowa osłony, +2"])
+    texts = gm.js(
+        """[...game.settings.settings.values()].filter(it => it.config)
+          .flatMap(it => [it.name, it.hint, ...Object.values(it.choices ?? {})])"""
+    )
+    assert {text.removeprefix("OSLONA.") for text in texts} == {
+        key for key in words("en") if key.startswith("Setting.")
+    }
+    expect(ala.page.locator("#oslona-indicator")).to_have_text("Oslona: połączono")

@@ -1,0 +1,91 @@
+"""Living with other modules, each of which is a stand-in here, and with macros."""
+
+import pytest
+from playwright.sync_api import Error, expect
+
+from tests.module.layouts import archer, barrier, creature, goblin, orc, scene
+
+MIDI = "game.modules.get('midi-qol')"
+
+
+def test_lib_wrapper_is_used_if_it_is_there(seat):
+    gm = seat(scene(archer(), orc(), goblin()), modules=["lib-wrapper"]).gm
+    assert gm.aim("Archer", "Orc").use("Bow", 16).rows == {"Orc": "miss 17"}
+    assert "CONFIG.Dice.D20Roll.buildConfigure" in gm.js("libWrapper.registered")
+
+
+def test_midi_qol_counts_cover_once(play):
+    table = play(scene(archer(), orc(statuses=["coverHalf"]), goblin(), creature("Wolf", 1, 7)), modules=["midi-qol"])
+    ala = table.ala.aim("Archer", "Orc", "Wolf")
+    ala.use("Bow", 16)
+    assert ala.js(f"{MIDI}.acs") == {"Orc": 17, "Wolf": 15}
+    ala.change("play.token('Archer').actor.setFlag('midi-qol', 'sharpShooter', '1')")
+    ala.use("Bow", 16)
+    assert ala.js(f"{MIDI}.acs") == {"Orc": 15, "Wolf": 15}
+
+    table.gm.do("create", "Wall", barrier())
+    ala.do("rollAttack", "Bow", 16)
+    assert ala.js(f"{MIDI}.acs")["Orc"] > 900
+    ala.use("Bow", 16)
+    assert ala.js(f"{MIDI}.acs") == {"Wolf": 15}
+
+
+def test_a_midi_qol_save_gains_cover_or_says_that_it_did_not(play):
+    gm = play(scene(archer(), orc(), goblin()), modules=["midi-qol"]).gm
+    gm.aim("Archer", "Orc").use("Disintegrate")
+    request = f"elsewhere => {MIDI}.requestSave(game.messages.contents[0], play.token('Orc'), elsewhere)"
+    assert (gm.js(request, False), gm.js(request, True)) == (12, 10)
+    expect(gm.page.locator(".chat-message").last).to_contain_text("could not adjust: 1")
+    assert gm.js("game.messages.size") == 2
+
+
+@pytest.mark.parametrize("rival", ["simplecover5e", "midi-qol"])
+def test_it_stands_down_with_one_warning_if_another_module_supplies_cover(seat, rival):
+    settings = {"midi-qol.ConfigSettings": {"optionalRules": {"coverCalculation": "levelsautocover"}}}
+    table = seat(scene(archer(), orc(), walls=[barrier()]), modules=[rival], settings=settings)
+    card = table.ala.aim("Archer", "Orc").use("Bow", 16)
+    assert (card.rows, card.cover.count()) == ({"Orc": "hit 15"}, 0)
+    expect(table.gm.notices).to_contain_text([f"{rival} already supplies cover"])
+    assert (table.gm.notices.count(), table.ala.notices.count()) == (1, 0)
+
+
+def test_ready_set_roll_always_gets_a_roll(play):
+    table = play(scene(archer(), orc(), goblin()), modules=["ready-set-roll-5e"])
+    gm = table.gm.aim("Archer", "Orc")
+    roll = "(play.nextRolls.push(16), game.modules.get('ready-set-roll-5e').quickRoll(play.activity('Bow')))"
+    gm.change(roll)
+    assert (gm.card().succeeded, gm.card().reasons) == (False, ["Half cover, +2: Goblin in the way"])
+    gm.card().change_to("none", "set by the GM")
+    assert gm.card().succeeded
+    gm.do("create", "Wall", barrier())
+    gm.change(roll)
+    assert (gm.card().succeeded, gm.card().reasons) == (False, ["Total cover: a wall in the way"])
+
+
+def test_the_api_and_the_hook(seat):
+    ala = seat(scene(archer(), orc(), goblin())).ala
+    cover = "([a, b, options]) => game.modules.get('oslona').api.cover(play.token(a)?.object, play.token(b), options)"
+    assert ala.js(cover, ["Archer", "Orc", {"action": "rwak"}]) == {
+        "degree": "half",
+        "bonus": 2,
+        "blocked": False,
+        "closeCall": False,
+        "reason": "Half cover, +2: Goblin in the way",
+    }
+    for arguments, complaint in (
+        (["Nobody", "Orc"], "the attacker must be a token"),
+        (["Archer", "Archer"], "two different tokens"),
+        (["Archer", "Orc", {"action": "kick"}], "the action must be one of"),
+        (["Goblin", "Orc"], "you must own"),
+    ):
+        with pytest.raises(Error, match=complaint):
+            ala.js(cover, arguments)
+
+    ala.js(
+        """Hooks.on("oslona.decision", ({ attacker, target, item, ...rest }) => {
+          window.heard = [attacker.name, target.name, item.name, rest];
+        })"""
+    )
+    ala.aim("Archer", "Orc").use("Bow", 16)
+    rest = {"action": "rwak", "status": "applied", "degree": "half", "bonus": 2, "blocked": False}
+    assert ala.js("heard") == ["Archer", "Orc", "Bow", rest]

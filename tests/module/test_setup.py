@@ -1,0 +1,147 @@
+"""A GM's first evening: pairing, the indicator, what is said when it fails, and the self-test."""
+
+import json
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.host.server import content_type, file_at
+from tests.module.layouts import archer, goblin, orc, scene
+from tests.running import free_port
+
+SAFARI = "Mozilla/5.0 (Macintosh) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/18.0 Safari/605.1.15"
+
+
+def submit(gm, **fields):
+    for name, text in fields.items():
+        gm.dialog.locator(f"[name={name}]").fill(text)
+    gm.dialog.get_by_role("button", name="Connect").click()
+
+
+def test_the_first_run_names_each_mistake_until_it_connects(play):
+    table = play(scene(archer(), orc(), goblin()))
+    gm, ala = table.open("gm", stored={}), table.open("ala", stored={})
+    expect(gm.dialog).to_contain_text("enter the pairing code")
+    submit(gm, code="AAAA-BBBB-CCCC", address="ws://no such place:port")
+    expect(gm.dialog).to_contain_text("is not an address")
+    submit(gm, address=str(free_port()))
+    expect(gm.dialog).to_contain_text("probably not running")
+    submit(gm, address=table.bridge.review_url)
+    gm.wait_for_status("connecting")
+    expect(gm.dialog).to_contain_text("refused this pairing code")
+    ala.wait_for_status("off")
+    submit(gm, code=f" {table.bridge.code.lower()} ")
+    expect(gm.notices).to_contain_text("Oslona is connected")
+    ala.wait_for_status("connected")
+    assert gm.reload().wait_for_status("connected").dialog.count() == ala.dialog.count() == 0
+    assert table.bridge.code.lower() not in str([table.world.operations, table.world.traffic]).lower()
+
+
+def test_a_bridge_of_another_version_is_named(seat):
+    def from_the_future(page):
+        page.add_init_script("""{
+          const { send } = WebSocket.prototype;
+          WebSocket.prototype.send = function (text) {
+            send.call(this, text.replace('"protocol":1', '"protocol":99'));
+          };
+        }""")
+
+    gm = seat(scene()).open("gm", prepare=from_the_future).wait_for_status("off")
+    gm.page.locator("#oslona-indicator").click()
+    expect(gm.dialog).to_contain_text("different versions")
+
+
+@pytest.mark.parametrize(
+    ("origin", "address", "script", "cause"),
+    [
+        (
+            "https://game.test",
+            "ws://127.0.0.1:1",
+            f"Object.defineProperty(navigator, 'userAgent', {{ value: '{SAFARI}' }})",
+            "Safari",
+        ),
+        (
+            "https://game.test",
+            "ws://127.0.0.1:1",
+            "navigator.permissions.query = async () => ({ state: 'denied' })",
+            "allow access",
+        ),
+        (
+            "https://game.test",
+            "ws://127.0.0.1:1",
+            "navigator.permissions.query = async () => ({ state: 'granted' })",
+            "not running",
+        ),
+        ("https://game.test", "ws://bridge.test:1", "", "another computer"),
+        ("http://game.test", "ws://127.0.0.1:1", "", "without https"),
+    ],
+    ids=["safari", "permission", "stopped", "mixed", "plain"],
+)
+def test_a_hosted_game_names_the_browsers_part(seat, origin, address, script, cause):
+    table = seat(scene())
+
+    def as_if_hosted(page):
+        """The host's files under another name. No socket leaves the page: the bridge's fails as a blocked one does."""
+
+        def serve(route):
+            file = file_at(urlsplit(route.request.url).path)
+            route.fulfill(path=file, content_type=content_type(file))
+
+        page.route(f"{origin}/**", serve)
+        state = {
+            "type": "world",
+            "start": {**table.world.start, "settings": {"oslona.table": "key"}},
+            "operations": [],
+            "active": ["gm"],
+        }
+        page.add_init_script(f"""{script};
+          window.WebSocket = class {{
+            constructor(url) {{
+              const data = JSON.stringify({json.dumps(state)});
+              setTimeout(() => (url.includes("/socket") ? this.onmessage({{ data }}) : this.onclose()));
+            }}
+            send() {{}}
+            close() {{}}
+          }};""")
+
+    gm = table.open("gm", stored={"code": "x", "address": address}, prepare=as_if_hosted, origin=origin)
+    gm.wait_for_status("off").play("openMenu", "oslona.connection")
+    expect(gm.dialog).to_contain_text(cause)
+
+
+def test_the_gm_is_warned_once_if_combat_starts_without_the_bridge(seat):
+    table = seat(scene(archer(), orc()))
+    gm, ala = table.open("gm", stored={"greeted": True}), table.open("ala")
+    gm.do("create", "Combat", {"sceneId": "field", "round": 0, "turn": 0, "order": ["Orc", "Archer"]})
+    for progress in ({"round": 1}, {"turn": 1}, {"round": 2}):
+        gm.change("game.combat.update(it)", progress)
+    expect(gm.notices).to_contain_text("rolls go ahead without cover")
+    assert (gm.notices.count(), ala.notices.count()) == (1, 0)
+
+
+def test_the_self_test_passes_here_and_names_what_breaks(play):
+    gm = play(scene(archer(), orc(), goblin())).gm
+    gm.aim("Archer", "Orc").use("Bow", 16)
+    gm.table.log()
+    gm.play("openMenu", "oslona.selfTest")
+    expect(gm.dialog).to_contain_text("Everything that could be tried works.")
+    gm.dialog.get_by_role("button", name="Copy the report").click()
+    expect(gm.notices).to_contain_text("clipboard")
+    report = gm.js("game.clipboard.text")
+    assert "ok       Two tokens on this scene get a ruling" in report
+    assert "untried" not in report
+    assert gm.table.bridge.code not in report
+
+    gm.js("delete canvas.canvasCoordinatesFromClient")
+    gm.play("openMenu", "oslona.selfTest")
+    expect(gm.dialog).to_contain_text("FAILED   The canvas can be drawn on")
+
+
+def test_the_card_links_the_gm_to_the_review_page(seat):
+    table = seat(scene(archer(), orc(), goblin()))
+    table.ala.aim("Archer", "Orc").use("Bow", 16)
+    [line] = table.log()
+    link = table.gm.reload().card().cover.get_by_role("link", name="Review")
+    expect(link).to_have_attribute("href", f"{table.bridge.review_url}&decision={line['id']}")
+    assert table.ala.card().cover.locator("a").count() == 0

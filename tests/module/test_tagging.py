@@ -1,0 +1,121 @@
+"""Declaring cover without a macro."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.module.layouts import archer, creature, goblin, item, orc, scene, wall
+
+MISS, HIT = {"Orc": "miss 17"}, {"Orc": "hit 15"}
+RAILING = wall(7, 2, 7, 5, sight=0)
+BOX = {"x": 600, "y": 200, "width": 90, "height": 300}
+
+
+def open_sheet(tab, document):
+    tab.js(f"play.openSheet({document})")
+    return tab.page.locator(".application").first
+
+
+def save_sheet(table, sheet):
+    sheet.get_by_role("button", name="Save").click()
+    expect(sheet).to_be_hidden()
+    table.catch_up()
+
+
+def test_the_sheets_of_walls_tokens_tiles_and_regions(play):
+    things = {
+        "walls": [{**RAILING, "_id": "it"}],
+        "tiles": [{"_id": "it", **BOX, "texture": {"anchorX": 0, "anchorY": 0}}],
+        "regions": [{"_id": "it", "name": "Cart", "shapes": [{"type": "rectangle", **BOX}]}],
+    }
+    table = play(scene(archer(), orc(), {"_id": "it", "name": "Crate", "x": 600, "y": 300}, **things))
+    gm = table.gm.aim("Archer", "Orc")
+    for collection in ("walls", "tokens", "tiles", "regions"):
+        document = f"canvas.scene.{collection}.get('it')"
+        sheet = open_sheet(gm, document)
+        sheet.get_by_label("Preset").select_option(label="Furniture (half cover)")
+        save_sheet(table, sheet)
+        assert gm.use("Bow", 16).rows == MISS, collection
+
+        sheet = open_sheet(gm, document)
+        expect(sheet.get_by_label("Preset")).to_have_value("furniture")
+        sheet.get_by_label("Height" if collection == "tokens" else "Top").fill("0.5")
+        save_sheet(table, sheet)
+        assert gm.use("Bow", 16).rows == HIT, collection
+
+
+def test_the_scene_sheet(seat):
+    table = seat(scene(archer(), orc(), walls=[RAILING]))
+    gm, ala = table.gm, table.ala.aim("Archer", "Orc")
+    sheet = open_sheet(gm, "canvas.scene")
+    sheet.get_by_label("See-through walls give").select_option("half")
+    save_sheet(table, sheet)
+    assert ala.use("Bow", 16).rows == MISS
+
+    sheet = open_sheet(gm, "canvas.scene")
+    sheet.get_by_label("Switch Oslona off").check()
+    save_sheet(table, sheet)
+    card = ala.use("Bow", 16)
+    assert (card.rows, card.cover.count(), len(table.log())) == (HIT, 0, 1)
+
+
+def test_the_item_sheet(seat):
+    table = seat(scene(archer(items=[item("Sokole oko", "feat")]), orc(), goblin(), creature("Owl", 8, 3, owner="ala")))
+    gm = table.gm.aim("Archer", "Orc")
+    sheet = open_sheet(gm, "play.item('Sokole oko')")
+    sheet.get_by_label("Counts as").select_option("sharpshooter")
+    save_sheet(table, sheet)
+    assert (gm.use("Bow", 16).rows, gm.use("Dagger", 16).rows) == (HIT, MISS)
+
+    sheet = open_sheet(gm, "play.item('Dagger')")
+    sheet.get_by_role("button", name="Make it ignore cover").click()
+    gm.dialog.get_by_label("For", exact=True).select_option("item")
+    gm.dialog.get_by_role("button", name="Save").click()
+    expect(gm.dialog).to_be_hidden()
+    save_sheet(table, sheet)
+    assert (gm.use("Dagger", 16).rows, gm.use("Guiding Bolt", 16).rows) == (HIT, MISS)
+
+    sheet = open_sheet(table.ala.aim("Archer", "Orc"), "play.item('Guiding Bolt')")
+    assert sheet.get_by_label("Counts as").count() == 0
+    sheet.get_by_label("Measure from").fill("Owl")
+    save_sheet(table, sheet)
+    assert table.ala.use("Guiding Bolt", 16).rows == HIT
+
+
+def test_one_action_tags_all_selected_walls(seat):
+    walls = [wall(7, 2, 7, 3.5, "a", sight=0), wall(7, 3.5, 7, 5, "b", sight=0), wall(9, 0, 9, 5, "c")]
+    gm = seat(scene(archer(), orc(), walls=walls)).gm.aim("Archer", "Orc")
+    gm.tool("tag")
+    expect(gm.notices).to_contain_text("Select the walls")
+    gm.js("['a', 'b'].forEach(id => canvas.walls.get(id).control())")
+    gm.tool("tag")
+    gm.dialog.get_by_label("Preset").select_option("portcullis")
+    gm.dialog.get_by_role("button", name="Tag them").click()
+    gm.wait_for_texts("badges", ["Three-quarters cover, +5"])
+    assert gm.js("canvas.scene.walls.map(wall => wall.flags.oslona.preset)") == ["portcullis", "portcullis", None]
+
+
+@pytest.mark.parametrize(
+    ("shape", "start", "end"),
+    [("line", (690, 200), (690, 500)), ("box", (690, 500), (600, 200)), ("circle", (620, 350), (690, 350))],
+)
+def test_dragging_cover_onto_the_map(play, shape, start, end):
+    gm = play(scene(archer(), orc())).gm.aim("Archer", "Orc")
+    gm.tool("paint")
+    gm.dialog.get_by_label("Shape").select_option(shape)
+    gm.dialog.get_by_role("button", name="Start drawing").click()
+    expect(gm.page.locator(".oslona-glass")).to_be_visible()
+    zoom, mouse = gm.js("canvas.zoom"), gm.page.mouse
+    mouse.click(50, 300)
+    mouse.move(*(zoom * n for n in start))
+    mouse.down()
+    mouse.move(*(zoom * n for n in end))
+    mouse.up()
+    gm.until("() => play.shapes('oslona.overlay').length === 3")
+    gm.page.keyboard.press("Escape")
+    assert gm.use("Bow", 16).rows == MISS
+    expect(gm.page.locator(".oslona-glass")).to_be_hidden()
+    made = gm.js(
+        """[...canvas.scene.walls, ...canvas.scene.regions]
+          .map(it => [it.sight ?? 0, it.move ?? 0, it.behaviors?.size ?? 0])"""
+    )
+    assert made == [[0, 0, 0]]
