@@ -14,7 +14,7 @@ Obstacle = Wall | Token | Solid
 
 T = TypeVar("T")
 
-CELL = 3
+CELL = 2
 """The side of a cell of the wall index, in spaces."""
 
 

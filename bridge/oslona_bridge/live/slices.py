@@ -25,5 +25,7 @@ async def in_slices(job: Job[T], report: Callable[[float], None] | None = None) 
             if report and now - reported > REPORT_SECONDS:
                 report(done)
                 reported = now
+            # One turn of the loop reads a waiting question, and the next answers it.
+            await asyncio.sleep(0)
             await asyncio.sleep(0)
             paused = time.perf_counter()

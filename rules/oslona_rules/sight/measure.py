@@ -20,6 +20,7 @@ UNKNOWN_HEIGHT_RISE = 10.0
 
 class Detail(IntEnum):
     DEGREE = 0
+    """The share and the vantage may not be the best."""
     REASONS = 1
     """With obstacles and sight lines."""
     SILHOUETTE = 2
@@ -33,7 +34,7 @@ def measure(
         return _straight_up_or_down(shot)
     within = _around_target(shot) if shot.solids else None
     panel = Panel(shot)
-    vantage, shares, shadows = best_vantage(panel)
+    vantage, shares, shadows = best_vantage(panel, degree_only=not detail)
     degree, low, high = degree_of(shares, PLAIN), degree_of(shares, STRICT), degree_of(shares, GENEROUS)
     least = _least(shot, within, settings) if within or shot.creatures else None
     measured = high or HALF
@@ -116,5 +117,5 @@ def _least(shot: Shot, within: Obstacle | None, settings: Settings) -> tuple[str
 def _rests_on_unknown_height(shot: Shot) -> bool:
     if abs(shot.feet - shot.bottom) < UNKNOWN_HEIGHT_RISE - EPSILON:
         return False
-    _, shares, _ = best_vantage(Panel(shot, known_heights_only=True))
+    _, shares, _ = best_vantage(Panel(shot, known_heights_only=True), degree_only=True)
     return degree_of(shares, GENEROUS) <= THREE_QUARTERS

@@ -64,8 +64,6 @@ class Panel:
                 self._end_at(d1, v1, d2, v2)
             if d1 > length - EPSILON or (known_heights_only and top == inf):
                 continue
-            if wall.blocks_from and not self._may_block(wall):
-                continue
             whole = bottom <= lowest and top >= highest
             if (wall.ceiling is not TOTAL and d1 < near_owner) or (not whole and d2 > near_target):
                 self._add_in_parts(d1, v1, d2, v2, bottom, top, wall)
@@ -84,13 +82,6 @@ class Panel:
             self.right = v
         elif self.left < v < 0:
             self.left = v
-
-    def _may_block(self, wall: Wall) -> bool:
-        shot = self.shot
-        for nx, ny, offset in wall.blocks_from:  # noqa: SIM110 - all() over a generator takes three times as long
-            if nx * shot.x + ny * shot.y - offset > shot.margin:
-                return False
-        return True
 
     def _add_in_parts(self, d1: float, v1: float, d2: float, v2: float, bottom: float, top: float, wall: Wall) -> None:
         """Cut a wall where it comes near either token: the attacker's own cover goes, and the target's is marked."""
@@ -129,7 +120,7 @@ class Panel:
 
     def _add_solid(self, shape: Shape, bottom: float, top: float, source: Obstacle) -> None:
         shot = self.shot
-        corridor = box(-shot.margin, -shot.margin, shot.length, shot.margin)
+        corridor = box(-max(shot.front, shot.margin), -shot.margin, shot.length, shot.margin)
         window = shapely.Polygon([shot.to_map(d, v) for d, v in corridor])
         if source.kind == "floor" and source.ceiling is TOTAL:
             walls = [wall for *_, foot, head, wall in shot.walls if foot <= top <= head and not wall.limited]

@@ -12,7 +12,7 @@ from operator import itemgetter
 from oslona_rules.degree import Degree
 from oslona_rules.plane import EPSILON, inside
 from oslona_rules.scene import Obstacle
-from oslona_rules.sight.panel import Heights, Panel
+from oslona_rules.sight.panel import Cylinder, Heights, Panel, Piece
 from oslona_rules.walls import Wall
 
 Band = tuple[float, float, float, float, bool] | None
@@ -30,14 +30,14 @@ SAME_POINT_AS_PATCH = 1.0
 by_left = itemgetter(0)
 
 
-def cast(panel: Panel, eye_d: float, eye_v: float) -> list[Shadow]:
+def cast(panel: Panel, eye_d: float, eye_v: float, pieces: list[Piece], cylinders: list[Cylinder]) -> list[Shadow]:
     """In order of their left sides."""
     left, right = panel.left, panel.right
     depth = panel.shot.length - eye_d
     shadows: list[Shadow] = []
     limited: list[Limited] = []
     eye_x, eye_y = panel.shot.to_map(eye_d, eye_v)
-    for d1, v1, d2, v2, heights, wall in panel.pieces:
+    for d1, v1, d2, v2, heights, wall in pieces:
         a1, a2, b1, b2 = d1 - eye_d, d2 - eye_d, v1 - eye_v, v2 - eye_v
         if a1 > EPSILON:
             u0 = eye_v + b1 * depth / a1
@@ -54,14 +54,21 @@ def cast(panel: Panel, eye_d: float, eye_v: float) -> list[Shadow]:
             u0 = left
         if u1 > right:
             u1 = right
-        if u1 - u0 < SLIVER or (wall.blocks_from and not inside(eye_x, eye_y, wall.blocks_from)):
+        if u1 - u0 < SLIVER:
             continue
+        if wall.blocks_from:
+            nx, ny, offset = wall.blocks_from[0]
+            if nx * eye_x + ny * eye_y > offset or (wall.patch and not inside(eye_x, eye_y, wall.blocks_from)):
+                continue
         if heights is None and not wall.limited:
             shadows.append((u0, u1, wall.ceiling, None, d1, wall))
             continue
         cross = a1 * b2 - a2 * b1
         k0 = (depth * (b2 - b1) - (u0 - eye_v) * (a2 - a1)) / cross
         k1 = (depth * (b2 - b1) - (u1 - eye_v) * (a2 - a1)) / cross
+        if heights is None:
+            limited.append((u0, u1, None, k0, k1, d1, wall))
+            continue
         for band in bands(panel.shot.eye, panel.shot.bottom, panel.shot.top, heights, k0, k1, k0, k1):
             if wall.limited:
                 limited.append((u0, u1, band, k0, k1, d1, wall))
@@ -69,8 +76,17 @@ def cast(panel: Panel, eye_d: float, eye_v: float) -> list[Shadow]:
                 shadows.append((u0, u1, wall.ceiling, band, d1, wall))
     if len(limited) > 1:
         shadows += _crossed_twice(limited, depth)
-    if panel.cylinders:
-        shadows += _of_cylinders(panel, eye_d, eye_v)
+    for cylinder in cylinders:
+        d, v, radius, heights, token = cylinder
+        a, b = d - eye_d, v - eye_v
+        if heights is None and radius + EPSILON < a < depth - radius:
+            # Wholly between, and tall enough: only its two tangents matter.
+            spread, scale = radius * sqrt(a * a + b * b - radius * radius), depth / (a * a - radius * radius)
+            u0, u1 = eye_v + (a * b - spread) * scale, eye_v + (a * b + spread) * scale
+            if u0 < right - SLIVER and u1 > left + SLIVER:
+                shadows.append((u0 if u0 > left else left, u1 if u1 < right else right, token.ceiling, None, d, token))
+        else:
+            shadows += _of_cylinder(panel, eye_d, eye_v, cylinder)
     if panel.prisms:
         shadows += _of_prisms(panel, eye_d, eye_v)
     shadows.sort(key=by_left)
@@ -102,24 +118,24 @@ def _crossed_twice(limited: list[Limited], depth: float) -> Iterator[Shadow]:
     """Limited walls hide only what lies behind two of them, crossed at different points."""
     limited.sort(key=by_left)
     for index, first in enumerate(limited, 1):
-        end, wall = first[1], first[6]
+        start, end, _, k0, k1, _, wall = first
+        slope = (k1 - k0) / (end - start)
         for second in limited[index:]:
-            u0, u1, other = second[0], min(end, second[1]), second[6]
-            if u0 >= end:
+            u0, other_end, _, other_k0, other_k1, _, other = second
+            if u0 > end - SLIVER:
                 break
-            if u1 - u0 < SLIVER:
-                continue
+            u1 = end if end < other_end else other_end
             same = (SAME_POINT_AS_PATCH if wall.patch or other.patch else SAME_POINT) / depth
-            t0, t1 = 1 / _at(first, u0, first[3], first[4]), 1 / _at(first, u1, first[3], first[4])
-            apart0, apart1 = 1 / second[3] - t0, 1 / _at(second, u1, second[3], second[4]) - t1
+            apart0 = 1 / other_k0 - 1 / (k0 + slope * (u0 - start))
+            apart1 = 1 / _at(second, u1, other_k0, other_k1) - 1 / (k0 + slope * (u1 - start))
             if abs(apart0) > same or abs(apart1) > same:
                 behind = second if apart0 + apart1 > 0 else first
                 ceiling = min(wall.ceiling, other.ceiling)
                 if first[2] is None and second[2] is None:
                     yield u0, u1, ceiling, None, behind[5], behind[6]
                 else:
-                    for start, stop, band in _overlap(first, second, u0, u1):
-                        yield start, stop, ceiling, band, behind[5], behind[6]
+                    for left, right, band in _overlap(first, second, u0, u1):
+                        yield left, right, ceiling, band, behind[5], behind[6]
 
 
 def _at(shadow: Limited, u: float, at_left: float, at_right: float) -> float:
@@ -147,37 +163,35 @@ def _overlap(first: Limited, second: Limited, u0: float, u1: float) -> Iterator[
             yield start, stop, (low0, low1, high0, high1, crouching)
 
 
-def _of_cylinders(panel: Panel, eye_d: float, eye_v: float) -> Iterator[Shadow]:
+def _of_cylinder(panel: Panel, eye_d: float, eye_v: float, cylinder: Cylinder) -> list[Shadow]:
+    d, v, radius, heights, token = cylinder
     shot = panel.shot
-    depth = shot.length - eye_d
-    for d, v, radius, heights, token in panel.cylinders:
-        a, b = d - eye_d, v - eye_v
-        u0, u1 = panel.left, panel.right
-        if (away := hypot(a, b)) > radius:
-            bearing, spread = atan2(b, a), asin(radius / away)
-            if abs(bearing) - spread >= pi / 2:
-                continue
-            if bearing - spread > -pi / 2:
-                u0 = max(u0, eye_v + depth * tan(bearing - spread))
-            if bearing + spread < pi / 2:
-                u1 = min(u1, eye_v + depth * tan(bearing + spread))
-            if u1 - u0 < SLIVER:
-                continue
-        # Its depth is taken along the sight line through the middle of the shadow.
-        across = (u0 + u1) / 2 - eye_v
-        ray = hypot(depth, across)
-        along, aside = (a * depth + b * across) / ray, (b * depth - a * across) / ray
-        chord = sqrt(max(0.0, radius * radius - aside * aside))
-        if along - chord >= ray or along + chord <= EPSILON:
-            continue
-        if heights is None:
-            yield u0, u1, token.ceiling, None, d, token
-            continue
-        chord *= 1 - (1 - pi / 4) * min(1.0, (u1 - u0) * away / (2 * radius * ray)) ** 2
-        near = max(1.0, ray / max(along - chord, ray / AT_THE_EYE))
-        far = max(1.0, ray / max(along + chord, ray / AT_THE_EYE))
-        for band in bands(shot.eye, shot.bottom, shot.top, heights, near, near, far, far):
-            yield u0, u1, token.ceiling, band, d, token
+    depth, a, b = shot.length - eye_d, d - eye_d, v - eye_v
+    u0, u1 = panel.left, panel.right
+    if (away := hypot(a, b)) > radius:
+        bearing, spread = atan2(b, a), asin(radius / away)
+        if abs(bearing) - spread >= pi / 2:
+            return []
+        if bearing - spread > -pi / 2:
+            u0 = max(u0, eye_v + depth * tan(bearing - spread))
+        if bearing + spread < pi / 2:
+            u1 = min(u1, eye_v + depth * tan(bearing + spread))
+        if u1 - u0 < SLIVER:
+            return []
+    # Its depth is taken along the sight line through the middle of the shadow, less for a wide shadow's thin sides.
+    across = (u0 + u1) / 2 - eye_v
+    ray = hypot(depth, across)
+    along, aside = (a * depth + b * across) / ray, (b * depth - a * across) / ray
+    chord = sqrt(max(0.0, radius * radius - aside * aside))
+    if along - chord >= ray or along + chord <= EPSILON:
+        return []
+    if heights is None:
+        return [(u0, u1, token.ceiling, None, d, token)]
+    chord *= 1 - (1 - pi / 4) * min(1.0, (u1 - u0) * away / (2 * radius * ray)) ** 2
+    near = max(1.0, ray / max(along - chord, ray / AT_THE_EYE))
+    far = max(1.0, ray / max(along + chord, ray / AT_THE_EYE))
+    found = bands(shot.eye, shot.bottom, shot.top, heights, near, near, far, far)
+    return [(u0, u1, token.ceiling, band, d, token) for band in found]
 
 
 def _of_prisms(panel: Panel, eye_d: float, eye_v: float) -> Iterator[Shadow]:

@@ -2,6 +2,7 @@
 
 from math import hypot
 
+from oslona_rules.degree import TOTAL
 from oslona_rules.errors import RulesError
 from oslona_rules.levels import span
 from oslona_rules.plane import EPSILON, crossing, distance_to_segment
@@ -30,23 +31,8 @@ class Shot:
     """Its frame has the source at 0, 0: `d` runs towards the target's centre, at `length`, and `v` runs across."""
 
     __slots__ = (
-        "bottom",
-        "creatures",
-        "dx",
-        "dy",
-        "eye",
-        "feet",
-        "length",
-        "level",
-        "margin",
-        "owner",
-        "solids",
-        "target",
-        "top",
-        "viewer",
-        "walls",
-        "x",
-        "y",
+        "bottom", "creatures", "dx", "dy", "eye", "feet", "front", "length", "level", "margin", "owner", "solids",
+        "target", "top", "viewer", "walls", "x", "y",
     )  # fmt: skip
 
     def __init__(self, scene: Scene, question: Question, settings: Settings, melee: bool) -> None:
@@ -64,20 +50,20 @@ class Shot:
             self.viewer = self.owner = source
             self.x, self.y = source.x, source.y
             self.eye = self.feet + EYE * source.height
-            self.margin = max(source.footprint.reach, target.footprint.reach) + EPSILON
         else:
             self.viewer = None
             self.owner = question.attacker if source.from_caster else None
             self.x, self.y = _off_wall(scene, source, question.attacker)
             self.eye = self.feet + ORIGIN_HEIGHT
-            self.margin = target.footprint.reach + EPSILON
-        if settings.method == "corners":
-            self.margin *= 1.5
         dx, dy = target.x - self.x, target.y - self.y
         self.length = length = hypot(dx, dy)
         if length > FARTHEST * scene.grid.space:
             raise RulesError(f"{target.name or target.id} is more than {FARTHEST} spaces away")
         self.dx, self.dy = (dx / length, dy / length) if length > EPSILON else (1.0, 0.0)
+        self.front = self.viewer.footprint.reach if self.viewer else 0.0
+        """No vantage is farther than this from the source."""
+        self.margin = self._margin(settings.method == "corners")
+        """No sight line strays farther than this to either side."""
         self.solids = self._solids(scene) if scene.solids else []
         self.walls = self._walls(scene, self.margin if settings.method == "corners" else EPSILON)
         absent = settings.creatures == "never" or (melee and settings.creatures == "not_melee")
@@ -90,24 +76,38 @@ class Shot:
     def to_map(self, d: float, v: float) -> tuple[float, float]:
         return self.x + d * self.dx - v * self.dy, self.y + d * self.dy + v * self.dx
 
+    def _margin(self, corners: bool) -> float:
+        if corners:
+            return 1.5 * max(self.front, self.target.footprint.reach)
+        margin = self.target.footprint.half_width(self.dx, self.dy)
+        for x, y in self.viewer.footprint.outline if self.viewer else ():
+            if (across := abs(y * self.dx - x * self.dy)) > margin:
+                margin = across
+        return margin + 10 * EPSILON
+
     def _walls(self, scene: Scene, beyond: float) -> list[Stretch]:
         x, y, dx, dy, margin, shared = self.x, self.y, self.dx, self.dy, self.margin, self.level
-        far = self.length + beyond
+        front, length = self.front, self.length
+        near, far = -max(front, margin), length + beyond
         lowest, highest = min(self.eye, self.bottom), max(self.eye, self.top)
         across, ahead = y * dx - x * dy, x * dx + y * dy
         left, right = across - margin, across + margin
         stretches: list[Stretch] = []
         through_centre = False
-        for wall in scene.index.along(x, y, self.target.x, self.target.y, margin):
+        for wall in scene.index.along(x, y, self.target.x, self.target.y, -near):
             v1 = wall.ay * dx - wall.ax * dy
             v2 = wall.by * dx - wall.bx * dy
             if (v1 < left and v2 < left) or (v1 > right and v2 > right):
                 continue
+            if wall.blocks_from and wall.ceiling is not TOTAL:
+                nx, ny, offset = wall.blocks_from[0]
+                if nx * x + ny * y - offset > front:
+                    continue
             d1 = wall.ax * dx + wall.ay * dy - ahead
             d2 = wall.bx * dx + wall.by * dy - ahead
             if d1 > d2:
                 d1, v1, d2, v2 = d2, v2, d1, v1
-            if d2 < -margin or d1 > far:
+            if d2 < near or d1 > far:
                 continue
             bottom, top = wall.bottom, wall.top
             if wall.level is not None and wall.level is not shared:
@@ -118,13 +118,13 @@ class Shot:
                 v1 -= across
                 v2 -= across
                 stretches.append((d1, v1, d2, v2, bottom, top, wall))
-                if v1 * v2 < 1e-4 and (d1 < EPSILON or d2 > self.length - EPSILON):
+                if v1 * v2 < 1e-4 and (d1 < EPSILON or d2 > length - EPSILON):
                     through_centre = True
-        return _without_walls_through_centres(stretches, self.length) if through_centre else stretches
+        return _without_walls_through_centres(stretches, length) if through_centre else stretches
 
     def _solids(self, scene: Scene) -> list[Block]:
         """Also ends each body at the floor above it."""
-        target, viewer, margin = self.target, self.viewer, self.margin
+        target, viewer, margin = self.target, self.viewer, max(self.front, self.margin)
         west, east = min(self.x, target.x) - margin, max(self.x, target.x) + margin
         north, south = min(self.y, target.y) - margin, max(self.y, target.y) + margin
         head, eye = self.top, self.eye
@@ -158,13 +158,15 @@ class Shot:
         self, scene: Scene, question: Question, absent: bool, not_allies: bool
     ) -> list[tuple[float, float, Token]]:
         x, y, dx, dy, target, viewer = self.x, self.y, self.dx, self.dy, self.target, self.viewer
-        actor = question.actor
+        actor, margin, across = question.actor, self.margin, y * dx - x * dy
+        ends = max(self.front, target.footprint.reach)
         found = []
         for token in scene.tokens.values():
-            reach = self.margin + token.footprint.reach
-            v = (token.y - y) * dx - (token.x - x) * dy
-            if not -reach < v < reach or not token.ceiling:
+            v = token.y * dx - token.x * dy - across
+            reach = token.footprint.reach
+            if not -reach - margin < v < reach + margin or not token.ceiling:
                 continue
+            reach += ends
             d = (token.x - x) * dx + (token.y - y) * dy
             if not -reach < d < self.length + reach or token.id == target.id:
                 continue

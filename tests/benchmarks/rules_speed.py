@@ -1,0 +1,55 @@
+"""The rules alone: against the plain ray caster, and on ten times the map."""
+
+import gc
+import time
+import tracemalloc
+from statistics import median
+
+from oslona_bridge.foundry.board import Board
+from oslona_rules.question import Question, Settings
+from oslona_rules.ruling import rule
+from tests.benchmarks.scenes import town, with_a_fight
+from tests.rules.ray_caster import cast
+
+BLOCKS = 150
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def per_ruling(scene, pairs):
+    questions = [Question(scene.tokens[attacker], scene.tokens[target]) for attacker, target in pairs]
+    return median(seconds(lambda it=it: rule(scene, it, Settings())) for it in questions)
+
+
+def against_ray_casting(source, pairs):
+    scene = Board.load(source, []).scene
+    some = pairs[:: len(pairs) // 9]
+    casting = median(seconds(lambda a=a, t=t: cast(scene, scene.tokens[a], scene.tokens[t])) for a, t in some)
+    return casting / min(per_ruling(scene, some) for _ in range(5))
+
+
+def memory(source):
+    gc.collect()
+    tracemalloc.start()
+    board = Board.load(source, [])
+    used = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert board.walls
+    return used
+
+
+def ten_times():
+    """The large town's figures as multiples of the small one's."""
+    figures = []
+    for blocks in (BLOCKS, 10 * BLOCKS):
+        source, pairs, _ = with_a_fight(town(blocks))
+        scene = Board.load(source, []).scene
+        loading = median(seconds(lambda it=source: Board.load(it, [])) for _ in range(5))
+        figures.append((min(per_ruling(scene, pairs) for _ in range(5)), loading, memory(source)))
+    return dict(
+        zip(("ruling", "load", "memory"), (large / small for small, large in zip(*figures, strict=True)), strict=True)
+    )
