@@ -2,8 +2,19 @@ import js from "@eslint/js";
 import globals from "globals";
 
 const FOUNDRY = [
-  "canvas", "ChatMessage", "CONFIG", "CONST", "dnd5e", "foundry", "fromUuidSync", "game", "Hooks", "libWrapper", "PIXI",
-  "Roll", "ui",
+  "canvas",
+  "ChatMessage",
+  "CONFIG",
+  "CONST",
+  "dnd5e",
+  "foundry",
+  "fromUuidSync",
+  "game",
+  "Hooks",
+  "libWrapper",
+  "PIXI",
+  "Roll",
+  "ui",
 ];
 
 export default [
@@ -27,7 +38,10 @@ export default [
     files: ["foundry-module/**"],
     rules: {
       "no-restricted-properties": [
-        "error", { property: "innerHTML" }, { property: "outerHTML" }, { property: "insertAdjacentHTML" },
+        "error",
+        { property: "innerHTML" },
+        { property: "outerHTML" },
+        { property: "insertAdjacentHTML" },
       ],
     },
   },

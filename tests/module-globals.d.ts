@@ -31,7 +31,7 @@ declare global {
   interface FlagConfig {
     Scene: { oslona: { disabled?: boolean } };
     Item: { oslona: ItemFlags & { measureFrom?: string } };
-    ChatMessage: { oslona: { notes?: Record<string, Note>; allowed?: Record<string, Note["change"]> } };
+    ChatMessage: { oslona: { notes?: Record<string, Note>; allowed?: Record<string, string> } };
   }
 
   const dnd5e: {

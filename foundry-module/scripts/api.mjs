@@ -17,7 +17,8 @@ import { explain } from "./ui/wording.mjs";
 async function cover(attacker, target, { action, item } = {}) {
   const [from, to] = [documentOf(attacker, "attacker"), documentOf(target, "target")];
   if (from === to || from.parent !== to.parent) throw new TypeError("Oslona: give two different tokens on one scene.");
-  if (action && !ACTIONS.includes(action)) throw new TypeError(`Oslona: the action must be one of ${ACTIONS.join(", ")}.`);
+  if (action && !ACTIONS.includes(action))
+    throw new TypeError(`Oslona: the action must be one of ${ACTIONS.join(", ")}.`);
   if (!from.isOwner && !to.isOwner) throw new Error("Oslona: you must own the attacker or the target.");
   if (!rulesOn(to.parent)) return null;
   const question = questionFor(from, to);

@@ -1,7 +1,7 @@
 /** Every hook that the module listens to. */
 
 import { onHoverToken } from "./canvas/badges.mjs";
-import { onActorPart, onBehavior, onLevel, onPlaced, onRemoved, onScene, onSceneDeleted } from "./cover/changes.mjs";
+import { onActorPart, onBehavior, onLevel, onPlaced, onRemoved, onScene, startOver } from "./cover/changes.mjs";
 import { onMoveToken } from "./cover/retreats.mjs";
 import { linkAreas } from "./dnd5e/areas.mjs";
 import { onUserConnected } from "./relay/relay.mjs";
@@ -43,7 +43,7 @@ export const HOOKS = [
   [anyChangeOf("Level"), onLevel],
   [anyChangeOf("Actor", "Item", "ActiveEffect"), onActorPart],
   [["updateScene"], onScene],
-  [["deleteScene"], onSceneDeleted],
+  [["deleteScene"], startOver],
   [["moveToken"], onMoveToken],
 
   // Rolls

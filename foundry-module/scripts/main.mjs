@@ -3,5 +3,6 @@ import { HOOKS } from "./hooks.mjs";
 
 for (const [names, listener] of HOOKS) {
   // A listener that returned false would veto what the hook announces.
-  for (const name of names) Hooks.on(/** @type {any} */ (name), (/** @type {unknown[]} */ ...args) => void guarded(() => listener(...args)));
+  for (const name of names)
+    Hooks.on(/** @type {any} */ (name), (/** @type {unknown[]} */ ...args) => void guarded(() => listener(...args)));
 }

@@ -26,10 +26,18 @@ const TRIALS = {
   "dnd5e's roll methods are wrapped": () => [...wrappedMethods].find(([, found]) => !found)?.[0] ?? true,
   "A d20 roll keeps its target and our notes": tryRoll,
   "Tokens have their place in _source": () => withTokens(1, ([token]) => Number.isFinite(sourceOf(token).x) || "no x"),
-  "Actors have an AC and statuses": () => withTokens(1, ([token]) =>
-    (!!actorOf(token)?.system.attributes?.ac && actorOf(token)?.statuses instanceof Set) || "another shape"),
-  "Two tokens on this scene get a ruling": () => withTokens(2, async ([attacker, target]) =>
-    !!(await request("rule", { question: questionFor(attacker, target) })).outcome.degree),
+  "Actors have an AC and statuses": () =>
+    withTokens(
+      1,
+      ([token]) =>
+        (!!actorOf(token)?.system.attributes?.ac && actorOf(token)?.statuses instanceof Set) || "another shape",
+    ),
+  "Two tokens on this scene get a ruling": () =>
+    withTokens(
+      2,
+      async ([attacker, target]) =>
+        !!(await request("rule", { question: questionFor(attacker, target) })).outcome.degree,
+    ),
   "The canvas can be drawn on": () => (canvas.ready ? tryCanvas() : undefined),
   "The last checked attack lists its targets": () => {
     const attack = game.messages.contents.findLast(message => notesOf(message).some(note => note.armor));
@@ -52,11 +60,14 @@ async function tryRoll() {
   const config = { target: 15, rolls: [{ parts: [], data: {}, options: { oslona: [] } }] };
   let isHooked = false;
   const id = Hooks.on(/** @type {any} */ ("dnd5e.postRollConfiguration"), () => void (isHooked = true));
-  const [roll] = await D20Roll.buildConfigure(config, { configure: false }, {})
-    .finally(() => Hooks.off(/** @type {any} */ ("dnd5e.postRollConfiguration"), id));
+  const [roll] = await D20Roll.buildConfigure(config, { configure: false }, {}).finally(() =>
+    Hooks.off(/** @type {any} */ ("dnd5e.postRollConfiguration"), id),
+  );
   const { options, terms } = JSON.parse(JSON.stringify(roll));
   if (!isHooked) return "dnd5e.postRollConfiguration did not fire";
-  return (options.target === 15 && terms[0].options.target === 15 && Array.isArray(options.oslona)) || "lost in its JSON";
+  return (
+    (options.target === 15 && terms[0].options.target === 15 && Array.isArray(options.oslona)) || "lost in its JSON"
+  );
 }
 
 function tryCanvas() {
@@ -68,23 +79,41 @@ function tryCanvas() {
 /** @param {[string, () => unknown]} entry */
 async function reportLine([name, trial]) {
   const result = await Promise.resolve().then(trial).catch(String);
-  return result === true ? `ok       ${name}` : result === undefined ? `untried  ${name}` : `FAILED   ${name}: ${result}`;
+  return result === true
+    ? `ok       ${name}`
+    : result === undefined
+      ? `untried  ${name}`
+      : `FAILED   ${name}: ${result}`;
 }
 
 export async function showSelfTest() {
   const lines = [
-    `Oslona ${game.modules.get("oslona").version}, bridge ${connection.welcome?.version ?? "not connected in this tab"}`,
+    `Oslona ${game.modules.get("oslona").version}, bridge ${connection.welcome?.version ?? "not in this tab"}`,
     `Foundry ${game.version}, ${game.system.id} ${game.system.version}, page on ${location.protocol}`,
     navigator.userAgent,
-    `Modules: ${game.modules.filter(module => module.active).map(({ id, version }) => `${id} ${version}`).join(", ")}`,
+    `Modules: ${game.modules
+      .filter(module => module.active)
+      .map(({ id, version }) => `${id} ${version}`)
+      .join(", ")}`,
     "",
   ];
   for (const entry of Object.entries(TRIALS)) lines.push(await reportLine(entry));
   const failed = lines.filter(line => line.startsWith("FAILED")).length;
   const text = lines.join("\n");
-  const isWanted = await showForm("Menu.selfTest.name", "SelfTest.copy",
-    element("p", { class: "oslona-state", "data-failed": failed > 0 }, t(failed ? "SelfTest.failed" : "SelfTest.passed", { failed })),
-    element("textarea", { class: "oslona-report", readonly: true, rows: 16, "aria-label": t("Menu.selfTest.name") }, text));
+  const isWanted = await showForm(
+    "Menu.selfTest.name",
+    "SelfTest.copy",
+    element(
+      "p",
+      { class: "oslona-state", "data-failed": failed > 0 },
+      t(failed ? "SelfTest.failed" : "SelfTest.passed", { failed }),
+    ),
+    element(
+      "textarea",
+      { class: "oslona-report", readonly: true, rows: 16, "aria-label": t("Menu.selfTest.name") },
+      text,
+    ),
+  );
   if (!isWanted) return;
   await game.clipboard.copyPlainText(text);
   notify("info", "SelfTest.copied");

@@ -29,11 +29,20 @@ export function registerSettings() {
   }
   game.settings.register("oslona", "badges", { ...shown("badges"), scope: "client", type: Boolean, default: true });
   game.settings.register("oslona", "table", {
-    scope: "world", config: false, type: String, default: "", onChange: () => tableChanged.send(),
+    scope: "world",
+    config: false,
+    type: String,
+    default: "",
+    onChange: () => tableChanged.send(),
   });
   // The code is a secret, and the client scope is the only one that stays in this browser.
   game.settings.register("oslona", "code", { scope: "client", config: false, type: String, default: "" });
-  game.settings.register("oslona", "address", { scope: "client", config: false, type: String, default: DEFAULT_ADDRESS });
+  game.settings.register("oslona", "address", {
+    scope: "client",
+    config: false,
+    type: String,
+    default: DEFAULT_ADDRESS,
+  });
   game.settings.register("oslona", "greeted", { scope: "client", config: false, type: Boolean, default: false });
 }
 

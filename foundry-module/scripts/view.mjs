@@ -22,7 +22,8 @@ export function refreshView() {
   queueMicrotask(() => {
     isDue = false;
     if (canvas.scene) guarded(() => watch(/** @type {Scene} */ (canvas.scene)));
-    for (const step of [prefetch, refreshRollDialogs, drawBadges, () => coverMap.reload(), () => overlay.reload()]) guarded(step);
+    for (const step of [prefetch, refreshRollDialogs, drawBadges, () => coverMap.reload(), () => overlay.reload()])
+      guarded(step);
   });
 }
 

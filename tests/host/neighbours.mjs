@@ -10,7 +10,9 @@ const STAND_INS = {
       const [, ownerPath, name] = path.match(/(.*)\.(\w+)$/);
       const owner = getProperty(globalThis, ownerPath);
       const original = owner[name];
-      owner[name] = function (...args) { return wrapper.call(this, original.bind(this), ...args); };
+      owner[name] = function (...args) {
+        return wrapper.call(this, original.bind(this), ...args);
+      };
       registered.push(path);
     };
     globalThis.libWrapper = { register, registered };
@@ -18,16 +20,21 @@ const STAND_INS = {
 
   /** It copies the ACs in a hook, and adds their difference from each actor's AC to an AC of its own. */
   "midi-qol"(module) {
-    game.settings.register("midi-qol", "ConfigSettings", { scope: "world", default: { optionalRules: { coverCalculation: "none" } } });
+    game.settings.register("midi-qol", "ConfigSettings", {
+      scope: "world",
+      default: { optionalRules: { coverCalculation: "none" } },
+    });
     Hooks.on("dnd5e.postRollConfiguration", (_rolls, config, _dialog, message) => {
       if (!config.hookNames.includes("attack")) return;
       const rows = aboutMessage(message.data).targets;
       const ignores = config.subject.actor.getFlag("midi-qol", "sharpShooter");
-      module.acs = Object.fromEntries(Array.from(game.user.targets, ({ name, actor }) => {
-        const { value, cover } = actor.system.attributes.ac;
-        const modifier = (rows.find(row => (row.uuid ?? row.actor) === actor.uuid)?.ac ?? value) - value;
-        return [name, value - (ignores ? cover : 0) + modifier];
-      }));
+      module.acs = Object.fromEntries(
+        Array.from(game.user.targets, ({ name, actor }) => {
+          const { value, cover } = actor.system.attributes.ac;
+          const modifier = (rows.find(row => (row.uuid ?? row.actor) === actor.uuid)?.ac ?? value) - value;
+          return [name, value - (ignores ? cover : 0) + modifier];
+        }),
+      );
     });
     // A save comes with no click and makes no message. `elsewhere` hands it to a module that rolls by itself.
     module.requestSave = async (card, token, elsewhere) => {

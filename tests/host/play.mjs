@@ -17,7 +17,12 @@ const drawn = name => canvas.interface.children.filter(child => child.name === n
 const click = dialog => ({ shiftKey: !dialog, target: document.body });
 
 export const play = {
-  token, item, activity, catchUp, paintBoard, nextRolls,
+  token,
+  item,
+  activity,
+  catchUp,
+  paintBoard,
+  nextRolls,
 
   select(...names) {
     for (const other of canvas.tokens.controlled) other.release();
@@ -29,11 +34,16 @@ export const play = {
     for (const name of names) token(name).object.setTarget(true, { releaseOthers: false });
   },
 
-  hover(name, isHovered = true) { Hooks.callAll("hoverToken", token(name).object, isHovered); },
+  hover(name, isHovered = true) {
+    Hooks.callAll("hoverToken", token(name).object, isHovered);
+  },
 
   /** Each step is a column and a row. */
   async move(name, ...steps) {
-    const waypoints = steps.map(([column, row]) => ({ x: column * canvas.dimensions.size, y: row * canvas.dimensions.size }));
+    const waypoints = steps.map(([column, row]) => ({
+      x: column * canvas.dimensions.size,
+      y: row * canvas.dimensions.size,
+    }));
     await token(name).update({ ...waypoints.pop(), waypoints });
   },
 
@@ -57,13 +67,21 @@ export const play = {
     await activity(name).rollAttack({ event: click(false) });
   },
 
-  async create(name, source) { return (await create(name, name === "Combat" ? null : canvas.scene, [source]))[0].id; },
+  async create(name, source) {
+    return (await create(name, name === "Combat" ? null : canvas.scene, [source]))[0].id;
+  },
 
-  async addStatus(name, status) { await token(name).actor.createEmbeddedDocuments("ActiveEffect", [{ statuses: [status] }]); },
+  async addStatus(name, status) {
+    await token(name).actor.createEmbeddedDocuments("ActiveEffect", [{ statuses: [status] }]);
+  },
 
-  async openSheet(document) { await new SHEETS[document.documentName](document).render(); },
+  async openSheet(document) {
+    await new SHEETS[document.documentName](document).render();
+  },
 
-  async openMenu(key) { await new (game.settings.menus.get(key).type)().render({ force: true }); },
+  async openMenu(key) {
+    await new (game.settings.menus.get(key).type)().render({ force: true });
+  },
 
   texts: name => drawn(name).flatMap(object => object.text ?? []),
 

@@ -78,6 +78,11 @@ class Tab:
         self.table.catch_up()
         return self.table.gm.card()
 
+    def wait_for_roll(self):
+        self.until("() => game.messages.contents.at(-1).rolls.length")
+        self.table.catch_up()
+        return self.table.gm.card()
+
     def card(self):
         newest = self.js("game.messages.contents.at(-1).id")
         return Card(self.page.locator(f'.chat-message[data-message-id="{newest}"]'))

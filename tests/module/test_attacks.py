@@ -128,8 +128,8 @@ def test_a_roll_without_a_target_or_a_token_is_left_alone(play):
     assert table.log() == []
 
 
-def test_closing_the_dialog_rolls_and_logs_nothing(play):
-    table = play(scene(archer(), orc(), goblin()))
+def test_closing_the_dialog_rolls_and_logs_nothing(seat):
+    table = seat(scene(archer(), orc(), goblin()))
     table.ala.aim("Archer", "Orc").open_dialog("Bow", 16).get_by_label("Close window").click()
     table.ala.change("using")
     assert table.log() == []

@@ -12,8 +12,8 @@ def shapes(tab, drawing):
     return tab.play("shapes", f"oslona.{drawing}")
 
 
-def test_a_badge_is_for_the_user_who_hovers_or_targets(play):
-    table = play(scene(archer(), mage(), orc(), goblin()), scene(_id="empty"))
+def test_a_badge_is_for_the_user_who_hovers_or_targets(seat):
+    table = seat(scene(archer(), mage(), orc(), goblin()), scene(_id="empty"))
     gm, ala, bob = table.gm, table.ala, table.bob
     ala.play("hover", "Orc")
     ala.wait_for_texts("badges", ["Half cover, +2"])
@@ -53,9 +53,9 @@ def test_why_draws_the_sight_lines_from_the_vantage(seat):
     assert shapes(table.gm, "why")
 
 
-def test_the_cover_map_shows_a_player_only_what_they_see(play):
+def test_the_cover_map_shows_a_player_only_what_they_see(seat):
     walls = [wall(4, 2, 4, 5, "low", {"preset": "low_wall"}, move=0, sight=0), wall(0, 6, 12, 6)]
-    table = play(scene(archer(), orc(), walls=walls, tokenVision=True))
+    table = seat(scene(archer(), orc(), walls=walls, tokenVision=True))
     shaded = {}
     for tab in (table.gm, table.ala):
         tab.tool("map")
@@ -86,8 +86,8 @@ def test_the_overlay_colours_obstacles_by_degree(seat):
     assert table.ala.page.locator("[data-tool]").all_inner_texts() == ["Show cover against the target"]
 
 
-def test_the_planner_numbers_the_best_spaces_and_says_why(play):
-    table = play(scene(archer(), orc(9, 3), walls=[screen("portcullis")]))
+def test_the_planner_numbers_the_best_spaces_and_says_why(seat):
+    table = seat(scene(archer(), orc(9, 3), walls=[screen("portcullis")]))
     gm = table.gm
     gm.tool("plan")
     expect(gm.notices).to_contain_text("Select one token")

@@ -88,13 +88,12 @@ def test_a_decision_that_the_log_could_not_take_is_sent_again(seat, bridge):
     with closing(sqlite3.connect(file)) as rival:
         rival.execute("BEGIN EXCLUSIVE")
         assert ala.use("Bow", 16).rows == MISS
-        while not any(sent["data"].get("error", {}).get("code") == 7 for sent in table.world.traffic):
-            ala.page.wait_for_timeout(50)
+        expect(table.gm.notices).to_contain_text("log cannot be written")
     assert [line["degree"] for line in table.log()] == ["half"]
 
 
-def test_a_gm_reload_and_a_hand_over_heal(play):
-    table = play(scene(archer(), orc(), goblin(4, 6)))
+def test_a_gm_reload_and_a_hand_over_heal(seat):
+    table = seat(scene(archer(), orc(), goblin(4, 6)))
     ala = table.ala.aim("Archer", "Orc")
     table.gm.reload().wait_for_status("connected").do("move", "Goblin", [4, 3])
     ala.wait_for_texts("badges", ["Half cover, +2"])
@@ -132,8 +131,8 @@ def test_changes_that_are_lost_repeated_or_out_of_order_heal(seat, delivered):
     assert ala.aim("Archer", "Orc").use("Bow", 16).rows == MISS
 
 
-def test_every_kind_of_change_reaches_the_ruling(play):
-    table = play(scene(archer(), orc(), goblin()))
+def test_every_kind_of_change_reaches_the_ruling(seat):
+    table = seat(scene(archer(), orc(), goblin()))
     gm, ala = table.gm, table.ala.aim("Archer", "Orc")
     box = {"x": 600, "y": 200, "width": 90, "height": 300}
     tagged = {"flags": {"oslona": {"cover": "three_quarters"}}}
@@ -170,3 +169,13 @@ def test_only_what_cover_needs_is_sent_and_a_bad_wall_is_named(seat):
     expect(table.gm.notices).to_contain_text("broken")
     assert [json.loads(text)["method"] for text in sent].count("scene.put") == 1
     assert not any(word in text for text in sent for word in ("SECRET", "portrait", "Dagger"))
+
+
+def test_a_change_that_has_nothing_to_do_with_cover_costs_no_question(seat):
+    table = seat(scene(archer(), orc(), goblin()))
+    ala = table.ala.aim("Archer", "Orc")
+    ala.wait_for_texts("badges", ["Half cover, +2"])
+    table.gm.change("canvas.scene.setFlag('weather', 'rain', true)")
+    table.gm.change("play.token('Orc').update({ rotation: 90 })")
+    assert ala.use("Guiding Bolt", 16).rows == MISS
+    assert [sent["data"].get("method") for sent in table.world.traffic].count("rule") == 1

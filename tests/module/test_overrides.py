@@ -78,17 +78,15 @@ def test_allow_anyway_lets_one_attack_through(play):
     refusal = ala.use("Guiding Bolt", 16)
     assert ala.card().cover.get_by_role("button", name="Allow anyway").count() == 0
     refusal.click("Allow anyway")
-    ala.until("() => game.messages.contents.at(-1).rolls.length")
-    table.catch_up()
-    card = table.gm.card()
+    card = ala.wait_for_roll()
     assert (card.rows, card.reasons) == ({"Orc": "miss 20"}, ["Three-quarters cover, +5: allowed by the GM"])
     assert ala.slots() == 1
     assert ala.use("Bow", 16).is_refusal
     assert [line["degree"] for line in table.log()] == ["three_quarters", "three_quarters", "total"]
 
 
-def test_an_allowed_spell_carries_its_degree_to_the_save(play):
-    table = play(scene(archer(), orc(), walls=[barrier()]))
+def test_an_allowed_spell_carries_its_degree_to_the_save(seat):
+    table = seat(scene(archer(), orc(), walls=[barrier()]))
     ala = table.ala.aim("Archer", "Orc")
     refusal = ala.use("Disintegrate")
     ala.play("target")

@@ -38,8 +38,8 @@ def test_a_concealed_name_a_secret_door_and_the_ac_stay_with_the_gm(play):
         assert secret not in told
 
 
-def test_a_hidden_attacker_leaves_no_sight_lines_and_a_hidden_target_no_note(play):
-    table = play(scene(archer(), orc(hidden=True), goblin()))
+def test_a_hidden_attacker_leaves_no_sight_lines_and_a_hidden_target_no_note(seat):
+    table = seat(scene(archer(), orc(hidden=True), goblin()))
     ala = table.ala
     table.gm.aim("Orc", "Archer").use("Bow", 16)
     assert ala.card().reasons == ["Half cover, +2: Goblin in the way"]

@@ -10,8 +10,8 @@ from tests.module.layouts import archer, barrier, creature, goblin, item, orc, s
 MISS, HIT = {"Orc": "miss 17"}, {"Orc": "hit 15"}
 
 
-def test_declared_cover_and_heights(play):
-    table = play(scene(archer(), orc(), walls=[screen("arrow_slit")]))
+def test_declared_cover_and_heights(seat):
+    table = seat(scene(archer(), orc(), walls=[screen("arrow_slit")]))
     ala = table.ala.aim("Archer", "Orc")
     card = ala.use("Bow", 16)
     assert (card.rows, card.reasons) == ({"Orc": "miss 20"}, ["Three-quarters cover, +5: an arrow slit in the way"])
@@ -35,8 +35,8 @@ def test_doubt_goes_to_the_player_and_the_gm_can_change_it_in_one_click(play):
     assert [(line["close_call"], line["ruled"], line["degree"]) for line in table.log()] == [(True, "none", "half")]
 
 
-def test_a_wall_of_unknown_height_does_not_refuse_a_flyer(play):
-    table = play(scene(archer(elevation=30), orc(), walls=[barrier()]))
+def test_a_wall_of_unknown_height_does_not_refuse_a_flyer(seat):
+    table = seat(scene(archer(elevation=30), orc(), walls=[barrier()]))
     card = table.ala.aim("Archer", "Orc").use("Bow", 16)
     assert card.rows == {"Orc": "miss 20"}
     expect(card.cover).to_contain_text("its height is unknown")
@@ -71,8 +71,8 @@ def test_features_go_by_edition_and_by_attunement(seat):
     assert ala.use("Spiritual Weapon", 16).rows == HIT
 
 
-def test_an_opportunity_attack_is_ruled_from_where_the_target_left_reach(play):
-    table = play(scene(archer(3, 3), orc(4, 3), walls=[wall(5, 0, 5, 5)]))
+def test_an_opportunity_attack_is_ruled_from_where_the_target_left_reach(seat):
+    table = seat(scene(archer(3, 3), orc(4, 3), walls=[wall(5, 0, 5, 5)]))
     gm, ala = table.gm, table.ala.aim("Archer", "Orc")
     gm.do("create", "Combat", {"sceneId": "field", "round": 1, "turn": 0, "order": ["Orc", "Archer"]})
     gm.do("move", "Orc", [4, 5], [6, 5], [6, 2])
@@ -82,8 +82,8 @@ def test_an_opportunity_attack_is_ruled_from_where_the_target_left_reach(play):
     assert ala.use("Dagger", 16).is_refusal
 
 
-def test_an_item_remembers_the_token_that_it_is_measured_from(play):
-    table = play(scene(archer(), orc(), goblin(), creature("Spectral Mace", 8, 3, owner="ala")))
+def test_an_item_remembers_the_token_that_it_is_measured_from(seat):
+    table = seat(scene(archer(), orc(), goblin(), creature("Spectral Mace", 8, 3, owner="ala")))
     ala = table.ala.aim("Archer", "Orc")
     dialog = ala.open_dialog("Spiritual Weapon", 16)
     expect(dialog).to_contain_text("Half cover")
@@ -99,8 +99,16 @@ def test_an_item_remembers_the_token_that_it_is_measured_from(play):
     assert ala.use("Bow", 16).is_refusal
 
 
-def test_world_settings_change_the_ruling(play):
-    table = play(scene(archer(), orc(), goblin(4, 3, y=360)))
+def test_a_refused_attack_can_be_measured_from_another_token_on_its_card(seat):
+    table = seat(scene(archer(), orc(), creature("Owl", 8, 3, owner="ala"), walls=[barrier()]))
+    ala = table.ala.aim("Archer", "Orc")
+    assert ala.use("Spiritual Weapon", 16).is_refusal
+    ala.card().cover.get_by_label("Measure from").select_option("Owl")
+    assert ala.wait_for_roll().rows == HIT
+
+
+def test_world_settings_change_the_ruling(seat):
+    table = seat(scene(archer(), orc(), goblin(4, 3, y=360)))
     ala = table.ala.aim("Archer", "Orc")
     assert ala.use("Bow", 16).rows == HIT
     table.gm.change("game.settings.set('oslona', 'method', 'corners')")
@@ -114,9 +122,9 @@ def test_world_settings_change_the_ruling(play):
     assert ala.use("Bow", 16).rows == HIT
 
 
-def test_every_grid(play):
+def test_every_grid(seat):
     grids = [(0, 5, "ft"), (1, 1.5, "m"), (2, 5, "ft"), (3, 1, "hex"), (4, 5, "ft"), (5, 5, "")]
-    table = play(scene(archer(), orc(), walls=[screen("low_wall")]))
+    table = seat(scene(archer(), orc(), walls=[screen("low_wall")]))
     ala = table.ala.aim("Archer", "Orc")
     for kind, distance, units in grids:
         table.gm.change("canvas.scene.update({ grid: it })", {"type": kind, "distance": distance, "units": units})

@@ -118,10 +118,10 @@ def test_a_lingering_target_refuses_nothing_that_is_not_aimed_at_it(seat):
     assert ala.aim("Archer", "Mage").use("Healing Word").is_refusal
 
 
-def test_sacred_flame_ignores_cover_in_any_language(play):
+def test_sacred_flame_ignores_cover_in_any_language(seat):
     name = "Święty płomień"
     flame = item(name, "spell", save(), identifier="sacred-flame")
-    table = play(scene(archer(items=[flame]), creature("Orc", 7, 3, statuses=["coverHalf"]), goblin()))
+    table = seat(scene(archer(items=[flame]), creature("Orc", 7, 3, statuses=["coverHalf"]), goblin()))
     table.ala.aim("Archer", "Orc").use(name)
     card = table.gm.save("Orc", 10)
     assert (card.total, card.reasons) == (10, [f"No cover: Goblin in the way; {name} ignores it"])

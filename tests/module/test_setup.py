@@ -19,8 +19,8 @@ def submit(gm, **fields):
     gm.dialog.get_by_role("button", name="Connect").click()
 
 
-def test_the_first_run_names_each_mistake_until_it_connects(play):
-    table = play(scene(archer(), orc(), goblin()))
+def test_the_first_run_names_each_mistake_until_it_connects(seat):
+    table = seat(scene(archer(), orc(), goblin()))
     gm, ala = table.open("gm", stored={}), table.open("ala", stored={})
     expect(gm.dialog).to_contain_text("enter the pairing code")
     submit(gm, code="AAAA-BBBB-CCCC", address="ws://no such place:port")

@@ -99,7 +99,8 @@ export class RpcSocket {
    * @returns {Promise<Calls[M][1]>}
    */
   call(method, params) {
-    const send = (/** @type {number} */ id) => this.#socket.send(JSON.stringify({ jsonrpc: "2.0", id, method, params }));
+    const send = (/** @type {number} */ id) =>
+      this.#socket.send(JSON.stringify({ jsonrpc: "2.0", id, method, params }));
     return this.#pending.open(send, patienceFor(method));
   }
 

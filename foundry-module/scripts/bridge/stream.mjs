@@ -2,7 +2,7 @@
 
 import { report } from "../guard.mjs";
 import { worldSettings } from "../settings.mjs";
-import { notify } from "../ui/wording.mjs";
+import { notifyOnce } from "../ui/wording.mjs";
 import { call, connection } from "./connection.mjs";
 import { collectionOf, trimmed, wholeScene } from "./documents.mjs";
 import { Code } from "./protocol.mjs";
@@ -14,8 +14,6 @@ import { CallError, codeOf, UNREACHABLE } from "./rpc.mjs";
 
 /** @type {Map<string, Stream>} */
 const streams = new Map();
-/** @type {Set<string>} */
-const warned = new Set();
 
 /** The bridge holds no scene after a new lease. */
 export function forgetStreams() {
@@ -100,16 +98,13 @@ export async function askAbout(method, sceneId, params) {
 /** @param {Promise<Accepted | null>} sent */
 async function expect(sent) {
   try {
-    const fresh = (await sent)?.warnings.filter(warning => !warned.has(warning)) ?? [];
-    for (const warning of fresh) warned.add(warning);
-    if (fresh.length) notify("warn", "Notice.skipped", { count: fresh.length, first: fresh[0] });
+    const warnings = (await sent)?.warnings ?? [];
+    if (warnings.length) notifyOnce("warn", "Notice.skipped", { count: warnings.length, first: warnings[0] });
   } catch (error) {
     // A change that went missing is noticed at the next question.
     const code = codeOf(error);
     if (code === UNREACHABLE || code === Code.RESEND) return;
-    const { message } = /** @type {Error} */ (error);
     report(error);
-    if (!warned.has(message)) notify("error", "Notice.failed", { message });
-    warned.add(message);
+    notifyOnce("error", "Notice.failed", { message: /** @type {Error} */ (error).message });
   }
 }

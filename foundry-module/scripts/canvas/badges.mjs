@@ -36,8 +36,10 @@ export function drawBadges() {
     const add = () => {
       if (!entry.answer || drawing.destroyed) return;
       const { x, y } = sourceOf(target);
-      const at = { x: x + token.w / 2, y: y + token.h + 6 * unit() };
-      drawing.addChild(plate(label(entry.answer), at, COLOURS[entry.answer.outcome.degree]));
+      const lines = label(entry.answer);
+      // Above the token, because its name is below.
+      const at = { x: x + token.w / 2, y: y - 10 * lines.length * unit() };
+      drawing.addChild(plate(lines.join("\n"), at, COLOURS[entry.answer.outcome.degree]));
     };
     if (entry.answer) add();
     else entry.settled.then(add);
@@ -50,6 +52,7 @@ export function drawBadges() {
  */
 function label({ outcome, specials }) {
   const features = specials.flatMap(({ outcome: { steps, degree } }) =>
-    steps.filter(({ kind }) => kind === "feature").map(({ name }) => `${name}: ${degreeName(degree)}`));
-  return [headline(outcome.degree, outcome.bonus, outcome.blocked), ...new Set(features)].join("\n");
+    steps.filter(({ kind }) => kind === "feature").map(({ name }) => `${name}: ${degreeName(degree)}`),
+  );
+  return [headline(outcome.degree, outcome.bonus, outcome.blocked), ...new Set(features)];
 }

@@ -17,7 +17,9 @@ export const coverMap = new LiveDrawing("map", load, draw);
 /** @param {boolean} isAsked */
 async function load(isAsked) {
   const [token] = game.user.isGM ? controlledTokens() : ownTokens();
-  const enemies = targetedTokens().filter(enemy => enemy !== token && isKnown(enemy)).map(idOf);
+  const enemies = targetedTokens()
+    .filter(enemy => enemy !== token && isKnown(enemy))
+    .map(idOf);
   if (!canvas.scene || !enemies.length || !(token || game.user.isGM)) {
     if (isAsked) notify("info", "Notice.chooseEnemy");
     return undefined;
@@ -32,8 +34,16 @@ async function load(isAsked) {
 function draw(drawing, { outline, spaces }) {
   const shade = drawing.addChild(new PIXI.Graphics());
   for (const { x, y, degree } of spaces) {
-    if (degree === "none" || !(game.user.isGM || canvas.visibility?.testVisibility({ x, y }, { tolerance: 0 }))) continue;
-    shade.beginFill(COLOURS[degree], 0.4).drawPolygon(outline.flatMap(([dx, dy]) => [x + dx, y + dy])).endFill();
-    for (const offset of DOTS[degree]) shade.beginFill(0x111111, 0.7).drawCircle(x + offset * unit(), y, 4 * unit()).endFill();
+    if (degree === "none" || !(game.user.isGM || canvas.visibility?.testVisibility({ x, y }, { tolerance: 0 })))
+      continue;
+    shade
+      .beginFill(COLOURS[degree], 0.4)
+      .drawPolygon(outline.flatMap(([dx, dy]) => [x + dx, y + dy]))
+      .endFill();
+    for (const offset of DOTS[degree])
+      shade
+        .beginFill(0x111111, 0.7)
+        .drawCircle(x + offset * unit(), y, 4 * unit())
+        .endFill();
   }
 }

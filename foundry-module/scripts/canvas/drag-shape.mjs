@@ -28,23 +28,27 @@ export function dragShape(kind, onDrawn) {
       erase("drag");
       resolve();
     };
-    const glass = element("div", {
-      class: "oslona-glass",
-      tabindex: 0,
-      pointerdown: event => event.button === 0 && (start = pointAt(event)),
-      pointermove: event => start && preview(shapeOf(kind, start, pointAt(event))),
-      pointerup(event) {
-        const shape = start && shapeOf(kind, start, pointAt(event));
-        start = undefined;
-        erase("drag");
-        return shape && onDrawn(shape);
+    const glass = element(
+      "div",
+      {
+        class: "oslona-glass",
+        tabindex: 0,
+        pointerdown: event => event.button === 0 && (start = pointAt(event)),
+        pointermove: event => start && preview(shapeOf(kind, start, pointAt(event))),
+        pointerup(event) {
+          const shape = start && shapeOf(kind, start, pointAt(event));
+          start = undefined;
+          erase("drag");
+          return shape && onDrawn(shape);
+        },
+        contextmenu(event) {
+          event.preventDefault();
+          finish();
+        },
+        keydown: event => event.key === "Escape" && finish(),
       },
-      contextmenu(event) {
-        event.preventDefault();
-        finish();
-      },
-      keydown: event => event.key === "Escape" && finish(),
-    }, element("p", {}, t("Paint.dragging")));
+      element("p", {}, t("Paint.dragging")),
+    );
     document.body.append(glass);
     glass.focus();
   });
@@ -73,7 +77,9 @@ function shapeOf(kind, from, to) {
 
 /** @param {Shape | undefined} shape */
 function preview(shape) {
-  const pen = freshDrawing("drag").addChild(new PIXI.Graphics()).lineStyle(4 * unit(), 0xffffff, 0.9);
+  const pen = freshDrawing("drag")
+    .addChild(new PIXI.Graphics())
+    .lineStyle(4 * unit(), 0xffffff, 0.9);
   if (shape?.type === "line") pen.moveTo(shape.c[0], shape.c[1]).lineTo(shape.c[2], shape.c[3]);
   if (shape?.type === "circle") pen.drawCircle(shape.x, shape.y, shape.radius);
   if (shape?.type === "rectangle") pen.drawRect(shape.x, shape.y, shape.width, shape.height);

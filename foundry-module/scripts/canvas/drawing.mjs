@@ -42,11 +42,20 @@ export const unit = () => (canvas.dimensions?.size ?? 100) / 100;
  * @param {number} colour  Of the plate's edge.
  */
 export function plate(words, { x, y }, colour) {
-  const text = new PIXI.Text(words, { fontFamily: "Signika, sans-serif", fontSize: 36, fill: 0xffffff, align: "center" });
+  const text = new PIXI.Text(words, {
+    fontFamily: "Signika, sans-serif",
+    fontSize: 36,
+    fill: 0xffffff,
+    align: "center",
+  });
   text.anchor.set(0.5);
   const [width, height] = [text.width + 28, text.height + 14];
   const back = new PIXI.Graphics();
-  back.lineStyle(4, colour).beginFill(0x111111, 0.85).drawRoundedRect(-width / 2, -height / 2, width, height, 14).endFill();
+  back
+    .lineStyle(4, colour)
+    .beginFill(0x111111, 0.85)
+    .drawRoundedRect(-width / 2, -height / 2, width, height, 14)
+    .endFill();
   const both = new PIXI.Container();
   both.addChild(back, text);
   both.position.set(x, y);

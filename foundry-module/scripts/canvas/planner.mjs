@@ -27,9 +27,22 @@ export async function planMove() {
   const best = moves.slice(0, MOST_MOVES);
   if (!best.some(move => move.facings.length)) return notify("info", "Notice.noPlan");
   const drawing = draw(best);
-  await showForm("Tool.plan", "Close", element("ol", { class: "oslona-plan" }, ...best.map(move => element("li", {},
-    element("strong", {}, move.feet ? t("Plan.move", { feet: Math.round(move.feet) }) : t("Plan.stay")),
-    ...move.facings.map(facing => element("p", {}, describe(facing, scene)))))));
+  await showForm(
+    "Tool.plan",
+    "Close",
+    element(
+      "ol",
+      { class: "oslona-plan" },
+      ...best.map(move =>
+        element(
+          "li",
+          {},
+          element("strong", {}, move.feet ? t("Plan.move", { feet: Math.round(move.feet) }) : t("Plan.stay")),
+          ...move.facings.map(facing => element("p", {}, describe(facing, scene))),
+        ),
+      ),
+    ),
+  );
   if (!drawing.destroyed) drawing.destroy({ children: true });
 }
 

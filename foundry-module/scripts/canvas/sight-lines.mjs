@@ -1,13 +1,16 @@
 /** "Why?": the vantage and the sight lines of a ruling, where it happened. */
 
-import { notify, t } from "../ui/wording.mjs";
+import { degreeName, notify, obstacleList, t } from "../ui/wording.mjs";
 import { COLOURS, erase, freshDrawing, plate, unit } from "./drawing.mjs";
 
+/** @import { Outcome } from "../bridge/protocol.mjs" */
 /** @import { Note } from "../rolls/notes.mjs" */
 
 const SHOWN_MS = 15_000;
 const CLEAR = 0x56e0b0;
 const BLOCKED = 0xff5533;
+/** The steps of a ruling that come from the map. */
+const MEASURED = ["geometry", "corners", "in_the_way", "inside", "doubt"];
 
 /** @type {{id: string, drawing: PIXI.Container, timer: number} | undefined} */
 let shown;
@@ -18,23 +21,45 @@ let shown;
  */
 export function showSightLines({ id, scene, outcome }) {
   if (!outcome || !canvas.ready || canvas.scene?.id !== scene) return notify("info", "Notice.otherScene");
-  clearTimeout(shown?.timer);
   if (shown?.id === id && !shown.drawing.destroyed) return erase("why");
-  const [x, y] = outcome.vantage;
+  const middle = outcome.lines[Math.floor(outcome.lines.length / 2)];
   // They would show a player where something stood that they cannot see.
-  const ends = [outcome.vantage, outcome.lines[Math.floor(outcome.lines.length / 2)]];
-  if (!game.user.isGM && !ends.every(end => canvas.visibility?.testVisibility({ x: end[0], y: end[1] }, { tolerance: 50 * unit() }))) {
-    return notify("info", "Notice.outOfSight");
-  }
-  const lines = new PIXI.Graphics();
-  for (const [endX, endY, isBlocked] of outcome.lines) {
-    // Blocked lines are thinner too, for those who cannot tell the colours apart.
-    lines.lineStyle((isBlocked ? 1.5 : 3.5) * unit(), isBlocked ? BLOCKED : CLEAR, 0.9).moveTo(x, y).lineTo(endX, endY);
-  }
-  lines.lineStyle(2 * unit(), 0x111111).beginFill(0xffffff).drawCircle(x, y, 7 * unit()).endFill();
-  const caption = t("Card.hidden", { percent: Math.round(outcome.hidden * 100) });
-  const top = Math.min(...outcome.lines.map(line => line[1]));
+  const maySee = game.user.isGM || (isSeen(outcome.vantage) && outcome.lines.some(isSeen));
+  if (!maySee) return notify("info", "Notice.outOfSight");
+  const lowest = Math.max(middle[1] + 50 * unit(), ...outcome.lines.map(line => line[1]));
+  const at = { x: middle[0], y: lowest + 50 * unit() };
   const drawing = freshDrawing("why");
-  drawing.addChild(lines, plate(caption, { x: ends[1][0], y: Math.min(top, ends[1][1] - 50 * unit()) - 20 * unit() }, COLOURS[outcome.degree]));
+  drawing.addChild(drawLines(outcome), plate(caption(outcome, scene), at, COLOURS[outcome.degree]));
+  clearTimeout(shown?.timer);
   shown = { id, drawing, timer: window.setTimeout(() => erase("why"), SHOWN_MS) };
+}
+
+/** @param {[number, number, ...unknown[]]} point */
+function isSeen([x, y]) {
+  return canvas.visibility?.testVisibility({ x, y }, { tolerance: 10 * unit() });
+}
+
+/** @param {Outcome} outcome */
+function drawLines({ vantage: [x, y], lines }) {
+  const pen = new PIXI.Graphics();
+  for (const [endX, endY, isBlocked] of lines) {
+    // Blocked lines are thinner too, for those who cannot tell the colours apart.
+    pen.lineStyle((isBlocked ? 2 : 4) * unit(), isBlocked ? BLOCKED : CLEAR, 0.9);
+    pen.moveTo(x, y).lineTo(endX, endY);
+  }
+  pen.lineStyle(2 * unit(), 0x111111).beginFill(0xffffff);
+  return pen.drawCircle(x, y, 7 * unit()).endFill();
+}
+
+/**
+ * A creature may hide all of a target and still give only half cover, so the share alone would mislead.
+ * @param {Outcome} outcome
+ * @param {string} scene
+ */
+function caption({ hidden, obstacles, steps }, scene) {
+  const share = t("Card.hidden", { percent: Math.round(hidden * 100) });
+  const degree = steps.findLast(({ kind }) => MEASURED.includes(kind))?.degree;
+  if (!obstacles.length || !degree) return share;
+  const gives = { obstacles: obstacleList(obstacles, scene), degree: degreeName(degree).toLowerCase() };
+  return `${share}\n${t("Card.gives", gives)}`;
 }

@@ -70,8 +70,10 @@ export async function awaitAnswers(questions) {
   let deadline = performance.now() + LONGEST_WAIT;
   for (;;) {
     const asked = changes.counter;
-    const open = questions().map(ask).filter(entry => !entry.answer);
-    for (const entry of open) deadline = Math.min(deadline, entry.deadline ??= deadline);
+    const open = questions()
+      .map(ask)
+      .filter(entry => !entry.answer);
+    for (const entry of open) deadline = Math.min(deadline, (entry.deadline ??= deadline));
     const left = deadline - performance.now();
     if (!open.length || left <= 0) return;
     await Promise.race([

@@ -20,6 +20,9 @@ export const changes = {
  */
 const watched = new Map();
 
+/** Resizing or shifting a scene rewrites what is on it, without a hook for each thing. */
+const MOVES_CONTENTS = ["walls", "tokens", "tiles", "regions", "background", "shiftX", "shiftY"];
+
 export function raiseCounter() {
   changes.counter++;
   changes.happened.send();
@@ -34,7 +37,9 @@ export function forgetScenes() {
 /** @param {Scene} scene */
 export function watch(scene) {
   if (watched.has(idOf(scene))) return;
-  watched.set(idOf(scene), new WeakMap(scene.tokens.map(token => [token, JSON.stringify(trimmed(token))])));
+  const looks = new WeakMap().set(scene, JSON.stringify(sceneFrame(scene)));
+  for (const token of scene.tokens) looks.set(token, JSON.stringify(trimmed(token)));
+  watched.set(idOf(scene), looks);
 }
 
 /** @param {Scene} scene */
@@ -79,22 +84,22 @@ export function onActorPart(document) {
 }
 
 /**
- * Resizing a scene rewrites its walls and tokens without a hook for each.
+ * Other modules update scenes all the time, mostly in ways that do not matter here.
  * @param {Scene} scene
- * @param {object} [changed]
+ * @param {object} changed
  */
-export function onScene(scene, changed = {}) {
+export function onScene(scene, changed) {
+  const isSame = watched.get(idOf(scene))?.get(scene) === JSON.stringify(sceneFrame(scene));
+  if (!isSame || MOVES_CONTENTS.some(key => key in changed)) startOver(scene);
+}
+
+/** @param {{parent: Scene}} level */
+export const onLevel = level => startOver(level.parent);
+
+/** @param {Scene} scene */
+export function startOver(scene) {
   if (!matters(scene)) return;
-  const relevant = [...Object.keys(sceneFrame(scene)), "walls", "tokens", "tiles", "regions"];
-  const keys = Object.keys(changed).filter(key => key !== "_id");
-  if (keys.length && !keys.some(key => relevant.includes(key))) return;
   watched.delete(idOf(scene));
   restream(idOf(scene));
   raiseCounter();
 }
-
-/** @param {{parent: Scene}} level */
-export const onLevel = level => onScene(level.parent);
-
-/** @param {Scene} scene */
-export const onSceneDeleted = scene => onScene(scene);

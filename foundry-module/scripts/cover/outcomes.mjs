@@ -2,7 +2,7 @@
 /** @typedef {Outcome["degree"]} Degree */
 /** @typedef {Decision["action"]} Action */
 
-/** What a degree is worth when the GM sets it, which must work without the bridge. Total is for a roll that goes ahead. */
+/** What a degree is worth when the GM sets it, which must work without the bridge too. */
 export const BONUS = { none: 0, half: 2, three_quarters: 5, total: 5 };
 
 export const ACTIONS = ["mwak", "rwak", "msak", "rsak", "save"];

@@ -40,7 +40,7 @@ export function questionFor(attacker, target, { activity, action, area, from } =
     measure_from: from?.id ?? undefined,
     area,
     retreat: attacker && activity && isMelee ? retreatOf(attacker, target, activity) : undefined,
-    item: isCarried ? undefined : itemFacts(item) ?? undefined,
+    item: isCarried ? undefined : (itemFacts(item) ?? undefined),
   };
 }
 

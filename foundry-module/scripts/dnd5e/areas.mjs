@@ -24,7 +24,8 @@ export async function linkAreas(_activity, _usage, { message, templates = [] }) 
  */
 export function placedArea(scene, activity, cardId) {
   const documents = game.release.generation < 14 ? scene.templates.contents : scene.regions.contents;
-  const all = documents.map(sourceOf)
+  const all = documents
+    .map(sourceOf)
     .filter(({ flags }) => [flags.dnd5e?.activity, flags.dnd5e?.origin].includes(activity.uuid));
   const linked = all.filter(({ flags }) => flags.oslona?.card === cardId);
   const loose = all.filter(({ flags }) => !flags.oslona?.card).slice(-(activity.target?.template?.count || 1));

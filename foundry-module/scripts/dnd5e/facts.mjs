@@ -32,7 +32,8 @@ export function itemFacts(item) {
   const original = item.flags.babele?.originalName;
   const identifiers = [item.identifier, ...(typeof original === "string" ? [original.slugify({ strict: true })] : [])];
   const set = ITEM_FLAGS.map(key => [key, item.flags.oslona?.[key]]).filter(([, value]) => value);
-  if (item.system.activities?.some(activity => !!activity.midiProperties?.ignoreFullCover)) set.push(["noClearPath", true]);
+  if (item.system.activities?.some(activity => !!activity.midiProperties?.ignoreFullCover))
+    set.push(["noClearPath", true]);
   if (!set.length && !identifiers.some(identifier => presence.server?.identifiers.includes(identifier))) return null;
   return {
     id: item.id,

@@ -92,7 +92,14 @@
  * @property {() => string} resetFormula
  */
 
-/** @typedef {{config: RollProcess, rolls: D20Roll[], element: HTMLElement, rendered: boolean, rebuild: () => void}} RollDialog */
+/**
+ * @typedef {object} RollDialog
+ * @property {RollProcess} config
+ * @property {D20Roll[]} rolls
+ * @property {HTMLElement} element
+ * @property {boolean} rendered
+ * @property {() => void} rebuild
+ */
 
 /** @typedef {ChatMessage & {getAssociatedActivity?: () => Activity | undefined}} Card */
 

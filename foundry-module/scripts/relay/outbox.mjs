@@ -1,7 +1,7 @@
 /** Decisions and overrides wait in this browser until the bridge has stored them. */
 
 import { Code } from "../bridge/protocol.mjs";
-import { codeOf, FORBIDDEN } from "../bridge/rpc.mjs";
+import { codeOf, UNREACHABLE } from "../bridge/rpc.mjs";
 import { report } from "../guard.mjs";
 import { presence } from "./presence.mjs";
 import { request } from "./relay.mjs";
@@ -11,7 +11,8 @@ import { request } from "./relay.mjs";
 /** Foundry's own settings share the browser's storage, so it must never fill. The oldest entries make way. */
 const MOST_ENTRIES = 1000;
 const RETRY_MS = 3000;
-const HOPELESS = [Code.INVALID_PARAMS, FORBIDDEN];
+/** Any other failure would come again, and hold up everything behind it. */
+const PASSING = [UNREACHABLE, Code.LOG_FAILED, Code.LIMIT];
 
 /** @type {Map<string, string>} What the browser would not store. */
 const unstored = new Map();
@@ -71,8 +72,7 @@ async function send(entry) {
     const { method, params } = JSON.parse(entry);
     await request(method, params);
   } catch (error) {
-    const code = codeOf(error);
-    if (code !== undefined && !HOPELESS.includes(code)) throw error;
+    if (PASSING.some(code => code === codeOf(error))) throw error;
     report(error);
   }
 }

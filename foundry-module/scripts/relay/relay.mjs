@@ -32,7 +32,8 @@ export async function request(method, params) {
   const { server } = presence;
   try {
     if (!server) throw new CallError(UNREACHABLE, "No GM is connected to the bridge.");
-    const send = (/** @type {number} */ id) => emit({ type: "request", to: server.tab, id, method, params }, server.user);
+    const send = (/** @type {number} */ id) =>
+      emit({ type: "request", to: server.tab, id, method, params }, server.user);
     return await pending.open(send, patienceFor(method));
   } catch (error) {
     // This client may have missed an announcement.
@@ -81,7 +82,8 @@ async function receive(message, sender) {
   const { type, from, to } = message ?? {};
   if (!sender?.id || from === TAB || (to && to !== TAB)) return;
   if (type === "who" && connection.lease) announce();
-  if (type === "request" && to) emit({ type: "reply", to: from, id: message.id, ...await answer(message, sender) }, sender.id);
+  if (type === "request" && to)
+    emit({ type: "reply", to: from, id: message.id, ...(await answer(message, sender)) }, sender.id);
   if (!sender.isGM) return;
   if (type === "reply") pending.settle(message);
   if (type === "kept") presence.kept.send();

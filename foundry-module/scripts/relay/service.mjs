@@ -1,9 +1,11 @@
 /** What the serving tab does for a request, and who may ask for it. Nothing here can alter a scene or read the log. */
 
 import { call } from "../bridge/connection.mjs";
-import { CallError, FORBIDDEN } from "../bridge/rpc.mjs";
+import { Code } from "../bridge/protocol.mjs";
+import { CallError, codeOf, FORBIDDEN } from "../bridge/rpc.mjs";
 import { askAbout } from "../bridge/stream.mjs";
 import { tokenAt } from "../dnd5e/tokens.mjs";
+import { notifyOnce } from "../ui/wording.mjs";
 
 /** @import { Calls } from "../bridge/protocol.mjs" */
 /** @typedef {"rule" | "map" | "plan" | "overlay" | "keep" | "log.decision" | "log.override"} Relayed */
@@ -19,8 +21,8 @@ const SERVICES = {
   rule: {
     run: params => askAbout("rule", params.question.scene, params),
     player: ({ question: { scene, attacker, target, measure_from: from } }, user) =>
-      [attacker, target].some(id => owns(user, tokenAt({ scene, token: id })))
-      && (!from || mayUse(user, tokenAt({ scene, token: from }))),
+      [attacker, target].some(id => owns(user, tokenAt({ scene, token: id }))) &&
+      (!from || mayUse(user, tokenAt({ scene, token: from }))),
   },
   map: {
     run: params => askAbout("map", params.scene, params),
@@ -31,15 +33,17 @@ const SERVICES = {
   overlay: { run: params => askAbout("overlay", params.scene, params) },
   keep: { run: params => askAbout("keep", params.scene, params) },
   "log.decision": {
-    run: (params, user) => call("log.decision", { ...params, user: named(user) }),
+    run: (params, user) => store("log.decision", params, user),
     // A decision may come long after its roll, when the player's token has been deleted.
     player: ({ scene, attacker, target }, user) =>
-      [attacker, target].filter(party => party.id).some(party => {
-        const token = tokenAt({ scene: scene.id, token: party.id });
-        return !token || owns(user, token);
-      }),
+      [attacker, target]
+        .filter(party => party.id)
+        .some(party => {
+          const token = tokenAt({ scene: scene.id, token: party.id });
+          return !token || owns(user, token);
+        }),
   },
-  "log.override": { run: (params, user) => call("log.override", { ...params, user: named(user) }) },
+  "log.override": { run: (params, user) => store("log.override", params, user) },
 };
 
 /**
@@ -73,7 +77,17 @@ function mayUse(user, token) {
   return token?.hidden === false || owns(user, token);
 }
 
-/** @param {User} user */
-function named(user) {
-  return { id: user.id ?? "", name: user.name };
+/**
+ * @template {"log.decision" | "log.override"} M
+ * @param {M} method
+ * @param {Calls[M][0]} params
+ * @param {User} user
+ */
+async function store(method, params, user) {
+  try {
+    return await call(method, { ...params, user: { id: user.id ?? "", name: user.name } });
+  } catch (error) {
+    if (codeOf(error) === Code.LOG_FAILED) notifyOnce("warn", "Notice.logFailed");
+    throw error;
+  }
 }

@@ -6,18 +6,21 @@ import { questionFor } from "../cover/questions.mjs";
 import { actorOf, idOf, sceneOf } from "../dnd5e/tokens.mjs";
 import { advisesOnly } from "../settings.mjs";
 import { bonusOf, publicPart } from "./notes.mjs";
-import { passFor } from "./passes.mjs";
+import { grantedChange, passFor } from "./passes.mjs";
 
 /** @import { Area, Outcome, Question } from "../bridge/protocol.mjs" */
 /** @import { Action } from "../cover/outcomes.mjs" */
 /** @import { Activity } from "../dnd5e/types.mjs" */
 /** @import { Change, Note } from "./notes.mjs" */
 
+/** @type {[number, number]} */
+const NOWHERE = [0, 0];
+
 export class Check {
   id = foundry.utils.randomID();
   /** @type {Area | undefined} */
   area;
-  /** @type {TokenDocument | null | undefined} Chosen in the dialog: a token to measure from, or null for the attacker. */
+  /** @type {TokenDocument | null | undefined} Chosen by the user to measure from; null for the attacker. */
   from;
   /** @type {Note["cause"]} Set if there is nothing to ask. */
   cause;
@@ -35,8 +38,9 @@ export class Check {
     this.target = target;
     this.activity = activity;
     this.action = action;
+    this.pass = passFor(attacker, target);
     /** @type {Change | undefined} */
-    this.change = passFor(attacker, target);
+    this.change = grantedChange(this.pass, target);
   }
 
   get question() {
@@ -68,7 +72,7 @@ export class Check {
   /** The whole bonus from cover, with what a status or an effect gives already. */
   get bonus() {
     const isSetAside = this.change || this.outcome?.steps.some(({ kind }) => kind === "feature" || kind === "override");
-    return Math.max(bonusOf(this), isSetAside ? 0 : actorOf(this.target)?.system.attributes?.ac?.cover ?? 0);
+    return Math.max(bonusOf(this), isSetAside ? 0 : (actorOf(this.target)?.system.attributes?.ac?.cover ?? 0));
   }
 
   /**
@@ -79,9 +83,13 @@ export class Check {
     const { id, action, attacker, target, outcome, change, cause, blocked } = this;
     const involved = [attacker, target, sceneOf(target).tokens.get(this.ruling?.question.measure_from ?? "")];
     // Sight lines would give a hidden token's place away.
-    const shown = outcome && involved.some(token => token?.hidden) ? { ...outcome, vantage: NOWHERE, lines: [] } : outcome;
+    const shown =
+      outcome && involved.some(token => token?.hidden) ? { ...outcome, vantage: NOWHERE, lines: [] } : outcome;
     return {
-      id, action, cause, blocked,
+      id,
+      action,
+      cause,
+      blocked,
       change: change && publicPart(change),
       status: !outcome ? "unchecked" : blocked ? "refused" : this.applies ? "applied" : "advised",
       scene: idOf(sceneOf(target)),
@@ -93,6 +101,3 @@ export class Check {
     };
   }
 }
-
-/** @type {[number, number]} */
-const NOWHERE = [0, 0];

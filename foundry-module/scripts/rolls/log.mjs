@@ -19,7 +19,11 @@ import { bonusOf, degreeOf } from "./notes.mjs";
  * @param {{roll?: D20Roll, message?: ChatMessage}} result
  */
 export function logDecision(check, note, { roll, message }) {
-  const { attacker, target, activity: { item } } = check;
+  const {
+    attacker,
+    target,
+    activity: { item },
+  } = check;
   const combat = game.combat?.started ? game.combat : null;
   post("log.decision", {
     id: note.id,
@@ -42,7 +46,14 @@ export function logDecision(check, note, { roll, message }) {
   const { blocked, action, status } = note;
   const degree = degreeOf(note) ?? null;
   Hooks.callAll(/** @type {any} */ ("oslona.decision"), {
-    attacker: attacker ?? null, target, item, action, status, degree, bonus: bonusOf(note), blocked,
+    attacker: attacker ?? null,
+    target,
+    item,
+    action,
+    status,
+    degree,
+    bonus: bonusOf(note),
+    blocked,
   });
 }
 
@@ -52,7 +63,8 @@ export function logDecision(check, note, { roll, message }) {
  */
 export function logChange({ id, scene, attacker, target }, { degree, allowed, reason, keep }) {
   post("log.override", { id: foundry.utils.randomID(), decision: id, time: Date.now(), degree, allowed, reason });
-  if (keep && attacker) request("keep", { scene, attacker, target, degree }).catch(() => notify("warn", "Notice.notKept"));
+  if (keep && attacker)
+    request("keep", { scene, attacker, target, degree }).catch(() => notify("warn", "Notice.notKept"));
 }
 
 /**

@@ -60,7 +60,11 @@ export function notesIn(roll) {
  * @returns {Note[]}
  */
 export function notesOf(message) {
-  const rolled = Object.fromEntries(rollsOf(message).flatMap(notesIn).map(note => [note.id, note]));
+  const rolled = Object.fromEntries(
+    rollsOf(message)
+      .flatMap(notesIn)
+      .map(note => [note.id, note]),
+  );
   return Object.values({ ...rolled, ...message.getFlag("oslona", "notes") });
 }
 
@@ -85,5 +89,5 @@ export function degreeOf({ outcome, change }) {
  * @param {Pick<Note, "outcome" | "change">} note
  */
 export function bonusOf({ outcome, change }) {
-  return change ? BONUS[change.degree] : outcome?.bonus ?? 0;
+  return change ? BONUS[change.degree] : (outcome?.bonus ?? 0);
 }

@@ -5,11 +5,13 @@ import { notify } from "../ui/wording.mjs";
 import { notesOf } from "./notes.mjs";
 
 /** @import { Check } from "./check.mjs" */
-/** @import { Change } from "./notes.mjs" */
+/** @import { Note } from "./notes.mjs" */
 
 /** @type {Map<string, {check: Check, retry?: () => unknown}>} By decision. */
 const refusals = new Map();
-/** @type {Map<string, Change>} By `placeOf`, so that a pass lapses when either token moves. */
+/** @type {Map<string, Note>} The refusals that this tab saw a GM allow, by decision. */
+const grants = new Map();
+/** @type {Map<string, string>} Unspent grants by `placeOf`, so that they lapse when either token moves. */
 const passes = new Map();
 
 /**
@@ -30,11 +32,28 @@ export function rememberRefusal(check, retry) {
 }
 
 /**
+ * @param {string} decision
+ * @returns The refusal, in the tab that was refused.
+ */
+export function refusalOf(decision) {
+  return refusals.get(decision);
+}
+
+/**
  * @param {TokenDocument | undefined} attacker
  * @param {TokenDocument} target
  */
 export function passFor(attacker, target) {
   return passes.get(placeOf(attacker, target));
+}
+
+/**
+ * @param {string | undefined} pass
+ * @param {TokenDocument} target
+ */
+export function grantedChange(pass, target) {
+  const note = grants.get(pass ?? "");
+  return note?.target === target.id ? note.change : undefined;
 }
 
 /** @param {Check} check */
@@ -51,11 +70,12 @@ export function spendPass({ attacker, target }) {
  */
 export async function onMessageUpdated(message, _changed, _options, userId) {
   if (!game.users.get(userId)?.isGM) return;
-  for (const { id, change } of notesOf(message)) {
-    const refusal = refusals.get(id);
-    if (!refusal || !change?.allowed) continue;
-    refusals.delete(id);
-    passes.set(placeOf(refusal.check.attacker, refusal.check.target), change);
+  for (const note of notesOf(message).filter(({ change }) => change?.allowed)) {
+    grants.set(note.id, note);
+    const refusal = refusals.get(note.id);
+    if (!refusal) continue;
+    refusals.delete(note.id);
+    passes.set(placeOf(refusal.check.attacker, refusal.check.target), note.id);
     if (!refusal.retry || (await refusal.retry()) === false) notify("info", "Notice.allowed");
   }
 }

@@ -61,7 +61,7 @@ export async function aroundConfigure(wrapped, config = {}, dialog = {}, message
     configuring.set(config, found);
     return found;
   });
-  if (cover && await guarded(() => refusing(cover))) return [];
+  if (cover && (await guarded(() => refusing(cover)))) return [];
   const rolls = await wrapped(config, dialog, message);
   if (!cover || !rolls?.length) return rolls;
   const isRefused = await guarded(async () => {

@@ -30,7 +30,11 @@ export async function refuse(checks, retry) {
  * @param {() => unknown} retry
  */
 export function whileTargeted(retry) {
-  const targets = () => targetedTokens().map(token => token.uuid).sort().join();
+  const targets = () =>
+    targetedTokens()
+      .map(token => token.uuid)
+      .sort()
+      .join();
   const then = targets();
   return () => targets() === then && retry();
 }

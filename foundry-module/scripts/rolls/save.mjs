@@ -6,6 +6,7 @@ import { sourceCard } from "../dnd5e/cards.mjs";
 import { hasMidi } from "../dnd5e/neighbours.mjs";
 import { idOf, sceneOf, tokenAt, tokenOf } from "../dnd5e/tokens.mjs";
 import { Check } from "./check.mjs";
+import { grantedChange } from "./passes.mjs";
 
 /** @import { Actor5e, D20Roll, MessageConfig, RollProcess } from "../dnd5e/types.mjs" */
 /** @import { CoveredRoll } from "./process.mjs" */
@@ -19,8 +20,8 @@ export function coverSave(config, message) {
   const first = config.rolls?.[0];
   const check = first && isDexteritySave(config) ? checkFor(config, message) : undefined;
   if (!first || !check) return undefined;
-  const parts = first.parts ??= [];
-  const data = first.data ??= {};
+  const parts = (first.parts ??= []);
+  const data = (first.data ??= {});
   // dnd5e's own part, under whatever name, holds what a status gives.
   const own = parts.find(part => /^@\w*cover\w*$/i.test(part));
   const key = own?.slice(1) ?? "cover";
@@ -70,7 +71,7 @@ function checkFor(config, message) {
   if (!card || !activity || !target || !rulesOn(target.parent)) return undefined;
   const caster = [tokenAt(card.speaker), tokenOf(activity.actor)].find(token => token?.parent === target.parent);
   const check = new Check(caster, target, activity, "save");
-  check.change ??= card.getFlag("oslona", "allowed")?.[idOf(target)];
+  check.change ??= grantedChange(card.getFlag("oslona", "allowed")?.[idOf(target)], target);
   if (activity.target?.template?.type) {
     check.area = placedArea(sceneOf(target), activity, card.id);
     // An area that starts at the caster can do without its template. A fireball could be anywhere.
@@ -87,6 +88,9 @@ function checkFor(config, message) {
 function addToRoll(roll, amount) {
   if (!amount) return;
   const { NumericTerm, OperatorTerm } = foundry.dice.terms;
-  roll.terms.push(new OperatorTerm({ operator: amount > 0 ? "+" : "-" }), new NumericTerm({ number: Math.abs(amount) }));
+  roll.terms.push(
+    new OperatorTerm({ operator: amount > 0 ? "+" : "-" }),
+    new NumericTerm({ number: Math.abs(amount) }),
+  );
   roll.resetFormula();
 }

@@ -34,7 +34,10 @@ export async function aroundUse(wrapped, usage = {}, dialog = {}, message = {}) 
     await settle(checks);
     const blocked = checks.filter(check => check.blocked);
     if (blocked.length === targets.length) {
-      await refuse(blocked, whileTargeted(() => this.use(usage, dialog, message)));
+      await refuse(
+        blocked,
+        whileTargeted(() => this.use(usage, dialog, message)),
+      );
       return true;
     }
     // An attack roll drops its covered targets itself, and the GM can put them back from its card.
@@ -79,9 +82,9 @@ async function drop(checks) {
  * @returns {MessageConfig}
  */
 function withPasses(message, checks) {
-  const passed = checks.filter(check => check.change);
+  const passed = checks.filter(check => check.pass);
   if (!passed.length) return message;
   passed.forEach(spendPass);
-  const allowed = Object.fromEntries(passed.map(check => [idOf(check.target), check.change]));
+  const allowed = Object.fromEntries(passed.map(check => [idOf(check.target), check.pass]));
   return foundry.utils.mergeObject(message, { data: { flags: { oslona: { allowed } } } }, { inplace: false });
 }

@@ -31,7 +31,9 @@ export function gmControls(message, note) {
 
 /** The chat log is drawn before the bridge is connected. */
 export function refreshReviewLinks() {
-  document.querySelectorAll("a[data-oslona-decision]").forEach(link => pointAtReview(/** @type {HTMLAnchorElement} */ (link)));
+  document
+    .querySelectorAll("a[data-oslona-decision]")
+    .forEach(link => pointAtReview(/** @type {HTMLAnchorElement} */ (link)));
 }
 
 /**
@@ -59,7 +61,9 @@ export function addMenuEntry(_log, entries) {
     return game.user.isGM && !!message && notesOf(message).length > 0;
   };
   const open = (/** @type {HTMLElement} */ item) => changeInDialog(/** @type {ChatMessage} */ (messageOf(item)));
-  entries.push(game.release.generation < 14
-    ? { name: label, icon, condition: visible, callback: open }
-    : { label, icon, visible, onClick: (/** @type {Event} */ _event, /** @type {HTMLElement} */ item) => open(item) });
+  entries.push(
+    game.release.generation < 14
+      ? { name: label, icon, condition: visible, callback: open }
+      : { label, icon, visible, onClick: (/** @type {Event} */ _event, /** @type {HTMLElement} */ item) => open(item) },
+  );
 }

@@ -16,11 +16,14 @@ import { degreeOptions, t } from "./wording.mjs";
 export async function changeInDialog(message, note) {
   const notes = note ? [note] : notesOf(message);
   const targets = notes.map(({ id, scene, target }) => [id, tokenAt({ scene, token: target })?.name ?? "?"]);
-  const form = await showForm("Change.title", "Change.submit",
+  const form = await showForm(
+    "Change.title",
+    "Change.submit",
     field(t("Change.target"), select({ name: "note" }, targets, notes[0].id)),
     field(t("Change.degree"), select({ name: "degree" }, degreeOptions(), degreeOf(notes[0]))),
     field(t("Change.reason"), element("input", { type: "text", name: "reason" }), t("Change.reasonHint")),
-    field(t("Change.keep"), element("input", { type: "checkbox", name: "keep" })));
+    field(t("Change.keep"), element("input", { type: "checkbox", name: "keep" })),
+  );
   const chosen = form && notesOf(message).find(({ id }) => id === textIn(form, "note"));
   if (!chosen) return;
   const degree = /** @type {Degree} */ (textIn(form, "degree"));

@@ -4,8 +4,10 @@ import { showSightLines } from "../canvas/sight-lines.mjs";
 import { isKnown, knownName, tokenAt } from "../dnd5e/tokens.mjs";
 import { scoreOf } from "../rolls/log.mjs";
 import { degreeOf, notesOf, rollOf } from "../rolls/notes.mjs";
+import { refusalOf } from "../rolls/passes.mjs";
 import { gmControls } from "./card-controls.mjs";
 import { button, element } from "./dom.mjs";
+import { originField } from "./origin-field.mjs";
 import { explain, t } from "./wording.mjs";
 
 /** @import { Note } from "../rolls/notes.mjs" */
@@ -46,6 +48,7 @@ export function targetLabel(note, index) {
  * @param {number} index
  */
 function entry(message, note, index) {
+  const refusal = refusalOf(note.id);
   const remarks = [
     note.cause && !note.change && "Card.noArea",
     note.status === "advised" && !note.change && "Card.advice",
@@ -53,13 +56,21 @@ function entry(message, note, index) {
     turnOf(message, note),
     note.damaged && "Card.damage",
   ];
-  return element("div", { class: "oslona-note", "data-degree": degreeOf(note) ?? "unchecked" },
+  return element(
+    "div",
+    { class: "oslona-note", "data-degree": degreeOf(note) ?? "unchecked" },
     element("strong", {}, targetLabel(note, index)),
     element("p", { class: "oslona-reason" }, explain(note)),
     ...remarks.map(key => key && element("p", { class: "oslona-remark" }, t(key))),
-    element("div", { class: "oslona-actions" },
+    // A refused roll never reaches its dialog, where this choice usually is.
+    refusal?.retry && originField([refusal.check], refusal.retry),
+    element(
+      "div",
+      { class: "oslona-actions" },
       !!note.outcome?.lines.length && button(t("Card.why"), () => showSightLines(note)),
-      ...(game.user.isGM ? gmControls(message, note) : [])));
+      ...(game.user.isGM ? gmControls(message, note) : []),
+    ),
+  );
 }
 
 /**
@@ -73,11 +84,15 @@ function turnOf(message, note) {
   const { total, against, bonus, critical, fumble } = scoreOf(note, roll);
   if (typeof against !== "number" || critical || fumble) return undefined;
   if (note.save) {
-    const mayKnow = game.user.isGM || tokenAt({ scene: note.scene, token: note.attacker })?.isOwner
-      || game.settings.get("dnd5e", "challengeVisibility") === "all";
+    const mayKnow =
+      game.user.isGM ||
+      tokenAt({ scene: note.scene, token: note.attacker })?.isOwner ||
+      game.settings.get("dnd5e", "challengeVisibility") === "all";
     return mayKnow && total < against && total + bonus >= against ? "Card.turnedSave" : undefined;
   }
-  const mayKnow = game.user.isGM || tokenAt({ scene: note.scene, token: note.target })?.isOwner
-    || game.settings.get("dnd5e", "attackRollVisibility") === "all";
+  const mayKnow =
+    game.user.isGM ||
+    tokenAt({ scene: note.scene, token: note.target })?.isOwner ||
+    game.settings.get("dnd5e", "attackRollVisibility") === "all";
   return mayKnow && total >= against && total < against + bonus ? "Card.turnedHit" : undefined;
 }

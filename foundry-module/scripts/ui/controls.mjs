@@ -8,7 +8,12 @@ import { paintObstacles, tagSelectedWalls } from "./tagging.mjs";
 
 /** @import { LiveDrawing } from "../canvas/live-drawing.mjs" */
 
-/** @type {Array<{control: string, name: string, icon: string, forAll?: boolean, drawing?: LiveDrawing<any>, run?: () => unknown}>} */
+/**
+ * A tool either switches a drawing on and off, or runs once.
+ * @type {Array<{
+ *   control: string, name: string, icon: string, forAll?: boolean, drawing?: LiveDrawing<any>, run?: () => unknown,
+ * }>}
+ */
 const TOOLS = [
   { control: "tokens", name: "map", icon: "shield-halved", forAll: true, drawing: coverMap },
   { control: "tokens", name: "plan", icon: "route", run: planMove },

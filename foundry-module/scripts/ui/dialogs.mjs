@@ -16,12 +16,14 @@ export async function showForm(title, label, ...children) {
     classes: ["oslona-dialog"],
     position: { width: 460 },
     content: element("div", {}, ...children),
-    buttons: [{
-      action: "ok",
-      label: t(label),
-      default: true,
-      callback: (_event, button) => new FormData(/** @type {HTMLFormElement} */ (button.form)),
-    }],
+    buttons: [
+      {
+        action: "ok",
+        label: t(label),
+        default: true,
+        callback: (_event, button) => new FormData(/** @type {HTMLFormElement} */ (button.form)),
+      },
+    ],
     rejectClose: false,
   });
   return result instanceof FormData ? result : null;

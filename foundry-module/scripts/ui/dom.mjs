@@ -53,8 +53,11 @@ export function select(attributes, options, chosen) {
  */
 export function field(label, input, hint) {
   input.id = `oslona-${foundry.utils.randomID()}`;
-  return element("div", { class: "form-group" },
+  return element(
+    "div",
+    { class: "form-group" },
     element("label", { for: input.id }, label),
     element("div", { class: "form-fields" }, input),
-    hint && element("p", { class: "hint" }, hint));
+    hint && element("p", { class: "hint" }, hint),
+  );
 }

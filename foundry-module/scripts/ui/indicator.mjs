@@ -14,13 +14,17 @@ export function status() {
 
 export function drawIndicator() {
   const state = status();
-  const light = element("button", {
-    type: "button",
-    id: "oslona-indicator",
-    "data-state": state,
-    disabled: !game.user.isGM,
-    click: () => showPairing(),
-  }, `Oslona: ${t(`Status.${state}`)}`);
+  const light = element(
+    "button",
+    {
+      type: "button",
+      id: "oslona-indicator",
+      "data-state": state,
+      disabled: !game.user.isGM,
+      click: () => showPairing(),
+    },
+    `Oslona: ${t(`Status.${state}`)}`,
+  );
   document.getElementById(light.id)?.remove();
   (document.getElementById("players") ?? document.body).append(light);
 }

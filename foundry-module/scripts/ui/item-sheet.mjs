@@ -18,25 +18,48 @@ export function onRenderItemSheet(app) {
   const { choice, text, tick } = flagInputs(item.flags);
   const origin = field(t("Item.measureFrom"), text("measureFrom"), t("Item.measureFromHint"));
   if (!game.user.isGM) return addFields(app, [origin], "details");
-  addFields(app, [
-    field(t("Item.feature"), choice("feature", FEATURES.map(id => [id, t(`Feature.${id}`)])), t("Item.featureHint")),
-    element("div", { class: "form-group" },
-      button(t(item.flags.oslona?.ignores ? "Item.editIgnores" : "Item.addIgnores"), () => editIgnores(item))),
-    field(t("Item.noClearPath"), tick("noClearPath")),
-    field(t("Item.spreads"), tick("spreads")),
-    origin,
-  ], "details");
+  addFields(
+    app,
+    [
+      field(
+        t("Item.feature"),
+        choice(
+          "feature",
+          FEATURES.map(id => [id, t(`Feature.${id}`)]),
+        ),
+        t("Item.featureHint"),
+      ),
+      element(
+        "div",
+        { class: "form-group" },
+        button(t(item.flags.oslona?.ignores ? "Item.editIgnores" : "Item.addIgnores"), () => editIgnores(item)),
+      ),
+      field(t("Item.noClearPath"), tick("noClearPath")),
+      field(t("Item.spreads"), tick("spreads")),
+      origin,
+    ],
+    "details",
+  );
 }
 
 /** @param {Item5e} item */
 async function editIgnores(item) {
   const { degree = "three_quarters", actions = ACTIONS, scope = "actor" } = item.flags.oslona?.ignores ?? {};
   const options = (/** @type {string[]} */ values) => values.map(value => [value, t(`Ignores.${value || "nothing"}`)]);
-  const form = await showForm("Ignores.title", "Ignores.submit",
+  const form = await showForm(
+    "Ignores.title",
+    "Ignores.submit",
     field(t("Ignores.degree"), select({ name: "degree" }, options(["", "half", "three_quarters"]), degree)),
     field(t("Ignores.scope"), select({ name: "scope" }, options(["actor", "item"]), scope)),
-    ...ACTIONS.map(name => field(t(`Action.${name}`), element("input", { type: "checkbox", name, checked: actions.includes(name) }))));
+    ...ACTIONS.map(name =>
+      field(t(`Action.${name}`), element("input", { type: "checkbox", name, checked: actions.includes(name) })),
+    ),
+  );
   if (!form) return;
-  const ignores = { degree: textIn(form, "degree"), scope: textIn(form, "scope"), actions: ACTIONS.filter(name => form.has(name)) };
+  const ignores = {
+    degree: textIn(form, "degree"),
+    scope: textIn(form, "scope"),
+    actions: ACTIONS.filter(name => form.has(name)),
+  };
   await item.setFlag("oslona", "ignores", ignores.degree ? ignores : null);
 }

@@ -35,14 +35,31 @@ async function askForCode() {
   const cause = await likelyCause();
   const address = game.settings.get("oslona", "address");
   const code = game.settings.get("oslona", "code");
-  const state = connection.welcome ? t("Pairing.connected", { version: connection.welcome.version })
+  const state = connection.welcome
+    ? t("Pairing.connected", { version: connection.welcome.version })
     : t(cause ? `Cause.${cause}` : "Pairing.connecting", { address });
-  const form = await showForm("Pairing.title", "Pairing.submit",
+  const form = await showForm(
+    "Pairing.title",
+    "Pairing.submit",
     element("p", { class: "oslona-state", "data-failed": !!cause && cause !== "unpaired" }, state),
-    field(t("Pairing.code"), element("input", {
-      type: "text", name: "code", value: code, placeholder: "XXXX-XXXX-XXXX", autocomplete: "off", autofocus: true,
-    }), t("Pairing.codeHint")),
-    field(t("Pairing.address"), element("input", { type: "text", name: "address", value: address }), t("Pairing.addressHint")));
+    field(
+      t("Pairing.code"),
+      element("input", {
+        type: "text",
+        name: "code",
+        value: code,
+        placeholder: "XXXX-XXXX-XXXX",
+        autocomplete: "off",
+        autofocus: true,
+      }),
+      t("Pairing.codeHint"),
+    ),
+    field(
+      t("Pairing.address"),
+      element("input", { type: "text", name: "address", value: address }),
+      t("Pairing.addressHint"),
+    ),
+  );
   if (!form) return false;
   await game.settings.set("oslona", "address", socketAddress(textIn(form, "address")));
   await game.settings.set("oslona", "code", textIn(form, "code"));

@@ -1,10 +1,10 @@
 /** Cover in dnd5e's roll dialog: the degree and why, where to measure from, and the GM's change. */
 
-import { keyOf } from "../cover/questions.mjs";
-import { idOf, isKnown, sceneOf } from "../dnd5e/tokens.mjs";
+import { isKnown } from "../dnd5e/tokens.mjs";
 import { coverOf, settle } from "../rolls/process.mjs";
 import { targetLabel } from "./chat-card.mjs";
 import { element, field, select } from "./dom.mjs";
+import { originField } from "./origin-field.mjs";
 import { degreeOptions, explain, t } from "./wording.mjs";
 
 /** @import { RollDialog } from "../dnd5e/types.mjs" */
@@ -55,14 +55,24 @@ function draw(app, cover) {
   if (old && dialogs.get(app) === says) return false;
   dialogs.set(app, says);
   const changed = () => refresh(app, cover);
-  const panel = element("fieldset", { class: "oslona-roll" },
+  const panel = element(
+    "fieldset",
+    { class: "oslona-roll" },
     element("legend", {}, t("Cover")),
-    ...cover.checks.map((check, index) => isKnown(check.target) && element("div", { class: "oslona-note" },
-      element("strong", {}, targetLabel(notes[index], index)),
-      element("p", { class: "oslona-reason" }, explain(notes[index])),
-      notes[index].status === "advised" && element("p", { class: "oslona-remark" }, t("Card.advice")),
-      ...(game.user.isGM ? changeFields(check, changed) : []))),
-    originField(cover.checks, changed));
+    ...cover.checks.map(
+      (check, index) =>
+        isKnown(check.target) &&
+        element(
+          "div",
+          { class: "oslona-note" },
+          element("strong", {}, targetLabel(notes[index], index)),
+          element("p", { class: "oslona-reason" }, explain(notes[index])),
+          notes[index].status === "advised" && element("p", { class: "oslona-remark" }, t("Card.advice")),
+          ...(game.user.isGM ? changeFields(check, changed) : []),
+        ),
+    ),
+    cover.checks[0].action !== "save" && originField(cover.checks, changed),
+  );
   const buttons = app.element.querySelector(".dialog-buttons");
   if (old) old.replaceWith(panel);
   else if (buttons) buttons.before(panel);
@@ -85,32 +95,21 @@ function changeFields(check, changed) {
   if (!change) return [field(t("Change.title"), degree)];
   return [
     field(t("Change.title"), degree),
-    field(t("Change.reason"), element("input", {
-      type: "text", value: change.reason, input: ({ target }) => amend({ reason: target.value }),
-    })),
-    field(t("Change.keep"), element("input", {
-      type: "checkbox", checked: change.keep, change: ({ target }) => amend({ keep: target.checked }),
-    })),
+    field(
+      t("Change.reason"),
+      element("input", {
+        type: "text",
+        value: change.reason,
+        input: ({ target }) => amend({ reason: target.value }),
+      }),
+    ),
+    field(
+      t("Change.keep"),
+      element("input", {
+        type: "checkbox",
+        checked: change.keep,
+        change: ({ target }) => amend({ keep: target.checked }),
+      }),
+    ),
   ];
-}
-
-/**
- * A choice of the user's other tokens, such as a familiar or a Spiritual Weapon. The item remembers it.
- * @param {Check[]} checks
- * @param {() => unknown} changed
- */
-function originField(checks, changed) {
-  const { attacker, activity: { item }, question, action } = checks[0];
-  if (!attacker || action === "save" || !item.isOwner) return undefined;
-  const { tokens } = sceneOf(attacker);
-  const others = tokens.filter(token => token !== attacker && checks.every(check => check.target !== token))
-    .filter(token => token.isOwner || token.id === question.measure_from);
-  if (!others.length) return undefined;
-  const choose = async (/** @type {{target: HTMLSelectElement}} */ { target }) => {
-    const from = tokens.get(target.value) ?? null;
-    for (const check of checks) check.from = from;
-    await Promise.all([changed(), item.setFlag("oslona", "measureFrom", from ? keyOf(from) : "")]);
-  };
-  const options = [["", attacker.name], ...others.map(token => [idOf(token), token.name])];
-  return field(t("Item.measureFrom"), select({ change: choose }, options, question.measure_from));
 }

@@ -4,7 +4,8 @@ import { presence } from "../relay/presence.mjs";
 import { element, field, select } from "./dom.mjs";
 import { degreeName, degreeOptions, t } from "./wording.mjs";
 
-/** @typedef {{document: {flags: Record<string, any>}, token?: {flags: Record<string, any>}, element: HTMLElement}} Sheet */
+/** @typedef {{flags: Record<string, any>}} Flagged */
+/** @typedef {{document: Flagged, token?: Flagged, element: HTMLElement}} Sheet */
 
 const PRESETS = ["low_wall", "furniture", "narrow_trunk", "portcullis", "arrow_slit", "thick_trunk", "glass"];
 const WALL_KINDS = ["wall", "door", "terrain", "window", "curtain", "see_through"];
@@ -27,7 +28,8 @@ export function flagInputs(flags) {
   return {
     choice: (/** @type {string} */ key, /** @type {string[][]} */ options, blank = t("Sheet.automatic")) =>
       select({ name: name(key) }, [["", blank], ...options], value(key)),
-    number: (/** @type {string} */ key) => element("input", { type: "number", step: "any", name: name(key), value: value(key) }),
+    number: (/** @type {string} */ key) =>
+      element("input", { type: "number", step: "any", name: name(key), value: value(key) }),
     text: (/** @type {string} */ key) => element("input", { type: "text", name: name(key), value: value(key) }),
     tick: (/** @type {string} */ key) => element("input", { type: "checkbox", name: name(key), checked: !!value(key) }),
   };
@@ -58,9 +60,10 @@ export function addFields(app, fields, tab) {
   if (html.querySelector(".oslona-fields")) return;
   const group = element("fieldset", { class: "oslona-fields" }, element("legend", {}, t("Cover")), ...fields);
   const page = html.querySelector(tab ? `.tab[data-tab="${tab}"]` : ".tab[data-tab]");
-  const last = [...html.querySelectorAll("fieldset")].at(-1) ?? html.querySelector(".form-footer")?.previousElementSibling;
+  const door = html.querySelector('[name="door"]')?.closest("fieldset");
   if (page) page.append(group);
-  else if (!tab) last?.after(group);
+  else if (door) door.after(group);
+  else if (!tab) html.querySelector(".form-footer")?.before(group);
 }
 
 /** @param {Sheet} app  Of a wall, a tile or a region. */

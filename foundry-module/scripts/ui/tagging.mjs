@@ -15,9 +15,12 @@ const lastPainted = { preset: "furniture", shape: "box" };
 export async function tagSelectedWalls() {
   const walls = canvas.walls?.controlled.map(wall => wall.document) ?? [];
   if (!walls.length) return notify("warn", "Notice.selectWalls");
-  const form = await showForm("Tool.tag", "Tag.submit",
+  const form = await showForm(
+    "Tool.tag",
+    "Tag.submit",
     element("p", {}, t("Tag.selected", { count: walls.length })),
-    ...obstacleFields(walls[0].flags, ["bottom", "top"]));
+    ...obstacleFields(walls[0].flags, ["bottom", "top"]),
+  );
   if (!form) return;
   const value = (/** @type {string} */ key) => textIn(form, `flags.oslona.${key}`) || null;
   const number = (/** @type {string} */ key) => (value(key) === null ? null : Number(value(key)));
@@ -28,11 +31,25 @@ export async function tagSelectedWalls() {
 
 /** Each drag adds one obstacle, until the GM presses Escape. */
 export async function paintObstacles() {
-  const form = await showForm("Tool.paint", "Paint.submit",
+  const form = await showForm(
+    "Tool.paint",
+    "Paint.submit",
     field(t("Sheet.preset"), select({ name: "preset" }, presetOptions(), lastPainted.preset)),
-    field(t("Paint.shape"), select({ name: "shape" }, SHAPES.map(id => [id, t(`Paint.${id}`)]), lastPainted.shape), t("Paint.hint")));
+    field(
+      t("Paint.shape"),
+      select(
+        { name: "shape" },
+        SHAPES.map(id => [id, t(`Paint.${id}`)]),
+        lastPainted.shape,
+      ),
+      t("Paint.hint"),
+    ),
+  );
   if (!form) return;
-  const { preset, shape } = Object.assign(lastPainted, { preset: textIn(form, "preset"), shape: textIn(form, "shape") });
+  const { preset, shape } = Object.assign(lastPainted, {
+    preset: textIn(form, "preset"),
+    shape: textIn(form, "shape"),
+  });
   await dragShape(shape, drawn => createObstacle(preset, drawn));
 }
 
@@ -44,8 +61,9 @@ export async function paintObstacles() {
 async function createObstacle(preset, shape) {
   const level = /** @type {{level?: {id: string}}} */ (canvas).level;
   const common = { flags: { oslona: { preset } }, ...(level && { levels: [level.id] }) };
-  const [type, data] = shape.type === "line"
-    ? ["Wall", { ...common, c: shape.c, move: 0, sight: 0, light: 0, sound: 0 }]
-    : ["Region", { ...common, name: t(`Preset.${preset}`), shapes: [shape] }];
+  const [type, data] =
+    shape.type === "line"
+      ? ["Wall", { ...common, c: shape.c, move: 0, sight: 0, light: 0, sound: 0 }]
+      : ["Region", { ...common, name: t(`Preset.${preset}`), shapes: [shape] }];
   await canvas.scene?.createEmbeddedDocuments(/** @type {"Wall"} */ (type), /** @type {any[]} */ ([data]));
 }

@@ -25,6 +25,16 @@ export function notify(level, key, data) {
   ui.notifications[level](foundry.utils.escapeHTML(t(key, data)));
 }
 
+/** @type {Set<string>} */
+const said = new Set();
+
+/** @type {typeof notify} */
+export function notifyOnce(level, key, data) {
+  const words = t(key, data);
+  if (!said.has(words)) notify(level, key, data);
+  said.add(words);
+}
+
 /** @param {Degree} degree */
 export const degreeName = degree => t(`Degree.${degree}`);
 
@@ -46,7 +56,8 @@ export function headline(degree, bonus, blocked) {
  */
 export function explain({ outcome, change, blocked, scene }) {
   if (change) {
-    return `${headline(change.degree, BONUS[change.degree], blocked)}: ${t(change.allowed ? "Step.allowed" : "Step.override")}`;
+    const reason = t(change.allowed ? "Step.allowed" : "Step.override");
+    return `${headline(change.degree, BONUS[change.degree], blocked)}: ${reason}`;
   }
   if (!outcome) return t("Card.unchecked");
   const reasons = reasonsFor(outcome, scene).join("; ");
@@ -59,16 +70,23 @@ export function explain({ outcome, change, blocked, scene }) {
  */
 function reasonsFor({ obstacles, steps, close_call: isClose }, scene) {
   if (steps.some(({ kind }) => kind === "override")) return [t("Step.override")];
-  const names = [...new Set(obstacles.map(obstacle => obstacleName(obstacle, scene)))];
   const isInside = steps.some(({ kind }) => kind === "inside");
-  const list = new Intl.ListFormat(game.i18n.lang).format(names);
-  const said = steps.filter(({ kind }) => game.i18n.has(`OSLONA.Step.${kind}`));
-  const isExplained = said.some(({ kind }) => kind === "doubt" || kind === "unknown_height");
+  const list = obstacleList(obstacles, scene);
+  const told = steps.filter(({ kind }) => game.i18n.has(`OSLONA.Step.${kind}`));
+  const isExplained = told.some(({ kind }) => kind === "doubt" || kind === "unknown_height");
   return [
-    ...(names.length ? [t(isInside ? "Reason.inside" : "Reason.inTheWay", { obstacles: list })] : []),
-    ...said.map(({ kind, name }) => t(`Step.${kind}`, { name: name ?? "" })),
+    ...(list ? [t(isInside ? "Reason.inside" : "Reason.inTheWay", { obstacles: list })] : []),
+    ...told.map(({ kind, name }) => t(`Step.${kind}`, { name: name ?? "" })),
     ...(isClose && !isExplained ? [t("Reason.closeCall")] : []),
   ];
+}
+
+/**
+ * @param {SeenObstacle[]} obstacles
+ * @param {string} scene
+ */
+export function obstacleList(obstacles, scene) {
+  return new Intl.ListFormat(game.i18n.lang).format(new Set(obstacles.map(obstacle => obstacleName(obstacle, scene))));
 }
 
 /**

@@ -5,8 +5,12 @@ import { isSix, messageData } from "./version.mjs";
 export class Item5e extends Document {
   static defaults = { system: { source: {}, activities: {} } };
 
-  get actor() { return this.parent; }
-  get identifier() { return this.system.identifier || this.name.slugify({ strict: true }); }
+  get actor() {
+    return this.parent;
+  }
+  get identifier() {
+    return this.system.identifier || this.name.slugify({ strict: true });
+  }
 
   get areEffectsSuppressed() {
     return this.system.equipped === false || (this.system.attunement === "required" && !this.system.attuned);
@@ -14,11 +18,17 @@ export class Item5e extends Document {
 
   prepare() {
     super.prepare();
-    this.system.activities = new Collection(Object.entries(this.system.activities).map(([id, data]) =>
-      [id, new CONFIG.DND5E.activityTypes[data.type].documentClass({ id, ...data }, this)]));
+    this.system.activities = new Collection(
+      Object.entries(this.system.activities).map(([id, data]) => [
+        id,
+        new CONFIG.DND5E.activityTypes[data.type].documentClass({ id, ...data }, this),
+      ]),
+    );
   }
 
-  clone() { return new this.constructor("Item", this._source, this.parent); }
+  clone() {
+    return new this.constructor("Item", this._source, this.parent);
+  }
 }
 
 export class Actor5e extends Document {
@@ -28,20 +38,30 @@ export class Actor5e extends Document {
     img: "portrait.webp",
     ownership: {},
     system: {
-      attributes: { ac: { base: 15, shield: 0, bonus: 0, min: 0, cover: 0 }, hp: { value: 10 }, movement: { walk: 30, units: "ft" } },
+      attributes: {
+        ac: { base: 15, shield: 0, bonus: 0, min: 0, cover: 0 },
+        hp: { value: 10 },
+        movement: { walk: 30, units: "ft" },
+      },
       traits: { size: "med" },
       slots: 2,
     },
   };
 
-  get token() { return this.parent; }
-  get hasPlayerOwner() { return game.users.some(user => !user.isGM && this.testUserPermission(user)); }
+  get token() {
+    return this.parent;
+  }
+  get hasPlayerOwner() {
+    return game.users.some(user => !user.isGM && this.testUserPermission(user));
+  }
 
   get coverBonus() {
     return this.statuses.has("coverThreeQuarters") ? 5 : this.statuses.has("coverHalf") ? 2 : 0;
   }
 
-  testUserPermission(user) { return user.isGM || this.ownership[user.id] === 3; }
+  testUserPermission(user) {
+    return user.isGM || this.ownership[user.id] === 3;
+  }
 
   getActiveTokens(_linked, asDocuments) {
     const tokens = canvas.scene.tokens.filter(token => (this.token ? token === this.token : token.actorId === this.id));
@@ -67,8 +87,16 @@ export class Actor5e extends Document {
       rolls: [{ parts: Object.keys(data).map(key => `@${key}`), data, options: {} }],
       subject: this,
     };
-    const defaults = { ...messageData("save"), flavor: "Saving Throw", speaker: ChatMessage.getSpeaker({ actor: this }) };
-    const rolls = await CONFIG.Dice.D20Roll.build(process, { ...dialog }, mergeObject({ create: true, data: defaults }, message));
+    const defaults = {
+      ...messageData("save"),
+      flavor: "Saving Throw",
+      speaker: ChatMessage.getSpeaker({ actor: this }),
+    };
+    const rolls = await CONFIG.Dice.D20Roll.build(
+      process,
+      { ...dialog },
+      mergeObject({ create: true, data: defaults }, message),
+    );
     if (!rolls.length) return null;
     Hooks.callAll("dnd5e.rollSavingThrow", rolls, { ability: config.ability, subject: this });
     return rolls;

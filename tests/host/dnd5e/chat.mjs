@@ -3,14 +3,19 @@ import { escapeHTML, fromMarkup } from "../foundry/utils.mjs";
 import { aboutMessage, isSix } from "./version.mjs";
 
 export class ChatMessage5e extends ChatMessage {
-  getAssociatedActivity() { return fromUuidSync(aboutMessage(this).activity?.uuid); }
+  getAssociatedActivity() {
+    return fromUuidSync(aboutMessage(this).activity?.uuid);
+  }
 
   async renderHTML() {
     const html = await super.renderHTML();
     const [roll] = this.rolls;
-    if (roll?.d20.options.target) html.querySelector(".dice-total")?.classList.add(roll.isSuccess ? "success" : "failure");
+    if (roll?.d20.options.target)
+      html.querySelector(".dice-total")?.classList.add(roll.isSuccess ? "success" : "failure");
     if (roll) this.enrichTargets(html);
-    html.querySelector("[data-action]")?.addEventListener("click", event => this.getAssociatedActivity().onButton(event, this));
+    html
+      .querySelector("[data-action]")
+      ?.addEventListener("click", event => this.getAssociatedActivity().onButton(event, this));
     Hooks.callAll("dnd5e.renderChatMessage", this, html);
     return html;
   }

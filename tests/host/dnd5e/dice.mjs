@@ -31,9 +31,13 @@ class RollConfigurationDialog extends ApplicationV2 {
       <nav class="dialog-buttons"><button data-action="normal">Normal</button></nav>`;
   }
 
-  drawAgain() { this.content.querySelector(".formula").textContent = this.rolls[0].formula; }
+  drawAgain() {
+    this.content.querySelector(".formula").textContent = this.rolls[0].formula;
+  }
 
-  rebuild() { this.onChangeForm(); }
+  rebuild() {
+    this.onChangeForm();
+  }
 
   onChangeForm() {
     this.#buildRolls(new FormData(this.element));
@@ -67,13 +71,16 @@ class BasicRoll extends Roll {
     const names = config.hookNames.map(capital);
     const early = names.flatMap(name => [`dnd5e.preRoll${name}`, `dnd5e.preRoll${name}V2`]);
     if (!early.every(hook => Hooks.call(hook, config, dialog, message))) return [];
-    const rolls = dialog.configure ?? !config.event?.shiftKey
-      ? await D20RollConfigurationDialog.configure(config, dialog)
-      : config.rolls.map(roll => {
-        dialog.options?.buildConfig?.(config, roll, null);
-        return this.fromConfig(roll, config);
-      });
-    return names.every(name => Hooks.call(`dnd5e.post${name}RollConfiguration`, rolls, config, dialog, message)) ? rolls : [];
+    const rolls =
+      (dialog.configure ?? !config.event?.shiftKey)
+        ? await D20RollConfigurationDialog.configure(config, dialog)
+        : config.rolls.map(roll => {
+            dialog.options?.buildConfig?.(config, roll, null);
+            return this.fromConfig(roll, config);
+          });
+    return names.every(name => Hooks.call(`dnd5e.post${name}RollConfiguration`, rolls, config, dialog, message))
+      ? rolls
+      : [];
   }
 
   static async buildEvaluate(rolls) {
@@ -85,7 +92,8 @@ class BasicRoll extends Roll {
     message.data = expandObject(message.data ?? {});
     const cardId = config.event?.target?.closest("[data-message-id]")?.dataset.messageId;
     if (cardId) setProperty(message.data, originPath(), cardId);
-    if (rolls.length && message.create !== false) message.document = await ChatMessage.create({ ...message.data, rolls });
+    if (rolls.length && message.create !== false)
+      message.document = await ChatMessage.create({ ...message.data, rolls });
   }
 }
 
@@ -97,8 +105,16 @@ export class D20Roll extends BasicRoll {
     return roll;
   }
 
-  get d20() { return this.terms[0]; }
-  get isCritical() { return this.d20.total === 20; }
-  get isFumble() { return this.d20.total === 1; }
-  get isSuccess() { return typeof this.options.target === "number" && this.total >= this.options.target; }
+  get d20() {
+    return this.terms[0];
+  }
+  get isCritical() {
+    return this.d20.total === 20;
+  }
+  get isFumble() {
+    return this.d20.total === 1;
+  }
+  get isSuccess() {
+    return typeof this.options.target === "number" && this.total >= this.options.target;
+  }
 }

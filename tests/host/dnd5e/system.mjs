@@ -10,10 +10,15 @@ export function installDnd5e() {
     Actor: { documentClass: Actor5e },
     Item: { documentClass: Item5e },
     ChatMessage: { documentClass: ChatMessage5e },
-    DND5E: { activityTypes: Object.fromEntries(Object.entries(ACTIVITIES).map(([type, documentClass]) => [type, { documentClass }])) },
+    DND5E: {
+      activityTypes: Object.fromEntries(
+        Object.entries(ACTIVITIES).map(([type, documentClass]) => [type, { documentClass }]),
+      ),
+    },
   });
   CONFIG.Dice.D20Roll = D20Roll;
   globalThis.dnd5e = { utils: { convertLength: (value, from, to) => (value * (FEET[from] ?? 1)) / (FEET[to] ?? 1) } };
   const defaults = { rulesVersion: "modern", attackRollVisibility: "none", challengeVisibility: "player" };
-  for (const [key, value] of Object.entries(defaults)) game.settings.register("dnd5e", key, { scope: "world", default: value });
+  for (const [key, value] of Object.entries(defaults))
+    game.settings.register("dnd5e", key, { scope: "world", default: value });
 }

@@ -7,7 +7,7 @@ export function targetDescriptors() {
   const targets = new Map();
   for (const { name, actor, document } of game.user.targets) {
     if (!actor) continue;
-    const ac = actor.statuses.has("coverTotal") ? null : actor.system.attributes.ac.value ?? null;
+    const ac = actor.statuses.has("coverTotal") ? null : (actor.system.attributes.ac.value ?? null);
     const ids = isSix() ? { actor: actor.uuid, token: document.uuid } : { uuid: actor.uuid };
     targets.set(ids.token ?? ids.uuid, { name, img: actor.img, ac, ...ids });
   }
@@ -19,6 +19,6 @@ export function messageData(type, activity) {
   return isSix() ? { type, system: about } : { flags: { dnd5e: { ...about, roll: { type } } } };
 }
 
-export const aboutMessage = message => (isSix() ? message.system : message.flags.dnd5e ?? {});
+export const aboutMessage = message => (isSix() ? message.system : (message.flags.dnd5e ?? {}));
 
 export const originPath = () => (isSix() ? "system.origin" : "flags.dnd5e.originatingMessage");

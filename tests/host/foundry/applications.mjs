@@ -6,17 +6,21 @@ export class ApplicationV2 extends EventTarget {
   rendered = false;
   title = "";
 
-  get content() { return this.element.querySelector(".window-content"); }
+  get content() {
+    return this.element.querySelector(".window-content");
+  }
 
   /** A hook fires for the class and for each that it extends, after every render. */
   async render() {
     await Promise.resolve();
     if (!this.element) {
-      this.element = document.body.appendChild(fromMarkup(`
+      this.element = document.body.appendChild(
+        fromMarkup(`
         <form class="application">
           <header class="window-header">${escapeHTML(this.title)}<button type="button" aria-label="Close window">×</button></header>
           <section class="window-content"></section>
-        </form>`));
+        </form>`),
+      );
       this.element.querySelector("header button").onclick = () => this.close();
       this.element.onchange = () => this.onChangeForm?.();
       this.element.onsubmit = event => {
@@ -43,7 +47,8 @@ export class ApplicationV2 extends EventTarget {
 export class DialogV2 extends ApplicationV2 {
   /** Content is taken as markup, even from an element, so listeners and properties on it are lost. */
   static wait({ window, classes = [], position, content, buttons }) {
-    if (content instanceof Element && content.attributes.length) throw new Error("The content element must have no attributes");
+    if (content instanceof Element && content.attributes.length)
+      throw new Error("The content element must have no attributes");
     return new Promise(resolve => {
       const dialog = Object.assign(new this(), { title: game.i18n.localize(window.title) });
       dialog.drawOnce = () => {
@@ -96,10 +101,14 @@ class DocumentSheetV2 extends ApplicationV2 {
 }
 
 export const SHEETS = {
-  Wall: class WallConfig extends DocumentSheetV2 { tabs = []; },
+  Wall: class WallConfig extends DocumentSheetV2 {
+    tabs = [];
+  },
   Token: class TokenConfig extends DocumentSheetV2 {},
   Tile: class TileConfig extends DocumentSheetV2 {},
   Region: class RegionConfig extends DocumentSheetV2 {},
   Scene: class SceneConfig extends DocumentSheetV2 {},
-  Item: class ItemSheet5e extends DocumentSheetV2 { tabs = ["description", "details"]; },
+  Item: class ItemSheet5e extends DocumentSheetV2 {
+    tabs = ["description", "details"];
+  },
 };

@@ -2,13 +2,20 @@ import { Container, Graphics, Text } from "./pixi.mjs";
 
 /** Draw the viewed scene, for a screenshot. */
 export function paintBoard() {
-  const { scene, dimensions: { size } } = canvas;
+  const {
+    scene,
+    dimensions: { size },
+  } = canvas;
   const stage = new Container();
   const pen = stage.addChild(new Graphics()).beginFill(0x59604f).drawRect(0, 0, scene.width, scene.height).endFill();
   pen.lineStyle(1, 0x000000, 0.25);
-  for (let at = 0; at < scene.width; at += size) pen.moveTo(at, 0).lineTo(at, scene.height).moveTo(0, at).lineTo(scene.width, at);
+  for (let at = 0; at < scene.width; at += size)
+    pen.moveTo(at, 0).lineTo(at, scene.height).moveTo(0, at).lineTo(scene.width, at);
   for (const { c, door, ds, sight } of scene.walls) {
-    pen.lineStyle(sight ? 7 : 4, door ? 0xa86a32 : sight ? 0x1a1a1a : 0xb0a898, ds === 1 ? 0.25 : 1).moveTo(c[0], c[1]).lineTo(c[2], c[3]);
+    pen
+      .lineStyle(sight ? 7 : 4, door ? 0xa86a32 : sight ? 0x1a1a1a : 0xb0a898, ds === 1 ? 0.25 : 1)
+      .moveTo(c[0], c[1])
+      .lineTo(c[2], c[3]);
   }
   for (const token of canvas.tokens.placeables.filter(({ visible }) => visible)) {
     const { x, y, disposition } = token.document._source;

@@ -6,9 +6,15 @@ class Placeable {
   controlled = false;
   destroyed = false;
 
-  constructor(document) { this.document = document; }
-  get id() { return this.document.id; }
-  get bounds() { return this.document; }
+  constructor(document) {
+    this.document = document;
+  }
+  get id() {
+    return this.document.id;
+  }
+  get bounds() {
+    return this.document;
+  }
 
   control() {
     this.controlled = true;
@@ -22,12 +28,24 @@ class Placeable {
 }
 
 class Token extends Placeable {
-  get name() { return this.document.name; }
-  get actor() { return this.document.actor; }
-  get w() { return this.document.width * canvas.dimensions.size; }
-  get h() { return this.document.height * canvas.dimensions.size; }
-  get center() { return { x: this.document.x + this.w / 2, y: this.document.y + this.h / 2 }; }
-  get visible() { return game.user.isGM || (!this.document.hidden && canvas.visibility.testVisibility(this.center)); }
+  get name() {
+    return this.document.name;
+  }
+  get actor() {
+    return this.document.actor;
+  }
+  get w() {
+    return this.document.width * canvas.dimensions.size;
+  }
+  get h() {
+    return this.document.height * canvas.dimensions.size;
+  }
+  get center() {
+    return { x: this.document.x + this.w / 2, y: this.document.y + this.h / 2 };
+  }
+  get visible() {
+    return game.user.isGM || (!this.document.hidden && canvas.visibility.testVisibility(this.center));
+  }
 
   setTarget(targeted = true, { releaseOthers = true } = {}) {
     if (releaseOthers) for (const other of game.user.targets) other.setTarget(false, { releaseOthers: false });
@@ -38,18 +56,25 @@ class Token extends Placeable {
 
 function layer(documents, Type = Placeable) {
   const objects = new WeakMap();
-  const objectOf = document => document && (objects.get(document) ?? objects.set(document, new Type(document)).get(document));
+  const objectOf = document =>
+    document && (objects.get(document) ?? objects.set(document, new Type(document)).get(document));
   return {
     get: id => objectOf(documents.get(id)),
-    get placeables() { return documents.map(objectOf); },
-    get controlled() { return this.placeables.filter(object => object.controlled); },
+    get placeables() {
+      return documents.map(objectOf);
+    },
+    get controlled() {
+      return this.placeables.filter(object => object.controlled);
+    },
   };
 }
 
 function crosses(a, b, [x0, y0, x1, y1]) {
   const side = (px, py, qx, qy, x, y) => Math.sign((qx - px) * (y - py) - (qy - py) * (x - px));
-  return side(x0, y0, x1, y1, a.x, a.y) !== side(x0, y0, x1, y1, b.x, b.y)
-    && side(a.x, a.y, b.x, b.y, x0, y0) !== side(a.x, a.y, b.x, b.y, x1, y1);
+  return (
+    side(x0, y0, x1, y1, a.x, a.y) !== side(x0, y0, x1, y1, b.x, b.y) &&
+    side(a.x, a.y, b.x, b.y, x0, y0) !== side(a.x, a.y, b.x, b.y, x1, y1)
+  );
 }
 
 export const canvas = {
@@ -67,7 +92,9 @@ export const canvas = {
     },
   },
 
-  canvasCoordinatesFromClient({ x, y }) { return { x: x / this.zoom, y: y / this.zoom }; },
+  canvasCoordinatesFromClient({ x, y }) {
+    return { x: x / this.zoom, y: y / this.zoom };
+  },
 
   async view(scene) {
     if (this.ready) {

@@ -14,13 +14,24 @@ export class ChatMessage extends Document {
   static getSpeaker({ actor, token }) {
     const tokens = actor.getActiveTokens(false, true);
     token ??= actor.token ?? tokens.find(candidate => candidate.object.controlled) ?? tokens[0];
-    return { scene: token?.parent.id ?? null, token: token?.id ?? null, actor: actor.id, alias: token?.name ?? actor.name };
+    return {
+      scene: token?.parent.id ?? null,
+      token: token?.id ?? null,
+      actor: actor.id,
+      alias: token?.name ?? actor.name,
+    };
   }
 
-  get visible() { return !this.whisper.length || this.isOwner || this.whisper.includes(game.user.id); }
-  get isContentVisible() { return this.visible && (!this.blind || game.user.isGM); }
+  get visible() {
+    return !this.whisper.length || this.isOwner || this.whisper.includes(game.user.id);
+  }
+  get isContentVisible() {
+    return this.visible && (!this.blind || game.user.isGM);
+  }
 
-  testUserPermission(user) { return user.isGM || this.author === user; }
+  testUserPermission(user) {
+    return user.isGM || this.author === user;
+  }
 
   prepare() {
     super.prepare();
@@ -32,12 +43,16 @@ export class ChatMessage extends Document {
     if (action === "create") this._source.timestamp = time;
   }
 
-  afterHooks() { show(this); }
+  afterHooks() {
+    show(this);
+  }
 
   async renderHTML() {
-    const rolls = this.rolls.map(({ formula, total }) => (this.isContentVisible
-      ? `<div class="dice-roll"><div class="dice-formula">${formula}</div><div class="dice-total">${total}</div></div>`
-      : "???"));
+    const rolls = this.rolls.map(({ formula, total }) =>
+      this.isContentVisible
+        ? `<div class="dice-roll"><div class="dice-formula">${formula}</div><div class="dice-total">${total}</div></div>`
+        : "???",
+    );
     const html = fromMarkup(`
       <li class="chat-message message" data-message-id="${this.id}">
         <header class="message-header">${escapeHTML(this.speaker.alias ?? this.author.name)}</header>
@@ -59,7 +74,9 @@ function showMenu(item) {
   const isOld = game.release.generation < 14;
   const menu = fromMarkup('<nav id="context-menu"></nav>');
   for (const entry of menuEntries.filter(({ condition, visible }) => (isOld ? condition : visible)(item))) {
-    const button = menu.appendChild(fromMarkup(`<button>${game.i18n.localize(isOld ? entry.name : entry.label)}</button>`));
+    const button = menu.appendChild(
+      fromMarkup(`<button>${game.i18n.localize(isOld ? entry.name : entry.label)}</button>`),
+    );
     button.onclick = event => {
       menu.remove();
       if (isOld) entry.callback(item);

@@ -9,16 +9,24 @@ class Term {
     Object.assign(this, fields, { options });
   }
 
-  toJSON() { return { ...this, class: this.constructor.name }; }
+  toJSON() {
+    return { ...this, class: this.constructor.name };
+  }
 }
 
 class NumericTerm extends Term {
-  get formula() { return String(this.number); }
-  get total() { return this.number; }
+  get formula() {
+    return String(this.number);
+  }
+  get total() {
+    return this.number;
+  }
 }
 
 class OperatorTerm extends Term {
-  get formula() { return this.operator; }
+  get formula() {
+    return this.operator;
+  }
 }
 
 class Die extends Term {
@@ -26,10 +34,18 @@ class Die extends Term {
     super({ ...fields, results, modifiers });
   }
 
-  get formula() { return `${this.number}d${this.faces}`; }
-  get total() { return this.results[0]?.result; }
-  get values() { return this.results.map(({ result }) => result); }
-  get _evaluated() { return this.results.length > 0; }
+  get formula() {
+    return `${this.number}d${this.faces}`;
+  }
+  get total() {
+    return this.results[0]?.result;
+  }
+  get values() {
+    return this.results.map(({ result }) => result);
+  }
+  get _evaluated() {
+    return this.results.length > 0;
+  }
 }
 
 export const terms = { Die, NumericTerm, OperatorTerm };
@@ -46,15 +62,26 @@ export class Roll {
   /** Data is put into the formula here, so changing it later changes nothing. */
   constructor(formula, data = {}, options = {}) {
     Object.assign(this, { data, options });
-    this.terms = formula.replace(/@([\w.]+)/g, (_, path) => getProperty(data, path) ?? 0).split(" ").map(parse);
+    this.terms = formula
+      .replace(/@([\w.]+)/g, (_, path) => getProperty(data, path) ?? 0)
+      .split(" ")
+      .map(parse);
     this.resetFormula();
   }
 
-  get formula() { return this._formula; }
-  get total() { return this._total; }
-  get dice() { return this.terms.filter(term => term instanceof Die); }
+  get formula() {
+    return this._formula;
+  }
+  get total() {
+    return this._total;
+  }
+  get dice() {
+    return this.terms.filter(term => term instanceof Die);
+  }
 
-  resetFormula() { return this._formula = this.terms.map(term => term.formula).join(" "); }
+  resetFormula() {
+    return (this._formula = this.terms.map(term => term.formula).join(" "));
+  }
 
   async evaluate() {
     for (const die of this.dice) die.results = [{ result: nextRolls.shift() ?? 10, active: true }];
@@ -67,7 +94,14 @@ export class Roll {
   /** `data` is not kept. */
   toJSON() {
     const { options, formula, total, _evaluated: evaluated } = this;
-    return { class: this.constructor.name, options, formula, total, evaluated, terms: this.terms.map(term => term.toJSON()) };
+    return {
+      class: this.constructor.name,
+      options,
+      formula,
+      total,
+      evaluated,
+      terms: this.terms.map(term => term.toJSON()),
+    };
   }
 
   static fromData(source) {

@@ -2,9 +2,20 @@ import { operate } from "./server.mjs";
 import { Collection, deepClone, expandObject, getProperty, mergeObject, randomID } from "./utils.mjs";
 
 export const COLLECTIONS = {
-  ActiveEffect: "effects", Actor: "actors", ChatMessage: "messages", Combat: "combats", Item: "items", Level: "levels",
-  MeasuredTemplate: "templates", Region: "regions", RegionBehavior: "behaviors", Scene: "scenes", Tile: "tiles",
-  Token: "tokens", User: "users", Wall: "walls",
+  ActiveEffect: "effects",
+  Actor: "actors",
+  ChatMessage: "messages",
+  Combat: "combats",
+  Item: "items",
+  Level: "levels",
+  MeasuredTemplate: "templates",
+  Region: "regions",
+  RegionBehavior: "behaviors",
+  Scene: "scenes",
+  Tile: "tiles",
+  Token: "tokens",
+  User: "users",
+  Wall: "walls",
 };
 
 export class Document {
@@ -13,7 +24,10 @@ export class Document {
 
   constructor(documentName, source, parent = null) {
     Object.assign(this, { documentName, parent, collectionName: COLLECTIONS[documentName] });
-    this._source = mergeObject({ _id: randomID(), flags: {}, ...deepClone(this.constructor.defaults) }, deepClone(source));
+    this._source = mergeObject(
+      { _id: randomID(), flags: {}, ...deepClone(this.constructor.defaults) },
+      deepClone(source),
+    );
     for (const name of this.constructor.embedded) {
       const children = (source[COLLECTIONS[name]] ?? []).map(child => build(name, child, this));
       this[COLLECTIONS[name]] = new Collection(children.map(child => [child.id, child]));
@@ -21,9 +35,15 @@ export class Document {
     this.prepare();
   }
 
-  get id() { return this._source._id; }
-  get uuid() { return `${this.parent ? `${this.parent.uuid}.` : ""}${this.documentName}.${this.id}`; }
-  get isOwner() { return this.testUserPermission(game.user, "OWNER"); }
+  get id() {
+    return this._source._id;
+  }
+  get uuid() {
+    return `${this.parent ? `${this.parent.uuid}.` : ""}${this.documentName}.${this.id}`;
+  }
+  get isOwner() {
+    return this.testUserPermission(game.user, "OWNER");
+  }
 
   testUserPermission(user, level) {
     return user.isGM || (this.documentName !== "Scene" && !!this.parent?.testUserPermission(user, level));
@@ -35,9 +55,15 @@ export class Document {
     for (const [key, value] of Object.entries(this._source)) if (!embedded.includes(key)) this[key] = deepClone(value);
   }
 
-  toObject() { return deepClone(this._source); }
-  getFlag(scope, key) { return getProperty(this.flags[scope] ?? {}, key); }
-  setFlag(scope, key, value) { return this.update({ [`flags.${scope}.${key}`]: value }); }
+  toObject() {
+    return deepClone(this._source);
+  }
+  getFlag(scope, key) {
+    return getProperty(this.flags[scope] ?? {}, key);
+  }
+  setFlag(scope, key, value) {
+    return this.update({ [`flags.${scope}.${key}`]: value });
+  }
 
   async update(changes) {
     if (!this.isOwner) throw new Error(`${game.user.name} may not update this ${this.documentName}`);
@@ -45,15 +71,26 @@ export class Document {
     return this;
   }
 
-  delete() { return change("delete", this.documentName, this.parent, [{ _id: this.id }]); }
-  createEmbeddedDocuments(name, sources) { return create(name, this, sources); }
-  updateEmbeddedDocuments(name, changes) { return change("update", name, this, changes); }
+  delete() {
+    return change("delete", this.documentName, this.parent, [{ _id: this.id }]);
+  }
+  createEmbeddedDocuments(name, sources) {
+    return create(name, this, sources);
+  }
+  updateEmbeddedDocuments(name, changes) {
+    return change("update", name, this, changes);
+  }
 }
 
 export const build = (name, source, parent) => new (CONFIG[name]?.documentClass ?? Document)(name, source, parent);
 
 export const create = (name, parent, sources) =>
-  change("create", name, parent, sources.map(source => ({ _id: randomID(), ...source })));
+  change(
+    "create",
+    name,
+    parent,
+    sources.map(source => ({ _id: randomID(), ...source })),
+  );
 
 const change = (action, name, parent, items) => operate({ action, name, parent: parent?.uuid, items });
 
@@ -71,14 +108,16 @@ export function fromUuidSync(uuid) {
 /** Every document of an operation is changed before the first hook fires. */
 export function apply({ action, name, parent: parentUuid, items, user, time }, hooks = true) {
   const parent = fromUuidSync(parentUuid) ?? null;
-  const collection = parent?.documentName === "Token" ? { get: () => parent.actor } : (parent ?? game)[COLLECTIONS[name]];
+  const collection =
+    parent?.documentName === "Token" ? { get: () => parent.actor } : (parent ?? game)[COLLECTIONS[name]];
   const documents = items.map(item => {
     const document = action === "create" ? build(name, item, parent) : collection.get(item._id);
     if (action === "create") collection.set(document.id, document);
     if (action === "delete") collection.delete(document.id);
     if (action === "update") mergeObject(document._source, deepClone(item));
     document.onChange?.(action, { changed: item, user, time, hooks });
-    for (let part = document; part && (part === document || part.documentName !== "Scene"); part = part.parent) part.prepare();
+    for (let part = document; part && (part === document || part.documentName !== "Scene"); part = part.parent)
+      part.prepare();
     return document;
   });
   if (!hooks) return documents;

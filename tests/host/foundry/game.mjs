@@ -16,16 +16,30 @@ const WORLD_DOCUMENTS = ["User", "Actor", "Scene", "ChatMessage", "Combat"];
 
 class User extends Document {
   targets = new Set();
-  get isGM() { return this.role >= 3; }
-  get isSelf() { return this === game.user; }
-  get character() { return game.actors.get(this._source.characterId) ?? null; }
-  testUserPermission(user) { return user === this; }
+  get isGM() {
+    return this.role >= 3;
+  }
+  get isSelf() {
+    return this === game.user;
+  }
+  get character() {
+    return game.actors.get(this._source.characterId) ?? null;
+  }
+  testUserPermission(user) {
+    return user === this;
+  }
 }
 
 class Combat extends Document {
-  get started() { return this.round > 0; }
-  get scene() { return game.scenes.get(this.sceneId); }
-  get combatant() { return { token: this.scene.tokens.get(this.order[this.turn]) }; }
+  get started() {
+    return this.round > 0;
+  }
+  get scene() {
+    return game.scenes.get(this.sceneId);
+  }
+  get combatant() {
+    return { token: this.scene.tokens.get(this.order[this.turn]) };
+  }
 }
 
 function translator({ lang, words }) {
@@ -34,38 +48,58 @@ function translator({ lang, words }) {
     if (!has(key) && key.startsWith("OSLONA.")) console.error(`No translation of ${key}`);
     return has(key) ? utils.getProperty(words, key) : key;
   };
-  return { lang, has, localize, format: (key, data = {}) => localize(key).replace(/{(\w+)}/g, (_, name) => data[name]) };
+  return {
+    lang,
+    has,
+    localize,
+    format: (key, data = {}) => localize(key).replace(/{(\w+)}/g, (_, name) => data[name]),
+  };
 }
 
 export function installCore({ start }, userId, language) {
   const generation = start.dnd5e < 6 ? 13 : 14;
   const classes = { ...placed, ChatMessage, Combat, User };
   String.prototype.slugify = function () {
-    return this.normalize("NFD").toLowerCase().trim().replace(/[\s-]+/g, "-").replace(/[^a-z0-9-]/g, "");
+    return this.normalize("NFD")
+      .toLowerCase()
+      .trim()
+      .replace(/[\s-]+/g, "-")
+      .replace(/[^a-z0-9-]/g, "");
   };
-  Object.assign(globalThis, { fromUuidSync, Hooks, PIXI, Roll }, {
-    CONFIG: { Dice: {}, ...Object.fromEntries(Object.entries(classes).map(([name, documentClass]) => [name, { documentClass }])) },
-    CONST: {
-      TOKEN_DISPLAY_MODES: { NONE: 0, CONTROL: 10, OWNER_HOVER: 20, HOVER: 30, OWNER: 40, ALWAYS: 50 },
-      TOKEN_DISPOSITIONS: { SECRET: -2, HOSTILE: -1, NEUTRAL: 0, FRIENDLY: 1 },
+  Object.assign(
+    globalThis,
+    { fromUuidSync, Hooks, PIXI, Roll },
+    {
+      CONFIG: {
+        Dice: {},
+        ...Object.fromEntries(Object.entries(classes).map(([name, documentClass]) => [name, { documentClass }])),
+      },
+      CONST: {
+        TOKEN_DISPLAY_MODES: { NONE: 0, CONTROL: 10, OWNER_HOVER: 20, HOVER: 30, OWNER: 40, ALWAYS: 50 },
+        TOKEN_DISPOSITIONS: { SECRET: -2, HOSTILE: -1, NEUTRAL: 0, FRIENDLY: 1 },
+      },
+      foundry: { applications: { api: { ApplicationV2, DialogV2 } }, dice: { terms }, utils: { ...utils } },
+      game: {
+        ready: false,
+        release: { generation },
+        version: `${generation} (test host)`,
+        system: { id: "dnd5e", version: `${start.dnd5e} (test host)` },
+        world: { id: start.id, title: start.id },
+        modules: new utils.Collection(),
+        settings: new Settings(start.settings),
+        i18n: translator(language),
+        clipboard: { copyPlainText: async text => (game.clipboard.text = text) },
+        socket,
+        get user() {
+          return game.users?.get(userId);
+        },
+        get combat() {
+          return game.combats.contents.at(-1) ?? null;
+        },
+      },
+      ui: { notifications },
     },
-    foundry: { applications: { api: { ApplicationV2, DialogV2 } }, dice: { terms }, utils: { ...utils } },
-    game: {
-      ready: false,
-      release: { generation },
-      version: `${generation} (test host)`,
-      system: { id: "dnd5e", version: `${start.dnd5e} (test host)` },
-      world: { id: start.id, title: start.id },
-      modules: new utils.Collection(),
-      settings: new Settings(start.settings),
-      i18n: translator(language),
-      clipboard: { copyPlainText: async text => (game.clipboard.text = text) },
-      socket,
-      get user() { return game.users?.get(userId); },
-      get combat() { return game.combats.contents.at(-1) ?? null; },
-    },
-    ui: { notifications },
-  });
+  );
 }
 
 /** The world's documents exist only after `init`. */
@@ -75,7 +109,8 @@ export function loadWorld({ start, operations, active }) {
     for (const source of start[COLLECTIONS[name]] ?? []) game[COLLECTIONS[name]].set(source._id, build(name, source));
   }
   for (const user of game.users) user.active = active.includes(user.id);
-  const operate = (operation, hooks) => (operation.action === "set" ? game.settings.apply(operation, hooks) : apply(operation, hooks));
+  const operate = (operation, hooks) =>
+    operation.action === "set" ? game.settings.apply(operation, hooks) : apply(operation, hooks);
   for (const operation of operations) operate(operation, false);
   handlers.operation = operation => operate(operation, true);
   handlers.presence = ({ user, active: isActive }) => {

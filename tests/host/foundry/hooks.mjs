@@ -21,9 +21,9 @@ export const Hooks = {
     listeners.get(name)?.delete(id);
   },
   call(name, ...args) {
-    return [...listeners.get(name)?.values() ?? []].every(listener => run(listener, args) !== false);
+    return [...(listeners.get(name)?.values() ?? [])].every(listener => run(listener, args) !== false);
   },
   callAll(name, ...args) {
-    for (const listener of [...listeners.get(name)?.values() ?? []]) run(listener, args);
+    for (const listener of [...(listeners.get(name)?.values() ?? [])]) run(listener, args);
   },
 };

@@ -11,7 +11,10 @@ export const notifications = { info: notifier("info"), warn: notifier("warn"), e
 
 export function renderPlayers() {
   const html = document.getElementById("players");
-  html.innerHTML = `<div>${game.users.filter(user => user.active).map(user => escapeHTML(user.name)).join("\n")}</div>`;
+  html.innerHTML = `<div>${game.users
+    .filter(user => user.active)
+    .map(user => escapeHTML(user.name))
+    .join("\n")}</div>`;
   Hooks.callAll("renderPlayers", {}, html, {}, {});
 }
 

@@ -3,8 +3,12 @@
 const css = (colour, alpha = 1) => `rgb(${colour >> 16} ${(colour >> 8) & 255} ${colour & 255} / ${alpha})`;
 
 class Point {
-  constructor(value) { this.set(value); }
-  set(x, y = x) { Object.assign(this, { x, y }); }
+  constructor(value) {
+    this.set(value);
+  }
+  set(x, y = x) {
+    Object.assign(this, { x, y });
+  }
 }
 
 export class Container {
@@ -41,16 +45,36 @@ export class Container {
 export class Graphics extends Container {
   shapes = [];
 
-  lineStyle(width, colour, alpha) { return Object.assign(this, { line: { width, colour, alpha } }); }
-  beginFill(colour, alpha) { return Object.assign(this, { fill: { colour, alpha } }); }
-  endFill() { return Object.assign(this, { fill: null }); }
-  moveTo(x, y) { return Object.assign(this, { pen: [x, y] }); }
-  lineTo(x, y) { return this.#add("line", [...this.pen, x, y]).moveTo(x, y); }
-  drawPolygon(points) { return this.#add("polygon", points); }
-  drawCircle(x, y, radius) { return this.drawEllipse(x, y, radius, radius); }
-  drawEllipse(x, y, radiusX, radiusY) { return this.#add("ellipse", [x, y, radiusX, radiusY, 0, 0, 2 * Math.PI]); }
-  drawRect(...box) { return this.#add("rect", box); }
-  drawRoundedRect(...box) { return this.#add("roundRect", box); }
+  lineStyle(width, colour, alpha) {
+    return Object.assign(this, { line: { width, colour, alpha } });
+  }
+  beginFill(colour, alpha) {
+    return Object.assign(this, { fill: { colour, alpha } });
+  }
+  endFill() {
+    return Object.assign(this, { fill: null });
+  }
+  moveTo(x, y) {
+    return Object.assign(this, { pen: [x, y] });
+  }
+  lineTo(x, y) {
+    return this.#add("line", [...this.pen, x, y]).moveTo(x, y);
+  }
+  drawPolygon(points) {
+    return this.#add("polygon", points);
+  }
+  drawCircle(x, y, radius) {
+    return this.drawEllipse(x, y, radius, radius);
+  }
+  drawEllipse(x, y, radiusX, radiusY) {
+    return this.#add("ellipse", [x, y, radiusX, radiusY, 0, 0, 2 * Math.PI]);
+  }
+  drawRect(...box) {
+    return this.#add("rect", box);
+  }
+  drawRoundedRect(...box) {
+    return this.#add("roundRect", box);
+  }
 
   #add(kind, numbers) {
     if (!numbers.every(Number.isFinite)) throw new TypeError(`A ${kind} was drawn at ${numbers}`);
@@ -65,7 +89,8 @@ export class Graphics extends Container {
       else for (let i = 0; i < numbers.length; i += 2) context.lineTo(numbers[i], numbers[i + 1]);
       if (kind === "polygon") context.closePath();
       if (fill) Object.assign(context, { fillStyle: css(fill.colour, fill.alpha) }).fill();
-      if (line?.width) Object.assign(context, { strokeStyle: css(line.colour, line.alpha), lineWidth: line.width }).stroke();
+      if (line?.width)
+        Object.assign(context, { strokeStyle: css(line.colour, line.alpha), lineWidth: line.width }).stroke();
     }
   }
 }
@@ -84,9 +109,18 @@ export class Text extends Container {
   }
 
   paintSelf(context) {
-    Object.assign(context, { font: this.font, fillStyle: css(this.style.fill), textAlign: "center", textBaseline: "middle" });
+    Object.assign(context, {
+      font: this.font,
+      fillStyle: css(this.style.fill),
+      textAlign: "center",
+      textBaseline: "middle",
+    });
     this.lines.forEach((line, index) => {
-      context.fillText(line, (0.5 - this.anchor.x) * this.width, ((index + 0.5) / this.lines.length - this.anchor.y) * this.height);
+      context.fillText(
+        line,
+        (0.5 - this.anchor.x) * this.width,
+        ((index + 0.5) / this.lines.length - this.anchor.y) * this.height,
+      );
     });
   }
 }

@@ -32,24 +32,37 @@ export class Region extends Document {
   static embedded = ["RegionBehavior"];
   static defaults = { shapes: [], elevation: { bottom: null, top: null } };
 
-  testUserPermission(user) { return user.isGM || this.ownership?.[user.id] === 3; }
+  testUserPermission(user) {
+    return user.isGM || this.ownership?.[user.id] === 3;
+  }
 
   get polygons() {
     return this.shapes.map(({ type, x, y, width, height, radius, points }) => {
       if (type === "rectangle") return { points: [x, y, x + width, y, x + width, y + height, x, y + height] };
       const around = Array.from({ length: 32 }, (_, step) => (step * Math.PI) / 16);
-      return { points: points ?? around.flatMap(angle => [x + radius * Math.cos(angle), y + radius * Math.sin(angle)]) };
+      return {
+        points: points ?? around.flatMap(angle => [x + radius * Math.cos(angle), y + radius * Math.sin(angle)]),
+      };
     });
   }
 }
 
 export class MeasuredTemplate extends Document {
-  testUserPermission(user) { return user.isGM || this.author === user.id; }
+  testUserPermission(user) {
+    return user.isGM || this.author === user.id;
+  }
 }
 
 export class Token extends Document {
   static defaults = {
-    width: 1, height: 1, elevation: 0, shape: 4, hidden: false, disposition: -1, displayName: 0, actorId: null,
+    width: 1,
+    height: 1,
+    elevation: 0,
+    shape: 4,
+    hidden: false,
+    disposition: -1,
+    displayName: 0,
+    actorId: null,
     actorLink: false,
   };
 
@@ -57,12 +70,16 @@ export class Token extends Document {
   get actor() {
     const base = game.actors.get(this.actorId) ?? null;
     if (!base || this.actorLink) return base;
-    return this.synthetic ??= build("Actor", mergeObject(base.toObject(), this.delta ?? {}), this);
+    return (this.synthetic ??= build("Actor", mergeObject(base.toObject(), this.delta ?? {}), this));
   }
 
-  get object() { return canvas.scene === this.parent ? canvas.tokens.get(this.id) : null; }
+  get object() {
+    return canvas.scene === this.parent ? canvas.tokens.get(this.id) : null;
+  }
 
-  testUserPermission(user, level) { return user.isGM || !!this.actor?.testUserPermission(user, level); }
+  testUserPermission(user, level) {
+    return user.isGM || !!this.actor?.testUserPermission(user, level);
+  }
 
   /** `x` and `y` follow the animation, so they lag the source. */
   prepare() {

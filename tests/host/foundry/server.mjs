@@ -35,7 +35,8 @@ export const socket = {
   /** A function that is shown each incoming message. */
   spy: null,
   on: (channel, listener) => channels.set(channel, listener),
-  emit: (channel, data, { recipients } = {}) => link.send(JSON.stringify({ type: "socket", channel, data, recipients })),
+  emit: (channel, data, { recipients } = {}) =>
+    link.send(JSON.stringify({ type: "socket", channel, data, recipients })),
 };
 
 /** Whatever arrives while the page loads waits for `resume`. */

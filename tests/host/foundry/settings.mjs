@@ -9,8 +9,12 @@ export class Settings {
     this.world = world;
   }
 
-  register(scope, key, config) { this.settings.set(`${scope}.${key}`, config); }
-  registerMenu(scope, key, config) { this.menus.set(`${scope}.${key}`, config); }
+  register(scope, key, config) {
+    this.settings.set(`${scope}.${key}`, config);
+  }
+  registerMenu(scope, key, config) {
+    this.menus.set(`${scope}.${key}`, config);
+  }
 
   #config(name) {
     if (!this.settings.has(name)) throw new Error(`"${name}" is not a registered game setting`);

@@ -1,19 +1,35 @@
 const isPlain = value => value?.constructor === Object;
 
 export class Collection extends Map {
-  get contents() { return [...this.values()]; }
-  [Symbol.iterator]() { return this.values(); }
-  find(test) { return this.contents.find(test); }
-  filter(test) { return this.contents.filter(test); }
-  map(change) { return this.contents.map(change); }
-  some(test) { return this.contents.some(test); }
-  getName(name) { return this.find(entry => entry.name === name); }
+  get contents() {
+    return [...this.values()];
+  }
+  [Symbol.iterator]() {
+    return this.values();
+  }
+  find(test) {
+    return this.contents.find(test);
+  }
+  filter(test) {
+    return this.contents.filter(test);
+  }
+  map(change) {
+    return this.contents.map(change);
+  }
+  some(test) {
+    return this.contents.some(test);
+  }
+  getName(name) {
+    return this.find(entry => entry.name === name);
+  }
 }
 
 /** Only plain objects and arrays are copied. */
 export function deepClone(value) {
   if (Array.isArray(value)) return value.map(deepClone);
-  return isPlain(value) ? Object.fromEntries(Object.entries(value).map(([key, part]) => [key, deepClone(part)])) : value;
+  return isPlain(value)
+    ? Object.fromEntries(Object.entries(value).map(([key, part]) => [key, deepClone(part)]))
+    : value;
 }
 
 export const getProperty = (object, path) => path.split(".").reduce((part, key) => part?.[key], object);
@@ -28,7 +44,8 @@ export function setProperty(object, path, value) {
 
 export function expandObject(object) {
   const expanded = {};
-  for (const [path, value] of Object.entries(object)) setProperty(expanded, path, isPlain(value) ? expandObject(value) : value);
+  for (const [path, value] of Object.entries(object))
+    setProperty(expanded, path, isPlain(value) ? expandObject(value) : value);
   return expanded;
 }
 
