@@ -8,6 +8,7 @@ import { questionFor } from "./cover/questions.mjs";
 import { rivalModule } from "./dnd5e/neighbours.mjs";
 import { findRows } from "./dnd5e/rows.mjs";
 import { actorOf } from "./dnd5e/tokens.mjs";
+import { answersPing } from "./relay/channel.mjs";
 import { waitingKeys } from "./relay/outbox.mjs";
 import { presence } from "./relay/presence.mjs";
 import { request } from "./relay/relay.mjs";
@@ -22,6 +23,10 @@ const TRIALS = {
   "A GM is connected to the bridge": async () => !!presence.server || `${await likelyCause()}`,
   "No other module supplies cover": () => rivalModule() ?? true,
   "The module socket is declared": () => game.modules.get("oslona").socket || "restart the world",
+  "Another user's browser answers on it": async () => {
+    const other = game.users.find(user => user.active && !user.isSelf);
+    return other && ((await answersPing(other.id)) || "no answer");
+  },
   "The log is up to date": () => !waitingKeys().length || `${waitingKeys().length} entries wait for the bridge`,
   "dnd5e's roll methods are wrapped": () => [...wrappedMethods].find(([, found]) => !found)?.[0] ?? true,
   "A d20 roll keeps its target and our notes": tryRoll,

@@ -1,5 +1,8 @@
 """Living with other modules, each of which is a stand-in here, and with macros."""
 
+import re
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import Error, expect
 
@@ -89,3 +92,13 @@ def test_the_api_and_the_hook(seat):
     ala.aim("Archer", "Orc").use("Bow", 16)
     rest = {"action": "rwak", "status": "applied", "degree": "half", "bonus": 2, "blocked": False}
     assert ala.js("heard") == ["Archer", "Orc", "Bow", rest]
+
+
+def test_the_macros_in_the_manual_run(seat):
+    manual = (Path(__file__).parents[2] / "docs/api.md").read_text(encoding="utf-8")
+    ala = seat(scene(archer(), orc(), goblin())).ala.aim("Archer", "Orc")
+    for macro in re.findall(r"```js\n(.*?)```", manual, flags=re.DOTALL):
+        ala.js(f"async () => {{ const [token] = canvas.tokens.controlled; {macro} }}")
+    expect(ala.notices).to_have_text("Half cover, +2: Goblin in the way")
+    with ala.page.expect_console_message(lambda message: message.text == "Orc half false"):
+        ala.use("Bow", 16)

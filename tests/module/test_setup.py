@@ -121,9 +121,9 @@ def test_the_gm_is_warned_once_if_combat_starts_without_the_bridge(seat):
 
 
 def test_the_self_test_passes_here_and_names_what_breaks(play):
-    gm = play(scene(archer(), orc(), goblin())).gm
-    gm.aim("Archer", "Orc").use("Bow", 16)
-    gm.table.log()
+    table = play(scene(archer(), orc(), goblin()))
+    gm = table.gm
+    table.ala.aim("Archer", "Orc").use("Bow", 16)
     gm.play("openMenu", "oslona.selfTest")
     expect(gm.dialog).to_contain_text("Everything that could be tried works.")
     gm.dialog.get_by_role("button", name="Copy the report").click()
@@ -131,7 +131,7 @@ def test_the_self_test_passes_here_and_names_what_breaks(play):
     report = gm.js("game.clipboard.text")
     assert "ok       Two tokens on this scene get a ruling" in report
     assert "untried" not in report
-    assert gm.table.bridge.code not in report
+    assert table.bridge.code not in report
 
     gm.js("delete canvas.canvasCoordinatesFromClient")
     gm.play("openMenu", "oslona.selfTest")

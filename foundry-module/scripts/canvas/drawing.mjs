@@ -3,6 +3,9 @@
 /** From Okabe and Ito's palette, which colour-blind people can tell apart. */
 export const COLOURS = { none: 0xdddddd, half: 0xf0e442, three_quarters: 0xe69f00, total: 0x0072b2 };
 
+/** @type {Record<string, number>} The map lies under Foundry's own layers, and the overlay under our labels. */
+const DEPTHS = { map: 0, overlay: 900 };
+
 /** @type {Map<string, PIXI.Container>} */
 const drawings = new Map();
 
@@ -26,7 +29,7 @@ export function freshDrawing(name) {
   const drawing = new PIXI.Container();
   drawing.name = `oslona.${name}`;
   drawing.eventMode = "none";
-  drawing.zIndex = name === "map" ? 0 : 1000;
+  drawing.zIndex = DEPTHS[name] ?? 1000;
   drawings.set(name, drawing);
   canvas.interface?.addChild(drawing);
   return drawing;

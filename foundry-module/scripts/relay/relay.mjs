@@ -3,21 +3,17 @@
 import { connection } from "../bridge/connection.mjs";
 import { Code } from "../bridge/protocol.mjs";
 import { CallError, codeOf, patienceFor, Pending, UNREACHABLE } from "../bridge/rpc.mjs";
-import { guarded } from "../guard.mjs";
+import { emit, listen, TAB } from "./channel.mjs";
 import { presence, setServer } from "./presence.mjs";
 import { serve } from "./service.mjs";
 
 /** @import { Calls } from "../bridge/protocol.mjs" */
 /** @import { Relayed } from "./service.mjs" */
 
-const CHANNEL = "module.oslona";
-/** One user may have several tabs, and the socket cannot tell them apart. */
-const TAB = crypto.getRandomValues(new Uint32Array(2)).join("-");
-
 const pending = new Pending();
 
 export function joinRelay() {
-  game.socket.on(CHANNEL, (message, userId) => guarded(() => receive(message, game.users.get(userId))));
+  listen(receive);
   emit({ type: "who" });
 }
 
@@ -76,11 +72,10 @@ function changeServer(server) {
 
 /**
  * @param {any} message
- * @param {User | undefined} sender
+ * @param {User.Stored} sender
  */
 async function receive(message, sender) {
-  const { type, from, to } = message ?? {};
-  if (!sender?.id || from === TAB || (to && to !== TAB)) return;
+  const { type, from, to } = message;
   if (type === "who" && connection.lease) announce();
   if (type === "request" && to)
     emit({ type: "reply", to: from, id: message.id, ...(await answer(message, sender)) }, sender.id);
@@ -114,12 +109,4 @@ async function serveHere(method, params, user) {
     presence.kept.send();
   }
   return result;
-}
-
-/**
- * @param {object} message
- * @param {string} [userId]  Everyone otherwise.
- */
-function emit(message, userId) {
-  game.socket.emit(CHANNEL, { ...message, from: TAB }, ...(userId ? [{ recipients: [userId] }] : []));
 }

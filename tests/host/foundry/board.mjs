@@ -11,6 +11,9 @@ export function paintBoard() {
   pen.lineStyle(1, 0x000000, 0.25);
   for (let at = 0; at < scene.width; at += size)
     pen.moveTo(at, 0).lineTo(at, scene.height).moveTo(0, at).lineTo(scene.width, at);
+  for (const { points } of scene.regions.contents.flatMap(region => region.polygons)) {
+    pen.beginFill(0x3b2f22).drawPolygon(points).endFill();
+  }
   for (const { c, door, ds, sight } of scene.walls) {
     pen
       .lineStyle(sight ? 7 : 4, door ? 0xa86a32 : sight ? 0x1a1a1a : 0xb0a898, ds === 1 ? 0.25 : 1)

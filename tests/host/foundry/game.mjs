@@ -59,6 +59,9 @@ function translator({ lang, words }) {
 export function installCore({ start }, userId, language) {
   const generation = start.dnd5e < 6 ? 13 : 14;
   const classes = { ...placed, ChatMessage, Combat, User };
+  Set.prototype.first = function () {
+    return [...this][0];
+  };
   String.prototype.slugify = function () {
     return this.normalize("NFD")
       .toLowerCase()
