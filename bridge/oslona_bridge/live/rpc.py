@@ -42,13 +42,29 @@ class Method(NamedTuple):
     handler: Callable[[Any], Any]
 
 
+class Allowance:
+    """Calls that a connection may still make. It fills again at a steady rate."""
+
+    def __init__(self) -> None:
+        self._left, self._checked = float(MAX_BURST), time.monotonic()
+
+    def take(self) -> bool:
+        now = time.monotonic()
+        self._left = min(MAX_BURST, self._left + (now - self._checked) * MAX_CALLS_PER_SECOND)
+        self._checked = now
+        if self._left < 1:
+            return False
+        self._left -= 1
+        return True
+
+
 class Peer:
     def __init__(self, socket: ServerConnection) -> None:
         self.socket = socket
         self.paired = False
         self._tasks: set[asyncio.Task[Any]] = set()
         self._jobs = 0
-        self._allowance, self._checked = float(MAX_BURST), time.monotonic()
+        self._allowance = Allowance()
         self._hang_up = False
 
     async def serve(self, methods: Mapping[str, Method]) -> None:
@@ -132,12 +148,8 @@ class Peer:
         return call
 
     def _call(self, methods: Mapping[str, Method], name: str, params: Any) -> Any:
-        now = time.monotonic()
-        self._allowance = min(MAX_BURST, self._allowance + (now - self._checked) * MAX_CALLS_PER_SECOND)
-        self._checked = now
-        if self._allowance < 1:
+        if not self._allowance.take():
             raise RpcError(Code.LIMIT, f"more than {MAX_CALLS_PER_SECOND} calls a second; slow down")
-        self._allowance -= 1
         if self.paired == (name == "hello"):
             if self.paired:
                 raise RpcError(Code.INVALID_REQUEST, "this connection is paired already")

@@ -10,6 +10,7 @@ from oslona_rules.degree import TOTAL
 from oslona_rules.grid import Bounds
 from oslona_rules.levels import Level, span
 from oslona_rules.plane import EPSILON, Point, crossing, inside
+from oslona_rules.presets import PRESETS
 from oslona_rules.scene import Scene
 from oslona_rules.tactics.job import Job
 from oslona_rules.tokens import Token
@@ -39,8 +40,7 @@ class _Ground:
         self.blocks = [
             solid
             for solid in solids
-            if solid.kind != "floor"
-            and solid.ceiling is TOTAL
+            if (solid.kind in PRESETS or (solid.kind == "object" and solid.ceiling is TOTAL))
             and self._meets(solid.bottom, solid.top, solid.level)
             and not solid.holds(token.x, token.y)
         ]
@@ -98,7 +98,7 @@ class _Ground:
 
 
 def walks(scene: Scene, token: Token, enemies: list[Token], speed: float, bounds: Bounds | None) -> Job[list[Walk]]:
-    """Round walls, closed doors and enemies, through allies, and never off an upper floor. A diagonal is one space."""
+    """Round walls, furniture, trunks and enemies, through allies, and never off an upper floor. A diagonal is one space."""
     ground, grid = _Ground(scene, token, enemies, speed, bounds), scene.grid
     queue: list[tuple[float, float, tuple[Point, ...]]] = [(0.0, 0.0, ((token.x, token.y),))]
     seen: set[Point] = set()

@@ -1,0 +1,105 @@
+/** A cover map, a plan or a scene check: each draws on the map and returns its part of the side panel. */
+
+import { button, fill, html, svg } from "./dom.mjs";
+import { t } from "./language.mjs";
+import { badge, DEGREES, MARKS, obstacleName } from "./ruling.mjs";
+
+/** @import {SceneMap} from "./scene-map.mjs" */
+/** @import {Audit, CoverMap, Finding, Move, Place} from "./types.mjs" */
+
+/**
+ * @param {SceneMap} map
+ * @param {CoverMap} cover
+ */
+export function showCover(map, { outline, spaces }) {
+  const layers = [...Map.groupBy(spaces, space => space.degree)].map(([degree, group]) => {
+    const d = group.map(({ x, y }) => `M${outline.map(([dx, dy]) => [x + dx, y + dy]).join(" ")}z`).join("");
+    const layer = svg("g", { class: `spaces ${degree}` }, svg("path", { d }));
+    if (MARKS[degree]) for (const { x, y } of group) layer.append(svg("text", { x, y }, MARKS[degree]));
+    return layer;
+  });
+  fill(map.under, ...layers);
+  const keys = DEGREES.map(degree =>
+    html("li", {}, html("span", { class: `swatch ${degree}` }, MARKS[degree]), t(`degree.${degree}`)),
+  );
+  return html("ul", { class: "legend" }, ...keys);
+}
+
+/**
+ * @param {SceneMap} map
+ * @param {Move[]} moves
+ */
+export function showPlan(map, moves) {
+  const path = svg("polyline", { class: "path", points: moves[0].path.join(" ") });
+  fill(map.over, path, ...moves.map((move, index) => pin(map, move, index + 1)));
+  const items = moves.map(move => {
+    const best = move.facings.reduce((a, b) => (DEGREES.indexOf(b.shot) < DEGREES.indexOf(a.shot) ? b : a));
+    const shot = t(best.shot === "total" ? "plan.no_shot" : "plan.shot", { name: best.name, degree: t(`degree.${best.shot}`) });
+    const facings = move.facings.map(({ name, cover, obstacle, obstacle_name }) => {
+      const behind = obstacle ? ` (${obstacleName({ kind: obstacle, name: obstacle_name })})` : "";
+      return html("li", {}, html("span", {}, name + behind), badge(cover));
+    });
+    const label = t(move.feet ? "plan.move" : "plan.stay", { feet: move.feet });
+    const trace = button(label, () => path.setAttribute("points", move.path.join(" ")));
+    return html("li", {}, trace, html("ul", { class: "steps" }, ...facings), html("small", {}, shot));
+  });
+  return html("ol", { class: "moves" }, ...items);
+}
+
+/**
+ * @param {SceneMap} map
+ * @param {Audit} audit
+ */
+export function showAudit(map, { findings, sides }) {
+  fill(map.over, ...findings.flatMap((finding, index) => finding.places.map(place => pin(map, place, index + 1))));
+  const items = findings.map(finding =>
+    html(
+      "li",
+      {},
+      html("strong", { class: finding.severity }, `${t(`severity.${finding.severity}`)} (${finding.count}): `),
+      t(`audit.${finding.kind}`),
+      ...finding.details.map(detail => html("small", {}, detail)),
+      html(
+        "div",
+        { class: "row" },
+        ...finding.places.map(place =>
+          button(placeName(finding, place), () => map.viewport.showAround([[place.x, place.y]], 3 * map.drawing.space)),
+        ),
+      ),
+    ),
+  );
+  const shares = sides.map(({ side, pairs, degrees }) =>
+    html(
+      "p",
+      {},
+      html("strong", {}, `${t(`side.${side}`)}: `),
+      DEGREES.map(degree => `${t(`degree.${degree}`)} ${Math.round((100 * degrees[degree]) / pairs)}%`).join(", "),
+    ),
+  );
+  return html(
+    "div",
+    {},
+    items.length ? html("ol", { class: "findings" }, ...items) : html("p", {}, t("audit.clean")),
+    shares.length > 0 && html("h3", {}, t("audit.sides")),
+    ...shares,
+  );
+}
+
+/**
+ * @param {Finding} finding
+ * @param {Place} place
+ */
+function placeName({ kind }, { name, ids, feet }) {
+  if (kind === "token_in_wall") return name || ids[0];
+  return kind === "gap" ? t("audit.inches", { size: Math.round(feet * 12) }) : t("audit.feet", { size: Math.round(feet) });
+}
+
+/**
+ * @param {SceneMap} map
+ * @param {{x: number, y: number}} at
+ * @param {number} number
+ */
+function pin(map, { x, y }, number) {
+  const ring = svg("circle", { cx: x, cy: y, r: map.drawing.space * 0.35 });
+  return svg("g", { class: "pin" }, ring, svg("text", { x, y }, String(number)));
+}

@@ -1,0 +1,172 @@
+/** The Scene tab: a copy of a scene on which to move tokens, open doors and see rulings. */
+
+import { handlesFor } from "./bench-handles.mjs";
+import { BenchSources } from "./bench-sources.mjs";
+import { BenchTools } from "./bench-tools.mjs";
+import { rowButton } from "./decision-list.mjs";
+import { button, field, fill, html, offer } from "./dom.mjs";
+import { t } from "./language.mjs";
+import { link } from "./link.mjs";
+import { notify } from "./notices.mjs";
+import { badge, silhouette, stepList } from "./ruling.mjs";
+import { SceneMap } from "./scene-map.mjs";
+
+/** @import {Account, Drawing, Row, Settings, Token} from "./types.mjs" */
+
+const LATEST = 3;
+
+export class Bench {
+  sources = new BenchSources(opened => this.#show(opened));
+  #attacker = html("select", { name: "attacker", change: () => this.#update() });
+  #target = html("select", { name: "target", change: () => this.#update() });
+  #method = html("select", { name: "method", change: () => this.#update() });
+  #elevation = html("input", { type: "number", step: "any", change: () => this.#raise() });
+  #ruling = html("div", { class: "ruling", "aria-live": "polite" });
+  #latest = html("section", { class: "latest" });
+  #stage = html("div", { class: "stage" });
+  #tools = new BenchTools(() => this.#map && { map: this.#map, ...this.#pair, settings: this.#settings });
+  #panel = html(
+    "aside",
+    {},
+    html(
+      "div",
+      { class: "tools" },
+      field(t("bench.attacker"), this.#attacker),
+      field(t("bench.target"), this.#target),
+      field(t("bench.elevation"), this.#elevation),
+      field(t("bench.method"), this.#method),
+      button(t("bench.add_friend"), () => this.#add(1)),
+      button(t("bench.add_foe"), () => this.#add(-1)),
+    ),
+    this.#ruling,
+    button(t("bench.roll"), () => this.#rule("roll"), { class: "primary" }),
+    this.#tools.element,
+    this.#latest,
+  );
+  element = html("div", { class: "bench" }, this.#stage, this.#panel);
+  /** @type {SceneMap | undefined} */
+  #map;
+  #worldSettings = {};
+
+  /** @param {(id: string) => unknown} openDecision */
+  constructor(openDecision) {
+    this.openDecision = openDecision;
+    this.close();
+  }
+
+  /** The bridge forgets its copy of the scene when the socket closes. */
+  close() {
+    [this.#map, this.#panel.hidden] = [undefined, true];
+    fill(this.#stage, this.sources.element, html("p", { class: "hint drop" }, t("bench.empty")));
+  }
+
+  get #pair() {
+    return { attacker: this.#attacker.value, target: this.#target.value };
+  }
+
+  get #settings() {
+    return { ...this.#worldSettings, method: this.#method.value };
+  }
+
+  /** @param {{drawing: Drawing, settings: Settings, skipped: number}} opened */
+  #show({ drawing, settings, skipped }) {
+    /** @type {SceneMap} */
+    const map = new SceneMap(drawing, handlesFor(this, () => map));
+    [this.#map, this.#worldSettings, this.#panel.hidden] = [map, settings, false];
+    fill(this.#stage, this.sources.element, map.element, html("p", { class: "hint" }, t("bench.help")));
+    offer(this.#method, ["body", "corners"].map(name => [name, t(`method.${name}`)]), settings.method);
+    const attacker = drawing.tokens.find(token => token.side > 0 && token.active) ?? drawing.tokens[0];
+    const others = drawing.tokens.filter(token => token !== attacker);
+    this.#offerTokens(attacker?.id, (others.find(token => token.side !== attacker.side) ?? others[0])?.id);
+    if (skipped) notify(t("bench.skipped", { count: skipped }));
+    return this.#update();
+  }
+
+  /**
+   * @param {string} id
+   * @param {boolean} attacks
+   */
+  pick(id, attacks) {
+    const [chosen, other] = attacks ? [this.#attacker, this.#target] : [this.#target, this.#attacker];
+    if (other.value === id) other.value = chosen.value;
+    chosen.value = id;
+    return this.#update();
+  }
+
+  /** @param {{id: string, x: number, y: number, elevation?: number, name?: string, side?: number}} where */
+  async place(where) {
+    /** @type {Token} */
+    const placed = await link.call("bench.place", where);
+    const tokens = this.#map?.drawing.tokens ?? [];
+    const known = tokens.find(token => token.id === placed.id);
+    if (known) Object.assign(known, placed);
+    else {
+      tokens.push(placed);
+      const { attacker, target } = this.#pair;
+      this.#offerTokens(placed.side > 0 ? placed.id : attacker, placed.side > 0 ? target : placed.id);
+    }
+    await this.#update();
+  }
+
+  /** @param {string} id */
+  async toggle(id) {
+    const door = await link.call("bench.door", { id });
+    Object.assign(this.#map?.drawing.walls.find(wall => wall.id === id) ?? {}, door);
+    await this.#update();
+  }
+
+  async showLatest() {
+    /** @type {Row[]} */
+    const rows = (await link.call("decisions", { filter: { game: "workbench" } })).slice(0, LATEST);
+    fill(this.#latest, rows.length > 0 && html("h3", {}, t("bench.latest")), ...rows.map(row => rowButton(row, this.openDecision)));
+  }
+
+  #offerTokens(attacker = "", target = "") {
+    const options = [["", t("bench.choose")], ...(this.#map?.drawing.tokens ?? []).map(it => [it.id, it.name || it.id])];
+    offer(this.#attacker, options, attacker);
+    offer(this.#target, options, target);
+  }
+
+  /** @param {number} side */
+  async #add(side) {
+    if (!this.#map) return;
+    const { viewport, drawing } = this.#map;
+    const number = drawing.tokens.filter(token => token.side === side).length + 1;
+    const [x, y] = [viewport.centre[0] - 2 * side * drawing.space, viewport.centre[1] + ((number - 1) % 5) * drawing.space];
+    await this.place({ id: `added-${side}-${number}`, name: t(side > 0 ? "bench.friend" : "bench.foe", { number }), side, x, y });
+  }
+
+  async #raise() {
+    const token = this.#map?.drawing.tokens.find(it => it.id === this.#attacker.value);
+    if (!token) return;
+    const [x, y] = [token.x + token.anchor[0], token.y + token.anchor[1]];
+    await this.place({ id: token.id, x, y, elevation: Number(this.#elevation.value) });
+  }
+
+  /** The demo's log is a scratch one, so it takes every ruling. A real log takes only rolls. */
+  async #update() {
+    await this.#rule(this.sources.demo ? "ruling" : null);
+    await this.#tools.run();
+  }
+
+  /** @param {"ruling" | "roll" | null} log */
+  async #rule(log) {
+    const [map, { attacker, target }] = [this.#map, this.#pair];
+    if (!map) return;
+    this.#elevation.value = String(map.drawing.tokens.find(token => token.id === attacker)?.elevation ?? 0);
+    if (!attacker || !target || attacker === target) {
+      map.draw({ ends: [attacker, target] });
+      return fill(this.#ruling, html("p", { class: "hint" }, t("bench.pair")));
+    }
+    const question = { scene: "bench", attacker, target };
+    /** @type {{account: Account, elsewhere: string[]}} */
+    const { account, elsewhere } = await link.call("bench.rule", { question, settings: this.#settings, action: "rwak", log });
+    map.draw({ ends: [attacker, target], account, elsewhere });
+    fill(
+      this.#ruling,
+      html("h2", {}, badge(account.degree), account.close_call && html("span", { class: "mark" }, t("mark.close_call"))),
+      stepList(account),
+      account.silhouette && silhouette(account.silhouette),
+    );
+  }
+}

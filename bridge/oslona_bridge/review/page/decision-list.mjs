@@ -1,0 +1,129 @@
+/** Decisions, newest first, under their game and combat round. */
+
+import { button, fill, html, keepingFocus } from "./dom.mjs";
+import { language, t } from "./language.mjs";
+import { link } from "./link.mjs";
+import { badge } from "./ruling.mjs";
+
+/** @import {Row} from "./types.mjs" */
+
+const PAGE = 100;
+const DAY = new Intl.DateTimeFormat(language, { dateStyle: "medium" });
+const CLOCK = new Intl.DateTimeFormat(language, { timeStyle: "short" });
+const LAST_DATE = 8.64e15;
+
+/** @param {Row} row */
+export function pairOf(row) {
+  return `${row.attacker || t("list.area")} → ${row.target}`;
+}
+
+/** @param {Row} row */
+export function whenOf(row) {
+  const time = Math.min(row.time, LAST_DATE);
+  return { day: DAY.format(time), clock: CLOCK.format(time) };
+}
+
+/** @param {Row} row */
+export function resultOf(row) {
+  return row.success === null ? "" : t(`result.${row.action === "save" ? "save" : "attack"}.${row.success}`);
+}
+
+/** @param {Row} row */
+export function marksOf(row) {
+  const marks = [
+    .../** @type {const} */ (["changed_outcome", "close_call", "overridden"]).filter(mark => row[mark]),
+    ...[row.status].filter(status => status === "refused" || status === "advised"),
+    ...(row.verdict ? [row.verdict] : []),
+  ];
+  return marks.map(mark => html("span", { class: `mark ${mark}` }, t(`mark.${mark}`)));
+}
+
+/**
+ * @param {Row} row
+ * @param {(id: string) => unknown} open
+ * @param {boolean} current
+ */
+export function rowButton(row, open, current = false) {
+  return html(
+    "button",
+    { type: "button", class: "decision", "data-key": row.id, "aria-current": current, click: () => open(row.id) },
+    html("strong", {}, pairOf(row)),
+    badge(row.degree),
+    html("small", {}, [whenOf(row).clock, row.item, resultOf(row)].filter(Boolean).join(" · "), ...marksOf(row)),
+  );
+}
+
+export class DecisionList {
+  element = html("div", { class: "list", keydown: event => this.#step(event) });
+  /** @type {Row[]} */
+  #rows = [];
+  #more = false;
+  #filter = {};
+  #current = "";
+  #loads = 0;
+
+  /** @param {(id: string) => unknown} open */
+  constructor(open) {
+    this.open = open;
+  }
+
+  /** @param {string} id */
+  select(id) {
+    this.#current = id;
+    this.#draw();
+  }
+
+  /**
+   * @param {object} filter
+   * @param {string[]} [changed] The ids that have changed, when the filter is the same: older pages are then kept.
+   */
+  async load(filter, changed) {
+    const load = ++this.#loads;
+    /** @type {Row[]} */
+    const newest = await link.call("decisions", { filter });
+    const overlap = changed && newest.length === PAGE ? this.#rows.findIndex(row => row.id === newest[PAGE - 1].id) : -1;
+    const older = overlap < 0 ? [] : this.#rows.slice(overlap + 1);
+    const fresh = await Promise.all(
+      older.map(row => (changed?.includes(row.id) ? link.call("decisions", { filter: { ...filter, id: row.id } }) : [row])),
+    );
+    if (load !== this.#loads) return;
+    if (!older.length) this.#more = newest.length === PAGE;
+    [this.#rows, this.#filter] = [[...newest, ...fresh.flat()], filter];
+    this.#draw();
+  }
+
+  async #loadOlder() {
+    const [load, last] = [++this.#loads, this.#rows[this.#rows.length - 1]];
+    const older = await link.call("decisions", { filter: this.#filter, before: [last.time, last.number] });
+    if (load !== this.#loads) return;
+    this.#rows.push(...older);
+    this.#more = older.length === PAGE;
+    this.#draw();
+  }
+
+  #draw() {
+    const items = this.#rows.flatMap((row, index) => {
+      const before = this.#rows[index - 1];
+      const newGame = before?.game !== row.game || whenOf(before).day !== whenOf(row).day;
+      const newRound = newGame || before.combat !== row.combat || before.round !== row.round || before.scene !== row.scene;
+      const round = row.round ? t("list.round", { round: row.round }) : t("list.no_combat");
+      return [
+        newGame && html("h2", {}, `${row.title} · ${whenOf(row).day}`),
+        newRound && html("h3", {}, `${round} · ${row.scene}`),
+        rowButton(row, this.open, row.id === this.#current),
+      ];
+    });
+    const nothing = html("p", { class: "hint" }, t(Object.keys(this.#filter).length ? "list.none" : "list.empty"));
+    const older = this.#more && button(t("list.older"), () => this.#loadOlder(), { "data-key": "older" });
+    keepingFocus(this.element, () => fill(this.element, ...(items.length ? items : [nothing]), older));
+  }
+
+  /** @param {KeyboardEvent} event */
+  #step(event) {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    const buttons = [...this.element.querySelectorAll("button")];
+    buttons[buttons.findIndex(it => it === event.target) + step]?.focus();
+  }
+}

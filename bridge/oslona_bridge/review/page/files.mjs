@@ -1,0 +1,48 @@
+/** Files that go out of the page, and files that come in. */
+
+import { html } from "./dom.mjs";
+import { t } from "./language.mjs";
+
+const LARGE = 2 ** 21;
+const LARGEST = 45 * 2 ** 20;
+
+/**
+ * @param {string} name
+ * @param {string} text
+ */
+export function download(name, text) {
+  // Excel needs the byte-order mark to read Polish letters.
+  const href = URL.createObjectURL(new Blob([name.endsWith(".csv") ? "\ufeff" : "", text]));
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
+ * A scene file as base64, without the picture that a Universal VTT file embeds.
+ * @param {File} file
+ * @returns {Promise<string>}
+ */
+export async function encoded(file) {
+  const blob = file.size > LARGE ? withoutPicture(file, new Uint8Array(await file.arrayBuffer())) : file;
+  if (blob.size > LARGEST) throw new Error(t("bench.too_large"), { cause: "limit" });
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split("base64,")[1] ?? "");
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(blob);
+  });
+}
+
+/**
+ * @param {File} file
+ * @param {Uint8Array} bytes
+ */
+function withoutPicture(file, bytes) {
+  const quote = '"'.charCodeAt(0);
+  for (let start = bytes.indexOf(quote), end; start >= 0 && (end = bytes.indexOf(quote, start + 1)) >= 0; start = end) {
+    const isPicture =
+      end - start > LARGE / 2 && /"image"\s*:\s*$/.test(new TextDecoder().decode(bytes.subarray(Math.max(0, start - 20), start)));
+    if (isPicture) return new Blob([file.slice(0, start + 1), file.slice(end)]);
+  }
+  return file;
+}

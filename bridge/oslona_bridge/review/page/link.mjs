@@ -1,0 +1,74 @@
+/** The page's socket to the bridge. It dispatches "open", "closed" and "refused", and each notice by its name. */
+
+const RETRY_MS = 1500;
+const WRONG_KEY = 2;
+
+export class Link extends EventTarget {
+  /** @type {WebSocket | undefined} */
+  #socket;
+  /** @type {Map<number, {resolve: (result: any) => void, reject: (error: Error) => void}>} */
+  #waiting = new Map();
+  #lastId = 0;
+
+  /** @param {string} key */
+  connect(key) {
+    const socket = (this.#socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/review`));
+    let refused = false;
+    socket.onopen = () =>
+      this.call("hello", { key }).then(
+        welcome => this.#tell("open", welcome),
+        error => {
+          refused = error.cause === WRONG_KEY;
+          if (refused) this.#tell("refused");
+        },
+      );
+    socket.onmessage = event => this.#receive(JSON.parse(event.data));
+    socket.onclose = () => {
+      for (const { reject } of this.#waiting.values()) reject(new Error("", { cause: "offline" }));
+      this.#waiting.clear();
+      if (refused) return;
+      this.#tell("closed");
+      setTimeout(() => this.connect(key), RETRY_MS);
+    };
+  }
+
+  /**
+   * @param {string} method
+   * @param {object} params
+   * @returns {Promise<any>}
+   */
+  call(method, params = {}) {
+    return new Promise((resolve, reject) => {
+      if (this.#socket?.readyState !== WebSocket.OPEN) throw new Error("", { cause: "offline" });
+      this.#waiting.set(++this.#lastId, { resolve, reject });
+      this.#socket.send(JSON.stringify({ jsonrpc: "2.0", id: this.#lastId, method, params }));
+    });
+  }
+
+  /**
+   * @param {string} name
+   * @param {(detail: any) => unknown} listener
+   */
+  on(name, listener) {
+    this.addEventListener(name, event => listener(/** @type {CustomEvent} */ (event).detail));
+  }
+
+  /** @param {any} message */
+  #receive({ id, method, params, result, error }) {
+    if (method) return this.#tell(method, params);
+    const waiting = this.#waiting.get(id);
+    this.#waiting.delete(id);
+    if (error) waiting?.reject(new Error(error.message, { cause: error.code }));
+    else waiting?.resolve(result);
+  }
+
+  /**
+   * @param {string} name
+   * @param {unknown} [detail]
+   */
+  #tell(name, detail) {
+    this.dispatchEvent(new CustomEvent(name, { detail }));
+  }
+}
+
+export const link = new Link();

@@ -1,0 +1,146 @@
+/** A scene seen from above, with one ruling on it. */
+
+import { fill, html, keepingFocus, svg } from "./dom.mjs";
+import { t } from "./language.mjs";
+import { Viewport } from "./viewport.mjs";
+
+/** @import {Account, Drawing, Token, Wall} from "./types.mjs" */
+/**
+ * @typedef {object} Handles What makes a map more than a picture.
+ * @property {(element: SVGGElement, token: Token) => void} token
+ * @property {(wall: Wall) => SVGElement} door
+ */
+
+const KINDS = ["wall", "door", "terrain", "window", "curtain", "see_through"];
+let lastPattern = 0;
+
+export class SceneMap {
+  /** Under the walls: a cover map. */
+  under = svg("g");
+  /** Over everything: plans and findings. */
+  over = svg("g", { class: "over" });
+  #scene = svg("g");
+  #legend = html("ul", { class: "legend" });
+
+  /**
+   * @param {Drawing} drawing
+   * @param {Handles} [handles]
+   */
+  constructor(drawing, handles) {
+    this.drawing = drawing;
+    this.handles = handles;
+    this.viewport = new Viewport(drawing.bounds);
+    fill(this.viewport.svg, ...ground(drawing), this.under, this.#scene, this.over);
+    this.viewport.svg.setAttribute("font-size", String(drawing.space * 0.3));
+    this.element = html("div", { class: "map" }, this.viewport.element, this.#legend);
+  }
+
+  /** @param {{ends?: string[], elsewhere?: string[], account?: Account | null}} shown */
+  draw({ ends = [], elsewhere = [], account }) {
+    const { walls, solids, tokens } = this.drawing;
+    const [faint, deciding] = [new Set(elsewhere), new Set(account?.deciders.map(it => it.id))];
+    const here = walls.filter(wall => !faint.has(wall.id) && (wall.kind !== "object" || wall.ceiling !== "none"));
+    const groups = Map.groupBy(here, wall => (KINDS.includes(wall.kind) ? wall.kind : "tagged"));
+    const areas = solids.filter(solid => !faint.has(solid.id) && (solid.kind !== "floor" || deciding.has(solid.id)));
+    const marked = (/** @type {string} */ id) => (deciding.has(id) ? " deciding" : "");
+    keepingFocus(this.#scene, () =>
+      fill(
+        this.#scene,
+        strokes("faint", walls.filter(wall => faint.has(wall.id))),
+        ...areas.map(({ id, kind, rings }) =>
+          svg("path", { class: `solid ${kind}${marked(id)}`, d: rings.map(ring => `M${ring.join(" ")}z`).join("") }),
+        ),
+        strokes("deciding", here.filter(wall => deciding.has(wall.id))),
+        ...[...groups].flatMap(([kind, group]) => [
+          strokes(kind, group.filter(wall => !wall.open)),
+          strokes(`${kind} open`, group.filter(wall => wall.open)),
+        ]),
+        svg("g", {}, ...tokens.map(token => this.#token(token, ends, faint, marked(token.id)))),
+        svg("g", {}, ...here.flatMap(wall => (wall.door && this.handles ? [this.handles.door(wall)] : []))),
+        account && sightLines(account, this.drawing.space),
+      ),
+    );
+    const keys = [...groups.keys(), ...(areas.length && !groups.has("tagged") ? ["tagged"] : [])];
+    fill(
+      this.#legend,
+      ...keys.map(kind => key(kind, t(`kind.${kind}`))),
+      ...(account ? ["deciding", "clear", "blocked"] : []).map(kind => key(kind, t(`legend.${kind}`))),
+    );
+  }
+
+  /**
+   * @param {Token} token
+   * @param {string[]} ends
+   * @param {Set<string>} faint
+   * @param {string} deciding
+   */
+  #token(token, ends, faint, deciding) {
+    const state = ends.includes(token.id) ? "end" : faint.has(token.id) || !token.active ? "absent" : "";
+    const label = (token.name || token.id).slice(0, 24) + (token.elevation ? ` (${token.elevation})` : "");
+    const element = svg(
+      "g",
+      {
+        class: `token side${token.side} ${state}${deciding}`,
+        transform: `translate(${token.x} ${token.y})`,
+        "data-key": token.id,
+      },
+      svg("polygon", { points: token.outline.join(" ") }),
+      svg("text", { y: Math.max(...token.outline.map(([, y]) => y)), dy: "0.6em" }, label),
+    );
+    this.handles?.token(element, token);
+    return element;
+  }
+}
+
+/**
+ * @param {string} kind
+ * @param {Wall[]} walls
+ */
+function strokes(kind, walls) {
+  const d = walls.map(({ c }) => `M${c[0]} ${c[1]}L${c[2]} ${c[3]}`).join("");
+  return walls.length > 0 && svg("path", { class: `stroke ${kind}`, d });
+}
+
+/**
+ * @param {string} kind
+ * @param {string} label
+ */
+function key(kind, label) {
+  const sample = svg("svg", { width: 24, height: 12 }, svg("path", { class: `stroke ${kind}`, d: "M2 6h20" }));
+  return html("li", {}, sample, label);
+}
+
+/**
+ * @param {Account} account
+ * @param {number} space
+ */
+function sightLines({ vantage, lines }, space) {
+  return svg(
+    "g",
+    { class: "sight" },
+    ...lines.map(([x, y, blocked]) =>
+      svg("path", { class: `stroke ${blocked ? "blocked" : "clear"}`, d: `M${vantage.join(" ")}L${x} ${y}` }),
+    ),
+    svg("circle", { class: "vantage", cx: vantage[0], cy: vantage[1], r: space / 12 }),
+  );
+}
+
+/**
+ * The map's paper and its grid. Two rows of hexes repeat as a rectangle.
+ * @param {Drawing} drawing
+ */
+function ground({ bounds: [left, top, right, bottom], grid, space, cell, first_centre: [x, y] }) {
+  const area = { x: left, y: top, width: right - left, height: bottom - top };
+  if (grid === "gridless") return [svg("rect", { class: "paper", ...area })];
+  const long = space * Math.sqrt(3);
+  const [width, height] = { hex_rows: [space, long], hex_columns: [long, space] }[grid] ?? [space, space];
+  const centres = [0, 1].flatMap(i => [0, 1].map(j => [i * width, j * height]));
+  if (grid !== "square") centres.push([width / 2, height / 2]);
+  const id = `grid-${++lastPattern}`;
+  const cells = centres.map(at => svg("polygon", { points: cell.join(" "), transform: `translate(${at.join(" ")})` }));
+  return [
+    svg("pattern", { id, x, y, width, height, patternUnits: "userSpaceOnUse", "stroke-width": space / 50 }, ...cells),
+    svg("rect", { class: "paper", ...area }),
+    svg("rect", { fill: `url(#${id})`, ...area }),
+  ];
+}

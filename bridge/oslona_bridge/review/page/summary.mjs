@@ -1,0 +1,56 @@
+/** How often cover mattered, and which obstacles want a tag. */
+
+import { button, fill, html } from "./dom.mjs";
+import { t } from "./language.mjs";
+import { link } from "./link.mjs";
+import { DEGREES, obstacleName } from "./ruling.mjs";
+
+/** @import {Degree} from "./types.mjs" */
+/**
+ * @typedef {{side: string, rolls: number, covered: number, changed: number, overridden: number, unchecked: number}} Side
+ * @typedef {{scene: string, kind: string, name: string, times: number, tag: Degree, ruled: Degree, example: number}} Overruled
+ */
+
+/**
+ * @param {HTMLElement} element
+ * @param {object} filter
+ * @param {(id: string) => unknown} open
+ */
+export async function showSummary(element, filter, open) {
+  /** @type {{sides: Side[], overruled: Overruled[]}} */
+  const { sides, overruled } = await link.call("summary", { filter });
+  const mattered = table(
+    ["summary.target", "summary.rolls", "summary.covered", "mark.changed_outcome", "mark.overridden", "mark.unchecked"],
+    sides.map(({ side, rolls, covered, changed, overridden, unchecked }) => [
+      t(`summary.${side}`),
+      String(rolls),
+      ...[covered, changed, overridden, unchecked].map(count => `${count} (${Math.round((100 * count) / rolls)}%)`),
+    ]),
+  );
+  const obstacles = table(
+    ["summary.obstacle", "filter.scene", "summary.times", "summary.tag", "summary.show"],
+    overruled.map(it => {
+      // A tag is the most that an obstacle gives, so it settles a lower degree by itself but not always a higher one.
+      const degree = t(`degree.${it.tag}`);
+      const tag = DEGREES.indexOf(it.tag) > DEGREES.indexOf(it.ruled) ? t("summary.raise", { degree }) : degree;
+      return [obstacleName(it), it.scene, String(it.times), tag, button(`#${it.example}`, () => open(String(it.example)))];
+    }),
+  );
+  fill(
+    element,
+    html("h2", {}, t("summary.title")),
+    sides.length ? mattered : html("p", { class: "hint" }, t("list.empty")),
+    html("h2", {}, t("summary.overruled")),
+    overruled.length ? obstacles : html("p", { class: "hint" }, t("summary.no_overrides")),
+  );
+}
+
+/**
+ * @param {string[]} headings
+ * @param {(string | Node)[][]} rows
+ */
+function table(headings, rows) {
+  const head = html("tr", {}, ...headings.map(key => html("th", { scope: "col" }, t(key))));
+  const body = rows.map(row => html("tr", {}, ...row.map(cell => html("td", {}, cell))));
+  return html("div", { class: "scroll" }, html("table", {}, html("thead", {}, head), html("tbody", {}, ...body)));
+}

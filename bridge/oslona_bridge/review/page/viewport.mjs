@@ -1,0 +1,107 @@
+/** An SVG in canvas pixels that can be panned and zoomed, by mouse, touch and keyboard. */
+
+import { button, html, svg } from "./dom.mjs";
+import { t } from "./language.mjs";
+
+/** @import {Point} from "./types.mjs" */
+
+/** @type {Record<string, Point | undefined>} */
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+export class Viewport {
+  svg = svg("svg", { tabindex: 0, role: "group", "aria-label": t("map.label") });
+  #box = [0, 0, 1, 1];
+
+  /** @param {number[]} whole Left, top, right and bottom of the map. */
+  constructor(whole) {
+    const tools = html(
+      "div",
+      { class: "zoom" },
+      button("+", () => this.zoom(0.7), { "aria-label": t("map.in") }),
+      button("−", () => this.zoom(1 / 0.7), { "aria-label": t("map.out") }),
+      button(t("map.all"), () => this.show(whole)),
+    );
+    this.element = html("div", { class: "viewport" }, this.svg, tools);
+    this.svg.addEventListener("wheel", event => {
+      event.preventDefault();
+      this.zoom(event.deltaY > 0 ? 1.15 : 1 / 1.15, this.pointAt(event));
+    });
+    this.svg.addEventListener("pointerdown", event => {
+      if (event.target instanceof Element && event.target.closest("[role=button]")) return;
+      this.follow(event, (dx, dy) => this.#pan(-dx, -dy));
+    });
+    this.svg.addEventListener("keydown", event => {
+      const arrow = event.target === this.svg && ARROWS[event.key];
+      if (!arrow) return;
+      event.preventDefault();
+      this.#pan((arrow[0] * this.#box[2]) / 10, (arrow[1] * this.#box[3]) / 10);
+    });
+    this.show(whole);
+  }
+
+  /** @returns {Point} */
+  get centre() {
+    const [x, y, width, height] = this.#box;
+    return [x + width / 2, y + height / 2];
+  }
+
+  /** @param {number[]} bounds */
+  show([left, top, right, bottom]) {
+    this.#box = [left, top, right - left, bottom - top];
+    this.svg.setAttribute("viewBox", this.#box.join(" "));
+  }
+
+  /**
+   * @param {Point[]} points
+   * @param {number} margin
+   */
+  showAround(points, margin) {
+    const [xs, ys] = [0, 1].map(axis => points.map(point => point[axis]));
+    this.show([Math.min(...xs) - margin, Math.min(...ys) - margin, Math.max(...xs) + margin, Math.max(...ys) + margin]);
+  }
+
+  /** @param {number} factor */
+  zoom(factor, [x, y] = this.centre) {
+    const [left, top, width, height] = this.#box;
+    const [newLeft, newTop] = [x + (left - x) * factor, y + (top - y) * factor];
+    this.show([newLeft, newTop, newLeft + width * factor, newTop + height * factor]);
+  }
+
+  /**
+   * @param {MouseEvent} event
+   * @returns {Point}
+   */
+  pointAt({ clientX, clientY }) {
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.svg.getScreenCTM()?.inverse());
+    return [x, y];
+  }
+
+  /**
+   * Follow a drag. Both callbacks get how far the pointer now is from the point of the map that it took hold of.
+   * @param {PointerEvent} start
+   * @param {(dx: number, dy: number) => unknown} move
+   * @param {(dx: number, dy: number) => unknown} [drop]
+   */
+  follow(start, move, drop) {
+    const [x, y] = this.pointAt(start);
+    const dragging = new AbortController();
+    /** @param {PointerEvent} event */
+    const track = event => {
+      const [nowX, nowY] = this.pointAt(event);
+      if (event.type !== "pointermove") dragging.abort();
+      (event.type === "pointerup" ? drop : move)?.(nowX - x, nowY - y);
+    };
+    for (const type of /** @type {const} */ (["pointermove", "pointerup", "pointercancel"])) {
+      window.addEventListener(type, track, { signal: dragging.signal });
+    }
+  }
+
+  /**
+   * @param {number} dx
+   * @param {number} dy
+   */
+  #pan(dx, dy) {
+    const [x, y, width, height] = this.#box;
+    this.show([x + dx, y + dy, x + dx + width, y + dy + height]);
+  }
+}

@@ -1,0 +1,136 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.client import Client
+from tests.layouts import fence, scene, token
+from tests.running import oslona
+
+EXAMPLES = {
+    "Bandit": ("Half cover", "low wall"),
+    "Thug": ("Half cover", "furniture"),
+    "Scout": ("Half cover", "narrow trunk"),
+    "Goblin": ("Half cover", "Fighter"),
+    "Hobgoblin": ("Three-quarters cover", "thick trunk"),
+    "Archer": ("Three-quarters cover", "wall"),
+    "Captain": ("Three-quarters cover", "portcullis"),
+    "Cultist": ("Total cover", "door"),
+}
+
+
+@pytest.fixture
+def page(demo, visit):
+    page = visit(demo.review_url)
+    expect(verdict(page)).to_contain_text("Half cover")
+    return page
+
+
+def verdict(page):
+    return page.locator(".ruling h2")
+
+
+def on_map(page, key):
+    return page.locator(f".bench [data-key='{key}']")
+
+
+def test_the_demo_has_every_example_of_the_rule_and_logs_each(page):
+    for name, (degree, obstacle) in EXAMPLES.items():
+        on_map(page, name.lower()).locator("polygon").click()
+        expect(page.locator(".latest .decision").first).to_contain_text(f"Ranger → {name}")
+        expect(verdict(page)).to_contain_text(degree)
+        expect(page.locator(".ruling .steps")).to_contain_text(obstacle)
+
+
+def test_dragging_a_token_and_opening_a_door(page):
+    page.select_option("[name=target]", "goblin")
+    expect(page.locator(".ruling")).to_contain_text("Fighter")
+    ranger, fighter = (on_map(page, key).locator("polygon").bounding_box() for key in ("ranger", "fighter"))
+    (west, _), (x, y) = ((box["x"] + box["width"] / 2, box["y"] + box["height"] / 2) for box in (ranger, fighter))
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x, y - (x - west) * 2 / 3, steps=3)
+    page.mouse.up()
+    expect(verdict(page)).to_contain_text("No cover")
+    expect(on_map(page, "fighter")).to_have_attribute("transform", "translate(550 450)")
+
+    page.select_option("[name=target]", "captain")
+    expect(verdict(page)).to_contain_text("Three-quarters")
+    on_map(page, "portcullis").click()
+    expect(verdict(page)).to_contain_text("No cover")
+
+
+def test_the_map_works_by_keyboard(page):
+    on_map(page, "goblin").focus()
+    page.keyboard.press("Enter")
+    expect(page.locator(".ruling")).to_contain_text("Fighter")
+    for y in (550, 450, 350):
+        page.keyboard.press("ArrowUp")
+        expect(on_map(page, "goblin")).to_have_attribute("transform", f"translate(950 {y})")
+    expect(page.locator(".ruling")).to_contain_text("low wall")
+
+
+def test_a_roll_opens_from_the_log(page):
+    page.get_by_text("Roll an attack").click()
+    latest = page.locator(".latest .decision").first
+    expect(latest).not_to_contain_text("Advice only")
+    latest.click()
+    expect(page.locator(".detail")).to_contain_text("against AC 14")
+
+
+def test_the_cover_map_the_planner_and_the_scene_check(page):
+    page.get_by_text("Cover against the attacker").click()
+    for degree in ("none", "half", "three_quarters", "total"):
+        expect(page.locator(f".spaces.{degree} path")).to_have_count(1)
+    against_one = page.locator(".spaces.half text").count()
+    page.get_by_text("Cover against that whole side").click()
+    expect(page.locator(".result .legend")).to_be_visible()
+    assert 0 < page.locator(".spaces.half text").count() != against_one
+
+    page.get_by_text("Best moves for the target").click()
+    expect(page.locator(".moves > li")).to_have_count(5)
+    expect(page.locator(".moves > li").first).to_contain_text("Ranger (low wall)Half cover")
+    page.get_by_text("Check the scene").click()
+    expect(page.locator(".findings")).to_contain_text("9 in")
+    expect(page.locator(".pin circle")).to_have_attribute("cx", "1500")
+
+
+def drop(page, name, text):
+    files = page.evaluate_handle(
+        "([name, text]) => { const it = new DataTransfer(); it.items.add(new File([text], name)); return it; }",
+        [name, text],
+    )
+    page.dispatch_event("body", "drop", {"dataTransfer": files})
+
+
+def test_a_dropped_file_opens_and_a_wrong_one_is_named(bridge, visit):
+    page = visit(bridge.review_url)
+    expect(page.locator(".status")).to_have_text("Connected")
+    drop(page, "hero.json", json.dumps({"name": "Hero", "items": []}))
+    expect(page.locator(".notices")).to_contain_text("an actor, not a scene")
+    drop(page, "yard.json", json.dumps(scene(fence(5))))
+    expect(verdict(page)).to_contain_text("Total cover")
+    assert oslona("log", "--data-dir", bridge.data_dir).stdout == ""
+
+
+def test_a_map_with_a_large_picture_and_no_tokens(bridge, visit, tmp_path):
+    walls = [[{"x": 5, "y": -20}, {"x": 5, "y": 30}]]
+    source = {"resolution": {"map_size": {"x": 10, "y": 10}}, "image": "A" * 70_000_000, "line_of_sight": walls}
+    (file := tmp_path / "big.dd2vtt").write_text(json.dumps(source))
+    page = visit(f"{bridge.review_url}&tab=scene")
+    expect(page.locator(".status")).to_have_text("Connected")
+    page.set_input_files("[type=file]", file)
+    page.get_by_text("Add a hero").click()
+    page.get_by_text("Add a monster").click()
+    expect(verdict(page)).to_contain_text("Total cover")
+
+
+def test_a_live_scene_is_copied_and_not_changed(bridge, visit):
+    with Client.module(bridge) as client:
+        client.call("scene.put", scene=scene(fence(5, door=1), token("B", 2, 4)))
+        page = visit(f"{bridge.review_url}&tab=scene")
+        page.locator(".sources select").select_option(label="World: Yard")
+        expect(verdict(page)).to_contain_text("Total cover")
+        on_map(page, "w1").click()
+        expect(verdict(page)).to_contain_text("No cover")
+        assert client.degree() == "total"
