@@ -98,7 +98,7 @@ class _Ground:
 
 
 def walks(scene: Scene, token: Token, enemies: list[Token], speed: float, bounds: Bounds | None) -> Job[list[Walk]]:
-    """Round walls, furniture, trunks and enemies, through allies, and never off an upper floor. A diagonal is one space."""
+    """Round walls, furniture and enemies, through allies, and never off an upper floor. A diagonal is one space."""
     ground, grid = _Ground(scene, token, enemies, speed, bounds), scene.grid
     queue: list[tuple[float, float, tuple[Point, ...]]] = [(0.0, 0.0, ((token.x, token.y),))]
     seen: set[Point] = set()

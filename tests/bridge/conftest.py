@@ -1,0 +1,52 @@
+import json
+
+import pytest
+
+from oslona_bridge.cli.main import main
+from tests.client import Client
+from tests.layouts import fence, scene, token
+
+
+@pytest.fixture
+def client(bridge):
+    """A paired tab whose scene has B between A and T, and an open door."""
+    with Client.module(bridge) as paired:
+        paired.call("scene.put", scene=scene(token("B", 5, 0), fence(7, door=1, ds=1)))
+        yield paired
+
+
+@pytest.fixture
+def run(capsys):
+    """A command in this process: its exit status, output and errors."""
+
+    def command(*args):
+        return main([str(arg) for arg in args]), *capsys.readouterr()
+
+    return command
+
+
+@pytest.fixture
+def lines(run):
+    """The JSON lines of a command that must succeed."""
+
+    def command(*args):
+        status, out, err = run(*args)
+        assert status == 0, err
+        return [json.loads(line) for line in out.splitlines()]
+
+    return command
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content, name="scene.json"):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
+        return path
+
+    return save
+
+
+@pytest.fixture
+def logged(bridge, lines):
+    return lambda: lines("log", "--format", "jsonl", "--data-dir", bridge.data_dir)

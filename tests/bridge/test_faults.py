@@ -1,0 +1,142 @@
+"""Each against the real process."""
+
+import signal
+import sqlite3
+import sys
+from contextlib import closing, suppress
+
+import pytest
+from websockets.exceptions import ConnectionClosed
+
+from oslona_bridge.protocol.methods import Code
+from tests.client import Client, Refused, unchecked
+from tests.layouts import scene, token
+from tests.running import Bridge, oslona
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX signals or limits")
+
+
+def test_a_kill_during_writes_loses_nothing_that_was_acknowledged(bridge, logged):
+    acknowledged = set()
+    for kill_after in (1, 40, 230):
+        with Client.module(bridge) as tab:
+            tab.call("scene.put", scene=scene(token("B", 5, 0)))
+            ruled = tab.decision()
+            keys = [tab.send("log.decision", **ruled | {"id": unchecked()["id"]}) for _ in range(500)]
+            with suppress(ConnectionClosed):
+                for number, key in enumerate(keys, 1):
+                    acknowledged.add(tab.reply(key)["id"])
+                    if number == kill_after:
+                        bridge.kill()
+        assert acknowledged <= {row["id"] for row in logged()}
+        bridge.start()
+    assert len(acknowledged) >= 271
+
+
+def test_a_decision_sent_again_after_a_restart_is_stored_once_with_its_scene(bridge, client, logged, run):
+    first, second, moved_since = client.decision(), client.decision(), client.decision(target="B")
+    client.log(first)
+    bridge.kill()
+    with Client.module(bridge.start()) as tab:
+        tab.call("scene.put", scene=scene(token("B", 5, 0)))
+        for decision in (first, second, second):
+            tab.log(decision)
+        tab.change(1, "tokens", token("B", 15, 0))
+        tab.log(moved_since)
+    assert [row["degree"] for row in logged()] == ["half", "half", "none"]
+    assert "2 the same, 0 different, 1 with no scene" in run("replay", "--data-dir", bridge.data_dir)[1]
+
+
+def assert_not_logged(tab, cause):
+    with pytest.raises(Refused, match=cause) as caught:
+        tab.log(unchecked())
+    assert caught.value.code == Code.LOG_FAILED
+    tab.call("scene.put", scene=scene(token("B", 5, 0)))
+    assert tab.degree() == "half"
+
+
+def test_a_locked_log_delays_no_ruling_and_recovers(bridge, client, logged):
+    with closing(sqlite3.connect(bridge.data_dir / "log.sqlite3")) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        waiting = client.send("log.decision", **unchecked())
+        assert (client.degree(), client.has_reply(waiting)) == ("half", False)
+        assert_not_logged(client, "locked by another program")
+    client.log(unchecked())
+    bridge.wait_for(r"(?s)locked by another program.*works again")
+    assert len(logged()) == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="prlimit is Linux's")
+def test_a_full_disk_delays_no_ruling_and_recovers(bridge, client, logged):
+    import resource
+
+    kept = client.log(client.decision())
+    resource.prlimit(bridge.process.pid, resource.RLIMIT_FSIZE, (1000, resource.RLIM_INFINITY))
+    assert_not_logged(client, "disk may be full")
+    resource.prlimit(bridge.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    later = client.log(client.decision())
+    assert [row["id"] for row in logged()] == [kept, later]
+
+
+@pytest.mark.parametrize("intact", [0, 4096])
+def test_a_corrupt_log_is_kept_and_a_new_one_begun(tmp_path, intact):
+    with Bridge(tmp_path) as bridge, Client.module(bridge) as tab:
+        tab.log(unchecked())
+    with closing(sqlite3.connect(path := tmp_path / "log.sqlite3")) as db:
+        db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    path.write_bytes(damaged := path.read_bytes()[:intact].ljust(path.stat().st_size, b"?"))
+    listing = oslona("log", "--data-dir", tmp_path)
+    assert (listing.returncode, "is damaged" in listing.stderr, path.read_bytes()) == (2, True, damaged)
+    with Bridge(tmp_path) as bridge, Client.module(bridge) as tab:
+        tab.log(unchecked())
+        bridge.wait_for("was damaged. It is kept as")
+    assert [file.read_bytes() for file in tmp_path.glob("log-damaged-*.sqlite3")] == [damaged]
+
+
+def test_a_log_from_a_newer_version_is_refused_untouched(tmp_path):
+    with closing(sqlite3.connect(path := tmp_path / "log.sqlite3")) as db:
+        db.executescript("CREATE TABLE future (x); PRAGMA user_version = 99")
+    before = path.read_bytes()
+    with Bridge(tmp_path) as bridge, Client.module(bridge) as tab:
+        assert_not_logged(tab, "newer Oslona")
+    listing = oslona("log", "--data-dir", tmp_path)
+    assert (listing.returncode, "newer Oslona" in listing.stderr, path.read_bytes()) == (2, True, before)
+
+
+def test_a_data_folder_that_cannot_be_made_stops_no_ruling(tmp_path):
+    (tmp_path / "file").touch()
+    with Bridge(tmp_path / "file" / "data") as bridge, Client.module(bridge) as tab:
+        assert_not_logged(tab, "--data-dir")
+
+
+def test_a_busy_port_says_what_to_do(bridge, tmp_path):
+    second = oslona("serve", "--port", bridge.port, "--data-dir", tmp_path / "second")
+    assert (second.returncode, second.stderr.count("\n")) == (2, 1)
+    assert f"port {bridge.port} is in use" in second.stderr
+    assert "--port" in second.stderr
+
+
+def test_a_stalled_tab_holds_nobody_up_and_loses_the_lease(bridge):
+    with (
+        Client.module(bridge, max_queue=1, ping_interval=None, close_timeout=0) as stalled,
+        Client.module(bridge) as second,
+    ):
+        stalled.call("scene.put", scene=scene(token("B", 5, 0)))
+        for _ in range(2000):
+            stalled.send("rule", question={"scene": "scene", "attacker": "A", "target": "T"})
+        assert second.degree() == "half"
+        assert second.notice("lease") == {"held": True}
+
+
+@posix_only
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_ctrl_c_exits_cleanly(tmp_path, stop):
+    bridge = Bridge(tmp_path).start(preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    with Client.module(bridge) as tab:
+        tab.log(unchecked())
+        bridge.process.send_signal(stop)
+        assert bridge.process.wait(30) == 0
+    bridge.kill()
+    assert bridge.output.endswith("Oslona has stopped.\n")
+    assert "Traceback" not in bridge.output
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["log.sqlite3", "pairing.json"]

@@ -1,0 +1,95 @@
+import csv
+import io
+import json
+
+import pytest
+
+from tests.client import Client, unchecked
+from tests.layouts import fence, token
+from tests.rules.random_layouts import random_layout
+
+
+def test_a_decision_keeps_the_scene_that_it_was_ruled_on(bridge, client, logged, run, lines, saved):
+    decision = client.decision(combat="fight", round=3)
+    client.change(1, "tokens", token("B", 5, 9))
+    client.change(2, "walls", fence(7, door=1, _id="w1"))
+    client.log(decision)
+    (row,) = logged()
+    assert (row["degree"], row["round"], row["success"], row["changed_outcome"]) == ("half", 3, False, True)
+    report = saved(run("log", "--export", row["number"], "--data-dir", bridge.data_dir)[1].encode())
+    assert lines("check", report, "--json")[0]["obstacles"] == ["B"]
+    assert lines("check", report, "--from", "T", "--to", "A", "--json")[0]["degree"] == "half"
+
+
+def test_previews_are_not_logged(client, logged):
+    client.rule()
+    assert logged() == []
+
+
+@pytest.mark.parametrize(
+    ("fields", "override", "success", "changed"),
+    [
+        ({"roll": {"total": 17, "against": 15, "bonus": 2}}, None, True, False),
+        ({"roll": {"total": 16, "against": 15, "bonus": 2, "critical": True}}, None, True, False),
+        ({"roll": {"total": 30, "against": 15, "bonus": 2, "fumble": True}}, None, False, False),
+        ({"roll": {"total": 13, "against": 15, "bonus": 2}, "action": "save"}, None, True, True),
+        ({}, {"degree": "none"}, True, False),
+        ({"roll": {"total": 30, "against": 15, "bonus": 2}}, {"degree": "total"}, False, True),
+        ({"status": "refused", "roll": None}, None, None, True),
+        ({"status": "refused", "roll": None}, {"degree": "three_quarters", "allowed": True}, None, False),
+    ],
+)
+def test_whether_cover_changed_the_outcome(client, logged, fields, override, success, changed):
+    decision = client.decision(**fields)
+    if override:
+        client.override(decision["id"], **override)
+    client.log(decision)
+    assert [(row["success"], row["changed_outcome"]) for row in logged()] == [(success, changed)]
+
+
+def test_replay_reproduces_every_ruling_and_shows_what_other_settings_change(bridge, client, run):
+    for seed in range(60):
+        source = random_layout(seed, grid=seed % 6)
+        source["walls"][0] |= {"door": 1, "ds": seed % 3}
+        client.call("scene.put", scene=source)
+        question = {"scene": "scene", "attacker": "A", "target": "T"}
+        if seed % 4 == 0:
+            question["area"] = {"templates": [{"x": 150, "y": 120}]}
+        settings = {"method": "corners" if seed % 5 == 0 else "body"}
+        answer = client.rule(settings=settings, **question)
+        ruled = {"question": question, "settings": settings, "ticket": answer["ticket"], "outcome": answer["outcome"]}
+        client.log(unchecked(status="applied", **ruled))
+    assert run("replay", "--data-dir", bridge.data_dir)[1] == "60 the same, 0 different, 0 with no scene to replay.\n"
+    assert "now: " in run("replay", "--creatures", "never", "--data-dir", bridge.data_dir)[1]
+    assert run("replay", 99, "--data-dir", bridge.data_dir)[0] == 2
+
+
+def test_names_stay_text_in_csv_sql_and_the_terminal(bridge, client, run, tmp_path):
+    names = ["=1+1", " @cmd", "Żółć\n'); DROP TABLE decisions;--", "\x1b[2Jgone"]
+    for name in names:
+        client.log(unchecked(attacker=name))
+    rows = csv.DictReader(io.StringIO(run("log", "--format", "csv", "--data-dir", bridge.data_dir)[1], newline=""))
+    assert [row["attacker"] for row in rows] == ["'=1+1", "' @cmd", *names[2:]]
+    listing = run("log", "--data-dir", bridge.data_dir)[1]
+    assert (listing.count("\n"), "\x1b" in listing) == (4, False)
+    run("log", "--format", "csv", "-o", tmp_path / "log.csv", "--data-dir", bridge.data_dir)
+    assert (tmp_path / "log.csv").read_bytes().startswith(b"\xef\xbb\xbfnumber,")
+
+
+def test_pruning_takes_only_what_was_asked_for(bridge, client, logged, run):
+    def prune(*args):
+        return run("log", "--prune", *args, "--data-dir", bridge.data_dir)
+
+    client.log(client.decision(time=1_000_000))
+    kept = client.log(client.decision())
+    with Client.module(bridge, "old campaign") as other:
+        other.log(unchecked())
+    assert (prune("--yes")[0], prune("--game", "old campaign")[0], len(logged())) == (2, 2, 3)
+    assert prune("--game", "old campaign", "--yes")[1] == prune("--before", "2001-01-01", "--yes")[1]
+    assert [row["id"] for row in logged()] == [kept]
+    assert json.loads(run("log", "--export", kept, "--data-dir", bridge.data_dir)[1])["walls"]
+
+
+def test_looking_at_no_log_creates_none(run, tmp_path):
+    status, out, err = run("log", "--data-dir", tmp_path / "nowhere")
+    assert (status, out, "nothing has been logged" in err, list(tmp_path.iterdir())) == (0, "", True, [])
