@@ -1,13 +1,10 @@
 import os
-import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
+from tests.chromium import chromium
 from tests.running import Bridge
-
-QUIET_CHROMIUM = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
 @pytest.fixture(scope="session")
@@ -27,11 +24,8 @@ def bridge(tmp_path):
 
 @pytest.fixture(scope="session")
 def browser():
-    path = os.environ.get("OSLONA_CHROMIUM") or shutil.which("chromium")
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path, args=QUIET_CHROMIUM)
-        yield chromium
-        chromium.close()
+    with chromium() as running:
+        yield running
 
 
 def pytest_sessionfinish(session):

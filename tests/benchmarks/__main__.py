@@ -3,6 +3,7 @@
 import sys
 
 from tests.benchmarks import rules_speed, soak, socket_speed
+from tests.benchmarks.browser import measure as prompt_share
 from tests.benchmarks.scenes import largest, town, with_a_fight
 
 
@@ -48,10 +49,8 @@ def log():
 
 
 def browser():
-    from tests.benchmarks.browser import measure
-
     print("Rolls made 300 ms after targeting")
-    report("waited for a round trip", 100 * (1 - measure()), 5, "%")
+    report("waited for a round trip", 100 * (1 - prompt_share()), 5, "%")
 
 
 PARTS = {part.__name__: part for part in (questions, scale, tables, log, browser)}

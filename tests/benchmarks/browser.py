@@ -5,16 +5,13 @@ and 600 walls. A roll has waited if an answer reached the player between the cli
 no answer at all.
 """
 
-import os
 import random
-import shutil
 import tempfile
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
 from tqdm import trange
 
-from tests.conftest import QUIET_CHROMIUM
+from tests.chromium import chromium
 from tests.host.server import Host
 from tests.module.layouts import archer, creature, scene, wall
 from tests.module.table import Browsers, Table
@@ -57,11 +54,9 @@ def measure():
         tempfile.TemporaryDirectory() as data,
         Bridge(Path(data)) as bridge,
         Host() as host,
-        sync_playwright() as driver,
+        chromium() as browser,
     ):
-        path = os.environ.get("OSLONA_CHROMIUM") or shutil.which("chromium")
-        chromium = driver.chromium.launch(executable_path=path, args=QUIET_CHROMIUM)
-        table = Table(host, Browsers(chromium), bridge, 5, [field])
+        table = Table(host, Browsers(browser), bridge, 5, [field])
         player = table.ala.aim("Archer")
         prompt = 0
         for _ in trange(ROLLS, desc="Rolls", leave=False, disable=None):
@@ -70,9 +65,4 @@ def measure():
             if chance.random() < 0.3:
                 table.gm.do("move", target["name"], [target["x"] // 100, target["y"] // 100 + chance.randint(0, 1)])
             prompt += player.js(TURN, [place, target["name"], chance.choice(ITEMS)])
-        chromium.close()
     return prompt / ROLLS
-
-
-if __name__ == "__main__":
-    print(f"{measure():.0%} of {ROLLS} rolls made 300 ms after targeting waited for no round trip (target: 95%)")

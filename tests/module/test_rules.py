@@ -157,6 +157,16 @@ def test_a_floor_between_levels_stops_a_shot(seat):
     assert ala.use("Bow", 16).rows == HIT
 
 
+def test_a_floor_tile_of_the_levels_module_and_a_shot_off_its_edge(seat):
+    floor = {"_id": "floor", "x": 0, "y": 0, "width": 1000, "height": 800, "rotation": 0, "elevation": 10}
+    tiles = [floor | {"flags": {"levels": {"rangeTop": 19}}}]
+    table = seat(scene(archer(elevation=10), orc(), tiles=tiles), dnd5e=5)
+    ala = table.ala.aim("Archer", "Orc")
+    assert ala.use("Bow", 16).reasons == ["Three-quarters cover, +5: a floor in the way"]
+    table.gm.change("canvas.scene.tiles.get('floor').update({ width: canvas.scene.tokens.get('Archer').x + 100 })")
+    assert ala.use("Bow", 16).rows == HIT
+
+
 def as_foundry_loads(export):
     """An export in today's fields, as Foundry would migrate it, with an actor for each token."""
     senses = {0: 0, 1: 20, 2: 10}

@@ -145,3 +145,7 @@ def test_the_card_links_the_gm_to_the_review_page(seat):
     link = table.gm.reload().card().cover.get_by_role("link", name="Review")
     expect(link).to_have_attribute("href", f"{table.bridge.review_url}&decision={line['id']}")
     assert table.ala.card().cover.locator("a").count() == 0
+    with link.page.context.expect_page() as review:
+        link.click()
+    expect(review.value.locator(".detail .steps")).to_contain_text("Goblin")
+    review.value.close()

@@ -15,7 +15,13 @@ def cast(scene, attacker, target, also_from=None):
     """For each vantage, the shares hidden by obstacles that give at least half, three-quarters and total."""
     away = hypot(target.x - attacker.x, target.y - attacker.y)
     dx, dy = (target.x - attacker.x) / away, (target.y - attacker.y) / away
-    walls = [wall for wall in scene.all_walls() if wall.ceiling]
+    xs, ys = (attacker.x, target.x), (attacker.y, target.y)
+    margin = 1.5 * max(attacker.footprint.radii[0], target.footprint.radii[0])
+    walls = [
+        wall
+        for wall in scene.all_walls()
+        if wall.ceiling and _overlap(xs, (wall.ax, wall.bx), margin) and _overlap(ys, (wall.ay, wall.by), margin)
+    ]
     creatures = [
         token
         for token in scene.tokens.values()
@@ -95,6 +101,10 @@ def _share(attacker, target, columns, degree):
                         solid = True
             hidden += solid or len(limited) > 1
     return hidden / ROWS / len(columns)
+
+
+def _overlap(one, other, margin):
+    return min(one) - margin <= max(other) and min(other) <= max(one) + margin
 
 
 def _inside(token, other):

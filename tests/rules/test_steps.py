@@ -115,3 +115,8 @@ def test_an_opportunity_attack_is_ruled_where_the_target_left_reach(reach, caugh
     account = ruling(layout, retreat={"path": [{"x": 100, "y": 0}, {"x": 100, "y": 100}], "reach": reach})
     assert (account.degree, account.target_at) == ("none", caught_at)
     assert ruling(layout, retreat={"path": [{"x": 900, "y": 100}], "reach": reach}).degree == "total"
+
+
+def test_item_flags_that_a_sheet_left_blank_are_unset():
+    blank = item("sharpshooter", flags={"feature": "", "ignores": "", "noClearPath": None, "spreads": ""})
+    assert ruling(scene(token("A", 0, 0, items=[blank]), HALF), "rwak").degree == "none"

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from oslona_bridge.fields import ActionName, Id, Model, Text
+from oslona_bridge.foundry.lenient import Optional
 
 
 class Ignores(Model):
@@ -20,12 +21,12 @@ class Ignores(Model):
 class ItemFlags(Model):
     """`flags.oslona` of an item."""
 
-    feature: Text | None = None
+    feature: Optional[Text | None] = None
     """Treat the item as the known feature with this identifier, such as `sharpshooter`."""
-    ignores: Ignores | None = None
-    no_clear_path: bool = Field(False, alias="noClearPath")
+    ignores: Optional[Ignores | None] = None
+    no_clear_path: Optional[bool] = Field(False, alias="noClearPath")
     """Total cover never refuses this item."""
-    spreads: bool = False
+    spreads: Optional[bool] = False
     """Its area spreads around corners."""
 
 
@@ -40,7 +41,7 @@ class ItemFacts(Model):
     """The item's own rules, else the world's."""
     active: bool = True
     """False while its effects are suppressed: not equipped, or not attuned."""
-    flags: ItemFlags = ItemFlags()
+    flags: Optional[ItemFlags] = ItemFlags()
 
 
 class ActorFacts(Model):

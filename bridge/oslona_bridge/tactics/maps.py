@@ -1,5 +1,6 @@
 """Cover by space, and by obstacle."""
 
+from collections.abc import Iterator
 from math import hypot
 
 from oslona_bridge.degrees import NAMES
@@ -10,6 +11,7 @@ from oslona_bridge.limits import MAX_MAP_SPACES
 from oslona_bridge.protocol.tactics import CoverMap, MapCall, Overlay, Space
 from oslona_bridge.rulings.asking import settings_of, token_on
 from oslona_rules.grid import Bounds
+from oslona_rules.plane import Point
 from oslona_rules.tactics.cover_map import map_cover, stand_in
 from oslona_rules.tactics.job import Job
 
@@ -18,15 +20,19 @@ MARGIN = 2
 
 
 def bounds_of(board: Board) -> Bounds:
-    """The map's picture. If it has none, or its walls lie mostly elsewhere, then what is on it. In feet."""
+    """The map's picture. If it has none, or nothing stands on it, then what the scene holds. In feet."""
     scene = board.scene
-    points = [(token.x, token.y) for token in scene.tokens.values()]
-    points += [end for wall in scene.all_walls() for end in ((wall.ax, wall.ay), (wall.bx, wall.by))]
+
+    def marks() -> Iterator[Point]:
+        yield from ((token.x, token.y) for token in scene.tokens.values())
+        for wall, *_ in scene.walls.values():
+            yield from ((wall.ax, wall.ay), (wall.bx, wall.by))
+
     if picture := board.frame.picture_bounds():
         left, top, right, bottom = picture
-        if sum(left <= x <= right and top <= y <= bottom for x, y in points) >= len(points) / 10:
+        if not (scene.tokens or scene.walls) or any(left <= x <= right and top <= y <= bottom for x, y in marks()):
             return picture
-    xs, ys = zip(*points or [(0.0, 0.0)], strict=True)
+    xs, ys = zip(*list(marks()) or [(0.0, 0.0)], strict=True)
     margin = MARGIN * scene.grid.space
     return min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
 
@@ -47,11 +53,11 @@ def cover_map(board: Board, call: MapCall) -> Job[CoverMap]:
         raise UserError(
             f"the map has about {across * down:,.0f} spaces, and the limit is {MAX_MAP_SPACES:,}; give a radius"
         )
-    spaces = [
-        (x, y)
-        for x, y in grid.centres((left, top, right, bottom))
-        if call.radius is None or hypot(x - centre.x, y - centre.y) <= call.radius
-    ]
+    spaces = []
+    for x, y in grid.centres((left, top, right, bottom)):
+        if call.radius is None or hypot(x - centre.x, y - centre.y) <= call.radius:
+            spaces.append((x, y))
+            yield 0.0
     mapped = yield from map_cover(board.scene, enemies, body, spaces, settings_of(call.settings))
     cells = []
     for centre_of_space, degree in mapped:
