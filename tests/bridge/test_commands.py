@@ -123,6 +123,7 @@ def test_the_scene_check_finds_and_locates(lines, saved, kind):
 
 def test_a_sound_scene_has_no_findings_and_its_sides_are_counted(lines, saved):
     overshoot = wall(2, 3, 6.1, 3), wall(6, 2.9, 6, 6), wall(2, 3, 2, 5, door=1, ds=1), wall(2, 5.02, 2, 7)
+    overshoot += wall(20, 0, 20, 3), wall(20, 3.1, 20, 6), wall(20.35, 0, 20.35, 6)
     source = scene(
         token("A", 0, 0, disposition=1),
         token("T", 10, 0, disposition=-1),

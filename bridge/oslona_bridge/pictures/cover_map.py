@@ -23,16 +23,19 @@ SHADES: dict[DegreeName, tuple[str, str]] = {
 
 def map_picture(board: Board, enemies: Sequence[Token], mapped: CoverMap) -> Sheet:
     drawing = drawing_of(board)
-    xs, ys = zip(*[(space.x, space.y) for space in mapped.spaces] or [drawing.bounds[:2]], strict=True)
+    xs, ys = zip(
+        *((it.x, it.y) for it in mapped.spaces), *(board.frame.to_pixels(it.x, it.y) for it in enemies), strict=True
+    )
     pad = 0.7 * drawing.space
     left, top, right, bottom = min(xs) - pad, min(ys) - pad, max(xs) + pad, max(ys) + pad
     scale = min(max(SPACE / drawing.space, NARROWEST / (right - left)), LARGEST / max(right - left, bottom - top))
     sheet = Sheet(max(NARROWEST, round((right - left) * scale)), round((bottom - top) * scale) + FOOT)
     view = PlanView(sheet, drawing, (left, top, right, bottom), scale)
     for space in mapped.spaces:
-        colour, mark = SHADES[space.degree]
-        sheet.polygon(view.ring(mapped.outline, space.x, space.y), colour, "#00000018")
-        if mark and drawing.space * scale >= 14:
+        sheet.polygon(view.ring(mapped.outline, space.x, space.y), SHADES[space.degree][0])
+    for space in mapped.spaces:
+        sheet.polygon(view.ring(mapped.outline, space.x, space.y), None, "#00000010")
+        if (mark := SHADES[space.degree][1]) and drawing.space * scale >= 14:
             sheet.text(view.at(space.x, space.y), mark, 0.38 * drawing.space * scale, "#3c4049", centred=True)
     faint, named = set(elsewhere(board, enemies)), {enemy.id for enemy in enemies}
     view.tokens(faint, named)

@@ -45,6 +45,9 @@ def cover_map(board: Board, call: MapCall) -> Job[CoverMap]:
     body = token_on(board, call.token) if call.token else stand_in(board.scene, enemies[0])
     centre = body if call.token else enemies[0]
     left, top, right, bottom = bounds_of(board)
+    for enemy in enemies:
+        # One that stands off the picture is still on the map.
+        left, top, right, bottom = min(left, enemy.x), min(top, enemy.y), max(right, enemy.x), max(bottom, enemy.y)
     if call.radius is not None:
         left, top = max(left, centre.x - call.radius), max(top, centre.y - call.radius)
         right, bottom = min(right, centre.x + call.radius), min(bottom, centre.y + call.radius)

@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import dist
+from math import atan2, dist, radians
 
 import shapely
 
 from oslona_rules.degree import TOTAL
 from oslona_rules.patches import SLIP, TERRAIN_SLIP, side_by_side
-from oslona_rules.plane import Point, nearest_on_segment
+from oslona_rules.plane import Point, nearest_on_segment, placed
 from oslona_rules.walls import Wall
 
 WIDEST_GAP = 1.5
 """Feet. A wider one is taken to be meant."""
+STANDING_ROOM = 4.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +57,19 @@ class Survey:
                 if misses:
                     width, to, key = min(misses)
                     spot = Spot((end[0] + to[0]) / 2, (end[1] + to[1]) / 2, tuple(sorted((wall.id, key))), width)
-                    spots.setdefault(frozenset(spot.ids), spot)
+                    if self._leaks(wall, spot, atan2(to[1] - end[1], to[0] - end[0])):
+                        spots.setdefault(frozenset(spot.ids), spot)
         return tuple(sorted(spots.values(), key=lambda spot: (spot.feet, spot.ids)))
+
+    def _leaks(self, wall: Wall, gap: Spot, across: float) -> bool:
+        """Whether some shot through it has room to stand at both ends. Many gaps are backed by other walls."""
+        for degrees in (90, 60, 120, 30, 150):
+            ends = placed(((-STANDING_ROOM, 0), (STANDING_ROOM, 0)), gap.x, gap.y, across + radians(degrees))
+            met = self.tree.query(shapely.LineString(ends), predicate="intersects").tolist()
+            others = [it for it in (self.walls[index] for index in met) if _solid(it) and side_by_side(wall, it)]
+            if sum(1 if other.limited else 2 for other in others) < 2:
+                return True
+        return False
 
     def lone(self, walls: Sequence[Wall], breadth: float) -> tuple[Spot, ...]:
         """Runs that end in the open and bend too little for a sight line to cross them twice."""
