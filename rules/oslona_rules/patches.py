@@ -16,10 +16,10 @@ FLOOR_SLIP = 0.5
 MOST_PER_END = 6
 
 
-def patches_of(wall: Wall, x: float, y: float, others: Iterable[Wall]) -> list[Wall]:
-    """From the end of `wall` at x, y to each other wall that it narrowly misses."""
+def misses(wall: Wall, x: float, y: float, others: Iterable[Wall]) -> list[tuple[float, float, float, Wall]]:
+    """The walls that the end of `wall` at x, y narrowly misses: by how much, their nearest point, and which."""
     left, right, upper, lower = x - TERRAIN_SLIP, x + TERRAIN_SLIP, y - TERRAIN_SLIP, y + TERRAIN_SLIP
-    misses = []
+    found = []
     for other in others:
         ax, ay, bx, by = other.ax, other.ay, other.bx, other.by
         if (
@@ -28,13 +28,19 @@ def patches_of(wall: Wall, x: float, y: float, others: Iterable[Wall]) -> list[W
             or (ay < upper and by < upper)
             or (ay > lower and by > lower)
             or other.patch
+            or other is wall
         ):
             continue
         near_x, near_y = nearest_on_segment(x, y, ax, ay, bx, by)
         gap = hypot(near_x - x, near_y - y)
         if EPSILON < gap < (TERRAIN_SLIP if wall.limited or other.limited else SLIP) - EPSILON and _apart(wall, other):
-            misses.append((gap, near_x, near_y, other.id, other))
-    misses.sort(key=lambda miss: miss[:4])
+            found.append((gap, near_x, near_y, other))
+    return found
+
+
+def patches_of(wall: Wall, x: float, y: float, others: Iterable[Wall]) -> list[Wall]:
+    """From the end of `wall` at x, y to each wall that it narrowly misses."""
+    nearest = sorted(misses(wall, x, y, others), key=lambda miss: (*miss[:3], miss[3].id))
     return [
         replace(
             wall,
@@ -50,7 +56,7 @@ def patches_of(wall: Wall, x: float, y: float, others: Iterable[Wall]) -> list[W
             blocks_from=wall.blocks_from + other.blocks_from,
             patch=True,
         )
-        for _, near_x, near_y, _, other in misses[:MOST_PER_END]
+        for _, near_x, near_y, other in nearest[:MOST_PER_END]
     ]
 
 

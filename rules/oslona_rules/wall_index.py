@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from math import floor, hypot
 
 from oslona_rules.errors import RulesError
-from oslona_rules.patches import TERRAIN_SLIP, patches_of
-from oslona_rules.plane import EPSILON, distance_to_segment
+from oslona_rules.patches import TERRAIN_SLIP, misses, patches_of
+from oslona_rules.plane import EPSILON
 from oslona_rules.walls import Wall
 
 Cell = tuple[int, int]
@@ -40,7 +40,7 @@ class WallIndex:
     def changed(self, removed: Iterable[Wall], added: Iterable[Wall]) -> "WallIndex":
         gone = [wall for wall in removed if _counts(wall)]
         new = [wall for wall in added if _counts(wall)]
-        neighbours = {other for wall in (*gone, *new) for other in self._ending_near(wall)}.difference(gone)
+        neighbours = {other for wall in (*gone, *new) if self.cells for other in self._missing(wall)}.difference(gone)
         patches = dict(self.patches)
         stale = [patch for wall in (*gone, *neighbours) for patch in patches.pop(wall, ())]
         index = self._filed({*gone, *stale}, new, patches)
@@ -60,14 +60,15 @@ class WallIndex:
                 fresh += found
         return index._filed(set(), fresh, patches) if fresh else index
 
-    def _ending_near(self, wall: Wall) -> Iterator[Wall]:
-        line = wall.ax, wall.ay, wall.bx, wall.by
-        for other in self.along(*line, TERRAIN_SLIP):
-            if not other.patch and (
-                distance_to_segment(other.ax, other.ay, *line) < TERRAIN_SLIP
-                or distance_to_segment(other.bx, other.by, *line) < TERRAIN_SLIP
-            ):
-                yield other
+    def _missing(self, wall: Wall) -> Iterator[Wall]:
+        """The walls whose patches depend on this one."""
+        ax, ay, bx, by = wall.ax, wall.ay, wall.bx, wall.by
+        left, right = min(ax, bx) - TERRAIN_SLIP, max(ax, bx) + TERRAIN_SLIP
+        upper, lower = min(ay, by) - TERRAIN_SLIP, max(ay, by) + TERRAIN_SLIP
+        for other in self.along(ax, ay, bx, by, TERRAIN_SLIP):
+            for x, y in () if other.patch else ((other.ax, other.ay), (other.bx, other.by)):
+                if left < x < right and upper < y < lower and misses(other, x, y, (wall,)):
+                    yield other
 
     def _filed(self, gone: set[Wall], new: list[Wall], patches: Mapping[Wall, tuple[Wall, ...]]) -> "WallIndex":
         if sum(hypot(wall.bx - wall.ax, wall.by - wall.ay) for wall in new) / self.size > MOST_FILED:
