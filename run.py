@@ -4,6 +4,8 @@ python run.py serve    or any other `oslona` command
 python run.py test     every test, the browser ones included
 """
 
+from __future__ import annotations
+
 import hashlib
 import os
 import shutil

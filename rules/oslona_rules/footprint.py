@@ -1,10 +1,8 @@
 """The space that a token stands in, measured from its centre."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import atan2, ceil, cos, dist, hypot, sin, tau
-from statistics import fmean
 
 import shapely
 
@@ -26,13 +24,18 @@ NEAR = 0.5
 LEAN_MARGIN = 0.05
 """Spaces. A vantage stays this far inside the attacker's space."""
 
+Row = tuple[Point, Point, int]
+"""The centres of the first and last of some spaces in a line, and their number."""
+
 
 @dataclass(frozen=True, eq=False)
 class Footprint:
     outline: Ring
     """Convex, with the angle of its corners rising."""
-    cells: tuple[Ring, ...]
-    """The grid spaces that it covers."""
+    cell: Ring
+    """The outline of each grid space that it covers."""
+    rows: tuple[Row, ...]
+    """Where those lie. A huge token has thousands, so they are listed only when asked for."""
     radii: Point
     """Of the body, which is an upright cylinder."""
     space: float
@@ -44,12 +47,20 @@ class Footprint:
 
     @cached_property
     def cell_centres(self) -> Ring:
-        return tuple((fmean(x for x, _ in cell), fmean(y for _, y in cell)) for cell in self.cells)
+        return tuple(
+            (x0 + (x1 - x0) * i / max(1, count - 1), y0 + (y1 - y0) * i / max(1, count - 1))
+            for (x0, y0), (x1, y1), count in self.rows
+            for i in range(count)
+        )
+
+    @cached_property
+    def cells(self) -> tuple[Ring, ...]:
+        return tuple(placed(self.cell, x, y) for x, y in self.cell_centres)
 
     @property
     def first_cell(self) -> Point:
         """A large token is put on the grid by this one, at its top left."""
-        return self.cell_centres[0]
+        return self.rows[0][0]
 
     @cached_property
     def reach(self) -> float:
@@ -63,7 +74,7 @@ class Footprint:
     @cached_property
     def block(self) -> Ring:
         """The outline of its whole cells: a round token fills the square around it."""
-        return _hull(corner for cell in self.cells for corner in cell)
+        return _hull(self.cell, self.rows)
 
     @cached_property
     def block_planes(self) -> tuple[HalfPlane, ...]:
@@ -106,26 +117,25 @@ def rectangle(width: float, height: float, space: float) -> Footprint:
     """Width and height in spaces."""
     rx, ry = width * space / 2, height * space / 2
     columns, rows = ceil(width), ceil(height)
-    across, down = 2 * rx / columns, 2 * ry / rows
-    cells = tuple(
-        placed(box(0, 0, across, down), i * across - rx, j * down - ry) for i in range(columns) for j in range(rows)
-    )
-    return Footprint(box(-rx, -ry, rx, ry), cells, (rx, ry), space)
+    dx, dy = rx / columns, ry / rows
+    lines = tuple(((dx - rx, y), (rx - dx, y), columns) for y in ((2 * row + 1) * dy - ry for row in range(rows)))
+    return Footprint(box(-rx, -ry, rx, ry), box(-dx, -dy, dx, dy), lines, (rx, ry), space)
 
 
 @lru_cache(256)
 def ellipse(width: float, height: float, space: float) -> Footprint:
     square = rectangle(width, height, space)
-    return Footprint(oval(*square.radii, 8), square.cells, square.radii, space)
+    return replace(square, outline=oval(*square.radii, 8))
 
 
-def of_cells(cells: tuple[Ring, ...], radii: Point, space: float) -> Footprint:
-    return Footprint(_hull(corner for cell in cells for corner in cell), cells, radii, space)
+def of_cells(cell: Ring, radii: Point, space: float, rows: tuple[Row, ...] = (((0, 0), (0, 0), 1),)) -> Footprint:
+    return Footprint(_hull(cell, rows), cell, rows, radii, space)
 
 
-def _hull(points: Iterable[Point]) -> Ring:
+def _hull(cell: Ring, rows: tuple[Row, ...]) -> Ring:
     """Without the doubled and collinear corners that rounding leaves."""
-    hull = shapely.get_coordinates(shapely.MultiPoint(list(points)).convex_hull).tolist()[:0:-1]
+    points = [corner for first, last, _ in rows for end in (first, last) for corner in placed(cell, *end)]
+    hull = shapely.get_coordinates(shapely.multipoints(points).convex_hull).tolist()[:0:-1]
     distinct = [(a[0], a[1]) for a, b in edges(hull) if dist(a, b) > EPSILON]
     return tuple(
         corner

@@ -42,7 +42,7 @@ class Grid:
         return tuple(self.turned(x, y) for x, y in corners)
 
     def one_space(self) -> Footprint:
-        return footprint.of_cells((self.cell(),), (self.space / 2, self.space / 2), self.space)
+        return footprint.of_cells(self.cell(), (self.space / 2, self.space / 2), self.space)
 
     def steps(self) -> Ring:
         """From a space to each of its neighbours."""

@@ -67,7 +67,7 @@ def test_names_stay_text_in_a_picture(run, saved, tmp_path):
 def plan(lines, saved):
     def moves(*things, speed=30, **fields):
         file = saved(scene(token("A", 0, 0, disposition=1), token("T", 10, 0, disposition=-1), *things, **fields))
-        return lines("plan", file, "--token", "T", "--speed", speed, "--json")
+        return lines("plan", file, "--token", "T", "--speed", speed, "--json")[0]["moves"]
 
     return moves
 

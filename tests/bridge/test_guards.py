@@ -137,6 +137,12 @@ def test_files_at_and_past_the_limits_within_a_cap_on_memory_and_time(saved):
     posts = (wall(n % 300 + 0.2, n // 300 + 3, n % 300 + 0.7, n // 300 + 3.3) for n in range(100_000))
     crowd = (token(f"t{number}", number % 50, -3 - number // 50) for number in range(1997))
     assert "half cover" in check(scene(token("B", 5, 0), *posts, *crowd)).stdout
+    giants = (token(f"g{number}", 500, 500, 100 - number / 1000) for number in range(1998))
+    assert "no cover" in check(scene(*giants)).stdout
+    nested = json.dumps(scene(wall(5, -9, 5, 9, flags={"oslona": {"cover": "?"}}))).replace(
+        '"?"', "[" * 990 + "]" * 990
+    )
+    assert "total cover" in check(nested.encode()).stdout
     for cause, content in (
         ("more than 64 MB", scene(name="x" * limits.MAX_BYTES)),
         ("nested too deeply", b"[" * 500_000),

@@ -40,8 +40,7 @@ def test_every_real_scene_takes_every_command(shared, run, lines, tmp_path):
         rulings = lines("check", *options, "--all", "--json")
         assert len(rulings) == math.perm(len(board.tokens) + 2, 2), file.name
         assert all(0 <= it["hidden"] <= 1 for it in rulings), file.name
-        assert all(
-            move["feet"] <= 30 and move["reason"] for move in lines("plan", *options, "--token", "Foe", "--json")
-        )
+        moves = lines("plan", *options, "--token", "Foe", "--json")[0]["moves"]
+        assert moves and all(move["feet"] <= 30 and move["reason"] for move in moves), file.name
         assert sum(len(it["places"]) for it in lines("audit", *options, "--json")[0]["findings"]) <= 35, file.name
         assert run("map", *options, "--from", "Hero", "--radius", 40, "-o", tmp_path / "map.svg")[0] == 0, file.name

@@ -30,7 +30,7 @@ def add_commands(commands: Commands) -> None:
     add_scene_file(parser)
     parser.add_argument("--token", required=True, metavar="T", help="by id or unique name")
     parser.add_argument("--speed", type=number, default=30.0, metavar="FEET", help="30 by default")
-    parser.add_argument("--json", action="store_true", help="one JSON object a line, the best first")
+    parser.add_argument("--json", action="store_true", help="one JSON object")
 
     parser = add_command(commands, "audit", "check a scene for what will give surprising rulings", print_audit)
     add_scene_file(parser)
@@ -57,12 +57,13 @@ def print_plan(arguments: argparse.Namespace) -> None:
     file = load(arguments)
     token = find_token(file.board, arguments.token)
     call = PlanCall(scene=SCENE, token=token, speed=arguments.speed, settings=file.settings)
-    for rank, move in enumerate(finish(plan(file.board, call)).moves, 1):
-        if arguments.json:
-            say_json(move.model_dump())
-        else:
-            walk = f"Move {move.feet:g} ft to" if move.feet else "Stay at"
-            say(f"{rank}. {walk} {move.x:.0f},{move.y:.0f}. {move.reason}")
+    found = finish(plan(file.board, call))
+    if arguments.json:
+        say_json(found.model_dump())
+        return
+    for rank, move in enumerate(found.moves, 1):
+        walk = f"Move {move.feet:g} ft to" if move.feet else "Stay at"
+        say(f"{rank}. {walk} {move.x:.0f},{move.y:.0f}. {move.reason}")
 
 
 def print_audit(arguments: argparse.Namespace) -> None:

@@ -6,7 +6,7 @@ from statistics import fmean
 from oslona_rules import footprint
 from oslona_rules.footprint import Footprint
 from oslona_rules.grid import ROW_STEP, Grid
-from oslona_rules.plane import Point, placed
+from oslona_rules.plane import Point
 
 ELLIPSE_1, ELLIPSE_2, TRAPEZOID_1, TRAPEZOID_2, RECTANGLE_1, RECTANGLE_2 = range(6)
 
@@ -25,7 +25,7 @@ def space_of(grid: Grid, width: float, height: float, shape: int | None) -> tupl
     radii = width * space / 2, height * space / 2
     if width == height < 1:
         cell = tuple((x * width, y * width) for x, y in grid.cell())
-        return footprint.of_cells((cell,), radii, space), grid.turned(width * space / 2, width * tip_to_tip / 2)
+        return footprint.of_cells(cell, radii, space), grid.turned(width * space / 2, width * tip_to_tip / 2)
     missing = _missing_from_rows(int(rows), shape or ELLIPSE_1) if across.is_integer() and rows.is_integer() else []
     if across == rows == 1:
         missing = [0]
@@ -33,14 +33,14 @@ def space_of(grid: Grid, width: float, height: float, shape: int | None) -> tupl
         depth = (0.75 * (rows // 1) + 0.5 * (rows % 1) + 0.25) / ROW_STEP
         made = footprint.rectangle(*grid.turned(across, depth), space)
         return made, made.radii
-    centres = [
-        grid.turned((column + (short + 1) / 2) * space, (0.75 * row + 0.5) * tip_to_tip)
-        for row, short in enumerate(missing)
-        for column in range(int(across) - short)
-    ]
-    x, y = fmean(x for x, _ in centres), fmean(y for _, y in centres)
-    cells = tuple(placed(grid.cell(), cell_x - x, cell_y - y) for cell_x, cell_y in centres)
-    return footprint.of_cells(cells, radii, space), (x, y)
+    counts = [int(across) - short for short in missing]
+    depths = [(0.75 * row + 0.5) * tip_to_tip for row in range(len(counts))]
+    middle = fmean(depths, counts)
+    lines = tuple(
+        (grid.turned((1 - count) * space / 2, y - middle), grid.turned((count - 1) * space / 2, y - middle), count)
+        for count, y in zip(counts, depths, strict=True)
+    )
+    return footprint.of_cells(grid.cell(), radii, space, lines), grid.turned(across * space / 2, middle)
 
 
 def _missing_from_rows(rows: int, shape: int) -> list[int]:

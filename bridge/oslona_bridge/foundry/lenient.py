@@ -1,5 +1,6 @@
 """Field types that take values as forms, modules and map editors leave them."""
 
+import reprlib
 from math import isinf
 from typing import Annotated, Any, TypeVar
 
@@ -23,7 +24,7 @@ def _or_warn(value: Any, handler: ValidatorFunctionWrapHandler, info: Validation
         return handler(_or_default(value))
     except ValidationError:
         if info.context is not None:
-            info.context.append(f"{info.field_name} cannot be {str(value)[:40]!r}, so it is ignored")
+            info.context.append(f"{info.field_name} cannot be {reprlib.repr(value)}, so it is ignored")
         raise PydanticUseDefault from None
 
 
