@@ -44,12 +44,15 @@ def memory(source):
 
 def ten_times():
     """The large town's figures as multiples of the small one's."""
-    figures = []
-    for blocks in (BLOCKS, 10 * BLOCKS):
-        source, pairs, _ = with_a_fight(town(blocks))
-        scene = Board.load(source, []).scene
-        loading = median(seconds(lambda it=source: Board.load(it, [])) for _ in range(5))
-        figures.append((min(per_ruling(scene, pairs) for _ in range(5)), loading, memory(source)))
-    return dict(
-        zip(("ruling", "load", "memory"), (large / small for small, large in zip(*figures, strict=True)), strict=True)
-    )
+    towns = [with_a_fight(town(blocks))[:2] for blocks in (BLOCKS, 10 * BLOCKS)]
+    loaded = [(Board.load(source, []).scene, pairs) for source, pairs in towns]
+
+    def ratio(measure, both, runs):
+        """Small and large take turns, so that a busy moment slows both."""
+        return median(measure(*both[1]) / measure(*both[0]) for _ in range(runs))
+
+    return {
+        "ruling": ratio(per_ruling, loaded, 9),
+        "load": ratio(lambda source, _: seconds(lambda: Board.load(source, [])), towns, 9),
+        "memory": ratio(lambda source, _: memory(source), towns, 1),
+    }

@@ -72,7 +72,11 @@ def _hits(scene, attacker, target, eye, point, walls, creatures):
                 heights = token.elevation, token.elevation + token.height
                 is_near = near(target, (token.x, token.y), radius)
                 yield max(0, middle - chord), min(1, middle + chord), *heights, token.ceiling, False, is_near
-    for solid in scene.all_solids():
+    lowest, highest = (
+        min(it.elevation for it in (attacker, target)),
+        max(it.elevation + it.height for it in (attacker, target)),
+    )
+    for solid in (it for it in scene.all_solids() if it.top > lowest and it.bottom < highest):
         for part in shapely.get_parts(shapely.LineString([eye, point]).intersection(solid.shape)):
             if not part.is_empty:
                 start, end = sorted(dist(eye, part.coords[i]) / length for i in (0, -1))

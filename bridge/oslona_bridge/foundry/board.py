@@ -1,6 +1,8 @@
 """A Foundry scene and the rules scene made from it. Files, the live socket and replay all come through here."""
 
-from collections.abc import Iterable, Mapping
+import gc
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -64,7 +66,8 @@ class Board:
             raise UserError(f"the scene cannot be read ({first_problem(error)}); correct it in Foundry") from None
         warnings += (f"the scene: {remark}" for remark in remarks)
         edits = [edit for name in COLLECTIONS for edit in _with_ids(name, source.get(name) or [], warnings)]
-        return Board(frame, Scene.empty(frame.grid)).changed(edits, warnings)
+        with _without_garbage_collection():
+            return Board(frame, Scene.empty(frame.grid)).changed(edits, warnings)
 
     def changed(self, edits: Iterable[Edit], warnings: list[str]) -> "Board":
         sources: dict[str, Json] = {collection: {} for collection in COLLECTIONS}
@@ -102,6 +105,16 @@ class Board:
             if len(getattr(board, collection)) > MAX_DOCUMENTS[collection]:
                 raise UserError(f"the scene has more than {MAX_DOCUMENTS[collection]} {collection}; split it")
         return board
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Loading makes no cycles, and the collector would walk the growing scene again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _with_ids(collection: str, sources: list[Any], warnings: list[str]) -> list[Edit]:
