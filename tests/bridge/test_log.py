@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.client import Client, unchecked
+from tests.client import Client, Refused, unchecked
 from tests.layouts import fence, token
 from tests.rules.random_layouts import random_layout
 
@@ -93,3 +93,11 @@ def test_pruning_takes_only_what_was_asked_for(bridge, client, logged, run):
 def test_looking_at_no_log_creates_none(run, tmp_path):
     status, out, err = run("log", "--data-dir", tmp_path / "nowhere")
     assert (status, out, "nothing has been logged" in err, list(tmp_path.iterdir())) == (0, "", True, [])
+
+
+def test_a_decision_that_could_not_be_read_back_is_not_stored(client, logged):
+    decision = client.decision()
+    for wrong in ({"hidden": float("nan")}, {"lines": [[float("inf"), 0, True]]}):
+        with pytest.raises(Refused, match="outcome"):
+            client.log(decision | {"outcome": decision["outcome"] | wrong})
+    assert logged() == []

@@ -116,7 +116,6 @@ def test_a_malformed_message_gets_an_error_and_harms_nothing(client):
         "[]": Code.INVALID_REQUEST,
         '{"id": 0, "method": "rule"}': Code.INVALID_REQUEST,
         '{"jsonrpc": "2.0", "id": {}, "method": "rule"}': Code.INVALID_REQUEST,
-        '{"jsonrpc": "2.0", "id": "\\ud800", "method": "rule"}': Code.INVALID_REQUEST,
         call % '"fly"': Code.NO_SUCH_METHOD,
         call % '"rule", "params": [1]': Code.INVALID_PARAMS,
         call % '"scene.put", "params": {"scene": {"_id": "scene", "walls": 7}}': Code.INVALID_PARAMS,
@@ -140,3 +139,9 @@ def test_a_ruling_does_not_wait_for_a_map(client):
     mapping = client.send("map", scene="scene", enemies=["A"])
     assert (client.degree(), client.has_reply(mapping)) == ("half", False)
     assert len(client.reply(mapping)["spaces"]) == 150 * 150 - 1
+
+
+def test_a_name_cut_in_the_middle_of_an_emoji_is_still_a_name(client, logged):
+    client.change(1, "tokens", token("B", 5, 0, displayName=30) | {"name": "\U0001f409 \\ud83d \ud83d"})
+    client.log(client.decision())
+    assert logged()[0]["obstacle_name"] == "\U0001f409 \\ud83d \ufffd"

@@ -94,16 +94,19 @@ def _share(attacker, target, columns, degree):
         hits = [hit for hit in hits if hit[4] >= degree]
         for row in range(ROWS if hits else 0):
             z = target.elevation + height * (row + 0.5) / ROWS
-            solid, limited = False, set()
+            solid, limited, low_sides, ducked_behind = False, set(), set(), set()
             for t0, t1, bottom, top, _, is_limited, is_near in hits:
                 low, high = sorted((eye + (z - eye) * t0, eye + (z - eye) * t1))
-                ducked = degree < 3 and is_near and attacker.elevation < top and z <= top
+                below_top = degree < 3 and attacker.elevation < top and z <= top
+                ducked = below_top and is_near
+                if is_limited and below_top and high >= bottom and top < eye:
+                    (ducked_behind if is_near else low_sides).add(round(t0, 5))
                 if high >= bottom and (low <= top or ducked):
                     if is_limited:
                         limited.add(round(t0, 5))
                     else:
                         solid = True
-            hidden += solid or len(limited) > 1
+            hidden += solid or len(limited) > 1 or bool(ducked_behind and low_sides - ducked_behind)
     return hidden / ROWS / len(columns)
 
 

@@ -71,6 +71,8 @@ HEIGHTS = {
     "a flyer over a low wall": ("none", [fence(10, **heights(None, 3)), token("A", 8, 0, elevation=40)]),
     "a beam overhead": ("none", [fence(5, **heights(7, 9))]),
     "a low terrain outline": ("half", outline(9.6, -2, 10, 3, **TERRAIN, **heights(None, 3))),
+    "a deep table outlined in terrain": ("half", outline(7, -2, 10, 3, **TERRAIN, **heights(None, 3))),
+    "the same table further off": ("none", outline(4, -2, 7, 3, **TERRAIN, **heights(None, 3))),
     "an eye height from Wall Height": (
         "total",
         [fence(10, **heights(None, 4.5)), token("T", 10, 0, flags={"wall-height": {"tokenHeight": 3}})],

@@ -164,4 +164,4 @@ def _accepted(warnings: list[str]) -> Accepted:
         logger.warning("In a scene from Foundry, %s", warning)
     if len(warnings) > MOST_WARNINGS:
         warnings = [*warnings[:MOST_WARNINGS], f"and {len(warnings) - MOST_WARNINGS} more"]
-    return Accepted(warnings=[warning.encode(errors="replace").decode() for warning in warnings])
+    return Accepted(warnings=warnings)

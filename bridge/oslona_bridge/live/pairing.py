@@ -33,7 +33,7 @@ class Pairing(Model):
 
 
 def _same(given: str, secret: str) -> bool:
-    return secrets.compare_digest(given.encode(errors="replace"), secret.encode())
+    return secrets.compare_digest(given.encode(), secret.encode())
 
 
 def load_pairing(folder: Path) -> Pairing:

@@ -132,8 +132,7 @@ class Peer:
         except Exception as error:
             await self._fail(key, error)
         else:
-            if key is not _NOTICE:
-                await self._send({"jsonrpc": "2.0", "id": key, "result": result})
+            await self._reply(key, "result", result)
 
     def _read(self, frame: bytes) -> Json:
         if not self.paired and len(frame) > MAX_UNPAIRED_BYTES:
@@ -171,30 +170,26 @@ class Peer:
         except Exception as error:
             await self._fail(key, error)
         else:
-            if key is not _NOTICE:
-                await self._send({"jsonrpc": "2.0", "id": key, "result": result})
+            await self._reply(key, "result", result)
 
     async def _fail(self, key: Any, error: Exception) -> None:
         code, message = _code_of(error), str(error)
         if code is Code.INTERNAL:
             logger.error("A call failed through a fault in Oslona. Please report it.", exc_info=error)
             message = "a fault in the bridge; its window has the details"
+        await self._reply(key, "error", {"code": code, "message": message})
+
+    async def _reply(self, key: Any, kind: str, content: Any) -> None:
         if key is not _NOTICE:
-            text = message.encode(errors="replace").decode()
-            await self._send({"jsonrpc": "2.0", "id": key, "error": {"code": code, "message": text}})
+            await self._send({"jsonrpc": "2.0", "id": key, kind: content})
 
     async def _send(self, message: Json) -> None:
         """Never waits: a client that has stopped reading is dropped instead."""
         if self.socket.transport.get_write_buffer_size() > MAX_BYTES // 4:
             self.socket.transport.abort()
             return
-        try:
-            data = orjson.dumps(message, _encoded)
-        except orjson.JSONEncodeError:
-            problem = {"code": Code.INVALID_REQUEST, "message": "the call holds text that is not Unicode"}
-            data = orjson.dumps({"jsonrpc": "2.0", "id": None, "error": problem})
         try:  # noqa: SIM105 - suppress() would be paid for on every answer
-            await self.socket.send(data, text=True)
+            await self.socket.send(orjson.dumps(message, _encoded), text=True)
         except ConnectionClosed:
             pass
 

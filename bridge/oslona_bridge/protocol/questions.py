@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, FiniteFloat
 
-from oslona_bridge.fields import ActionName, Count, DegreeName, Id, Json, Model, Number, Pixel, Text
+from oslona_bridge.fields import ActionName, Count, DegreeName, Id, Json, Model, Number, Text
 from oslona_bridge.foundry.actors import ItemFacts
 
 
@@ -93,19 +93,19 @@ class Step(Model):
 
 class Outcome(Model):
     degree: DegreeName
-    bonus: int
+    bonus: Count
     """To AC or to the Dexterity save, status cover included. For total cover: what applies if the roll goes ahead."""
     blocked: bool
     """Refuse the attack or spell, or leave the creature out of the area."""
     close_call: bool
     alternative: DegreeName | None = None
     """For a close call, the degree that it might as well have been."""
-    hidden: float
+    hidden: float = Field(ge=0, le=1)
     """The share of the target that is hidden, 0 to 1."""
     obstacles: list[SeenObstacle]
     steps: list[Step]
-    vantage: Pixel
-    lines: list[tuple[float, float, bool]]
+    vantage: tuple[FiniteFloat, FiniteFloat]
+    lines: list[tuple[FiniteFloat, FiniteFloat, bool]]
     """Sight lines from the vantage: x and y of the far end, and whether the line is blocked."""
 
 

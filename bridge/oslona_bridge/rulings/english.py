@@ -51,7 +51,7 @@ def reason(account: Account) -> str:
     elif not account.hidden:
         first = f"{names} hides none of it from the best vantage" if names else "nothing in the way"
     else:
-        first = f"{account.hidden:.0%} hidden{by}"
+        first = f"{int(account.hidden * 100 + 0.5)}% hidden{by}"
     return "; ".join([first, *map(_step_words, account.steps[1:])])
 
 

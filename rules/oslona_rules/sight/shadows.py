@@ -36,6 +36,7 @@ def cast(panel: Panel, eye_d: float, eye_v: float, pieces: list[Piece], cylinder
     depth = panel.shot.length - eye_d
     shadows: list[Shadow] = []
     limited: list[Limited] = []
+    low_sides: list[Limited] = []
     eye_x, eye_y = panel.shot.to_map(eye_d, eye_v)
     for d1, v1, d2, v2, heights, wall in pieces:
         a1, a2, b1, b2 = d1 - eye_d, d2 - eye_d, v1 - eye_v, v2 - eye_v
@@ -74,6 +75,16 @@ def cast(panel: Panel, eye_d: float, eye_v: float, pieces: list[Piece], cylinder
                 limited.append((u0, u1, band, k0, k1, d1, wall))
             else:
                 shadows.append((u0, u1, wall.ceiling, band, d1, wall))
+        bottom, top, lift = heights
+        if wall.limited and lift == -inf and panel.shot.feet < top < panel.shot.eye:
+            for band in bands(panel.shot.eye, panel.shot.bottom, panel.shot.top, (bottom, top, top), k0, k1, k0, k1):
+                if band and band[4]:
+                    low_sides.append((u0, u1, band, k0, k1, d1, wall))
+    # A target crouches behind a low outline as behind a low wall, even if sight lines clear the outline's far side.
+    for low_side in low_sides:
+        for other in limited:
+            if other[2] and other[2][4]:
+                shadows += _crossed_twice([low_side, other], depth)
     if len(limited) > 1:
         shadows += _crossed_twice(limited, depth)
     for cylinder in cylinders:
