@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from math import inf
+from typing import ClassVar
 
 from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, TOTAL, Degree
 from oslona_rules.levels import Level
@@ -19,6 +20,9 @@ CEILINGS = {
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Wall:
+    name: ClassVar[str] = ""
+    """Other obstacles may have one."""
+
     id: str
     ax: float
     ay: float

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from oslona_bridge.cli.arguments import Commands, add_command, given_settings, picture, point
 from oslona_bridge.cli.console import say, say_json, warn, with_progress
-from oslona_bridge.cli.scene_file import SceneFile, add_scene_file, find_token, load
+from oslona_bridge.cli.scene_file import SCENE, SceneFile, add_scene_file, find_token, load
 from oslona_bridge.errors import UserError
 from oslona_bridge.fields import Json, first_problem
 from oslona_bridge.pictures.ruling import ruling_picture
@@ -21,7 +21,6 @@ from oslona_rules.features import ACTIONS
 from oslona_rules.sight.measure import Detail
 from oslona_rules.tokens import Token
 
-SCENE = "file"
 WHAT_TO_ASK = "say what to rule on: --from A --to T, or --origin X,Y --to T, or --all"
 
 

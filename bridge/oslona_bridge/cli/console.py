@@ -9,7 +9,7 @@ import orjson
 from tqdm import tqdm
 
 from oslona_bridge.printable import printable
-from oslona_rules.tactics.job import Job
+from oslona_rules.tactics.job import Job, Run
 
 T = TypeVar("T")
 
@@ -51,11 +51,7 @@ def with_progress(items: Iterable[T], total: int) -> Iterable[T]:
 
 def finish(job: Job[T]) -> T:
     with tqdm(total=1.0, delay=QUIET_SECONDS, leave=False, disable=None, bar_format="{l_bar}{bar}| {remaining}") as bar:
-        while True:
-            try:
-                done = next(job)
-            except StopIteration as end:
-                result: T = end.value
-                return result
+        for done in (run := Run(job)):
             if done > bar.n + 0.01:
                 bar.update(min(done, 0.999) - bar.n)
+    return run.result

@@ -14,6 +14,8 @@ from oslona_bridge.foundry.placing import new_token, place
 from oslona_bridge.protocol.questions import WorldSettings
 from oslona_rules.errors import RulesError
 
+SCENE = "file"
+"""Questions must name a scene, and a command has only the one."""
 MOST_WARNINGS = 20
 MOST_NAMES = 12
 

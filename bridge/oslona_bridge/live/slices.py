@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
-from oslona_rules.tactics.job import Job
+from oslona_rules.tactics.job import Job, Run
 
 T = TypeVar("T")
 
@@ -15,12 +15,7 @@ REPORT_SECONDS = 0.2
 
 async def in_slices(job: Job[T], report: Callable[[float], None] | None = None) -> T:
     paused = reported = time.perf_counter()
-    while True:
-        try:
-            done = next(job)
-        except StopIteration as end:
-            result: T = end.value
-            return result
+    for done in (run := Run(job)):
         if (now := time.perf_counter()) - paused > SLICE_SECONDS:
             if report and now - reported > REPORT_SECONDS:
                 report(done)
@@ -29,3 +24,4 @@ async def in_slices(job: Job[T], report: Callable[[float], None] | None = None) 
             await asyncio.sleep(0)
             await asyncio.sleep(0)
             paused = time.perf_counter()
+    return run.result

@@ -9,7 +9,7 @@ from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.frame import Frame
 from oslona_bridge.tactics.maps import bounds_of
 from oslona_rules.levels import span
-from oslona_rules.plane import Point, oval, placed
+from oslona_rules.plane import Point, oval
 from oslona_rules.solids import Solid, rings_of
 from oslona_rules.tokens import Token
 from oslona_rules.walls import Wall
@@ -100,7 +100,7 @@ def drawn_token(board: Board, key: str) -> DrawnToken:
         name=token.name,
         x=x,
         y=y,
-        outline=[frame.to_pixels(*corner) for corner in placed(oval(*token.footprint.radii, 32), 0, 0)],
+        outline=[frame.to_pixels(*corner) for corner in oval(*token.footprint.radii, 32)],
         anchor=(0, 0) if frame.grid.kind == "gridless" else frame.to_pixels(*token.footprint.first_cell),
         side=token.side,
         elevation=board.tokens[key].elevation,

@@ -59,8 +59,10 @@ def account_of(frame: Frame, question: Question, ruling: Ruling) -> Account:
 
 
 def _decider(obstacle: Obstacle) -> Decider:
-    name, secret = ("", obstacle.secret) if isinstance(obstacle, Wall) else (obstacle.name, False)
-    return Decider(id=obstacle.id, kind=obstacle.kind, name=name, ceiling=NAMES[obstacle.ceiling], secret=secret)
+    secret = isinstance(obstacle, Wall) and obstacle.secret
+    return Decider(
+        id=obstacle.id, kind=obstacle.kind, name=obstacle.name, ceiling=NAMES[obstacle.ceiling], secret=secret
+    )
 
 
 def same_ruling(one: Outcome, other: Outcome) -> bool:

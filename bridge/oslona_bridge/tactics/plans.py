@@ -8,7 +8,6 @@ from oslona_bridge.rulings.asking import settings_of, token_on
 from oslona_bridge.rulings.english import DEGREE_WORDS, obstacle_words
 from oslona_rules.tactics import planner
 from oslona_rules.tactics.job import Job
-from oslona_rules.walls import Wall
 
 
 def plan(board: Board, call: PlanCall) -> Job[Plan]:
@@ -25,7 +24,7 @@ def _move(frame: Frame, move: planner.Move) -> Move:
             cover=NAMES[it.cover],
             shot=NAMES[it.shot],
             obstacle=it.obstacle.kind if it.obstacle else None,
-            obstacle_name=None if it.obstacle is None or isinstance(it.obstacle, Wall) else it.obstacle.name or None,
+            obstacle_name=(it.obstacle.name or None) if it.obstacle else None,
         )
         for it in move.facings
     ]
