@@ -13,7 +13,7 @@ from websockets.asyncio.server import broadcast, serve
 from websockets.exceptions import ConnectionClosed
 
 HERE = Path(__file__).parent
-FOLDERS = {"/modules/oslona/": HERE.parent.parent / "foundry-module", "/": HERE}
+MODULE = HERE.parent.parent / "foundry-module"
 
 
 @dataclass
@@ -30,7 +30,8 @@ class World:
 
 
 class Host:
-    def __init__(self):
+    def __init__(self, module=MODULE):
+        self.module = module
         self.worlds = {}
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
@@ -58,7 +59,7 @@ class Host:
         path = urlsplit(request.path).path
         if path == "/socket":
             return None
-        file = file_at(path)
+        file = file_at(path, self.module)
         if not file:
             return connection.respond(404, "")
         response = connection.respond(200, file.read_text(encoding="utf-8"))
@@ -97,10 +98,11 @@ class Host:
             world.send(message, [tab for tab, user in world.tabs.items() if tab is not sender and user in wanted])
 
 
-def file_at(path):
-    prefix = next(prefix for prefix in FOLDERS if path.startswith(prefix))
-    file = (FOLDERS[prefix] / path.removeprefix(prefix)).resolve()
-    return file if file.is_file() and file.is_relative_to(FOLDERS[prefix].resolve()) else None
+def file_at(path, module=MODULE):
+    folders = {"/modules/oslona/": module, "/": HERE}
+    prefix = next(prefix for prefix in folders if path.startswith(prefix))
+    file = (folders[prefix] / path.removeprefix(prefix)).resolve()
+    return file if file.is_file() and file.is_relative_to(folders[prefix].resolve()) else None
 
 
 def content_type(file):

@@ -30,7 +30,7 @@ def seat(host, browsers, common_bridge):
     """Sets a table. Any error in any of its tabs fails the test."""
     tables = []
 
-    def set_table(*scenes, dnd5e=5, bridge=common_bridge, **options):
+    def set_table(*scenes, dnd5e=5, bridge=common_bridge, host=host, **options):
         tables.append(Table(host, browsers, bridge, dnd5e, scenes, **options))
         return tables[-1]
 

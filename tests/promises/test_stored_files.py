@@ -1,0 +1,58 @@
+"""The files that a release stored open whole."""
+
+import json
+
+from tests.client import Client
+from tests.running import Bridge, oslona
+
+
+def listed(data_dir):
+    printed = oslona("log", "--format", "jsonl", "--data-dir", data_dir)
+    assert printed.returncode == 0, printed.stderr
+    return [json.loads(line) for line in printed.stdout.splitlines()]
+
+
+def holds(today, released):
+    """Whether today's value has all that the released one had. It may have gained fields."""
+    if isinstance(released, dict):
+        return all(key in today and holds(today[key], value) for key, value in released.items())
+    if isinstance(released, list):
+        return len(today) == len(released) and all(map(holds, today, released))
+    return today == released
+
+
+def test_every_column_of_the_log_is_as_it_was(release, data_dir):
+    assert holds(listed(data_dir), release.log)
+
+
+def test_the_pairing_file_still_pairs_and_the_log_goes_on(release, data_dir):
+    with Bridge(data_dir) as bridge, Client.module(bridge) as module:
+        pairing = release.json("data/pairing.json")
+        assert bridge.code == pairing["code"]
+        assert bridge.review_url.endswith(pairing["review_key"])
+        waiting = next(json.loads(text) for key, text in release.json("browser.json").items() if "outbox" in key)
+        module.log(waiting["params"])
+    *earlier, last = listed(data_dir)
+    assert holds(earlier, release.log)
+    assert (last["attacker"], last["status"]) == ("Orc", "unchecked")
+
+
+def test_a_logged_decision_is_exported_as_it_was(release, data_dir, tmp_path):
+    exported = tmp_path / "decision.json"
+    assert oslona("log", "--export", 1, "-o", exported, "--data-dir", data_dir).returncode == 0
+    assert holds(json.loads(exported.read_text(encoding="utf-8")), release.json("decision.json"))
+
+
+def test_an_exported_decision_is_ruled_on_again(release):
+    checked = oslona("check", release.folder / "decision.json", "--json")
+    assert checked.returncode == 0, checked.stderr
+    assert json.loads(checked.stdout)["degree"] == release.log[0]["ruled"]
+
+
+def test_the_review_page_opens_every_decision_with_its_scene(release, data_dir):
+    with Bridge(data_dir) as bridge, Client.review(bridge) as page:
+        for line in release.log:
+            decision = page.call("decision", id=line["id"])
+            assert decision["account"]["degree"] == line["ruled"]
+            assert decision["account"]["deciders"][0]["id"] == line["obstacle"]
+            assert {wall["id"] for wall in decision["drawing"]["walls"]} == {"railing", "gate", "hedge"}

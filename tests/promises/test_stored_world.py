@@ -1,0 +1,91 @@
+"""The world that a release left behind plays on, and the released module plays against today's bridge."""
+
+import json
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.client import Client
+from tests.host.server import Host
+from tests.module.layouts import archer, barrier, orc, scene, screen
+from tests.module.test_tagging import open_sheet, save_sheet
+from tests.running import Bridge
+
+
+@pytest.fixture
+def reopened(release, seat, data_dir):
+    """The release's world, browser storage and data folder, under today's module and bridge."""
+    world = release.json("world.json")
+    with Bridge(data_dir) as bridge:
+        table = seat(bridge=bridge)
+        table.world.start.update(world)
+        stored = {key.removeprefix("oslona."): json.loads(text) for key, text in release.json("browser.json").items()}
+        table.gm = table.open("gm", stored | {"address": bridge.url}).wait_for_status("connected")
+        yield table
+
+
+def test_chat_cards_keep_their_reasons(reopened):
+    expect(reopened.gm.page.locator(".oslona-reason")).to_contain_text(
+        ["Half cover, +2", "set by the GM", "Total cover: a door", "Half cover, +2", "Sokole oko", "Cover unchecked"]
+    )
+
+
+def test_settings_are_kept(reopened):
+    kept = reopened.gm.js("['creatures', 'areas', 'badges'].map(key => game.settings.get('oslona', key))")
+    assert kept == ["not_allies", "book", False]
+
+
+def test_flags_still_decide_a_roll(reopened):
+    gm = reopened.gm
+    (reason,) = gm.aim("Archer", "Orc").use("Bow", 16).reasons
+    assert "a low wall" in reason
+    assert "Sokole oko" in reason
+
+
+def test_sheets_show_every_flag(reopened):
+    stored = {
+        "canvas.scene.walls.get('railing')": {"preset": "low_wall"},
+        "canvas.scene.tiles.get('cart')": {"cover": "total", "bottom": "0", "top": "4.5"},
+        "canvas.scene.regions.get('oak')": {"preset": "thick_trunk"},
+        "canvas.scene.tokens.get('crate')": {"preset": "furniture", "height": "2.5"},
+        "canvas.scene": {"wallHeight": "12", "kinds.curtain": "total"},
+        "play.item('Sokole oko')": {"feature": "sharpshooter"},
+        "play.item('Guiding Bolt')": {"measureFrom": "Owl"},
+        "play.item('Hold Person')": {"noClearPath": True},
+        "play.item('Faerie Fire')": {"spreads": True},
+    }
+    gm = reopened.gm.aim("Archer")
+    for document, flags in stored.items():
+        sheet = open_sheet(gm, document)
+        for name, value in flags.items():
+            field = expect(sheet.locator(f'[name="flags.oslona.{name}"]'))
+            field.to_be_checked() if value is True else field.to_have_value(value)
+        save_sheet(reopened, sheet)
+
+
+def test_the_bridge_reads_every_flag_of_the_scene(release, bridge):
+    with Client.module(bridge) as module:
+        loaded = module.call("scene.put", scene=release.json("world.json")["scenes"][0])
+        overlay = module.call("overlay", scene="field")
+    assert loaded["warnings"] == []
+    assert overlay["walls"] == {"railing": "half", "gate": "total", "hedge": "total"}
+    assert (overlay["tiles"], overlay["regions"]) == ({"cart": "total"}, {"oak": "three_quarters"})
+    assert overlay["tokens"]["crate"] == "half"
+
+
+@pytest.mark.parametrize("dnd5e", [5, 6])
+def test_the_released_module_plays_against_this_bridge(release, seat, tmp_path, dnd5e):
+    with zipfile.ZipFile(release.folder / "module.zip") as module:
+        module.extractall(tmp_path)
+    with Host(next(tmp_path.rglob("module.json")).parent) as host:
+        table = seat(scene(archer(), orc(), walls=[screen("low_wall"), barrier(door=1, ds=1)]), host=host, dnd5e=dnd5e)
+        card = table.ala.aim("Archer", "Orc").use("Bow", 16)
+        assert (card.rows, card.reasons) == ({"Orc": "miss 17"}, ["Half cover, +2: a low wall in the way"])
+        card.change_to("none", "set by the GM")
+        table.gm.change("canvas.scene.walls.get('wall').update({ds: 0})")
+        assert table.ala.use("Bow", 16).is_refusal
+        logged = [(line["status"], line["ruled"], line["degree"]) for line in table.log()]
+        assert logged == [("applied", "half", "none"), ("refused", "total", "total")]
+        for tab in list(table.tabs):
+            tab.close()
