@@ -6,8 +6,9 @@ import tracemalloc
 from statistics import median
 
 from oslona_bridge.foundry.board import Board
-from oslona_rules.question import Question, Settings
-from oslona_rules.ruling import rule
+from oslona_rules.ruling.engine import rule
+from oslona_rules.scene.question import Question, Settings
+from oslona_rules.tactics.sides import SHOOTING
 from tests.benchmarks.scenes import town, with_a_fight
 from tests.rules.ray_caster import cast
 
@@ -22,7 +23,7 @@ def seconds(work):
 
 def per_ruling(scene, pairs):
     questions = [Question(scene.tokens[attacker], scene.tokens[target]) for attacker, target in pairs]
-    return median(seconds(lambda it=it: rule(scene, it, Settings())) for it in questions)
+    return median(seconds(lambda it=it: rule(scene, it, Settings(), SHOOTING)) for it in questions)
 
 
 def against_ray_casting(source, pairs):

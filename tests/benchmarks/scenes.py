@@ -9,8 +9,9 @@ from pathlib import Path
 from oslona_bridge.files.scenes import read_scenes
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.placing import new_token, place
-from oslona_rules.question import Question, Settings
-from oslona_rules.ruling import rule
+from oslona_rules.ruling.engine import rule
+from oslona_rules.scene.question import Question, Settings
+from oslona_rules.tactics.sides import SHOOTING
 from tests.layouts import TERRAIN, WINDOW, heights, outline, scene, wall
 
 TOKENS = 30
@@ -81,7 +82,7 @@ def with_a_fight(source, centre=None):
             for a, t in pairs
             if math.dist(*((tokens[k].x, tokens[k].y) for k in (a, t))) <= RANGE
         ]
-        return {(a.id, t.id): rule(board.scene, Question(a, t), Settings()).degree in (1, 2) for a, t in near}
+        return {(a.id, t.id): rule(board.scene, Question(a, t), Settings(), SHOOTING).degree in (1, 2) for a, t in near}
 
     for key in keys:
         board, placed[key] = moved(board, key)

@@ -20,12 +20,12 @@ def cast(scene, attacker, target, also_from=None):
     walls = [
         wall
         for wall in scene.all_walls()
-        if wall.ceiling and _overlap(xs, (wall.ax, wall.bx), margin) and _overlap(ys, (wall.ay, wall.by), margin)
+        if wall.highest_degree and _overlap(xs, (wall.ax, wall.bx), margin) and _overlap(ys, (wall.ay, wall.by), margin)
     ]
     creatures = [
         token
         for token in scene.tokens.values()
-        if token.ceiling and not any(_inside(token, end) or _inside(end, token) for end in (attacker, target))
+        if token.highest_degree and not any(_inside(token, end) or _inside(end, token) for end in (attacker, target))
     ]
     half = target.footprint.radii[0]
     across = [half * (2 * (column + 0.5) / COLUMNS - 1) for column in range(COLUMNS)]
@@ -45,7 +45,7 @@ def cast(scene, attacker, target, also_from=None):
 
 
 def _hits(scene, attacker, target, eye, point, walls, creatures):
-    """Each as: where the ray enters and leaves, bottom, top, ceiling, limited, near the target."""
+    """Each as: where the ray enters and leaves, bottom, top, highest_degree, limited, near the target."""
 
     def at(t):
         return eye[0] + (point[0] - eye[0]) * t, eye[1] + (point[1] - eye[1]) * t
@@ -54,14 +54,14 @@ def _hits(scene, attacker, target, eye, point, walls, creatures):
         gaps = (max(0, abs(a - b) - token.footprint.radii[0]) for a, b in zip(spot, (token.x, token.y), strict=True))
         return hypot(*gaps) <= scene.grid.space / 2 + margin + 1e-6
 
-    def own(ceiling, spot):
-        return ceiling < 3 and near(attacker, spot) and not near(target, spot)
+    def own(highest_degree, spot):
+        return highest_degree < 3 and near(attacker, spot) and not near(target, spot)
 
     for wall in walls:
         t = _meets(eye, point, wall)
         facing = all(nx * eye[0] + ny * eye[1] < offset for nx, ny, offset in wall.blocks_from)
-        if t and facing and not own(wall.ceiling, at(t)):
-            yield t, t, wall.bottom, wall.top, wall.ceiling, wall.limited, near(target, at(t))
+        if t and facing and not own(wall.highest_degree, at(t)):
+            yield t, t, wall.bottom, wall.top, wall.highest_degree, wall.limited, near(target, at(t))
     length = dist(eye, point)
     for token in creatures:
         radius = token.footprint.radii[0]
@@ -71,7 +71,7 @@ def _hits(scene, attacker, target, eye, point, walls, creatures):
             if middle + chord > 0 and middle - chord < 1:
                 heights = token.elevation, token.elevation + token.height
                 is_near = near(target, (token.x, token.y), radius)
-                yield max(0, middle - chord), min(1, middle + chord), *heights, token.ceiling, False, is_near
+                yield max(0, middle - chord), min(1, middle + chord), *heights, token.highest_degree, False, is_near
     lowest, highest = (
         min(it.elevation for it in (attacker, target)),
         max(it.elevation + it.height for it in (attacker, target)),
@@ -83,8 +83,16 @@ def _hits(scene, attacker, target, eye, point, walls, creatures):
                 cuts = [start + (end - start) * step / 24 for step in range(25)]
                 for t0, t1 in pairwise(cuts):
                     spot, floor = at((t0 + t1) / 2), solid.kind == "floor"
-                    if floor or not own(solid.ceiling, spot):
-                        yield t0, t1, solid.bottom, solid.top, solid.ceiling, False, near(target, spot) and not floor
+                    if floor or not own(solid.highest_degree, spot):
+                        yield (
+                            t0,
+                            t1,
+                            solid.bottom,
+                            solid.top,
+                            solid.highest_degree,
+                            False,
+                            near(target, spot) and not floor,
+                        )
 
 
 def _share(attacker, target, columns, degree):
@@ -120,7 +128,7 @@ def _inside(token, other):
 
 def _reaches(token, point, walls):
     eye = token.elevation + 0.9 * token.height
-    solid = (wall for wall in walls if wall.ceiling == 3 and wall.bottom <= eye <= wall.top)
+    solid = (wall for wall in walls if wall.highest_degree == 3 and wall.bottom <= eye <= wall.top)
     return all(_meets((token.x, token.y), point, wall) is None for wall in solid)
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from oslona_bridge.degrees import NAMES
-from oslona_rules.presets import PRESETS
+from oslona_rules.scene.presets import PRESETS
 from tests.layouts import (
     CURTAIN,
     SEE_THROUGH,
@@ -29,7 +29,7 @@ def tile(left, top, right, bottom, **fields):
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_preset_gives_its_degree_to_a_creature_right_behind_it(preset):
-    expected, flags = NAMES[PRESETS[preset].ceiling], tag(preset=preset)
+    expected, flags = NAMES[PRESETS[preset].highest_degree], tag(preset=preset)
     assert degree(fence(10, move=0, sight=0, **flags)) == expected
     assert degree(thing("B", 9, 0, **flags)) == expected
     assert degree(**tile(9, 0, 10, 1, **flags)) == expected

@@ -7,7 +7,7 @@ import shapely
 from oslona_bridge.degrees import DEGREES
 from oslona_bridge.rulings.accounts import account_of
 from oslona_bridge.rulings.asking import Case, rule_on
-from oslona_rules.question import Question, Settings
+from oslona_rules.scene.question import Question, Settings
 from oslona_rules.sight.measure import measure
 from tests.layouts import board_of, ruling, scene, token
 from tests.rules.random_layouts import random_layout, random_token, random_wall, redrawn
@@ -127,7 +127,7 @@ def test_the_geometry_agrees_with_plain_ray_casting():
     for seed in range(200):
         board = board_of(random_layout(seed, snap=False))
         attacker, target = board.scene.tokens["A"], board.scene.tokens["T"]
-        view = measure(board.scene, Question(attacker, target), Settings())
+        view = measure(board.scene, Question(attacker, target), Settings(), creatures_count=True)
         if board.scene.index.patches or (view.least and view.least[0] == "inside"):
             continue
         shares = cast(board.scene, attacker, target, also_from=view.vantage)

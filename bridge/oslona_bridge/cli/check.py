@@ -17,9 +17,9 @@ from oslona_bridge.rulings.accounts import Account, account_of
 from oslona_bridge.rulings.asking import Case, rule_on
 from oslona_bridge.rulings.english import reason, verdict
 from oslona_rules.errors import RulesError
-from oslona_rules.features import ACTIONS
+from oslona_rules.scene.features import ACTIONS
+from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.measure import Detail
-from oslona_rules.tokens import Token
 
 WHAT_TO_ASK = "say what to rule on: --from A --to T, or --origin X,Y --to T, or --all"
 

@@ -13,7 +13,7 @@ from oslona_bridge.log.reading import Filter
 from oslona_bridge.log.replay import replay
 from oslona_bridge.rulings.accounts import same_ruling
 from oslona_bridge.rulings.english import reason, verdict
-from oslona_rules.ruling import RULES_VERSION
+from oslona_rules.ruling.engine import RULES_VERSION
 
 
 def add_commands(commands: Commands) -> None:

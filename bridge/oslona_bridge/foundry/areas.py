@@ -8,9 +8,9 @@ from oslona_bridge.foundry.documents import Outline, RegionShape
 from oslona_bridge.foundry.frame import Frame
 from oslona_bridge.foundry.lenient import Blank
 from oslona_bridge.foundry.shapes import area_of
-from oslona_rules.plane import Point, nearest_on_segment
-from oslona_rules.question import Origin
-from oslona_rules.tokens import Token
+from oslona_rules.geometry.plane import Point, nearest_on_segment
+from oslona_rules.scene.question import Origin
+from oslona_rules.scene.tokens import Token
 
 FROM_THE_CASTER = ("cone", "line", "ray", "radius", "emanation")
 CUBES = ("cube", "square")

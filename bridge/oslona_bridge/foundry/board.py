@@ -24,9 +24,9 @@ from oslona_bridge.foundry.solids import solids_of_region, solids_of_tile
 from oslona_bridge.foundry.tokens import object_of, token_of
 from oslona_bridge.foundry.walls import walls_of
 from oslona_bridge.limits import MAX_DOCUMENTS
-from oslona_rules.scene import Scene, merged
-from oslona_rules.solids import Solid
-from oslona_rules.tokens import Token
+from oslona_rules.scene.scene import Scene, merged
+from oslona_rules.scene.solids import Solid
+from oslona_rules.scene.tokens import Token
 
 D = TypeVar("D", bound=Document)
 Edit = tuple[str, str, Any]

@@ -5,14 +5,14 @@ from math import inf
 from oslona_bridge.degrees import DEGREES
 from oslona_bridge.foundry.flags import Declared
 from oslona_rules.degree import Degree
-from oslona_rules.levels import Level
-from oslona_rules.presets import PRESETS
+from oslona_rules.scene.levels import Level
+from oslona_rules.scene.presets import PRESETS
 
 
-def declared_ceiling(flags: Declared) -> Degree | None:
+def declared_degree(flags: Declared) -> Degree | None:
     if flags.cover:
         return DEGREES[flags.cover]
-    return PRESETS[flags.preset].ceiling if flags.preset else None
+    return PRESETS[flags.preset].highest_degree if flags.preset else None
 
 
 def preset_height(flags: Declared) -> float | None:

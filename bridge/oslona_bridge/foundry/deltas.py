@@ -2,7 +2,7 @@
 
 from oslona_bridge.fields import Json
 from oslona_bridge.foundry.lenient import dig, listed
-from oslona_rules.features import KNOWN
+from oslona_rules.scene.features import KNOWN
 
 
 def actor_of_export(token: Json) -> Json:

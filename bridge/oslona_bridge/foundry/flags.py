@@ -6,7 +6,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from oslona_bridge.fields import Model
 from oslona_bridge.foundry.lenient import Blank, Cover, Height, Keyword, Optional, dig
-from oslona_rules.presets import PRESETS
+from oslona_rules.scene.presets import PRESETS
 
 
 def _known_preset(name: str) -> str:

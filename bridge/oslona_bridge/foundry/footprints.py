@@ -3,10 +3,10 @@
 from functools import lru_cache
 from statistics import fmean
 
-from oslona_rules import footprint
-from oslona_rules.footprint import Footprint
-from oslona_rules.grid import ROW_STEP, Grid
-from oslona_rules.plane import Point
+from oslona_rules.geometry import footprint
+from oslona_rules.geometry.footprint import Footprint
+from oslona_rules.geometry.grid import ROW_STEP, Grid
+from oslona_rules.geometry.plane import Point
 
 ELLIPSE_1, ELLIPSE_2, TRAPEZOID_1, TRAPEZOID_2, RECTANGLE_1, RECTANGLE_2 = range(6)
 

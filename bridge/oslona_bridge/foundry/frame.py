@@ -5,9 +5,9 @@ from typing import Literal
 
 from oslona_bridge.foundry.documents import SceneDocument
 from oslona_bridge.foundry.units import feet_per_unit
-from oslona_rules.grid import ROW_STEP, Bounds, Grid
-from oslona_rules.levels import Level
-from oslona_rules.plane import Point
+from oslona_rules.geometry.grid import ROW_STEP, Bounds, Grid
+from oslona_rules.geometry.plane import Point
+from oslona_rules.scene.levels import Level
 
 _KINDS: tuple[Literal["gridless", "square", "hex_rows", "hex_columns"], ...] = (
     "gridless", "square", "hex_rows", "hex_rows", "hex_columns", "hex_columns",

@@ -2,28 +2,29 @@
 
 from math import inf
 
-from oslona_bridge.foundry.declared import declared_ceiling, preset_height, top_above_floor
+from oslona_bridge.foundry.declared import declared_degree, preset_height, top_above_floor
 from oslona_bridge.foundry.documents import RegionDocument, TileDocument
 from oslona_bridge.foundry.frame import Frame
 from oslona_bridge.foundry.shapes import anchored_box, area_of, turned_box
 from oslona_rules.degree import THREE_QUARTERS, TOTAL, Degree
-from oslona_rules.solids import Shape, Solid, combine
+from oslona_rules.geometry.shapes import Shape, combine
+from oslona_rules.scene.solids import Solid
 
 
 def solids_of_tile(tile: TileDocument, frame: Frame) -> tuple[Solid, ...]:
     levels, is_v14 = tile.flags.levels, frame.document.levels is not None
     elevation = levels.range_bottom if tile.elevation is None and levels else tile.elevation
     is_floor = levels and (levels.block_sight_movement if is_v14 else tile.overhead and not levels.no_collision)
-    ceiling = declared_ceiling(tile.flags.oslona)
-    if tile.hidden or not (ceiling or (is_floor and ceiling is None)):
+    highest_degree = declared_degree(tile.flags.oslona)
+    if tile.hidden or not (highest_degree or (is_floor and highest_degree is None)):
         return ()
     if is_v14:
         anchor = tile.texture.anchor_x, tile.texture.anchor_y
         shape = anchored_box(tile.x, tile.y, tile.width, tile.height, tile.rotation, anchor, frame)
     else:
         shape = turned_box(tile.x, tile.y, abs(tile.width), abs(tile.height), tile.rotation, frame)
-    if ceiling:
-        return _declared(tile, shape, ceiling, elevation or None, levels.range_top if levels else None, frame)
+    if highest_degree:
+        return _declared(tile, shape, highest_degree, elevation or None, levels.range_top if levels else None, frame)
     # The picture may have holes that the rectangle does not show.
     return _floors(tile, shape, THREE_QUARTERS, [elevation], frame)
 
@@ -34,26 +35,32 @@ def solids_of_region(region: RegionDocument, frame: Frame) -> tuple[Solid, ...]:
         surface = behavior.system
         if behavior.type == "defineSurface" and not behavior.disabled and (surface.sight or surface.move):
             heights += {"top": [band.top], "both": [band.bottom, band.top]}.get(surface.placement, [band.bottom])
-    ceiling = declared_ceiling(region.flags.oslona)
-    if region.hidden or not (ceiling or heights):
+    highest_degree = declared_degree(region.flags.oslona)
+    if region.hidden or not (highest_degree or heights):
         return ()
     shape = combine((area_of(part, frame), part.hole) for part in region.shapes)
     if heights:
-        return _floors(region, shape, TOTAL if ceiling is None else ceiling, heights, frame)
-    return _declared(region, shape, ceiling, band.bottom, band.top, frame) if ceiling else ()
+        return _floors(region, shape, TOTAL if highest_degree is None else highest_degree, heights, frame)
+    return _declared(region, shape, highest_degree, band.bottom, band.top, frame) if highest_degree else ()
 
 
 def _floors(
-    document: TileDocument | RegionDocument, shape: Shape, ceiling: Degree, heights: list[float | None], frame: Frame
+    document: TileDocument | RegionDocument,
+    shape: Shape,
+    highest_degree: Degree,
+    heights: list[float | None],
+    frame: Frame,
 ) -> tuple[Solid, ...]:
-    feet = {height * frame.unit for height in heights if height is not None and ceiling and not shape.is_empty}
-    return tuple(Solid(document.id, "floor", shape, ceiling, at, at, name=_name(document)) for at in sorted(feet))
+    feet = {height * frame.unit for height in heights if height is not None and highest_degree and not shape.is_empty}
+    return tuple(
+        Solid(document.id, "floor", shape, highest_degree, at, at, name=_name(document)) for at in sorted(feet)
+    )
 
 
 def _declared(
     document: TileDocument | RegionDocument,
     shape: Shape,
-    ceiling: Degree,
+    highest_degree: Degree,
     own_bottom: float | None,
     own_top: float | None,
     frame: Frame,
@@ -67,7 +74,7 @@ def _declared(
             document.id,
             flags.preset or "object",
             shape,
-            ceiling,
+            highest_degree,
             bottom,
             top if height is None else top_above_floor(height, bottom, level),
             level,

@@ -2,16 +2,17 @@
 
 from oslona_bridge.degrees import DEGREES
 from oslona_bridge.foundry.actors import ActorFacts, ItemFacts
-from oslona_bridge.foundry.declared import declared_ceiling, preset_height
+from oslona_bridge.foundry.declared import declared_degree, preset_height
 from oslona_bridge.foundry.documents import TokenDocument
 from oslona_bridge.foundry.footprints import space_of
 from oslona_bridge.foundry.frame import Frame
 from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, TOTAL
-from oslona_rules.features import KNOWN, Feature, Trait
-from oslona_rules.footprint import Footprint
-from oslona_rules.plane import Point, placed
-from oslona_rules.solids import Solid, polygon
-from oslona_rules.tokens import EYE, HEIGHTS, PRONE, Token, creature_ceiling, size_by_width
+from oslona_rules.geometry.footprint import Footprint
+from oslona_rules.geometry.plane import Point, placed
+from oslona_rules.geometry.shapes import polygon
+from oslona_rules.scene.features import KNOWN, Feature, Trait
+from oslona_rules.scene.solids import Solid
+from oslona_rules.scene.tokens import EYE, HEIGHTS, PRONE, Token, creature_degree, size_by_width
 
 FRIENDLY = 1
 SHOWN_TO_ALL = (30, 50)
@@ -34,7 +35,7 @@ def token_of(document: TokenDocument, frame: Frame) -> Token:
     down = actor.type == "npc" and actor.hp is not None and actor.hp <= 0
     active = document.actor is not None and "dead" not in statuses and not down
     prone = "prone" in statuses or "unconscious" in statuses
-    declared = declared_ceiling(document.flags.oslona)
+    declared = declared_degree(document.flags.oslona)
     absent = document.hidden or document.actor is None
     elevation = document.elevation * frame.unit
     return Token(
@@ -45,7 +46,7 @@ def token_of(document: TokenDocument, frame: Frame) -> Token:
         elevation,
         max(SHORTEST, _height(document, actor, frame) * (PRONE if prone else 1)),
         frame.levels.get(document.level or "") or frame.level_at(elevation),
-        ceiling=NONE if absent else creature_ceiling(statuses, declared, active=active),
+        highest_degree=NONE if absent else creature_degree(statuses, declared, active=active),
         declared=declared is not None,
         name=document.name,
         known=not document.hidden and (actor.player_owned or document.display_name in SHOWN_TO_ALL),
@@ -60,12 +61,12 @@ def token_of(document: TokenDocument, frame: Frame) -> Token:
 
 def object_of(document: TokenDocument, token: Token) -> tuple[Solid, ...]:
     """A declared token with no actor is a thing that fills its whole space."""
-    ceiling = declared_ceiling(document.flags.oslona)
-    if not ceiling or document.actor or document.hidden:
+    highest_degree = declared_degree(document.flags.oslona)
+    if not highest_degree or document.actor or document.hidden:
         return ()
     shape = polygon(placed(token.footprint.outline, token.x, token.y))
     kind, top = document.flags.oslona.preset or "object", token.elevation + token.height
-    return (Solid(token.id, kind, shape, ceiling, token.elevation, top, token.level, token.name),)
+    return (Solid(token.id, kind, shape, highest_degree, token.elevation, top, token.level, token.name),)
 
 
 def features_of(item: ItemFacts) -> list[Feature]:

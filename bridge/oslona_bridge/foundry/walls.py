@@ -3,12 +3,12 @@
 from math import hypot, inf
 
 from oslona_bridge.degrees import DEGREES
-from oslona_bridge.foundry.declared import declared_ceiling, preset_height, top_above_floor
+from oslona_bridge.foundry.declared import declared_degree, preset_height, top_above_floor
 from oslona_bridge.foundry.documents import LIMITED, NORMAL, WallDocument
 from oslona_bridge.foundry.frame import Frame
 from oslona_rules.degree import NONE
-from oslona_rules.plane import EPSILON, HalfPlane
-from oslona_rules.walls import CEILINGS, Wall
+from oslona_rules.geometry.plane import EPSILON, HalfPlane
+from oslona_rules.scene.walls import HIGHEST_DEGREES, Wall
 
 SECRET = 2
 OPEN = 1
@@ -23,9 +23,11 @@ def walls_of(document: WallDocument, frame: Frame) -> tuple[Wall, ...]:
         return ()
     scene, own = frame.document.flags, document.flags.oslona
     kind = kind_of(document)
-    declared = declared_ceiling(own)
-    ceiling = (
-        _BY_NAME.get(scene.oslona.kinds.get(kind) or "", CEILINGS.get(kind, NONE)) if declared is None else declared
+    declared = declared_degree(own)
+    highest_degree = (
+        _BY_NAME.get(scene.oslona.kinds.get(kind) or "", HIGHEST_DEGREES.get(kind, NONE))
+        if declared is None
+        else declared
     )
     is_open = bool(document.door) and document.ds == OPEN
 
@@ -51,7 +53,7 @@ def walls_of(document: WallDocument, frame: Frame) -> tuple[Wall, ...]:
             bx,
             by,
             kind=own.preset or kind,
-            ceiling=NONE if is_open else ceiling,
+            highest_degree=NONE if is_open else highest_degree,
             limited=document.sight == LIMITED and declared is None,
             bottom=bottom,
             top=top if height is None else top_above_floor(height, bottom, level),

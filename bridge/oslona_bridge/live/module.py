@@ -34,8 +34,8 @@ from oslona_bridge.protocol.tactics import MapCall, Overlay, PlanCall
 from oslona_bridge.rulings.answers import answer
 from oslona_bridge.tactics.maps import cover_map, overlay
 from oslona_bridge.tactics.plans import plan
-from oslona_rules.features import KNOWN
-from oslona_rules.presets import PRESETS
+from oslona_rules.scene.features import KNOWN
+from oslona_rules.scene.presets import PRESETS
 
 MOST_WARNINGS = 50
 SMALL_CHANGE = 100
@@ -87,7 +87,9 @@ class ModuleSession:
             version=VERSION,
             lease=self.table.has_lease(self.peer),
             identifiers=list(KNOWN),
-            presets=[PresetInfo(id=key, degree=NAMES[it.ceiling], feet=it.height) for key, it in PRESETS.items()],
+            presets=[
+                PresetInfo(id=key, degree=NAMES[it.highest_degree], feet=it.height) for key, it in PRESETS.items()
+            ],
             review=self.hub.pairing.review_path,
         )
 

@@ -11,7 +11,7 @@ from oslona_bridge.protocol.decisions import Decision
 from oslona_bridge.rulings.accounts import Account, account_of, same_ruling
 from oslona_bridge.rulings.asking import Case, rule_on
 from oslona_rules.errors import RulesError
-from oslona_rules.ruling import RULES_VERSION
+from oslona_rules.ruling.engine import RULES_VERSION
 from oslona_rules.sight.measure import Detail
 
 

@@ -9,8 +9,8 @@ from oslona_bridge.pictures.plan_view import INK, PlanView
 from oslona_bridge.pictures.sheet import Sheet
 from oslona_bridge.protocol.tactics import CoverMap
 from oslona_bridge.rulings.english import DEGREE_WORDS
-from oslona_rules.plane import box
-from oslona_rules.tokens import Token
+from oslona_rules.geometry.plane import box
+from oslona_rules.scene.tokens import Token
 
 SPACE, NARROWEST, LARGEST, FOOT = 40, 720, 2400, 104
 SHADES: dict[DegreeName, tuple[str, str]] = {

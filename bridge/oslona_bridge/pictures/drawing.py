@@ -8,11 +8,12 @@ from oslona_bridge.fields import DegreeName, Model
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.frame import Frame
 from oslona_bridge.tactics.maps import bounds_of
-from oslona_rules.levels import span
-from oslona_rules.plane import Point, oval
-from oslona_rules.solids import Solid, rings_of
-from oslona_rules.tokens import Token
-from oslona_rules.walls import Wall
+from oslona_rules.geometry.plane import Point, oval
+from oslona_rules.geometry.shapes import rings_of
+from oslona_rules.scene.levels import span
+from oslona_rules.scene.solids import Solid
+from oslona_rules.scene.tokens import Token
+from oslona_rules.scene.walls import Wall
 
 
 class DrawnWall(Model):
@@ -84,7 +85,7 @@ def drawn_wall(board: Board, key: str) -> DrawnWall:
         id=key,
         c=document.c,
         kind=wall.kind,
-        ceiling=NAMES[wall.ceiling],
+        ceiling=NAMES[wall.highest_degree],
         door=bool(document.door),
         open=wall.open,
         secret=wall.secret,
@@ -110,7 +111,7 @@ def drawn_token(board: Board, key: str) -> DrawnToken:
 
 def _drawn_solid(frame: Frame, solid: Solid) -> DrawnSolid:
     rings = [[frame.to_pixels(x, y) for x, y in ring] for ring in rings_of(solid.shape)]
-    return DrawnSolid(id=solid.id, kind=solid.kind, name=solid.name, ceiling=NAMES[solid.ceiling], rings=rings)
+    return DrawnSolid(id=solid.id, kind=solid.kind, name=solid.name, ceiling=NAMES[solid.highest_degree], rings=rings)
 
 
 def elsewhere(board: Board, tokens: Sequence[Token]) -> list[str]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.pictures.drawing import Drawing
 from oslona_bridge.pictures.sheet import PAPER, Sheet
-from oslona_rules.grid import Bounds
-from oslona_rules.plane import Point, box, clip, placed
+from oslona_rules.geometry.grid import Bounds
+from oslona_rules.geometry.plane import Point, box, clip, placed
 
 INK = "#22252b"
 FAINT = "#d9d6cf"

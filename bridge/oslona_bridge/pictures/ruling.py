@@ -8,9 +8,9 @@ from oslona_bridge.pictures.plan_view import INK, PlanView
 from oslona_bridge.pictures.sheet import Sheet
 from oslona_bridge.rulings.accounts import Account, Silhouette
 from oslona_bridge.rulings.english import reason, verdict
-from oslona_rules.plane import box, oval, placed
-from oslona_rules.question import Question
-from oslona_rules.tokens import Token
+from oslona_rules.geometry.plane import box, oval, placed
+from oslona_rules.scene.question import Question
+from oslona_rules.scene.tokens import Token
 
 WIDTH, MAP_HEIGHTS, FOOT = 860, (260, 560), 150
 CLEAR, BLOCKED = "#0072b2", "#d55e00"

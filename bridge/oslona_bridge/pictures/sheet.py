@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from oslona_bridge.errors import UserError
 from oslona_bridge.printable import printable
-from oslona_rules.plane import Point
+from oslona_rules.geometry.plane import Point
 
 SUFFIXES = (".png", ".svg", ".jpg", ".jpeg", ".webp")
 PAPER = "#fbfaf7"

@@ -5,10 +5,10 @@ from oslona_bridge.fields import DegreeName, Model
 from oslona_bridge.foundry.frame import Frame
 from oslona_bridge.protocol.questions import Outcome
 from oslona_bridge.rulings.answers import outcome_of
-from oslona_rules.question import Question
-from oslona_rules.ruling import Ruling
-from oslona_rules.scene import Obstacle
-from oslona_rules.walls import Wall
+from oslona_rules.ruling.decide import Ruling
+from oslona_rules.scene.question import Question
+from oslona_rules.scene.scene import Obstacle
+from oslona_rules.scene.walls import Wall
 
 
 class Decider(Model):
@@ -61,7 +61,7 @@ def account_of(frame: Frame, question: Question, ruling: Ruling) -> Account:
 def _decider(obstacle: Obstacle) -> Decider:
     secret = isinstance(obstacle, Wall) and obstacle.secret
     return Decider(
-        id=obstacle.id, kind=obstacle.kind, name=obstacle.name, ceiling=NAMES[obstacle.ceiling], secret=secret
+        id=obstacle.id, kind=obstacle.kind, name=obstacle.name, ceiling=NAMES[obstacle.highest_degree], secret=secret
     )
 
 

@@ -10,31 +10,30 @@ from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.frame import Frame
 from oslona_bridge.protocol.questions import Rule
 from oslona_bridge.rulings.asking import question_of, settings_of
-from oslona_rules.features import ACTIONS, MELEE, Action
-from oslona_rules.ruling import Ruling, decide
-from oslona_rules.scene import Obstacle
-from oslona_rules.sight.measure import measure
-from oslona_rules.tokens import Token
-from oslona_rules.walls import Wall
+from oslona_rules.ruling.decide import Ruling
+from oslona_rules.ruling.engine import rule_on_each
+from oslona_rules.scene.features import ACTIONS, Action
+from oslona_rules.scene.question import Use
+from oslona_rules.scene.scene import Obstacle
+from oslona_rules.scene.tokens import Token
+from oslona_rules.scene.walls import Wall
 
 
 def answer(board: Board, call: Rule, ticket: str, override: DegreeName | None) -> Json:
     """The weapon is not known yet, so this holds the outcome of every action and item."""
     question, settings = question_of(board, call.question, override), settings_of(call.settings)
-    view = in_melee = measure(board.scene, question, settings)
-    if settings.creatures == "not_melee":
-        in_melee = measure(board.scene, question, settings, melee=True)
-    usual = decide(view, question, settings, None, None)
+    items = dict.fromkeys(feature.item for feature in question.all_features if feature.trait.item_only)
+    uses = [Use(None)]
+    if question.all_features or settings.creatures == "not_melee":
+        uses += [Use(action, item) for item in (None, *items) for action in ACTIONS]
+    usual, *others = rule_on_each(board.scene, question, settings, uses)
 
     specials = []
-    if question.all_features or in_melee is not view:
-
-        def rulings(item: str | None) -> dict[Action, Ruling]:
-            return {it: decide(in_melee if it in MELEE else view, question, settings, it, item) for it in ACTIONS}
-
-        general = rulings(None)
-        for item in dict.fromkeys(feature.item for feature in question.all_features if feature.trait.item_only):
-            specials += _specials(board.frame, item, rulings(item), general)
+    if others:
+        by_use = dict(zip(uses[1:], others, strict=True))
+        general = {action: by_use[Use(action)] for action in ACTIONS}
+        for item in items:
+            specials += _specials(board.frame, item, {it: by_use[Use(it, item)] for it in ACTIONS}, general)
         specials += _specials(board.frame, None, general, dict.fromkeys(ACTIONS, usual))
     return {"counter": call.counter, "ticket": ticket, "outcome": outcome_of(board.frame, usual), "specials": specials}
 

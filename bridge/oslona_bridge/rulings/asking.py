@@ -12,12 +12,12 @@ from oslona_bridge.foundry.areas import origin_of
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.tokens import features_of, space_for
 from oslona_bridge.protocol import questions as wire
-from oslona_rules.features import MELEE
-from oslona_rules.question import Origin, Question, Settings
-from oslona_rules.retreat import last_within_reach
-from oslona_rules.ruling import Ruling, decide
-from oslona_rules.sight.measure import Detail, measure
-from oslona_rules.tokens import Token
+from oslona_rules.ruling.decide import Ruling
+from oslona_rules.ruling.engine import rule
+from oslona_rules.ruling.retreat import last_within_reach
+from oslona_rules.scene.question import Origin, Question, Settings, Use
+from oslona_rules.scene.tokens import Token
+from oslona_rules.sight.measure import Detail
 
 
 class Case(Model):
@@ -35,8 +35,7 @@ class Case(Model):
 
 def rule_on(board: Board, case: Case, detail: Detail = Detail.REASONS) -> tuple[Question, Ruling]:
     question, settings = question_of(board, case.question, case.override), settings_of(case.settings)
-    view = measure(board.scene, question, settings, melee=case.action in MELEE, detail=detail)
-    return question, decide(view, question, settings, case.action, case.item)
+    return question, rule(board.scene, question, settings, Use(case.action, case.item), detail)
 
 
 def settings_of(settings: wire.WorldSettings) -> Settings:

@@ -10,10 +10,11 @@ from oslona_bridge.foundry.board import Board
 from oslona_bridge.limits import MAX_MAP_SPACES
 from oslona_bridge.protocol.tactics import CoverMap, MapCall, Overlay, Space
 from oslona_bridge.rulings.asking import settings_of, token_on
-from oslona_rules.grid import Bounds
-from oslona_rules.plane import Point
+from oslona_rules.geometry.grid import Bounds
+from oslona_rules.geometry.plane import Point
 from oslona_rules.tactics.cover_map import map_cover, stand_in
 from oslona_rules.tactics.job import Job
+from oslona_rules.tactics.sides import SHOOTING
 
 MARGIN = 2
 """Spaces around the walls and tokens of a scene that has no size."""
@@ -61,7 +62,7 @@ def cover_map(board: Board, call: MapCall) -> Job[CoverMap]:
         if call.radius is None or hypot(x - centre.x, y - centre.y) <= call.radius:
             spaces.append((x, y))
             yield 0.0
-    mapped = yield from map_cover(board.scene, enemies, body, spaces, settings_of(call.settings))
+    mapped = yield from map_cover(board.scene, enemies, body, spaces, settings_of(call.settings), SHOOTING)
     cells = []
     for centre_of_space, degree in mapped:
         x, y = frame.to_pixels(*centre_of_space)
@@ -73,12 +74,12 @@ def cover_map(board: Board, call: MapCall) -> Job[CoverMap]:
 def overlay(board: Board) -> Overlay:
     scene = board.scene
     found: dict[str, dict[str, DegreeName]] = {
-        "walls": {key: NAMES[group[0].ceiling] for key, group in scene.walls.items() if group[0].ceiling},
-        "tokens": {key: NAMES[token.ceiling] for key, token in scene.tokens.items() if token.ceiling},
+        "walls": {key: NAMES[group[0].highest_degree] for key, group in scene.walls.items() if group[0].highest_degree},
+        "tokens": {key: NAMES[token.highest_degree] for key, token in scene.tokens.items() if token.highest_degree},
         "tiles": {},
         "regions": {},
     }
     for key, (solid, *_) in scene.solids.items():
         if solid.kind != "floor":
-            found[key.partition(".")[0]][solid.id] = NAMES[solid.ceiling]
+            found[key.partition(".")[0]][solid.id] = NAMES[solid.highest_degree]
     return Overlay(**found)

@@ -9,7 +9,13 @@ def hidden_from_everywhere(panel: Panel, degree: Degree) -> bool:
     margin, front = panel.shot.margin, panel.shot.front
     spans = []
     for d1, v1, d2, v2, heights, wall in panel.pieces:
-        if d1 > front and heights is None and wall.ceiling >= degree and not wall.limited and not wall.blocks_from:
+        if (
+            d1 > front
+            and heights is None
+            and wall.highest_degree >= degree
+            and not wall.limited
+            and not wall.blocks_from
+        ):
             if v1 > v2:
                 d1, v1, d2, v2 = d2, v2, d1, v1
             if v1 <= -margin and v2 >= margin:

@@ -1,13 +1,13 @@
 """The default method: the share of the target's body that is hidden from the attacker's best vantage."""
 
 from oslona_rules.degree import DOUBT, HALF, LINES, NONE, THREE_QUARTERS, TOTAL, Degree
-from oslona_rules.plane import Point
+from oslona_rules.geometry.plane import Point
+from oslona_rules.scene.walls import Wall
 from oslona_rules.sight.barriers import hidden_from_everywhere
 from oslona_rules.sight.panel import Cylinder, Panel, Piece
 from oslona_rules.sight.shadows import SLIVER, Shadow, cast
 from oslona_rules.sight.shares import Shares, shares
 from oslona_rules.sight.vantages import leans
-from oslona_rules.walls import Wall
 
 Thresholds = tuple[float, float, float]
 Rank = tuple[int, float]
@@ -66,8 +66,8 @@ def _culprits(panel: Panel, shadows: list[Shadow], rank: Rank) -> tuple[list[Pie
         return None
     degree, reached, chosen = rank[0] // 2, panel.left, set()
     farthest, best = reached, None
-    for u0, u1, ceiling, band, _, obstacle in shadows:
-        if ceiling >= degree and band is None:
+    for u0, u1, highest_degree, band, _, obstacle in shadows:
+        if highest_degree >= degree and band is None:
             if u0 > reached + SLIVER:
                 chosen.add(id(best))
                 reached = farthest

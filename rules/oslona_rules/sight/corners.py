@@ -6,13 +6,13 @@ from math import atan2, hypot, inf, tau
 import shapely
 
 from oslona_rules.degree import HALF, LINES, NONE, THREE_QUARTERS, TOTAL, Degree
-from oslona_rules.plane import EPSILON, Point, clip, crossing, inside, placed
-from oslona_rules.scene import Obstacle
+from oslona_rules.geometry.plane import EPSILON, Point, clip, crossing, inside, placed
+from oslona_rules.scene.scene import Obstacle
+from oslona_rules.scene.tokens import EYE, Token
+from oslona_rules.scene.walls import Wall
 from oslona_rules.sight.shadows import AT_THE_EYE, bands
 from oslona_rules.sight.shot import CROUCH, Shot
 from oslona_rules.sight.view import View
-from oslona_rules.tokens import EYE, Token
-from oslona_rules.walls import Wall
 
 Blocker = tuple[Degree, Obstacle]
 Contact = tuple[float, float, set[bool], Degree, Wall]
@@ -47,7 +47,7 @@ def by_corners(shot: Shot, hidden: float) -> View | None:
 
 
 def _within_walls(shot: Shot, token: Token, eye: float, corners: tuple[Point, ...]) -> list[Point]:
-    solid = [wall for *_, bottom, top, wall in shot.walls if wall.ceiling is TOTAL and bottom <= eye <= top]
+    solid = [wall for *_, bottom, top, wall in shot.walls if wall.highest_degree is TOTAL and bottom <= eye <= top]
     return [
         (x, y)
         for x, y in corners
@@ -72,16 +72,16 @@ def _blockers(shot: Shot, start: Point, end: Point) -> Iterator[Blocker]:
             level = not token.prone and token.elevation == shot.feet == shot.bottom
             degree = TOTAL if level else _by_height(shot, token.elevation, token.elevation + token.height, *part, end)
             if degree:
-                yield min(degree, token.ceiling), token
+                yield min(degree, token.highest_degree), token
     ray = shapely.LineString([start, end])
     for bottom, top, solid in shot.solids if ray.length > EPSILON else ():
         for stretch in shapely.get_parts(ray.intersection(solid.shape.buffer(-TOUCH))):
             if not stretch.is_empty:
                 t0, t1 = sorted(ray.project(shapely.Point(stretch.coords[i]), normalized=True) for i in (0, -1))
                 floor, last = solid.kind == "floor", _along(start, end, t1)
-                counts = floor or solid.ceiling is TOTAL or not _own_cover(shot, last)
+                counts = floor or solid.highest_degree is TOTAL or not _own_cover(shot, last)
                 if counts and (degree := _by_height(shot, bottom, top, t0, t1, None if floor else last)):
-                    yield min(degree, solid.ceiling), solid
+                    yield min(degree, solid.highest_degree), solid
 
 
 def _contacts(shot: Shot, start: Point, end: Point) -> Iterator[Contact]:
@@ -110,8 +110,8 @@ def _contacts(shot: Shot, start: Point, end: Point) -> Iterator[Contact]:
                     if TOUCH < turn < tau - TOUCH and abs(turn - limit) > TOUCH:
                         sides.add(turn < limit)
         point = _along(start, end, last)
-        if wall.ceiling is TOTAL or not _own_cover(shot, point):
-            yield first, last, sides, min(wall.ceiling, _by_height(shot, bottom, top, last, last, point)), wall
+        if wall.highest_degree is TOTAL or not _own_cover(shot, point):
+            yield first, last, sides, min(wall.highest_degree, _by_height(shot, bottom, top, last, last, point)), wall
 
 
 def _crossed(contacts: list[Contact]) -> list[Wall]:

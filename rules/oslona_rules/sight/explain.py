@@ -1,7 +1,7 @@
 """From shadows to what a GM is shown: the obstacles that decided, the sight lines and the silhouette."""
 
 from oslona_rules.degree import TOTAL, Degree
-from oslona_rules.scene import Obstacle
+from oslona_rules.scene.scene import Obstacle
 from oslona_rules.sight.panel import Panel
 from oslona_rules.sight.shadows import Shadow
 from oslona_rules.sight.view import Silhouette

@@ -4,9 +4,9 @@ from dataclasses import replace
 from enum import IntEnum
 
 from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, TOTAL
-from oslona_rules.plane import EPSILON
-from oslona_rules.question import Question, Settings
-from oslona_rules.scene import Obstacle, Scene
+from oslona_rules.geometry.plane import EPSILON
+from oslona_rules.scene.question import Question, Settings
+from oslona_rules.scene.scene import Obstacle, Scene
 from oslona_rules.sight import explain
 from oslona_rules.sight.body import GENEROUS, PLAIN, STRICT, best_vantage, degree_of
 from oslona_rules.sight.corners import by_corners
@@ -27,9 +27,9 @@ class Detail(IntEnum):
 
 
 def measure(
-    scene: Scene, question: Question, settings: Settings, *, melee: bool = False, detail: Detail = Detail.REASONS
+    scene: Scene, question: Question, settings: Settings, *, creatures_count: bool, detail: Detail = Detail.REASONS
 ) -> View:
-    shot = Shot(scene, question, settings, melee)
+    shot = Shot(scene, question, settings, creatures_count)
     if shot.length <= EPSILON:
         return _straight_up_or_down(shot)
     within = _around_target(shot) if shot.solids else None
@@ -71,8 +71,8 @@ def _straight_up_or_down(shot: Shot) -> View:
     ]
     if not floors:
         return View(NONE, NONE, NONE, 0.0, (shot.x, shot.y))
-    floor = max(floors, key=lambda solid: (solid.ceiling, solid.id))
-    return View(floor.ceiling, floor.ceiling, floor.ceiling, 1.0, (shot.x, shot.y), (floor,))
+    floor = max(floors, key=lambda solid: (solid.highest_degree, solid.id))
+    return View(floor.highest_degree, floor.highest_degree, floor.highest_degree, 1.0, (shot.x, shot.y), (floor,))
 
 
 def _around_target(shot: Shot) -> Obstacle | None:
@@ -89,7 +89,7 @@ def _around_target(shot: Shot) -> Obstacle | None:
             shot.solids.remove(block)
             if not (bottom < shot.eye and shot.feet < top and solid.holds(shot.x, shot.y)):
                 around.append(solid)
-    return max(around, key=lambda solid: (solid.ceiling, solid.id), default=None)
+    return max(around, key=lambda solid: (solid.highest_degree, solid.id), default=None)
 
 
 def _least(shot: Shot, within: Obstacle | None, settings: Settings) -> tuple[str, Obstacle] | None:

@@ -6,13 +6,13 @@ import shapely
 
 from oslona_rules.degree import TOTAL
 from oslona_rules.errors import RulesError
-from oslona_rules.patches import sealed
-from oslona_rules.plane import EPSILON, Ring, box, clip, edges, inside, oval, placed
-from oslona_rules.scene import Obstacle
+from oslona_rules.geometry.plane import EPSILON, Ring, box, clip, edges, inside, oval, placed
+from oslona_rules.geometry.shapes import Shape, polygon, rings_of
+from oslona_rules.scene.patches import sealed
+from oslona_rules.scene.scene import Obstacle
+from oslona_rules.scene.tokens import EYE, Token
+from oslona_rules.scene.walls import Wall
 from oslona_rules.sight.shot import CROUCH, Shot
-from oslona_rules.solids import Shape, polygon, rings_of
-from oslona_rules.tokens import EYE, Token
-from oslona_rules.walls import Wall
 
 MOST_PIECES = 2_000
 
@@ -60,12 +60,12 @@ class Panel:
         near_target = length - shot.target.footprint.near_reach
         near_owner = shot.to_frame(owner.x, owner.y)[0] + owner.footprint.near_reach if owner else -inf
         for d1, v1, d2, v2, bottom, top, wall in shot.walls:
-            if d2 > length - EPSILON and wall.ceiling is TOTAL and bottom <= target_eye <= top:
+            if d2 > length - EPSILON and wall.highest_degree is TOTAL and bottom <= target_eye <= top:
                 self._end_at(d1, v1, d2, v2)
             if d1 > length - EPSILON or (known_heights_only and top == inf):
                 continue
             whole = bottom <= lowest and top >= highest
-            if (wall.ceiling is not TOTAL and d1 < near_owner) or (not whole and d2 > near_target):
+            if (wall.highest_degree is not TOTAL and d1 < near_owner) or (not whole and d2 > near_target):
                 self._add_in_parts(d1, v1, d2, v2, bottom, top, wall)
                 continue
             if d2 > length:
@@ -89,7 +89,7 @@ class Panel:
         (ax, ay), (bx, by) = shot.to_map(d1, v1), shot.to_map(d2, v2)
         own, near = (
             clip(ax - token.x, ay - token.y, bx - token.x, by - token.y, token.footprint.near_planes) if token else None
-            for token in (shot.owner if wall.ceiling is not TOTAL else None, shot.target)
+            for token in (shot.owner if wall.highest_degree is not TOTAL else None, shot.target)
         )
         end = (shot.length - d1) / (d2 - d1) if d2 > shot.length else 1.0
         start = 0.0
@@ -122,7 +122,7 @@ class Panel:
         shot = self.shot
         corridor = box(-max(shot.front, shot.margin), -shot.margin, shot.length, shot.margin)
         window = shapely.Polygon([shot.to_map(d, v) for d, v in corridor])
-        if source.kind == "floor" and source.ceiling is TOTAL:
+        if source.kind == "floor" and source.highest_degree is TOTAL:
             walls = [wall for *_, foot, head, wall in shot.walls if foot <= top <= head and not wall.limited]
             shape = sealed(shape, walls, window)
         shape = shape.intersection(window)
@@ -133,7 +133,7 @@ class Panel:
             return
         near = _near(shot.target)
         rest = shape.difference(near)
-        if shot.owner and source.ceiling is not TOTAL and not isinstance(source, Token):
+        if shot.owner and source.highest_degree is not TOTAL and not isinstance(source, Token):
             rest = rest.difference(_near(shot.owner))
         self._add_prism(rest, self._heights(bottom, top, False), source)
         self._add_prism(shape.intersection(near), self._heights(bottom, top, True), source)

@@ -10,16 +10,16 @@ from math import asin, atan2, hypot, inf, pi, sqrt, tan
 from operator import itemgetter
 
 from oslona_rules.degree import Degree
-from oslona_rules.plane import EPSILON, inside
-from oslona_rules.scene import Obstacle
+from oslona_rules.geometry.plane import EPSILON, inside
+from oslona_rules.scene.scene import Obstacle
+from oslona_rules.scene.walls import Wall
 from oslona_rules.sight.panel import Cylinder, Heights, Panel, Piece
-from oslona_rules.walls import Wall
 
 Band = tuple[float, float, float, float, bool] | None
 """The lower edge at the shadow's two sides, the upper edge likewise, and whether it hides only a crouching target.
 None: from head to foot."""
 Shadow = tuple[float, float, Degree, Band, float, Obstacle]
-"""Its left and right side, its ceiling, its band, how far its obstacle is from the source, and that obstacle."""
+"""Its left and right side, its highest_degree, its band, how far its obstacle is from the source, and that obstacle."""
 Limited = tuple[float, float, Band, float, float, float, Wall]
 """Sides, band, k at each side, distance and wall."""
 
@@ -62,7 +62,7 @@ def cast(panel: Panel, eye_d: float, eye_v: float, pieces: list[Piece], cylinder
             if nx * eye_x + ny * eye_y > offset or (wall.patch and not inside(eye_x, eye_y, wall.blocks_from)):
                 continue
         if heights is None and not wall.limited:
-            shadows.append((u0, u1, wall.ceiling, None, d1, wall))
+            shadows.append((u0, u1, wall.highest_degree, None, d1, wall))
             continue
         cross = a1 * b2 - a2 * b1
         k0 = (depth * (b2 - b1) - (u0 - eye_v) * (a2 - a1)) / cross
@@ -74,7 +74,7 @@ def cast(panel: Panel, eye_d: float, eye_v: float, pieces: list[Piece], cylinder
             if wall.limited:
                 limited.append((u0, u1, band, k0, k1, d1, wall))
             else:
-                shadows.append((u0, u1, wall.ceiling, band, d1, wall))
+                shadows.append((u0, u1, wall.highest_degree, band, d1, wall))
         bottom, top, lift = heights
         if wall.limited and lift == -inf and panel.shot.feet < top < panel.shot.eye:
             for band in bands(panel.shot.eye, panel.shot.bottom, panel.shot.top, (bottom, top, top), k0, k1, k0, k1):
@@ -95,7 +95,9 @@ def cast(panel: Panel, eye_d: float, eye_v: float, pieces: list[Piece], cylinder
             spread, scale = radius * sqrt(a * a + b * b - radius * radius), depth / (a * a - radius * radius)
             u0, u1 = eye_v + (a * b - spread) * scale, eye_v + (a * b + spread) * scale
             if u0 < right - SLIVER and u1 > left + SLIVER:
-                shadows.append((u0 if u0 > left else left, u1 if u1 < right else right, token.ceiling, None, d, token))
+                shadows.append(
+                    (u0 if u0 > left else left, u1 if u1 < right else right, token.highest_degree, None, d, token)
+                )
         else:
             shadows += _of_cylinder(panel, eye_d, eye_v, cylinder)
     if panel.prisms:
@@ -141,12 +143,12 @@ def _crossed_twice(limited: list[Limited], depth: float) -> Iterator[Shadow]:
             apart1 = 1 / _at(second, u1, other_k0, other_k1) - 1 / (k0 + slope * (u1 - start))
             if abs(apart0) > same or abs(apart1) > same:
                 behind = second if apart0 + apart1 > 0 else first
-                ceiling = min(wall.ceiling, other.ceiling)
+                highest_degree = min(wall.highest_degree, other.highest_degree)
                 if first[2] is None and second[2] is None:
-                    yield u0, u1, ceiling, None, behind[5], behind[6]
+                    yield u0, u1, highest_degree, None, behind[5], behind[6]
                 else:
                     for left, right, band in _overlap(first, second, u0, u1):
-                        yield left, right, ceiling, band, behind[5], behind[6]
+                        yield left, right, highest_degree, band, behind[5], behind[6]
 
 
 def _at(shadow: Limited, u: float, at_left: float, at_right: float) -> float:
@@ -197,12 +199,12 @@ def _of_cylinder(panel: Panel, eye_d: float, eye_v: float, cylinder: Cylinder) -
     if along - chord >= ray or along + chord <= EPSILON:
         return []
     if heights is None:
-        return [(u0, u1, token.ceiling, None, d, token)]
+        return [(u0, u1, token.highest_degree, None, d, token)]
     chord *= 1 - (1 - pi / 4) * min(1.0, (u1 - u0) * away / (2 * radius * ray)) ** 2
     near = max(1.0, ray / max(along - chord, ray / AT_THE_EYE))
     far = max(1.0, ray / max(along + chord, ray / AT_THE_EYE))
     found = bands(shot.eye, shot.bottom, shot.top, heights, near, near, far, far)
-    return [(u0, u1, token.ceiling, band, d, token) for band in found]
+    return [(u0, u1, token.highest_degree, band, d, token) for band in found]
 
 
 def _of_prisms(panel: Panel, eye_d: float, eye_v: float) -> Iterator[Shadow]:
@@ -231,4 +233,4 @@ def _of_prisms(panel: Panel, eye_d: float, eye_v: float) -> Iterator[Shadow]:
             faces.append((AT_THE_EYE, AT_THE_EYE))
             for far, near in zip(faces[::2], faces[1::2], strict=False):
                 for band in bands(shot.eye, shot.bottom, shot.top, heights, *near, *far):
-                    yield u0, u1, source.ceiling, band, distance, source
+                    yield u0, u1, source.highest_degree, band, distance, source

@@ -16,16 +16,16 @@ COLUMNS = 8
 def shares(panel: Panel, shadows: list[Shadow]) -> Shares:
     half = most = total = 0.0
     half_to = most_to = total_to = panel.left
-    for u0, u1, ceiling, band, _, _ in shadows:
+    for u0, u1, highest_degree, band, _, _ in shadows:
         if band is not None:
             return share(panel, shadows, HALF), share(panel, shadows, THREE_QUARTERS), share(panel, shadows, TOTAL)
         if u1 > half_to:
             half += u1 - (u0 if u0 > half_to else half_to)
             half_to = u1
-        if ceiling is not HALF and u1 > most_to:
+        if highest_degree is not HALF and u1 > most_to:
             most += u1 - (u0 if u0 > most_to else most_to)
             most_to = u1
-        if ceiling is TOTAL and u1 > total_to:
+        if highest_degree is TOTAL and u1 > total_to:
             total += u1 - (u0 if u0 > total_to else total_to)
             total_to = u1
     width = panel.right - panel.left

@@ -4,13 +4,13 @@ from math import hypot
 
 from oslona_rules.degree import TOTAL
 from oslona_rules.errors import RulesError
-from oslona_rules.levels import span
-from oslona_rules.plane import EPSILON, crossing, distance_to_segment
-from oslona_rules.question import Origin, Question, Settings
-from oslona_rules.scene import Scene
-from oslona_rules.solids import Solid
-from oslona_rules.tokens import EYE, Token
-from oslona_rules.walls import Wall
+from oslona_rules.geometry.plane import EPSILON, crossing, distance_to_segment
+from oslona_rules.scene.levels import span
+from oslona_rules.scene.question import Origin, Question, Settings
+from oslona_rules.scene.scene import Scene
+from oslona_rules.scene.solids import Solid
+from oslona_rules.scene.tokens import EYE, Token
+from oslona_rules.scene.walls import Wall
 
 ORIGIN_HEIGHT = 5.0
 CROUCH = 0.8
@@ -35,7 +35,7 @@ class Shot:
         "target", "top", "viewer", "walls", "x", "y",
     )  # fmt: skip
 
-    def __init__(self, scene: Scene, question: Question, settings: Settings, melee: bool) -> None:
+    def __init__(self, scene: Scene, question: Question, settings: Settings, creatures_count: bool) -> None:
         source, target = question.source, question.target
         self.target = target
         self.level = target.level if source.level == target.level else None
@@ -66,8 +66,7 @@ class Shot:
         """No sight line strays farther than this to either side."""
         self.solids = self._solids(scene) if scene.solids else []
         self.walls = self._walls(scene, self.margin if settings.method == "corners" else EPSILON)
-        absent = settings.creatures == "never" or (melee and settings.creatures == "not_melee")
-        self.creatures = self._creatures(scene, question, absent, settings.creatures == "not_allies")
+        self.creatures = self._creatures(scene, question, not creatures_count, settings.creatures == "not_allies")
 
     def to_frame(self, x: float, y: float) -> tuple[float, float]:
         x, y = x - self.x, y - self.y
@@ -99,7 +98,7 @@ class Shot:
             v2 = wall.by * dx - wall.bx * dy
             if (v1 < left and v2 < left) or (v1 > right and v2 > right):
                 continue
-            if wall.blocks_from and wall.ceiling is not TOTAL:
+            if wall.blocks_from and wall.highest_degree is not TOTAL:
                 nx, ny, offset = wall.blocks_from[0]
                 if nx * x + ny * y - offset > front:
                     continue
@@ -164,7 +163,7 @@ class Shot:
         for token in scene.tokens.values():
             v = token.y * dx - token.x * dy - across
             reach = token.footprint.reach
-            if not -reach - margin < v < reach + margin or not token.ceiling:
+            if not -reach - margin < v < reach + margin or not token.highest_degree:
                 continue
             reach += ends
             d = (token.x - x) * dx + (token.y - y) * dy

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from oslona_rules.degree import TOTAL
-from oslona_rules.footprint import LEAN_MARGIN, NEAR, Footprint
-from oslona_rules.plane import EPSILON, Point, clip, crossing
+from oslona_rules.geometry.footprint import LEAN_MARGIN, NEAR, Footprint
+from oslona_rules.geometry.plane import EPSILON, Point, clip, crossing
 from oslona_rules.sight.shot import Shot, Stretch
 
 
@@ -16,7 +16,9 @@ def leans(shot: Shot) -> Iterator[Point]:
     solid = [
         stretch
         for stretch in shot.walls
-        if stretch[0] < footprint.near_reach and stretch[6].ceiling is TOTAL and stretch[4] <= shot.eye <= stretch[5]
+        if stretch[0] < footprint.near_reach
+        and stretch[6].highest_degree is TOTAL
+        and stretch[4] <= shot.eye <= stretch[5]
     ]
     points = [(x * dx + y * dy, y * dx - x * dy) for x, y in footprint.leans]
     if len(solid) > 1:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from oslona_rules.degree import Degree
-from oslona_rules.plane import Point, Ring
-from oslona_rules.scene import Obstacle
+from oslona_rules.geometry.plane import Point, Ring
+from oslona_rules.scene.scene import Obstacle
 
 
 @dataclass(frozen=True, slots=True)

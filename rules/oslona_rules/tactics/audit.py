@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from math import inf
 
 from oslona_rules.degree import TOTAL, Degree
-from oslona_rules.plane import distance_to_segment
-from oslona_rules.question import Question, Settings
-from oslona_rules.ruling import rule
-from oslona_rules.scene import Scene
+from oslona_rules.geometry.plane import distance_to_segment
+from oslona_rules.ruling.engine import rule
+from oslona_rules.scene.question import Question, Settings
+from oslona_rules.scene.scene import Scene
+from oslona_rules.scene.tokens import EYE
+from oslona_rules.scene.walls import HIGHEST_DEGREES, Wall
 from oslona_rules.sight.measure import UNKNOWN_HEIGHT_RISE, Detail
 from oslona_rules.tactics.job import Job
-from oslona_rules.tactics.sides import distance, enemies_of
+from oslona_rules.tactics.sides import SHOOTING, distance, enemies_of
 from oslona_rules.tactics.wall_survey import Spot, Survey, runs_as_spots
-from oslona_rules.tokens import EYE
-from oslona_rules.walls import CEILINGS, Wall
 
 MANY = 20
 """Walls of a kind. With this many, one scene default is less work than tags."""
@@ -61,7 +61,7 @@ def cover_by_side(scene: Scene, settings: Settings) -> Job[dict[int, Counter[Deg
     for number, token in enumerate(creatures):
         for enemy in enemies_of(scene, token)[:ENEMIES_EACH]:
             if distance(token, enemy) <= RANGE:
-                degree = rule(scene, Question(enemy, token), settings, detail=Detail.DEGREE).degree
+                degree = rule(scene, Question(enemy, token), settings, SHOOTING, Detail.DEGREE).degree
                 sides.setdefault(token.side, Counter())[degree] += 1
             yield number / len(creatures)
     return sides
@@ -74,7 +74,7 @@ def _tokens_in_walls(scene: Scene) -> tuple[Spot, ...]:
         gaps = [
             distance_to_segment(token.x, token.y, wall.ax, wall.ay, wall.bx, wall.by)
             for wall in scene.index.along(token.x, token.y, token.x, token.y, near)
-            if wall.ceiling is TOTAL and wall.bottom <= eye <= wall.top and wall.level in (None, token.level)
+            if wall.highest_degree is TOTAL and wall.bottom <= eye <= wall.top and wall.level in (None, token.level)
         ]
         if token.active and gaps and min(gaps) < near:
             spots.append(Spot(token.x, token.y, (token.id,), min(gaps), token.name))
@@ -83,7 +83,7 @@ def _tokens_in_walls(scene: Scene) -> tuple[Spot, ...]:
 
 def _wanting_heights(scene: Scene, walls: list[Wall]) -> list[Wall]:
     """Solid walls with no top, on a map where height matters."""
-    solid = [wall for wall in walls if wall.ceiling is TOTAL and wall.kind in CEILINGS]
+    solid = [wall for wall in walls if wall.highest_degree is TOTAL and wall.kind in HIGHEST_DEGREES]
     elevations: dict[object, list[float]] = {}
     for token in scene.tokens.values():
         elevations.setdefault(token.level, []).append(token.elevation)

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from oslona_rules.degree import NONE, TOTAL, Degree
-from oslona_rules.plane import Point
-from oslona_rules.question import Question, Settings
-from oslona_rules.ruling import decide
-from oslona_rules.scene import Scene
-from oslona_rules.sight.measure import Detail, measure
+from oslona_rules.geometry.plane import Point
+from oslona_rules.ruling.engine import rule
+from oslona_rules.scene.question import Question, Settings, Use
+from oslona_rules.scene.scene import Scene
+from oslona_rules.scene.tokens import Token
+from oslona_rules.sight.measure import Detail
 from oslona_rules.tactics.job import Job
-from oslona_rules.tokens import Token
 
 
 def stand_in(scene: Scene, enemy: Token) -> Token:
@@ -19,7 +19,7 @@ def stand_in(scene: Scene, enemy: Token) -> Token:
 
 
 def map_cover(
-    scene: Scene, enemies: Sequence[Token], body: Token, spaces: Sequence[Point], settings: Settings
+    scene: Scene, enemies: Sequence[Token], body: Token, spaces: Sequence[Point], settings: Settings, use: Use
 ) -> Job[list[tuple[Point, Degree]]]:
     """The least cover that any enemy leaves `body` in each space. The enemies' own spaces are left out."""
     body = replace(body, status=NONE)
@@ -30,10 +30,7 @@ def map_cover(
             continue
         target, least = body.at(x - dx, y - dy), TOTAL
         for enemy in enemies:
-            question = Question(enemy, target)
-            view = measure(scene, question, settings, detail=Detail.DEGREE)
-            plain = view.low is view.high and not view.least
-            least = min(least, view.degree if plain else decide(view, question, settings, None, None).degree)
+            least = min(least, rule(scene, Question(enemy, target), settings, use, Detail.DEGREE).degree)
             yield number / len(spaces)
             if least is NONE:
                 break

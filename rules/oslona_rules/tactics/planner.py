@@ -5,15 +5,15 @@ from statistics import fmean
 
 from oslona_rules.degree import NONE, TOTAL, Degree
 from oslona_rules.errors import RulesError
-from oslona_rules.grid import Bounds
-from oslona_rules.question import Question, Settings
-from oslona_rules.ruling import rule
-from oslona_rules.scene import Obstacle, Scene
+from oslona_rules.geometry.grid import Bounds
+from oslona_rules.ruling.engine import rule
+from oslona_rules.scene.question import Question, Settings
+from oslona_rules.scene.scene import Obstacle, Scene
+from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.measure import Detail
 from oslona_rules.tactics.job import Job
 from oslona_rules.tactics.reach import Walk, walks
-from oslona_rules.tactics.sides import enemies_of
-from oslona_rules.tokens import Token
+from oslona_rules.tactics.sides import SHOOTING, enemies_of
 
 MOST_MOVES = 5
 MOST_ENEMIES = 8
@@ -58,8 +58,8 @@ def plan_moves(scene: Scene, token: Token, speed: float, settings: Settings, bou
         there = replace(token, x=walk.path[-1][0], y=walk.path[-1][1], status=NONE)
         facings = []
         for enemy in enemies[:MOST_ENEMIES]:
-            cover = rule(scene, Question(enemy, there), settings)
-            shot = rule(scene, Question(there, enemy), settings, detail=Detail.DEGREE)
+            cover = rule(scene, Question(enemy, there), settings, SHOOTING)
+            shot = rule(scene, Question(there, enemy), settings, SHOOTING, Detail.DEGREE)
             obstacle = cover.obstacles[0] if cover.degree and cover.obstacles else None
             facings.append(Facing(enemy, cover.degree, shot.degree, obstacle))
             yield number / len(reachable)

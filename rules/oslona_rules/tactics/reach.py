@@ -7,13 +7,13 @@ from math import hypot
 import shapely
 
 from oslona_rules.degree import TOTAL
-from oslona_rules.grid import Bounds
-from oslona_rules.levels import Level, span
-from oslona_rules.plane import EPSILON, Point, crossing, inside
-from oslona_rules.presets import PRESETS
-from oslona_rules.scene import Scene
+from oslona_rules.geometry.grid import Bounds
+from oslona_rules.geometry.plane import EPSILON, Point, crossing, inside
+from oslona_rules.scene.levels import Level, span
+from oslona_rules.scene.presets import PRESETS
+from oslona_rules.scene.scene import Scene
+from oslona_rules.scene.tokens import Token
 from oslona_rules.tactics.job import Job
-from oslona_rules.tokens import Token
 
 STEP_OVER = 1.0
 """Feet. A wall no higher than this stops nobody."""
@@ -40,7 +40,7 @@ class _Ground:
         self.blocks = [
             solid
             for solid in solids
-            if (solid.kind in PRESETS or (solid.kind == "object" and solid.ceiling is TOTAL))
+            if (solid.kind in PRESETS or (solid.kind == "object" and solid.highest_degree is TOTAL))
             and self._meets(solid.bottom, solid.top, solid.level)
             and not solid.holds(token.x, token.y)
         ]

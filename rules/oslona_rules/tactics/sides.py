@@ -2,8 +2,12 @@
 
 from math import hypot
 
-from oslona_rules.scene import Scene
-from oslona_rules.tokens import Token
+from oslona_rules.scene.question import Use
+from oslona_rules.scene.scene import Scene
+from oslona_rules.scene.tokens import Token
+
+SHOOTING = Use("rwak")
+"""A plan is made before anyone chooses a weapon, so it takes every attack to be a shot with a ranged one."""
 
 
 def enemies_of(scene: Scene, token: Token) -> list[Token]:

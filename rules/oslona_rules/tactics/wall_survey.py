@@ -7,9 +7,9 @@ from math import atan2, dist, radians
 import shapely
 
 from oslona_rules.degree import TOTAL
-from oslona_rules.patches import SLIP, TERRAIN_SLIP, side_by_side
-from oslona_rules.plane import Point, nearest_on_segment, placed
-from oslona_rules.walls import Wall
+from oslona_rules.geometry.plane import Point, nearest_on_segment, placed
+from oslona_rules.scene.patches import SLIP, TERRAIN_SLIP, side_by_side
+from oslona_rules.scene.walls import Wall
 
 WIDEST_GAP = 1.5
 """Feet. A wider one is taken to be meant."""
@@ -127,7 +127,7 @@ def _another(wall: Wall, other: Wall) -> bool:
 
 
 def _solid(wall: Wall) -> bool:
-    return wall.ceiling is TOTAL or (wall.open and wall.kind == "door")
+    return wall.highest_degree is TOTAL or (wall.open and wall.kind == "door")
 
 
 def _length(wall: Wall) -> float:

@@ -6,7 +6,7 @@ from math import atan2, ceil, cos, dist, hypot, sin, tau
 
 import shapely
 
-from oslona_rules.plane import (
+from oslona_rules.geometry.plane import (
     EPSILON,
     HalfPlane,
     Point,

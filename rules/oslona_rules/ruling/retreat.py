@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import pairwise
 from math import ceil, hypot
 
-from oslona_rules.grid import Grid
-from oslona_rules.plane import EPSILON
-from oslona_rules.tokens import Token
+from oslona_rules.geometry.grid import Grid
+from oslona_rules.geometry.plane import EPSILON
+from oslona_rules.scene.tokens import Token
 
 Place = tuple[float, float, float]
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from math import floor, hypot
 
 from oslona_rules.errors import RulesError
-from oslona_rules.patches import TERRAIN_SLIP, misses, patches_of
-from oslona_rules.plane import EPSILON
-from oslona_rules.walls import Wall
+from oslona_rules.geometry.plane import EPSILON
+from oslona_rules.scene.patches import TERRAIN_SLIP, misses, patches_of
+from oslona_rules.scene.walls import Wall
 
 Cell = tuple[int, int]
 
@@ -110,4 +110,4 @@ class WallIndex:
 
 
 def _counts(wall: Wall) -> bool:
-    return bool(wall.ceiling) and (wall.ax != wall.bx or wall.ay != wall.by)
+    return bool(wall.highest_degree) and (wall.ax != wall.bx or wall.ay != wall.by)

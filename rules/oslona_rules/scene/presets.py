@@ -7,7 +7,7 @@ from oslona_rules.degree import HALF, THREE_QUARTERS, TOTAL, Degree
 
 @dataclass(frozen=True, slots=True)
 class Preset:
-    ceiling: Degree
+    highest_degree: Degree
     height: float | None = None
 
 

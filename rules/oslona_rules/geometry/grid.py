@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from math import ceil, floor, sqrt
 from typing import Literal
 
-from oslona_rules import footprint
-from oslona_rules.footprint import Footprint
-from oslona_rules.plane import Point, Ring, box
+from oslona_rules.geometry import footprint
+from oslona_rules.geometry.footprint import Footprint
+from oslona_rules.geometry.plane import Point, Ring, box
 
 Bounds = tuple[float, float, float, float]
 """Left, top, right, bottom."""

@@ -1,41 +1,15 @@
-"""Obstacles that have an area: declared tiles, regions and objects, and floors."""
+"""Areas of any outline, with holes."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import groupby
-from math import inf
 from operator import itemgetter
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from oslona_rules.degree import Degree
-from oslona_rules.levels import Level
-from oslona_rules.plane import Point, Ring
+from oslona_rules.geometry.plane import Point, Ring
 
 Shape = BaseGeometry
-
-
-@dataclass(frozen=True, eq=False)
-class Solid:
-    id: str
-    kind: str
-    """"floor", "object" or a key of PRESETS."""
-    shape: Shape
-    ceiling: Degree
-    bottom: float = -inf
-    top: float = inf
-    level: Level | None = None
-    name: str = ""
-
-    @cached_property
-    def bounds(self) -> tuple[float, float, float, float]:
-        return self.shape.bounds
-
-    def holds(self, x: float, y: float) -> bool:
-        left, top, right, bottom = self.bounds
-        return left <= x <= right and top <= y <= bottom and bool(shapely.intersects_xy(self.shape, x, y))
 
 
 def polygon(ring: Ring) -> Shape:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from oslona_rules.degree import Degree
-from oslona_rules.features import Feature
-from oslona_rules.levels import Level
-from oslona_rules.tokens import Token
+from oslona_rules.scene.features import Action, Feature
+from oslona_rules.scene.levels import Level
+from oslona_rules.scene.tokens import Token
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +16,16 @@ class Settings:
     """When creatures give cover; `not_allies` is: not against attacks of their own side."""
     areas: Literal["reach", "book"] = "reach"
     """Whether an area reaches a creature in total cover, or leaves it out as the book has it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    """What the attacker is doing. Feats and house rules depend on it, so every caller has to say."""
+
+    action: Action | None
+    """None asks for the cover that the map gives before any action is chosen, and no feature applies to that."""
+    item: str | None = None
+    """The id of the weapon or spell."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from oslona_rules.degree import HALF, NONE, Degree
-from oslona_rules.features import Feature
-from oslona_rules.footprint import Footprint
-from oslona_rules.levels import Level
-from oslona_rules.plane import inside
+from oslona_rules.geometry.footprint import Footprint
+from oslona_rules.geometry.plane import inside
+from oslona_rules.scene.features import Feature
+from oslona_rules.scene.levels import Level
 
 HEIGHTS = {"tiny": 1.5, "small": 3.5, "medium": 6.0, "large": 10.0, "huge": 15.0, "gargantuan": 20.0}
 EYE = 0.9
@@ -28,7 +28,7 @@ class Token:
     elevation: float = 0.0
     height: float = HEIGHTS["medium"]
     level: Level | None = None
-    ceiling: Degree = HALF
+    highest_degree: Degree = HALF
     declared: bool = False
     name: str = ""
     known: bool = False
@@ -56,7 +56,7 @@ def size_by_width(spaces: float) -> str:
     return "gargantuan"
 
 
-def creature_ceiling(conditions: Set[str], declared: Degree | None, *, active: bool) -> Degree:
+def creature_degree(conditions: Set[str], declared: Degree | None, *, active: bool) -> Degree:
     if conditions & UNSEEN:
         return NONE
     if declared is not None:

@@ -5,10 +5,10 @@ from math import inf
 from typing import ClassVar
 
 from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, TOTAL, Degree
-from oslona_rules.levels import Level
-from oslona_rules.plane import HalfPlane
+from oslona_rules.geometry.plane import HalfPlane
+from oslona_rules.scene.levels import Level
 
-CEILINGS = {
+HIGHEST_DEGREES = {
     "wall": TOTAL,
     "door": TOTAL,
     "terrain": TOTAL,
@@ -29,8 +29,8 @@ class Wall:
     bx: float
     by: float
     kind: str = "wall"
-    """A key of CEILINGS or of PRESETS, or "object" for a line that blocks nothing but is declared as cover."""
-    ceiling: Degree = TOTAL
+    """A key of HIGHEST_DEGREES or of PRESETS, or "object" for a line that blocks nothing but is declared as cover."""
+    highest_degree: Degree = TOTAL
     limited: bool = False
     """It counts only where a sight line crosses another limited wall too."""
     bottom: float = -inf

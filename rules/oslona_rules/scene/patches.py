@@ -6,9 +6,9 @@ from math import hypot
 
 import shapely
 
-from oslona_rules.plane import EPSILON, crossing, nearest_on_segment
-from oslona_rules.solids import Shape
-from oslona_rules.walls import Wall
+from oslona_rules.geometry.plane import EPSILON, crossing, nearest_on_segment
+from oslona_rules.geometry.shapes import Shape
+from oslona_rules.scene.walls import Wall
 
 SLIP = 0.25
 TERRAIN_SLIP = 0.5
@@ -48,7 +48,7 @@ def patches_of(wall: Wall, x: float, y: float, others: Iterable[Wall]) -> list[W
             ay=y,
             bx=near_x,
             by=near_y,
-            ceiling=min(wall.ceiling, other.ceiling),
+            highest_degree=min(wall.highest_degree, other.highest_degree),
             limited=wall.limited or other.limited,
             bottom=max(wall.bottom, other.bottom),
             top=min(wall.top, other.top),

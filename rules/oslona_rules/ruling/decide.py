@@ -3,14 +3,10 @@
 from dataclasses import dataclass
 
 from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, TOTAL, Degree
-from oslona_rules.features import MELEE, Action, Feature
-from oslona_rules.question import Origin, Question, Settings
-from oslona_rules.scene import Obstacle, Scene
-from oslona_rules.sight.measure import Detail, measure
+from oslona_rules.scene.features import Feature
+from oslona_rules.scene.question import Origin, Question, Settings, Use
+from oslona_rules.scene.scene import Obstacle
 from oslona_rules.sight.view import View
-
-RULES_VERSION = 1
-"""Raised whenever a ruling may come out differently, so that a replay can tell."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,27 +30,13 @@ class Ruling:
     view: View
 
 
-def rule(
-    scene: Scene,
-    question: Question,
-    settings: Settings,
-    action: Action = "rwak",
-    item: str | None = None,
-    detail: Detail = Detail.REASONS,
-) -> Ruling:
-    return decide(
-        measure(scene, question, settings, melee=action in MELEE, detail=detail), question, settings, action, item
-    )
-
-
-def decide(view: View, question: Question, settings: Settings, action: Action | None, item: str | None) -> Ruling:
-    """With no action, no feature applies."""
+def decide(view: View, question: Question, settings: Settings, use: Use) -> Ruling:
     actor = question.actor
     degree, low, high, obstacles = view.degree, view.low, view.high, view.obstacles
     steps = [Step(view.method, degree)]
     if view.least:
         kind, obstacle = view.least
-        least = obstacle.ceiling if kind == "inside" else HALF
+        least = obstacle.highest_degree if kind == "inside" else HALF
         if least > low:
             degree, low, high = max(degree, least), least, max(high, least)
             steps.append(Step(kind, degree))
@@ -71,7 +53,7 @@ def decide(view: View, question: Question, settings: Settings, action: Action | 
         steps.append(Step("unknown_height", degree))
         other = NONE
 
-    features = [f for f in question.all_features if _applies(f, action, item)] if action else []
+    features = [f for f in question.all_features if _applies(f, use)]
     later = _later_steps(degree, question, features)
     if later:
         steps += later
@@ -88,8 +70,8 @@ def decide(view: View, question: Question, settings: Settings, action: Action | 
     return Ruling(degree, blocked, close_call, None if other is degree else other, obstacles, tuple(steps), view)
 
 
-def _applies(feature: Feature, action: Action, item: str | None) -> bool:
-    return action in feature.trait.actions and (feature.item == item or not feature.trait.item_only)
+def _applies(feature: Feature, use: Use) -> bool:
+    return use.action in feature.trait.actions and (feature.item == use.item or not feature.trait.item_only)
 
 
 def _later_steps(degree: Degree, question: Question, features: list[Feature]) -> list[Step]:

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
-from oslona_rules.grid import Grid
-from oslona_rules.solids import Solid
-from oslona_rules.tokens import Token
-from oslona_rules.wall_index import WallIndex
-from oslona_rules.walls import Wall
+from oslona_rules.geometry.grid import Grid
+from oslona_rules.scene.solids import Solid
+from oslona_rules.scene.tokens import Token
+from oslona_rules.scene.wall_index import WallIndex
+from oslona_rules.scene.walls import Wall
 
 Obstacle = Wall | Token | Solid
 

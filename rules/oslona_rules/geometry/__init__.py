@@ -1,0 +1,1 @@
+"""Shapes on a flat map, which know nothing of cover."""

@@ -1,0 +1,1 @@
+"""From what is measured to a ruling."""

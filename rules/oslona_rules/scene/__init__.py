@@ -1,0 +1,1 @@
+"""What stands on a map, and the questions that are asked about it."""
