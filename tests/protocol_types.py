@@ -6,9 +6,9 @@ from pathlib import Path
 
 from pydantic.json_schema import models_json_schema
 
+from oslona_bridge.engine.protocol.methods import CALLS, NOTICES, Code
+from oslona_bridge.engine.protocol.session import PROTOCOL
 from oslona_bridge.foundry.actors import ActorFacts
-from oslona_bridge.protocol.methods import CALLS, NOTICES, Code
-from oslona_bridge.protocol.session import PROTOCOL
 
 TARGET = Path(__file__).parent.parent / "foundry-module/scripts/bridge/protocol.mjs"
 PLAIN = {"string": "string", "integer": "number", "number": "number", "boolean": "boolean", "null": "null"}

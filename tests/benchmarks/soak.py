@@ -10,10 +10,10 @@ from statistics import median
 import orjson
 import psutil
 
+from oslona_bridge.engine.protocol.decisions import Decision
 from oslona_bridge.log import reading, writing
 from oslona_bridge.log.keeper import with_log
 from oslona_bridge.log.records import Game
-from oslona_bridge.protocol.decisions import Decision
 from tests.benchmarks.scenes import town, with_a_fight
 from tests.benchmarks.socket_speed import changes, message, paired, question
 from tests.client import Client, unchecked

@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from oslona_bridge.protocol.methods import Code
+from oslona_bridge.engine.protocol.methods import Code
 from tests.client import Client, Refused, unchecked
 from tests.layouts import scene, token
 from tests.running import Bridge, oslona

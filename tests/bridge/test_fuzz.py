@@ -4,7 +4,7 @@ import copy
 import json
 import random
 
-from oslona_bridge.protocol.methods import Code
+from oslona_bridge.engine.protocol.methods import Code
 from tests.client import Client, Refused
 from tests.layouts import TERRAIN, fence, heights, rectangle, scene, tag, thing, token, wall
 

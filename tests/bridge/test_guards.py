@@ -11,8 +11,8 @@ import trustme
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from oslona_bridge import limits
-from oslona_bridge.live import rpc
-from oslona_bridge.protocol.methods import CALLS, Code
+from oslona_bridge.engine.protocol.methods import CALLS, Code
+from oslona_bridge.server import rpc
 from tests.client import Client, Refused
 from tests.layouts import scene, token, wall
 from tests.running import Bridge, oslona

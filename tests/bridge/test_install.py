@@ -3,8 +3,8 @@ import zipfile
 
 import pytest
 
-from oslona_bridge.about import VERSION
-from oslona_bridge.errors import UserError
+from oslona_bridge.basics.about import VERSION
+from oslona_bridge.basics.errors import UserError
 from oslona_bridge.install.foundry_data import find_modules_dir
 from oslona_bridge.install.launcher import write_launcher
 

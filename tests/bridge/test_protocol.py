@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from oslona_bridge.protocol.methods import CALLS, Code
+from oslona_bridge.engine.protocol.methods import CALLS, Code
 from tests.client import Client, Refused
 from tests.layouts import fence, rectangle, scene, tag, token
 

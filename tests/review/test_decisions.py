@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from oslona_bridge.about import PACKAGE
+from oslona_bridge.basics.about import PACKAGE
 from tests.client import Client, unchecked
 from tests.layouts import fence, heights, scene, token, wall
 from tests.running import oslona
@@ -184,5 +184,5 @@ def test_neither_language_lacks_a_text_or_a_placeholder(bridge, visit):
     en, pl = (page.evaluate(f"import('/page/{name}.mjs').then(it => it.default)") for name in ("en", "pl"))
     holes = [{key: sorted(re.findall(r"{\w+}", text)) for key, text in texts.items()} for texts in (en, pl)]
     assert holes[0] == holes[1]
-    source = "".join(file.read_text("utf-8") for file in (PACKAGE / "review" / "page").glob("*.mjs"))
+    source = "".join(file.read_text("utf-8") for file in (PACKAGE / "server" / "review" / "page").glob("*.mjs"))
     assert set(re.findall(r'\bt\("([\w.]+)"', source)) <= set(en)

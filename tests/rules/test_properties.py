@@ -4,9 +4,9 @@ from collections import Counter
 import pytest
 import shapely
 
-from oslona_bridge.degrees import DEGREES
-from oslona_bridge.rulings.accounts import account_of
-from oslona_bridge.rulings.asking import Case, rule_on
+from oslona_bridge.basics.degrees import DEGREES
+from oslona_bridge.engine.rulings.accounts import account_of
+from oslona_bridge.engine.rulings.asking import Case, rule_on
 from oslona_rules.scene.question import Question, Settings
 from oslona_rules.sight.measure import measure
 from tests.layouts import board_of, ruling, scene, token

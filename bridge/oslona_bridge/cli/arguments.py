@@ -5,11 +5,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn, TypeAlias, get_args
 
-from oslona_bridge.about import default_data_dir
-from oslona_bridge.errors import UserError
-from oslona_bridge.limits import MAX_COORDINATE
+from oslona_bridge.basics.about import default_data_dir
+from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.limits import MAX_COORDINATE
+from oslona_bridge.engine.protocol.questions import WorldSettings
 from oslona_bridge.pictures.sheet import SUFFIXES
-from oslona_bridge.protocol.questions import WorldSettings
 
 _SETTINGS = {
     "method": "measure the share of the body that is hidden, or draw lines between corners",

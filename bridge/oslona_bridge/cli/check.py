@@ -6,16 +6,16 @@ from itertools import permutations
 
 from pydantic import ValidationError
 
+from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.fields import Json, first_problem
 from oslona_bridge.cli.arguments import Commands, add_command, given_settings, picture, point
 from oslona_bridge.cli.console import say, say_json, warn, with_progress
 from oslona_bridge.cli.scene_file import SCENE, SceneFile, add_scene_file, find_token, load
-from oslona_bridge.errors import UserError
-from oslona_bridge.fields import Json, first_problem
+from oslona_bridge.engine.protocol.questions import Area, Question
+from oslona_bridge.engine.rulings.accounts import Account, account_of
+from oslona_bridge.engine.rulings.asking import Case, rule_on
+from oslona_bridge.engine.rulings.english import reason, verdict
 from oslona_bridge.pictures.ruling import ruling_picture
-from oslona_bridge.protocol.questions import Area, Question
-from oslona_bridge.rulings.accounts import Account, account_of
-from oslona_bridge.rulings.asking import Case, rule_on
-from oslona_bridge.rulings.english import reason, verdict
 from oslona_rules.errors import RulesError
 from oslona_rules.scene.features import ACTIONS
 from oslona_rules.scene.tokens import Token

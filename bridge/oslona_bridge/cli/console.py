@@ -8,7 +8,7 @@ from typing import TypeVar
 import orjson
 from tqdm import tqdm
 
-from oslona_bridge.printable import printable
+from oslona_bridge.basics.printable import printable
 from oslona_rules.tactics.job import Job, Run
 
 T = TypeVar("T")

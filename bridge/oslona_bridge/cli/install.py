@@ -7,9 +7,9 @@ from pathlib import Path
 
 from platformdirs import user_desktop_path
 
+from oslona_bridge.basics.errors import UserError
 from oslona_bridge.cli.arguments import Commands, add_command
 from oslona_bridge.cli.console import confirm, say
-from oslona_bridge.errors import UserError
 from oslona_bridge.install.foundry_data import find_modules_dir, modules_dir_in
 from oslona_bridge.install.launcher import write_launcher
 from oslona_bridge.install.module import copy_module, zip_module

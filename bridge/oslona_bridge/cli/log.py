@@ -12,16 +12,16 @@ from typing import TextIO
 
 import orjson
 
+from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.fields import Json
 from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir
 from oslona_bridge.cli.console import confirm, say, warn
-from oslona_bridge.errors import UserError
-from oslona_bridge.fields import Json
+from oslona_bridge.engine.rulings.english import DEGREE_WORDS
 from oslona_bridge.log import reading, writing
 from oslona_bridge.log.database import FILE_NAME
 from oslona_bridge.log.exports import moment, scene_file, write_rows
 from oslona_bridge.log.keeper import with_log
 from oslona_bridge.log.reading import Filter
-from oslona_bridge.rulings.english import DEGREE_WORDS
 
 
 def add_commands(commands: Commands) -> None:

@@ -5,11 +5,11 @@ import re
 import sys
 from collections.abc import Sequence
 
-from oslona_bridge.about import VERSION
+from oslona_bridge.basics.about import VERSION
+from oslona_bridge.basics.errors import UserError
 from oslona_bridge.cli import check, install, log, replay, serve, tactics
 from oslona_bridge.cli.arguments import Parser
 from oslona_bridge.cli.console import prepare_console, warn
-from oslona_bridge.errors import UserError
 from oslona_rules.errors import RulesError
 
 

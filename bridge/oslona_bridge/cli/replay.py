@@ -7,12 +7,12 @@ from collections import Counter
 from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, add_settings, given_settings
 from oslona_bridge.cli.console import say, with_progress
 from oslona_bridge.cli.log import has_log
+from oslona_bridge.engine.rulings.accounts import same_ruling
+from oslona_bridge.engine.rulings.english import reason, verdict
 from oslona_bridge.log import reading
 from oslona_bridge.log.keeper import with_log
 from oslona_bridge.log.reading import Filter
 from oslona_bridge.log.replay import replay
-from oslona_bridge.rulings.accounts import same_ruling
-from oslona_bridge.rulings.english import reason, verdict
 from oslona_rules.ruling.engine import RULES_VERSION
 
 

@@ -4,14 +4,14 @@ import argparse
 from dataclasses import dataclass
 from pathlib import Path
 
+from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.fields import Json
 from oslona_bridge.cli.arguments import Parser, add_settings, given_settings, point
 from oslona_bridge.cli.console import warn
-from oslona_bridge.errors import UserError
-from oslona_bridge.fields import Json
+from oslona_bridge.engine.protocol.questions import WorldSettings
 from oslona_bridge.files.scenes import choose, read_scenes
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.placing import new_token, place
-from oslona_bridge.protocol.questions import WorldSettings
 from oslona_rules.errors import RulesError
 
 SCENE = "file"

@@ -11,18 +11,18 @@ import webbrowser
 from contextlib import suppress
 from pathlib import Path
 
-from oslona_bridge.about import PACKAGE, VERSION
+from oslona_bridge.basics.about import PACKAGE, VERSION
+from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.printable import printable
 from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir
 from oslona_bridge.cli.console import say
-from oslona_bridge.errors import UserError
 from oslona_bridge.files.scenes import read_scenes
 from oslona_bridge.foundry.board import Board
-from oslona_bridge.live.hub import Hub
-from oslona_bridge.live.pairing import load_pairing
-from oslona_bridge.live.server import DEFAULT_PORT, Address, listening
 from oslona_bridge.log.database import FILE_NAME
 from oslona_bridge.log.keeper import Keeper
-from oslona_bridge.printable import printable
+from oslona_bridge.server.hub import Hub
+from oslona_bridge.server.listener import DEFAULT_PORT, Address, listening
+from oslona_bridge.server.pairing import load_pairing
 
 SWITCH_SECONDS = 0.0005
 """How long the log's thread may keep a ruling waiting for the interpreter. Python's default is ten times this."""
@@ -56,7 +56,7 @@ def serve(arguments: argparse.Namespace) -> None:
 
 
 def demo(arguments: argparse.Namespace) -> None:
-    encounter = Board.load(read_scenes(PACKAGE / "review" / "demo.json", [])[0], [])
+    encounter = Board.load(read_scenes(PACKAGE / "server" / "review" / "demo.json", [])[0], [])
     with tempfile.TemporaryDirectory(prefix="oslona-demo-", ignore_cleanup_errors=True) as folder:
         _run(Address(port=arguments.port), Path(folder), encounter)
 

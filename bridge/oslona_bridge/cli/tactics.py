@@ -2,17 +2,17 @@
 
 import argparse
 
+from oslona_bridge.basics.degrees import NAMES
+from oslona_bridge.basics.errors import UserError
 from oslona_bridge.cli.arguments import Commands, add_command, number, picture
 from oslona_bridge.cli.console import finish, say, say_json
 from oslona_bridge.cli.scene_file import SCENE, add_scene_file, find_token, load
-from oslona_bridge.degrees import NAMES
-from oslona_bridge.errors import UserError
+from oslona_bridge.engine.protocol.tactics import MapCall, PlanCall
+from oslona_bridge.engine.rulings.english import DEGREE_WORDS
+from oslona_bridge.engine.tactics.audits import SIDES, Audit, audit_of, findings_of
+from oslona_bridge.engine.tactics.maps import cover_map
+from oslona_bridge.engine.tactics.plans import plan
 from oslona_bridge.pictures.cover_map import map_picture
-from oslona_bridge.protocol.tactics import MapCall, PlanCall
-from oslona_bridge.rulings.english import DEGREE_WORDS
-from oslona_bridge.tactics.audits import SIDES, Audit, audit_of, findings_of
-from oslona_bridge.tactics.maps import cover_map
-from oslona_bridge.tactics.plans import plan
 
 
 def add_commands(commands: Commands) -> None:

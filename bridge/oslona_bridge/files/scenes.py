@@ -5,13 +5,13 @@ import re
 from pathlib import Path
 from typing import Any
 
-from oslona_bridge import jsontext
-from oslona_bridge.errors import UserError
-from oslona_bridge.fields import Json
+from oslona_bridge.basics import jsontext
+from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.fields import Json
+from oslona_bridge.basics.limits import MAX_BYTES
 from oslona_bridge.files.text import EXPORT, text_of
 from oslona_bridge.files.uvtt import is_uvtt, scene_of_uvtt
 from oslona_bridge.foundry.lenient import listed
-from oslona_bridge.limits import MAX_BYTES
 
 _OTHER_EXPORTS = {
     "prototypeToken": "an actor",

@@ -4,8 +4,8 @@ import codecs
 import re
 from mmap import mmap
 
-from oslona_bridge.errors import UserError
-from oslona_bridge.limits import MAX_BYTES
+from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.limits import MAX_BYTES
 
 EXPORT = "in Foundry, right-click the scene and choose Export Data"
 

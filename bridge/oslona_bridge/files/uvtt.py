@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from pydantic import Field, ValidationError
 
-from oslona_bridge.errors import UserError
-from oslona_bridge.fields import Json, Model, Number, first_problem
+from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.fields import Json, Model, Number, first_problem
 from oslona_bridge.foundry.lenient import Blank, dig, listed
 
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from oslona_bridge.fields import ActionName, Id, Model, Text
+from oslona_bridge.basics.fields import ActionName, Id, Model, Text
 from oslona_bridge.foundry.lenient import Optional
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import cos, hypot, isclose, radians, sin
 
-from oslona_bridge.fields import Json, Model, Number, Text
+from oslona_bridge.basics.fields import Json, Model, Number, Text
 from oslona_bridge.foundry.documents import Outline, RegionShape
 from oslona_bridge.foundry.frame import Frame
 from oslona_bridge.foundry.lenient import Blank

@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from oslona_bridge.errors import UserError
-from oslona_bridge.fields import Json, first_problem
+from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.fields import Json, first_problem
+from oslona_bridge.basics.limits import MAX_DOCUMENTS
 from oslona_bridge.foundry.documents import (
     Document,
     RegionDocument,
@@ -23,7 +24,6 @@ from oslona_bridge.foundry.lenient import dig
 from oslona_bridge.foundry.solids import solids_of_region, solids_of_tile
 from oslona_bridge.foundry.tokens import object_of, token_of
 from oslona_bridge.foundry.walls import walls_of
-from oslona_bridge.limits import MAX_DOCUMENTS
 from oslona_rules.scene.scene import Scene, merged
 from oslona_rules.scene.solids import Solid
 from oslona_rules.scene.tokens import Token

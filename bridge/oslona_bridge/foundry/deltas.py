@@ -1,6 +1,6 @@
 """What an exported token tells of its actor. Exports hold no actors, only an unlinked token's differences from one."""
 
-from oslona_bridge.fields import Json
+from oslona_bridge.basics.fields import Json
 from oslona_bridge.foundry.lenient import dig, listed
 from oslona_rules.scene.features import KNOWN
 

@@ -5,12 +5,12 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
-from oslona_bridge.fields import Id, Model, Number, Text
+from oslona_bridge.basics.fields import Id, Model, Number, Text
+from oslona_bridge.basics.limits import MAX_POINTS, MAX_TOKEN_SPACES
 from oslona_bridge.foundry.actors import ActorFacts
 from oslona_bridge.foundry.deltas import actor_of_export
 from oslona_bridge.foundry.flags import Flags, SceneFlags
 from oslona_bridge.foundry.lenient import Blank, Height, Optional, dig
-from oslona_bridge.limits import MAX_POINTS, MAX_TOKEN_SPACES
 
 LIMITED, NORMAL = 10, 20
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, model_validator
 
-from oslona_bridge.fields import Model
+from oslona_bridge.basics.fields import Model
 from oslona_bridge.foundry.lenient import Blank, Cover, Height, Keyword, Optional, dig
 from oslona_rules.scene.presets import PRESETS
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BeforeValidator, ValidationError, ValidationInfo, ValidatorFunctionWrapHandler, WrapValidator
 from pydantic_core import PydanticUseDefault
 
-from oslona_bridge.fields import DegreeName, Number
+from oslona_bridge.basics.fields import DegreeName, Number
 
 T = TypeVar("T")
 

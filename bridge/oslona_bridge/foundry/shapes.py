@@ -2,10 +2,10 @@
 
 from math import cos, radians, sin
 
+from oslona_bridge.basics.limits import MAX_TOKEN_SPACES
 from oslona_bridge.foundry.documents import RegionShape
 from oslona_bridge.foundry.footprints import space_of
 from oslona_bridge.foundry.frame import Frame
-from oslona_bridge.limits import MAX_TOKEN_SPACES
 from oslona_rules.geometry.plane import Ring, box, oval, placed
 from oslona_rules.geometry.shapes import Shape, combine, polygon
 

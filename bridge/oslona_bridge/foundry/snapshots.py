@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import orjson
 
-from oslona_bridge.fields import Json
+from oslona_bridge.basics.fields import Json
 from oslona_bridge.foundry.board import Board, Edit
 from oslona_bridge.foundry.documents import Document
 

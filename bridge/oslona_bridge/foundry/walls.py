@@ -2,7 +2,7 @@
 
 from math import hypot, inf
 
-from oslona_bridge.degrees import DEGREES
+from oslona_bridge.basics.degrees import DEGREES
 from oslona_bridge.foundry.declared import declared_degree, preset_height, top_above_floor
 from oslona_bridge.foundry.documents import LIMITED, NORMAL, WallDocument
 from oslona_bridge.foundry.frame import Frame

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from oslona_bridge import jsontext
-from oslona_bridge.errors import UserError
+from oslona_bridge.basics import jsontext
+from oslona_bridge.basics.errors import UserError
 from oslona_bridge.foundry.lenient import dig
 
 WHERE = "Foundry shows it as User Data Path in its Configuration window"

@@ -5,7 +5,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from oslona_bridge.about import module_dir
+from oslona_bridge.basics.about import module_dir
 
 ID = "oslona"
 

@@ -5,7 +5,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from oslona_bridge.errors import UserError
+from oslona_bridge.basics.errors import UserError
 
 FILE_NAME = "log.sqlite3"
 BUSY_SECONDS = 2.0

@@ -7,9 +7,9 @@ from typing import Literal, TextIO
 
 import orjson
 
-from oslona_bridge.about import VERSION
-from oslona_bridge.errors import UserError
-from oslona_bridge.fields import Json
+from oslona_bridge.basics.about import VERSION
+from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.fields import Json
 from oslona_bridge.log.reading import Entry
 
 Format = Literal["csv", "jsonl"]

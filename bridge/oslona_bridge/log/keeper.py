@@ -9,7 +9,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, TypeVar
 
-from oslona_bridge.limits import MAX_WAITING_WRITES
+from oslona_bridge.basics.limits import MAX_WAITING_WRITES
 from oslona_bridge.log.database import DamagedLogError, LogError, connect, explained, set_aside
 
 T = TypeVar("T")

@@ -8,12 +8,12 @@ from functools import lru_cache
 
 import orjson
 
-from oslona_bridge.errors import NotFoundError
-from oslona_bridge.fields import Count, DegreeName, Json, Model, Text
+from oslona_bridge.basics.errors import NotFoundError
+from oslona_bridge.basics.fields import Count, DegreeName, Json, Model, Text
+from oslona_bridge.engine.protocol.decisions import Override
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.snapshots import source_from, with_state
 from oslona_bridge.log.records import Record, Review
-from oslona_bridge.protocol.decisions import Override
 
 PAGE = 100
 _ROWS = "SELECT decisions.*, title FROM decisions JOIN games ON games.id = game"

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from oslona_bridge.degrees import DEGREES
-from oslona_bridge.errors import UserError
-from oslona_bridge.fields import Count, DegreeName, Id, Model, Text
+from oslona_bridge.basics.degrees import DEGREES
+from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.fields import Count, DegreeName, Id, Model, Text
+from oslona_bridge.engine.protocol.decisions import Decision
+from oslona_bridge.engine.rulings.accounts import Account, account_of, same_ruling
+from oslona_bridge.engine.rulings.asking import Case, rule_on
 from oslona_bridge.foundry.board import Board
-from oslona_bridge.protocol.decisions import Decision
-from oslona_bridge.rulings.accounts import Account, account_of, same_ruling
-from oslona_bridge.rulings.asking import Case, rule_on
 from oslona_rules.errors import RulesError
 from oslona_rules.ruling.engine import RULES_VERSION
 from oslona_rules.sight.measure import Detail

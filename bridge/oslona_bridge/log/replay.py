@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from oslona_bridge.engine.rulings.accounts import Account, account_of
+from oslona_bridge.engine.rulings.asking import rule_on
 from oslona_bridge.log.reading import Entry
-from oslona_bridge.rulings.accounts import Account, account_of
-from oslona_bridge.rulings.asking import rule_on
 
 
 def replay(entry: Entry, settings: Mapping[str, str]) -> Account | None:

@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from oslona_bridge.fields import Json
+from oslona_bridge.basics.fields import Json
 from oslona_bridge.log.reading import Filter
 
 MOST_OBSTACLES = 5

@@ -5,12 +5,12 @@ import sqlite3
 import zlib
 from collections.abc import Sequence
 
-from oslona_bridge.fields import Json
+from oslona_bridge.basics.fields import Json
+from oslona_bridge.engine.protocol.decisions import Decision, Override
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.snapshots import layout_of, state_of
 from oslona_bridge.log.reading import Filter, events_of, record_in
 from oslona_bridge.log.records import Game, Record, Review, record_of, score
-from oslona_bridge.protocol.decisions import Decision, Override
 
 
 def add_decision(db: sqlite3.Connection, game: Game, decision: Decision, boards: Sequence[Board]) -> str:

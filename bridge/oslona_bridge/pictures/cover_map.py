@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from oslona_bridge.fields import DegreeName
+from oslona_bridge.basics.fields import DegreeName
+from oslona_bridge.engine.protocol.tactics import CoverMap
+from oslona_bridge.engine.rulings.english import DEGREE_WORDS
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.pictures.drawing import drawing_of, elsewhere
 from oslona_bridge.pictures.plan_view import INK, PlanView
 from oslona_bridge.pictures.sheet import Sheet
-from oslona_bridge.protocol.tactics import CoverMap
-from oslona_bridge.rulings.english import DEGREE_WORDS
 from oslona_rules.geometry.plane import box
 from oslona_rules.scene.tokens import Token
 

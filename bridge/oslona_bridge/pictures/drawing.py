@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from math import inf
 
-from oslona_bridge.degrees import NAMES
-from oslona_bridge.fields import DegreeName, Model
+from oslona_bridge.basics.degrees import NAMES
+from oslona_bridge.basics.fields import DegreeName, Model
+from oslona_bridge.engine.tactics.maps import bounds_of
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.frame import Frame
-from oslona_bridge.tactics.maps import bounds_of
 from oslona_rules.geometry.plane import Point, oval
 from oslona_rules.geometry.shapes import rings_of
 from oslona_rules.scene.levels import span

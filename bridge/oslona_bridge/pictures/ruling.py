@@ -2,12 +2,12 @@
 
 from textwrap import wrap
 
+from oslona_bridge.engine.rulings.accounts import Account, Silhouette
+from oslona_bridge.engine.rulings.english import reason, verdict
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.pictures.drawing import drawing_of, elsewhere
 from oslona_bridge.pictures.plan_view import INK, PlanView
 from oslona_bridge.pictures.sheet import Sheet
-from oslona_bridge.rulings.accounts import Account, Silhouette
-from oslona_bridge.rulings.english import reason, verdict
 from oslona_rules.geometry.plane import box, oval, placed
 from oslona_rules.scene.question import Question
 from oslona_rules.scene.tokens import Token

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from oslona_bridge.errors import UserError
-from oslona_bridge.printable import printable
+from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.printable import printable
 from oslona_rules.geometry.plane import Point
 
 SUFFIXES = (".png", ".svg", ".jpg", ".jpeg", ".webp")

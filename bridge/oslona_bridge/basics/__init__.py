@@ -1,0 +1,1 @@
+"""What every other folder needs: errors, limits, field types and JSON text."""

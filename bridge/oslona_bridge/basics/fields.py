@@ -1,0 +1,31 @@
+"""The base model and the field types that documents, messages and the log share."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+
+from oslona_bridge.basics.limits import MAX_COORDINATE, MAX_TEXT
+
+
+class Model(BaseModel):
+    """Unknown fields are ignored, so that an older reader accepts a newer writer."""
+
+    model_config = ConfigDict(frozen=True, extra="ignore", populate_by_name=True)
+
+
+Json = dict[str, Any]
+Id = Annotated[str, Field(min_length=1, max_length=200)]
+Text = Annotated[str, AfterValidator(lambda text: text[:MAX_TEXT])]
+Number = Annotated[float, Field(allow_inf_nan=False, ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+Count = Annotated[int, Field(ge=0, le=2**53)]
+Pixel = tuple[Number, Number]
+DegreeName = Literal["none", "half", "three_quarters", "total"]
+ActionName = Literal["mwak", "rwak", "msak", "rsak", "save"]
+
+
+def first_problem(error: ValidationError) -> str:
+    """One line that names the field at fault and what is wrong with it."""
+    problem = error.errors(include_url=False, include_input=False)[0]
+    place = ".".join(str(part) for part in problem["loc"])
+    message = problem["msg"].removeprefix("Value error, ")
+    return f"{place}: {message}" if place else message

@@ -1,0 +1,39 @@
+"""JSON as people and other programs really write it."""
+
+import json
+import re
+from typing import Any
+
+import orjson
+
+from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.limits import MAX_CONTAINERS, MAX_VALUES
+
+_ESCAPES = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
+"""Matches half of a surrogate pair, as a name cut in the middle of an emoji has. Group 1 is anything to be kept."""
+
+
+def parse(text: str | bytes) -> Any:
+    """NaN and Infinity are let through, so that they cost one document and not the whole text."""
+    if len(text) > MAX_CONTAINERS:
+        _check_parts(text if isinstance(text, bytes) else text.encode())
+    try:
+        return orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        if "depth" in error.msg or "recursion" in error.msg:
+            raise UserError("it is nested too deeply") from None
+    try:
+        text = _ESCAPES.sub(lambda found: found[1] or "\ufffd", text if isinstance(text, str) else text.decode())
+        return json.loads(text, parse_int=lambda digits: int(digits) if len(digits) < 19 else float(digits))
+    except RecursionError:
+        raise UserError("it is nested too deeply") from None
+    except json.JSONDecodeError as error:
+        raise UserError(f"it is not valid JSON at line {error.lineno}, column {error.colno}") from None
+    except ValueError:
+        raise UserError("it is not UTF-8 text") from None
+
+
+def _check_parts(text: bytes) -> None:
+    """Tiny lists and numbers take twenty times the memory of their text."""
+    if text.count(b"[") + text.count(b"{") > MAX_CONTAINERS or text.count(b",") > MAX_VALUES:
+        raise UserError("it has far more parts than any scene")

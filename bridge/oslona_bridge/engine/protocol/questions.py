@@ -1,0 +1,126 @@
+"""A question about cover, and the answer that a player may see. Positions are canvas pixels."""
+
+from typing import Literal
+
+from pydantic import Field, FiniteFloat
+
+from oslona_bridge.basics.fields import ActionName, Count, DegreeName, Id, Json, Model, Number, Text
+from oslona_bridge.foundry.actors import ItemFacts
+
+
+class WorldSettings(Model):
+    method: Literal["body", "corners"] = "body"
+    creatures: Literal["always", "not_allies", "not_melee", "never"] = "always"
+    areas: Literal["reach", "book"] = "reach"
+
+
+class Position(Model):
+    """Where a token stood: the top-left of its box, as in its document."""
+
+    x: Number
+    y: Number
+    elevation: Number = 0
+
+
+class Retreat(Model):
+    """The target has just moved: rule at the last point of its path within reach, if it is out of reach now."""
+
+    path: tuple[Position, ...] = Field(min_length=1, max_length=500)
+    """Oldest first."""
+    reach: Number
+    """Feet."""
+
+
+class Area(Model):
+    """The placed area of an effect. Of several shapes, the one whose origin is nearest the target counts."""
+
+    kind: Text = ""
+    """dnd5e's `target.template.type`, such as sphere, cone, cube, line, radius or wall."""
+    from_self: bool = False
+    """The effect's range is Self."""
+    templates: tuple[Json, ...] = Field((), max_length=100)
+    """MeasuredTemplate sources: t, x, y, elevation, distance, direction."""
+    regions: tuple[Json, ...] = Field((), max_length=100)
+    """Region sources: shapes, elevation."""
+
+
+class Question(Model):
+    scene: Id
+    target: Id
+    attacker: Id | None = None
+    """The attacker's or caster's token. Only an area can do without."""
+    measure_from: Id | None = None
+    """Another token to measure from; features and side are still the attacker's."""
+    area: Area | None = None
+    retreat: Retreat | None = None
+    item: ItemFacts | None = None
+    """The item in use, if it may be missing from the attacker's own."""
+
+
+class SceneCall(Model):
+    """What the tab with the lease adds to anything asked about a scene."""
+
+    seq: Count | None = None
+    """The number of the scene's last change. If the bridge has another, the call fails with RESEND."""
+    settings: WorldSettings = WorldSettings()
+
+
+class Rule(SceneCall):
+    question: Question
+    counter: Count = 0
+    """The asking client's own counter, echoed in the answer."""
+
+
+class SeenObstacle(Model):
+    """An obstacle as a player may know it: a secret door is a wall, and a concealed name is left out."""
+
+    kind: str
+    """wall, door, terrain, window, curtain, see_through, creature, object, floor, or a preset's id."""
+    token: str | None = None
+    name: str | None = None
+
+
+class Step(Model):
+    """One thing that set or changed the degree, and the degree after it."""
+
+    kind: str
+    """geometry or corners first; then any of in_the_way, inside, doubt, unknown_height, status, feature, override,
+    no_clear_path, area_reaches, spreads, left_out."""
+    degree: DegreeName
+    name: str | None = None
+    """The feature's item."""
+
+
+class Outcome(Model):
+    degree: DegreeName
+    bonus: Count
+    """To AC or to the Dexterity save, status cover included. For total cover: what applies if the roll goes ahead."""
+    blocked: bool
+    """Refuse the attack or spell, or leave the creature out of the area."""
+    close_call: bool
+    alternative: DegreeName | None = None
+    """For a close call, the degree that it might as well have been."""
+    hidden: float = Field(ge=0, le=1)
+    """The share of the target that is hidden, 0 to 1."""
+    obstacles: list[SeenObstacle]
+    steps: list[Step]
+    vantage: tuple[FiniteFloat, FiniteFloat]
+    lines: list[tuple[FiniteFloat, FiniteFloat, bool]]
+    """Sight lines from the vantage: x and y of the far end, and whether the line is blocked."""
+
+
+class Special(Model):
+    """An outcome that holds for some actions, or for one item, instead of the usual one."""
+
+    actions: list[ActionName]
+    item: str | None
+    outcome: Outcome
+
+
+class Answer(Model):
+    counter: int
+    ticket: str
+    """Names the scene as it was. Send it back with the decision."""
+    outcome: Outcome
+    specials: list[Special]
+    """The first whose actions hold the roll's, and whose item is null or the roll's, replaces `outcome`."""

@@ -1,0 +1,74 @@
+"""The handshake, the lease, and the stream of scenes."""
+
+from typing import Literal
+
+from oslona_bridge.basics.fields import Count, DegreeName, Id, Json, Model, Text
+
+PROTOCOL = 1
+
+
+class TableName(Model):
+    world: Id
+    key: Id
+    """A random id kept in a world setting, because copied worlds share every other id."""
+    title: Text = ""
+
+
+class Hello(Model):
+    protocol: int
+    code: Text
+    """The pairing code. Case, spaces and hyphens do not matter."""
+    table: TableName
+
+
+class PresetInfo(Model):
+    id: str
+    degree: DegreeName
+    feet: float | None
+    """Its height, if it is low."""
+
+
+class Welcome(Model):
+    protocol: int
+    version: str
+    lease: bool
+    identifiers: list[str]
+    """The items that the rules know. Stream these, and those with `flags.oslona`."""
+    presets: list[PresetInfo]
+    review: str
+    """Path and fragment of the review page; add `&decision=ID` to open one. It holds a secret: for GMs only."""
+
+
+class Lease(Model):
+    """This tab now streams and relays. The bridge holds none of the table's scenes until it sends them."""
+
+    held: bool
+
+
+class PutScene(Model):
+    scene: Json
+    """The scene's source with `_id`, and with its walls, tokens, tiles, regions and levels inline."""
+    seq: Count = 0
+
+
+class Change(Model):
+    collection: Literal["walls", "tokens", "tiles", "regions"]
+    id: Id
+    document: Json | None = None
+    """The whole document as it now is, or null if it was deleted."""
+
+
+class ChangeScene(Model):
+    scene: Id
+    seq: Count
+    """One more than the last. A repeat is ignored, and a gap brings `scene.resend`."""
+    changes: tuple[Change, ...]
+
+
+class SceneId(Model):
+    scene: Id
+
+
+class Accepted(Model):
+    warnings: list[str]
+    """Documents that were skipped, each by name."""

@@ -1,0 +1,73 @@
+"""Calls that draw on the canvas: cover maps, move plans and the GM's overlay."""
+
+from oslona_bridge.basics.fields import DegreeName, Id, Model, Number, Pixel
+from oslona_bridge.engine.protocol.questions import SceneCall
+
+
+class MapCall(SceneCall):
+    scene: Id
+    enemies: tuple[Id, ...]
+    """With several, each space has the least cover that any of them leaves."""
+    token: Id | None = None
+    """Whose body stands in each space; a Medium creature at the first enemy's elevation otherwise."""
+    radius: Number | None = None
+    """Only spaces within this many feet of `token`, or else of the first enemy."""
+
+
+class Space(Model):
+    x: float
+    y: float
+    """The centre, in canvas pixels."""
+    degree: DegreeName
+
+
+class CoverMap(Model):
+    outline: list[Pixel]
+    """The corners of one space, from its centre."""
+    spaces: list[Space]
+
+
+class PlanCall(SceneCall):
+    scene: Id
+    token: Id
+    speed: Number = 30
+    """Feet."""
+
+
+class Facing(Model):
+    """How a space stands towards one enemy."""
+
+    enemy: str
+    name: str
+    cover: DegreeName
+    """The mover's cover against this enemy."""
+    shot: DegreeName
+    """The enemy's cover against the mover."""
+    obstacle: str | None
+    """The kind of obstacle that gives the cover, as in SeenObstacle."""
+    obstacle_name: str | None
+
+
+class Move(Model):
+    x: float
+    y: float
+    """The centre of the token there, in canvas pixels."""
+    feet: float
+    path: list[Pixel]
+    facings: list[Facing]
+    reason: str
+    """The facings as one English sentence."""
+
+
+class Plan(Model):
+    moves: list[Move]
+    """Best first."""
+
+
+class Overlay(Model):
+    """The highest degree that each document can give, by id. Those that give none are left out."""
+
+    walls: dict[str, DegreeName]
+    tokens: dict[str, DegreeName]
+    tiles: dict[str, DegreeName]
+    regions: dict[str, DegreeName]

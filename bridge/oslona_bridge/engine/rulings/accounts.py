@@ -1,0 +1,71 @@
+"""A ruling in full, as the GM may see it and as the log keeps it."""
+
+from oslona_bridge.basics.degrees import NAMES
+from oslona_bridge.basics.fields import DegreeName, Model
+from oslona_bridge.engine.protocol.questions import Outcome
+from oslona_bridge.engine.rulings.answers import outcome_of
+from oslona_bridge.foundry.frame import Frame
+from oslona_rules.ruling.decide import Ruling
+from oslona_rules.scene.question import Question
+from oslona_rules.scene.scene import Obstacle
+from oslona_rules.scene.walls import Wall
+
+
+class Decider(Model):
+    """An obstacle that decided a ruling."""
+
+    id: str
+    kind: str
+    name: str = ""
+    ceiling: DegreeName
+    secret: bool = False
+
+
+class Shade(Model):
+    corners: list[tuple[float, float]]
+    kind: str
+
+
+class Silhouette(Model):
+    """In feet: x from the attacker's left, y up from the target's feet."""
+
+    width: float
+    height: float
+    measured: float
+    shades: list[Shade]
+
+
+class Account(Outcome):
+    deciders: tuple[Decider, ...] = ()
+    silhouette: Silhouette | None = None
+    target_at: tuple[float, float] | None = None
+    """The target's centre, which for an opportunity attack is not where it now stands."""
+
+
+def account_of(frame: Frame, question: Question, ruling: Ruling) -> Account:
+    silhouette = None
+    if seen := ruling.view.silhouette:
+        shades = [
+            Shade(corners=[(round(x, 3), round(y, 3)) for x, y in ring], kind=obstacle.kind)
+            for ring, obstacle in seen.shadows
+        ]
+        silhouette = Silhouette(width=seen.width, height=seen.height, measured=seen.measured, shades=shades)
+    return Account(
+        **outcome_of(frame, ruling),
+        deciders=tuple(map(_decider, ruling.obstacles)),
+        silhouette=silhouette,
+        target_at=frame.to_pixels(question.target.x, question.target.y),
+    )
+
+
+def _decider(obstacle: Obstacle) -> Decider:
+    secret = isinstance(obstacle, Wall) and obstacle.secret
+    return Decider(
+        id=obstacle.id, kind=obstacle.kind, name=obstacle.name, ceiling=NAMES[obstacle.highest_degree], secret=secret
+    )
+
+
+def same_ruling(one: Outcome, other: Outcome) -> bool:
+    return all(
+        getattr(one, key) == getattr(other, key) for key in ("degree", "blocked", "close_call", "hidden", "steps")
+    )

@@ -1,0 +1,77 @@
+"""From a question about ids and pixels to one that the rules can answer."""
+
+from collections.abc import Mapping
+from functools import cache
+
+from pydantic import ValidationError
+
+from oslona_bridge.basics.degrees import DEGREES
+from oslona_bridge.basics.errors import NotFoundError, UserError
+from oslona_bridge.basics.fields import ActionName, DegreeName, Model, Text, first_problem
+from oslona_bridge.engine.protocol import questions as wire
+from oslona_bridge.foundry.areas import origin_of
+from oslona_bridge.foundry.board import Board
+from oslona_bridge.foundry.tokens import features_of, space_for
+from oslona_rules.ruling.decide import Ruling
+from oslona_rules.ruling.engine import rule
+from oslona_rules.ruling.retreat import last_within_reach
+from oslona_rules.scene.question import Origin, Question, Settings, Use
+from oslona_rules.scene.tokens import Token
+from oslona_rules.sight.measure import Detail
+
+
+class Case(Model):
+    """Everything but the scene that a ruling depends on."""
+
+    question: wire.Question
+    settings: wire.WorldSettings = wire.WorldSettings()
+    action: ActionName | None = None
+    item: Text | None = None
+    override: DegreeName | None = None
+
+    def with_settings(self, settings: Mapping[str, str]) -> "Case":
+        return self.model_copy(update={"settings": self.settings.model_copy(update=settings)})
+
+
+def rule_on(board: Board, case: Case, detail: Detail = Detail.REASONS) -> tuple[Question, Ruling]:
+    question, settings = question_of(board, case.question, case.override), settings_of(case.settings)
+    return question, rule(board.scene, question, settings, Use(case.action, case.item), detail)
+
+
+def settings_of(settings: wire.WorldSettings) -> Settings:
+    return _settings(settings.method, settings.creatures, settings.areas)
+
+
+_settings = cache(Settings)
+
+
+def token_on(board: Board, key: str) -> Token:
+    try:
+        return board.scene.tokens[key]
+    except KeyError:
+        raise NotFoundError(f"the scene has no token {key}") from None
+
+
+def question_of(board: Board, asked: wire.Question, override: DegreeName | None) -> Question:
+    target = token_on(board, asked.target)
+    attacker = token_on(board, asked.attacker) if asked.attacker else None
+    viewer = token_on(board, asked.measure_from) if asked.measure_from else attacker
+    source = (_origin(board, asked.area, viewer, target) if asked.area else None) or viewer
+    if source is None:
+        raise UserError("a question needs an attacker or a placed area")
+    if asked.retreat and isinstance(source, Token):
+        frame = board.frame
+        _, (dx, dy) = space_for(board.tokens[target.id], frame)
+        path = [
+            (at.x * frame.pixel + dx, at.y * frame.pixel + dy, at.elevation * frame.unit) for at in asked.retreat.path
+        ]
+        target = last_within_reach(frame.grid, source, target, path, asked.retreat.reach)
+    features = tuple(features_of(asked.item)) if asked.item else ()
+    return Question(source, target, attacker, DEGREES[override] if override else None, features)
+
+
+def _origin(board: Board, area: wire.Area, caster: Token | None, target: Token) -> Origin | None:
+    try:
+        return origin_of(board.frame, area.templates, area.regions, area.kind, area.from_self, caster, target)
+    except ValidationError as error:
+        raise UserError(f"the area cannot be read ({first_problem(error)})") from None

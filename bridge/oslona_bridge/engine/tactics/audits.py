@@ -1,0 +1,110 @@
+"""The scene check, with what to do about each finding."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import computed_field
+
+from oslona_bridge.basics.degrees import NAMES
+from oslona_bridge.basics.fields import DegreeName, Model
+from oslona_bridge.engine.protocol.questions import WorldSettings
+from oslona_bridge.engine.rulings.asking import settings_of
+from oslona_bridge.foundry.board import Board
+from oslona_rules.degree import Degree
+from oslona_rules.tactics import audit
+from oslona_rules.tactics.job import Job
+
+MOST_PLACES = 5
+MOST_IDS = 20
+Severity = Literal["note", "warning", "problem"]
+SEVERITIES: tuple[Severity, ...] = ("note", "warning", "problem")
+SIDES = {-1: "hostile", 0: "neutral", 1: "friendly"}
+
+ADVICE = {
+    "skipped": "Documents that could not be read in full. Correct them in Foundry.",
+    "token_in_wall": "Tokens standing in a wall. One whose centre is on it ignores that wall. Move them clear.",
+    "gap": "Gaps between solid walls that a shot can pass through. Close those that are not arrow slits.",
+    "unknown_units": (
+        "The scene's units are not known, so one space is taken as 5 ft. Set them to ft, m or yd if that is wrong."
+    ),
+    "lone_terrain": (
+        "Terrain walls that outline nothing. One alone gives no cover. Close the outline, or tag it as a low wall."
+    ),
+    "see_through": (
+        "See-through walls, which give no cover because they may be a pit's edge. Tag railings, bars and glass."
+    ),
+    "no_heights": "Solid walls with no height, on a map where height matters. Give the scene a default wall height.",
+    "many_curtains": (
+        "Walls that block sight alone give half cover. Give the scene another default if they are trunks or fog."
+    ),
+    "much_terrain": (
+        "Terrain outlines with no height give total cover. If they are furniture or bushes, give the scene a default."
+    ),
+}
+
+
+class Place(Model):
+    x: float
+    y: float
+    ids: list[str]
+    feet: float
+    name: str
+
+
+class Finding(Model):
+    kind: str
+    severity: Severity
+    count: int
+    places: Sequence[Place] = ()
+    """The worst few, in canvas pixels."""
+    details: Sequence[str] = ()
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def message(self) -> str:
+        return ADVICE[self.kind]
+
+
+class SideCover(Model):
+    side: str
+    pairs: int
+    """Of one of its creatures and an enemy within 120 ft."""
+    degrees: dict[DegreeName, int]
+
+
+class Audit(Model):
+    scene: str
+    findings: list[Finding]
+    sides: list[SideCover]
+
+
+def findings_of(board: Board, warnings: Sequence[str] = ()) -> list[Finding]:
+    frame = board.frame
+    findings = []
+    if warnings:
+        findings.append(
+            Finding(kind="skipped", severity="problem", count=len(warnings), details=list(warnings[:MOST_PLACES]))
+        )
+    if not frame.units_known:
+        findings.append(
+            Finding(kind="unknown_units", severity="warning", count=1, details=[frame.document.grid.units or ""])
+        )
+    defaults = frozenset(kind for kind, degree in frame.document.flags.oslona.kinds.items() if degree in NAMES)
+    for found in audit.findings(board.scene, defaults):
+        places = []
+        for spot in found.spots[:MOST_PLACES]:
+            x, y = frame.to_pixels(spot.x, spot.y)
+            places.append(Place(x=x, y=y, ids=list(spot.ids[:MOST_IDS]), feet=round(spot.feet, 2), name=spot.name))
+        findings.append(
+            Finding(kind=found.kind, severity=SEVERITIES[found.severity], count=len(found.spots), places=places)
+        )
+    return sorted(findings, key=lambda finding: -SEVERITIES.index(finding.severity))
+
+
+def audit_of(board: Board, findings: list[Finding], settings: WorldSettings) -> Job[Audit]:
+    by_side = yield from audit.cover_by_side(board.scene, settings_of(settings))
+    sides = [
+        SideCover(side=SIDES[side], pairs=counts.total(), degrees={NAMES[it]: counts[it] for it in Degree})
+        for side, counts in sorted(by_side.items(), reverse=True)
+    ]
+    return Audit(scene=board.name, findings=findings, sides=sides)

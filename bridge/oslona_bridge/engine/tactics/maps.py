@@ -1,0 +1,85 @@
+"""Cover by space, and by obstacle."""
+
+from collections.abc import Iterator
+from math import hypot
+
+from oslona_bridge.basics.degrees import NAMES
+from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.fields import DegreeName
+from oslona_bridge.basics.limits import MAX_MAP_SPACES
+from oslona_bridge.engine.protocol.tactics import CoverMap, MapCall, Overlay, Space
+from oslona_bridge.engine.rulings.asking import settings_of, token_on
+from oslona_bridge.foundry.board import Board
+from oslona_rules.geometry.grid import Bounds
+from oslona_rules.geometry.plane import Point
+from oslona_rules.tactics.cover_map import map_cover, stand_in
+from oslona_rules.tactics.job import Job
+from oslona_rules.tactics.sides import SHOOTING
+
+MARGIN = 2
+"""Spaces around the walls and tokens of a scene that has no size."""
+
+
+def bounds_of(board: Board) -> Bounds:
+    """The map's picture. If it has none, or nothing stands on it, then what the scene holds. In feet."""
+    scene = board.scene
+
+    def marks() -> Iterator[Point]:
+        yield from ((token.x, token.y) for token in scene.tokens.values())
+        for wall, *_ in scene.walls.values():
+            yield from ((wall.ax, wall.ay), (wall.bx, wall.by))
+
+    if picture := board.frame.picture_bounds():
+        left, top, right, bottom = picture
+        if not (scene.tokens or scene.walls) or any(left <= x <= right and top <= y <= bottom for x, y in marks()):
+            return picture
+    xs, ys = zip(*list(marks()) or [(0.0, 0.0)], strict=True)
+    margin = MARGIN * scene.grid.space
+    return min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
+
+
+def cover_map(board: Board, call: MapCall) -> Job[CoverMap]:
+    if not call.enemies:
+        raise UserError("a cover map needs at least one enemy")
+    frame, grid = board.frame, board.scene.grid
+    enemies = [token_on(board, key) for key in dict.fromkeys(call.enemies)]
+    body = token_on(board, call.token) if call.token else stand_in(board.scene, enemies[0])
+    centre = body if call.token else enemies[0]
+    left, top, right, bottom = bounds_of(board)
+    for enemy in enemies:
+        # One that stands off the picture is still on the map.
+        left, top, right, bottom = min(left, enemy.x), min(top, enemy.y), max(right, enemy.x), max(bottom, enemy.y)
+    if call.radius is not None:
+        left, top = max(left, centre.x - call.radius), max(top, centre.y - call.radius)
+        right, bottom = min(right, centre.x + call.radius), min(bottom, centre.y + call.radius)
+    across, down = (max(0.0, side) / grid.space + 1 for side in (right - left, bottom - top))
+    if across * down > MAX_MAP_SPACES:
+        raise UserError(
+            f"the map has about {across * down:,.0f} spaces, and the limit is {MAX_MAP_SPACES:,}; give a radius"
+        )
+    spaces = []
+    for x, y in grid.centres((left, top, right, bottom)):
+        if call.radius is None or hypot(x - centre.x, y - centre.y) <= call.radius:
+            spaces.append((x, y))
+            yield 0.0
+    mapped = yield from map_cover(board.scene, enemies, body, spaces, settings_of(call.settings), SHOOTING)
+    cells = []
+    for centre_of_space, degree in mapped:
+        x, y = frame.to_pixels(*centre_of_space)
+        cells.append(Space(x=x, y=y, degree=NAMES[degree]))
+        yield 1.0
+    return CoverMap(outline=[frame.to_pixels(x, y) for x, y in grid.cell()], spaces=cells)
+
+
+def overlay(board: Board) -> Overlay:
+    scene = board.scene
+    found: dict[str, dict[str, DegreeName]] = {
+        "walls": {key: NAMES[group[0].highest_degree] for key, group in scene.walls.items() if group[0].highest_degree},
+        "tokens": {key: NAMES[token.highest_degree] for key, token in scene.tokens.items() if token.highest_degree},
+        "tiles": {},
+        "regions": {},
+    }
+    for key, (solid, *_) in scene.solids.items():
+        if solid.kind != "floor":
+            found[key.partition(".")[0]][solid.id] = NAMES[solid.highest_degree]
+    return Overlay(**found)

@@ -1,1 +1,0 @@
-"""The running bridge: sockets, pairing, tables and their live scenes."""

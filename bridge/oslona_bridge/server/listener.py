@@ -1,0 +1,118 @@
+"""One port for the module's socket, the review page and its socket."""
+
+import errno
+import ipaddress
+import logging
+import ssl
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from http import HTTPStatus
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from websockets.asyncio.server import ServerConnection, serve
+from websockets.http11 import Request, Response
+
+from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.limits import MAX_BYTES
+from oslona_bridge.server.hub import Hub
+from oslona_bridge.server.module import ModuleSession
+from oslona_bridge.server.review.session import ReviewSession
+from oslona_bridge.server.review.static import static_file
+from oslona_bridge.server.rpc import Peer
+
+DEFAULT_PORT = 30330
+PING_SECONDS = 5
+"""Pings come from here because a hidden tab's own timers may run only once a minute."""
+PONG_SECONDS = 15
+
+
+@dataclass(frozen=True)
+class Address:
+    host: str = "127.0.0.1"
+    port: int = DEFAULT_PORT
+    allowed_hosts: tuple[str, ...] = ()
+    certificate: Path | None = None
+    key: Path | None = None
+
+
+@asynccontextmanager
+async def listening(hub: Hub, address: Address) -> AsyncIterator[int]:
+    """Yields the port, which the system chooses if it is given as 0."""
+
+    def screen(socket: ServerConnection, request: Request) -> Response | None:
+        host = ",".join(request.headers.get_all("Host"))
+        if not _is_ours(host, address):
+            return socket.respond(HTTPStatus.FORBIDDEN, "Oslona does not know this host name. See --allow-host.\n")
+        path = request.path.partition("?")[0]
+        if "Upgrade" not in request.headers:
+            return static_file(path)
+        origins = request.headers.get_all("Origin")
+        if path == "/review" and any(origin.partition("://")[2].lower() != host.lower() for origin in origins):
+            return socket.respond(HTTPStatus.FORBIDDEN, "Only the review page itself may use this socket.\n")
+        return None if path in ("/", "/review") else socket.respond(HTTPStatus.NOT_FOUND, "No such socket.\n")
+
+    async def handle(socket: ServerConnection) -> None:
+        peer = Peer(socket)
+        hub.arrive(peer)
+        is_review = socket.request is not None and socket.request.path.startswith("/review")
+        await (ReviewSession if is_review else ModuleSession)(hub, peer).run()
+
+    # Port scans and abandoned handshakes are nothing that a GM should read about.
+    quiet = logging.getLogger("websockets.oslona")
+    quiet.setLevel(logging.CRITICAL)
+    try:
+        server = await serve(
+            handle,
+            address.host,
+            address.port,
+            ssl=_tls(address),
+            process_request=screen,
+            compression=None,
+            max_size=MAX_BYTES,
+            write_limit=4 * MAX_BYTES,
+            ping_interval=PING_SECONDS,
+            ping_timeout=PONG_SECONDS,
+            close_timeout=1,
+            open_timeout=5,
+            server_header=None,
+            logger=quiet,
+        )
+    except OSError as error:
+        if error.errno in (errno.EADDRINUSE, getattr(errno, "WSAEADDRINUSE", -1)):
+            raise UserError(
+                f"port {address.port} is in use, most likely by Oslona in another window; close that one, or choose"
+                " another port with --port and set the same in the module's settings"
+            ) from None
+        raise UserError(
+            f"cannot listen on {address.host}:{address.port} ({error.strerror or error}); check --host and --port"
+        ) from None
+    async with server:
+        yield next(iter(server.sockets)).getsockname()[1]
+
+
+def _is_ours(header: str, address: Address) -> bool:
+    """A web page can point a name of its own at this machine, but not an address or `localhost`."""
+    with suppress(ValueError):
+        name = urlsplit(f"//{header}").hostname or ""
+        if name in ("localhost", address.host.lower(), *(host.lower() for host in address.allowed_hosts)):
+            return True
+        return ipaddress.ip_address(name).is_loopback or not _is_loopback(address.host)
+    return False
+
+
+def _is_loopback(host: str) -> bool:
+    return host in ("localhost", "::1") or host.startswith("127.")
+
+
+def _tls(address: Address) -> ssl.SSLContext | None:
+    if address.certificate is None:
+        return None
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    try:
+        context.load_cert_chain(address.certificate, address.key)
+    except OSError as error:
+        cause = "they are not a matching pair of PEM files" if isinstance(error, ssl.SSLError) else error.strerror
+        raise UserError(f"the certificate and key cannot be used ({cause}); check --certificate and --key") from None
+    return context

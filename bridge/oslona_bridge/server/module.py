@@ -1,0 +1,169 @@
+"""The calls of one GM's tab."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from oslona_bridge.basics.about import VERSION
+from oslona_bridge.basics.degrees import NAMES
+from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.fields import Json
+from oslona_bridge.engine.protocol.decisions import Decision, Override
+from oslona_bridge.engine.protocol.methods import CALLS, Code
+from oslona_bridge.engine.protocol.questions import Rule
+from oslona_bridge.engine.protocol.session import (
+    PROTOCOL,
+    Accepted,
+    ChangeScene,
+    Hello,
+    PresetInfo,
+    PutScene,
+    SceneId,
+    Welcome,
+)
+from oslona_bridge.engine.protocol.tactics import MapCall, Overlay, PlanCall
+from oslona_bridge.engine.rulings.answers import answer
+from oslona_bridge.engine.tactics.maps import cover_map, overlay
+from oslona_bridge.engine.tactics.plans import plan
+from oslona_bridge.foundry.board import Board
+from oslona_bridge.log import writing
+from oslona_bridge.log.keeper import Work
+from oslona_bridge.log.records import Game
+from oslona_bridge.server.hub import Hub
+from oslona_bridge.server.rpc import Method, Peer, RpcError
+from oslona_bridge.server.slices import in_slices
+from oslona_bridge.server.table import Table
+from oslona_rules.scene.features import KNOWN
+from oslona_rules.scene.presets import PRESETS
+
+MOST_WARNINGS = 50
+SMALL_CHANGE = 100
+"""Documents. A larger change is worked out on another thread."""
+
+logger = logging.getLogger(__name__)
+
+
+class ModuleSession:
+    table: Table
+
+    def __init__(self, hub: Hub, peer: Peer) -> None:
+        self.hub, self.peer = hub, peer
+
+    async def run(self) -> None:
+        handlers: dict[str, Callable[[Any], Any]] = {
+            "hello": self.hello,
+            "scene.put": self.put,
+            "scene.change": self.change,
+            "scene.drop": self.drop,
+            "rule": self.rule,
+            "keep": lambda call: self.table.keep(call),
+            "log.decision": self.log_decision,
+            "log.override": self.log_override,
+            "map": self.map,
+            "plan": self.plan,
+            "overlay": self.overlay,
+        }
+        try:
+            await self.peer.serve({name: Method(params, handlers[name]) for name, (params, _) in CALLS.items()})
+        finally:
+            if self.peer.paired:
+                self.table.leave(self.peer)
+                logger.info("Foundry has left: %s", self.table.game.title)
+
+    async def hello(self, call: Hello) -> Welcome:
+        if not self.hub.pairing.is_code(call.code):
+            raise await self.peer.wrong_secret("that is not the pairing code; copy it from the bridge's window")
+        if not 1 <= call.protocol <= PROTOCOL:
+            raise RpcError(
+                Code.VERSION, f"the module speaks protocol {call.protocol} and this bridge {PROTOCOL}; update Oslona"
+            )
+        name = call.table
+        self.table = self.hub.join(Game(id=f"{name.world}/{name.key}", title=name.title or name.world), self.peer)
+        self.peer.paired = True
+        logger.info("Foundry has connected: %s", self.table.game.title)
+        return Welcome(
+            protocol=PROTOCOL,
+            version=VERSION,
+            lease=self.table.has_lease(self.peer),
+            identifiers=list(KNOWN),
+            presets=[
+                PresetInfo(id=key, degree=NAMES[it.highest_degree], feet=it.height) for key, it in PRESETS.items()
+            ],
+            review=self.hub.pairing.review_path,
+        )
+
+    async def put(self, call: PutScene) -> Accepted:
+        self._need_lease()
+        key = call.scene.get("_id")
+        if not isinstance(key, str) or not key:
+            raise UserError("the scene has no _id")
+        warnings: list[str] = []
+        self.table.put(key, await asyncio.to_thread(Board.load, call.scene, warnings), call.seq)
+        return _accepted(warnings)
+
+    async def change(self, call: ChangeScene) -> Accepted:
+        self._need_lease()
+        live = self.table.scenes.get(call.scene)
+        if live and call.seq <= live.seq:
+            return _accepted([])
+        if live is None or call.seq != live.seq + 1:
+            self.table.scenes.pop(call.scene, None)
+            self.peer.notify("scene.resend", SceneId(scene=call.scene))
+            raise RpcError(Code.RESEND, f"a change to scene {call.scene} is missing; send it whole")
+        warnings: list[str] = []
+        edits = [(change.collection, change.id, change.document) for change in call.changes]
+        if len(edits) <= SMALL_CHANGE:
+            board = live.board.changed(edits, warnings)
+        else:
+            board = await asyncio.to_thread(live.board.changed, edits, warnings)
+        self.table.put(call.scene, board, call.seq)
+        return _accepted(warnings)
+
+    def drop(self, call: SceneId) -> None:
+        self._need_lease()
+        self.table.scenes.pop(call.scene, None)
+
+    def rule(self, call: Rule) -> Json:
+        table, question = self.table, call.question
+        live = table.scene(question.scene, call.seq)
+        table.settings = call.settings
+        kept = None if question.area else table.kept(question.scene, question.attacker, question.target)
+        return answer(live.board, call, table.ticket(live), kept)
+
+    def log_decision(self, call: Decision) -> Awaitable[Json]:
+        game, boards = self.table.game, self.table.boards_for(call.ticket, call.scene.id)
+        return self._store(call.id, lambda db: writing.add_decision(db, game, call, boards))
+
+    def log_override(self, call: Override) -> Awaitable[Json]:
+        return self._store(call.id, lambda db: writing.add_event(db, call))
+
+    def map(self, call: MapCall) -> Awaitable[Any]:
+        return self.peer.job(in_slices(cover_map(self.table.scene(call.scene, call.seq).board, call)))
+
+    def plan(self, call: PlanCall) -> Awaitable[Any]:
+        return self.peer.job(in_slices(plan(self.table.scene(call.scene, call.seq).board, call)))
+
+    def overlay(self, call: SceneId) -> Overlay:
+        return overlay(self.table.scene(call.scene).board)
+
+    def _store(self, key: str, work: Work[str]) -> Awaitable[Json]:
+        stored = self.hub.record(work)
+
+        async def acknowledged() -> Json:
+            await stored
+            return {"id": key}
+
+        return asyncio.create_task(acknowledged())
+
+    def _need_lease(self) -> None:
+        if not self.table.has_lease(self.peer):
+            raise RpcError(Code.NO_LEASE, "another tab streams this world's scenes")
+
+
+def _accepted(warnings: list[str]) -> Accepted:
+    for warning in warnings[:3]:
+        logger.warning("In a scene from Foundry, %s", warning)
+    if len(warnings) > MOST_WARNINGS:
+        warnings = [*warnings[:MOST_WARNINGS], f"and {len(warnings) - MOST_WARNINGS} more"]
+    return Accepted(warnings=warnings)

@@ -1,0 +1,57 @@
+"""The secrets that let a browser in. They last from one run to the next."""
+
+import logging
+import os
+import re
+import secrets
+from pathlib import Path
+
+from pydantic import Field, ValidationError
+
+from oslona_bridge.basics.fields import Model
+
+FILE_NAME = "pairing.json"
+ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
+"""Without the letters and digits that look alike."""
+
+logger = logging.getLogger(__name__)
+
+
+class Pairing(Model):
+    code: str = Field(pattern=r"^\w{4}-\w{4}-\w{4}$")
+    review_key: str = Field(pattern=r"^[\w-]{16,}$")
+
+    @property
+    def review_path(self) -> str:
+        return f"/review#key={self.review_key}"
+
+    def is_code(self, given: str) -> bool:
+        return _same(re.sub(r"[\W_]", "", given).upper(), self.code.replace("-", ""))
+
+    def is_review_key(self, given: str) -> bool:
+        return _same(given, self.review_key)
+
+
+def _same(given: str, secret: str) -> bool:
+    return secrets.compare_digest(given.encode(), secret.encode())
+
+
+def load_pairing(folder: Path) -> Pairing:
+    path = folder / FILE_NAME
+    try:
+        return Pairing.model_validate_json(path.read_text("utf-8-sig"))
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+    except (OSError, ValidationError, UnicodeError):
+        logger.warning("%s cannot be read, so there is a new pairing code. Enter it in Foundry.", path)
+    code = "-".join("".join(secrets.choice(ALPHABET) for _ in range(4)) for _ in range(3))
+    pairing = Pairing(code=code, review_key=secrets.token_urlsafe(18))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w", encoding="utf-8") as file:
+            file.write(pairing.model_dump_json())
+    except OSError as error:
+        logger.warning(
+            "The pairing code cannot be saved in %s (%s), so it will change next time.", folder, error.strerror
+        )
+    return pairing
