@@ -1,0 +1,1 @@
+"""The words and the colours that the canvas, the review page, pictures and the terminal share."""

@@ -1,0 +1,44 @@
+"""Everything that Oslona says, in each of its languages.
+
+`words/<language>/` holds one JSON file for each topic, and each file maps keys to words with `{name}` placeholders.
+A key is unique within its language, so a caller need not know which file holds it.
+
+`terms.json` holds the terms of cover, which every part of Oslona uses:
+
+- `degree.*` names a degree as a heading. Lower its case to use it inside a sentence.
+- `obstacle.*` is an obstacle inside a sentence ("a low wall"), and `kind.*` is its label ("low wall").
+- `reason.*` says what was measured, and `step.*` is a clause for each later step of a ruling.
+- `named_step.*` replaces a step's clause where the reader may know which feature caused the step.
+
+The module and the review page cannot read this folder, so `python -m tests.generate` writes their copies.
+"""
+
+import json
+import re
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+LANGUAGES = ("en", "pl")
+_FOLDER = Path(__file__).parent / "words"
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+
+def say(key: str, language: str = "en", **values: object) -> str:
+    """Returns the words for a key, with each placeholder replaced by its value.
+
+    A value is inserted as it is, so braces in a user's text stay braces, and values that the words do not use are
+    ignored. An unknown key or a missing value is a mistake in the caller, and raises KeyError.
+    """
+    return _PLACEHOLDER.sub(lambda found: str(values[found[1]]), words_of(language)[key])
+
+
+@cache
+def words_of(language: str = "en") -> Mapping[str, str]:
+    """Returns every key of a language with its words. Use it to ask whether a key exists."""
+    return {key: words for topic in topics_of(language).values() for key, words in topic.items()}
+
+
+def topics_of(language: str) -> dict[str, dict[str, str]]:
+    """Returns the contents of each of a language's files, by the file's name without its suffix."""
+    return {file.stem: json.loads(file.read_bytes()) for file in sorted((_FOLDER / language).glob("*.json"))}
