@@ -17,6 +17,28 @@ const FOUNDRY = [
   "ui",
 ];
 
+/** The module's folders, lowest first. Each may import only from itself and from those before it. */
+const LAYERS = ["shared", "dnd5e", "client", "cover", "rolls", "canvas", "ui"];
+
+/** Returns the rules that keep one folder from importing a later one, or an entry file in scripts/ itself. */
+function layerRules(layer, index) {
+  const lower = LAYERS.slice(0, index);
+  const message = `${layer}/ may import only from ${[...lower, layer].map(name => `${name}/`).join(", ")}.`;
+  const allowed = ["\\./", ...lower.map(name => `\\.\\./${name}/`)].join("|");
+  return {
+    files: [`foundry-module/scripts/${layer}/**`],
+    rules: {
+      "no-restricted-imports": ["error", { patterns: [{ regex: `^(?!(${allowed})[\\w-]+\\.mjs$)`, message }] }],
+      "no-restricted-syntax": ["error", { selector: "ImportExpression", message: "Use a static import." }],
+      // A type is imported in a comment, where the first rule does not look.
+      "no-warning-comments": [
+        "error",
+        { terms: LAYERS.slice(index + 1).map(name => `../${name}/`), location: "anywhere" },
+      ],
+    },
+  };
+}
+
 export default [
   { ignores: ["**/.*/", "dist/"] },
   js.configs.recommended,
@@ -45,4 +67,5 @@ export default [
       ],
     },
   },
+  ...LAYERS.map(layerRules),
 ];

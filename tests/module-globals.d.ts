@@ -1,7 +1,7 @@
 // What fvtt-types must be told about the module: its settings and flags, and the globals of other packages.
 
 import type { Note } from "../foundry-module/scripts/rolls/notes.mjs";
-import type { ItemFlags } from "../foundry-module/scripts/bridge/protocol.mjs";
+import type { ItemFlags } from "../foundry-module/scripts/shared/protocol.mjs";
 
 declare global {
   interface AssumeHookRan {

@@ -1,13 +1,13 @@
 /** `game.modules.get("oslona").api`, for macros. docs/api.md describes it, and it does not change. */
 
-import { awaitAnswers, knownAnswer } from "./cover/answers.mjs";
-import { ACTIONS, outcomeFor } from "./cover/outcomes.mjs";
+import { awaitAnswers, knownAnswer, outcomeFor } from "./cover/answers.mjs";
 import { questionFor, rulesOn } from "./cover/questions.mjs";
+import { explain } from "./cover/reasons.mjs";
+import { ACTIONS } from "./shared/terms.mjs";
 import { status } from "./ui/indicator.mjs";
-import { explain } from "./ui/wording.mjs";
 
-/** @import { Action } from "./cover/outcomes.mjs" */
 /** @import { Item5e } from "./dnd5e/types.mjs" */
+/** @import { Action } from "./shared/terms.mjs" */
 
 /**
  * @param {Token | TokenDocument} attacker

@@ -1,10 +1,10 @@
 /** Every hook that the module listens to. */
 
 import { onHoverToken } from "./canvas/badges.mjs";
+import { onUserConnected } from "./client/relay.mjs";
 import { onActorPart, onBehavior, onLevel, onPlaced, onRemoved, onScene, startOver } from "./cover/changes.mjs";
 import { onMoveToken } from "./cover/retreats.mjs";
 import { linkAreas } from "./dnd5e/areas.mjs";
-import { onUserConnected } from "./relay/relay.mjs";
 import { noticeDamage } from "./rolls/damage.mjs";
 import { warnOfMissedSaves } from "./rolls/midi-saves.mjs";
 import { logGrantedRolls } from "./rolls/override.mjs";

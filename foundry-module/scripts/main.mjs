@@ -1,5 +1,5 @@
-import { guarded } from "./guard.mjs";
 import { HOOKS } from "./hooks.mjs";
+import { guarded } from "./shared/guard.mjs";
 
 for (const [names, listener] of HOOKS) {
   // A listener that returned false would veto what the hook announces.

@@ -1,22 +1,23 @@
 /** Tries the module's assumptions in the real Foundry. The report is in English, to be pasted into a bug report. */
 
-import { connection } from "./bridge/connection.mjs";
-import { likelyCause } from "./bridge/diagnosis.mjs";
-import { sourceOf } from "./bridge/documents.mjs";
 import { plate } from "./canvas/drawing.mjs";
+import { answersPing } from "./client/channel.mjs";
+import { connection } from "./client/connection.mjs";
+import { likelyCause } from "./client/diagnosis.mjs";
+import { waitingKeys } from "./client/outbox.mjs";
+import { presence } from "./client/presence.mjs";
+import { request } from "./client/relay.mjs";
 import { questionFor } from "./cover/questions.mjs";
 import { rivalModule } from "./dnd5e/neighbours.mjs";
 import { findRows } from "./dnd5e/rows.mjs";
 import { actorOf } from "./dnd5e/tokens.mjs";
-import { answersPing } from "./relay/channel.mjs";
-import { waitingKeys } from "./relay/outbox.mjs";
-import { presence } from "./relay/presence.mjs";
-import { request } from "./relay/relay.mjs";
 import { notesOf } from "./rolls/notes.mjs";
 import { wrappedMethods } from "./rolls/wrappers.mjs";
+import { sourceOf } from "./shared/documents.mjs";
+import { DEGREES } from "./shared/palette.mjs";
+import { notify, t } from "./shared/words.mjs";
 import { showForm } from "./ui/dialogs.mjs";
 import { element } from "./ui/dom.mjs";
-import { notify, t } from "./ui/wording.mjs";
 
 /** Each gives true, what is wrong, or undefined if it cannot be tried now. */
 const TRIALS = {
@@ -77,7 +78,7 @@ async function tryRoll() {
 
 function tryCanvas() {
   const point = canvas.canvasCoordinatesFromClient({ x: 0, y: 0 });
-  canvas.interface?.addChild(plate("Oslona", point, 0)).destroy({ children: true });
+  canvas.interface?.addChild(plate("Oslona", point, DEGREES.none.colour)).destroy({ children: true });
   return typeof canvas.visibility?.testVisibility(point) === "boolean" || "no test of visibility";
 }
 

@@ -1,18 +1,18 @@
 /** Starts the module, and joins its parts to one another. */
 
 import { publishApi } from "./api.mjs";
-import { connect, connection } from "./bridge/connection.mjs";
-import { forgetStreams, restream, sync } from "./bridge/stream.mjs";
+import { connect, connection } from "./client/connection.mjs";
+import { sendOutbox } from "./client/outbox.mjs";
+import { presence } from "./client/presence.mjs";
+import { announce, joinRelay } from "./client/relay.mjs";
+import { forgetStreams, restream, sync } from "./client/stream.mjs";
 import { changes, forgetScenes, raiseCounter } from "./cover/changes.mjs";
 import { rulesOn } from "./cover/questions.mjs";
-import { guarded } from "./guard.mjs";
-import { sendOutbox } from "./relay/outbox.mjs";
-import { presence } from "./relay/presence.mjs";
-import { announce, joinRelay } from "./relay/relay.mjs";
 import { watchDamage } from "./rolls/damage.mjs";
 import { installWrappers } from "./rolls/wrappers.mjs";
 import { showSelfTest } from "./self-test.mjs";
-import { registerSettings, rulesChanged, tableChanged } from "./settings.mjs";
+import { guarded } from "./shared/guard.mjs";
+import { registerSettings, rulesChanged, tableChanged } from "./shared/settings.mjs";
 import { refreshReviewLinks } from "./ui/card-controls.mjs";
 import { registerMenu } from "./ui/dialogs.mjs";
 import { drawIndicator } from "./ui/indicator.mjs";

@@ -4,9 +4,9 @@ import { drawBadges } from "./canvas/badges.mjs";
 import { coverMap } from "./canvas/cover-map.mjs";
 import { eraseAll } from "./canvas/drawing.mjs";
 import { overlay } from "./canvas/overlay.mjs";
-import { prefetch } from "./cover/prefetch.mjs";
 import { watch } from "./cover/changes.mjs";
-import { guarded } from "./guard.mjs";
+import { prefetch } from "./cover/prefetch.mjs";
+import { guarded } from "./shared/guard.mjs";
 import { refreshRollDialogs } from "./ui/roll-dialog.mjs";
 
 /** Sight is refreshed in every frame of a move. */

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from oslona_bridge.text.catalogue import topics_of, words_of
 from tests.module.layouts import archer, goblin, orc, scene
 
 MODULE = Path(__file__).parents[2] / "foundry-module"
@@ -21,10 +22,15 @@ def words(language):
 
 
 def test_both_languages_have_the_same_keys_and_placeholders():
-    english, polish = (
-        {key: set(re.findall(r"{\w+}", text)) for key, text in words(each).items()} for each in ("en", "pl")
-    )
-    assert english == polish
+    def placeholders(language):
+        topics = topics_of(language).items()
+        return {(name, key): set(re.findall(r"{\w+}", text)) for name, topic in topics for key, text in topic.items()}
+
+    assert placeholders("en") == placeholders("pl")
+
+
+def test_no_key_is_in_two_topics():
+    assert sum(map(len, topics_of("en").values())) == len(words_of("en"))
 
 
 def test_every_key_in_the_code_has_words():
@@ -54,7 +60,6 @@ def test_each_user_reads_a_card_in_their_own_language(seat):
         """[...game.settings.settings.values()].filter(it => it.config)
           .flatMap(it => [it.name, it.hint, ...Object.values(it.choices ?? {})])"""
     )
-    assert {text.removeprefix("OSLONA.") for text in texts} == {
-        key for key in words("en") if key.startswith("Setting.")
-    }
+    offered = {key for key in words("en") if key.startswith(("Setting.", "method."))}
+    assert {text.removeprefix("OSLONA.") for text in texts} == offered
     expect(ala.page.locator("#oslona-indicator")).to_have_text("Oslona: połączono")

@@ -1,14 +1,16 @@
 /** The cover of hovered and targeted tokens against the selected one. */
 
-import { sourceOf } from "../bridge/documents.mjs";
+import { presence } from "../client/presence.mjs";
 import { ask } from "../cover/answers.mjs";
 import { questionFor, rulesOn } from "../cover/questions.mjs";
+import { headline } from "../cover/reasons.mjs";
 import { ownTokens, targetedTokens } from "../dnd5e/tokens.mjs";
-import { presence } from "../relay/presence.mjs";
-import { degreeName, headline } from "../ui/wording.mjs";
-import { COLOURS, erase, freshDrawing, plate, unit } from "./drawing.mjs";
+import { sourceOf } from "../shared/documents.mjs";
+import { DEGREES } from "../shared/palette.mjs";
+import { degreeName } from "../shared/terms.mjs";
+import { erase, freshDrawing, plate, unit } from "./drawing.mjs";
 
-/** @import { Answer } from "../bridge/protocol.mjs" */
+/** @import { Answer } from "../shared/protocol.mjs" */
 
 /** @type {Token | undefined} */
 let hovered;
@@ -39,7 +41,7 @@ export function drawBadges() {
       const lines = label(entry.answer);
       // Above the token, because its name is below.
       const at = { x: x + token.w / 2, y: y - 10 * lines.length * unit() };
-      drawing.addChild(plate(lines.join("\n"), at, COLOURS[entry.answer.outcome.degree]));
+      drawing.addChild(plate(lines.join("\n"), at, DEGREES[entry.answer.outcome.degree].colour));
     };
     if (entry.answer) add();
     else entry.settled.then(add);

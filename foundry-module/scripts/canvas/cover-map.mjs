@@ -1,16 +1,17 @@
 /** Shades each space by the cover that it gives against the targeted enemies. */
 
+import { request } from "../client/relay.mjs";
 import { controlledTokens, idOf, isKnown, ownTokens, targetedTokens } from "../dnd5e/tokens.mjs";
-import { request } from "../relay/relay.mjs";
-import { notify } from "../ui/wording.mjs";
-import { COLOURS, unit } from "./drawing.mjs";
+import { DEGREES } from "../shared/palette.mjs";
+import { notify } from "../shared/words.mjs";
+import { unit } from "./drawing.mjs";
 import { LiveDrawing } from "./live-drawing.mjs";
 
-/** @import { CoverMap } from "../bridge/protocol.mjs" */
+/** @import { CoverMap } from "../shared/protocol.mjs" */
 
 const RADIUS_FEET = 60;
-/** A dot for each step up, so that the degrees can be told apart without colour. */
-const DOTS = { none: [], half: [0], three_quarters: [-8, 8], total: [-16, 0, 16] };
+/** The distance between a space's dots, in hundredths of a space. */
+const DOT_SPACING = 16;
 
 export const coverMap = new LiveDrawing("map", load, draw);
 
@@ -37,13 +38,15 @@ function draw(drawing, { outline, spaces }) {
     if (degree === "none" || !(game.user.isGM || canvas.visibility?.testVisibility({ x, y }, { tolerance: 0 })))
       continue;
     shade
-      .beginFill(COLOURS[degree], 0.4)
+      .beginFill(DEGREES[degree].colour, 0.4)
       .drawPolygon(outline.flatMap(([dx, dy]) => [x + dx, y + dy]))
       .endFill();
-    for (const offset of DOTS[degree])
+    // A space gets a dot for each step up, so that the degrees can be told apart without colour.
+    const dots = DEGREES[degree].order;
+    for (let dot = 0; dot < dots; dot++)
       shade
         .beginFill(0x111111, 0.7)
-        .drawCircle(x + offset * unit(), y, 4 * unit())
+        .drawCircle(x + (dot - (dots - 1) / 2) * DOT_SPACING * unit(), y, 4 * unit())
         .endFill();
   }
 }

@@ -1,8 +1,5 @@
 /** Drawings on the canvas. They are this user's alone, and take no clicks. */
 
-/** From Okabe and Ito's palette, which colour-blind people can tell apart. */
-export const COLOURS = { none: 0xdddddd, half: 0xf0e442, three_quarters: 0xe69f00, total: 0x0072b2 };
-
 /** @type {Record<string, number>} The map lies under Foundry's own layers, and the overlay under our labels. */
 const DEPTHS = { map: 0, overlay: 900 };
 
@@ -42,7 +39,7 @@ export const unit = () => (canvas.dimensions?.size ?? 100) / 100;
  * Text on a dark plate, centred on a point.
  * @param {string} words
  * @param {{x: number, y: number}} at
- * @param {number} colour  Of the plate's edge.
+ * @param {string} colour  Of the plate's edge.
  */
 export function plate(words, { x, y }, colour) {
   const text = new PIXI.Text(words, {

@@ -1,7 +1,7 @@
-import { codeOf, UNREACHABLE } from "../bridge/rpc.mjs";
-import { guarded, report } from "../guard.mjs";
-import { presence } from "../relay/presence.mjs";
-import { notify } from "../ui/wording.mjs";
+import { presence } from "../client/presence.mjs";
+import { codeOf, UNREACHABLE } from "../client/rpc.mjs";
+import { guarded, report } from "../shared/guard.mjs";
+import { notify } from "../shared/words.mjs";
 import { erase, freshDrawing } from "./drawing.mjs";
 
 /**

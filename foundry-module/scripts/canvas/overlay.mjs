@@ -1,16 +1,14 @@
 /** Colours every obstacle by the highest degree that it can give, for the GM. */
 
-import { sourceOf } from "../bridge/documents.mjs";
+import { request } from "../client/relay.mjs";
 import { idOf } from "../dnd5e/tokens.mjs";
-import { request } from "../relay/relay.mjs";
-import { COLOURS, unit } from "./drawing.mjs";
+import { sourceOf } from "../shared/documents.mjs";
+import { DEGREES } from "../shared/palette.mjs";
+import { unit } from "./drawing.mjs";
 import { LiveDrawing } from "./live-drawing.mjs";
 
-/** @import { Overlay } from "../bridge/protocol.mjs" */
-/** @import { Degree } from "../cover/outcomes.mjs" */
-
-/** The higher the degree, the thicker the line. */
-const WIDTHS = { none: 0, half: 5, three_quarters: 9, total: 13 };
+/** @import { Overlay } from "../shared/protocol.mjs" */
+/** @import { Degree } from "../shared/terms.mjs" */
 
 export const overlay = new LiveDrawing(
   "overlay",
@@ -25,7 +23,11 @@ export const overlay = new LiveDrawing(
  */
 function draw(drawing, degrees) {
   const lines = drawing.addChild(new PIXI.Graphics());
-  const pen = (/** @type {Degree} */ degree) => lines.lineStyle(WIDTHS[degree] * unit(), COLOURS[degree], 0.85);
+  // The higher the degree, the thicker the line. What gives no cover gets none.
+  const pen = (/** @type {Degree} */ degree) => {
+    const { order, colour } = DEGREES[degree];
+    return lines.lineStyle((order ? 1 + 4 * order : 0) * unit(), colour, 0.85);
+  };
   for (const [id, degree] of Object.entries(degrees.walls)) {
     const wall = canvas.walls?.get(id);
     if (!wall) continue;

@@ -1,16 +1,15 @@
 /** "Why?": the vantage and the sight lines of a ruling, where it happened. */
 
-import { degreeName, notify, obstacleList, t } from "../ui/wording.mjs";
-import { COLOURS, erase, freshDrawing, plate, unit } from "./drawing.mjs";
+import { MEASURING_STEPS, obstacleList } from "../cover/reasons.mjs";
+import { DEGREES, LINE_COLOURS } from "../shared/palette.mjs";
+import { degreeName } from "../shared/terms.mjs";
+import { notify, t } from "../shared/words.mjs";
+import { erase, freshDrawing, plate, unit } from "./drawing.mjs";
 
-/** @import { Outcome } from "../bridge/protocol.mjs" */
 /** @import { Note } from "../rolls/notes.mjs" */
+/** @import { Outcome } from "../shared/protocol.mjs" */
 
 const SHOWN_MS = 15_000;
-const CLEAR = 0x56e0b0;
-const BLOCKED = 0xff5533;
-/** The steps of a ruling that come from the map. */
-const MEASURED = ["geometry", "corners", "in_the_way", "inside", "doubt"];
 
 /** @type {{id: string, drawing: PIXI.Container, timer: number} | undefined} */
 let shown;
@@ -29,7 +28,7 @@ export function showSightLines({ id, scene, outcome }) {
   const lowest = Math.max(middle[1] + 50 * unit(), ...outcome.lines.map(line => line[1]));
   const at = { x: middle[0], y: lowest + 50 * unit() };
   const drawing = freshDrawing("why");
-  drawing.addChild(drawLines(outcome), plate(caption(outcome, scene), at, COLOURS[outcome.degree]));
+  drawing.addChild(drawLines(outcome), plate(caption(outcome, scene), at, DEGREES[outcome.degree].colour));
   clearTimeout(shown?.timer);
   shown = { id, drawing, timer: window.setTimeout(() => erase("why"), SHOWN_MS) };
 }
@@ -44,7 +43,7 @@ function drawLines({ vantage: [x, y], lines }) {
   const pen = new PIXI.Graphics();
   for (const [endX, endY, isBlocked] of lines) {
     // Blocked lines are thinner too, for those who cannot tell the colours apart.
-    pen.lineStyle((isBlocked ? 2 : 4) * unit(), isBlocked ? BLOCKED : CLEAR, 0.9);
+    pen.lineStyle((isBlocked ? 2 : 4) * unit(), isBlocked ? LINE_COLOURS.blocked : LINE_COLOURS.clear, 0.9);
     pen.moveTo(x, y).lineTo(endX, endY);
   }
   pen.lineStyle(2 * unit(), 0x111111).beginFill(0xffffff);
@@ -57,8 +56,8 @@ function drawLines({ vantage: [x, y], lines }) {
  * @param {string} scene
  */
 function caption({ hidden, obstacles, steps }, scene) {
-  const share = t("Card.hidden", { percent: Math.round(hidden * 100) });
-  const degree = steps.findLast(({ kind }) => MEASURED.includes(kind))?.degree;
+  const share = t("reason.hidden", { percent: Math.round(hidden * 100) });
+  const degree = steps.findLast(({ kind }) => MEASURING_STEPS.includes(kind) || kind === "doubt")?.degree;
   if (!obstacles.length || !degree) return share;
   const gives = { obstacles: obstacleList(obstacles, scene), degree: degreeName(degree).toLowerCase() };
   return `${share}\n${t("Card.gives", gives)}`;

@@ -1,11 +1,12 @@
 /** The bridge's answers, kept until something changes. A stale answer is never given out. */
 
-import { codeOf, UNREACHABLE } from "../bridge/rpc.mjs";
-import { report } from "../guard.mjs";
-import { request } from "../relay/relay.mjs";
+import { request } from "../client/relay.mjs";
+import { codeOf, UNREACHABLE } from "../client/rpc.mjs";
+import { report } from "../shared/guard.mjs";
 import { changes, watch } from "./changes.mjs";
 
-/** @import { Answer, Question } from "../bridge/protocol.mjs" */
+/** @import { Answer, Outcome, Question } from "../shared/protocol.mjs" */
+/** @import { Action } from "../shared/terms.mjs" */
 
 /**
  * @typedef {object} Entry
@@ -83,4 +84,16 @@ export async function awaitAnswers(questions) {
     ]);
     if (asked === changes.counter) return;
   }
+}
+
+/**
+ * Returns the outcome for one roll. An answer holds the plain outcome, and one for each feature that would change it.
+ * @param {Answer} answer
+ * @param {Action} action
+ * @param {string | undefined} itemId
+ * @returns {Outcome}
+ */
+export function outcomeFor(answer, action, itemId) {
+  const special = answer.specials.find(({ actions, item }) => actions.includes(action) && (!item || item === itemId));
+  return special?.outcome ?? answer.outcome;
 }

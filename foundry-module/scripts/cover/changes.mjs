@@ -1,11 +1,11 @@
 /** Notices what changes cover. Every client counts such changes, and the serving tab streams them. */
 
-import { sceneFrame, trimmed } from "../bridge/documents.mjs";
-import { isStreamed, restream, streamChange } from "../bridge/stream.mjs";
+import { sceneFrame, trimmed } from "../client/documents.mjs";
+import { isStreamed, restream, streamChange } from "../client/stream.mjs";
 import { idOf } from "../dnd5e/tokens.mjs";
-import { Signal } from "../signal.mjs";
+import { Signal } from "../shared/signal.mjs";
 
-/** @import { Placed } from "../bridge/documents.mjs" */
+/** @import { Placed } from "../client/documents.mjs" */
 
 export const changes = {
   /** An answer holds for as long as this stays what it was when the question was asked. */

@@ -1,11 +1,11 @@
 /** Ask as soon as something is targeted, so that the roll finds its answer waiting. */
 
+import { presence } from "../client/presence.mjs";
 import { actorOf, ownTokens, targetedTokens } from "../dnd5e/tokens.mjs";
-import { presence } from "../relay/presence.mjs";
 import { ask } from "./answers.mjs";
 import { questionFor, rulesOn } from "./questions.mjs";
 
-/** @import { Action } from "./outcomes.mjs" */
+/** @import { Action } from "../shared/terms.mjs" */
 
 /** A GM may select a whole army. */
 const MOST_PAIRS = 40;

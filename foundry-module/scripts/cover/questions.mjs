@@ -1,13 +1,14 @@
 /** From tokens and items to a question. Rolls that ask the same share one answer, so nothing needless goes in. */
 
+import { knownIdentifiers } from "../client/presence.mjs";
 import { itemFacts } from "../dnd5e/facts.mjs";
 import { rivalModule } from "../dnd5e/neighbours.mjs";
 import { actorOf, idOf, isKnown, sceneOf } from "../dnd5e/tokens.mjs";
 import { retreatOf } from "./retreats.mjs";
 
-/** @import { Area, Question } from "../bridge/protocol.mjs" */
 /** @import { Activity, Item5e } from "../dnd5e/types.mjs" */
-/** @import { Action } from "./outcomes.mjs" */
+/** @import { Area, Question } from "../shared/protocol.mjs" */
+/** @import { Action } from "../shared/terms.mjs" */
 
 /**
  * Whether Oslona rules on this scene at all.
@@ -40,7 +41,7 @@ export function questionFor(attacker, target, { activity, action, area, from } =
     measure_from: from?.id ?? undefined,
     area,
     retreat: attacker && activity && isMelee ? retreatOf(attacker, target, activity) : undefined,
-    item: isCarried ? undefined : (itemFacts(item) ?? undefined),
+    item: isCarried ? undefined : (itemFacts(item, knownIdentifiers()) ?? undefined),
   };
 }
 

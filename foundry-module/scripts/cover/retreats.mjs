@@ -1,7 +1,7 @@
 /** Where tokens have just been, for opportunity attacks: Foundry has moved the token before anyone can react. */
 
-/** @import { Position, Retreat } from "../bridge/protocol.mjs" */
 /** @import { Activity } from "../dnd5e/types.mjs" */
+/** @import { Position, Retreat } from "../shared/protocol.mjs" */
 
 /** Outside combat there are no turns to say how long "just" is. */
 const RECENT_MS = 60_000;

@@ -1,8 +1,8 @@
 /** The placed areas of effects: measured templates up to Foundry 13, regions from 14. */
 
-import { pick, sourceOf } from "../bridge/documents.mjs";
+import { pick, sourceOf } from "../shared/documents.mjs";
 
-/** @import { Area } from "../bridge/protocol.mjs" */
+/** @import { Area } from "../shared/protocol.mjs" */
 /** @import { Activity } from "./types.mjs" */
 
 /**

@@ -1,19 +1,20 @@
 /** What cover needs to know of an actor and its items. What they mean is the bridge's business. */
 
-import { presence } from "../relay/presence.mjs";
+import { DEGREES } from "../shared/palette.mjs";
 import { flagFeatures } from "./neighbours.mjs";
 
-/** @import { ActorFacts, ItemFacts } from "../bridge/protocol.mjs" */
+/** @import { ActorFacts, ItemFacts } from "../shared/protocol.mjs" */
 /** @import { Actor5e, Item5e } from "./types.mjs" */
 
 const ITEM_FLAGS = ["feature", "ignores", "noClearPath", "spreads"];
 
 /**
  * @param {Actor5e} actor
+ * @param {string[]} known  The identifiers of the items that the rules know.
  * @returns {ActorFacts}
  */
-export function actorFacts(actor) {
-  const items = actor.items.map(itemFacts).filter(facts => facts !== null);
+export function actorFacts(actor, known) {
+  const items = actor.items.map(item => itemFacts(item, known)).filter(facts => facts !== null);
   return {
     type: actor.type,
     size: actor.system.traits?.size ?? null,
@@ -26,15 +27,16 @@ export function actorFacts(actor) {
 
 /**
  * @param {Item5e} item
+ * @param {string[]} known  The identifiers of the items that the rules know.
  * @returns {ItemFacts | null} Null for an item that has nothing to do with cover.
  */
-export function itemFacts(item) {
+export function itemFacts(item, known) {
   const original = item.flags.babele?.originalName;
   const identifiers = [item.identifier, ...(typeof original === "string" ? [original.slugify({ strict: true })] : [])];
   const set = ITEM_FLAGS.map(key => [key, item.flags.oslona?.[key]]).filter(([, value]) => value);
   if (item.system.activities?.some(activity => !!activity.midiProperties?.ignoreFullCover))
     set.push(["noClearPath", true]);
-  if (!set.length && !identifiers.some(identifier => presence.server?.identifiers.includes(identifier))) return null;
+  if (!set.length && !identifiers.some(identifier => known.includes(identifier))) return null;
   return {
     id: item.id,
     name: item.name,
@@ -58,6 +60,7 @@ function editionOf(item) {
  */
 function statusesOf(actor) {
   const cover = actor.system.attributes?.ac?.cover ?? 0;
-  const implied = cover >= 5 ? ["coverThreeQuarters"] : cover >= 2 ? ["coverHalf"] : [];
+  const implied =
+    cover >= DEGREES.three_quarters.bonus ? ["coverThreeQuarters"] : cover >= DEGREES.half.bonus ? ["coverHalf"] : [];
   return [...new Set([...actor.statuses, ...implied])].sort();
 }

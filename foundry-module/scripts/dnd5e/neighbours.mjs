@@ -1,7 +1,7 @@
 /** Other modules that touch cover or rolls. */
 
-/** @import { ItemFacts } from "../bridge/protocol.mjs" */
-/** @import { Action } from "../cover/outcomes.mjs" */
+/** @import { ItemFacts } from "../shared/protocol.mjs" */
+/** @import { Action } from "../shared/terms.mjs" */
 /** @import { Actor5e } from "./types.mjs" */
 
 const COVER_MODULES = ["simplecover5e", "tokencover", "simbuls-cover-calculator", "levelsautocover"];

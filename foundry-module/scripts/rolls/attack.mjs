@@ -7,9 +7,9 @@ import { actorOf, targetedTokens, tokenOf } from "../dnd5e/tokens.mjs";
 import { Check } from "./check.mjs";
 import { whileTargeted } from "./refusals.mjs";
 
-/** @import { Action } from "../cover/outcomes.mjs" */
 /** @import { Armor } from "../dnd5e/rows.mjs" */
 /** @import { Activity, D20Roll, MessageConfig, RollProcess, Row } from "../dnd5e/types.mjs" */
+/** @import { Action } from "../shared/terms.mjs" */
 /** @import { CoveredRoll } from "./process.mjs" */
 
 /**

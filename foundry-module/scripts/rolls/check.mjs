@@ -1,16 +1,15 @@
 /** The cover of one target in one roll, from the question to the note. */
 
-import { knownAnswer } from "../cover/answers.mjs";
-import { outcomeFor } from "../cover/outcomes.mjs";
+import { knownAnswer, outcomeFor } from "../cover/answers.mjs";
 import { questionFor } from "../cover/questions.mjs";
 import { actorOf, idOf, sceneOf } from "../dnd5e/tokens.mjs";
-import { advisesOnly } from "../settings.mjs";
+import { advisesOnly } from "../shared/settings.mjs";
 import { bonusOf, publicPart } from "./notes.mjs";
 import { grantedChange, passFor } from "./passes.mjs";
 
-/** @import { Area, Outcome, Question } from "../bridge/protocol.mjs" */
-/** @import { Action } from "../cover/outcomes.mjs" */
 /** @import { Activity } from "../dnd5e/types.mjs" */
+/** @import { Area, Outcome, Question } from "../shared/protocol.mjs" */
+/** @import { Action } from "../shared/terms.mjs" */
 /** @import { Change, Note } from "./notes.mjs" */
 
 /** @type {[number, number]} */

@@ -1,15 +1,15 @@
 /** Finished rolls and the GM's changes, on their way to the bridge's log. */
 
+import { post } from "../client/outbox.mjs";
+import { request } from "../client/relay.mjs";
 import { acWith } from "../dnd5e/rows.mjs";
 import { idOf, sceneOf } from "../dnd5e/tokens.mjs";
-import { post } from "../relay/outbox.mjs";
-import { request } from "../relay/relay.mjs";
-import { worldSettings } from "../settings.mjs";
-import { notify } from "../ui/wording.mjs";
+import { worldSettings } from "../shared/settings.mjs";
+import { notify } from "../shared/words.mjs";
 import { bonusOf, degreeOf } from "./notes.mjs";
 
-/** @import { Party, Roll as LoggedRoll } from "../bridge/protocol.mjs" */
 /** @import { D20Roll } from "../dnd5e/types.mjs" */
+/** @import { Party, Roll as LoggedRoll } from "../shared/protocol.mjs" */
 /** @import { Check } from "./check.mjs" */
 /** @import { Change, Note } from "./notes.mjs" */
 

@@ -3,12 +3,12 @@
  * to another message; the GM's later changes and refusals, which have no roll, are in the message's flags.
  */
 
-import { BONUS } from "../cover/outcomes.mjs";
+import { DEGREES } from "../shared/palette.mjs";
 
-/** @import { Decision, Outcome } from "../bridge/protocol.mjs" */
-/** @import { Action, Degree } from "../cover/outcomes.mjs" */
 /** @import { Armor } from "../dnd5e/rows.mjs" */
 /** @import { D20Roll } from "../dnd5e/types.mjs" */
+/** @import { Decision, Outcome } from "../shared/protocol.mjs" */
+/** @import { Action, Degree } from "../shared/terms.mjs" */
 
 /**
  * The GM's word on one roll.
@@ -89,5 +89,5 @@ export function degreeOf({ outcome, change }) {
  * @param {Pick<Note, "outcome" | "change">} note
  */
 export function bonusOf({ outcome, change }) {
-  return change ? BONUS[change.degree] : (outcome?.bonus ?? 0);
+  return change ? DEGREES[change.degree].bonus : (outcome?.bonus ?? 0);
 }

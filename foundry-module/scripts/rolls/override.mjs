@@ -1,9 +1,9 @@
 /** The GM changes a ruling after the roll, and the hit or the save is scored again. */
 
-import { BONUS } from "../cover/outcomes.mjs";
 import { acWith, findRows, isRowOf, newRow, OUT_OF_REACH } from "../dnd5e/rows.mjs";
 import { tokenAt } from "../dnd5e/tokens.mjs";
-import { notify } from "../ui/wording.mjs";
+import { DEGREES } from "../shared/palette.mjs";
+import { notify } from "../shared/words.mjs";
 import { mayBeHurtSince } from "./damage.mjs";
 import { logChange } from "./log.mjs";
 import { notesOf, publicPart, rollOf, rollsOf } from "./notes.mjs";
@@ -26,7 +26,7 @@ export async function override(message, note, choice) {
   const blocked = choice.degree === "total" && !note.save;
   const damaged = !!roll && mayBeHurtSince(message, token);
   const change = { ...choice, allowed: note.blocked && !blocked };
-  const changed = { ...note, change: publicPart(change), blocked, damaged, bonus: BONUS[choice.degree] };
+  const changed = { ...note, change: publicPart(change), blocked, damaged, bonus: DEGREES[choice.degree].bonus };
   const update = { [`flags.oslona.notes.${note.id}`]: changed, ...(roll && rescored(message, changed, token)) };
   logChange(note, change);
   if (!roll && change.allowed) granted.set(pairOf(note), publicPart(change));

@@ -1,7 +1,7 @@
 /** "Allow anyway": the GM's leave for one refused roll, held by the tab that was refused. */
 
-import { sourceOf } from "../bridge/documents.mjs";
-import { notify } from "../ui/wording.mjs";
+import { sourceOf } from "../shared/documents.mjs";
+import { notify } from "../shared/words.mjs";
 import { notesOf } from "./notes.mjs";
 
 /** @import { Check } from "./check.mjs" */

@@ -2,7 +2,7 @@
 
 import { awaitAnswers } from "../cover/answers.mjs";
 import { hasMidi } from "../dnd5e/neighbours.mjs";
-import { guarded } from "../guard.mjs";
+import { guarded } from "../shared/guard.mjs";
 import { coverAttack } from "./attack.mjs";
 import { logDecision } from "./log.mjs";
 import { notesIn } from "./notes.mjs";

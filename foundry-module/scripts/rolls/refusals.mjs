@@ -1,5 +1,5 @@
 import { targetedTokens } from "../dnd5e/tokens.mjs";
-import { t } from "../ui/wording.mjs";
+import { t } from "../shared/words.mjs";
 import { logDecision } from "./log.mjs";
 import { rememberRefusal, spendPass } from "./passes.mjs";
 

@@ -2,14 +2,14 @@
 
 import { hasMidi } from "../dnd5e/neighbours.mjs";
 import { idOf, targetedTokens, tokenOf } from "../dnd5e/tokens.mjs";
-import { guarded } from "../guard.mjs";
+import { guarded } from "../shared/guard.mjs";
 import { checksFor } from "./attack.mjs";
 import { spendPass } from "./passes.mjs";
 import { settle } from "./process.mjs";
 import { refuse, whileTargeted } from "./refusals.mjs";
 
-/** @import { Action } from "../cover/outcomes.mjs" */
 /** @import { Activity, MessageConfig } from "../dnd5e/types.mjs" */
+/** @import { Action } from "../shared/terms.mjs" */
 /** @import { Check } from "./check.mjs" */
 
 /** The kinds of activity that can be aimed at a creature. */

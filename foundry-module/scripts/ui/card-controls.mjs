@@ -1,14 +1,15 @@
 /** The GM's part of a chat card. */
 
-import { connection } from "../bridge/connection.mjs";
+import { connection } from "../client/connection.mjs";
 import { degreeOf, notesOf } from "../rolls/notes.mjs";
 import { override } from "../rolls/override.mjs";
+import { degreeName, degreeOptions } from "../shared/terms.mjs";
+import { t } from "../shared/words.mjs";
 import { changeInDialog } from "./change-dialog.mjs";
 import { button, element, select } from "./dom.mjs";
-import { degreeName, degreeOptions, t } from "./wording.mjs";
 
-/** @import { Degree } from "../cover/outcomes.mjs" */
 /** @import { Note } from "../rolls/notes.mjs" */
+/** @import { Degree } from "../shared/terms.mjs" */
 
 /**
  * @param {ChatMessage} message

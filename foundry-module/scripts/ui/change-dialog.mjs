@@ -1,12 +1,13 @@
 import { tokenAt } from "../dnd5e/tokens.mjs";
 import { degreeOf, notesOf } from "../rolls/notes.mjs";
 import { override } from "../rolls/override.mjs";
+import { degreeOptions } from "../shared/terms.mjs";
+import { t } from "../shared/words.mjs";
 import { showForm, textIn } from "./dialogs.mjs";
 import { element, field, select } from "./dom.mjs";
-import { degreeOptions, t } from "./wording.mjs";
 
-/** @import { Degree } from "../cover/outcomes.mjs" */
 /** @import { Note } from "../rolls/notes.mjs" */
+/** @import { Degree } from "../shared/terms.mjs" */
 
 /**
  * Change a finished roll's cover, with a reason, and perhaps keep it for the pair.

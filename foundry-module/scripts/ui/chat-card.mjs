@@ -1,14 +1,16 @@
 /** Cover on a chat card: each target's degree and reason. Where there is no cover it adds nothing. */
 
 import { showSightLines } from "../canvas/sight-lines.mjs";
+import { explain } from "../cover/reasons.mjs";
 import { isKnown, knownName, tokenAt } from "../dnd5e/tokens.mjs";
 import { scoreOf } from "../rolls/log.mjs";
 import { degreeOf, notesOf, rollOf } from "../rolls/notes.mjs";
 import { refusalOf } from "../rolls/passes.mjs";
+import { DEGREES } from "../shared/palette.mjs";
+import { t } from "../shared/words.mjs";
 import { gmControls } from "./card-controls.mjs";
 import { button, element } from "./dom.mjs";
 import { originField } from "./origin-field.mjs";
-import { explain, t } from "./wording.mjs";
 
 /** @import { Note } from "../rolls/notes.mjs" */
 
@@ -56,9 +58,11 @@ function entry(message, note, index) {
     turnOf(message, note),
     note.damaged && "Card.damage",
   ];
+  const degree = degreeOf(note);
+  const edge = degree && degree !== "none" && `border-color: ${DEGREES[degree].colour}`;
   return element(
     "div",
-    { class: "oslona-note", "data-degree": degreeOf(note) ?? "unchecked" },
+    { class: "oslona-note", "data-degree": degree ?? "unchecked", style: edge },
     element("strong", {}, targetLabel(note, index)),
     element("p", { class: "oslona-reason" }, explain(note)),
     ...remarks.map(key => key && element("p", { class: "oslona-remark" }, t(key))),

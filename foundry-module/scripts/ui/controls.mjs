@@ -2,8 +2,8 @@
 
 import { coverMap } from "../canvas/cover-map.mjs";
 import { overlay } from "../canvas/overlay.mjs";
-import { planMove } from "../canvas/planner.mjs";
-import { guarded } from "../guard.mjs";
+import { guarded } from "../shared/guard.mjs";
+import { planMove } from "./planner.mjs";
 import { paintObstacles, tagSelectedWalls } from "./tagging.mjs";
 
 /** @import { LiveDrawing } from "../canvas/live-drawing.mjs" */

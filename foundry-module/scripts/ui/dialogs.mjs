@@ -1,5 +1,5 @@
+import { t } from "../shared/words.mjs";
 import { element } from "./dom.mjs";
-import { t } from "./wording.mjs";
 
 /** @import { Child } from "./dom.mjs" */
 

@@ -1,6 +1,6 @@
 /** Elements are built, never parsed, so that users' text stays text. Values are attributes, which survive a dialog. */
 
-import { guarded } from "../guard.mjs";
+import { guarded } from "../shared/guard.mjs";
 
 /** @typedef {Node | string | null | undefined | false} Child */
 /** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */

@@ -1,10 +1,10 @@
 /** A small light under the list of players. */
 
-import { connection } from "../bridge/connection.mjs";
-import { presence } from "../relay/presence.mjs";
+import { connection } from "../client/connection.mjs";
+import { presence } from "../client/presence.mjs";
+import { t } from "../shared/words.mjs";
 import { element } from "./dom.mjs";
 import { showPairing } from "./pairing.mjs";
-import { t } from "./wording.mjs";
 
 /** @returns {"connected" | "connecting" | "off"} */
 export function status() {

@@ -1,10 +1,10 @@
 /** Cover in an item's sheet, for translated and homebrew items. */
 
-import { ACTIONS } from "../cover/outcomes.mjs";
+import { ACTIONS } from "../shared/terms.mjs";
+import { t } from "../shared/words.mjs";
 import { showForm, textIn } from "./dialogs.mjs";
 import { button, element, field, select } from "./dom.mjs";
 import { addFields, flagInputs } from "./sheets.mjs";
-import { t } from "./wording.mjs";
 
 /** @import { Item5e } from "../dnd5e/types.mjs" */
 

@@ -1,7 +1,7 @@
 import { keyOf } from "../cover/questions.mjs";
 import { idOf, sceneOf } from "../dnd5e/tokens.mjs";
+import { t } from "../shared/words.mjs";
 import { field, select } from "./dom.mjs";
-import { t } from "./wording.mjs";
 
 /** @import { Check } from "../rolls/check.mjs" */
 

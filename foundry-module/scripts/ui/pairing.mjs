@@ -1,11 +1,11 @@
 /** The dialog that takes the pairing code, and says why the bridge cannot be reached. */
 
-import { connect, connection } from "../bridge/connection.mjs";
-import { likelyCause } from "../bridge/diagnosis.mjs";
-import { DEFAULT_ADDRESS } from "../settings.mjs";
+import { connect, connection } from "../client/connection.mjs";
+import { likelyCause } from "../client/diagnosis.mjs";
+import { DEFAULT_ADDRESS } from "../shared/settings.mjs";
+import { notify, t } from "../shared/words.mjs";
 import { showForm, textIn } from "./dialogs.mjs";
 import { element, field } from "./dom.mjs";
-import { notify, t } from "./wording.mjs";
 
 let isOpen = false;
 

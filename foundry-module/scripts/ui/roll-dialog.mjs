@@ -1,11 +1,13 @@
 /** Cover in dnd5e's roll dialog: the degree and why, where to measure from, and the GM's change. */
 
+import { explain } from "../cover/reasons.mjs";
 import { isKnown } from "../dnd5e/tokens.mjs";
 import { coverOf, settle } from "../rolls/process.mjs";
+import { degreeOptions } from "../shared/terms.mjs";
+import { t } from "../shared/words.mjs";
 import { targetLabel } from "./chat-card.mjs";
 import { element, field, select } from "./dom.mjs";
 import { originField } from "./origin-field.mjs";
-import { degreeOptions, explain, t } from "./wording.mjs";
 
 /** @import { RollDialog } from "../dnd5e/types.mjs" */
 /** @import { Check } from "../rolls/check.mjs" */

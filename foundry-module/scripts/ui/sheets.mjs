@@ -1,8 +1,9 @@
 /** Fields for `flags.oslona` in Foundry's sheets. A sheet saves any input that is named after a flag. */
 
-import { presence } from "../relay/presence.mjs";
+import { presence } from "../client/presence.mjs";
+import { degreeName, degreeOptions, presetName } from "../shared/terms.mjs";
+import { t } from "../shared/words.mjs";
 import { element, field, select } from "./dom.mjs";
-import { degreeName, degreeOptions, t } from "./wording.mjs";
 
 /** @typedef {{flags: Record<string, any>}} Flagged */
 /** @typedef {{document: Flagged, token?: Flagged, element: HTMLElement}} Sheet */
@@ -14,7 +15,7 @@ const WALL_KINDS = ["wall", "door", "terrain", "window", "curtain", "see_through
 export function presetOptions() {
   return PRESETS.map(id => {
     const degree = presence.server?.presets.find(preset => preset.id === id)?.degree;
-    return [id, t(`Preset.${id}`) + (degree ? ` (${degreeName(degree).toLowerCase()})` : "")];
+    return [id, presetName(id) + (degree ? ` (${degreeName(degree).toLowerCase()})` : "")];
   });
 }
 

@@ -1,12 +1,13 @@
 /** Declaring cover in bulk: on the selected walls, and on things that are only painted on the map. */
 
-import { dragShape } from "../canvas/drag-shape.mjs";
+import { presetName } from "../shared/terms.mjs";
+import { notify, t } from "../shared/words.mjs";
 import { showForm, textIn } from "./dialogs.mjs";
 import { element, field, select } from "./dom.mjs";
+import { dragShape } from "./drag-shape.mjs";
 import { obstacleFields, presetOptions } from "./sheets.mjs";
-import { notify, t } from "./wording.mjs";
 
-/** @import { Shape } from "../canvas/drag-shape.mjs" */
+/** @import { Shape } from "./drag-shape.mjs" */
 
 const SHAPES = ["line", "box", "circle"];
 
@@ -64,6 +65,6 @@ async function createObstacle(preset, shape) {
   const [type, data] =
     shape.type === "line"
       ? ["Wall", { ...common, c: shape.c, move: 0, sight: 0, light: 0, sound: 0 }]
-      : ["Region", { ...common, name: t(`Preset.${preset}`), shapes: [shape] }];
+      : ["Region", { ...common, name: presetName(preset), shapes: [shape] }];
   await canvas.scene?.createEmbeddedDocuments(/** @type {"Wall"} */ (type), /** @type {any[]} */ ([data]));
 }

@@ -1,9 +1,9 @@
 /** What a GM is told without asking, each thing once. */
 
+import { presence } from "../client/presence.mjs";
 import { rulesOn } from "../cover/questions.mjs";
 import { rivalModule } from "../dnd5e/neighbours.mjs";
-import { presence } from "../relay/presence.mjs";
-import { notify } from "./wording.mjs";
+import { notify } from "../shared/words.mjs";
 
 /** @type {WeakSet<Combat>} */
 const warned = new WeakSet();

@@ -1,5 +1,7 @@
 /** The little of PIXI 7 that drawings need, on a 2D canvas. As in PIXI, a destroyed object cannot be used again. */
 
+/** PIXI 7 takes a colour as a number or as a hex string, and keeps it as a number. */
+const number = colour => (typeof colour === "string" ? Number.parseInt(colour.slice(1), 16) : colour);
 const css = (colour, alpha = 1) => `rgb(${colour >> 16} ${(colour >> 8) & 255} ${colour & 255} / ${alpha})`;
 
 class Point {
@@ -46,10 +48,10 @@ export class Graphics extends Container {
   shapes = [];
 
   lineStyle(width, colour, alpha) {
-    return Object.assign(this, { line: { width, colour, alpha } });
+    return Object.assign(this, { line: { width, colour: number(colour), alpha } });
   }
   beginFill(colour, alpha) {
-    return Object.assign(this, { fill: { colour, alpha } });
+    return Object.assign(this, { fill: { colour: number(colour), alpha } });
   }
   endFill() {
     return Object.assign(this, { fill: null });

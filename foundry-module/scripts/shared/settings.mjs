@@ -1,6 +1,6 @@
 import { Signal } from "./signal.mjs";
 
-/** @import { WorldSettings } from "./bridge/protocol.mjs" */
+/** @import { WorldSettings } from "./protocol.mjs" */
 
 export const rulesChanged = new Signal();
 export const tableChanged = new Signal();
@@ -24,7 +24,9 @@ export function registerSettings() {
     onChange: () => rulesChanged.send(),
   });
   for (const [key, values] of CHOICES) {
-    const choices = Object.fromEntries(values.map(value => [value, `OSLONA.Setting.${key}.${value}`]));
+    // The methods are among the terms of cover, because the review page offers them too.
+    const group = key === "method" ? "method" : `Setting.${key}`;
+    const choices = Object.fromEntries(values.map(value => [value, `OSLONA.${group}.${value}`]));
     game.settings.register("oslona", key, { ...shown(key), scope: "world", type: String, choices, default: values[0] });
   }
   game.settings.register("oslona", "badges", { ...shown("badges"), scope: "client", type: Boolean, default: true });

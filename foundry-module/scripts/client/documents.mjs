@@ -1,11 +1,13 @@
-/** Foundry's documents, cut down to what cover needs. They are read from `_source`, which does not lag an animation. */
+/** Foundry's documents, cut down to what cover needs. */
 
 import { actorFacts } from "../dnd5e/facts.mjs";
 import { actorOf } from "../dnd5e/tokens.mjs";
+import { pick, sourceOf } from "../shared/documents.mjs";
+import { knownIdentifiers } from "./presence.mjs";
 
-/** @import { Change } from "./protocol.mjs" */
+/** @import { Source } from "../shared/documents.mjs" */
+/** @import { Change } from "../shared/protocol.mjs" */
 /** @typedef {TokenDocument | WallDocument | TileDocument | RegionDocument} Placed */
-/** @typedef {Record<string, any>} Source */
 
 const FIELDS = {
   walls: ["_id", "c", "move", "sight", "dir", "door", "ds", "levels"],
@@ -30,24 +32,6 @@ const FIELDS = {
 };
 const FLAG_SCOPES = ["oslona", "wall-height", "wallHeight", "levels"];
 
-/**
- * @param {Source | undefined} source
- * @param {string[]} keys
- * @returns {Source}
- */
-export function pick(source, keys) {
-  return Object.fromEntries(keys.map(key => [key, source?.[key]]).filter(([, value]) => value !== undefined));
-}
-
-/**
- * The stored fields of a document, including those that only some versions of Foundry have.
- * @param {{_source: object}} document
- * @returns {Source}
- */
-export function sourceOf(document) {
-  return document._source;
-}
-
 /** @param {Placed} document */
 export function collectionOf(document) {
   return /** @type {Change["collection"]} */ (document.collectionName);
@@ -63,7 +47,7 @@ export function trimmed(document) {
   switch (document.documentName) {
     case "Token": {
       const actor = actorOf(document);
-      return actor ? { ...common, actor: actorFacts(actor) } : { ...common, actorId: null, actor: null };
+      return actor ? { ...common, actor: actorFacts(actor, knownIdentifiers()) } : { ...common, actorId: null, actor: null };
     }
     case "Tile":
       return { ...common, texture: pick(source.texture, ["anchorX", "anchorY"]) };

@@ -1,6 +1,6 @@
 /** JSON-RPC 2.0 over one WebSocket. */
 
-/** @import { Calls } from "./protocol.mjs" */
+/** @import { Calls } from "../shared/protocol.mjs" */
 
 /** Codes of the module's own, beside the bridge's. */
 export const UNREACHABLE = -1;

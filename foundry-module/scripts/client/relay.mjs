@@ -1,13 +1,13 @@
 /** Every client reaches the bridge through the GM tab with the lease, over Foundry's module socket. */
 
-import { connection } from "../bridge/connection.mjs";
-import { Code } from "../bridge/protocol.mjs";
-import { CallError, codeOf, patienceFor, Pending, UNREACHABLE } from "../bridge/rpc.mjs";
+import { Code } from "../shared/protocol.mjs";
 import { emit, listen, TAB } from "./channel.mjs";
+import { connection } from "./connection.mjs";
 import { presence, setServer } from "./presence.mjs";
+import { CallError, codeOf, patienceFor, Pending, UNREACHABLE } from "./rpc.mjs";
 import { serve } from "./service.mjs";
 
-/** @import { Calls } from "../bridge/protocol.mjs" */
+/** @import { Calls } from "../shared/protocol.mjs" */
 /** @import { Relayed } from "./service.mjs" */
 
 const pending = new Pending();

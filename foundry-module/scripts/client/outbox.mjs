@@ -1,12 +1,12 @@
 /** Decisions and overrides wait in this browser until the bridge has stored them. */
 
-import { Code } from "../bridge/protocol.mjs";
-import { codeOf, UNREACHABLE } from "../bridge/rpc.mjs";
-import { report } from "../guard.mjs";
+import { report } from "../shared/guard.mjs";
+import { Code } from "../shared/protocol.mjs";
 import { presence } from "./presence.mjs";
 import { request } from "./relay.mjs";
+import { codeOf, UNREACHABLE } from "./rpc.mjs";
 
-/** @import { Calls } from "../bridge/protocol.mjs" */
+/** @import { Calls } from "../shared/protocol.mjs" */
 
 /** Foundry's own settings share the browser's storage, so it must never fill. The oldest entries make way. */
 const MOST_ENTRIES = 1000;

@@ -1,8 +1,6 @@
-"""Write the module's JSDoc types from the protocol's models. With --check, fail if they are stale instead."""
+"""JSDoc types for the bridge's calls, written from their models."""
 
 import json
-import sys
-from pathlib import Path
 
 from pydantic.json_schema import models_json_schema
 
@@ -10,7 +8,6 @@ from oslona_bridge.engine.protocol.methods import CALLS, NOTICES, Code
 from oslona_bridge.engine.protocol.session import PROTOCOL
 from oslona_bridge.foundry.actors import ActorFacts
 
-TARGET = Path(__file__).parent.parent / "foundry-module/scripts/bridge/protocol.mjs"
 PLAIN = {"string": "string", "integer": "number", "number": "number", "boolean": "boolean", "null": "null"}
 
 
@@ -50,17 +47,9 @@ def source():
         for method, (params, result) in CALLS.items()
     ]
     blocks = [
-        "// Generated from the bridge's models by `python -m tests.protocol_types`. Do not edit.",
         f"export const PROTOCOL = {PROTOCOL};",
         "\n".join(["export const Code = {", *(f"  {code.name}: {code.value}," for code in Code), "};"]),
         "\n".join(["/**", " * Each call's parameters and result.", " * @typedef {{", *calls, " * }} Calls", " */"]),
         *(model_typedef(name, definition) for name, definition in sorted(schema["$defs"].items())),
     ]
     return "\n\n".join(blocks) + "\n"
-
-
-if __name__ == "__main__":
-    if "--check" not in sys.argv:
-        TARGET.write_text(source(), encoding="utf-8", newline="\n")
-    elif TARGET.read_text(encoding="utf-8") != source():
-        sys.exit(f"{TARGET.name} is stale. Run: python -m tests.protocol_types")

@@ -1,10 +1,10 @@
 /** A GM tab's connection to the bridge. It reconnects by itself. */
 
-import { Signal } from "../signal.mjs";
-import { Code, PROTOCOL } from "./protocol.mjs";
+import { Code, PROTOCOL } from "../shared/protocol.mjs";
+import { Signal } from "../shared/signal.mjs";
 import { CallError, codeOf, RpcSocket, UNREACHABLE } from "./rpc.mjs";
 
-/** @import { Calls, Welcome } from "./protocol.mjs" */
+/** @import { Calls, Welcome } from "../shared/protocol.mjs" */
 /** @typedef {"unpaired" | "unreachable" | "wrong_code" | "version" | "address"} Failure */
 
 const FIRST_RETRY_MS = 250;

@@ -1,8 +1,8 @@
 /** Which GM tab serves the table, as every client knows it. */
 
-import { Signal } from "../signal.mjs";
+import { Signal } from "../shared/signal.mjs";
 
-/** @import { PresetInfo } from "../bridge/protocol.mjs" */
+/** @import { PresetInfo } from "../shared/protocol.mjs" */
 
 /**
  * @typedef {object} Server
@@ -20,6 +20,11 @@ export const presence = {
   /** The GM kept or released a degree, which no document records. */
   kept: new Signal(),
 };
+
+/** Returns the identifiers of the items that the serving bridge's rules know, or none if no bridge serves. */
+export function knownIdentifiers() {
+  return presence.server?.identifiers ?? [];
+}
 
 /** @param {Server | null} server */
 export function setServer(server) {

@@ -1,13 +1,13 @@
 /** What the serving tab does for a request, and who may ask for it. Nothing here can alter a scene or read the log. */
 
-import { call } from "../bridge/connection.mjs";
-import { Code } from "../bridge/protocol.mjs";
-import { CallError, codeOf, FORBIDDEN } from "../bridge/rpc.mjs";
-import { askAbout } from "../bridge/stream.mjs";
 import { tokenAt } from "../dnd5e/tokens.mjs";
-import { notifyOnce } from "../ui/wording.mjs";
+import { Code } from "../shared/protocol.mjs";
+import { notifyOnce } from "../shared/words.mjs";
+import { call } from "./connection.mjs";
+import { CallError, codeOf, FORBIDDEN } from "./rpc.mjs";
+import { askAbout } from "./stream.mjs";
 
-/** @import { Calls } from "../bridge/protocol.mjs" */
+/** @import { Calls } from "../shared/protocol.mjs" */
 /** @typedef {"rule" | "map" | "plan" | "overlay" | "keep" | "log.decision" | "log.override"} Relayed */
 
 /**

@@ -1,15 +1,15 @@
 /** The tab with the lease keeps the bridge's scenes current: each one whole, once, and then its numbered changes. */
 
-import { report } from "../guard.mjs";
-import { worldSettings } from "../settings.mjs";
-import { notifyOnce } from "../ui/wording.mjs";
+import { report } from "../shared/guard.mjs";
+import { Code } from "../shared/protocol.mjs";
+import { worldSettings } from "../shared/settings.mjs";
+import { notifyOnce } from "../shared/words.mjs";
 import { call, connection } from "./connection.mjs";
 import { collectionOf, trimmed, wholeScene } from "./documents.mjs";
-import { Code } from "./protocol.mjs";
 import { CallError, codeOf, UNREACHABLE } from "./rpc.mjs";
 
+/** @import { Accepted, Calls } from "../shared/protocol.mjs" */
 /** @import { Placed } from "./documents.mjs" */
-/** @import { Accepted, Calls } from "./protocol.mjs" */
 /** @typedef {{seq: number, unsent: Map<Placed, boolean>}} Stream  `unsent` says whether each document still exists. */
 
 /** @type {Map<string, Stream>} */

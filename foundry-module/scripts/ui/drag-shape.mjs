@@ -1,8 +1,8 @@
 /** Dragging shapes on the map. A sheet of glass over the page takes the pointer, so no layer of Foundry's reacts. */
 
-import { element } from "../ui/dom.mjs";
-import { t } from "../ui/wording.mjs";
-import { erase, freshDrawing, unit } from "./drawing.mjs";
+import { erase, freshDrawing, unit } from "../canvas/drawing.mjs";
+import { t } from "../shared/words.mjs";
+import { element } from "./dom.mjs";
 
 /**
  * @typedef {{type: "line", c: number[]}

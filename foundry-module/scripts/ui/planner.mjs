@@ -1,17 +1,18 @@
 /** The best spaces that the selected token can reach, numbered on the canvas, with a reason for each. */
 
-import { codeOf, UNREACHABLE } from "../bridge/rpc.mjs";
+import { drawPlan } from "../canvas/plan.mjs";
+import { request } from "../client/relay.mjs";
+import { codeOf, UNREACHABLE } from "../client/rpc.mjs";
+import { obstacleName } from "../cover/reasons.mjs";
 import { actorOf, controlledTokens, idOf, sceneOf } from "../dnd5e/tokens.mjs";
-import { request } from "../relay/relay.mjs";
-import { showForm } from "../ui/dialogs.mjs";
-import { element } from "../ui/dom.mjs";
-import { degreeName, notify, obstacleName, t } from "../ui/wording.mjs";
-import { freshDrawing, plate, unit } from "./drawing.mjs";
+import { degreeName } from "../shared/terms.mjs";
+import { notify, t } from "../shared/words.mjs";
+import { showForm } from "./dialogs.mjs";
+import { element } from "./dom.mjs";
 
-/** @import { Facing, Move } from "../bridge/protocol.mjs" */
+/** @import { Facing } from "../shared/protocol.mjs" */
 
 const MOST_MOVES = 5;
-const PATH_COLOUR = 0x56e0b0;
 
 export async function planMove() {
   const [token, ...others] = controlledTokens();
@@ -26,7 +27,7 @@ export async function planMove() {
   }
   const best = moves.slice(0, MOST_MOVES);
   if (!best.some(move => move.facings.length)) return notify("info", "Notice.noPlan");
-  const drawing = draw(best);
+  const erasePlan = drawPlan(best);
   await showForm(
     "Tool.plan",
     "Close",
@@ -37,34 +38,22 @@ export async function planMove() {
         element(
           "li",
           {},
-          element("strong", {}, move.feet ? t("Plan.move", { feet: Math.round(move.feet) }) : t("Plan.stay")),
+          element("strong", {}, move.feet ? t("move.go", { feet: Math.round(move.feet) }) : t("move.stay")),
           ...move.facings.map(facing => element("p", {}, describe(facing, scene))),
         ),
       ),
     ),
   );
-  if (!drawing.destroyed) drawing.destroy({ children: true });
+  erasePlan();
 }
 
 /**
- * In feet.
+ * Returns the token's walking speed in feet, if its actor has one.
  * @param {TokenDocument} token
  */
 function speedOf(token) {
   const { walk, units } = actorOf(token)?.system.attributes?.movement ?? {};
   return typeof walk === "number" ? dnd5e.utils.convertLength(walk, units ?? "ft", "ft", { strict: false }) : undefined;
-}
-
-/** @param {Move[]} moves */
-function draw(moves) {
-  const drawing = freshDrawing("plan");
-  const paths = drawing.addChild(new PIXI.Graphics());
-  moves.forEach((move, index) => {
-    paths.lineStyle((index ? 2 : 5) * unit(), PATH_COLOUR, index ? 0.5 : 0.9);
-    move.path.forEach(([x, y], step) => (step ? paths.lineTo(x, y) : paths.moveTo(x, y)));
-    drawing.addChild(plate(String(index + 1), move, PATH_COLOUR));
-  });
-  return drawing;
 }
 
 /**

@@ -1,0 +1,74 @@
+/** Rulings in the user's own language, with only the names that this user may know. */
+
+import { knownName, tokenAt } from "../dnd5e/tokens.mjs";
+import { DEGREES } from "../shared/palette.mjs";
+import { degreeName } from "../shared/terms.mjs";
+import { hasWords, t } from "../shared/words.mjs";
+
+/** @import { Outcome, SeenObstacle } from "../shared/protocol.mjs" */
+/** @import { Degree } from "../shared/terms.mjs" */
+
+/** These steps of a ruling measure the map. The list of obstacles speaks for them, so they need no clause. */
+export const MEASURING_STEPS = ["geometry", "corners", "in_the_way", "inside"];
+
+/**
+ * Returns a degree with its bonus, such as "Half cover, +2".
+ * @param {Degree} degree
+ * @param {number} bonus
+ * @param {boolean} blocked
+ */
+export function headline(degree, bonus, blocked) {
+  return bonus && !blocked ? t("verdict.bonus", { degree: degreeName(degree), bonus }) : degreeName(degree);
+}
+
+/**
+ * Returns a ruling with its reasons, such as "Half cover, +2: Goblin in the way".
+ * @param {object} ruling
+ * @param {Outcome | null} ruling.outcome  Null if the roll is unchecked.
+ * @param {{degree: Degree, allowed?: boolean}} [ruling.change]  The GM's word, which replaces the outcome.
+ * @param {boolean} ruling.blocked
+ * @param {string} ruling.scene
+ */
+export function explain({ outcome, change, blocked, scene }) {
+  if (change) {
+    const reason = t(change.allowed ? "step.allowed" : "step.override");
+    return `${headline(change.degree, DEGREES[change.degree].bonus, blocked)}: ${reason}`;
+  }
+  if (!outcome) return t("Card.unchecked");
+  const reasons = reasonsFor(outcome, scene).join("; ");
+  return headline(outcome.degree, outcome.bonus, outcome.blocked) + (reasons && `: ${reasons}`);
+}
+
+/**
+ * @param {Outcome} outcome
+ * @param {string} scene
+ */
+function reasonsFor({ obstacles, steps, close_call: isClose }, scene) {
+  if (steps.some(({ kind }) => kind === "override")) return [t("step.override")];
+  const isInside = steps.some(({ kind }) => kind === "inside");
+  const list = obstacleList(obstacles, scene);
+  const told = steps.filter(({ kind }) => !MEASURING_STEPS.includes(kind) && hasWords(`step.${kind}`));
+  const isExplained = told.some(({ kind }) => kind === "doubt" || kind === "unknown_height");
+  return [
+    ...(list ? [t(isInside ? "reason.inside" : "reason.in_the_way", { obstacles: list })] : []),
+    ...told.map(({ kind, name }) => t(`step.${kind}`, { name: name ?? "" })),
+    ...(isClose && !isExplained ? [t("reason.close_call")] : []),
+  ];
+}
+
+/**
+ * @param {SeenObstacle[]} obstacles
+ * @param {string} scene
+ */
+export function obstacleList(obstacles, scene) {
+  return new Intl.ListFormat(game.i18n.lang).format(new Set(obstacles.map(obstacle => obstacleName(obstacle, scene))));
+}
+
+/**
+ * @param {SeenObstacle} obstacle
+ * @param {string} scene
+ */
+export function obstacleName({ kind, token, name }, scene) {
+  const known = hasWords(`obstacle.${kind}`) ? kind : "object";
+  return name || knownName(tokenAt({ scene, token })) || t(`obstacle.${known}`);
+}

@@ -1,0 +1,22 @@
+/** Reading Foundry's documents as they are stored. Their prepared fields lag behind an animation. */
+
+/** @typedef {Record<string, any>} Source */
+
+/**
+ * Returns the stored fields of a document, including those that only some versions of Foundry have.
+ * @param {{_source: object}} document
+ * @returns {Source}
+ */
+export function sourceOf(document) {
+  return document._source;
+}
+
+/**
+ * Returns a copy that has only these keys. A key that the source lacks is left out.
+ * @param {Source | undefined} source
+ * @param {string[]} keys
+ * @returns {Source}
+ */
+export function pick(source, keys) {
+  return Object.fromEntries(keys.map(key => [key, source?.[key]]).filter(([, value]) => value !== undefined));
+}

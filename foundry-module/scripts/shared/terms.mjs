@@ -1,0 +1,26 @@
+/** The terms that every layer uses: the degrees of cover, and the kinds of roll that cover affects. */
+
+import { DEGREES } from "./palette.mjs";
+import { t } from "./words.mjs";
+
+/** @import { Decision, Outcome } from "./protocol.mjs" */
+/** @typedef {Outcome["degree"]} Degree */
+/** @typedef {Decision["action"]} Action */
+
+/** These are dnd5e's names for melee and ranged attacks with weapons and spells, and ours for a Dexterity save. */
+export const ACTIONS = ["mwak", "rwak", "msak", "rsak", "save"];
+
+/** @param {Degree} degree */
+export const degreeName = degree => t(`degree.${degree}`);
+
+/** Returns a value and a label for each degree, lowest first. */
+export const degreeOptions = () => Object.values(DEGREES).map(({ id }) => [id, degreeName(id)]);
+
+/**
+ * Returns the name of a preset, such as "Low wall", to stand by itself.
+ * @param {string} preset
+ */
+export function presetName(preset) {
+  const label = t(`kind.${preset}`);
+  return label[0].toUpperCase() + label.slice(1);
+}

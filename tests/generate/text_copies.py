@@ -1,0 +1,44 @@
+"""The catalogue of words and the palette, as text that a browser can load."""
+
+import json
+from dataclasses import asdict
+
+from oslona_bridge.text import palette
+from oslona_bridge.text.catalogue import topics_of
+
+SHARED_TOPICS = ("terms", "errors")
+
+
+def module_words(language: str) -> str:
+    """Returns a Foundry language file, in which each dot of a key is one more level of nesting."""
+    tree: dict = {}
+    for key, words in _words(language, "module").items():
+        *groups, last = key.split(".")
+        branch = tree
+        for group in groups:
+            branch = branch.setdefault(group, {})
+        if isinstance(branch, str) or last in branch:
+            raise SystemExit(f"Foundry cannot hold the key {key}: a key may not be both words and a group of keys.")
+        branch[last] = words
+    return _json({"OSLONA": tree}) + "\n"
+
+
+def module_palette() -> str:
+    return f"{_degrees()}\nexport const LINE_COLOURS = {_json(palette.LINE_COLOURS)};\n"
+
+
+def _degrees() -> str:
+    rows = "".join(f"  {key}: {_json(asdict(entry), indent=None)},\n" for key, entry in palette.DEGREES.items())
+    return (
+        "/** Every degree by its id, lowest first. The bridge's text/palette.py describes the fields. */\n"
+        f"export const DEGREES = /** @type {{const}} */ ({{\n{rows}}});\n"
+    )
+
+
+def _words(language: str, own_topic: str) -> dict[str, str]:
+    topics = topics_of(language)
+    return {key: words for name in (*SHARED_TOPICS, own_topic) for key, words in topics.get(name, {}).items()}
+
+
+def _json(value: object, indent: int | None = 2) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=indent)
