@@ -47,7 +47,8 @@ export function trimmed(document) {
   switch (document.documentName) {
     case "Token": {
       const actor = actorOf(document);
-      return actor ? { ...common, actor: actorFacts(actor, knownIdentifiers()) } : { ...common, actorId: null, actor: null };
+      if (!actor) return { ...common, actorId: null, actor: null };
+      return { ...common, actor: actorFacts(actor, knownIdentifiers()) };
     }
     case "Tile":
       return { ...common, texture: pick(source.texture, ["anchorX", "anchorY"]) };

@@ -58,11 +58,3 @@ export function armorOf(row, actor) {
   const edits = shown - (ac.value ?? shown);
   return { bare: (ac.base ?? 0) + (ac.shield ?? 0) + (ac.bonus ?? 0) + edits, floor: ac.min + edits, included };
 }
-
-/**
- * @param {Armor} armor
- * @param {number} bonus
- */
-export function acWith({ bare, floor }, bonus) {
-  return Math.max(floor, bare + bonus);
-}

@@ -2,10 +2,11 @@
 
 import { rulesOn } from "../cover/questions.mjs";
 import { hasMidi, midiRemovesStatus, needsEveryAttackRolled } from "../dnd5e/neighbours.mjs";
-import { acWith, armorOf, findRows, isRowOf, OUT_OF_REACH } from "../dnd5e/rows.mjs";
+import { armorOf, findRows, isRowOf, OUT_OF_REACH } from "../dnd5e/rows.mjs";
 import { actorOf, targetedTokens, tokenOf } from "../dnd5e/tokens.mjs";
 import { Check } from "./check.mjs";
 import { whileTargeted } from "./refusals.mjs";
+import { acWith } from "./scoring.mjs";
 
 /** @import { Armor } from "../dnd5e/rows.mjs" */
 /** @import { Activity, D20Roll, MessageConfig, RollProcess, Row } from "../dnd5e/types.mjs" */

@@ -1,6 +1,6 @@
 /** The cover of one target in one roll, from the question to the note. */
 
-import { knownAnswer, outcomeFor } from "../cover/answers.mjs";
+import { awaitAnswers, knownAnswer, outcomeFor } from "../cover/answers.mjs";
 import { questionFor } from "../cover/questions.mjs";
 import { actorOf, idOf, sceneOf } from "../dnd5e/tokens.mjs";
 import { advisesOnly } from "../shared/settings.mjs";
@@ -99,4 +99,13 @@ export class Check {
       ...scoring,
     };
   }
+}
+
+/**
+ * Brings the checks up to date, waiting a second at most. A check that gets no answer in that time is unchecked.
+ * @param {Check[]} checks
+ */
+export async function settle(checks) {
+  await awaitAnswers(() => checks.filter(check => !check.cause).map(check => check.question));
+  for (const check of checks) check.read();
 }

@@ -2,14 +2,14 @@
 
 import { post } from "../client/outbox.mjs";
 import { request } from "../client/relay.mjs";
-import { acWith } from "../dnd5e/rows.mjs";
 import { idOf, sceneOf } from "../dnd5e/tokens.mjs";
 import { worldSettings } from "../shared/settings.mjs";
 import { notify } from "../shared/words.mjs";
 import { bonusOf, degreeOf } from "./notes.mjs";
+import { scoreOf } from "./scoring.mjs";
 
 /** @import { D20Roll } from "../dnd5e/types.mjs" */
-/** @import { Party, Roll as LoggedRoll } from "../shared/protocol.mjs" */
+/** @import { Party } from "../shared/protocol.mjs" */
 /** @import { Check } from "./check.mjs" */
 /** @import { Change, Note } from "./notes.mjs" */
 
@@ -65,19 +65,6 @@ export function logChange({ id, scene, attacker, target }, { degree, allowed, re
   post("log.override", { id: foundry.utils.randomID(), decision: id, time: Date.now(), degree, allowed, reason });
   if (keep && attacker)
     request("keep", { scene, attacker, target, degree }).catch(() => notify("warn", "Notice.notKept"));
-}
-
-/**
- * A roll with its cover taken apart from the rest.
- * @param {Note} note
- * @param {D20Roll} roll
- * @returns {LoggedRoll & {bonus: number}}
- */
-export function scoreOf({ armor, save, bonus }, roll) {
-  if (save) return { total: roll.total - save.rolled, against: save.dc, bonus };
-  const against = armor ? acWith(armor, 0) : null;
-  const raised = armor ? acWith(armor, bonus) - acWith(armor, 0) : bonus;
-  return { total: roll.total, against, bonus: raised, critical: !!roll.isCritical, fumble: !!roll.isFumble };
 }
 
 /**

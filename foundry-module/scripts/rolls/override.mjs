@@ -1,12 +1,13 @@
 /** The GM changes a ruling after the roll, and the hit or the save is scored again. */
 
-import { acWith, findRows, isRowOf, newRow, OUT_OF_REACH } from "../dnd5e/rows.mjs";
+import { findRows, isRowOf, newRow, OUT_OF_REACH } from "../dnd5e/rows.mjs";
 import { tokenAt } from "../dnd5e/tokens.mjs";
 import { DEGREES } from "../shared/palette.mjs";
 import { notify } from "../shared/words.mjs";
 import { mayBeHurtSince } from "./damage.mjs";
 import { logChange } from "./log.mjs";
 import { notesOf, publicPart, rollOf, rollsOf } from "./notes.mjs";
+import { acWith, dcWith } from "./scoring.mjs";
 
 /** @import { Change, Note } from "./notes.mjs" */
 
@@ -47,14 +48,17 @@ export function logGrantedRolls(message) {
 }
 
 /**
+ * Returns the update of a message that gives its roll and its list of targets the changed note's AC or DC.
  * @param {ChatMessage} message
  * @param {Note} note
  * @param {TokenDocument | undefined} token
  */
 function rescored(message, note, token) {
   const { armor, save, bonus, blocked } = note;
-  // The dice stay as they fell, so a save's DC moves in place of its total.
-  if (save) return save.dc === null ? {} : withTarget(message, note, save.dc + save.rolled - bonus);
+  if (save) {
+    const dc = dcWith(save, bonus);
+    return dc === null ? {} : withTarget(message, note, dc);
+  }
   if (!armor) return {};
   const ac = acWith(armor, bonus);
   const found = findRows(message.toObject());

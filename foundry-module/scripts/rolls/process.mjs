@@ -1,9 +1,20 @@
-/** The course of a d20 roll: wait briefly for the ruling, let dnd5e configure the roll, apply the ruling, log it. */
+/**
+ * The course of an attack roll or a Dexterity save. Its stages run in this order:
+ *
+ * 1. `ask` finds the targets, and waits briefly for their rulings.
+ * 2. `refuseIfBlocked` stops a roll that total cover forbids, before its dialog opens.
+ * 3. dnd5e shows its dialog and builds the roll. For an attack it then calls `onAttackConfigured`, which applies the
+ *    rulings.
+ * 4. `confirm` asks again, because a token may have moved meanwhile. It applies the final rulings, or refuses.
+ * 5. dnd5e rolls the dice and posts the card. It then calls `onRolled`, which logs a decision for each target.
+ *
+ * `aroundConfigure` runs the first four. If one of our stages fails, the roll goes ahead without that stage.
+ */
 
-import { awaitAnswers } from "../cover/answers.mjs";
 import { hasMidi } from "../dnd5e/neighbours.mjs";
 import { guarded } from "../shared/guard.mjs";
 import { coverAttack } from "./attack.mjs";
+import { settle } from "./check.mjs";
 import { logDecision } from "./log.mjs";
 import { notesIn } from "./notes.mjs";
 import { spendPass } from "./passes.mjs";
@@ -15,20 +26,20 @@ import { coverSave } from "./save.mjs";
 /** @import { Note } from "./notes.mjs" */
 
 /**
- * What differs between an attack and a save.
+ * The parts of the stages that differ between an attack and a save.
  * @typedef {object} CoveredRoll
- * @property {Check[]} checks
- * @property {() => boolean} isRefused
- * @property {() => unknown} retry
- * @property {(roll: D20Roll) => void} follow  Take up the choices made in the dialog.
- * @property {() => void} prepare  Change the configuration from which dnd5e builds the roll.
- * @property {(roll: D20Roll) => Note[]} apply  Change the built roll. It may be called again with a newer ruling.
- * @property {() => void} finish
+ * @property {Check[]} checks  One for each target.
+ * @property {() => boolean} isRefused  Whether total cover forbids the whole roll.
+ * @property {() => unknown} retry  Starts the roll again, once the GM has allowed it.
+ * @property {() => void} prepare  Changes the configuration from which dnd5e builds the roll.
+ * @property {(roll: D20Roll) => void} follow  Takes up the choices made in the dialog.
+ * @property {(roll: D20Roll) => Note[]} apply  Changes the built roll. It may be called again with newer rulings.
+ * @property {() => void} finish  Makes the changes that cannot be undone, once the rulings are final.
  */
 
-/** @type {WeakMap<RollProcess, CoveredRoll>} */
+/** @type {WeakMap<RollProcess, CoveredRoll>} The rolls that have passed stage 1, by dnd5e's configuration. */
 const configuring = new WeakMap();
-/** @type {WeakMap<D20Roll, {checks: Check[], message: MessageConfig}>} */
+/** @type {WeakMap<D20Roll, {checks: Check[], message: MessageConfig}>} The rolls that wait for stage 5. */
 const rolling = new WeakMap();
 
 /** @param {RollProcess} config */
@@ -37,49 +48,49 @@ export function coverOf(config) {
 }
 
 /**
- * Bring the checks up to date, waiting a second at most.
- * @param {Check[]} checks
- */
-export async function settle(checks) {
-  await awaitAnswers(() => checks.filter(check => !check.cause).map(check => check.question));
-  for (const check of checks) check.read();
-}
-
-/**
  * Wraps `D20Roll.buildConfigure`, the one place where dnd5e awaits us for attacks and saves alike.
- * @param {(...args: any[]) => Promise<D20Roll[]>} wrapped
+ * @param {(...args: any[]) => Promise<D20Roll[]>} configure  dnd5e's own method.
  * @param {RollProcess} config
  * @param {object} dialog
  * @param {MessageConfig} message
+ * @returns {Promise<D20Roll[]>} The rolls to make. dnd5e takes an empty list for a cancelled roll.
  */
-export async function aroundConfigure(wrapped, config = {}, dialog = {}, message = {}) {
-  const cover = await guarded(async () => {
-    const found = coverAttack(config, message) ?? coverSave(config, message);
-    if (!found) return undefined;
-    await settle(found.checks);
-    found.prepare();
-    configuring.set(config, found);
-    return found;
-  });
-  if (cover && (await guarded(() => refusing(cover)))) return [];
-  const rolls = await wrapped(config, dialog, message);
-  if (!cover || !rolls?.length) return rolls;
-  const isRefused = await guarded(async () => {
-    // Something may have moved while the dialog was open. midi-qol has copied an attack's ACs by now.
-    if (!hasMidi() || cover.checks[0].action === "save") {
-      await settle(cover.checks);
-      applyTo(rolls[0], cover);
-    }
-    if (await refusing(cover)) return true;
-    cover.finish();
-    rolling.set(rolls[0], { checks: cover.checks, message });
-    return false;
-  });
-  return isRefused ? [] : rolls;
+export async function aroundConfigure(configure, config = {}, dialog = {}, message = {}) {
+  const cover = await guarded(() => ask(config, message));
+  if (!cover) return configure(config, dialog, message);
+  if ((await guarded(() => refuseIfBlocked(cover))) === "refused") return [];
+  const rolls = await configure(config, dialog, message);
+  if (!rolls?.length) return rolls;
+  return (await guarded(() => confirm(cover, rolls[0], message))) === "refused" ? [] : rolls;
 }
 
 /**
- * The attack mode is final here, and midi-qol has not yet read the ACs.
+ * Stage 1. Returns nothing for a roll that cover has no part in.
+ * @param {RollProcess} config
+ * @param {MessageConfig} message
+ */
+async function ask(config, message) {
+  const cover = coverAttack(config, message) ?? coverSave(config, message);
+  if (!cover) return undefined;
+  await settle(cover.checks);
+  cover.prepare();
+  configuring.set(config, cover);
+  return cover;
+}
+
+/**
+ * Stage 2.
+ * @param {CoveredRoll} cover
+ * @returns {Promise<"refused" | "goes ahead">}
+ */
+async function refuseIfBlocked(cover) {
+  if (!cover.isRefused()) return "goes ahead";
+  await refuse(cover.checks, cover.retry);
+  return "refused";
+}
+
+/**
+ * Stage 3, for an attack. The attack mode is final here, and midi-qol has not yet read the ACs.
  * @param {D20Roll[]} rolls  None if the dialog was closed.
  * @param {RollProcess} config
  */
@@ -91,7 +102,29 @@ export function onAttackConfigured([roll], config) {
   applyTo(roll, cover);
 }
 
-/** @param {D20Roll[]} rolls */
+/**
+ * Stage 4.
+ * @param {CoveredRoll} cover
+ * @param {D20Roll} roll
+ * @param {MessageConfig} message
+ * @returns {Promise<"refused" | "goes ahead">}
+ */
+async function confirm(cover, roll, message) {
+  // midi-qol has copied an attack's ACs by now, so a newer ruling could no longer reach it.
+  if (!hasMidi() || cover.checks[0].action === "save") {
+    await settle(cover.checks);
+    applyTo(roll, cover);
+  }
+  if ((await refuseIfBlocked(cover)) === "refused") return "refused";
+  cover.finish();
+  rolling.set(roll, { checks: cover.checks, message });
+  return "goes ahead";
+}
+
+/**
+ * Stage 5.
+ * @param {D20Roll[]} rolls
+ */
 export function onRolled([roll]) {
   const rolled = rolling.get(roll);
   if (!rolled) return;
@@ -104,16 +137,10 @@ export function onRolled([roll]) {
 }
 
 /**
+ * The notes ride in the roll's options, from which its card is drawn.
  * @param {D20Roll} roll
  * @param {CoveredRoll} cover
  */
 function applyTo(roll, cover) {
   roll.options.oslona = cover.apply(roll);
-}
-
-/** @param {CoveredRoll} cover */
-async function refusing(cover) {
-  if (!cover.isRefused()) return false;
-  await refuse(cover.checks, cover.retry);
-  return true;
 }

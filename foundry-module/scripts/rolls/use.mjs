@@ -4,8 +4,8 @@ import { hasMidi } from "../dnd5e/neighbours.mjs";
 import { idOf, targetedTokens, tokenOf } from "../dnd5e/tokens.mjs";
 import { guarded } from "../shared/guard.mjs";
 import { checksFor } from "./attack.mjs";
+import { settle } from "./check.mjs";
 import { spendPass } from "./passes.mjs";
-import { settle } from "./process.mjs";
 import { refuse, whileTargeted } from "./refusals.mjs";
 
 /** @import { Activity, MessageConfig } from "../dnd5e/types.mjs" */

@@ -3,9 +3,9 @@
 import { showSightLines } from "../canvas/sight-lines.mjs";
 import { explain } from "../cover/reasons.mjs";
 import { isKnown, knownName, tokenAt } from "../dnd5e/tokens.mjs";
-import { scoreOf } from "../rolls/log.mjs";
 import { degreeOf, notesOf, rollOf } from "../rolls/notes.mjs";
 import { refusalOf } from "../rolls/passes.mjs";
+import { coverTurned } from "../rolls/scoring.mjs";
 import { DEGREES } from "../shared/palette.mjs";
 import { t } from "../shared/words.mjs";
 import { gmControls } from "./card-controls.mjs";
@@ -84,19 +84,10 @@ function entry(message, note, index) {
  */
 function turnOf(message, note) {
   const roll = rollOf(message, note);
-  if (!roll || note.blocked) return undefined;
-  const { total, against, bonus, critical, fumble } = scoreOf(note, roll);
-  if (typeof against !== "number" || critical || fumble) return undefined;
-  if (note.save) {
-    const mayKnow =
-      game.user.isGM ||
-      tokenAt({ scene: note.scene, token: note.attacker })?.isOwner ||
-      game.settings.get("dnd5e", "challengeVisibility") === "all";
-    return mayKnow && total < against && total + bonus >= against ? "Card.turnedSave" : undefined;
-  }
-  const mayKnow =
-    game.user.isGM ||
-    tokenAt({ scene: note.scene, token: note.target })?.isOwner ||
-    game.settings.get("dnd5e", "attackRollVisibility") === "all";
-  return mayKnow && total >= against && total < against + bonus ? "Card.turnedHit" : undefined;
+  if (!roll || note.blocked || !coverTurned(note, roll)) return undefined;
+  // A DC is the caster's number, and an AC is the target's.
+  const ownsNumber = tokenAt({ scene: note.scene, token: note.save ? note.attacker : note.target })?.isOwner;
+  const isPublic = game.settings.get("dnd5e", note.save ? "challengeVisibility" : "attackRollVisibility") === "all";
+  if (!game.user.isGM && !ownsNumber && !isPublic) return undefined;
+  return note.save ? "Card.turnedSave" : "Card.turnedHit";
 }

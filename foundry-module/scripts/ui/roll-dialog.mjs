@@ -2,7 +2,8 @@
 
 import { explain } from "../cover/reasons.mjs";
 import { isKnown } from "../dnd5e/tokens.mjs";
-import { coverOf, settle } from "../rolls/process.mjs";
+import { settle } from "../rolls/check.mjs";
+import { coverOf } from "../rolls/process.mjs";
 import { degreeOptions } from "../shared/terms.mjs";
 import { t } from "../shared/words.mjs";
 import { targetLabel } from "./chat-card.mjs";
