@@ -69,7 +69,7 @@ def ruling(source, action=None, item=None, override=None, settings=None, **quest
     board = board_of(source)
     question = {"scene": "scene", "attacker": "A", "target": "T", **question}
     case = Case(question=question, settings=settings or {}, action=action, item=item, override=override)
-    return account_of(board.frame, *rule_on(board, case))
+    return account_of(board.dimensions, *rule_on(board, case))
 
 
 def degree(*things, **fields):

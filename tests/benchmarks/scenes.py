@@ -65,7 +65,7 @@ def with_a_fight(source, centre=None):
     ends = [it.c[:2] for it in board.walls.values()]
     middle = [sorted(values)[len(ends) // 2] for values in zip(*ends, strict=True)]
     x, y = centre or min(ends, key=lambda end: math.dist(end, middle))
-    spread = RANGE / 2 / board.frame.pixel
+    spread = RANGE / 2 / board.dimensions.feet_per_pixel
     keys, placed = [f"t{number}" for number in range(TOKENS)], {}
 
     def moved(board, key):

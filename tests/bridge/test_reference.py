@@ -28,7 +28,7 @@ def test_every_real_scene_takes_every_command(shared, run, lines, tmp_path):
         board = Board.load(source, warnings)
         assert warnings == [], file.name
         x, y = list(board.walls.values())[len(board.walls) // 2].c[:2]
-        step = 2.3 * board.frame.document.grid.size
+        step = 2.3 * board.dimensions.document.grid.size
         options = [
             file,
             "--scene",

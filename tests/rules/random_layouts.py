@@ -89,7 +89,7 @@ def redrawn(source, move, *, size=100, flips=False, swaps_axes=False, flips_rows
     shaped = board_of(new)
     for it in new["tokens"]:
         body = old.scene.tokens[it["_id"]]
-        x, y = move(body.x / old.frame.pixel, body.y / old.frame.pixel)
-        _, (dx, dy) = space_for(shaped.tokens[it["_id"]], shaped.frame)
-        it["x"], it["y"] = x - dx / shaped.frame.pixel, y - dy / shaped.frame.pixel
+        x, y = move(body.x / old.dimensions.feet_per_pixel, body.y / old.dimensions.feet_per_pixel)
+        _, (dx, dy) = space_for(shaped.tokens[it["_id"]], shaped.dimensions)
+        it["x"], it["y"] = x - dx / shaped.dimensions.feet_per_pixel, y - dy / shaped.dimensions.feet_per_pixel
     return new

@@ -42,11 +42,11 @@ def test_a_three_foot_wall_in_any_units(distance, units, three_feet):
 def test_the_four_hex_grids(kind, centres):
     board = board_of(scene(**grid(kind)))
     for (row, column), expected in zip([(0, 0), (1, 0), (0, 1)], centres, strict=True):
-        assert board.frame.to_pixels(*board.scene.grid.centre(row, column)) == pytest.approx(expected, abs=0.1)
+        assert board.dimensions.to_pixels(*board.scene.grid.centre(row, column)) == pytest.approx(expected, abs=0.1)
         placed = board.changed(
             [place(board, new_token("N", "N"), expected[0] + 20, expected[1] - 20)], []
         ).scene.tokens["N"]
-        assert board.frame.to_pixels(placed.x, placed.y) == pytest.approx(expected, abs=0.1)
+        assert board.dimensions.to_pixels(placed.x, placed.y) == pytest.approx(expected, abs=0.1)
 
 
 @pytest.mark.parametrize("kind", [2, 4])
@@ -63,7 +63,7 @@ def test_large_tokens_on_hexes(kind, size, shape, hexes):
 
 def test_an_old_hex_map_measures_from_point_to_point():
     old = scene(grid=100, gridType=2, gridDistance=5, gridUnits="ft")
-    assert board_of(old).frame.pixel == pytest.approx(5 / (100 * sqrt(3) / 2))
+    assert board_of(old).dimensions.feet_per_pixel == pytest.approx(5 / (100 * sqrt(3) / 2))
 
 
 @pytest.mark.parametrize("kind", range(6))

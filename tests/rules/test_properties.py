@@ -115,7 +115,7 @@ def test_a_scene_built_from_changes_rules_like_the_same_scene_sent_whole():
             board = board.changed([edit], [])
         whole = board_of(final)
         assert filed(board) == filed(whole), f"seed {seed}"
-        assert account_of(board.frame, *rule_on(board, case)) == ruling(final), f"seed {seed}"
+        assert account_of(board.dimensions, *rule_on(board, case)) == ruling(final), f"seed {seed}"
 
 
 def filed(board):

@@ -47,7 +47,7 @@ def check(arguments: argparse.Namespace) -> None:
                 raise
             warn(f"warning: {case.question.attacker} to {case.question.target} is skipped: {error}")
             continue
-        account = account_of(board.frame, question, ruling)
+        account = account_of(board.dimensions, question, ruling)
         source = question.source if isinstance(question.source, Token) else None
         if arguments.json:
             say_json(_as_json(source, question.target, account))

@@ -8,7 +8,7 @@ from pydantic import Field, ValidationError
 
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import Json, Model, Number, first_problem
-from oslona_bridge.foundry.lenient import Blank, dig, listed
+from oslona_bridge.foundry.lenient import OrDefault, dig, listed
 
 
 class _Point(Model):
@@ -17,9 +17,9 @@ class _Point(Model):
 
 
 class _Resolution(Model):
-    map_origin: Blank[_Point] = _Point()
-    map_size: Blank[_Point] = _Point()
-    pixels_per_grid: Blank[Annotated[float, Field(ge=1, le=100_000)]] = 100
+    map_origin: OrDefault[_Point] = _Point()
+    map_size: OrDefault[_Point] = _Point()
+    pixels_per_grid: OrDefault[Annotated[float, Field(ge=1, le=100_000)]] = 100
 
 
 def is_uvtt(source: Json) -> bool:

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from oslona_bridge.basics.fields import ActionName, Id, Model, Text
-from oslona_bridge.foundry.lenient import Optional
+from oslona_bridge.foundry.lenient import OrWarn
 
 
 class Ignores(Model):
@@ -21,12 +21,12 @@ class Ignores(Model):
 class ItemFlags(Model):
     """`flags.oslona` of an item."""
 
-    feature: Optional[Text | None] = None
+    feature: OrWarn[Text | None] = None
     """Treat the item as the known feature with this identifier, such as `sharpshooter`."""
-    ignores: Optional[Ignores | None] = None
-    no_clear_path: Optional[bool] = Field(False, alias="noClearPath")
+    ignores: OrWarn[Ignores | None] = None
+    no_clear_path: OrWarn[bool] = Field(False, alias="noClearPath")
     """Total cover never refuses this item."""
-    spreads: Optional[bool] = False
+    spreads: OrWarn[bool] = False
     """Its area spreads around corners."""
 
 
@@ -41,7 +41,7 @@ class ItemFacts(Model):
     """The item's own rules, else the world's."""
     active: bool = True
     """False while its effects are suppressed: not equipped, or not attuned."""
-    flags: Optional[ItemFlags] = ItemFlags()
+    flags: OrWarn[ItemFlags] = ItemFlags()
 
 
 class ActorFacts(Model):

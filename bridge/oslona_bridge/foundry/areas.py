@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from math import cos, hypot, isclose, radians, sin
 
 from oslona_bridge.basics.fields import Json, Model, Number, Text
+from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.documents import Outline, RegionShape
-from oslona_bridge.foundry.frame import Frame
-from oslona_bridge.foundry.lenient import Blank
+from oslona_bridge.foundry.lenient import OrDefault
 from oslona_bridge.foundry.shapes import area_of
 from oslona_rules.geometry.plane import Point, nearest_on_segment
 from oslona_rules.scene.question import Origin
@@ -20,13 +20,13 @@ class Template(Model):
     t: Text = "circle"
     x: Number
     y: Number
-    elevation: Blank[Number] = 0
-    distance: Blank[Number] = 0
-    direction: Blank[Number] = 0
+    elevation: OrDefault[Number] = 0
+    distance: OrDefault[Number] = 0
+    direction: OrDefault[Number] = 0
 
 
 def origin_of(
-    frame: Frame,
+    dimensions: Dimensions,
     templates: Sequence[Json],
     regions: Sequence[Json],
     kind: str,
@@ -36,8 +36,8 @@ def origin_of(
 ) -> Origin | None:
     """Of several shapes, that of the one nearest the target. `kind` is dnd5e's name for the area."""
     found = [
-        *(_of_template(Template.model_validate(source), kind, frame, target) for source in templates),
-        *(it for source in regions for it in _of_region(Outline.model_validate(source), kind, frame, target)),
+        *(_of_template(Template.model_validate(source), kind, dimensions, target) for source in templates),
+        *(it for source in regions for it in _of_region(Outline.model_validate(source), kind, dimensions, target)),
     ]
     if not found:
         return None
@@ -46,11 +46,11 @@ def origin_of(
         if kind in CUBES:
             x, y = caster.x, caster.y
         return Origin(x, y, caster.elevation, caster.level, from_caster=True)
-    return origin_at(frame, x, y, elevation or _unstated_elevation(caster, target), target)
+    return origin_at(dimensions, x, y, elevation or _unstated_elevation(caster, target), target)
 
 
-def origin_at(frame: Frame, x: float, y: float, elevation: float, target: Token) -> Origin:
-    return Origin(x, y, elevation, frame.level_at(elevation, target.level))
+def origin_at(dimensions: Dimensions, x: float, y: float, elevation: float, target: Token) -> Origin:
+    return Origin(x, y, elevation, dimensions.level_at(elevation, target.level))
 
 
 def _unstated_elevation(caster: Token | None, target: Token) -> float:
@@ -63,35 +63,35 @@ def _unstated_elevation(caster: Token | None, target: Token) -> float:
     return 0.0
 
 
-def _of_template(template: Template, kind: str, frame: Frame, target: Token) -> tuple[Point, float, str]:
-    start = frame.to_feet(template.x, template.y)
-    end = _ahead(start, template.distance * frame.unit, template.direction)
+def _of_template(template: Template, kind: str, dimensions: Dimensions, target: Token) -> tuple[Point, float, str]:
+    start = dimensions.to_feet(template.x, template.y)
+    end = _ahead(start, template.distance * dimensions.feet_per_unit, template.direction)
     if template.t == "rect":
         point = _between(start, end)
     else:
         point = _of_line(start, end, kind, target) if template.t == "ray" else start
-    return point, template.elevation * frame.unit, template.t
+    return point, template.elevation * dimensions.feet_per_unit, template.t
 
 
-def _of_region(region: Outline, kind: str, frame: Frame, target: Token) -> Iterator[tuple[Point, float, str]]:
+def _of_region(region: Outline, kind: str, dimensions: Dimensions, target: Token) -> Iterator[tuple[Point, float, str]]:
     bottom, top = region.elevation.bottom, region.elevation.top
     for shape in region.shapes:
-        if not shape.hole and (point := _of_shape(shape, kind, frame, target)):
-            elevation = frame.height(bottom, 0.0)
+        if not shape.hole and (point := _of_shape(shape, kind, dimensions, target)):
+            elevation = dimensions.height(bottom, 0.0)
             if bottom is not None and top is not None and kind != "cylinder":
                 # A sphere's region may reach from its lowest point to its highest.
-                half = (top - bottom) * frame.unit / 2
-                elevation += half if isclose(half, shape.radius * frame.pixel, rel_tol=0.01) else 0
+                half = (top - bottom) * dimensions.feet_per_unit / 2
+                elevation += half if isclose(half, shape.radius * dimensions.feet_per_pixel, rel_tol=0.01) else 0
             yield point, elevation, shape.type
 
 
-def _of_shape(shape: RegionShape, kind: str, frame: Frame, target: Token) -> Point | None:
-    start = frame.to_feet(shape.x, shape.y)
+def _of_shape(shape: RegionShape, kind: str, dimensions: Dimensions, target: Token) -> Point | None:
+    start = dimensions.to_feet(shape.x, shape.y)
     if shape.type == "line":
-        return _of_line(start, _ahead(start, shape.length * frame.pixel, shape.rotation), kind, target)
+        return _of_line(start, _ahead(start, shape.length * dimensions.feet_per_pixel, shape.rotation), kind, target)
     if shape.type in ("circle", "ellipse", "cone", "ring"):
         return start
-    area = area_of(shape, frame)
+    area = area_of(shape, dimensions)
     return None if area.is_empty else (area.centroid.x, area.centroid.y)
 
 

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import Json, first_problem
 from oslona_bridge.basics.limits import MAX_DOCUMENTS
+from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.documents import (
     Document,
     RegionDocument,
@@ -19,7 +20,6 @@ from oslona_bridge.foundry.documents import (
     TokenDocument,
     WallDocument,
 )
-from oslona_bridge.foundry.frame import Frame
 from oslona_bridge.foundry.lenient import dig
 from oslona_bridge.foundry.solids import solids_of_region, solids_of_tile
 from oslona_bridge.foundry.tokens import object_of, token_of
@@ -39,7 +39,7 @@ COLLECTIONS = ("walls", "tokens", "tiles", "regions")
 class Board:
     """Never changed in place: a ruling keeps the board that it was made on."""
 
-    frame: Frame
+    dimensions: Dimensions
     scene: Scene
     walls: Mapping[str, WallDocument] = field(default_factory=dict)
     tokens: Mapping[str, TokenDocument] = field(default_factory=dict)
@@ -48,7 +48,7 @@ class Board:
 
     @property
     def name(self) -> str:
-        return self.frame.document.name
+        return self.dimensions.document.name
 
     @staticmethod
     def load(source: Json, warnings: list[str]) -> "Board":
@@ -61,13 +61,13 @@ class Board:
                 raise UserError(f"the scene has {len(documents)} {collection}, and the limit is {most}; split it")
         remarks: list[str] = []
         try:
-            frame = Frame(SceneDocument.model_validate(source, context=remarks))
+            dimensions = Dimensions(SceneDocument.model_validate(source, context=remarks))
         except ValidationError as error:
             raise UserError(f"the scene cannot be read ({first_problem(error)}); correct it in Foundry") from None
         warnings += (f"the scene: {remark}" for remark in remarks)
         edits = [edit for name in COLLECTIONS for edit in _with_ids(name, source.get(name) or [], warnings)]
         with _without_garbage_collection():
-            return Board(frame, Scene.empty(frame.grid)).changed(edits, warnings)
+            return Board(dimensions, Scene.empty(dimensions.grid)).changed(edits, warnings)
 
     def changed(self, edits: Iterable[Edit], warnings: list[str]) -> "Board":
         sources: dict[str, Json] = {collection: {} for collection in COLLECTIONS}
@@ -78,23 +78,23 @@ class Board:
         tiles = _validated(TileDocument, "tile", sources["tiles"], warnings)
         regions = _validated(RegionDocument, "region", sources["regions"], warnings)
 
-        frame = self.frame
+        dimensions = self.dimensions
         bodies: dict[str, Token | None] = {}
         solids: dict[str, tuple[Solid, ...]] = {}
         for key, token in tokens.items():
-            body = bodies[key] = token_of(token, frame) if token else None
+            body = bodies[key] = token_of(token, dimensions) if token else None
             solids[f"tokens.{key}"] = object_of(token, body) if token and body else ()
         for key, tile in tiles.items():
-            solids[f"tiles.{key}"] = solids_of_tile(tile, frame) if tile else ()
+            solids[f"tiles.{key}"] = solids_of_tile(tile, dimensions) if tile else ()
         for key, region in regions.items():
-            solids[f"regions.{key}"] = solids_of_region(region, frame) if region else ()
+            solids[f"regions.{key}"] = solids_of_region(region, dimensions) if region else ()
         scene = self.scene.changed(
             tokens=bodies,
-            walls={key: walls_of(wall, frame) if wall else () for key, wall in walls.items()},
+            walls={key: walls_of(wall, dimensions) if wall else () for key, wall in walls.items()},
             solids={key: group for key, group in solids.items() if group or key in self.scene.solids},
         )
         board = Board(
-            frame,
+            dimensions,
             scene,
             merged(self.walls, walls),
             merged(self.tokens, tokens),

@@ -10,7 +10,7 @@ from oslona_bridge.basics.limits import MAX_POINTS, MAX_TOKEN_SPACES
 from oslona_bridge.foundry.actors import ActorFacts
 from oslona_bridge.foundry.deltas import actor_of_export
 from oslona_bridge.foundry.flags import Flags, SceneFlags
-from oslona_bridge.foundry.lenient import Blank, Height, Optional, dig
+from oslona_bridge.foundry.lenient import Height, OrDefault, OrWarn, dig
 
 LIMITED, NORMAL = 10, 20
 
@@ -23,18 +23,18 @@ def _restriction(value: int) -> int:
     return value
 
 
-Restriction = Blank[Annotated[int, AfterValidator(_restriction)]]
-Choice = Blank[Annotated[int, Field(ge=0, le=2)]]
-Spaces = Blank[Annotated[float, Field(ge=0.01, le=MAX_TOKEN_SPACES)]]
-Name = Optional[Text]
-LevelIds = Optional[tuple[str, ...]]
+Restriction = OrDefault[Annotated[int, AfterValidator(_restriction)]]
+Choice = OrDefault[Annotated[int, Field(ge=0, le=2)]]
+Spaces = OrDefault[Annotated[float, Field(ge=0.01, le=MAX_TOKEN_SPACES)]]
+Name = OrWarn[Text]
+LevelIds = OrWarn[tuple[str, ...]]
 
 
 class Document(Model):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     id: Id = Field(alias="_id")
-    flags: Optional[Flags] = Flags()
+    flags: OrWarn[Flags] = Flags()
 
     @cached_property
     def json_text(self) -> bytes:
@@ -64,15 +64,15 @@ class TokenDocument(Document):
     width: Spaces = 1
     height: Spaces = 1
     depth: Height = None
-    elevation: Blank[Number] = 0
-    shape: Optional[int | None] = None
-    hexagonal_shape: Optional[int] = Field(0, alias="hexagonalShape")
-    level: Optional[str | None] = None
-    hidden: Blank[bool] = False
-    disposition: Optional[Annotated[int, Field(ge=-2, le=1)]] = -1
-    display_name: Optional[Annotated[int, Field(ge=0, le=50)]] = Field(0, alias="displayName")
-    actor_id: Optional[str | None] = Field(None, alias="actorId")
-    actor: Optional[ActorFacts | None] = None
+    elevation: OrDefault[Number] = 0
+    shape: OrWarn[int | None] = None
+    hexagonal_shape: OrWarn[int] = Field(0, alias="hexagonalShape")
+    level: OrWarn[str | None] = None
+    hidden: OrDefault[bool] = False
+    disposition: OrWarn[Annotated[int, Field(ge=-2, le=1)]] = -1
+    display_name: OrWarn[Annotated[int, Field(ge=0, le=50)]] = Field(0, alias="displayName")
+    actor_id: OrWarn[str | None] = Field(None, alias="actorId")
+    actor: OrWarn[ActorFacts | None] = None
 
     @model_validator(mode="before")
     @classmethod
@@ -83,8 +83,8 @@ class TokenDocument(Document):
 
 
 class Texture(Model):
-    anchor_x: Blank[Number] = Field(0.5, alias="anchorX")
-    anchor_y: Blank[Number] = Field(0.5, alias="anchorY")
+    anchor_x: OrDefault[Number] = Field(0.5, alias="anchorX")
+    anchor_y: OrDefault[Number] = Field(0.5, alias="anchorY")
 
 
 class TileDocument(Document):
@@ -92,12 +92,12 @@ class TileDocument(Document):
     y: Number
     width: Number
     height: Number
-    rotation: Blank[Number] = 0
+    rotation: OrDefault[Number] = 0
     elevation: Height = None
-    overhead: Optional[bool] = True
-    hidden: Blank[bool] = False
+    overhead: OrWarn[bool] = True
+    hidden: OrDefault[bool] = False
     levels: LevelIds = ()
-    texture: Optional[Texture] = Texture()
+    texture: OrWarn[Texture] = Texture()
 
 
 class Band(Model):
@@ -112,62 +112,62 @@ class Offset(Model):
 
 class RegionShape(Model):
     type: Text = "token"
-    hole: Blank[bool] = False
-    x: Blank[Number] = 0
-    y: Blank[Number] = 0
-    width: Blank[Number] = 0
-    height: Blank[Number] = 0
-    length: Blank[Number] = 0
-    rotation: Blank[Number] = 0
-    angle: Blank[Number] = 0
-    radius: Blank[Number] = 0
-    radius_x: Blank[Number] = Field(0, alias="radiusX")
-    radius_y: Blank[Number] = Field(0, alias="radiusY")
-    inner_width: Blank[Number] = Field(0, alias="innerWidth")
-    outer_width: Blank[Number] = Field(0, alias="outerWidth")
+    hole: OrDefault[bool] = False
+    x: OrDefault[Number] = 0
+    y: OrDefault[Number] = 0
+    width: OrDefault[Number] = 0
+    height: OrDefault[Number] = 0
+    length: OrDefault[Number] = 0
+    rotation: OrDefault[Number] = 0
+    angle: OrDefault[Number] = 0
+    radius: OrDefault[Number] = 0
+    radius_x: OrDefault[Number] = Field(0, alias="radiusX")
+    radius_y: OrDefault[Number] = Field(0, alias="radiusY")
+    inner_width: OrDefault[Number] = Field(0, alias="innerWidth")
+    outer_width: OrDefault[Number] = Field(0, alias="outerWidth")
     anchor_x: Number | None = Field(None, alias="anchorX")
     anchor_y: Number | None = Field(None, alias="anchorY")
-    points: Blank[tuple[Number, ...]] = Field((), max_length=2 * MAX_POINTS)
-    offsets: Blank[tuple[Offset, ...]] = Field((), max_length=MAX_POINTS)
+    points: OrDefault[tuple[Number, ...]] = Field((), max_length=2 * MAX_POINTS)
+    offsets: OrDefault[tuple[Offset, ...]] = Field((), max_length=MAX_POINTS)
     base: "RegionShape | None" = None
 
 
 class Surface(Model):
-    placement: Optional[str] = "bottom"
-    sight: Optional[bool] = True
-    move: Optional[bool] = True
+    placement: OrWarn[str] = "bottom"
+    sight: OrWarn[bool] = True
+    move: OrWarn[bool] = True
 
 
 class Behavior(Model):
     type: Name = ""
-    disabled: Optional[bool] = False
-    system: Optional[Surface] = Surface()
+    disabled: OrWarn[bool] = False
+    system: OrWarn[Surface] = Surface()
 
 
 class Outline(Model):
     """The part of a region that an area of effect needs."""
 
-    shapes: Blank[tuple[RegionShape, ...]] = Field((), max_length=1000)
-    elevation: Optional[Band] = Band()
+    shapes: OrDefault[tuple[RegionShape, ...]] = Field((), max_length=1000)
+    elevation: OrWarn[Band] = Band()
 
 
 class RegionDocument(Document, Outline):
     name: Name = ""
-    hidden: Blank[bool] = False
+    hidden: OrDefault[bool] = False
     levels: LevelIds = ()
-    behaviors: Optional[tuple[Behavior, ...]] = ()
+    behaviors: OrWarn[tuple[Behavior, ...]] = ()
 
 
 class LevelDocument(Model):
     id: Id = Field(alias="_id")
     name: Name = ""
-    elevation: Optional[Band] = Band(bottom=0, top=20)
+    elevation: OrWarn[Band] = Band(bottom=0, top=20)
 
 
 class GridDocument(Model):
-    type: Blank[Annotated[int, Field(ge=0, le=5)]] = 1
-    size: Blank[Annotated[float, Field(ge=1, le=100_000)]] = 100
-    distance: Blank[Annotated[float, Field(ge=0.001, le=100_000)]] = 5
+    type: OrDefault[Annotated[int, Field(ge=0, le=5)]] = 1
+    size: OrDefault[Annotated[float, Field(ge=1, le=100_000)]] = 100
+    distance: OrDefault[Annotated[float, Field(ge=0.001, le=100_000)]] = 5
     units: Text | None = "ft"
 
 
@@ -176,15 +176,15 @@ class SceneDocument(Model):
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    id: Optional[Text] = Field("", alias="_id")
+    id: OrWarn[Text] = Field("", alias="_id")
     name: Name = ""
-    grid: Blank[GridDocument] = GridDocument()
-    width: Optional[Number | None] = None
-    height: Optional[Number | None] = None
-    padding: Optional[Annotated[float, Field(ge=0, le=1)]] = 0.25
-    levels: Optional[tuple[LevelDocument, ...] | None] = None
+    grid: OrDefault[GridDocument] = GridDocument()
+    width: OrWarn[Number | None] = None
+    height: OrWarn[Number | None] = None
+    padding: OrWarn[Annotated[float, Field(ge=0, le=1)]] = 0.25
+    levels: OrWarn[tuple[LevelDocument, ...] | None] = None
     """None before version 14."""
-    flags: Optional[SceneFlags] = SceneFlags()
+    flags: OrWarn[SceneFlags] = SceneFlags()
 
     @model_validator(mode="before")
     @classmethod

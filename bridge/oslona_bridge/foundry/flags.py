@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field, model_validator
 
 from oslona_bridge.basics.fields import Model
-from oslona_bridge.foundry.lenient import Blank, Cover, Height, Keyword, Optional, dig
+from oslona_bridge.foundry.lenient import Cover, Height, Keyword, OrDefault, OrWarn, dig
 from oslona_rules.scene.presets import PRESETS
 
 
@@ -19,7 +19,7 @@ class Declared(Model):
     """`flags.oslona` of a wall, token, tile or region."""
 
     cover: Cover = None
-    preset: Optional[Keyword[Annotated[str, AfterValidator(_known_preset)] | None]] = None
+    preset: OrWarn[Keyword[Annotated[str, AfterValidator(_known_preset)] | None]] = None
     bottom: Height = None
     top: Height = None
     height: Height = None
@@ -29,21 +29,21 @@ class WallHeight(Model):
     bottom: Height = None
     top: Height = None
     token_height: Height = Field(None, alias="tokenHeight")
-    advanced_vision: Optional[bool] = Field(True, alias="advancedVision")
+    advanced_vision: OrWarn[bool] = Field(True, alias="advancedVision")
 
 
 class LevelsModule(Model):
     range_bottom: Height = Field(None, alias="rangeBottom")
     range_top: Height = Field(None, alias="rangeTop")
-    no_collision: Optional[bool] = Field(False, alias="noCollision")
-    block_sight_movement: Optional[bool] = Field(False, alias="blockSightMovement")
+    no_collision: OrWarn[bool] = Field(False, alias="noCollision")
+    block_sight_movement: OrWarn[bool] = Field(False, alias="blockSightMovement")
     token_height: Height = Field(None, alias="tokenHeight")
 
 
 class Flags(Model):
-    oslona: Optional[Declared] = Declared()
-    wall_height: Optional[WallHeight] = Field(WallHeight(), alias="wall-height")
-    levels: Optional[LevelsModule | None] = None
+    oslona: OrWarn[Declared] = Declared()
+    wall_height: OrWarn[WallHeight] = Field(WallHeight(), alias="wall-height")
+    levels: OrWarn[LevelsModule | None] = None
 
     @model_validator(mode="before")
     @classmethod
@@ -55,15 +55,15 @@ class Flags(Model):
 
 
 class SceneDefaults(Model):
-    kinds: Optional[dict[str, Keyword[str | None]]] = Field(default_factory=dict)
+    kinds: OrWarn[dict[str, Keyword[str | None]]] = Field(default_factory=dict)
     wall_height: Height = Field(None, alias="wallHeight")
 
 
 class CoreFlags(Model):
-    legacy_hex: Blank[bool] = Field(False, alias="legacyHex")
+    legacy_hex: OrDefault[bool] = Field(False, alias="legacyHex")
 
 
 class SceneFlags(Model):
-    oslona: Optional[SceneDefaults] = SceneDefaults()
-    wall_height: Optional[WallHeight] = Field(WallHeight(), alias="wall-height")
-    core: Optional[CoreFlags] = CoreFlags()
+    oslona: OrWarn[SceneDefaults] = SceneDefaults()
+    wall_height: OrWarn[WallHeight] = Field(WallHeight(), alias="wall-height")
+    core: OrWarn[CoreFlags] = CoreFlags()

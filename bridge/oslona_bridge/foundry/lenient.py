@@ -41,13 +41,13 @@ def _keyword(value: Any) -> Any:
     return value.strip().lower().replace("-", "_").replace(" ", "_") if isinstance(value, str) else value
 
 
-Blank = Annotated[T, BeforeValidator(_or_default)]
+OrDefault = Annotated[T, BeforeValidator(_or_default)]
 """Null and "" stand for the field's default."""
-Optional = Annotated[T, WrapValidator(_or_warn)]
-"""As Blank, and a wrong value costs a warning rather than the document."""
+OrWarn = Annotated[T, WrapValidator(_or_warn)]
+"""As OrDefault, and a wrong value costs a warning rather than the document."""
 Keyword = Annotated[T, BeforeValidator(_keyword)]
-Height = Optional[Annotated[Number | None, BeforeValidator(_bounded)]]
-Cover = Optional[Keyword[DegreeName | None]]
+Height = OrWarn[Annotated[Number | None, BeforeValidator(_bounded)]]
+Cover = OrWarn[Keyword[DegreeName | None]]
 
 
 def dig(value: Any, *keys: str) -> Any:

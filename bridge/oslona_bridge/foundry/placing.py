@@ -17,16 +17,19 @@ def new_token(key: str, name: str, disposition: int = 0) -> TokenDocument:
 
 def place(board: Board, token: TokenDocument, x: float, y: float, elevation: float | None = None) -> Edit:
     """In the space that holds this pixel, or centred on it where there is no grid."""
-    frame, grid = board.frame, board.scene.grid
-    footprint, (dx, dy) = space_for(token, frame)
-    x, y = point = frame.to_feet(x, y)
+    dimensions, grid = board.dimensions, board.scene.grid
+    footprint, (dx, dy) = space_for(token, dimensions)
+    x, y = point = dimensions.to_feet(x, y)
     if grid.kind != "gridless":
         # The nudge gives a point on a border to the space below it and to its right, as Foundry does.
         point = x + 1e-6, y + 1e-6
         around = x - grid.space, y - grid.space, x + grid.space, y + grid.space
         x, y = min(grid.centres(around), key=lambda centre: dist(centre, point))
         x, y = x - footprint.first_cell[0], y - footprint.first_cell[1]
-    fields: dict[str, object] = {"x": round((x - dx) / frame.pixel, 6), "y": round((y - dy) / frame.pixel, 6)}
+    fields: dict[str, object] = {
+        "x": round((x - dx) / dimensions.feet_per_pixel, 6),
+        "y": round((y - dy) / dimensions.feet_per_pixel, 6),
+    }
     if elevation is not None:
         fields |= {"elevation": elevation, "level": None}
     return edit_of("tokens", token, **fields)

@@ -3,46 +3,58 @@
 from math import cos, radians, sin
 
 from oslona_bridge.basics.limits import MAX_TOKEN_SPACES
+from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.documents import RegionShape
 from oslona_bridge.foundry.footprints import space_of
-from oslona_bridge.foundry.frame import Frame
 from oslona_rules.geometry.plane import Ring, box, oval, placed
 from oslona_rules.geometry.shapes import Shape, combine, polygon
 
 SIDES = 48
 
 
-def area_of(shape: RegionShape, frame: Frame) -> Shape:
+def area_of(shape: RegionShape, dimensions: Dimensions) -> Shape:
     """In feet. A shape of an unknown type has no area."""
     if shape.type == "emanation" and shape.base:
-        return area_of(shape.base, frame).buffer(shape.radius * frame.pixel)
+        return area_of(shape.base, dimensions).buffer(shape.radius * dimensions.feet_per_pixel)
     if shape.type == "token":
         width, height = (min(MAX_TOKEN_SPACES, side) if side >= 0.01 else 1.0 for side in (shape.width, shape.height))
-        footprint, (dx, dy) = space_of(frame.grid, float(width), float(height), None)
-        return polygon(placed(footprint.outline, shape.x * frame.pixel + dx, shape.y * frame.pixel + dy))
+        footprint, (dx, dy) = space_of(dimensions.grid, float(width), float(height), None)
+        return polygon(
+            placed(
+                footprint.outline, shape.x * dimensions.feet_per_pixel + dx, shape.y * dimensions.feet_per_pixel + dy
+            )
+        )
     if shape.type == "grid":
-        cells = (placed(frame.grid.cell(), *frame.grid.centre(round(at.i), round(at.j))) for at in shape.offsets)
+        cells = (
+            placed(dimensions.grid.cell(), *dimensions.grid.centre(round(at.i), round(at.j))) for at in shape.offsets
+        )
         return combine((polygon(cell), False) for cell in cells)
     if shape.type == "ring":
         radii = (shape.radius + shape.outer_width, False), (shape.radius - shape.inner_width, True)
-        return combine((_placed(oval(r, r, SIDES), shape, frame), hole) for r, hole in radii if r > 0)
+        return combine((_placed(oval(r, r, SIDES), shape, dimensions), hole) for r, hole in radii if r > 0)
     if shape.type == "polygon":
-        return polygon(tuple(map(frame.to_feet, shape.points[::2], shape.points[1::2])))
+        return polygon(tuple(map(dimensions.to_feet, shape.points[::2], shape.points[1::2])))
     if shape.type == "rectangle" and shape.anchor_x is None:
-        return turned_box(shape.x, shape.y, shape.width, shape.height, shape.rotation, frame)
-    return _placed(_about_its_origin(shape), shape, frame)
+        return turned_box(shape.x, shape.y, shape.width, shape.height, shape.rotation, dimensions)
+    return _placed(_about_its_origin(shape), shape, dimensions)
 
 
-def turned_box(left: float, top: float, width: float, height: float, rotation: float, frame: Frame) -> Shape:
+def turned_box(left: float, top: float, width: float, height: float, rotation: float, dimensions: Dimensions) -> Shape:
     """Before version 14 a rectangle was placed by its top-left corner and turned about its centre."""
-    return anchored_box(left + width / 2, top + height / 2, width, height, rotation, (0.5, 0.5), frame)
+    return anchored_box(left + width / 2, top + height / 2, width, height, rotation, (0.5, 0.5), dimensions)
 
 
 def anchored_box(
-    x: float, y: float, width: float, height: float, rotation: float, anchor: tuple[float, float], frame: Frame
+    x: float,
+    y: float,
+    width: float,
+    height: float,
+    rotation: float,
+    anchor: tuple[float, float],
+    dimensions: Dimensions,
 ) -> Shape:
     ring = placed(_box(width, height, *anchor), x, y, radians(rotation))
-    return polygon(tuple(frame.to_feet(*corner) for corner in ring))
+    return polygon(tuple(dimensions.to_feet(*corner) for corner in ring))
 
 
 def _box(width: float, height: float, anchor_x: float, anchor_y: float) -> Ring:
@@ -65,5 +77,5 @@ def _about_its_origin(shape: RegionShape) -> Ring:
     return ()
 
 
-def _placed(ring: Ring, shape: RegionShape, frame: Frame) -> Shape:
-    return polygon(tuple(frame.to_feet(*at) for at in placed(ring, shape.x, shape.y, radians(shape.rotation))))
+def _placed(ring: Ring, shape: RegionShape, dimensions: Dimensions) -> Shape:
+    return polygon(tuple(dimensions.to_feet(*at) for at in placed(ring, shape.x, shape.y, radians(shape.rotation))))

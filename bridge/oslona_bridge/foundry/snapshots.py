@@ -11,7 +11,7 @@ from oslona_bridge.foundry.documents import Document
 
 def layout_of(board: Board) -> bytes:
     """The scene's settings, walls and solid areas. Equal layouts give equal bytes."""
-    scene, solids = board.frame.document, board.scene.solids
+    scene, solids = board.dimensions.document, board.scene.solids
     return orjson.dumps(
         {
             **scene.model_dump(mode="json", by_alias=True, exclude_defaults=True),

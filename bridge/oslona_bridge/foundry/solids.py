@@ -3,16 +3,16 @@
 from math import inf
 
 from oslona_bridge.foundry.declared import declared_degree, preset_height, top_above_floor
+from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.documents import RegionDocument, TileDocument
-from oslona_bridge.foundry.frame import Frame
 from oslona_bridge.foundry.shapes import anchored_box, area_of, turned_box
 from oslona_rules.degree import THREE_QUARTERS, TOTAL, Degree
 from oslona_rules.geometry.shapes import Shape, combine
 from oslona_rules.scene.solids import Solid
 
 
-def solids_of_tile(tile: TileDocument, frame: Frame) -> tuple[Solid, ...]:
-    levels, is_v14 = tile.flags.levels, frame.document.levels is not None
+def solids_of_tile(tile: TileDocument, dimensions: Dimensions) -> tuple[Solid, ...]:
+    levels, is_v14 = tile.flags.levels, dimensions.document.levels is not None
     elevation = levels.range_bottom if tile.elevation is None and levels else tile.elevation
     is_floor = levels and (levels.block_sight_movement if is_v14 else tile.overhead and not levels.no_collision)
     highest_degree = declared_degree(tile.flags.oslona)
@@ -20,16 +20,18 @@ def solids_of_tile(tile: TileDocument, frame: Frame) -> tuple[Solid, ...]:
         return ()
     if is_v14:
         anchor = tile.texture.anchor_x, tile.texture.anchor_y
-        shape = anchored_box(tile.x, tile.y, tile.width, tile.height, tile.rotation, anchor, frame)
+        shape = anchored_box(tile.x, tile.y, tile.width, tile.height, tile.rotation, anchor, dimensions)
     else:
-        shape = turned_box(tile.x, tile.y, abs(tile.width), abs(tile.height), tile.rotation, frame)
+        shape = turned_box(tile.x, tile.y, abs(tile.width), abs(tile.height), tile.rotation, dimensions)
     if highest_degree:
-        return _declared(tile, shape, highest_degree, elevation or None, levels.range_top if levels else None, frame)
+        return _declared(
+            tile, shape, highest_degree, elevation or None, levels.range_top if levels else None, dimensions
+        )
     # The picture may have holes that the rectangle does not show.
-    return _floors(tile, shape, THREE_QUARTERS, [elevation], frame)
+    return _floors(tile, shape, THREE_QUARTERS, [elevation], dimensions)
 
 
-def solids_of_region(region: RegionDocument, frame: Frame) -> tuple[Solid, ...]:
+def solids_of_region(region: RegionDocument, dimensions: Dimensions) -> tuple[Solid, ...]:
     band, heights = region.elevation, []
     for behavior in region.behaviors:
         surface = behavior.system
@@ -38,10 +40,10 @@ def solids_of_region(region: RegionDocument, frame: Frame) -> tuple[Solid, ...]:
     highest_degree = declared_degree(region.flags.oslona)
     if region.hidden or not (highest_degree or heights):
         return ()
-    shape = combine((area_of(part, frame), part.hole) for part in region.shapes)
+    shape = combine((area_of(part, dimensions), part.hole) for part in region.shapes)
     if heights:
-        return _floors(region, shape, TOTAL if highest_degree is None else highest_degree, heights, frame)
-    return _declared(region, shape, highest_degree, band.bottom, band.top, frame) if highest_degree else ()
+        return _floors(region, shape, TOTAL if highest_degree is None else highest_degree, heights, dimensions)
+    return _declared(region, shape, highest_degree, band.bottom, band.top, dimensions) if highest_degree else ()
 
 
 def _floors(
@@ -49,9 +51,13 @@ def _floors(
     shape: Shape,
     highest_degree: Degree,
     heights: list[float | None],
-    frame: Frame,
+    dimensions: Dimensions,
 ) -> tuple[Solid, ...]:
-    feet = {height * frame.unit for height in heights if height is not None and highest_degree and not shape.is_empty}
+    feet = {
+        height * dimensions.feet_per_unit
+        for height in heights
+        if height is not None and highest_degree and not shape.is_empty
+    }
     return tuple(
         Solid(document.id, "floor", shape, highest_degree, at, at, name=_name(document)) for at in sorted(feet)
     )
@@ -63,11 +69,11 @@ def _declared(
     highest_degree: Degree,
     own_bottom: float | None,
     own_top: float | None,
-    frame: Frame,
+    dimensions: Dimensions,
 ) -> tuple[Solid, ...]:
     flags = document.flags.oslona
-    bottom = frame.height(flags.bottom, frame.height(own_bottom, -inf))
-    top = frame.height(flags.top, frame.height(own_top, inf))
+    bottom = dimensions.height(flags.bottom, dimensions.height(own_bottom, -inf))
+    top = dimensions.height(flags.top, dimensions.height(own_top, inf))
     height = preset_height(flags) if flags.top is None else None
     return tuple(
         Solid(
@@ -80,7 +86,7 @@ def _declared(
             level,
             _name(document),
         )
-        for level in frame.levels_of(document.levels)
+        for level in dimensions.levels_of(document.levels)
         if not shape.is_empty
     )
 

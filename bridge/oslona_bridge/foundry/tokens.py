@@ -3,9 +3,9 @@
 from oslona_bridge.basics.degrees import DEGREES
 from oslona_bridge.foundry.actors import ActorFacts, ItemFacts
 from oslona_bridge.foundry.declared import declared_degree, preset_height
+from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.documents import TokenDocument
 from oslona_bridge.foundry.footprints import space_of
-from oslona_bridge.foundry.frame import Frame
 from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, TOTAL
 from oslona_rules.geometry.footprint import Footprint
 from oslona_rules.geometry.plane import Point, placed
@@ -23,13 +23,13 @@ _COVER_STATUSES = {"coverHalf": HALF, "coverThreeQuarters": THREE_QUARTERS, "cov
 _NO_ACTOR = ActorFacts()
 
 
-def space_for(document: TokenDocument, frame: Frame) -> tuple[Footprint, Point]:
-    shape = document.hexagonal_shape if document.shape is None and frame.grid.hexagonal else document.shape
-    return space_of(frame.grid, float(document.width), float(document.height), shape)
+def space_for(document: TokenDocument, dimensions: Dimensions) -> tuple[Footprint, Point]:
+    shape = document.hexagonal_shape if document.shape is None and dimensions.grid.hexagonal else document.shape
+    return space_of(dimensions.grid, float(document.width), float(document.height), shape)
 
 
-def token_of(document: TokenDocument, frame: Frame) -> Token:
-    footprint, (dx, dy) = space_for(document, frame)
+def token_of(document: TokenDocument, dimensions: Dimensions) -> Token:
+    footprint, (dx, dy) = space_for(document, dimensions)
     actor = document.actor or _NO_ACTOR
     statuses = set(actor.statuses)
     down = actor.type == "npc" and actor.hp is not None and actor.hp <= 0
@@ -37,15 +37,15 @@ def token_of(document: TokenDocument, frame: Frame) -> Token:
     prone = "prone" in statuses or "unconscious" in statuses
     declared = declared_degree(document.flags.oslona)
     absent = document.hidden or document.actor is None
-    elevation = document.elevation * frame.unit
+    elevation = document.elevation * dimensions.feet_per_unit
     return Token(
         document.id,
-        document.x * frame.pixel + dx,
-        document.y * frame.pixel + dy,
+        document.x * dimensions.feet_per_pixel + dx,
+        document.y * dimensions.feet_per_pixel + dy,
         footprint,
         elevation,
-        max(SHORTEST, _height(document, actor, frame) * (PRONE if prone else 1)),
-        frame.levels.get(document.level or "") or frame.level_at(elevation),
+        max(SHORTEST, _height(document, actor, dimensions) * (PRONE if prone else 1)),
+        dimensions.levels.get(document.level or "") or dimensions.level_at(elevation),
         highest_degree=NONE if absent else creature_degree(statuses, declared, active=active),
         declared=declared is not None,
         name=document.name,
@@ -80,16 +80,16 @@ def features_of(item: ItemFacts) -> list[Feature]:
     return [Feature(item.id, item.name, trait) for trait in traits if trait and (item.active or trait.item_only)]
 
 
-def _height(document: TokenDocument, actor: ActorFacts, frame: Frame) -> float:
+def _height(document: TokenDocument, actor: ActorFacts, dimensions: Dimensions) -> float:
     flags = document.flags
     if flags.oslona.height and flags.oslona.height > 0:
-        return flags.oslona.height * frame.unit
+        return flags.oslona.height * dimensions.feet_per_unit
     if low := preset_height(flags.oslona):
         return low
     eye = flags.wall_height.token_height or (flags.levels and flags.levels.token_height)
     if eye and eye > 0:
-        return eye * frame.unit / EYE
+        return eye * dimensions.feet_per_unit / EYE
     # Foundry sets depth to 1 for a new token and to the smaller side for a migrated one. Any other was set by hand.
     if document.depth and document.depth > 0 and document.depth not in (1, min(document.width, document.height)):
-        return document.depth * frame.grid.space
+        return document.depth * dimensions.grid.space
     return HEIGHTS[_SIZES.get(actor.size or "") or size_by_width(document.width)]

@@ -4,8 +4,8 @@ from math import hypot, inf
 
 from oslona_bridge.basics.degrees import DEGREES
 from oslona_bridge.foundry.declared import declared_degree, preset_height, top_above_floor
+from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.documents import LIMITED, NORMAL, WallDocument
-from oslona_bridge.foundry.frame import Frame
 from oslona_rules.degree import NONE
 from oslona_rules.geometry.plane import EPSILON, HalfPlane
 from oslona_rules.scene.walls import HIGHEST_DEGREES, Wall
@@ -15,13 +15,13 @@ OPEN = 1
 _BY_NAME = {str(name): degree for name, degree in DEGREES.items()}
 
 
-def walls_of(document: WallDocument, frame: Frame) -> tuple[Wall, ...]:
+def walls_of(document: WallDocument, dimensions: Dimensions) -> tuple[Wall, ...]:
     """One for each level that it stands on, and none if it has no length."""
-    ax, ay, bx, by = (value * frame.pixel for value in document.c)
+    ax, ay, bx, by = (value * dimensions.feet_per_pixel for value in document.c)
     length = hypot(bx - ax, by - ay)
     if length < 10 * EPSILON:
         return ()
-    scene, own = frame.document.flags, document.flags.oslona
+    scene, own = dimensions.document.flags, document.flags.oslona
     kind = kind_of(document)
     declared = declared_degree(own)
     highest_degree = (
@@ -33,12 +33,12 @@ def walls_of(document: WallDocument, frame: Frame) -> tuple[Wall, ...]:
 
     bottom, top = -inf, inf
     if scene.wall_height.advanced_vision:
-        bottom = frame.height(document.flags.wall_height.bottom, bottom)
-        top = frame.height(document.flags.wall_height.top, top)
-    bottom, top = frame.height(own.bottom, bottom), frame.height(own.top, top)
+        bottom = dimensions.height(document.flags.wall_height.bottom, bottom)
+        top = dimensions.height(document.flags.wall_height.top, top)
+    bottom, top = dimensions.height(own.bottom, bottom), dimensions.height(own.top, top)
     height = preset_height(own) if own.top is None else None
     if height is None and top == inf and declared is None and (scene.oslona.wall_height or 0) > 0:
-        height = frame.height(scene.oslona.wall_height, inf)
+        height = dimensions.height(scene.oslona.wall_height, inf)
 
     blocks_from: tuple[HalfPlane, ...] = ()
     if document.dir:
@@ -64,7 +64,7 @@ def walls_of(document: WallDocument, frame: Frame) -> tuple[Wall, ...]:
             secret=document.door == SECRET,
             open=is_open,
         )
-        for level in frame.levels_of(document.levels)
+        for level in dimensions.levels_of(document.levels)
     )
 
 

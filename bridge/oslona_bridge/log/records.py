@@ -51,7 +51,7 @@ def record_of(decision: Decision, boards: Iterable[Board]) -> tuple[Record, Boar
         )
         for board in boards:
             try:
-                account = account_of(board.frame, *rule_on(board, case, Detail.SILHOUETTE))
+                account = account_of(board.dimensions, *rule_on(board, case, Detail.SILHOUETTE))
             except (UserError, RulesError):
                 continue
             if same_ruling(account, outcome) and account.vantage == outcome.vantage:

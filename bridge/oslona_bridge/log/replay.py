@@ -12,4 +12,4 @@ def replay(entry: Entry, settings: Mapping[str, str]) -> Account | None:
     board, case = entry.board(), entry.record.case
     if board is None or case is None:
         return None
-    return account_of(board.frame, *rule_on(board, case.with_settings(settings)))
+    return account_of(board.dimensions, *rule_on(board, case.with_settings(settings)))

@@ -24,7 +24,9 @@ SHADES: dict[DegreeName, tuple[str, str]] = {
 def map_picture(board: Board, enemies: Sequence[Token], mapped: CoverMap) -> Sheet:
     drawing = drawing_of(board)
     xs, ys = zip(
-        *((it.x, it.y) for it in mapped.spaces), *(board.frame.to_pixels(it.x, it.y) for it in enemies), strict=True
+        *((it.x, it.y) for it in mapped.spaces),
+        *(board.dimensions.to_pixels(it.x, it.y) for it in enemies),
+        strict=True,
     )
     pad = 0.7 * drawing.space
     left, top, right, bottom = min(xs) - pad, min(ys) - pad, max(xs) + pad, max(ys) + pad

@@ -7,7 +7,7 @@ from oslona_bridge.basics.degrees import NAMES
 from oslona_bridge.basics.fields import DegreeName, Model
 from oslona_bridge.engine.tactics.maps import bounds_of
 from oslona_bridge.foundry.board import Board
-from oslona_bridge.foundry.frame import Frame
+from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_rules.geometry.plane import Point, oval
 from oslona_rules.geometry.shapes import rings_of
 from oslona_rules.scene.levels import span
@@ -64,17 +64,17 @@ class Drawing(Model):
 
 
 def drawing_of(board: Board) -> Drawing:
-    frame, scene = board.frame, board.scene
+    dimensions, scene = board.dimensions, board.scene
     left, top, right, bottom = bounds_of(board)
     return Drawing(
         name=board.name,
-        bounds=(*frame.to_pixels(left, top), *frame.to_pixels(right, bottom)),
+        bounds=(*dimensions.to_pixels(left, top), *dimensions.to_pixels(right, bottom)),
         grid=scene.grid.kind,
-        space=scene.grid.space / frame.pixel,
-        cell=[frame.to_pixels(x, y) for x, y in scene.grid.cell()],
-        first_centre=frame.to_pixels(*scene.grid.centre(0, 0)),
+        space=scene.grid.space / dimensions.feet_per_pixel,
+        cell=[dimensions.to_pixels(x, y) for x, y in scene.grid.cell()],
+        first_centre=dimensions.to_pixels(*scene.grid.centre(0, 0)),
         walls=[drawn_wall(board, key) for key in scene.walls],
-        solids=[_drawn_solid(frame, group[0]) for group in scene.solids.values()],
+        solids=[_drawn_solid(dimensions, group[0]) for group in scene.solids.values()],
         tokens=[drawn_token(board, key) for key in scene.tokens],
     )
 
@@ -94,23 +94,23 @@ def drawn_wall(board: Board, key: str) -> DrawnWall:
 
 
 def drawn_token(board: Board, key: str) -> DrawnToken:
-    frame, token = board.frame, board.scene.tokens[key]
-    x, y = frame.to_pixels(token.x, token.y)
+    dimensions, token = board.dimensions, board.scene.tokens[key]
+    x, y = dimensions.to_pixels(token.x, token.y)
     return DrawnToken(
         id=key,
         name=token.name,
         x=x,
         y=y,
-        outline=[frame.to_pixels(*corner) for corner in oval(*token.footprint.radii, 32)],
-        anchor=(0, 0) if frame.grid.kind == "gridless" else frame.to_pixels(*token.footprint.first_cell),
+        outline=[dimensions.to_pixels(*corner) for corner in oval(*token.footprint.radii, 32)],
+        anchor=(0, 0) if dimensions.grid.kind == "gridless" else dimensions.to_pixels(*token.footprint.first_cell),
         side=token.side,
         elevation=board.tokens[key].elevation,
         active=token.active and not board.tokens[key].hidden,
     )
 
 
-def _drawn_solid(frame: Frame, solid: Solid) -> DrawnSolid:
-    rings = [[frame.to_pixels(x, y) for x, y in ring] for ring in rings_of(solid.shape)]
+def _drawn_solid(dimensions: Dimensions, solid: Solid) -> DrawnSolid:
+    rings = [[dimensions.to_pixels(x, y) for x, y in ring] for ring in rings_of(solid.shape)]
     return DrawnSolid(id=solid.id, kind=solid.kind, name=solid.name, ceiling=NAMES[solid.highest_degree], rings=rings)
 
 

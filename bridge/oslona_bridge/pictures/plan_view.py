@@ -41,11 +41,11 @@ class PlanView:
 
     def grid(self, board: Board) -> None:
         left, top, right, bottom = self.bounds
-        space, frame = self.drawing.space, board.frame
+        space, dimensions = self.drawing.space, board.dimensions
         if self.drawing.grid != "gridless" and (right - left) * (bottom - top) < MOST_GRID_SPACES * space**2:
-            feet = *frame.to_feet(left - space, top - space), *frame.to_feet(right + space, bottom + space)
-            for centre in frame.grid.centres(feet):
-                self.sheet.polygon(self.ring(self.drawing.cell, *frame.to_pixels(*centre)), None, "#e9e6df")
+            feet = *dimensions.to_feet(left - space, top - space), *dimensions.to_feet(right + space, bottom + space)
+            for centre in dimensions.grid.centres(feet):
+                self.sheet.polygon(self.ring(self.drawing.cell, *dimensions.to_pixels(*centre)), None, "#e9e6df")
 
     def obstacles(self, faint: Collection[str], deciding: Collection[str] = ()) -> set[str]:
         """Returns the kinds of wall that it drew, for a legend."""
@@ -56,10 +56,10 @@ class PlanView:
                     sheet.polygon(self.ring(ring), None, DECIDING, 9)
                 sheet.polygon(self.ring(ring), None if solid.kind == "floor" else f"{TAGGED}40", TAGGED, 1.5)
         left, top, right, bottom = self.bounds
-        frame = (-1.0, 0.0, -left), (1.0, 0.0, right), (0.0, -1.0, -top), (0.0, 1.0, bottom)
+        edges = (-1.0, 0.0, -left), (1.0, 0.0, right), (0.0, -1.0, -top), (0.0, 1.0, bottom)
         for wall in sorted(self.drawing.walls, key=lambda it: (it.id not in faint, it.id not in deciding)):
             ax, ay, bx, by = wall.c
-            if not (part := clip(ax, ay, bx, by, frame)) or (wall.kind == "object" and wall.ceiling == "none"):
+            if not (part := clip(ax, ay, bx, by, edges)) or (wall.kind == "object" and wall.ceiling == "none"):
                 continue
             start, end = (self.at(ax + (bx - ax) * t, ay + (by - ay) * t) for t in part)
             if wall.id in deciding:

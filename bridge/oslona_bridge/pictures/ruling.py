@@ -18,10 +18,10 @@ PANEL = 110
 
 
 def ruling_picture(board: Board, question: Question, account: Account) -> Sheet:
-    drawing, frame = drawing_of(board), board.frame
+    drawing, dimensions = drawing_of(board), board.dimensions
     ends = [token for token in (question.source, question.target) if isinstance(token, Token)]
-    xs, ys = zip(*(frame.to_pixels(end.x, end.y) for end in (question.source, question.target)), strict=True)
-    margin = 1.2 * drawing.space + max(token.footprint.reach for token in ends) / frame.pixel
+    xs, ys = zip(*(dimensions.to_pixels(end.x, end.y) for end in (question.source, question.target)), strict=True)
+    margin = 1.2 * drawing.space + max(token.footprint.reach for token in ends) / dimensions.feet_per_pixel
     across, down = max(xs) - min(xs) + 2 * margin, max(ys) - min(ys) + 2 * margin
     scale = min(WIDTH / across, MAP_HEIGHTS[1] / down, 100 / drawing.space)
     height = round(max(MAP_HEIGHTS[0], down * scale))

@@ -4,7 +4,7 @@ from oslona_bridge.basics.degrees import NAMES
 from oslona_bridge.basics.fields import DegreeName, Model
 from oslona_bridge.engine.protocol.questions import Outcome
 from oslona_bridge.engine.rulings.answers import outcome_of
-from oslona_bridge.foundry.frame import Frame
+from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_rules.ruling.decide import Ruling
 from oslona_rules.scene.question import Question
 from oslona_rules.scene.scene import Obstacle
@@ -42,7 +42,7 @@ class Account(Outcome):
     """The target's centre, which for an opportunity attack is not where it now stands."""
 
 
-def account_of(frame: Frame, question: Question, ruling: Ruling) -> Account:
+def account_of(dimensions: Dimensions, question: Question, ruling: Ruling) -> Account:
     silhouette = None
     if seen := ruling.view.silhouette:
         shades = [
@@ -51,10 +51,10 @@ def account_of(frame: Frame, question: Question, ruling: Ruling) -> Account:
         ]
         silhouette = Silhouette(width=seen.width, height=seen.height, measured=seen.measured, shades=shades)
     return Account(
-        **outcome_of(frame, ruling),
+        **outcome_of(dimensions, ruling),
         deciders=tuple(map(_decider, ruling.obstacles)),
         silhouette=silhouette,
-        target_at=frame.to_pixels(question.target.x, question.target.y),
+        target_at=dimensions.to_pixels(question.target.x, question.target.y),
     )
 
 

@@ -9,7 +9,7 @@ from oslona_bridge.basics.fields import DegreeName, Json
 from oslona_bridge.engine.protocol.questions import Rule
 from oslona_bridge.engine.rulings.asking import question_of, settings_of
 from oslona_bridge.foundry.board import Board
-from oslona_bridge.foundry.frame import Frame
+from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_rules.ruling.decide import Ruling
 from oslona_rules.ruling.engine import rule_on_each
 from oslona_rules.scene.features import ACTIONS, Action
@@ -33,13 +33,18 @@ def answer(board: Board, call: Rule, ticket: str, override: DegreeName | None) -
         by_use = dict(zip(uses[1:], others, strict=True))
         general = {action: by_use[Use(action)] for action in ACTIONS}
         for item in items:
-            specials += _specials(board.frame, item, {it: by_use[Use(it, item)] for it in ACTIONS}, general)
-        specials += _specials(board.frame, None, general, dict.fromkeys(ACTIONS, usual))
-    return {"counter": call.counter, "ticket": ticket, "outcome": outcome_of(board.frame, usual), "specials": specials}
+            specials += _specials(board.dimensions, item, {it: by_use[Use(it, item)] for it in ACTIONS}, general)
+        specials += _specials(board.dimensions, None, general, dict.fromkeys(ACTIONS, usual))
+    return {
+        "counter": call.counter,
+        "ticket": ticket,
+        "outcome": outcome_of(board.dimensions, usual),
+        "specials": specials,
+    }
 
 
 def _specials(
-    frame: Frame, item: str | None, rulings: dict[Action, Ruling], others: dict[Action, Ruling]
+    dimensions: Dimensions, item: str | None, rulings: dict[Action, Ruling], others: dict[Action, Ruling]
 ) -> list[Json]:
     """Those that differ from what would hold otherwise, each once."""
     different = [action for action in ACTIONS if rulings[action] != others[action]]
@@ -48,12 +53,12 @@ def _specials(
         ruling = rulings[different[0]]
         actions = [action for action in different if rulings[action] == ruling]
         different = [action for action in different if action not in actions]
-        specials.append({"actions": actions, "item": item, "outcome": outcome_of(frame, ruling)})
+        specials.append({"actions": actions, "item": item, "outcome": outcome_of(dimensions, ruling)})
     return specials
 
 
-def outcome_of(frame: Frame, ruling: Ruling) -> Json:
-    view, scale = ruling.view, 1 / frame.pixel
+def outcome_of(dimensions: Dimensions, ruling: Ruling) -> Json:
+    view, scale = ruling.view, 1 / dimensions.feet_per_pixel
     obstacles: list[Json] = []
     for obstacle in ruling.obstacles:
         if (seen := _seen(obstacle)) not in obstacles:
@@ -67,7 +72,7 @@ def outcome_of(frame: Frame, ruling: Ruling) -> Json:
         "hidden": view.hidden,
         "obstacles": obstacles,
         "steps": [{"kind": step.kind, "degree": NAMES[step.degree], "name": step.name} for step in ruling.steps],
-        "vantage": frame.to_pixels(*view.vantage),
+        "vantage": dimensions.to_pixels(*view.vantage),
         "lines": [(round(x * scale), round(y * scale), blocked) for x, y, blocked in view.lines],
     }
 

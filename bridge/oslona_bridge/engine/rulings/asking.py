@@ -60,18 +60,23 @@ def question_of(board: Board, asked: wire.Question, override: DegreeName | None)
     if source is None:
         raise UserError("a question needs an attacker or a placed area")
     if asked.retreat and isinstance(source, Token):
-        frame = board.frame
-        _, (dx, dy) = space_for(board.tokens[target.id], frame)
+        dimensions = board.dimensions
+        _, (dx, dy) = space_for(board.tokens[target.id], dimensions)
         path = [
-            (at.x * frame.pixel + dx, at.y * frame.pixel + dy, at.elevation * frame.unit) for at in asked.retreat.path
+            (
+                at.x * dimensions.feet_per_pixel + dx,
+                at.y * dimensions.feet_per_pixel + dy,
+                at.elevation * dimensions.feet_per_unit,
+            )
+            for at in asked.retreat.path
         ]
-        target = last_within_reach(frame.grid, source, target, path, asked.retreat.reach)
+        target = last_within_reach(dimensions.grid, source, target, path, asked.retreat.reach)
     features = tuple(features_of(asked.item)) if asked.item else ()
     return Question(source, target, attacker, DEGREES[override] if override else None, features)
 
 
 def _origin(board: Board, area: wire.Area, caster: Token | None, target: Token) -> Origin | None:
     try:
-        return origin_of(board.frame, area.templates, area.regions, area.kind, area.from_self, caster, target)
+        return origin_of(board.dimensions, area.templates, area.regions, area.kind, area.from_self, caster, target)
     except ValidationError as error:
         raise UserError(f"the area cannot be read ({first_problem(error)})") from None

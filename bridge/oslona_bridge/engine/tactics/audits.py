@@ -79,21 +79,21 @@ class Audit(Model):
 
 
 def findings_of(board: Board, warnings: Sequence[str] = ()) -> list[Finding]:
-    frame = board.frame
+    dimensions = board.dimensions
     findings = []
     if warnings:
         findings.append(
             Finding(kind="skipped", severity="problem", count=len(warnings), details=list(warnings[:MOST_PLACES]))
         )
-    if not frame.units_known:
+    if not dimensions.units_known:
         findings.append(
-            Finding(kind="unknown_units", severity="warning", count=1, details=[frame.document.grid.units or ""])
+            Finding(kind="unknown_units", severity="warning", count=1, details=[dimensions.document.grid.units or ""])
         )
-    defaults = frozenset(kind for kind, degree in frame.document.flags.oslona.kinds.items() if degree in NAMES)
+    defaults = frozenset(kind for kind, degree in dimensions.document.flags.oslona.kinds.items() if degree in NAMES)
     for found in audit.findings(board.scene, defaults):
         places = []
         for spot in found.spots[:MOST_PLACES]:
-            x, y = frame.to_pixels(spot.x, spot.y)
+            x, y = dimensions.to_pixels(spot.x, spot.y)
             places.append(Place(x=x, y=y, ids=list(spot.ids[:MOST_IDS]), feet=round(spot.feet, 2), name=spot.name))
         findings.append(
             Finding(kind=found.kind, severity=SEVERITIES[found.severity], count=len(found.spots), places=places)

@@ -29,7 +29,7 @@ def bounds_of(board: Board) -> Bounds:
         for wall, *_ in scene.walls.values():
             yield from ((wall.ax, wall.ay), (wall.bx, wall.by))
 
-    if picture := board.frame.picture_bounds():
+    if picture := board.dimensions.picture_bounds():
         left, top, right, bottom = picture
         if not (scene.tokens or scene.walls) or any(left <= x <= right and top <= y <= bottom for x, y in marks()):
             return picture
@@ -41,7 +41,7 @@ def bounds_of(board: Board) -> Bounds:
 def cover_map(board: Board, call: MapCall) -> Job[CoverMap]:
     if not call.enemies:
         raise UserError("a cover map needs at least one enemy")
-    frame, grid = board.frame, board.scene.grid
+    dimensions, grid = board.dimensions, board.scene.grid
     enemies = [token_on(board, key) for key in dict.fromkeys(call.enemies)]
     body = token_on(board, call.token) if call.token else stand_in(board.scene, enemies[0])
     centre = body if call.token else enemies[0]
@@ -65,10 +65,10 @@ def cover_map(board: Board, call: MapCall) -> Job[CoverMap]:
     mapped = yield from map_cover(board.scene, enemies, body, spaces, settings_of(call.settings), SHOOTING)
     cells = []
     for centre_of_space, degree in mapped:
-        x, y = frame.to_pixels(*centre_of_space)
+        x, y = dimensions.to_pixels(*centre_of_space)
         cells.append(Space(x=x, y=y, degree=NAMES[degree]))
         yield 1.0
-    return CoverMap(outline=[frame.to_pixels(x, y) for x, y in grid.cell()], spaces=cells)
+    return CoverMap(outline=[dimensions.to_pixels(x, y) for x, y in grid.cell()], spaces=cells)
 
 
 def overlay(board: Board) -> Overlay:

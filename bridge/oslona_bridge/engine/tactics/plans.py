@@ -5,18 +5,18 @@ from oslona_bridge.engine.protocol.tactics import Facing, Move, Plan, PlanCall
 from oslona_bridge.engine.rulings.asking import settings_of, token_on
 from oslona_bridge.engine.rulings.english import DEGREE_WORDS, obstacle_words
 from oslona_bridge.foundry.board import Board
-from oslona_bridge.foundry.frame import Frame
+from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_rules.tactics import planner
 from oslona_rules.tactics.job import Job
 
 
 def plan(board: Board, call: PlanCall) -> Job[Plan]:
-    token, bounds = token_on(board, call.token), board.frame.picture_bounds()
+    token, bounds = token_on(board, call.token), board.dimensions.picture_bounds()
     moves = yield from planner.plan_moves(board.scene, token, call.speed, settings_of(call.settings), bounds)
-    return Plan(moves=[_move(board.frame, move) for move in moves])
+    return Plan(moves=[_move(board.dimensions, move) for move in moves])
 
 
-def _move(frame: Frame, move: planner.Move) -> Move:
+def _move(dimensions: Dimensions, move: planner.Move) -> Move:
     facings = [
         Facing(
             enemy=it.enemy.id,
@@ -28,7 +28,7 @@ def _move(frame: Frame, move: planner.Move) -> Move:
         )
         for it in move.facings
     ]
-    path = [frame.to_pixels(x, y) for x, y in move.walk.path]
+    path = [dimensions.to_pixels(x, y) for x, y in move.walk.path]
     x, y = path[-1]
     return Move(x=x, y=y, feet=round(move.walk.feet, 1), path=path, facings=facings, reason=_reason(facings))
 

@@ -145,7 +145,7 @@ class Workbench:
     async def rule(self, call: Try) -> Json:
         board = self.board
         question, ruling = rule_on(board, call, Detail.SILHOUETTE)
-        account = account_of(board.frame, question, ruling)
+        account = account_of(board.dimensions, question, ruling)
         if call.log:
             decision = _decision(board, call, account)
             await self.hub.record(lambda db: writing.add_decision(db, GAME, decision, [board]))

@@ -14,32 +14,31 @@ _KINDS: tuple[Literal["gridless", "square", "hex_rows", "hex_columns"], ...] = (
 )  # fmt: skip
 
 
-class Frame:
+class Dimensions:
     def __init__(self, document: SceneDocument) -> None:
         self.document = document
         grid = document.grid
         known = feet_per_unit(grid.units)
         self.units_known = known is not None
-        self.unit = known or 5 / grid.distance
+        self.feet_per_unit = known or 5 / grid.distance
         """Feet to one of the scene's units."""
-        self.grid = Grid(_KINDS[grid.type], grid.distance * self.unit, first_row_inset=grid.type in (3, 5))
+        self.grid = Grid(_KINDS[grid.type], grid.distance * self.feet_per_unit, first_row_inset=grid.type in (3, 5))
         legacy = self.grid.hexagonal and document.flags.core.legacy_hex
-        self.pixel = self.grid.space / (grid.size * (ROW_STEP if legacy else 1))
-        """Feet to one pixel."""
+        self.feet_per_pixel = self.grid.space / (grid.size * (ROW_STEP if legacy else 1))
         self.levels = {
             level.id: Level(level.id, self.height(level.elevation.bottom, -inf), self.height(level.elevation.top, inf))
             for level in document.levels or ()
         }
 
     def height(self, value: float | None, otherwise: float) -> float:
-        return otherwise if value is None else value * self.unit
+        return otherwise if value is None else value * self.feet_per_unit
 
     def to_feet(self, x: float, y: float) -> Point:
-        return x * self.pixel, y * self.pixel
+        return x * self.feet_per_pixel, y * self.feet_per_pixel
 
     def to_pixels(self, x: float, y: float) -> Point:
         """To a tenth of a pixel."""
-        scale = 10 / self.pixel
+        scale = 10 / self.feet_per_pixel
         return round(x * scale) / 10, round(y * scale) / 10
 
     def level_at(self, elevation: float, preferred: Level | None = None) -> Level | None:
