@@ -11,16 +11,20 @@ from tests.generate import protocol_types, text_copies
 
 ROOT = Path(__file__).parents[2]
 MODULE = ROOT / "foundry-module"
+PAGE = ROOT / "bridge/oslona_bridge/server/review/page"
 NOTICE = "/* Generated from the bridge by `python -m tests.generate`. Do not edit. */\n\n"
 
 
 def generated_files() -> dict[Path, str]:
-    scripts = {
+    sources = {
         MODULE / "scripts/shared/protocol.mjs": protocol_types.source(),
         MODULE / "scripts/shared/palette.mjs": text_copies.module_palette(),
+        PAGE / "words.mjs": text_copies.page_words(),
+        PAGE / "palette.mjs": text_copies.page_palette(),
+        PAGE / "palette.css": text_copies.page_colours(),
     }
     words = {MODULE / f"lang/{language}.json": text_copies.module_words(language) for language in LANGUAGES}
-    return {path: NOTICE + text for path, text in scripts.items()} | words
+    return {path: NOTICE + text for path, text in sources.items()} | words
 
 
 def main(*, only_check: bool) -> None:

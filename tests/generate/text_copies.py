@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 
 from oslona_bridge.text import palette
-from oslona_bridge.text.catalogue import topics_of
+from oslona_bridge.text.catalogue import LANGUAGES, topics_of
 
 SHARED_TOPICS = ("terms", "errors")
 
@@ -25,6 +25,32 @@ def module_words(language: str) -> str:
 
 def module_palette() -> str:
     return f"{_degrees()}\nexport const LINE_COLOURS = {_json(palette.LINE_COLOURS)};\n"
+
+
+def page_words() -> str:
+    words = {language: _words(language, "page") for language in LANGUAGES}
+    return f"/** @type {{Record<string, Record<string, string>>}} */\nexport const WORDS = {_json(words)};\n"
+
+
+def page_palette() -> str:
+    kinds = _json(list(palette.OBSTACLE_COLOURS), indent=None)
+    return f"{_degrees()}\n/** The kinds of obstacle that have a colour. */\nexport const COLOURED_KINDS = {kinds};\n"
+
+
+def page_colours() -> str:
+    """Returns a style sheet with a variable for each colour, and a class for each degree that sets its `--shade`."""
+    colours = {
+        "ink": palette.INK,
+        "paper": palette.PAPER,
+        "faint": palette.FAINT,
+        "deciding": palette.DECIDING,
+        **palette.OBSTACLE_COLOURS,
+        **palette.LINE_COLOURS,
+        **palette.SIDE_COLOURS,
+    }
+    variables = "".join(f"  --{name}: {colour};\n" for name, colour in colours.items())
+    classes = "".join(f".{entry.id} {{ --shade: {entry.shade}; }}\n" for entry in palette.DEGREES.values())
+    return f":root {{\n{variables}}}\n\n{classes}"
 
 
 def _degrees() -> str:

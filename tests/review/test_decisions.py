@@ -70,7 +70,7 @@ def test_a_link_opens_the_scene_as_it_was(bridge, table, visit):
     expect(detail.locator(".sight .blocked")).to_have_count(5)
     expect(detail.locator(".viewport .stroke.door")).to_have_count(1)
     expect(detail.locator(".silhouette .shades polygon")).to_have_count(1)
-    expect(detail.locator(".steps li")).to_contain_text(["100% of the target is hidden (B)", "B has a tower shield"])
+    expect(detail.locator(".steps li")).to_contain_text(["100% hidden (B)", "B has a tower shield"])
     expect(detail).to_contain_text("Rolled 16 against AC 15 before cover: miss.")
 
 
@@ -179,10 +179,8 @@ def test_the_page_finds_a_restarted_bridge(bridge, visit):
     expect(rows(page)).to_have_count(1, timeout=20_000)
 
 
-def test_neither_language_lacks_a_text_or_a_placeholder(bridge, visit):
+def test_every_key_in_the_code_has_words(bridge, visit):
     page = visit(bridge.review_url)
-    en, pl = (page.evaluate(f"import('/page/{name}.mjs').then(it => it.default)") for name in ("en", "pl"))
-    holes = [{key: sorted(re.findall(r"{\w+}", text)) for key, text in texts.items()} for texts in (en, pl)]
-    assert holes[0] == holes[1]
+    english = page.evaluate("import('/page/words.mjs').then(it => it.WORDS.en)")
     source = "".join(file.read_text("utf-8") for file in (PACKAGE / "server" / "review" / "page").glob("*.mjs"))
-    assert set(re.findall(r'\bt\("([\w.]+)"', source)) <= set(en)
+    assert set(re.findall(r'\bt\("([\w.]+)"', source)) <= set(english)

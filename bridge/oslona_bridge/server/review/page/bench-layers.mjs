@@ -2,7 +2,8 @@
 
 import { button, fill, html, svg } from "./dom.mjs";
 import { t } from "./language.mjs";
-import { badge, DEGREES, MARKS, obstacleName } from "./ruling.mjs";
+import { DEGREES } from "./palette.mjs";
+import { badge, obstacleName } from "./ruling.mjs";
 
 /** @import {SceneMap} from "./scene-map.mjs" */
 /** @import {Audit, CoverMap, Finding, Move, Place} from "./types.mjs" */
@@ -15,12 +16,13 @@ export function showCover(map, { outline, spaces }) {
   const layers = [...Map.groupBy(spaces, space => space.degree)].map(([degree, group]) => {
     const d = group.map(({ x, y }) => `M${outline.map(([dx, dy]) => [x + dx, y + dy]).join(" ")}z`).join("");
     const layer = svg("g", { class: `spaces ${degree}` }, svg("path", { d }));
-    if (MARKS[degree]) for (const { x, y } of group) layer.append(svg("text", { x, y }, MARKS[degree]));
+    const { mark } = DEGREES[degree];
+    if (mark) for (const { x, y } of group) layer.append(svg("text", { x, y }, mark));
     return layer;
   });
   fill(map.under, ...layers);
-  const keys = DEGREES.map(degree =>
-    html("li", {}, html("span", { class: `swatch ${degree}` }, MARKS[degree]), t(`degree.${degree}`)),
+  const keys = Object.values(DEGREES).map(({ id, mark }) =>
+    html("li", {}, html("span", { class: `swatch ${id}` }, mark), t(`degree.${id}`)),
   );
   return html("ul", { class: "legend" }, ...keys);
 }
@@ -33,13 +35,13 @@ export function showPlan(map, moves) {
   const path = svg("polyline", { class: "path", points: moves[0].path.join(" ") });
   fill(map.over, path, ...moves.map((move, index) => pin(map, move, index + 1)));
   const items = moves.map(move => {
-    const best = move.facings.reduce((a, b) => (DEGREES.indexOf(b.shot) < DEGREES.indexOf(a.shot) ? b : a));
+    const best = move.facings.reduce((a, b) => (DEGREES[b.shot].order < DEGREES[a.shot].order ? b : a));
     const shot = t(best.shot === "total" ? "plan.no_shot" : "plan.shot", { name: best.name, degree: t(`degree.${best.shot}`) });
     const facings = move.facings.map(({ name, cover, obstacle, obstacle_name }) => {
       const behind = obstacle ? ` (${obstacleName({ kind: obstacle, name: obstacle_name })})` : "";
       return html("li", {}, html("span", {}, name + behind), badge(cover));
     });
-    const label = t(move.feet ? "plan.move" : "plan.stay", { feet: move.feet });
+    const label = t(move.feet ? "move.go" : "move.stay", { feet: move.feet });
     const trace = button(label, () => path.setAttribute("points", move.path.join(" ")));
     return html("li", {}, trace, html("ul", { class: "steps" }, ...facings), html("small", {}, shot));
   });
@@ -73,7 +75,9 @@ export function showAudit(map, { findings, sides }) {
       "p",
       {},
       html("strong", {}, `${t(`side.${side}`)}: `),
-      DEGREES.map(degree => `${t(`degree.${degree}`)} ${Math.round((100 * degrees[degree]) / pairs)}%`).join(", "),
+      Object.values(DEGREES)
+        .map(({ id }) => `${t(`degree.${id}`)} ${Math.round((100 * degrees[id]) / pairs)}%`)
+        .join(", "),
     ),
   );
   return html(

@@ -4,7 +4,7 @@ import { button, field, html, offer } from "./dom.mjs";
 import { download } from "./files.mjs";
 import { t } from "./language.mjs";
 import { link } from "./link.mjs";
-import { DEGREES } from "./ruling.mjs";
+import { DEGREES } from "./palette.mjs";
 
 const MARKS = ["close_call", "overridden", "unchecked", "changed_outcome"];
 
@@ -49,7 +49,7 @@ export class Filters {
       game: games.map(({ id, title }) => [id, title]),
       scene: scenes.map(name => [name, name]),
       creature: creatures.map(name => [name, name]),
-      degree: DEGREES.map(degree => [degree, t(`degree.${degree}`)]),
+      degree: Object.keys(DEGREES).map(degree => [degree, t(`degree.${degree}`)]),
     };
     for (const [name, offered] of Object.entries(options)) {
       // Refilling a list closes it under the reader's hand, so that is done only when it has changed.

@@ -1,11 +1,8 @@
 /** English or Polish: the reader's choice, or else the browser's. */
 
-import en from "./en.mjs";
-import pl from "./pl.mjs";
+import { WORDS } from "./words.mjs";
 
 const STORED = "oslona.language";
-/** @type {Record<string, Record<string, string>>} */
-const TEXTS = { en, pl };
 
 export const language = (localStorage.getItem(STORED) ?? navigator.language).startsWith("pl") ? "pl" : "en";
 
@@ -15,10 +12,16 @@ export function switchTo(chosen) {
   location.reload();
 }
 
+/** @param {string} key */
+export function hasWords(key) {
+  return key in WORDS[language];
+}
+
 /**
+ * Returns the words for a key, with each placeholder replaced by its value. An unknown key stands for itself.
  * @param {string} key
  * @param {Record<string, string | number>} values
  */
 export function t(key, values = {}) {
-  return (TEXTS[language][key] ?? key).replace(/\{(\w+)\}/g, (_, name) => values[name].toLocaleString(language));
+  return (WORDS[language][key] ?? key).replace(/\{(\w+)\}/g, (_, name) => values[name].toLocaleString(language));
 }

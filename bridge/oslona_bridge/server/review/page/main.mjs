@@ -79,7 +79,7 @@ link.on("open", async ({ demo, log_problem }) => {
   fill(status, t("link.open"));
   status.classList.add("connected");
   fill(notices);
-  if (log_problem) notify(t("error", { cause: log_problem }));
+  if (log_problem) notify(t("failure", { cause: log_problem }));
   bench.sources.demo = demo;
   await Promise.all([list.load(filters.value), filters.refresh(), showTab(), demo && bench.sources.open({ source: "demo" })]);
 });

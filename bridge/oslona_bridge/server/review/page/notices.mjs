@@ -12,5 +12,5 @@ export function notify(text) {
 
 /** @param {any} error */
 export function report(error) {
-  notify(error?.cause === "offline" ? t("link.closed") : t("error", { cause: String(error?.message ?? error) }));
+  notify(error?.cause === "offline" ? t("link.closed") : t("failure", { cause: String(error?.message ?? error) }));
 }

@@ -1,21 +1,20 @@
 /** A ruling in words and as a silhouette. */
 
 import { html, svg } from "./dom.mjs";
-import { t } from "./language.mjs";
+import { hasWords, t } from "./language.mjs";
+import { DEGREES } from "./palette.mjs";
 
 /** @import {Account, Degree, Silhouette} from "./types.mjs" */
 
-/** @type {Degree[]} */
-export const DEGREES = ["none", "half", "three_quarters", "total"];
-/** A mark for each degree, so that colour is never the only sign. */
-export const MARKS = { none: "", half: "+2", three_quarters: "+5", total: "×" };
-
 const BODY = "M5 .3a1.05 1.05 0 1 0 .01 0zM3 2.8h4l1.3 3.6-.9.3-.9-2.2v5.4H5.3V6.6h-.6v3.3H3.5V4.5l-.9 2.2-.9-.3z";
 
-/** @param {Degree | null} degree */
+/** @param {Degree | null} degree  Null for a roll that went unchecked. */
 export function badge(degree) {
-  const bonus = degree === "half" || degree === "three_quarters" ? ` ${MARKS[degree]}` : "";
-  return html("span", { class: `badge ${degree ?? "unchecked"}` }, t(`degree.${degree ?? "unchecked"}`) + bonus);
+  if (!degree) return html("span", { class: "badge unchecked" }, t("mark.unchecked"));
+  const { bonus } = DEGREES[degree];
+  // Total cover refuses an attack, so its bonus would mislead.
+  const shown = bonus && degree !== "total" ? ` +${bonus}` : "";
+  return html("span", { class: `badge ${degree}` }, t(`degree.${degree}`) + shown);
 }
 
 /** @param {{kind: string, name?: string | null, secret?: boolean}} obstacle */
@@ -29,19 +28,33 @@ export function obstacleName({ kind, name, secret }) {
  */
 export function stepList(account, overrides = []) {
   const names = new Set((account.deciders.length ? account.deciders : account.obstacles).map(obstacleName));
-  const values = {
-    share: Math.round(account.hidden * 100),
-    lines: account.lines.length,
-    blocked: account.lines.filter(line => line[2]).length,
-  };
-  const steps = account.steps.map(({ kind, name, degree }, index) => {
-    const text = t(`step.${kind === "geometry" && !account.hidden ? "clear" : kind}`, { ...values, name: name ?? "" });
-    return { degree, text: index === 0 && names.size ? `${text} (${[...names].join(", ")})` : text };
+  const steps = account.steps.map((step, index) => {
+    const obstacles = index === 0 && names.size ? ` (${[...names].join(", ")})` : "";
+    return { degree: step.degree, text: stepWords(step, account) + obstacles };
   });
   for (const { degree, allowed, reason } of overrides) {
     steps.push({ degree, text: t(allowed ? "step.allowed" : "step.override") + (reason ? `: ${reason}` : "") });
   }
-  return html("ol", { class: "steps" }, ...steps.map(it => html("li", {}, html("span", {}, it.text), badge(it.degree))));
+  const items = steps.map(({ text, degree }) => html("li", {}, html("span", {}, capitalised(text)), badge(degree)));
+  return html("ol", { class: "steps" }, ...items);
+}
+
+/**
+ * @param {Account["steps"][number]} step
+ * @param {Account} account
+ */
+function stepWords({ kind, name }, { hidden, lines }) {
+  if (kind === "geometry") return hidden ? t("reason.hidden", { percent: Math.round(hidden * 100) }) : t("reason.clear");
+  if (kind === "corners") {
+    return t("reason.corners", { lines: lines.length, blocked: lines.filter(([, , isBlocked]) => isBlocked).length });
+  }
+  const group = name && hasWords(`named_step.${kind}`) ? "named_step" : "step";
+  return t(`${group}.${kind}`, { name: name || t("unnamed.feature") });
+}
+
+/** @param {string} clause */
+function capitalised(clause) {
+  return clause.charAt(0).toUpperCase() + clause.slice(1);
 }
 
 /** @param {Silhouette} seen */

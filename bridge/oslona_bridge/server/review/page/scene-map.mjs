@@ -2,6 +2,7 @@
 
 import { fill, html, keepingFocus, svg } from "./dom.mjs";
 import { t } from "./language.mjs";
+import { COLOURED_KINDS } from "./palette.mjs";
 import { Viewport } from "./viewport.mjs";
 
 /** @import {Account, Drawing, Token, Wall} from "./types.mjs" */
@@ -11,7 +12,6 @@ import { Viewport } from "./viewport.mjs";
  * @property {(wall: Wall) => SVGElement} door
  */
 
-const KINDS = ["wall", "door", "terrain", "window", "curtain", "see_through"];
 let lastPattern = 0;
 
 export class SceneMap {
@@ -40,7 +40,7 @@ export class SceneMap {
     const { walls, solids, tokens } = this.drawing;
     const [faint, deciding] = [new Set(elsewhere), new Set(account?.deciders.map(it => it.id))];
     const here = walls.filter(wall => !faint.has(wall.id) && (wall.kind !== "object" || wall.ceiling !== "none"));
-    const groups = Map.groupBy(here, wall => (KINDS.includes(wall.kind) ? wall.kind : "tagged"));
+    const groups = Map.groupBy(here, wall => (COLOURED_KINDS.includes(wall.kind) ? wall.kind : "tagged"));
     const areas = solids.filter(solid => !faint.has(solid.id) && (solid.kind !== "floor" || deciding.has(solid.id)));
     const marked = (/** @type {string} */ id) => (deciding.has(id) ? " deciding" : "");
     keepingFocus(this.#scene, () =>

@@ -3,7 +3,8 @@
 import { button, fill, html } from "./dom.mjs";
 import { t } from "./language.mjs";
 import { link } from "./link.mjs";
-import { DEGREES, obstacleName } from "./ruling.mjs";
+import { DEGREES } from "./palette.mjs";
+import { obstacleName } from "./ruling.mjs";
 
 /** @import {Degree} from "./types.mjs" */
 /**
@@ -32,7 +33,7 @@ export async function showSummary(element, filter, open) {
     overruled.map(it => {
       // A tag is the most that an obstacle gives, so it settles a lower degree by itself but not always a higher one.
       const degree = t(`degree.${it.tag}`);
-      const tag = DEGREES.indexOf(it.tag) > DEGREES.indexOf(it.ruled) ? t("summary.raise", { degree }) : degree;
+      const tag = DEGREES[it.tag].order > DEGREES[it.ruled].order ? t("summary.raise", { degree }) : degree;
       return [obstacleName(it), it.scene, String(it.times), tag, button(`#${it.example}`, () => open(String(it.example)))];
     }),
   );
