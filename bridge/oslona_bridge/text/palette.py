@@ -53,9 +53,9 @@ OBSTACLE_COLOURS = {
     "wall": INK,
     "door": "#b5651d",
     "terrain": "#6b8e23",
-    "window": "#56b4e9",
+    "window": "#00788a",
     "curtain": "#cc79a7",
-    "see_through": "#8496a3",
+    "see_through": "#66737e",
     "tagged": "#7b4fc9",
 }
 """Each kind of wall, in the order of a legend. Every other obstacle is drawn as `tagged`."""
