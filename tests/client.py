@@ -12,6 +12,7 @@ class Refused(Exception):
     def __init__(self, error):
         super().__init__(error["message"])
         self.code = error["code"]
+        self.data = error["data"]
 
 
 class Client:

@@ -1,2 +1,12 @@
+"""The one error that the rules raise."""
+
+
 class RulesError(ValueError):
-    """The rules cannot work with this scene or question. The message says why, in a GM's words."""
+    """The rules cannot work with this scene or question.
+
+    The rules hold no words, so the error is a code with values. The bridge has its words under `error.<code>`.
+    """
+
+    def __init__(self, code: str, /, **values: object) -> None:
+        super().__init__(code, values)
+        self.code, self.values = code, values

@@ -10,7 +10,7 @@ import pytest
 import trustme
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from oslona_bridge import limits
+from oslona_bridge.basics import limits
 from oslona_bridge.engine.protocol.methods import CALLS, Code
 from oslona_bridge.server import rpc
 from tests.client import Client, Refused
@@ -118,7 +118,7 @@ def test_scenes_past_the_limits_are_refused_within_a_cap_on_memory_and_time(tmp_
             for cause, make in TOO_MUCH.items():
                 tab.send("scene.put", scene=make())
                 assert cause in json.loads(tab.socket.recv(60))["error"]["message"]
-            with pytest.raises(Refused, match="limit is 40,000"):
+            with pytest.raises(Refused, match="limit is 40000"):
                 other.call("map", scene="scene", enemies=["A"])
             with pytest.raises(Refused, match="speed must be"):
                 other.call("plan", scene="scene", token="A", speed=1e6)

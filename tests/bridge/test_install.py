@@ -22,7 +22,7 @@ def test_foundrys_data_is_found_on_each_system_and_followed_if_moved(tmp_path, p
     def found(**environment):
         return find_modules_dir(platform, {"LOCALAPPDATA": str(tmp_path / "Local"), **environment}, tmp_path)
 
-    with pytest.raises(UserError, match="--foundry-data"):
+    with pytest.raises(UserError, match="foundry_not_found"):
         found()
     for folder in (f"{place}/Data", f"{place}/Config", "moved/Data", "given/Data"):
         (tmp_path / folder).mkdir(parents=True)

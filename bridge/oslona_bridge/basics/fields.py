@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from oslona_bridge.basics.limits import MAX_COORDINATE, MAX_TEXT
 
@@ -21,11 +21,3 @@ Count = Annotated[int, Field(ge=0, le=2**53)]
 Pixel = tuple[Number, Number]
 DegreeName = Literal["none", "half", "three_quarters", "total"]
 ActionName = Literal["mwak", "rwak", "msak", "rsak", "save"]
-
-
-def first_problem(error: ValidationError) -> str:
-    """One line that names the field at fault and what is wrong with it."""
-    problem = error.errors(include_url=False, include_input=False)[0]
-    place = ".".join(str(part) for part in problem["loc"])
-    message = problem["msg"].removeprefix("Value error, ")
-    return f"{place}: {message}" if place else message

@@ -21,19 +21,19 @@ def parse(text: str | bytes) -> Any:
         return orjson.loads(text)
     except orjson.JSONDecodeError as error:
         if "depth" in error.msg or "recursion" in error.msg:
-            raise UserError("it is nested too deeply") from None
+            raise UserError("json_too_deep") from None
     try:
         text = _ESCAPES.sub(lambda found: found[1] or "\ufffd", text if isinstance(text, str) else text.decode())
         return json.loads(text, parse_int=lambda digits: int(digits) if len(digits) < 19 else float(digits))
     except RecursionError:
-        raise UserError("it is nested too deeply") from None
+        raise UserError("json_too_deep") from None
     except json.JSONDecodeError as error:
-        raise UserError(f"it is not valid JSON at line {error.lineno}, column {error.colno}") from None
+        raise UserError("json_invalid", line=error.lineno, column=error.colno) from None
     except ValueError:
-        raise UserError("it is not UTF-8 text") from None
+        raise UserError("json_not_utf8") from None
 
 
 def _check_parts(text: bytes) -> None:
     """Tiny lists and numbers take twenty times the memory of their text."""
     if text.count(b"[") + text.count(b"{") > MAX_CONTAINERS or text.count(b",") > MAX_VALUES:
-        raise UserError("it has far more parts than any scene")
+        raise UserError("json_too_many_parts")

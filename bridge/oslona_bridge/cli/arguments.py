@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, NoReturn, TypeAlias, get_args
 from oslona_bridge.basics.about import default_data_dir
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.limits import MAX_COORDINATE
+from oslona_bridge.basics.phrases import phrase
 from oslona_bridge.engine.protocol.questions import WorldSettings
 from oslona_bridge.pictures.sheet import SUFFIXES
+from oslona_bridge.text.errors import in_words
 
 _SETTINGS = {
     "method": "measure the share of the body that is hidden, or draw lines between corners",
@@ -20,7 +22,7 @@ _SETTINGS = {
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise UserError(f"{message}; see `{self.prog} --help`")
+        raise UserError("usage", problem=message, command=self.prog)
 
 
 if TYPE_CHECKING:
@@ -53,25 +55,30 @@ def given_settings(arguments: argparse.Namespace) -> dict[str, str]:
     return {name: value for name in _SETTINGS if (value := getattr(arguments, name))}
 
 
+def bad_argument(code: str, /, **values: object) -> argparse.ArgumentTypeError:
+    """Returns the error for a value that an option cannot take. argparse puts the option's name before its words."""
+    return argparse.ArgumentTypeError(in_words(phrase(code, **values)))
+
+
 def number(text: str) -> float:
     try:
         value = float(text)
     except ValueError:
         value = float("nan")
     if not abs(value) <= MAX_COORDINATE:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number of a sensible size")
+        raise bad_argument("not_a_number", text=repr(text))
     return value
 
 
 def point(text: str) -> tuple[float, float, float | None]:
     parts = text.split(",")
     if len(parts) not in (2, 3):
-        raise argparse.ArgumentTypeError(f"{text!r} is not X,Y or X,Y,ELEVATION")
+        raise bad_argument("not_a_point", text=repr(text))
     x, y, *elevation = map(number, parts)
     return x, y, elevation[0] if elevation else None
 
 
 def picture(text: str) -> Path:
     if Path(text).suffix.lower() not in SUFFIXES:
-        raise argparse.ArgumentTypeError(f"a picture's name must end in one of {', '.join(SUFFIXES)}")
+        raise bad_argument("not_a_picture_name", endings=", ".join(SUFFIXES))
     return Path(text)

@@ -6,8 +6,10 @@ from itertools import permutations
 
 from pydantic import ValidationError
 
-from oslona_bridge.basics.errors import UserError
-from oslona_bridge.basics.fields import Json, first_problem
+from oslona_bridge.basics.causes import first_problem
+from oslona_bridge.basics.errors import UserError, phrase_of
+from oslona_bridge.basics.fields import Json
+from oslona_bridge.basics.phrases import phrase
 from oslona_bridge.cli.arguments import Commands, add_command, given_settings, picture, point
 from oslona_bridge.cli.console import say, say_json, warn, with_progress
 from oslona_bridge.cli.scene_file import SCENE, SceneFile, add_scene_file, find_token, load
@@ -20,8 +22,6 @@ from oslona_rules.errors import RulesError
 from oslona_rules.scene.features import ACTIONS
 from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.measure import Detail
-
-WHAT_TO_ASK = "say what to rule on: --from A --to T, or --origin X,Y --to T, or --all"
 
 
 def add_commands(commands: Commands) -> None:
@@ -45,7 +45,8 @@ def check(arguments: argparse.Namespace) -> None:
         except RulesError as error:
             if not arguments.all:
                 raise
-            warn(f"warning: {case.question.attacker} to {case.question.target} is skipped: {error}")
+            asked = case.question
+            warn(phrase("pair_skipped", attacker=asked.attacker, target=asked.target, cause=phrase_of(error)))
             continue
         account = account_of(board.dimensions, question, ruling)
         source = question.source if isinstance(question.source, Token) else None
@@ -62,18 +63,16 @@ def _cases(arguments: argparse.Namespace, file: SceneFile) -> Iterable[Case]:
     board, named = file.board, arguments.attacker or arguments.origin or arguments.target
     if arguments.all:
         if named or arguments.picture:
-            raise UserError("--all rules on every pair, so leave out --from, --origin, --to and -o")
+            raise UserError("all_with_pair")
         if len(board.tokens) < 2:
-            warn("the scene has no pair of tokens; stand some on it with --place NAME=X,Y")
+            warn(phrase("no_pair"))
         pairs = with_progress(permutations(board.tokens, 2), len(board.tokens) * (len(board.tokens) - 1))
         questions: Iterable[Question] = (Question(scene=SCENE, attacker=a, target=t) for a, t in pairs)
     elif not named and "oslona" in file.source:
         try:
             return [Case.model_validate(file.source["oslona"]).with_settings(given_settings(arguments))]
         except ValidationError as error:
-            raise UserError(
-                f"the decision in the file cannot be read ({first_problem(error)}); {WHAT_TO_ASK}"
-            ) from None
+            raise UserError("decision_unreadable", cause=first_problem(error), advice=phrase("what_to_ask")) from None
     elif arguments.target and (arguments.attacker or arguments.origin):
         attacker = find_token(board, arguments.attacker) if arguments.attacker else None
         target, area = find_token(board, arguments.target), None
@@ -82,7 +81,7 @@ def _cases(arguments: argparse.Namespace, file: SceneFile) -> Iterable[Case]:
             area = Area(templates=({"x": x, "y": y, "elevation": elevation or 0},))
         questions = [Question(scene=SCENE, attacker=attacker, target=target, area=area)]
     else:
-        raise UserError(WHAT_TO_ASK)
+        raise UserError("what_to_ask")
     return (Case(question=question, settings=file.settings, action=arguments.action) for question in questions)
 
 

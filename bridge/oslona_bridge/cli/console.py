@@ -8,7 +8,9 @@ from typing import TypeVar
 import orjson
 from tqdm import tqdm
 
+from oslona_bridge.basics.phrases import Phrase
 from oslona_bridge.basics.printable import printable
+from oslona_bridge.text.errors import in_words
 from oslona_rules.tactics.job import Job, Run
 
 T = TypeVar("T")
@@ -31,8 +33,8 @@ def say_json(value: object) -> None:
     print(orjson.dumps(value).decode())
 
 
-def warn(message: str) -> None:
-    print(f"oslona: {printable(message)}", file=sys.stderr)
+def warn(problem: Phrase) -> None:
+    print(f"oslona: {printable(in_words(problem))}", file=sys.stderr)
 
 
 def confirm(question: str) -> bool:

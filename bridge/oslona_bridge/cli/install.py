@@ -7,6 +7,7 @@ from pathlib import Path
 
 from platformdirs import user_desktop_path
 
+from oslona_bridge.basics.causes import system_cause
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.cli.arguments import Commands, add_command
 from oslona_bridge.cli.console import confirm, say
@@ -43,10 +44,9 @@ def install(arguments: argparse.Namespace) -> None:
         else:
             say("Start the bridge with `oslona serve`. For a double-click launcher, run this again with --launcher.")
     except OSError as error:
-        raise UserError(
-            f"{error.filename or 'the module'} cannot be written ({error.strerror or 'copying failed'});"
-            " close Foundry and try again, or choose another place"
-        ) from None
+        if error.filename:
+            raise UserError("install_unwritable", path=error.filename, cause=system_cause(error)) from None
+        raise UserError("install_failed") from None
 
 
 def _install_module(archive: Path | None, data: Path | None) -> None:

@@ -12,9 +12,11 @@ from typing import TextIO
 
 import orjson
 
+from oslona_bridge.basics.causes import system_cause
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import Json
-from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir
+from oslona_bridge.basics.phrases import phrase
+from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, bad_argument
 from oslona_bridge.cli.console import confirm, say, warn
 from oslona_bridge.engine.rulings.english import DEGREE_WORDS
 from oslona_bridge.log import reading, writing
@@ -41,20 +43,20 @@ def _date(text: str) -> int:
     try:
         return max(1, int(datetime.fromisoformat(text).timestamp() * 1000))
     except (ValueError, OSError, OverflowError):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a date such as 2026-01-31") from None
+        raise bad_argument("not_a_date", text=repr(text)) from None
 
 
 def has_log(folder: Path) -> bool:
     """Looking must not create one."""
     found = (folder / FILE_NAME).exists()
     if not found:
-        warn(f"nothing has been logged in {folder} yet")
+        warn(phrase("nothing_logged", path=folder))
     return found
 
 
 def log(arguments: argparse.Namespace) -> None:
     if arguments.output and not (arguments.format or arguments.export):
-        raise UserError("-o writes an export, so add --format or --export")
+        raise UserError("output_without_export")
     if has_log(arguments.data_dir):
         with_log(arguments.data_dir, lambda db: _log(db, arguments))
 
@@ -80,17 +82,19 @@ def _game(db: sqlite3.Connection, wanted: str) -> str:
     games = reading.choices(db)["games"]
     matches = [game["id"] for game in games if wanted.casefold() in (game["id"].casefold(), game["title"].casefold())]
     if len(matches) != 1:
-        known = ", ".join(f"{game['title']} ({game['id']})" for game in games) or "none"
-        raise UserError(f"{len(matches) or 'no'} games are called {wanted!r}; give a name or id from: {known}")
+        known = ", ".join(f"{game['title']} ({game['id']})" for game in games) or phrase("none")
+        if matches:
+            raise UserError("games_share_name", count=len(matches), name=repr(wanted), games=known)
+        raise UserError("no_game_named", name=repr(wanted), games=known)
     return str(matches[0])
 
 
 def _prune(db: sqlite3.Connection, chosen: Filter, sure: bool) -> None:
     if chosen == Filter():
-        raise UserError("say what to prune, with --game or --before")
+        raise UserError("prune_what")
     count = reading.count(db, chosen)
     if count and not sure and not confirm(f"Delete {count} decisions for good?"):
-        raise UserError(f"nothing was deleted; add --yes to delete these {count} decisions")
+        raise UserError("prune_unconfirmed", count=count)
     db.execute("BEGIN IMMEDIATE")
     count = writing.prune(db, chosen)
     db.execute("COMMIT")
@@ -109,7 +113,7 @@ def _output(path: Path | None, encoding: str) -> Iterator[TextIO]:
         with path.open("w", encoding=encoding, newline="") as file:
             yield file
     except OSError as error:
-        raise UserError(f"{path} cannot be written ({error.strerror}); close it, or choose another name") from None
+        raise UserError("file_unwritable", path=path, cause=system_cause(error)) from None
 
 
 def _line(row: Json) -> str:

@@ -6,7 +6,8 @@ import sys
 from collections.abc import Sequence
 
 from oslona_bridge.basics.about import VERSION
-from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.errors import UserError, phrase_of
+from oslona_bridge.basics.phrases import phrase
 from oslona_bridge.cli import check, install, log, replay, serve, tactics
 from oslona_bridge.cli.arguments import Parser
 from oslona_bridge.cli.console import prepare_console, warn
@@ -28,10 +29,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             parser.print_help()
         sys.stdout.flush()
     except (UserError, RulesError) as error:
-        warn(str(error))
+        warn(phrase_of(error))
         return 2
     except MemoryError:
-        warn("there is not enough memory for this; close other programs, or use a smaller scene")
+        warn(phrase("out_of_memory"))
         return 2
     except BrokenPipeError:
         # The reader, such as `head`, has had enough. Python would complain again when it flushes at exit.

@@ -4,9 +4,10 @@ import argparse
 from dataclasses import dataclass
 from pathlib import Path
 
-from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.errors import UserError, phrase_of
 from oslona_bridge.basics.fields import Json
-from oslona_bridge.cli.arguments import Parser, add_settings, given_settings, point
+from oslona_bridge.basics.phrases import Phrase, at_most, phrase
+from oslona_bridge.cli.arguments import Parser, add_settings, bad_argument, given_settings, point
 from oslona_bridge.cli.console import warn
 from oslona_bridge.engine.protocol.questions import WorldSettings
 from oslona_bridge.files.scenes import choose, read_scenes
@@ -25,7 +26,7 @@ class SceneFile:
     board: Board
     source: Json
     settings: WorldSettings
-    warnings: list[str]
+    warnings: list[Phrase]
 
 
 def add_scene_file(parser: Parser) -> None:
@@ -45,24 +46,22 @@ def add_scene_file(parser: Parser) -> None:
 def _placement(text: str) -> tuple[str, tuple[float, float, float | None]]:
     name, _, where = text.rpartition("=")
     if not 0 < len(name) <= 200 or not name.isprintable():
-        raise argparse.ArgumentTypeError(f"{text!r} is not NAME=X,Y or NAME=X,Y,ELEVATION")
+        raise bad_argument("not_a_placement", text=repr(text))
     return name, point(where)
 
 
 def load(arguments: argparse.Namespace) -> SceneFile:
-    warnings: list[str] = []
+    warnings: list[Phrase] = []
     try:
         source = choose(read_scenes(arguments.file, warnings), arguments.scene)
         board = Board.load(source, warnings)
     except (UserError, RulesError) as error:
-        raise UserError(f"{arguments.file}: {error}") from None
+        raise UserError("in_file", path=arguments.file, cause=phrase_of(error)) from None
     for name, where in arguments.place:
         token = board.tokens[find_token(board, name)] if _matches(board, name) else new_token(name, name)
         board = board.changed([place(board, token, *where)], warnings)
-    for warning in warnings[:MOST_WARNINGS]:
-        warn(f"warning: {warning}")
-    if len(warnings) > MOST_WARNINGS:
-        warn(f"warning: and {len(warnings) - MOST_WARNINGS} more")
+    for warning in at_most(MOST_WARNINGS, warnings):
+        warn(phrase("warning", cause=warning))
     return SceneFile(board, source, WorldSettings.model_validate(given_settings(arguments)), warnings)
 
 
@@ -74,11 +73,11 @@ def find_token(board: Board, wanted: str) -> str:
     if len(matches) == 1:
         return matches[0]
     if matches:
-        raise UserError(f"{len(matches)} tokens are named {wanted!r}; give one of their ids: {_some(matches)}")
+        raise UserError("tokens_share_name", count=len(matches), name=repr(wanted), ids=_some(matches))
     if not board.tokens:
-        raise UserError(f"the scene has no tokens; stand one on it with --place {wanted}=X,Y")
+        raise UserError("no_tokens", name=wanted)
     names = list(dict.fromkeys(token.name or key for key, token in board.tokens.items()))
-    raise UserError(f"the scene has no token {wanted!r}; choose from: {_some(names)}")
+    raise UserError("no_token_named", name=repr(wanted), names=_some(names))
 
 
 def _matches(board: Board, wanted: str) -> list[str]:

@@ -14,7 +14,7 @@ from pathlib import Path
 from oslona_bridge.basics.about import PACKAGE, VERSION
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.printable import printable
-from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir
+from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, bad_argument
 from oslona_bridge.cli.console import say
 from oslona_bridge.files.scenes import read_scenes
 from oslona_bridge.foundry.board import Board
@@ -44,13 +44,13 @@ def add_commands(commands: Commands) -> None:
 
 def _port(text: str) -> int:
     if not text.isdecimal() or int(text) > 65535:
-        raise argparse.ArgumentTypeError("a port is a number from 1 to 65535")
+        raise bad_argument("not_a_port")
     return int(text)
 
 
 def serve(arguments: argparse.Namespace) -> None:
     if arguments.key and not arguments.certificate:
-        raise UserError("--key goes with --certificate")
+        raise UserError("key_without_certificate")
     address = Address(arguments.host, arguments.port, tuple(arguments.allow_host), arguments.certificate, arguments.key)
     _run(address, arguments.data_dir, None)
 

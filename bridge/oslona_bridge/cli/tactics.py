@@ -41,7 +41,7 @@ def draw_map(arguments: argparse.Namespace) -> None:
     if arguments.side:
         keys = [key for key, token in tokens.items() if token.active and SIDES[token.side] == arguments.side]
         if not keys:
-            raise UserError(f"the scene has no {arguments.side} creature; choose another side, or use --from")
+            raise UserError("no_creature_of_side", side=arguments.side)
     else:
         keys = [find_token(file.board, name) for name in arguments.enemies]
     call = MapCall(scene=SCENE, enemies=tuple(keys), radius=arguments.radius, settings=file.settings)
@@ -68,7 +68,7 @@ def print_audit(arguments: argparse.Namespace) -> None:
     file = load(arguments)
     audit = finish(audit_of(file.board, findings_of(file.board, file.warnings), file.settings))
     if arguments.json:
-        say_json(audit.model_dump())
+        say_json(audit.model_dump(exclude={"findings": {"__all__": {"coded_details"}}}))
     else:
         _say_audit(audit)
 

@@ -6,30 +6,32 @@ from pathlib import Path
 from typing import Any
 
 from oslona_bridge.basics import jsontext
-from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.causes import system_cause
+from oslona_bridge.basics.errors import UserError, phrase_of
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.basics.limits import MAX_BYTES
-from oslona_bridge.files.text import EXPORT, text_of
+from oslona_bridge.basics.phrases import Phrase, phrase
+from oslona_bridge.files.text import text_of
 from oslona_bridge.files.uvtt import is_uvtt, scene_of_uvtt
 from oslona_bridge.foundry.lenient import listed
 
 _OTHER_EXPORTS = {
-    "prototypeToken": "an actor",
-    "items": "an actor",
-    "pages": "a journal entry",
-    "results": "a roll table",
-    "command": "a macro",
-    "sounds": "a playlist",
-    "esmodules": "a module's manifest",
-    "compatibility": "a package's manifest",
-    "system": "an item",
-    "data": "an item",
+    "prototypeToken": phrase("file_holds_actor"),
+    "items": phrase("file_holds_actor"),
+    "pages": phrase("file_holds_journal"),
+    "results": phrase("file_holds_roll_table"),
+    "command": phrase("file_holds_macro"),
+    "sounds": phrase("file_holds_playlist"),
+    "esmodules": phrase("file_holds_manifest"),
+    "compatibility": phrase("file_holds_manifest"),
+    "system": phrase("file_holds_item"),
+    "data": phrase("file_holds_item"),
 }
 
 
-def read_scenes(path: Path, warnings: list[str]) -> list[Json]:
+def read_scenes(path: Path, warnings: list[Phrase]) -> list[Json]:
     if path.is_dir():
-        raise UserError(f"it is a folder, and packs in folders (LevelDB) cannot be read; {EXPORT}")
+        raise UserError("export_the_scene", cause=phrase("file_is_folder"))
     try:
         with path.open("rb") as file:
             if not path.is_file() or not path.stat().st_size:
@@ -37,25 +39,25 @@ def read_scenes(path: Path, warnings: list[str]) -> list[Json]:
             with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
                 return scenes_in(data, path.stem, warnings)
     except OSError as error:
-        raise UserError(f"it cannot be opened ({error.strerror}); check the name and the folder") from None
+        raise UserError("file_unopenable", cause=system_cause(error)) from None
 
 
-def scenes_in(data: bytes | mmap.mmap, name: str, warnings: list[str]) -> list[Json]:
+def scenes_in(data: bytes | mmap.mmap, name: str, warnings: list[Phrase]) -> list[Json]:
     text = text_of(data)
     if not text:
-        raise UserError(f"it is empty; {EXPORT}")
+        raise UserError("export_the_scene", cause=phrase("file_is_empty"))
     documents = _pack(text, warnings)
     if documents is None:
         try:
             parsed = jsontext.parse(text)
         except UserError as error:
-            raise UserError(f"{error}; {EXPORT}") from None
+            raise UserError("export_the_scene", cause=phrase_of(error)) from None
         documents = parsed if isinstance(parsed, list) else [parsed]
     scenes = [scene for document in documents for scene in _scenes_of(document, name)]
     if not scenes:
         first = documents[0] if documents and isinstance(documents[0], dict) else {}
-        what = next((what for key, what in _OTHER_EXPORTS.items() if key in first), None)
-        raise UserError(f"it holds {what}, not a scene; {EXPORT}" if what else f"it holds no scene; {EXPORT}")
+        what = next((what for key, what in _OTHER_EXPORTS.items() if key in first), phrase("file_holds_no_scene"))
+        raise UserError("export_the_scene", cause=what)
     return scenes
 
 
@@ -70,13 +72,14 @@ def choose(scenes: list[Json], wanted: str | None) -> Json:
         return matches[0]
     if wanted is not None and matches:
         ids = ", ".join(str(scene.get("_id")) for scene in matches)
-        raise UserError(f"{len(matches)} of its scenes are named {wanted!r}; give --scene one of their ids: {ids}")
+        raise UserError("scenes_share_name", count=len(matches), name=repr(wanted), ids=ids)
     names = ", ".join(repr(str(scene.get("name"))[:80]) for scene in scenes[:40])
-    problem = f"it holds {len(scenes)} scenes" if wanted is None else f"it has no scene named {wanted!r}"
-    raise UserError(f"{problem}; choose with --scene from: {names}")
+    if wanted is None:
+        raise UserError("several_scenes", count=len(scenes), names=names)
+    raise UserError("no_scene_named", name=repr(wanted), names=names)
 
 
-def _pack(text: str, warnings: list[str]) -> list[Any] | None:
+def _pack(text: str, warnings: list[Phrase]) -> list[Any] | None:
     """A NeDB pack has a document to a line, and the last line for each id wins. None if the text is not one."""
     if not re.match(r"\{[^\r\n]*\}[ \t]*[\r\n]+\s*\{", text):
         return None
@@ -89,7 +92,7 @@ def _pack(text: str, warnings: list[str]) -> list[Any] | None:
         except UserError:
             if number == 1:
                 return None
-            warnings.append(f"line {number} of the pack is damaged, so it is skipped")
+            warnings.append(phrase("pack_line_damaged", line=number))
             continue
         if isinstance(document, dict):
             documents[str(document.get("_id", number))] = document

@@ -6,17 +6,16 @@ from mmap import mmap
 
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.limits import MAX_BYTES
-
-EXPORT = "in Foundry, right-click the scene and choose Export Data"
+from oslona_bridge.basics.phrases import phrase
 
 _SIGNATURES = {
-    rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP|BM....\0\0|....ftypavif|\s*<svg": "a picture, which has no walls",
-    rb"\x1a\x45\xdf\xa3|....ftyp": "a video, which has no walls",
-    rb"PK\x03\x04|Rar!|7z\xbc\xaf|\x1f\x8b": "an archive (unpack it first)",
-    rb"%PDF": "a PDF document",
-    rb"SQLite format 3": "a database, such as Oslona's own log",
-    rb"MANIFEST-\d": "part of a LevelDB pack",
-    rb"\s*<": "a web page",
+    rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP|BM....\0\0|....ftypavif|\s*<svg": phrase("file_is_picture"),
+    rb"\x1a\x45\xdf\xa3|....ftyp": phrase("file_is_video"),
+    rb"PK\x03\x04|Rar!|7z\xbc\xaf|\x1f\x8b": phrase("file_is_archive"),
+    rb"%PDF": phrase("file_is_pdf"),
+    rb"SQLite format 3": phrase("file_is_database"),
+    rb"MANIFEST-\d": phrase("file_is_leveldb"),
+    rb"\s*<": phrase("file_is_web_page"),
 }
 _PICTURE = re.compile(rb'"image"\s*:\s*"')
 
@@ -26,7 +25,7 @@ def text_of(data: bytes | mmap) -> str:
     head = data[:64]
     for signature, what in _SIGNATURES.items():
         if re.match(signature, head, re.DOTALL):
-            raise UserError(f"it is {what}; {EXPORT}")
+            raise UserError("export_the_scene", cause=what)
     if encoding := _wide_encoding(head):
         _check_size(len(data) // 2)
         data = data[:].decode(encoding, "replace").encode()
@@ -36,7 +35,7 @@ def text_of(data: bytes | mmap) -> str:
     _check_size(len(data) - (stop - start))
     data = data[:start] + data[stop:]
     if b"\0" in data[:4096]:
-        raise UserError(f"it is not a text file; {EXPORT}")
+        raise UserError("export_the_scene", cause=phrase("file_is_binary"))
     try:
         text = data.decode()
     except UnicodeDecodeError:
@@ -57,4 +56,4 @@ def _wide_encoding(head: bytes) -> str | None:
 
 def _check_size(size: int) -> None:
     if size > MAX_BYTES:
-        raise UserError(f"it holds more than {MAX_BYTES // 2**20} MB of scene data; export one scene by itself")
+        raise UserError("file_too_large", megabytes=MAX_BYTES // 2**20)

@@ -6,8 +6,9 @@ from typing import Annotated, Any
 
 from pydantic import Field, ValidationError
 
+from oslona_bridge.basics.causes import first_problem
 from oslona_bridge.basics.errors import UserError
-from oslona_bridge.basics.fields import Json, Model, Number, first_problem
+from oslona_bridge.basics.fields import Json, Model, Number
 from oslona_bridge.foundry.lenient import OrDefault, dig, listed
 
 
@@ -30,7 +31,7 @@ def scene_of_uvtt(source: Json, name: str) -> Json:
     try:
         resolution = _Resolution.model_validate(source["resolution"])
     except ValidationError as error:
-        raise UserError(f"its resolution cannot be read ({first_problem(error)}); export the map again") from None
+        raise UserError("uvtt_resolution", cause=first_problem(error)) from None
     size = resolution.pixels_per_grid
     walls = [
         wall

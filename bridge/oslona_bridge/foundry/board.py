@@ -4,35 +4,35 @@ import gc
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import NamedTuple
 
-from pydantic import ValidationError
-
-from oslona_bridge.basics.errors import UserError
-from oslona_bridge.basics.fields import Json, first_problem
-from oslona_bridge.basics.limits import MAX_DOCUMENTS
+from oslona_bridge.basics.fields import Json
+from oslona_bridge.basics.phrases import Phrase
 from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.documents import (
-    Document,
     RegionDocument,
-    SceneDocument,
     TileDocument,
     TokenDocument,
     WallDocument,
 )
-from oslona_bridge.foundry.lenient import dig
 from oslona_bridge.foundry.solids import solids_of_region, solids_of_tile
 from oslona_bridge.foundry.tokens import object_of, token_of
+from oslona_bridge.foundry.validation import by_id, check_count, scene_document, validated
 from oslona_bridge.foundry.walls import walls_of
 from oslona_rules.scene.scene import Scene, merged
 from oslona_rules.scene.solids import Solid
 from oslona_rules.scene.tokens import Token
 
-D = TypeVar("D", bound=Document)
-Edit = tuple[str, str, Any]
-"""A collection, an id, and the whole document or None to delete it."""
-
 COLLECTIONS = ("walls", "tokens", "tiles", "regions")
+
+
+class Edit(NamedTuple):
+    """A change to one document of a scene."""
+
+    collection: str
+    id: str
+    document: Json | None
+    """The whole document as it now is, or None to delete it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,32 +51,25 @@ class Board:
         return self.dimensions.document.name
 
     @staticmethod
-    def load(source: Json, warnings: list[str]) -> "Board":
+    def load(source: Json, warnings: list[Phrase]) -> "Board":
         """A document that cannot be read is left out, with a warning that names it."""
-        for collection, most in MAX_DOCUMENTS.items():
-            documents = source.get(collection)
-            if documents is not None and not isinstance(documents, list):
-                raise UserError(f"the scene's {collection} are not a list; export the scene again")
-            if documents and len(documents) > most:
-                raise UserError(f"the scene has {len(documents)} {collection}, and the limit is {most}; split it")
-        remarks: list[str] = []
-        try:
-            dimensions = Dimensions(SceneDocument.model_validate(source, context=remarks))
-        except ValidationError as error:
-            raise UserError(f"the scene cannot be read ({first_problem(error)}); correct it in Foundry") from None
-        warnings += (f"the scene: {remark}" for remark in remarks)
-        edits = [edit for name in COLLECTIONS for edit in _with_ids(name, source.get(name) or [], warnings)]
+        dimensions = Dimensions(scene_document(source, warnings))
+        edits = [
+            Edit(collection, key, document)
+            for collection in COLLECTIONS
+            for key, document in by_id(collection, source.get(collection) or [], warnings).items()
+        ]
         with _without_garbage_collection():
             return Board(dimensions, Scene.empty(dimensions.grid)).changed(edits, warnings)
 
-    def changed(self, edits: Iterable[Edit], warnings: list[str]) -> "Board":
+    def changed(self, edits: Iterable[Edit], warnings: list[Phrase]) -> "Board":
         sources: dict[str, Json] = {collection: {} for collection in COLLECTIONS}
         for collection, key, source in edits:
             sources[collection][key] = source
-        walls = _validated(WallDocument, "wall", sources["walls"], warnings)
-        tokens = _validated(TokenDocument, "token", sources["tokens"], warnings)
-        tiles = _validated(TileDocument, "tile", sources["tiles"], warnings)
-        regions = _validated(RegionDocument, "region", sources["regions"], warnings)
+        walls = validated(WallDocument, "walls", sources["walls"], warnings)
+        tokens = validated(TokenDocument, "tokens", sources["tokens"], warnings)
+        tiles = validated(TileDocument, "tiles", sources["tiles"], warnings)
+        regions = validated(RegionDocument, "regions", sources["regions"], warnings)
 
         dimensions = self.dimensions
         bodies: dict[str, Token | None] = {}
@@ -102,8 +95,7 @@ class Board:
             merged(self.regions, regions),
         )
         for collection in COLLECTIONS:
-            if len(getattr(board, collection)) > MAX_DOCUMENTS[collection]:
-                raise UserError(f"the scene has more than {MAX_DOCUMENTS[collection]} {collection}; split it")
+            check_count(collection, len(getattr(board, collection)))
         return board
 
 
@@ -115,36 +107,3 @@ def _without_garbage_collection() -> Iterator[None]:
         yield
     finally:
         gc.enable()
-
-
-def _with_ids(collection: str, sources: list[Any], warnings: list[str]) -> list[Edit]:
-    """Map editors leave ids out, or repeat them."""
-    edits: dict[str, Edit] = {}
-    for number, source in enumerate(sources, 1):
-        if not isinstance(source, dict):
-            warnings.append(f"{collection[:-1]} number {number} is not a document, so it is skipped")
-            continue
-        own = dig(source, "_id")
-        key = str(own) if isinstance(own, str | int) and own != "" else f"{collection[:-1]}-{number}"
-        while key in edits:
-            key += f"-{number}"
-        edits[key] = collection, key, source
-    return list(edits.values())
-
-
-def _validated(model: type[D], noun: str, sources: Json, warnings: list[str]) -> dict[str, D | None]:
-    documents: dict[str, D | None] = dict.fromkeys(sources)
-    for key, source in sources.items():
-        if source is None:
-            continue
-        remarks: list[str] = []
-        try:
-            documents[key] = model.model_validate(
-                source if source.get("_id") == key else {**source, "_id": key}, context=remarks
-            )
-        except ValidationError as error:
-            remarks = [f"{first_problem(error)}, so it is skipped"]
-        if remarks:
-            name = f" ({source['name'][:60]})" if isinstance(source.get("name"), str) and source["name"] else ""
-            warnings += (f"{noun} {key[:60]}{name}: {remark}" for remark in remarks)
-    return documents

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
+from pydantic_core import PydanticKnownError
 
 from oslona_bridge.basics.fields import Id, Model, Number, Text
 from oslona_bridge.basics.limits import MAX_POINTS, MAX_TOKEN_SPACES
@@ -19,7 +20,7 @@ def _restriction(value: int) -> int:
     """Before version 9, 1 was normal and 2 was limited."""
     value = {1: NORMAL, 2: LIMITED}.get(value, value)
     if value not in (0, 10, 20, 30, 40):
-        raise ValueError("should be 0, 10, 20, 30 or 40")
+        raise PydanticKnownError("literal_error", {"expected": "0, 10, 20, 30, 40"})
     return value
 
 

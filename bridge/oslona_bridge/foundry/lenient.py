@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, ValidationError, ValidationInfo, Validator
 from pydantic_core import PydanticUseDefault
 
 from oslona_bridge.basics.fields import DegreeName, Number
+from oslona_bridge.basics.phrases import phrase
 
 T = TypeVar("T")
 
@@ -24,7 +25,7 @@ def _or_warn(value: Any, handler: ValidatorFunctionWrapHandler, info: Validation
         return handler(_or_default(value))
     except ValidationError:
         if info.context is not None:
-            info.context.append(f"{info.field_name} cannot be {reprlib.repr(value)}, so it is ignored")
+            info.context.append(phrase("value_ignored", field=info.field_name, value=reprlib.repr(value)))
         raise PydanticUseDefault from None
 
 

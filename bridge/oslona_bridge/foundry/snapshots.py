@@ -42,7 +42,7 @@ def source_from(layout: bytes, state: bytes) -> Json:
 def with_state(board: Board, state: bytes) -> Board:
     """`board` is a layout by itself."""
     changing = orjson.loads(state)
-    tokens = [("tokens", token["_id"], token) for token in changing["tokens"]]
+    tokens = [Edit("tokens", token["_id"], token) for token in changing["tokens"]]
     return board.changed(
         [*tokens, *(edit_of("walls", board.walls[key], ds=ds) for key, ds in changing["doors"].items())], []
     )
@@ -50,7 +50,7 @@ def with_state(board: Board, state: bytes) -> Board:
 
 def edit_of(collection: str, document: Document, **fields: object) -> Edit:
     """The change that gives a document these fields."""
-    return collection, document.id, document.model_dump(by_alias=True, exclude_defaults=True) | fields
+    return Edit(collection, document.id, document.model_dump(by_alias=True, exclude_defaults=True) | fields)
 
 
 def _listed(documents: Iterable[Document]) -> orjson.Fragment:

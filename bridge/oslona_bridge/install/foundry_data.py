@@ -8,8 +8,6 @@ from oslona_bridge.basics import jsontext
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.foundry.lenient import dig
 
-WHERE = "Foundry shows it as User Data Path in its Configuration window"
-
 
 def find_modules_dir(platform: str, environment: Mapping[str, str], home: Path) -> Path:
     if platform == "win32":
@@ -23,16 +21,13 @@ def find_modules_dir(platform: str, environment: Mapping[str, str], home: Path) 
     for root in (*given, *map(_redirected, defaults)):
         if (root / "Data").is_dir():
             return root / "Data" / "modules"
-    raise UserError(
-        f"Foundry's data folder is not at {_redirected(defaults[0])}; give it with --foundry-data ({WHERE}),"
-        " or use --zip for a hosted game"
-    )
+    raise UserError("foundry_not_found", path=_redirected(defaults[0]))
 
 
 def modules_dir_in(folder: Path) -> Path:
     """People give the user data folder, its Data, or the modules folder itself."""
     if not folder.is_dir():
-        raise UserError(f"there is no folder {folder}; {WHERE}")
+        raise UserError("foundry_folder_missing", path=folder)
     root = _redirected(folder)
     if (root / "Data").is_dir():
         return root / "Data" / "modules"
@@ -42,7 +37,7 @@ def modules_dir_in(folder: Path) -> Path:
     if name == "data" or (folder / "modules").is_dir():
         return folder / "modules"
     if any(folder.iterdir()):
-        raise UserError(f"{folder} is not Foundry's data folder, as it has no Data in it; {WHERE}")
+        raise UserError("foundry_folder_wrong", path=folder)
     return folder / "Data" / "modules"
 
 

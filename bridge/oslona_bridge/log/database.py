@@ -5,6 +5,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+from oslona_bridge.basics.causes import system_cause
 from oslona_bridge.basics.errors import UserError
 
 FILE_NAME = "log.sqlite3"
@@ -83,7 +84,7 @@ def connect(folder: Path) -> sqlite3.Connection:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         if path.exists() and _version(path) > len(MIGRATIONS):
-            raise LogError(f"the log {path} was written by a newer Oslona and is left untouched; update Oslona")
+            raise LogError("log_newer", path=path)
         db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
         try:
             _prepare(db)
@@ -112,15 +113,12 @@ def _prepare(db: sqlite3.Connection) -> None:
 def explained(error: sqlite3.Error | OSError, folder: Path) -> LogError:
     path, code = folder / FILE_NAME, getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-        return DamagedLogError(
-            f"the log {path} is damaged; restore it from a backup, or let `oslona serve` begin a new one"
-        )
+        return DamagedLogError("log_damaged", path=path)
     if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
-        return LogError(f"the log {path} is locked by another program; close that program")
+        return LogError("log_locked", path=path)
     if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
-        return LogError(f"the log {path} cannot be written, and the disk may be full; free some space")
-    cause = error.strerror if isinstance(error, OSError) else error
-    return LogError(f"the log {path} cannot be used ({cause}); check the folder, or choose another with --data-dir")
+        return LogError("log_disk_full", path=path)
+    return LogError("log_unusable", path=path, cause=system_cause(error))
 
 
 def set_aside(folder: Path) -> Path:

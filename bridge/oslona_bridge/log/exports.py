@@ -52,6 +52,6 @@ def scene_file(entry: Entry) -> Json:
     """A Foundry export with the question under `oslona`, so that `oslona check FILE` asks it again."""
     scene, case = entry.scene(), entry.record.case
     if scene is None or case is None:
-        raise UserError(f"decision {entry.row['number']} has no scene: it was unchecked, or the bridge had restarted")
+        raise UserError("decision_has_no_scene", number=entry.row["number"])
     about = {"version": VERSION, "rules_version": entry.record.rules_version, "ruled": entry.row["ruled"]}
     return scene | {"oslona": case.model_dump(mode="json", by_alias=True, exclude_defaults=True) | about}

@@ -9,8 +9,11 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, TypeVar
 
+from oslona_bridge.basics.errors import phrase_of
 from oslona_bridge.basics.limits import MAX_WAITING_WRITES
+from oslona_bridge.basics.phrases import Phrase
 from oslona_bridge.log.database import DamagedLogError, LogError, connect, explained, set_aside
+from oslona_bridge.text.errors import in_words
 
 T = TypeVar("T")
 Work = Callable[[sqlite3.Connection], T]
@@ -22,7 +25,7 @@ logger = logging.getLogger(__name__)
 class Keeper:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.problem: str | None = None
+        self.problem: Phrase | None = None
         """Why the last write failed, if it did."""
         self._thread = ThreadPoolExecutor(1, "log")
         self._db: sqlite3.Connection | None = None
@@ -41,7 +44,7 @@ class Keeper:
     def write(self, work: Work[T]) -> asyncio.Future[T]:
         """Done once it is on the disk. Writes that wait together share one commit."""
         if len(self._waiting) >= MAX_WAITING_WRITES:
-            raise LogError("too many decisions are waiting to be written; send this one again later")
+            raise LogError("log_backlog")
         done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         self._waiting.append((work, done))
         if self._writer is None or self._writer.done():
@@ -74,10 +77,13 @@ class Keeper:
                 results = self._transact(works)
         except (LogError, OSError) as error:
             failure = error if isinstance(error, LogError) else explained(error, self.folder)
-            if self.problem != str(failure):
-                logger.warning("Decisions are not being logged: %s. Rulings go on, and Foundry keeps them.", failure)
-            self.problem = str(failure)
-            return [LogError(self.problem) for _ in works]
+            problem = phrase_of(failure)
+            if self.problem != problem:
+                logger.warning(
+                    "Decisions are not being logged: %s. Rulings go on, and Foundry keeps them.", in_words(problem)
+                )
+            self.problem = problem
+            return [LogError(failure.code, **failure.values) for _ in works]
         if self.problem:
             logger.warning("The log works again.")
         self.problem = None

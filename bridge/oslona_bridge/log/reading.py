@@ -107,7 +107,7 @@ def entry(db: sqlite3.Connection, key: str) -> Entry:
         or db.execute(f"{_ROWS} WHERE number = ?", (key,)).fetchone()
     )
     if row is None:
-        raise NotFoundError(f"the log has no decision {key}; `oslona log` lists them")
+        raise NotFoundError("no_decision", id=key)
     details = db.execute(
         "SELECT record, json, state FROM details LEFT JOIN layouts ON hash = layout WHERE number = ?", (row["number"],)
     ).fetchone()

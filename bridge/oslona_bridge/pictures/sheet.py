@@ -9,6 +9,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
+from oslona_bridge.basics.causes import system_cause
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.printable import printable
 from oslona_rules.geometry.plane import Point
@@ -64,7 +65,7 @@ class Sheet:
             else:
                 self._raster().save(path, optimize=True)
         except OSError as error:
-            raise UserError(f"{path} cannot be written ({error.strerror or error}); choose another name") from None
+            raise UserError("file_unwritable", path=path, cause=system_cause(error)) from None
 
     def _svg(self) -> str:
         parts = [

@@ -14,8 +14,10 @@ from urllib.parse import urlsplit
 from websockets.asyncio.server import ServerConnection, serve
 from websockets.http11 import Request, Response
 
+from oslona_bridge.basics.causes import system_cause
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.limits import MAX_BYTES
+from oslona_bridge.basics.phrases import phrase
 from oslona_bridge.server.hub import Hub
 from oslona_bridge.server.module import ModuleSession
 from oslona_bridge.server.review.session import ReviewSession
@@ -81,13 +83,8 @@ async def listening(hub: Hub, address: Address) -> AsyncIterator[int]:
         )
     except OSError as error:
         if error.errno in (errno.EADDRINUSE, getattr(errno, "WSAEADDRINUSE", -1)):
-            raise UserError(
-                f"port {address.port} is in use, most likely by Oslona in another window; close that one, or choose"
-                " another port with --port and set the same in the module's settings"
-            ) from None
-        raise UserError(
-            f"cannot listen on {address.host}:{address.port} ({error.strerror or error}); check --host and --port"
-        ) from None
+            raise UserError("port_in_use", port=address.port) from None
+        raise UserError("cannot_listen", host=address.host, port=address.port, cause=system_cause(error)) from None
     async with server:
         yield next(iter(server.sockets)).getsockname()[1]
 
@@ -113,6 +110,6 @@ def _tls(address: Address) -> ssl.SSLContext | None:
     try:
         context.load_cert_chain(address.certificate, address.key)
     except OSError as error:
-        cause = "they are not a matching pair of PEM files" if isinstance(error, ssl.SSLError) else error.strerror
-        raise UserError(f"the certificate and key cannot be used ({cause}); check --certificate and --key") from None
+        cause = phrase("not_a_pem_pair") if isinstance(error, ssl.SSLError) else system_cause(error)
+        raise UserError("certificate_unusable", cause=cause) from None
     return context

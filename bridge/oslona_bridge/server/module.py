@@ -9,6 +9,7 @@ from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.degrees import NAMES
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import Json
+from oslona_bridge.basics.phrases import Phrase, at_most
 from oslona_bridge.engine.protocol.decisions import Decision, Override
 from oslona_bridge.engine.protocol.methods import CALLS, Code
 from oslona_bridge.engine.protocol.questions import Rule
@@ -26,14 +27,16 @@ from oslona_bridge.engine.protocol.tactics import MapCall, Overlay, PlanCall
 from oslona_bridge.engine.rulings.answers import answer
 from oslona_bridge.engine.tactics.maps import cover_map, overlay
 from oslona_bridge.engine.tactics.plans import plan
-from oslona_bridge.foundry.board import Board
+from oslona_bridge.foundry.board import Board, Edit
 from oslona_bridge.log import writing
 from oslona_bridge.log.keeper import Work
 from oslona_bridge.log.records import Game
+from oslona_bridge.server.failures import RpcError
 from oslona_bridge.server.hub import Hub
-from oslona_bridge.server.rpc import Method, Peer, RpcError
+from oslona_bridge.server.rpc import Method, Peer
 from oslona_bridge.server.slices import in_slices
 from oslona_bridge.server.table import Table
+from oslona_bridge.text.errors import in_words
 from oslona_rules.scene.features import KNOWN
 from oslona_rules.scene.presets import PRESETS
 
@@ -73,11 +76,10 @@ class ModuleSession:
 
     async def hello(self, call: Hello) -> Welcome:
         if not self.hub.pairing.is_code(call.code):
-            raise await self.peer.wrong_secret("that is not the pairing code; copy it from the bridge's window")
+            await self.peer.punish_guess()
+            raise RpcError(Code.WRONG_CODE, "wrong_pairing_code")
         if not 1 <= call.protocol <= PROTOCOL:
-            raise RpcError(
-                Code.VERSION, f"the module speaks protocol {call.protocol} and this bridge {PROTOCOL}; update Oslona"
-            )
+            raise RpcError(Code.VERSION, "protocol_unknown", module=call.protocol, bridge=PROTOCOL)
         name = call.table
         self.table = self.hub.join(Game(id=f"{name.world}/{name.key}", title=name.title or name.world), self.peer)
         self.peer.paired = True
@@ -97,8 +99,8 @@ class ModuleSession:
         self._need_lease()
         key = call.scene.get("_id")
         if not isinstance(key, str) or not key:
-            raise UserError("the scene has no _id")
-        warnings: list[str] = []
+            raise UserError("scene_without_id")
+        warnings: list[Phrase] = []
         self.table.put(key, await asyncio.to_thread(Board.load, call.scene, warnings), call.seq)
         return _accepted(warnings)
 
@@ -110,9 +112,9 @@ class ModuleSession:
         if live is None or call.seq != live.seq + 1:
             self.table.scenes.pop(call.scene, None)
             self.peer.notify("scene.resend", SceneId(scene=call.scene))
-            raise RpcError(Code.RESEND, f"a change to scene {call.scene} is missing; send it whole")
-        warnings: list[str] = []
-        edits = [(change.collection, change.id, change.document) for change in call.changes]
+            raise RpcError(Code.RESEND, "change_missing", scene=call.scene)
+        warnings: list[Phrase] = []
+        edits = [Edit(change.collection, change.id, change.document) for change in call.changes]
         if len(edits) <= SMALL_CHANGE:
             board = live.board.changed(edits, warnings)
         else:
@@ -158,12 +160,11 @@ class ModuleSession:
 
     def _need_lease(self) -> None:
         if not self.table.has_lease(self.peer):
-            raise RpcError(Code.NO_LEASE, "another tab streams this world's scenes")
+            raise RpcError(Code.NO_LEASE, "no_lease")
 
 
-def _accepted(warnings: list[str]) -> Accepted:
+def _accepted(warnings: list[Phrase]) -> Accepted:
     for warning in warnings[:3]:
-        logger.warning("In a scene from Foundry, %s", warning)
-    if len(warnings) > MOST_WARNINGS:
-        warnings = [*warnings[:MOST_WARNINGS], f"and {len(warnings) - MOST_WARNINGS} more"]
-    return Accepted(warnings=warnings)
+        logger.warning("In a scene from Foundry, %s", in_words(warning))
+    sent = at_most(MOST_WARNINGS, warnings)
+    return Accepted(warnings=[in_words(warning) for warning in sent], coded_warnings=sent)

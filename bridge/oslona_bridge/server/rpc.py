@@ -1,7 +1,6 @@
 """JSON-RPC 2.0 on one WebSocket."""
 
 import asyncio
-import logging
 import time
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from contextlib import suppress
@@ -14,25 +13,17 @@ from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
 
 from oslona_bridge.basics import jsontext
-from oslona_bridge.basics.errors import NotFoundError, UserError
-from oslona_bridge.basics.fields import Json, Model, first_problem
+from oslona_bridge.basics.causes import first_problem
+from oslona_bridge.basics.errors import UserError, phrase_of
+from oslona_bridge.basics.fields import Json, Model
 from oslona_bridge.basics.limits import MAX_BURST, MAX_BYTES, MAX_CALLS_PER_SECOND, MAX_JOBS, MAX_UNPAIRED_BYTES
 from oslona_bridge.engine.protocol.methods import Code
-from oslona_bridge.log.database import LogError
-from oslona_rules.errors import RulesError
+from oslona_bridge.server.failures import RpcError, error_object
 
 PAIRING_SECONDS = 30
 WRONG_SECRET_SECONDS = 1.0
 _NOTICE = object()
 """Stands for the id of a call that has none, and wants no reply."""
-
-logger = logging.getLogger(__name__)
-
-
-class RpcError(Exception):
-    def __init__(self, code: Code, message: str) -> None:
-        super().__init__(message)
-        self.code = code
 
 
 class Method(NamedTuple):
@@ -83,11 +74,10 @@ class Peer:
         if not self.paired:
             self.socket.transport.abort()
 
-    async def wrong_secret(self, message: str) -> RpcError:
-        """A guess costs a second and its connection."""
+    async def punish_guess(self) -> None:
+        """Makes a wrong secret cost a second, and its connection once the refusal has been sent."""
         await asyncio.sleep(WRONG_SECRET_SECONDS)
         self._hang_up = True
-        return RpcError(Code.WRONG_CODE, message)
 
     def notify(self, method: str, params: Model | Json) -> None:
         self._start(self._send({"jsonrpc": "2.0", "method": method, "params": params}))
@@ -96,7 +86,7 @@ class Peer:
         """Run long work beside the calls that follow it."""
         if self._jobs >= MAX_JOBS:
             work.close()
-            raise RpcError(Code.LIMIT, f"{MAX_JOBS} long jobs are under way already; wait for them")
+            raise RpcError(Code.LIMIT, "too_many_jobs", most=MAX_JOBS)
         self._jobs += 1
         task = self._start(work)
         task.add_done_callback(self._job_ended)
@@ -117,11 +107,11 @@ class Peer:
             call = self._read(frame)
             given = call.get("id", _NOTICE)
             if not (given is _NOTICE or given is None or type(given) in (int, str, float)):
-                raise RpcError(Code.INVALID_REQUEST, "the id must be a number or a string")
+                raise RpcError(Code.INVALID_REQUEST, "call_id_invalid")
             name = call.get("method")
             if call.get("jsonrpc") != "2.0" or type(name) is not str:
                 key = None if given is _NOTICE else given
-                raise RpcError(Code.INVALID_REQUEST, 'a call needs "jsonrpc": "2.0" and a method')
+                raise RpcError(Code.INVALID_REQUEST, "call_incomplete")
             key = given
             result = self._call(methods, name, call.get("params", {}))
             if type(result) is not dict and isawaitable(result):
@@ -130,54 +120,45 @@ class Peer:
                     return
                 result = await result
         except Exception as error:
-            await self._fail(key, error)
+            await self._reply(key, "error", error_object(error))
         else:
             await self._reply(key, "result", result)
 
     def _read(self, frame: bytes) -> Json:
         if not self.paired and len(frame) > MAX_UNPAIRED_BYTES:
             self._hang_up = True
-            raise RpcError(Code.NOT_PAIRED, "call hello with the pairing code before sending anything this large")
+            raise RpcError(Code.NOT_PAIRED, "too_large_before_pairing")
         try:
             call = jsontext.parse(frame)
         except UserError as error:
-            raise RpcError(Code.PARSE, f"the message cannot be read: {error}") from None
+            raise RpcError(Code.PARSE, "message_unreadable", cause=phrase_of(error)) from None
         if type(call) is not dict:
-            raise RpcError(Code.INVALID_REQUEST, "a message must be one JSON object; batches are not supported")
+            raise RpcError(Code.INVALID_REQUEST, "message_not_object")
         return call
 
     def _call(self, methods: Mapping[str, Method], name: str, params: Any) -> Any:
         if not self._allowance.take():
-            raise RpcError(Code.LIMIT, f"more than {MAX_CALLS_PER_SECOND} calls a second; slow down")
+            raise RpcError(Code.LIMIT, "too_many_calls", most=MAX_CALLS_PER_SECOND)
         if self.paired == (name == "hello"):
             if self.paired:
-                raise RpcError(Code.INVALID_REQUEST, "this connection is paired already")
-            raise RpcError(Code.NOT_PAIRED, "call hello with the pairing code first")
+                raise RpcError(Code.INVALID_REQUEST, "paired_already")
+            raise RpcError(Code.NOT_PAIRED, "not_paired")
         if name not in methods:
-            raise RpcError(
-                Code.NO_SUCH_METHOD, f"there is no method {name[:60]!r}; is the bridge older than the module?"
-            )
+            raise RpcError(Code.NO_SUCH_METHOD, "no_such_method", name=repr(name[:60]))
         model, handler = methods[name]
         try:
             valid = model.model_validate(params)
         except ValidationError as error:
-            raise RpcError(Code.INVALID_PARAMS, first_problem(error)) from None
+            raise RpcError(Code.INVALID_PARAMS, "call_invalid", cause=first_problem(error)) from None
         return handler(valid)
 
     async def _reply_later(self, key: Any, pending: Awaitable[Any]) -> None:
         try:
             result = await pending
         except Exception as error:
-            await self._fail(key, error)
+            await self._reply(key, "error", error_object(error))
         else:
             await self._reply(key, "result", result)
-
-    async def _fail(self, key: Any, error: Exception) -> None:
-        code, message = _code_of(error), str(error)
-        if code is Code.INTERNAL:
-            logger.error("A call failed through a fault in Oslona. Please report it.", exc_info=error)
-            message = "a fault in the bridge; its window has the details"
-        await self._reply(key, "error", {"code": code, "message": message})
 
     async def _reply(self, key: Any, kind: str, content: Any) -> None:
         if key is not _NOTICE:
@@ -198,15 +179,3 @@ def _encoded(value: object) -> orjson.Fragment:
     if isinstance(value, BaseModel):
         return orjson.Fragment(value.model_dump_json(by_alias=True))
     raise TypeError
-
-
-def _code_of(error: Exception) -> Code:
-    if isinstance(error, RpcError):
-        return error.code
-    kinds = (
-        (LogError, Code.LOG_FAILED),
-        (NotFoundError, Code.NOT_FOUND),
-        (UserError, Code.INVALID_PARAMS),
-        (RulesError, Code.LIMIT),
-    )
-    return next((code for kind, code in kinds if isinstance(error, kind)), Code.INTERNAL)

@@ -13,7 +13,8 @@ from oslona_bridge.engine.protocol.session import Lease
 from oslona_bridge.engine.rulings.asking import token_on
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.log.records import Game
-from oslona_bridge.server.rpc import Peer, RpcError
+from oslona_bridge.server.failures import RpcError
+from oslona_bridge.server.rpc import Peer
 
 TICKETS = 32
 KEPT_OVERRIDES = 1_000
@@ -54,7 +55,7 @@ class Table:
     def scene(self, key: str, seq: int | None = None) -> LiveScene:
         live = self.scenes.get(key)
         if live is None or (seq is not None and seq != live.seq):
-            raise RpcError(Code.RESEND, f"the bridge does not have scene {key} as it now is; send it whole")
+            raise RpcError(Code.RESEND, "scene_stale", scene=key)
         self.scenes.move_to_end(key)
         return live
 

@@ -38,6 +38,7 @@ export const Code = {
 /**
  * @typedef {object} Accepted
  * @property {Array<string>} warnings
+ * @property {Array<Phrase>} [coded_warnings]
  */
 
 /**
@@ -170,6 +171,7 @@ export const Code = {
  * @property {Array<string>} enemies
  * @property {string | null} [token]
  * @property {number | null} [radius]
+ * @property {"mwak" | "rwak" | "msak" | "rsak" | "save" | null} [action]
  */
 
 /**
@@ -216,6 +218,7 @@ export const Code = {
  * @property {string} decision
  * @property {number} time
  * @property {"none" | "half" | "three_quarters" | "total"} degree
+ * @property {number | null} [bonus]
  * @property {boolean} [allowed]
  * @property {string} [reason]
  * @property {Named} [user]
@@ -226,6 +229,12 @@ export const Code = {
  * @property {string} [id]
  * @property {string} [name]
  * @property {boolean} [player]
+ */
+
+/**
+ * @typedef {object} Phrase
+ * @property {string} code
+ * @property {Record<string, string | number | Phrase>} values
  */
 
 /**

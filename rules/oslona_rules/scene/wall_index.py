@@ -54,7 +54,7 @@ class WallIndex:
                 compared += len(others)
                 found += patches_of(wall, x, y, others)
             if compared > MOST_COMPARED or len(fresh) > MOST_FILED / 10:
-                raise RulesError("the walls are packed too densely to work with; check the scene's grid size")
+                raise RulesError("walls_too_dense")
             if found:
                 patches[wall] = tuple(found)
                 fresh += found
@@ -72,7 +72,7 @@ class WallIndex:
 
     def _filed(self, gone: set[Wall], new: list[Wall], patches: Mapping[Wall, tuple[Wall, ...]]) -> "WallIndex":
         if sum(hypot(wall.bx - wall.ax, wall.by - wall.ay) for wall in new) / self.size > MOST_FILED:
-            raise RulesError("the walls are too long for this grid; check the scene's grid size")
+            raise RulesError("walls_too_long")
         arrivals: defaultdict[Cell, list[Wall]] = defaultdict(list)
         for wall in new:
             for cell in self._cells(wall.ax, wall.ay, wall.bx, wall.by, EPSILON):
@@ -82,7 +82,7 @@ class WallIndex:
         for cell in left.union(arrivals):
             walls = (*(wall for wall in cells.pop(cell, ()) if wall not in gone), *arrivals.get(cell, ()))
             if len(walls) > MOST_PER_CELL:
-                raise RulesError(f"more than {MOST_PER_CELL} walls lie in one spot, around wall {walls[0].id}")
+                raise RulesError("walls_in_one_spot", most=MOST_PER_CELL, wall=walls[0].id)
             if walls:
                 cells[cell] = walls
         return WallIndex(self.size, cells, patches)

@@ -39,7 +39,7 @@ class Panel:
         self.cylinders: list[Cylinder] = []
         self.prisms: list[Prism] = []
         if len(shot.walls) > MOST_PIECES:
-            raise RulesError(f"more than {MOST_PIECES} walls lie between the two tokens")
+            raise RulesError("too_many_walls_between", most=MOST_PIECES)
         self._add_walls(known_heights_only)
         for d, v, token in shot.creatures:
             self._add_creature(d, v, token)
@@ -144,7 +144,7 @@ class Panel:
             corners: Ring = tuple(self.shot.to_frame(x, y) for x, y in ring)
             sides += [(*a, *b) if a <= b else (*b, *a) for a, b in edges(corners)]
         if len(sides) > MOST_PIECES:
-            raise RulesError(f"the outline of {source.id} has more than {MOST_PIECES} corners between the two tokens")
+            raise RulesError("too_many_corners_between", id=source.id, most=MOST_PIECES)
         if sides:
             self.prisms.append((sides, heights, source))
 

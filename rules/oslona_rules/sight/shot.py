@@ -58,7 +58,7 @@ class Shot:
         dx, dy = target.x - self.x, target.y - self.y
         self.length = length = hypot(dx, dy)
         if length > FARTHEST * scene.grid.space:
-            raise RulesError(f"{target.name or target.id} is more than {FARTHEST} spaces away")
+            raise RulesError("target_too_far", name=target.name or target.id, most=FARTHEST)
         self.dx, self.dy = (dx / length, dy / length) if length > EPSILON else (1.0, 0.0)
         self.front = self.viewer.footprint.reach if self.viewer else 0.0
         """No vantage is farther than this from the source."""

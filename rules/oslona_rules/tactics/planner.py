@@ -48,10 +48,10 @@ class Move:
 def plan_moves(scene: Scene, token: Token, speed: float, settings: Settings, bounds: Bounds | None) -> Job[list[Move]]:
     """Against the nearest enemies, best first. Staying put is a move too."""
     if not 0 <= speed <= MOST_SPACES_OF_SPEED * scene.grid.space:
-        raise RulesError(f"the speed must be from 0 to {MOST_SPACES_OF_SPEED * scene.grid.space:g} ft")
+        raise RulesError("speed_out_of_range", most=f"{MOST_SPACES_OF_SPEED * scene.grid.space:g}")
     enemies = enemies_of(scene, token)
     if not enemies:
-        raise RulesError(f"{token.name or token.id} has no enemy on this scene; place one")
+        raise RulesError("no_enemy", name=token.name or token.id)
     reachable = yield from walks(scene, token, enemies, speed, bounds)
     moves = []
     for number, walk in enumerate(reachable):

@@ -58,6 +58,8 @@ class Override(Model):
     decision: Id
     time: Count
     degree: DegreeName
+    bonus: Number | None = None
+    """The bonus that the roll is now scored with, which a floor under the AC may make less than the degree's own."""
     allowed: bool = False
     """The GM chose "Allow anyway"."""
     reason: Text = ""

@@ -2,7 +2,10 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from oslona_bridge.basics.fields import Count, DegreeName, Id, Json, Model, Text
+from oslona_bridge.basics.phrases import Phrase
 
 PROTOCOL = 1
 
@@ -71,4 +74,6 @@ class SceneId(Model):
 
 class Accepted(Model):
     warnings: list[str]
-    """Documents that were skipped, each by name."""
+    """Documents that were skipped, each by name, in English."""
+    coded_warnings: list[Phrase] = Field(default_factory=list)
+    """The same warnings, for a reader of another language. A bridge of version 0.1.0 does not send them."""

@@ -2,6 +2,7 @@
 
 from oslona_bridge.basics.fields import DegreeName, Id, Model, Number, Pixel
 from oslona_bridge.engine.protocol.questions import SceneCall
+from oslona_rules.scene.features import Action
 
 
 class MapCall(SceneCall):
@@ -12,6 +13,8 @@ class MapCall(SceneCall):
     """Whose body stands in each space; a Medium creature at the first enemy's elevation otherwise."""
     radius: Number | None = None
     """Only spaces within this many feet of `token`, or else of the first enemy."""
+    action: Action | None = "rwak"
+    """What the enemies attack with, so that their feats apply. With null none does, so a player learns of none."""
 
 
 class Space(Model):

@@ -5,9 +5,10 @@ from functools import cache
 
 from pydantic import ValidationError
 
+from oslona_bridge.basics.causes import first_problem
 from oslona_bridge.basics.degrees import DEGREES
 from oslona_bridge.basics.errors import NotFoundError, UserError
-from oslona_bridge.basics.fields import ActionName, DegreeName, Model, Text, first_problem
+from oslona_bridge.basics.fields import ActionName, DegreeName, Model, Text
 from oslona_bridge.engine.protocol import questions as wire
 from oslona_bridge.foundry.areas import origin_of
 from oslona_bridge.foundry.board import Board
@@ -49,7 +50,7 @@ def token_on(board: Board, key: str) -> Token:
     try:
         return board.scene.tokens[key]
     except KeyError:
-        raise NotFoundError(f"the scene has no token {key}") from None
+        raise NotFoundError("no_token", id=key) from None
 
 
 def question_of(board: Board, asked: wire.Question, override: DegreeName | None) -> Question:
@@ -58,7 +59,7 @@ def question_of(board: Board, asked: wire.Question, override: DegreeName | None)
     viewer = token_on(board, asked.measure_from) if asked.measure_from else attacker
     source = (_origin(board, asked.area, viewer, target) if asked.area else None) or viewer
     if source is None:
-        raise UserError("a question needs an attacker or a placed area")
+        raise UserError("no_source")
     if asked.retreat and isinstance(source, Token):
         dimensions = board.dimensions
         _, (dx, dy) = space_for(board.tokens[target.id], dimensions)
@@ -79,4 +80,4 @@ def _origin(board: Board, area: wire.Area, caster: Token | None, target: Token) 
     try:
         return origin_of(board.dimensions, area.templates, area.regions, area.kind, area.from_self, caster, target)
     except ValidationError as error:
-        raise UserError(f"the area cannot be read ({first_problem(error)})") from None
+        raise UserError("area_unreadable", cause=first_problem(error)) from None

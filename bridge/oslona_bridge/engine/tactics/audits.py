@@ -7,9 +7,11 @@ from pydantic import computed_field
 
 from oslona_bridge.basics.degrees import NAMES
 from oslona_bridge.basics.fields import DegreeName, Model
+from oslona_bridge.basics.phrases import Phrase
 from oslona_bridge.engine.protocol.questions import WorldSettings
 from oslona_bridge.engine.rulings.asking import settings_of
 from oslona_bridge.foundry.board import Board
+from oslona_bridge.text.errors import in_words
 from oslona_rules.degree import Degree
 from oslona_rules.tactics import audit
 from oslona_rules.tactics.job import Job
@@ -58,6 +60,8 @@ class Finding(Model):
     places: Sequence[Place] = ()
     """The worst few, in canvas pixels."""
     details: Sequence[str] = ()
+    coded_details: Sequence[Phrase] = ()
+    """Where the details are warnings in English, these are the same warnings for a reader of another language."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -78,12 +82,14 @@ class Audit(Model):
     sides: list[SideCover]
 
 
-def findings_of(board: Board, warnings: Sequence[str] = ()) -> list[Finding]:
+def findings_of(board: Board, warnings: Sequence[Phrase]) -> list[Finding]:
     dimensions = board.dimensions
     findings = []
     if warnings:
+        first = warnings[:MOST_PLACES]
+        english = [in_words(warning) for warning in first]
         findings.append(
-            Finding(kind="skipped", severity="problem", count=len(warnings), details=list(warnings[:MOST_PLACES]))
+            Finding(kind="skipped", severity="problem", count=len(warnings), details=english, coded_details=first)
         )
     if not dimensions.units_known:
         findings.append(

@@ -12,9 +12,9 @@ from oslona_bridge.engine.rulings.asking import settings_of, token_on
 from oslona_bridge.foundry.board import Board
 from oslona_rules.geometry.grid import Bounds
 from oslona_rules.geometry.plane import Point
+from oslona_rules.scene.question import Use
 from oslona_rules.tactics.cover_map import map_cover, stand_in
 from oslona_rules.tactics.job import Job
-from oslona_rules.tactics.sides import SHOOTING
 
 MARGIN = 2
 """Spaces around the walls and tokens of a scene that has no size."""
@@ -40,7 +40,7 @@ def bounds_of(board: Board) -> Bounds:
 
 def cover_map(board: Board, call: MapCall) -> Job[CoverMap]:
     if not call.enemies:
-        raise UserError("a cover map needs at least one enemy")
+        raise UserError("map_needs_enemy")
     dimensions, grid = board.dimensions, board.scene.grid
     enemies = [token_on(board, key) for key in dict.fromkeys(call.enemies)]
     body = token_on(board, call.token) if call.token else stand_in(board.scene, enemies[0])
@@ -54,15 +54,13 @@ def cover_map(board: Board, call: MapCall) -> Job[CoverMap]:
         right, bottom = min(right, centre.x + call.radius), min(bottom, centre.y + call.radius)
     across, down = (max(0.0, side) / grid.space + 1 for side in (right - left, bottom - top))
     if across * down > MAX_MAP_SPACES:
-        raise UserError(
-            f"the map has about {across * down:,.0f} spaces, and the limit is {MAX_MAP_SPACES:,}; give a radius"
-        )
+        raise UserError("map_too_large", count=round(across * down), most=MAX_MAP_SPACES)
     spaces = []
     for x, y in grid.centres((left, top, right, bottom)):
         if call.radius is None or hypot(x - centre.x, y - centre.y) <= call.radius:
             spaces.append((x, y))
             yield 0.0
-    mapped = yield from map_cover(board.scene, enemies, body, spaces, settings_of(call.settings), SHOOTING)
+    mapped = yield from map_cover(board.scene, enemies, body, spaces, settings_of(call.settings), Use(call.action))
     cells = []
     for centre_of_space, degree in mapped:
         x, y = dimensions.to_pixels(*centre_of_space)

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.fields import Count, Id, Json, Model, Text
+from oslona_bridge.engine.protocol.methods import Code
 from oslona_bridge.log import reading, writing
 from oslona_bridge.log.exports import Format, scene_file, write_rows
 from oslona_bridge.log.keeper import Work
@@ -16,9 +17,11 @@ from oslona_bridge.log.reading import Filter
 from oslona_bridge.log.records import Review
 from oslona_bridge.log.summary import summary
 from oslona_bridge.pictures.drawing import drawing_of, elsewhere
+from oslona_bridge.server.failures import RpcError
 from oslona_bridge.server.hub import Hub
 from oslona_bridge.server.review.workbench import Workbench
 from oslona_bridge.server.rpc import Method, Peer
+from oslona_bridge.text.errors import in_words
 
 
 class Hello(Model):
@@ -67,10 +70,17 @@ class ReviewSession:
 
     async def hello(self, call: Hello) -> Json:
         if not self.hub.pairing.is_review_key(call.key):
-            raise await self.peer.wrong_secret("open the address that the bridge prints in its window")
+            await self.peer.punish_guess()
+            raise RpcError(Code.WRONG_CODE, "wrong_review_key")
         self.peer.paired = True
         self.hub.watchers.add(self._logged)
-        return {"version": VERSION, "demo": self.hub.demo is not None, "log_problem": self.hub.log.problem}
+        problem = self.hub.log.problem
+        return {
+            "version": VERSION,
+            "demo": self.hub.demo is not None,
+            "log_problem": problem and in_words(problem),
+            "coded_log_problem": problem,
+        }
 
     def mark(self, call: Mark) -> Awaitable[str]:
         now = int(time.time() * 1000)

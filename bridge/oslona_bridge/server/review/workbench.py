@@ -12,6 +12,7 @@ from pydantic import Base64Bytes
 
 from oslona_bridge.basics.errors import NotFoundError, UserError
 from oslona_bridge.basics.fields import Id, Json, Model, Number, Text
+from oslona_bridge.basics.phrases import Phrase
 from oslona_bridge.engine.protocol.decisions import Decision, Named, Party, Roll
 from oslona_bridge.engine.protocol.questions import SceneCall, WorldSettings
 from oslona_bridge.engine.protocol.tactics import MapCall, PlanCall
@@ -72,7 +73,7 @@ class Workbench:
         self.hub, self.peer = hub, peer
         self._board: Board | None = None
         self._pack: list[Json] = []
-        self._warnings: list[str] = []
+        self._warnings: list[Phrase] = []
 
     def methods(self) -> dict[str, Method]:
         return {
@@ -89,7 +90,7 @@ class Workbench:
     @property
     def board(self) -> Board:
         if self._board is None:
-            raise NotFoundError("no scene is open; open one first")
+            raise NotFoundError("no_scene_open")
         return self._board
 
     def scenes(self, _: Model) -> list[Json]:
@@ -100,7 +101,7 @@ class Workbench:
         ]
 
     async def open(self, call: Open) -> Json:
-        warnings: list[str] = []
+        warnings: list[Phrase] = []
         settings, board = WorldSettings(), self.hub.demo
         if call.source == "live":
             table = self.hub.tables.get(call.game)
@@ -116,7 +117,7 @@ class Workbench:
             source = {str(number): scene for number, scene in enumerate(self._pack)}.get(call.id or "0")
             board = await asyncio.to_thread(Board.load, source, warnings) if source else None
         if board is None:
-            raise NotFoundError("that scene is no longer there; choose another")
+            raise NotFoundError("scene_gone")
         self._board, self._warnings = board, warnings
         return {
             "drawing": await asyncio.to_thread(drawing_of, board),
@@ -128,17 +129,17 @@ class Workbench:
     def place(self, call: Place) -> DrawnToken:
         board = self.board
         token = board.tokens.get(call.id) or new_token(call.id, call.name, call.side)
-        warnings: list[str] = []
+        warnings: list[Phrase] = []
         changed = board.changed([place(board, token, call.x, call.y, call.elevation)], warnings)
         if warnings:
-            raise UserError(warnings[0])
+            raise UserError("token_not_placed", cause=warnings[0])
         self._board = changed
         return drawn_token(changed, call.id)
 
     def door(self, call: Door) -> DrawnWall:
         wall = self.board.walls.get(call.id)
         if wall is None or not wall.door or call.id not in self.board.scene.walls:
-            raise NotFoundError(f"the scene has no door {call.id}")
+            raise NotFoundError("no_door", id=call.id)
         self._board = self.board.changed([edit_of("walls", wall, ds=0 if wall.ds == OPEN else OPEN)], [])
         return drawn_wall(self._board, call.id)
 
