@@ -11,9 +11,10 @@ import orjson
 import psutil
 
 from oslona_bridge.engine.protocol.decisions import Decision
+from oslona_bridge.engine.table import Game
 from oslona_bridge.log import reading, writing
 from oslona_bridge.log.keeper import with_log
-from oslona_bridge.log.records import Game
+from oslona_bridge.log.records import packed_decision
 from tests.benchmarks.scenes import town, with_a_fight
 from tests.benchmarks.socket_speed import changes, message, paired, question
 from tests.client import Client, unchecked
@@ -70,7 +71,7 @@ def fill(folder, count):
         db.execute("BEGIN")
         for number in range(count):
             decision = Decision(**unchecked(f"Hero {number % 5}", f"Goblin {number % 200}", round=number // 8 % 9))
-            writing.add_decision(db, Game(id=f"game-{number // 5000}", title="Game"), decision, [])
+            writing.add_decision(db, Game(id=f"game-{number // 5000}", title="Game"), packed_decision(decision, []))
         db.execute("COMMIT")
 
     with_log(folder, write)

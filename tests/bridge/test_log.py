@@ -35,6 +35,8 @@ def test_previews_are_not_logged(client, logged):
         ({"roll": {"total": 13, "against": 15, "bonus": 2}, "action": "save"}, None, True, True),
         ({}, {"degree": "none"}, True, False),
         ({"roll": {"total": 30, "against": 15, "bonus": 2}}, {"degree": "total"}, False, True),
+        ({"roll": {"total": 16, "against": 15, "bonus": 0}}, {"degree": "half"}, False, True),
+        ({"roll": {"total": 13, "against": 15, "bonus": 0}, "action": "save"}, {"degree": "total"}, True, True),
         ({"status": "refused", "roll": None}, None, None, True),
         ({"status": "refused", "roll": None}, {"degree": "three_quarters", "allowed": True}, None, False),
     ],
@@ -45,6 +47,21 @@ def test_whether_cover_changed_the_outcome(client, logged, fields, override, suc
         client.override(decision["id"], **override)
     client.log(decision)
     assert [(row["success"], row["changed_outcome"]) for row in logged()] == [(success, changed)]
+
+
+def test_an_override_is_scored_with_the_bonus_that_counted_on_the_card(client, logged):
+    """Barkskin raises AC 12 to 17, so half cover adds nothing and an 18 still hits."""
+    decision = client.log(client.decision(roll={"total": 18, "against": 17, "bonus": 0}))
+    client.override(decision, "half", bonus=0)
+    assert [(row["degree"], row["success"], row["changed_outcome"]) for row in logged()] == [("half", True, False)]
+
+
+def test_the_last_override_holds(client, logged):
+    decision = client.log(client.decision(total=16))
+    client.override(decision, "three_quarters", reason="a cart")
+    client.override(decision, "none", reason="the cart has gone")
+    (row,) = logged()
+    assert (row["ruled"], row["degree"], row["success"], row["reason"]) == ("half", "none", True, "the cart has gone")
 
 
 def test_replay_reproduces_every_ruling_and_shows_what_other_settings_change(bridge, client, run):

@@ -4,7 +4,7 @@ import pytest
 
 from oslona_bridge.engine.protocol.methods import CALLS, Code
 from tests.client import Client, Refused
-from tests.layouts import fence, rectangle, scene, tag, token
+from tests.layouts import WINDOW, fence, rectangle, scene, tag, token, wall
 
 
 def refusal(call, *args, **params):
@@ -79,6 +79,26 @@ def test_an_answer_has_an_outcome_for_each_action_and_item(client):
     specials = [(it["actions"], it["item"], it["outcome"]["degree"]) for it in answer["specials"]]
     assert answer["outcome"]["degree"] == "half"
     assert specials == [(["save"], "flame", "none"), (["mwak", "msak"], None, "none"), (["rwak"], None, "none")]
+
+
+@pytest.mark.parametrize(("statuses", "degree"), [([], "half"), (["prone"], "total"), (["unconscious"], "total")])
+def test_an_unconscious_creature_lies_as_low_as_a_prone_one(client, statuses, degree):
+    low_wall = wall(10, -20, 10, 20, **tag(top=3.5))
+    client.call("scene.put", scene=scene(token("T", 10, 0, statuses=statuses), low_wall))
+    assert client.degree() == degree
+
+
+@pytest.mark.parametrize(("feats", "degree"), [([], "three_quarters"), (["sharpshooter"], "none")])
+def test_a_window_is_the_same_on_the_map_and_in_the_planner(client, feats, degree):
+    def on_the_map(**options):
+        spaces = client.call("map", scene="scene", enemies=["A"], token="T", radius=1, **options)["spaces"]
+        return [space["degree"] for space in spaces]
+
+    archer = token("A", 0, 0, items=[{"id": "feat", "identifiers": feats}])
+    client.call("scene.put", scene=scene(archer, fence(9, **WINDOW)))
+    (staying,) = client.call("plan", scene="scene", token="T", speed=0)["moves"]
+    assert on_the_map() == [facing["cover"] for facing in staying["facings"]] == [degree]
+    assert on_the_map(action=None) == on_the_map(action="rsak") == ["three_quarters"]
 
 
 def test_an_answer_keeps_secrets(client):

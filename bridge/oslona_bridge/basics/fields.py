@@ -1,6 +1,6 @@
 """The base model and the field types that documents, messages and the log share."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
@@ -19,5 +19,3 @@ Text = Annotated[str, AfterValidator(lambda text: text[:MAX_TEXT])]
 Number = Annotated[float, Field(allow_inf_nan=False, ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Count = Annotated[int, Field(ge=0, le=2**53)]
 Pixel = tuple[Number, Number]
-DegreeName = Literal["none", "half", "three_quarters", "total"]
-ActionName = Literal["mwak", "rwak", "msak", "rsak", "save"]

@@ -3,15 +3,15 @@
 import argparse
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn, TypeAlias, get_args
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, get_args, get_type_hints
 
 from oslona_bridge.basics.about import default_data_dir
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.limits import MAX_COORDINATE
 from oslona_bridge.basics.phrases import phrase
-from oslona_bridge.engine.protocol.questions import WorldSettings
 from oslona_bridge.pictures.sheet import SUFFIXES
 from oslona_bridge.text.errors import in_words
+from oslona_rules.scene.question import Settings
 
 _SETTINGS = {
     "method": "measure the share of the body that is hidden, or draw lines between corners",
@@ -48,10 +48,11 @@ def add_data_dir(parser: Parser) -> None:
 
 def add_settings(parser: Parser) -> None:
     for name, summary in _SETTINGS.items():
-        parser.add_argument(f"--{name}", choices=get_args(WorldSettings.model_fields[name].annotation), help=summary)
+        parser.add_argument(f"--{name}", choices=get_args(get_type_hints(Settings)[name]), help=summary)
 
 
-def given_settings(arguments: argparse.Namespace) -> dict[str, str]:
+def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Returns only the settings that the command line names, so that the others can come from somewhere else."""
     return {name: value for name in _SETTINGS if (value := getattr(arguments, name))}
 
 

@@ -1,5 +1,6 @@
 """Parsing, dispatch, and the one place where errors become a line and an exit status."""
 
+import gc
 import os
 import re
 import sys
@@ -13,8 +14,16 @@ from oslona_bridge.cli.arguments import Parser
 from oslona_bridge.cli.console import prepare_console, warn
 from oslona_rules.errors import RulesError
 
+NEW_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
+
+def tune_garbage_collector() -> None:
+    """Loading a scene makes many objects and no cycles. By default the collector walks them again and again."""
+    gc.set_threshold(NEW_OBJECTS_BETWEEN_COLLECTIONS)
+
 
 def main(argv: Sequence[str] | None = None) -> int:
+    tune_garbage_collector()
     prepare_console()
     parser = Parser(prog="oslona", description="Rules on D&D 5e cover for Foundry VTT.")
     parser.add_argument("--version", action="version", version=f"oslona {VERSION}")

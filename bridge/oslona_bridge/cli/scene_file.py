@@ -9,11 +9,11 @@ from oslona_bridge.basics.fields import Json
 from oslona_bridge.basics.phrases import Phrase, at_most, phrase
 from oslona_bridge.cli.arguments import Parser, add_settings, bad_argument, given_settings, point
 from oslona_bridge.cli.console import warn
-from oslona_bridge.engine.protocol.questions import WorldSettings
 from oslona_bridge.files.scenes import choose, read_scenes
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.placing import new_token, place
 from oslona_rules.errors import RulesError
+from oslona_rules.scene.question import Settings
 
 SCENE = "file"
 """Questions must name a scene, and a command has only the one."""
@@ -25,7 +25,7 @@ MOST_NAMES = 12
 class SceneFile:
     board: Board
     source: Json
-    settings: WorldSettings
+    settings: Settings
     warnings: list[Phrase]
 
 
@@ -62,7 +62,7 @@ def load(arguments: argparse.Namespace) -> SceneFile:
         board = board.changed([place(board, token, *where)], warnings)
     for warning in at_most(MOST_WARNINGS, warnings):
         warn(phrase("warning", cause=warning))
-    return SceneFile(board, source, WorldSettings.model_validate(given_settings(arguments)), warnings)
+    return SceneFile(board, source, Settings(**given_settings(arguments)), warnings)
 
 
 def find_token(board: Board, wanted: str) -> str:

@@ -4,8 +4,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from oslona_bridge.basics.fields import ActionName, Id, Model, Text
+from oslona_bridge.basics.fields import Id, Model, Text
 from oslona_bridge.foundry.lenient import OrWarn
+from oslona_rules.scene.features import ACTIONS, Action
 
 
 class Ignores(Model):
@@ -13,7 +14,7 @@ class Ignores(Model):
 
     degree: Literal["half", "three_quarters"] = "three_quarters"
     """The highest degree that is ignored."""
-    actions: tuple[ActionName, ...] = ("mwak", "rwak", "msak", "rsak", "save")
+    actions: tuple[Action, ...] = ACTIONS
     scope: Literal["actor", "item"] = "actor"
     """Whether it holds for all of the owner's rolls, or for this item's alone."""
 

@@ -1,10 +1,8 @@
 """A Foundry scene and the rules scene made from it. Files, the live socket and replay all come through here."""
 
-import gc
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.basics.phrases import Phrase
@@ -23,13 +21,14 @@ from oslona_rules.scene.scene import Scene, merged
 from oslona_rules.scene.solids import Solid
 from oslona_rules.scene.tokens import Token
 
-COLLECTIONS = ("walls", "tokens", "tiles", "regions")
+Collection = Literal["walls", "tokens", "tiles", "regions"]
+COLLECTIONS: tuple[Collection, ...] = get_args(Collection)
 
 
 class Edit(NamedTuple):
     """A change to one document of a scene."""
 
-    collection: str
+    collection: Collection
     id: str
     document: Json | None
     """The whole document as it now is, or None to delete it."""
@@ -59,8 +58,7 @@ class Board:
             for collection in COLLECTIONS
             for key, document in by_id(collection, source.get(collection) or [], warnings).items()
         ]
-        with _without_garbage_collection():
-            return Board(dimensions, Scene.empty(dimensions.grid)).changed(edits, warnings)
+        return Board(dimensions, Scene.empty(dimensions.grid)).changed(edits, warnings)
 
     def changed(self, edits: Iterable[Edit], warnings: list[Phrase]) -> "Board":
         sources: dict[str, Json] = {collection: {} for collection in COLLECTIONS}
@@ -97,13 +95,3 @@ class Board:
         for collection in COLLECTIONS:
             check_count(collection, len(getattr(board, collection)))
         return board
-
-
-@contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """Loading makes no cycles, and the collector would walk the growing scene again and again."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import orjson
 
 from oslona_bridge.basics.fields import Json
-from oslona_bridge.foundry.board import Board, Edit
+from oslona_bridge.foundry.board import Board, Collection, Edit
 from oslona_bridge.foundry.documents import Document
 
 
@@ -48,7 +48,7 @@ def with_state(board: Board, state: bytes) -> Board:
     )
 
 
-def edit_of(collection: str, document: Document, **fields: object) -> Edit:
+def edit_of(collection: Collection, document: Document, **fields: object) -> Edit:
     """The change that gives a document these fields."""
     return Edit(collection, document.id, document.model_dump(by_alias=True, exclude_defaults=True) | fields)
 

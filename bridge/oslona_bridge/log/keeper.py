@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from oslona_bridge.basics.errors import phrase_of
 from oslona_bridge.basics.limits import MAX_WAITING_WRITES
@@ -22,6 +22,11 @@ BATCH = 200
 logger = logging.getLogger(__name__)
 
 
+class _Waiting(NamedTuple):
+    prepare: Callable[[], Work[Any]]
+    done: asyncio.Future[Any]
+
+
 class Keeper:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -29,7 +34,7 @@ class Keeper:
         """Why the last write failed, if it did."""
         self._thread = ThreadPoolExecutor(1, "log")
         self._db: sqlite3.Connection | None = None
-        self._waiting: list[tuple[Work[Any], asyncio.Future[Any]]] = []
+        self._waiting: list[_Waiting] = []
         self._writer: asyncio.Task[None] | None = None
 
     async def open(self) -> None:
@@ -42,11 +47,15 @@ class Keeper:
         self._thread.shutdown()
 
     def write(self, work: Work[T]) -> asyncio.Future[T]:
-        """Done once it is on the disk. Writes that wait together share one commit."""
+        """The future is done once the work is on the disk. Writes that wait together share one commit."""
+        return self.prepare_and_write(lambda: work)
+
+    def prepare_and_write(self, prepare: Callable[[], Work[T]]) -> asyncio.Future[T]:
+        """As `write`, for work that is slow to make ready. `prepare` runs on the log's thread, in no transaction."""
         if len(self._waiting) >= MAX_WAITING_WRITES:
             raise LogError("log_backlog")
         done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._waiting.append((work, done))
+        self._waiting.append(_Waiting(prepare, done))
         if self._writer is None or self._writer.done():
             self._writer = asyncio.create_task(self._write_all())
         return done
@@ -57,15 +66,18 @@ class Keeper:
     async def _write_all(self) -> None:
         while batch := self._waiting[:BATCH]:
             del self._waiting[:BATCH]
-            works = [work for work, _ in batch]
-            results = await asyncio.get_running_loop().run_in_executor(self._thread, self._commit, works)
-            for (_, done), result in zip(batch, results, strict=True):
-                if done.cancelled():
+            results = await asyncio.get_running_loop().run_in_executor(self._thread, self._write_batch, batch)
+            for waiting, result in zip(batch, results, strict=True):
+                if waiting.done.cancelled():
                     continue
                 if isinstance(result, Exception):
-                    done.set_exception(result)
+                    waiting.done.set_exception(result)
                 else:
-                    done.set_result(result)
+                    waiting.done.set_result(result)
+
+    def _write_batch(self, batch: list[_Waiting]) -> list[Any]:
+        """Returns the result or the error of each write."""
+        return self._commit([_prepared(waiting.prepare) for waiting in batch])
 
     def _commit(self, works: list[Work[Any]]) -> list[Any]:
         try:
@@ -104,6 +116,15 @@ class Keeper:
         if self._db:
             self._db.close()
             self._db = None
+
+
+def _prepared(prepare: Callable[[], Work[T]]) -> Work[T | Exception]:
+    """A write that cannot be made ready has the error for its result, and the rest of its batch goes on."""
+    try:
+        return prepare()
+    except Exception as error:
+        failure = error
+        return lambda _: failure
 
 
 def _alone(db: sqlite3.Connection, work: Work[T]) -> T | Exception:

@@ -1,23 +1,21 @@
 """Adding to the log, and pruning it. Each function runs inside its caller's transaction."""
 
-import hashlib
 import sqlite3
 import zlib
-from collections.abc import Sequence
 
 from oslona_bridge.basics.fields import Json
-from oslona_bridge.engine.protocol.decisions import Decision, Override
-from oslona_bridge.foundry.board import Board
-from oslona_bridge.foundry.snapshots import layout_of, state_of
+from oslona_bridge.engine.protocol.decisions import Override
+from oslona_bridge.engine.scoring import score
+from oslona_bridge.engine.table import Game
 from oslona_bridge.log.reading import Filter, events_of, record_in
-from oslona_bridge.log.records import Game, Record, Review, record_of, score
+from oslona_bridge.log.records import PackedDecision, PackedScene, Record, Review
 
 
-def add_decision(db: sqlite3.Connection, game: Game, decision: Decision, boards: Sequence[Board]) -> str:
-    """`boards` are the scenes that it may have been ruled on, the likeliest first."""
+def add_decision(db: sqlite3.Connection, game: Game, packed: PackedDecision) -> str:
+    """Stores a decision unless the log has it already, and returns its id."""
+    record, scene, decision = packed.record, packed.scene, packed.record.decision
     if db.execute("SELECT 1 FROM decisions WHERE id = ?", (decision.id,)).fetchone():
         return decision.id
-    record, board = record_of(decision, boards)
     row = _row(game, record)
     number = db.execute(
         f"INSERT INTO decisions ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", list(row.values())
@@ -26,9 +24,9 @@ def add_decision(db: sqlite3.Connection, game: Game, decision: Decision, boards:
         "INSERT INTO details VALUES (?, ?, ?, ?)",
         (
             number,
-            zlib.compress(record.model_dump_json(by_alias=True).encode()),
-            board and _add_layout(db, board),
-            board and zlib.compress(state_of(board)),
+            packed.compressed_record,
+            scene and _add_layout(db, scene),
+            scene and scene.compressed_state,
         ),
     )
     db.execute(
@@ -41,6 +39,7 @@ def add_decision(db: sqlite3.Connection, game: Game, decision: Decision, boards:
 
 
 def add_event(db: sqlite3.Connection, event: Override | Review) -> str:
+    """Stores an override or a review, and returns the id of its decision, which may not have arrived yet."""
     kind = "override" if isinstance(event, Override) else "review"
     db.execute(
         "INSERT OR IGNORE INTO events (id, decision, time, kind, json) VALUES (?, ?, ?, ?, ?)",
@@ -65,12 +64,10 @@ def prune(db: sqlite3.Connection, chosen: Filter) -> int:
     return count
 
 
-def _add_layout(db: sqlite3.Connection, board: Board) -> str:
-    layout = layout_of(board)
-    key = hashlib.sha256(layout).hexdigest()
-    if not db.execute("SELECT 1 FROM layouts WHERE hash = ?", (key,)).fetchone():
-        db.execute("INSERT INTO layouts VALUES (?, ?)", (key, zlib.compress(layout)))
-    return key
+def _add_layout(db: sqlite3.Connection, scene: PackedScene) -> str:
+    if not db.execute("SELECT 1 FROM layouts WHERE hash = ?", (scene.layout_hash,)).fetchone():
+        db.execute("INSERT INTO layouts VALUES (?, ?)", (scene.layout_hash, zlib.compress(scene.layout)))
+    return scene.layout_hash
 
 
 def _row(game: Game, record: Record) -> Json:
@@ -102,7 +99,7 @@ def _row(game: Game, record: Record) -> Json:
 
 
 def _settle(db: sqlite3.Connection, record: Record) -> None:
-    """Work out the columns that follow from a decision's events."""
+    """Works out the columns that follow from a decision's events. The last override and the last review hold."""
     decision, account = record.decision, record.account
     overrides, reviews = events_of(db, decision.id)
     override, review = overrides[-1] if overrides else None, reviews[-1] if reviews else None
@@ -111,7 +108,7 @@ def _settle(db: sqlite3.Connection, record: Record) -> None:
         "UPDATE decisions SET success = ?, changed_outcome = ?, degree = ?, overridden = ?, reason = ?, verdict = ?,"
         " note = ? WHERE id = ?",
         (
-            *score(decision, override.degree if override else None, bool(override and override.allowed)),
+            *score(decision, override),
             override.degree if override else account and account.degree,
             bool(override) or kept,
             override and override.reason,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from oslona_bridge.basics.fields import DegreeName
+from oslona_bridge.basics.degrees import DegreeName
 from oslona_bridge.engine.protocol.tactics import CoverMap
 from oslona_bridge.engine.rulings.english import DEGREE_WORDS
 from oslona_bridge.foundry.board import Board

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from math import inf
 
-from oslona_bridge.basics.degrees import NAMES
-from oslona_bridge.basics.fields import DegreeName, Model
+from oslona_bridge.basics.degrees import NAMES, DegreeName
+from oslona_bridge.basics.fields import Model
 from oslona_bridge.engine.tactics.maps import bounds_of
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.dimensions import Dimensions

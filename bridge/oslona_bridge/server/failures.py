@@ -6,6 +6,7 @@ from oslona_bridge.basics.errors import NotFoundError, UserError, phrase_of
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.basics.phrases import Phrase, phrase
 from oslona_bridge.engine.protocol.methods import Code
+from oslona_bridge.engine.table import StaleSceneError
 from oslona_bridge.log.database import LogError
 from oslona_bridge.text.errors import in_words
 from oslona_rules.errors import RulesError
@@ -37,6 +38,8 @@ def _number_of(error: UserError | RulesError) -> Code:
     match error:
         case RpcError():
             return error.number
+        case StaleSceneError():
+            return Code.RESEND
         case LogError():
             return Code.LOG_FAILED
         case NotFoundError():

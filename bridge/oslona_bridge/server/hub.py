@@ -2,18 +2,43 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
+from oslona_bridge.engine.protocol.decisions import Decision, Override
+from oslona_bridge.engine.protocol.session import Lease
+from oslona_bridge.engine.table import Game, Table
 from oslona_bridge.foundry.board import Board
+from oslona_bridge.log import writing
 from oslona_bridge.log.keeper import Keeper, Work
-from oslona_bridge.log.records import Game
+from oslona_bridge.log.records import Review, packed_decision
 from oslona_bridge.server.pairing import Pairing
 from oslona_bridge.server.rpc import Peer
-from oslona_bridge.server.table import Table
 
-IDLE_TABLES = 8
+IDLE_ROOMS = 8
 MOST_UNPAIRED = 64
+
+
+@dataclass
+class Room:
+    """A table, and the tabs that are connected to it."""
+
+    table: Table
+    peers: list[Peer] = field(default_factory=list)
+    """The tabs in the order of their arrival. The first holds the lease."""
+
+    def has_lease(self, peer: Peer) -> bool:
+        return self.peers[0] is peer
+
+    def leave(self, peer: Peer) -> None:
+        """If the tab held the lease, its scenes are forgotten and the next tab is told to send its own."""
+        held = self.has_lease(peer)
+        self.peers.remove(peer)
+        if held:
+            self.table.scenes.clear()
+            if self.peers:
+                self.peers[0].notify("lease", Lease(held=True))
 
 
 @dataclass
@@ -22,9 +47,10 @@ class Hub:
     log: Keeper
     demo: Board | None = None
     """The encounter that the review page opens on."""
-    tables: dict[str, Table] = field(default_factory=dict)
+    rooms: dict[str, Room] = field(default_factory=dict)
+    """The room of each game, by the game's id."""
     watchers: set[Callable[[str], None]] = field(default_factory=set)
-    """Told the id of each decision that is stored or changed."""
+    """Each is called with the id of every decision that is stored or changed."""
     _arrivals: deque[Peer] = field(default_factory=deque)
 
     def arrive(self, peer: Peer) -> None:
@@ -36,18 +62,29 @@ class Hub:
             self._arrivals.popleft().drop_if_unpaired()
         self._arrivals.append(peer)
 
-    def join(self, game: Game, peer: Peer) -> Table:
-        table = self.tables.pop(game.id, None) or Table(game)
-        for key in [key for key, other in self.tables.items() if not other.peers][:-IDLE_TABLES]:
-            del self.tables[key]
-        table.game = game
-        table.peers.append(peer)
-        self.tables[game.id] = table
-        return table
+    def join(self, game: Game, peer: Peer) -> Room:
+        """Seats a tab at its game's table. Of the rooms that every tab has left, only the latest few are kept."""
+        room = self.rooms.pop(game.id, None) or Room(Table(game))
+        for key in [key for key, other in self.rooms.items() if not other.peers][:-IDLE_ROOMS]:
+            del self.rooms[key]
+        room.table.game = game
+        room.peers.append(peer)
+        self.rooms[game.id] = room
+        return room
 
-    def record(self, work: Work[str]) -> asyncio.Future[str]:
-        """`work` writes to the log and returns the id of the decision that it concerns."""
-        stored = self.log.write(work)
+    def log_decision(self, game: Game, decision: Decision, boards: Sequence[Board]) -> asyncio.Future[str]:
+        """The future holds the decision's id once it is on the disk. `boards` are those it may have been ruled on."""
+
+        def prepare() -> Work[str]:
+            return partial(writing.add_decision, game=game, packed=packed_decision(decision, boards))
+
+        return self._announced(self.log.prepare_and_write(prepare))
+
+    def log_event(self, event: Override | Review) -> asyncio.Future[str]:
+        """The future holds the id of the event's decision once the event is on the disk."""
+        return self._announced(self.log.write(partial(writing.add_event, event=event)))
+
+    def _announced(self, stored: asyncio.Future[str]) -> asyncio.Future[str]:
         stored.add_done_callback(self._announce)
         return stored
 

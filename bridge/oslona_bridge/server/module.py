@@ -8,11 +8,9 @@ from typing import Any
 from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.degrees import NAMES
 from oslona_bridge.basics.errors import UserError
-from oslona_bridge.basics.fields import Json
 from oslona_bridge.basics.phrases import Phrase, at_most
-from oslona_bridge.engine.protocol.decisions import Decision, Override
+from oslona_bridge.engine.protocol.decisions import Decision, Override, Stored
 from oslona_bridge.engine.protocol.methods import CALLS, Code
-from oslona_bridge.engine.protocol.questions import Rule
 from oslona_bridge.engine.protocol.session import (
     PROTOCOL,
     Accepted,
@@ -24,18 +22,14 @@ from oslona_bridge.engine.protocol.session import (
     Welcome,
 )
 from oslona_bridge.engine.protocol.tactics import MapCall, Overlay, PlanCall
-from oslona_bridge.engine.rulings.answers import answer
+from oslona_bridge.engine.table import Game, StaleSceneError, Table
 from oslona_bridge.engine.tactics.maps import cover_map, overlay
 from oslona_bridge.engine.tactics.plans import plan
 from oslona_bridge.foundry.board import Board, Edit
-from oslona_bridge.log import writing
-from oslona_bridge.log.keeper import Work
-from oslona_bridge.log.records import Game
 from oslona_bridge.server.failures import RpcError
-from oslona_bridge.server.hub import Hub
+from oslona_bridge.server.hub import Hub, Room
 from oslona_bridge.server.rpc import Method, Peer
 from oslona_bridge.server.slices import in_slices
-from oslona_bridge.server.table import Table
 from oslona_bridge.text.errors import in_words
 from oslona_rules.scene.features import KNOWN
 from oslona_rules.scene.presets import PRESETS
@@ -48,10 +42,15 @@ logger = logging.getLogger(__name__)
 
 
 class ModuleSession:
-    table: Table
+    room: Room
+    """It is set by `hello`, and no other call is let through before that."""
 
     def __init__(self, hub: Hub, peer: Peer) -> None:
         self.hub, self.peer = hub, peer
+
+    @property
+    def table(self) -> Table:
+        return self.room.table
 
     async def run(self) -> None:
         handlers: dict[str, Callable[[Any], Any]] = {
@@ -59,7 +58,7 @@ class ModuleSession:
             "scene.put": self.put,
             "scene.change": self.change,
             "scene.drop": self.drop,
-            "rule": self.rule,
+            "rule": lambda call: self.table.rule(call),
             "keep": lambda call: self.table.keep(call),
             "log.decision": self.log_decision,
             "log.override": self.log_override,
@@ -71,7 +70,7 @@ class ModuleSession:
             await self.peer.serve({name: Method(params, handlers[name]) for name, (params, _) in CALLS.items()})
         finally:
             if self.peer.paired:
-                self.table.leave(self.peer)
+                self.room.leave(self.peer)
                 logger.info("Foundry has left: %s", self.table.game.title)
 
     async def hello(self, call: Hello) -> Welcome:
@@ -81,13 +80,13 @@ class ModuleSession:
         if not 1 <= call.protocol <= PROTOCOL:
             raise RpcError(Code.VERSION, "protocol_unknown", module=call.protocol, bridge=PROTOCOL)
         name = call.table
-        self.table = self.hub.join(Game(id=f"{name.world}/{name.key}", title=name.title or name.world), self.peer)
+        self.room = self.hub.join(Game(id=f"{name.world}/{name.key}", title=name.title or name.world), self.peer)
         self.peer.paired = True
         logger.info("Foundry has connected: %s", self.table.game.title)
         return Welcome(
             protocol=PROTOCOL,
             version=VERSION,
-            lease=self.table.has_lease(self.peer),
+            lease=self.room.has_lease(self.peer),
             identifiers=list(KNOWN),
             presets=[
                 PresetInfo(id=key, degree=NAMES[it.highest_degree], feet=it.height) for key, it in PRESETS.items()
@@ -112,7 +111,7 @@ class ModuleSession:
         if live is None or call.seq != live.seq + 1:
             self.table.scenes.pop(call.scene, None)
             self.peer.notify("scene.resend", SceneId(scene=call.scene))
-            raise RpcError(Code.RESEND, "change_missing", scene=call.scene)
+            raise StaleSceneError("change_missing", scene=call.scene)
         warnings: list[Phrase] = []
         edits = [Edit(change.collection, change.id, change.document) for change in call.changes]
         if len(edits) <= SMALL_CHANGE:
@@ -126,19 +125,12 @@ class ModuleSession:
         self._need_lease()
         self.table.scenes.pop(call.scene, None)
 
-    def rule(self, call: Rule) -> Json:
-        table, question = self.table, call.question
-        live = table.scene(question.scene, call.seq)
-        table.settings = call.settings
-        kept = None if question.area else table.kept(question.scene, question.attacker, question.target)
-        return answer(live.board, call, table.ticket(live), kept)
+    def log_decision(self, call: Decision) -> Awaitable[Stored]:
+        boards = self.table.boards_for(call.ticket, call.scene.id)
+        return _acknowledged(call.id, self.hub.log_decision(self.table.game, call, boards))
 
-    def log_decision(self, call: Decision) -> Awaitable[Json]:
-        game, boards = self.table.game, self.table.boards_for(call.ticket, call.scene.id)
-        return self._store(call.id, lambda db: writing.add_decision(db, game, call, boards))
-
-    def log_override(self, call: Override) -> Awaitable[Json]:
-        return self._store(call.id, lambda db: writing.add_event(db, call))
+    def log_override(self, call: Override) -> Awaitable[Stored]:
+        return _acknowledged(call.id, self.hub.log_event(call))
 
     def map(self, call: MapCall) -> Awaitable[Any]:
         return self.peer.job(in_slices(cover_map(self.table.scene(call.scene, call.seq).board, call)))
@@ -149,18 +141,19 @@ class ModuleSession:
     def overlay(self, call: SceneId) -> Overlay:
         return overlay(self.table.scene(call.scene).board)
 
-    def _store(self, key: str, work: Work[str]) -> Awaitable[Json]:
-        stored = self.hub.record(work)
-
-        async def acknowledged() -> Json:
-            await stored
-            return {"id": key}
-
-        return asyncio.create_task(acknowledged())
-
     def _need_lease(self) -> None:
-        if not self.table.has_lease(self.peer):
+        if not self.room.has_lease(self.peer):
             raise RpcError(Code.NO_LEASE, "no_lease")
+
+
+def _acknowledged(key: str, stored: Awaitable[str]) -> asyncio.Task[Stored]:
+    """Returns a task rather than a coroutine, so that later calls do not wait for the disk."""
+
+    async def wait() -> Stored:
+        await stored
+        return Stored(id=key)
+
+    return asyncio.create_task(wait())
 
 
 def _accepted(warnings: list[Phrase]) -> Accepted:

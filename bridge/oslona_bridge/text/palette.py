@@ -8,6 +8,7 @@ The module and the review page cannot import this file, so `python -m tests.gene
 
 from dataclasses import dataclass
 
+from oslona_bridge.basics.degrees import NAMES
 from oslona_rules.degree import Degree
 
 
@@ -28,7 +29,7 @@ class DegreeEntry:
 
 
 def _entry(degree: Degree, *, colour: str, shade: str, mark: str) -> DegreeEntry:
-    return DegreeEntry(degree.name.lower(), int(degree), degree.bonus, colour, shade, mark)
+    return DegreeEntry(NAMES[degree], int(degree), degree.bonus, colour, shade, mark)
 
 
 DEGREES: dict[str, DegreeEntry] = {

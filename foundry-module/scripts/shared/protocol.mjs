@@ -102,7 +102,7 @@ export const Code = {
  * @property {number | null} [round]
  * @property {string | null} [message]
  * @property {Question | null} [question]
- * @property {WorldSettings} [settings]
+ * @property {Settings} [settings]
  * @property {string | null} [ticket]
  * @property {Outcome | null} [outcome]
  * @property {Roll | null} [roll]
@@ -166,7 +166,7 @@ export const Code = {
 /**
  * @typedef {object} MapCall
  * @property {number | null} [seq]
- * @property {WorldSettings} [settings]
+ * @property {Settings} [settings]
  * @property {string} scene
  * @property {Array<string>} enemies
  * @property {string | null} [token]
@@ -245,7 +245,7 @@ export const Code = {
 /**
  * @typedef {object} PlanCall
  * @property {number | null} [seq]
- * @property {WorldSettings} [settings]
+ * @property {Settings} [settings]
  * @property {string} scene
  * @property {string} token
  * @property {number} [speed]
@@ -300,7 +300,7 @@ export const Code = {
 /**
  * @typedef {object} Rule
  * @property {number | null} [seq]
- * @property {WorldSettings} [settings]
+ * @property {Settings} [settings]
  * @property {Question} question
  * @property {number} [counter]
  */
@@ -315,6 +315,13 @@ export const Code = {
  * @property {string} kind
  * @property {string | null} [token]
  * @property {string | null} [name]
+ */
+
+/**
+ * @typedef {object} Settings
+ * @property {"body" | "corners"} [method]
+ * @property {"always" | "not_allies" | "not_melee" | "never"} [creatures]
+ * @property {"reach" | "book"} [areas]
  */
 
 /**
@@ -358,11 +365,4 @@ export const Code = {
  * @property {Array<string>} identifiers
  * @property {Array<PresetInfo>} presets
  * @property {string} review
- */
-
-/**
- * @typedef {object} WorldSettings
- * @property {"body" | "corners"} [method]
- * @property {"always" | "not_allies" | "not_melee" | "never"} [creatures]
- * @property {"reach" | "book"} [areas]
  */

@@ -1,6 +1,6 @@
 import { Signal } from "./signal.mjs";
 
-/** @import { WorldSettings } from "./protocol.mjs" */
+/** @import { Settings } from "./protocol.mjs" */
 
 export const rulesChanged = new Signal();
 export const tableChanged = new Signal();
@@ -49,7 +49,7 @@ export function registerSettings() {
 }
 
 export function worldSettings() {
-  return /** @type {WorldSettings} */ ({
+  return /** @type {Settings} */ ({
     method: game.settings.get("oslona", "method"),
     creatures: game.settings.get("oslona", "creatures"),
     areas: game.settings.get("oslona", "areas"),

@@ -2,8 +2,11 @@
 
 from typing import Literal
 
-from oslona_bridge.basics.fields import ActionName, Count, DegreeName, Id, Model, Number, Text
-from oslona_bridge.engine.protocol.questions import Outcome, Question, WorldSettings
+from oslona_bridge.basics.degrees import DegreeName
+from oslona_bridge.basics.fields import Count, Id, Model, Number, Text
+from oslona_bridge.engine.protocol.questions import Outcome, Question
+from oslona_rules.scene.features import Action
+from oslona_rules.scene.question import Settings
 
 
 class Named(Model):
@@ -33,7 +36,7 @@ class Decision(Model):
     time: Count
     """Milliseconds since 1970, UTC."""
     status: Literal["applied", "advised", "refused", "unchecked"]
-    action: ActionName
+    action: Action
     scene: Named
     attacker: Party
     target: Party
@@ -44,7 +47,7 @@ class Decision(Model):
     message: Text | None = None
     """The id of the roll's chat message."""
     question: Question | None = None
-    settings: WorldSettings = WorldSettings()
+    settings: Settings = Settings()
     ticket: Text | None = None
     outcome: Outcome | None = None
     """As the bridge gave it. A change made by the GM for this roll follows as an Override."""

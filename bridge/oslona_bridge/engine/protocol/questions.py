@@ -1,17 +1,12 @@
 """A question about cover, and the answer that a player may see. Positions are canvas pixels."""
 
-from typing import Literal
-
 from pydantic import Field, FiniteFloat
 
-from oslona_bridge.basics.fields import ActionName, Count, DegreeName, Id, Json, Model, Number, Text
+from oslona_bridge.basics.degrees import DegreeName
+from oslona_bridge.basics.fields import Count, Id, Json, Model, Number, Text
 from oslona_bridge.foundry.actors import ItemFacts
-
-
-class WorldSettings(Model):
-    method: Literal["body", "corners"] = "body"
-    creatures: Literal["always", "not_allies", "not_melee", "never"] = "always"
-    areas: Literal["reach", "book"] = "reach"
+from oslona_rules.scene.features import Action
+from oslona_rules.scene.question import Settings
 
 
 class Position(Model):
@@ -62,7 +57,7 @@ class SceneCall(Model):
 
     seq: Count | None = None
     """The number of the scene's last change. If the bridge has another, the call fails with RESEND."""
-    settings: WorldSettings = WorldSettings()
+    settings: Settings = Settings()
 
 
 class Rule(SceneCall):
@@ -112,7 +107,7 @@ class Outcome(Model):
 class Special(Model):
     """An outcome that holds for some actions, or for one item, instead of the usual one."""
 
-    actions: list[ActionName]
+    actions: list[Action]
     item: str | None
     outcome: Outcome
 

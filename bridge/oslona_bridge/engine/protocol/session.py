@@ -1,11 +1,11 @@
 """The handshake, the lease, and the stream of scenes."""
 
-from typing import Literal
-
 from pydantic import Field
 
-from oslona_bridge.basics.fields import Count, DegreeName, Id, Json, Model, Text
+from oslona_bridge.basics.degrees import DegreeName
+from oslona_bridge.basics.fields import Count, Id, Json, Model, Text
 from oslona_bridge.basics.phrases import Phrase
+from oslona_bridge.foundry.board import Collection
 
 PROTOCOL = 1
 
@@ -55,7 +55,7 @@ class PutScene(Model):
 
 
 class Change(Model):
-    collection: Literal["walls", "tokens", "tiles", "regions"]
+    collection: Collection
     id: Id
     document: Json | None = None
     """The whole document as it now is, or null if it was deleted."""

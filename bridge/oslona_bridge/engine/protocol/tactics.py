@@ -1,6 +1,7 @@
 """Calls that draw on the canvas: cover maps, move plans and the GM's overlay."""
 
-from oslona_bridge.basics.fields import DegreeName, Id, Model, Number, Pixel
+from oslona_bridge.basics.degrees import DegreeName
+from oslona_bridge.basics.fields import Id, Model, Number, Pixel
 from oslona_bridge.engine.protocol.questions import SceneCall
 from oslona_rules.scene.features import Action
 

@@ -1,14 +1,17 @@
 """A ruling in full, as the GM may see it and as the log keeps it."""
 
-from oslona_bridge.basics.degrees import NAMES
-from oslona_bridge.basics.fields import DegreeName, Model
+from oslona_bridge.basics.degrees import NAMES, DegreeName
+from oslona_bridge.basics.fields import Model
 from oslona_bridge.engine.protocol.questions import Outcome
 from oslona_bridge.engine.rulings.answers import outcome_of
+from oslona_bridge.engine.rulings.asking import Case, rule_on
+from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_rules.ruling.decide import Ruling
 from oslona_rules.scene.question import Question
 from oslona_rules.scene.scene import Obstacle
 from oslona_rules.scene.walls import Wall
+from oslona_rules.sight.measure import Detail
 
 
 class Decider(Model):
@@ -40,6 +43,11 @@ class Account(Outcome):
     silhouette: Silhouette | None = None
     target_at: tuple[float, float] | None = None
     """The target's centre, which for an opportunity attack is not where it now stands."""
+
+
+def account_for(board: Board, case: Case, detail: Detail = Detail.REASONS) -> Account:
+    """Rules on a case, and returns the ruling in full."""
+    return account_of(board.dimensions, *rule_on(board, case, detail))
 
 
 def account_of(dimensions: Dimensions, question: Question, ruling: Ruling) -> Account:

@@ -4,10 +4,10 @@ These are plain dicts in the shape of the protocol's Answer and Outcome: buildin
 the time of a question.
 """
 
-from oslona_bridge.basics.degrees import NAMES
-from oslona_bridge.basics.fields import DegreeName, Json
+from oslona_bridge.basics.degrees import NAMES, DegreeName
+from oslona_bridge.basics.fields import Json
 from oslona_bridge.engine.protocol.questions import Rule
-from oslona_bridge.engine.rulings.asking import question_of, settings_of
+from oslona_bridge.engine.rulings.asking import question_of
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_rules.ruling.decide import Ruling
@@ -21,7 +21,7 @@ from oslona_rules.scene.walls import Wall
 
 def answer(board: Board, call: Rule, ticket: str, override: DegreeName | None) -> Json:
     """The weapon is not known yet, so this holds the outcome of every action and item."""
-    question, settings = question_of(board, call.question, override), settings_of(call.settings)
+    question, settings = question_of(board, call.question, override), call.settings
     items = dict.fromkeys(feature.item for feature in question.all_features if feature.trait.item_only)
     uses = [Use(None)]
     if question.all_features or settings.creatures == "not_melee":

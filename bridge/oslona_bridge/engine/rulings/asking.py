@@ -1,14 +1,15 @@
 """From a question about ids and pixels to one that the rules can answer."""
 
 from collections.abc import Mapping
-from functools import cache
+from dataclasses import replace
+from typing import Any
 
 from pydantic import ValidationError
 
 from oslona_bridge.basics.causes import first_problem
-from oslona_bridge.basics.degrees import DEGREES
+from oslona_bridge.basics.degrees import DEGREES, DegreeName
 from oslona_bridge.basics.errors import NotFoundError, UserError
-from oslona_bridge.basics.fields import ActionName, DegreeName, Model, Text
+from oslona_bridge.basics.fields import Model, Text
 from oslona_bridge.engine.protocol import questions as wire
 from oslona_bridge.foundry.areas import origin_of
 from oslona_bridge.foundry.board import Board
@@ -16,6 +17,7 @@ from oslona_bridge.foundry.tokens import features_of, space_for
 from oslona_rules.ruling.decide import Ruling
 from oslona_rules.ruling.engine import rule
 from oslona_rules.ruling.retreat import last_within_reach
+from oslona_rules.scene.features import Action
 from oslona_rules.scene.question import Origin, Question, Settings, Use
 from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.measure import Detail
@@ -25,25 +27,20 @@ class Case(Model):
     """Everything but the scene that a ruling depends on."""
 
     question: wire.Question
-    settings: wire.WorldSettings = wire.WorldSettings()
-    action: ActionName | None = None
+    settings: Settings = Settings()
+    action: Action | None = None
     item: Text | None = None
     override: DegreeName | None = None
 
-    def with_settings(self, settings: Mapping[str, str]) -> "Case":
-        return self.model_copy(update={"settings": self.settings.model_copy(update=settings)})
+    def with_settings(self, settings: Mapping[str, Any]) -> "Case":
+        """Returns this case with some of its settings changed."""
+        return self.model_copy(update={"settings": replace(self.settings, **settings)})
 
 
 def rule_on(board: Board, case: Case, detail: Detail = Detail.REASONS) -> tuple[Question, Ruling]:
-    question, settings = question_of(board, case.question, case.override), settings_of(case.settings)
-    return question, rule(board.scene, question, settings, Use(case.action, case.item), detail)
-
-
-def settings_of(settings: wire.WorldSettings) -> Settings:
-    return _settings(settings.method, settings.creatures, settings.areas)
-
-
-_settings = cache(Settings)
+    """Rules on a case, and returns the ruling with the question as the rules understood it."""
+    question = question_of(board, case.question, case.override)
+    return question, rule(board.scene, question, case.settings, Use(case.action, case.item), detail)
 
 
 def token_on(board: Board, key: str) -> Token:

@@ -1,6 +1,6 @@
 """Rulings in words, for the command line."""
 
-from oslona_bridge.basics.fields import DegreeName
+from oslona_bridge.basics.degrees import DegreeName
 from oslona_bridge.engine.protocol.questions import Step
 from oslona_bridge.engine.rulings.accounts import Account
 

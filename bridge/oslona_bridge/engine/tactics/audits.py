@@ -5,14 +5,13 @@ from typing import Literal
 
 from pydantic import computed_field
 
-from oslona_bridge.basics.degrees import NAMES
-from oslona_bridge.basics.fields import DegreeName, Model
+from oslona_bridge.basics.degrees import NAMES, DegreeName
+from oslona_bridge.basics.fields import Model
 from oslona_bridge.basics.phrases import Phrase
-from oslona_bridge.engine.protocol.questions import WorldSettings
-from oslona_bridge.engine.rulings.asking import settings_of
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.text.errors import in_words
 from oslona_rules.degree import Degree
+from oslona_rules.scene.question import Settings
 from oslona_rules.tactics import audit
 from oslona_rules.tactics.job import Job
 
@@ -107,8 +106,8 @@ def findings_of(board: Board, warnings: Sequence[Phrase]) -> list[Finding]:
     return sorted(findings, key=lambda finding: -SEVERITIES.index(finding.severity))
 
 
-def audit_of(board: Board, findings: list[Finding], settings: WorldSettings) -> Job[Audit]:
-    by_side = yield from audit.cover_by_side(board.scene, settings_of(settings))
+def audit_of(board: Board, findings: list[Finding], settings: Settings) -> Job[Audit]:
+    by_side = yield from audit.cover_by_side(board.scene, settings)
     sides = [
         SideCover(side=SIDES[side], pairs=counts.total(), degrees={NAMES[it]: counts[it] for it in Degree})
         for side, counts in sorted(by_side.items(), reverse=True)

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from math import hypot
 
-from oslona_bridge.basics.degrees import NAMES
+from oslona_bridge.basics.degrees import NAMES, DegreeName
 from oslona_bridge.basics.errors import UserError
-from oslona_bridge.basics.fields import DegreeName
 from oslona_bridge.basics.limits import MAX_MAP_SPACES
 from oslona_bridge.engine.protocol.tactics import CoverMap, MapCall, Overlay, Space
-from oslona_bridge.engine.rulings.asking import settings_of, token_on
+from oslona_bridge.engine.rulings.asking import token_on
 from oslona_bridge.foundry.board import Board
 from oslona_rules.geometry.grid import Bounds
 from oslona_rules.geometry.plane import Point
@@ -60,7 +59,7 @@ def cover_map(board: Board, call: MapCall) -> Job[CoverMap]:
         if call.radius is None or hypot(x - centre.x, y - centre.y) <= call.radius:
             spaces.append((x, y))
             yield 0.0
-    mapped = yield from map_cover(board.scene, enemies, body, spaces, settings_of(call.settings), Use(call.action))
+    mapped = yield from map_cover(board.scene, enemies, body, spaces, call.settings, Use(call.action))
     cells = []
     for centre_of_space, degree in mapped:
         x, y = dimensions.to_pixels(*centre_of_space)

@@ -2,7 +2,7 @@
 
 from oslona_bridge.basics.degrees import NAMES
 from oslona_bridge.engine.protocol.tactics import Facing, Move, Plan, PlanCall
-from oslona_bridge.engine.rulings.asking import settings_of, token_on
+from oslona_bridge.engine.rulings.asking import token_on
 from oslona_bridge.engine.rulings.english import DEGREE_WORDS, obstacle_words
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.dimensions import Dimensions
@@ -12,7 +12,7 @@ from oslona_rules.tactics.job import Job
 
 def plan(board: Board, call: PlanCall) -> Job[Plan]:
     token, bounds = token_on(board, call.token), board.dimensions.picture_bounds()
-    moves = yield from planner.plan_moves(board.scene, token, call.speed, settings_of(call.settings), bounds)
+    moves = yield from planner.plan_moves(board.scene, token, call.speed, call.settings, bounds)
     return Plan(moves=[_move(board.dimensions, move) for move in moves])
 
 

@@ -5,7 +5,7 @@ import sqlite3
 import time
 import uuid
 from collections.abc import Awaitable
-from typing import Any, Literal
+from typing import Any
 
 from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.fields import Count, Id, Json, Model, Text
@@ -14,7 +14,7 @@ from oslona_bridge.log import reading, writing
 from oslona_bridge.log.exports import Format, scene_file, write_rows
 from oslona_bridge.log.keeper import Work
 from oslona_bridge.log.reading import Filter
-from oslona_bridge.log.records import Review
+from oslona_bridge.log.records import Review, Verdict
 from oslona_bridge.log.summary import summary
 from oslona_bridge.pictures.drawing import drawing_of, elsewhere
 from oslona_bridge.server.failures import RpcError
@@ -42,7 +42,7 @@ class One(Model):
 
 
 class Mark(One):
-    verdict: Literal["right", "wrong"] | None = None
+    verdict: Verdict | None = None
     note: Text = ""
 
 
@@ -85,7 +85,7 @@ class ReviewSession:
     def mark(self, call: Mark) -> Awaitable[str]:
         now = int(time.time() * 1000)
         review = Review(id=uuid.uuid4().hex, decision=call.id, time=now, verdict=call.verdict, note=call.note)
-        return self.hub.record(lambda db: writing.add_event(db, review))
+        return self.hub.log_event(review)
 
     def _read(self, work: Work[Any]) -> Awaitable[Any]:
         return self.peer.job(self.hub.log.read(work))

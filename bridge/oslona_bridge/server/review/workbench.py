@@ -14,10 +14,11 @@ from oslona_bridge.basics.errors import NotFoundError, UserError
 from oslona_bridge.basics.fields import Id, Json, Model, Number, Text
 from oslona_bridge.basics.phrases import Phrase
 from oslona_bridge.engine.protocol.decisions import Decision, Named, Party, Roll
-from oslona_bridge.engine.protocol.questions import SceneCall, WorldSettings
+from oslona_bridge.engine.protocol.questions import SceneCall
 from oslona_bridge.engine.protocol.tactics import MapCall, PlanCall
 from oslona_bridge.engine.rulings.accounts import Account, account_of
 from oslona_bridge.engine.rulings.asking import Case, rule_on, token_on
+from oslona_bridge.engine.table import Game
 from oslona_bridge.engine.tactics.audits import Audit, audit_of, findings_of
 from oslona_bridge.engine.tactics.maps import cover_map
 from oslona_bridge.engine.tactics.plans import plan
@@ -26,12 +27,12 @@ from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.placing import new_token, place
 from oslona_bridge.foundry.snapshots import edit_of
 from oslona_bridge.foundry.walls import OPEN
-from oslona_bridge.log import reading, writing
-from oslona_bridge.log.records import Game
+from oslona_bridge.log import reading
 from oslona_bridge.pictures.drawing import DrawnToken, DrawnWall, drawing_of, drawn_token, drawn_wall, elsewhere
 from oslona_bridge.server.hub import Hub
 from oslona_bridge.server.rpc import Method, Peer
 from oslona_bridge.server.slices import in_slices
+from oslona_rules.scene.question import Settings
 from oslona_rules.sight.measure import Detail
 from oslona_rules.tactics.job import Job
 
@@ -95,18 +96,18 @@ class Workbench:
 
     def scenes(self, _: Model) -> list[Json]:
         return [
-            {"game": game, "title": table.game.title, "id": key, "name": live.board.name}
-            for game, table in self.hub.tables.items()
-            for key, live in table.scenes.items()
+            {"game": game, "title": room.table.game.title, "id": key, "name": live.board.name}
+            for game, room in self.hub.rooms.items()
+            for key, live in room.table.scenes.items()
         ]
 
     async def open(self, call: Open) -> Json:
         warnings: list[Phrase] = []
-        settings, board = WorldSettings(), self.hub.demo
+        settings, board = Settings(), self.hub.demo
         if call.source == "live":
-            table = self.hub.tables.get(call.game)
-            live = table.scenes.get(call.id) if table else None
-            board, settings = live.board if live else None, table.settings if table else settings
+            room = self.hub.rooms.get(call.game)
+            live = room.table.scenes.get(call.id) if room else None
+            board, settings = live.board if live else None, room.table.settings if room else settings
         elif call.source == "decision":
             entry = await self.hub.log.read(lambda db: reading.entry(db, call.id))
             board = await asyncio.to_thread(entry.board)
@@ -148,15 +149,14 @@ class Workbench:
         question, ruling = rule_on(board, call, Detail.SILHOUETTE)
         account = account_of(board.dimensions, question, ruling)
         if call.log:
-            decision = _decision(board, call, account)
-            await self.hub.record(lambda db: writing.add_decision(db, GAME, decision, [board]))
+            await self.hub.log_decision(GAME, _decision(board, call, account), [board])
         ends = [token for token in (question.actor, question.target) if token]
         return {"account": account, "elsewhere": elsewhere(board, ends)}
 
     def _long(self, job: Job[T]) -> Awaitable[T]:
         return self.peer.job(in_slices(job, self._report))
 
-    async def _audit(self, board: Board, settings: WorldSettings) -> Audit:
+    async def _audit(self, board: Board, settings: Settings) -> Audit:
         findings = await asyncio.to_thread(findings_of, board, self._warnings)
         return await in_slices(audit_of(board, findings, settings), self._report)
 

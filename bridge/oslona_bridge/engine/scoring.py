@@ -1,0 +1,40 @@
+"""Whether a roll hit or saved. The module sends a roll's numbers with cover taken apart, and they are scored here."""
+
+from typing import NamedTuple
+
+from oslona_bridge.basics.degrees import DEGREES
+from oslona_bridge.engine.protocol.decisions import Decision, Override
+
+
+class Score(NamedTuple):
+    success: bool | None
+    """The attack hit, or the save was made. It is None if nothing was rolled, or if there was no AC or DC to reach."""
+    changed_outcome: bool
+    """Without cover, the roll would have gone the other way or would not have been refused."""
+
+
+def score(decision: Decision, override: Override | None) -> Score:
+    """Scores a decision's roll as it stands after the GM's last override, if there is one."""
+    roll = decision.roll
+    stopped_by_gm = override is not None and override.degree == "total" and not override.allowed
+    if decision.status == "refused":
+        return Score(None, changed_outcome=override is None or stopped_by_gm)
+    if roll is None or roll.against is None:
+        return Score(None, changed_outcome=False)
+
+    total, against = roll.total, roll.against
+
+    def succeeds(bonus: float) -> bool:
+        if decision.action == "save":
+            return total + bonus >= against
+        return roll.critical or (not roll.fumble and total >= against + bonus)
+
+    success = succeeds(roll.bonus if override is None else _bonus_of(override))
+    if stopped_by_gm and decision.action != "save":
+        success = False
+    return Score(success, changed_outcome=success != succeeds(0))
+
+
+def _bonus_of(override: Override) -> float:
+    """The module of version 0.1.0 sends no bonus, and then the degree's own is the best that is known."""
+    return DEGREES[override.degree].bonus if override.bonus is None else override.bonus

@@ -1,0 +1,121 @@
+"""One world's live state: its scenes, the boards that recent rulings were made on, and the degrees that a GM keeps."""
+
+import secrets
+from collections import OrderedDict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from oslona_bridge.basics.degrees import DegreeName
+from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.fields import Json, Model
+from oslona_bridge.basics.limits import MAX_SCENES_PER_TABLE
+from oslona_bridge.engine.protocol.decisions import Keep
+from oslona_bridge.engine.protocol.questions import Position, Rule
+from oslona_bridge.engine.rulings.answers import answer
+from oslona_bridge.engine.rulings.asking import token_on
+from oslona_bridge.foundry.board import Board
+from oslona_rules.scene.question import Settings
+
+TICKETS = 32
+KEPT_OVERRIDES = 1_000
+
+
+class StaleSceneError(UserError):
+    """The table lacks a scene or its latest changes, so the module must send it whole."""
+
+
+class Game(Model):
+    """The name under which a table's decisions are logged."""
+
+    id: str
+    title: str
+
+
+@dataclass(slots=True)
+class LiveScene:
+    board: Board
+    seq: int
+    """The number of the last change that the board holds."""
+    ticket: str | None = None
+    """The name of this board, which is given out at the first ruling on it."""
+
+
+class Pair(NamedTuple):
+    scene: str
+    attacker: str | None
+    target: str
+
+
+class KeptDegree(NamedTuple):
+    degree: DegreeName
+    positions: list[Position | None]
+    """Where the attacker and the target stood when the GM chose the degree. It lapses when either has moved."""
+
+
+@dataclass
+class Table:
+    game: Game
+    scenes: OrderedDict[str, LiveScene] = field(default_factory=OrderedDict)
+    """The scene that was used longest ago comes first."""
+    settings: Settings = field(default_factory=Settings)
+    """The settings of the latest question."""
+    _tickets: OrderedDict[str, Board] = field(default_factory=OrderedDict)
+    _kept: dict[Pair, KeptDegree] = field(default_factory=dict)
+
+    def scene(self, key: str, seq: int | None = None) -> LiveScene:
+        """Returns a scene. If `seq` is given, that must be the number of the scene's last change."""
+        live = self.scenes.get(key)
+        if live is None or (seq is not None and seq != live.seq):
+            raise StaleSceneError("scene_stale", scene=key)
+        self.scenes.move_to_end(key)
+        return live
+
+    def put(self, key: str, board: Board, seq: int) -> None:
+        """Takes a scene as it now is, and lets go of the degrees that were kept for tokens that have moved."""
+        self.scenes[key] = LiveScene(board, seq)
+        self.scenes.move_to_end(key)
+        if len(self.scenes) > MAX_SCENES_PER_TABLE:
+            self.scenes.popitem(last=False)
+        for pair, kept in list(self._kept.items()):
+            if pair.scene == key and kept.positions != _positions(board, pair):
+                del self._kept[pair]
+
+    def rule(self, call: Rule) -> Json:
+        """Returns the protocol's Answer. A degree that the GM keeps for the pair holds, except against an area."""
+        question = call.question
+        live = self.scene(question.scene, call.seq)
+        self.settings = call.settings
+        kept = None
+        if self._kept and not question.area:
+            kept = self._kept.get(Pair(question.scene, question.attacker, question.target))
+        return answer(live.board, call, self._ticket(live), kept.degree if kept else None)
+
+    def keep(self, call: Keep) -> None:
+        pair = Pair(call.scene, call.attacker, call.target)
+        self._kept.pop(pair, None)
+        if call.degree:
+            board = self.scene(call.scene).board
+            for key in (call.attacker, call.target):
+                token_on(board, key)  # This refuses a token that is not there.
+            self._kept[pair] = KeptDegree(call.degree, _positions(board, pair))
+            if len(self._kept) > KEPT_OVERRIDES:
+                del self._kept[next(iter(self._kept))]
+
+    def boards_for(self, ticket: str | None, scene: str) -> list[Board]:
+        """Returns the boards that a decision may have been ruled on: its ticket's, and then the scene as it now is."""
+        live = self.scenes.get(scene)
+        return [board for board in (self._tickets.get(ticket or ""), live and live.board) if board]
+
+    def _ticket(self, live: LiveScene) -> str:
+        if live.ticket is None or live.ticket not in self._tickets:
+            live.ticket = secrets.token_hex(6)
+            self._tickets[live.ticket] = live.board
+            if len(self._tickets) > TICKETS:
+                self._tickets.popitem(last=False)
+        return live.ticket
+
+
+def _positions(board: Board, pair: Pair) -> list[Position | None]:
+    """Returns where the attacker and the target stand, with None for one that has left the scene."""
+    tokens = (board.tokens.get(key or "") for key in (pair.attacker, pair.target))
+    return [Position(x=token.x, y=token.y, elevation=token.elevation) if token else None for token in tokens]
