@@ -13,7 +13,7 @@ import psutil
 from oslona_bridge.engine.protocol.decisions import Decision
 from oslona_bridge.engine.table import Game
 from oslona_bridge.log import reading, writing
-from oslona_bridge.log.keeper import with_log
+from oslona_bridge.log.database import with_log
 from oslona_bridge.log.records import packed_decision
 from tests.benchmarks.scenes import town, with_a_fight
 from tests.benchmarks.socket_speed import changes, message, paired, question

@@ -1,10 +1,14 @@
 """Each against the real process."""
 
+import os
+import shutil
 import signal
 import sqlite3
 import sys
+import time
 from contextlib import closing, suppress
 
+import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
 
@@ -91,6 +95,80 @@ def test_a_corrupt_log_is_kept_and_a_new_one_begun(tmp_path, intact):
         tab.log(unchecked())
         bridge.wait_for("was damaged. It is kept as")
     assert [file.read_bytes() for file in tmp_path.glob("log-damaged-*.sqlite3")] == [damaged]
+
+
+REMOVALS = {
+    "its file": lambda folder: (folder / "log.sqlite3").unlink(),
+    "its folder": shutil.rmtree,
+    "a move": lambda folder: folder.rename(folder.with_name("moved")),
+}
+
+
+@pytest.mark.parametrize("remove", REMOVALS.values(), ids=REMOVALS)
+def test_a_roll_after_the_log_was_removed_is_stored_in_a_new_one(bridge, client, logged, remove):
+    client.log(client.decision())
+    remove(bridge.data_dir)
+    later = client.log(client.decision())
+    bridge.wait_for("The log was deleted, moved or replaced")
+    bridge.kill()
+    assert [row["id"] for row in logged()] == [later]
+
+
+@pytest.mark.parametrize("restore", [shutil.copyfile, os.replace])
+def test_a_backup_that_is_put_back_while_serving_takes_the_next_roll(bridge, client, logged, tmp_path, restore):
+    path, backup = bridge.data_dir / "log.sqlite3", tmp_path / "backup"
+    first = client.log(client.decision())
+    shutil.copyfile(path, backup)
+    client.log(client.decision())
+    restore(backup, path)
+    later = client.log(client.decision())
+    bridge.kill()
+    assert [row["id"] for row in logged()] == [first, later]
+
+
+@posix_only
+def test_a_roll_is_not_acknowledged_if_the_log_goes_while_it_is_being_written(bridge, client, logged):
+    client.log(unchecked())
+    with closing(sqlite3.connect(bridge.data_dir / "log.sqlite3")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        waiting = client.send("log.decision", **(decision := unchecked()))
+        # The lock holds the bridge between opening the log and writing to it.
+        while not any(file.path.endswith("-shm") for file in psutil.Process(bridge.process.pid).open_files()):
+            time.sleep(0.01)
+        time.sleep(0.3)
+        shutil.rmtree(bridge.data_dir)
+    with pytest.raises(Refused) as caught:
+        client.reply(waiting)
+    assert caught.value.code == Code.LOG_FAILED
+    client.log(decision)
+    assert [row["id"] for row in logged()] == [decision["id"]]
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        ["--prune", "--yes"],
+        ["--prune", "--yes", "--game", ""],
+        ["--prune", "--yes", "--game", " "],
+        ["--prune", "--yes", "--before", ""],
+        ["--prune", "--yes", "--game", "", "--before", "2999-01-01"],
+        ["--format", "csv", "-o", "log.sqlite3"],
+        ["--export", "1", "-o", "../data/log.sqlite3"],
+    ],
+    ids=" ".join,
+)
+def test_a_slip_on_the_command_line_does_not_destroy_the_log(bridge, client, logged, args):
+    kept = client.log(client.decision())
+    refused = oslona("log", *args, "--data-dir", bridge.data_dir, cwd=bridge.data_dir)
+    assert (refused.returncode, refused.stderr.count("\n")) == (2, 1)
+    assert [row["id"] for row in logged()] == [kept]
+
+
+def test_an_empty_name_or_a_time_of_0_chooses_nothing(bridge, client):
+    client.log(unchecked())
+    with Client.review(bridge) as page:
+        found = [len(page.call("decisions", filter=chosen)) for chosen in ({}, {"game": ""}, {"older_than": 0})]
+    assert found == [1, 0, 0]
 
 
 def test_a_log_from_a_newer_version_is_refused_untouched(tmp_path):

@@ -20,9 +20,8 @@ from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, bad
 from oslona_bridge.cli.console import confirm, say, warn
 from oslona_bridge.engine.rulings.english import DEGREE_WORDS
 from oslona_bridge.log import reading, writing
-from oslona_bridge.log.database import FILE_NAME
+from oslona_bridge.log.database import FILE_NAME, is_part_of_log, with_log
 from oslona_bridge.log.exports import moment, scene_file, write_rows
-from oslona_bridge.log.keeper import with_log
 from oslona_bridge.log.reading import Filter
 
 
@@ -55,17 +54,20 @@ def has_log(folder: Path) -> bool:
 
 
 def log(arguments: argparse.Namespace) -> None:
-    if arguments.output and not (arguments.format or arguments.export):
+    if arguments.output and not (arguments.format or arguments.export is not None):
         raise UserError("output_without_export")
+    if arguments.output and is_part_of_log(arguments.output, arguments.data_dir):
+        raise UserError("output_is_log", path=arguments.output)
     if has_log(arguments.data_dir):
         with_log(arguments.data_dir, lambda db: _log(db, arguments))
 
 
 def _log(db: sqlite3.Connection, arguments: argparse.Namespace) -> None:
-    chosen = Filter(game=arguments.game and _game(db, arguments.game), older_than=arguments.before)
+    game = None if arguments.game is None else _game(db, arguments.game)
+    chosen = Filter(game=game, older_than=arguments.before)
     if arguments.prune:
         _prune(db, chosen, arguments.yes)
-    elif arguments.export:
+    elif arguments.export is not None:
         scene = scene_file(reading.entry(db, arguments.export))
         with _output(arguments.output, "utf-8") as out:
             out.write(orjson.dumps(scene).decode() + "\n")
@@ -90,8 +92,7 @@ def _game(db: sqlite3.Connection, wanted: str) -> str:
 
 
 def _prune(db: sqlite3.Connection, chosen: Filter, sure: bool) -> None:
-    if chosen == Filter():
-        raise UserError("prune_what")
+    writing.check_prunable(chosen)
     count = reading.count(db, chosen)
     if count and not sure and not confirm(f"Delete {count} decisions for good?"):
         raise UserError("prune_unconfirmed", count=count)

@@ -10,7 +10,7 @@ from oslona_bridge.cli.log import has_log
 from oslona_bridge.engine.rulings.accounts import same_ruling
 from oslona_bridge.engine.rulings.english import reason, verdict
 from oslona_bridge.log import reading
-from oslona_bridge.log.keeper import with_log
+from oslona_bridge.log.database import with_log
 from oslona_bridge.log.reading import Filter
 from oslona_bridge.log.replay import replay
 from oslona_rules.ruling.engine import RULES_VERSION
@@ -29,7 +29,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _replay(db: sqlite3.Connection, only: str | None, settings: dict[str, str]) -> None:
-    keys = [only] if only else [row["id"] for row in reading.rows(db, Filter())]
+    keys = [only] if only is not None else [row["id"] for row in reading.rows(db, Filter())]
     counts = Counter[str]()
     for key in with_progress(keys, len(keys)):
         entry = reading.entry(db, key)

@@ -2,13 +2,20 @@
 
 import sqlite3
 import time
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
+from typing import TypeVar
 
 from oslona_bridge.basics.causes import system_cause
 from oslona_bridge.basics.errors import UserError
 
+T = TypeVar("T")
+Work = Callable[[sqlite3.Connection], T]
+
 FILE_NAME = "log.sqlite3"
+_PARTS = ("", "-wal", "-shm")
+"""The endings of the log's own file, and of the two that SQLite keeps beside it while it is open."""
 BUSY_SECONDS = 2.0
 
 MIGRATIONS = [
@@ -78,8 +85,17 @@ class DamagedLogError(LogError):
     pass
 
 
-def connect(folder: Path) -> sqlite3.Connection:
-    """Creates the log or brings it up to date. Transactions are the caller's."""
+def with_log(folder: Path, work: Work[T]) -> T:
+    """Does the work on a connection of its own, in the calling thread. Transactions are the work's own business."""
+    with closing(_connect(folder)) as db:
+        try:
+            return work(db)
+        except sqlite3.Error as error:
+            raise explained(error, folder) from None
+
+
+def _connect(folder: Path) -> sqlite3.Connection:
+    """Creates the log or brings it up to date."""
     path = folder / FILE_NAME
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -121,6 +137,19 @@ def explained(error: sqlite3.Error | OSError, folder: Path) -> LogError:
     return LogError("log_unusable", path=path, cause=system_cause(error))
 
 
+def identity(folder: Path) -> tuple[int, int] | None:
+    """Returns a value that changes when the log's file is replaced by another, or None if there is no such file."""
+    try:
+        status = (folder / FILE_NAME).stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
+
+
+def is_part_of_log(path: Path, folder: Path) -> bool:
+    return path.resolve() in {(folder / f"{FILE_NAME}{suffix}").resolve() for suffix in _PARTS}
+
+
 def set_aside(folder: Path) -> Path:
     """Give a damaged log a name of its own, so that a new one can begin."""
     stamp = time.strftime("%Y%m%d-%H%M%S")
@@ -128,7 +157,7 @@ def set_aside(folder: Path) -> Path:
     while kept.exists():
         number += 1
         kept = folder / f"log-damaged-{stamp}-{number}.sqlite3"
-    for suffix in ("", "-wal", "-shm"):
+    for suffix in _PARTS:
         if (part := folder / f"{FILE_NAME}{suffix}").exists():
             part.rename(f"{kept}{suffix}")
     return kept

@@ -5,18 +5,26 @@ import logging
 import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from oslona_bridge.basics.errors import phrase_of
 from oslona_bridge.basics.limits import MAX_WAITING_WRITES
 from oslona_bridge.basics.phrases import Phrase
-from oslona_bridge.log.database import DamagedLogError, LogError, connect, explained, set_aside
+from oslona_bridge.log.database import (
+    FILE_NAME,
+    DamagedLogError,
+    LogError,
+    Work,
+    explained,
+    identity,
+    set_aside,
+    with_log,
+)
+from oslona_bridge.text.catalogue import say
 from oslona_bridge.text.errors import in_words
 
 T = TypeVar("T")
-Work = Callable[[sqlite3.Connection], T]
 
 BATCH = 200
 logger = logging.getLogger(__name__)
@@ -28,12 +36,19 @@ class _Waiting(NamedTuple):
 
 
 class Keeper:
+    """Opens the log afresh for each batch of writes.
+
+    A connection that stayed open would go on writing to a file that a GM has deleted, moved or replaced, and would
+    leave its write-ahead log beside whatever file took that one's place.
+    """
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.problem: Phrase | None = None
         """Why the last write failed, if it did."""
         self._thread = ThreadPoolExecutor(1, "log")
-        self._db: sqlite3.Connection | None = None
+        self._last_file: tuple[int, int] | None = None
+        """The identity of the file that the last batch went to."""
         self._waiting: list[_Waiting] = []
         self._writer: asyncio.Task[None] | None = None
 
@@ -43,7 +58,6 @@ class Keeper:
     async def close(self) -> None:
         if self._writer:
             await self._writer
-        await asyncio.get_running_loop().run_in_executor(self._thread, self._disconnect)
         self._thread.shutdown()
 
     def write(self, work: Work[T]) -> asyncio.Future[T]:
@@ -84,7 +98,7 @@ class Keeper:
             try:
                 results = self._transact(works)
             except DamagedLogError:
-                kept = set_aside(self.folder)
+                kept, self._last_file = set_aside(self.folder), None
                 logger.warning("The log was damaged. It is kept as %s, and a new one has begun.", kept)
                 results = self._transact(works)
         except (LogError, OSError) as error:
@@ -102,20 +116,21 @@ class Keeper:
         return results
 
     def _transact(self, works: list[Work[Any]]) -> list[Any]:
-        db = self._db = self._db or connect(self.folder)
-        try:
+        path = self.folder / FILE_NAME
+        if self._last_file and self._last_file != identity(self.folder):
+            logger.warning(say("terminal.log_replaced", path=path))
+            self._last_file = None
+
+        def transact(db: sqlite3.Connection) -> list[Any]:
+            self._last_file = opened = identity(self.folder)
             db.execute("BEGIN IMMEDIATE")
             results = [_alone(db, work) for work in works]
             db.execute("COMMIT")
-        except sqlite3.Error as error:
-            self._disconnect()
-            raise explained(error, self.folder) from None
-        return results
+            if opened is None or opened != identity(self.folder):
+                raise LogError("log_removed", path=path)
+            return results
 
-    def _disconnect(self) -> None:
-        if self._db:
-            self._db.close()
-            self._db = None
+        return with_log(self.folder, transact)
 
 
 def _prepared(prepare: Callable[[], Work[T]]) -> Work[T | Exception]:
@@ -140,12 +155,3 @@ def _alone(db: sqlite3.Connection, work: Work[T]) -> T | Exception:
         result = error
     db.execute("RELEASE one")
     return result
-
-
-def with_log(folder: Path, work: Work[T]) -> T:
-    """On a connection of its own, in the calling thread."""
-    with closing(connect(folder)) as db:
-        try:
-            return work(db)
-        except sqlite3.Error as error:
-            raise explained(error, folder) from None

@@ -45,9 +45,14 @@ class Filter(Model):
     unchecked: bool = False
     changed_outcome: bool = False
 
+    def conditions(self) -> list[str]:
+        """Returns SQL for each field that is set. An empty name or a time of 0 is set, and matches nothing."""
+        chosen = self.model_dump(exclude_defaults=True)
+        return [condition for key, condition in _CONDITIONS.items() if key in chosen]
+
     def where(self) -> str:
-        """SQL made of fixed text alone. Its named parameters are this filter's fields."""
-        return " AND ".join(["1", *(condition for key, condition in _CONDITIONS.items() if getattr(self, key))])
+        """Returns SQL that is made of fixed text alone. Its named parameters are this filter's fields."""
+        return " AND ".join(self.conditions()) or "1"
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 import sqlite3
 import zlib
 
+from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.engine.protocol.decisions import Override
 from oslona_bridge.engine.scoring import score
@@ -53,8 +54,15 @@ def add_event(db: sqlite3.Connection, event: Override | Review) -> str:
     return event.decision
 
 
+def check_prunable(chosen: Filter) -> None:
+    """Refuses a filter with nothing set, which would choose the whole log."""
+    if not chosen.conditions():
+        raise UserError("prune_what")
+
+
 def prune(db: sqlite3.Connection, chosen: Filter) -> int:
-    """Delete the chosen decisions with all that only they need, and say how many there were."""
+    """Deletes the chosen decisions with all that only they need, and returns how many there were."""
+    check_prunable(chosen)
     where, values = chosen.where(), dict(chosen)
     db.execute(f"DELETE FROM events WHERE decision IN (SELECT id FROM decisions WHERE {where})", values)
     count = db.execute(f"DELETE FROM decisions WHERE {where}", values).rowcount

@@ -11,7 +11,8 @@ from oslona_bridge.engine.protocol.session import Lease
 from oslona_bridge.engine.table import Game, Table
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.log import writing
-from oslona_bridge.log.keeper import Keeper, Work
+from oslona_bridge.log.database import Work
+from oslona_bridge.log.keeper import Keeper
 from oslona_bridge.log.records import Review, packed_decision
 from oslona_bridge.server.pairing import Pairing
 from oslona_bridge.server.rpc import Peer

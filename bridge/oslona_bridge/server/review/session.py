@@ -11,8 +11,8 @@ from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.fields import Count, Id, Json, Model, Text
 from oslona_bridge.engine.protocol.methods import Code
 from oslona_bridge.log import reading, writing
+from oslona_bridge.log.database import Work
 from oslona_bridge.log.exports import Format, scene_file, write_rows
-from oslona_bridge.log.keeper import Work
 from oslona_bridge.log.reading import Filter
 from oslona_bridge.log.records import Review, Verdict
 from oslona_bridge.log.summary import summary
