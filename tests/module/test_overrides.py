@@ -111,3 +111,30 @@ def test_advice_changes_and_refuses_nothing(play):
     table.ala.use("Disintegrate")
     assert table.gm.save("Orc", 10).total == 10
     assert [line["status"] for line in table.log()] == ["advised"] * 2
+
+
+def test_a_floor_under_the_ac_is_scored_alike_on_the_card_and_in_the_log(play):
+    barkskin = orc(ac={"base": 12, "min": 17})
+    table = play(scene(archer(), barkskin, goblin()))
+
+    def logged():
+        return [(line["success"], line["changed_outcome"]) for line in table.log()]
+
+    card = table.ala.aim("Archer", "Orc").use("Bow", 18)
+    for degree, words in (("three_quarters", "Three-quarters cover"), ("half", "Half cover")):
+        card.change_to(degree, f"{words}, +")
+        expect(card.cover).to_contain_text("set by the GM")
+        assert (card.rows, card.succeeded, logged()) == ({"Orc": "hit 17"}, True, [(True, False)])
+        expect(card.cover).not_to_contain_text("Cover turned")
+
+
+def test_a_change_in_the_dialog_counts_only_what_rises_above_the_floor(seat):
+    table = seat(scene(archer(ac={"base": 14, "min": 17}), orc()))
+    for d20 in (18, 19):
+        dialog = table.gm.aim("Orc", "Archer").open_dialog("Bow", d20)
+        dialog.get_by_label("Change cover").select_option("three_quarters")
+        expect(dialog).to_contain_text("set by the GM")
+        card = table.gm.submit_dialog()
+        assert card.rows == {"Archer": "miss 19" if d20 == 18 else "hit 19"}
+        assert ("Cover turned a hit into a miss" in card.cover.inner_text()) == (d20 == 18)
+    assert [(line["success"], line["changed_outcome"]) for line in table.log()] == [(False, True), (True, False)]

@@ -3,10 +3,11 @@
 import { post } from "../client/outbox.mjs";
 import { request } from "../client/relay.mjs";
 import { idOf, sceneOf } from "../dnd5e/tokens.mjs";
+import { DEGREES } from "../shared/palette.mjs";
 import { worldSettings } from "../shared/settings.mjs";
 import { notify } from "../shared/words.mjs";
 import { bonusOf, degreeOf } from "./notes.mjs";
-import { scoreOf } from "./scoring.mjs";
+import { bonusThatCounts, scoreOf } from "./scoring.mjs";
 
 /** @import { D20Roll } from "../dnd5e/types.mjs" */
 /** @import { Party } from "../shared/protocol.mjs" */
@@ -61,8 +62,10 @@ export function logDecision(check, note, { roll, message }) {
  * @param {Note} note
  * @param {Change} change
  */
-export function logChange({ id, scene, attacker, target }, { degree, allowed, reason, keep }) {
-  post("log.override", { id: foundry.utils.randomID(), decision: id, time: Date.now(), degree, allowed, reason });
+export function logChange(note, { degree, allowed, reason, keep }) {
+  const { id: decision, scene, attacker, target } = note;
+  const bonus = bonusThatCounts(note, DEGREES[degree].bonus);
+  post("log.override", { id: foundry.utils.randomID(), decision, time: Date.now(), degree, bonus, allowed, reason });
   if (keep && attacker)
     request("keep", { scene, attacker, target, degree }).catch(() => notify("warn", "Notice.notKept"));
 }
