@@ -4,7 +4,8 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.module.layouts import archer, barrier, creature, goblin, item, mage, orc, scene
+from oslona_bridge.text.palette import DEGREES
+from tests.module.layouts import archer, barrier, creature, goblin, item, mage, orc, scene, wall
 
 ASK = """async ([method, params]) => {
   const replied = new Promise(resolve => (game.socket.spy = data => data.type === "reply" && resolve(data)));
@@ -12,6 +13,12 @@ ASK = """async ([method, params]) => {
   return replied;
 }"""
 FORBIDDEN = -2
+
+
+def point_at_server(tab):
+    """Tell ASK which of the GM's tabs serves the table."""
+    server = next(sent["data"]["from"] for sent in tab.table.world.traffic if sent["user"] == "gm")
+    tab.js("server => (globalThis.server = server)", server)
 
 
 def test_a_concealed_name_a_secret_door_and_the_ac_stay_with_the_gm(play):
@@ -53,10 +60,7 @@ def test_a_player_cannot_override_alter_a_scene_or_read_the_log(seat):
     bob = table.bob
     table.ala.aim("Archer", "Orc").use("Bow", 16)
     [line] = table.log()
-    bob.js(
-        "tab => (globalThis.server = tab)",
-        next(sent["data"]["from"] for sent in table.world.traffic if sent["user"] == "gm"),
-    )
+    point_at_server(bob)
     pair = {"scene": "field", "attacker": "Archer", "target": "Orc"}
     parties = {"scene": {"id": "field"}, "attacker": {"id": "Archer"}, "target": {"id": "Orc"}}
     requests = [
@@ -111,3 +115,21 @@ def test_names_stay_text(seat):
     gm.tool("plan")
     expect(gm.page.locator(".oslona-plan")).to_contain_text(name)
     assert gm.page.locator("img").count() == 0
+
+
+def test_a_players_cover_map_does_not_betray_a_monsters_feat(seat):
+    sharpshooter = orc(items=[item("Sharpshooter", "feat", identifier="sharpshooter")])
+    low_wall = wall(4, 2, 4, 5, "low", {"preset": "low_wall"}, move=0, sight=0)
+    table = seat(scene(archer(), sharpshooter, walls=[low_wall, wall(0, 6, 12, 6)]))
+
+    def shades(tab):
+        tab.aim("Archer", "Orc").tool("map")
+        tab.until("() => play.shapes('oslona.map').length")
+        return {f"#{it['fill']['colour']:06x}" for it in tab.play("shapes", "oslona.map") if it["kind"] == "polygon"}
+
+    assert DEGREES["half"].colour in shades(table.ala)
+    assert shades(table.gm) == {DEGREES["total"].colour}
+
+    point_at_server(table.ala)
+    asked = {"scene": "field", "token": "Archer", "enemies": ["Orc"], "radius": 20, "action": "rwak"}
+    assert "half" in {space["degree"] for space in table.ala.js(ASK, ("map", asked))["result"]["spaces"]}

@@ -25,7 +25,8 @@ const SERVICES = {
       (!from || mayUse(user, tokenAt({ scene, token: from }))),
   },
   map: {
-    run: params => askAbout("map", params.scene, params),
+    // With an action the enemies' features count, and the map would show a player that a monster has Sharpshooter.
+    run: (params, user) => askAbout("map", params.scene, user.isGM ? params : { ...params, action: null }),
     player: ({ scene, token, enemies }, user) =>
       owns(user, tokenAt({ scene, token })) && enemies.every(id => mayUse(user, tokenAt({ scene, token: id }))),
   },
