@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from oslona_bridge.text.catalogue import topics_of, words_of
+from oslona_bridge.text.catalogue import say, topics_of, words_of
 from tests.module.layouts import archer, goblin, orc, scene
 
 MODULE = Path(__file__).parents[2] / "foundry-module"
@@ -63,3 +63,18 @@ def test_each_user_reads_a_card_in_their_own_language(seat):
     offered = {key for key in words("en") if key.startswith(("Setting.", "method."))}
     assert {text.removeprefix("OSLONA.") for text in texts} == offered
     expect(ala.page.locator("#oslona-indicator")).to_have_text("Oslona: połączono")
+
+
+def test_a_warning_about_a_scene_reaches_a_polish_gm_in_polish(seat):
+    table = seat(scene(archer(), walls=[{"_id": "{far}", "c": [0, 0, 1e30, 0]}]))
+    gm = table.open("gm", language="pl").wait_for_status("connected")
+    expect(gm.notices).to_contain_text("Oslona ma uwagi do tej sceny (1). Pierwsza: ściana {far}: ")
+    expect(gm.notices).to_contain_text(say("error.document_skipped", "pl", cause=""))
+
+
+def test_a_refusal_keeps_its_language_through_the_relay(seat):
+    table = seat(scene(archer()))
+    table.gm.wait_for_status("connected")
+    cogm = table.open("cogm", language="pl").wait_for_status("connected")
+    cogm.aim("Archer").tool("plan")
+    expect(cogm.notices).to_have_text(f"Most Oslony odmówił: {say('error.no_enemy', 'pl', name='Archer')}")

@@ -96,7 +96,8 @@ async function answer({ method, params }, sender) {
   try {
     return { result: await serveHere(method, params, sender) };
   } catch (error) {
-    return { error: { code: codeOf(error) ?? Code.INVALID_PARAMS, message: /** @type {Error} */ (error).message } };
+    const { message, phrase } = /** @type {CallError} */ (error);
+    return { error: { code: codeOf(error) ?? Code.INVALID_PARAMS, message, data: phrase } };
   }
 }
 

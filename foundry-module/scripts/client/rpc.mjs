@@ -1,6 +1,8 @@
 /** JSON-RPC 2.0 over one WebSocket. */
 
-/** @import { Calls } from "../shared/protocol.mjs" */
+import { translated } from "../shared/words.mjs";
+
+/** @import { Calls, Phrase } from "../shared/protocol.mjs" */
 
 /** Codes of the module's own, beside the bridge's. */
 export const UNREACHABLE = -1;
@@ -9,17 +11,28 @@ export const FORBIDDEN = -2;
 export class CallError extends Error {
   /**
    * @param {number} code
-   * @param {string} message
+   * @param {string} message  In English, for the console.
+   * @param {Phrase} [phrase]  The same as a code with values, if the error is the bridge's.
    */
-  constructor(code, message) {
+  constructor(code, message, phrase) {
     super(message);
     this.code = code;
+    this.phrase = phrase;
   }
 }
 
 /** @param {unknown} error */
 export function codeOf(error) {
   return error instanceof CallError ? error.code : undefined;
+}
+
+/**
+ * Returns why a call failed, in the user's language where that is possible.
+ * @param {unknown} error
+ */
+export function causeOf(error) {
+  const { phrase, message } = /** @type {CallError} */ (error);
+  return translated(phrase) ?? message;
 }
 
 /** Calls that await their replies. */
@@ -42,13 +55,13 @@ export class Pending {
     });
   }
 
-  /** @param {{id: number, result?: unknown, error?: {code: number, message: string}}} reply */
+  /** @param {{id: number, result?: unknown, error?: {code: number, message: string, data?: Phrase}}} reply */
   settle({ id, result, error }) {
     const call = this.#calls.get(id);
     if (!call) return;
     this.#calls.delete(id);
     clearTimeout(call.timer);
-    if (error) call.reject(new CallError(error.code, error.message));
+    if (error) call.reject(new CallError(error.code, error.message, error.data));
     else call.resolve(result);
   }
 

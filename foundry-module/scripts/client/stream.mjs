@@ -3,10 +3,10 @@
 import { report } from "../shared/guard.mjs";
 import { Code } from "../shared/protocol.mjs";
 import { worldSettings } from "../shared/settings.mjs";
-import { notifyOnce } from "../shared/words.mjs";
+import { notifyOnce, translated } from "../shared/words.mjs";
 import { call, connection } from "./connection.mjs";
 import { collectionOf, trimmed, wholeScene } from "./documents.mjs";
-import { CallError, codeOf, UNREACHABLE } from "./rpc.mjs";
+import { CallError, causeOf, codeOf, UNREACHABLE } from "./rpc.mjs";
 
 /** @import { Accepted, Calls } from "../shared/protocol.mjs" */
 /** @import { Placed } from "./documents.mjs" */
@@ -35,7 +35,7 @@ export function sync(scene) {
   let stream = streams.get(id);
   if (!stream) {
     stream = { seq: 0, unsent: new Map() };
-    expect(call("scene.put", { scene: wholeScene(scene), seq: 0 }));
+    warnOfProblems(call("scene.put", { scene: wholeScene(scene), seq: 0 }));
     streams.set(id, stream);
   } else if (stream.unsent.size) {
     const changes = Array.from(stream.unsent, ([document, exists]) => ({
@@ -44,7 +44,7 @@ export function sync(scene) {
       document: exists ? trimmed(document) : null,
     }));
     stream.unsent.clear();
-    expect(call("scene.change", { scene: id, seq: ++stream.seq, changes }));
+    warnOfProblems(call("scene.change", { scene: id, seq: ++stream.seq, changes }));
   }
   return stream;
 }
@@ -70,7 +70,7 @@ export function restream(sceneId) {
   if (!streams.delete(sceneId)) return;
   const scene = game.scenes.get(sceneId);
   if (scene) sync(scene);
-  else expect(call("scene.drop", { scene: sceneId }));
+  else warnOfProblems(call("scene.drop", { scene: sceneId }));
 }
 
 /**
@@ -95,16 +95,21 @@ export async function askAbout(method, sceneId, params) {
   }
 }
 
-/** @param {Promise<Accepted | null>} sent */
-async function expect(sent) {
+/**
+ * Tells the GM, once, what the bridge could not read in a scene, or why it refused the scene.
+ * @param {Promise<Accepted | null>} sent
+ */
+async function warnOfProblems(sent) {
   try {
-    const warnings = (await sent)?.warnings ?? [];
-    if (warnings.length) notifyOnce("warn", "Notice.skipped", { count: warnings.length, first: warnings[0] });
+    const accepted = await sent;
+    if (!accepted?.warnings.length) return;
+    const first = translated(accepted.coded_warnings?.[0]) ?? accepted.warnings[0];
+    notifyOnce("warn", "Notice.skipped", { count: accepted.warnings.length, first });
   } catch (error) {
     // A change that went missing is noticed at the next question.
     const code = codeOf(error);
     if (code === UNREACHABLE || code === Code.RESEND) return;
     report(error);
-    notifyOnce("error", "Notice.failed", { message: /** @type {Error} */ (error).message });
+    notifyOnce("error", "Notice.failed", { message: causeOf(error) });
   }
 }

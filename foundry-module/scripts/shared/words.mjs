@@ -1,5 +1,7 @@
 /** Words in the user's own language. The files in lang/ are generated from the bridge's catalogue. */
 
+/** @import { Phrase } from "./protocol.mjs" */
+
 /**
  * Returns the words for a key, with each placeholder replaced by its value.
  * @param {string} key  Under `OSLONA`.
@@ -15,6 +17,24 @@ export function t(key, values = {}) {
  */
 export function hasWords(key) {
   return game.i18n.has(`OSLONA.${key}`);
+}
+
+/**
+ * Returns an error or a warning of the bridge in the user's language. It gives nothing if the bridge is too old to
+ * send a code, or so new that this module has no words for it. The bridge's English then has to do.
+ * @param {Phrase | undefined} phrase
+ * @returns {string | undefined}
+ */
+export function translated(phrase) {
+  if (!phrase || !hasWords(`error.${phrase.code}`)) return undefined;
+  /** @type {Record<string, string | number>} */
+  const values = {};
+  for (const [name, value] of Object.entries(phrase.values)) {
+    const words = typeof value === "object" ? translated(value) : value;
+    if (words === undefined) return undefined;
+    values[name] = words;
+  }
+  return t(`error.${phrase.code}`, values);
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { drawPlan } from "../canvas/plan.mjs";
 import { request } from "../client/relay.mjs";
-import { codeOf, UNREACHABLE } from "../client/rpc.mjs";
+import { causeOf, codeOf, UNREACHABLE } from "../client/rpc.mjs";
 import { obstacleName } from "../cover/reasons.mjs";
 import { actorOf, controlledTokens, idOf, sceneOf } from "../dnd5e/tokens.mjs";
 import { degreeName } from "../shared/terms.mjs";
@@ -22,8 +22,8 @@ export async function planMove() {
   try {
     ({ moves } = await request("plan", { scene, token: idOf(token), speed: speedOf(token) }));
   } catch (error) {
-    const { message } = /** @type {Error} */ (error);
-    return notify("warn", codeOf(error) === UNREACHABLE ? "Notice.noBridge" : "Notice.failed", { message });
+    if (codeOf(error) === UNREACHABLE) return notify("warn", "Notice.noBridge");
+    return notify("warn", "Notice.failed", { message: causeOf(error) });
   }
   const best = moves.slice(0, MOST_MOVES);
   if (!best.some(move => move.facings.length)) return notify("info", "Notice.noPlan");
