@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.client import Client
 from tests.layouts import fence, scene, token
+from tests.review.gestures import drop
 from tests.running import oslona
 
 EXAMPLES = {
@@ -93,14 +94,6 @@ def test_the_cover_map_the_planner_and_the_scene_check(page):
     page.get_by_text("Check the scene").click()
     expect(page.locator(".findings")).to_contain_text("9 in")
     expect(page.locator(".pin circle")).to_have_attribute("cx", "1500")
-
-
-def drop(page, name, text):
-    files = page.evaluate_handle(
-        "([name, text]) => { const it = new DataTransfer(); it.items.add(new File([text], name)); return it; }",
-        [name, text],
-    )
-    page.dispatch_event("body", "drop", {"dataTransfer": files})
 
 
 def test_a_dropped_file_opens_and_a_wrong_one_is_named(bridge, visit):

@@ -1,6 +1,7 @@
 /** A cover map, a plan or a scene check: each draws on the map and returns its part of the side panel. */
 
 import { button, fill, html, svg } from "./dom.mjs";
+import { inWords } from "./failures.mjs";
 import { t } from "./language.mjs";
 import { DEGREES } from "./palette.mjs";
 import { badge, obstacleName } from "./ruling.mjs";
@@ -60,7 +61,7 @@ export function showAudit(map, { findings, sides }) {
       {},
       html("strong", { class: finding.severity }, `${t(`severity.${finding.severity}`)} (${finding.count}): `),
       t(`audit.${finding.kind}`),
-      ...finding.details.map(detail => html("small", {}, detail)),
+      ...detailsOf(finding).map(detail => html("small", {}, detail)),
       html(
         "div",
         { class: "row" },
@@ -87,6 +88,14 @@ export function showAudit(map, { findings, sides }) {
     shares.length > 0 && html("h3", {}, t("audit.sides")),
     ...shares,
   );
+}
+
+/**
+ * A finding's details are warnings, which translate, or else texts from the scene itself.
+ * @param {Finding} finding
+ */
+function detailsOf({ details, coded_details: warnings }) {
+  return warnings.length ? warnings.map(inWords) : details;
 }
 
 /**

@@ -1,6 +1,7 @@
 /** Files that go out of the page, and files that come in. */
 
 import { html } from "./dom.mjs";
+import { because, Failure } from "./failures.mjs";
 import { t } from "./language.mjs";
 
 const LARGE = 2 ** 21;
@@ -23,12 +24,14 @@ export function download(name, text) {
  * @returns {Promise<string>}
  */
 export async function encoded(file) {
-  const blob = file.size > LARGE ? withoutPicture(file, new Uint8Array(await file.arrayBuffer())) : file;
-  if (blob.size > LARGEST) throw new Error(t("bench.too_large"), { cause: "limit" });
+  const unreadable = () => new Failure(because(t("bench.unreadable", { name: file.name })));
+  const bytes = file.size > LARGE && (await file.arrayBuffer().catch(() => Promise.reject(unreadable())));
+  const blob = bytes ? withoutPicture(file, new Uint8Array(bytes)) : file;
+  if (blob.size > LARGEST) throw new Failure(because(t("bench.too_large")));
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result).split("base64,")[1] ?? "");
-    reader.onerror = () => reject(reader.error);
+    reader.onerror = () => reject(unreadable());
     reader.readAsDataURL(blob);
   });
 }

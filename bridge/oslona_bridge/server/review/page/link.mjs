@@ -1,5 +1,8 @@
 /** The page's socket to the bridge. It dispatches "open", "closed" and "refused", and each notice by its name. */
 
+import { because, Failure, inWords } from "./failures.mjs";
+import { t } from "./language.mjs";
+
 const RETRY_MS = 1500;
 const WRONG_KEY = 2;
 
@@ -18,13 +21,13 @@ export class Link extends EventTarget {
       this.call("hello", { key }).then(
         welcome => this.#tell("open", welcome),
         error => {
-          refused = error.cause === WRONG_KEY;
+          refused = error.number === WRONG_KEY;
           if (refused) this.#tell("refused");
         },
       );
     socket.onmessage = event => this.#receive(JSON.parse(event.data));
     socket.onclose = () => {
-      for (const { reject } of this.#waiting.values()) reject(new Error("", { cause: "offline" }));
+      for (const { reject } of this.#waiting.values()) reject(new Failure(t("link.closed")));
       this.#waiting.clear();
       if (refused) return;
       this.#tell("closed");
@@ -39,7 +42,7 @@ export class Link extends EventTarget {
    */
   call(method, params = {}) {
     return new Promise((resolve, reject) => {
-      if (this.#socket?.readyState !== WebSocket.OPEN) throw new Error("", { cause: "offline" });
+      if (this.#socket?.readyState !== WebSocket.OPEN) throw new Failure(t("link.closed"));
       this.#waiting.set(++this.#lastId, { resolve, reject });
       this.#socket.send(JSON.stringify({ jsonrpc: "2.0", id: this.#lastId, method, params }));
     });
@@ -58,7 +61,7 @@ export class Link extends EventTarget {
     if (method) return this.#tell(method, params);
     const waiting = this.#waiting.get(id);
     this.#waiting.delete(id);
-    if (error) waiting?.reject(new Error(error.message, { cause: error.code }));
+    if (error) waiting?.reject(new Failure(because(inWords(error.data)), error.code));
     else waiting?.resolve(result);
   }
 

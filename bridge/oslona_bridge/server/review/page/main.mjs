@@ -4,6 +4,7 @@ import { Bench } from "./bench.mjs";
 import { DecisionDetail } from "./decision-detail.mjs";
 import { DecisionList } from "./decision-list.mjs";
 import { button, fill, html, offer } from "./dom.mjs";
+import { because, inWords } from "./failures.mjs";
 import { Filters } from "./filters.mjs";
 import { language, switchTo, t } from "./language.mjs";
 import { link } from "./link.mjs";
@@ -75,11 +76,11 @@ link.on("logged", ({ id }) => {
   if (!logged.size) setTimeout(catchUp, GATHER_MS);
   logged.add(id);
 });
-link.on("open", async ({ demo, log_problem }) => {
+link.on("open", async ({ demo, coded_log_problem: logProblem }) => {
   fill(status, t("link.open"));
   status.classList.add("connected");
   fill(notices);
-  if (log_problem) notify(t("failure", { cause: log_problem }));
+  if (logProblem) notify(because(inWords(logProblem)));
   bench.sources.demo = demo;
   await Promise.all([list.load(filters.value), filters.refresh(), showTab(), demo && bench.sources.open({ source: "demo" })]);
 });
@@ -91,11 +92,7 @@ link.on("closed", () => {
 link.on("refused", () => notify(t("link.refused")));
 
 addEventListener("hashchange", () => ((address().get("key") ?? "") === key ? showTab() : location.reload()));
-addEventListener("unhandledrejection", event => {
-  report(event.reason);
-  // The bridge's refusals carry a cause and are now on the page. Anything else is a fault, for the console too.
-  if (event.reason?.cause) event.preventDefault();
-});
+addEventListener("unhandledrejection", report);
 addEventListener("dragover", event => event.preventDefault());
 addEventListener("drop", async event => {
   const file = event.dataTransfer?.files[0];

@@ -1,6 +1,7 @@
 /** The one place where the page says that something went wrong. */
 
 import { button, fill, html } from "./dom.mjs";
+import { because, Failure } from "./failures.mjs";
 import { t } from "./language.mjs";
 
 export const notices = html("div", { class: "notices", role: "alert" });
@@ -10,7 +11,13 @@ export function notify(text) {
   fill(notices, html("p", {}, text), button(t("dismiss"), () => fill(notices)));
 }
 
-/** @param {any} error */
-export function report(error) {
-  notify(error?.cause === "offline" ? t("link.closed") : t("failure", { cause: String(error?.message ?? error) }));
+/**
+ * Shows an error that nothing has caught. The browser's own messages are in English, so those stay in its console.
+ * @param {PromiseRejectionEvent} event
+ */
+export function report(event) {
+  if (event.reason instanceof Failure) {
+    notify(event.reason.message);
+    event.preventDefault();
+  } else notify(because(t("page_fault")));
 }

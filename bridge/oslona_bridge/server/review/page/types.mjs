@@ -56,7 +56,7 @@
  * @typedef {{name: string, cover: Degree, shot: Degree, obstacle: string | null, obstacle_name: string | null}} Facing
  * @typedef {{x: number, y: number, feet: number, path: Point[], facings: Facing[]}} Move
  * @typedef {{x: number, y: number, ids: string[], feet: number, name: string}} Place
- * @typedef {{kind: string, severity: string, count: number, places: Place[], details: string[]}} Finding
+ * @typedef {{kind: string, severity: string, count: number, places: Place[], details: string[], coded_details: any[]}} Finding
  * @typedef {{findings: Finding[], sides: {side: string, pairs: number, degrees: Record<Degree, number>}[]}} Audit
  */
 export {};
