@@ -1,8 +1,9 @@
 from xml.etree import ElementTree
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageColor
 
+from oslona_bridge.text.palette import DEGREES
 from tests.layouts import CURTAIN, SEE_THROUGH, TERRAIN, fence, heights, outline, rectangle, scene, tag, token, wall
 
 
@@ -51,8 +52,8 @@ def test_a_map_counts_spaces_and_a_side_leaves_the_least_cover(run, saved, tmp_p
         in run("map", file, "--from", "A", "-o", picture)[1]
     )
     with Image.open(picture) as image:
-        greys = [image.convert("L").getpixel((int(image.width * x), 25)) for x in (0.22, 0.72)]
-    assert greys[0] - greys[1] > 80
+        shades = [image.getpixel((int(image.width * x), 25)) for x in (0.22, 0.72)]
+    assert shades == [ImageColor.getrgb(DEGREES[name].shade) for name in ("none", "total")]
     assert "8 with no cover" in run("map", file, "--side", "hostile", "-o", picture)[1]
 
 

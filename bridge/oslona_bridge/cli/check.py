@@ -11,13 +11,14 @@ from oslona_bridge.basics.errors import UserError, phrase_of
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.basics.phrases import phrase
 from oslona_bridge.cli.arguments import Commands, add_command, given_settings, picture, point
-from oslona_bridge.cli.console import say, say_json, warn, with_progress
+from oslona_bridge.cli.console import show, show_json, warn, with_progress
 from oslona_bridge.cli.scene_file import SCENE, SceneFile, add_scene_file, find_token, load
 from oslona_bridge.engine.protocol.questions import Area, Question
 from oslona_bridge.engine.rulings.accounts import Account, account_of
 from oslona_bridge.engine.rulings.asking import Case, rule_on
-from oslona_bridge.engine.rulings.english import reason, verdict
+from oslona_bridge.engine.rulings.wording import reason, verdict
 from oslona_bridge.pictures.ruling import ruling_picture
+from oslona_bridge.text.catalogue import say
 from oslona_rules.errors import RulesError
 from oslona_rules.scene.features import ACTIONS
 from oslona_rules.scene.tokens import Token
@@ -51,10 +52,10 @@ def check(arguments: argparse.Namespace) -> None:
         account = account_of(board.dimensions, question, ruling)
         source = question.source if isinstance(question.source, Token) else None
         if arguments.json:
-            say_json(_as_json(source, question.target, account))
+            show_json(_as_json(source, question.target, account))
         else:
-            start = source.name or source.id if source else "The area"
-            say(f"{start} -> {question.target.name or question.target.id}: {verdict(account)}: {reason(account)}")
+            start = source.name or source.id if source else say("terminal.the_area")
+            show(f"{start} -> {question.target.name or question.target.id}: {verdict(account)}: {reason(account)}")
         if arguments.picture:
             ruling_picture(board, question, account).save(arguments.picture)
 

@@ -3,13 +3,14 @@
 import io
 import sys
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import orjson
 from tqdm import tqdm
 
 from oslona_bridge.basics.phrases import Phrase
 from oslona_bridge.basics.printable import printable
+from oslona_bridge.text.catalogue import say
 from oslona_bridge.text.errors import in_words
 from oslona_rules.tactics.job import Job, Run
 
@@ -25,11 +26,17 @@ def prepare_console() -> None:
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
-def say(line: object = "") -> None:
+def show(line: str) -> None:
+    """Prints one line, above any progress bar."""
     tqdm.write(printable(line), sys.stdout) if sys.stdout.isatty() else print(printable(line))
 
 
-def say_json(value: object) -> None:
+def tell(key: str, /, **values: Any) -> None:
+    """Prints the catalogue's words for `terminal.<key>`."""
+    show(say(f"terminal.{key}", **values))
+
+
+def show_json(value: object) -> None:
     print(orjson.dumps(value).decode())
 
 
@@ -38,7 +45,7 @@ def warn(problem: Phrase) -> None:
 
 
 def confirm(question: str) -> bool:
-    """No, when there is nobody to ask."""
+    """Returns whether the user agrees. With nobody to ask, the answer is no."""
     if not (sys.stdin and sys.stdin.isatty()):
         return False
     try:

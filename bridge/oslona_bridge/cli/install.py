@@ -10,10 +10,11 @@ from platformdirs import user_desktop_path
 from oslona_bridge.basics.causes import system_cause
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.cli.arguments import Commands, add_command
-from oslona_bridge.cli.console import confirm, say
+from oslona_bridge.cli.console import confirm, tell
 from oslona_bridge.install.foundry_data import find_modules_dir, modules_dir_in
 from oslona_bridge.install.launcher import write_launcher
 from oslona_bridge.install.module import copy_module, zip_module
+from oslona_bridge.text.catalogue import say
 
 
 def add_commands(commands: Commands) -> None:
@@ -37,12 +38,12 @@ def install(arguments: argparse.Namespace) -> None:
     try:
         _install_module(arguments.zip, arguments.foundry_data)
         folder = arguments.launcher
-        if folder is None and confirm("Put a launcher for the bridge on the desktop?"):
+        if folder is None and confirm(say("terminal.ask_launcher")):
             folder = user_desktop_path()
         if folder:
-            say(f"Double-click {write_launcher(folder, sys.platform, sys.executable)} to start the bridge.")
+            tell("launcher_written", path=write_launcher(folder, sys.platform, sys.executable))
         else:
-            say("Start the bridge with `oslona serve`. For a double-click launcher, run this again with --launcher.")
+            tell("no_launcher")
     except OSError as error:
         if error.filename:
             raise UserError("install_unwritable", path=error.filename, cause=system_cause(error)) from None
@@ -52,8 +53,8 @@ def install(arguments: argparse.Namespace) -> None:
 def _install_module(archive: Path | None, data: Path | None) -> None:
     if archive:
         zip_module(archive)
-        say(f"Wrote {archive}. Upload it to your host, or unpack it into Data/modules there.")
+        tell("zip_written", path=archive)
     else:
         modules = modules_dir_in(data) if data else find_modules_dir(sys.platform, os.environ, Path.home())
-        say(f"Installed the module in {copy_module(modules)}.")
-    say("Restart Foundry, open your world, and switch Oslona on under Manage Modules.")
+        tell("installed", path=copy_module(modules))
+    tell("switch_on")

@@ -17,12 +17,13 @@ from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.basics.phrases import phrase
 from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, bad_argument
-from oslona_bridge.cli.console import confirm, say, warn
-from oslona_bridge.engine.rulings.english import DEGREE_WORDS
+from oslona_bridge.cli.console import confirm, show, tell, warn
+from oslona_bridge.engine.rulings.wording import degree_words
 from oslona_bridge.log import reading, writing
 from oslona_bridge.log.database import FILE_NAME, is_part_of_log, with_log
 from oslona_bridge.log.exports import moment, scene_file, write_rows
 from oslona_bridge.log.reading import Filter
+from oslona_bridge.text.catalogue import say
 
 
 def add_commands(commands: Commands) -> None:
@@ -77,7 +78,7 @@ def _log(db: sqlite3.Connection, arguments: argparse.Namespace) -> None:
             write_rows(reading.rows(db, chosen), arguments.format, out)
     else:
         for row in reading.rows(db, chosen):
-            say(f"{row['number']:>5}  {moment(row['time']).astimezone():%Y-%m-%d %H:%M}  {_line(row)}")
+            show(f"{row['number']:>5}  {moment(row['time']).astimezone():%Y-%m-%d %H:%M}  {_line(row)}")
 
 
 def _game(db: sqlite3.Connection, wanted: str) -> str:
@@ -94,12 +95,12 @@ def _game(db: sqlite3.Connection, wanted: str) -> str:
 def _prune(db: sqlite3.Connection, chosen: Filter, sure: bool) -> None:
     writing.check_prunable(chosen)
     count = reading.count(db, chosen)
-    if count and not sure and not confirm(f"Delete {count} decisions for good?"):
+    if count and not sure and not confirm(say("terminal.ask_prune", count=count)):
         raise UserError("prune_unconfirmed", count=count)
     db.execute("BEGIN IMMEDIATE")
     count = writing.prune(db, chosen)
     db.execute("COMMIT")
-    say(f"Deleted {count} decisions.")
+    tell("pruned", count=count)
     db.execute("VACUUM")
 
 
@@ -118,13 +119,17 @@ def _output(path: Path | None, encoding: str) -> Iterator[TextIO]:
 
 
 def _line(row: Json) -> str:
-    words = [DEGREE_WORDS[row["degree"]] if row["degree"] else "unchecked"]
+    clauses = [degree_words(row["degree"]) if row["degree"] else _mark("unchecked")]
     if row["status"] == "refused":
-        words.append("refused")
+        clauses.append(_mark("refused"))
     if row["success"] is not None:
-        outcomes = ("failed", "saved") if row["action"] == "save" else ("miss", "hit")
-        words.append(f"{row['total']} against {row['against']}, {outcomes[row['success']]}")
-    marks = {"close_call": "close call", "overridden": "overruled", "changed_outcome": "cover changed the outcome"}
-    words += (mark for key, mark in marks.items() if row[key])
-    item = f" ({row['item']})" if row["item"] else ""
-    return f"{row['scene']}: {row['attacker'] or 'An area'} -> {row['target']}{item}: {'; '.join(words)}"
+        roll = "save" if row["action"] == "save" else "attack"
+        result = say(f"result.{roll}.{'true' if row['success'] else 'false'}")
+        clauses.append(say("terminal.roll", total=row["total"], against=row["against"], result=result))
+    clauses += (_mark(column) for column in ("close_call", "overridden", "changed_outcome") if row[column])
+    source, item = row["attacker"] or say("terminal.an_area"), f" ({row['item']})" if row["item"] else ""
+    return f"{row['scene']}: {source} -> {row['target']}{item}: {'; '.join(clauses)}"
+
+
+def _mark(name: str) -> str:
+    return say(f"mark.{name}").lower()

@@ -5,10 +5,10 @@ import sqlite3
 from collections import Counter
 
 from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, add_settings, given_settings
-from oslona_bridge.cli.console import say, with_progress
+from oslona_bridge.cli.console import show, tell, with_progress
 from oslona_bridge.cli.log import has_log
 from oslona_bridge.engine.rulings.accounts import same_ruling
-from oslona_bridge.engine.rulings.english import reason, verdict
+from oslona_bridge.engine.rulings.wording import reason, verdict
 from oslona_bridge.log import reading
 from oslona_bridge.log.database import with_log
 from oslona_bridge.log.reading import Filter
@@ -41,10 +41,9 @@ def _replay(db: sqlite3.Connection, only: str | None, settings: dict[str, str]) 
         same = verdict(then) == verdict(now) if settings else same_ruling(then, now)
         counts["same" if same else "different"] += 1
         if only or not same:
-            older = (
-                f" (rules version {entry.record.rules_version})" if entry.record.rules_version != RULES_VERSION else ""
-            )
-            say(f"{row['number']}  {row['scene']}: {row['attacker']} -> {row['target']}")
-            say(f"    then{older}: {verdict(then)}: {reason(then)}")
-            say(f"    now: {verdict(now)}: {reason(now)}")
-    say(f"{counts['same']} the same, {counts['different']} different, {counts['skipped']} with no scene to replay.")
+            show(f"{row['number']}  {row['scene']}: {row['attacker']} -> {row['target']}")
+            version = entry.record.rules_version
+            key = "replay_then" if version == RULES_VERSION else "replay_then_older"
+            tell(key, version=version, verdict=verdict(then), reason=reason(then))
+            tell("replay_now", verdict=verdict(now), reason=reason(now))
+    tell("replayed", same=counts["same"], different=counts["different"], skipped=counts["skipped"])

@@ -15,7 +15,7 @@ from oslona_bridge.basics.about import PACKAGE, VERSION
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.printable import printable
 from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, bad_argument
-from oslona_bridge.cli.console import say
+from oslona_bridge.cli.console import tell
 from oslona_bridge.files.scenes import read_scenes
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.log.database import FILE_NAME
@@ -23,6 +23,7 @@ from oslona_bridge.log.keeper import Keeper
 from oslona_bridge.server.hub import Hub
 from oslona_bridge.server.listener import DEFAULT_PORT, Address, listening
 from oslona_bridge.server.pairing import load_pairing
+from oslona_bridge.text.catalogue import say
 
 SWITCH_SECONDS = 0.0005
 """How long the log's thread may keep a ruling waiting for the interpreter. Python's default is ten times this."""
@@ -74,7 +75,7 @@ def _run(address: Address, folder: Path, encounter: Board | None) -> None:
     gc.freeze()
     with suppress(KeyboardInterrupt):
         asyncio.run(_serve(address, folder, encounter))
-    say("Oslona has stopped.")
+    tell("stopped")
 
 
 async def _serve(address: Address, folder: Path, encounter: Board | None) -> None:
@@ -89,11 +90,11 @@ async def _serve(address: Address, folder: Path, encounter: Board | None) -> Non
             host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address.host, address.host)
             host = next(iter(address.allowed_hosts), f"[{host}]" if ":" in host else host)
             page = f"http{secure}://{host}:{port}{hub.pairing.review_path}"
-            say(f"Oslona {VERSION} is running. Leave this window open; Ctrl-C stops it.")
-            say(f"  Address:       ws{secure}://{host}:{port}")
-            say(f"  Pairing code:  {hub.pairing.code}")
-            say(f"  Review page:   {page}")
-            say(f"  Log:           {'deleted when the demo stops' if encounter else folder / FILE_NAME}")
+            tell("running", version=VERSION)
+            tell("address", address=f"ws{secure}://{host}:{port}")
+            tell("pairing_code", code=hub.pairing.code)
+            tell("review_page", address=page)
+            tell("log_file", path=say("terminal.demo_log") if encounter else folder / FILE_NAME)
             sys.stdout.flush()
             if encounter and sys.stdout.isatty():
                 await asyncio.to_thread(webbrowser.open, page)

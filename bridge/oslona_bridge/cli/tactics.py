@@ -1,18 +1,21 @@
 """`oslona map`, `plan` and `audit`."""
 
 import argparse
+from collections import Counter
 
 from oslona_bridge.basics.degrees import NAMES
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.cli.arguments import Commands, add_command, number, picture
-from oslona_bridge.cli.console import finish, say, say_json
+from oslona_bridge.cli.console import finish, show, show_json, tell
 from oslona_bridge.cli.scene_file import SCENE, add_scene_file, find_token, load
 from oslona_bridge.engine.protocol.tactics import MapCall, PlanCall
-from oslona_bridge.engine.rulings.english import DEGREE_WORDS
-from oslona_bridge.engine.tactics.audits import SIDES, Audit, audit_of, findings_of
+from oslona_bridge.engine.rulings.wording import degree_words
+from oslona_bridge.engine.tactics.audits import Audit, Finding, Place, audit_of, findings_of
 from oslona_bridge.engine.tactics.maps import cover_map
 from oslona_bridge.engine.tactics.plans import plan
+from oslona_bridge.foundry.tokens import SIDES
 from oslona_bridge.pictures.cover_map import map_picture
+from oslona_bridge.text.catalogue import say
 
 
 def add_commands(commands: Commands) -> None:
@@ -47,8 +50,9 @@ def draw_map(arguments: argparse.Namespace) -> None:
     call = MapCall(scene=SCENE, enemies=tuple(keys), radius=arguments.radius, settings=file.settings)
     mapped = finish(cover_map(file.board, call))
     map_picture(file.board, [tokens[key] for key in keys], mapped).save(arguments.picture)
-    counts = (f"{sum(space.degree == name for space in mapped.spaces)} with {DEGREE_WORDS[name]}" for name in NAMES)
-    say(f"Wrote {arguments.picture}. Spaces: {', '.join(counts)}.")
+    counts = Counter(space.degree for space in mapped.spaces)
+    spaces = (say("terminal.spaces", count=counts[name], degree=degree_words(name)) for name in NAMES)
+    tell("map_written", path=arguments.picture, spaces=", ".join(spaces))
 
 
 def print_plan(arguments: argparse.Namespace) -> None:
@@ -57,32 +61,39 @@ def print_plan(arguments: argparse.Namespace) -> None:
     call = PlanCall(scene=SCENE, token=token, speed=arguments.speed, settings=file.settings)
     found = finish(plan(file.board, call))
     if arguments.json:
-        say_json(found.model_dump())
+        show_json(found.model_dump())
         return
     for rank, move in enumerate(found.moves, 1):
-        walk = f"Move {move.feet:g} ft to" if move.feet else "Stay at"
-        say(f"{rank}. {walk} {move.x:.0f},{move.y:.0f}. {move.reason}")
+        place = f"{move.x:.0f},{move.y:.0f}"
+        tell("move" if move.feet else "stay", rank=rank, feet=f"{move.feet:g}", place=place, reason=move.reason)
 
 
 def print_audit(arguments: argparse.Namespace) -> None:
     file = load(arguments)
     audit = finish(audit_of(file.board, findings_of(file.board, file.warnings), file.settings))
     if arguments.json:
-        say_json(audit.model_dump(exclude={"findings": {"__all__": {"coded_details"}}}))
+        show_json(audit.model_dump(exclude={"findings": {"__all__": {"coded_details"}}}))
     else:
-        _say_audit(audit)
+        _show_audit(audit)
 
 
-def _say_audit(audit: Audit) -> None:
+def _show_audit(audit: Audit) -> None:
     if not audit.findings:
-        say("Nothing on this scene needs attention.")
+        show(say("audit.clean"))
     for finding in audit.findings:
-        say(f"{finding.severity.capitalize()} ({finding.count}): {finding.message}")
+        show(f"{say(f'severity.{finding.severity}')} ({finding.count}): {finding.message}")
         for place in finding.places:
-            sizes = {"gap": f"{place.feet * 12:.0f} in wide", "token_in_wall": place.name or place.ids[0]}
-            say(f"    at {place.x:.0f},{place.y:.0f}: {sizes.get(finding.kind, f'{place.feet:.0f} ft long')}")
+            tell("finding_at", place=f"{place.x:.0f},{place.y:.0f}", what=_found_at(place, finding))
         for detail in finding.details:
-            say(f"    {detail or '(none)'}")
+            show(f"    {say('terminal.units', units=detail) if finding.kind == 'unknown_units' else detail}")
     for side in audit.sides:
-        shares = ", ".join(f"{DEGREE_WORDS[name]} {count / side.pairs:.0%}" for name, count in side.degrees.items())
-        say(f"{side.side.capitalize()} creatures, in {side.pairs} pairs with enemies in range: {shares}")
+        shares = ", ".join(f"{degree_words(name)} {count / side.pairs:.0%}" for name, count in side.degrees.items())
+        tell("side_cover", side=say(f"side.{side.side}"), pairs=side.pairs, shares=shares)
+
+
+def _found_at(place: Place, finding: Finding) -> str:
+    if finding.kind == "token_in_wall":
+        return place.name or place.ids[0]
+    if finding.kind == "gap":
+        return say("terminal.inches_wide", inches=f"{place.feet * 12:.0f}")
+    return say("terminal.feet_long", feet=f"{place.feet:.0f}")

@@ -15,6 +15,8 @@ from oslona_rules.scene.solids import Solid
 from oslona_rules.scene.tokens import EYE, HEIGHTS, PRONE, Token, creature_degree, size_by_width
 
 FRIENDLY = 1
+SIDES = {-1: "hostile", 0: "neutral", FRIENDLY: "friendly"}
+"""The name of each side, by its tokens' disposition."""
 SHOWN_TO_ALL = (30, 50)
 """The name plate modes "hovered by anyone" and "always for everyone"."""
 SHORTEST = 0.01

@@ -99,19 +99,17 @@ class Keeper:
                 results = self._transact(works)
             except DamagedLogError:
                 kept, self._last_file = set_aside(self.folder), None
-                logger.warning("The log was damaged. It is kept as %s, and a new one has begun.", kept)
+                logger.warning(say("terminal.log_set_aside", path=kept))
                 results = self._transact(works)
         except (LogError, OSError) as error:
             failure = error if isinstance(error, LogError) else explained(error, self.folder)
             problem = phrase_of(failure)
             if self.problem != problem:
-                logger.warning(
-                    "Decisions are not being logged: %s. Rulings go on, and Foundry keeps them.", in_words(problem)
-                )
+                logger.warning(say("terminal.log_failing", cause=in_words(problem)))
             self.problem = problem
             return [LogError(failure.code, **failure.values) for _ in works]
         if self.problem:
-            logger.warning("The log works again.")
+            logger.warning(say("terminal.log_works"))
         self.problem = None
         return results
 

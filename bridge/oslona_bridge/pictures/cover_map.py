@@ -2,23 +2,19 @@
 
 from collections.abc import Sequence
 
-from oslona_bridge.basics.degrees import DegreeName
+from oslona_bridge.basics.degrees import NAMES
 from oslona_bridge.engine.protocol.tactics import CoverMap
-from oslona_bridge.engine.rulings.english import DEGREE_WORDS
+from oslona_bridge.engine.rulings.wording import degree_words
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.pictures.drawing import drawing_of, elsewhere
-from oslona_bridge.pictures.plan_view import INK, PlanView
-from oslona_bridge.pictures.sheet import Sheet
+from oslona_bridge.pictures.plan_view import PlanView
+from oslona_bridge.pictures.sheet import Sheet, text_width
+from oslona_bridge.text.catalogue import say
+from oslona_bridge.text.palette import DEGREES, INK
 from oslona_rules.geometry.plane import box
 from oslona_rules.scene.tokens import Token
 
 SPACE, NARROWEST, LARGEST, FOOT = 40, 720, 2400, 104
-SHADES: dict[DegreeName, tuple[str, str]] = {
-    "none": ("#ffffff", ""),
-    "half": ("#fde9a2", "2"),
-    "three_quarters": ("#8fbbdd", "5"),
-    "total": ("#8a8d96", "\N{MULTIPLICATION SIGN}"),
-}
 
 
 def map_picture(board: Board, enemies: Sequence[Token], mapped: CoverMap) -> Sheet:
@@ -34,23 +30,25 @@ def map_picture(board: Board, enemies: Sequence[Token], mapped: CoverMap) -> She
     sheet = Sheet(max(NARROWEST, round((right - left) * scale)), round((bottom - top) * scale) + FOOT)
     view = PlanView(sheet, drawing, (left, top, right, bottom), scale)
     for space in mapped.spaces:
-        sheet.polygon(view.ring(mapped.outline, space.x, space.y), SHADES[space.degree][0])
+        sheet.polygon(view.ring(mapped.outline, space.x, space.y), DEGREES[space.degree].shade)
     for space in mapped.spaces:
-        sheet.polygon(view.ring(mapped.outline, space.x, space.y), None, "#00000010")
-        if (mark := SHADES[space.degree][1]) and drawing.space * scale >= 14:
-            sheet.text(view.at(space.x, space.y), mark, 0.38 * drawing.space * scale, "#3c4049", centred=True)
+        sheet.polygon(view.ring(mapped.outline, space.x, space.y), None, f"{INK}14")
+        if (mark := DEGREES[space.degree].mark) and drawing.space * scale >= 14:
+            sheet.text(view.at(space.x, space.y), mark, 0.38 * drawing.space * scale, INK, centred=True)
     faint, named = set(elsewhere(board, enemies)), {enemy.id for enemy in enemies}
     view.tokens(faint, named)
     kinds = view.obstacles(faint)
     view.names(named)
 
     y, x = view.clear_below(), 16.0
-    against = enemies[0].name or enemies[0].id if len(enemies) == 1 else f"{len(enemies)} enemies"
-    sheet.text((x, y + 22), f"{drawing.name[:40]}: cover against {against[:30]}".lstrip(": "), 16, INK)
-    for degree, (colour, mark) in SHADES.items():
-        sheet.polygon(box(x, y + 42, x + 24, y + 66), colour, INK)
-        sheet.text((x + 12, y + 54), mark, 14, INK, centred=True)
-        sheet.text((x + 32, y + 54), DEGREE_WORDS[degree], 14, INK)
-        x += 60 + 7.5 * len(DEGREE_WORDS[degree])
+    against = enemies[0].name or enemies[0].id if len(enemies) == 1 else say("picture.enemies", count=len(enemies))
+    title = say("picture.map", enemies=against[:30])
+    sheet.text((x, y + 22), f"{drawing.name[:40]}: {title}" if drawing.name else title, 16, INK)
+    for name in NAMES:
+        degree, label = DEGREES[name], degree_words(name)
+        sheet.polygon(box(x, y + 42, x + 24, y + 66), degree.shade, INK)
+        sheet.text((x + 12, y + 54), degree.mark, 13, INK, centred=True)
+        sheet.text((x + 32, y + 54), label, 14, INK)
+        x += 60 + text_width(label, 14)
     view.wall_legend(kinds, y + 86)
     return sheet

@@ -4,24 +4,14 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from oslona_bridge.foundry.board import Board
+from oslona_bridge.foundry.tokens import SIDES
 from oslona_bridge.pictures.drawing import Drawing
-from oslona_bridge.pictures.sheet import PAPER, Sheet
+from oslona_bridge.pictures.sheet import Sheet, text_width
+from oslona_bridge.text.catalogue import say
+from oslona_bridge.text.palette import DECIDING, FAINT, INK, OBSTACLE_COLOURS, PAPER, SIDE_COLOURS
 from oslona_rules.geometry.grid import Bounds
 from oslona_rules.geometry.plane import Point, box, clip, placed
 
-INK = "#22252b"
-FAINT = "#d9d6cf"
-DECIDING = "#f0e442"
-WALL_COLOURS = {
-    "wall": INK,
-    "door": "#b5651d",
-    "terrain": "#009e73",
-    "window": "#0072b2",
-    "curtain": "#cc79a7",
-    "see_through": "#56b4e9",
-}
-TAGGED = "#7b4fc9"
-SIDE_COLOURS = {1: "#9ccbee", 0: "#dcd8c8", -1: "#f2b48a"}
 MOST_GRID_SPACES = 6_000
 
 
@@ -45,16 +35,16 @@ class PlanView:
         if self.drawing.grid != "gridless" and (right - left) * (bottom - top) < MOST_GRID_SPACES * space**2:
             feet = *dimensions.to_feet(left - space, top - space), *dimensions.to_feet(right + space, bottom + space)
             for centre in dimensions.grid.centres(feet):
-                self.sheet.polygon(self.ring(self.drawing.cell, *dimensions.to_pixels(*centre)), None, "#e9e6df")
+                self.sheet.polygon(self.ring(self.drawing.cell, *dimensions.to_pixels(*centre)), None, f"{FAINT}90")
 
     def obstacles(self, faint: Collection[str], deciding: Collection[str] = ()) -> set[str]:
         """Returns the kinds of wall that it drew, for a legend."""
-        sheet, kinds = self.sheet, set()
+        sheet, kinds, tagged = self.sheet, set(), OBSTACLE_COLOURS["tagged"]
         for solid in self.drawing.solids:
             for ring in solid.rings if solid.id not in faint else ():
                 if solid.id in deciding:
                     sheet.polygon(self.ring(ring), None, DECIDING, 9)
-                sheet.polygon(self.ring(ring), None if solid.kind == "floor" else f"{TAGGED}40", TAGGED, 1.5)
+                sheet.polygon(self.ring(ring), None if solid.kind == "floor" else f"{tagged}40", tagged, 1.5)
         left, top, right, bottom = self.bounds
         edges = (-1.0, 0.0, -left), (1.0, 0.0, right), (0.0, -1.0, -top), (0.0, 1.0, bottom)
         for wall in sorted(self.drawing.walls, key=lambda it: (it.id not in faint, it.id not in deciding)):
@@ -67,8 +57,9 @@ class PlanView:
             if wall.id in faint:
                 sheet.line(start, end, FAINT, 1.5)
             else:
-                kinds.add(wall.kind if wall.kind in WALL_COLOURS else "tagged")
-                sheet.line(start, end, WALL_COLOURS.get(wall.kind, TAGGED), 1 if wall.open else 3)
+                kind = wall.kind if wall.kind in OBSTACLE_COLOURS else "tagged"
+                kinds.add(kind)
+                sheet.line(start, end, OBSTACLE_COLOURS[kind], 1 if wall.open else 3)
         return kinds
 
     def tokens(self, faint: Collection[str], named: Collection[str], deciding: Collection[str] = ()) -> None:
@@ -77,7 +68,7 @@ class PlanView:
             if token.id in deciding:
                 self.sheet.polygon(ring, None, DECIDING, 9)
             if chosen or (token.active and token.id not in faint):
-                self.sheet.polygon(ring, f"{SIDE_COLOURS[token.side]}c0", INK, 2.5 if chosen else 1)
+                self.sheet.polygon(ring, f"{SIDE_COLOURS[SIDES[token.side]]}c0", INK, 2.5 if chosen else 1)
             else:
                 self.sheet.polygon(ring, None, FAINT, 1.5)
 
@@ -96,8 +87,9 @@ class PlanView:
 
     def wall_legend(self, kinds: Collection[str], y: float) -> None:
         x = 16.0
-        for kind, colour in (*WALL_COLOURS.items(), ("tagged", TAGGED)):
+        for kind, colour in OBSTACLE_COLOURS.items():
             if kind in kinds:
+                label = say(f"kind.{kind}")
                 self.sheet.line((x, y), (x + 22, y), colour, 3)
-                self.sheet.text((x + 28, y), kind.replace("_", "-"), 13, INK)
-                x += 48 + 7.5 * len(kind)
+                self.sheet.text((x + 28, y), label, 12, INK)
+                x += 40 + text_width(label, 12)

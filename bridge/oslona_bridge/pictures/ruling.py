@@ -3,18 +3,21 @@
 from textwrap import wrap
 
 from oslona_bridge.engine.rulings.accounts import Account, Silhouette
-from oslona_bridge.engine.rulings.english import reason, verdict
+from oslona_bridge.engine.rulings.wording import reason, verdict
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.pictures.drawing import drawing_of, elsewhere
-from oslona_bridge.pictures.plan_view import INK, PlanView
+from oslona_bridge.pictures.plan_view import PlanView
 from oslona_bridge.pictures.sheet import Sheet
+from oslona_bridge.text.catalogue import say
+from oslona_bridge.text.palette import INK, LINE_COLOURS
 from oslona_rules.geometry.plane import box, oval, placed
 from oslona_rules.scene.question import Question
 from oslona_rules.scene.tokens import Token
 
 WIDTH, MAP_HEIGHTS, FOOT = 860, (260, 560), 150
-CLEAR, BLOCKED = "#0072b2", "#d55e00"
 PANEL = 110
+BODY, HIDDEN = "#dcecf7", "#565b66"
+"""The target in its silhouette, and the part of it that is hidden. Only pictures draw it in these colours."""
 
 
 def ruling_picture(board: Board, question: Question, account: Account) -> Sheet:
@@ -36,7 +39,7 @@ def ruling_picture(board: Board, question: Question, account: Account) -> Sheet:
     kinds = view.obstacles(faint, deciding)
     vantage = view.at(*account.vantage)
     for end_x, end_y, blocked in account.lines:
-        sheet.line(vantage, view.at(end_x, end_y), BLOCKED if blocked else CLEAR, 1 if blocked else 2)
+        sheet.line(vantage, view.at(end_x, end_y), LINE_COLOURS["blocked" if blocked else "clear"], 1 if blocked else 2)
     sheet.polygon(placed(oval(5, 5, 16), *vantage), INK)
     view.names(named | deciding)
 
@@ -53,7 +56,7 @@ def ruling_picture(board: Board, question: Question, account: Account) -> Sheet:
 def _silhouette(sheet: Sheet, seen: Silhouette, left: float, top: float) -> None:
     scale = PANEL / max(seen.width, seen.height)
     right, bottom = left + seen.width * scale, top + seen.height * scale
-    sheet.polygon(box(left, top, right, bottom), "#dcecf7")
+    sheet.polygon(box(left, top, right, bottom), BODY)
     for shade in seen.shades:
         (x0, low0), (x1, low1), (_, high1), (_, high0) = shade.corners
         steps = [step / 16 for step in range(17)]
@@ -61,7 +64,9 @@ def _silhouette(sheet: Sheet, seen: Silhouette, left: float, top: float) -> None
         outline += [
             (x0 + (x1 - x0) * t, max(high0 + (high1 - high0) * t, low0 + (low1 - low0) * t)) for t in reversed(steps)
         ]
-        sheet.polygon([(left + x * scale, bottom - min(seen.height, max(0, z)) * scale) for x, z in outline], "#565b66")
-    sheet.line((left, bottom - seen.measured * scale), (right, bottom - seen.measured * scale), BLOCKED, 1)
+        sheet.polygon([(left + x * scale, bottom - min(seen.height, max(0, z)) * scale) for x, z in outline], HIDDEN)
+    sheet.line(
+        (left, bottom - seen.measured * scale), (right, bottom - seen.measured * scale), LINE_COLOURS["blocked"], 1
+    )
     sheet.polygon(box(left, top, right, bottom), None, INK)
-    sheet.text(((left + right) / 2, bottom + 12), "as the attacker sees it", 11, INK, centred=True)
+    sheet.text(((left + right) / 2, bottom + 12), say("picture.silhouette"), 11, INK, centred=True)

@@ -12,10 +12,10 @@ from PIL import Image, ImageDraw, ImageFont
 from oslona_bridge.basics.causes import system_cause
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.printable import printable
+from oslona_bridge.text.palette import PAPER
 from oslona_rules.geometry.plane import Point
 
 SUFFIXES = (".png", ".svg", ".jpg", ".jpeg", ".webp")
-PAPER = "#fbfaf7"
 SMOOTHING = 2
 _FONTS = ("segoeui.ttf", "DejaVuSans.ttf", "Arial.ttf", "arial.ttf", "LiberationSans-Regular.ttf")
 """Pillow's own font has no Polish letters, so the system's come first."""
@@ -110,6 +110,10 @@ class Sheet:
                     stroke_fill=PAPER,
                 )
         return image.reduce(SMOOTHING)
+
+
+def text_width(text: str, size: int) -> float:
+    return _font(size).getlength(text)
 
 
 @cache

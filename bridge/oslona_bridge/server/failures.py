@@ -8,6 +8,7 @@ from oslona_bridge.basics.phrases import Phrase, phrase
 from oslona_bridge.engine.protocol.methods import Code
 from oslona_bridge.engine.table import StaleSceneError
 from oslona_bridge.log.database import LogError
+from oslona_bridge.text.catalogue import say
 from oslona_bridge.text.errors import in_words
 from oslona_rules.errors import RulesError
 
@@ -26,7 +27,7 @@ def error_object(error: Exception) -> Json:
     """Returns the `error` member of a reply. An error that no user can mend is printed in the bridge's window."""
     if isinstance(error, UserError | RulesError):
         return _object(_number_of(error), phrase_of(error))
-    logger.error("A call failed through a fault in Oslona. Please report it.", exc_info=error)
+    logger.error(say("terminal.fault"), exc_info=error)
     return _object(Code.INTERNAL, phrase("bridge_fault"))
 
 

@@ -30,6 +30,7 @@ from oslona_bridge.server.failures import RpcError
 from oslona_bridge.server.hub import Hub, Room
 from oslona_bridge.server.rpc import Method, Peer
 from oslona_bridge.server.slices import in_slices
+from oslona_bridge.text.catalogue import say
 from oslona_bridge.text.errors import in_words
 from oslona_rules.scene.features import KNOWN
 from oslona_rules.scene.presets import PRESETS
@@ -71,7 +72,7 @@ class ModuleSession:
         finally:
             if self.peer.paired:
                 self.room.leave(self.peer)
-                logger.info("Foundry has left: %s", self.table.game.title)
+                logger.info(say("terminal.left", game=self.table.game.title))
 
     async def hello(self, call: Hello) -> Welcome:
         if not self.hub.pairing.is_code(call.code):
@@ -82,7 +83,7 @@ class ModuleSession:
         name = call.table
         self.room = self.hub.join(Game(id=f"{name.world}/{name.key}", title=name.title or name.world), self.peer)
         self.peer.paired = True
-        logger.info("Foundry has connected: %s", self.table.game.title)
+        logger.info(say("terminal.connected", game=self.table.game.title))
         return Welcome(
             protocol=PROTOCOL,
             version=VERSION,
@@ -158,6 +159,6 @@ def _acknowledged(key: str, stored: Awaitable[str]) -> asyncio.Task[Stored]:
 
 def _accepted(warnings: list[Phrase]) -> Accepted:
     for warning in warnings[:3]:
-        logger.warning("In a scene from Foundry, %s", in_words(warning))
+        logger.warning(say("terminal.scene_warning", warning=in_words(warning)))
     sent = at_most(MOST_WARNINGS, warnings)
     return Accepted(warnings=[in_words(warning) for warning in sent], coded_warnings=sent)

@@ -8,7 +8,10 @@ from pathlib import Path
 
 from pydantic import Field, ValidationError
 
+from oslona_bridge.basics.causes import system_cause
 from oslona_bridge.basics.fields import Model
+from oslona_bridge.text.catalogue import say
+from oslona_bridge.text.errors import in_words
 
 FILE_NAME = "pairing.json"
 ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
@@ -43,7 +46,7 @@ def load_pairing(folder: Path) -> Pairing:
     except (FileNotFoundError, NotADirectoryError):
         pass
     except (OSError, ValidationError, UnicodeError):
-        logger.warning("%s cannot be read, so there is a new pairing code. Enter it in Foundry.", path)
+        logger.warning(say("terminal.pairing_unreadable", path=path))
     code = "-".join("".join(secrets.choice(ALPHABET) for _ in range(4)) for _ in range(3))
     pairing = Pairing(code=code, review_key=secrets.token_urlsafe(18))
     try:
@@ -51,7 +54,5 @@ def load_pairing(folder: Path) -> Pairing:
         with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w", encoding="utf-8") as file:
             file.write(pairing.model_dump_json())
     except OSError as error:
-        logger.warning(
-            "The pairing code cannot be saved in %s (%s), so it will change next time.", folder, error.strerror
-        )
+        logger.warning(say("terminal.pairing_unsaved", path=folder, cause=in_words(system_cause(error))))
     return pairing

@@ -1,7 +1,7 @@
 """The scene check, with what to do about each finding."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import computed_field
 
@@ -9,6 +9,8 @@ from oslona_bridge.basics.degrees import NAMES, DegreeName
 from oslona_bridge.basics.fields import Model
 from oslona_bridge.basics.phrases import Phrase
 from oslona_bridge.foundry.board import Board
+from oslona_bridge.foundry.tokens import SIDES
+from oslona_bridge.text.catalogue import say
 from oslona_bridge.text.errors import in_words
 from oslona_rules.degree import Degree
 from oslona_rules.scene.question import Settings
@@ -18,30 +20,7 @@ from oslona_rules.tactics.job import Job
 MOST_PLACES = 5
 MOST_IDS = 20
 Severity = Literal["note", "warning", "problem"]
-SEVERITIES: tuple[Severity, ...] = ("note", "warning", "problem")
-SIDES = {-1: "hostile", 0: "neutral", 1: "friendly"}
-
-ADVICE = {
-    "skipped": "Documents that could not be read in full. Correct them in Foundry.",
-    "token_in_wall": "Tokens standing in a wall. One whose centre is on it ignores that wall. Move them clear.",
-    "gap": "Gaps between solid walls that a shot can pass through. Close those that are not arrow slits.",
-    "unknown_units": (
-        "The scene's units are not known, so one space is taken as 5 ft. Set them to ft, m or yd if that is wrong."
-    ),
-    "lone_terrain": (
-        "Terrain walls that outline nothing. One alone gives no cover. Close the outline, or tag it as a low wall."
-    ),
-    "see_through": (
-        "See-through walls, which give no cover because they may be a pit's edge. Tag railings, bars and glass."
-    ),
-    "no_heights": "Solid walls with no height, on a map where height matters. Give the scene a default wall height.",
-    "many_curtains": (
-        "Walls that block sight alone give half cover. Give the scene another default if they are trunks or fog."
-    ),
-    "much_terrain": (
-        "Terrain outlines with no height give total cover. If they are furniture or bushes, give the scene a default."
-    ),
-}
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 
 
 class Place(Model):
@@ -65,7 +44,7 @@ class Finding(Model):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def message(self) -> str:
-        return ADVICE[self.kind]
+        return say(f"audit.{self.kind}")
 
 
 class SideCover(Model):

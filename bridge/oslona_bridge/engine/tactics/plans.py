@@ -3,9 +3,10 @@
 from oslona_bridge.basics.degrees import NAMES
 from oslona_bridge.engine.protocol.tactics import Facing, Move, Plan, PlanCall
 from oslona_bridge.engine.rulings.asking import token_on
-from oslona_bridge.engine.rulings.english import DEGREE_WORDS, obstacle_words
+from oslona_bridge.engine.rulings.wording import degree_words, listed_words, obstacle_words
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.dimensions import Dimensions
+from oslona_bridge.text.catalogue import say
 from oslona_rules.tactics import planner
 from oslona_rules.tactics.job import Job
 
@@ -34,20 +35,28 @@ def _move(dimensions: Dimensions, move: planner.Move) -> Move:
 
 
 def _reason(facings: list[Facing]) -> str:
-    parts = []
-    for degree in reversed(NAMES):
-        if group := [facing for facing in facings if facing.cover == degree]:
-            behind = dict.fromkeys(obstacle_words(it.obstacle, it.obstacle_name) for it in group if it.obstacle)
-            against = _some([facing.name for facing in group])
-            parts.append(
-                f"{DEGREE_WORDS[degree]} against {against}" + (f" behind {_some(list(behind))}" if behind else "")
-            )
-    best = min(facings, key=lambda facing: NAMES.index(facing.shot))
-    shots = {"none": f"a clear shot at {best.name}", "total": "no shot of its own"}
-    parts.append(shots.get(best.shot, f"a shot at {best.name}, who has {DEGREE_WORDS[best.shot]}"))
-    sentence = "; ".join(parts)
+    """Returns one sentence: the mover's cover from the best to the worst, and then its own best shot."""
+    groups = ([facing for facing in facings if facing.cover == degree] for degree in reversed(NAMES))
+    sentence = "; ".join([*(_cover_clause(group) for group in groups if group), _shot_clause(facings)])
     return f"{sentence[0].upper()}{sentence[1:]}."
 
 
+def _cover_clause(group: list[Facing]) -> str:
+    """All the facings of a group have the same cover."""
+    obstacles = dict.fromkeys(obstacle_words(it.obstacle, it.obstacle_name) for it in group if it.obstacle)
+    return say(
+        "terminal.cover_behind" if obstacles else "terminal.cover_against",
+        degree=degree_words(group[0].cover),
+        enemies=_some([facing.name for facing in group]),
+        obstacles=_some(list(obstacles)),
+    )
+
+
+def _shot_clause(facings: list[Facing]) -> str:
+    best = min(facings, key=lambda facing: NAMES.index(facing.shot))
+    key = {"none": "terminal.clear_shot", "total": "terminal.no_shot"}.get(best.shot, "terminal.shot")
+    return say(key, name=best.name, degree=degree_words(best.shot))
+
+
 def _some(names: list[str]) -> str:
-    return " and ".join(names) if len(names) < 3 else f"{names[0]} and {len(names) - 1} more"
+    return listed_words(names) if len(names) < 3 else say("terminal.and_more", first=names[0], count=len(names) - 1)
