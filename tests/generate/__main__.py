@@ -17,8 +17,9 @@ NOTICE = "/* Generated from the bridge by `python -m tests.generate`. Do not edi
 
 def generated_files() -> dict[Path, str]:
     sources = {
-        MODULE / "scripts/shared/protocol.mjs": protocol_types.source(),
+        MODULE / "scripts/shared/protocol.mjs": protocol_types.for_module(),
         MODULE / "scripts/shared/palette.mjs": text_copies.module_palette(),
+        PAGE / "protocol.mjs": protocol_types.for_page(),
         PAGE / "words.mjs": text_copies.page_words(),
         PAGE / "palette.mjs": text_copies.page_palette(),
         PAGE / "palette.css": text_copies.page_colours(),

@@ -1,11 +1,36 @@
-import pytest
+import json
 
+import pytest
+from pydantic import TypeAdapter, ValidationError
+
+from tests.generate.page_calls import CALLS
 from tests.running import Bridge
+
+
+def check_replies(socket, problems):
+    """Notes every reply that is not of the type that the page was written against."""
+    methods = {}
+
+    def sent(frame):
+        call = json.loads(frame)
+        methods[call["id"]] = call["method"]
+
+    def received(frame):
+        reply = json.loads(frame)
+        if "result" in reply:
+            _, result = CALLS[methods[reply["id"]]]
+            try:
+                TypeAdapter(result).validate_json(json.dumps(reply["result"]), strict=True)
+            except ValidationError as error:
+                problems.append(error)
+
+    socket.on("framesent", sent)
+    socket.on("framereceived", received)
 
 
 @pytest.fixture
 def visit(browser):
-    """Opens an address in a fresh window. A script error, or a request to anywhere else, fails the test."""
+    """Opens an address in a fresh window. A script error, a mistyped reply or a request to elsewhere fails the test."""
     contexts, problems = [], []
 
     def open_page(url, width=1400, locale="en-GB"):
@@ -15,6 +40,7 @@ def visit(browser):
         page.on(
             "request", lambda it: it.url.startswith((url.partition("/review")[0], "blob:")) or problems.append(it.url)
         )
+        page.on("websocket", lambda socket: check_replies(socket, problems))
         page.goto(url)
         return page
 

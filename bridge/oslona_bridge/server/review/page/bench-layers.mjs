@@ -7,7 +7,7 @@ import { DEGREES } from "./palette.mjs";
 import { badge, obstacleName } from "./ruling.mjs";
 
 /** @import {SceneMap} from "./scene-map.mjs" */
-/** @import {Audit, CoverMap, Finding, Move, Place} from "./types.mjs" */
+/** @import {Audit, CoverMap, Finding, Move, Place} from "./protocol.mjs" */
 
 /**
  * @param {SceneMap} map

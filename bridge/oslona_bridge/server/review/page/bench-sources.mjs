@@ -5,6 +5,8 @@ import { encoded } from "./files.mjs";
 import { t } from "./language.mjs";
 import { link } from "./link.mjs";
 
+/** @import {Open, Opened} from "./protocol.mjs" */
+
 export class BenchSources {
   /** @type {HTMLSelectElement} */
   #list = html("select", { change: () => this.#list.value && this.open(JSON.parse(this.#list.value)) });
@@ -13,7 +15,7 @@ export class BenchSources {
   /** @type {string[]} The names of the scenes in the last file. */
   #pack = [];
 
-  /** @param {(opened: any) => unknown} show */
+  /** @param {(opened: Opened) => unknown} show */
   constructor(show) {
     this.show = show;
     this.element = html(
@@ -27,9 +29,8 @@ export class BenchSources {
 
   /** @param {string} [chosen] */
   async refresh(chosen) {
-    /** @type {{game: string, title: string, id: string, name: string}[]} */
-    const live = await link.call("scenes");
-    /** @type {[object, string][]} */
+    const live = await link.call("scenes", {});
+    /** @type {[Open, string][]} */
     const sources = this.demo ? [[{ source: "demo" }, t("bench.demo")]] : [];
     for (const { game, title, id, name } of live) sources.push([{ source: "live", game, id }, `${title}: ${name}`]);
     this.#pack.forEach((name, id) => sources.push([{ source: "file", id: String(id) }, name || `#${id + 1}`]));
@@ -37,8 +38,8 @@ export class BenchSources {
   }
 
   /**
-   * @param {object} source
-   * @param {object} upload
+   * @param {Open} source
+   * @param {Pick<Open, "name" | "data">} upload
    */
   async open(source, upload = {}) {
     const opened = await link.call("bench.open", { ...source, ...upload });

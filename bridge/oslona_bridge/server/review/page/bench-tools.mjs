@@ -5,8 +5,9 @@ import { button, field, fill, html } from "./dom.mjs";
 import { t } from "./language.mjs";
 import { link } from "./link.mjs";
 
+/** @import {Settings} from "./protocol.mjs" */
 /** @import {SceneMap} from "./scene-map.mjs" */
-/** @typedef {{map: SceneMap, attacker: string, target: string, settings: object}} Situation */
+/** @typedef {{map: SceneMap, attacker: string, target: string, settings: Settings}} Situation */
 
 export class BenchTools {
   #speed = html("input", { type: "number", value: 30, min: 0, step: 5, change: () => this.run() });

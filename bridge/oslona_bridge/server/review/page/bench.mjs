@@ -11,7 +11,7 @@ import { notify } from "./notices.mjs";
 import { badge, silhouette, stepList } from "./ruling.mjs";
 import { SceneMap } from "./scene-map.mjs";
 
-/** @import {Account, Drawing, Row, Settings, Token} from "./types.mjs" */
+/** @import {Opened, Placement, Settings} from "./protocol.mjs" */
 
 const LATEST = 3;
 
@@ -46,6 +46,7 @@ export class Bench {
   element = html("div", { class: "bench" }, this.#stage, this.#panel);
   /** @type {SceneMap | undefined} */
   #map;
+  /** @type {Settings} */
   #worldSettings = {};
 
   /** @param {(id: string) => unknown} openDecision */
@@ -65,10 +66,10 @@ export class Bench {
   }
 
   get #settings() {
-    return { ...this.#worldSettings, method: this.#method.value };
+    return { ...this.#worldSettings, method: /** @type {Settings["method"]} */ (this.#method.value) };
   }
 
-  /** @param {{drawing: Drawing, settings: Settings, skipped: number}} opened */
+  /** @param {Opened} opened */
   #show({ drawing, settings, skipped }) {
     /** @type {SceneMap} */
     const map = new SceneMap(drawing, handlesFor(this, () => map));
@@ -93,9 +94,8 @@ export class Bench {
     return this.#update();
   }
 
-  /** @param {{id: string, x: number, y: number, elevation?: number, name?: string, side?: number}} where */
+  /** @param {Placement} where */
   async place(where) {
-    /** @type {Token} */
     const placed = await link.call("bench.place", where);
     const tokens = this.#map?.drawing.tokens ?? [];
     const known = tokens.find(token => token.id === placed.id);
@@ -116,7 +116,6 @@ export class Bench {
   }
 
   async showLatest() {
-    /** @type {Row[]} */
     const rows = (await link.call("decisions", { filter: { game: "workbench" } })).slice(0, LATEST);
     fill(this.#latest, rows.length > 0 && html("h3", {}, t("bench.latest")), ...rows.map(row => rowButton(row, this.openDecision)));
   }
@@ -127,7 +126,7 @@ export class Bench {
     offer(this.#target, options, target);
   }
 
-  /** @param {number} side */
+  /** @param {-1 | 1} side */
   async #add(side) {
     if (!this.#map) return;
     const { viewport, drawing } = this.#map;
@@ -159,7 +158,6 @@ export class Bench {
       return fill(this.#ruling, html("p", { class: "hint" }, t("bench.pair")));
     }
     const question = { scene: "bench", attacker, target };
-    /** @type {{account: Account, elsewhere: string[]}} */
     const { account, elsewhere } = await link.call("bench.rule", { question, settings: this.#settings, action: "rwak", log });
     map.draw({ ends: [attacker, target], account, elsewhere });
     fill(

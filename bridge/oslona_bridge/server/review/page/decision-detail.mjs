@@ -8,11 +8,7 @@ import { link } from "./link.mjs";
 import { badge, silhouette, stepList } from "./ruling.mjs";
 import { SceneMap } from "./scene-map.mjs";
 
-/** @import {Account, Degree, Drawing, Point, Row} from "./types.mjs" */
-/**
- * @typedef {{row: Row, account: Account | null, overrides: {degree: Degree, allowed: boolean, reason: string}[],
- *   drawing?: Drawing, ends: string[], elsewhere: string[]}} Found
- */
+/** @import {DecisionInFull, Row} from "./protocol.mjs" */
 
 export class DecisionDetail {
   element = html("article", { class: "detail", tabindex: -1 });
@@ -33,7 +29,6 @@ export class DecisionDetail {
     if (id !== this.id) this.#map = undefined;
     this.id = id;
     if (!id) return fill(this.element, html("p", { class: "hint" }, t("detail.choose")));
-    /** @type {Found} */
     const found = await link.call("decision", { id });
     if (id !== this.id) return;
     const { row, account, overrides, drawing } = found;
@@ -79,13 +74,13 @@ export class DecisionDetail {
 
   /** @param {Row} row */
   #review(row) {
-    /** @param {string | null} verdict */
+    /** @param {Row["verdict"]} verdict */
     const save = async verdict => {
       await link.call("mark", { id: row.id, verdict, note: this.#note.value });
       await this.show(row.id);
       fill(this.#saved, t("detail.saved"));
     };
-    const verdicts = ["right", "wrong"].map(verdict =>
+    const verdicts = /** @type {const} */ (["right", "wrong"]).map(verdict =>
       button(t(`mark.${verdict}`), () => save(row.verdict === verdict ? null : verdict), {
         "aria-pressed": String(row.verdict === verdict),
         "data-key": verdict,
@@ -102,14 +97,15 @@ export class DecisionDetail {
   }
 }
 
-/** @param {Found} found */
+/** @param {DecisionInFull} found */
 function mapOf({ account, drawing, ends, elsewhere }) {
-  if (!account || !drawing) return html("p", { class: "hint" }, t(account ? "detail.no_scene" : "detail.unchecked"));
+  if (!account) return html("p", { class: "hint" }, t("detail.unchecked"));
+  if (!drawing || !ends || !elsewhere) return html("p", { class: "hint" }, t("detail.no_scene"));
   const target = drawing.tokens.find(token => token.id === ends.at(-1));
   if (target && account.target_at) [target.x, target.y] = account.target_at;
   const map = new SceneMap(drawing);
   map.draw({ account, ends, elsewhere });
-  const lineEnds = account.lines.map(([x, y]) => /** @type {Point} */ ([x, y]));
+  const lineEnds = account.lines.map(([x, y]) => /** @type {[number, number]} */ ([x, y]));
   map.viewport.showAround([account.vantage, ...lineEnds], 2 * drawing.space);
   return map.element;
 }

@@ -5,7 +5,7 @@ import { language, t } from "./language.mjs";
 import { link } from "./link.mjs";
 import { badge } from "./ruling.mjs";
 
-/** @import {Row} from "./types.mjs" */
+/** @import {Filter, Row} from "./protocol.mjs" */
 
 const PAGE = 100;
 const DAY = new Intl.DateTimeFormat(language, { dateStyle: "medium" });
@@ -58,6 +58,7 @@ export class DecisionList {
   /** @type {Row[]} */
   #rows = [];
   #more = false;
+  /** @type {Filter} */
   #filter = {};
   #current = "";
   #loads = 0;
@@ -74,12 +75,11 @@ export class DecisionList {
   }
 
   /**
-   * @param {object} filter
+   * @param {Filter} filter
    * @param {string[]} [changed] The ids that have changed, when the filter is the same: older pages are then kept.
    */
   async load(filter, changed) {
     const load = ++this.#loads;
-    /** @type {Row[]} */
     const newest = await link.call("decisions", { filter });
     const overlap = changed && newest.length === PAGE ? this.#rows.findIndex(row => row.id === newest[PAGE - 1].id) : -1;
     const older = overlap < 0 ? [] : this.#rows.slice(overlap + 1);

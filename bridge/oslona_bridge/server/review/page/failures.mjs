@@ -2,7 +2,7 @@
 
 import { t } from "./language.mjs";
 
-/** @typedef {{code: string, values: Record<string, any>}} Phrase */
+/** @import {Phrase} from "./protocol.mjs" */
 
 /** A failure that the page expects, such as a refused file. Its message is a whole sentence for the reader. */
 export class Failure extends Error {

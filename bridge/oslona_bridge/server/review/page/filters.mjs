@@ -6,6 +6,9 @@ import { t } from "./language.mjs";
 import { link } from "./link.mjs";
 import { DEGREES } from "./palette.mjs";
 
+/** @import {Export, Filter} from "./protocol.mjs" */
+
+const FORMATS = /** @type {const} */ (["csv", "jsonl"]);
 const MARKS = ["close_call", "overridden", "unchecked", "changed_outcome"];
 
 export class Filters {
@@ -28,13 +31,13 @@ export class Filters {
       html(
         "div",
         { class: "row actions" },
-        ...["csv", "jsonl"].map(format => button(t(`export.${format}`), () => this.#export(format))),
+        ...FORMATS.map(format => button(t(`export.${format}`), () => this.#export(format))),
         this.#prune,
       ),
     );
   }
 
-  /** @returns {Record<string, string | boolean>} Only those that are set. */
+  /** @returns {Filter} Only those that are set. */
   get value() {
     return Object.fromEntries([
       ...Object.entries(this.#lists).flatMap(([name, list]) => (list.value ? [[name, list.value]] : [])),
@@ -43,8 +46,7 @@ export class Filters {
   }
 
   async refresh() {
-    /** @type {{games: {id: string, title: string}[], scenes: string[], creatures: string[]}} */
-    const { games, scenes, creatures } = await link.call("choices");
+    const { games, scenes, creatures } = await link.call("choices", {});
     const options = {
       game: games.map(({ id, title }) => [id, title]),
       scene: scenes.map(name => [name, name]),
@@ -58,7 +60,7 @@ export class Filters {
     }
   }
 
-  /** @param {string} format */
+  /** @param {Export["format"]} format */
   async #export(format) {
     download(`oslona-log.${format}`, await link.call("export", { format, filter: this.value }));
   }

@@ -2,9 +2,11 @@
 
 import { because, Failure, inWords } from "./failures.mjs";
 import { t } from "./language.mjs";
+import { Code } from "./protocol.mjs";
+
+/** @import {Calls} from "./protocol.mjs" */
 
 const RETRY_MS = 1500;
-const WRONG_KEY = 2;
 
 export class Link extends EventTarget {
   /** @type {WebSocket | undefined} */
@@ -21,7 +23,7 @@ export class Link extends EventTarget {
       this.call("hello", { key }).then(
         welcome => this.#tell("open", welcome),
         error => {
-          refused = error.number === WRONG_KEY;
+          refused = error.number === Code.WRONG_CODE;
           if (refused) this.#tell("refused");
         },
       );
@@ -36,11 +38,12 @@ export class Link extends EventTarget {
   }
 
   /**
-   * @param {string} method
-   * @param {object} params
-   * @returns {Promise<any>}
+   * @template {keyof Calls} M
+   * @param {M} method
+   * @param {Calls[M][0]} params
+   * @returns {Promise<Calls[M][1]>}
    */
-  call(method, params = {}) {
+  call(method, params) {
     return new Promise((resolve, reject) => {
       if (this.#socket?.readyState !== WebSocket.OPEN) throw new Failure(t("link.closed"));
       this.#waiting.set(++this.#lastId, { resolve, reject });

@@ -11,6 +11,8 @@ import { link } from "./link.mjs";
 import { notices, notify, report } from "./notices.mjs";
 import { showSummary } from "./summary.mjs";
 
+/** @import {Welcome} from "./protocol.mjs" */
+
 const GATHER_MS = 100;
 
 const address = () => new URLSearchParams(location.hash.slice(1));
@@ -76,7 +78,7 @@ link.on("logged", ({ id }) => {
   if (!logged.size) setTimeout(catchUp, GATHER_MS);
   logged.add(id);
 });
-link.on("open", async ({ demo, coded_log_problem: logProblem }) => {
+link.on("open", async (/** @type {Welcome} */ { demo, coded_log_problem: logProblem }) => {
   fill(status, t("link.open"));
   status.classList.add("connected");
   fill(notices);

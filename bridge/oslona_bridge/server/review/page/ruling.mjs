@@ -4,11 +4,11 @@ import { html, svg } from "./dom.mjs";
 import { hasWords, t } from "./language.mjs";
 import { DEGREES } from "./palette.mjs";
 
-/** @import {Account, Degree, Silhouette} from "./types.mjs" */
+/** @import {Account, Override, Silhouette, Step} from "./protocol.mjs" */
 
 const BODY = "M5 .3a1.05 1.05 0 1 0 .01 0zM3 2.8h4l1.3 3.6-.9.3-.9-2.2v5.4H5.3V6.6h-.6v3.3H3.5V4.5l-.9 2.2-.9-.3z";
 
-/** @param {Degree | null} degree  Null for a roll that went unchecked. */
+/** @param {Account["degree"] | null} degree  Null for a roll that went unchecked. */
 export function badge(degree) {
   if (!degree) return html("span", { class: "badge unchecked" }, t("mark.unchecked"));
   const { bonus } = DEGREES[degree];
@@ -24,7 +24,7 @@ export function obstacleName({ kind, name, secret }) {
 
 /**
  * @param {Account} account
- * @param {{degree: Degree, allowed: boolean, reason: string}[]} overrides
+ * @param {Override[]} overrides
  */
 export function stepList(account, overrides = []) {
   const names = new Set((account.deciders.length ? account.deciders : account.obstacles).map(obstacleName));
@@ -40,7 +40,7 @@ export function stepList(account, overrides = []) {
 }
 
 /**
- * @param {Account["steps"][number]} step
+ * @param {Step} step
  * @param {Account} account
  */
 function stepWords({ kind, name }, { hidden, lines }) {

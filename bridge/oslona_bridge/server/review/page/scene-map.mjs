@@ -5,11 +5,11 @@ import { t } from "./language.mjs";
 import { COLOURED_KINDS } from "./palette.mjs";
 import { Viewport } from "./viewport.mjs";
 
-/** @import {Account, Drawing, Token, Wall} from "./types.mjs" */
+/** @import {Account, Drawing, DrawnToken, DrawnWall} from "./protocol.mjs" */
 /**
  * @typedef {object} Handles What makes a map more than a picture.
- * @property {(element: SVGGElement, token: Token) => void} token
- * @property {(wall: Wall) => SVGElement} door
+ * @property {(element: SVGGElement, token: DrawnToken) => void} token
+ * @property {(wall: DrawnWall) => SVGElement} door
  */
 
 let lastPattern = 0;
@@ -69,7 +69,7 @@ export class SceneMap {
   }
 
   /**
-   * @param {Token} token
+   * @param {DrawnToken} token
    * @param {string[]} ends
    * @param {Set<string>} faint
    * @param {string} deciding
@@ -94,7 +94,7 @@ export class SceneMap {
 
 /**
  * @param {string} kind
- * @param {Wall[]} walls
+ * @param {DrawnWall[]} walls
  */
 function strokes(kind, walls) {
   const d = walls.map(({ c }) => `M${c[0]} ${c[1]}L${c[2]} ${c[3]}`).join("");

@@ -6,19 +6,14 @@ import { link } from "./link.mjs";
 import { DEGREES } from "./palette.mjs";
 import { obstacleName } from "./ruling.mjs";
 
-/** @import {Degree} from "./types.mjs" */
-/**
- * @typedef {{side: string, rolls: number, covered: number, changed: number, overridden: number, unchecked: number}} Side
- * @typedef {{scene: string, kind: string, name: string, times: number, tag: Degree, ruled: Degree, example: number}} Overruled
- */
+/** @import {Filter} from "./protocol.mjs" */
 
 /**
  * @param {HTMLElement} element
- * @param {object} filter
+ * @param {Filter} filter
  * @param {(id: string) => unknown} open
  */
 export async function showSummary(element, filter, open) {
-  /** @type {{sides: Side[], overruled: Overruled[]}} */
   const { sides, overruled } = await link.call("summary", { filter });
   const mattered = table(
     ["summary.target", "summary.rolls", "summary.covered", "mark.changed_outcome", "mark.overridden", "mark.unchecked"],

@@ -3,7 +3,7 @@
 import { button, html, svg } from "./dom.mjs";
 import { t } from "./language.mjs";
 
-/** @import {Point} from "./types.mjs" */
+/** @typedef {[x: number, y: number]} Point */
 
 /** @type {Record<string, Point | undefined>} */
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };

@@ -1,0 +1,512 @@
+/* Generated from the bridge by `python -m tests.generate`. Do not edit. */
+
+export const Code = {
+  PARSE: -32700,
+  INVALID_REQUEST: -32600,
+  NO_SUCH_METHOD: -32601,
+  INVALID_PARAMS: -32602,
+  INTERNAL: -32603,
+  NOT_PAIRED: 1,
+  WRONG_CODE: 2,
+  VERSION: 3,
+  NO_LEASE: 4,
+  RESEND: 5,
+  NOT_FOUND: 6,
+  LOG_FAILED: 7,
+  LIMIT: 8,
+};
+
+/**
+ * Each call's parameters and result.
+ * @typedef {{
+ *   "hello": [Hello, Welcome],
+ *   "decisions": [Listing, Array<Row>],
+ *   "choices": [Model, Choices],
+ *   "summary": [Listing, Summary],
+ *   "decision": [One, DecisionInFull],
+ *   "export": [Export, string],
+ *   "export.scene": [One, Record<string, unknown>],
+ *   "mark": [Mark, string],
+ *   "prune": [One, number],
+ *   "scenes": [Model, Array<LiveScene>],
+ *   "bench.open": [Open, Opened],
+ *   "bench.place": [Placement, DrawnToken],
+ *   "bench.door": [Door, DrawnWall],
+ *   "bench.rule": [Try, Tried],
+ *   "bench.map": [MapCall, CoverMap],
+ *   "bench.plan": [PlanCall, Plan],
+ *   "bench.audit": [SceneCall, Audit],
+ * }} Calls
+ */
+
+/**
+ * @typedef {object} Account
+ * @property {"none" | "half" | "three_quarters" | "total"} degree
+ * @property {number} bonus
+ * @property {boolean} blocked
+ * @property {boolean} close_call
+ * @property {"none" | "half" | "three_quarters" | "total" | null} alternative
+ * @property {number} hidden
+ * @property {Array<SeenObstacle>} obstacles
+ * @property {Array<Step>} steps
+ * @property {[number, number]} vantage
+ * @property {Array<[number, number, boolean]>} lines
+ * @property {Array<Decider>} deciders
+ * @property {Silhouette | null} silhouette
+ * @property {[number, number] | null} target_at
+ */
+
+/**
+ * @typedef {object} Area
+ * @property {string} [kind]
+ * @property {boolean} [from_self]
+ * @property {Array<Record<string, unknown>>} [templates]
+ * @property {Array<Record<string, unknown>>} [regions]
+ */
+
+/**
+ * @typedef {object} Audit
+ * @property {string} scene
+ * @property {Array<Finding>} findings
+ * @property {Array<SideCover>} sides
+ */
+
+/**
+ * @typedef {object} Choices
+ * @property {Array<Game>} games
+ * @property {Array<string>} scenes
+ * @property {Array<string>} creatures
+ */
+
+/**
+ * @typedef {object} CoverMap
+ * @property {Array<[number, number]>} outline
+ * @property {Array<Space>} spaces
+ */
+
+/**
+ * @typedef {object} Decider
+ * @property {string} id
+ * @property {string} kind
+ * @property {string} name
+ * @property {"none" | "half" | "three_quarters" | "total"} ceiling
+ * @property {boolean} secret
+ */
+
+/**
+ * @typedef {object} DecisionInFull
+ * @property {Row} row
+ * @property {Account | null} account
+ * @property {Array<Override>} overrides
+ * @property {Drawing | null} drawing
+ * @property {Array<string> | null} ends
+ * @property {Array<string> | null} elsewhere
+ */
+
+/**
+ * @typedef {object} Door
+ * @property {string} id
+ */
+
+/**
+ * @typedef {object} Drawing
+ * @property {string} name
+ * @property {[number, number, number, number]} bounds
+ * @property {string} grid
+ * @property {number} space
+ * @property {Array<[number, number]>} cell
+ * @property {[number, number]} first_centre
+ * @property {Array<DrawnWall>} walls
+ * @property {Array<DrawnSolid>} solids
+ * @property {Array<DrawnToken>} tokens
+ */
+
+/**
+ * @typedef {object} DrawnSolid
+ * @property {string} id
+ * @property {string} kind
+ * @property {string} name
+ * @property {"none" | "half" | "three_quarters" | "total"} ceiling
+ * @property {Array<Array<[number, number]>>} rings
+ */
+
+/**
+ * @typedef {object} DrawnToken
+ * @property {string} id
+ * @property {string} name
+ * @property {number} x
+ * @property {number} y
+ * @property {Array<[number, number]>} outline
+ * @property {[number, number]} anchor
+ * @property {number} side
+ * @property {number} elevation
+ * @property {boolean} active
+ */
+
+/**
+ * @typedef {object} DrawnWall
+ * @property {string} id
+ * @property {[number, number, number, number]} c
+ * @property {string} kind
+ * @property {"none" | "half" | "three_quarters" | "total"} ceiling
+ * @property {boolean} door
+ * @property {boolean} open
+ * @property {boolean} secret
+ * @property {number | null} top
+ */
+
+/**
+ * @typedef {object} Export
+ * @property {Filter} [filter]
+ * @property {[number, number] | null} [before]
+ * @property {"csv" | "jsonl"} format
+ */
+
+/**
+ * @typedef {object} Facing
+ * @property {string} enemy
+ * @property {string} name
+ * @property {"none" | "half" | "three_quarters" | "total"} cover
+ * @property {"none" | "half" | "three_quarters" | "total"} shot
+ * @property {string | null} obstacle
+ * @property {string | null} obstacle_name
+ */
+
+/**
+ * @typedef {object} Filter
+ * @property {string | null} [id]
+ * @property {string | null} [game]
+ * @property {string | null} [scene]
+ * @property {string | null} [creature]
+ * @property {number | null} [older_than]
+ * @property {"none" | "half" | "three_quarters" | "total" | null} [degree]
+ * @property {boolean} [close_call]
+ * @property {boolean} [overridden]
+ * @property {boolean} [unchecked]
+ * @property {boolean} [changed_outcome]
+ */
+
+/**
+ * @typedef {object} Finding
+ * @property {string} kind
+ * @property {"note" | "warning" | "problem"} severity
+ * @property {number} count
+ * @property {Array<Place>} places
+ * @property {Array<string>} details
+ * @property {Array<Phrase>} coded_details
+ */
+
+/**
+ * @typedef {object} Game
+ * @property {string} id
+ * @property {string} title
+ */
+
+/**
+ * @typedef {object} Hello
+ * @property {string} key
+ */
+
+/**
+ * @typedef {object} Ignores
+ * @property {"half" | "three_quarters"} [degree]
+ * @property {Array<"mwak" | "rwak" | "msak" | "rsak" | "save">} [actions]
+ * @property {"actor" | "item"} [scope]
+ */
+
+/**
+ * @typedef {object} ItemFacts
+ * @property {string} id
+ * @property {string} [name]
+ * @property {Array<string>} [identifiers]
+ * @property {"2014" | "2024"} [edition]
+ * @property {boolean} [active]
+ * @property {ItemFlags} [flags]
+ */
+
+/**
+ * @typedef {object} ItemFlags
+ * @property {string | null} [feature]
+ * @property {Ignores | null} [ignores]
+ * @property {boolean} [noClearPath]
+ * @property {boolean} [spreads]
+ */
+
+/**
+ * @typedef {object} Listing
+ * @property {Filter} [filter]
+ * @property {[number, number] | null} [before]
+ */
+
+/**
+ * @typedef {object} LiveScene
+ * @property {string} game
+ * @property {string} title
+ * @property {string} id
+ * @property {string} name
+ */
+
+/**
+ * @typedef {object} MapCall
+ * @property {number | null} [seq]
+ * @property {Settings} [settings]
+ * @property {string} scene
+ * @property {Array<string>} enemies
+ * @property {string | null} [token]
+ * @property {number | null} [radius]
+ * @property {"mwak" | "rwak" | "msak" | "rsak" | "save" | null} [action]
+ */
+
+/**
+ * @typedef {object} Mark
+ * @property {string} id
+ * @property {"right" | "wrong" | null} [verdict]
+ * @property {string} [note]
+ */
+
+/**
+ * @typedef {object} Model
+ */
+
+/**
+ * @typedef {object} Move
+ * @property {number} x
+ * @property {number} y
+ * @property {number} feet
+ * @property {Array<[number, number]>} path
+ * @property {Array<Facing>} facings
+ * @property {string} reason
+ */
+
+/**
+ * @typedef {object} Named
+ * @property {string} id
+ * @property {string} name
+ */
+
+/**
+ * @typedef {object} One
+ * @property {string} id
+ */
+
+/**
+ * @typedef {object} Open
+ * @property {"demo" | "live" | "decision" | "file"} source
+ * @property {string} [id]
+ * @property {string} [game]
+ * @property {string} [name]
+ * @property {string | null} [data]
+ */
+
+/**
+ * @typedef {object} Opened
+ * @property {Drawing} drawing
+ * @property {Settings} settings
+ * @property {number} skipped
+ * @property {Array<string>} pack
+ */
+
+/**
+ * @typedef {object} Override
+ * @property {string} id
+ * @property {string} decision
+ * @property {number} time
+ * @property {"none" | "half" | "three_quarters" | "total"} degree
+ * @property {number | null} bonus
+ * @property {boolean} allowed
+ * @property {string} reason
+ * @property {Named} user
+ */
+
+/**
+ * @typedef {object} Overruled
+ * @property {string} scene
+ * @property {string} kind
+ * @property {string} name
+ * @property {number} times
+ * @property {"none" | "half" | "three_quarters" | "total"} tag
+ * @property {"none" | "half" | "three_quarters" | "total"} ruled
+ * @property {number} example
+ */
+
+/**
+ * @typedef {object} Phrase
+ * @property {string} code
+ * @property {Record<string, string | number | Phrase>} values
+ */
+
+/**
+ * @typedef {object} Place
+ * @property {number} x
+ * @property {number} y
+ * @property {Array<string>} ids
+ * @property {number} feet
+ * @property {string} name
+ */
+
+/**
+ * @typedef {object} Placement
+ * @property {string} id
+ * @property {number} x
+ * @property {number} y
+ * @property {number | null} [elevation]
+ * @property {string} [name]
+ * @property {-1 | 0 | 1} [side]
+ */
+
+/**
+ * @typedef {object} Plan
+ * @property {Array<Move>} moves
+ */
+
+/**
+ * @typedef {object} PlanCall
+ * @property {number | null} [seq]
+ * @property {Settings} [settings]
+ * @property {string} scene
+ * @property {string} token
+ * @property {number} [speed]
+ */
+
+/**
+ * @typedef {object} Position
+ * @property {number} x
+ * @property {number} y
+ * @property {number} [elevation]
+ */
+
+/**
+ * @typedef {object} Question
+ * @property {string} scene
+ * @property {string} target
+ * @property {string | null} [attacker]
+ * @property {string | null} [measure_from]
+ * @property {Area | null} [area]
+ * @property {Retreat | null} [retreat]
+ * @property {ItemFacts | null} [item]
+ */
+
+/**
+ * @typedef {object} Retreat
+ * @property {Array<Position>} path
+ * @property {number} reach
+ */
+
+/**
+ * @typedef {object} Row
+ * @property {string} id
+ * @property {number} number
+ * @property {number} time
+ * @property {string} game
+ * @property {string} title
+ * @property {string} scene
+ * @property {string | null} combat
+ * @property {number | null} round
+ * @property {string} status
+ * @property {string} action
+ * @property {string} attacker
+ * @property {string} target
+ * @property {string} item
+ * @property {"none" | "half" | "three_quarters" | "total" | null} degree
+ * @property {boolean} close_call
+ * @property {boolean} overridden
+ * @property {boolean} changed_outcome
+ * @property {boolean | null} success
+ * @property {number | null} total
+ * @property {number | null} against
+ * @property {"right" | "wrong" | null} verdict
+ * @property {string | null} note
+ */
+
+/**
+ * @typedef {object} SceneCall
+ * @property {number | null} [seq]
+ * @property {Settings} [settings]
+ */
+
+/**
+ * @typedef {object} SeenObstacle
+ * @property {string} kind
+ * @property {string | null} token
+ * @property {string | null} name
+ */
+
+/**
+ * @typedef {object} Settings
+ * @property {"body" | "corners"} [method]
+ * @property {"always" | "not_allies" | "not_melee" | "never"} [creatures]
+ * @property {"reach" | "book"} [areas]
+ */
+
+/**
+ * @typedef {object} Shade
+ * @property {Array<[number, number]>} corners
+ * @property {string} kind
+ */
+
+/**
+ * @typedef {object} SideCount
+ * @property {"players" | "monsters"} side
+ * @property {number} rolls
+ * @property {number} covered
+ * @property {number} changed
+ * @property {number} overridden
+ * @property {number} unchecked
+ */
+
+/**
+ * @typedef {object} SideCover
+ * @property {string} side
+ * @property {number} pairs
+ * @property {Record<string, number>} degrees
+ */
+
+/**
+ * @typedef {object} Silhouette
+ * @property {number} width
+ * @property {number} height
+ * @property {number} measured
+ * @property {Array<Shade>} shades
+ */
+
+/**
+ * @typedef {object} Space
+ * @property {number} x
+ * @property {number} y
+ * @property {"none" | "half" | "three_quarters" | "total"} degree
+ */
+
+/**
+ * @typedef {object} Step
+ * @property {string} kind
+ * @property {"none" | "half" | "three_quarters" | "total"} degree
+ * @property {string | null} name
+ */
+
+/**
+ * @typedef {object} Summary
+ * @property {Array<SideCount>} sides
+ * @property {Array<Overruled>} overruled
+ */
+
+/**
+ * @typedef {object} Tried
+ * @property {Account} account
+ * @property {Array<string>} elsewhere
+ */
+
+/**
+ * @typedef {object} Try
+ * @property {Question} question
+ * @property {Settings} [settings]
+ * @property {"mwak" | "rwak" | "msak" | "rsak" | "save" | null} [action]
+ * @property {string | null} [item]
+ * @property {"none" | "half" | "three_quarters" | "total" | null} [override]
+ * @property {"ruling" | "roll" | null} [log]
+ */
+
+/**
+ * @typedef {object} Welcome
+ * @property {boolean} demo
+ * @property {Phrase | null} coded_log_problem
+ */
