@@ -28,7 +28,7 @@ def module_palette() -> str:
 
 
 def page_words() -> str:
-    words = {language: _words(language, "page") for language in LANGUAGES}
+    words = {language: _words(language, "page", "audit") for language in LANGUAGES}
     return f"/** @type {{Record<string, Record<string, string>>}} */\nexport const WORDS = {_json(words)};\n"
 
 
@@ -61,9 +61,9 @@ def _degrees() -> str:
     )
 
 
-def _words(language: str, own_topic: str) -> dict[str, str]:
+def _words(language: str, *own_topics: str) -> dict[str, str]:
     topics = topics_of(language)
-    return {key: words for name in (*SHARED_TOPICS, own_topic) for key, words in topics.get(name, {}).items()}
+    return {key: words for name in (*SHARED_TOPICS, *own_topics) for key, words in topics[name].items()}
 
 
 def _json(value: object, indent: int | None = 2) -> str:
