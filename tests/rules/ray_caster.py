@@ -59,7 +59,7 @@ def _hits(scene, attacker, target, eye, point, walls, creatures):
 
     for wall in walls:
         t = _meets(eye, point, wall)
-        facing = all(nx * eye[0] + ny * eye[1] < offset for nx, ny, offset in wall.blocks_from)
+        facing = all(side.beyond(*eye) < 0 for side in wall.blocks_from)
         if t and facing and not own(wall.highest_degree, at(t)):
             yield t, t, wall.bottom, wall.top, wall.highest_degree, wall.limited, near(target, at(t))
     length = dist(eye, point)

@@ -5,8 +5,8 @@ from typing import Literal
 
 from oslona_bridge.foundry.documents import SceneDocument
 from oslona_bridge.foundry.units import feet_per_unit
-from oslona_rules.geometry.grid import ROW_STEP, Bounds, Grid
-from oslona_rules.geometry.plane import Point
+from oslona_rules.geometry.grid import ROW_STEP, Grid
+from oslona_rules.geometry.plane import Bounds, Point
 from oslona_rules.scene.levels import Level
 
 _KINDS: tuple[Literal["gridless", "square", "hex_rows", "hex_columns"], ...] = (
@@ -59,4 +59,4 @@ class Dimensions:
         if not scene.width or not scene.height or min(scene.width, scene.height) < 0:
             return None
         left, top = (ceil(scene.padding * side * (1 / size)) * size for side in (scene.width, scene.height))
-        return (*self.to_feet(left, top), *self.to_feet(left + scene.width, top + scene.height))
+        return Bounds(*self.to_feet(left, top), *self.to_feet(left + scene.width, top + scene.height))

@@ -6,6 +6,7 @@ from oslona_bridge.foundry.board import Board, Edit
 from oslona_bridge.foundry.documents import TokenDocument
 from oslona_bridge.foundry.snapshots import edit_of
 from oslona_bridge.foundry.tokens import space_for
+from oslona_rules.geometry.plane import Bounds
 
 
 def new_token(key: str, name: str, disposition: int = 0) -> TokenDocument:
@@ -24,7 +25,7 @@ def place(board: Board, token: TokenDocument, x: float, y: float, elevation: flo
         # The nudge gives a point on a border to the space below it and to its right, as Foundry does.
         point = x + 1e-6, y + 1e-6
         around = x - grid.space, y - grid.space, x + grid.space, y + grid.space
-        x, y = min(grid.centres(around), key=lambda centre: dist(centre, point))
+        x, y = min(grid.centres(Bounds(*around)), key=lambda centre: dist(centre, point))
         x, y = x - footprint.first_cell[0], y - footprint.first_cell[1]
     fields: dict[str, object] = {
         "x": round((x - dx) / dimensions.feet_per_pixel, 6),

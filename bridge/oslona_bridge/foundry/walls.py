@@ -44,7 +44,7 @@ def walls_of(document: WallDocument, dimensions: Dimensions) -> tuple[Wall, ...]
     if document.dir:
         sign = 1 if document.dir == 1 else -1
         nx, ny = sign * (ay - by) / length, sign * (bx - ax) / length
-        blocks_from = ((nx, ny, nx * ax + ny * ay),)
+        blocks_from = (HalfPlane(nx, ny, nx * ax + ny * ay),)
     return tuple(
         Wall(
             document.id,

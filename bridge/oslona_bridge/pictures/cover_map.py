@@ -11,7 +11,7 @@ from oslona_bridge.pictures.plan_view import PlanView
 from oslona_bridge.pictures.sheet import Sheet, text_width
 from oslona_bridge.text.catalogue import say
 from oslona_bridge.text.palette import DEGREES, INK
-from oslona_rules.geometry.plane import box
+from oslona_rules.geometry.plane import Bounds, box
 from oslona_rules.scene.tokens import Token
 
 SPACE, NARROWEST, LARGEST, FOOT = 40, 720, 2400, 104
@@ -28,7 +28,7 @@ def map_picture(board: Board, enemies: Sequence[Token], mapped: CoverMap) -> She
     left, top, right, bottom = min(xs) - pad, min(ys) - pad, max(xs) + pad, max(ys) + pad
     scale = min(max(SPACE / drawing.space, NARROWEST / (right - left)), LARGEST / max(right - left, bottom - top))
     sheet = Sheet(max(NARROWEST, round((right - left) * scale)), round((bottom - top) * scale) + FOOT)
-    view = PlanView(sheet, drawing, (left, top, right, bottom), scale)
+    view = PlanView(sheet, drawing, Bounds(left, top, right, bottom), scale)
     for space in mapped.spaces:
         sheet.polygon(view.ring(mapped.outline, space.x, space.y), DEGREES[space.degree].shade)
     for space in mapped.spaces:

@@ -9,8 +9,7 @@ from oslona_bridge.pictures.drawing import Drawing
 from oslona_bridge.pictures.sheet import Sheet, text_width
 from oslona_bridge.text.catalogue import say
 from oslona_bridge.text.palette import DECIDING, FAINT, INK, OBSTACLE_COLOURS, PAPER, SIDE_COLOURS
-from oslona_rules.geometry.grid import Bounds
-from oslona_rules.geometry.plane import Point, box, clip, placed
+from oslona_rules.geometry.plane import Bounds, Point, box, clip, placed
 
 MOST_GRID_SPACES = 6_000
 
@@ -24,7 +23,7 @@ class PlanView:
     scale: float
 
     def at(self, x: float, y: float) -> Point:
-        return (x - self.bounds[0]) * self.scale, (y - self.bounds[1]) * self.scale
+        return (x - self.bounds.left) * self.scale, (y - self.bounds.top) * self.scale
 
     def ring(self, points: Iterable[Point], x: float = 0, y: float = 0) -> list[Point]:
         return [self.at(*point) for point in placed(points, x, y)]
@@ -34,7 +33,7 @@ class PlanView:
         space, dimensions = self.drawing.space, board.dimensions
         if self.drawing.grid != "gridless" and (right - left) * (bottom - top) < MOST_GRID_SPACES * space**2:
             feet = *dimensions.to_feet(left - space, top - space), *dimensions.to_feet(right + space, bottom + space)
-            for centre in dimensions.grid.centres(feet):
+            for centre in dimensions.grid.centres(Bounds(*feet)):
                 self.sheet.polygon(self.ring(self.drawing.cell, *dimensions.to_pixels(*centre)), None, f"{FAINT}90")
 
     def obstacles(self, faint: Collection[str], deciding: Collection[str] = ()) -> set[str]:
@@ -45,8 +44,7 @@ class PlanView:
                 if solid.id in deciding:
                     sheet.polygon(self.ring(ring), None, DECIDING, 9)
                 sheet.polygon(self.ring(ring), None if solid.kind == "floor" else f"{tagged}40", tagged, 1.5)
-        left, top, right, bottom = self.bounds
-        edges = (-1.0, 0.0, -left), (1.0, 0.0, right), (0.0, -1.0, -top), (0.0, 1.0, bottom)
+        edges = self.bounds.planes()
         for wall in sorted(self.drawing.walls, key=lambda it: (it.id not in faint, it.id not in deciding)):
             ax, ay, bx, by = wall.c
             if not (part := clip(ax, ay, bx, by, edges)) or (wall.kind == "object" and wall.ceiling == "none"):
@@ -81,7 +79,7 @@ class PlanView:
 
     def clear_below(self) -> float:
         """Wipe what spilled under the map, and say where the map ends."""
-        _, y = self.at(0, self.bounds[3])
+        _, y = self.at(0, self.bounds.bottom)
         self.sheet.polygon(box(-2, y, self.sheet.width + 2, self.sheet.height + 2), PAPER, FAINT)
         return y
 

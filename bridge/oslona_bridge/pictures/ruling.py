@@ -10,7 +10,7 @@ from oslona_bridge.pictures.plan_view import PlanView
 from oslona_bridge.pictures.sheet import Sheet
 from oslona_bridge.text.catalogue import say
 from oslona_bridge.text.palette import INK, LINE_COLOURS
-from oslona_rules.geometry.plane import box, oval, placed
+from oslona_rules.geometry.plane import Bounds, box, oval, placed
 from oslona_rules.scene.question import Question
 from oslona_rules.scene.tokens import Token
 
@@ -31,7 +31,7 @@ def ruling_picture(board: Board, question: Question, account: Account) -> Sheet:
     x, y, dx, dy = sum(xs) / 2, sum(ys) / 2, WIDTH / scale / 2, height / scale / 2
 
     sheet = Sheet(WIDTH, height + FOOT)
-    view = PlanView(sheet, drawing, (x - dx, y - dy, x + dx, y + dy), scale)
+    view = PlanView(sheet, drawing, Bounds(x - dx, y - dy, x + dx, y + dy), scale)
     faint, named = set(elsewhere(board, ends)), {token.id for token in ends}
     deciding = {decider.id for decider in account.deciders}
     view.grid(board)

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from math import atan2, ceil, cos, dist, hypot, sin, tau
+from math import ceil, cos, dist, hypot, sin, tau
+from typing import NamedTuple
 
 import shapely
 
@@ -11,37 +12,48 @@ from oslona_rules.geometry.plane import (
     HalfPlane,
     Point,
     Ring,
+    bearing,
     box,
     corners_of,
     distance_to_segment,
     edges,
+    midpoint,
     oval,
     placed,
 )
 
 NEAR = 0.5
-"""Spaces. Within this of a token's space, an obstacle is near it."""
+"""An obstacle within this many spaces of a token's space is near it."""
 LEAN_MARGIN = 0.05
-"""Spaces. A vantage stays this far inside the attacker's space."""
+"""A vantage stays this many spaces inside the attacker's space."""
 
-Row = tuple[Point, Point, int]
-"""The centres of the first and last of some spaces in a line, and their number."""
+
+class Row(NamedTuple):
+    """Some grid spaces in a straight line."""
+
+    first: Point
+    last: Point
+    """The centres of the spaces at its two ends."""
+    spaces: int
+
+
+ONE_SPACE = (Row((0, 0), (0, 0), 1),)
 
 
 @dataclass(frozen=True, eq=False)
 class Footprint:
     outline: Ring
-    """Convex, with the angle of its corners rising."""
+    """It is convex, and its corners run clockwise on the map."""
     cell: Ring
     """The outline of each grid space that it covers."""
     rows: tuple[Row, ...]
     """Where those lie. A huge token has thousands, so they are listed only when asked for."""
     radii: Point
-    """Of the body, which is an upright cylinder."""
+    """The body is an upright cylinder, with these radii along x and y."""
     space: float
 
     def half_width(self, dx: float, dy: float) -> float:
-        """Of the body, seen along this unit vector."""
+        """Return half the width of the body, as it is seen along this unit vector."""
         rx, ry = self.radii
         return rx if rx == ry else hypot(rx * dy, ry * dx)
 
@@ -60,10 +72,11 @@ class Footprint:
     @property
     def first_cell(self) -> Point:
         """A large token is put on the grid by this one, at its top left."""
-        return self.rows[0][0]
+        return self.rows[0].first
 
     @cached_property
     def reach(self) -> float:
+        """The distance from its centre to its farthest corner."""
         return max(hypot(x, y) for x, y in self.outline)
 
     @cached_property
@@ -82,15 +95,15 @@ class Footprint:
 
     @cached_property
     def near_planes(self) -> tuple[HalfPlane, ...]:
-        """What is near it. Its round corners are cut from straight pieces, true to a hundredth of a space."""
+        """The ground that is near it. Its round corners are made of straight pieces, true to a 100th of a space."""
         normals: list[Point] = []
-        for start, end in edges([(nx, ny) for nx, ny, _ in self.planes]):
-            first = atan2(start[1], start[0])
-            turn = (atan2(end[1], end[0]) - first) % tau
+        for first, last in edges([(plane.normal_x, plane.normal_y) for plane in self.planes]):
+            start = bearing((0, 0), first)
+            turn = (bearing((0, 0), last) - start) % tau
             pieces = ceil(turn / (tau / 16) - 1e-6)
-            normals += [(cos(first + turn * i / pieces), sin(first + turn * i / pieces)) for i in range(pieces)]
+            normals += [(cos(start + turn * i / pieces), sin(start + turn * i / pieces)) for i in range(pieces)]
         margin = NEAR * self.space + EPSILON
-        return tuple((nx, ny, max(nx * x + ny * y for x, y in self.outline) + margin) for nx, ny in normals)
+        return tuple(HalfPlane(nx, ny, max(nx * x + ny * y for x, y in self.outline) + margin) for nx, ny in normals)
 
     @cached_property
     def near_outline(self) -> Ring:
@@ -102,23 +115,23 @@ class Footprint:
 
     @cached_property
     def lean_planes(self) -> tuple[HalfPlane, ...]:
-        margin = min(LEAN_MARGIN * self.space, min(offset for _, _, offset in self.planes) / 2) - EPSILON
-        return tuple((nx, ny, offset - margin) for nx, ny, offset in self.planes)
+        margin = min(LEAN_MARGIN * self.space, min(plane.offset for plane in self.planes) / 2) - EPSILON
+        return tuple(replace(plane, offset=plane.offset - margin) for plane in self.planes)
 
     @cached_property
     def leans(self) -> Ring:
         """The corners and edge midpoints that an attacker can lean to."""
         corners = corners_of(self.lean_planes)
-        return (*corners, *(((ax + bx) / 2, (ay + by) / 2) for (ax, ay), (bx, by) in edges(corners)))
+        return (*corners, *(midpoint(*side) for side in edges(corners)))
 
 
 @lru_cache(256)
 def rectangle(width: float, height: float, space: float) -> Footprint:
-    """Width and height in spaces."""
+    """The width and the height are in spaces."""
     rx, ry = width * space / 2, height * space / 2
     columns, rows = ceil(width), ceil(height)
     dx, dy = rx / columns, ry / rows
-    lines = tuple(((dx - rx, y), (rx - dx, y), columns) for y in ((2 * row + 1) * dy - ry for row in range(rows)))
+    lines = tuple(Row((dx - rx, y), (rx - dx, y), columns) for y in ((2 * row + 1) * dy - ry for row in range(rows)))
     return Footprint(box(-rx, -ry, rx, ry), box(-dx, -dy, dx, dy), lines, (rx, ry), space)
 
 
@@ -128,15 +141,15 @@ def ellipse(width: float, height: float, space: float) -> Footprint:
     return replace(square, outline=oval(*square.radii, 8))
 
 
-def of_cells(cell: Ring, radii: Point, space: float, rows: tuple[Row, ...] = (((0, 0), (0, 0), 1),)) -> Footprint:
+def of_cells(cell: Ring, radii: Point, space: float, rows: tuple[Row, ...] = ONE_SPACE) -> Footprint:
     return Footprint(_hull(cell, rows), cell, rows, radii, space)
 
 
 def _hull(cell: Ring, rows: tuple[Row, ...]) -> Ring:
-    """Without the doubled and collinear corners that rounding leaves."""
-    points = [corner for first, last, _ in rows for end in (first, last) for corner in placed(cell, *end)]
+    """Return the outline round the cells, without the doubled and collinear corners that rounding leaves."""
+    points = [corner for row in rows for end in (row.first, row.last) for corner in placed(cell, *end)]
     hull = shapely.get_coordinates(shapely.multipoints(points).convex_hull).tolist()[:0:-1]
-    distinct = [(a[0], a[1]) for a, b in edges(hull) if dist(a, b) > EPSILON]
+    distinct = [(x, y) for (x, y), after in edges(hull) if dist((x, y), after) > EPSILON]
     return tuple(
         corner
         for before, (corner, after) in zip((distinct[-1], *distinct[:-1]), edges(distinct), strict=True)
@@ -149,5 +162,5 @@ def _planes(ring: Ring) -> tuple[HalfPlane, ...]:
     for (ax, ay), (bx, by) in edges(ring):
         length = hypot(bx - ax, by - ay)
         nx, ny = (by - ay) / length, (ax - bx) / length
-        planes.append((nx, ny, nx * ax + ny * ay - EPSILON))
+        planes.append(HalfPlane(nx, ny, nx * ax + ny * ay - EPSILON))
     return tuple(planes)

@@ -7,13 +7,10 @@ from typing import Literal
 
 from oslona_rules.geometry import footprint
 from oslona_rules.geometry.footprint import Footprint
-from oslona_rules.geometry.plane import Point, Ring, box
-
-Bounds = tuple[float, float, float, float]
-"""Left, top, right, bottom."""
+from oslona_rules.geometry.plane import Bounds, Point, Ring, box
 
 ROW_STEP = sqrt(3) / 2
-"""Between rows of hexes, in spaces."""
+"""The distance between two rows of hexes, in spaces."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +42,7 @@ class Grid:
         return footprint.of_cells(self.cell(), (self.space / 2, self.space / 2), self.space)
 
     def steps(self) -> Ring:
-        """From a space to each of its neighbours."""
+        """Return the step from a space to each of its neighbours."""
         s = self.space
         if not self.hexagonal:
             return (s, 0), (-s, 0), (0, s), (0, -s), (s, s), (s, -s), (-s, s), (-s, -s)
@@ -59,9 +56,9 @@ class Grid:
         return self.turned((column + self._inset(row)) * self.space, first + row * step)
 
     def centres(self, bounds: Bounds) -> Iterator[Point]:
-        """Of the spaces whose centres lie within the bounds."""
-        left, top = self.turned(*bounds[:2])
-        right, bottom = self.turned(*bounds[2:])
+        """Yield the centre of each space, where it lies within the bounds."""
+        left, top = self.turned(bounds.left, bounds.top)
+        right, bottom = self.turned(bounds.right, bounds.bottom)
         first, step = self._rows()
         for row in range(ceil((top - first) / step), floor((bottom - first) / step) + 1):
             inset = self._inset(row)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, TOTAL, Degree
+from oslona_rules.degree import NONE, THREE_QUARTERS, TOTAL, Degree
 from oslona_rules.scene.features import Feature
 from oslona_rules.scene.question import Origin, Question, Settings, Use
 from oslona_rules.scene.scene import Obstacle
@@ -13,7 +13,7 @@ from oslona_rules.sight.view import View
 class Step:
     kind: str
     degree: Degree
-    """After the step."""
+    """The degree after the step."""
     name: str | None = None
 
 
@@ -31,43 +31,55 @@ class Ruling:
 
 
 def decide(view: View, question: Question, settings: Settings, use: Use) -> Ruling:
-    actor = question.actor
-    degree, low, high, obstacles = view.degree, view.low, view.high, view.obstacles
-    steps = [Step(view.method, degree)]
-    if view.least:
-        kind, obstacle = view.least
-        least = obstacle.highest_degree if kind == "inside" else HALF
-        if least > low:
-            degree, low, high = max(degree, least), least, max(high, least)
-            steps.append(Step(kind, degree))
-            obstacles = (obstacle, *(other for other in obstacles if other.id != obstacle.id))
+    """Apply the rules to a measurement, in order: a minimum, doubt, status, features, the GM, and total cover."""
+    steps = [Step(view.method, view.degree)]
+    degree, strict, generous, obstacles = view.degree, view.strict, view.generous, view.obstacles
 
-    other = None
-    if low is not high:
-        if question.target.player != (actor is not None and actor.player):
-            degree = high if question.target.player else low
+    if (minimum := view.minimum) and minimum.degree > strict:
+        degree, strict, generous = max(degree, minimum.degree), minimum.degree, max(generous, minimum.degree)
+        steps.append(Step(minimum.reason, degree))
+        obstacles = (minimum.obstacle, *(other for other in obstacles if other.id != minimum.obstacle.id))
+
+    alternative = None
+    if strict is not generous:
+        if (for_the_player := _doubt_for_the_player(question, strict, generous)) is not None:
+            degree = for_the_player
             steps.append(Step("doubt", degree))
-        other = low if degree is high else high
+        alternative = strict if degree is generous else generous
     doubtful_total = degree is TOTAL and view.unknown_height
     if doubtful_total:
         steps.append(Step("unknown_height", degree))
-        other = NONE
+        alternative = NONE
 
-    features = [f for f in question.all_features if _applies(f, use)]
-    later = _later_steps(degree, question, features)
-    if later:
+    features = [feature for feature in question.all_features if _applies(feature, use)]
+    if later := _later_steps(degree, question, features):
         steps += later
         degree = later[-1].degree
-    if other is not None and (later := _later_steps(other, question, features)):
-        other = later[-1].degree
+    if alternative is not None and (later := _later_steps(alternative, question, features)):
+        alternative = later[-1].degree
 
     blocked = False
     if degree is TOTAL and (not doubtful_total or TOTAL in (question.target.status, question.override)):
         blocked, step = _total_cover(question, settings, features)
         if step:
             steps.append(step)
-    close_call = low is not high or doubtful_total
-    return Ruling(degree, blocked, close_call, None if other is degree else other, obstacles, tuple(steps), view)
+    return Ruling(
+        degree=degree,
+        blocked=blocked,
+        close_call=strict is not generous or doubtful_total,
+        alternative=None if alternative is degree else alternative,
+        obstacles=obstacles,
+        steps=tuple(steps),
+        view=view,
+    )
+
+
+def _doubt_for_the_player(question: Question, strict: Degree, generous: Degree) -> Degree | None:
+    """Return the reading that is better for the players' side, or None if both ends are theirs or neither is."""
+    attacker_is_player = question.actor is not None and question.actor.player
+    if question.target.player == attacker_is_player:
+        return None
+    return generous if question.target.player else strict
 
 
 def _applies(feature: Feature, use: Use) -> bool:
@@ -75,6 +87,7 @@ def _applies(feature: Feature, use: Use) -> bool:
 
 
 def _later_steps(degree: Degree, question: Question, features: list[Feature]) -> list[Step]:
+    """Return the steps by which a status, a feature and the GM change a degree. Most rulings have none."""
     steps = []
     if question.target.status > degree:
         degree = question.target.status
@@ -89,7 +102,7 @@ def _later_steps(degree: Degree, question: Question, features: list[Feature]) ->
 
 
 def _total_cover(question: Question, settings: Settings, features: list[Feature]) -> tuple[bool, Step | None]:
-    """Whether it blocks the roll, and the step that says so where that is not plain."""
+    """Return whether it blocks the roll, and the step that says so where that is not plain."""
     area = isinstance(question.source, Origin)
     if area and settings.areas == "reach":
         return False, Step("area_reaches", TOTAL)

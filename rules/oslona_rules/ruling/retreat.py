@@ -4,19 +4,27 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from math import ceil, hypot
+from typing import NamedTuple
 
 from oslona_rules.geometry.grid import Grid
 from oslona_rules.geometry.plane import EPSILON
 from oslona_rules.scene.tokens import Token
 
-Place = tuple[float, float, float]
+
+class Place(NamedTuple):
+    """Where a token's centre has been."""
+
+    x: float
+    y: float
+    elevation: float
+
 
 MOST_STEPS = 200
 
 
 def last_within_reach(grid: Grid, attacker: Token, target: Token, path: Sequence[Place], reach: float) -> Token:
-    """The target at the last point of its path that is within reach; as it stands, if there is none."""
-    places = [*path, (target.x, target.y, target.elevation)]
+    """Return the target at the last point of its path that is within reach, or as it stands if there is none."""
+    places = [*path, Place(target.x, target.y, target.elevation)]
     for (x1, y1, z1), (x0, y0, z0) in pairwise(reversed(places)):
         spaces = _distance(grid, x1 - x0, y1 - y0) / grid.space
         steps = min(MOST_STEPS, max(1, ceil(spaces * 4) if grid.kind == "gridless" else round(spaces)))
@@ -33,7 +41,7 @@ def _distance(grid: Grid, dx: float, dy: float) -> float:
 
 
 def _gap(grid: Grid, one: Token, other: Token) -> float:
-    """Between their spaces. Neighbours have none."""
+    """Return the distance between their spaces. Neighbours have none."""
     (ax, ay), (bx, by) = one.footprint.radii, other.footprint.radii
     dx, dy = abs(one.x - other.x), abs(one.y - other.y)
     across = max(dx - ax - bx, dy - ay - by) if grid.kind == "square" else hypot(dx, dy) - max(ax, ay) - max(bx, by)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from math import inf
+from typing import NamedTuple
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,12 +12,19 @@ class Level:
     top: float = inf
 
 
-def span(bottom: float, top: float, level: Level, shared: Level | None) -> tuple[float, float] | None:
-    """Between which heights an obstacle on `level` stands, or None if it is not there at all.
+class Span(NamedTuple):
+    bottom: float
+    top: float
+
+
+def span(bottom: float, top: float, level: Level | None, shared: Level | None) -> Span | None:
+    """Return the heights between which an obstacle on `level` stands, or None if it is not there at all.
 
     For two tokens on one level (`shared`) only that level's obstacles exist, and those with no heights have no ends.
     Between levels each obstacle fills its own storey, or a shot from a balcony would stop at the walls beneath it.
     """
+    if level is None:
+        return Span(bottom, top)
     if shared is not None:
-        return (bottom, top) if level.id == shared.id else None
-    return (level.bottom if bottom == -inf else bottom), (level.top if top == inf else top)
+        return Span(bottom, top) if level.id == shared.id else None
+    return Span(level.bottom if bottom == -inf else bottom, level.top if top == inf else top)

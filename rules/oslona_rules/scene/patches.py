@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from math import hypot
+from typing import NamedTuple
 
 import shapely
 
@@ -11,13 +12,24 @@ from oslona_rules.geometry.shapes import Shape
 from oslona_rules.scene.walls import Wall
 
 SLIP = 0.25
+"""Walls that miss each other by less than this many feet were meant to meet."""
 TERRAIN_SLIP = 0.5
+"""Terrain is traced freehand, so it is allowed more."""
 FLOOR_SLIP = 0.5
 MOST_PER_END = 6
 
 
-def misses(wall: Wall, x: float, y: float, others: Iterable[Wall]) -> list[tuple[float, float, float, Wall]]:
-    """The walls that the end of `wall` at x, y narrowly misses: by how much, their nearest point, and which."""
+class Miss(NamedTuple):
+    """The end of a wall narrowly misses another wall, whose nearest point is at x, y."""
+
+    gap: float
+    x: float
+    y: float
+    other: Wall
+
+
+def misses(wall: Wall, x: float, y: float, others: Iterable[Wall]) -> list[Miss]:
+    """Return the walls that the end of `wall` at x, y narrowly misses."""
     left, right, upper, lower = x - TERRAIN_SLIP, x + TERRAIN_SLIP, y - TERRAIN_SLIP, y + TERRAIN_SLIP
     found = []
     for other in others:
@@ -34,13 +46,13 @@ def misses(wall: Wall, x: float, y: float, others: Iterable[Wall]) -> list[tuple
         near_x, near_y = nearest_on_segment(x, y, ax, ay, bx, by)
         gap = hypot(near_x - x, near_y - y)
         if EPSILON < gap < (TERRAIN_SLIP if wall.limited or other.limited else SLIP) - EPSILON and _apart(wall, other):
-            found.append((gap, near_x, near_y, other))
+            found.append(Miss(gap, near_x, near_y, other))
     return found
 
 
 def patches_of(wall: Wall, x: float, y: float, others: Iterable[Wall]) -> list[Wall]:
-    """From the end of `wall` at x, y to each wall that it narrowly misses."""
-    nearest = sorted(misses(wall, x, y, others), key=lambda miss: (*miss[:3], miss[3].id))
+    """Return a patch from the end of `wall` at x, y to each wall that it narrowly misses."""
+    nearest = sorted(misses(wall, x, y, others), key=lambda miss: (miss.gap, miss.x, miss.y, miss.other.id))
     return [
         replace(
             wall,
@@ -61,7 +73,7 @@ def patches_of(wall: Wall, x: float, y: float, others: Iterable[Wall]) -> list[W
 
 
 def side_by_side(wall: Wall, other: Wall) -> bool:
-    """They share some height, on one storey."""
+    """Whether they share some height, on one storey."""
     return max(wall.bottom, other.bottom) < min(wall.top, other.top) and (
         wall.level is None or other.level is None or wall.level == other.level
     )

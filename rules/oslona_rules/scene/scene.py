@@ -27,7 +27,9 @@ class Scene:
     walls: Mapping[str, tuple[Wall, ...]]
     """By id. A wall that stands on several levels is there once for each."""
     solids: Mapping[str, tuple[Solid, ...]]
-    index: WallIndex
+    wall_index: WallIndex
+    floors: tuple[Solid, ...] = ()
+    """The solids that are floors."""
 
     @staticmethod
     def empty(grid: Grid) -> "Scene":
@@ -41,13 +43,15 @@ class Scene:
         solids: Mapping[str, tuple[Solid, ...]] | None = None,
     ) -> "Scene":
         """Each entry replaces what had its key; None or an empty tuple removes it."""
-        index = self.index
+        index = self.wall_index
         if walls:
             removed = (wall for key in walls for wall in self.walls.get(key, ()))
             index = index.changed(removed, (wall for group in walls.values() for wall in group))
-        return Scene(
-            self.grid, merged(self.tokens, tokens), merged(self.walls, walls), merged(self.solids, solids), index
-        )
+        new_solids = merged(self.solids, solids)
+        floors = self.floors
+        if solids:
+            floors = tuple(solid for group in new_solids.values() for solid in group if solid.kind == "floor")
+        return Scene(self.grid, merged(self.tokens, tokens), merged(self.walls, walls), new_solids, index, floors)
 
     def all_walls(self) -> list[Wall]:
         return [wall for group in self.walls.values() for wall in group]

@@ -7,6 +7,7 @@ from math import inf
 import shapely
 
 from oslona_rules.degree import Degree
+from oslona_rules.geometry.plane import Bounds
 from oslona_rules.geometry.shapes import Shape
 from oslona_rules.scene.levels import Level
 
@@ -24,9 +25,8 @@ class Solid:
     name: str = ""
 
     @cached_property
-    def bounds(self) -> tuple[float, float, float, float]:
-        return self.shape.bounds
+    def bounds(self) -> Bounds:
+        return Bounds(*self.shape.bounds)
 
     def holds(self, x: float, y: float) -> bool:
-        left, top, right, bottom = self.bounds
-        return left <= x <= right and top <= y <= bottom and bool(shapely.intersects_xy(self.shape, x, y))
+        return self.bounds.holds(x, y) and bool(shapely.intersects_xy(self.shape, x, y))

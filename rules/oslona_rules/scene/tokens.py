@@ -12,7 +12,9 @@ from oslona_rules.scene.levels import Level
 
 HEIGHTS = {"tiny": 1.5, "small": 3.5, "medium": 6.0, "large": 10.0, "huge": 15.0, "gargantuan": 20.0}
 EYE = 0.9
+"""The eye is at this share of a creature's height."""
 PRONE = 1 / 3
+"""A prone creature is this share of its height."""
 UNSEEN = frozenset({"invisible", "hiding", "ethereal", "burrowing"})
 """Cover from such a creature would give it away."""
 
@@ -30,6 +32,7 @@ class Token:
     level: Level | None = None
     highest_degree: Degree = HALF
     declared: bool = False
+    """The GM has said what cover it gives, so no house rule takes that away."""
     name: str = ""
     known: bool = False
     """Players may be told its name."""
@@ -47,6 +50,9 @@ class Token:
 
     def holds(self, x: float, y: float) -> bool:
         return inside(x - self.x, y - self.y, self.footprint.planes)
+
+    def is_near(self, x: float, y: float) -> bool:
+        return inside(x - self.x, y - self.y, self.footprint.near_planes)
 
 
 def size_by_width(spaces: float) -> str:

@@ -1,82 +1,94 @@
 """The default method: the share of the target's body that is hidden from the attacker's best vantage."""
 
-from oslona_rules.degree import DOUBT, HALF, LINES, NONE, THREE_QUARTERS, TOTAL, Degree
-from oslona_rules.geometry.plane import Point
+from typing import NamedTuple
+
+from oslona_rules.degree import GENEROUS, HALF, STRICT, Degree, Shares
+from oslona_rules.scene.scene import Obstacle
 from oslona_rules.scene.walls import Wall
-from oslona_rules.sight.barriers import hidden_from_everywhere
-from oslona_rules.sight.panel import Cylinder, Panel, Piece
-from oslona_rules.sight.shadows import SLIVER, Shadow, cast
-from oslona_rules.sight.shares import Shares, shares
+from oslona_rules.sight.barriers import is_barred
+from oslona_rules.sight.corridor import Corridor
+from oslona_rules.sight.look import Look, look_from
+from oslona_rules.sight.panel import Panel
+from oslona_rules.sight.screens import Screens, screens_of
+from oslona_rules.sight.shadows.shadow import SLIVER
+from oslona_rules.sight.shot import Shot
 from oslona_rules.sight.vantages import leans
 
-Thresholds = tuple[float, float, float]
-Rank = tuple[int, float]
-"""Twice the degree, so that a close call falls between its two readings, and then the share. Lower is better."""
-
-UNBEATABLE = 0, 0.0
+CENTRE = 0.0, 0.0
 MANY_PIECES = 12
-PLAIN: Thresholds = LINES[1:]
-_BELOW = [round(line - DOUBT, 6) for line in PLAIN]
-_ABOVE = [min(1.0, round(line + DOUBT + 1e-6, 6)) for line in PLAIN]
-GENEROUS: Thresholds = _BELOW[0], _BELOW[1], _BELOW[2]
-STRICT: Thresholds = _ABOVE[0], _ABOVE[1], _ABOVE[2]
+"""With this many pieces of wall, it pays to try a lean against a few of them first."""
 
 
-def degree_of(hidden: Shares, thresholds: Thresholds) -> Degree:
-    if hidden[2] >= thresholds[2]:
-        return TOTAL
-    if hidden[1] >= thresholds[1]:
-        return THREE_QUARTERS
-    return HALF if hidden[0] >= thresholds[0] else NONE
+class _Rank(NamedTuple):
+    """How good a look is for the target. The attacker takes the lowest."""
+
+    both_readings: int
+    """The strict degree plus the generous one, so that a close call falls between its two readings."""
+    share: float
 
 
-def best_vantage(panel: Panel, *, degree_only: bool = False) -> tuple[Point, Shares, list[Shadow]]:
-    """The one that leaves the target least cover, in the shot's frame. Of equals, the first.
+_UNBEATABLE = _Rank(0, 0.0)
 
-    With `degree_only`, any vantage that gives the same degree as the best, beyond doubt, will do.
+
+def best_look(
+    shot: Shot, corridor: Corridor, panel: Panel, *, degree_only: bool, known_heights_only: bool = False
+) -> Look:
+    """Return the look that leaves the target least cover. If several are equally good, return the first that is tried.
+
+    With `degree_only`, any look that gives the same degree as the best one, beyond doubt, will do. With
+    `known_heights_only`, obstacles that have no top hide nothing, though the attacker still cannot lean through them.
     """
-    vantage = 0.0, 0.0
-    shadows = cast(panel, 0.0, 0.0, panel.pieces, panel.cylinders)
-    if not shadows:
-        return vantage, (0.0, 0.0, 0.0), shadows
-    hidden = shares(panel, shadows)
-    rank = _rank(hidden, degree_only)
-    if rank == UNBEATABLE or (hidden[0] == 1 and hidden_from_everywhere(panel, degree_of(hidden, GENEROUS))):
-        return vantage, hidden, shadows
+    screens = screens_of(shot, corridor.with_known_heights() if known_heights_only else corridor)
+    best = look_from(CENTRE, shot, panel, screens)
+    if not best.shadows or (best_rank := _rank(best.hidden, degree_only)) == _UNBEATABLE:
+        return best
+    if best.hidden.half == 1 and is_barred(shot, corridor, screens.pieces, best.hidden.degree(GENEROUS)):
+        return best
     # Most leans fail for the same few obstacles as the one before, and those are far quicker to try than all.
-    many = len(panel.pieces) >= MANY_PIECES
-    culprits = _culprits(panel, shadows, rank) if many else None
-    for lean in leans(panel.shot):
-        if culprits and _rank(shares(panel, cast(panel, *lean, *culprits)), degree_only) >= rank:
+    many = len(screens.pieces) >= MANY_PIECES
+    culprits = _culprits(panel, screens, best, best_rank) if many else None
+    for vantage in leans(shot, corridor):
+        if culprits and _rank(look_from(vantage, shot, panel, culprits).hidden, degree_only) >= best_rank:
             continue
-        lean_shadows = cast(panel, *lean, panel.pieces, panel.cylinders)
-        lean_hidden = shares(panel, lean_shadows)
-        if lean_hidden != hidden and (lean_rank := _rank(lean_hidden, degree_only)) < rank:
-            vantage, hidden, shadows, rank = lean, lean_hidden, lean_shadows, lean_rank
-            if rank == UNBEATABLE:
+        look = look_from(vantage, shot, panel, screens)
+        if look.hidden != best.hidden and (rank := _rank(look.hidden, degree_only)) < best_rank:
+            best, best_rank = look, rank
+            if rank == _UNBEATABLE:
                 break
         if many:
-            culprits = _culprits(panel, lean_shadows, rank)
-    return vantage, hidden, shadows
+            culprits = _culprits(panel, screens, look, best_rank)
+    return best
 
 
-def _culprits(panel: Panel, shadows: list[Shadow], rank: Rank) -> tuple[list[Piece], list[Cylinder]] | None:
-    """The fewest obstacles that cast the same shadow. None if a lean must be measured exactly to be beaten."""
-    if 0 < rank[1] < 1:
+def _rank(hidden: Shares, degree_only: bool) -> _Rank:
+    generous, strict = hidden.degree(GENEROUS), hidden.degree(STRICT)
+    return _Rank(generous + strict, 0.0 if degree_only and generous is strict else hidden.towards(generous or HALF))
+
+
+def _culprits(panel: Panel, screens: Screens, look: Look, to_beat: _Rank) -> Screens | None:
+    """Return the fewest screens that hide as much of the panel's width as all did in this look.
+
+    Return None if the share to beat is partial, since a lean must then be measured in full to be compared with it.
+    """
+    if 0 < to_beat.share < 1:
         return None
-    degree, reached, chosen = rank[0] // 2, panel.left, set()
-    farthest, best = reached, None
-    for u0, u1, highest_degree, band, _, obstacle in shadows:
-        if highest_degree >= degree and band is None:
-            if u0 > reached + SLIVER:
-                chosen.add(id(best))
-                reached = farthest
-            if u1 > farthest or (u1 == farthest and not (isinstance(obstacle, Wall) and obstacle.limited)):
-                farthest, best = u1, obstacle
-    chosen.add(id(best))
-    return [it for it in panel.pieces if id(it[5]) in chosen], [it for it in panel.cylinders if id(it[4]) in chosen]
-
-
-def _rank(hidden: Shares, degree_only: bool) -> Rank:
-    high, low = degree_of(hidden, GENEROUS), degree_of(hidden, STRICT)
-    return low + high, 0.0 if degree_only and low is high else hidden[high - 1 if high else 0]
+    degree = Degree(to_beat.both_readings // 2)
+    # Going from left to right, of the shadows that begin within what is covered, take the one that reaches farthest.
+    chosen: set[int] = set()
+    candidate: Obstacle | None = None
+    covered_until = candidate_until = panel.left
+    for shadow in look.shadows:
+        if shadow.highest_degree >= degree and shadow.band is None:
+            if shadow.left > covered_until + SLIVER:
+                chosen.add(id(candidate))
+                covered_until = candidate_until
+            obstacle = shadow.obstacle
+            hides_alone = not (isinstance(obstacle, Wall) and obstacle.limited)
+            if shadow.right > candidate_until or (shadow.right == candidate_until and hides_alone):
+                candidate, candidate_until = obstacle, shadow.right
+    chosen.add(id(candidate))
+    return Screens(
+        [piece for piece in screens.pieces if id(piece.wall) in chosen],
+        [cylinder for cylinder in screens.cylinders if id(cylinder.token) in chosen],
+        screens.prisms,
+    )

@@ -3,119 +3,96 @@
 from dataclasses import replace
 from enum import IntEnum
 
-from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, TOTAL
+from oslona_rules.degree import GENEROUS, HALF, NONE, PLAIN, STRICT, TOTAL
 from oslona_rules.geometry.plane import EPSILON
 from oslona_rules.scene.question import Question, Settings
-from oslona_rules.scene.scene import Obstacle, Scene
+from oslona_rules.scene.scene import Scene
 from oslona_rules.sight import explain
-from oslona_rules.sight.body import GENEROUS, PLAIN, STRICT, best_vantage, degree_of
-from oslona_rules.sight.corners import by_corners
-from oslona_rules.sight.panel import Panel
-from oslona_rules.sight.shares import counting
-from oslona_rules.sight.shot import Shot
+from oslona_rules.sight.body import best_look
+from oslona_rules.sight.corners.method import by_corners
+from oslona_rules.sight.corridor import Corridor, corridor_of
+from oslona_rules.sight.minimums import creature_in_the_way, inside_an_area
+from oslona_rules.sight.panel import Panel, panel_of
+from oslona_rules.sight.shares import counting_towards
+from oslona_rules.sight.shot import Shot, shot_of
 from oslona_rules.sight.view import View
 
 UNKNOWN_HEIGHT_RISE = 10.0
+"""With one end this far above the other, a wall of unknown height may well be cleared."""
 
 
 class Detail(IntEnum):
+    """How much a caller wants to know. Less is quicker, and the degree is the same."""
+
     DEGREE = 0
     """The share and the vantage may not be the best."""
     REASONS = 1
-    """With obstacles and sight lines."""
+    """The obstacles and the sight lines are found too."""
     SILHOUETTE = 2
 
 
 def measure(
     scene: Scene, question: Question, settings: Settings, *, creatures_count: bool, detail: Detail = Detail.REASONS
 ) -> View:
-    shot = Shot(scene, question, settings, creatures_count)
+    """Find what lies between the two ends, and how much of the target it hides."""
+    shot = shot_of(scene, question)
     if shot.length <= EPSILON:
         return _straight_up_or_down(shot)
-    within = _around_target(shot) if shot.solids else None
-    panel = Panel(shot)
-    vantage, shares, shadows = best_vantage(panel, degree_only=not detail)
-    degree, low, high = degree_of(shares, PLAIN), degree_of(shares, STRICT), degree_of(shares, GENEROUS)
-    least = _least(shot, within, settings) if within or shot.creatures else None
-    measured = high or HALF
-    shadows = counting(shadows, measured) if detail else []
-    view = View(
-        degree,
-        low,
-        high,
-        shares[measured - 1],
-        shot.to_map(*vantage),
-        explain.deciding(shadows) if detail else (),
-        explain.sight_lines(panel, shadows) if detail else (),
-        "geometry",
-        least,
-        high is TOTAL and _rests_on_unknown_height(shot),
-        explain.silhouette(panel, shadows, measured) if detail is Detail.SILHOUETTE else None,
+    corridor = corridor_of(scene, shot, question, settings, creatures_count)
+    panel = panel_of(shot, corridor)
+    view = _by_body(shot, corridor, panel, detail)
+    minimum = inside_an_area(shot, corridor) if corridor.around_target else None
+    if settings.method == "corners":
+        view = _with_corners(shot, corridor, panel, view)
+    elif corridor.bystanders:
+        minimum = minimum or creature_in_the_way(shot, corridor)
+    return replace(view, minimum=minimum) if minimum else view
+
+
+def _by_body(shot: Shot, corridor: Corridor, panel: Panel, detail: Detail) -> View:
+    look = best_look(shot, corridor, panel, degree_only=detail is Detail.DEGREE)
+    generous = look.hidden.degree(GENEROUS)
+    # A close call is explained by the degree that it nearly reaches, and no cover by how far it is from half.
+    explained = generous or HALF
+    shadows = counting_towards(explained, look.shadows) if detail else []
+    return View(
+        degree=look.hidden.degree(PLAIN),
+        strict=look.hidden.degree(STRICT),
+        generous=generous,
+        hidden=look.hidden.towards(explained),
+        vantage=shot.to_map(*look.vantage),
+        obstacles=explain.deciding(shadows) if detail else (),
+        lines=explain.sight_lines(shot, panel, shadows) if detail else (),
+        unknown_height=generous is TOTAL and _rests_on_unknown_height(shot, corridor, panel),
+        silhouette=explain.silhouette(panel, shadows, explained) if detail is Detail.SILHOUETTE else None,
     )
-    if settings.method == "corners" and low is not TOTAL and (corners := by_corners(shot, view.hidden)):
-        if high is TOTAL:
-            # Only just total: the other reading is what the corners say.
-            low = corners.degree
-            return replace(view, low=low, degree=TOTAL if degree is TOTAL else low)
-        return replace(corners, least=least, silhouette=view.silhouette)
-    return view
+
+
+def _with_corners(shot: Shot, corridor: Corridor, panel: Panel, by_body: View) -> View:
+    """The corners method knows no total cover, so the body method says whether there is any."""
+    if by_body.strict is TOTAL or (corners := by_corners(shot, corridor, panel, by_body.hidden)) is None:
+        return by_body
+    if by_body.generous is TOTAL:
+        # It is only just total, and the other reading is what the corners say.
+        return replace(by_body, strict=corners.degree, degree=TOTAL if by_body.degree is TOTAL else corners.degree)
+    return replace(corners, silhouette=by_body.silhouette)
 
 
 def _straight_up_or_down(shot: Shot) -> View:
     """With no direction to face, only a floor can lie between."""
-    lower, upper = min(shot.eye, shot.top), max(shot.eye, shot.bottom)
-    floors = [
-        solid
-        for _, top, solid in shot.solids
-        if solid.kind == "floor" and lower <= top <= upper and solid.holds(shot.x, shot.y)
-    ]
+    lower, upper = min(shot.eye, shot.target_head), max(shot.eye, shot.target_feet)
+    floors = [floor for floor in shot.floors if lower <= floor.top <= upper and floor.holds(shot.x, shot.y)]
     if not floors:
-        return View(NONE, NONE, NONE, 0.0, (shot.x, shot.y))
+        return View(NONE, NONE, NONE, hidden=0.0, vantage=(shot.x, shot.y))
     floor = max(floors, key=lambda solid: (solid.highest_degree, solid.id))
-    return View(floor.highest_degree, floor.highest_degree, floor.highest_degree, 1.0, (shot.x, shot.y), (floor,))
+    degree = floor.highest_degree
+    return View(degree, degree, degree, hidden=1.0, vantage=(shot.x, shot.y), obstacles=(floor,))
 
 
-def _around_target(shot: Shot) -> Obstacle | None:
-    """The best declared area that holds the target but not the attacker. Any that holds the target casts no shadow."""
-    around = []
-    for block in list(shot.solids):
-        bottom, top, solid = block
-        if (
-            solid.kind != "floor"
-            and bottom < shot.top
-            and shot.bottom < top
-            and solid.holds(shot.target.x, shot.target.y)
-        ):
-            shot.solids.remove(block)
-            if not (bottom < shot.eye and shot.feet < top and solid.holds(shot.x, shot.y)):
-                around.append(solid)
-    return max(around, key=lambda solid: (solid.highest_degree, solid.id), default=None)
-
-
-def _least(shot: Shot, within: Obstacle | None, settings: Settings) -> tuple[str, Obstacle] | None:
-    if within:
-        return "inside", within
-    if settings.method == "corners" or abs(shot.feet - shot.bottom) > EPSILON:
-        return None
-    dx, dy = shot.dx, shot.dy
-    needed = max(
-        shot.target.footprint.half_width(dx, dy), shot.viewer.footprint.half_width(dx, dy) if shot.viewer else 0
-    )
-    squarely = [
-        (d, token.id, token)
-        for d, v, token in shot.creatures
-        if 0 < d < shot.length
-        and abs(v) <= (half_width := token.footprint.half_width(dx, dy)) / 2 + EPSILON
-        and half_width >= needed - EPSILON
-        and abs(token.elevation - shot.feet) <= EPSILON
-        and token.active
-        and not token.prone
-    ]
-    return ("in_the_way", max(squarely)[2]) if squarely else None
-
-
-def _rests_on_unknown_height(shot: Shot) -> bool:
-    if abs(shot.feet - shot.bottom) < UNKNOWN_HEIGHT_RISE - EPSILON:
+def _rests_on_unknown_height(shot: Shot, corridor: Corridor, panel: Panel) -> bool:
+    """Whether total cover would be gone without the obstacles that have no top, for a shot that may clear them."""
+    if abs(shot.source_feet - shot.target_feet) < UNKNOWN_HEIGHT_RISE - EPSILON:
         return False
-    _, shares, _ = best_vantage(Panel(shot, known_heights_only=True), degree_only=True)
-    return degree_of(shares, GENEROUS) <= THREE_QUARTERS
+    return (
+        best_look(shot, corridor, panel, degree_only=True, known_heights_only=True).hidden.degree(GENEROUS) is not TOTAL
+    )

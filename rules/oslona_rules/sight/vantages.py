@@ -1,70 +1,93 @@
 """The points that an attacker can lean to."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from oslona_rules.degree import TOTAL
 from oslona_rules.geometry.footprint import LEAN_MARGIN, NEAR, Footprint
-from oslona_rules.geometry.plane import EPSILON, Point, clip, crossing
-from oslona_rules.sight.shot import Shot, Stretch
+from oslona_rules.geometry.plane import EPSILON, Bounds, Point, clip
+from oslona_rules.sight.corridor import Corridor
+from oslona_rules.sight.shot import Shot
+from oslona_rules.sight.stretches import Stretch
+
+NARROWEST_GAP = 1e-6
 
 
-def leans(shot: Shot) -> Iterator[Point]:
-    """In the shot's frame, the centre left out."""
+def leans(shot: Shot, corridor: Corridor) -> Iterator[Point]:
+    """Yield each vantage but the centre, in the shot's frame. Nobody leans through a solid wall or past the target."""
     if shot.viewer is None:
         return
-    footprint, dx, dy, last = shot.viewer.footprint, shot.dx, shot.dy, shot.length - EPSILON
-    solid = [
-        stretch
-        for stretch in shot.walls
-        if stretch[0] < footprint.near_reach
-        and stretch[6].highest_degree is TOTAL
-        and stretch[4] <= shot.eye <= stretch[5]
-    ]
-    points = [(x * dx + y * dy, y * dx - x * dy) for x, y in footprint.leans]
-    if len(solid) > 1:
-        points += _at_gaps(shot, footprint, solid)
-    ends = [stretch[:4] for stretch in solid if stretch[0] < footprint.reach]
-    for d, v in points:
-        if d < last:
-            for d1, v1, d2, v2 in ends:
-                if crossing(0, 0, d, v, d1, v1, d2, v2) is not None:
+    footprint, dx, dy = shot.viewer.footprint, shot.dx, shot.dy
+    near_walls = [it for it in corridor.walls if it.near_ahead < footprint.near_reach and it.is_solid_at(shot.eye)]
+    vantages = [(x * dx + y * dy, y * dx - x * dy) for x, y in footprint.leans]
+    if len(near_walls) > 1:
+        vantages += _in_line_with_gaps(shot, footprint, near_walls)
+    in_own_space = [it for it in near_walls if it.near_ahead < footprint.reach]
+    for ahead, aside in vantages:
+        if ahead < shot.length - EPSILON:
+            for wall in in_own_space:
+                if wall.is_crossed_by(0, 0, ahead, aside):
                     break
             else:
-                yield d, v
+                yield ahead, aside
 
 
-def _at_gaps(shot: Shot, footprint: Footprint, solid: list[Stretch]) -> Iterator[Point]:
-    """One point in line with each gap that the target's centre sees between the walls in front of the attacker."""
+class _Seen(NamedTuple):
+    """A point in front of the attacker, as the target's centre sees it."""
+
+    aside_at_source: float
+    """Where the line from the target's centre through the point comes level with the attacker's centre."""
+    ahead: float
+
+
+class _SeenWall(NamedTuple):
+    left: _Seen
+    right: _Seen
+    limited: bool
+
+
+def _in_line_with_gaps(shot: Shot, footprint: Footprint, walls: list[Stretch]) -> Iterator[Point]:
+    """Yield a vantage for each gap that the target's centre sees between the walls in front of the attacker."""
+    length, dx, dy = shot.length, shot.dx, shot.dy
+    seen = _as_the_target_sees_them(shot, footprint, walls)
+    gaps = set(_gaps(seen))
+    if any(wall.limited for wall in seen):
+        # One terrain wall hides nothing, so it may lie across a gap that is open all the same.
+        gaps.update(_gaps([wall for wall in seen if not wall.limited]))
+    for gap in sorted(gaps):
+        # Follow the line from the target's centre through the gap backwards, to where it enters the attacker's space.
+        front_ahead, back_ahead = gap.ahead - LEAN_MARGIN * footprint.space, -footprint.reach
+        front_aside = gap.aside_at_source * (length - front_ahead) / length
+        back_aside = gap.aside_at_source * (length - back_ahead) / length
+        front = front_ahead * dx - front_aside * dy, front_ahead * dy + front_aside * dx
+        back = back_ahead * dx - back_aside * dy, back_ahead * dy + back_aside * dx
+        if part := clip(*front, *back, footprint.lean_planes):
+            yield (
+                front_ahead + (back_ahead - front_ahead) * part.start,
+                front_aside + (back_aside - front_aside) * part.start,
+            )
+
+
+def _as_the_target_sees_them(shot: Shot, footprint: Footprint, walls: list[Stretch]) -> list[_SeenWall]:
+    """Return the parts of the walls that lie right in front of the attacker's space, from left to right."""
     length, dx, dy = shot.length, shot.dx, shot.dy
     front = min(max(x * dx + y * dy for x, y in footprint.outline) + NEAR * footprint.space, length * 0.999)
-    limit = max(abs(y * dx - x * dy) for x, y in footprint.outline)
-    slab = (-1.0, 0.0, EPSILON), (1.0, 0.0, front + EPSILON), (0.0, 1.0, limit), (0.0, -1.0, limit)
-    # Each wall as the target sees it: where its ends fall on the attacker's centre line, and how far ahead.
+    half_width = max(abs(y * dx - x * dy) for x, y in footprint.outline)
+    in_front = Bounds(-EPSILON, -half_width, front + EPSILON, half_width).planes()
     seen = []
-    for d1, v1, d2, v2, _, _, wall in solid:
-        if part := clip(d1, v1, d2, v2, slab):
-            ends = []
-            for t in part:
-                d = d1 + (d2 - d1) * t
-                ends.append(((v1 + (v2 - v1) * t) * length / (length - d), d))
-            seen.append((min(ends), max(ends), wall.limited))
-    seen.sort()
-    gaps = set(_gaps(seen))
-    if any(limited for _, _, limited in seen):
-        gaps.update(_gaps([wall for wall in seen if not wall[2]]))
-    for across, ahead in sorted(gaps):
-        # The line from the target's centre through the gap, from the gap backwards.
-        d1, d2 = ahead - LEAN_MARGIN * footprint.space, -footprint.reach
-        v1, v2 = across * (length - d1) / length, across * (length - d2) / length
-        ax, ay, bx, by = d1 * dx - v1 * dy, d1 * dy + v1 * dx, d2 * dx - v2 * dy, d2 * dy + v2 * dx
-        if part := clip(ax, ay, bx, by, footprint.lean_planes):
-            yield d1 + (d2 - d1) * part[0], v1 + (v2 - v1) * part[0]
+    for it in walls:
+        if part := clip(it.near_ahead, it.near_aside, it.far_ahead, it.far_aside, in_front):
+            # By similar triangles about the target's centre, which is `length - ahead` from the point.
+            ends = [_Seen(aside * length / (length - ahead), ahead) for ahead, aside in map(it.at, part)]
+            seen.append(_SeenWall(min(ends), max(ends), it.wall.limited))
+    return sorted(seen)
 
 
-def _gaps(seen: list[tuple[Point, Point, bool]]) -> Iterator[Point]:
-    if seen:
-        edge = seen[0][1]
-        for start, end, _ in seen[1:]:
-            if start[0] > edge[0] + 1e-6:
-                yield (edge[0] + start[0]) / 2, min(edge[1], start[1])
-            edge = max(edge, end)
+def _gaps(walls: list[_SeenWall]) -> Iterator[_Seen]:
+    """Yield the middle of each gap, at the depth of its edge that is nearer to the attacker."""
+    if not walls:
+        return
+    edge = walls[0].right
+    for wall in walls[1:]:
+        if wall.left.aside_at_source > edge.aside_at_source + NARROWEST_GAP:
+            yield _Seen((edge.aside_at_source + wall.left.aside_at_source) / 2, min(edge.ahead, wall.left.ahead))
+        edge = max(edge, wall.right)

@@ -1,39 +1,61 @@
 """What a method of measuring finds."""
 
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 from oslona_rules.degree import Degree
 from oslona_rules.geometry.plane import Point, Ring
 from oslona_rules.scene.scene import Obstacle
 
 
+class SightLine(NamedTuple):
+    """A line from the vantage to a point of the map."""
+
+    x: float
+    y: float
+    blocked: bool
+
+
+class Shade(NamedTuple):
+    outline: Ring
+    obstacle: Obstacle
+
+
 @dataclass(frozen=True, slots=True)
 class Silhouette:
-    """The target as the attacker sees it. x runs from the attacker's left, y up from the target's feet."""
+    """The target as the attacker sees it. x runs from the attacker's left, and y up from the target's feet."""
 
     width: float
     height: float
     measured: float
     """The height that the share was measured on."""
-    shadows: tuple[tuple[Ring, Obstacle], ...]
+    shadows: tuple[Shade, ...]
 
 
 @dataclass(frozen=True, slots=True)
+class Minimum:
+    """A degree that an obstacle gives because of where it stands, whatever share it hides."""
+
+    reason: Literal["in_the_way", "inside"]
+    degree: Degree
+    obstacle: Obstacle
+
+
+@dataclass(slots=True)
 class View:
     degree: Degree
     """By the plain thresholds."""
-    low: Degree
-    high: Degree
-    """The two readings of a close call; otherwise both are `degree`."""
+    strict: Degree
+    generous: Degree
+    """The lower and the higher reading of a close call. Otherwise both are `degree`."""
     hidden: float
+    """The share of the body that is hidden, from 0 to 1."""
     vantage: Point
     obstacles: tuple[Obstacle, ...] = ()
     """Those that decided it, the most important first."""
-    lines: tuple[tuple[float, float, bool], ...] = ()
-    """The far end of each sight line, and whether it is blocked."""
-    method: str = "geometry"
-    least: tuple[str, Obstacle] | None = None
-    """Why an obstacle gives its degree whatever the share: "in_the_way" or "inside"."""
+    lines: tuple[SightLine, ...] = ()
+    method: Literal["geometry", "corners"] = "geometry"
+    minimum: Minimum | None = None
     unknown_height: bool = False
     """Total cover rests on walls that a flyer may well clear."""
     silhouette: Silhouette | None = None

@@ -73,7 +73,7 @@ def _tokens_in_walls(scene: Scene) -> tuple[Spot, ...]:
         eye = token.elevation + EYE * token.height
         gaps = [
             distance_to_segment(token.x, token.y, wall.ax, wall.ay, wall.bx, wall.by)
-            for wall in scene.index.along(token.x, token.y, token.x, token.y, near)
+            for wall in scene.wall_index.along(token.x, token.y, token.x, token.y, near)
             if wall.highest_degree is TOTAL and wall.bottom <= eye <= wall.top and wall.level in (None, token.level)
         ]
         if token.active and gaps and min(gaps) < near:

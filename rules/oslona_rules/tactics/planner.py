@@ -5,7 +5,7 @@ from statistics import fmean
 
 from oslona_rules.degree import NONE, TOTAL, Degree
 from oslona_rules.errors import RulesError
-from oslona_rules.geometry.grid import Bounds
+from oslona_rules.geometry.plane import Bounds
 from oslona_rules.ruling.engine import rule
 from oslona_rules.scene.question import Question, Settings
 from oslona_rules.scene.scene import Obstacle, Scene
@@ -55,7 +55,8 @@ def plan_moves(scene: Scene, token: Token, speed: float, settings: Settings, bou
     reachable = yield from walks(scene, token, enemies, speed, bounds)
     moves = []
     for number, walk in enumerate(reachable):
-        there = replace(token, x=walk.path[-1][0], y=walk.path[-1][1], status=NONE)
+        x, y = walk.path[-1]
+        there = replace(token, x=x, y=y, status=NONE)
         facings = []
         for enemy in enemies[:MOST_ENEMIES]:
             cover = rule(scene, Question(enemy, there), settings, SHOOTING)

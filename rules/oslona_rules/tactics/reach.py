@@ -7,8 +7,7 @@ from math import hypot
 import shapely
 
 from oslona_rules.degree import TOTAL
-from oslona_rules.geometry.grid import Bounds
-from oslona_rules.geometry.plane import EPSILON, Point, crossing, inside
+from oslona_rules.geometry.plane import EPSILON, Bounds, Point, crossing, inside
 from oslona_rules.scene.levels import Level, span
 from oslona_rules.scene.presets import PRESETS
 from oslona_rules.scene.scene import Scene
@@ -31,7 +30,7 @@ class _Ground:
 
     def __init__(self, scene: Scene, token: Token, enemies: list[Token], speed: float, bounds: Bounds | None) -> None:
         self.token = token
-        self.bounds = bounds if bounds and _within(bounds, token.x, token.y) else None
+        self.bounds = bounds if bounds and bounds.holds(token.x, token.y) else None
         self.walls = [
             wall for wall in scene.all_walls() if wall.stops_movement and self._meets(wall.bottom, wall.top, wall.level)
         ]
@@ -61,16 +60,16 @@ class _Ground:
 
     def _meets(self, bottom: float, top: float, level: Level | None) -> bool:
         token = self.token
-        heights = span(bottom, top, level, token.level) if level else (bottom, top)
+        heights = span(bottom, top, level, token.level)
         return bool(
-            heights and heights[1] > token.elevation + STEP_OVER and heights[0] < token.elevation + token.height
+            heights and heights.top > token.elevation + STEP_OVER and heights.bottom < token.elevation + token.height
         )
 
     def _cells(self, x: float, y: float) -> list[Point]:
         return [(x + dx, y + dy) for dx, dy in self.token.footprint.cell_centres]
 
     def may_step(self, x0: float, y0: float, x1: float, y1: float) -> bool:
-        if self.bounds and not _within(self.bounds, x1, y1):
+        if self.bounds and not self.bounds.holds(x1, y1):
             return False
         if self.floors and not any(floor.holds(x1, y1) for floor in self.floors):
             return False
@@ -122,7 +121,3 @@ def walks(scene: Scene, token: Token, enemies: list[Token], speed: float, bounds
 
 def _key(dx: float, dy: float) -> Point:
     return round(dx, 4), round(dy, 4)
-
-
-def _within(bounds: Bounds, x: float, y: float) -> bool:
-    return bounds[0] <= x <= bounds[2] and bounds[1] <= y <= bounds[3]

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import atan2, dist, radians
+from math import dist, radians
 
 import shapely
 
 from oslona_rules.degree import TOTAL
-from oslona_rules.geometry.plane import Point, nearest_on_segment, placed
+from oslona_rules.geometry.plane import Point, bearing, midpoint, nearest_on_segment, placed
 from oslona_rules.scene.patches import SLIP, TERRAIN_SLIP, side_by_side
 from oslona_rules.scene.walls import Wall
 
@@ -56,8 +56,8 @@ class Survey:
                 ]
                 if misses:
                     width, to, key = min(misses)
-                    spot = Spot((end[0] + to[0]) / 2, (end[1] + to[1]) / 2, tuple(sorted((wall.id, key))), width)
-                    if self._leaks(wall, spot, atan2(to[1] - end[1], to[0] - end[0])):
+                    spot = Spot(*midpoint(end, to), tuple(sorted((wall.id, key))), width)
+                    if self._leaks(wall, spot, bearing(end, to)):
                         spots.setdefault(frozenset(spot.ids), spot)
         return tuple(sorted(spots.values(), key=lambda spot: (spot.feet, spot.ids)))
 

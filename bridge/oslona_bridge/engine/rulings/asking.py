@@ -16,7 +16,7 @@ from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.tokens import features_of, space_for
 from oslona_rules.ruling.decide import Ruling
 from oslona_rules.ruling.engine import rule
-from oslona_rules.ruling.retreat import last_within_reach
+from oslona_rules.ruling.retreat import Place, last_within_reach
 from oslona_rules.scene.features import Action
 from oslona_rules.scene.question import Origin, Question, Settings, Use
 from oslona_rules.scene.tokens import Token
@@ -61,7 +61,7 @@ def question_of(board: Board, asked: wire.Question, override: DegreeName | None)
         dimensions = board.dimensions
         _, (dx, dy) = space_for(board.tokens[target.id], dimensions)
         path = [
-            (
+            Place(
                 at.x * dimensions.feet_per_pixel + dx,
                 at.y * dimensions.feet_per_pixel + dy,
                 at.elevation * dimensions.feet_per_unit,

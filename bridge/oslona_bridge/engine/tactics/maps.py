@@ -9,8 +9,7 @@ from oslona_bridge.basics.limits import MAX_MAP_SPACES
 from oslona_bridge.engine.protocol.tactics import CoverMap, MapCall, Overlay, Space
 from oslona_bridge.engine.rulings.asking import token_on
 from oslona_bridge.foundry.board import Board
-from oslona_rules.geometry.grid import Bounds
-from oslona_rules.geometry.plane import Point
+from oslona_rules.geometry.plane import Bounds, Point
 from oslona_rules.scene.question import Use
 from oslona_rules.tactics.cover_map import map_cover, stand_in
 from oslona_rules.tactics.job import Job
@@ -34,7 +33,7 @@ def bounds_of(board: Board) -> Bounds:
             return picture
     xs, ys = zip(*list(marks()) or [(0.0, 0.0)], strict=True)
     margin = MARGIN * scene.grid.space
-    return min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
+    return Bounds(min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin)
 
 
 def cover_map(board: Board, call: MapCall) -> Job[CoverMap]:
@@ -55,7 +54,7 @@ def cover_map(board: Board, call: MapCall) -> Job[CoverMap]:
     if across * down > MAX_MAP_SPACES:
         raise UserError("map_too_large", count=round(across * down), most=MAX_MAP_SPACES)
     spaces = []
-    for x, y in grid.centres((left, top, right, bottom)):
+    for x, y in grid.centres(Bounds(left, top, right, bottom)):
         if call.radius is None or hypot(x - centre.x, y - centre.y) <= call.radius:
             spaces.append((x, y))
             yield 0.0

@@ -1,0 +1,72 @@
+"""Lines run from the attacker's best corner to each corner of the target's most exposed space."""
+
+from dataclasses import dataclass
+
+from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, Degree
+from oslona_rules.geometry.plane import Point, Ring, crossing, placed
+from oslona_rules.scene.tokens import Token
+from oslona_rules.sight.corners.blockers import Blocker, blocker_of
+from oslona_rules.sight.corners.line import TOUCH, Line
+from oslona_rules.sight.corridor import Corridor
+from oslona_rules.sight.panel import Panel
+from oslona_rules.sight.shot import Shot
+from oslona_rules.sight.view import SightLine, View
+
+LINES_FOR_THREE_QUARTERS = {4: 3, 6: 4}
+"""By the number of corners that a space has."""
+
+
+@dataclass(slots=True)
+class _Fan:
+    """The lines from one corner of the attacker to the corners of one space of the target."""
+
+    start: Point
+    lines: list[SightLine]
+    blockers: list[Blocker]
+    degree: Degree
+
+
+def by_corners(shot: Shot, corridor: Corridor, panel: Panel, hidden: float) -> View | None:
+    """Return a view that is never total, or None if every corner of the target lies beyond a wall."""
+    viewer, target = shot.viewer, shot.target
+    starts = _own_corners(corridor, viewer, shot.eye, viewer.footprint.block) if viewer else []
+    best = None
+    for cell in target.footprint.cells:
+        ends = _own_corners(corridor, target, shot.target_eye, cell)
+        for start in (starts or [(shot.x, shot.y)]) if ends else ():
+            found = [blocker_of(shot, corridor, panel, Line(start, end)) for end in ends]
+            lines = [SightLine(*end, blocker is not None) for end, blocker in zip(ends, found, strict=True)]
+            blockers = [blocker for blocker in found if blocker]
+            fan = _Fan(start, lines, blockers, _degree(blockers, len(cell)))
+            if best is None or (fan.degree, len(fan.blockers)) < (best.degree, len(best.blockers)):
+                best = fan
+            if not blockers:
+                return _view(fan, hidden)
+    return _view(best, hidden) if best else None
+
+
+def _degree(blockers: list[Blocker], corners: int) -> Degree:
+    if sum(blocker.degree >= THREE_QUARTERS for blocker in blockers) >= LINES_FOR_THREE_QUARTERS[corners]:
+        return THREE_QUARTERS
+    return HALF if blockers else NONE
+
+
+def _view(fan: _Fan, hidden: float) -> View:
+    best_first = sorted(fan.blockers, key=lambda blocker: (-blocker.degree, blocker.obstacle.id))
+    obstacles = {blocker.obstacle.id: blocker.obstacle for blocker in best_first}
+    degree = fan.degree
+    return View(degree, degree, degree, hidden, fan.start, tuple(obstacles.values()), tuple(fan.lines), "corners")
+
+
+def _own_corners(corridor: Corridor, token: Token, eye: float, outline: Ring) -> list[Point]:
+    """Return the corners of an outline about the token that no solid wall parts from the token's centre."""
+    walls = [stretch.wall for stretch in corridor.walls if stretch.is_solid_at(eye)]
+    return [
+        (x, y)
+        for x, y in placed(outline, token.x, token.y)
+        if not any(
+            (along := crossing(token.x, token.y, x, y, wall.ax, wall.ay, wall.bx, wall.by)) is not None
+            and along < 1 - TOUCH
+            for wall in walls
+        )
+    ]
