@@ -1,10 +1,11 @@
-"""Seeded layouts, and the ways of redrawing one that must not change a ruling."""
+"""Generated layouts, and the ways of redrawing one that must not change a ruling."""
 
 import copy
-import random
+
+from hypothesis import strategies as st
 
 from oslona_bridge.foundry.tokens import space_for
-from tests.layouts import CURTAIN, SEE_THROUGH, TERRAIN, WINDOW, board_of, heights, rectangle, scene, tag, token, wall
+from tests.layouts import CURTAIN, SEE_THROUGH, TERRAIN, WINDOW, board_of, heights, scene, tag, token, wall
 
 KINDS = [
     {},
@@ -24,49 +25,63 @@ KINDS = [
 FLAGS = [{}] * 6 + [heights(None, 3), heights(0, 4.5), heights(4, 9), tag(cover="half"), tag(preset="low_wall")]
 
 
-def random_wall(rng, snap, left=-1, right=9):
+GOLDEN = (5**0.5 - 1) / 2
+
+
+def anywhere(low, high):
+    """Numbers that are spread evenly and are never round, which Hypothesis's own floats and integers often are."""
+    phase = (low * 2**0.5 + high * 3**0.5) % 1
+    return st.integers(0, 9999).map(lambda number: low + (high - low) * ((phase + number * GOLDEN) % 1))
+
+
+def any_of(*choices):
+    return st.sampled_from(choices)
+
+
+@st.composite
+def walls(draw, snap, left=-1, right=9):
     """Snapped walls meet, touch and run along each other and along tokens, as drawn maps' walls do."""
-    x, y = rng.uniform(left, right), rng.uniform(-2, 5)
-    ends = x, y, x + rng.uniform(-2, 2), y + rng.uniform(-3, 3)
-    return wall(*(round(end * 2) / 2 if snap else end for end in ends), **rng.choice(KINDS), **rng.choice(FLAGS))
+    x, y = draw(anywhere(left, right)), draw(anywhere(-2, 5))
+    ends = x, y, x + draw(anywhere(-2, 2)), y + draw(anywhere(-3, 3))
+    fields = draw(any_of(*KINDS)) | draw(any_of(*FLAGS))
+    return wall(*(round(end * 2) / 2 if snap else end for end in ends), **fields)
 
 
-def random_token(rng, name, x, y, **fields):
-    size, elevation = rng.choice([1, 1, 1, 1, 2, 0.5]), rng.choice([0] * 8 + [5, 15])
-    statuses = rng.choice([[]] * 9 + [["prone"]])
-    return token(name, x, y, size, statuses, elevation=elevation, disposition=rng.choice([-1, 1]), **fields)
+@st.composite
+def tokens(draw, name, x, y, **fields):
+    size, elevation = draw(any_of(1, 1, 1, 1, 2, 0.5)), draw(any_of(*[0] * 8, 5, 15))
+    statuses = draw(any_of(*[[]] * 9, ["prone"]))
+    return token(name, x, y, size, statuses, elevation=elevation, disposition=draw(any_of(-1, 1)), **fields)
 
 
-def random_region(rng, name):
-    x, y = rng.uniform(2, 5), rng.uniform(-1, 3)
-    shape = rectangle(x, y, x + rng.uniform(0.3, 1), y + rng.uniform(0.3, 2))
-    corners = [
-        shape["x"],
-        shape["y"],
-        shape["x"] + shape["width"],
-        shape["y"],
-        shape["x"],
-        shape["y"] + shape["height"],
-    ]
-    flags = rng.choice([tag(preset="furniture"), tag(preset="thick_trunk"), tag(cover="total", top=4)])
-    return {"_id": name, "shapes": [{"type": "polygon", "points": corners}], **flags}
+@st.composite
+def regions(draw, name):
+    x, y = draw(anywhere(2, 5)), draw(anywhere(-1, 3))
+    corners = [x, y, x + draw(anywhere(0.3, 1)), y, x, y + draw(anywhere(0.3, 2))]
+    flags = draw(any_of(tag(preset="furniture"), tag(preset="thick_trunk"), tag(cover="total", top=4)))
+    return {"_id": name, "shapes": [{"type": "polygon", "points": [100 * it for it in corners]}], **flags}
 
 
-def random_layout(seed, grid=1, snap=None, walls=7, creatures=2, regions=1):
-    rng = random.Random(seed)
-    snap = rng.random() < 0.5 if snap is None else snap
-    tokens = [
-        random_token(rng, "A", 0, rng.randint(0, 2), shape=rng.randint(0, 5) if grid != 1 else 4),
-        random_token(rng, "T", rng.choice([2, 4, 6, 7, 8, 8]), rng.randint(-1, 4)),
-        *(random_token(rng, f"C{n}", rng.randint(1, 7), rng.randint(-1, 3)) for n in range(rng.randint(0, creatures))),
-    ]
-    source = scene(*tokens, *(random_wall(rng, snap) for _ in range(rng.randint(min(walls, 2), walls))))
-    if walls:
-        x, y = tokens[1]["x"] / 100 - rng.choice([0, 0.5, rng.random()]), tokens[1]["y"] / 100
-        shelter = wall(x, y - rng.random(), x, y + 1.5 * rng.random(), **rng.choice(KINDS), **rng.choice(FLAGS))
-        source["walls"].append({"_id": "shelter", **shelter})
+@st.composite
+def shelters(draw, target):
+    """A wall right in front of the target, since walls put anywhere seldom give partial cover."""
+    x, y = target["x"] / 100 - draw(any_of(0, 0.5) | anywhere(0, 1)), target["y"] / 100
+    fields = draw(any_of(*KINDS)) | draw(any_of(*FLAGS))
+    return wall(x, y - draw(anywhere(0, 1.1)), x, y + draw(anywhere(0, 1.5)), **fields)
+
+
+@st.composite
+def layouts(draw, grid=1, snap=None, most_walls=7, most_creatures=2, most_regions=1):
+    """A stands in the west, and T some way east of it."""
+    snap = draw(st.booleans()) if snap is None else snap
+    attacker = draw(tokens("A", 0, draw(st.integers(0, 2)), shape=draw(st.integers(0, 5)) if grid != 1 else 4))
+    target = draw(tokens("T", draw(any_of(8, 7, 6, 4, 2)), draw(st.integers(-1, 4))))
+    places = draw(st.lists(st.tuples(st.integers(1, 7), st.integers(-1, 3)), max_size=most_creatures))
+    others = [draw(tokens(f"C{number}", *place)) for number, place in enumerate(places)]
+    drawn = [draw(shelters(target)), *draw(st.lists(walls(snap), max_size=most_walls))] if most_walls else []
+    source = scene(attacker, target, others, drawn)
     source["grid"]["type"] = grid
-    source["regions"] = [random_region(rng, f"R{n}") for n in range(regions) if rng.random() < 0.3]
+    source["regions"] = [draw(regions(f"R{number}")) for number in range(draw(st.integers(0, most_regions)))]
     return source
 
 

@@ -146,3 +146,8 @@ def test_a_ruling_names_its_vantage_and_only_the_obstacles_that_decided():
 def test_house_rules_for_creatures(house_rule, action, blocker, expected):
     layout = scene(token("A", 0, 0, disposition=1), token("B", 5, 0, disposition=blocker))
     assert ruling(layout, action, settings={"creatures": house_rule}).degree == expected
+
+
+def test_the_obstacle_that_hides_most_is_named_first():
+    account = ruling(scene(wall(10, -9, 10, 0.2), wall(10, 0.5, 10, 9), wall(10, 0.28, 10, 0.38)))
+    assert [decider.id for decider in account.deciders] == ["w2", "w1", "w3"]

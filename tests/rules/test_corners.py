@@ -44,3 +44,8 @@ def test_hexes_have_six_corners(reach, blocked, expected):
     source = scene(wall(9.9, -9, 9.9, reach), grid={"type": 2, "size": 100})
     account = ruling(source, settings={"method": "corners"})
     assert (len(account.lines), sum(line[2] for line in account.lines), account.degree) == (6, blocked, expected)
+
+
+def test_three_blocked_lines_of_four_are_three_quarters():
+    account = ruling(scene(wall(9.5, -9, 9.5, 0.4), wall(10.2, 0.8, 10.2, 9)), settings={"method": "corners"})
+    assert (sum(blocked for *_, blocked in account.lines), account.degree) == (3, "three_quarters")

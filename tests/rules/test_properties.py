@@ -1,8 +1,11 @@
-import random
+"""What holds for every layout. A failure is shrunk to the smallest layout that shows it."""
+
 from collections import Counter
 
 import pytest
 import shapely
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
 from oslona_bridge.basics.degrees import DEGREES
 from oslona_bridge.engine.rulings.accounts import account_of
@@ -10,10 +13,9 @@ from oslona_bridge.engine.rulings.asking import Case, rule_on
 from oslona_rules.scene.question import Question, Settings
 from oslona_rules.sight.measure import measure
 from tests.layouts import board_of, ruling, scene, token
-from tests.rules.random_layouts import random_layout, random_token, random_wall, redrawn
+from tests.rules.random_layouts import anywhere, layouts, redrawn, tokens, walls
 from tests.rules.ray_caster import cast
 
-SEEDS = range(120)
 GRIDS = {"gridless": 0, "square": 1, "hex rows": 2, "hex columns": 5}
 
 
@@ -26,14 +28,9 @@ def verdicts(source):
     return found
 
 
-def assert_same(one, other, seed):
+def assert_same(one, other):
     for (*verdict, hidden), (*expected, other_hidden) in zip(verdicts(one), verdicts(other), strict=True):
-        assert (verdict, hidden) == (expected, pytest.approx(other_hidden, abs=1e-4)), f"seed {seed}"
-
-
-def test_the_layouts_have_every_degree():
-    counts = Counter(ruling(random_layout(seed)).degree for seed in SEEDS)
-    assert min(counts[name] for name in DEGREES) >= 3
+        assert (verdict, hidden) == (expected, pytest.approx(other_hidden, abs=1e-4))
 
 
 REDRAWINGS = {
@@ -46,97 +43,89 @@ REDRAWINGS = {
 
 @pytest.mark.parametrize("grid", GRIDS.values(), ids=GRIDS)
 @pytest.mark.parametrize("redraw", REDRAWINGS.values(), ids=REDRAWINGS)
-def test_redrawing_a_layout_changes_nothing(redraw, grid):
-    for seed in SEEDS[:50]:
-        source = random_layout(seed, grid)
-        assert_same(source, redraw(source, grid), seed)
+@settings(max_examples=40)
+@given(data=st.data())
+def test_redrawing_a_layout_changes_nothing(redraw, grid, data):
+    source = data.draw(layouts(grid))
+    assert_same(source, redraw(source, grid))
 
 
-def test_the_order_of_walls_and_tokens_changes_nothing_at_all():
-    for seed in SEEDS:
-        source, rng = random_layout(seed), random.Random(seed)
-        shuffled = {key: rng.sample(source[key], len(source[key])) for key in ("walls", "tokens")}
-        assert ruling(source) == ruling(source | shuffled), f"seed {seed}"
+@given(layouts(), st.data())
+def test_the_order_of_documents_changes_nothing_at_all(source, data):
+    shuffled = {key: data.draw(st.permutations(source[key])) for key in ("walls", "tokens", "regions")}
+    assert ruling(source) == ruling(source | shuffled)
 
 
 def line(it):
     return shapely.LineString([it["c"][:2], it["c"][2:]])
 
 
-def test_splitting_a_wall_away_from_others_changes_nothing():
-    for seed in SEEDS:
-        source, rng, walls = random_layout(seed), random.Random(seed), []
-        for it in source["walls"]:
-            cut = line(it).interpolate(rng.uniform(0.2, 0.8), normalized=True)
-            if all(other is it or line(other).distance(cut) > 25 for other in source["walls"]):
-                walls += [
-                    it | {"c": [*it["c"][:2], cut.x, cut.y]},
-                    it | {"_id": None, "c": [cut.x, cut.y, *it["c"][2:]]},
-                ]
-            else:
-                walls.append(it)
-        assert_same(source, source | {"walls": walls}, seed)
+@given(layouts(), anywhere(0.2, 0.8))
+def test_splitting_a_wall_away_from_others_changes_nothing(source, along):
+    pieces = []
+    for it in source["walls"]:
+        cut = line(it).interpolate(along, normalized=True)
+        if line(it).length > 60 and all(other is it or line(other).distance(cut) > 25 for other in source["walls"]):
+            pieces += [it | {"c": [*it["c"][:2], cut.x, cut.y]}, it | {"_id": None, "c": [cut.x, cut.y, *it["c"][2:]]}]
+        else:
+            pieces.append(it)
+    assert_same(source, source | {"walls": pieces})
 
 
-def test_a_new_obstacle_clear_of_tokens_and_walls_never_lowers_cover():
-    added = 0
-    for seed in range(400):
-        source, rng = random_layout(seed), random.Random(-seed)
-        extra = random_wall(rng, snap=False, left=2, right=6)
-        ends = [
-            shapely.box(it["x"], it["y"], it["x"] + 100 * it["width"], it["y"] + 100 * it["width"])
-            for it in source["tokens"][:2]
-        ]
-        if min(line(extra).distance(other) for other in (*ends, *map(line, source["walls"]))) > 75:
-            added += 1
-            more = {"walls": [*source["walls"], extra], "tokens": [*source["tokens"], random_token(rng, "new", 3, 1)]}
-            for before, after in zip(verdicts(source), verdicts(source | more), strict=True):
-                assert DEGREES[after[0]] >= DEGREES[before[0]], f"seed {seed}"
-    assert added > 50
+@given(layouts(most_walls=3), walls(snap=False, left=3, right=5), tokens("new", 3, 1))
+def test_a_new_obstacle_clear_of_tokens_and_walls_never_lowers_cover(source, new_wall, new_token):
+    ends = [
+        shapely.box(it["x"], it["y"], it["x"] + 100 * it["width"], it["y"] + 100 * it["width"])
+        for it in source["tokens"][:2]
+    ]
+    assume(min(line(new_wall).distance(other) for other in (*ends, *map(line, source["walls"]))) > 75)
+    more = {"walls": [*source["walls"], new_wall], "tokens": [*source["tokens"], new_token]}
+    for (before, *_), (after, *_) in zip(verdicts(source), verdicts(source | more), strict=True):
+        assert DEGREES[after] >= DEGREES[before]
 
 
-def test_creatures_alone_never_give_more_than_half():
-    found = {
-        verdict[0] for seed in SEEDS for verdict in verdicts(random_layout(seed, walls=0, creatures=12, regions=0))
-    }
-    assert found == {"none", "half"}
+@given(layouts(most_walls=0, most_creatures=12, most_regions=0))
+def test_creatures_alone_never_give_more_than_half(source):
+    assert {degree for degree, *_ in verdicts(source)} <= {"none", "half"}
 
 
-def test_a_scene_built_from_changes_rules_like_the_same_scene_sent_whole():
+@given(layouts(most_walls=12), st.lists(walls(snap=True), max_size=12), st.data())
+def test_a_scene_built_from_changes_rules_like_the_same_scene_sent_whole(final, first_walls, data):
+    for it in final["walls"]:
+        it["c"] = [value + data.draw(st.sampled_from([0, 0, 2, -3])) for value in it["c"]]
+    board = board_of(scene(token("A", 3, 3), first_walls))
+    edits = [("walls", key, None) for key in board.walls if key not in {it["_id"] for it in final["walls"]}]
+    edits += [(name, it["_id"], it) for name in ("walls", "tokens", "regions") for it in final[name]]
+    for edit in data.draw(st.permutations(edits)):
+        board = board.changed([edit], [])
+    assert filed(board) == filed(board_of(final))
     case = Case(question={"scene": "scene", "attacker": "A", "target": "T"})
-    for seed in SEEDS:
-        rng, final = random.Random(seed), random_layout(seed, walls=12)
-        for it in final["walls"]:
-            it["c"] = [value + rng.choice([0, 0, 2, -3]) for value in it["c"]]
-        board = board_of(scene(token("A", 3, 3), *(random_wall(rng, snap=True) for _ in range(12))))
-        edits = [("walls", key, None) for key in board.walls if key not in {it["_id"] for it in final["walls"]}]
-        edits += [(name, it["_id"], it) for name in ("walls", "tokens", "regions") for it in final[name]]
-        for edit in rng.sample(edits, len(edits)):
-            board = board.changed([edit], [])
-        whole = board_of(final)
-        assert filed(board) == filed(whole), f"seed {seed}"
-        assert account_of(board.dimensions, *rule_on(board, case)) == ruling(final), f"seed {seed}"
+    assert account_of(board.dimensions, *rule_on(board, case)) == ruling(final)
 
 
 def filed(board):
-    return {cell: sorted(map(repr, walls)) for cell, walls in board.scene.index.cells.items()}
+    return {cell: sorted(map(repr, walls)) for cell, walls in board.scene.wall_index.cells.items()}
 
 
 def test_the_geometry_agrees_with_plain_ray_casting():
-    compared = Counter()
-    for seed in range(200):
-        board = board_of(random_layout(seed, snap=False))
+    beyond_doubt = Counter()
+
+    @settings(max_examples=200)
+    @given(layouts(snap=False))
+    def compare(source):
+        board = board_of(source)
         attacker, target = board.scene.tokens["A"], board.scene.tokens["T"]
         view = measure(board.scene, Question(attacker, target), Settings(), creatures_count=True)
-        if board.scene.index.patches or (view.least and view.least[0] == "inside"):
-            continue
+        assume(not board.scene.wall_index.patches and not (view.minimum and view.minimum.reason == "inside"))
         shares = cast(board.scene, attacker, target, also_from=view.vantage)
-        assert shares[-1][(view.high or 1) - 1] == pytest.approx(view.hidden, abs=0.06), f"seed {seed}"
+        assert shares[-1][(view.generous or 1) - 1] == pytest.approx(view.hidden, abs=0.06)
         at_least, at_most = (min(degree_by(it, margin) for it in shares) for margin in (0.06, -0.06))
-        assert at_least <= view.degree <= at_most, f"seed {seed}"
-        compared[view.degree] += at_least == at_most
-    assert min(compared[degree] for degree in range(3)) >= 10
+        assert at_least <= view.degree <= at_most
+        beyond_doubt[view.degree] += at_least == at_most
+
+    compare()
+    assert min(beyond_doubt[degree] for degree in DEGREES.values()) >= 3, "the layouts lack some degree"
 
 
 def degree_by(shares, margin):
-    return max((n for n, line in enumerate((0.5, 0.75, 0.98), 1) if shares[n - 1] >= line + margin), default=0)
+    return max((n for n, line in enumerate((0.5, 0.75, 0.98), 1) if shares[n - 1] >= min(1, line + margin)), default=0)

@@ -117,6 +117,13 @@ def test_an_opportunity_attack_is_ruled_where_the_target_left_reach(reach, caugh
     assert ruling(layout, retreat={"path": [{"x": 900, "y": 100}], "reach": reach}).degree == "total"
 
 
+@pytest.mark.parametrize(("elevation", "caught_at"), [(0, (150, 50)), (30, (650, 50)), (-30, (650, 50))])
+def test_a_target_that_passed_high_overhead_or_far_below_was_never_in_reach(elevation, caught_at):
+    layout = scene(token("T", 6, 0, elevation=elevation))
+    path = [{"x": 100, "y": 0, "elevation": elevation}]
+    assert ruling(layout, retreat={"path": path, "reach": 5}).target_at == caught_at
+
+
 def test_item_flags_that_a_sheet_left_blank_are_unset():
     blank = item("sharpshooter", flags={"feature": "", "ignores": "", "noClearPath": None, "spreads": ""})
     assert ruling(scene(token("A", 0, 0, items=[blank]), HALF), "rwak").degree == "none"
