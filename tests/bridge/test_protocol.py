@@ -26,7 +26,7 @@ def test_results_are_what_the_models_say(client):
     }
     assert results["rule"]["specials"]
     for name, result in results.items():
-        assert CALLS[name][1].model_validate(result).model_dump(mode="json") == result
+        assert CALLS[name].result.model_validate(result).model_dump(mode="json") == result
 
 
 def test_rulings_follow_changes(client):

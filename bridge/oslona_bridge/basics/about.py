@@ -14,6 +14,6 @@ def default_data_dir() -> Path:
 
 
 def module_dir() -> Path:
-    """The Foundry module: inside the wheel, or beside the package in a checkout."""
+    """Returns the Foundry module's folder, which is inside the wheel, or beside the package in a checkout."""
     packaged = PACKAGE / "foundry-module"
     return packaged if packaged.is_dir() else PACKAGE.parents[1] / "foundry-module"

@@ -14,7 +14,7 @@ _ESCAPES = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORE
 
 
 def parse(text: str | bytes) -> Any:
-    """NaN and Infinity are let through, so that they cost one document and not the whole text."""
+    """Returns the value of a JSON text. NaN and Infinity are let through, to cost one document and not the whole."""
     if len(text) > MAX_CONTAINERS:
         _check_parts(text if isinstance(text, bytes) else text.encode())
     try:

@@ -1,13 +1,13 @@
 """Sizes past which input is refused. Each is far above what a real game needs."""
 
 MAX_BYTES = 64 * 2**20
-"""One message, or one scene file without its embedded picture."""
+"""This limits one message, or one scene file without its embedded picture."""
 MAX_UNPAIRED_BYTES = 16 * 2**10
 MAX_DOCUMENTS = {"walls": 100_000, "tokens": 2_000, "tiles": 20_000, "regions": 2_000, "levels": 200}
 MAX_COORDINATE = 1e7
 MAX_TOKEN_SPACES = 100
 MAX_POINTS = 20_000
-"""In one shape of a region."""
+"""This limits one shape of a region."""
 MAX_TEXT = 2_000
 """Longer names and notes are cut to this many characters."""
 MAX_SCENES_PER_TABLE = 32
@@ -16,8 +16,8 @@ MAX_MAP_SPACES = 40_000
 MAX_CALLS_PER_SECOND = 5_000
 MAX_BURST = 20_000
 MAX_JOBS = 16
-"""Maps, plans and the like that one connection has under way."""
+"""One connection may have this many maps, plans and the like under way."""
 MAX_WAITING_WRITES = 10_000
 MAX_CONTAINERS = 3_000_000
-"""Lists and objects in one JSON text."""
+"""One JSON text may hold this many lists and objects."""
 MAX_VALUES = 10_000_000

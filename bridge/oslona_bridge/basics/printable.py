@@ -6,5 +6,5 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udf
 
 
 def printable(text: object) -> str:
-    """One line, with nothing in it that a terminal would obey."""
+    """Returns the text as one line, with nothing in it that a terminal would obey."""
     return _CONTROLS.sub(" ", str(text))

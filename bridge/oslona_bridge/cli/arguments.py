@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, get_args, get_type_hints
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeAlias, get_args, get_type_hints
 
 from oslona_bridge.basics.about import default_data_dir
 from oslona_bridge.basics.errors import UserError
@@ -71,12 +71,19 @@ def number(text: str) -> float:
     return value
 
 
-def point(text: str) -> tuple[float, float, float | None]:
+class MapPoint(NamedTuple):
+    """A canvas pixel, with an elevation in the scene's units if one was given."""
+
+    x: float
+    y: float
+    elevation: float | None = None
+
+
+def point(text: str) -> MapPoint:
     parts = text.split(",")
     if len(parts) not in (2, 3):
         raise bad_argument("not_a_point", text=repr(text))
-    x, y, *elevation = map(number, parts)
-    return x, y, elevation[0] if elevation else None
+    return MapPoint(*map(number, parts))
 
 
 def picture(text: str) -> Path:

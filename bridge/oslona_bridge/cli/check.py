@@ -78,8 +78,8 @@ def _cases(arguments: argparse.Namespace, file: SceneFile) -> Iterable[Case]:
         attacker = find_token(board, arguments.attacker) if arguments.attacker else None
         target, area = find_token(board, arguments.target), None
         if arguments.origin:
-            x, y, elevation = arguments.origin
-            area = Area(templates=({"x": x, "y": y, "elevation": elevation or 0},))
+            origin = arguments.origin
+            area = Area(templates=({"x": origin.x, "y": origin.y, "elevation": origin.elevation or 0},))
         questions = [Question(scene=SCENE, attacker=attacker, target=target, area=area)]
     else:
         raise UserError("what_to_ask")

@@ -47,7 +47,7 @@ def _date(text: str) -> int:
 
 
 def has_log(folder: Path) -> bool:
-    """Looking must not create one."""
+    """Returns whether the folder holds a log, and says so if it does not. Opening the log would create one."""
     found = (folder / FILE_NAME).exists()
     if not found:
         warn(phrase("nothing_logged", path=folder))

@@ -3,11 +3,12 @@
 import argparse
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from oslona_bridge.basics.errors import UserError, phrase_of
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.basics.phrases import Phrase, at_most, phrase
-from oslona_bridge.cli.arguments import Parser, add_settings, bad_argument, given_settings, point
+from oslona_bridge.cli.arguments import MapPoint, Parser, add_settings, bad_argument, given_settings, point
 from oslona_bridge.cli.console import warn
 from oslona_bridge.files.scenes import choose, read_scenes
 from oslona_bridge.foundry.board import Board
@@ -43,11 +44,16 @@ def add_scene_file(parser: Parser) -> None:
     add_settings(parser)
 
 
-def _placement(text: str) -> tuple[str, tuple[float, float, float | None]]:
+class _Placement(NamedTuple):
+    name: str
+    where: MapPoint
+
+
+def _placement(text: str) -> _Placement:
     name, _, where = text.rpartition("=")
     if not 0 < len(name) <= 200 or not name.isprintable():
         raise bad_argument("not_a_placement", text=repr(text))
-    return name, point(where)
+    return _Placement(name, point(where))
 
 
 def load(arguments: argparse.Namespace) -> SceneFile:
@@ -66,7 +72,7 @@ def load(arguments: argparse.Namespace) -> SceneFile:
 
 
 def find_token(board: Board, wanted: str) -> str:
-    """The id of the token with this id or this name."""
+    """Returns the id of the one token that has this id or this name. Case matters only if it tells two apart."""
     matches = _matches(board, wanted) or [
         key for key, token in board.tokens.items() if token.name.casefold() == wanted.casefold()
     ]

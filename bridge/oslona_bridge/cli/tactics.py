@@ -1,4 +1,4 @@
-"""`oslona map`, `plan` and `audit`."""
+"""`oslona map` and `oslona plan`."""
 
 import argparse
 from collections import Counter
@@ -6,11 +6,10 @@ from collections import Counter
 from oslona_bridge.basics.degrees import NAMES
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.cli.arguments import Commands, add_command, number, picture
-from oslona_bridge.cli.console import finish, show, show_json, tell
+from oslona_bridge.cli.console import finish, show_json, tell
 from oslona_bridge.cli.scene_file import SCENE, add_scene_file, find_token, load
 from oslona_bridge.engine.protocol.tactics import MapCall, PlanCall
 from oslona_bridge.engine.rulings.wording import degree_words
-from oslona_bridge.engine.tactics.audits import Audit, Finding, Place, audit_of, findings_of
 from oslona_bridge.engine.tactics.maps import cover_map
 from oslona_bridge.engine.tactics.plans import plan
 from oslona_bridge.foundry.tokens import SIDES
@@ -31,10 +30,6 @@ def add_commands(commands: Commands) -> None:
     add_scene_file(parser)
     parser.add_argument("--token", required=True, metavar="T", help="by id or unique name")
     parser.add_argument("--speed", type=number, default=30.0, metavar="FEET", help="30 by default")
-    parser.add_argument("--json", action="store_true", help="one JSON object")
-
-    parser = add_command(commands, "audit", "check a scene for what will give surprising rulings", print_audit)
-    add_scene_file(parser)
     parser.add_argument("--json", action="store_true", help="one JSON object")
 
 
@@ -66,34 +61,3 @@ def print_plan(arguments: argparse.Namespace) -> None:
     for rank, move in enumerate(found.moves, 1):
         place = f"{move.x:.0f},{move.y:.0f}"
         tell("move" if move.feet else "stay", rank=rank, feet=f"{move.feet:g}", place=place, reason=move.reason)
-
-
-def print_audit(arguments: argparse.Namespace) -> None:
-    file = load(arguments)
-    audit = finish(audit_of(file.board, findings_of(file.board, file.warnings), file.settings))
-    if arguments.json:
-        show_json(audit.model_dump(exclude={"findings": {"__all__": {"coded_details"}}}))
-    else:
-        _show_audit(audit)
-
-
-def _show_audit(audit: Audit) -> None:
-    if not audit.findings:
-        show(say("audit.clean"))
-    for finding in audit.findings:
-        show(f"{say(f'severity.{finding.severity}')} ({finding.count}): {finding.message}")
-        for place in finding.places:
-            tell("finding_at", place=f"{place.x:.0f},{place.y:.0f}", what=_found_at(place, finding))
-        for detail in finding.details:
-            show(f"    {say('terminal.units', units=detail) if finding.kind == 'unknown_units' else detail}")
-    for side in audit.sides:
-        shares = ", ".join(f"{degree_words(name)} {count / side.pairs:.0%}" for name, count in side.degrees.items())
-        tell("side_cover", side=say(f"side.{side.side}"), pairs=side.pairs, shares=shares)
-
-
-def _found_at(place: Place, finding: Finding) -> str:
-    if finding.kind == "token_in_wall":
-        return place.name or place.ids[0]
-    if finding.kind == "gap":
-        return say("terminal.inches_wide", inches=f"{place.feet * 12:.0f}")
-    return say("terminal.feet_long", feet=f"{place.feet:.0f}")

@@ -30,6 +30,7 @@ _OTHER_EXPORTS = {
 
 
 def read_scenes(path: Path, warnings: list[Phrase]) -> list[Json]:
+    """Returns every scene in a file, as a Foundry export. A file that holds none is refused for what it is."""
     if path.is_dir():
         raise UserError("export_the_scene", cause=phrase("file_is_folder"))
     try:
@@ -62,7 +63,7 @@ def scenes_in(data: bytes | mmap.mmap, name: str, warnings: list[Phrase]) -> lis
 
 
 def choose(scenes: list[Json], wanted: str | None) -> Json:
-    """By id or by name."""
+    """Returns the one scene that has this id or this name. With nothing wanted, there must be only one scene."""
     matches = scenes
     if wanted is not None:
         matches = [scene for scene in scenes if wanted in (scene.get("_id"), scene.get("name"))] or [
@@ -80,7 +81,7 @@ def choose(scenes: list[Json], wanted: str | None) -> Json:
 
 
 def _pack(text: str, warnings: list[Phrase]) -> list[Any] | None:
-    """A NeDB pack has a document to a line, and the last line for each id wins. None if the text is not one."""
+    """Returns the documents of a NeDB pack, or None if the text is not one. The last line for each id wins."""
     if not re.match(r"\{[^\r\n]*\}[ \t]*[\r\n]+\s*\{", text):
         return None
     documents: dict[str, Any] = {}

@@ -21,7 +21,7 @@ _PICTURE = re.compile(rb'"image"\s*:\s*"')
 
 
 def text_of(data: bytes | mmap) -> str:
-    """Without any embedded picture, which is never copied or decoded."""
+    """Returns a file's text without any embedded picture, which is never copied or decoded."""
     head = data[:64]
     for signature, what in _SIGNATURES.items():
         if re.match(signature, head, re.DOTALL):

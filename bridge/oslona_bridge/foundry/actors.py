@@ -23,7 +23,7 @@ class ItemFlags(Model):
     """`flags.oslona` of an item."""
 
     feature: OrWarn[Text | None] = None
-    """Treat the item as the known feature with this identifier, such as `sharpshooter`."""
+    """The item counts as the known feature with this identifier, such as `sharpshooter`."""
     ignores: OrWarn[Ignores | None] = None
     no_clear_path: OrWarn[bool] = Field(False, alias="noClearPath")
     """Total cover never refuses this item."""
@@ -37,11 +37,11 @@ class ItemFacts(Model):
     id: Id
     name: Text = ""
     identifiers: tuple[Text, ...] = ()
-    """`item.identifier`, then the slug of Babele's original name if there is one."""
+    """The item's own identifier, and then the slug of Babele's original name if there is one."""
     edition: Literal["2014", "2024"] = "2024"
-    """The item's own rules, else the world's."""
+    """The rules that the item follows, or else those of the world."""
     active: bool = True
-    """False while its effects are suppressed: not equipped, or not attuned."""
+    """It is false while the item's effects are suppressed, because it is not equipped or not attuned."""
     flags: OrWarn[ItemFlags] = ItemFlags()
 
 

@@ -1,7 +1,8 @@
 """The point of origin of a placed area: a measured template on dnd5e 5, a region on dnd5e 6."""
 
 from collections.abc import Iterator, Sequence
-from math import cos, hypot, isclose, radians, sin
+from math import cos, dist, isclose, radians, sin
+from typing import NamedTuple
 
 from oslona_bridge.basics.fields import Json, Model, Number, Text
 from oslona_bridge.foundry.dimensions import Dimensions
@@ -25,6 +26,15 @@ class Template(Model):
     direction: OrDefault[Number] = 0
 
 
+class _Candidate(NamedTuple):
+    """The point from which one shape of an area spreads, in feet."""
+
+    point: Point
+    elevation: float
+    shape: str
+    """Foundry's name for the shape, which stands in for the area's kind if dnd5e gives none."""
+
+
 def origin_of(
     dimensions: Dimensions,
     templates: Sequence[Json],
@@ -34,19 +44,24 @@ def origin_of(
     caster: Token | None,
     target: Token,
 ) -> Origin | None:
-    """Of several shapes, that of the one nearest the target. `kind` is dnd5e's name for the area."""
+    """Returns the point that an area spreads from, or None if it has no shape.
+
+    Of several shapes, the one nearest the target counts. `kind` is dnd5e's name for the area.
+    """
     found = [
         *(_of_template(Template.model_validate(source), kind, dimensions, target) for source in templates),
         *(it for source in regions for it in _of_region(Outline.model_validate(source), kind, dimensions, target)),
     ]
     if not found:
         return None
-    (x, y), elevation, form = min(found, key=lambda it: (hypot(it[0][0] - target.x, it[0][1] - target.y), it))
-    if caster and (from_self or (kind or form) in FROM_THE_CASTER):
+    # The second part of the key settles a tie in the same way, whatever the order of the shapes.
+    nearest = min(found, key=lambda it: (dist(it.point, (target.x, target.y)), it))
+    x, y = nearest.point
+    if caster and (from_self or (kind or nearest.shape) in FROM_THE_CASTER):
         if kind in CUBES:
             x, y = caster.x, caster.y
         return Origin(x, y, caster.elevation, caster.level, from_caster=True)
-    return origin_at(dimensions, x, y, elevation or _unstated_elevation(caster, target), target)
+    return origin_at(dimensions, x, y, nearest.elevation or _unstated_elevation(caster, target), target)
 
 
 def origin_at(dimensions: Dimensions, x: float, y: float, elevation: float, target: Token) -> Origin:
@@ -63,17 +78,17 @@ def _unstated_elevation(caster: Token | None, target: Token) -> float:
     return 0.0
 
 
-def _of_template(template: Template, kind: str, dimensions: Dimensions, target: Token) -> tuple[Point, float, str]:
+def _of_template(template: Template, kind: str, dimensions: Dimensions, target: Token) -> _Candidate:
     start = dimensions.to_feet(template.x, template.y)
     end = _ahead(start, template.distance * dimensions.feet_per_unit, template.direction)
     if template.t == "rect":
         point = _between(start, end)
     else:
         point = _of_line(start, end, kind, target) if template.t == "ray" else start
-    return point, template.elevation * dimensions.feet_per_unit, template.t
+    return _Candidate(point, template.elevation * dimensions.feet_per_unit, template.t)
 
 
-def _of_region(region: Outline, kind: str, dimensions: Dimensions, target: Token) -> Iterator[tuple[Point, float, str]]:
+def _of_region(region: Outline, kind: str, dimensions: Dimensions, target: Token) -> Iterator[_Candidate]:
     bottom, top = region.elevation.bottom, region.elevation.top
     for shape in region.shapes:
         if not shape.hole and (point := _of_shape(shape, kind, dimensions, target)):
@@ -82,7 +97,7 @@ def _of_region(region: Outline, kind: str, dimensions: Dimensions, target: Token
                 # A sphere's region may reach from its lowest point to its highest.
                 half = (top - bottom) * dimensions.feet_per_unit / 2
                 elevation += half if isclose(half, shape.radius * dimensions.feet_per_pixel, rel_tol=0.01) else 0
-            yield point, elevation, shape.type
+            yield _Candidate(point, elevation, shape.type)
 
 
 def _of_shape(shape: RegionShape, kind: str, dimensions: Dimensions, target: Token) -> Point | None:
@@ -103,8 +118,10 @@ def _of_line(start: Point, end: Point, kind: str, target: Token) -> Point:
 
 
 def _ahead(start: Point, feet: float, degrees: float) -> Point:
-    return start[0] + feet * cos(radians(degrees)), start[1] + feet * sin(radians(degrees))
+    x, y = start
+    return x + feet * cos(radians(degrees)), y + feet * sin(radians(degrees))
 
 
 def _between(start: Point, end: Point) -> Point:
-    return (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
+    (x0, y0), (x1, y1) = start, end
+    return (x0 + x1) / 2, (y0 + y1) / 2

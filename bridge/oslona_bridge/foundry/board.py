@@ -36,7 +36,7 @@ class Edit(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Board:
-    """Never changed in place: a ruling keeps the board that it was made on."""
+    """A board is never changed in place, so a ruling keeps the board that it was made on."""
 
     dimensions: Dimensions
     scene: Scene
@@ -51,7 +51,7 @@ class Board:
 
     @staticmethod
     def load(source: Json, warnings: list[Phrase]) -> "Board":
-        """A document that cannot be read is left out, with a warning that names it."""
+        """Returns the board of a scene export. A document that cannot be read is left out, with a warning."""
         dimensions = Dimensions(scene_document(source, warnings))
         edits = [
             Edit(collection, key, document)
@@ -61,6 +61,7 @@ class Board:
         return Board(dimensions, Scene.empty(dimensions.grid)).changed(edits, warnings)
 
     def changed(self, edits: Iterable[Edit], warnings: list[Phrase]) -> "Board":
+        """Returns a new board with the edits made. An edit that cannot be read deletes its document, with a warning."""
         sources: dict[str, Json] = {collection: {} for collection in COLLECTIONS}
         for collection, key, source in edits:
             sources[collection][key] = source

@@ -20,6 +20,6 @@ def preset_height(flags: Declared) -> float | None:
 
 
 def top_above_floor(height: float, bottom: float, level: Level | None) -> float:
-    """Of a thing this high that stands on its own bottom, or else on its level's floor, or else on the ground."""
+    """Returns the top of a thing of this height. It stands on its own bottom, its level's floor or the ground."""
     floor = bottom if bottom > -inf or level is None else level.bottom
     return (floor if floor > -inf else 0.0) + height

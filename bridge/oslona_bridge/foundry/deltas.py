@@ -6,7 +6,7 @@ from oslona_rules.scene.features import KNOWN
 
 
 def actor_of_export(token: Json) -> Json:
-    """In the shape of ActorFacts."""
+    """Returns what the token tells of its actor, in the shape of ActorFacts."""
     linked = token.get("actorLink") is True
     delta = None if linked else token.get("delta") or token.get("actorData")
     system = dig(delta, "system") or dig(delta, "data")

@@ -21,7 +21,7 @@ class Dimensions:
         known = feet_per_unit(grid.units)
         self.units_known = known is not None
         self.feet_per_unit = known or 5 / grid.distance
-        """Feet to one of the scene's units."""
+        """Where the scene's units are not known, one space is taken as 5 ft."""
         self.grid = Grid(_KINDS[grid.type], grid.distance * self.feet_per_unit, first_row_inset=grid.type in (3, 5))
         legacy = self.grid.hexagonal and document.flags.core.legacy_hex
         self.feet_per_pixel = self.grid.space / (grid.size * (ROW_STEP if legacy else 1))
@@ -31,30 +31,31 @@ class Dimensions:
         }
 
     def height(self, value: float | None, otherwise: float) -> float:
+        """Returns a height in the scene's units as feet, or `otherwise` if it is not set."""
         return otherwise if value is None else value * self.feet_per_unit
 
     def to_feet(self, x: float, y: float) -> Point:
         return x * self.feet_per_pixel, y * self.feet_per_pixel
 
     def to_pixels(self, x: float, y: float) -> Point:
-        """To a tenth of a pixel."""
+        """Returns a point in feet as canvas pixels, rounded to a tenth."""
         scale = 10 / self.feet_per_pixel
         return round(x * scale) / 10, round(y * scale) / 10
 
     def level_at(self, elevation: float, preferred: Level | None = None) -> Level | None:
-        """The highest level whose floor is not above the elevation."""
+        """Returns `preferred` if it holds the elevation, or else the highest level whose floor is not above it."""
         if not self.levels or (preferred and preferred.bottom <= elevation < preferred.top):
             return preferred
         return min(self.levels.values(), key=lambda it: (it.bottom > elevation, abs(elevation - it.bottom), it.id))
 
     def levels_of(self, ids: tuple[str, ...]) -> list[Level | None]:
-        """Those that a document stands on; None stands for all."""
+        """Returns the levels that a document with these level ids stands on. None stands for every level."""
         if not ids or not self.levels:
             return [None]
         return [self.levels[key] for key in dict.fromkeys(ids) if key in self.levels]
 
     def picture_bounds(self) -> Bounds | None:
-        """The map without its padding. On hexes this is right to within a space."""
+        """Returns the map without its padding, or None if it has no size. On hexes it is right to within a space."""
         scene, size = self.document, self.document.grid.size
         if not scene.width or not scene.height or min(scene.width, scene.height) < 0:
             return None

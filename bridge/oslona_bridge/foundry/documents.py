@@ -39,7 +39,7 @@ class Document(Model):
 
     @cached_property
     def json_text(self) -> bytes:
-        """In Foundry's own fields, without a door's state. Kept, because the log asks for it at every roll."""
+        """The document in Foundry's own fields, without a door's state. The log asks for it at every roll."""
         return self.model_dump_json(by_alias=True, exclude_defaults=True, exclude={"ds"}).encode()
 
 
@@ -184,7 +184,7 @@ class SceneDocument(Model):
     height: OrWarn[Number | None] = None
     padding: OrWarn[Annotated[float, Field(ge=0, le=1)]] = 0.25
     levels: OrWarn[tuple[LevelDocument, ...] | None] = None
-    """None before version 14."""
+    """It is None before Foundry 14."""
     flags: OrWarn[SceneFlags] = SceneFlags()
 
     @model_validator(mode="before")

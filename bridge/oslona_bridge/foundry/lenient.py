@@ -46,18 +46,19 @@ def _keyword(value: Any) -> Any:
 OrDefault = Annotated[T, BeforeValidator(_or_default)]
 """Null and "" stand for the field's default."""
 OrWarn = Annotated[T, WrapValidator(_or_warn)]
-"""As OrDefault, and a wrong value costs a warning rather than the document."""
+"""Null and "" stand for the field's default, and so does a wrong value, which also brings a warning."""
 Keyword = Annotated[T, BeforeValidator(_keyword)]
 Height = OrWarn[Annotated[Number | None, BeforeValidator(_bounded)]]
 Cover = OrWarn[Keyword[DegreeName | None]]
 
 
 def dig(value: Any, *keys: str) -> Any:
-    """The value at a path of keys, or None."""
+    """Returns the value at a path of keys, or None if the path breaks off."""
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value
 
 
 def listed(value: Any) -> list[Any]:
+    """Returns a list as it is, and anything else as an empty list."""
     return value if isinstance(value, list) else []

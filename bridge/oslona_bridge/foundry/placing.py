@@ -10,14 +10,14 @@ from oslona_rules.geometry.plane import Bounds
 
 
 def new_token(key: str, name: str, disposition: int = 0) -> TokenDocument:
-    """A Medium creature."""
+    """Returns a Medium creature that has not been placed yet."""
     return TokenDocument.model_validate(
         {"_id": key, "name": name, "x": 0, "y": 0, "actorId": key, "disposition": disposition}
     )
 
 
 def place(board: Board, token: TokenDocument, x: float, y: float, elevation: float | None = None) -> Edit:
-    """In the space that holds this pixel, or centred on it where there is no grid."""
+    """Returns the edit that stands a token in the space that holds this pixel, or on it where there is no grid."""
     dimensions, grid = board.dimensions, board.scene.grid
     footprint, (dx, dy) = space_for(token, dimensions)
     x, y = point = dimensions.to_feet(x, y)

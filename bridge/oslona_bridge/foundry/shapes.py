@@ -13,7 +13,7 @@ SIDES = 48
 
 
 def area_of(shape: RegionShape, dimensions: Dimensions) -> Shape:
-    """In feet. A shape of an unknown type has no area."""
+    """Returns the ground that a shape covers, in feet. A shape of an unknown type covers none."""
     if shape.type == "emanation" and shape.base:
         return area_of(shape.base, dimensions).buffer(shape.radius * dimensions.feet_per_pixel)
     if shape.type == "token":

@@ -10,7 +10,7 @@ from oslona_bridge.foundry.documents import Document
 
 
 def layout_of(board: Board) -> bytes:
-    """The scene's settings, walls and solid areas. Equal layouts give equal bytes."""
+    """Returns the scene's settings, walls and solid areas as JSON. Equal layouts give equal bytes."""
     scene, solids = board.dimensions.document, board.scene.solids
     return orjson.dumps(
         {
@@ -24,13 +24,13 @@ def layout_of(board: Board) -> bytes:
 
 
 def state_of(board: Board) -> bytes:
-    """The tokens, and the state of each door that is not simply closed."""
+    """Returns the tokens, and the state of each door that is not simply closed, as JSON."""
     doors = {wall.id: wall.ds for wall in board.walls.values() if wall.ds}
     return orjson.dumps({"tokens": _listed(board.tokens.values()), "doors": doors})
 
 
 def source_from(layout: bytes, state: bytes) -> Json:
-    """The two parts as one scene export."""
+    """Returns the two parts joined into one scene export."""
     source: Json = orjson.loads(layout)
     changing = orjson.loads(state)
     for wall in source["walls"]:
@@ -40,7 +40,7 @@ def source_from(layout: bytes, state: bytes) -> Json:
 
 
 def with_state(board: Board, state: bytes) -> Board:
-    """`board` is a layout by itself."""
+    """Returns a board that was loaded from a layout alone, with the tokens and doors of a state added."""
     changing = orjson.loads(state)
     tokens = [Edit("tokens", token["_id"], token) for token in changing["tokens"]]
     return board.changed(
@@ -49,7 +49,7 @@ def with_state(board: Board, state: bytes) -> Board:
 
 
 def edit_of(collection: Collection, document: Document, **fields: object) -> Edit:
-    """The change that gives a document these fields."""
+    """Returns the edit that gives a document these fields."""
     return Edit(collection, document.id, document.model_dump(by_alias=True, exclude_defaults=True) | fields)
 
 

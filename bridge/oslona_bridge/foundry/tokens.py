@@ -5,10 +5,9 @@ from oslona_bridge.foundry.actors import ActorFacts, ItemFacts
 from oslona_bridge.foundry.declared import declared_degree, preset_height
 from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.documents import TokenDocument
-from oslona_bridge.foundry.footprints import space_of
+from oslona_bridge.foundry.footprints import TokenSpace, space_of
 from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, TOTAL
-from oslona_rules.geometry.footprint import Footprint
-from oslona_rules.geometry.plane import Point, placed
+from oslona_rules.geometry.plane import placed
 from oslona_rules.geometry.shapes import polygon
 from oslona_rules.scene.features import KNOWN, Feature, Trait
 from oslona_rules.scene.solids import Solid
@@ -25,7 +24,7 @@ _COVER_STATUSES = {"coverHalf": HALF, "coverThreeQuarters": THREE_QUARTERS, "cov
 _NO_ACTOR = ActorFacts()
 
 
-def space_for(document: TokenDocument, dimensions: Dimensions) -> tuple[Footprint, Point]:
+def space_for(document: TokenDocument, dimensions: Dimensions) -> TokenSpace:
     shape = document.hexagonal_shape if document.shape is None and dimensions.grid.hexagonal else document.shape
     return space_of(dimensions.grid, float(document.width), float(document.height), shape)
 
@@ -62,7 +61,7 @@ def token_of(document: TokenDocument, dimensions: Dimensions) -> Token:
 
 
 def object_of(document: TokenDocument, token: Token) -> tuple[Solid, ...]:
-    """A declared token with no actor is a thing that fills its whole space."""
+    """Returns the solid of a tagged token that has no actor, which fills its whole space. Other tokens have none."""
     highest_degree = declared_degree(document.flags.oslona)
     if not highest_degree or document.actor or document.hidden:
         return ()

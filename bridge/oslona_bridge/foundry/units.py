@@ -16,5 +16,5 @@ _FEET_PER_UNIT = {
 
 
 def feet_per_unit(units: str | None) -> float | None:
-    """Metres convert as the book has it, 1.5 m to 5 ft. None for a unit that is not known."""
+    """Returns the feet in one unit, or None if it is not known. As in the book, 1.5 m is 5 ft."""
     return _FEET_PER_UNIT.get((units or "").strip().rstrip(".").casefold())

@@ -16,7 +16,7 @@ _BY_NAME = {str(name): degree for name, degree in DEGREES.items()}
 
 
 def walls_of(document: WallDocument, dimensions: Dimensions) -> tuple[Wall, ...]:
-    """One for each level that it stands on, and none if it has no length."""
+    """Returns a wall for each level that the document stands on, and none if it has no length."""
     ax, ay, bx, by = (value * dimensions.feet_per_pixel for value in document.c)
     length = hypot(bx - ax, by - ay)
     if length < 10 * EPSILON:

@@ -113,7 +113,7 @@ def _connect(folder: Path) -> sqlite3.Connection:
 
 
 def _version(path: Path) -> int:
-    """Read-only, so that not even a checkpoint touches a log that is refused."""
+    """Returns the format's version. It only reads, so not even a checkpoint touches a log that is refused."""
     with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, timeout=BUSY_SECONDS)) as db:
         return int(db.execute("PRAGMA user_version").fetchone()[0])
 
@@ -127,6 +127,7 @@ def _prepare(db: sqlite3.Connection) -> None:
 
 
 def explained(error: sqlite3.Error | OSError, folder: Path) -> LogError:
+    """Returns the error that tells a GM what is wrong with the log and what to do."""
     path, code = folder / FILE_NAME, getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
         return DamagedLogError("log_damaged", path=path)
@@ -151,7 +152,7 @@ def is_part_of_log(path: Path, folder: Path) -> bool:
 
 
 def set_aside(folder: Path) -> Path:
-    """Give a damaged log a name of its own, so that a new one can begin."""
+    """Gives a damaged log a name of its own, so that a new one can begin, and returns that name."""
     stamp = time.strftime("%Y%m%d-%H%M%S")
     kept, number = folder / f"log-damaged-{stamp}.sqlite3", 1
     while kept.exists():

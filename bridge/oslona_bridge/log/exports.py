@@ -49,7 +49,7 @@ def _cell(value: object) -> object:
 
 
 def scene_file(entry: Entry) -> Json:
-    """A Foundry export with the question under `oslona`, so that `oslona check FILE` asks it again."""
+    """Returns a Foundry export with the question under `oslona`, so that `oslona check FILE` asks it again."""
     scene, case = entry.scene(), entry.record.case
     if scene is None or case is None:
         raise UserError("decision_has_no_scene", number=entry.row["number"])

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import orjson
 
@@ -55,19 +56,26 @@ class Filter(Model):
         return " AND ".join(self.conditions()) or "1"
 
 
+class Events(NamedTuple):
+    """What has been said of a decision since it was made, the oldest first."""
+
+    overrides: list[Override]
+    reviews: list[Review]
+
+
 @dataclass(frozen=True, slots=True)
 class Entry:
     """A decision with all that belongs to it."""
 
     row: Json
     record: Record
-    overrides: list[Override]
-    reviews: list[Review]
+    events: Events
     layout: bytes | None
     state: bytes | None
+    """This and the layout are compressed, and are None if the scene was not kept."""
 
     def scene(self) -> Json | None:
-        """As it was, in the form of a Foundry export."""
+        """Returns the scene as it was, in the form of a Foundry export, or None if it was not kept."""
         return (
             source_from(zlib.decompress(self.layout), zlib.decompress(self.state))
             if self.layout and self.state
@@ -87,7 +95,7 @@ def _bare_board(layout: bytes) -> Board:
 
 
 def page(db: sqlite3.Connection, chosen: Filter, before: tuple[Count, Count] | None = None) -> list[Json]:
-    """The newest rows, or those before a row with this time and number."""
+    """Returns a page of rows, the newest first. `before` is the time and number of the last row of the page before."""
     time, number = before or (2**62, 0)
     rows = db.execute(
         f"{_ROWS} WHERE {chosen.where()} AND (time, number) < (:time, :number)"
@@ -98,7 +106,7 @@ def page(db: sqlite3.Connection, chosen: Filter, before: tuple[Count, Count] | N
 
 
 def rows(db: sqlite3.Connection, chosen: Filter) -> Iterator[Json]:
-    """Oldest first."""
+    """Returns every row that the filter chooses, the oldest first."""
     return map(_plain, db.execute(f"{_ROWS} WHERE {chosen.where()} ORDER BY time, number", dict(chosen)))
 
 
@@ -107,7 +115,7 @@ def count(db: sqlite3.Connection, chosen: Filter) -> int:
 
 
 def entry(db: sqlite3.Connection, key: str) -> Entry:
-    """By a decision's id, or else by its number."""
+    """Returns the decision that has this id, or else this number."""
     row = (
         db.execute(f"{_ROWS} WHERE decisions.id = ?", (key,)).fetchone()
         or db.execute(f"{_ROWS} WHERE number = ?", (key,)).fetchone()
@@ -117,25 +125,25 @@ def entry(db: sqlite3.Connection, key: str) -> Entry:
     details = db.execute(
         "SELECT record, json, state FROM details LEFT JOIN layouts ON hash = layout WHERE number = ?", (row["number"],)
     ).fetchone()
-    return Entry(_plain(row), record_in(details), *events_of(db, row["id"]), details["json"], details["state"])
+    return Entry(_plain(row), record_in(details), events_of(db, row["id"]), details["json"], details["state"])
 
 
 def record_in(row: sqlite3.Row) -> Record:
     return Record.model_validate_json(zlib.decompress(row["record"]))
 
 
-def events_of(db: sqlite3.Connection, decision: str) -> tuple[list[Override], list[Review]]:
+def events_of(db: sqlite3.Connection, decision: str) -> Events:
     events = db.execute(
         "SELECT kind, json FROM events WHERE decision = ? ORDER BY time, number", (decision,)
     ).fetchall()
-    return (
+    return Events(
         [Override.model_validate_json(text) for kind, text in events if kind == "override"],
         [Review.model_validate_json(text) for kind, text in events if kind == "review"],
     )
 
 
 def choices(db: sqlite3.Connection) -> Json:
-    """What the filters offer."""
+    """Returns the games, scenes and creatures that the filters offer."""
     names = "SELECT DISTINCT name FROM names WHERE kind = ? ORDER BY name COLLATE NOCASE"
     return {
         "games": [dict(row) for row in db.execute("SELECT id, title FROM games ORDER BY title")],

@@ -34,7 +34,9 @@ def add_decision(db: sqlite3.Connection, game: Game, packed: PackedDecision) -> 
         "INSERT INTO games VALUES (?, ?) ON CONFLICT DO UPDATE SET title = excluded.title", (game.id, game.title)
     )
     names = ("scene", decision.scene.name), ("creature", decision.attacker.name), ("creature", decision.target.name)
-    db.executemany("INSERT OR IGNORE INTO names VALUES (?, ?, ?)", [(*name, game.id) for name in names if name[1]])
+    db.executemany(
+        "INSERT OR IGNORE INTO names VALUES (?, ?, ?)", [(kind, name, game.id) for kind, name in names if name]
+    )
     _settle(db, record)
     return decision.id
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from math import inf
 
+from pydantic import Field
+
 from oslona_bridge.basics.degrees import NAMES, DegreeName
 from oslona_bridge.basics.fields import Model
 from oslona_bridge.engine.tactics.maps import bounds_of
@@ -20,19 +22,19 @@ class DrawnWall(Model):
     id: str
     c: tuple[float, float, float, float]
     kind: str
-    ceiling: DegreeName
+    highest_degree: DegreeName = Field(alias="ceiling")
     door: bool
     open: bool
     secret: bool
     top: float | None
-    """Feet."""
+    """The height of its top in feet, or None if it has none."""
 
 
 class DrawnSolid(Model):
     id: str
     kind: str
     name: str
-    ceiling: DegreeName
+    highest_degree: DegreeName = Field(alias="ceiling")
     rings: list[list[Point]]
 
 
@@ -42,12 +44,12 @@ class DrawnToken(Model):
     x: float
     y: float
     outline: list[Point]
-    """Of its body, from its centre."""
+    """The outline of its body, measured from its centre."""
     anchor: Point
-    """From its centre to the point by which it is put on the grid."""
+    """The offset from its centre to the point by which it is put on the grid."""
     side: int
     elevation: float
-    """In the scene's units."""
+    """Its elevation, in the scene's units."""
     active: bool
 
 
@@ -85,7 +87,7 @@ def drawn_wall(board: Board, key: str) -> DrawnWall:
         id=key,
         c=document.c,
         kind=wall.kind,
-        ceiling=NAMES[wall.highest_degree],
+        highest_degree=NAMES[wall.highest_degree],
         door=bool(document.door),
         open=wall.open,
         secret=wall.secret,
@@ -111,11 +113,13 @@ def drawn_token(board: Board, key: str) -> DrawnToken:
 
 def _drawn_solid(dimensions: Dimensions, solid: Solid) -> DrawnSolid:
     rings = [[dimensions.to_pixels(x, y) for x, y in ring] for ring in rings_of(solid.shape)]
-    return DrawnSolid(id=solid.id, kind=solid.kind, name=solid.name, ceiling=NAMES[solid.highest_degree], rings=rings)
+    return DrawnSolid(
+        id=solid.id, kind=solid.kind, name=solid.name, highest_degree=NAMES[solid.highest_degree], rings=rings
+    )
 
 
 def elsewhere(board: Board, tokens: Sequence[Token]) -> list[str]:
-    """The ids of what lies wholly above or below these tokens, which is drawn faintly."""
+    """Returns the ids of all that lies wholly above or below these tokens, which is drawn faintly."""
     if not tokens:
         return []
     shared = tokens[0].level if all(token.level == tokens[0].level for token in tokens) else None

@@ -19,7 +19,7 @@ class PlanView:
     sheet: Sheet
     drawing: Drawing
     bounds: Bounds
-    """In canvas pixels."""
+    """The part of the map that is shown, in canvas pixels."""
     scale: float
 
     def at(self, x: float, y: float) -> Point:
@@ -47,7 +47,7 @@ class PlanView:
         edges = self.bounds.planes()
         for wall in sorted(self.drawing.walls, key=lambda it: (it.id not in faint, it.id not in deciding)):
             ax, ay, bx, by = wall.c
-            if not (part := clip(ax, ay, bx, by, edges)) or (wall.kind == "object" and wall.ceiling == "none"):
+            if not (part := clip(ax, ay, bx, by, edges)) or (wall.kind == "object" and wall.highest_degree == "none"):
                 continue
             start, end = (self.at(ax + (bx - ax) * t, ay + (by - ay) * t) for t in part)
             if wall.id in deciding:
@@ -78,7 +78,7 @@ class PlanView:
                 self.sheet.text((x, y + 11), label, 14, INK, centred=True, halo=True)
 
     def clear_below(self) -> float:
-        """Wipe what spilled under the map, and say where the map ends."""
+        """Wipes what spilled under the map, and returns the height at which the map ends."""
         _, y = self.at(0, self.bounds.bottom)
         self.sheet.polygon(box(-2, y, self.sheet.width + 2, self.sheet.height + 2), PAPER, FAINT)
         return y

@@ -14,7 +14,7 @@ from oslona_rules.geometry.plane import Bounds, box, oval, placed
 from oslona_rules.scene.question import Question
 from oslona_rules.scene.tokens import Token
 
-WIDTH, MAP_HEIGHTS, FOOT = 860, (260, 560), 150
+WIDTH, LEAST_MAP_HEIGHT, MOST_MAP_HEIGHT, FOOT = 860, 260, 560, 150
 PANEL = 110
 BODY, HIDDEN = "#dcecf7", "#565b66"
 """The target in its silhouette, and the part of it that is hidden. Only pictures draw it in these colours."""
@@ -26,8 +26,8 @@ def ruling_picture(board: Board, question: Question, account: Account) -> Sheet:
     xs, ys = zip(*(dimensions.to_pixels(end.x, end.y) for end in (question.source, question.target)), strict=True)
     margin = 1.2 * drawing.space + max(token.footprint.reach for token in ends) / dimensions.feet_per_pixel
     across, down = max(xs) - min(xs) + 2 * margin, max(ys) - min(ys) + 2 * margin
-    scale = min(WIDTH / across, MAP_HEIGHTS[1] / down, 100 / drawing.space)
-    height = round(max(MAP_HEIGHTS[0], down * scale))
+    scale = min(WIDTH / across, MOST_MAP_HEIGHT / down, 100 / drawing.space)
+    height = round(max(LEAST_MAP_HEIGHT, down * scale))
     x, y, dx, dy = sum(xs) / 2, sum(ys) / 2, WIDTH / scale / 2, height / scale / 2
 
     sheet = Sheet(WIDTH, height + FOOT)

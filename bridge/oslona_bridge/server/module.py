@@ -23,7 +23,8 @@ from oslona_bridge.engine.protocol.session import (
 )
 from oslona_bridge.engine.protocol.tactics import MapCall, Overlay, PlanCall
 from oslona_bridge.engine.table import Game, StaleSceneError, Table
-from oslona_bridge.engine.tactics.maps import cover_map, overlay
+from oslona_bridge.engine.tactics.maps import cover_map
+from oslona_bridge.engine.tactics.overlay import overlay
 from oslona_bridge.engine.tactics.plans import plan
 from oslona_bridge.foundry.board import Board, Edit
 from oslona_bridge.server.failures import RpcError
@@ -37,7 +38,7 @@ from oslona_rules.scene.presets import PRESETS
 
 MOST_WARNINGS = 50
 SMALL_CHANGE = 100
-"""Documents. A larger change is worked out on another thread."""
+"""A change to more documents than this is worked out on another thread."""
 
 logger = logging.getLogger(__name__)
 
@@ -68,7 +69,7 @@ class ModuleSession:
             "overlay": self.overlay,
         }
         try:
-            await self.peer.serve({name: Method(params, handlers[name]) for name, (params, _) in CALLS.items()})
+            await self.peer.serve({name: Method(call.params, handlers[name]) for name, call in CALLS.items()})
         finally:
             if self.peer.paired:
                 self.room.leave(self.peer)

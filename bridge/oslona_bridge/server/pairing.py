@@ -15,7 +15,7 @@ from oslona_bridge.text.errors import in_words
 
 FILE_NAME = "pairing.json"
 ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
-"""Without the letters and digits that look alike."""
+"""A pairing code has none of the letters and digits that look alike."""
 
 logger = logging.getLogger(__name__)
 
@@ -40,6 +40,7 @@ def _same(given: str, secret: str) -> bool:
 
 
 def load_pairing(folder: Path) -> Pairing:
+    """Returns the folder's secrets. If it has none that can be read, new ones are made and saved."""
     path = folder / FILE_NAME
     try:
         return Pairing.model_validate_json(path.read_text("utf-8-sig"))

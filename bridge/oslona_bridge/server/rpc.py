@@ -23,7 +23,7 @@ from oslona_bridge.server.failures import RpcError, error_object
 PAIRING_SECONDS = 30
 WRONG_SECRET_SECONDS = 1.0
 _NOTICE = object()
-"""Stands for the id of a call that has none, and wants no reply."""
+"""This stands for the id of a call that has none, and wants no reply."""
 
 
 class Method(NamedTuple):
@@ -59,7 +59,7 @@ class Peer:
         self._hang_up = False
 
     async def serve(self, methods: Mapping[str, Method]) -> None:
-        """Until the socket closes. Nothing but `hello` works before a handler has set `paired`."""
+        """Answers calls until the socket closes. Nothing but `hello` works before a handler has set `paired`."""
         timer = asyncio.get_running_loop().call_later(PAIRING_SECONDS, self.drop_if_unpaired)
         try:
             with suppress(ConnectionClosed):
@@ -83,7 +83,7 @@ class Peer:
         self._start(self._send({"jsonrpc": "2.0", "method": method, "params": params}))
 
     def job(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
-        """Run long work beside the calls that follow it."""
+        """Runs long work beside the calls that follow it."""
         if self._jobs >= MAX_JOBS:
             work.close()
             raise RpcError(Code.LIMIT, "too_many_jobs", most=MAX_JOBS)
@@ -165,7 +165,7 @@ class Peer:
             await self._send({"jsonrpc": "2.0", "id": key, kind: content})
 
     async def _send(self, message: Json) -> None:
-        """Never waits: a client that has stopped reading is dropped instead."""
+        """This never waits. A client that has stopped reading is dropped instead."""
         if self.socket.transport.get_write_buffer_size() > MAX_BYTES // 4:
             self.socket.transport.abort()
             return

@@ -8,6 +8,8 @@ from oslona_bridge.engine.protocol.questions import Outcome, Question
 from oslona_rules.scene.features import Action
 from oslona_rules.scene.question import Settings
 
+Status = Literal["applied", "advised", "refused", "unchecked"]
+
 
 class Named(Model):
     id: Text = ""
@@ -16,12 +18,12 @@ class Named(Model):
 
 class Party(Named):
     player: bool = False
-    """Friendly, or owned by a player."""
+    """The token is friendly, or a player owns it."""
 
 
 class Roll(Model):
     total: Number
-    """For a save, without any bonus from cover."""
+    """The roll's total. For a save, any bonus from cover is left out."""
     against: Number | None = None
     """The AC without any cover, or the save's DC."""
     bonus: Number = 0
@@ -32,10 +34,10 @@ class Roll(Model):
 
 class Decision(Model):
     id: Id
-    """Made by the module. A decision that is sent twice is stored once."""
+    """The module makes the id, so a decision that is sent twice is stored once."""
     time: Count
     """Milliseconds since 1970, UTC."""
-    status: Literal["applied", "advised", "refused", "unchecked"]
+    status: Status
     action: Action
     scene: Named
     attacker: Party
@@ -50,7 +52,7 @@ class Decision(Model):
     settings: Settings = Settings()
     ticket: Text | None = None
     outcome: Outcome | None = None
-    """As the bridge gave it. A change made by the GM for this roll follows as an Override."""
+    """The outcome as the bridge gave it. If the GM changed it for this roll, an Override follows."""
     roll: Roll | None = None
 
 
@@ -79,6 +81,6 @@ class Keep(Model):
 
 
 class Stored(Model):
-    """Sent after the commit."""
+    """The bridge sends this once the decision or the override is on the disk."""
 
     id: str

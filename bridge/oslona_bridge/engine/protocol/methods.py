@@ -1,6 +1,7 @@
 """Every call on the module's socket, and every error code."""
 
 from enum import IntEnum
+from typing import NamedTuple
 
 from oslona_bridge.basics.fields import Model
 from oslona_bridge.engine.protocol.decisions import Decision, Keep, Override, Stored
@@ -8,23 +9,29 @@ from oslona_bridge.engine.protocol.questions import Answer, Rule
 from oslona_bridge.engine.protocol.session import Accepted, ChangeScene, Hello, Lease, PutScene, SceneId, Welcome
 from oslona_bridge.engine.protocol.tactics import CoverMap, MapCall, Overlay, Plan, PlanCall
 
-CALLS: dict[str, tuple[type[Model], type[Model] | None]] = {
-    "hello": (Hello, Welcome),
-    "scene.put": (PutScene, Accepted),
-    "scene.change": (ChangeScene, Accepted),
-    "scene.drop": (SceneId, None),
-    "rule": (Rule, Answer),
-    "keep": (Keep, None),
-    "log.decision": (Decision, Stored),
-    "log.override": (Override, Stored),
-    "map": (MapCall, CoverMap),
-    "plan": (PlanCall, Plan),
-    "overlay": (SceneId, Overlay),
+
+class Signature(NamedTuple):
+    params: type[Model]
+    result: type[Model] | None
+
+
+CALLS = {
+    "hello": Signature(Hello, Welcome),
+    "scene.put": Signature(PutScene, Accepted),
+    "scene.change": Signature(ChangeScene, Accepted),
+    "scene.drop": Signature(SceneId, None),
+    "rule": Signature(Rule, Answer),
+    "keep": Signature(Keep, None),
+    "log.decision": Signature(Decision, Stored),
+    "log.override": Signature(Override, Stored),
+    "map": Signature(MapCall, CoverMap),
+    "plan": Signature(PlanCall, Plan),
+    "overlay": Signature(SceneId, Overlay),
 }
-"""Module to bridge: the parameters and the result. Calls take effect in the order sent; `scene.*` needs the lease."""
+"""The calls that the module makes. They take effect in the order sent, and `scene.*` needs the lease."""
 
 NOTICES: dict[str, type[Model]] = {"lease": Lease, "scene.resend": SceneId}
-"""Bridge to module."""
+"""The messages that the bridge sends to the module unasked."""
 
 
 class Code(IntEnum):

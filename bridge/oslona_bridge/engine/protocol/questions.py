@@ -21,9 +21,9 @@ class Retreat(Model):
     """The target has just moved: rule at the last point of its path within reach, if it is out of reach now."""
 
     path: tuple[Position, ...] = Field(min_length=1, max_length=500)
-    """Oldest first."""
+    """The places that the target passed through, the oldest first."""
     reach: Number
-    """Feet."""
+    """The attacker's reach, in feet."""
 
 
 class Area(Model):
@@ -89,9 +89,12 @@ class Step(Model):
 class Outcome(Model):
     degree: DegreeName
     bonus: Count
-    """To AC or to the Dexterity save, status cover included. For total cover: what applies if the roll goes ahead."""
+    """What is added to AC or to the Dexterity save, status cover included.
+
+    For total cover, it applies if the roll goes ahead.
+    """
     blocked: bool
-    """Refuse the attack or spell, or leave the creature out of the area."""
+    """The attack or spell is to be refused, or the creature left out of the area."""
     close_call: bool
     alternative: DegreeName | None = None
     """For a close call, the degree that it might as well have been."""
@@ -115,7 +118,7 @@ class Special(Model):
 class Answer(Model):
     counter: int
     ticket: str
-    """Names the scene as it was. Send it back with the decision."""
+    """The name of the scene as it was for this answer. The module sends it back with the decision."""
     outcome: Outcome
     specials: list[Special]
     """The first whose actions hold the roll's, and whose item is null or the roll's, replaces `outcome`."""

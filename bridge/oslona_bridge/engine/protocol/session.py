@@ -28,7 +28,7 @@ class PresetInfo(Model):
     id: str
     degree: DegreeName
     feet: float | None
-    """Its height, if it is low."""
+    """The obstacle's height, or null if it has no top."""
 
 
 class Welcome(Model):
@@ -64,7 +64,7 @@ class Change(Model):
 class ChangeScene(Model):
     scene: Id
     seq: Count
-    """One more than the last. A repeat is ignored, and a gap brings `scene.resend`."""
+    """The change's number, which is one more than the last. A repeat is ignored, and a gap brings `scene.resend`."""
     changes: tuple[Change, ...]
 
 

@@ -11,9 +11,9 @@ class MapCall(SceneCall):
     enemies: tuple[Id, ...]
     """With several, each space has the least cover that any of them leaves."""
     token: Id | None = None
-    """Whose body stands in each space; a Medium creature at the first enemy's elevation otherwise."""
+    """The token whose body stands in each space. By default it is a Medium creature at the first enemy's elevation."""
     radius: Number | None = None
-    """Only spaces within this many feet of `token`, or else of the first enemy."""
+    """The map holds only spaces within this many feet of `token`, or else of the first enemy."""
     action: Action | None = "rwak"
     """What the enemies attack with, so that their feats apply. With null none does, so a player learns of none."""
 
@@ -35,7 +35,7 @@ class PlanCall(SceneCall):
     scene: Id
     token: Id
     speed: Number = 30
-    """Feet."""
+    """How far the token may move, in feet."""
 
 
 class Facing(Model):
@@ -65,7 +65,7 @@ class Move(Model):
 
 class Plan(Model):
     moves: list[Move]
-    """Best first."""
+    """The best move comes first."""
 
 
 class Overlay(Model):

@@ -1,5 +1,7 @@
 """A ruling in full, as the GM may see it and as the log keeps it."""
 
+from pydantic import Field
+
 from oslona_bridge.basics.degrees import NAMES, DegreeName
 from oslona_bridge.basics.fields import Model
 from oslona_bridge.engine.protocol.questions import Outcome
@@ -20,7 +22,8 @@ class Decider(Model):
     id: str
     kind: str
     name: str = ""
-    ceiling: DegreeName
+    highest_degree: DegreeName = Field(alias="ceiling")
+    """The most cover that it can give. The log stores this under the key `ceiling`."""
     secret: bool = False
 
 
@@ -69,11 +72,16 @@ def account_of(dimensions: Dimensions, question: Question, ruling: Ruling) -> Ac
 def _decider(obstacle: Obstacle) -> Decider:
     secret = isinstance(obstacle, Wall) and obstacle.secret
     return Decider(
-        id=obstacle.id, kind=obstacle.kind, name=obstacle.name, ceiling=NAMES[obstacle.highest_degree], secret=secret
+        id=obstacle.id,
+        kind=obstacle.kind,
+        name=obstacle.name,
+        highest_degree=NAMES[obstacle.highest_degree],
+        secret=secret,
     )
 
 
 def same_ruling(one: Outcome, other: Outcome) -> bool:
+    """Returns whether two outcomes agree in their verdict and their steps, wherever they were measured from."""
     return all(
         getattr(one, key) == getattr(other, key) for key in ("degree", "blocked", "close_call", "hidden", "steps")
     )

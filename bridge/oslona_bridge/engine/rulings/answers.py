@@ -20,7 +20,7 @@ from oslona_rules.scene.walls import Wall
 
 
 def answer(board: Board, call: Rule, ticket: str, override: DegreeName | None) -> Json:
-    """The weapon is not known yet, so this holds the outcome of every action and item."""
+    """Returns the protocol's Answer. The weapon is not known yet, so it holds an outcome for every action and item."""
     question, settings = question_of(board, call.question, override), call.settings
     items = dict.fromkeys(feature.item for feature in question.all_features if feature.trait.item_only)
     uses = [Use(None)]
@@ -46,7 +46,7 @@ def answer(board: Board, call: Rule, ticket: str, override: DegreeName | None) -
 def _specials(
     dimensions: Dimensions, item: str | None, rulings: dict[Action, Ruling], others: dict[Action, Ruling]
 ) -> list[Json]:
-    """Those that differ from what would hold otherwise, each once."""
+    """Returns a Special for each ruling that differs from the one in `others`, with all the actions that share it."""
     different = [action for action in ACTIONS if rulings[action] != others[action]]
     specials = []
     while different:
@@ -58,6 +58,7 @@ def _specials(
 
 
 def outcome_of(dimensions: Dimensions, ruling: Ruling) -> Json:
+    """Returns the protocol's Outcome, which leaves out what a player must not learn."""
     view, scale = ruling.view, 1 / dimensions.feet_per_pixel
     obstacles: list[Json] = []
     for obstacle in ruling.obstacles:

@@ -51,6 +51,7 @@ def token_on(board: Board, key: str) -> Token:
 
 
 def question_of(board: Board, asked: wire.Question, override: DegreeName | None) -> Question:
+    """Returns the question with tokens in place of ids, and with a retreating target where it was last in reach."""
     target = token_on(board, asked.target)
     attacker = token_on(board, asked.attacker) if asked.attacker else None
     viewer = token_on(board, asked.measure_from) if asked.measure_from else attacker

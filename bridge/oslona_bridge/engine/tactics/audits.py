@@ -36,7 +36,7 @@ class Finding(Model):
     severity: Severity
     count: int
     places: Sequence[Place] = ()
-    """The worst few, in canvas pixels."""
+    """The worst few places, in canvas pixels."""
     details: Sequence[str] = ()
     coded_details: Sequence[Phrase] = ()
     """Where the details are warnings in English, these are the same warnings for a reader of another language."""
@@ -50,7 +50,7 @@ class Finding(Model):
 class SideCover(Model):
     side: str
     pairs: int
-    """Of one of its creatures and an enemy within 120 ft."""
+    """How many pairs were ruled on. Each is one of the side's creatures and an enemy within 120 ft."""
     degrees: dict[DegreeName, int]
 
 
@@ -61,6 +61,7 @@ class Audit(Model):
 
 
 def findings_of(board: Board, warnings: Sequence[Phrase]) -> list[Finding]:
+    """Returns what needs the GM's attention, the most severe first. `warnings` are those from loading the scene."""
     dimensions = board.dimensions
     findings = []
     if warnings:
@@ -86,6 +87,7 @@ def findings_of(board: Board, warnings: Sequence[Phrase]) -> list[Finding]:
 
 
 def audit_of(board: Board, findings: list[Finding], settings: Settings) -> Job[Audit]:
+    """Adds to the findings how much cover each side has, which takes long enough to be a job."""
     by_side = yield from audit.cover_by_side(board.scene, settings)
     sides = [
         SideCover(side=SIDES[side], pairs=counts.total(), degrees={NAMES[it]: counts[it] for it in Degree})

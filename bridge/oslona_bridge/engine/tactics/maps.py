@@ -1,12 +1,12 @@
-"""Cover by space, and by obstacle."""
+"""The cover that each space of a scene gives against some enemies."""
 
 from collections.abc import Iterator
 from math import hypot
 
-from oslona_bridge.basics.degrees import NAMES, DegreeName
+from oslona_bridge.basics.degrees import NAMES
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.limits import MAX_MAP_SPACES
-from oslona_bridge.engine.protocol.tactics import CoverMap, MapCall, Overlay, Space
+from oslona_bridge.engine.protocol.tactics import CoverMap, MapCall, Space
 from oslona_bridge.engine.rulings.asking import token_on
 from oslona_bridge.foundry.board import Board
 from oslona_rules.geometry.plane import Bounds, Point
@@ -15,11 +15,14 @@ from oslona_rules.tactics.cover_map import map_cover, stand_in
 from oslona_rules.tactics.job import Job
 
 MARGIN = 2
-"""Spaces around the walls and tokens of a scene that has no size."""
+"""A scene that has no size reaches this many spaces beyond its walls and tokens."""
 
 
 def bounds_of(board: Board) -> Bounds:
-    """The map's picture. If it has none, or nothing stands on it, then what the scene holds. In feet."""
+    """Returns the bounds of the map's picture, in feet.
+
+    If there is no picture, or nothing stands on it, they are the bounds of what the scene holds.
+    """
     scene = board.scene
 
     def marks() -> Iterator[Point]:
@@ -65,17 +68,3 @@ def cover_map(board: Board, call: MapCall) -> Job[CoverMap]:
         cells.append(Space(x=x, y=y, degree=NAMES[degree]))
         yield 1.0
     return CoverMap(outline=[dimensions.to_pixels(x, y) for x, y in grid.cell()], spaces=cells)
-
-
-def overlay(board: Board) -> Overlay:
-    scene = board.scene
-    found: dict[str, dict[str, DegreeName]] = {
-        "walls": {key: NAMES[group[0].highest_degree] for key, group in scene.walls.items() if group[0].highest_degree},
-        "tokens": {key: NAMES[token.highest_degree] for key, token in scene.tokens.items() if token.highest_degree},
-        "tiles": {},
-        "regions": {},
-    }
-    for key, (solid, *_) in scene.solids.items():
-        if solid.kind != "floor":
-            found[key.partition(".")[0]][solid.id] = NAMES[solid.highest_degree]
-    return Overlay(**found)

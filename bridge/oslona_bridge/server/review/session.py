@@ -96,7 +96,7 @@ class ReviewSession:
 
 def _decision(db: sqlite3.Connection, key: str) -> Json:
     entry = reading.entry(db, key)
-    found: Json = {"row": entry.row, "account": entry.record.account, "overrides": entry.overrides}
+    found: Json = {"row": entry.row, "account": entry.record.account, "overrides": entry.events.overrides}
     board, case = entry.board(), entry.record.case
     if board and case:
         asked = case.question

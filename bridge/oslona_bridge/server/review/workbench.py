@@ -1,23 +1,19 @@
 """The review page's own copy of a scene, to try things on. Nothing done here reaches Foundry."""
 
 import asyncio
-import random
-import time
-import uuid
 from collections.abc import Awaitable
 from pathlib import PurePath
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
 from pydantic import Base64Bytes
 
 from oslona_bridge.basics.errors import NotFoundError, UserError
 from oslona_bridge.basics.fields import Id, Json, Model, Number, Text
 from oslona_bridge.basics.phrases import Phrase
-from oslona_bridge.engine.protocol.decisions import Decision, Named, Party, Roll
 from oslona_bridge.engine.protocol.questions import SceneCall
 from oslona_bridge.engine.protocol.tactics import MapCall, PlanCall
-from oslona_bridge.engine.rulings.accounts import Account, account_of
-from oslona_bridge.engine.rulings.asking import Case, rule_on, token_on
+from oslona_bridge.engine.rulings.accounts import account_of
+from oslona_bridge.engine.rulings.asking import Case, rule_on
 from oslona_bridge.engine.table import Game
 from oslona_bridge.engine.tactics.audits import Audit, audit_of, findings_of
 from oslona_bridge.engine.tactics.maps import cover_map
@@ -30,6 +26,7 @@ from oslona_bridge.foundry.walls import OPEN
 from oslona_bridge.log import reading
 from oslona_bridge.pictures.drawing import DrawnToken, DrawnWall, drawing_of, drawn_token, drawn_wall, elsewhere
 from oslona_bridge.server.hub import Hub
+from oslona_bridge.server.review.trials import trial_decision
 from oslona_bridge.server.rpc import Method, Peer
 from oslona_bridge.server.slices import in_slices
 from oslona_rules.scene.question import Settings
@@ -39,13 +36,12 @@ from oslona_rules.tactics.job import Job
 T = TypeVar("T")
 
 GAME = Game(id="workbench", title="Oslona")
-ATTACK_BONUS, ARMOUR_CLASS = 5, 14
 
 
 class Open(Model):
     source: Literal["demo", "live", "decision", "file"]
     id: Text = ""
-    """Of a decision or a live scene, or the number of a scene in the last file."""
+    """The id of a decision or a live scene, or the number of a scene in the last file."""
     game: Text = ""
     name: Text = ""
     data: Base64Bytes | None = None
@@ -58,7 +54,7 @@ class Place(Model):
     elevation: Number | None = None
     name: Text = ""
     side: Literal[-1, 0, 1] = 0
-    """With `name`, for a new token."""
+    """This and `name` matter only for a new token."""
 
 
 class Door(Model):
@@ -149,7 +145,8 @@ class Workbench:
         question, ruling = rule_on(board, call, Detail.SILHOUETTE)
         account = account_of(board.dimensions, question, ruling)
         if call.log:
-            await self.hub.log_decision(GAME, _decision(board, call, account), [board])
+            decision = trial_decision(board, call, account, rolled=call.log == "roll")
+            await self.hub.log_decision(GAME, decision, [board])
         ends = [token for token in (question.actor, question.target) if token]
         return {"account": account, "elsewhere": elsewhere(board, ends)}
 
@@ -162,30 +159,3 @@ class Workbench:
 
     def _report(self, done: float) -> None:
         self.peer.notify("progress", {"done": done})
-
-
-def _decision(board: Board, call: Try, account: Account) -> Decision:
-    def party(key: str | None) -> Party:
-        token = token_on(board, key or "")
-        return Party(id=token.id, name=token.name, player=token.player)
-
-    status: Any = "advised"
-    roll = None
-    if call.log == "roll":
-        status, die = "refused" if account.blocked else "applied", random.randint(1, 20)
-        if not account.blocked:
-            total = die + ATTACK_BONUS
-            roll = Roll(total=total, against=ARMOUR_CLASS, bonus=account.bonus, critical=die == 20, fumble=die == 1)
-    return Decision(
-        id=uuid.uuid4().hex,
-        time=int(time.time() * 1000),
-        status=status,
-        action=call.action or "rwak",
-        scene=Named(id=call.question.scene, name=board.name),
-        attacker=party(call.question.attacker),
-        target=party(call.question.target),
-        question=call.question,
-        settings=call.settings,
-        outcome=account,
-        roll=roll,
-    )
