@@ -18,12 +18,8 @@ from oslona_bridge.engine.tactics.audits import Audit
 from oslona_bridge.log.records import Verdict
 from oslona_bridge.pictures.drawing import Drawing, DrawnToken, DrawnWall
 from oslona_bridge.server.review.session import Export, Hello, Listing, Mark, One
-from oslona_bridge.server.review.workbench import Door, Open, Place, Try
+from oslona_bridge.server.review.workbench import Door, Open, Placement, Try
 from oslona_rules.scene.question import Settings
-
-
-class Placement(Place):
-    """The scene check has a Place too, and in JavaScript the two need different names."""
 
 
 class Welcome(Model):

@@ -47,7 +47,7 @@ class Open(Model):
     data: Base64Bytes | None = None
 
 
-class Place(Model):
+class Placement(Model):
     id: Id
     x: Number
     y: Number
@@ -76,7 +76,7 @@ class Workbench:
         return {
             "scenes": Method(Model, self.scenes),
             "bench.open": Method(Open, self.open),
-            "bench.place": Method(Place, self.place),
+            "bench.place": Method(Placement, self.place),
             "bench.door": Method(Door, self.door),
             "bench.rule": Method(Try, self.rule),
             "bench.map": Method(MapCall, lambda call: self._long(cover_map(self.board, call))),
@@ -123,7 +123,7 @@ class Workbench:
             "pack": [str(scene.get("name") or "") for scene in self._pack],
         }
 
-    def place(self, call: Place) -> DrawnToken:
+    def place(self, call: Placement) -> DrawnToken:
         board = self.board
         token = board.tokens.get(call.id) or new_token(call.id, call.name, call.side)
         warnings: list[Phrase] = []
