@@ -2,11 +2,13 @@ import csv
 import io
 import json
 
+import hypothesis
 import pytest
+from hypothesis import strategies as st
 
 from tests.client import Client, Refused, unchecked
-from tests.layouts import fence, token
-from tests.rules.random_layouts import random_layout
+from tests.layouts import fence, scene, token
+from tests.rules.random_layouts import layouts
 
 
 def test_a_decision_keeps_the_scene_that_it_was_ruled_on(bridge, client, logged, run, lines, saved):
@@ -65,18 +67,34 @@ def test_the_last_override_holds(client, logged):
 
 
 def test_replay_reproduces_every_ruling_and_shows_what_other_settings_change(bridge, client, run):
-    for seed in range(60):
-        source = random_layout(seed, grid=seed % 6)
-        source["walls"][0] |= {"door": 1, "ds": seed % 3}
+    stored = []
+
+    @hypothesis.settings(
+        max_examples=60,
+        derandomize=True,
+        deadline=None,
+        phases=[hypothesis.Phase.generate],
+        suppress_health_check=list(hypothesis.HealthCheck),
+    )
+    @hypothesis.given(
+        source=st.integers(0, 5).flatmap(layouts),
+        door_state=st.integers(0, 2),
+        area=st.sampled_from([None, None, {"templates": [{"x": 150, "y": 120}]}]),
+        method=st.sampled_from(["body", "body", "corners"]),
+    )
+    def log_a_ruling(source, door_state, area, method):
+        source["walls"][0] |= {"door": 1, "ds": door_state}
         client.call("scene.put", scene=source)
-        question = {"scene": "scene", "attacker": "A", "target": "T"}
-        if seed % 4 == 0:
-            question["area"] = {"templates": [{"x": 150, "y": 120}]}
-        settings = {"method": "corners" if seed % 5 == 0 else "body"}
+        question, settings = {"scene": "scene", "attacker": "A", "target": "T", "area": area}, {"method": method}
         answer = client.rule(settings=settings, **question)
         ruled = {"question": question, "settings": settings, "ticket": answer["ticket"], "outcome": answer["outcome"]}
-        client.log(unchecked(status="applied", **ruled))
-    assert run("replay", "--data-dir", bridge.data_dir)[1] == "60 the same, 0 different, 0 with no scene to replay.\n"
+        stored.append(client.log(unchecked(status="applied", **ruled)))
+
+    log_a_ruling()
+    client.call("scene.put", scene=scene(token("B", 5, 0)))
+    stored.append(client.log(client.decision()))
+    replayed = run("replay", "--data-dir", bridge.data_dir)[1]
+    assert replayed == f"{len(stored)} the same, 0 different, 0 with no scene to replay.\n"
     assert "now: " in run("replay", "--creatures", "never", "--data-dir", bridge.data_dir)[1]
     assert run("replay", 99, "--data-dir", bridge.data_dir)[0] == 2
 
