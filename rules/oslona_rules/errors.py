@@ -10,3 +10,7 @@ class RulesError(ValueError):
     def __init__(self, code: str, /, **values: object) -> None:
         super().__init__(code, values)
         self.code, self.values = code, values
+
+
+class CrowdedShotError(Exception):
+    """A caller asked for a ruling only if it would be quick, and this one may take more than a few milliseconds."""

@@ -115,7 +115,7 @@ def test_the_geometry_agrees_with_plain_ray_casting():
     def compare(source):
         board = board_of(source)
         attacker, target = board.scene.tokens["A"], board.scene.tokens["T"]
-        view = measure(board.scene, Question(attacker, target), Settings(), creatures_count=True)
+        view, *_ = measure(board.scene, Question(attacker, target), Settings(), creatures_count=True)
         assume(not board.scene.wall_index.patches and not (view.minimum and view.minimum.reason == "inside"))
         shares = cast(board.scene, attacker, target, also_from=view.vantage)
         assert shares[-1][(view.generous or 1) - 1] == pytest.approx(view.hidden, abs=0.06)

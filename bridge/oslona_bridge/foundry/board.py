@@ -58,7 +58,7 @@ class Board:
             for collection in COLLECTIONS
             for key, document in by_id(collection, source.get(collection) or [], warnings).items()
         ]
-        return Board(dimensions, Scene.empty(dimensions.grid)).changed(edits, warnings)
+        return Board(dimensions, Scene.empty(dimensions.grid, dimensions.feet_per_unit)).changed(edits, warnings)
 
     def changed(self, edits: Iterable[Edit], warnings: list[Phrase]) -> "Board":
         """Returns a new board with the edits made. An edit that cannot be read deletes its document, with a warning."""

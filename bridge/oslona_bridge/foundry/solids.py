@@ -7,7 +7,8 @@ from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.documents import RegionDocument, TileDocument
 from oslona_bridge.foundry.shapes import anchored_box, area_of, turned_box
 from oslona_rules.degree import THREE_QUARTERS, TOTAL, Degree
-from oslona_rules.geometry.shapes import Shape, combine
+from oslona_rules.geometry.shapes import Shape, combine, each_less_later_holes, pieces_of
+from oslona_rules.scene.presets import Sharing, sharing_of
 from oslona_rules.scene.solids import Solid
 
 
@@ -25,7 +26,7 @@ def solids_of_tile(tile: TileDocument, dimensions: Dimensions) -> tuple[Solid, .
         shape = turned_box(tile.x, tile.y, abs(tile.width), abs(tile.height), tile.rotation, dimensions)
     if highest_degree:
         return _declared(
-            tile, shape, highest_degree, elevation or None, levels.range_top if levels else None, dimensions
+            tile, [shape], highest_degree, elevation or None, levels.range_top if levels else None, dimensions
         )
     # The picture may have holes that the rectangle does not show.
     return _floors(tile, shape, THREE_QUARTERS, [elevation], dimensions)
@@ -40,10 +41,14 @@ def solids_of_region(region: RegionDocument, dimensions: Dimensions) -> tuple[So
     highest_degree = declared_degree(region.flags.oslona)
     if region.hidden or not (highest_degree or heights):
         return ()
-    shape = combine((area_of(part, dimensions), part.hole) for part in region.shapes)
-    if heights:
-        return _floors(region, shape, TOTAL if highest_degree is None else highest_degree, heights, dimensions)
-    return _declared(region, shape, highest_degree, band.bottom, band.top, dimensions) if highest_degree else ()
+    parts = [(area_of(part, dimensions), part.hole) for part in region.shapes]
+    if heights or not highest_degree:
+        degree = TOTAL if highest_degree is None else highest_degree
+        return _floors(region, combine(parts), degree, heights, dimensions)
+    # Shapes that touch make one area to be inside of, but two crates that touch are still two crates.
+    is_area = sharing_of(region.flags.oslona.preset or "object") is Sharing.INSIDE
+    shapes = [combine(parts)] if is_area else each_less_later_holes(parts)
+    return _declared(region, shapes, highest_degree, band.bottom, band.top, dimensions)
 
 
 def _floors(
@@ -65,7 +70,7 @@ def _floors(
 
 def _declared(
     document: TileDocument | RegionDocument,
-    shape: Shape,
+    shapes: list[Shape],
     highest_degree: Degree,
     own_bottom: float | None,
     own_top: float | None,
@@ -79,7 +84,7 @@ def _declared(
         Solid(
             document.id,
             flags.preset or "object",
-            shape,
+            piece,
             highest_degree,
             bottom,
             top if height is None else top_above_floor(height, bottom, level),
@@ -87,7 +92,8 @@ def _declared(
             _name(document),
         )
         for level in dimensions.levels_of(document.levels)
-        if not shape.is_empty
+        for shape in shapes
+        for piece in pieces_of(shape)
     )
 
 

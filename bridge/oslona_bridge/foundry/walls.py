@@ -1,5 +1,8 @@
 """A wall document as the rules see it."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
 from math import hypot, inf
 
 from oslona_bridge.basics.degrees import DEGREES
@@ -24,11 +27,8 @@ def walls_of(document: WallDocument, dimensions: Dimensions) -> tuple[Wall, ...]
     scene, own = dimensions.document.flags, document.flags.oslona
     kind = kind_of(document)
     declared = declared_degree(own)
-    highest_degree = (
-        _BY_NAME.get(scene.oslona.kinds.get(kind) or "", HIGHEST_DEGREES.get(kind, NONE))
-        if declared is None
-        else declared
-    )
+    chosen = _BY_NAME.get(scene.oslona.kinds.get(kind) or "") if declared is None else declared
+    highest_degree = HIGHEST_DEGREES.get(kind, NONE) if chosen is None else chosen
     is_open = bool(document.door) and document.ds == OPEN
 
     bottom, top = -inf, inf
@@ -45,7 +45,7 @@ def walls_of(document: WallDocument, dimensions: Dimensions) -> tuple[Wall, ...]
         sign = 1 if document.dir == 1 else -1
         nx, ny = sign * (ay - by) / length, sign * (bx - ax) / length
         blocks_from = (HalfPlane(nx, ny, nx * ax + ny * ay),)
-    return tuple(
+    walls = [
         Wall(
             document.id,
             ax,
@@ -63,9 +63,19 @@ def walls_of(document: WallDocument, dimensions: Dimensions) -> tuple[Wall, ...]
             declared=declared is not None,
             secret=document.door == SECRET,
             open=is_open,
+            gate=kind == "see_through" and bool(document.door) and chosen is None,
         )
         for level in dimensions.levels_of(document.levels)
-    )
+    ]
+    return (*walls, *_between_levels(walls, dimensions)) if len(walls) > 1 else tuple(walls)
+
+
+def _between_levels(walls: list[Wall], dimensions: Dimensions) -> Iterator[Wall]:
+    """Yields a piece for each gap between two neighbouring levels that one wall stands on."""
+    for lower, upper in pairwise(sorted(walls, key=lambda wall: wall.storey_span)):
+        top, bottom = lower.storey_span.top, upper.storey_span.bottom
+        if top < bottom and not any(top <= level.bottom < bottom for level in dimensions.levels.values()):
+            yield replace(lower, bottom=top, top=bottom)
 
 
 def kind_of(document: WallDocument) -> str:

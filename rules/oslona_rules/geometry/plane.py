@@ -34,6 +34,12 @@ class Part(NamedTuple):
     end: float
 
 
+class Circle(NamedTuple):
+    x: float
+    y: float
+    radius: float
+
+
 class Bounds(NamedTuple):
     """An upright rectangle of the map."""
 
@@ -123,6 +129,39 @@ def clip(ax: float, ay: float, bx: float, by: float, planes: Iterable[HalfPlane]
         elif b > 0 and (leaves := a / (a - b)) < end:
             end = leaves
     return Part(start, end) if start <= end else None
+
+
+def clip_ring(ring: Sequence[Point], plane: HalfPlane) -> Sequence[Point]:
+    """Return the part of a polygon that lies inside the plane, which may be empty.
+
+    Where a polygon that is not convex falls into pieces, they stay joined by edges that run to and fro along the line.
+    """
+    normal_x, normal_y, offset = plane.normal_x, plane.normal_y, plane.offset
+    beyond = [normal_x * x + normal_y * y - offset for x, y in ring]
+    if not beyond or max(beyond) <= 0:
+        return ring
+    kept = []
+    (last_x, last_y), last = ring[-1], beyond[-1]
+    for (x, y), this in zip(ring, beyond, strict=True):
+        if last * this < 0:
+            along = last / (last - this)
+            kept.append((last_x + (x - last_x) * along, last_y + (y - last_y) * along))
+        if this <= 0:
+            kept.append((x, y))
+        last_x, last_y, last = x, y, this
+    return kept if len(kept) > 2 else ()
+
+
+def beside(ax: float, ay: float, bx: float, by: float, margin: float) -> tuple[HalfPlane, ...]:
+    """Return the rectangle that reaches this far from A-B to either side, and beyond either end."""
+    length = hypot(bx - ax, by - ay)
+    dx, dy = (bx - ax) / length, (by - ay) / length
+    return (
+        HalfPlane(-dx, -dy, margin - dx * ax - dy * ay),
+        HalfPlane(dx, dy, margin + dx * bx + dy * by),
+        HalfPlane(dy, -dx, margin + dy * ax - dx * ay),
+        HalfPlane(-dy, dx, margin - dy * ax + dx * ay),
+    )
 
 
 def inside(x: float, y: float, planes: Iterable[HalfPlane]) -> bool:

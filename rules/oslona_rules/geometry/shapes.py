@@ -1,6 +1,7 @@
 """Areas of any outline, with holes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
 
@@ -10,6 +11,27 @@ from shapely.geometry.base import BaseGeometry
 from oslona_rules.geometry.plane import Point, Ring
 
 Shape = BaseGeometry
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """A shape as plain lists of corners, which are far quicker to work with one shot at a time."""
+
+    rings: tuple[Ring, ...]
+    """Its borders and holes. Walking along any of them, the inside is to the right on the map."""
+    convex: bool
+    connected: bool
+
+
+def outline_of(shape: Shape) -> Outline:
+    connected = shapely.get_num_geometries(shape) == 1
+    convex = connected and shape.convex_hull.area - shape.area < 1e-9
+    return Outline(tuple(map(tuple, rings_of(shapely.orient_polygons(shape)))), bool(convex), bool(connected))
+
+
+def pieces_of(shape: Shape) -> list[Shape]:
+    """Return the parts of a shape that do not touch."""
+    return [piece for piece in shapely.get_parts(shapely.get_parts(shape)) if piece.area > 0]
 
 
 def polygon(ring: Ring) -> Shape:
@@ -28,7 +50,19 @@ def combine(parts: Iterable[tuple[Shape, bool]]) -> Shape:
     return whole
 
 
+def each_less_later_holes(parts: Sequence[tuple[Shape, bool]]) -> list[Shape]:
+    """Return each shape that is not marked as a hole, without what the holes after it take away."""
+    holes: Shape = shapely.Polygon()
+    shapes = []
+    for shape, is_hole in reversed(parts):
+        if is_hole:
+            holes = holes.union(shape)
+        else:
+            shapes.append(shape if holes.is_empty else shape.difference(holes))
+    return shapes[::-1]
+
+
 def rings_of(shape: Shape) -> Iterator[list[Point]]:
-    """Every outline and hole, without the repeated last point."""
+    """Yield every border and hole, without the repeated last point."""
     for ring in shapely.get_rings(shapely.get_parts(shapely.get_parts(shape))):
         yield [(x, y) for x, y in shapely.get_coordinates(ring).tolist()[:-1]]

@@ -1,6 +1,6 @@
 """From geometry to a ruling, one step at a time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from oslona_rules.degree import NONE, THREE_QUARTERS, TOTAL, Degree
 from oslona_rules.scene.features import Feature
@@ -25,20 +25,35 @@ class Ruling:
     close_call: bool
     alternative: Degree | None
     """What the other reading of a close call would have come to."""
+    sealed_off: bool
+    """The creature has total cover from an area, and no way round corners leads to it within the area's radius."""
     obstacles: tuple[Obstacle, ...]
     steps: tuple[Step, ...]
     view: View
 
 
-def decide(view: View, question: Question, settings: Settings, use: Use) -> Ruling:
-    """Apply the rules to a measurement, in order: a minimum, doubt, status, features, the GM, and total cover."""
-    steps = [Step(view.method, view.degree)]
-    degree, strict, generous, obstacles = view.degree, view.strict, view.generous, view.obstacles
+@dataclass(slots=True)
+class _Reading:
+    """What the map comes to, before anyone's side or features are looked at."""
 
-    if (minimum := view.minimum) and minimum.degree > strict:
-        degree, strict, generous = max(degree, minimum.degree), minimum.degree, max(generous, minimum.degree)
-        steps.append(Step(minimum.reason, degree))
-        obstacles = (minimum.obstacle, *(other for other in obstacles if other.id != minimum.obstacle.id))
+    view: View
+    degree: Degree
+    strict: Degree
+    generous: Degree
+    obstacles: tuple[Obstacle, ...]
+    steps: list[Step]
+
+
+def decide(views: list[View], question: Question, settings: Settings, use: Use) -> Ruling:
+    """Apply the rules to a measurement, in order: a minimum, doubt, status, features, the GM, and total cover."""
+    reading = _reading_of(views[0]) if len(views) == 1 else _on_an_unknown_side(views, question)
+    view, degree, strict, generous, steps = (
+        reading.view,
+        reading.degree,
+        reading.strict,
+        reading.generous,
+        reading.steps,
+    )
 
     alternative = None
     if strict is not generous:
@@ -60,7 +75,7 @@ def decide(view: View, question: Question, settings: Settings, use: Use) -> Ruli
 
     blocked = False
     if degree is TOTAL and (not doubtful_total or TOTAL in (question.target.status, question.override)):
-        blocked, step = _total_cover(question, settings, features)
+        blocked, step = _total_cover(question, settings, features, view.sealed_off)
         if step:
             steps.append(step)
     return Ruling(
@@ -68,10 +83,37 @@ def decide(view: View, question: Question, settings: Settings, use: Use) -> Ruli
         blocked=blocked,
         close_call=strict is not generous or doubtful_total,
         alternative=None if alternative is degree else alternative,
-        obstacles=obstacles,
+        obstacles=reading.obstacles,
+        sealed_off=degree is TOTAL and view.sealed_off and not doubtful_total,
         steps=tuple(steps),
         view=view,
     )
+
+
+def _reading_of(view: View) -> _Reading:
+    reading = _Reading(view, view.degree, view.strict, view.generous, view.obstacles, [Step(view.method, view.degree)])
+    if minimum := view.minimum:
+        reading.generous = max(view.generous, minimum.degree)
+        if not minimum.in_doubt:
+            reading.degree, reading.strict = max(view.degree, minimum.degree), minimum.degree
+        reading.steps.append(Step("unknown_side" if minimum.in_doubt else minimum.reason, reading.degree))
+        reading.obstacles = (minimum.obstacle, *(it for it in view.obstacles if it.id != minimum.obstacle.id))
+    return reading
+
+
+def _on_an_unknown_side(views: list[View], question: Question) -> _Reading:
+    """Where the side of a wall that a token is on changes the degree, it is a close call between the two extremes.
+
+    The plain reading is the lower one, since a wrong refusal is worse than a wrong roll.
+    """
+    readings = sorted(map(_reading_of, views), key=lambda it: (it.strict + it.generous, it.degree, it.view.hidden))
+    lowest, highest = readings[0], readings[-1]
+    if (lowest.strict, lowest.generous) == (highest.strict, highest.generous):
+        return lowest
+    goes_high = _doubt_for_the_player(question, lowest.strict, highest.generous) is highest.generous
+    shown = highest if goes_high else lowest
+    steps = [*shown.steps, Step("unknown_side", shown.degree)]
+    return replace(shown, strict=lowest.strict, generous=highest.generous, steps=steps)
 
 
 def _doubt_for_the_player(question: Question, strict: Degree, generous: Degree) -> Degree | None:
@@ -101,7 +143,9 @@ def _later_steps(degree: Degree, question: Question, features: list[Feature]) ->
     return steps
 
 
-def _total_cover(question: Question, settings: Settings, features: list[Feature]) -> tuple[bool, Step | None]:
+def _total_cover(
+    question: Question, settings: Settings, features: list[Feature], sealed_off: bool
+) -> tuple[bool, Step | None]:
     """Return whether it blocks the roll, and the step that says so where that is not plain."""
     area = isinstance(question.source, Origin)
     if area and settings.areas == "reach":
@@ -109,6 +153,6 @@ def _total_cover(question: Question, settings: Settings, features: list[Feature]
     for feature in features:
         if feature.trait.no_clear_path:
             return False, Step("no_clear_path", TOTAL, feature.name)
-        if area and feature.trait.spreads:
+        if area and feature.trait.spreads and not sealed_off:
             return False, Step("spreads", TOTAL, feature.name)
     return True, Step("left_out", TOTAL) if area else None

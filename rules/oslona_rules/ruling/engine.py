@@ -1,15 +1,18 @@
 """The one way to a ruling. Rolls, files, replay, maps and plans all come through here."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
+from oslona_rules.degree import NONE, TOTAL
 from oslona_rules.ruling.decide import Ruling, decide
 from oslona_rules.scene.features import MELEE
 from oslona_rules.scene.question import Question, Settings, Use
 from oslona_rules.scene.scene import Scene
+from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.measure import Detail, measure
 from oslona_rules.sight.view import View
 
-RULES_VERSION = 1
+RULES_VERSION = 2
 """Raised whenever a ruling may come out differently, so that a replay can tell."""
 
 
@@ -19,20 +22,48 @@ def rule(scene: Scene, question: Question, settings: Settings, use: Use, detail:
 
 
 def rule_on_each(
-    scene: Scene, question: Question, settings: Settings, uses: Iterable[Use], detail: Detail = Detail.REASONS
+    scene: Scene,
+    question: Question,
+    settings: Settings,
+    uses: Iterable[Use],
+    detail: Detail = Detail.REASONS,
+    *,
+    quick_only: bool = False,
 ) -> list[Ruling]:
     """Return a ruling for each use, in order.
 
     A use changes the geometry only where a house rule takes creatures out of it, so most uses share one measurement.
+    With `quick_only`, a shot that may take more than a few milliseconds raises CrowdedShotError at once, and the caller
+    can ask again where nobody waits for it.
     """
-    views: dict[bool, View] = {}
+    if question.target.status is TOTAL and _are_inside_the_same_creature(scene, question):
+        question = replace(question, target=replace(question.target, status=NONE))
+    views: dict[bool, list[View]] = {}
     rulings = []
     for use in uses:
         creatures_count = _creatures_count(settings, use)
         if creatures_count not in views:
-            views[creatures_count] = measure(scene, question, settings, creatures_count=creatures_count, detail=detail)
+            views[creatures_count] = measure(
+                scene, question, settings, creatures_count=creatures_count, detail=detail, quick_only=quick_only
+            )
         rulings.append(decide(views[creatures_count], question, settings, use))
     return rulings
+
+
+def _are_inside_the_same_creature(scene: Scene, question: Question) -> bool:
+    """Whether both ends have total cover as a status, and lie in the space of a third creature that swallowed them."""
+    source, target = question.source, question.target
+    return (
+        isinstance(source, Token)
+        and source.status is TOTAL
+        and any(
+            host.id not in (source.id, target.id)
+            and host.footprint.reach > max(source.footprint.reach, target.footprint.reach)
+            and host.holds(source.x, source.y)
+            and host.holds(target.x, target.y)
+            for host in scene.tokens.values()
+        )
+    )
 
 
 def _creatures_count(settings: Settings, use: Use) -> bool:

@@ -1,21 +1,22 @@
-"""Short pieces that bridge the slips between walls, and between a floor and its walls."""
+"""Short pieces that bridge the slips between walls: at their ends, and from one storey to the next."""
 
 from collections.abc import Iterable
 from dataclasses import replace
-from math import hypot
+from math import dist, hypot, inf
 from typing import NamedTuple
 
-import shapely
-
-from oslona_rules.geometry.plane import EPSILON, crossing, nearest_on_segment
-from oslona_rules.geometry.shapes import Shape
+from oslona_rules.geometry.plane import EPSILON, Part, beside, clip, crossing, nearest_on_segment
 from oslona_rules.scene.walls import Wall
 
 SLIP = 0.25
 """Walls that miss each other by less than this many feet were meant to meet."""
 TERRAIN_SLIP = 0.5
 """Terrain is traced freehand, so it is allowed more."""
-FLOOR_SLIP = 0.5
+HEIGHT_SLIP = 1.0
+"""Storeys are often entered as 0 to 9 and 10 to 19. In a larger unit than the foot, they miss by one of those."""
+LOWEST_STOREY = 6.0
+IN_LINE = 0.5
+"""A wall that runs within this many feet of one below it, as seen from above, stands on it."""
 MOST_PER_END = 6
 
 
@@ -84,12 +85,26 @@ def _apart(wall: Wall, other: Wall) -> bool:
     return side_by_side(wall, other) and crossing(wall.ax, wall.ay, wall.bx, wall.by, *line) is None
 
 
-def sealed(floor: Shape, walls: list[Wall], window: Shape) -> Shape:
-    """A floor's part in the window, with the cracks filled where it was drawn a little short of a wall."""
-    if not walls:
-        return floor
-    floor = floor.intersection(window.buffer(2 * FLOOR_SLIP, join_style="mitre"))
-    lines = shapely.MultiLineString([[(wall.ax, wall.ay), (wall.bx, wall.by)] for wall in walls])
-    both = floor.union(lines.buffer(1e-3, cap_style="flat", join_style="mitre"))
-    closed = both.buffer(FLOOR_SLIP / 2, join_style="mitre").buffer(-FLOOR_SLIP / 2, join_style="mitre")
-    return floor.union(closed.intersection(floor.buffer(FLOOR_SLIP, join_style="mitre")))
+def patches_above(wall: Wall, others: Iterable[Wall], height_slip: float) -> list[Wall]:
+    """Return a patch for each part of the wall's top that another wall narrowly misses from above."""
+    top, patches = wall.storey_span.top, []
+    for upper in others:
+        if part := part_under(wall, upper, height_slip):
+            (ax, ay), (bx, by) = ((wall.ax + (wall.bx - wall.ax) * t, wall.ay + (wall.by - wall.ay) * t) for t in part)
+            reach, upper_top = upper.storey_span
+            if upper.highest_degree >= wall.highest_degree and not (wall.limited or upper.limited):
+                # The two are seldom drawn exactly in line, and a steep shot would slip between a patch and the upper.
+                reach = min(reach + HEIGHT_SLIP, upper_top)
+            patches.append(replace(wall, ax=ax, ay=ay, bx=bx, by=by, bottom=top, top=reach, patch=True))
+    return sorted(patches, key=lambda patch: (patch.ends, patch.top))
+
+
+def part_under(wall: Wall, upper: Wall, height_slip: float) -> Part | None:
+    """Return the part of the wall that runs right under `upper` and narrowly misses it, if there is one."""
+    bottom, top = wall.storey_span
+    # A metre or a yard is a slip over a storey, but over a sill it is the window.
+    slip = height_slip if top - (0.0 if bottom == -inf else bottom) >= LOWEST_STOREY else HEIGHT_SLIP
+    if upper.patch or not EPSILON < upper.storey_span.bottom - top <= slip + EPSILON:
+        return None
+    part = clip(wall.ax, wall.ay, wall.bx, wall.by, beside(upper.ax, upper.ay, upper.bx, upper.by, IN_LINE))
+    return part if part and (part.end - part.start) * dist(*wall.ends) > 10 * EPSILON else None

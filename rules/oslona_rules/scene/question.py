@@ -38,6 +38,8 @@ class Origin:
     level: Level | None = None
     from_caster: bool = False
     """A cone, line or emanation: it starts at its caster, who is no obstacle to it."""
+    radius: float | None = None
+    """How far it reaches, if that is known."""
 
 
 @dataclass(frozen=True, slots=True)

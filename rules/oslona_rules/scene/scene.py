@@ -1,67 +1,104 @@
 """All that the rules know of a map."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from oslona_rules.geometry.grid import Grid
+from oslona_rules.scene.floors import sealed, seams_of
+from oslona_rules.scene.gates import as_flanked
+from oslona_rules.scene.patches import HEIGHT_SLIP, TERRAIN_SLIP
+from oslona_rules.scene.solid_index import SolidIndex
 from oslona_rules.scene.solids import Solid
 from oslona_rules.scene.tokens import Token
 from oslona_rules.scene.wall_index import WallIndex
 from oslona_rules.scene.walls import Wall
 
 Obstacle = Wall | Token | Solid
+WallsById = Mapping[str, tuple[Wall, ...]]
+"""A wall that stands on several levels is there once for each."""
 
 T = TypeVar("T")
 
 CELL = 2
-"""The side of a cell of the wall index, in spaces."""
+"""The side of a cell of the indexes, in spaces."""
 
 
 @dataclass(frozen=True, slots=True)
 class Scene:
-    """Never changed in place, so whoever holds one holds the map as it was."""
+    """It is never changed in place, so whoever holds one holds the map as it was."""
 
     grid: Grid
-    tokens: Mapping[str, Token]
-    walls: Mapping[str, tuple[Wall, ...]]
-    """By id. A wall that stands on several levels is there once for each."""
-    solids: Mapping[str, tuple[Solid, ...]]
     wall_index: WallIndex
+    solid_index: SolidIndex
+    """It holds every solid but the floors."""
+    tokens: Mapping[str, Token] = field(default_factory=dict)
+    walls: WallsById = field(default_factory=dict)
+    solids: Mapping[str, tuple[Solid, ...]] = field(default_factory=dict)
     floors: tuple[Solid, ...] = ()
-    """The solids that are floors."""
+    """The solids that are floors, with their cracks sealed."""
+    gates: WallsById = field(default_factory=dict)
+    """The see-through doors as they were given. In `walls` each is what its flanks make it."""
 
     @staticmethod
-    def empty(grid: Grid) -> "Scene":
-        return Scene(grid, {}, {}, {}, WallIndex(CELL * grid.space))
+    def empty(grid: Grid, feet_per_unit: float) -> "Scene":
+        """The unit is the one that the map's maker entered heights in."""
+        size = CELL * grid.space
+        return Scene(grid, WallIndex(size, height_slip=max(HEIGHT_SLIP, feet_per_unit)), SolidIndex(size))
 
     def changed(
         self,
         *,
         tokens: Mapping[str, Token | None] | None = None,
-        walls: Mapping[str, tuple[Wall, ...]] | None = None,
+        walls: WallsById | None = None,
         solids: Mapping[str, tuple[Solid, ...]] | None = None,
     ) -> "Scene":
-        """Each entry replaces what had its key; None or an empty tuple removes it."""
-        index = self.wall_index
-        if walls:
-            removed = (wall for key in walls for wall in self.walls.get(key, ()))
-            index = index.changed(removed, (wall for group in walls.values() for wall in group))
-        new_solids = merged(self.solids, solids)
-        floors = self.floors
+        """Each entry replaces what had its key. None or an empty tuple removes it."""
+        scene = replace(self, tokens=merged(self.tokens, tokens))
+        reseal = False
         if solids:
-            floors = tuple(solid for group in new_solids.values() for solid in group if solid.kind == "floor")
-        return Scene(self.grid, merged(self.tokens, tokens), merged(self.walls, walls), new_solids, index, floors)
+            removed, added = _replaced(self.solids, solids), _flat(solids.values())
+            index = self.solid_index.changed(_but_floors(removed), _but_floors(added))
+            scene = replace(scene, solids=merged(self.solids, solids), solid_index=index)
+            reseal = any(solid.kind == "floor" for solid in (*removed, *added))
+        if walls:
+            old_walls, new_walls = _replaced(self.walls, walls), _flat(walls.values())
+            scene = scene._with_walls(walls)._with_gates(walls, [*old_walls, *new_walls])
+            reseal = reseal or (bool(self.floors) and seams_of(old_walls) != seams_of(new_walls))
+        if reseal:
+            seams = seams_of(scene.all_walls())
+            scene = replace(scene, floors=tuple(sealed(it, seams) for it in scene.all_solids() if it.kind == "floor"))
+        return scene
 
     def all_walls(self) -> list[Wall]:
-        return [wall for group in self.walls.values() for wall in group]
+        return _flat(self.walls.values())
 
     def all_solids(self) -> list[Solid]:
-        return [solid for group in self.solids.values() for solid in group]
+        return _flat(self.solids.values())
+
+    def _with_walls(self, walls: WallsById) -> "Scene":
+        index = self.wall_index.changed(_replaced(self.walls, walls), _flat(walls.values()))
+        return replace(self, walls=merged(self.walls, walls), wall_index=index)
+
+    def _with_gates(self, changes: WallsById, touched: list[Wall]) -> "Scene":
+        """Work every gate out again, if any wall that has come or gone is a gate or may flank one."""
+        changed_gates = {
+            key: tuple(wall for wall in group if wall.gate)
+            for key, group in changes.items()
+            if key in self.gates or any(wall.gate for wall in group)
+        }
+        gates = merged(self.gates, changed_gates)
+        given = _flat(gates.values())
+        if not changed_gates and not any(
+            wall.distance_to(*end) < TERRAIN_SLIP for gate in given for end in gate.ends for wall in touched
+        ):
+            return self
+        flanked = {key: tuple(as_flanked(it, given, self.wall_index) for it in group) for key, group in gates.items()}
+        return replace(self._with_walls(flanked), gates=gates)
 
 
 def merged(old: Mapping[str, T], changes: Mapping[str, T | None] | None) -> Mapping[str, T]:
-    """A copy with the changes made. An empty value removes its key."""
+    """Return a copy with the changes made. An empty value removes its key."""
     if not changes:
         return old
     new = dict(old)
@@ -71,3 +108,15 @@ def merged(old: Mapping[str, T], changes: Mapping[str, T | None] | None) -> Mapp
         else:
             new.pop(key, None)
     return new
+
+
+def _flat(groups: Iterable[tuple[T, ...]]) -> list[T]:
+    return [member for group in groups for member in group]
+
+
+def _replaced(old: Mapping[str, tuple[T, ...]], changes: Mapping[str, tuple[T, ...]]) -> list[T]:
+    return _flat(old.get(key, ()) for key in changes)
+
+
+def _but_floors(solids: list[Solid]) -> list[Solid]:
+    return [solid for solid in solids if solid.kind != "floor"]

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from oslona_rules.degree import HALF, NONE, Degree
 from oslona_rules.geometry.footprint import Footprint
-from oslona_rules.geometry.plane import inside
+from oslona_rules.geometry.plane import Point, Ring, inside, placed
 from oslona_rules.scene.features import Feature
 from oslona_rules.scene.levels import Level
 
@@ -44,9 +44,18 @@ class Token:
     status: Degree = NONE
     """Cover that it has wherever it stands."""
     features: tuple[Feature, ...] = ()
+    trail: tuple[Point, ...] = ()
+    """Where its centre has lately been, the latest first. It tells which side of a wall through its centre it is on."""
+    shift: Point = (0.0, 0.0)
+    """How far it has been moved off a wall through its centre. Its space still lies where it did."""
 
     def at(self, x: float, y: float) -> "Token":
         return replace(self, x=x, y=y)
+
+    @property
+    def outline(self) -> Ring:
+        """Its space on the map."""
+        return placed(self.footprint.outline, self.x, self.y)
 
     def holds(self, x: float, y: float) -> bool:
         return inside(x - self.x, y - self.y, self.footprint.planes)

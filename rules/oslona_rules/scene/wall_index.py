@@ -1,16 +1,16 @@
 """The walls that can give cover, filed by the square of the map that they cross."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
-from math import floor, hypot
+from dataclasses import dataclass, field, replace
+from math import hypot, inf
 
 from oslona_rules.errors import RulesError
+from oslona_rules.geometry.cells import Cell, cells_along
 from oslona_rules.geometry.plane import EPSILON
-from oslona_rules.scene.patches import TERRAIN_SLIP, misses, patches_of
+from oslona_rules.scene.patches import IN_LINE, TERRAIN_SLIP, misses, part_under, patches_above, patches_of
 from oslona_rules.scene.walls import Wall
-
-Cell = tuple[int, int]
 
 MOST_PER_CELL = 2_000
 MOST_FILED = 2_000_000
@@ -21,20 +21,25 @@ MOST_COMPARED = 30_000_000
 
 @dataclass(frozen=True, slots=True)
 class WallIndex:
-    """Never changed in place: a new index shares every cell that the change did not touch."""
+    """It is never changed in place: a new index shares every cell that the change did not touch."""
 
     size: float
+    height_slip: float
     cells: Mapping[Cell, tuple[Wall, ...]] = field(default_factory=dict)
     patches: Mapping[Wall, tuple[Wall, ...]] = field(default_factory=dict)
+    bottoms: frozenset[float] = frozenset()
+    """Every height at which a wall has begun. Most walls end below none of them, and need no search for one above."""
 
     def along(self, ax: float, ay: float, bx: float, by: float, margin: float) -> set[Wall]:
-        """Every wall within the margin of A-B, and some beyond it."""
+        """Return every wall within the margin of A-B, and some beyond it."""
+        return self.in_cells(cells_along(self.size, ax, ay, bx, by, margin))
+
+    def in_cells(self, cells: Iterable[Cell]) -> set[Wall]:
         found: set[Wall] = set()
-        cells = self.cells
-        if cells:
-            for cell in self._cells(ax, ay, bx, by, margin):
-                if cell in cells:
-                    found.update(cells[cell])
+        filed = self.cells
+        for cell in cells:
+            if cell in filed:
+                found.update(filed[cell])
         return found
 
     def changed(self, removed: Iterable[Wall], added: Iterable[Wall]) -> "WallIndex":
@@ -43,70 +48,73 @@ class WallIndex:
         neighbours = {other for wall in (*gone, *new) if self.cells for other in self._missing(wall)}.difference(gone)
         patches = dict(self.patches)
         stale = [patch for wall in (*gone, *neighbours) for patch in patches.pop(wall, ())]
-        index = self._filed({*gone, *stale}, new, patches)
+        bottoms = self.bottoms | {wall.storey_span.bottom for wall in new if wall.level or wall.bottom > -inf}
+        index = replace(self, cells=self._filed({*gone, *stale}, new), patches=patches, bottoms=bottoms)
 
+        rising = sorted(bottoms)
         fresh: list[Wall] = []
         compared = 0
         for wall in (*new, *neighbours):
             found: list[Wall] = []
-            for x, y in ((wall.ax, wall.ay), (wall.bx, wall.by)):
+            for x, y in wall.ends:
                 others = index.along(x, y, x, y, TERRAIN_SLIP)
                 compared += len(others)
                 found += patches_of(wall, x, y, others)
+            if rising and _any_just_above(rising, wall.storey_span.top, self.height_slip):
+                others = index.along(wall.ax, wall.ay, wall.bx, wall.by, 2 * IN_LINE)
+                compared += len(others)
+                found += patches_above(wall, others, self.height_slip)
             if compared > MOST_COMPARED or len(fresh) > MOST_FILED / 10:
                 raise RulesError("walls_too_dense")
             if found:
                 patches[wall] = tuple(found)
                 fresh += found
-        return index._filed(set(), fresh, patches) if fresh else index
+        return replace(index, cells=index._filed(set(), fresh)) if fresh else index
 
     def _missing(self, wall: Wall) -> Iterator[Wall]:
-        """The walls whose patches depend on this one."""
+        """Yield the walls that narrowly miss this one, and whose patches therefore depend on it."""
         ax, ay, bx, by = wall.ax, wall.ay, wall.bx, wall.by
         left, right = min(ax, bx) - TERRAIN_SLIP, max(ax, bx) + TERRAIN_SLIP
         upper, lower = min(ay, by) - TERRAIN_SLIP, max(ay, by) + TERRAIN_SLIP
-        for other in self.along(ax, ay, bx, by, TERRAIN_SLIP):
-            for x, y in () if other.patch else ((other.ax, other.ay), (other.bx, other.by)):
+        may_be_upstairs = wall.storey_span.bottom > -inf
+        for other in self.along(ax, ay, bx, by, 2 * IN_LINE):
+            if other.patch:
+                continue
+            for x, y in other.ends:
                 if left < x < right and upper < y < lower and misses(other, x, y, (wall,)):
                     yield other
+            if may_be_upstairs and part_under(other, wall, self.height_slip):
+                yield other
 
-    def _filed(self, gone: set[Wall], new: list[Wall], patches: Mapping[Wall, tuple[Wall, ...]]) -> "WallIndex":
+    def _filed(self, gone: set[Wall], new: list[Wall]) -> dict[Cell, tuple[Wall, ...]]:
+        """Return the cells with these walls taken out and those put in."""
         if sum(hypot(wall.bx - wall.ax, wall.by - wall.ay) for wall in new) / self.size > MOST_FILED:
             raise RulesError("walls_too_long")
         arrivals: defaultdict[Cell, list[Wall]] = defaultdict(list)
         for wall in new:
-            for cell in self._cells(wall.ax, wall.ay, wall.bx, wall.by, EPSILON):
+            for cell in self._cells_of(wall):
                 arrivals[cell].append(wall)
-        left = {cell for wall in gone for cell in self._cells(wall.ax, wall.ay, wall.bx, wall.by, EPSILON)}
+        vacated = {cell for wall in gone for cell in self._cells_of(wall)}
         cells = dict(self.cells)
-        for cell in left.union(arrivals):
+        for cell in vacated.union(arrivals):
             walls = (*(wall for wall in cells.pop(cell, ()) if wall not in gone), *arrivals.get(cell, ()))
-            if len(walls) > MOST_PER_CELL:
+            if len(walls) > MOST_PER_CELL and count_drawn(walls) > MOST_PER_CELL:
                 raise RulesError("walls_in_one_spot", most=MOST_PER_CELL, wall=walls[0].id)
             if walls:
                 cells[cell] = walls
-        return WallIndex(self.size, cells, patches)
-
-    def _cells(self, ax: float, ay: float, bx: float, by: float, margin: float) -> list[Cell]:
-        size = self.size
-        if ax > bx:
-            ax, ay, bx, by = bx, by, ax, ay
-        slope = (by - ay) / (bx - ax) if bx - ax > EPSILON else None
-        cells = []
-        for column in range(floor((ax - margin) / size), floor((bx + margin) / size) + 1):
-            low, high = ay, by
-            if slope is not None:
-                left = column * size - margin
-                right = left + size + 2 * margin
-                if left > ax:
-                    low = ay + (left - ax) * slope
-                if right < bx:
-                    high = ay + (right - ax) * slope
-            if low > high:
-                low, high = high, low
-            for row in range(floor((low - margin) / size), floor((high + margin) / size) + 1):
-                cells.append((column, row))
         return cells
+
+    def _cells_of(self, wall: Wall) -> list[Cell]:
+        return cells_along(self.size, wall.ax, wall.ay, wall.bx, wall.by, EPSILON)
+
+
+def count_drawn(walls: Iterable[Wall]) -> int:
+    """Count the walls that the GM drew. Patches, and a wall's copies on other levels, add nothing."""
+    return len({wall.id for wall in walls})
+
+
+def _any_just_above(rising: list[float], height: float, slip: float) -> bool:
+    return bisect(rising, height + EPSILON) < bisect(rising, height + slip + EPSILON)
 
 
 def _counts(wall: Wall) -> bool:

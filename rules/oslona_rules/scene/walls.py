@@ -1,12 +1,12 @@
 """Walls, and the highest degree that each kind gives."""
 
 from dataclasses import dataclass
-from math import inf
+from math import dist, inf
 from typing import ClassVar
 
 from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, TOTAL, Degree
-from oslona_rules.geometry.plane import HalfPlane
-from oslona_rules.scene.levels import Level
+from oslona_rules.geometry.plane import HalfPlane, Point, distance_to_segment
+from oslona_rules.scene.levels import Level, Span, span_between_levels
 
 HIGHEST_DEGREES = {
     "wall": TOTAL,
@@ -44,3 +44,20 @@ class Wall:
     open: bool = False
     patch: bool = False
     """It bridges a slip between two drawn walls, and has the id of one of them."""
+    gate: bool = False
+    """It is a door that can be seen through, and the GM has not said what it gives."""
+
+    @property
+    def ends(self) -> tuple[Point, Point]:
+        return (self.ax, self.ay), (self.bx, self.by)
+
+    @property
+    def storey_span(self) -> Span:
+        """The heights that it fills in the building, which on a level are the level's unless it has its own."""
+        return span_between_levels(self.bottom, self.top, self.level)
+
+    def distance_to(self, x: float, y: float) -> float:
+        return distance_to_segment(x, y, self.ax, self.ay, self.bx, self.by)
+
+    def end_farthest_from(self, x: float, y: float) -> Point:
+        return max(self.ends, key=lambda end: dist(end, (x, y)))

@@ -1,9 +1,29 @@
-"""A quick proof that no lean can help, which spares trying each."""
+"""Quick proofs that no lean can help, which spare trying each."""
 
-from oslona_rules.degree import Degree
+import shapely
+
+from oslona_rules.degree import TOTAL, Degree
+from oslona_rules.geometry.plane import box
+from oslona_rules.scene.solids import Solid
 from oslona_rules.sight.corridor import Corridor
-from oslona_rules.sight.screens import Piece
+from oslona_rules.sight.screens.walls import Piece
 from oslona_rules.sight.shot import Shot
+
+
+def floor_under_every_line(shot: Shot, corridor: Corridor) -> Solid | None:
+    """Return a floor that gives total cover and stops every sight line from every vantage, if there is one."""
+    reach, length, half_width = shot.lean_reach, shot.length, corridor.half_width
+    for floor in shot.floors:
+        if floor.highest_degree is TOTAL and (
+            shot.eye < floor.top <= shot.target_feet or shot.target_head <= floor.top < shot.eye
+        ):
+            # A sight line comes to the floor's height at this share of its way, for the target's feet and its head.
+            first, last = sorted((floor.top - shot.eye) / (z - shot.eye) for z in (shot.target_feet, shot.target_head))
+            near, far = first * (length + reach) - reach, min(length, last * (length - reach) + reach)
+            ground = [shot.to_map(*corner) for corner in box(near, -half_width, far, half_width)]
+            if all(floor.bounds.holds(*corner) for corner in ground) and floor.shape.covers(shapely.Polygon(ground)):
+                return floor
+    return None
 
 
 def is_barred(shot: Shot, corridor: Corridor, pieces: list[Piece], degree: Degree) -> bool:

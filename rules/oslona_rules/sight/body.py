@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
-from oslona_rules.degree import GENEROUS, HALF, STRICT, Degree, Shares
+from oslona_rules.degree import GENEROUS, HALF, NONE, STRICT, TOTAL, Degree, Shares
 from oslona_rules.scene.scene import Obstacle
 from oslona_rules.scene.walls import Wall
-from oslona_rules.sight.barriers import is_barred
+from oslona_rules.sight.barriers import floor_under_every_line, is_barred
 from oslona_rules.sight.corridor import Corridor
 from oslona_rules.sight.look import Look, look_from
 from oslona_rules.sight.panel import Panel
-from oslona_rules.sight.screens import Screens, screens_of
-from oslona_rules.sight.shadows.shadow import SLIVER
+from oslona_rules.sight.screens.screens import Screens, screens_of
+from oslona_rules.sight.shadows.shadow import SLIVER, Shadow
 from oslona_rules.sight.shot import Shot
 from oslona_rules.sight.vantages import leans
 
@@ -38,9 +38,15 @@ def best_look(
     With `degree_only`, any look that gives the same degree as the best one, beyond doubt, will do. With
     `known_heights_only`, obstacles that have no top hide nothing, though the attacker still cannot lean through them.
     """
+    if shot.floors and (floor := floor_under_every_line(shot, corridor)):
+        shadow = Shadow(panel.left, panel.right, None, TOTAL, floor, distance=0.0)
+        return Look(CENTRE, Shares(1.0, 1.0, 1.0), [shadow], [])
     screens = screens_of(shot, corridor.with_known_heights() if known_heights_only else corridor)
     best = look_from(CENTRE, shot, panel, screens)
-    if not best.shadows or (best_rank := _rank(best.hidden, degree_only)) == _UNBEATABLE:
+    # Nobody leans to see a little more over low things that give no cover anyway.
+    if not best.full_height and best.hidden.degree(GENEROUS) is NONE:
+        return best
+    if (best_rank := _rank(best, degree_only)) == _UNBEATABLE:
         return best
     if best.hidden.half == 1 and is_barred(shot, corridor, screens.pieces, best.hidden.degree(GENEROUS)):
         return best
@@ -48,10 +54,10 @@ def best_look(
     many = len(screens.pieces) >= MANY_PIECES
     culprits = _culprits(panel, screens, best, best_rank) if many else None
     for vantage in leans(shot, corridor):
-        if culprits and _rank(look_from(vantage, shot, panel, culprits).hidden, degree_only) >= best_rank:
+        if culprits and _rank(look_from(vantage, shot, panel, culprits), degree_only) >= best_rank:
             continue
         look = look_from(vantage, shot, panel, screens)
-        if look.hidden != best.hidden and (rank := _rank(look.hidden, degree_only)) < best_rank:
+        if look.hidden != best.hidden and (rank := _rank(look, degree_only)) < best_rank:
             best, best_rank = look, rank
             if rank == _UNBEATABLE:
                 break
@@ -60,9 +66,11 @@ def best_look(
     return best
 
 
-def _rank(hidden: Shares, degree_only: bool) -> _Rank:
-    generous, strict = hidden.degree(GENEROUS), hidden.degree(STRICT)
-    return _Rank(generous + strict, 0.0 if degree_only and generous is strict else hidden.towards(generous or HALF))
+def _rank(look: Look, degree_only: bool) -> _Rank:
+    generous, strict = look.hidden.degree(GENEROUS), look.hidden.degree(STRICT)
+    return _Rank(
+        generous + strict, 0.0 if degree_only and generous is strict else look.hidden.towards(generous or HALF)
+    )
 
 
 def _culprits(panel: Panel, screens: Screens, look: Look, to_beat: _Rank) -> Screens | None:
@@ -77,8 +85,8 @@ def _culprits(panel: Panel, screens: Screens, look: Look, to_beat: _Rank) -> Scr
     chosen: set[int] = set()
     candidate: Obstacle | None = None
     covered_until = candidate_until = panel.left
-    for shadow in look.shadows:
-        if shadow.highest_degree >= degree and shadow.band is None:
+    for shadow in look.full_height:
+        if shadow.highest_degree >= degree:
             if shadow.left > covered_until + SLIVER:
                 chosen.add(id(candidate))
                 covered_until = candidate_until
@@ -90,5 +98,6 @@ def _culprits(panel: Panel, screens: Screens, look: Look, to_beat: _Rank) -> Scr
     return Screens(
         [piece for piece in screens.pieces if id(piece.wall) in chosen],
         [cylinder for cylinder in screens.cylinders if id(cylinder.token) in chosen],
-        screens.prisms,
+        [prism for prism in screens.prisms if id(prism.obstacle) in chosen],
+        low_terrain=[],
     )

@@ -4,23 +4,33 @@ from dataclasses import dataclass, replace
 from math import inf
 
 from oslona_rules.degree import TOTAL
-from oslona_rules.geometry.plane import EPSILON
+from oslona_rules.errors import RulesError
+from oslona_rules.geometry.cells import cells_along
+from oslona_rules.geometry.plane import EPSILON, Bounds, HalfPlane
 from oslona_rules.scene.levels import span
+from oslona_rules.scene.presets import Sharing
 from oslona_rules.scene.question import Question, Settings
 from oslona_rules.scene.scene import Scene
 from oslona_rules.scene.solids import Solid
 from oslona_rules.scene.tokens import Token
+from oslona_rules.scene.wall_index import count_drawn
+from oslona_rules.scene.walls import Wall
+from oslona_rules.sight.sharing import Place, place_of
 from oslona_rules.sight.shot import Shot
 from oslona_rules.sight.stretches import Stretch, without_walls_through_centres
+
+MOST_WALLS = 2_000
 
 
 @dataclass(slots=True)
 class Block:
-    """A solid, with the heights that it has for this shot."""
+    """A solid, with the heights that it has for this shot and the centre of its circle in the shot's frame."""
 
     solid: Solid
     bottom: float
     top: float
+    ahead: float
+    aside: float
 
 
 @dataclass(slots=True)
@@ -40,8 +50,16 @@ class Corridor:
     blocks: list[Block]
     """The solids that may cast a shadow, floors among them."""
     around_target: list[Block]
-    """The solids that the target stands in, which cast none."""
+    beside_target: list[Block]
+    """These two hold the target's centre, and cast no shadow. It is inside the first kind, and next to the second."""
     bystanders: list[Bystander]
+    has_wall_through_centre: bool
+    """Some wall runs right through the centre of an end. It is not among `walls`."""
+
+    def planes(self, shot: Shot) -> tuple[HalfPlane, ...]:
+        """Return its four sides in the shot's frame, as far as the panel."""
+        behind = max(shot.lean_reach, self.half_width)
+        return Bounds(-behind, -self.half_width, shot.length, self.half_width).planes()
 
     def with_known_heights(self) -> "Corridor":
         """Return the corridor without the walls and solids that have no top."""
@@ -56,10 +74,19 @@ def corridor_of(scene: Scene, shot: Shot, question: Question, settings: Settings
         half_width = beyond = 1.5 * max(shot.lean_reach, shot.target.footprint.reach)
     else:
         half_width, beyond = _widest_end(shot) + 10 * EPSILON, EPSILON
-    blocks: list[Block] = []
-    around_target: list[Block] = []
-    for block in _blocks(scene, shot, half_width) if scene.solids else ():
-        (around_target if _holds_target(block, shot) else blocks).append(block)
+    target, behind = shot.target, max(shot.lean_reach, half_width)
+    cells = cells_along(scene.wall_index.size, shot.x, shot.y, target.x, target.y, behind)
+
+    stretches, may_pass_a_centre = _walls(scene.wall_index.in_cells(cells), shot, half_width, beyond)
+    if len(stretches) > MOST_WALLS and count_drawn(it.wall for it in stretches) > MOST_WALLS:
+        raise RulesError("too_many_walls_between", most=MOST_WALLS)
+    walls = without_walls_through_centres(stretches, shot.length) if may_pass_a_centre else stretches
+
+    blocks: dict[Place, list[Block]] = {Place.CLEAR: [], Place.INSIDE: [], Place.BESIDE: [], Place.ON: []}
+    if scene.solids:
+        for block in _blocks([*scene.solid_index.in_cells(cells), *shot.floors], shot, half_width, beyond):
+            blocks[_place_of_target(block, shot)].append(block)
+
     actor = question.actor
     exempt_side = actor.side if actor and settings.creatures == "not_allies" else None
     bystanders = [
@@ -67,7 +94,15 @@ def corridor_of(scene: Scene, shot: Shot, question: Question, settings: Settings
         for it in _bystanders(scene, shot, half_width)
         if it.token.declared or (creatures_count and it.token.side != exempt_side)
     ]
-    return Corridor(half_width, _walls(scene, shot, half_width, beyond), blocks, around_target, bystanders)
+    return Corridor(
+        half_width=half_width,
+        walls=walls,
+        blocks=blocks[Place.CLEAR],
+        around_target=blocks[Place.INSIDE],
+        beside_target=blocks[Place.BESIDE],
+        bystanders=bystanders,
+        has_wall_through_centre=len(walls) < len(stretches),
+    )
 
 
 def _widest_end(shot: Shot) -> float:
@@ -80,8 +115,8 @@ def _widest_end(shot: Shot) -> float:
     return widest
 
 
-def _walls(scene: Scene, shot: Shot, half_width: float, beyond: float) -> list[Stretch]:
-    """Return the walls in the corridor, which ends `beyond` the target's centre.
+def _walls(nearby: set[Wall], shot: Shot, half_width: float, beyond: float) -> tuple[list[Stretch], bool]:
+    """Return the walls in the corridor, which ends `beyond` the target's centre, and whether any may pass a centre.
 
     Most walls that the index offers lie off to one side, so that is tested first and `Shot.to_frame` is spelled out.
     """
@@ -91,7 +126,7 @@ def _walls(scene: Scene, shot: Shot, half_width: float, beyond: float) -> list[S
     left, right = source_aside - half_width, source_aside + half_width
     stretches: list[Stretch] = []
     may_pass_a_centre = False
-    for wall in scene.wall_index.along(x, y, shot.target.x, shot.target.y, behind):
+    for wall in nearby:
         near_aside = wall.ay * dx - wall.ax * dy
         far_aside = wall.by * dx - wall.bx * dy
         if (near_aside < left and far_aside < left) or (near_aside > right and far_aside > right):
@@ -115,36 +150,47 @@ def _walls(scene: Scene, shot: Shot, half_width: float, beyond: float) -> list[S
             stretches.append(Stretch(near_ahead, near_aside, far_ahead, far_aside, wall, bottom, top))
             if near_aside * far_aside < 1e-4 and (near_ahead < EPSILON or far_ahead > length - EPSILON):
                 may_pass_a_centre = True
-    return without_walls_through_centres(stretches, length) if may_pass_a_centre else stretches
+    return stretches, may_pass_a_centre
 
 
-def _blocks(scene: Scene, shot: Shot, half_width: float) -> list[Block]:
-    target, viewer, margin = shot.target, shot.viewer, max(shot.lean_reach, half_width)
-    west, east = min(shot.x, target.x) - margin, max(shot.x, target.x) + margin
-    north, south = min(shot.y, target.y) - margin, max(shot.y, target.y) + margin
+def _blocks(solids: list[Solid], shot: Shot, half_width: float, beyond: float) -> list[Block]:
+    """Return the solids in the corridor, in an order that does not depend on how they were filed."""
+    behind, ends = max(shot.lean_reach, half_width), (shot.target.id, shot.viewer and shot.viewer.id)
     blocks = []
-    for solid in (*(solid for solid in scene.all_solids() if solid.kind != "floor"), *shot.floors):
-        heights = span(solid.bottom, solid.top, solid.level, shot.level)
-        if heights is None or solid.id == target.id or (viewer and solid.id == viewer.id):
+    for solid in solids:
+        x, y, radius = solid.circle
+        ahead, aside = shot.to_frame(x, y)
+        if abs(aside) > half_width + radius or not -behind - radius < ahead < shot.length + beyond + radius:
             continue
-        bottom, top = heights
-        left, upper, right, lower = solid.bounds
-        if (
-            top > shot.lowest
-            and bottom < shot.highest
-            and not (right < west or left > east or lower < north or upper > south)
-        ):
-            blocks.append(Block(solid, bottom, top))
-    return blocks
+        heights = span(solid.bottom, solid.top, solid.level, shot.level)
+        if heights and heights.top > shot.lowest and heights.bottom < shot.highest and solid.id not in ends:
+            block = Block(solid, heights.bottom, heights.top, ahead, aside)
+            if ahead > radius + behind or not _is_under_source(block, shot):
+                blocks.append(block)
+    return sorted(blocks, key=lambda block: (block.solid.id, block.ahead, block.aside, block.bottom))
 
 
-def _holds_target(block: Block, shot: Shot) -> bool:
-    return (
-        block.solid.kind != "floor"
-        and block.bottom < shot.target_head
-        and shot.target_feet < block.top
-        and block.solid.holds(shot.target.x, shot.target.y)
-    )
+def _is_under_source(block: Block, shot: Shot) -> bool:
+    """Whether the attacker stands on it, or the source is where it cannot really be: inside a trunk or a pillar."""
+    solid = block.solid
+    if (
+        solid.kind == "floor"
+        or solid.sharing is Sharing.INSIDE
+        or not block.bottom < shot.eye
+        or block.top < shot.source_feet
+    ):
+        return False
+    if shot.viewer is None:
+        return solid.holds(shot.x, shot.y)
+    place = place_of(shot.viewer, solid)
+    # What gives less than total cover needs no dropping, since the part of it near the attacker is its own cover.
+    return place is Place.ON or (place is Place.BESIDE and solid.highest_degree is TOTAL)
+
+
+def _place_of_target(block: Block, shot: Shot) -> Place:
+    if block.solid.kind == "floor" or block.bottom >= shot.target_head or block.top <= shot.target_feet:
+        return Place.CLEAR
+    return place_of(shot.target, block.solid)
 
 
 def _bystanders(scene: Scene, shot: Shot, half_width: float) -> list[Bystander]:

@@ -6,13 +6,14 @@ from operator import attrgetter
 from oslona_rules.degree import Shares
 from oslona_rules.geometry.plane import Point
 from oslona_rules.sight.panel import Panel
-from oslona_rules.sight.screens import Screens
+from oslona_rules.sight.screens.prisms import Prism
+from oslona_rules.sight.screens.screens import Screens
 from oslona_rules.sight.shadows.creatures import cylinder_shadows
-from oslona_rules.sight.shadows.prisms import prism_shadows
+from oslona_rules.sight.shadows.prisms import envelope, prism_shadows
 from oslona_rules.sight.shadows.shadow import Eye, Shadow
-from oslona_rules.sight.shadows.terrain import paired
+from oslona_rules.sight.shadows.terrain import TerrainShadow, full_height_pairs
 from oslona_rules.sight.shadows.walls import wall_shadows
-from oslona_rules.sight.shares import shares_of
+from oslona_rules.sight.shares import Partial, full_height_shares, shares_with
 from oslona_rules.sight.shot import Shot
 
 _by_left_side = attrgetter("left")
@@ -22,23 +23,42 @@ _by_left_side = attrgetter("left")
 class Look:
     vantage: Point
     """In the shot's frame."""
-    shadows: list[Shadow]
-    """In order of their left sides."""
     hidden: Shares
+    full_height: list[Shadow]
+    """The shadows that run from head to foot, in order of their left sides."""
+    banded: list[Shadow]
+    """The other shadows that hide something."""
 
 
 def look_from(vantage: Point, shot: Shot, panel: Panel, screens: Screens) -> Look:
     ahead, aside = vantage
     eye = Eye(ahead, aside, shot.eye, shot.length - ahead)
     shadows: list[Shadow] = []
+    terrain: list[TerrainShadow] = []
     if screens.pieces:
-        walls = wall_shadows(shot, panel, eye, screens.pieces)
-        shadows = walls.plain
-        if walls.terrain:
-            shadows += paired(walls.terrain, walls.low_terrain, eye.depth)
+        shadows, terrain = wall_shadows(shot, panel, eye, screens.pieces)
+    if terrain:
+        shadows += full_height_pairs([it for it in terrain if it.band is None], eye.depth)
+        if all(it.band is None for it in terrain):
+            terrain = []
     for cylinder in screens.cylinders:
         shadows += cylinder_shadows(panel, eye, cylinder)
+    envelopes: list[tuple[Shadow, Prism]] = []
     for prism in screens.prisms:
-        shadows += prism_shadows(panel, eye, prism)
+        if not prism.is_plain:
+            shadows += prism_shadows(panel, eye, prism)
+        elif outer := envelope(panel, eye, prism):
+            if outer.band is None or outer.band.crouching_only:
+                shadows.append(outer)
+            else:
+                envelopes.append((outer, prism))
+
     shadows.sort(key=_by_left_side)
-    return Look(vantage, shadows, shares_of(panel, shadows))
+    banded = [it for it in shadows if it.band]
+    if not (banded or terrain or envelopes):
+        return Look(vantage, full_height_shares(panel, shadows), shadows, banded)
+    full_height = [it for it in shadows if it.band is None]
+    _, far_sides = wall_shadows(shot, panel, eye, screens.low_terrain)
+    partial = Partial(banded, envelopes, terrain, [it for it in far_sides if it.band and it.band.crouching_only])
+    hidden, counted = shares_with(partial, panel, eye, full_height)
+    return Look(vantage, hidden, full_height, counted)

@@ -4,21 +4,26 @@ from dataclasses import replace
 from enum import IntEnum
 
 from oslona_rules.degree import GENEROUS, HALF, NONE, PLAIN, STRICT, TOTAL
+from oslona_rules.errors import CrowdedShotError
 from oslona_rules.geometry.plane import EPSILON
-from oslona_rules.scene.question import Question, Settings
+from oslona_rules.scene.question import Origin, Question, Settings
 from oslona_rules.scene.scene import Scene
+from oslona_rules.scene.tokens import Token
 from oslona_rules.sight import explain
 from oslona_rules.sight.body import best_look
 from oslona_rules.sight.corners.method import by_corners
 from oslona_rules.sight.corridor import Corridor, corridor_of
-from oslona_rules.sight.minimums import creature_in_the_way, inside_an_area
+from oslona_rules.sight.flyers import may_clear_walls
+from oslona_rules.sight.minimums import minimum_of
 from oslona_rules.sight.panel import Panel, panel_of
 from oslona_rules.sight.shares import counting_towards
 from oslona_rules.sight.shot import Shot, shot_of
+from oslona_rules.sight.sides import placements
+from oslona_rules.sight.spreading import is_sealed_off
 from oslona_rules.sight.view import View
 
-UNKNOWN_HEIGHT_RISE = 10.0
-"""With one end this far above the other, a wall of unknown height may well be cleared."""
+MOST_QUICK_EFFORT = 100
+"""A shot of this effort takes two or three milliseconds at worst."""
 
 
 class Detail(IntEnum):
@@ -32,20 +37,65 @@ class Detail(IntEnum):
 
 
 def measure(
-    scene: Scene, question: Question, settings: Settings, *, creatures_count: bool, detail: Detail = Detail.REASONS
-) -> View:
-    """Find what lies between the two ends, and how much of the target it hides."""
+    scene: Scene,
+    question: Question,
+    settings: Settings,
+    *,
+    creatures_count: bool,
+    detail: Detail = Detail.REASONS,
+    quick_only: bool = False,
+) -> list[View]:
+    """Find what lies between the two ends, and how much of the target it hides.
+
+    There is one view, unless an end has a solid wall through its centre and may be on either side of it. Then there is
+    one for each side. With `quick_only`, a shot that may take long raises CrowdedShotError instead.
+    """
     shot = shot_of(scene, question)
     if shot.length <= EPSILON:
-        return _straight_up_or_down(shot)
+        return [_straight_up_or_down(scene, question, shot)]
     corridor = corridor_of(scene, shot, question, settings, creatures_count)
+    questions = _on_each_side(scene, question) if corridor.has_wall_through_centre else [question]
+    if quick_only and len(questions) * _effort(shot, corridor, settings) > MOST_QUICK_EFFORT:
+        raise CrowdedShotError
+    views = []
+    for asked in questions:
+        if asked is not question:
+            shot = shot_of(scene, asked)
+            corridor = corridor_of(scene, shot, asked, settings, creatures_count)
+        view = _view(scene, asked, settings, shot, corridor, detail)
+        if view.generous is TOTAL and isinstance(asked.source, Origin) and asked.source.radius is not None:
+            if quick_only:
+                raise CrowdedShotError
+            view = replace(view, sealed_off=is_sealed_off(scene, shot, asked.source.radius))
+        views.append(view)
+    return views
+
+
+def _on_each_side(scene: Scene, question: Question) -> list[Question]:
+    sources = placements(scene, question.source) if isinstance(question.source, Token) else [question.source]
+    return [
+        replace(question, source=it, target=target) for it in sources for target in placements(scene, question.target)
+    ]
+
+
+def _effort(shot: Shot, corridor: Corridor, settings: Settings) -> int:
+    """Estimate the work of a shot, in walls."""
+    effort = len(corridor.walls) + len(corridor.bystanders)
+    effort += sum(len(ring) for block in corridor.blocks for ring in block.solid.outline.rings) // 4
+    if settings.method == "corners":
+        return (effort + 1) * sum(row.spaces for row in shot.target.footprint.rows)
+    return effort
+
+
+def _view(scene: Scene, question: Question, settings: Settings, shot: Shot, corridor: Corridor, detail: Detail) -> View:
     panel = panel_of(shot, corridor)
     view = _by_body(shot, corridor, panel, detail)
-    minimum = inside_an_area(shot, corridor) if corridor.around_target else None
+    if view.generous is TOTAL and may_clear_walls(scene, question, corridor):
+        known = best_look(shot, corridor, panel, degree_only=True, known_heights_only=True)
+        view = replace(view, unknown_height=known.hidden.degree(GENEROUS) is not TOTAL)
     if settings.method == "corners":
         view = _with_corners(shot, corridor, panel, view)
-    elif corridor.bystanders:
-        minimum = minimum or creature_in_the_way(shot, corridor)
+    minimum = minimum_of(scene, shot, corridor, panel, settings, view.strict)
     return replace(view, minimum=minimum) if minimum else view
 
 
@@ -54,7 +104,7 @@ def _by_body(shot: Shot, corridor: Corridor, panel: Panel, detail: Detail) -> Vi
     generous = look.hidden.degree(GENEROUS)
     # A close call is explained by the degree that it nearly reaches, and no cover by how far it is from half.
     explained = generous or HALF
-    shadows = counting_towards(explained, look.shadows) if detail else []
+    shadows = counting_towards(explained, look.full_height + look.banded) if detail else []
     return View(
         degree=look.hidden.degree(PLAIN),
         strict=look.hidden.degree(STRICT),
@@ -63,7 +113,6 @@ def _by_body(shot: Shot, corridor: Corridor, panel: Panel, detail: Detail) -> Vi
         vantage=shot.to_map(*look.vantage),
         obstacles=explain.deciding(shadows) if detail else (),
         lines=explain.sight_lines(shot, panel, shadows) if detail else (),
-        unknown_height=generous is TOTAL and _rests_on_unknown_height(shot, corridor, panel),
         silhouette=explain.silhouette(panel, shadows, explained) if detail is Detail.SILHOUETTE else None,
     )
 
@@ -78,21 +127,13 @@ def _with_corners(shot: Shot, corridor: Corridor, panel: Panel, by_body: View) -
     return replace(corners, silhouette=by_body.silhouette)
 
 
-def _straight_up_or_down(shot: Shot) -> View:
+def _straight_up_or_down(scene: Scene, question: Question, shot: Shot) -> View:
     """With no direction to face, only a floor can lie between."""
     lower, upper = min(shot.eye, shot.target_head), max(shot.eye, shot.target_feet)
     floors = [floor for floor in shot.floors if lower <= floor.top <= upper and floor.holds(shot.x, shot.y)]
     if not floors:
         return View(NONE, NONE, NONE, hidden=0.0, vantage=(shot.x, shot.y))
     floor = max(floors, key=lambda solid: (solid.highest_degree, solid.id))
-    degree = floor.highest_degree
-    return View(degree, degree, degree, hidden=1.0, vantage=(shot.x, shot.y), obstacles=(floor,))
-
-
-def _rests_on_unknown_height(shot: Shot, corridor: Corridor, panel: Panel) -> bool:
-    """Whether total cover would be gone without the obstacles that have no top, for a shot that may clear them."""
-    if abs(shot.source_feet - shot.target_feet) < UNKNOWN_HEIGHT_RISE - EPSILON:
-        return False
-    return (
-        best_look(shot, corridor, panel, degree_only=True, known_heights_only=True).hidden.degree(GENEROUS) is not TOTAL
-    )
+    degree, radius = floor.highest_degree, question.source.radius if isinstance(question.source, Origin) else None
+    sealed_off = degree is TOTAL and radius is not None and is_sealed_off(scene, shot, radius)
+    return View(degree, degree, degree, hidden=1.0, vantage=(shot.x, shot.y), obstacles=(floor,), sealed_off=sealed_off)

@@ -1,29 +1,42 @@
 """How much of the panel shadows hide together."""
 
-from itertools import combinations, pairwise
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import inf
 
-from oslona_rules.degree import HALF, THREE_QUARTERS, TOTAL, Degree, Shares
+from oslona_rules.degree import GENEROUS, HALF, THREE_QUARTERS, TOTAL, Degree, Shares
+from oslona_rules.sight.openings import Openings
 from oslona_rules.sight.panel import Panel
-from oslona_rules.sight.shadows.shadow import SLIVER, Shadow
+from oslona_rules.sight.screens.prisms import Prism
+from oslona_rules.sight.shadows.prisms import prism_shadows
+from oslona_rules.sight.shadows.shadow import SLIVER, Eye, Shadow
+from oslona_rules.sight.shadows.terrain import TerrainShadow, behind_both
+from oslona_rules.sight.shot import CROUCH
 
-MOST_EXACT_EDGES = 24
-"""A strip of the panel that more edges cross is sampled in columns."""
-COLUMNS = 8
-NOTHING_HIDDEN = Shares(0.0, 0.0, 0.0)
+LEAST_CROUCHING_FOR_TOTAL = 1 - (1 - GENEROUS.total) / CROUCH - 1e-5
+"""With less of the crouching target hidden, too much of the whole body shows for total cover."""
 
 
-def shares_of(panel: Panel, shadows: list[Shadow]) -> Shares:
-    """The shadows must be in order of their left sides."""
-    if not shadows:
-        return NOTHING_HIDDEN
-    # While every shadow runs from head to foot, a share is the length of a union of intervals. One pass finds it for
-    # all three degrees, by keeping how far to the right each union has come.
+@dataclass(slots=True)
+class Partial:
+    """The shadows that hide only some of the panel's height, or need a partner."""
+
+    banded: list[Shadow]
+    envelopes: list[tuple[Shadow, Prism]]
+    """Low prisms, whose many small shadows are cast only if their envelope meets something that is still in sight."""
+    terrain: list[TerrainShadow]
+    low_terrain: list[TerrainShadow]
+
+
+def full_height_shares(panel: Panel, shadows: list[Shadow]) -> Shares:
+    """Return the shares that shadows from head to foot hide. They must be in order of their left sides.
+
+    Each share is the length of a union of intervals. One pass finds it for all three degrees, by keeping how far to the
+    right each union has come.
+    """
     half = three_quarters = total = 0.0
     half_until = three_quarters_until = total_until = panel.left
     for shadow in shadows:
-        if shadow.band is not None:
-            return Shares(*(_share(panel, shadows, degree) for degree in (HALF, THREE_QUARTERS, TOTAL)))
         left, right, degree = shadow.left, shadow.right, shadow.highest_degree
         if right > half_until:
             half += right - (left if left > half_until else half_until)
@@ -38,79 +51,95 @@ def shares_of(panel: Panel, shadows: list[Shadow]) -> Shares:
     return Shares(_rounded(half / width), _rounded(three_quarters / width), _rounded(total / width))
 
 
+def shares_with(partial: Partial, panel: Panel, eye: Eye, full_height: list[Shadow]) -> tuple[Shares, list[Shadow]]:
+    """Return the shares that all the shadows hide, and those of the partial shadows that hid something.
+
+    A degree is measured only if some partial shadow could add to it. Where total cover is out of reach, its share is
+    that of the full-height shadows alone.
+    """
+    hidden = full_height_shares(panel, full_height)
+    best = max(it.highest_degree for it in (*partial.banded, *partial.terrain, *(it for it, _ in partial.envelopes)))
+    counted: list[Shadow] = []
+
+    def share(degree: Degree) -> float:
+        top = panel.head if degree is TOTAL else panel.crouch
+        openings = Openings(_gaps(panel, counting_towards(degree, full_height)), panel.feet, top)
+        counted.extend(_lay(partial, degree, openings, panel, eye))
+        return _rounded(1 - openings.area / (top - panel.feet) / panel.width)
+
+    if best >= THREE_QUARTERS and hidden.three_quarters < 1:
+        hidden.three_quarters = share(THREE_QUARTERS)
+    if best is TOTAL and hidden.total < 1 and hidden.three_quarters >= LEAST_CROUCHING_FOR_TOTAL:
+        hidden.total = share(TOTAL)
+    if hidden.three_quarters == 1 or not _any_gives_only_half(partial, full_height):
+        hidden.half = hidden.three_quarters
+    elif hidden.half < 1:
+        hidden.half = share(HALF)
+    return hidden, list({id(shadow): shadow for shadow in counted}.values())
+
+
 def counting_towards(degree: Degree, shadows: list[Shadow]) -> list[Shadow]:
-    return [
-        shadow
-        for shadow in shadows
-        if shadow.highest_degree >= degree and not (degree is TOTAL and shadow.band and shadow.band.crouching_only)
-    ]
+    return [shadow for shadow in shadows if _counts(shadow, degree)]
 
 
-def _share(panel: Panel, shadows: list[Shadow], degree: Degree) -> float:
-    """Total cover is measured on the whole panel, and the other degrees on a crouching target."""
-    feet, top = panel.feet, panel.head if degree is TOTAL else panel.crouch
-    shadows = counting_towards(degree, shadows)
-    banded = [shadow for shadow in shadows if shadow.band]
-    full_height = [(shadow.left, shadow.right) for shadow in shadows if shadow.band is None]
-    area, until = 0.0, panel.left
-    for left, right in (*full_height, (panel.right, panel.right)):
-        if left > until and banded:
-            area += _area_in_bands(banded, until, left, feet, top)
-        if right > until:
-            area += (right - max(left, until)) * (top - feet)
-            until = right
-    return _rounded(area / (top - feet) / panel.width)
+def _counts(shadow: Shadow, degree: Degree) -> bool:
+    return shadow.highest_degree >= degree and not (degree is TOTAL and shadow.band and shadow.band.crouching_only)
+
+
+def _any_gives_only_half(partial: Partial, full_height: list[Shadow]) -> bool:
+    shadows = (
+        *full_height,
+        *partial.banded,
+        *partial.terrain,
+        *partial.low_terrain,
+        *(it for it, _ in partial.envelopes),
+    )
+    return any(shadow.highest_degree is HALF for shadow in shadows)
+
+
+def _gaps(panel: Panel, shadows: list[Shadow]) -> list[tuple[float, float]]:
+    """Return the left and right side of each strip that these shadows, in order of their left sides, leave open."""
+    gaps, until = [], panel.left
+    for shadow in shadows:
+        if shadow.left > until + SLIVER:
+            gaps.append((until, shadow.left))
+        until = max(until, shadow.right)
+    return [*gaps, (until, panel.right)] if panel.right > until + SLIVER else gaps
+
+
+def _lay(partial: Partial, degree: Degree, openings: Openings, panel: Panel, eye: Eye) -> Iterator[Shadow]:
+    """Lay the shadows that count towards a degree, the highest first, and yield each that hides something."""
+    waiting: list[tuple[Shadow, Prism | None]] = [(it, None) for it in (*partial.banded, *partial.terrain)]
+    waiting = [(shadow, prism) for shadow, prism in (*waiting, *partial.envelopes) if _counts(shadow, degree)]
+    waiting.sort(key=lambda entry: _highest_first(entry[0]))
+    unpaired: list[TerrainShadow] = []
+    for shadow, prism in waiting:
+        if not openings:
+            return
+        if prism:
+            if openings.meets(shadow):
+                yield from filter(openings.hide, prism_shadows(panel, eye, prism))
+        elif not isinstance(shadow, TerrainShadow):
+            if openings.hide(shadow):
+                yield shadow
+        elif openings.meets(shadow):
+            # A terrain shadow that meets no opening is dropped for good, since no pair of it could meet one either.
+            far_sides = partial.low_terrain if shadow.band and shadow.band.crouching_only else []
+            for partner in (*unpaired, *far_sides):
+                if (shadow.band or partner.band) and partner.highest_degree >= degree:
+                    hiding = [it for it in behind_both(partner, shadow, eye.depth) if openings.hide(it)]
+                    yield from hiding
+                    if hiding and not openings.meets(shadow):
+                        break
+            else:
+                unpaired.append(shadow)
+
+
+def _highest_first(shadow: Shadow) -> tuple[float, float, float, str]:
+    high = max(shadow.band.high_left, shadow.band.high_right) if shadow.band else inf
+    return -high, shadow.left, shadow.distance, shadow.obstacle.id
 
 
 def _rounded(value: float) -> float:
     """Round to six places, in a quarter of the time that round(value, 6) takes."""
     return round(value * 1e6) / 1e6
-
-
-class _Edge(NamedTuple):
-    """The heights of a straight edge at the two sides of a strip."""
-
-    left: float
-    right: float
-
-    def at(self, along: float) -> float:
-        return self.left + (self.right - self.left) * along
-
-
-def _area_in_bands(shadows: list[Shadow], left: float, right: float, feet: float, top: float) -> float:
-    """Return the area that bands hide between two sides, by cutting it into strips where no band begins or ends."""
-    sides = {left, right, *(side for it in shadows for side in (it.left, it.right) if left < side < right)}
-    area = 0.0
-    for start, stop in pairwise(sorted(sides)):
-        bands = [
-            (
-                _Edge(*(it.between(side, band.low_left, band.low_right) for side in (start, stop))),
-                _Edge(*(it.between(side, band.high_left, band.high_right) for side in (start, stop))),
-            )
-            for it in shadows
-            if (band := it.band) and it.left <= start and it.right >= stop
-        ]
-        if bands and stop - start >= SLIVER:
-            area += _mean_hidden_height(bands, feet, top) * (stop - start)
-    return area
-
-
-def _mean_hidden_height(bands: list[tuple[_Edge, _Edge]], feet: float, top: float) -> float:
-    """Between two crossings of edges the hidden height changes evenly, so its value halfway is its mean there."""
-    edges = {edge for band in bands for edge in band if max(edge) > feet and min(edge) < top}
-    cuts = {0.0, 1.0}
-    if len(edges) > MOST_EXACT_EDGES:
-        cuts.update(column / COLUMNS for column in range(COLUMNS))
-    else:
-        for one, other in combinations((*edges, _Edge(feet, feet), _Edge(top, top)), 2):
-            left_gap, right_gap = one.left - other.left, one.right - other.right
-            if left_gap * right_gap < 0:
-                cuts.add(left_gap / (left_gap - right_gap))
-    mean = 0.0
-    for start, stop in pairwise(sorted(cuts)):
-        halfway, until = (start + stop) / 2, feet
-        for low, high in sorted((low.at(halfway), high.at(halfway)) for low, high in bands):
-            if (high := min(high, top)) > (low := max(low, until)):
-                mean += (high - low) * (stop - start)
-                until = high
-    return mean

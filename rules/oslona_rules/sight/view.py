@@ -36,9 +36,11 @@ class Silhouette:
 class Minimum:
     """A degree that an obstacle gives because of where it stands, whatever share it hides."""
 
-    reason: Literal["in_the_way", "inside"]
+    reason: Literal["in_the_way", "inside", "right_behind"]
     degree: Degree
     obstacle: Obstacle
+    in_doubt: bool = False
+    """It cannot be told whether the obstacle is between the two, so it counts for the generous reading alone."""
 
 
 @dataclass(slots=True)
@@ -58,4 +60,6 @@ class View:
     minimum: Minimum | None = None
     unknown_height: bool = False
     """Total cover rests on walls that a flyer may well clear."""
+    sealed_off: bool = False
+    """No way round corners leads from the area's origin to the target within its radius."""
     silhouette: Silhouette | None = None

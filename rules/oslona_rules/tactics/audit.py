@@ -11,7 +11,8 @@ from oslona_rules.scene.question import Question, Settings
 from oslona_rules.scene.scene import Scene
 from oslona_rules.scene.tokens import EYE
 from oslona_rules.scene.walls import HIGHEST_DEGREES, Wall
-from oslona_rules.sight.measure import UNKNOWN_HEIGHT_RISE, Detail
+from oslona_rules.sight.flyers import STEEP_RISE
+from oslona_rules.sight.measure import Detail
 from oslona_rules.tactics.job import Job
 from oslona_rules.tactics.sides import SHOOTING, distance, enemies_of
 from oslona_rules.tactics.wall_survey import Spot, Survey, runs_as_spots
@@ -87,5 +88,5 @@ def _wanting_heights(scene: Scene, walls: list[Wall]) -> list[Wall]:
     elevations: dict[object, list[float]] = {}
     for token in scene.tokens.values():
         elevations.setdefault(token.level, []).append(token.elevation)
-    flyers = any(max(group) - min(group) >= UNKNOWN_HEIGHT_RISE for group in elevations.values())
+    flyers = any(max(group) - min(group) >= STEEP_RISE for group in elevations.values())
     return [wall for wall in solid if wall.top == inf] if flyers or any(wall.top < inf for wall in solid) else []

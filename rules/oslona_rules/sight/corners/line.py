@@ -1,13 +1,9 @@
-"""One line of the corners method, and what heights and nearness mean along it."""
+"""One line of the corners method, and what nearness means along it."""
 
 from dataclasses import dataclass
-from math import dist, inf
+from math import dist
 
-from oslona_rules.degree import HALF, NONE, PLAIN, THREE_QUARTERS, Degree
-from oslona_rules.geometry.plane import Part, Point
-from oslona_rules.sight.panel import Panel
-from oslona_rules.sight.screens import Heights
-from oslona_rules.sight.shadows.shadow import SCALE_AT_THE_EYE, bands_of
+from oslona_rules.geometry.plane import Point
 from oslona_rules.sight.shot import Shot
 
 TOUCH = 1e-6
@@ -34,17 +30,6 @@ def is_own_cover(shot: Shot, point: Point) -> bool:
     return shot.owner is not None and shot.owner.is_near(*point) and not shot.target.is_near(*point)
 
 
-def degree_by_height(shot: Shot, panel: Panel, bottom: float, top: float, part: Part, place: Point | None) -> Degree:
-    """Return the most that an obstacle can give for its height, so that a kerb is not a wall.
-
-    It fills `part` of the line. `place` is where the target might crouch behind it, or None if that cannot be done.
-    """
-    shelters = place is not None and shot.source_feet < top and shot.target.is_near(*place)
-    # A point that lies a share `along` the line has a scale of 1 / along.
-    front, back = (1 / max(along, 1 / SCALE_AT_THE_EYE) for along in part)
-    heights = Heights(bottom, top, top if shelters else -inf)
-    share = 0.0
-    for band in bands_of(heights, shot.eye, panel, (front, front), (back, back)):
-        low, high = (band.low_left, band.high_left) if band else (-inf, inf)
-        share = max(share, (min(panel.crouch, high) - max(panel.feet, low)) / (panel.crouch - panel.feet))
-    return next((degree for degree in (THREE_QUARTERS, HALF) if share >= PLAIN.towards(degree) - TOUCH), NONE)
+def is_ledge(shot: Shot, top: float, point: Point) -> bool:
+    """Whether an obstacle that the line leaves at this point is the edge of what the attacker stands on."""
+    return shot.viewer is not None and top <= shot.source_feet + TOUCH and shot.viewer.is_near(*point)

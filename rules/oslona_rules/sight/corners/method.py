@@ -1,8 +1,9 @@
 """Lines run from the attacker's best corner to each corner of the target's most exposed space."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 
-from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, Degree
+from oslona_rules.degree import HALF, NONE, PLAIN, THREE_QUARTERS, Degree
 from oslona_rules.geometry.plane import Point, Ring, crossing, placed
 from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.corners.blockers import Blocker, blocker_of
@@ -30,11 +31,18 @@ def by_corners(shot: Shot, corridor: Corridor, panel: Panel, hidden: float) -> V
     """Return a view that is never total, or None if every corner of the target lies beyond a wall."""
     viewer, target = shot.viewer, shot.target
     starts = _own_corners(corridor, viewer, shot.eye, viewer.footprint.block) if viewer else []
+    high_enough = _without_kerbs(shot, corridor, panel)
+
+    # The spaces of a large target share their corners.
+    @cache
+    def blocker_between(start: Point, end: Point) -> Blocker | None:
+        return blocker_of(shot, high_enough, panel, Line(start, end))
+
     best = None
     for cell in target.footprint.cells:
         ends = _own_corners(corridor, target, shot.target_eye, cell)
         for start in (starts or [(shot.x, shot.y)]) if ends else ():
-            found = [blocker_of(shot, corridor, panel, Line(start, end)) for end in ends]
+            found = [blocker_between(start, end) for end in ends]
             lines = [SightLine(*end, blocker is not None) for end, blocker in zip(ends, found, strict=True)]
             blockers = [blocker for blocker in found if blocker]
             fan = _Fan(start, lines, blockers, _degree(blockers, len(cell)))
@@ -43,6 +51,14 @@ def by_corners(shot: Shot, corridor: Corridor, panel: Panel, hidden: float) -> V
             if not blockers:
                 return _view(fan, hidden)
     return _view(best, hidden) if best else None
+
+
+def _without_kerbs(shot: Shot, corridor: Corridor, panel: Panel) -> Corridor:
+    """Leave out what is too low to block any line: a top below the eye hides no higher than itself."""
+    lowest_top = min(shot.eye, panel.feet + PLAIN.half * (panel.crouch - panel.feet) - 10 * TOUCH)
+    may_be_stacked = any(stretch.bottom > shot.lowest for stretch in corridor.walls)
+    walls = corridor.walls if may_be_stacked else [it for it in corridor.walls if it.top >= lowest_top]
+    return replace(corridor, walls=walls, blocks=[it for it in corridor.blocks if it.top >= lowest_top])
 
 
 def _degree(blockers: list[Blocker], corners: int) -> Degree:
@@ -60,10 +76,11 @@ def _view(fan: _Fan, hidden: float) -> View:
 
 def _own_corners(corridor: Corridor, token: Token, eye: float, outline: Ring) -> list[Point]:
     """Return the corners of an outline about the token that no solid wall parts from the token's centre."""
+    shift_x, shift_y = token.shift
     walls = [stretch.wall for stretch in corridor.walls if stretch.is_solid_at(eye)]
     return [
         (x, y)
-        for x, y in placed(outline, token.x, token.y)
+        for x, y in placed(outline, token.x - shift_x, token.y - shift_y)
         if not any(
             (along := crossing(token.x, token.y, x, y, wall.ax, wall.ay, wall.bx, wall.by)) is not None
             and along < 1 - TOUCH

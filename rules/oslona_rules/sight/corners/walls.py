@@ -12,11 +12,15 @@ from typing import Literal
 
 from oslona_rules.degree import HALF, THREE_QUARTERS, TOTAL, Degree
 from oslona_rules.geometry.plane import EPSILON, Part, bearing, crossing, inside
+from oslona_rules.scene.levels import Span
+from oslona_rules.scene.patches import IN_LINE
 from oslona_rules.scene.walls import Wall
-from oslona_rules.sight.corners.line import TOUCH, Line, degree_by_height, is_own_cover
+from oslona_rules.sight.corners.line import TOUCH, Line, is_ledge, is_own_cover
 from oslona_rules.sight.corridor import Corridor
+from oslona_rules.sight.one_line import degree_by_height
 from oslona_rules.sight.panel import Panel
 from oslona_rules.sight.shot import Shot
+from oslona_rules.sight.stretches import Stretch
 
 Side = Literal["left", "right"]
 
@@ -44,16 +48,53 @@ def blocking_wall(shot: Shot, corridor: Corridor, panel: Panel, line: Line) -> t
 
 
 def _contacts(shot: Shot, corridor: Corridor, panel: Panel, line: Line) -> Iterator[_Contact]:
-    for stretch in corridor.walls:
-        wall = stretch.wall
-        part = _touched_part(shot, line, wall)
-        if part is None or not inside(shot.x, shot.y, wall.blocks_from):
+    touched = [
+        (stretch, part)
+        for stretch in _straddling(corridor.walls, line)
+        if (part := _touched_part(shot, line, stretch.wall)) and inside(shot.x, shot.y, stretch.wall.blocks_from)
+    ]
+    is_stacked = any(stretch.bottom > shot.lowest for stretch, _ in touched)
+    for stretch, part in touched:
+        wall, place = stretch.wall, line.at(part.end)
+        bottom, top = stretch.bottom, stretch.top
+        if is_stacked:
+            here = [it for it, its_part in touched if abs(its_part.end - part.end) * line.length <= IN_LINE]
+            bottom, top = _stack(stretch, here)
+        if is_ledge(shot, top, place) or (wall.highest_degree is not TOTAL and is_own_cover(shot, place)):
             continue
-        place = line.at(part.end)
-        if wall.highest_degree is TOTAL or not is_own_cover(shot, place):
-            by_height = degree_by_height(shot, panel, stretch.bottom, stretch.top, Part(part.end, part.end), place)
+        if degree := degree_by_height(
+            shot, panel, bottom, top, Part(part.end, part.end), shelters=shot.target.is_near(*place)
+        ):
             sides = {side for along in part for side in _sides(shot, line, along, wall)}
-            yield _Contact(wall, part, sides, min(wall.highest_degree, by_height))
+            yield _Contact(wall, part, sides, min(wall.highest_degree, degree))
+
+
+def _straddling(stretches: list[Stretch], line: Line) -> list[Stretch]:
+    """Leave out the many walls that lie wholly to one side of the line."""
+    (x0, y0), (x1, y1) = line.start, line.end
+    dx, dy = x1 - x0, y1 - y0
+    offset, margin = y0 * dx - x0 * dy, TOUCH * line.length
+    left, right = offset - margin, offset + margin
+    found = []
+    for stretch in stretches:
+        wall = stretch.wall
+        one_end, other_end = wall.ay * dx - wall.ax * dy, wall.by * dx - wall.bx * dy
+        if not ((one_end < left and other_end < left) or (one_end > right and other_end > right)):
+            found.append(stretch)
+    return found
+
+
+def _stack(stretch: Stretch, others: list[Stretch]) -> Span:
+    """Return the heights that a wall fills together with those that stand on it or under it, and give no less."""
+    bottom, top = stretch.bottom, stretch.top
+    able = [it for it in others if it.wall.highest_degree >= stretch.wall.highest_degree]
+    for other in sorted(able, key=lambda it: it.bottom):
+        if other.bottom <= top + TOUCH:
+            top = max(top, other.top)
+    for other in sorted(able, key=lambda it: -it.top):
+        if other.top >= bottom - TOUCH:
+            bottom = min(bottom, other.bottom)
+    return Span(bottom, top)
 
 
 def _touched_part(shot: Shot, line: Line, wall: Wall) -> Part | None:

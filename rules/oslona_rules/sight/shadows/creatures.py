@@ -4,7 +4,7 @@ from math import asin, atan2, hypot, pi, sqrt, tan
 
 from oslona_rules.geometry.plane import EPSILON
 from oslona_rules.sight.panel import Panel
-from oslona_rules.sight.screens import Cylinder
+from oslona_rules.sight.screens.screens import Cylinder
 from oslona_rules.sight.shadows.shadow import SCALE_AT_THE_EYE, SLIVER, Eye, Shadow, bands_of
 
 

@@ -14,8 +14,8 @@ from dataclasses import dataclass
 
 from oslona_rules.degree import Degree
 from oslona_rules.scene.scene import Obstacle
+from oslona_rules.sight.heights import Heights
 from oslona_rules.sight.panel import Panel
-from oslona_rules.sight.screens import Heights
 
 SCALE_AT_THE_EYE = 1e6
 """The scale has no limit as an obstacle nears the eye, and this stands in for it."""
@@ -45,6 +45,37 @@ class Band:
     crouching_only: bool = False
     """It hides a target that crouches behind the obstacle, and so never counts towards total cover."""
 
+    @property
+    def mean_height(self) -> float:
+        return (self.high_left + self.high_right - self.low_left - self.low_right) / 2
+
+    def at(self, along: float) -> tuple[float, float]:
+        """Return the heights of the lower and the upper edge, this share of the way from the left side to the right."""
+        return (
+            self.low_left + (self.low_right - self.low_left) * along,
+            self.high_left + (self.high_right - self.high_left) * along,
+        )
+
+    def part(self, start: float, stop: float) -> "Band":
+        if start == 0 and stop == 1:
+            return self
+        (low_left, high_left), (low_right, high_right) = self.at(start), self.at(stop)
+        return Band(low_left, low_right, high_left, high_right, self.crouching_only)
+
+    def cuts_with(self, other: "Band") -> list[float]:
+        """Return 0, then each share of the way at which an edge crosses one of a band with the same sides, then 1."""
+        cuts = [0.0, 1.0]
+        for left_gap, right_gap in (
+            (self.low_left - other.low_left, self.low_right - other.low_right),
+            (self.low_left - other.high_left, self.low_right - other.high_right),
+            (self.high_left - other.low_left, self.high_right - other.low_right),
+            (self.high_left - other.high_left, self.high_right - other.high_right),
+        ):
+            if left_gap * right_gap < 0:
+                cuts.append(left_gap / (left_gap - right_gap))
+        cuts.sort()
+        return cuts
+
 
 @dataclass(slots=True)
 class Shadow:
@@ -60,6 +91,10 @@ class Shadow:
     def between(self, aside: float, at_left: float, at_right: float) -> float:
         """Return the value, at this place, of something that changes evenly from the left side to the right."""
         return at_left + (at_right - at_left) * (aside - self.left) / (self.right - self.left)
+
+    def band_between(self, left: float, right: float) -> Band | None:
+        width = self.right - self.left
+        return self.band and self.band.part((left - self.left) / width, (right - self.left) / width)
 
 
 Scales = tuple[float, float]
@@ -85,6 +120,6 @@ def bands_of(heights: Heights, eye: float, panel: Panel, front: Scales, back: Sc
     bands: list[Band | None] = []
     if high_left > panel.feet or high_right > panel.feet:
         bands.append(Band(low_left, low_right, high_left, high_right))
-    if heights.shelter > panel.feet and heights.top < eye:
+    if heights.shelter > panel.feet:
         bands.append(Band(low_left, low_right, heights.shelter, heights.shelter, crouching_only=True))
     return bands

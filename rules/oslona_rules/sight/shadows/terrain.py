@@ -1,10 +1,11 @@
 """Terrain walls outline a thing, so they hide only what lies behind two of them."""
 
+from bisect import insort
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from operator import attrgetter
 
+from oslona_rules.degree import NONE
 from oslona_rules.scene.walls import Wall
 from oslona_rules.sight.shadows.shadow import SLIVER, Band, Shadow
 
@@ -21,63 +22,58 @@ class TerrainShadow(Shadow):
     right_scale: float
 
 
-def paired(shadows: list[TerrainShadow], low_terrain: list[TerrainShadow], depth: float) -> list[Shadow]:
-    """Return the shadows of what lies behind two terrain walls.
+def full_height_pairs(shadows: list[TerrainShadow], depth: float) -> list[Shadow]:
+    """Return what lies behind two of these shadows, which all run from head to foot.
 
-    A target crouches behind a low outline as it does behind a low wall, even where sight lines clear the side of the
-    outline that faces the attacker. So the outline's shelter pairs with `low_terrain` too.
+    From left to right, each needs pairing only with the earlier one that reaches farthest, since that pair hides all
+    that any other would. It takes a further partner only to reach a higher degree.
     """
     found: list[Shadow] = []
-    for low_side in low_terrain:
-        for shadow in shadows:
-            if shadow.band and shadow.band.crouching_only:
-                found += _pairs([low_side, shadow], depth)
-    return found + _pairs(shadows, depth)
-
-
-def _pairs(shadows: list[TerrainShadow], depth: float) -> list[Shadow]:
-    shadows = sorted(shadows, key=attrgetter("left"))
-    found = []
-    for index, first in enumerate(shadows, 1):
-        slope = (first.right_scale - first.left_scale) / (first.right - first.left)
-        for second in shadows[index:]:
-            left = second.left
-            if left > first.right - SLIVER:
+    earlier: list[TerrainShadow] = []
+    for shadow in sorted(shadows, key=lambda it: (it.left, it.distance, it.obstacle.id)):
+        degree_reached = NONE
+        for partner in reversed(earlier):
+            if partner.right - shadow.left < SLIVER or degree_reached >= shadow.highest_degree:
                 break
-            right = first.right if first.right < second.right else second.right
-            # A wall lies `depth / scale` ahead of the eye. These are the gaps between the two, as shares of the depth.
-            second_scale = second.between(right, second.left_scale, second.right_scale)
-            left_gap = 1 / second.left_scale - 1 / (first.left_scale + slope * (left - first.left))
-            right_gap = 1 / second_scale - 1 / (first.left_scale + slope * (right - first.left))
-            same = (SAME_POINT_AS_PATCH if first.obstacle.patch or second.obstacle.patch else SAME_POINT) / depth
-            if abs(left_gap) > same or abs(right_gap) > same:
-                behind = second if left_gap + right_gap > 0 else first
-                if first.band is None and second.band is None:
-                    degree = min(first.highest_degree, second.highest_degree)
-                    found.append(Shadow(left, right, None, degree, behind.obstacle, behind.distance))
-                else:
-                    found += _overlap(first, second, left, right, behind)
+            if partner.highest_degree > degree_reached and (pair := list(behind_both(partner, shadow, depth))):
+                found += pair
+                degree_reached = partner.highest_degree
+        insort(earlier, shadow, key=lambda it: (it.right, -it.distance))
     return found
 
 
-def _overlap(first: Shadow, second: Shadow, left: float, right: float, behind: Shadow) -> Iterator[Shadow]:
-    """Yield what two shadows share between two sides, cut where their edges cross."""
-    banded = [(shadow, band) for shadow in (first, second) if (band := shadow.band)]
-
-    def lows(aside: float) -> list[float]:
-        return [shadow.between(aside, band.low_left, band.low_right) for shadow, band in banded]
-
-    def highs(aside: float) -> list[float]:
-        return [shadow.between(aside, band.high_left, band.high_right) for shadow, band in banded]
-
-    cuts = {left, right}
-    for edges in (lows, highs) if len(banded) == 2 else ():
-        left_gap, right_gap = (one - other for one, other in (edges(left), edges(right)))
-        if left_gap * right_gap < 0:
-            cuts.add(left + (right - left) * left_gap / (left_gap - right_gap))
+def behind_both(first: TerrainShadow, second: TerrainShadow, depth: float) -> Iterator[Shadow]:
+    """Yield what two shadows share, unless their walls are one. The wall that is crossed second gets the credit."""
+    left, right = max(first.left, second.left), min(first.right, second.right)
+    if right - left < SLIVER:
+        return
+    # A wall lies `depth / scale` ahead of the eye, which gives the gap between the two at each side.
+    left_gap, right_gap = (
+        depth / second.between(side, second.left_scale, second.right_scale)
+        - depth / first.between(side, first.left_scale, first.right_scale)
+        for side in (left, right)
+    )
+    same_point = SAME_POINT_AS_PATCH if first.obstacle.patch or second.obstacle.patch else SAME_POINT
+    if abs(left_gap) <= same_point and abs(right_gap) <= same_point:
+        return
+    behind = second if left_gap + right_gap > 0 else first
     degree = min(first.highest_degree, second.highest_degree)
-    crouching_only = any(band.crouching_only for _, band in banded)
-    for start, stop in pairwise(sorted(cuts)):
-        band = Band(max(lows(start)), max(lows(stop)), min(highs(start)), min(highs(stop)), crouching_only)
-        if stop - start > SLIVER and (band.high_left > band.low_left or band.high_right > band.low_right):
-            yield Shadow(start, stop, band, degree, behind.obstacle, behind.distance)
+    for start, stop, band in _overlap(first, second, left, right):
+        yield Shadow(start, stop, band, degree, behind.obstacle, behind.distance)
+
+
+def _overlap(first: Shadow, second: Shadow, left: float, right: float) -> Iterator[tuple[float, float, Band | None]]:
+    """Yield the sides and the band of each trapezoid that two shadows share, cut wherever two of their edges cross."""
+    one, other = first.band_between(left, right), second.band_between(left, right)
+    if one is None or other is None:
+        yield left, right, one or other
+        return
+    crouching_only = one.crouching_only or other.crouching_only
+    for start, stop in pairwise(one.cuts_with(other)):
+        (one_low0, one_high0), (one_low1, one_high1) = one.at(start), one.at(stop)
+        (low0, high0), (low1, high1) = other.at(start), other.at(stop)
+        band = Band(
+            max(low0, one_low0), max(low1, one_low1), min(high0, one_high0), min(high1, one_high1), crouching_only
+        )
+        if (stop - start) * (right - left) > SLIVER and band.mean_height > 0:
+            yield left + (right - left) * start, left + (right - left) * stop, band

@@ -10,29 +10,21 @@ Solved for the scale, that is linear in `u`. The right-hand side is called `cros
 wall passes the eye, and it is zero for a wall that is seen edge on.
 """
 
-from dataclasses import dataclass
 from math import inf
 
 from oslona_rules.geometry.plane import EPSILON, inside
 from oslona_rules.sight.panel import Panel
-from oslona_rules.sight.screens import Heights, Piece
+from oslona_rules.sight.screens.walls import Piece
 from oslona_rules.sight.shadows.shadow import SLIVER, Eye, Shadow, bands_of
 from oslona_rules.sight.shadows.terrain import TerrainShadow
 from oslona_rules.sight.shot import Shot
 
 
-@dataclass(slots=True)
-class WallShadows:
-    plain: list[Shadow]
-    terrain: list[TerrainShadow]
-    """These hide nothing until they are paired."""
-    low_terrain: list[TerrainShadow]
-    """What each low terrain wall would hide if the target crouched behind it, though it is not near the target."""
-
-
-def wall_shadows(shot: Shot, panel: Panel, eye: Eye, pieces: list[Piece]) -> WallShadows:
+def wall_shadows(shot: Shot, panel: Panel, eye: Eye, pieces: list[Piece]) -> tuple[list[Shadow], list[TerrainShadow]]:
+    """Return the shadows of plain walls, and those of terrain walls, which hide nothing until they are paired."""
     eye_ahead, eye_aside, depth, panel_left, panel_right = eye.ahead, eye.aside, eye.depth, panel.left, panel.right
-    found = WallShadows([], [], [])
+    plain: list[Shadow] = []
+    terrain: list[TerrainShadow] = []
     for piece in pieces:
         a1, b1 = piece.near_ahead - eye_ahead, piece.near_aside - eye_aside
         a2, b2 = piece.far_ahead - eye_ahead, piece.far_aside - eye_aside
@@ -59,24 +51,19 @@ def wall_shadows(shot: Shot, panel: Panel, eye: Eye, pieces: list[Piece]) -> Wal
             continue
         degree, distance = wall.highest_degree, piece.near_ahead
         if heights is None and not wall.limited:
-            found.plain.append(Shadow(left, right, None, degree, wall, distance))
+            plain.append(Shadow(left, right, None, degree, wall, distance))
             continue
 
         cross = a1 * b2 - a2 * b1
         left_scale = (depth * (b2 - b1) - (left - eye_aside) * (a2 - a1)) / cross
         right_scale = (depth * (b2 - b1) - (right - eye_aside) * (a2 - a1)) / cross
         if heights is None:
-            found.terrain.append(TerrainShadow(left, right, None, degree, wall, distance, left_scale, right_scale))
+            terrain.append(TerrainShadow(left, right, None, degree, wall, distance, left_scale, right_scale))
             continue
         scales = left_scale, right_scale
         bands = bands_of(heights, eye.height, panel, scales, scales)
         if not wall.limited:
-            found.plain += [Shadow(left, right, band, degree, wall, distance) for band in bands]
+            plain += [Shadow(left, right, band, degree, wall, distance) for band in bands]
             continue
-        found.terrain += [TerrainShadow(left, right, band, degree, wall, distance, *scales) for band in bands]
-        if heights.shelter == -inf and shot.source_feet < heights.top < eye.height:
-            as_shelter = Heights(heights.bottom, heights.top, shelter=heights.top)
-            for band in bands_of(as_shelter, eye.height, panel, scales, scales):
-                if band and band.crouching_only:
-                    found.low_terrain.append(TerrainShadow(left, right, band, degree, wall, distance, *scales))
-    return found
+        terrain += [TerrainShadow(left, right, band, degree, wall, distance, *scales) for band in bands]
+    return plain, terrain

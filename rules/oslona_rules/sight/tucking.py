@@ -1,0 +1,129 @@
+"""A creature tucks in behind a small obstacle that is right in front of it.
+
+The panel is as wide as a space but a body is not, so the share hidden would give nothing for a trunk or a crate.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import hypot
+
+import shapely
+
+from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, Degree
+from oslona_rules.geometry.plane import EPSILON, Part, inside
+from oslona_rules.geometry.shapes import Shape
+from oslona_rules.scene.scene import Obstacle, Scene
+from oslona_rules.sight.corridor import Block, Corridor
+from oslona_rules.sight.one_line import degree_by_height
+from oslona_rules.sight.panel import Panel
+from oslona_rules.sight.sharing import shared_ground
+from oslona_rules.sight.shot import Shot
+from oslona_rules.sight.view import Minimum
+from oslona_rules.sight.wall_outlines import WIDEST, small_outline_with
+
+WIDTH_FOR_HALF = 1 / 4
+WIDTH_FOR_THREE_QUARTERS = 1 / 2
+UNTAGGED_WIDTH_FOR_THREE_QUARTERS = 3 / 5
+"""These are shares of the target's width."""
+WIDTH_ALLOWANCE = 1.005
+"""A circle is kept as a polygon, which is a hair narrower than it."""
+PAST_A_CORNER = 1 / 8
+"""A line with less than this share of an obstacle's width on one side of it only grazes it."""
+MIDWAY = 0.1
+"""An obstacle that is nearer to the attacker by no more than this many feet stands midway, and counts."""
+FAR_SIDE = 0.5
+"""The cosine of 60 degrees. An attacker within that angle of an obstacle's direction is on its far side."""
+DEAD_CENTRE = 0.1
+"""An obstacle whose middle is within this many feet of a token's centre has no far side that can be told."""
+
+
+@dataclass(slots=True)
+class _Thing:
+    obstacle: Obstacle
+    shape: Shape
+    highest_degree: Degree
+    declared: bool
+    bottom: float
+    top: float
+
+
+def right_behind(scene: Scene, shot: Shot, corridor: Corridor, panel: Panel, measured: Degree) -> Iterator[Minimum]:
+    """Yield what each small obstacle right in front of the target gives, where that may be more than is measured."""
+    for thing in _candidates(scene, shot, corridor, measured):
+        left, right = _sides(shot, thing.shape)
+        width = right - left
+        if width > WIDEST * scene.grid.space + EPSILON or min(-left, right) < PAST_A_CORNER * width:
+            continue
+        line = shapely.LineString([(shot.x, shot.y), (shot.target.x, shot.target.y)])
+        inside_it = shapely.get_coordinates(line.intersection(thing.shape)).tolist()
+        if inside_it and _is_at_the_target(shot, thing.shape, scene.grid.space):
+            alongs = [hypot(x - shot.x, y - shot.y) / shot.length for x, y in inside_it]
+            if degree := _degree(shot, panel, thing, width, Part(min(alongs), max(alongs))):
+                yield Minimum("right_behind", degree, thing.obstacle)
+
+
+def beside(shot: Shot, corridor: Corridor, panel: Panel) -> Iterator[Minimum]:
+    """Yield what each obstacle gives whose outline holds the target's centre. It covers from its far side alone."""
+    target = shot.target
+    for block in corridor.beside_target:
+        middle = shared_ground(target, block.solid).centroid
+        x, y = middle.x - target.x, middle.y - target.y
+        side_is_unknown = hypot(x, y) < DEAD_CENTRE
+        if side_is_unknown or -(x * shot.dx + y * shot.dy) >= FAR_SIDE * hypot(x, y):
+            left, right = _sides(shot, block.solid.shape)
+            if degree := _degree(shot, panel, _of_block(block), right - left, Part(1.0, 1.0)):
+                yield Minimum("right_behind", degree, block.solid, in_doubt=side_is_unknown)
+
+
+def _candidates(scene: Scene, shot: Shot, corridor: Corridor, measured: Degree) -> Iterator[_Thing]:
+    """Yield the obstacles that the line between the centres may cross near the target, and that may add something."""
+    nearest = shot.length - shot.target.footprint.reach - scene.grid.space
+    for block in corridor.blocks:
+        if block.solid.highest_degree > measured and block.solid.kind != "floor":
+            radius = block.solid.circle.radius
+            if abs(block.aside) < radius and block.ahead + radius > nearest:
+                yield _of_block(block)
+    # The line may cross an outline's near side up to the outline's whole depth before that.
+    nearest -= 1.5 * WIDEST * scene.grid.space
+    found: list[Shape] = []
+    crossed = [
+        it
+        for it in corridor.walls
+        if it.near_aside * it.far_aside <= EPSILON and it.far_ahead > nearest and it.wall.highest_degree > measured
+    ]
+    for stretch in sorted(crossed, key=lambda it: (it.wall.id, it.wall.patch, it.bottom)):
+        wall = stretch.wall
+        if not stretch.is_crossed_by(0, 0, shot.length, 0) or not inside(shot.x, shot.y, wall.blocks_from):
+            continue
+        outline = small_outline_with(scene, wall)
+        if outline and outline.shape not in found:
+            found.append(outline.shape)
+            # Walls round either end are a room or a platform, not a thing between the two.
+            if not shapely.intersects_xy(outline.shape, [shot.x, shot.target.x], [shot.y, shot.target.y]).any():
+                yield _Thing(wall, outline.shape, outline.highest_degree, outline.declared, stretch.bottom, stretch.top)
+
+
+def _of_block(block: Block) -> _Thing:
+    return _Thing(block.solid, block.solid.shape, block.solid.highest_degree, True, block.bottom, block.top)
+
+
+def _sides(shot: Shot, shape: Shape) -> tuple[float, float]:
+    """Return how far aside a shape's left and right side are."""
+    asides = [(y - shot.y) * shot.dx - (x - shot.x) * shot.dy for x, y in shapely.get_coordinates(shape).tolist()]
+    return min(asides), max(asides)
+
+
+def _is_at_the_target(shot: Shot, shape: Shape, space: float) -> bool:
+    """Whether it is within one space of the target's space, and no nearer to the attacker's."""
+    to_target = shape.distance(shapely.Polygon(shot.target.outline))
+    source = shapely.Polygon(shot.viewer.outline) if shot.viewer else shapely.Point(shot.x, shot.y)
+    return to_target < space - EPSILON and to_target <= shape.distance(source) + MIDWAY
+
+
+def _degree(shot: Shot, panel: Panel, thing: _Thing, width: float, part: Part) -> Degree:
+    """Return the most that its width, its height and its tag all allow."""
+    share = WIDTH_ALLOWANCE * width / (2 * shot.target.footprint.half_width(shot.dx, shot.dy))
+    needed = WIDTH_FOR_THREE_QUARTERS if thing.declared else UNTAGGED_WIDTH_FOR_THREE_QUARTERS
+    by_width = THREE_QUARTERS if share >= needed else HALF if share >= WIDTH_FOR_HALF else NONE
+    by_height = degree_by_height(shot, panel, thing.bottom, thing.top, part, shelters=True)
+    return min(by_width, by_height, thing.highest_degree)
