@@ -6,6 +6,8 @@ MAX_UNPAIRED_BYTES = 16 * 2**10
 MAX_DOCUMENTS = {"walls": 100_000, "tokens": 2_000, "tiles": 20_000, "regions": 2_000, "levels": 200}
 MAX_COORDINATE = 1e7
 MAX_TOKEN_SPACES = 100
+MAX_TRAIL = 8
+"""A token remembers this many of the places that it came through."""
 MAX_POINTS = 20_000
 """This limits one shape of a region."""
 MAX_TEXT = 2_000

@@ -10,13 +10,14 @@ from oslona_bridge.basics.causes import first_problem
 from oslona_bridge.basics.errors import UserError, phrase_of
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.basics.phrases import phrase
-from oslona_bridge.cli.arguments import Commands, add_command, given_settings, picture, point
+from oslona_bridge.cli.arguments import Commands, add_command, given_settings, number, picture, point
 from oslona_bridge.cli.console import show, show_json, warn, with_progress
 from oslona_bridge.cli.scene_file import SCENE, SceneFile, add_scene_file, find_token, load
 from oslona_bridge.engine.protocol.questions import Area, Question
 from oslona_bridge.engine.rulings.accounts import Account, account_of
 from oslona_bridge.engine.rulings.asking import Case, rule_on
 from oslona_bridge.engine.rulings.wording import reason, verdict
+from oslona_bridge.foundry.actors import ItemFacts, ItemFlags
 from oslona_bridge.pictures.ruling import ruling_picture
 from oslona_bridge.text.catalogue import say
 from oslona_rules.errors import RulesError
@@ -24,12 +25,16 @@ from oslona_rules.scene.features import ACTIONS
 from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.measure import Detail
 
+SPREADING_SPELL = ItemFacts(id="spreading-spell", flags=ItemFlags(spreads=True))
+"""The spell that `--spreads` casts."""
+
 
 def add_commands(commands: Commands) -> None:
     parser = add_command(commands, "check", "rule on a scene file", check)
     add_scene_file(parser)
     parser.add_argument("--from", dest="attacker", metavar="A", help="the attacker, by id or unique name")
     parser.add_argument("--origin", type=point, metavar="X,Y[,ELEVATION]", help="an area effect from this pixel")
+    parser.add_argument("--spreads", type=number, metavar="FEET", help="the area spreads this far around corners")
     parser.add_argument("--to", dest="target", metavar="T", help="the target, by id or unique name")
     parser.add_argument("--all", action="store_true", help="every ordered pair of tokens")
     parser.add_argument("--action", choices=ACTIONS, help="the kind of roll, so that feats and house rules apply")
@@ -62,6 +67,8 @@ def check(arguments: argparse.Namespace) -> None:
 
 def _cases(arguments: argparse.Namespace, file: SceneFile) -> Iterable[Case]:
     board, named = file.board, arguments.attacker or arguments.origin or arguments.target
+    if arguments.spreads is not None and not (arguments.origin and arguments.spreads > 0):
+        raise UserError("spreads_needs_origin")
     if arguments.all:
         if named or arguments.picture:
             raise UserError("all_with_pair")
@@ -77,9 +84,15 @@ def _cases(arguments: argparse.Namespace, file: SceneFile) -> Iterable[Case]:
     elif arguments.target and (arguments.attacker or arguments.origin):
         attacker = find_token(board, arguments.attacker) if arguments.attacker else None
         target, area = find_token(board, arguments.target), None
-        if arguments.origin:
-            origin = arguments.origin
-            area = Area(templates=({"x": origin.x, "y": origin.y, "elevation": origin.elevation or 0},))
+        if origin := arguments.origin:
+            distance = (arguments.spreads or 0) / board.dimensions.feet_per_unit
+            area = Area(
+                templates=({"x": origin.x, "y": origin.y, "elevation": origin.elevation, "distance": distance},)
+            )
+        if arguments.spreads:
+            spell = SPREADING_SPELL
+            question = Question(scene=SCENE, attacker=attacker, target=target, area=area, item=spell)
+            return [Case(question=question, settings=file.settings, action=arguments.action or "save", item=spell.id)]
         questions = [Question(scene=SCENE, attacker=attacker, target=target, area=area)]
     else:
         raise UserError("what_to_ask")
@@ -96,6 +109,7 @@ def _as_json(source: Token | None, target: Token, account: Account) -> Json:
         "targetable": not account.blocked,
         "hidden": account.hidden,
         "close_call": account.close_call,
+        "sealed_off": account.sealed_off,
         "obstacles": [decider.id for decider in account.deciders],
         "vantage": account.vantage,
         "steps": [step.model_dump(exclude_none=True) for step in account.steps],

@@ -19,6 +19,8 @@ def score(decision: Decision, override: Override | None) -> Score:
     stopped_by_gm = override is not None and override.degree == "total" and not override.allowed
     if decision.status == "refused":
         return Score(None, changed_outcome=override is None or stopped_by_gm)
+    if override is not None and override.left_out:
+        return Score(None, changed_outcome=True)
     if roll is None or roll.against is None:
         return Score(None, changed_outcome=False)
 

@@ -88,7 +88,7 @@ class Table:
         kept = None
         if self._kept and not question.area:
             kept = self._kept.get(Pair(question.scene, question.attacker, question.target))
-        return answer(live.board, call, self._ticket(live), kept.degree if kept else None)
+        return answer(live.board, call, self._ticket(live), kept.degree if kept else None, quick_only=False)
 
     def keep(self, call: Keep) -> None:
         pair = Pair(call.scene, call.attacker, call.target)

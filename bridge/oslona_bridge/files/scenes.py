@@ -13,7 +13,8 @@ from oslona_bridge.basics.limits import MAX_BYTES
 from oslona_bridge.basics.phrases import Phrase, phrase
 from oslona_bridge.files.text import text_of
 from oslona_bridge.files.uvtt import is_uvtt, scene_of_uvtt
-from oslona_bridge.foundry.lenient import listed
+from oslona_bridge.foundry.deltas import actor_of_export
+from oslona_bridge.foundry.lenient import dig, listed
 
 _OTHER_EXPORTS = {
     "prototypeToken": phrase("file_holds_actor"),
@@ -54,7 +55,12 @@ def scenes_in(data: bytes | mmap.mmap, name: str, warnings: list[Phrase]) -> lis
         except UserError as error:
             raise UserError("export_the_scene", cause=phrase_of(error)) from None
         documents = parsed if isinstance(parsed, list) else [parsed]
-    scenes = [scene for document in documents for scene in _scenes_of(document, name)]
+    actors = _by_id([document for document in documents if _is_actor(document)])
+    scenes = [
+        _with_actors(scene, actors | _by_id(listed(dig(document, "actors"))))
+        for document in documents
+        for scene in _scenes_of(document, name)
+    ]
     if not scenes:
         first = documents[0] if documents and isinstance(documents[0], dict) else {}
         what = next((what for key, what in _OTHER_EXPORTS.items() if key in first), phrase("file_holds_no_scene"))
@@ -108,3 +114,22 @@ def _scenes_of(document: Any, name: str) -> list[Json]:
     if any(key in document for key in ("walls", "tokens", "gridType", "grid")):
         return [document]
     return [scene for scene in listed(document.get("scenes")) if isinstance(scene, dict)]
+
+
+def _is_actor(document: Any) -> bool:
+    return any(dig(document, root, "traits") for root in ("system", "data"))
+
+
+def _by_id(actors: list[Any]) -> dict[str, Json]:
+    return {str(actor["_id"]): actor for actor in actors if dig(actor, "_id")}
+
+
+def _with_actors(scene: Json, actors: dict[str, Json]) -> Json:
+    """Returns the scene with the facts of its actor added to each token whose actor the file holds."""
+
+    def with_actor(token: Any) -> Any:
+        base = actors.get(str(dig(token, "actorId")))
+        return {**token, "actor": actor_of_export(token, base)} if base and not token.get("actor") else token
+
+    tokens = listed(scene.get("tokens"))
+    return {**scene, "tokens": [with_actor(token) for token in tokens]} if actors and tokens else scene

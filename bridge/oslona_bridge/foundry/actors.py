@@ -50,6 +50,19 @@ class ActorFacts(Model):
     size: Text | None = None
     """dnd5e's key: tiny, sm, med, lg, huge or grg."""
     hp: float | None = None
+    fixed_ac: float | None = None
+    """Its AC, if that is a flat number which dnd5e does not work out."""
+    custom_type: Text = ""
+    """Its creature type, if that is free text and none of dnd5e's own."""
     statuses: tuple[Text, ...] = ()
     player_owned: bool = False
     items: tuple[ItemFacts, ...] = Field((), max_length=1000)
+
+    @property
+    def is_insubstantial(self) -> bool:
+        """dnd5e makes actors of conjured lights and illusions, and marks them in one of these two ways."""
+        return self.fixed_ac == 0 or self.custom_type.strip().casefold() == "illusion"
+
+    @property
+    def is_dead(self) -> bool:
+        return "dead" in self.statuses or (self.type == "npc" and self.hp is not None and self.hp <= 0)

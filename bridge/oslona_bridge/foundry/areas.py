@@ -1,7 +1,7 @@
-"""The point of origin of a placed area: a measured template on dnd5e 5, a region on dnd5e 6."""
+"""The point of origin and the reach of a placed area: a measured template on dnd5e 5, a region on dnd5e 6."""
 
 from collections.abc import Iterator, Sequence
-from math import cos, dist, isclose, radians, sin
+from math import cos, dist, isclose, radians, sin, sqrt
 from typing import NamedTuple
 
 from oslona_bridge.basics.fields import Json, Model, Number, Text
@@ -10,6 +10,7 @@ from oslona_bridge.foundry.documents import Outline, RegionShape
 from oslona_bridge.foundry.lenient import OrDefault
 from oslona_bridge.foundry.shapes import area_of
 from oslona_rules.geometry.plane import Point, nearest_on_segment
+from oslona_rules.geometry.shapes import rings_of
 from oslona_rules.scene.question import Origin
 from oslona_rules.scene.tokens import Token
 
@@ -26,10 +27,15 @@ class Template(Model):
     direction: OrDefault[Number] = 0
 
 
-class _Candidate(NamedTuple):
-    """The point from which one shape of an area spreads, in feet."""
+class _Spread(NamedTuple):
+    """The point from which one shape of an area spreads, and the distance from there to its far end, in feet."""
 
     point: Point
+    radius: float
+
+
+class _Candidate(NamedTuple):
+    spread: _Spread
     elevation: float
     shape: str
     """Foundry's name for the shape, which stands in for the area's kind if dnd5e gives none."""
@@ -55,17 +61,14 @@ def origin_of(
     if not found:
         return None
     # The second part of the key settles a tie in the same way, whatever the order of the shapes.
-    nearest = min(found, key=lambda it: (dist(it.point, (target.x, target.y)), it))
-    x, y = nearest.point
+    nearest = min(found, key=lambda it: (dist(it.spread.point, (target.x, target.y)), it))
+    (x, y), radius = nearest.spread
     if caster and (from_self or (kind or nearest.shape) in FROM_THE_CASTER):
         if kind in CUBES:
-            x, y = caster.x, caster.y
-        return Origin(x, y, caster.elevation, caster.level, from_caster=True)
-    return origin_at(dimensions, x, y, nearest.elevation or _unstated_elevation(caster, target), target)
-
-
-def origin_at(dimensions: Dimensions, x: float, y: float, elevation: float, target: Token) -> Origin:
-    return Origin(x, y, elevation, dimensions.level_at(elevation, target.level))
+            x, y, radius = caster.x, caster.y, radius + dist((x, y), (caster.x, caster.y))
+        return Origin(x, y, caster.elevation, caster.level, from_caster=True, radius=radius or None)
+    elevation = nearest.elevation or _unstated_elevation(caster, target)
+    return Origin(x, y, elevation, dimensions.level_at(elevation, target.level), radius=radius or None)
 
 
 def _unstated_elevation(caster: Token | None, target: Token) -> float:
@@ -82,39 +85,47 @@ def _of_template(template: Template, kind: str, dimensions: Dimensions, target: 
     start = dimensions.to_feet(template.x, template.y)
     end = _ahead(start, template.distance * dimensions.feet_per_unit, template.direction)
     if template.t == "rect":
-        point = _between(start, end)
+        # A rectangle's distance is its diagonal.
+        spread = _Spread(_between(start, end), dist(start, end) / 2)
+    elif template.t == "ray":
+        spread = _of_line(start, end, kind, target)
     else:
-        point = _of_line(start, end, kind, target) if template.t == "ray" else start
-    return _Candidate(point, template.elevation * dimensions.feet_per_unit, template.t)
+        spread = _Spread(start, abs(template.distance) * dimensions.feet_per_unit)
+    return _Candidate(spread, template.elevation * dimensions.feet_per_unit, template.t)
 
 
 def _of_region(region: Outline, kind: str, dimensions: Dimensions, target: Token) -> Iterator[_Candidate]:
     bottom, top = region.elevation.bottom, region.elevation.top
     for shape in region.shapes:
-        if not shape.hole and (point := _of_shape(shape, kind, dimensions, target)):
+        if not shape.hole and (spread := _of_shape(shape, kind, dimensions, target)):
             elevation = dimensions.height(bottom, 0.0)
             if bottom is not None and top is not None and kind != "cylinder":
                 # A sphere's region may reach from its lowest point to its highest.
                 half = (top - bottom) * dimensions.feet_per_unit / 2
                 elevation += half if isclose(half, shape.radius * dimensions.feet_per_pixel, rel_tol=0.01) else 0
-            yield _Candidate(point, elevation, shape.type)
+            yield _Candidate(spread, elevation, shape.type)
 
 
-def _of_shape(shape: RegionShape, kind: str, dimensions: Dimensions, target: Token) -> Point | None:
+def _of_shape(shape: RegionShape, kind: str, dimensions: Dimensions, target: Token) -> _Spread | None:
     start = dimensions.to_feet(shape.x, shape.y)
     if shape.type == "line":
         return _of_line(start, _ahead(start, shape.length * dimensions.feet_per_pixel, shape.rotation), kind, target)
     if shape.type in ("circle", "ellipse", "cone", "ring"):
-        return start
+        pixels = max(shape.radius + shape.outer_width, shape.radius_x, shape.radius_y)
+        return _Spread(start, pixels * dimensions.feet_per_pixel)
     area = area_of(shape, dimensions)
-    return None if area.is_empty else (area.centroid.x, area.centroid.y)
+    if area.is_empty:
+        return None
+    centre = area.centroid.x, area.centroid.y
+    return _Spread(centre, max(dist(centre, corner) for ring in rings_of(area) for corner in ring))
 
 
-def _of_line(start: Point, end: Point, kind: str, target: Token) -> Point:
+def _of_line(start: Point, end: Point, kind: str, target: Token) -> _Spread:
     """A cube may be drawn as a line, and a wall rises from all along its length."""
+    length = dist(start, end)
     if kind == "wall":
-        return nearest_on_segment(target.x, target.y, *start, *end)
-    return _between(start, end) if kind in CUBES else start
+        return _Spread(nearest_on_segment(target.x, target.y, *start, *end), length)
+    return _Spread(_between(start, end), length / sqrt(2)) if kind in CUBES else _Spread(start, length)
 
 
 def _ahead(start: Point, feet: float, degrees: float) -> Point:

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 from pydantic_core import PydanticKnownError
 
-from oslona_bridge.basics.fields import Id, Model, Number, Text
-from oslona_bridge.basics.limits import MAX_POINTS, MAX_TOKEN_SPACES
+from oslona_bridge.basics.fields import Id, Model, Number, Pixel, Text
+from oslona_bridge.basics.limits import MAX_POINTS, MAX_TOKEN_SPACES, MAX_TRAIL
 from oslona_bridge.foundry.actors import ActorFacts
 from oslona_bridge.foundry.deltas import actor_of_export
 from oslona_bridge.foundry.flags import Flags, SceneFlags
@@ -74,6 +74,8 @@ class TokenDocument(Document):
     display_name: OrWarn[Annotated[int, Field(ge=0, le=50)]] = Field(0, alias="displayName")
     actor_id: OrWarn[str | None] = Field(None, alias="actorId")
     actor: OrWarn[ActorFacts | None] = None
+    trail: OrWarn[Annotated[tuple[Pixel, ...], Field(max_length=MAX_TRAIL)]] = ()
+    """Its earlier `x` and `y`, the latest first. The module adds this, as it does `actor`."""
 
     @model_validator(mode="before")
     @classmethod

@@ -30,6 +30,8 @@ def place(board: Board, token: TokenDocument, x: float, y: float, elevation: flo
     fields: dict[str, object] = {
         "x": round((x - dx) / dimensions.feet_per_pixel, 6),
         "y": round((y - dy) / dimensions.feet_per_pixel, 6),
+        # It is lifted and set down, so nothing is known of the way that it came.
+        "trail": (),
     }
     if elevation is not None:
         fields |= {"elevation": elevation, "level": None}

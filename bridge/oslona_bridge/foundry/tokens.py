@@ -11,9 +11,9 @@ from oslona_rules.geometry.plane import placed
 from oslona_rules.geometry.shapes import polygon
 from oslona_rules.scene.features import KNOWN, Feature, Trait
 from oslona_rules.scene.solids import Solid
-from oslona_rules.scene.tokens import EYE, HEIGHTS, PRONE, Token, creature_degree, size_by_width
+from oslona_rules.scene.tokens import BULKY, EYE, HEIGHTS, PRONE, Token, creature_degree, size_by_width
 
-FRIENDLY = 1
+SECRET, FRIENDLY = -2, 1
 SIDES = {-1: "hostile", 0: "neutral", FRIENDLY: "friendly"}
 """The name of each side, by its tokens' disposition."""
 SHOWN_TO_ALL = (30, 50)
@@ -33,9 +33,12 @@ def token_of(document: TokenDocument, dimensions: Dimensions) -> Token:
     footprint, (dx, dy) = space_for(document, dimensions)
     actor = document.actor or _NO_ACTOR
     statuses = set(actor.statuses)
-    down = actor.type == "npc" and actor.hp is not None and actor.hp <= 0
-    active = document.actor is not None and "dead" not in statuses and not down
-    prone = "prone" in statuses or "unconscious" in statuses
+    size = _SIZES.get(actor.size or "") or size_by_width(document.width, dimensions.grid.space)
+    has_body = document.actor is not None and not actor.is_insubstantial
+    active = has_body and not actor.is_dead
+    is_bulky_corpse = has_body and not active and size in BULKY
+    prone = "prone" in statuses or "unconscious" in statuses or is_bulky_corpse
+    secret = document.disposition == SECRET
     declared = declared_degree(document.flags.oslona)
     absent = document.hidden or document.actor is None
     elevation = document.elevation * dimensions.feet_per_unit
@@ -45,18 +48,22 @@ def token_of(document: TokenDocument, dimensions: Dimensions) -> Token:
         document.y * dimensions.feet_per_pixel + dy,
         footprint,
         elevation,
-        max(SHORTEST, _height(document, actor, dimensions) * (PRONE if prone else 1)),
+        max(SHORTEST, _height(document, size, dimensions) * (PRONE if prone else 1)),
         dimensions.levels.get(document.level or "") or dimensions.level_at(elevation),
-        highest_degree=NONE if absent else creature_degree(statuses, declared, active=active),
+        highest_degree=NONE if absent else creature_degree(statuses, declared, has_bulk=active or is_bulky_corpse),
         declared=declared is not None,
         name=document.name,
-        known=not document.hidden and (actor.player_owned or document.display_name in SHOWN_TO_ALL),
+        known=not (document.hidden or secret) and (actor.player_owned or document.display_name in SHOWN_TO_ALL),
+        secret=secret,
         side=max(-1, document.disposition),
         player=document.disposition == FRIENDLY or actor.player_owned,
         prone=prone,
         active=active,
         status=max((_COVER_STATUSES.get(status, NONE) for status in statuses), default=NONE),
         features=tuple(feature for item in actor.items for feature in features_of(item)),
+        trail=tuple(
+            (x * dimensions.feet_per_pixel + dx, y * dimensions.feet_per_pixel + dy) for x, y in document.trail
+        ),
     )
 
 
@@ -81,7 +88,7 @@ def features_of(item: ItemFacts) -> list[Feature]:
     return [Feature(item.id, item.name, trait) for trait in traits if trait and (item.active or trait.item_only)]
 
 
-def _height(document: TokenDocument, actor: ActorFacts, dimensions: Dimensions) -> float:
+def _height(document: TokenDocument, size: str, dimensions: Dimensions) -> float:
     flags = document.flags
     if flags.oslona.height and flags.oslona.height > 0:
         return flags.oslona.height * dimensions.feet_per_unit
@@ -93,4 +100,4 @@ def _height(document: TokenDocument, actor: ActorFacts, dimensions: Dimensions) 
     # Foundry sets depth to 1 for a new token and to the smaller side for a migrated one. Any other was set by hand.
     if document.depth and document.depth > 0 and document.depth not in (1, min(document.width, document.height)):
         return document.depth * dimensions.grid.space
-    return HEIGHTS[_SIZES.get(actor.size or "") or size_by_width(document.width)]
+    return HEIGHTS[size]

@@ -4,13 +4,17 @@ import hashlib
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator
 
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import Count, Id, Model, Text
 from oslona_bridge.engine.protocol.decisions import Decision
-from oslona_bridge.engine.rulings.accounts import Account, account_for, same_ruling
-from oslona_bridge.engine.rulings.asking import Case
+from oslona_bridge.engine.protocol.questions import Outcome
+from oslona_bridge.engine.rulings.accounts import Account, account_of, same_ruling, with_told_share
+from oslona_bridge.engine.rulings.answers import outcome_of
+from oslona_bridge.engine.rulings.asking import Case, rule_on
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.snapshots import layout_of, state_of
 from oslona_rules.errors import RulesError
@@ -35,7 +39,7 @@ class Record(Model):
     """The decision without its outcome, which `account` holds in full."""
     rules_version: int
     case: Case | None = None
-    account: Account | None = None
+    account: Annotated[Account, AfterValidator(with_told_share)] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,10 +86,13 @@ def _record_of(decision: Decision, boards: Iterable[Board]) -> tuple[Record, Boa
         )
         for board in boards:
             try:
-                account = account_for(board, case, Detail.SILHOUETTE)
+                question, ruling = rule_on(board, case, Detail.SILHOUETTE)
             except (UserError, RulesError):
                 continue
-            if same_ruling(account, outcome) and account.vantage == outcome.vantage:
+            account = account_of(board.dimensions, question, ruling)
+            # The module hands back what a player was shown, and the review page the whole account.
+            given = account if isinstance(outcome, Account) else Outcome(**outcome_of(board.dimensions, ruling))
+            if same_ruling(given, outcome) and given.vantage == outcome.vantage:
                 return Record(decision=bare, rules_version=RULES_VERSION, case=case, account=account), board
-    given = Account(**dict(outcome)) if outcome else None
-    return Record(decision=bare, rules_version=RULES_VERSION, account=given), None
+    as_given = Account(**outcome.model_dump(exclude_unset=True)) if outcome else None
+    return Record(decision=bare, rules_version=RULES_VERSION, account=as_given), None

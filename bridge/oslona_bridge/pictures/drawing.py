@@ -76,7 +76,7 @@ def drawing_of(board: Board) -> Drawing:
         cell=[dimensions.to_pixels(x, y) for x, y in scene.grid.cell()],
         first_centre=dimensions.to_pixels(*scene.grid.centre(0, 0)),
         walls=[drawn_wall(board, key) for key in scene.walls],
-        solids=[_drawn_solid(dimensions, group[0]) for group in scene.solids.values()],
+        solids=[drawn for group in scene.solids.values() for drawn in _drawn_solids(dimensions, group)],
         tokens=[drawn_token(board, key) for key in scene.tokens],
     )
 
@@ -111,11 +111,18 @@ def drawn_token(board: Board, key: str) -> DrawnToken:
     )
 
 
-def _drawn_solid(dimensions: Dimensions, solid: Solid) -> DrawnSolid:
-    rings = [[dimensions.to_pixels(x, y) for x, y in ring] for ring in rings_of(solid.shape)]
-    return DrawnSolid(
-        id=solid.id, kind=solid.kind, name=solid.name, highest_degree=NAMES[solid.highest_degree], rings=rings
-    )
+def _drawn_solids(dimensions: Dimensions, group: Sequence[Solid]) -> list[DrawnSolid]:
+    """Returns each shape of one document, once however many levels it stands on."""
+    return [
+        DrawnSolid(
+            id=solid.id,
+            kind=solid.kind,
+            name=solid.name,
+            highest_degree=NAMES[solid.highest_degree],
+            rings=[[dimensions.to_pixels(x, y) for x, y in ring] for ring in rings_of(solid.shape)],
+        )
+        for solid in {solid.shape: solid for solid in group}.values()
+    ]
 
 
 def elsewhere(board: Board, tokens: Sequence[Token]) -> list[str]:

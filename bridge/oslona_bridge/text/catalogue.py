@@ -8,6 +8,7 @@ A key is unique within its language, so a caller need not know which file holds 
 - `degree.*` names a degree as a heading. Lower its case to use it inside a sentence.
 - `obstacle.*` is an obstacle inside a sentence ("a low wall"), and `kind.*` is its label ("low wall").
 - `reason.*` says what was measured, and `step.*` is a clause for each later step of a ruling.
+- `at_most.*` says that an obstacle's highest degree decided.
 - `named_step.*` replaces a step's clause where the reader may know which feature caused the step.
 
 `errors.json` holds errors and warnings, and `audit.json` the findings of the scene check. `terminal.json`, `page.json`

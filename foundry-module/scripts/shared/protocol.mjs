@@ -46,6 +46,8 @@ export const Code = {
  * @property {string} [type]
  * @property {string | null} [size]
  * @property {number | null} [hp]
+ * @property {number | null} [fixed_ac]
+ * @property {string} [custom_type]
  * @property {Array<string>} [statuses]
  * @property {boolean} [player_owned]
  * @property {Array<ItemFacts>} [items]
@@ -198,6 +200,9 @@ export const Code = {
  * @property {boolean} close_call
  * @property {"none" | "half" | "three_quarters" | "total" | null} [alternative]
  * @property {number} hidden
+ * @property {number | null} [percent]
+ * @property {string | null} [capped_by]
+ * @property {boolean} [sealed_off]
  * @property {Array<SeenObstacle>} obstacles
  * @property {Array<Step>} steps
  * @property {[number, number]} vantage
@@ -220,6 +225,7 @@ export const Code = {
  * @property {"none" | "half" | "three_quarters" | "total"} degree
  * @property {number | null} [bonus]
  * @property {boolean} [allowed]
+ * @property {boolean} [left_out]
  * @property {string} [reason]
  * @property {Named} [user]
  */

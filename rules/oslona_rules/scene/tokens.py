@@ -17,6 +17,8 @@ PRONE = 1 / 3
 """A prone creature is this share of its height."""
 UNSEEN = frozenset({"invisible", "hiding", "ethereal", "burrowing"})
 """Cover from such a creature would give it away."""
+BULKY = frozenset({"huge", "gargantuan"})
+"""The corpse of a creature of such a size is still an obstacle."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +38,8 @@ class Token:
     name: str = ""
     known: bool = False
     """Players may be told its name."""
+    secret: bool = False
+    """Players may not be told that it is a creature at all."""
     side: int = 0
     player: bool = False
     prone: bool = False
@@ -64,16 +68,23 @@ class Token:
         return inside(x - self.x, y - self.y, self.footprint.near_planes)
 
 
-def size_by_width(spaces: float) -> str:
-    for size, below in (("tiny", 0.75), ("medium", 1.5), ("large", 2.5), ("huge", 3.5)):
-        if spaces < below:
+def size_by_width(spaces: float, feet_per_space: float) -> str:
+    """Return the size of a creature that is as wide as its token.
+
+    A token of one space is Medium on any grid, because that is the width that a token has when nobody has set one.
+    """
+    if spaces == 1:
+        return "medium"
+    for size, narrower_than in (("tiny", 3.75), ("medium", 7.5), ("large", 12.5), ("huge", 17.5)):
+        if spaces * feet_per_space < narrower_than:
             return size
     return "gargantuan"
 
 
-def creature_degree(conditions: Set[str], declared: Degree | None, *, active: bool) -> Degree:
+def creature_degree(conditions: Set[str], declared: Degree | None, *, has_bulk: bool) -> Degree:
+    """Return the most cover that a creature gives. A conjured light or a small corpse has no bulk to hide behind."""
     if conditions & UNSEEN:
         return NONE
     if declared is not None:
         return declared
-    return HALF if active else NONE
+    return HALF if has_bulk else NONE

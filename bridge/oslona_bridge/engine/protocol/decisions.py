@@ -67,6 +67,8 @@ class Override(Model):
     """The bonus that the roll is now scored with, which a floor under the AC may make less than the degree's own."""
     allowed: bool = False
     """The GM chose "Allow anyway"."""
+    left_out: bool = False
+    """The GM left a sealed-off creature out of an area, so its save no longer counts."""
     reason: Text = ""
     user: Named = Named()
 

@@ -67,10 +67,13 @@ class Rule(SceneCall):
 
 
 class SeenObstacle(Model):
-    """An obstacle as a player may know it: a secret door is a wall, and a concealed name is left out."""
+    """An obstacle as a player may know it: a secret door is a wall, and a concealed name is left out.
+
+    A token with the Secret disposition is "something", with neither an id nor a name.
+    """
 
     kind: str
-    """wall, door, terrain, window, curtain, see_through, creature, object, floor, or a preset's id."""
+    """wall, door, terrain, window, curtain, see_through, creature, something, object, floor, or a preset's id."""
     token: str | None = None
     name: str | None = None
 
@@ -79,8 +82,8 @@ class Step(Model):
     """One thing that set or changed the degree, and the degree after it."""
 
     kind: str
-    """geometry or corners first; then any of in_the_way, inside, doubt, unknown_height, status, feature, override,
-    no_clear_path, area_reaches, spreads, left_out."""
+    """geometry or corners first; then any of in_the_way, inside, right_behind, unknown_side, doubt, unknown_height,
+    status, feature, override, no_clear_path, area_reaches, spreads, left_out."""
     degree: DegreeName
     name: str | None = None
     """The feature's item."""
@@ -100,6 +103,12 @@ class Outcome(Model):
     """For a close call, the degree that it might as well have been."""
     hidden: float = Field(ge=0, le=1)
     """The share of the target that is hidden, 0 to 1."""
+    percent: int | None = None
+    """The share as a reader is to be shown it, or null where any share would seem to contradict the degree."""
+    capped_by: str | None = None
+    """The kind of obstacle that hides enough for a higher degree, but can give no more than that of the first step."""
+    sealed_off: bool = False
+    """The target has total cover from an area, and no way round corners leads to it within the area's reach."""
     obstacles: list[SeenObstacle]
     steps: list[Step]
     vantage: tuple[FiniteFloat, FiniteFloat]

@@ -2,18 +2,18 @@
 
 from pydantic import Field
 
-from oslona_bridge.basics.degrees import NAMES, DegreeName
+from oslona_bridge.basics.degrees import DEGREES, NAMES, DegreeName
 from oslona_bridge.basics.fields import Model
 from oslona_bridge.engine.protocol.questions import Outcome
-from oslona_bridge.engine.rulings.answers import outcome_of
+from oslona_bridge.engine.rulings.answers import outcome_fields
 from oslona_bridge.engine.rulings.asking import Case, rule_on
+from oslona_bridge.engine.rulings.shares import Limit, told_share
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_rules.ruling.decide import Ruling
 from oslona_rules.scene.question import Question
 from oslona_rules.scene.scene import Obstacle
 from oslona_rules.scene.walls import Wall
-from oslona_rules.sight.measure import Detail
 
 
 class Decider(Model):
@@ -48,9 +48,9 @@ class Account(Outcome):
     """The target's centre, which for an opportunity attack is not where it now stands."""
 
 
-def account_for(board: Board, case: Case, detail: Detail = Detail.REASONS) -> Account:
+def account_for(board: Board, case: Case) -> Account:
     """Rules on a case, and returns the ruling in full."""
-    return account_of(board.dimensions, *rule_on(board, case, detail))
+    return account_of(board.dimensions, *rule_on(board, case))
 
 
 def account_of(dimensions: Dimensions, question: Question, ruling: Ruling) -> Account:
@@ -62,7 +62,7 @@ def account_of(dimensions: Dimensions, question: Question, ruling: Ruling) -> Ac
         ]
         silhouette = Silhouette(width=seen.width, height=seen.height, measured=seen.measured, shades=shades)
     return Account(
-        **outcome_of(dimensions, ruling),
+        **outcome_fields(dimensions, ruling, lambda obstacle: obstacle.kind),
         deciders=tuple(map(_decider, ruling.obstacles)),
         silhouette=silhouette,
         target_at=dimensions.to_pixels(question.target.x, question.target.y),
@@ -78,6 +78,20 @@ def _decider(obstacle: Obstacle) -> Decider:
         highest_degree=NAMES[obstacle.highest_degree],
         secret=secret,
     )
+
+
+def with_told_share(account: Account) -> Account:
+    """Returns a stored account with the `percent` and `capped_by` that version 0.1.0 did not store."""
+    if "percent" in account.model_fields_set or not account.steps:
+        return account
+    told = told_share(
+        DEGREES[account.steps[0].degree],
+        account.hidden,
+        [step.kind for step in account.steps],
+        (blocked for *_, blocked in account.lines),
+        (Limit(decider.kind, DEGREES[decider.highest_degree]) for decider in account.deciders),
+    )
+    return account.model_copy(update=told._asdict())
 
 
 def same_ruling(one: Outcome, other: Outcome) -> bool:

@@ -4,12 +4,17 @@ These are plain dicts in the shape of the protocol's Answer and Outcome: buildin
 the time of a question.
 """
 
+from collections.abc import Callable
+from dataclasses import replace
+
 from oslona_bridge.basics.degrees import NAMES, DegreeName
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.engine.protocol.questions import Rule
 from oslona_bridge.engine.rulings.asking import question_of
+from oslona_bridge.engine.rulings.shares import NOTHING_HIDDEN, Limit, told_share
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.dimensions import Dimensions
+from oslona_rules.degree import HALF, PLAIN
 from oslona_rules.ruling.decide import Ruling
 from oslona_rules.ruling.engine import rule_on_each
 from oslona_rules.scene.features import ACTIONS, Action
@@ -19,14 +24,17 @@ from oslona_rules.scene.tokens import Token
 from oslona_rules.scene.walls import Wall
 
 
-def answer(board: Board, call: Rule, ticket: str, override: DegreeName | None) -> Json:
-    """Returns the protocol's Answer. The weapon is not known yet, so it holds an outcome for every action and item."""
+def answer(board: Board, call: Rule, ticket: str, override: DegreeName | None, *, quick_only: bool) -> Json:
+    """Returns the protocol's Answer. The weapon is not known yet, so it holds an outcome for every action and item.
+
+    With `quick_only`, a shot that may take more than a few milliseconds raises CrowdedShotError.
+    """
     question, settings = question_of(board, call.question, override), call.settings
     items = dict.fromkeys(feature.item for feature in question.all_features if feature.trait.item_only)
     uses = [Use(None)]
     if question.all_features or settings.creatures == "not_melee":
         uses += [Use(action, item) for item in (None, *items) for action in ACTIONS]
-    usual, *others = rule_on_each(board.scene, question, settings, uses)
+    usual, *others = rule_on_each(board.scene, question, settings, uses, quick_only=quick_only)
 
     specials = []
     if others:
@@ -59,7 +67,26 @@ def _specials(
 
 def outcome_of(dimensions: Dimensions, ruling: Ruling) -> Json:
     """Returns the protocol's Outcome, which leaves out what a player must not learn."""
+    if len(ruling.steps) > 1 and ruling.steps[1].kind == "in_the_way" and _is_secret_creature(ruling.obstacles[0]):
+        # Only a creature takes that step, so a player is shown the least share that gives the same degree.
+        first, _, *later = ruling.steps
+        steps = (replace(first, degree=HALF), *later)
+        ruling = replace(ruling, steps=steps, view=replace(ruling.view, hidden=max(ruling.view.hidden, PLAIN.half)))
+    return outcome_fields(dimensions, ruling, _seen_kind)
+
+
+def outcome_fields(dimensions: Dimensions, ruling: Ruling, kind_of: Callable[[Obstacle], str]) -> Json:
+    """Returns an Outcome with the ruling's steps as they are. `kind_of` names the obstacle that caps the degree."""
     view, scale = ruling.view, 1 / dimensions.feet_per_pixel
+    told = NOTHING_HIDDEN
+    if ruling.obstacles or view.hidden or view.method == "corners":
+        told = told_share(
+            ruling.steps[0].degree,
+            view.hidden,
+            [step.kind for step in ruling.steps],
+            (line.blocked for line in view.lines),
+            (Limit(kind_of(obstacle), obstacle.highest_degree) for obstacle in ruling.obstacles),
+        )
     obstacles: list[Json] = []
     for obstacle in ruling.obstacles:
         if (seen := _seen(obstacle)) not in obstacles:
@@ -71,6 +98,9 @@ def outcome_of(dimensions: Dimensions, ruling: Ruling) -> Json:
         "close_call": ruling.close_call,
         "alternative": None if ruling.alternative is None else NAMES[ruling.alternative],
         "hidden": view.hidden,
+        "percent": told.percent,
+        "capped_by": told.capped_by,
+        "sealed_off": ruling.sealed_off,
         "obstacles": obstacles,
         "steps": [{"kind": step.kind, "degree": NAMES[step.degree], "name": step.name} for step in ruling.steps],
         "vantage": dimensions.to_pixels(*view.vantage),
@@ -79,7 +109,16 @@ def outcome_of(dimensions: Dimensions, ruling: Ruling) -> Json:
 
 
 def _seen(obstacle: Obstacle) -> Json:
-    if isinstance(obstacle, Token):
+    if isinstance(obstacle, Token) and not obstacle.secret:
         return {"kind": obstacle.kind, "token": obstacle.id, "name": obstacle.name if obstacle.known else None}
-    secret = isinstance(obstacle, Wall) and obstacle.secret and obstacle.kind == "door"
-    return {"kind": "wall" if secret else obstacle.kind, "token": None, "name": None}
+    return {"kind": _seen_kind(obstacle), "token": None, "name": None}
+
+
+def _seen_kind(obstacle: Obstacle) -> str:
+    if isinstance(obstacle, Wall) and obstacle.secret and obstacle.kind == "door":
+        return "wall"
+    return "something" if _is_secret_creature(obstacle) else obstacle.kind
+
+
+def _is_secret_creature(obstacle: Obstacle) -> bool:
+    return isinstance(obstacle, Token) and obstacle.secret

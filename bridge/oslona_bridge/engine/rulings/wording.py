@@ -3,6 +3,7 @@
 from oslona_bridge.basics.degrees import DegreeName
 from oslona_bridge.engine.protocol.questions import Step
 from oslona_bridge.engine.rulings.accounts import Account
+from oslona_bridge.engine.rulings.shares import PLACING_STEPS
 from oslona_bridge.text.catalogue import say, words_of
 
 MOST_OBSTACLES = 3
@@ -37,20 +38,29 @@ def verdict(account: Account) -> str:
 
 def reason(account: Account) -> str:
     """Returns what was measured, followed by a clause for each later step."""
-    return "; ".join([_measured(account), *map(_step_words, account.steps[1:])])
+    clauses = [_measured(account)]
+    if account.capped_by:
+        clauses.append(say(f"at_most.{account.steps[0].degree}", obstacle=obstacle_words(account.capped_by, None)))
+    clauses += map(_step_words, account.steps[1:])
+    if account.sealed_off:
+        clauses.append(say("reason.sealed_off"))
+    return "; ".join(clauses)
 
 
 def _measured(account: Account) -> str:
-    names = dict.fromkeys(obstacle_words(decider.kind, decider.name) for decider in account.deciders)
-    obstacles = listed_words(list(names)[:MOST_OBSTACLES])
+    names = list(dict.fromkeys(obstacle_words(decider.kind, decider.name) for decider in account.deciders))
+    if names and any(step.kind in PLACING_STEPS for step in account.steps):
+        return say("reason.in_the_way", obstacles=names[0])
+    obstacles = listed_words(names[:MOST_OBSTACLES])
     if account.steps[0].kind == "corners":
         blocked = sum(blocked for *_, blocked in account.lines)
         key = "reason.corners_by" if obstacles else "reason.corners"
         return say(key, blocked=blocked, lines=len(account.lines), obstacles=obstacles)
-    if not account.hidden:
+    if account.percent is None:
+        return say("reason.in_the_way" if account.capped_by else "reason.crouching_by", obstacles=obstacles)
+    if not account.percent:
         return say("reason.hides_nothing" if obstacles else "reason.clear", obstacles=obstacles)
-    percent = int(account.hidden * 100 + 0.5)
-    return say("reason.hidden_by" if obstacles else "reason.hidden", percent=percent, obstacles=obstacles)
+    return say("reason.hidden_by" if obstacles else "reason.hidden", percent=account.percent, obstacles=obstacles)
 
 
 def _step_words(step: Step) -> str:

@@ -47,6 +47,9 @@ export const Code = {
  * @property {boolean} close_call
  * @property {"none" | "half" | "three_quarters" | "total" | null} alternative
  * @property {number} hidden
+ * @property {number | null} percent
+ * @property {string | null} capped_by
+ * @property {boolean} sealed_off
  * @property {Array<SeenObstacle>} obstacles
  * @property {Array<Step>} steps
  * @property {[number, number]} vantage
@@ -314,6 +317,7 @@ export const Code = {
  * @property {"none" | "half" | "three_quarters" | "total"} degree
  * @property {number | null} bonus
  * @property {boolean} allowed
+ * @property {boolean} left_out
  * @property {string} reason
  * @property {Named} user
  */
