@@ -7,16 +7,18 @@ from pydantic import TypeAdapter
 from oslona_bridge.engine.protocol.methods import CALLS, NOTICES, Code
 from oslona_bridge.engine.protocol.session import PROTOCOL
 from oslona_bridge.foundry.actors import ActorFacts
-from tests.generate import page_calls
+from oslona_bridge.server.review import calls as page_calls
+from oslona_rules.scene.presets import PRESETS
 
 PLAIN = {"string": "string", "integer": "number", "number": "number", "boolean": "boolean", "null": "null"}
 CODES = "\n".join(["export const Code = {", *(f"  {code.name}: {code.value}," for code in Code), "};"])
+PRESET_IDS = f"export const PRESETS = {json.dumps(list(PRESETS), indent=2)};"
 
 
 def for_module() -> str:
     """A field with a default is optional in a result too, because an older bridge may not send it."""
     models = _models_in(ActorFacts, *NOTICES.values(), *(kind for call in CALLS.values() for kind in call))
-    return _source([f"export const PROTOCOL = {PROTOCOL};", CODES], CALLS, models)
+    return _source([f"export const PROTOCOL = {PROTOCOL};", CODES, PRESET_IDS], CALLS, models)
 
 
 def for_page() -> str:

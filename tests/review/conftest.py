@@ -3,7 +3,7 @@ import json
 import pytest
 from pydantic import TypeAdapter, ValidationError
 
-from tests.generate.page_calls import CALLS
+from oslona_bridge.server.review.calls import CALLS
 from tests.running import Bridge
 
 

@@ -25,8 +25,11 @@ from oslona_bridge.server.listener import DEFAULT_PORT, Address, listening
 from oslona_bridge.server.pairing import load_pairing
 from oslona_bridge.text.catalogue import say
 
-SWITCH_SECONDS = 0.0005
-"""How long the log's thread may keep a ruling waiting for the interpreter. Python's default is ten times this."""
+SWITCH_SECONDS = 0.0002
+"""How long a busy thread may keep the event loop waiting for the interpreter. Python's default is 5 ms.
+
+The loop waits again after each read and write, so a question pays this several times.
+"""
 
 
 def add_commands(commands: Commands) -> None:

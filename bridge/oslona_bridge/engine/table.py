@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from oslona_bridge.basics.degrees import DegreeName
 from oslona_bridge.basics.errors import UserError
-from oslona_bridge.basics.fields import Json, Model
+from oslona_bridge.basics.fields import Model
 from oslona_bridge.basics.limits import MAX_SCENES_PER_TABLE
+from oslona_bridge.engine.dragging import as_dropped
 from oslona_bridge.engine.protocol.decisions import Keep
-from oslona_bridge.engine.protocol.questions import Position, Rule
-from oslona_bridge.engine.rulings.answers import answer
+from oslona_bridge.engine.protocol.questions import Position, Rule, SceneCall
+from oslona_bridge.engine.rulings.answers import Asked
 from oslona_bridge.engine.rulings.asking import token_on
 from oslona_bridge.foundry.board import Board
 from oslona_rules.scene.question import Settings
@@ -80,15 +81,26 @@ class Table:
             if pair.scene == key and kept.positions != _positions(board, pair):
                 del self._kept[pair]
 
-    def rule(self, call: Rule) -> Json:
-        """Returns the protocol's Answer. A degree that the GM keeps for the pair holds, except against an area."""
+    def board_for(self, scene: str, call: SceneCall) -> Board:
+        """Returns the board that a call is about, with any tokens that it drags at their new places."""
+        return as_dropped(self.scene(scene, call.seq).board, call.dragged)
+
+    def asked(self, call: Rule) -> Asked:
+        """Returns a call with all that its answer depends on, so that later changes to the table cannot reach it.
+
+        A degree that the GM keeps for the pair holds, except against an area or once either is dragged away.
+        """
         question = call.question
         live = self.scene(question.scene, call.seq)
         self.settings = call.settings
-        kept = None
+        # A board that never was gets no ticket, so no decision can be logged with it.
+        board, ticket = (as_dropped(live.board, call.dragged), "") if call.dragged else (live.board, self._ticket(live))
+        override = None
         if self._kept and not question.area:
-            kept = self._kept.get(Pair(question.scene, question.attacker, question.target))
-        return answer(live.board, call, self._ticket(live), kept.degree if kept else None, quick_only=False)
+            pair = Pair(question.scene, question.attacker, question.target)
+            if (kept := self._kept.get(pair)) and kept.positions == _positions(board, pair):
+                override = kept.degree
+        return Asked(board, call, ticket, override)
 
     def keep(self, call: Keep) -> None:
         pair = Pair(call.scene, call.attacker, call.target)

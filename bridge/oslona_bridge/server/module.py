@@ -3,14 +3,16 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.degrees import NAMES
 from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.fields import Json
 from oslona_bridge.basics.phrases import Phrase, at_most
 from oslona_bridge.engine.protocol.decisions import Decision, Override, Stored
 from oslona_bridge.engine.protocol.methods import CALLS, Code
+from oslona_bridge.engine.protocol.questions import Rule
 from oslona_bridge.engine.protocol.session import (
     PROTOCOL,
     Accepted,
@@ -22,6 +24,7 @@ from oslona_bridge.engine.protocol.session import (
     Welcome,
 )
 from oslona_bridge.engine.protocol.tactics import MapCall, Overlay, PlanCall
+from oslona_bridge.engine.rulings.answers import answer
 from oslona_bridge.engine.table import Game, StaleSceneError, Table
 from oslona_bridge.engine.tactics.maps import cover_map
 from oslona_bridge.engine.tactics.overlay import overlay
@@ -30,9 +33,10 @@ from oslona_bridge.foundry.board import Board, Edit
 from oslona_bridge.server.failures import RpcError
 from oslona_bridge.server.hub import Hub, Room
 from oslona_bridge.server.rpc import Method, Peer
-from oslona_bridge.server.slices import in_slices
+from oslona_bridge.server.workers import finished
 from oslona_bridge.text.catalogue import say
 from oslona_bridge.text.errors import in_words
+from oslona_rules.errors import CrowdedShotError
 from oslona_rules.scene.features import KNOWN
 from oslona_rules.scene.presets import PRESETS
 
@@ -41,6 +45,11 @@ SMALL_CHANGE = 100
 """A change to more documents than this is worked out on another thread."""
 
 logger = logging.getLogger(__name__)
+
+
+class _JobName(NamedTuple):
+    method: str
+    asker: str
 
 
 class ModuleSession:
@@ -60,12 +69,13 @@ class ModuleSession:
             "scene.put": self.put,
             "scene.change": self.change,
             "scene.drop": self.drop,
-            "rule": lambda call: self.table.rule(call),
+            "rule": self.rule,
             "keep": lambda call: self.table.keep(call),
             "log.decision": self.log_decision,
             "log.override": self.log_override,
             "map": self.map,
             "plan": self.plan,
+            "cancel": lambda call: self.peer.cancel(_JobName(call.method, call.asker)),
             "overlay": self.overlay,
         }
         try:
@@ -127,6 +137,14 @@ class ModuleSession:
         self._need_lease()
         self.table.scenes.pop(call.scene, None)
 
+    def rule(self, call: Rule) -> Json | Awaitable[Json]:
+        """A slow shot is ruled on another thread. This tab's later calls wait for it, and no other tab's do."""
+        asked = self.table.asked(call)
+        try:
+            return answer(asked, quick_only=True)
+        except CrowdedShotError:
+            return asyncio.to_thread(answer, asked, quick_only=False)
+
     def log_decision(self, call: Decision) -> Awaitable[Stored]:
         boards = self.table.boards_for(call.ticket, call.scene.id)
         return _acknowledged(call.id, self.hub.log_decision(self.table.game, call, boards))
@@ -135,10 +153,12 @@ class ModuleSession:
         return _acknowledged(call.id, self.hub.log_event(call))
 
     def map(self, call: MapCall) -> Awaitable[Any]:
-        return self.peer.job(in_slices(cover_map(self.table.scene(call.scene, call.seq).board, call)))
+        job = cover_map(self.table.board_for(call.scene, call), call)
+        return self.peer.job(finished(job), call.asker and _JobName("map", call.asker))
 
     def plan(self, call: PlanCall) -> Awaitable[Any]:
-        return self.peer.job(in_slices(plan(self.table.scene(call.scene, call.seq).board, call)))
+        job = plan(self.table.board_for(call.scene, call), call)
+        return self.peer.job(finished(job), call.asker and _JobName("plan", call.asker))
 
     def overlay(self, call: SceneId) -> Overlay:
         return overlay(self.table.scene(call.scene).board)

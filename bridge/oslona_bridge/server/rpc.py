@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Hashable, Mapping
 from contextlib import suppress
 from inspect import isawaitable
 from typing import Any, NamedTuple
@@ -54,7 +54,7 @@ class Peer:
         self.socket = socket
         self.paired = False
         self._tasks: set[asyncio.Task[Any]] = set()
-        self._jobs = 0
+        self._jobs: dict[Hashable, asyncio.Task[Any]] = {}
         self._allowance = Allowance()
         self._hang_up = False
 
@@ -82,18 +82,21 @@ class Peer:
     def notify(self, method: str, params: Model | Json) -> None:
         self._start(self._send({"jsonrpc": "2.0", "method": method, "params": params}))
 
-    def job(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
-        """Runs long work beside the calls that follow it."""
-        if self._jobs >= MAX_JOBS:
+    def job(self, work: Coroutine[Any, Any, Any], name: Hashable | None = None) -> asyncio.Task[Any]:
+        """Runs long work beside the calls that follow it, and cancels the job that had its name, if it has one."""
+        key = object() if name is None else name
+        self.cancel(key)
+        self._jobs = {other: task for other, task in self._jobs.items() if not task.done()}
+        if len(self._jobs) >= MAX_JOBS:
             work.close()
             raise RpcError(Code.LIMIT, "too_many_jobs", most=MAX_JOBS)
-        self._jobs += 1
-        task = self._start(work)
-        task.add_done_callback(self._job_ended)
+        task = self._jobs[key] = self._start(work)
         return task
 
-    def _job_ended(self, _: object) -> None:
-        self._jobs -= 1
+    def cancel(self, name: Hashable) -> None:
+        """Stops the job of this name, if one is under way. Its call is answered with the error CANCELLED."""
+        if task := self._jobs.pop(name, None):
+            task.cancel()
 
     def _start(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
         task = asyncio.create_task(work)
@@ -155,6 +158,11 @@ class Peer:
     async def _reply_later(self, key: Any, pending: Awaitable[Any]) -> None:
         try:
             result = await pending
+        except asyncio.CancelledError:
+            # If this task is being cancelled as well as the job, the connection has closed.
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise
+            await self._reply(key, "error", error_object(RpcError(Code.CANCELLED, "job_cancelled")))
         except Exception as error:
             await self._reply(key, "error", error_object(error))
         else:

@@ -16,7 +16,21 @@ export const Code = {
   NOT_FOUND: 6,
   LOG_FAILED: 7,
   LIMIT: 8,
+  CANCELLED: 9,
 };
+
+export const PRESETS = [
+  "low_wall",
+  "furniture",
+  "narrow_trunk",
+  "bush",
+  "portcullis",
+  "arrow_slit",
+  "thick_trunk",
+  "boulder",
+  "pillar",
+  "glass"
+];
 
 /**
  * Each call's parameters and result.
@@ -31,6 +45,7 @@ export const Code = {
  *   "log.override": [Override, Stored],
  *   "map": [MapCall, CoverMap],
  *   "plan": [PlanCall, Plan],
+ *   "cancel": [Cancel, null],
  *   "overlay": [SceneId, Overlay],
  * }} Calls
  */
@@ -67,6 +82,12 @@ export const Code = {
  * @property {boolean} [from_self]
  * @property {Array<Record<string, unknown>>} [templates]
  * @property {Array<Record<string, unknown>>} [regions]
+ */
+
+/**
+ * @typedef {object} Cancel
+ * @property {"map" | "plan"} method
+ * @property {string} asker
  */
 
 /**
@@ -108,6 +129,14 @@ export const Code = {
  * @property {string | null} [ticket]
  * @property {Outcome | null} [outcome]
  * @property {Roll | null} [roll]
+ */
+
+/**
+ * @typedef {object} Dragged
+ * @property {number} x
+ * @property {number} y
+ * @property {number} [elevation]
+ * @property {string} token
  */
 
 /**
@@ -169,6 +198,8 @@ export const Code = {
  * @typedef {object} MapCall
  * @property {number | null} [seq]
  * @property {Settings} [settings]
+ * @property {Array<Dragged>} [dragged]
+ * @property {string | null} [asker]
  * @property {string} scene
  * @property {Array<string>} enemies
  * @property {string | null} [token]
@@ -252,6 +283,8 @@ export const Code = {
  * @typedef {object} PlanCall
  * @property {number | null} [seq]
  * @property {Settings} [settings]
+ * @property {Array<Dragged>} [dragged]
+ * @property {string | null} [asker]
  * @property {string} scene
  * @property {string} token
  * @property {number} [speed]
@@ -307,6 +340,7 @@ export const Code = {
  * @typedef {object} Rule
  * @property {number | null} [seq]
  * @property {Settings} [settings]
+ * @property {Array<Dragged>} [dragged]
  * @property {Question} question
  * @property {number} [counter]
  */

@@ -7,7 +7,7 @@ from oslona_bridge.basics.fields import Model
 from oslona_bridge.engine.protocol.decisions import Decision, Keep, Override, Stored
 from oslona_bridge.engine.protocol.questions import Answer, Rule
 from oslona_bridge.engine.protocol.session import Accepted, ChangeScene, Hello, Lease, PutScene, SceneId, Welcome
-from oslona_bridge.engine.protocol.tactics import CoverMap, MapCall, Overlay, Plan, PlanCall
+from oslona_bridge.engine.protocol.tactics import Cancel, CoverMap, MapCall, Overlay, Plan, PlanCall
 
 
 class Signature(NamedTuple):
@@ -26,6 +26,7 @@ CALLS = {
     "log.override": Signature(Override, Stored),
     "map": Signature(MapCall, CoverMap),
     "plan": Signature(PlanCall, Plan),
+    "cancel": Signature(Cancel, None),
     "overlay": Signature(SceneId, Overlay),
 }
 """The calls that the module makes. They take effect in the order sent, and `scene.*` needs the lease."""
@@ -50,3 +51,5 @@ class Code(IntEnum):
     LOG_FAILED = 7
     """Nothing was stored: keep it and try later."""
     LIMIT = 8
+    CANCELLED = 9
+    """The map or plan was cancelled, or a newer one of the same asker took its place."""

@@ -17,6 +17,12 @@ class Position(Model):
     elevation: Number = 0
 
 
+class Dragged(Position):
+    """A token that a user holds over a place, but has not moved there."""
+
+    token: Id
+
+
 class Retreat(Model):
     """The target has just moved: rule at the last point of its path within reach, if it is out of reach now."""
 
@@ -58,6 +64,8 @@ class SceneCall(Model):
     seq: Count | None = None
     """The number of the scene's last change. If the bridge has another, the call fails with RESEND."""
     settings: Settings = Settings()
+    dragged: tuple[Dragged, ...] = Field((), max_length=100)
+    """The call is answered as if these tokens had moved. The scene stays as it is, and the answer has no ticket."""
 
 
 class Rule(SceneCall):

@@ -1,12 +1,26 @@
 """Calls that draw on the canvas: cover maps, move plans and the GM's overlay."""
 
+from typing import Literal
+
 from oslona_bridge.basics.degrees import DegreeName
 from oslona_bridge.basics.fields import Id, Model, Number, Pixel
 from oslona_bridge.engine.protocol.questions import SceneCall
 from oslona_rules.scene.features import Action
 
 
-class MapCall(SceneCall):
+class JobCall(SceneCall):
+    asker: Id | None = None
+    """Who wants it. It cancels the same asker's older call of this method on this connection."""
+
+
+class Cancel(Model):
+    """Give up an asker's map or plan. It is no error if that has ended already."""
+
+    method: Literal["map", "plan"]
+    asker: Id
+
+
+class MapCall(JobCall):
     scene: Id
     enemies: tuple[Id, ...]
     """With several, each space has the least cover that any of them leaves."""
@@ -31,7 +45,7 @@ class CoverMap(Model):
     spaces: list[Space]
 
 
-class PlanCall(SceneCall):
+class PlanCall(JobCall):
     scene: Id
     token: Id
     speed: Number = 30

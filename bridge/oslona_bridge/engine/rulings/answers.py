@@ -6,6 +6,7 @@ the time of a question.
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 from oslona_bridge.basics.degrees import NAMES, DegreeName
 from oslona_bridge.basics.fields import Json
@@ -24,11 +25,21 @@ from oslona_rules.scene.tokens import Token
 from oslona_rules.scene.walls import Wall
 
 
-def answer(board: Board, call: Rule, ticket: str, override: DegreeName | None, *, quick_only: bool) -> Json:
+class Asked(NamedTuple):
+    """A call with the board that it is about. None of it ever changes, so any thread may answer it."""
+
+    board: Board
+    call: Rule
+    ticket: str
+    override: DegreeName | None
+
+
+def answer(asked: Asked, *, quick_only: bool) -> Json:
     """Returns the protocol's Answer. The weapon is not known yet, so it holds an outcome for every action and item.
 
     With `quick_only`, a shot that may take more than a few milliseconds raises CrowdedShotError.
     """
+    board, call, ticket, override = asked
     question, settings = question_of(board, call.question, override), call.settings
     items = dict.fromkeys(feature.item for feature in question.all_features if feature.trait.item_only)
     uses = [Use(None)]

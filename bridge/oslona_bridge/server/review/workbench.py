@@ -3,15 +3,11 @@
 import asyncio
 from collections.abc import Awaitable
 from pathlib import PurePath
-from typing import Literal, TypeVar
-
-from pydantic import Base64Bytes
+from typing import TypeVar
 
 from oslona_bridge.basics.errors import NotFoundError, UserError
-from oslona_bridge.basics.fields import Id, Json, Model, Number, Text
+from oslona_bridge.basics.fields import Json, Model
 from oslona_bridge.basics.phrases import Phrase
-from oslona_bridge.engine.protocol.questions import SceneCall
-from oslona_bridge.engine.protocol.tactics import MapCall, PlanCall
 from oslona_bridge.engine.rulings.accounts import account_of
 from oslona_bridge.engine.rulings.asking import Case, rule_on
 from oslona_bridge.engine.table import Game
@@ -26,9 +22,11 @@ from oslona_bridge.foundry.walls import OPEN
 from oslona_bridge.log import reading
 from oslona_bridge.pictures.drawing import DrawnToken, DrawnWall, drawing_of, drawn_token, drawn_wall, elsewhere
 from oslona_bridge.server.hub import Hub
+from oslona_bridge.server.review.calls import Door, Handlers, Open, Placement, Try
+from oslona_bridge.server.review.replies import LiveScene, Opened, Tried
 from oslona_bridge.server.review.trials import trial_decision
-from oslona_bridge.server.rpc import Method, Peer
-from oslona_bridge.server.slices import in_slices
+from oslona_bridge.server.rpc import Peer
+from oslona_bridge.server.workers import finished
 from oslona_rules.scene.question import Settings
 from oslona_rules.sight.measure import Detail
 from oslona_rules.tactics.job import Job
@@ -36,33 +34,8 @@ from oslona_rules.tactics.job import Job
 T = TypeVar("T")
 
 GAME = Game(id="workbench", title="Oslona")
-
-
-class Open(Model):
-    source: Literal["demo", "live", "decision", "file"]
-    id: Text = ""
-    """The id of a decision or a live scene, or the number of a scene in the last file."""
-    game: Text = ""
-    name: Text = ""
-    data: Base64Bytes | None = None
-
-
-class Placement(Model):
-    id: Id
-    x: Number
-    y: Number
-    elevation: Number | None = None
-    name: Text = ""
-    side: Literal[-1, 0, 1] = 0
-    """This and `name` matter only for a new token."""
-
-
-class Door(Model):
-    id: Id
-
-
-class Try(Case):
-    log: Literal["ruling", "roll"] | None = None
+TOOL = "tool"
+"""The page shows one map, plan or scene check at a time, so their jobs share a name and each cancels the last."""
 
 
 class Workbench:
@@ -72,16 +45,17 @@ class Workbench:
         self._pack: list[Json] = []
         self._warnings: list[Phrase] = []
 
-    def methods(self) -> dict[str, Method]:
+    def handlers(self) -> Handlers:
         return {
-            "scenes": Method(Model, self.scenes),
-            "bench.open": Method(Open, self.open),
-            "bench.place": Method(Placement, self.place),
-            "bench.door": Method(Door, self.door),
-            "bench.rule": Method(Try, self.rule),
-            "bench.map": Method(MapCall, lambda call: self._long(cover_map(self.board, call))),
-            "bench.plan": Method(PlanCall, lambda call: self._long(plan(self.board, call))),
-            "bench.audit": Method(SceneCall, lambda call: self.peer.job(self._audit(self.board, call.settings))),
+            "scenes": self.scenes,
+            "bench.open": self.open,
+            "bench.place": self.place,
+            "bench.door": self.door,
+            "bench.rule": self.rule,
+            "bench.map": lambda call: self._use_tool(cover_map(self.board, call)),
+            "bench.plan": lambda call: self._use_tool(plan(self.board, call)),
+            "bench.audit": lambda call: self._use_tool(_audit(self.board, self._warnings, call.settings)),
+            "bench.cancel": lambda _: self.peer.cancel(TOOL),
         }
 
     @property
@@ -90,14 +64,14 @@ class Workbench:
             raise NotFoundError("no_scene_open")
         return self._board
 
-    def scenes(self, _: Model) -> list[Json]:
+    def scenes(self, _: Model) -> list[LiveScene]:
         return [
-            {"game": game, "title": room.table.game.title, "id": key, "name": live.board.name}
+            LiveScene(game=game, title=room.table.game.title, id=key, name=live.board.name)
             for game, room in self.hub.rooms.items()
             for key, live in room.table.scenes.items()
         ]
 
-    async def open(self, call: Open) -> Json:
+    async def open(self, call: Open) -> Opened:
         warnings: list[Phrase] = []
         settings, board = Settings(), self.hub.demo
         if call.source == "live":
@@ -116,12 +90,12 @@ class Workbench:
         if board is None:
             raise NotFoundError("scene_gone")
         self._board, self._warnings = board, warnings
-        return {
-            "drawing": await asyncio.to_thread(drawing_of, board),
-            "settings": settings,
-            "skipped": len(warnings),
-            "pack": [str(scene.get("name") or "") for scene in self._pack],
-        }
+        return Opened(
+            drawing=await asyncio.to_thread(drawing_of, board),
+            settings=settings,
+            skipped=len(warnings),
+            pack=[str(scene.get("name") or "") for scene in self._pack],
+        )
 
     def place(self, call: Placement) -> DrawnToken:
         board = self.board
@@ -140,22 +114,23 @@ class Workbench:
         self._board = self.board.changed([edit_of("walls", wall, ds=0 if wall.ds == OPEN else OPEN)], [])
         return drawn_wall(self._board, call.id)
 
-    async def rule(self, call: Try) -> Json:
+    async def rule(self, call: Try) -> Tried:
         board = self.board
-        question, ruling = rule_on(board, call, Detail.SILHOUETTE)
-        account = account_of(board.dimensions, question, ruling)
+        tried = await asyncio.to_thread(_tried, board, call)
         if call.log:
-            decision = trial_decision(board, call, account, rolled=call.log == "roll")
+            decision = trial_decision(board, call, tried.account, rolled=call.log == "roll")
             await self.hub.log_decision(GAME, decision, [board])
-        ends = [token for token in (question.actor, question.target) if token]
-        return {"account": account, "elsewhere": elsewhere(board, ends)}
+        return tried
 
-    def _long(self, job: Job[T]) -> Awaitable[T]:
-        return self.peer.job(in_slices(job, self._report))
+    def _use_tool(self, job: Job[T]) -> Awaitable[T]:
+        return self.peer.job(finished(job, lambda done: self.peer.notify("progress", {"done": done})), TOOL)
 
-    async def _audit(self, board: Board, settings: Settings) -> Audit:
-        findings = await asyncio.to_thread(findings_of, board, self._warnings)
-        return await in_slices(audit_of(board, findings, settings), self._report)
 
-    def _report(self, done: float) -> None:
-        self.peer.notify("progress", {"done": done})
+def _tried(board: Board, case: Case) -> Tried:
+    question, ruling = rule_on(board, case, Detail.SILHOUETTE)
+    ends = [token for token in (question.actor, question.target) if token]
+    return Tried(account=account_of(board.dimensions, question, ruling), elsewhere=elsewhere(board, ends))
+
+
+def _audit(board: Board, warnings: list[Phrase], settings: Settings) -> Job[Audit]:
+    return (yield from audit_of(board, findings_of(board, warnings), settings))

@@ -5,6 +5,7 @@ import { t } from "./language.mjs";
 import { ARROWS } from "./viewport.mjs";
 
 /** @import {Bench} from "./bench.mjs" */
+/** @import {DrawnToken} from "./protocol.mjs" */
 /** @import {Handles, SceneMap} from "./scene-map.mjs" */
 
 /**
@@ -20,13 +21,7 @@ export function handlesFor(bench, map) {
       const move = (dx, dy) => bench.place({ id: token.id, x: token.x + token.anchor[0] + dx, y: token.y + token.anchor[1] + dy });
       element.setAttribute("role", "button");
       element.setAttribute("tabindex", "0");
-      element.addEventListener("pointerdown", event =>
-        map().viewport.follow(
-          event,
-          (dx, dy) => element.setAttribute("transform", `translate(${token.x + dx} ${token.y + dy})`),
-          (dx, dy) => (Math.hypot(dx, dy) < space / 8 ? bench.pick(token.id, event.shiftKey) : move(dx, dy)),
-        ),
-      );
+      element.addEventListener("pointerdown", event => drag(bench, map(), token, event));
       element.addEventListener("keydown", event => {
         const arrow = ARROWS[event.key];
         if (arrow) move(arrow[0] * space, arrow[1] * space);
@@ -56,6 +51,32 @@ export function handlesFor(bench, map) {
       );
     },
   };
+}
+
+/**
+ * Follows a pointer that has taken hold of a token. If it is let go where it began, that is a click.
+ * @param {Bench} bench
+ * @param {SceneMap} map
+ * @param {DrawnToken} token
+ * @param {PointerEvent} start
+ */
+function drag(bench, map, { id, x, y, anchor }, start) {
+  /** @type {(dx: number, dy: number) => {id: string, x: number, y: number}} */
+  const placement = (dx, dy) => ({ id, x: x + anchor[0] + dx, y: y + anchor[1] + dy });
+  let hasLeft = false;
+  map.viewport.follow(
+    start,
+    (dx, dy) => {
+      hasLeft ||= Math.hypot(dx, dy) >= map.drawing.space / 8;
+      if (!hasLeft) return;
+      map.hold({ id, x: x + dx, y: y + dy });
+      bench.carry(placement(dx, dy));
+    },
+    (dx, dy) => {
+      map.hold();
+      return hasLeft ? bench.place(placement(dx, dy)) : bench.pick(id, start.shiftKey);
+    },
+  );
 }
 
 /** @param {KeyboardEvent} event */

@@ -2,8 +2,10 @@
 
 import { showAudit, showCover, showPlan } from "./bench-layers.mjs";
 import { button, field, fill, html } from "./dom.mjs";
+import { Failure } from "./failures.mjs";
 import { t } from "./language.mjs";
 import { link } from "./link.mjs";
+import { Code } from "./protocol.mjs";
 
 /** @import {Settings} from "./protocol.mjs" */
 /** @import {SceneMap} from "./scene-map.mjs" */
@@ -13,11 +15,13 @@ export class BenchTools {
   #speed = html("input", { type: "number", value: 30, min: 0, step: 5, change: () => this.run() });
   #speedField = field(t("tool.speed"), this.#speed);
   #buttons = ["map", "side", "plan", "audit"].map(tool => button(t(`tool.${tool}`), () => this.choose(tool), { value: tool }));
-  #progress = html("progress", { hidden: true, "aria-label": t("working") });
+  #progress = html("progress", { "aria-label": t("working") });
+  #working = html("div", { class: "working", hidden: true }, this.#progress, button(t("tool.cancel"), () => this.choose("")));
   #result = html("div", { class: "result" });
   #tool = "";
-  #running = false;
-  #again = false;
+  /** @type {Promise<unknown> | undefined} The newest run, until it ends. What an older one brings is thrown away. */
+  #running;
+  #isBehind = false;
 
   /** @param {() => Situation | undefined} situation */
   constructor(situation) {
@@ -28,36 +32,52 @@ export class BenchTools {
       html("h3", {}, t("tool.title")),
       html("div", { class: "tools" }, ...this.#buttons),
       this.#speedField,
-      this.#progress,
+      this.#working,
       this.#result,
     );
     link.on("progress", ({ done }) => (this.#progress.value = done));
   }
 
-  /** @param {string} tool Choosing the one in use puts it away. */
+  /** @param {string} tool Choosing the one in use, or none, puts it away. */
   choose(tool) {
     this.#tool = tool === this.#tool ? "" : tool;
     return this.run();
   }
 
-  /** Changes that come while a tool is at work make one more run, not one each. */
+  /** The scene or the tool has changed. The bridge gives up the run that is under way. */
   async run() {
     this.#speedField.hidden = this.#tool !== "plan";
     for (const it of this.#buttons) it.setAttribute("aria-pressed", String(it.value === this.#tool));
     const now = this.situation();
     if (!now) return;
     for (const layer of [now.map.under, now.map.over, this.#result]) fill(layer);
-    this.#again = this.#running;
-    if (this.#running || !this.#tool) return;
-    [this.#running, this.#progress.hidden] = [true, false];
+    const wasRunning = !!this.#running;
+    [this.#running, this.#working.hidden] = [undefined, !this.#tool];
+    await Promise.all([wasRunning && link.call("bench.cancel", {}), this.#tool && this.#show(now)]);
+  }
+
+  /** A dragged token has moved on. A cover map that is under way is let finish, or a slow one would never be seen. */
+  async follow() {
+    const now = this.situation();
+    if (!now || !["map", "side"].includes(this.#tool)) return;
+    if (this.#running) this.#isBehind = true;
+    else await this.#show(now);
+  }
+
+  /** @param {Situation} situation */
+  async #show(situation) {
+    this.#isBehind = false;
     this.#progress.removeAttribute("value");
+    const running = (this.#running = this.#work(situation));
     try {
-      const show = await this.#work(now);
-      if (!this.#again) fill(this.#result, show());
+      const show = await running;
+      if (this.#running === running) fill(this.#result, show());
+    } catch (error) {
+      if (!(error instanceof Failure && error.number === Code.CANCELLED)) throw error;
     } finally {
-      [this.#running, this.#progress.hidden] = [false, true];
-      if (this.#again) await this.run();
+      if (this.#running === running) [this.#running, this.#working.hidden] = [undefined, true];
     }
+    if (this.#isBehind) await this.follow();
   }
 
   /**

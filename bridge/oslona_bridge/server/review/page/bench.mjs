@@ -14,6 +14,8 @@ import { SceneMap } from "./scene-map.mjs";
 /** @import {Opened, Placement, Settings} from "./protocol.mjs" */
 
 const LATEST = 3;
+/** The bridge is told where a dragged token is at most once in this many milliseconds. */
+const DRAG_PAUSE_MS = 60;
 
 export class Bench {
   sources = new BenchSources(opened => this.#show(opened));
@@ -48,6 +50,9 @@ export class Bench {
   #map;
   /** @type {Settings} */
   #worldSettings = {};
+  /** @type {Placement | undefined} Where a dragged token is, if the bridge has not been told yet. */
+  #carried;
+  #isCarrying = false;
 
   /** @param {(id: string) => unknown} openDecision */
   constructor(openDecision) {
@@ -94,8 +99,36 @@ export class Bench {
     return this.#update();
   }
 
+  /** @param {Placement} where  A place that a dragged token passes over. Its ruling is shown, and never logged. */
+  async carry(where) {
+    this.#carried = where;
+    if (this.#isCarrying) return;
+    this.#isCarrying = true;
+    try {
+      while (this.#carried) {
+        const next = this.#carried;
+        this.#carried = undefined;
+        await Promise.all([this.#passOver(next), new Promise(resolve => setTimeout(resolve, DRAG_PAUSE_MS))]);
+      }
+    } finally {
+      this.#isCarrying = false;
+    }
+  }
+
+  /** @param {Placement} where */
+  async #passOver(where) {
+    const placed = await link.call("bench.place", where);
+    const known = this.#map?.drawing.tokens.find(token => token.id === placed.id);
+    if (!known || (known.x === placed.x && known.y === placed.y)) return;
+    Object.assign(known, placed);
+    await this.#rule(null);
+    // The next place does not wait for the map.
+    this.#tools.follow();
+  }
+
   /** @param {Placement} where */
   async place(where) {
+    this.#carried = undefined;
     const placed = await link.call("bench.place", where);
     const tokens = this.#map?.drawing.tokens ?? [];
     const known = tokens.find(token => token.id === placed.id);

@@ -31,7 +31,7 @@ export class DecisionDetail {
     if (!id) return fill(this.element, html("p", { class: "hint" }, t("detail.choose")));
     const found = await link.call("decision", { id });
     if (id !== this.id) return;
-    const { row, account, overrides, drawing } = found;
+    const { row, account, overrides, drawing, replayed, rules_version: version } = found;
     if (!this.#map) {
       this.#map = mapOf(found);
       this.#note.value = row.note ?? "";
@@ -56,6 +56,14 @@ export class DecisionDetail {
             account && html("h3", {}, t("detail.steps")),
             account && stepList(account, overrides),
             roll.result && html("p", {}, t(row.action === "save" ? "detail.save" : "detail.attack", roll)),
+            replayed &&
+              html(
+                "div",
+                { class: "replayed" },
+                html("h3", {}, t("detail.replayed")),
+                html("p", { class: "hint" }, t("detail.older_rules", { version })),
+                stepList(replayed),
+              ),
           ),
           this.#review(row),
         ),

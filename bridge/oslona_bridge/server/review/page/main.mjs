@@ -78,7 +78,7 @@ link.on("logged", ({ id }) => {
   if (!logged.size) setTimeout(catchUp, GATHER_MS);
   logged.add(id);
 });
-link.on("open", async (/** @type {Welcome} */ { demo, coded_log_problem: logProblem }) => {
+link.on("open", async (/** @type {Welcome} */ { demo, log_problem: logProblem }) => {
   fill(status, t("link.open"));
   status.classList.add("connected");
   fill(notices);

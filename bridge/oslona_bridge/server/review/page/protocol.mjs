@@ -14,6 +14,7 @@ export const Code = {
   NOT_FOUND: 6,
   LOG_FAILED: 7,
   LIMIT: 8,
+  CANCELLED: 9,
 };
 
 /**
@@ -36,6 +37,7 @@ export const Code = {
  *   "bench.map": [MapCall, CoverMap],
  *   "bench.plan": [PlanCall, Plan],
  *   "bench.audit": [SceneCall, Audit],
+ *   "bench.cancel": [Model, null],
  * }} Calls
  */
 
@@ -101,6 +103,8 @@ export const Code = {
  * @property {Row} row
  * @property {Account | null} account
  * @property {Array<Override>} overrides
+ * @property {number} rules_version
+ * @property {Account | null} replayed
  * @property {Drawing | null} drawing
  * @property {Array<string> | null} ends
  * @property {Array<string> | null} elsewhere
@@ -109,6 +113,14 @@ export const Code = {
 /**
  * @typedef {object} Door
  * @property {string} id
+ */
+
+/**
+ * @typedef {object} Dragged
+ * @property {number} x
+ * @property {number} y
+ * @property {number} [elevation]
+ * @property {string} token
  */
 
 /**
@@ -253,6 +265,8 @@ export const Code = {
  * @typedef {object} MapCall
  * @property {number | null} [seq]
  * @property {Settings} [settings]
+ * @property {Array<Dragged>} [dragged]
+ * @property {string | null} [asker]
  * @property {string} scene
  * @property {Array<string>} enemies
  * @property {string | null} [token]
@@ -367,6 +381,8 @@ export const Code = {
  * @typedef {object} PlanCall
  * @property {number | null} [seq]
  * @property {Settings} [settings]
+ * @property {Array<Dragged>} [dragged]
+ * @property {string | null} [asker]
  * @property {string} scene
  * @property {string} token
  * @property {number} [speed]
@@ -426,6 +442,7 @@ export const Code = {
  * @typedef {object} SceneCall
  * @property {number | null} [seq]
  * @property {Settings} [settings]
+ * @property {Array<Dragged>} [dragged]
  */
 
 /**
@@ -512,5 +529,5 @@ export const Code = {
 /**
  * @typedef {object} Welcome
  * @property {boolean} demo
- * @property {Phrase | null} coded_log_problem
+ * @property {Phrase | null} log_problem
  */

@@ -6,6 +6,7 @@ import { DEGREES } from "./palette.mjs";
 
 /** @import {Account, Override, Silhouette, Step} from "./protocol.mjs" */
 
+const PLACING_STEPS = ["in_the_way", "inside", "right_behind"];
 const BODY = "M5 .3a1.05 1.05 0 1 0 .01 0zM3 2.8h4l1.3 3.6-.9.3-.9-2.2v5.4H5.3V6.6h-.6v3.3H3.5V4.5l-.9 2.2-.9-.3z";
 
 /** @param {Account["degree"] | null} degree  Null for a roll that went unchecked. */
@@ -27,13 +28,18 @@ export function obstacleName({ kind, name, secret }) {
  * @param {Override[]} overrides
  */
 export function stepList(account, overrides = []) {
-  const names = new Set((account.deciders.length ? account.deciders : account.obstacles).map(obstacleName));
-  const steps = account.steps.map((step, index) => {
-    const obstacles = index === 0 && names.size ? ` (${[...names].join(", ")})` : "";
+  const names = [...new Set((account.deciders.length ? account.deciders : account.obstacles).map(obstacleName))];
+  // Where the first obstacle gives a degree by its place, the share that was measured before that did not decide.
+  const isPlaced = PLACING_STEPS.includes(account.steps[1]?.kind);
+  const deciding = isPlaced ? names.slice(0, 1) : names;
+  const steps = account.steps.slice(isPlaced ? 1 : 0).map((step, index) => {
+    const obstacles = index === 0 && deciding.length ? ` (${deciding.join(", ")})` : "";
     return { degree: step.degree, text: stepWords(step, account) + obstacles };
   });
-  for (const { degree, allowed, reason } of overrides) {
-    steps.push({ degree, text: t(allowed ? "step.allowed" : "step.override") + (reason ? `: ${reason}` : "") });
+  if (account.sealed_off) steps.push({ degree: account.degree, text: t("reason.sealed_off") });
+  for (const { degree, allowed, left_out: isLeftOut, reason } of overrides) {
+    const words = t(isLeftOut ? "step.left_out_by_gm" : allowed ? "step.allowed" : "step.override");
+    steps.push({ degree, text: words + (reason ? `: ${reason}` : "") });
   }
   const items = steps.map(({ text, degree }) => html("li", {}, html("span", {}, capitalised(text)), badge(degree)));
   return html("ol", { class: "steps" }, ...items);
@@ -43,10 +49,15 @@ export function stepList(account, overrides = []) {
  * @param {Step} step
  * @param {Account} account
  */
-function stepWords({ kind, name }, { hidden, lines }) {
-  if (kind === "geometry") return hidden ? t("reason.hidden", { percent: Math.round(hidden * 100) }) : t("reason.clear");
+function stepWords({ kind, name, degree }, { percent, capped_by: cappedBy, lines }) {
+  const cap = cappedBy && t(`at_most.${degree}`, { obstacle: t(`obstacle.${cappedBy}`) });
+  if (kind === "geometry") {
+    if (percent === null) return cap || t("reason.crouching");
+    return percent ? t("reason.hidden", { percent }) : t("reason.clear");
+  }
   if (kind === "corners") {
-    return t("reason.corners", { lines: lines.length, blocked: lines.filter(([, , isBlocked]) => isBlocked).length });
+    const blocked = lines.filter(([, , isBlocked]) => isBlocked).length;
+    return [t("reason.corners", { lines: lines.length, blocked }), cap].filter(Boolean).join("; ");
   }
   const group = name && hasWords(`named_step.${kind}`) ? "named_step" : "step";
   return t(`${group}.${kind}`, { name: name || t("unnamed.feature") });

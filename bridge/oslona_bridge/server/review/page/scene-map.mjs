@@ -21,6 +21,8 @@ export class SceneMap {
   over = svg("g", { class: "over" });
   #scene = svg("g");
   #legend = html("ul", { class: "legend" });
+  /** @type {{id: string, x: number, y: number} | undefined} A dragged token is drawn under the pointer. */
+  #held;
 
   /**
    * @param {Drawing} drawing
@@ -55,7 +57,7 @@ export class SceneMap {
           strokes(kind, group.filter(wall => !wall.open)),
           strokes(`${kind} open`, group.filter(wall => wall.open)),
         ]),
-        svg("g", {}, ...tokens.map(token => this.#token(token, ends, faint, marked(token.id)))),
+        svg("g", {}, ...tokens.map(token => this.#token(token, ends, faint, marked(token.id), account))),
         svg("g", {}, ...here.flatMap(wall => (wall.door && this.handles ? [this.handles.door(wall)] : []))),
         account && sightLines(account, this.drawing.space),
       ),
@@ -68,24 +70,38 @@ export class SceneMap {
     );
   }
 
+  /** @param {{id: string, x: number, y: number}} [held]  The token that is dragged, or none once it is let go. */
+  hold(held) {
+    this.#held = held;
+    if (!held) return;
+    const element = this.#scene.querySelector(`.token[data-key="${CSS.escape(held.id)}"]`);
+    element?.setAttribute("transform", `translate(${held.x} ${held.y})`);
+  }
+
   /**
    * @param {DrawnToken} token
    * @param {string[]} ends
    * @param {Set<string>} faint
    * @param {string} deciding
+   * @param {Account | null} [account]
    */
-  #token(token, ends, faint, deciding) {
+  #token(token, ends, faint, deciding, account) {
+    const { x, y } = this.#held?.id === token.id ? this.#held : token;
+    const radius = Math.max(...token.outline.map(([, down]) => down));
+    // During a drag the reader's eyes are on the map, so the target wears its degree there.
+    const cover = this.#held && token.id === ends.at(-1) && account && t(`degree.${account.degree}`);
     const state = ends.includes(token.id) ? "end" : faint.has(token.id) || !token.active ? "absent" : "";
     const label = (token.name || token.id).slice(0, 24) + (token.elevation ? ` (${token.elevation})` : "");
     const element = svg(
       "g",
       {
         class: `token side${token.side} ${state}${deciding}`,
-        transform: `translate(${token.x} ${token.y})`,
+        transform: `translate(${x} ${y})`,
         "data-key": token.id,
       },
       svg("polygon", { points: token.outline.join(" ") }),
-      svg("text", { y: Math.max(...token.outline.map(([, y]) => y)), dy: "0.6em" }, label),
+      svg("text", { y: radius, dy: "0.6em" }, label),
+      !!cover && svg("text", { class: "cover", y: -radius, dy: "-0.6em" }, cover),
     );
     this.handles?.token(element, token);
     return element;

@@ -78,6 +78,7 @@ export class Viewport {
 
   /**
    * Follow a drag. Both callbacks get how far the pointer now is from the point of the map that it took hold of.
+   * A drag that the browser breaks off is dropped where it began.
    * @param {PointerEvent} start
    * @param {(dx: number, dy: number) => unknown} move
    * @param {(dx: number, dy: number) => unknown} [drop]
@@ -89,7 +90,8 @@ export class Viewport {
     const track = event => {
       const [nowX, nowY] = this.pointAt(event);
       if (event.type !== "pointermove") dragging.abort();
-      (event.type === "pointerup" ? drop : move)?.(nowX - x, nowY - y);
+      if (event.type === "pointercancel") drop?.(0, 0);
+      else (event.type === "pointerup" ? drop : move)?.(nowX - x, nowY - y);
     };
     for (const type of /** @type {const} */ (["pointermove", "pointerup", "pointercancel"])) {
       window.addEventListener(type, track, { signal: dragging.signal });
