@@ -1,7 +1,9 @@
 /** Every hook that the module listens to. */
 
 import { onHoverToken } from "./canvas/badges.mjs";
+import { onDestroyToken, onRefreshToken } from "./canvas/drags.mjs";
 import { onUserConnected } from "./client/relay.mjs";
+import { extendTrail } from "./client/trails.mjs";
 import { onActorPart, onBehavior, onLevel, onPlaced, onRemoved, onScene, startOver } from "./cover/changes.mjs";
 import { onMoveToken } from "./cover/retreats.mjs";
 import { linkAreas } from "./dnd5e/areas.mjs";
@@ -45,6 +47,9 @@ export const HOOKS = [
   [["updateScene"], onScene],
   [["deleteScene"], startOver],
   [["moveToken"], onMoveToken],
+  [["moveToken"], extendTrail],
+  // Foundry announces a move after its update, so the token is looked at again with its new trail.
+  [["moveToken"], onPlaced],
 
   // Rolls
   [["dnd5e.postAttackRollConfiguration"], onAttackConfigured],
@@ -62,6 +67,8 @@ export const HOOKS = [
   [["canvasTearDown"], onCanvasTearDown],
   [["sightRefresh"], onSightRefresh],
   [["hoverToken"], onHoverToken],
+  [["refreshToken"], onRefreshToken],
+  [["destroyToken"], onDestroyToken],
   [["getSceneControlButtons"], addTools],
 
   // Windows

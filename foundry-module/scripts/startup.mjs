@@ -1,7 +1,9 @@
 /** Starts the module, and joins its parts to one another. */
 
 import { publishApi } from "./api.mjs";
+import { dragChanged } from "./canvas/drags.mjs";
 import { connect, connection } from "./client/connection.mjs";
+import { jobsChanged } from "./client/jobs.mjs";
 import { sendOutbox } from "./client/outbox.mjs";
 import { presence } from "./client/presence.mjs";
 import { announce, joinRelay } from "./client/relay.mjs";
@@ -16,9 +18,10 @@ import { registerSettings, rulesChanged, tableChanged } from "./shared/settings.
 import { refreshReviewLinks } from "./ui/card-controls.mjs";
 import { registerMenu } from "./ui/dialogs.mjs";
 import { drawIndicator } from "./ui/indicator.mjs";
+import { drawJobBar } from "./ui/job-bar.mjs";
 import { greet, showPairing } from "./ui/pairing.mjs";
 import { warnOfRival } from "./ui/warnings.mjs";
-import { refreshView } from "./view.mjs";
+import { followDrag, refreshView } from "./view.mjs";
 
 export function onInit() {
   registerMenu("connection", "fa-solid fa-plug", showPairing);
@@ -37,6 +40,8 @@ export function onReady() {
   rulesChanged.listen(raiseCounter);
   tableChanged.listen(connect);
   changes.happened.listen(refreshView);
+  dragChanged.listen(followDrag);
+  jobsChanged.listen(drawJobBar);
   // The wrappers go on last of all modules, because midi-qol replaces dnd5e's activity classes.
   const steps = [installWrappers, joinRelay, watchDamage, connect, drawIndicator, refreshView, warnOfRival, greet];
   for (const step of steps) guarded(step);

@@ -1,6 +1,6 @@
 /** Keeps what this user sees, and the answers that their next roll needs, in step with the table. */
 
-import { drawBadges } from "./canvas/badges.mjs";
+import { dragBadges, drawBadges } from "./canvas/badges.mjs";
 import { coverMap } from "./canvas/cover-map.mjs";
 import { eraseAll } from "./canvas/drawing.mjs";
 import { overlay } from "./canvas/overlay.mjs";
@@ -12,6 +12,8 @@ import { refreshRollDialogs } from "./ui/roll-dialog.mjs";
 /** Sight is refreshed in every frame of a move. */
 const SIGHT_DELAY_MS = 100;
 
+const LIVE_DRAWINGS = [coverMap, overlay, dragBadges];
+
 let isDue = false;
 let sightTimer = 0;
 
@@ -22,9 +24,16 @@ export function refreshView() {
   queueMicrotask(() => {
     isDue = false;
     if (canvas.scene) guarded(() => watch(/** @type {Scene} */ (canvas.scene)));
-    for (const step of [prefetch, refreshRollDialogs, drawBadges, () => coverMap.reload(), () => overlay.reload()])
-      guarded(step);
+    for (const step of [prefetch, refreshRollDialogs, drawBadges]) guarded(step);
+    for (const drawing of LIVE_DRAWINGS) guarded(() => drawing.reload());
   });
+}
+
+export function followDrag() {
+  const wereShown = dragBadges.isOn;
+  drawBadges();
+  if (wereShown) guarded(() => dragBadges.follow());
+  guarded(() => coverMap.follow());
 }
 
 export function onSightRefresh() {
@@ -33,7 +42,6 @@ export function onSightRefresh() {
 }
 
 export function onCanvasTearDown() {
-  coverMap.forget();
-  overlay.forget();
+  for (const drawing of LIVE_DRAWINGS) drawing.forget();
   eraseAll();
 }

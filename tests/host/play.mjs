@@ -16,6 +16,9 @@ const drawn = name => canvas.interface.children.filter(child => child.name === n
 /** Holding Shift skips the roll dialog. */
 const click = dialog => ({ shiftKey: !dialog, target: document.body });
 
+/** The copy of a token that is being dragged. */
+let preview;
+
 export const play = {
   token,
   item,
@@ -45,6 +48,22 @@ export const play = {
       y: row * canvas.dimensions.size,
     }));
     await token(name).update({ ...waypoints.pop(), waypoints });
+  },
+
+  /** Holds a token over each column and row in turn, and does not let go. */
+  drag(name, ...steps) {
+    preview ??= token(name).object.clone();
+    for (const [column, row] of steps) {
+      Object.assign(preview.document, { x: column * canvas.dimensions.size, y: row * canvas.dimensions.size });
+      Hooks.callAll("refreshToken", preview, { refreshPosition: true });
+    }
+  },
+
+  /** The preview goes only after the update, and at once if the drag is given up. */
+  async drop({ isCancelled = false } = {}) {
+    if (!isCancelled) await preview._original.document.update(preview.getSnappedPosition());
+    Hooks.callAll("destroyToken", preview);
+    preview = undefined;
   },
 
   /** Resolves when the attack that follows has been rolled or given up, too. */

@@ -1,9 +1,10 @@
 /** Shades each space by the cover that it gives against the targeted enemies. */
 
-import { request } from "../client/relay.mjs";
+import { cancelJob, runJob } from "../client/jobs.mjs";
 import { controlledTokens, idOf, isKnown, ownTokens, targetedTokens } from "../dnd5e/tokens.mjs";
 import { DEGREES } from "../shared/palette.mjs";
 import { notify } from "../shared/words.mjs";
+import { draggedPlaces } from "./drags.mjs";
 import { unit } from "./drawing.mjs";
 import { LiveDrawing } from "./live-drawing.mjs";
 
@@ -13,19 +14,22 @@ const RADIUS_FEET = 60;
 /** The distance between a space's dots, in hundredths of a space. */
 const DOT_SPACING = 16;
 
-export const coverMap = new LiveDrawing("map", load, draw);
+export const coverMap = new LiveDrawing("map", load, draw, () => cancelJob("map"));
 
 /** @param {boolean} isAsked */
 async function load(isAsked) {
-  const [token] = game.user.isGM ? controlledTokens() : ownTokens();
+  // A GM selects an enemy to drag it, and it stays an enemy.
+  const [token] = game.user.isGM ? controlledTokens().filter(it => !targetedTokens().includes(it)) : ownTokens();
   const enemies = targetedTokens()
     .filter(enemy => enemy !== token && isKnown(enemy))
     .map(idOf);
   if (!canvas.scene || !enemies.length || !(token || game.user.isGM)) {
     if (isAsked) notify("info", "Notice.chooseEnemy");
+    cancelJob("map");
     return undefined;
   }
-  return request("map", { scene: idOf(canvas.scene), enemies, token: token?.id, radius: RADIUS_FEET });
+  const scene = idOf(canvas.scene);
+  return runJob("map", { scene, enemies, token: token?.id, radius: RADIUS_FEET, dragged: draggedPlaces() });
 }
 
 /**

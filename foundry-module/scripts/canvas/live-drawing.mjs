@@ -5,57 +5,64 @@ import { notify } from "../shared/words.mjs";
 import { erase, freshDrawing } from "./drawing.mjs";
 
 /**
- * A drawing that the user switches on, and that follows the scene. One call to the bridge is under way at a time.
+ * A drawing that the user switches on, and that follows the scene.
  * @template T
  */
 export class LiveDrawing {
   isOn = false;
   /** @type {T | undefined} */
   #data;
-  #isLoading = false;
-  #isStale = false;
+  /** @type {Promise<unknown> | undefined} The newest load, until it ends. What an older one brings is thrown away. */
+  #loading;
+  #isBehind = false;
 
   /**
    * @param {string} name
    * @param {(isAsked: boolean) => Promise<T | undefined>} load  `isAsked` when the user has just switched it on.
    * @param {(drawing: PIXI.Container, data: T) => void} draw
+   * @param {() => void} [cancel]  Tells the bridge that what is being loaded is no longer wanted.
    */
-  constructor(name, load, draw) {
+  constructor(name, load, draw, cancel) {
     this.name = name;
     this.load = load;
     this.draw = draw;
+    this.cancel = cancel;
   }
 
   /** @param {boolean} isOn */
   toggle(isOn) {
     this.isOn = isOn;
-    this.#data = undefined;
+    this.forget();
     this.redraw();
     if (isOn && !presence.server) notify("warn", "Notice.noBridge");
     return this.reload(true);
   }
 
+  /** The scene has changed, so a load that is under way is of no more use. */
   async reload(isAsked = false) {
-    this.#isStale = true;
-    if (this.#isLoading) return;
-    this.#isLoading = true;
-    while (this.isOn && this.#isStale && canvas.ready) {
-      this.#isStale = false;
-      const scene = canvas.scene;
-      const data = await this.load(isAsked).catch(error => {
-        if (codeOf(error) !== UNREACHABLE) report(error);
-        return undefined;
-      });
-      isAsked = false;
-      this.#data = scene === canvas.scene ? data : undefined;
-      guarded(() => this.redraw());
-    }
-    this.#isLoading = false;
+    if (!this.isOn || !canvas.ready) return;
+    this.#isBehind = false;
+    const loading = (this.#loading = this.load(isAsked).catch(error => {
+      if (codeOf(error) !== UNREACHABLE) report(error);
+      return undefined;
+    }));
+    const data = await loading;
+    if (this.#loading !== loading) return;
+    [this.#loading, this.#data] = [undefined, data];
+    guarded(() => this.redraw());
+    if (this.#isBehind) await this.reload();
   }
 
-  /** The canvas is about to show another scene. */
+  /** A drag has moved on. A load that is under way is let finish, or a slow one would never be seen. */
+  async follow() {
+    if (this.#loading) this.#isBehind = true;
+    else await this.reload();
+  }
+
+  /** Drops what was loaded, and what is being loaded. */
   forget() {
-    this.#data = undefined;
+    if (this.#loading) this.cancel?.();
+    this.#loading = this.#data = undefined;
   }
 
   redraw() {

@@ -1,6 +1,6 @@
 /** "Why?": the vantage and the sight lines of a ruling, where it happened. */
 
-import { MEASURING_STEPS, obstacleList } from "../cover/reasons.mjs";
+import { capOf, MEASURING_STEPS, obstacleList } from "../cover/reasons.mjs";
 import { DEGREES, LINE_COLOURS } from "../shared/palette.mjs";
 import { degreeName } from "../shared/terms.mjs";
 import { notify, t } from "../shared/words.mjs";
@@ -51,14 +51,15 @@ function drawLines({ vantage: [x, y], lines }) {
 }
 
 /**
- * A creature may hide all of a target and still give only half cover, so the share alone would mislead.
+ * The bridge gives a share only where it agrees with the degree. A card from version 0.1.0 has none.
  * @param {Outcome} outcome
  * @param {string} scene
  */
-function caption({ hidden, obstacles, steps }, scene) {
-  const share = t("reason.hidden", { percent: Math.round(hidden * 100) });
+function caption(outcome, scene) {
+  const { percent, obstacles, steps } = outcome;
   const degree = steps.findLast(({ kind }) => MEASURING_STEPS.includes(kind) || kind === "doubt")?.degree;
-  if (!obstacles.length || !degree) return share;
+  if (!obstacles.length || !degree) return t("reason.hidden", { percent: percent ?? 0 });
   const gives = { obstacles: obstacleList(obstacles, scene), degree: degreeName(degree).toLowerCase() };
-  return `${share}\n${t("Card.gives", gives)}`;
+  const share = percent ? t("reason.hidden", { percent }) : undefined;
+  return [share, t("Card.gives", gives), capOf(outcome)].filter(Boolean).join("\n");
 }

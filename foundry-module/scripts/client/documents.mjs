@@ -4,6 +4,7 @@ import { actorFacts } from "../dnd5e/facts.mjs";
 import { actorOf } from "../dnd5e/tokens.mjs";
 import { pick, sourceOf } from "../shared/documents.mjs";
 import { knownIdentifiers } from "./presence.mjs";
+import { trailOf } from "./trails.mjs";
 
 /** @import { Source } from "../shared/documents.mjs" */
 /** @import { Change } from "../shared/protocol.mjs" */
@@ -47,8 +48,9 @@ export function trimmed(document) {
   switch (document.documentName) {
     case "Token": {
       const actor = actorOf(document);
-      if (!actor) return { ...common, actorId: null, actor: null };
-      return { ...common, actor: actorFacts(actor, knownIdentifiers()) };
+      const token = { ...common, trail: trailOf(document) };
+      if (!actor) return { ...token, actorId: null, actor: null };
+      return { ...token, actor: actorFacts(actor, knownIdentifiers()) };
     }
     case "Tile":
       return { ...common, texture: pick(source.texture, ["anchorX", "anchorY"]) };

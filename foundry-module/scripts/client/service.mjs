@@ -7,8 +7,8 @@ import { call } from "./connection.mjs";
 import { CallError, codeOf, FORBIDDEN } from "./rpc.mjs";
 import { askAbout } from "./stream.mjs";
 
-/** @import { Calls } from "../shared/protocol.mjs" */
-/** @typedef {"rule" | "map" | "plan" | "overlay" | "keep" | "log.decision" | "log.override"} Relayed */
+/** @import { Calls, Dragged } from "../shared/protocol.mjs" */
+/** @typedef {"rule" | "map" | "plan" | "cancel" | "overlay" | "keep" | "log.decision" | "log.override"} Relayed */
 
 /**
  * Each call that may be relayed. Without `player` it is for GMs alone.
@@ -20,17 +20,21 @@ import { askAbout } from "./stream.mjs";
 const SERVICES = {
   rule: {
     run: params => askAbout("rule", params.question.scene, params),
-    player: ({ question: { scene, attacker, target, measure_from: from } }, user) =>
+    player: ({ question: { scene, attacker, target, measure_from: from }, dragged }, user) =>
+      mayDrag(user, scene, dragged) &&
       [attacker, target].some(id => owns(user, tokenAt({ scene, token: id }))) &&
       (!from || mayUse(user, tokenAt({ scene, token: from }))),
   },
   map: {
     // With an action the enemies' features count, and the map would show a player that a monster has Sharpshooter.
-    run: (params, user) => askAbout("map", params.scene, user.isGM ? params : { ...params, action: null }),
-    player: ({ scene, token, enemies }, user) =>
-      owns(user, tokenAt({ scene, token })) && enemies.every(id => mayUse(user, tokenAt({ scene, token: id }))),
+    run: (params, user) => askAbout("map", params.scene, signed(user.isGM ? params : { ...params, action: null }, user)),
+    player: ({ scene, token, enemies, dragged }, user) =>
+      mayDrag(user, scene, dragged) &&
+      owns(user, tokenAt({ scene, token })) &&
+      enemies.every(id => mayUse(user, tokenAt({ scene, token: id }))),
   },
-  plan: { run: params => askAbout("plan", params.scene, params) },
+  plan: { run: (params, user) => askAbout("plan", params.scene, signed(params, user)) },
+  cancel: { run: (params, user) => call("cancel", signed(params, user)), player: () => true },
   overlay: { run: params => askAbout("overlay", params.scene, params) },
   keep: { run: params => askAbout("keep", params.scene, params) },
   "log.decision": {
@@ -60,6 +64,25 @@ export async function serve(method, params, user) {
     throw new CallError(FORBIDDEN, "You may not ask the bridge for that.");
   }
   return service.run(params, user);
+}
+
+/**
+ * Puts the sender's id before the asker that they named, so that nobody can cancel another user's map or plan.
+ * @template {{asker?: string | null}} P
+ * @param {P} params
+ * @param {User} user
+ */
+function signed(params, user) {
+  return { ...params, asker: `${user.id}/${params.asker ?? ""}` };
+}
+
+/**
+ * @param {User} user
+ * @param {string} scene
+ * @param {Dragged[]} dragged
+ */
+function mayDrag(user, scene, dragged = []) {
+  return dragged.every(({ token }) => owns(user, tokenAt({ scene, token })));
 }
 
 /**

@@ -3,13 +3,13 @@
 import { knownName, tokenAt } from "../dnd5e/tokens.mjs";
 import { DEGREES } from "../shared/palette.mjs";
 import { degreeName } from "../shared/terms.mjs";
-import { hasWords, t } from "../shared/words.mjs";
+import { capitalised, hasWords, t } from "../shared/words.mjs";
 
 /** @import { Outcome, SeenObstacle } from "../shared/protocol.mjs" */
 /** @import { Degree } from "../shared/terms.mjs" */
 
 /** These steps of a ruling measure the map. The list of obstacles speaks for them, so they need no clause. */
-export const MEASURING_STEPS = ["geometry", "corners", "in_the_way", "inside"];
+export const MEASURING_STEPS = ["geometry", "corners", "in_the_way", "inside", "right_behind"];
 
 /**
  * Returns a degree with its bonus, such as "Half cover, +2".
@@ -25,13 +25,13 @@ export function headline(degree, bonus, blocked) {
  * Returns a ruling with its reasons, such as "Half cover, +2: Goblin in the way".
  * @param {object} ruling
  * @param {Outcome | null} ruling.outcome  Null if the roll is unchecked.
- * @param {{degree: Degree, allowed?: boolean}} [ruling.change]  The GM's word, which replaces the outcome.
+ * @param {{degree: Degree, allowed?: boolean, leftOut?: boolean}} [ruling.change]  The GM's word, which replaces the outcome.
  * @param {boolean} ruling.blocked
  * @param {string} ruling.scene
  */
 export function explain({ outcome, change, blocked, scene }) {
   if (change) {
-    const reason = t(change.allowed ? "step.allowed" : "step.override");
+    const reason = t(change.leftOut ? "step.left_out_by_gm" : change.allowed ? "step.allowed" : "step.override");
     return `${headline(change.degree, DEGREES[change.degree].bonus, blocked)}: ${reason}`;
   }
   if (!outcome) return t("Card.unchecked");
@@ -45,15 +45,24 @@ export function explain({ outcome, change, blocked, scene }) {
  */
 function reasonsFor({ obstacles, steps, close_call: isClose }, scene) {
   if (steps.some(({ kind }) => kind === "override")) return [t("step.override")];
-  const isInside = steps.some(({ kind }) => kind === "inside");
-  const list = obstacleList(obstacles, scene);
+  // In these two steps the first obstacle decides alone.
+  const placing = steps.find(({ kind }) => kind === "inside" || kind === "right_behind")?.kind;
+  const list = obstacleList(placing ? obstacles.slice(0, 1) : obstacles, scene);
   const told = steps.filter(({ kind }) => !MEASURING_STEPS.includes(kind) && hasWords(`step.${kind}`));
-  const isExplained = told.some(({ kind }) => kind === "doubt" || kind === "unknown_height");
+  const isExplained = told.some(({ kind }) => ["doubt", "unknown_height", "unknown_side"].includes(kind));
   return [
-    ...(list ? [t(isInside ? "reason.inside" : "reason.in_the_way", { obstacles: list })] : []),
+    ...(list ? [t(`reason.${placing ?? "in_the_way"}`, { obstacles: list })] : []),
     ...told.map(({ kind, name }) => t(`step.${kind}`, { name: name ?? "" })),
     ...(isClose && !isExplained ? [t("reason.close_call")] : []),
   ];
+}
+
+/**
+ * Returns a sentence such as "A creature gives at most half", if an obstacle's highest degree decided.
+ * @param {Outcome} outcome
+ */
+export function capOf({ capped_by: kind, steps }) {
+  return kind ? capitalised(t(`at_most.${steps[0].degree}`, { obstacle: kindName(kind) })) : undefined;
 }
 
 /**
@@ -69,6 +78,10 @@ export function obstacleList(obstacles, scene) {
  * @param {string} scene
  */
 export function obstacleName({ kind, token, name }, scene) {
-  const known = hasWords(`obstacle.${kind}`) ? kind : "object";
-  return name || knownName(tokenAt({ scene, token })) || t(`obstacle.${known}`);
+  return name || knownName(tokenAt({ scene, token })) || kindName(kind);
+}
+
+/** @param {string} kind */
+function kindName(kind) {
+  return t(`obstacle.${hasWords(`obstacle.${kind}`) ? kind : "object"}`);
 }

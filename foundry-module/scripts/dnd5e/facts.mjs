@@ -15,10 +15,14 @@ const ITEM_FLAGS = ["feature", "ignores", "noClearPath", "spreads"];
  */
 export function actorFacts(actor, known) {
   const items = actor.items.map(item => itemFacts(item, known)).filter(facts => facts !== null);
+  const ac = actor.system.attributes?.ac;
+  const creatureType = actor.system.details?.type;
   return {
     type: actor.type,
     size: actor.system.traits?.size ?? null,
     hp: actor.system.attributes?.hp?.value ?? null,
+    fixed_ac: (ac?.calc === "flat" ? ac.flat : ac?.override) ?? null,
+    custom_type: (creatureType?.value === "custom" && creatureType.custom) || "",
     statuses: statusesOf(actor),
     player_owned: actor.hasPlayerOwner,
     items: [...items, ...flagFeatures(actor)],

@@ -70,7 +70,7 @@ export function isKnown(token) {
  * @param {TokenDocument | undefined} token
  */
 export function knownName(token) {
-  if (!token) return undefined;
+  if (!token || token.isSecret) return undefined;
   const { HOVER, ALWAYS } = CONST.TOKEN_DISPLAY_MODES;
   const isPublic = token.displayName === HOVER || token.displayName === ALWAYS || token.actor?.hasPlayerOwner;
   return token.isOwner || (isPublic && !token.hidden) ? token.name : undefined;

@@ -5,6 +5,7 @@
  * @property {number | null} [value]  Cover included, unless the AC is fixed.
  * @property {number} [cover]
  * @property {string} [calc]  "flat" fixes the AC in 5.x.
+ * @property {number | null} [flat]
  * @property {number | null} [override]  Fixes the AC in 6.x.
  * @property {number} [min]
  * @property {number} [base]
@@ -25,6 +26,7 @@
  * @property {Record<string, any>} flags
  * @property {{
  *   attributes?: {ac?: ArmorClass, hp?: {value: number | null}, movement?: {walk?: number, units?: string | null}},
+ *   details?: {type?: {value?: string, custom?: string}},
  *   traits?: {size?: string},
  * }} system
  * @property {(linked?: boolean, asDocuments?: boolean) => TokenDocument[]} getActiveTokens

@@ -62,10 +62,11 @@ export function logDecision(check, note, { roll, message }) {
  * @param {Note} note
  * @param {Change} change
  */
-export function logChange(note, { degree, allowed, reason, keep }) {
+export function logChange(note, { degree, allowed, leftOut, reason, keep }) {
   const { id: decision, scene, attacker, target } = note;
   const bonus = bonusThatCounts(note, DEGREES[degree].bonus);
-  post("log.override", { id: foundry.utils.randomID(), decision, time: Date.now(), degree, bonus, allowed, reason });
+  const id = foundry.utils.randomID();
+  post("log.override", { id, decision, time: Date.now(), degree, bonus, allowed, left_out: leftOut, reason });
   if (keep && attacker)
     request("keep", { scene, attacker, target, degree }).catch(() => notify("warn", "Notice.notKept"));
 }

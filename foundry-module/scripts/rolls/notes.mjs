@@ -11,8 +11,8 @@ import { DEGREES } from "../shared/palette.mjs";
 /** @import { Action, Degree } from "../shared/terms.mjs" */
 
 /**
- * The GM's word on one roll.
- * @typedef {{degree: Degree, allowed?: boolean, reason?: string, keep?: boolean}} Change
+ * The GM's word on one roll. With `leftOut`, the area that a save was rolled against does not reach the target.
+ * @typedef {{degree: Degree, allowed?: boolean, leftOut?: boolean, reason?: string, keep?: boolean}} Change
  */
 
 /**
@@ -38,8 +38,8 @@ import { DEGREES } from "../shared/palette.mjs";
  * @param {Change} change
  * @returns {Change}
  */
-export function publicPart({ degree, allowed = false }) {
-  return { degree, allowed };
+export function publicPart({ degree, allowed = false, leftOut = false }) {
+  return { degree, allowed, leftOut };
 }
 
 /** @param {ChatMessage} message */

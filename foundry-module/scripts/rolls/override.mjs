@@ -24,7 +24,7 @@ const pairOf = (/** @type {Note} */ note) => `${note.attacker}.${note.target}`;
 export async function override(message, note, choice) {
   const roll = rollOf(message, note);
   const token = tokenAt({ scene: note.scene, token: note.target });
-  const blocked = choice.degree === "total" && !note.save;
+  const blocked = choice.degree === "total" && (!note.save || !!choice.leftOut);
   const damaged = !!roll && mayBeHurtSince(message, token);
   const change = { ...choice, allowed: note.blocked && !blocked };
   const changed = { ...note, change: publicPart(change), blocked, damaged, bonus: DEGREES[choice.degree].bonus };

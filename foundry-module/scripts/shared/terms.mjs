@@ -1,7 +1,7 @@
 /** The terms that every layer uses: the degrees of cover, and the kinds of roll that cover affects. */
 
 import { DEGREES } from "./palette.mjs";
-import { t } from "./words.mjs";
+import { capitalised, t } from "./words.mjs";
 
 /** @import { Decision, Outcome } from "./protocol.mjs" */
 /** @typedef {Outcome["degree"]} Degree */
@@ -21,6 +21,5 @@ export const degreeOptions = () => Object.values(DEGREES).map(({ id }) => [id, d
  * @param {string} preset
  */
 export function presetName(preset) {
-  const label = t(`kind.${preset}`);
-  return label[0].toUpperCase() + label.slice(1);
+  return capitalised(t(`kind.${preset}`));
 }

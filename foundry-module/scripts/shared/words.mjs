@@ -11,6 +11,11 @@ export function t(key, values = {}) {
   return game.i18n.format(`OSLONA.${key}`, /** @type {Record<string, string>} */ (values));
 }
 
+/** @param {string} words  They were written to stand inside a sentence, and are to begin one. */
+export function capitalised(words) {
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
 /**
  * A newer bridge may name a step or an obstacle for which this module has no words.
  * @param {string} key  Under `OSLONA`.

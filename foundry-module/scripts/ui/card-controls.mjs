@@ -12,6 +12,14 @@ import { button, element, select } from "./dom.mjs";
 /** @import { Degree } from "../shared/terms.mjs" */
 
 /**
+ * Whether a save was rolled against an area that has no way to the creature, and the GM has not yet had their say.
+ * @param {Note} note
+ */
+export function mayBeLeftOut({ outcome, save, change }) {
+  return !!outcome?.sealed_off && !!save && !change;
+}
+
+/**
  * @param {ChatMessage} message
  * @param {Note} note
  */
@@ -22,7 +30,8 @@ export function gmControls(message, note) {
   const link = element("a", { "data-oslona-decision": note.id, target: "_blank", rel: "noreferrer" }, t("Card.review"));
   pointAtReview(link);
   return [
-    note.blocked && button(t("Card.allow"), () => set("three_quarters")),
+    mayBeLeftOut(note) && button(t("Card.leaveOut"), () => override(message, note, { degree: "total", leftOut: true })),
+    note.blocked && button(t("Card.allow"), () => set(note.change?.leftOut ? "total" : "three_quarters")),
     alternative && button(t("Card.makeIt", { degree: degreeName(alternative) }), () => set(alternative)),
     select({ "aria-label": t("Change.title"), change: ({ target }) => set(target.value) }, options, degreeOf(note)),
     button(t("Card.more"), () => changeInDialog(message, note)),

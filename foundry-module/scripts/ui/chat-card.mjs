@@ -1,14 +1,14 @@
 /** Cover on a chat card: each target's degree and reason. Where there is no cover it adds nothing. */
 
 import { showSightLines } from "../canvas/sight-lines.mjs";
-import { explain } from "../cover/reasons.mjs";
+import { capOf, explain } from "../cover/reasons.mjs";
 import { isKnown, knownName, tokenAt } from "../dnd5e/tokens.mjs";
 import { degreeOf, notesOf, rollOf } from "../rolls/notes.mjs";
 import { refusalOf } from "../rolls/passes.mjs";
 import { coverTurned } from "../rolls/scoring.mjs";
 import { DEGREES } from "../shared/palette.mjs";
 import { t } from "../shared/words.mjs";
-import { gmControls } from "./card-controls.mjs";
+import { gmControls, mayBeLeftOut } from "./card-controls.mjs";
 import { button, element } from "./dom.mjs";
 import { originField } from "./origin-field.mjs";
 
@@ -54,17 +54,21 @@ function entry(message, note, index) {
   const remarks = [
     note.cause && !note.change && "Card.noArea",
     note.status === "advised" && !note.change && "Card.advice",
-    note.blocked && rollOf(message, note) && "Card.dropped",
+    note.blocked && rollOf(message, note) && (note.save ? "Card.saveVoid" : "Card.dropped"),
+    game.user.isGM && mayBeLeftOut(note) && "Card.sealedOff",
     turnOf(message, note),
     note.damaged && "Card.damage",
   ];
   const degree = degreeOf(note);
+  // Once a later step or the GM has set another degree, the obstacle's own no longer decides.
+  const cap = note.outcome && !note.change && degree === note.outcome.steps[0]?.degree && capOf(note.outcome);
   const edge = degree && degree !== "none" && `border-color: ${DEGREES[degree].colour}`;
   return element(
     "div",
     { class: "oslona-note", "data-degree": degree ?? "unchecked", style: edge },
     element("strong", {}, targetLabel(note, index)),
     element("p", { class: "oslona-reason" }, explain(note)),
+    cap && element("p", { class: "oslona-remark" }, `${cap}.`),
     ...remarks.map(key => key && element("p", { class: "oslona-remark" }, t(key))),
     // A refused roll never reaches its dialog, where this choice usually is.
     refusal?.retry && originField([refusal.check], refusal.retry),

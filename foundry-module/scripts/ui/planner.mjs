@@ -1,7 +1,7 @@
 /** The best spaces that the selected token can reach, numbered on the canvas, with a reason for each. */
 
 import { drawPlan } from "../canvas/plan.mjs";
-import { request } from "../client/relay.mjs";
+import { runJob } from "../client/jobs.mjs";
 import { causeOf, codeOf, UNREACHABLE } from "../client/rpc.mjs";
 import { obstacleName } from "../cover/reasons.mjs";
 import { actorOf, controlledTokens, idOf, sceneOf } from "../dnd5e/tokens.mjs";
@@ -18,14 +18,15 @@ export async function planMove() {
   const [token, ...others] = controlledTokens();
   if (!token || others.length) return notify("warn", "Notice.selectToken");
   const scene = idOf(sceneOf(token));
-  let moves;
+  let plan;
   try {
-    ({ moves } = await request("plan", { scene, token: idOf(token), speed: speedOf(token) }));
+    plan = await runJob("plan", { scene, token: idOf(token), speed: speedOf(token) });
   } catch (error) {
     if (codeOf(error) === UNREACHABLE) return notify("warn", "Notice.noBridge");
     return notify("warn", "Notice.failed", { message: causeOf(error) });
   }
-  const best = moves.slice(0, MOST_MOVES);
+  if (!plan) return;
+  const best = plan.moves.slice(0, MOST_MOVES);
   if (!best.some(move => move.facings.length)) return notify("info", "Notice.noPlan");
   const erasePlan = drawPlan(best);
   await showForm(

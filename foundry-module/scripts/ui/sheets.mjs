@@ -1,6 +1,7 @@
 /** Fields for `flags.oslona` in Foundry's sheets. A sheet saves any input that is named after a flag. */
 
 import { presence } from "../client/presence.mjs";
+import { PRESETS } from "../shared/protocol.mjs";
 import { degreeName, degreeOptions, presetName } from "../shared/terms.mjs";
 import { t } from "../shared/words.mjs";
 import { element, field, select } from "./dom.mjs";
@@ -8,7 +9,6 @@ import { element, field, select } from "./dom.mjs";
 /** @typedef {{flags: Record<string, any>}} Flagged */
 /** @typedef {{document: Flagged, token?: Flagged, element: HTMLElement}} Sheet */
 
-const PRESETS = ["low_wall", "furniture", "narrow_trunk", "portcullis", "arrow_slit", "thick_trunk", "glass"];
 const WALL_KINDS = ["wall", "door", "terrain", "window", "curtain", "see_through"];
 
 /** What each preset gives is the bridge's to say. */

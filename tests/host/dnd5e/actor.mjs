@@ -73,8 +73,9 @@ export class Actor5e extends Document {
     super.prepare();
     this.statuses = new Set(this.effects.contents.flatMap(effect => effect.statuses));
     const { ac } = this.system.attributes;
-    if (!ac.flat || isSix()) ac.cover = Math.max(ac.cover, this.coverBonus);
-    if (ac.flat) Object.assign(ac, { value: ac.flat }, isSix() ? { override: ac.flat } : { calc: "flat" });
+    const isFixed = typeof ac.flat === "number";
+    if (!isFixed || isSix()) ac.cover = Math.max(ac.cover, this.coverBonus);
+    if (isFixed) Object.assign(ac, { value: ac.flat }, isSix() ? { override: ac.flat } : { calc: "flat" });
     else ac.value = ac.base === null ? null : Math.max(ac.min, ac.base + ac.shield + ac.bonus + ac.cover);
   }
 

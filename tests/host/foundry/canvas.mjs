@@ -12,6 +12,9 @@ class Placeable {
   get id() {
     return this.document.id;
   }
+  get isPreview() {
+    return !!this._original;
+  }
   get bounds() {
     return this.document;
   }
@@ -45,6 +48,16 @@ class Token extends Placeable {
   }
   get visible() {
     return game.user.isGM || (!this.document.hidden && canvas.visibility.testVisibility(this.center));
+  }
+
+  /** A drag moves a copy. Its document's `x` and `y` are set directly and need not be snapped, and its source stays. */
+  clone() {
+    return Object.assign(new Token(Object.create(this.document)), { _original: this });
+  }
+
+  getSnappedPosition({ x, y } = this.document) {
+    const { size } = canvas.dimensions;
+    return canvas.scene.grid.type ? { x: Math.round(x / size) * size, y: Math.round(y / size) * size } : { x, y };
   }
 
   setTarget(targeted = true, { releaseOthers = true } = {}) {

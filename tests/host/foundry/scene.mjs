@@ -73,6 +73,10 @@ export class Token extends Document {
     return (this.synthetic ??= build("Actor", mergeObject(base.toObject(), this.delta ?? {}), this));
   }
 
+  get isSecret() {
+    return this.disposition === CONST.TOKEN_DISPOSITIONS.SECRET && !this.testUserPermission(game.user, "OBSERVER");
+  }
+
   get object() {
     return canvas.scene === this.parent ? canvas.tokens.get(this.id) : null;
   }
