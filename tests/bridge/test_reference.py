@@ -19,6 +19,14 @@ def test_every_reference_case(shared, lines, saved):
             assert lines(*command, "--method", "corners")[0]["degree"] == case["degree_by_corners"], case["name"]
 
 
+def test_every_reported_case(shared, lines, saved):
+    cases = json.loads((shared / "reported.json").read_text("utf-8"))
+    assert cases
+    for case in cases:
+        (ruled,) = lines("check", saved(case["scene"]), *case["args"], "--json")
+        assert any(ruled.items() >= expected.items() for expected in case["expect"]), case["name"]
+
+
 def test_every_real_scene_takes_every_command(shared, run, lines, tmp_path):
     files = [file for file in sorted((shared / "scenes").iterdir()) if file.suffix != ".md"]
     assert files

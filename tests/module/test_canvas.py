@@ -98,3 +98,106 @@ def test_the_planner_numbers_the_best_spaces_and_says_why(seat):
     assert gm.play("texts", "oslona.plan") == ["1", "2", "3", "4", "5"]
     gm.dialog.get_by_role("button", name="Close", exact=True).click()
     gm.wait_for_texts("plan", [])
+
+
+def shaded_columns(tab):
+    return {min(shape["numbers"][0::2]) // 100 for shape in shapes(tab, "map") if shape["kind"] == "polygon"}
+
+
+def test_badges_follow_a_drag_and_nothing_is_logged_of_it(seat):
+    table = seat(scene(archer(), orc(), goblin()))
+    ala = table.ala.aim("Archer", "Orc")
+    ala.wait_for_texts("badges", ["Half cover, +2"])
+    ala.play("drag", "Archer", [1.2, 4.1], [4.8, 6.9])
+    ala.wait_for_texts("dragBadges", ["No cover", "Here: No cover"])
+    assert ala.play("texts", "oslona.badges") == []
+    assert ala.use("Bow", 16).rows == {"Orc": "miss 17"}
+    ala.play("drag", "Archer", [3, 3])
+    ala.wait_for_texts("dragBadges", ["Half cover, +2", "Here: Half cover, +2"])
+
+    ala.play("drag", "Archer", [5, 7])
+    ala.do("drop", {"isCancelled": True})
+    ala.wait_for_texts("badges", ["Half cover, +2"])
+    assert ala.play("texts", "oslona.dragBadges") == []
+    ala.play("drag", "Archer", [5, 7])
+    ala.do("drop")
+    ala.wait_for_texts("badges", ["No cover"])
+    assert [line["degree"] for line in table.log()] == ["half"]
+
+
+def test_the_shading_follows_a_dragged_enemy(seat):
+    gm = seat(scene(archer(), orc(), walls=[wall(5, 0, 5, 20)])).gm.aim("Orc", "Orc")
+    gm.tool("map")
+    assert max(shaded_columns(gm)) == 4
+    gm.play("drag", "Orc", [2, 3])
+    gm.until("() => play.shapes('oslona.map').some(shape => shape.numbers[0] > 900)")
+    assert 4 not in shaded_columns(gm)
+    assert gm.js("play.token('Orc')._source.x") == 700
+
+
+def test_a_drag_does_not_flood_the_bridge_or_scout_behind_a_wall(seat):
+    table = seat(scene(archer(), orc(3, 6), walls=[barrier()], tokenVision=True, grid={"type": 0}))
+    ala = table.ala.aim("Archer", "Orc")
+    ala.wait_for_texts("badges", ["No cover"])
+    ala.js("""() => {
+      const emit = game.socket.emit.bind(game.socket);
+      globalThis.held = [];
+      game.socket.emit = (...args) => (held.push(...(args[1]?.params?.dragged ?? [])), emit(...args));
+    }""")
+    ala.play("drag", "Archer", *([1 + step / 100, 3] for step in range(1, 101)))
+    ala.wait_for_texts("dragBadges", ["No cover", "Here: No cover"])
+    ala.play("drag", "Archer", [8, 3])
+    ala.wait_for_texts("badges", ["No cover"])
+    assert ala.js("held.map(place => place.x)") == [200, 200]
+
+
+def test_a_secret_token_is_something_and_has_no_badge(seat):
+    table = seat(scene(archer(), orc(), goblin(disposition=-2)))
+    ala = table.ala.aim("Archer", "Orc")
+    ala.play("hover", "Goblin")
+    ala.use("Bow", 16)
+    assert ala.card().reasons == ["Half cover, +2: something in the way"]
+    assert ala.play("texts", "oslona.badges") == ["Half cover, +2"]
+    assert "Goblin" not in ala.js("JSON.stringify(game.messages.contents.at(-1).rolls)")
+
+
+def test_the_card_and_the_sight_lines_say_what_capped_the_degree(seat):
+    table = seat(scene(archer(), orc(), walls=[screen("portcullis")]))
+    card = table.ala.aim("Archer", "Orc").use("Bow", 16)
+    expect(card.cover).to_contain_text("A portcullis gives at most three-quarters.")
+    card.click("Why?")
+    caption = "Behind a portcullis: three-quarters cover\nA portcullis gives at most three-quarters"
+    table.gm.wait_for_texts("why", [caption])
+
+
+def test_a_user_cancels_their_own_map_or_plan_and_nobody_elses(seat):
+    table = seat(scene(archer(), mage(), orc(), walls=[barrier()]))
+    gm, ala, bob = table.gm, table.ala.aim("Archer", "Orc"), table.bob.aim("Mage", "Orc")
+    # What the GM's tab sends to the bridge is held back, so the jobs stay under way for as long as the test needs.
+    gm.js("""() => {
+      const { send } = WebSocket.prototype;
+      const held = [];
+      WebSocket.prototype.send = function (text) {
+        if (this.url.includes(game.settings.get("oslona", "address"))) held.push([this, text]);
+        else send.call(this, text);
+      };
+      globalThis.heldCalls = () => held.map(([, text]) => JSON.parse(text));
+      globalThis.release = () => {
+        WebSocket.prototype.send = send;
+        for (const [socket, text] of held) socket.send(text);
+      };
+    }""")
+    for tab in (ala, bob):
+        tab.tool("map")
+    gm.aim("Orc").tool("plan")
+    for tab, words in ((ala, "Working out the cover map"), (gm, "Planning the move")):
+        bar = tab.page.locator("#oslona-jobs p")
+        expect(bar).to_contain_text(words)
+        bar.get_by_role("button", name="Cancel").click()
+        expect(bar).to_have_count(0)
+    table.catch_up()
+    cancelled = gm.js("heldCalls().filter(it => it.method === 'cancel').map(it => it.params)")
+    assert [(it["method"], it["asker"].split("/")[0]) for it in cancelled] == [("map", "ala"), ("plan", "gm")]
+    gm.js("release()")
+    assert shapes(bob, "map")
+    assert (ala.play("shapes", "oslona.map"), gm.dialog.count()) == ([], 0)

@@ -27,7 +27,8 @@ def test_a_concealed_name_a_secret_door_and_the_ac_stay_with_the_gm(play):
     ala = table.ala.aim("Archer", "Orc")
     card = ala.use("Bow", 16)
     assert card.reasons == ["Half cover, +2: Doppelganger in the way"]
-    assert " ".join(ala.card().cover.inner_text().split()) == "Target 1 Half cover, +2: a creature in the way Why?"
+    shown = " ".join(ala.card().cover.inner_text().split())
+    assert shown == "Target 1 Half cover, +2: a creature in the way A creature gives at most half. Why?"
 
     table.gm.do("create", "Wall", barrier(door=2))
     ala.use("Bow", 16)
@@ -78,6 +79,11 @@ def test_a_player_cannot_override_alter_a_scene_or_read_the_log(seat):
         ("map", {"scene": "field", "token": "Mage", "enemies": ["Lurker"]}),
         ("rule", {"question": pair}),
         ("rule", {"question": {**pair, "attacker": "Mage", "measure_from": "Lurker"}}),
+    ]
+    dragged = [{"token": "Orc", "x": 0, "y": 0}]
+    requests += [
+        ("rule", {"question": {**pair, "attacker": "Mage"}, "dragged": dragged}),
+        ("map", {"scene": "field", "token": "Mage", "enemies": ["Orc"], "dragged": dragged}),
     ]
     for request in requests:
         assert bob.js(ASK, request)["error"]["code"] == FORBIDDEN, request

@@ -82,7 +82,26 @@ def test_total_cover_stops_an_area_only_by_the_book(play):
     table.gm.change("game.settings.set('oslona', 'areas', 'book')")
     assert table.gm.save("Orc", 10).is_refusal
     table.ala.change("play.item('Fireball').update({ 'system.source.rules': '2014' })")
+    assert table.gm.save("Orc", 10).is_refusal
+    table.gm.change("canvas.scene.walls.get('wall').update({ c: [500, 250, 500, 450] })")
     assert table.gm.save("Orc", 10).total == 15
+
+
+def test_the_gm_alone_is_told_who_is_sealed_off_and_leaves_them_out(play):
+    table = play(scene(archer(), orc(), walls=[barrier()]))
+    ala = table.ala.aim("Archer")
+    ala.use("Fireball", at=[WEST])
+    card = table.gm.save("Orc", 3)
+    expect(card.cover).to_contain_text("It is sealed off")
+    expect(ala.card().cover).to_contain_text("the area still reaches it")
+    expect(ala.card().cover).not_to_contain_text("sealed off")
+    card.click("Leave it out")
+    for seen in (card, ala.card()):
+        expect(seen.cover).to_contain_text("Total cover: left out of the area by the GM")
+        expect(seen.cover).to_contain_text("The area does not affect it")
+    assert [(line["overridden"], line["success"], line["changed_outcome"]) for line in table.log()] == [
+        (True, None, True)
+    ]
 
 
 def test_the_save_follows_what_moves_while_its_dialog_is_open(play):

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from oslona_rules.scene.presets import PRESETS
 from tests.module.layouts import archer, creature, goblin, item, orc, scene, wall
 
 MISS, HIT = {"Orc": "miss 17"}, {"Orc": "hit 15"}
@@ -101,6 +102,9 @@ def test_one_action_tags_all_selected_walls(seat):
 def test_dragging_cover_onto_the_map(play, shape, start, end):
     gm = play(scene(archer(), orc())).gm.aim("Archer", "Orc")
     gm.tool("paint")
+    offered = gm.dialog.get_by_label("Preset").locator("option")
+    assert offered.evaluate_all("options => options.map(option => option.value)") == list(PRESETS)
+    expect(offered.filter(has_text="Boulder")).to_have_text("Boulder (three-quarters cover)")
     gm.dialog.get_by_label("Shape").select_option(shape)
     gm.dialog.get_by_role("button", name="Start drawing").click()
     expect(gm.page.locator(".oslona-glass")).to_be_visible()

@@ -56,3 +56,9 @@ def test_the_review_page_opens_every_decision_with_its_scene(release, data_dir):
             assert decision["account"]["degree"] == line["ruled"]
             assert decision["account"]["deciders"][0]["id"] == line["obstacle"]
             assert {wall["id"] for wall in decision["drawing"]["walls"]} == {"railing", "gate", "hedge"}
+
+
+def test_a_stored_ruling_is_told_in_words_that_agree_with_it(data_dir):
+    printed = oslona("replay", 4, "--data-dir", data_dir).stdout
+    assert "then (rules version 1): half cover, +2" in printed
+    assert "100%" not in printed

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.client import Client
 from tests.host.server import Host
-from tests.module.layouts import archer, barrier, orc, scene, screen
+from tests.module.layouts import archer, barrier, goblin, orc, scene, screen
 from tests.module.test_tagging import open_sheet, save_sheet
 from tests.running import Bridge
 
@@ -74,11 +74,35 @@ def test_the_bridge_reads_every_flag_of_the_scene(release, bridge):
     assert overlay["tokens"]["crate"] == "half"
 
 
-@pytest.mark.parametrize("dnd5e", [5, 6])
-def test_the_released_module_plays_against_this_bridge(release, seat, tmp_path, dnd5e):
+@pytest.fixture
+def released_module(release, tmp_path):
     with zipfile.ZipFile(release.folder / "module.zip") as module:
         module.extractall(tmp_path)
-    with Host(next(tmp_path.rglob("module.json")).parent) as host:
+    return next(tmp_path.rglob("module.json")).parent
+
+
+def test_the_released_module_has_words_for_what_it_does_not_know(released_module, seat):
+    pillar = {"_id": "pillar", "shapes": [{"type": "circle", "x": 650, "y": 350, "radius": 30}]}
+    with Host(released_module) as host:
+        table = seat(scene(archer(), orc(), goblin(disposition=-2), regions=[pillar]), host=host)
+        gm = table.gm.aim("Archer", "Orc")
+        assert gm.use("Bow", 16).reasons == ["Half cover, +2: an object in the way"]
+        gm.do("move", "Goblin", [4, 9])
+        gm.change("canvas.scene.regions.get('pillar').update({ 'flags.oslona.preset': 'pillar' })")
+        assert gm.use("Bow", 16).reasons == ["Three-quarters cover, +5: an object in the way"]
+        gm.tool("map")
+        gm.until("() => play.shapes('oslona.map').length")
+        gm.aim("Orc").tool("plan")
+        expect(gm.dialog).to_contain_text("(an object)")
+        gm.dialog.get_by_role("button", name="Close", exact=True).click()
+        assert "OSLONA." not in gm.page.locator("body").inner_text()
+        assert [line["obstacle_kind"] for line in table.log()] == ["creature", "pillar"]
+        gm.close()
+
+
+@pytest.mark.parametrize("dnd5e", [5, 6])
+def test_the_released_module_plays_against_this_bridge(released_module, seat, dnd5e):
+    with Host(released_module) as host:
         table = seat(scene(archer(), orc(), walls=[screen("low_wall"), barrier(door=1, ds=1)]), host=host, dnd5e=dnd5e)
         card = table.ala.aim("Archer", "Orc").use("Bow", 16)
         assert (card.rows, card.reasons) == ({"Orc": "miss 17"}, ["Half cover, +2: a low wall in the way"])

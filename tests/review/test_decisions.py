@@ -70,7 +70,7 @@ def test_a_link_opens_the_scene_as_it_was(bridge, table, visit):
     expect(detail.locator(".sight .blocked")).to_have_count(5)
     expect(detail.locator(".viewport .stroke.door")).to_have_count(1)
     expect(detail.locator(".silhouette .shades polygon")).to_have_count(1)
-    expect(detail.locator(".steps li")).to_contain_text(["100% hidden (B)", "B has a tower shield"])
+    expect(detail.locator(".steps li")).to_contain_text(["A creature gives at most half (B)", "B has a tower shield"])
     expect(detail).to_contain_text("Rolled 16 against AC 15 before cover: miss.")
 
 

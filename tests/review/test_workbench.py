@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.client import Client
 from tests.layouts import fence, scene, token
+from tests.long_jobs import endless_scene
 from tests.review.gestures import drop
 from tests.running import oslona
 
@@ -59,6 +60,40 @@ def test_dragging_a_token_and_opening_a_door(page):
     expect(verdict(page)).to_contain_text("Three-quarters")
     on_map(page, "portcullis").click()
     expect(verdict(page)).to_contain_text("No cover")
+
+
+def test_the_ruling_and_the_shading_follow_a_drag_and_only_the_drop_is_logged(demo, page):
+    page.select_option("[name=target]", "goblin")
+    page.get_by_text("Cover against the attacker").click()
+    shading = page.locator(".spaces.half path")
+    before = shading.get_attribute("d")
+    with Client.review(demo) as reader:
+        logged = len(reader.call("decisions"))
+        box = on_map(page, "ranger").locator("polygon").bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.mouse.move(x + 5 * box["width"], y, steps=10)
+        expect(verdict(page)).to_contain_text("No cover")
+        expect(on_map(page, "goblin")).to_contain_text("No cover")
+        expect(shading).not_to_have_attribute("d", before)
+        assert len(reader.call("decisions")) == logged
+        page.mouse.up()
+        reader.notice("logged")
+        assert len(reader.call("decisions")) == logged + 1
+
+
+def test_a_long_map_can_be_cancelled(bridge, visit):
+    page = visit(bridge.review_url)
+    expect(page.locator(".status")).to_have_text("Connected")
+    drop(page, "crowd.json", json.dumps(endless_scene()))
+    page.get_by_text("Cover against the attacker").click()
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.locator("progress")).to_be_hidden()
+    expect(page.get_by_text("Cover against the attacker")).to_have_attribute("aria-pressed", "false")
+    page.select_option("[name=target]", "c0-0")
+    expect(verdict(page)).to_contain_text("No cover")
+    expect(page.locator(".notices")).to_be_empty()
 
 
 def test_the_map_works_by_keyboard(page):

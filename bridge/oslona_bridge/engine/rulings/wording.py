@@ -40,7 +40,11 @@ def reason(account: Account) -> str:
     """Returns what was measured, followed by a clause for each later step."""
     clauses = [_measured(account)]
     if account.capped_by:
-        clauses.append(say(f"at_most.{account.steps[0].degree}", obstacle=obstacle_words(account.capped_by, None)))
+        obstacle = obstacle_words(account.capped_by, None)
+        if clauses == [say("reason.in_the_way", obstacles=obstacle)]:
+            # The next clause names the only obstacle, so this one would add nothing.
+            clauses.clear()
+        clauses.append(say(f"at_most.{account.steps[0].degree}", obstacle=obstacle))
     clauses += map(_step_words, account.steps[1:])
     if account.sealed_off:
         clauses.append(say("reason.sealed_off"))

@@ -1,0 +1,92 @@
+"""Slow rulings, maps and plans hold no other table up and can be cancelled, and a drag leaves nothing behind."""
+
+import pytest
+
+from oslona_bridge.basics.limits import MAX_JOBS
+from oslona_bridge.engine.protocol.methods import Code
+from tests.client import Client, Refused
+from tests.layouts import fence, outline, scene, token
+from tests.long_jobs import endless_scene
+
+MAP = {"scene": "scene", "enemies": ["A"]}
+SMALL_MAP = {**MAP, "radius": 10}
+
+
+def code_of(client, key):
+    with pytest.raises(Refused) as caught:
+        client.reply(key)
+    return caught.value.code
+
+
+@pytest.fixture
+def busy(client):
+    """A tab on whose scene a whole map takes far longer than a test."""
+    client.call("scene.put", scene=endless_scene())
+    return client
+
+
+def test_a_map_is_cancelled_by_its_asker_alone(busy):
+    alas, bobs, nobodys = (busy.send("map", **MAP, asker=asker) for asker in ("ala", "bob", None))
+    busy.call("cancel", method="plan", asker="bob")
+    busy.call("cancel", method="map", asker="ala")
+    assert code_of(busy, alas) == Code.CANCELLED
+    assert busy.call("map", **SMALL_MAP)["spaces"]
+    assert not busy.has_reply(bobs)
+    assert not busy.has_reply(nobodys)
+
+
+def test_a_newer_request_takes_the_place_of_the_older(busy):
+    older = [busy.send("map", **MAP, asker="ala") for _ in range(2 * MAX_JOBS)]
+    assert busy.call("map", **SMALL_MAP, asker="ala")["spaces"]
+    assert {code_of(busy, key) for key in older} == {Code.CANCELLED}
+
+
+def test_a_plan_can_be_cancelled(busy):
+    planning = busy.send("plan", scene="scene", token="T", speed=300, asker="gm")
+    busy.call("cancel", method="plan", asker="gm")
+    assert code_of(busy, planning) == Code.CANCELLED
+
+
+def test_another_table_is_served_during_a_map_and_the_bridge_stops_cleanly(bridge, busy):
+    mapping = busy.send("map", **MAP)
+    with Client.module(bridge, "other") as other:
+        other.call("scene.put", scene=scene(fence(5)))
+        assert (other.degree(), bool(other.call("map", **SMALL_MAP)["spaces"])) == ("total", True)
+    assert (busy.call("cancel", method="map", asker="nobody"), busy.has_reply(mapping)) == (None, False)
+    busy.socket.close()
+    bridge.wait_for("World")
+    bridge.process.terminate()
+    bridge.process.wait(60)
+    assert "Traceback" not in bridge.output
+
+
+def test_a_ruling_on_another_thread_keeps_its_place_and_its_scene(client):
+    # The search for a way round corners is never quick.
+    area = {"templates": [{"x": 750, "y": 50, "distance": 20}]}
+    client.call("scene.put", scene=scene(outline(9, -1, 12, 2)))
+    question = {"scene": "scene", "target": "T", "area": area}
+    slow = client.send("rule", question=question)
+    client.change(1, "tokens", token("T", 8, 0))
+    assert client.has_reply(slow)
+    assert client.reply(slow)["outcome"]["sealed_off"]
+    assert client.call("rule", question=question)["outcome"]["degree"] == "none"
+
+
+def test_a_dragged_token_is_ruled_on_where_it_is_held_and_stays_where_it_was(client):
+    question = {"scene": "scene", "attacker": "A", "target": "T"}
+    client.call("keep", **question, degree="three_quarters")
+    held = client.call("rule", question=question, dragged=[{"token": "A", "x": 0, "y": 900}])
+    assert (held["outcome"]["degree"], held["ticket"]) == ("none", "")
+    assert client.degree() == "three_quarters"
+
+    spaces = client.call("map", **SMALL_MAP, dragged=[{"token": "A", "x": 500, "y": 0}])["spaces"]
+    assert {space["x"] for space in spaces} == {350, 450, 550, 650, 750}
+
+
+def test_a_trail_is_kept_for_a_replay_and_an_export(bridge, client, run, lines, tmp_path):
+    client.call("scene.put", scene=scene(token("T", 9, 0, 2, trail=[[1000, 0]]), fence(10)))
+    client.log(client.decision())
+    assert run("replay", "--data-dir", bridge.data_dir)[1].startswith("1 the same, 0 different, 0 with no scene")
+    assert run("log", "--export", 1, "-o", tmp_path / "decision.json", "--data-dir", bridge.data_dir)[0] == 0
+    (again,) = lines("check", tmp_path / "decision.json", "--json")
+    assert (again["degree"], again["close_call"]) == ("total", False)
