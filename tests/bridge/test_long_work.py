@@ -1,9 +1,18 @@
 """Slow rulings, maps and plans hold no other table up and can be cancelled, and a drag leaves nothing behind."""
 
-import pytest
+import asyncio
+import json
+import threading
 
+import pytest
+from websockets.asyncio.client import connect
+from websockets.asyncio.server import serve
+
+from oslona_bridge.basics.fields import Model
 from oslona_bridge.basics.limits import MAX_JOBS
 from oslona_bridge.engine.protocol.methods import Code
+from oslona_bridge.server.rpc import Method, Peer
+from oslona_bridge.server.workers import finished
 from tests.client import Client, Refused
 from tests.layouts import fence, outline, scene, token
 from tests.long_jobs import endless_scene
@@ -47,17 +56,38 @@ def test_a_plan_can_be_cancelled(busy):
     assert code_of(busy, planning) == Code.CANCELLED
 
 
-def test_another_table_is_served_during_a_map_and_the_bridge_stops_cleanly(bridge, busy):
+def test_another_table_is_served_during_a_map(bridge, busy):
     mapping = busy.send("map", **MAP)
     with Client.module(bridge, "other") as other:
         other.call("scene.put", scene=scene(fence(5)))
         assert (other.degree(), bool(other.call("map", **SMALL_MAP)["spaces"])) == ("total", True)
     assert (busy.call("cancel", method="map", asker="nobody"), busy.has_reply(mapping)) == (None, False)
-    busy.socket.close()
-    bridge.wait_for("World")
-    bridge.process.terminate()
-    bridge.process.wait(60)
-    assert "Traceback" not in bridge.output
+
+
+def test_a_closed_connection_gives_up_its_jobs():
+    started, given_up = threading.Event(), threading.Event()
+
+    def endless_job():
+        try:
+            while True:
+                started.set()
+                yield 0.0
+        finally:
+            given_up.set()
+
+    async def handle(socket):
+        peer = Peer(socket)
+        peer.paired = True
+        await peer.serve({"work": Method(Model, lambda _: peer.job(finished(endless_job())))})
+
+    async def ask_and_leave():
+        async with serve(handle, "127.0.0.1", 0) as server:
+            async with connect(f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}", proxy=None) as socket:
+                await socket.send(json.dumps({"jsonrpc": "2.0", "id": 1, "method": "work"}))
+                assert await asyncio.to_thread(started.wait, 60)
+            assert await asyncio.to_thread(given_up.wait, 60)
+
+    asyncio.run(ask_and_leave())
 
 
 def test_a_ruling_on_another_thread_keeps_its_place_and_its_scene(client):

@@ -20,13 +20,21 @@ _threads = ThreadPoolExecutor(2, "job")
 
 async def finished(job: Job[T], report: Callable[[float], None] | None = None) -> T:
     """Returns a job's result, and reports the share that is done on the way. If cancelled, it takes no more turns."""
-    loop, run = asyncio.get_running_loop(), Run(job)
+    run = Run(job)
     steps, reported = iter(run), time.monotonic()
-    while (done := await loop.run_in_executor(_threads, _take_turn, steps)) is not None:
+    while True:
+        turn = _threads.submit(_take_turn, steps)
+        try:
+            done = await asyncio.wrap_future(turn)
+        except asyncio.CancelledError:
+            # A turn cannot be broken off, so the job lets go of its scene and its results once that has ended.
+            turn.add_done_callback(lambda _: job.close())
+            raise
+        if done is None:
+            return run.result
         if report and time.monotonic() - reported > REPORT_SECONDS:
             report(done)
             reported = time.monotonic()
-    return run.result
 
 
 def _take_turn(steps: Iterator[float]) -> float | None:

@@ -54,7 +54,8 @@ class Token:
     """How far it has been moved off a wall through its centre. Its space still lies where it did."""
 
     def at(self, x: float, y: float) -> "Token":
-        return replace(self, x=x, y=y)
+        """Return it in another place. Its trail did not lead there, so it has none."""
+        return replace(self, x=x, y=y, trail=())
 
     @property
     def outline(self) -> Ring:
