@@ -12,10 +12,10 @@ from oslona_bridge.basics.degrees import NAMES, DegreeName
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.engine.protocol.questions import Rule
 from oslona_bridge.engine.rulings.asking import question_of
-from oslona_bridge.engine.rulings.shares import NOTHING_HIDDEN, Limit, told_share
+from oslona_bridge.engine.rulings.shares import ALL_HIDDEN, NOTHING_HIDDEN, Limit, told_share
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.dimensions import Dimensions
-from oslona_rules.degree import HALF, PLAIN
+from oslona_rules.degree import HALF, PLAIN, TOTAL
 from oslona_rules.ruling.decide import Ruling
 from oslona_rules.ruling.engine import rule_on_each
 from oslona_rules.scene.features import ACTIONS, Action
@@ -23,6 +23,9 @@ from oslona_rules.scene.question import Use
 from oslona_rules.scene.scene import Obstacle
 from oslona_rules.scene.tokens import Token
 from oslona_rules.scene.walls import Wall
+
+_UNCHOSEN = Use(None)
+"""The use of an attacker who has not chosen an action yet."""
 
 
 class Asked(NamedTuple):
@@ -41,19 +44,18 @@ def answer(asked: Asked, *, quick_only: bool) -> Json:
     """
     board, call, ticket, override = asked
     question, settings = question_of(board, call.question, override), call.settings
-    items = dict.fromkeys(feature.item for feature in question.all_features if feature.trait.item_only)
-    uses = [Use(None)]
     if question.all_features or settings.creatures == "not_melee":
-        uses += [Use(action, item) for item in (None, *items) for action in ACTIONS]
-    usual, *others = rule_on_each(board.scene, question, settings, uses, quick_only=quick_only)
-
-    specials = []
-    if others:
-        by_use = dict(zip(uses[1:], others, strict=True))
+        items = dict.fromkeys(feature.item for feature in question.all_features if feature.trait.item_only)
+        uses = [Use(action, item) for item in (None, *items) for action in ACTIONS]
+        usual, *others = rule_on_each(board.scene, question, settings, [_UNCHOSEN, *uses], quick_only=quick_only)
+        by_use = dict(zip(uses, others, strict=True))
         general = {action: by_use[Use(action)] for action in ACTIONS}
+        specials = []
         for item in items:
             specials += _specials(board.dimensions, item, {it: by_use[Use(it, item)] for it in ACTIONS}, general)
         specials += _specials(board.dimensions, None, general, dict.fromkeys(ACTIONS, usual))
+    else:
+        (usual,), specials = rule_on_each(board.scene, question, settings, (_UNCHOSEN,), quick_only=quick_only), []
     return {
         "counter": call.counter,
         "ticket": ticket,
@@ -89,8 +91,12 @@ def outcome_of(dimensions: Dimensions, ruling: Ruling) -> Json:
 def outcome_fields(dimensions: Dimensions, ruling: Ruling, kind_of: Callable[[Obstacle], str]) -> Json:
     """Returns an Outcome with the ruling's steps as they are. `kind_of` names the obstacle that caps the degree."""
     view, scale = ruling.view, 1 / dimensions.feet_per_pixel
-    told = NOTHING_HIDDEN
-    if ruling.obstacles or view.hidden or view.method == "corners":
+    # Most shots are plainly open or plainly hidden, and need no more thought.
+    if view.method == "geometry" and not (view.hidden or ruling.obstacles):
+        told = NOTHING_HIDDEN
+    elif view.degree is TOTAL and view.hidden == 1:
+        told = ALL_HIDDEN
+    else:
         told = told_share(
             ruling.steps[0].degree,
             view.hidden,

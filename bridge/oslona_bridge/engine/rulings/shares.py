@@ -25,6 +25,7 @@ class ToldShare(NamedTuple):
 
 
 NOTHING_HIDDEN = ToldShare(percent=0)
+ALL_HIDDEN = ToldShare(percent=100)
 
 
 def told_share(
