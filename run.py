@@ -27,7 +27,7 @@ def set_up(*, for_tests: bool) -> None:
         return
     print("Setting Oslona up. This takes a minute, and needs the internet once.", file=sys.stderr)
     venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    project = ".[dev]" if for_tests else "."
+    project = ".[dev,find]" if for_tests else "."
     subprocess.run([PYTHON, "-m", "pip", "install", "--quiet", "--editable", project], cwd=ROOT, check=True)
     stamp.write_text(wanted)
 

@@ -12,7 +12,7 @@ import oslona_bridge
 import oslona_rules
 from oslona_bridge.basics.phrases import Phrase
 from oslona_bridge.engine.protocol.methods import Code
-from oslona_bridge.text.catalogue import LANGUAGES, topics_of
+from oslona_bridge.text.catalogue import LANGUAGES, words_of
 from oslona_bridge.text.errors import in_words
 from tests.client import Client, Refused
 from tests.layouts import scene, token
@@ -38,7 +38,8 @@ def uses_of_codes():
 def test_every_code_has_words_with_a_placeholder_for_each_value_and_no_words_are_unused(language):
     catalogue = {
         (key.removeprefix("error."), frozenset(re.findall(r"{(\w+)}", words)))
-        for key, words in topics_of(language)["errors"].items()
+        for key, words in words_of(language).items()
+        if key.startswith("error.")
     }
     assert set(uses_of_codes()) == catalogue
 

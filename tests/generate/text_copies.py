@@ -6,7 +6,7 @@ from dataclasses import asdict
 from oslona_bridge.text import palette
 from oslona_bridge.text.catalogue import LANGUAGES, topics_of
 
-SHARED_TOPICS = ("terms", "errors")
+SHARED_TOPICS = ("terms", "errors", "finding")
 
 
 def module_words(language: str) -> str:

@@ -40,10 +40,8 @@ def add_command(commands: Commands, name: str, summary: str, run: Callable[[argp
     return parser
 
 
-def add_data_dir(parser: Parser) -> None:
-    parser.add_argument(
-        "--data-dir", type=Path, default=default_data_dir(), metavar="DIR", help="where the log is kept"
-    )
+def add_data_dir(parser: Parser, summary: str = "where the log is kept") -> None:
+    parser.add_argument("--data-dir", type=Path, default=default_data_dir(), metavar="DIR", help=summary)
 
 
 def add_settings(parser: Parser) -> None:

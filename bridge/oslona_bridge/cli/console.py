@@ -2,7 +2,8 @@
 
 import io
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import orjson
@@ -58,9 +59,20 @@ def with_progress(items: Iterable[T], total: int) -> Iterable[T]:
     return tqdm(items, total=total, delay=QUIET_SECONDS, leave=False, disable=None, unit="")
 
 
-def finish(job: Job[T]) -> T:
+@contextmanager
+def progress_bar() -> Iterator[Callable[[float], None]]:
+    """Yields a function that takes the share of the work that is done. Quick work shows no bar."""
     with tqdm(total=1.0, delay=QUIET_SECONDS, leave=False, disable=None, bar_format="{l_bar}{bar}| {remaining}") as bar:
-        for done in (run := Run(job)):
+
+        def advance(done: float) -> None:
             if done > bar.n + 0.01:
                 bar.update(min(done, 0.999) - bar.n)
+
+        yield advance
+
+
+def finish(job: Job[T]) -> T:
+    with progress_bar() as advance:
+        for done in (run := Run(job)):
+            advance(done)
     return run.result

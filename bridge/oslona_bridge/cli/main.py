@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.errors import UserError, phrase_of
 from oslona_bridge.basics.phrases import phrase
-from oslona_bridge.cli import audit, check, install, log, replay, serve, tactics
+from oslona_bridge.cli import audit, check, find, install, log, replay, serve, tactics
 from oslona_bridge.cli.arguments import Parser
 from oslona_bridge.cli.console import prepare_console, warn
 from oslona_rules.errors import RulesError
@@ -28,7 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = Parser(prog="oslona", description="Rules on D&D 5e cover for Foundry VTT.")
     parser.add_argument("--version", action="version", version=f"oslona {VERSION}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (serve, install, check, tactics, audit, log, replay):
+    for module in (serve, install, check, tactics, audit, find, log, replay):
         module.add_commands(commands)
     try:
         arguments = parser.parse_args(_with_negative_points(sys.argv[1:] if argv is None else argv))
@@ -55,7 +55,7 @@ def _with_negative_points(argv: Sequence[str]) -> list[str]:
     """argparse would take the value in `--origin -50,300` for an option."""
     joined: list[str] = []
     for word in argv:
-        if joined[-1:] == ["--origin"] and re.match(r"-[\d.]", word):
+        if joined[-1:] in (["--origin"], ["--at"]) and re.match(r"-[\d.]", word):
             joined[-1] += f"={word}"
         else:
             joined.append(word)

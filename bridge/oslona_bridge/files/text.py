@@ -26,12 +26,8 @@ def text_of(data: bytes | mmap) -> str:
     for signature, what in _SIGNATURES.items():
         if re.match(signature, head, re.DOTALL):
             raise UserError("export_the_scene", cause=what)
-    if encoding := _wide_encoding(head):
-        _check_size(len(data) // 2)
-        data = data[:].decode(encoding, "replace").encode()
-    start = stop = len(data)
-    if (found := _PICTURE.search(data)) and (end := data.find(b'"', found.end())) > 0 and data[end - 1] != ord("\\"):
-        start, stop = found.end(), end
+    data = _narrowed(data)
+    start, stop = _picture_span(data)
     _check_size(len(data) - (stop - start))
     data = data[:start] + data[stop:]
     if b"\0" in data[:4096]:
@@ -42,6 +38,27 @@ def text_of(data: bytes | mmap) -> str:
         # Notepad's "ANSI". Only names can come out wrong, and Polish ones are the likeliest.
         text = data.decode("cp1250", "replace")
     return text.strip("\ufeff\x1a \t\r\n")
+
+
+def embedded_text(data: bytes | mmap, most_bytes: int) -> bytes | None:
+    """Returns the text of the picture that `text_of` leaves out, which may be empty, or None if it is too long."""
+    data = _narrowed(data)
+    start, stop = _picture_span(data)
+    return data[start:stop] if stop - start <= most_bytes else None
+
+
+def _narrowed(data: bytes | mmap) -> bytes | mmap:
+    """Returns UTF-16 and UTF-32 as UTF-8, and anything else as it is."""
+    if encoding := _wide_encoding(data[:64]):
+        _check_size(len(data) // 2)
+        return data[:].decode(encoding, "replace").encode()
+    return data
+
+
+def _picture_span(data: bytes | mmap) -> tuple[int, int]:
+    if (found := _PICTURE.search(data)) and (end := data.find(b'"', found.end())) > 0 and data[end - 1] != ord("\\"):
+        return found.end(), end
+    return len(data), len(data)
 
 
 def _wide_encoding(head: bytes) -> str | None:

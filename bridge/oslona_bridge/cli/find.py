@@ -1,0 +1,158 @@
+"""`oslona find`."""
+
+import argparse
+import asyncio
+from pathlib import Path
+
+import orjson
+
+from oslona_bridge.basics.causes import system_cause
+from oslona_bridge.basics.errors import UserError, phrase_of
+from oslona_bridge.basics.fields import Json
+from oslona_bridge.basics.phrases import Phrase, at_most, phrase
+from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, bad_argument, number, point
+from oslona_bridge.cli.console import confirm, progress_bar, show_json, tell, warn
+from oslona_bridge.cli.scene_file import MOST_WARNINGS
+from oslona_bridge.files.scene_pictures import read_embedded_picture, read_picture, scene_picture, tile_files
+from oslona_bridge.files.scenes import choose, read_scenes
+from oslona_bridge.finding.finder import Finder
+from oslona_bridge.finding.overlay import overlay_of
+from oslona_bridge.finding.proposals import Proposal, Storey, middle_of
+from oslona_bridge.finding.regions import regions_of
+from oslona_bridge.foundry.board import Board
+from oslona_bridge.foundry.lenient import listed
+from oslona_bridge.text.catalogue import say
+from oslona_rules.errors import RulesError
+
+SCENE_SUFFIX = ".json"
+OUTPUT_SUFFIXES = (SCENE_SUFFIX, ".png", ".jpg", ".jpeg", ".webp")
+
+
+def add_commands(commands: Commands) -> None:
+    parser = add_command(commands, "find", "find the cover that is only painted on a map", find)
+    parser.add_argument("file", type=Path, metavar="FILE", help="Universal VTT, a Foundry scene export or a NeDB pack")
+    parser.add_argument("--scene", metavar="NAME", help="which scene of a pack")
+    parser.add_argument("--picture", type=Path, metavar="FILE", help="the scene's background, which an export lacks")
+    parser.add_argument("--level", metavar="NAME", help="which Level of a Foundry 14 scene, by name or id")
+    parser.add_argument("--elevation", type=number, default=0, help="the floor's elevation, in a scene without Levels")
+    parser.add_argument(
+        "--at", type=point, action="append", metavar="X,Y", help="outline only what is at this pixel; may be repeated"
+    )
+    parser.add_argument("--json", action="store_true", help="one JSON object a line")
+    parser.add_argument(
+        "-o",
+        dest="output",
+        type=_output,
+        metavar="SCENE_OR_PICTURE",
+        help="write the scene with the cover added as regions (.json), or the picture with the cover drawn on it",
+    )
+    parser.add_argument("--download", action="store_true", help="download the model if it is missing, without asking")
+    parser.add_argument("--weights", type=Path, metavar="DIR", help="a folder that holds the model's model.safetensors")
+    add_data_dir(parser, "where the model is kept")
+
+
+def _output(text: str) -> Path:
+    if Path(text).suffix.lower() not in OUTPUT_SUFFIXES:
+        raise bad_argument("not_an_output_name", endings=", ".join(OUTPUT_SUFFIXES))
+    return Path(text)
+
+
+def find(arguments: argparse.Namespace) -> None:
+    source, storey = _load(arguments)
+    proposals = asyncio.run(_proposals(arguments, storey))
+    for proposal in proposals:
+        if arguments.json:
+            show_json(proposal.model_dump())
+        else:
+            x, y = middle_of(proposal.outline)
+            kind = say(f"kind.{proposal.preset}")
+            tell("proposal", confidence=f"{proposal.confidence:4.0%}", kind=kind, place=f"{x:.0f},{y:.0f}")
+    if arguments.output:
+        _write(arguments.output, source, storey, proposals)
+    if not arguments.json:
+        tell("proposals_written" if arguments.output else "proposals", count=len(proposals), path=arguments.output)
+
+
+def _load(arguments: argparse.Namespace) -> tuple[Json, Storey]:
+    """Returns the scene's export, and the storey to search."""
+    warnings: list[Phrase] = []
+    path = arguments.file
+    try:
+        source = choose(read_scenes(path, warnings), arguments.scene)
+        board = Board.load(source, warnings)
+        level = _level(board, arguments.level, source.get("initialLevel"))
+        path = arguments.picture or path
+        image = read_picture(path) if arguments.picture else read_embedded_picture(path)
+        path = arguments.file
+        picture = scene_picture(image, source, board.dimensions, level) if image else None
+    except (UserError, RulesError) as error:
+        raise UserError("in_file", path=path, cause=phrase_of(error)) from None
+    for warning in at_most(MOST_WARNINGS, warnings):
+        warn(phrase("warning", cause=warning))
+    return source, Storey(board, picture, level, arguments.elevation, tile_files(source))
+
+
+def _level(board: Board, wanted: str | None, initial: object) -> str | None:
+    """Returns the id of the Level that is wanted, or else of the one on which the scene opens."""
+    levels = board.dimensions.document.levels or ()
+    if wanted is None:
+        return next((it.id for it in levels if it.id == initial), levels[0].id if levels else None)
+    for level in levels:
+        if wanted == level.id or wanted.casefold() == level.name.casefold():
+            return level.id
+    raise UserError("no_level_named", name=repr(wanted), names=", ".join(repr(it.name) for it in levels) or "-")
+
+
+async def _proposals(arguments: argparse.Namespace, storey: Storey) -> list[Proposal]:
+    finder = Finder(arguments.data_dir, arguments.weights)
+    try:
+        if obstacle := await _obstacle_to_looking(finder, storey, arguments):
+            named = [] if arguments.at else await finder.find_in_tile_names(storey)
+            if not named:
+                raise UserError(obstacle.code, **obstacle.values)
+            warn(phrase("only_tile_names", cause=obstacle))
+            return named
+        with progress_bar() as progress:
+            if not arguments.at:
+                return await finder.find(storey, progress)
+            clicked: list[Proposal] = []
+            for at in arguments.at:
+                best, *_ = await finder.outlines_at(storey, (at.x, at.y))
+                clicked.append(best)
+                progress(len(clicked) / len(arguments.at))
+            return clicked
+    finally:
+        await finder.close()
+
+
+async def _obstacle_to_looking(finder: Finder, storey: Storey, arguments: argparse.Namespace) -> Phrase | None:
+    """Returns why the picture cannot be searched, if it cannot. The model is set up here, if the user agrees."""
+    if storey.picture is None:
+        return phrase("picture_not_given")
+    status = await finder.status()
+    if status.ready:
+        return None
+    megabytes = round(status.download_bytes / 10**6)
+    question = say("terminal.download_model", megabytes=megabytes, page=status.source)
+    # A folder that lacks the weights is refused by `set_up` before it downloads anything.
+    if not (arguments.download or (arguments.weights and status.weights_missing) or confirm(question)):
+        return phrase("download_not_agreed", megabytes=megabytes, page=status.source)
+    try:
+        with progress_bar() as progress:
+            await finder.set_up(progress)
+    except UserError as error:
+        return phrase_of(error)
+    return None
+
+
+def _write(path: Path, source: Json, storey: Storey, proposals: list[Proposal]) -> None:
+    try:
+        if path.suffix.lower() == SCENE_SUFFIX:
+            regions = [*listed(source.get("regions")), *regions_of(proposals, storey)]
+            path.write_bytes(orjson.dumps(source | {"regions": regions}))
+        elif storey.picture:
+            overlay_of(storey.picture, proposals).save(path)
+        else:
+            raise UserError("picture_not_given")
+    except OSError as error:
+        raise UserError("file_unwritable", path=path, cause=system_cause(error)) from None

@@ -1,0 +1,105 @@
+"""Outlines that may become proposals, and the choice among those that overlap."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from math import pi, sqrt
+
+from shapely import STRtree, get_num_coordinates, union_all
+
+from oslona_bridge.finding.crops import Zoom
+from oslona_bridge.finding.known_cover import KnownCover
+from oslona_bridge.finding.proposals import Proposal
+from oslona_rules.geometry.shapes import Shape, rings_of
+
+THICK_CANOPY_SQUARES = 5
+"""A tree whose canopy is this many squares across is taken to have a thick trunk."""
+TRUNK_RADII = {"narrow_trunk": 0.2, "thick_trunk": 0.45}
+"""They are in squares."""
+MOST_CORNERS = 14
+LEAST_OF_A_BOX = 0.88
+FINEST_DETAIL = 0.025
+"""An outline is not bent for less than this many squares."""
+MOST_OVERLAP = 0.3
+MOST_CANOPY_OVERLAP = 0.6
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """Its shapes are polygons in canvas pixels."""
+
+    shape: Shape
+    painted: Shape
+    """All that the picture shows of it. That is its shape, but for a tree it is the canopy."""
+    preset: str
+    confidence: float
+
+    @property
+    def is_tree(self) -> bool:
+        return self.preset in TRUNK_RADII
+
+    def proposal(self) -> Proposal:
+        outline = tuple((round(x, 1), round(y, 1)) for x, y in next(rings_of(self.shape)))
+        return Proposal(preset=self.preset, outline=outline, confidence=round(self.confidence, 3))
+
+
+@dataclass(frozen=True, slots=True)
+class Likeness:
+    """What the twins of an example are recognised by."""
+
+    example: Proposal
+    painted: Shape
+    looks: Mapping[Zoom, Sequence[float]]
+    """What the model sees within the example at each zoom."""
+
+
+def candidate_of(shape: Shape, preset: str, confidence: float) -> Candidate:
+    return Candidate(shape, shape, preset, confidence)
+
+
+def tree_of(canopy: Shape, confidence: float, square: float, preset: str | None = None) -> Candidate:
+    """Returns an eight-sided trunk at the middle of a canopy. `square` is 5 ft in canvas pixels."""
+    across = 2 * sqrt(canopy.area / pi) / square
+    preset = preset or ("thick_trunk" if across >= THICK_CANOPY_SQUARES else "narrow_trunk")
+    return Candidate(canopy.convex_hull.centroid.buffer(TRUNK_RADII[preset] * square, 2), canopy, preset, confidence)
+
+
+def few_cornered(shape: Shape, square: float) -> Shape:
+    """Returns a polygon as a turned box if it nearly is one, and otherwise with at most MOST_CORNERS corners."""
+    box = shape.oriented_envelope
+    if shape.area >= LEAST_OF_A_BOX * box.area:
+        return box
+    tolerance = FINEST_DETAIL * square
+    while get_num_coordinates(simpler := shape.simplify(tolerance)) > MOST_CORNERS + 1:
+        tolerance *= 1.3
+        if tolerance > shape.length:
+            return box
+    return simpler
+
+
+def overlap(first: Shape, second: Shape) -> float:
+    """Returns the area that two shapes share, as a share of the area that they cover together."""
+    shared = first.intersection(second).area
+    return float(shared / (first.area + second.area - shared))
+
+
+def chosen(candidates: Iterable[Candidate], known: KnownCover) -> list[Candidate]:
+    """Returns the candidates, best first, without those that repeat a better one or cover that is known.
+
+    One that is known still displaces its rivals. Otherwise a second search would offer the next best outline of
+    everything that was accepted after the first.
+    """
+    ranked = sorted(candidates, key=lambda it: -it.confidence)
+    index = STRtree([it.painted for it in ranked])
+    kept: set[int] = set()
+    for rank, candidate in enumerate(ranked):
+        better = [ranked[other] for other in index.query(candidate.painted) if other in kept]
+        if not _repeats(candidate, better):
+            kept.add(rank)
+    return [ranked[rank] for rank in sorted(kept) if not known.has(ranked[rank].shape)]
+
+
+def _repeats(candidate: Candidate, better: list[Candidate]) -> bool:
+    """Canopies grow into each other, so trees may overlap more than other things."""
+    most = MOST_CANOPY_OVERLAP if candidate.is_tree else MOST_OVERLAP
+    shape = candidate.painted
+    return bool(shape.intersection(union_all([it.painted for it in better])).area > most * shape.area)

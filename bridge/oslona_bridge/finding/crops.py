@@ -1,0 +1,104 @@
+"""The overlapping squares in which the model sees a map, so that its memory is the same for a map of any size."""
+
+from dataclasses import dataclass
+from enum import Enum
+from itertools import pairwise, product
+from math import ceil
+from typing import NamedTuple
+
+from PIL import Image
+
+from oslona_bridge.files.map_picture import MapPicture
+from oslona_rules.geometry.plane import Bounds, Point
+
+CROP_PIXELS = 1024
+LEAST_OVERLAP = 0.2
+"""Neighbouring crops share at least this part of their side, so an object on a seam is whole in one of them."""
+BLANK = (0, 0, 0)
+
+
+class Zoom(Enum):
+    """The value is the side of a crop in squares of 5 ft."""
+
+    NEAR = 20
+    """Furniture is large enough to be seen."""
+    FAR = 40
+    """A tree's canopy is small enough to be seen whole."""
+
+    @property
+    def pixels_per_square(self) -> float:
+        return CROP_PIXELS / self.value
+
+
+@dataclass(frozen=True, slots=True)
+class Crop:
+    """Its places and lengths are in canvas pixels."""
+
+    zoom: Zoom
+    left: float
+    top: float
+    side: float
+    core: Bounds
+    """The part of the map that this crop answers for. The cores of one zoom cover the map and do not overlap."""
+
+    @property
+    def square(self) -> float:
+        """The length of 5 ft."""
+        return self.side / self.zoom.value
+
+    def to_crop(self, x: float, y: float) -> Point:
+        return (x - self.left) * CROP_PIXELS / self.side, (y - self.top) * CROP_PIXELS / self.side
+
+    def to_canvas(self, x: float, y: float) -> Point:
+        return self.left + x * self.side / CROP_PIXELS, self.top + y * self.side / CROP_PIXELS
+
+    def pixels_of(self, picture: MapPicture) -> bytes:
+        """Returns the crop's rows in RGB. It is blank where the picture ends or is transparent."""
+        image, (left, top, right, bottom) = picture.image, picture.bounds
+        width, height = min(self.side, right - self.left), min(self.side, bottom - self.top)
+        across, down = image.width / (right - left), image.height / (bottom - top)
+        x, y = max(0, self.left - left) * across, max(0, self.top - top) * down
+        source = x, y, min(image.width, x + width * across), min(image.height, y + height * down)
+        size = max(1, round(width * CROP_PIXELS / self.side)), max(1, round(height * CROP_PIXELS / self.side))
+        part = image.resize(size, Image.Resampling.BICUBIC, source)
+        whole = Image.new("RGB", (CROP_PIXELS, CROP_PIXELS), BLANK)
+        whole.paste(part, mask=part if part.mode == "RGBA" else None)
+        return whole.tobytes()
+
+
+class Shown(NamedTuple):
+    """A crop as it is sent to the model's process."""
+
+    crop: Crop
+    pixels: bytes
+
+
+def crops_of(bounds: Bounds, square: float, zoom: Zoom) -> list[Crop]:
+    """Returns the crops that cover a map, row by row. `square` is 5 ft in canvas pixels."""
+    side = zoom.value * square
+    rows, columns = _strips(bounds.top, bounds.bottom, side), _strips(bounds.left, bounds.right, side)
+    return [
+        Crop(
+            zoom,
+            column.start,
+            row.start,
+            side,
+            Bounds(column.core_start, row.core_start, column.core_end, row.core_end),
+        )
+        for row, column in product(rows, columns)
+    ]
+
+
+class _Strip(NamedTuple):
+    start: float
+    core_start: float
+    core_end: float
+
+
+def _strips(start: float, end: float, side: float) -> list[_Strip]:
+    """Spreads the fewest crops evenly along one axis. Two cores meet in the middle of their crops' overlap."""
+    spare = end - start - side
+    steps = max(0, ceil(spare / (side * (1 - LEAST_OVERLAP)) - 1e-6))
+    starts = [start + spare * step / max(1, steps) for step in range(steps + 1)]
+    seams = [start, *((first + side + second) / 2 for first, second in pairwise(starts)), end]
+    return [_Strip(at, *core) for at, core in zip(starts, pairwise(seams), strict=True)]

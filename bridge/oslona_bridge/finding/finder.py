@@ -1,0 +1,188 @@
+"""The one way in to finding cover.
+
+    finder = Finder(data_dir)
+    if not (await finder.status()).ready:
+        ...  # Tell the user `download_bytes` and `source`, and wait until they agree.
+        await finder.set_up(progress)
+    storey = Storey(board, MapPicture(decode_picture(data), bounds))
+    documents = regions_of(await finder.find(storey, progress), storey)
+
+No method blocks the event loop. To stop one, cancel its task: that returns at once, and the model's process is free
+again after the crop in hand, a few seconds at most. Calls may overlap. They take turns crop by crop, so a click
+does not wait for a whole search. Every failure that the user can mend is a UserError, with words in finding.json.
+"""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.fields import Model
+from oslona_bridge.basics.limits import MAX_MAP_SPACES
+from oslona_bridge.files.map_picture import MapPicture
+from oslona_bridge.finding import jobs, libraries, weights
+from oslona_bridge.finding.candidates import Candidate, chosen
+from oslona_bridge.finding.crops import Crop, Shown, Zoom, crops_of
+from oslona_bridge.finding.jobs import ModelFiles
+from oslona_bridge.finding.known_cover import KnownCover
+from oslona_bridge.finding.named_tiles import named_tiles
+from oslona_bridge.finding.proposals import Progress, Proposal, Storey, middle_of
+from oslona_bridge.finding.worker import Worker
+from oslona_rules.geometry.plane import Bounds, Point, midpoint
+from oslona_rules.geometry.shapes import polygon
+
+T = TypeVar("T")
+
+IDLE_SECONDS = 120
+
+
+class ModelStatus(Model):
+    ready: bool
+    """Whether the model can run. If it cannot, `Finder.set_up` fetches what is missing."""
+    libraries_missing: bool
+    weights_missing: bool
+    download_bytes: int
+    """About how much `Finder.set_up` would download."""
+    source: str
+    """The address of the publisher's page, which the weights come from. The libraries come from PyPI."""
+
+
+def _unheard(_share: float) -> None:
+    """Stands in for a caller who wants no progress."""
+
+
+class Finder:
+    """Keep one for as long as the bridge runs. Making it costs nothing, and it starts no process until it must.
+
+    Every method that looks at the picture raises `picture_missing` if the storey has none, `model_missing` until
+    the model is set up, and `model_stopped` if its process dies. The next call starts a new process.
+    """
+
+    def __init__(self, data_dir: Path, weights_dir: Path | None = None, idle_seconds: float = IDLE_SECONDS) -> None:
+        """Weights and cached embeddings are kept under `data_dir`.
+
+        `weights_dir` is a folder in which the user keeps the weights instead. Nothing is written to it.
+        """
+        self._downloads_weights = weights_dir is None
+        self._files = ModelFiles((weights_dir or data_dir / "model") / weights.FILE_NAME, data_dir / "embeddings")
+        self._worker = Worker(idle_seconds)
+        self._setting_up = asyncio.Lock()
+
+    async def status(self) -> ModelStatus:
+        """Returns what is missing. It asks nothing of the network."""
+        no_libraries = not await asyncio.to_thread(libraries.are_present)
+        no_weights = not await asyncio.to_thread(weights.is_present, self._files.weights)
+        return ModelStatus(
+            ready=not (no_libraries or no_weights),
+            libraries_missing=no_libraries,
+            weights_missing=no_weights,
+            download_bytes=no_libraries * libraries.DOWNLOAD_BYTES + no_weights * weights.FILE_BYTES,
+            source=weights.PAGE,
+        )
+
+    async def set_up(self, progress: Progress = _unheard) -> None:
+        """Downloads what is missing. Call it only once the user has agreed to that.
+
+        The weights come first and report steadily. The libraries then take up to a minute with no word.
+        """
+        async with self._setting_up:
+            status = await self.status()
+            if status.weights_missing:
+                if not self._downloads_weights:
+                    raise UserError("weights_not_in_folder", path=self._files.weights, page=weights.PAGE)
+                share = weights.FILE_BYTES / status.download_bytes
+                await weights.download(self._files.weights, lambda done: progress(done * share))
+            if status.libraries_missing:
+                await libraries.install()
+            progress(1)
+
+    async def find(self, storey: Storey, progress: Progress = _unheard) -> list[Proposal]:
+        """Returns the cover that the picture and the tiles' names show, best first.
+
+        What the storey's board has as walls or tags is left out, so after accepting some, pass the new board.
+        """
+        found = await self._over_map(storey, jobs.search, progress)
+        return await asyncio.to_thread(lambda: _proposals([*named_tiles(storey), *found], storey))
+
+    async def find_in_tile_names(self, storey: Storey) -> list[Proposal]:
+        """Returns the part of `find` that needs neither the model nor a picture."""
+        return await asyncio.to_thread(lambda: _proposals(list(named_tiles(storey)), storey))
+
+    async def prepare(self, storey: Storey, progress: Progress = _unheard) -> None:
+        """Embeds the whole picture, as `find` also does. Otherwise the first click in each part takes seconds."""
+        await self._over_map(storey, jobs.prepare, progress)
+
+    async def outlines_at(self, storey: Storey, point: Point) -> list[Proposal]:
+        """Returns from one to six different outlines of what is at a point, best first, for the user to cycle through.
+
+        They are given even where the board has cover already. A point off the picture raises `point_off_picture`.
+        """
+        shown = await self._shown_at(storey, point)
+        return [it.proposal() for it in await self._worker.run(jobs.outlines_at, self._files, shown, point)]
+
+    async def outline_in(self, storey: Storey, box: Bounds) -> Proposal:
+        """Returns the outline of the object that fills a box. If the model sees none, that is the box itself."""
+        (left, right), (top, bottom) = sorted((box.left, box.right)), sorted((box.top, box.bottom))
+        shown = await self._shown_at(storey, midpoint((left, top), (right, bottom)))
+        return (
+            await self._worker.run(jobs.outline_in, self._files, shown, Bounds(left, top, right, bottom))
+        ).proposal()
+
+    async def others_like(self, storey: Storey, example: Proposal, progress: Progress = _unheard) -> list[Proposal]:
+        """Returns the twins of an outlined object, the most alike first, with the example's preset.
+
+        The example may have come from anywhere, and need not be accepted. It and known cover are left out.
+        """
+        if polygon(example.outline).is_empty:
+            return []
+        shown = await self._shown_at(storey, middle_of(example.outline))
+        likeness = await self._worker.run(jobs.likeness_of, self._files, shown, example)
+        found = await self._over_map(storey, partial(jobs.twins, likeness=likeness), progress)
+        return await asyncio.to_thread(_proposals, found, storey)
+
+    async def close(self) -> None:
+        """Ends the model's process. It also ends by itself when idle, and when the bridge does."""
+        await self._worker.close()
+
+    async def _over_map(
+        self, storey: Storey, job: Callable[[ModelFiles, Shown], Sequence[T]], progress: Progress
+    ) -> list[T]:
+        picture = await self._picture_to_search(storey)
+        crops = _crops(picture, storey)
+        found: list[T] = []
+        progress(0)
+        for done, crop in enumerate(crops, 1):
+            shown = Shown(crop, await asyncio.to_thread(crop.pixels_of, picture))
+            found += await self._worker.run(job, self._files, shown)
+            progress(done / len(crops))
+        return found
+
+    async def _shown_at(self, storey: Storey, point: Point) -> list[Shown]:
+        """Returns the crop of each zoom that answers for a point."""
+        picture = await self._picture_to_search(storey)
+        if not picture.bounds.holds(*point):
+            raise UserError("point_off_picture", point=f"{point[0]:g},{point[1]:g}")
+        by_zoom = {crop.zoom: crop for crop in _crops(picture, storey) if crop.core.holds(*point)}
+        return [Shown(crop, await asyncio.to_thread(crop.pixels_of, picture)) for crop in by_zoom.values()]
+
+    async def _picture_to_search(self, storey: Storey) -> MapPicture:
+        if storey.picture is None:
+            raise UserError("picture_missing")
+        left, top, right, bottom = storey.picture.bounds
+        width, height = (right - left) / storey.square, (bottom - top) / storey.square
+        # A narrow strip takes as long as one that is a whole crop wide.
+        if not max(width, Zoom.NEAR.value) * max(height, Zoom.NEAR.value) <= MAX_MAP_SPACES:
+            raise UserError("picture_too_wide", width=f"{width:.0f}", height=f"{height:.0f}", most=MAX_MAP_SPACES)
+        if not (await self.status()).ready:
+            raise UserError("model_missing")
+        return storey.picture
+
+
+def _crops(picture: MapPicture, storey: Storey) -> list[Crop]:
+    return [crop for zoom in Zoom for crop in crops_of(picture.bounds, storey.square, zoom)]
+
+
+def _proposals(candidates: list[Candidate], storey: Storey) -> list[Proposal]:
+    return [it.proposal() for it in chosen(candidates, KnownCover(storey))]

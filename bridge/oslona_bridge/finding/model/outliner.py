@@ -1,0 +1,96 @@
+"""The model and the heads together: from crops to candidates."""
+
+import os
+from functools import lru_cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+from shapely import Point as Dot
+from shapely import box as rectangle
+
+from oslona_bridge.finding.candidates import Candidate, Likeness, candidate_of, few_cornered, overlap, tree_of
+from oslona_bridge.finding.crops import CROP_PIXELS, Shown, Zoom
+from oslona_bridge.finding.model import prompting, twins
+from oslona_bridge.finding.model.blobs import Blob, View
+from oslona_bridge.finding.model.embedding_cache import EmbeddingCache
+from oslona_bridge.finding.model.features import features_of
+from oslona_bridge.finding.model.heads import KINDS, SHIPPED, Heads
+from oslona_bridge.finding.model.sam import Sam
+from oslona_bridge.finding.proposals import Proposal, middle_of
+from oslona_rules.geometry.plane import Bounds, Point
+
+LEAST_CONFIDENCE = 0.2
+SAME_OUTLINE = 0.85
+"""Two outlines of a click that overlap by this much are offered as one."""
+SMALLEST_CANOPY_SQUARES = 1.5
+MOST_THREADS = 4
+
+
+class Outliner:
+    def __init__(self, weights: Path, embeddings: Path, heads: Path = SHIPPED) -> None:
+        # A core is left for Foundry and for rulings.
+        self.sam = Sam(weights, threads=min(MOST_THREADS, max(1, (os.cpu_count() or 1) - 1)))
+        cv2.setNumThreads(1)
+        self._cache = EmbeddingCache(self.sam, embeddings)
+        self._heads = Heads.load(heads)
+        self.view_of = lru_cache(len(Zoom))(self._view_of)
+        """The crops of the last click stay in memory for the next."""
+
+    def search(self, shown: Shown) -> list[Candidate]:
+        view = self.view_of(shown)
+        head = self._heads.near_heat if view.crop.zoom is Zoom.NEAR else self._heads.far_heat
+        blobs = list(prompting.sweep(self.sam, view, head.chances(view.embedding.cells)))
+        if not blobs:
+            return []
+        chances = self._heads.cover.chances(features_of(blobs)).tolist()
+        return [
+            self._candidate(blob, chance, view.crop.square)
+            for blob, chance in zip(blobs, chances, strict=True)
+            if chance >= LEAST_CONFIDENCE
+        ]
+
+    def outlines_at(self, shown: list[Shown], point: Point) -> list[Candidate]:
+        square = shown[0].crop.square
+        offered: list[Candidate] = []
+        for blob, chance in self._ranked_at(shown, point):
+            candidate = self._candidate(blob, chance, square)
+            if all(overlap(candidate.shape, other.shape) < SAME_OUTLINE for other in offered):
+                offered.append(candidate)
+        return offered or [candidate_of(Dot(point).buffer(square / 4).envelope, KINDS[0], 0)]
+
+    def outline_in(self, shown: list[Shown], box: Bounds) -> Candidate:
+        crops = {it.crop.zoom: it for it in shown}
+        near = crops[Zoom.NEAR].crop
+        fits = near.left <= box.left and near.top <= box.top and max(near.to_crop(box.right, box.bottom)) <= CROP_PIXELS
+        blob = prompting.boxed(self.sam, self.view_of(crops[Zoom.NEAR if fits else Zoom.FAR]), box)
+        if blob:
+            return self._candidate(blob, blob.measures.quality, near.square)
+        return candidate_of(rectangle(*box).buffer(0.5, join_style="mitre"), KINDS[0], 0)
+
+    def likeness_of(self, shown: list[Shown], example: Proposal) -> Likeness:
+        views = [self.view_of(it) for it in shown]
+        ranked = [blob for blob, _ in self._ranked_at(shown, middle_of(example.outline))]
+        return twins.likeness_of(views, example, ranked)
+
+    def twins(self, shown: Shown, likeness: Likeness) -> list[Candidate]:
+        return list(twins.twins_in(self.sam, self.view_of(shown), likeness))
+
+    def _view_of(self, shown: Shown) -> View:
+        pixels = np.frombuffer(shown.pixels, np.uint8).reshape(CROP_PIXELS, CROP_PIXELS, 3)
+        return View(shown.crop, pixels, self._cache.embedding_of(pixels))
+
+    def _ranked_at(self, shown: list[Shown], point: Point) -> list[tuple[Blob, float]]:
+        """Returns the blobs at a point, each with the chance that it is the one that was meant, best first."""
+        blobs = prompting.clicked(self.sam, [self.view_of(it) for it in shown], point)
+        if not blobs:
+            return []
+        chances = self._heads.meant.chances(features_of(blobs)).tolist()
+        return sorted(zip(blobs, chances, strict=True), key=lambda it: -it[1])
+
+    def _candidate(self, blob: Blob, confidence: float, square: float) -> Candidate:
+        kind = KINDS[int(self._heads.kind(features_of([blob])).argmax())]
+        shape = few_cornered(blob.shape, square)
+        if kind == "tree" and shape.area >= SMALLEST_CANOPY_SQUARES * square**2:
+            return tree_of(shape, confidence, square)
+        return candidate_of(shape, "bush" if kind == "tree" else kind, confidence)

@@ -1,0 +1,68 @@
+"""Where the decoder is asked, and the blobs that it answers with."""
+
+from collections.abc import Iterator, Sequence
+from math import ceil
+
+import numpy as np
+
+from oslona_bridge.finding.crops import Crop, Zoom
+from oslona_bridge.finding.model.blobs import Blob, View, blobs_of
+from oslona_bridge.finding.model.decoder import MASKS
+from oslona_bridge.finding.model.graph import Floats
+from oslona_bridge.finding.model.sam import CELL_PIXELS, CELLS, DOTS_PER_CELL, Sam, Window
+from oslona_rules.geometry.plane import Bounds, Point, midpoint
+
+WINDOW_CELLS = {Zoom.NEAR: 16, Zoom.FAR: 20}
+"""The decoder sees only this many cells each way. That is ten times as quick as the whole crop, and no worse."""
+MOST_PROMPTS = {Zoom.NEAR: 180, Zoom.FAR: 280}
+"""They keep the decoding of a crop shorter than its encoding."""
+LEAST_HEAT = 0.1
+
+_BESIDE_A_PROMPT = 0.15
+_WITHIN_A_BLOB = 0.7
+
+
+def cell_centres(crop: Crop) -> Floats:
+    """Returns the canvas pixel in the middle of each cell, by row and column."""
+    steps = (np.arange(CELLS, dtype=np.float32) + 0.5) * crop.side / CELLS
+    return np.stack(np.meshgrid(crop.left + steps, crop.top + steps), axis=-1)
+
+
+def in_core(crop: Crop) -> Floats:
+    """Returns 1 for each cell that the crop answers for, and 0 for the others."""
+    centres = cell_centres(crop)
+    return ((centres >= crop.core[:2]) & (centres < crop.core[2:])).all(axis=-1).astype(np.float32)
+
+
+def sweep(sam: Sam, view: View, heat: Floats) -> Iterator[Blob]:
+    """Yields the blobs at the hottest cells. What has been asked about cools, so that the prompts spread out."""
+    heat = heat * in_core(view.crop)
+    for _ in range(MOST_PROMPTS[view.crop.zoom]):
+        row, column = divmod(int(heat.argmax()), CELLS)
+        if heat[row, column] < LEAST_HEAT:
+            return
+        heat[max(0, row - 1) : row + 2, max(0, column - 1) : column + 2] *= _BESIDE_A_PROMPT
+        heat[row, column] = 0
+        if blobs := _blobs_at(sam, view, ((column + 0.5) * CELL_PIXELS, (row + 0.5) * CELL_PIXELS)):
+            best, middle = max(blobs, key=lambda it: it.measures.quality), DOTS_PER_CELL // 2
+            best.window.of(heat)[best.dots[middle::DOTS_PER_CELL, middle::DOTS_PER_CELL] > 0] *= _WITHIN_A_BLOB
+            yield from blobs
+
+
+def clicked(sam: Sam, views: Sequence[View], point: Point) -> list[Blob]:
+    """Returns the blobs at a canvas pixel, in each of the views."""
+    return [blob for view in views for blob in _blobs_at(sam, view, view.crop.to_crop(*point))]
+
+
+def boxed(sam: Sam, view: View, box: Bounds) -> Blob | None:
+    """Returns the blob that fills a box of canvas pixels, if the model sees one."""
+    first, last = view.crop.to_crop(box.left, box.top), view.crop.to_crop(box.right, box.bottom)
+    in_crop = Bounds(*first, *last)
+    spanned = max(in_crop.right - in_crop.left, in_crop.bottom - in_crop.top) / CELL_PIXELS
+    window = Window.around(midpoint(first, last), min(CELLS, ceil(spanned) + WINDOW_CELLS[Zoom.NEAR]))
+    return next(blobs_of(view, sam.masks(view.embedding, in_crop, window), range(1)), None)
+
+
+def _blobs_at(sam: Sam, view: View, in_crop: Point) -> list[Blob]:
+    window = Window.around(in_crop, WINDOW_CELLS[view.crop.zoom])
+    return list(blobs_of(view, sam.masks(view.embedding, in_crop, window), range(1, MASKS)))

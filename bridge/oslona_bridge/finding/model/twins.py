@@ -1,0 +1,60 @@
+"""Finding the objects that look like an example, however they are turned."""
+
+from collections.abc import Iterator, Sequence
+from math import log
+
+import numpy as np
+import shapely
+
+from oslona_bridge.finding.candidates import TRUNK_RADII, Candidate, Likeness, candidate_of, few_cornered, tree_of
+from oslona_bridge.finding.model import prompting
+from oslona_bridge.finding.model.blobs import Blob, View
+from oslona_bridge.finding.model.graph import Floats
+from oslona_bridge.finding.model.sam import CELLS, Sam
+from oslona_bridge.finding.proposals import Proposal
+from oslona_rules.geometry.shapes import Shape, polygon
+
+LEAST_ALIKE = 0.6
+"""A twin's look has at least this cosine with the example's, after what it loses for another size."""
+LOSS_FOR_SIZE = 0.3
+"""A blob loses this much for each factor of e by which its length or its width differs from the example's."""
+LEAST_ALIKE_CELL = 0.4
+
+
+def likeness_of(views: Sequence[View], example: Proposal, clicked: Sequence[Blob]) -> Likeness:
+    """`clicked` holds the blobs at the example's middle, best first. A trunk is known by the canopy among them."""
+    painted = polygon(example.outline)
+    if example.preset in TRUNK_RADII and clicked:
+        painted = clicked[0].shape
+    return Likeness(example, painted, {view.crop.zoom: _look_of(view, painted).tolist() for view in views})
+
+
+def twins_in(sam: Sam, view: View, likeness: Likeness) -> Iterator[Candidate]:
+    look, square = np.array(likeness.looks[view.crop.zoom], np.float32), view.crop.square
+    by_cell = _cosines(view.embedding.cells, look)
+    for blob in prompting.sweep(sam, view, np.where(by_cell >= LEAST_ALIKE_CELL, by_cell, 0)):
+        sides = zip(_sides(blob.shape), _sides(likeness.painted), strict=True)
+        unlike_in_size = sum(abs(log(own / wanted)) for own, wanted in sides)
+        alike = float(_cosines(blob.inside, look)) - LOSS_FOR_SIZE * unlike_in_size
+        if alike >= LEAST_ALIKE and not blob.shape.contains(likeness.painted.representative_point()):
+            shape, preset = few_cornered(blob.shape, square), likeness.example.preset
+            is_tree = preset in TRUNK_RADII
+            yield tree_of(shape, alike, square, preset) if is_tree else candidate_of(shape, preset, alike)
+
+
+def _look_of(view: View, shape: Shape) -> Floats:
+    """Returns the mean of the cells, each weighed by how much of it lies within a shape."""
+    centres, half = prompting.cell_centres(view.crop).reshape(-1, 2), view.crop.side / CELLS / 2
+    cells = shapely.box(*(centres - half).T, *(centres + half).T)
+    shares = shapely.area(shapely.intersection(cells, shape)).astype(np.float32)
+    return np.asarray(shares @ view.embedding.cells.reshape(len(shares), -1) / max(shares.sum(), 1e-6), np.float32)
+
+
+def _cosines(vectors: Floats, look: Floats) -> Floats:
+    return np.asarray(vectors @ look / (np.linalg.norm(vectors, axis=-1) * np.linalg.norm(look) + 1e-6), np.float32)
+
+
+def _sides(shape: Shape) -> list[float]:
+    """Returns the width and the length of the smallest turned box around a shape."""
+    corners = shapely.get_coordinates(shapely.oriented_envelope(shape))
+    return sorted(np.linalg.norm(np.diff(corners[:3], axis=0), axis=1).tolist())

@@ -1,0 +1,1 @@
+"""Training the heads that judge what the model outlines. `python -m training --help` says how."""
