@@ -18,7 +18,7 @@ const FOUNDRY = [
 ];
 
 /** The module's folders, lowest first. Each may import only from itself and from those before it. */
-const LAYERS = ["shared", "dnd5e", "client", "cover", "rolls", "canvas", "ui"];
+const LAYERS = ["outlining", "shared", "dnd5e", "client", "cover", "rolls", "canvas", "ui"];
 
 /** Returns the rules that keep one folder from importing a later one, or an entry file in scripts/ itself. */
 function layerRules(layer, index) {
@@ -68,4 +68,9 @@ export default [
     },
   },
   ...LAYERS.map(layerRules),
+  {
+    // The review page runs this folder too, where there is no Foundry and another document.
+    files: ["foundry-module/scripts/outlining/**"],
+    rules: { "no-restricted-globals": ["error", ...FOUNDRY, "document", "window"] },
+  },
 ];
