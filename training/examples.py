@@ -18,7 +18,7 @@ from oslona_bridge.finding.model.graph import Floats
 from oslona_bridge.finding.model.heads import KINDS, Head
 from oslona_bridge.finding.model.sam import Sam
 from oslona_rules.geometry.plane import Point
-from oslona_rules.geometry.shapes import Shape, pieces_of
+from oslona_rules.geometry.shapes import Shape, pieces_of, rings_of
 from training.labelled_maps import LabelledMap
 
 CELLS_OF_EACH_ANSWER = 600
@@ -100,7 +100,7 @@ def click_examples(sam: Sam, labelled: LabelledMap, views: Sequence[View]) -> li
 
 
 def _clicks_on(shape: Shape, chance: random.Random) -> list[Point]:
-    middle = polylabel(shapely.Polygon(max(pieces_of(shape), key=lambda it: it.area)), 1)
+    middle = polylabel(shapely.Polygon(next(rings_of(max(pieces_of(shape), key=lambda it: it.area)))), 1)
     rim = shape.boundary.interpolate(chance.random(), normalized=True)
     aside = shapely.LineString([middle, rim]).interpolate(chance.uniform(0.2, 0.6), normalized=True)
     return [(it.x, it.y) for it in (middle, aside) if shape.contains(it)]

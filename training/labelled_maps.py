@@ -88,13 +88,12 @@ def variant_of(original: LabelledMap, seed: str) -> LabelledMap:
     """Returns the map mirrored along its diagonal or its middle, at another scale, and in another light."""
     chance = random.Random(seed)
     _, _, width, height = original.picture.bounds
-    way, matrix = chance.choice(
-        [
-            (Image.Transpose.TRANSPOSE, [0, 1, 1, 0, 0, 0]),
-            (Image.Transpose.FLIP_LEFT_RIGHT, [-1, 0, 0, 1, width, 0]),
-            (Image.Transpose.FLIP_TOP_BOTTOM, [1, 0, 0, -1, 0, height]),
-        ]
-    )
+    mirrors: list[tuple[Image.Transpose, list[float]]] = [
+        (Image.Transpose.TRANSPOSE, [0, 1, 1, 0, 0, 0]),
+        (Image.Transpose.FLIP_LEFT_RIGHT, [-1, 0, 0, 1, width, 0]),
+        (Image.Transpose.FLIP_TOP_BOTTOM, [1, 0, 0, -1, 0, height]),
+    ]
+    way, matrix = chance.choice(mirrors)
     image = original.picture.image.convert("RGB").transpose(way)
     for enhancer in (ImageEnhance.Color, ImageEnhance.Contrast, ImageEnhance.Brightness):
         image = enhancer(image).enhance(chance.uniform(0.65, 1.3))

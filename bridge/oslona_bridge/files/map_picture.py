@@ -15,7 +15,7 @@ MAX_PICTURE_BYTES = 128 * 2**20
 MAX_PICTURE_PIXELS = 80_000_000
 """A larger picture is refused from its header, before any of it is decoded."""
 MAX_KEPT_PIXELS = 36_000_000
-"""A larger picture is scaled down once it is decoded. This many show 115 by 115 squares as sharply as the model sees."""
+"""A larger picture is scaled down after decoding. This many show 115 by 115 squares as sharply as the model sees."""
 _FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "GIF", "BMP")
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 from itertools import pairwise, product
-from math import ceil
+from math import ceil, log
 from typing import NamedTuple
 
 from PIL import Image
@@ -15,6 +15,10 @@ CROP_PIXELS = 1024
 LEAST_OVERLAP = 0.2
 """Neighbouring crops share at least this part of their side, so an object on a seam is whole in one of them."""
 BLANK = (0, 0, 0)
+DIMMEST_MEAN = 85
+"""A crop whose mean grey is below this, out of 255, is brightened, so that a cave looks like any other map."""
+DARKEST_PAINT = 8
+"""A grey below this is the void around a map, which says nothing of its light."""
 
 
 class Zoom(Enum):
@@ -49,9 +53,6 @@ class Crop:
     def to_crop(self, x: float, y: float) -> Point:
         return (x - self.left) * CROP_PIXELS / self.side, (y - self.top) * CROP_PIXELS / self.side
 
-    def to_canvas(self, x: float, y: float) -> Point:
-        return self.left + x * self.side / CROP_PIXELS, self.top + y * self.side / CROP_PIXELS
-
     def pixels_of(self, picture: MapPicture) -> bytes:
         """Returns the crop's rows in RGB. It is blank where the picture ends or is transparent."""
         image, (left, top, right, bottom) = picture.image, picture.bounds
@@ -63,7 +64,7 @@ class Crop:
         part = image.resize(size, Image.Resampling.BICUBIC, source)
         whole = Image.new("RGB", (CROP_PIXELS, CROP_PIXELS), BLANK)
         whole.paste(part, mask=part if part.mode == "RGBA" else None)
-        return whole.tobytes()
+        return _brightened(whole).tobytes()
 
 
 class Shown(NamedTuple):
@@ -87,6 +88,16 @@ def crops_of(bounds: Bounds, square: float, zoom: Zoom) -> list[Crop]:
         )
         for row, column in product(rows, columns)
     ]
+
+
+def _brightened(image: Image.Image) -> Image.Image:
+    """Raises the middle tones of a dark image, and leaves black and white as they are."""
+    counts = image.convert("L").histogram()[DARKEST_PAINT:]
+    mean = sum(grey * count for grey, count in enumerate(counts, DARKEST_PAINT)) / max(1, sum(counts))
+    if not 0 < mean < DIMMEST_MEAN:
+        return image
+    power = max(0.5, log(DIMMEST_MEAN / 255) / log(mean / 255))
+    return image.point([round(255 * (level / 255) ** power) for level in range(256)] * 3)
 
 
 class _Strip(NamedTuple):

@@ -4,6 +4,8 @@ import asyncio
 import hashlib
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from http.client import HTTPException
 from pathlib import Path
 from typing import IO
@@ -48,16 +50,22 @@ async def download(file: Path, progress: Progress) -> None:
     # Hugging Face's own tools take a mirror's address from this variable too.
     host = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
     try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=file.parent, ignore_cleanup_errors=True) as folder:
-            partial = Path(folder, FILE_NAME)
-            with partial.open("wb") as target:
-                digest = await _fetch(f"{host}/{REPOSITORY}/resolve/{_REVISION}/{FILE_NAME}", target, progress)
-            if digest != SHA256:
+        with _written_whole(file) as target:
+            if await _fetch(f"{host}/{REPOSITORY}/resolve/{_REVISION}/{FILE_NAME}", target, progress) != SHA256:
                 raise UserError("download_damaged", page=PAGE)
-            partial.replace(file)
     except OSError as error:
         raise UserError("file_unwritable", path=file, cause=system_cause(error)) from None
+
+
+@contextmanager
+def _written_whole(file: Path) -> Iterator[IO[bytes]]:
+    """Yields a temporary file, which takes the file's place unless the block raises."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=file.parent, ignore_cleanup_errors=True) as folder:
+        partial = Path(folder, file.name)
+        with partial.open("wb") as target:
+            yield target
+        partial.replace(file)
 
 
 async def _fetch(address: str, target: IO[bytes], progress: Progress) -> str:

@@ -1,4 +1,4 @@
-"""From the decoder's masks to blobs: connected outlines on the canvas, with the numbers by which the heads judge them."""
+"""From the decoder's masks to blobs: connected outlines on the canvas, with the numbers that the heads judge."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -141,7 +141,7 @@ def _blob(view: View, masks: Masks, number: int, dots: Dots) -> Blob:
         busier=log((own[3] + 2) / (others[3] + 2)),
     )
     in_crop = border + np.array([window.column, window.row], np.float32) * CELL_PIXELS
-    on_canvas = np.stack(view.crop.to_canvas(in_crop[:, 0], in_crop[:, 1]), axis=1)
+    on_canvas = in_crop * (view.crop.side / CROP_PIXELS) + np.array([view.crop.left, view.crop.top], np.float32)
     cells = window.of(view.embedding.cells)
     traits = pooled(window.of(view.embedding.traits), within)
     return Blob(

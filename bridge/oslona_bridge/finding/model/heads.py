@@ -1,4 +1,7 @@
-"""The small models that Oslona trains itself. `python -m training` writes heads.npz, and docs/finding.md credits the maps."""
+"""The small models that Oslona trains itself.
+
+`python -m training` writes heads.npz, and docs/finding-model.md credits the maps that it learnt from.
+"""
 
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -19,11 +22,11 @@ class Head:
     matrix: Floats
 
     def __call__(self, features: Floats) -> Floats:
-        return features @ self.matrix[:-1] + self.matrix[-1]
+        return np.asarray(features @ self.matrix[:-1] + self.matrix[-1], np.float32)
 
     def chances(self, features: Floats) -> Floats:
         """Returns the first column's scores as chances from 0 to 1."""
-        return (1 + np.tanh(self(features)[..., 0] / 2)) / 2
+        return np.asarray((1 + np.tanh(self(features)[..., 0] / 2)) / 2, np.float32)
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,7 +31,7 @@ def cell_centres(crop: Crop) -> Floats:
 def in_core(crop: Crop) -> Floats:
     """Returns 1 for each cell that the crop answers for, and 0 for the others."""
     centres = cell_centres(crop)
-    return ((centres >= crop.core[:2]) & (centres < crop.core[2:])).all(axis=-1).astype(np.float32)
+    return np.asarray(((centres >= crop.core[:2]) & (centres < crop.core[2:])).all(axis=-1), np.float32)
 
 
 def sweep(sam: Sam, view: View, heat: Floats) -> Iterator[Blob]:
