@@ -51,6 +51,13 @@ class Bounds(NamedTuple):
     def holds(self, x: float, y: float) -> bool:
         return self.left <= x <= self.right and self.top <= y <= self.bottom
 
+    @property
+    def area(self) -> float:
+        return (self.right - self.left) * (self.bottom - self.top)
+
+    def grown(self, margin: float) -> "Bounds":
+        return Bounds(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
+
     def planes(self) -> tuple[HalfPlane, ...]:
         left, top, right, bottom = self
         return HalfPlane(-1, 0, -left), HalfPlane(1, 0, right), HalfPlane(0, -1, -top), HalfPlane(0, 1, bottom)
@@ -150,6 +157,11 @@ def clip_ring(ring: Sequence[Point], plane: HalfPlane) -> Sequence[Point]:
             kept.append((x, y))
         last_x, last_y, last = x, y, this
     return kept if len(kept) > 2 else ()
+
+
+def signed_area(ring: Sequence[Point]) -> float:
+    """Return a polygon's area by the shoelace formula. It is negative if the inside is to the left, as for a hole."""
+    return sum(x0 * y1 - x1 * y0 for (x0, y0), (x1, y1) in edges(ring)) / 2
 
 
 def beside(ax: float, ay: float, bx: float, by: float, margin: float) -> tuple[HalfPlane, ...]:

@@ -9,7 +9,7 @@ from oslona_rules.scene.scene import Obstacle
 from oslona_rules.sight.view import View
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Step:
     kind: str
     degree: Degree
@@ -17,7 +17,7 @@ class Step:
     name: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Ruling:
     degree: Degree
     blocked: bool

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from oslona_rules.degree import NONE, TOTAL
+from oslona_rules.degree import NONE, TOTAL, Degree
 from oslona_rules.ruling.decide import Ruling, decide
 from oslona_rules.scene.features import MELEE
 from oslona_rules.scene.question import Question, Settings, Use
@@ -41,13 +41,19 @@ def rule_on_each(
     views: dict[bool, list[View]] = {}
     rulings = []
     for use in uses:
-        creatures_count = _creatures_count(settings, use)
-        if creatures_count not in views:
-            views[creatures_count] = measure(
-                scene, question, settings, creatures_count=creatures_count, detail=detail, quick_only=quick_only
+        counts = creatures_count(settings, use)
+        if counts not in views:
+            views[counts] = measure(
+                scene, question, settings, creatures_count=counts, detail=detail, quick_only=quick_only
             )
-        rulings.append(decide(views[creatures_count], question, settings, use))
+        rulings.append(decide(views[counts], question, settings, use))
     return rulings
+
+
+def rule_on_plain_degree(degree: Degree, question: Question, settings: Settings, use: Use) -> Ruling:
+    """Return the ruling for a shot whose geometry is already known to give this degree, beyond doubt."""
+    view = View(degree, degree, degree, hidden=0.0, vantage=(question.source.x, question.source.y))
+    return decide([view], question, settings, use)
 
 
 def _are_inside_the_same_creature(scene: Scene, question: Question) -> bool:
@@ -66,5 +72,5 @@ def _are_inside_the_same_creature(scene: Scene, question: Question) -> bool:
     )
 
 
-def _creatures_count(settings: Settings, use: Use) -> bool:
+def creatures_count(settings: Settings, use: Use) -> bool:
     return settings.creatures != "never" and not (settings.creatures == "not_melee" and use.action in MELEE)

@@ -90,7 +90,7 @@ def patches_above(wall: Wall, others: Iterable[Wall], height_slip: float) -> lis
     top, patches = wall.storey_span.top, []
     for upper in others:
         if part := part_under(wall, upper, height_slip):
-            (ax, ay), (bx, by) = ((wall.ax + (wall.bx - wall.ax) * t, wall.ay + (wall.by - wall.ay) * t) for t in part)
+            (ax, ay), (bx, by) = map(wall.at, part)
             reach, upper_top = upper.storey_span
             if upper.highest_degree >= wall.highest_degree and not (wall.limited or upper.limited):
                 # The two are seldom drawn exactly in line, and a steep shot would slip between a patch and the upper.

@@ -42,6 +42,10 @@ class Solid:
         return Circle(x, y, max(hypot(px - x, py - y) for px, py in shapely.get_coordinates(self.shape).tolist()))
 
     @cached_property
+    def corners(self) -> int:
+        return int(shapely.get_num_coordinates(self.shape))
+
+    @cached_property
     def simplified(self) -> Shape:
         """A floor keeps every corner, since it must still meet its walls."""
         return self.shape if self.kind == "floor" else self.shape.simplify(SIMPLIFIED_WITHIN)

@@ -19,7 +19,7 @@ MOST_COMPARED = 30_000_000
 """Wall ends times the walls in their cells, in one change."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, weakref_slot=True, eq=False)
 class WallIndex:
     """It is never changed in place: a new index shares every cell that the change did not touch."""
 

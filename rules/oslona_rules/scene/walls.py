@@ -56,6 +56,9 @@ class Wall:
         """The heights that it fills in the building, which on a level are the level's unless it has its own."""
         return span_between_levels(self.bottom, self.top, self.level)
 
+    def at(self, along: float) -> Point:
+        return self.ax + (self.bx - self.ax) * along, self.ay + (self.by - self.ay) * along
+
     def distance_to(self, x: float, y: float) -> float:
         return distance_to_segment(x, y, self.ax, self.ay, self.bx, self.by)
 

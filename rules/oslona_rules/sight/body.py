@@ -1,22 +1,24 @@
 """The default method: the share of the target's body that is hidden from the attacker's best vantage."""
 
+from dataclasses import replace
+from operator import itemgetter
 from typing import NamedTuple
 
-from oslona_rules.degree import GENEROUS, HALF, NONE, STRICT, TOTAL, Degree, Shares
+from oslona_rules.degree import GENEROUS, HALF, NONE, STRICT, TOTAL, Degree
 from oslona_rules.scene.scene import Obstacle
 from oslona_rules.scene.walls import Wall
-from oslona_rules.sight.barriers import floor_under_every_line, is_barred
+from oslona_rules.sight.barriers import is_barred
 from oslona_rules.sight.corridor import Corridor
 from oslona_rules.sight.look import Look, look_from
 from oslona_rules.sight.panel import Panel
-from oslona_rules.sight.screens.screens import Screens, screens_of
-from oslona_rules.sight.shadows.shadow import SLIVER, Shadow
+from oslona_rules.sight.screens.screens import Screens, Stage
+from oslona_rules.sight.shadows.shadow import SLIVER
 from oslona_rules.sight.shot import Shot
 from oslona_rules.sight.vantages import leans
 
 CENTRE = 0.0, 0.0
-MANY_PIECES = 12
-"""With this many pieces of wall, it pays to try a lean against a few of them first."""
+MANY_SCREENS = 12
+"""With this many screens, it pays to try a lean against a few of them first."""
 
 
 class _Rank(NamedTuple):
@@ -38,32 +40,60 @@ def best_look(
     With `degree_only`, any look that gives the same degree as the best one, beyond doubt, will do. With
     `known_heights_only`, obstacles that have no top hide nothing, though the attacker still cannot lean through them.
     """
-    if shot.floors and (floor := floor_under_every_line(shot, corridor)):
-        shadow = Shadow(panel.left, panel.right, None, TOTAL, floor, distance=0.0)
-        return Look(CENTRE, Shares(1.0, 1.0, 1.0), [shadow], [])
-    screens = screens_of(shot, corridor.with_known_heights() if known_heights_only else corridor)
-    best = look_from(CENTRE, shot, panel, screens)
-    # Nobody leans to see a little more over low things that give no cover anyway.
-    if not best.full_height and best.hidden.degree(GENEROUS) is NONE:
+    stage = Stage(shot, corridor.with_known_heights() if known_heights_only else corridor)
+    best = _completed(look_from(CENTRE, shot, panel, stage.tall), shot, panel, stage)
+    # Past low things every lean shows a slightly different share. The attacker then leans only for a lower degree.
+    if (best_rank := _rank(best, degree_only or bool(best.banded))) == _UNBEATABLE:
         return best
-    if (best_rank := _rank(best, degree_only)) == _UNBEATABLE:
+    if best.hidden.half == 1 and is_barred(shot, corridor, stage.tall, best.hidden.degree(GENEROUS)):
         return best
-    if best.hidden.half == 1 and is_barred(shot, corridor, screens.pieces, best.hidden.degree(GENEROUS)):
-        return best
+
     # Most leans fail for the same few obstacles as the one before, and those are far quicker to try than all.
-    many = len(screens.pieces) >= MANY_PIECES
-    culprits = _culprits(panel, screens, best, best_rank) if many else None
+    many = len(stage.tall.pieces) + len(stage.tall.prisms) >= MANY_SCREENS
+    culprits = _culprits(panel, stage.tall, best, best_rank) if many else None
+    promising = []
     for vantage in leans(shot, corridor):
         if culprits and _rank(look_from(vantage, shot, panel, culprits), degree_only) >= best_rank:
             continue
-        look = look_from(vantage, shot, panel, screens)
-        if look.hidden != best.hidden and (rank := _rank(look, degree_only)) < best_rank:
-            best, best_rank = look, rank
+        glance = look_from(vantage, shot, panel, stage.tall)
+        if glance.hidden != best.hidden and (rank := _rank(glance, degree_only)) < best_rank:
+            if not _is_complete(glance, stage):
+                promising.append((rank, glance))
+                continue
+            best, best_rank = glance, rank
             if rank == _UNBEATABLE:
-                break
+                return best
         if many:
-            culprits = _culprits(panel, screens, look, best_rank)
+            culprits = _culprits(panel, stage.tall, glance, best_rank)
+
+    # The low screens only add to what the tall ones hide, so a glance that is no better than the best look is out.
+    for least_rank, glance in sorted(promising, key=itemgetter(0)):
+        if least_rank >= best_rank:
+            break
+        look = look_from(glance.vantage, shot, panel, stage.full)
+        if (rank := _rank(look, degree_only)) < best_rank:
+            best, best_rank = look, rank
     return best
+
+
+def may_be_total(shot: Shot, corridor: Corridor, panel: Panel) -> bool:
+    """Whether total cover is possible, judged from the attacker's centre and by what can give it alone."""
+    walls = [it for it in corridor.walls if it.wall.highest_degree is TOTAL]
+    blocks = [it for it in corridor.blocks if it.solid.highest_degree is TOTAL]
+    bystanders = [it for it in corridor.bystanders if it.token.highest_degree is TOTAL]
+    if not (walls or blocks or bystanders):
+        return False
+    stage = Stage(shot, replace(corridor, walls=walls, blocks=blocks, bystanders=bystanders))
+    return look_from(CENTRE, shot, panel, stage.full).hidden.degree(GENEROUS) is TOTAL
+
+
+def _is_complete(glance: Look, stage: Stage) -> bool:
+    """Whether the tall screens already hide all that the low ones could."""
+    return stage.best_of_the_low is NONE or glance.hidden.towards(stage.best_of_the_low) == 1
+
+
+def _completed(glance: Look, shot: Shot, panel: Panel, stage: Stage) -> Look:
+    return glance if _is_complete(glance, stage) else look_from(glance.vantage, shot, panel, stage.full)
 
 
 def _rank(look: Look, degree_only: bool) -> _Rank:

@@ -6,7 +6,7 @@ from math import inf
 from oslona_rules.degree import TOTAL
 from oslona_rules.errors import RulesError
 from oslona_rules.geometry.cells import cells_along
-from oslona_rules.geometry.plane import EPSILON, Bounds, HalfPlane
+from oslona_rules.geometry.plane import EPSILON
 from oslona_rules.scene.levels import span
 from oslona_rules.scene.presets import Sharing
 from oslona_rules.scene.question import Question, Settings
@@ -15,6 +15,7 @@ from oslona_rules.scene.solids import Solid
 from oslona_rules.scene.tokens import Token
 from oslona_rules.scene.wall_index import count_drawn
 from oslona_rules.scene.walls import Wall
+from oslona_rules.sight.heights import sheaf_between
 from oslona_rules.sight.sharing import Place, place_of
 from oslona_rules.sight.shot import Shot
 from oslona_rules.sight.stretches import Stretch, without_walls_through_centres
@@ -56,10 +57,13 @@ class Corridor:
     has_wall_through_centre: bool
     """Some wall runs right through the centre of an end. It is not among `walls`."""
 
-    def planes(self, shot: Shot) -> tuple[HalfPlane, ...]:
-        """Return its four sides in the shot's frame, as far as the panel."""
-        behind = max(shot.lean_reach, self.half_width)
-        return Bounds(-behind, -self.half_width, shot.length, self.half_width).planes()
+    @property
+    def is_empty(self) -> bool:
+        return not (self.walls or self.bystanders or self.blocks or self.around_target or self.beside_target)
+
+    @property
+    def has_unknown_heights(self) -> bool:
+        return any(it.top == inf for it in self.walls) or any(it.top == inf for it in self.blocks)
 
     def with_known_heights(self) -> "Corridor":
         """Return the corridor without the walls and solids that have no top."""
@@ -77,32 +81,49 @@ def corridor_of(scene: Scene, shot: Shot, question: Question, settings: Settings
     target, behind = shot.target, max(shot.lean_reach, half_width)
     cells = cells_along(scene.wall_index.size, shot.x, shot.y, target.x, target.y, behind)
 
-    stretches, may_pass_a_centre = _walls(scene.wall_index.in_cells(cells), shot, half_width, beyond)
+    stretches, may_pass_a_centre = stretches_in(scene.wall_index.in_cells(cells), shot, half_width, beyond)
     if len(stretches) > MOST_WALLS and count_drawn(it.wall for it in stretches) > MOST_WALLS:
         raise RulesError("too_many_walls_between", most=MOST_WALLS)
     walls = without_walls_through_centres(stretches, shot.length) if may_pass_a_centre else stretches
 
-    blocks: dict[Place, list[Block]] = {Place.CLEAR: [], Place.INSIDE: [], Place.BESIDE: [], Place.ON: []}
-    if scene.solids:
-        for block in _blocks([*scene.solid_index.in_cells(cells), *shot.floors], shot, half_width, beyond):
-            blocks[_place_of_target(block, shot)].append(block)
+    blocks, around_target, beside_target = [], [], []
+    for block in (
+        _blocks([*scene.solid_index.in_cells(cells), *shot.floors], shot, half_width, beyond) if scene.solids else ()
+    ):
+        match _place_of_target(block, shot):
+            case Place.CLEAR:
+                blocks.append(block)
+            case Place.INSIDE:
+                around_target.append(block)
+            case Place.BESIDE:
+                beside_target.append(block)
+            case Place.ON:
+                pass  # A creature gains nothing from what it stands on.
 
-    actor = question.actor
-    exempt_side = actor.side if actor and settings.creatures == "not_allies" else None
     bystanders = [
         it
         for it in _bystanders(scene, shot, half_width)
-        if it.token.declared or (creatures_count and it.token.side != exempt_side)
+        if may_give_cover(it.token, shot, question, settings, creatures_count)
     ]
     return Corridor(
         half_width=half_width,
         walls=walls,
-        blocks=blocks[Place.CLEAR],
-        around_target=blocks[Place.INSIDE],
-        beside_target=blocks[Place.BESIDE],
+        blocks=blocks,
+        around_target=around_target,
+        beside_target=beside_target,
         bystanders=bystanders,
         has_wall_through_centre=len(walls) < len(stretches),
     )
+
+
+def may_give_cover(token: Token, shot: Shot, question: Question, settings: Settings, creatures_count: bool) -> bool:
+    """Whether a creature is an obstacle to this shot, if it stands between the two ends."""
+    if not token.highest_degree or token.id == shot.target.id or (shot.owner and token.id == shot.owner.id):
+        return False
+    if shot.level and token.level != shot.level:
+        return False
+    is_exempt_ally = settings.creatures == "not_allies" and question.actor and question.actor.side == token.side
+    return token.declared or (creatures_count and not is_exempt_ally)
 
 
 def _widest_end(shot: Shot) -> float:
@@ -115,7 +136,7 @@ def _widest_end(shot: Shot) -> float:
     return widest
 
 
-def _walls(nearby: set[Wall], shot: Shot, half_width: float, beyond: float) -> tuple[list[Stretch], bool]:
+def stretches_in(nearby: set[Wall], shot: Shot, half_width: float, beyond: float) -> tuple[list[Stretch], bool]:
     """Return the walls in the corridor, which ends `beyond` the target's centre, and whether any may pass a centre.
 
     Most walls that the index offers lie off to one side, so that is tested first and `Shot.to_frame` is spelled out.
@@ -154,19 +175,33 @@ def _walls(nearby: set[Wall], shot: Shot, half_width: float, beyond: float) -> t
 
 
 def _blocks(solids: list[Solid], shot: Shot, half_width: float, beyond: float) -> list[Block]:
-    """Return the solids in the corridor, in an order that does not depend on how they were filed."""
+    """Return the solids that may matter, in an order that does not depend on how they were filed."""
     behind, ends = max(shot.lean_reach, half_width), (shot.target.id, shot.viewer and shot.viewer.id)
+    # From here on, a solid may count even if every sight line clears it, since the target can duck behind it.
+    at_the_target = shot.length - shot.target.footprint.reach - shot.target.footprint.space
+    x, y, dx, dy = shot.x, shot.y, shot.dx, shot.dy
     blocks = []
     for solid in solids:
-        x, y, radius = solid.circle
-        ahead, aside = shot.to_frame(x, y)
-        if abs(aside) > half_width + radius or not -behind - radius < ahead < shot.length + beyond + radius:
+        centre_x, centre_y, radius = solid.circle
+        aside = (centre_y - y) * dx - (centre_x - x) * dy
+        if abs(aside) > half_width + radius:
             continue
-        heights = span(solid.bottom, solid.top, solid.level, shot.level)
-        if heights and heights.top > shot.lowest and heights.bottom < shot.highest and solid.id not in ends:
-            block = Block(solid, heights.bottom, heights.top, ahead, aside)
-            if ahead > radius + behind or not _is_under_source(block, shot):
-                blocks.append(block)
+        ahead = (centre_x - x) * dx + (centre_y - y) * dy
+        if not -behind - radius < ahead < shot.length + beyond + radius or solid.id in ends:
+            continue
+        bottom, top = solid.bottom, solid.top
+        if solid.level is not None:
+            if (heights := span(bottom, top, solid.level, shot.level)) is None:
+                continue
+            bottom, top = heights
+        if top <= shot.lowest or bottom >= shot.highest:
+            continue
+        may_be_cleared = ahead + radius < at_the_target or solid.kind == "floor"
+        if may_be_cleared and sheaf_between(shot, ahead - radius - beyond, ahead + radius + beyond).misses(bottom, top):
+            continue
+        block = Block(solid, bottom, top, ahead, aside)
+        if ahead > radius + behind or not _is_under_source(block, shot):
+            blocks.append(block)
     return sorted(blocks, key=lambda block: (block.solid.id, block.ahead, block.aside, block.bottom))
 
 
@@ -201,13 +236,11 @@ def _bystanders(scene: Scene, shot: Shot, half_width: float) -> list[Bystander]:
     for token in scene.tokens.values():
         aside = token.y * dx - token.x * dy - source_aside
         reach = token.footprint.reach
-        if not -reach - half_width < aside < reach + half_width or not token.highest_degree:
+        if not -reach - half_width < aside < reach + half_width:
             continue
         touching = reach + larger_end
         ahead = (token.x - x) * dx + (token.y - y) * dy
-        if not -touching < ahead < shot.length + touching or token.id == target.id:
-            continue
-        if (shot.owner and token.id == shot.owner.id) or (shot.level and token.level != shot.level):
+        if not -touching < ahead < shot.length + touching or token.id == target.id or token is viewer:
             continue
         # A mount, a rider or a swarm shares a space with one end of the shot, and is not between the two.
         if ahead < touching and (token.holds(x, y) or (viewer and viewer.holds(token.x, token.y))):

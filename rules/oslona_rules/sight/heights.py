@@ -47,6 +47,21 @@ def sheaf_between(shot: Shot, near_ahead: float, far_ahead: float) -> Sheaf:
     return Sheaf(eye + to_feet * (most if to_feet < 0 else least), eye + to_head * (most if to_head > 0 else least))
 
 
+def level_with(shot: Shot, height: float) -> tuple[float, float]:
+    """Return the least and the greatest distance ahead at which a sight line is at this height.
+
+    The height must be between the shot's lowest and its highest. The line to a point at height z comes to it at
+    (height - eye) / (z - eye) of its way, which is least for the end of the body farthest from the eye's height.
+    """
+    rise, reach, length = height - shot.eye, shot.lean_reach, shot.length
+    if rise == 0:
+        return -reach, length
+    farthest, nearest = (shot.target_head, shot.target_feet) if rise > 0 else (shot.target_feet, shot.target_head)
+    least = rise / (farthest - shot.eye)
+    most = rise / (nearest - shot.eye) if shot.is_parted_by(height) else 1.0
+    return least * (length + reach) - reach, min(length, most * (length - reach) + reach)
+
+
 def shelter_of(shot: Shot, bottom: float, top: float) -> Heights | None:
     """Return the heights of an obstacle near the target as a shelter, or None if crouching behind it adds nothing.
 

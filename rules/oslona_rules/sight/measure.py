@@ -10,7 +10,7 @@ from oslona_rules.scene.question import Origin, Question, Settings
 from oslona_rules.scene.scene import Scene
 from oslona_rules.scene.tokens import Token
 from oslona_rules.sight import explain
-from oslona_rules.sight.body import best_look
+from oslona_rules.sight.body import best_look, may_be_total
 from oslona_rules.sight.corners.method import by_corners
 from oslona_rules.sight.corridor import Corridor, corridor_of
 from oslona_rules.sight.flyers import may_clear_walls
@@ -81,7 +81,7 @@ def _on_each_side(scene: Scene, question: Question) -> list[Question]:
 def _effort(shot: Shot, corridor: Corridor, settings: Settings) -> int:
     """Estimate the work of a shot, in walls."""
     effort = len(corridor.walls) + len(corridor.bystanders)
-    effort += sum(len(ring) for block in corridor.blocks for ring in block.solid.outline.rings) // 4
+    effort += sum(5 + block.solid.corners // 16 for block in corridor.blocks)
     if settings.method == "corners":
         return (effort + 1) * sum(row.spaces for row in shot.target.footprint.rows)
     return effort
@@ -89,12 +89,20 @@ def _effort(shot: Shot, corridor: Corridor, settings: Settings) -> int:
 
 def _view(scene: Scene, question: Question, settings: Settings, shot: Shot, corridor: Corridor, detail: Detail) -> View:
     panel = panel_of(shot, corridor)
-    view = _by_body(shot, corridor, panel, detail)
-    if view.generous is TOTAL and may_clear_walls(scene, question, corridor):
-        known = best_look(shot, corridor, panel, degree_only=True, known_heights_only=True)
-        view = replace(view, unknown_height=known.hidden.degree(GENEROUS) is not TOTAL)
-    if settings.method == "corners":
-        view = _with_corners(shot, corridor, panel, view)
+    if corridor.is_empty and settings.method == "body" and detail is not Detail.SILHOUETTE:
+        lines = explain.sight_lines(shot, panel, []) if detail else ()
+        return View(NONE, NONE, NONE, hidden=0.0, vantage=(shot.x, shot.y), lines=lines)
+    view = None
+    if settings.method == "corners" and detail is Detail.DEGREE and not may_be_total(shot, corridor, panel):
+        # Nobody will ask for the share, so the body need not be measured.
+        view = by_corners(shot, corridor, panel, hidden=0.0, degree_only=True)
+    if view is None:
+        view = _by_body(shot, corridor, panel, detail)
+        if view.generous is TOTAL and corridor.has_unknown_heights and may_clear_walls(scene, question, corridor):
+            known = best_look(shot, corridor, panel, degree_only=True, known_heights_only=True)
+            view = replace(view, unknown_height=known.hidden.degree(GENEROUS) is not TOTAL)
+        if settings.method == "corners":
+            view = _with_corners(shot, corridor, panel, view, detail)
     minimum = minimum_of(scene, shot, corridor, panel, settings, view.strict)
     return replace(view, minimum=minimum) if minimum else view
 
@@ -117,9 +125,12 @@ def _by_body(shot: Shot, corridor: Corridor, panel: Panel, detail: Detail) -> Vi
     )
 
 
-def _with_corners(shot: Shot, corridor: Corridor, panel: Panel, by_body: View) -> View:
+def _with_corners(shot: Shot, corridor: Corridor, panel: Panel, by_body: View, detail: Detail) -> View:
     """The corners method knows no total cover, so the body method says whether there is any."""
-    if by_body.strict is TOTAL or (corners := by_corners(shot, corridor, panel, by_body.hidden)) is None:
+    if by_body.strict is TOTAL:
+        return by_body
+    corners = by_corners(shot, corridor, panel, by_body.hidden, degree_only=detail is Detail.DEGREE)
+    if corners is None:
         return by_body
     if by_body.generous is TOTAL:
         # It is only just total, and the other reading is what the corners say.

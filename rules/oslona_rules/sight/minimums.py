@@ -19,7 +19,7 @@ def minimum_of(
     if measured is NONE and corridor.bystanders and settings.method == "body":
         found.append(_creature_in_the_way(shot, corridor))
     if measured < THREE_QUARTERS and (corridor.walls or corridor.blocks or corridor.beside_target):
-        found += [*right_behind(scene, shot, corridor, panel, measured), *beside(shot, corridor, panel)]
+        found += [*right_behind(scene, shot, corridor, panel, measured), *beside(shot, corridor, panel, measured)]
     higher = [minimum for minimum in found if minimum and minimum.degree > measured]
     return max(higher, key=lambda minimum: (not minimum.in_doubt, minimum.degree)) if higher else None
 

@@ -29,8 +29,8 @@ class Place(Enum):
 def place_of(token: Token, solid: Solid) -> Place:
     """This looks only at the map from above. The caller sees to it that the two share some height."""
     circle = solid.circle
-    # A convex outline that misses the centre fills under half of the space, and one of any shape must come near it.
-    if hypot(circle.x - token.x, circle.y - token.y) > circle.radius + token.footprint.reach / 2:
+    # Nothing fills two thirds of a space unless its convex hull holds the centre.
+    if hypot(circle.x - token.x, circle.y - token.y) > circle.radius:
         return Place.CLEAR
     holds_centre = solid.holds(token.x, token.y)
     if solid.sharing is Sharing.ON_OR_BESIDE and (holds_centre or not solid.outline.convex):

@@ -69,6 +69,10 @@ class Shot:
         """No vantage is farther than this from the source."""
         return self.viewer.footprint.reach if self.viewer else 0.0
 
+    def is_parted_by(self, height: float) -> bool:
+        """Whether the eye is on one side of this height and the whole target on the other."""
+        return self.eye < height <= self.target_feet or self.target_head <= height < self.eye
+
     def to_frame(self, x: float, y: float) -> Point:
         """Return how far ahead and how far aside a point of the map lies."""
         x, y = x - self.x, y - self.y
@@ -101,10 +105,16 @@ def shot_of(scene: Scene, question: Question) -> Shot:
             _Column(x, y, source.elevation, eye + EPSILON),
             _Column(target.x, target.y, target.elevation, head),
         )
-        floors = [floor for floor in scene.floors if not (looker.stands_on(floor) or body.stands_on(floor))]
-        if (ceiling := looker.ceiling(floors)) is not None:
+        bottom, top = min(source.elevation, target.elevation), max(looker.top, head)
+        floors = [floor for floor in scene.floors if bottom < floor.top < top]
+        cutting = [
+            floor for floor in floors if looker.bottom < floor.top < looker.top or body.bottom < floor.top < head
+        ]
+        steps = [floor for floor in cutting if looker.stands_on(floor) or body.stands_on(floor)]
+        floors, cutting = ([floor for floor in group if floor not in steps] for group in (floors, cutting))
+        if (ceiling := looker.ceiling(cutting)) is not None:
             eye = source.elevation + EYE * (ceiling - source.elevation)
-        if (ceiling := body.ceiling(floors)) is not None:
+        if (ceiling := body.ceiling(cutting)) is not None:
             head = ceiling
     lowest, highest = min(eye, target.elevation), max(eye, head)
     return Shot(

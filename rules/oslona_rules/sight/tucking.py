@@ -12,14 +12,15 @@ import shapely
 from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, Degree
 from oslona_rules.geometry.plane import EPSILON, Part, inside
 from oslona_rules.geometry.shapes import Shape
+from oslona_rules.scene.presets import Sharing
 from oslona_rules.scene.scene import Obstacle, Scene
+from oslona_rules.scene.wall_outlines import LONGEST, WIDEST, small_outline_with
 from oslona_rules.sight.corridor import Block, Corridor
 from oslona_rules.sight.one_line import degree_by_height
 from oslona_rules.sight.panel import Panel
 from oslona_rules.sight.sharing import shared_ground
 from oslona_rules.sight.shot import Shot
 from oslona_rules.sight.view import Minimum
-from oslona_rules.sight.wall_outlines import WIDEST, small_outline_with
 
 WIDTH_FOR_HALF = 1 / 4
 WIDTH_FOR_THREE_QUARTERS = 1 / 2
@@ -49,25 +50,37 @@ class _Thing:
 
 def right_behind(scene: Scene, shot: Shot, corridor: Corridor, panel: Panel, measured: Degree) -> Iterator[Minimum]:
     """Yield what each small obstacle right in front of the target gives, where that may be more than is measured."""
-    for thing in _candidates(scene, shot, corridor, measured):
+    for thing in _candidates(scene, shot, corridor, panel, measured):
         left, right = _sides(shot, thing.shape)
         width = right - left
         if width > WIDEST * scene.grid.space + EPSILON or min(-left, right) < PAST_A_CORNER * width:
             continue
-        line = shapely.LineString([(shot.x, shot.y), (shot.target.x, shot.target.y)])
-        inside_it = shapely.get_coordinates(line.intersection(thing.shape)).tolist()
+        line = shapely.linestrings([(shot.x, shot.y), (shot.target.x, shot.target.y)])
+        inside_it = shapely.get_coordinates(shapely.intersection(line, thing.shape)).tolist()
         if inside_it and _is_at_the_target(shot, thing.shape, scene.grid.space):
             alongs = [hypot(x - shot.x, y - shot.y) / shot.length for x, y in inside_it]
             if degree := _degree(shot, panel, thing, width, Part(min(alongs), max(alongs))):
                 yield Minimum("right_behind", degree, thing.obstacle)
 
 
-def beside(shot: Shot, corridor: Corridor, panel: Panel) -> Iterator[Minimum]:
-    """Yield what each obstacle gives whose outline holds the target's centre. It covers from its far side alone."""
-    target = shot.target
-    for block in corridor.beside_target:
-        middle = shared_ground(target, block.solid).centroid
-        x, y = middle.x - target.x, middle.y - target.y
+def beside(shot: Shot, corridor: Corridor, panel: Panel, measured: Degree) -> Iterator[Minimum]:
+    """Yield what each obstacle gives that shares the target's space. It covers from its far side alone.
+
+    That is one which holds the target's centre, or a small one whose own middle is in the space.
+    """
+    target, reach = shot.target, shot.target.footprint.reach
+    small = [
+        block
+        for block in corridor.blocks
+        if block.ahead > shot.length - reach and block.solid.highest_degree > measured
+        if block.solid.sharing is not Sharing.INSIDE and block.solid.circle.radius < reach
+        if target.holds(block.solid.circle.x, block.solid.circle.y)
+    ]
+    for block in *corridor.beside_target, *small:
+        shared = shared_ground(target, block.solid)
+        if shared.is_empty:
+            continue
+        x, y = shared.centroid.x - target.x, shared.centroid.y - target.y
         side_is_unknown = hypot(x, y) < DEAD_CENTRE
         if side_is_unknown or -(x * shot.dx + y * shot.dy) >= FAR_SIDE * hypot(x, y):
             left, right = _sides(shot, block.solid.shape)
@@ -75,7 +88,7 @@ def beside(shot: Shot, corridor: Corridor, panel: Panel) -> Iterator[Minimum]:
                 yield Minimum("right_behind", degree, block.solid, in_doubt=side_is_unknown)
 
 
-def _candidates(scene: Scene, shot: Shot, corridor: Corridor, measured: Degree) -> Iterator[_Thing]:
+def _candidates(scene: Scene, shot: Shot, corridor: Corridor, panel: Panel, measured: Degree) -> Iterator[_Thing]:
     """Yield the obstacles that the line between the centres may cross near the target, and that may add something."""
     nearest = shot.length - shot.target.footprint.reach - scene.grid.space
     for block in corridor.blocks:
@@ -84,7 +97,7 @@ def _candidates(scene: Scene, shot: Shot, corridor: Corridor, measured: Degree) 
             if abs(block.aside) < radius and block.ahead + radius > nearest:
                 yield _of_block(block)
     # The line may cross an outline's near side up to the outline's whole depth before that.
-    nearest -= 1.5 * WIDEST * scene.grid.space
+    nearest -= LONGEST * scene.grid.space
     found: list[Shape] = []
     crossed = [
         it
@@ -95,7 +108,10 @@ def _candidates(scene: Scene, shot: Shot, corridor: Corridor, measured: Degree) 
         wall = stretch.wall
         if not stretch.is_crossed_by(0, 0, shot.length, 0) or not inside(shot.x, shot.y, wall.blocks_from):
             continue
-        outline = small_outline_with(scene, wall)
+        # Tracing an outline is slow, so see first whether it would be high enough anywhere on the line.
+        if degree_by_height(shot, panel, stretch.bottom, stretch.top, Part(EPSILON, 1.0), shelters=True) <= measured:
+            continue
+        outline = small_outline_with(scene.wall_index, scene.grid.space, wall)
         if outline and outline.shape not in found:
             found.append(outline.shape)
             # Walls round either end are a room or a platform, not a thing between the two.
@@ -115,9 +131,14 @@ def _sides(shot: Shot, shape: Shape) -> tuple[float, float]:
 
 def _is_at_the_target(shot: Shot, shape: Shape, space: float) -> bool:
     """Whether it is within one space of the target's space, and no nearer to the attacker's."""
-    to_target = shape.distance(shapely.Polygon(shot.target.outline))
-    source = shapely.Polygon(shot.viewer.outline) if shot.viewer else shapely.Point(shot.x, shot.y)
-    return to_target < space - EPSILON and to_target <= shape.distance(source) + MIDWAY
+    target, viewer = shot.target, shot.viewer
+    to_target, to_source = shapely.distance(shape, shapely.points([(target.x, target.y), (shot.x, shot.y)])).tolist()
+    # These are measured from the bodies, and go below zero inside them, so that they compare even if it touches both.
+    to_target_body = to_target - min(target.footprint.radii)
+    to_source_body = to_source - (min(viewer.footprint.radii) if viewer else 0.0)
+    if to_target_body > to_source_body + MIDWAY:
+        return False
+    return to_target_body < space - EPSILON or shape.distance(shapely.Polygon(target.outline)) < space - EPSILON
 
 
 def _degree(shot: Shot, panel: Panel, thing: _Thing, width: float, part: Part) -> Degree:

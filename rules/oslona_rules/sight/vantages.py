@@ -20,7 +20,7 @@ def leans(shot: Shot, corridor: Corridor) -> Iterator[Point]:
     near_walls = [it for it in corridor.walls if it.near_ahead < footprint.near_reach and it.is_solid_at(shot.eye)]
     vantages = [(x * dx + y * dy, y * dx - x * dy) for x, y in footprint.leans]
     if len(near_walls) > 1:
-        vantages += _in_line_with_gaps(shot, footprint, near_walls)
+        vantages += at_gaps(shot, footprint, near_walls)
     in_own_space = [it for it in near_walls if it.near_ahead < footprint.reach]
     for ahead, aside in vantages:
         if ahead < shot.length - EPSILON:
@@ -45,7 +45,7 @@ class _SeenWall(NamedTuple):
     limited: bool
 
 
-def _in_line_with_gaps(shot: Shot, footprint: Footprint, walls: list[Stretch]) -> Iterator[Point]:
+def at_gaps(shot: Shot, footprint: Footprint, walls: list[Stretch]) -> Iterator[Point]:
     """Yield a vantage for each gap that the target's centre sees between the walls in front of the attacker."""
     length, dx, dy = shot.length, shot.dx, shot.dy
     seen = _as_the_target_sees_them(shot, footprint, walls)

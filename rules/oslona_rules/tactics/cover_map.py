@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
 
 from oslona_rules.degree import NONE, TOTAL, Degree
 from oslona_rules.geometry.plane import Point
@@ -10,29 +13,48 @@ from oslona_rules.scene.question import Question, Settings, Use
 from oslona_rules.scene.scene import Scene
 from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.measure import Detail
-from oslona_rules.tactics.job import Job
+from oslona_rules.tactics.job import Job, as_part
+from oslona_rules.tactics.survey.survey import survey
+
+
+class MappedSpace(NamedTuple):
+    centre: Point
+    degree: Degree
 
 
 def stand_in(scene: Scene, enemy: Token) -> Token:
-    """A Medium creature on the enemy's floor, and on the other side."""
+    """Return a Medium creature on the enemy's floor, and on the other side."""
     return Token("", 0, 0, scene.grid.one_space(), enemy.elevation, level=enemy.level, player=enemy.side < 0)
 
 
 def map_cover(
     scene: Scene, enemies: Sequence[Token], body: Token, spaces: Sequence[Point], settings: Settings, use: Use
-) -> Job[list[tuple[Point, Degree]]]:
-    """The least cover that any enemy leaves `body` in each space. The enemies' own spaces are left out."""
-    body = replace(body, status=NONE)
+) -> Job[list[MappedSpace]]:
+    """Return the least cover that any enemy leaves `body` in each space. The enemies' own spaces are left out."""
+    body = replace(body, status=NONE, trail=())
+    for enemy in enemies:
+        spaces = [(x, y) for x, y in spaces if abs(x - enemy.x) > enemy.footprint.reach or not enemy.holds(x, y)]
     dx, dy = body.footprint.first_cell
-    mapped = []
-    for number, (x, y) in enumerate(spaces):
-        if any(enemy.holds(x, y) for enemy in enemies):
-            continue
-        target, least = body.at(x - dx, y - dy), TOTAL
-        for enemy in enemies:
-            least = min(least, rule(scene, Question(enemy, target), settings, use, Detail.DEGREE).degree)
-            yield number / len(spaces)
-            if least is NONE:
-                break
-        mapped.append(((x, y), least))
-    return mapped
+    centres = [(x - dx, y - dy) for x, y in spaces]
+
+    # A space that is surely open to one enemy needs no survey from the next.
+    at_most = np.full(len(spaces), int(TOTAL))
+    at_least = np.zeros((len(enemies), len(spaces)), dtype=np.intp)
+    for number, enemy in enumerate(enemies):
+        open_ = np.flatnonzero(at_most > NONE)
+        surveying = survey(scene, enemy, body, [centres[it] for it in open_.tolist()], settings, use)
+        bounds = yield from as_part(surveying, number / len(enemies) / 2)
+        at_least[number, open_] = bounds.at_least
+        at_most[open_] = np.minimum(at_most[open_], bounds.at_most)
+
+    degrees = [Degree(degree) for degree in at_most.tolist()]
+    unsettled = np.flatnonzero(at_least.min(axis=0) < at_most).tolist()
+    for done, space in enumerate(unsettled):
+        target = body.at(*centres[space])
+        for enemy, least in zip(enemies, at_least[:, space].tolist(), strict=True):
+            if least < degrees[space]:
+                degrees[space] = min(
+                    degrees[space], rule(scene, Question(enemy, target), settings, use, Detail.DEGREE).degree
+                )
+                yield (1 + done / len(unsettled)) / 2
+    return list(map(MappedSpace, spaces, degrees))

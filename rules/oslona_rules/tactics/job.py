@@ -19,3 +19,11 @@ class Run(Generic[T]):
 
     def __iter__(self) -> Iterator[float]:
         self.result = yield from self._job
+
+
+def as_part(job: Job[T], done_before: float) -> Job[T]:
+    """Do a job as one step of a larger one, which shows the same progress all through that step."""
+    run = Run(job)
+    for _ in run:
+        yield done_before
+    return run.result

@@ -56,11 +56,11 @@ def cover_map(board: Board, call: MapCall) -> Job[CoverMap]:
     across, down = (max(0.0, side) / grid.space + 1 for side in (right - left, bottom - top))
     if across * down > MAX_MAP_SPACES:
         raise UserError("map_too_large", count=round(across * down), most=MAX_MAP_SPACES)
-    spaces = []
-    for x, y in grid.centres(Bounds(left, top, right, bottom)):
-        if call.radius is None or hypot(x - centre.x, y - centre.y) <= call.radius:
-            spaces.append((x, y))
-            yield 0.0
+    spaces = [
+        (x, y)
+        for x, y in grid.centres(Bounds(left, top, right, bottom))
+        if call.radius is None or hypot(x - centre.x, y - centre.y) <= call.radius
+    ]
     mapped = yield from map_cover(board.scene, enemies, body, spaces, call.settings, Use(call.action))
     cells = []
     for centre_of_space, degree in mapped:

@@ -1,6 +1,6 @@
 """One line of the corners method, and what nearness means along it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import dist
 
 from oslona_rules.geometry.plane import Point
@@ -16,10 +16,10 @@ class Line:
 
     start: Point
     end: Point
+    length: float = field(init=False)
 
-    @property
-    def length(self) -> float:
-        return dist(self.start, self.end)
+    def __post_init__(self) -> None:
+        self.length = dist(self.start, self.end)
 
     def at(self, along: float) -> Point:
         (x0, y0), (x1, y1) = self.start, self.end

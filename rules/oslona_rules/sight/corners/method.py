@@ -26,8 +26,12 @@ class _Fan:
     blockers: list[Blocker]
     degree: Degree
 
+    @property
+    def rank(self) -> tuple[Degree, int]:
+        return self.degree, len(self.blockers)
 
-def by_corners(shot: Shot, corridor: Corridor, panel: Panel, hidden: float) -> View | None:
+
+def by_corners(shot: Shot, corridor: Corridor, panel: Panel, hidden: float, *, degree_only: bool) -> View | None:
     """Return a view that is never total, or None if every corner of the target lies beyond a wall."""
     viewer, target = shot.viewer, shot.target
     starts = _own_corners(corridor, viewer, shot.eye, viewer.footprint.block) if viewer else []
@@ -38,18 +42,26 @@ def by_corners(shot: Shot, corridor: Corridor, panel: Panel, hidden: float) -> V
     def blocker_between(start: Point, end: Point) -> Blocker | None:
         return blocker_of(shot, high_enough, panel, Line(start, end))
 
+    def fan_better_than(best: _Fan | None, start: Point, ends: list[Point], corners: int) -> _Fan | None:
+        """Each further blocked line makes a fan worse, so most are given up before their last line."""
+        fan = _Fan(start, [], [], NONE)
+        for end in ends:
+            blocker = blocker_between(start, end)
+            fan.lines.append(SightLine(*end, blocker is not None))
+            if blocker:
+                fan.blockers.append(blocker)
+                fan.degree = _degree(fan.blockers, corners)
+                if best and fan.degree >= best.degree and (degree_only or fan.rank >= best.rank):
+                    return None
+        return fan
+
     best = None
     for cell in target.footprint.cells:
         ends = _own_corners(corridor, target, shot.target_eye, cell)
         for start in (starts or [(shot.x, shot.y)]) if ends else ():
-            found = [blocker_between(start, end) for end in ends]
-            lines = [SightLine(*end, blocker is not None) for end, blocker in zip(ends, found, strict=True)]
-            blockers = [blocker for blocker in found if blocker]
-            fan = _Fan(start, lines, blockers, _degree(blockers, len(cell)))
-            if best is None or (fan.degree, len(fan.blockers)) < (best.degree, len(best.blockers)):
-                best = fan
-            if not blockers:
-                return _view(fan, hidden)
+            best = fan_better_than(best, start, ends, len(cell)) or best
+            if best and not best.blockers:
+                return _view(best, hidden)
     return _view(best, hidden) if best else None
 
 
@@ -77,7 +89,8 @@ def _view(fan: _Fan, hidden: float) -> View:
 def _own_corners(corridor: Corridor, token: Token, eye: float, outline: Ring) -> list[Point]:
     """Return the corners of an outline about the token that no solid wall parts from the token's centre."""
     shift_x, shift_y = token.shift
-    walls = [stretch.wall for stretch in corridor.walls if stretch.is_solid_at(eye)]
+    reach = 1.5 * token.footprint.reach
+    walls = [it.wall for it in corridor.walls if it.is_solid_at(eye) and it.wall.distance_to(token.x, token.y) < reach]
     return [
         (x, y)
         for x, y in placed(outline, token.x - shift_x, token.y - shift_y)

@@ -11,7 +11,7 @@ from math import dist, inf, tau
 from typing import Literal
 
 from oslona_rules.degree import HALF, THREE_QUARTERS, TOTAL, Degree
-from oslona_rules.geometry.plane import EPSILON, Part, bearing, crossing, inside
+from oslona_rules.geometry.plane import EPSILON, Part, Point, bearing, crossing, inside
 from oslona_rules.scene.levels import Span
 from oslona_rules.scene.patches import IN_LINE
 from oslona_rules.scene.walls import Wall
@@ -21,6 +21,8 @@ from oslona_rules.sight.one_line import degree_by_height
 from oslona_rules.sight.panel import Panel
 from oslona_rules.sight.shot import Shot
 from oslona_rules.sight.stretches import Stretch
+
+PLAINLY = 1e-3
 
 Side = Literal["left", "right"]
 
@@ -53,7 +55,7 @@ def _contacts(shot: Shot, corridor: Corridor, panel: Panel, line: Line) -> Itera
         for stretch in _straddling(corridor.walls, line)
         if (part := _touched_part(shot, line, stretch.wall)) and inside(shot.x, shot.y, stretch.wall.blocks_from)
     ]
-    is_stacked = any(stretch.bottom > shot.lowest for stretch, _ in touched)
+    is_stacked = len(touched) > 1 and any(stretch.bottom > shot.lowest for stretch, _ in touched)
     for stretch, part in touched:
         wall, place = stretch.wall, line.at(part.end)
         bottom, top = stretch.bottom, stretch.top
@@ -65,8 +67,22 @@ def _contacts(shot: Shot, corridor: Corridor, panel: Panel, line: Line) -> Itera
         if degree := degree_by_height(
             shot, panel, bottom, top, Part(part.end, part.end), shelters=shot.target.is_near(*place)
         ):
-            sides = {side for along in part for side in _sides(shot, line, along, wall)}
+            if _crosses_plainly(line, part, place, wall):
+                sides: set[Side] = {"left", "right"}
+            else:
+                sides = {side for along in part for side in _sides(shot, line, along, wall)}
             yield _Contact(wall, part, sides, min(wall.highest_degree, degree))
+
+
+def _crosses_plainly(line: Line, part: Part, place: Point, wall: Wall) -> bool:
+    """Whether they meet at one point that is well away from the ends of both, as most do."""
+    at_one_point = (part.end - part.start) * line.length < TOUCH
+    is_within_the_line = PLAINLY < part.start < 1 - PLAINLY
+    return (
+        at_one_point
+        and is_within_the_line
+        and dist(place, (wall.ax, wall.ay)) > PLAINLY < dist(place, (wall.bx, wall.by))
+    )
 
 
 def _straddling(stretches: list[Stretch], line: Line) -> list[Stretch]:

@@ -1,0 +1,134 @@
+"""How far one can see from a point in every direction, past obstacles of each degree.
+
+The full turn is cut into sectors at the ends of every obstacle, so an obstacle spans a sector wholly or not at all. For
+each sector there are two distances: one by which every ray in it has surely been stopped, and one before which none can
+have been.
+"""
+
+from dataclasses import dataclass, replace
+from math import cos, pi, tau
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oslona_rules.degree import Degree
+from oslona_rules.geometry.plane import Point
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
+
+WIDEST_SECTOR = tau / 240
+SURELY_APART = 0.1
+"""Two terrain walls that a ray meets this many feet apart are two, and not one drawn twice."""
+THROUGH_THE_POINT = 1e-5
+
+
+@dataclass(frozen=True, slots=True)
+class Lines:
+    """Straight obstacles, as one array for each field."""
+
+    ax: Floats
+    ay: Floats
+    bx: Floats
+    by: Floats
+    degree: Ints
+    is_sure: Bools
+    """It stops every sight line that meets it. Any other may stop some."""
+    is_terrain: Bools
+
+    def only(self, chosen: Bools) -> "Lines":
+        return Lines(*(getattr(self, name)[chosen] for name in self.__slots__))
+
+    def lengthened(self, feet: float) -> "Lines":
+        """Return them with this much added at each end. Those that are cut down to nothing are left out."""
+        lines = self.only(np.hypot(self.bx - self.ax, self.by - self.ay) > max(0.0, -2 * feet))
+        run_x, run_y = lines.bx - lines.ax, lines.by - lines.ay
+        share = feet / np.hypot(run_x, run_y)
+        dx, dy = run_x * share, run_y * share
+        return replace(lines, ax=lines.ax - dx, ay=lines.ay - dy, bx=lines.bx + dx, by=lines.by + dy)
+
+    def pass_within(self, distance: float, point: Point) -> bool:
+        """Whether any of them comes this near to the point."""
+        x, y = point
+        run_x, run_y = self.bx - self.ax, self.by - self.ay
+        along = np.clip(((x - self.ax) * run_x + (y - self.ay) * run_y) / (run_x**2 + run_y**2 + 1e-30), 0, 1)
+        return bool((np.hypot(self.ax + run_x * along - x, self.ay + run_y * along - y) < distance).any())
+
+    def __add__(self, other: "Lines") -> "Lines":
+        return Lines(*(np.concatenate([getattr(self, name), getattr(other, name)]) for name in self.__slots__))
+
+
+@dataclass(frozen=True, slots=True)
+class Horizon:
+    edges: Floats
+    """The bearings that part the sectors, rising from -pi to pi."""
+    surely: dict[Degree, Floats]
+    """For each sector, the distance by which obstacles of a degree or more have stopped every ray."""
+    possibly: dict[Degree, Floats]
+    """For each sector, the distance before which they have stopped none."""
+
+    def sector_of(self, bearings: Floats) -> Ints:
+        """Sectors are counted on from one turn into the next, so that a range of them can pass through pi."""
+        turns = np.floor((bearings + pi) / tau)
+        within = np.searchsorted(self.edges, bearings - turns * tau, side="right") - 1
+        count = len(self.edges) - 1
+        return np.clip(within, 0, count - 1) + turns.astype(np.intp) * count
+
+
+def horizon_from(point: Point, lines: Lines, degrees: list[Degree]) -> Horizon:
+    x, y = point
+    ax, ay, bx, by = lines.ax - x, lines.ay - y, lines.bx - x, lines.by - y
+    cross, run_x, run_y = ax * by - ay * bx, bx - ax, by - ay
+    at_a, at_b = np.arctan2(ay, ax), np.arctan2(by, bx)
+    starts, ends = np.where(cross > 0, at_a, at_b), np.where(cross > 0, at_b, at_a)
+    edges = np.unique(np.concatenate([starts, ends, np.linspace(-pi, pi, round(tau / WIDEST_SECTOR) + 1)]))
+    count = len(edges) - 1
+    first = np.searchsorted(edges, starts)
+    spans = (np.searchsorted(edges, ends) - first) % count
+    # A line that points at the point itself hides nothing, but rounding could give it the whole turn.
+    spans[np.abs(cross) < THROUGH_THE_POINT**2] = 0
+    line, sector = expand(first, spans)
+    sector %= count
+
+    # A ray in the direction (c, s) meets a line at the distance cross / (c * run_y - s * run_x). Within a sector that
+    # is greatest at one of its edges, and is nowhere less than the lesser of the two times cos(half the sector).
+    cosines, sines = np.cos(edges), np.sin(edges)
+    cross, run_x, run_y = cross[line], run_x[line], run_y[line]
+    with np.errstate(divide="ignore"):
+        one = np.abs(cross / (cosines[sector] * run_y - sines[sector] * run_x))
+        other = np.abs(cross / (cosines[sector + 1] * run_y - sines[sector + 1] * run_x))
+    near, far = np.minimum(one, other) * cos(WIDEST_SECTOR / 2), np.maximum(one, other)
+
+    degree_of, is_sure, is_terrain = lines.degree[line], lines.is_sure[line], lines.is_terrain[line]
+    surely, possibly = {}, {}
+    for degree in degrees:
+        counts = degree_of >= degree
+        plain, terrain = counts & ~is_terrain, counts & is_terrain
+        possibly[degree] = _least(count, sector, near, plain)
+        surely[degree] = _least(count, sector, far, plain & is_sure)
+        if terrain.any():
+            np.minimum(possibly[degree], _second_least(count, sector[terrain], near[terrain]), out=possibly[degree])
+            terrain &= is_sure
+            second = terrain & (near > _least(count, sector, far, terrain)[sector] + SURELY_APART)
+            np.minimum(surely[degree], _least(count, sector, far, second), out=surely[degree])
+    return Horizon(edges, surely, possibly)
+
+
+def expand(firsts: Ints, counts: Ints) -> tuple[Ints, Ints]:
+    """For ranges of whole numbers, return which range each number is from, and the numbers themselves."""
+    owners = np.repeat(np.arange(len(firsts)), counts)
+    return owners, np.arange(len(owners)) + np.repeat(firsts - (np.cumsum(counts) - counts), counts)
+
+
+def _least(count: int, sector: Ints, distance: Floats, chosen: Bools) -> Floats:
+    least = np.full(count, np.inf)
+    np.minimum.at(least, sector[chosen], distance[chosen])
+    return least
+
+
+def _second_least(count: int, sector: Ints, distance: Floats) -> Floats:
+    order = np.lexsort((distance, sector))
+    sector, distance = sector[order], distance[order]
+    follows_another = np.concatenate([[False], sector[1:] == sector[:-1]])
+    return _least(count, sector, distance, follows_another)

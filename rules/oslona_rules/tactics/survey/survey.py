@@ -1,0 +1,181 @@
+"""A survey from start to end: the bounds by share or by corners, and every rule that could upset them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+
+from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, TOTAL
+from oslona_rules.geometry.plane import EPSILON, Bounds, Point
+from oslona_rules.ruling.engine import creatures_count, rule_on_plain_degree
+from oslona_rules.scene.question import Question, Settings, Use
+from oslona_rules.scene.scene import Scene
+from oslona_rules.scene.tokens import Token
+from oslona_rules.scene.wall_outlines import LONGEST, small_outline_with
+from oslona_rules.sight.corridor import may_give_cover, stretches_in
+from oslona_rules.sight.shot import Shot, shot_of
+from oslona_rules.sight.vantages import at_gaps
+from oslona_rules.tactics.job import Job
+from oslona_rules.tactics.survey.by_body import body_bounds
+from oslona_rules.tactics.survey.by_corners import corner_bounds
+from oslona_rules.tactics.survey.horizon import Bools, Ints
+from oslona_rules.tactics.survey.places import DegreeBounds, Places
+from oslona_rules.tactics.survey.surroundings import Surroundings, surroundings_of
+
+FEWEST_PLACES = 24
+"""For fewer places than this it is quicker to ask the engine about each."""
+MOST_CELLS = 16
+"""The corners of a body that fills more spaces than this are left to the engine, which stops at the first open one."""
+
+
+def survey(
+    scene: Scene, attacker: Token, body: Token, centres: Sequence[Point], settings: Settings, use: Use
+) -> Job[DegreeBounds]:
+    """Return bounds on the degree that the engine gives the body at each centre. The body must have no cover status."""
+    bounds = DegreeBounds.unknown(len(centres))
+    question = Question(attacker, body.at(attacker.x + scene.grid.space, attacker.y))
+    shot = shot_of(scene, question)
+    if len(centres) < FEWEST_PLACES or _has_a_floor_in_play(scene, attacker, body):
+        return bounds
+    x, y = np.array(centres).T
+    length = np.hypot(x - attacker.x, y - attacker.y)
+    # Close up, the ground near the two overlaps and the attacker can lean past the target.
+    far_enough = np.flatnonzero(length > attacker.footprint.near_reach + body.footprint.near_reach)
+    x, y, length = x[far_enough], y[far_enough], length[far_enough]
+    if not len(length):
+        return bounds
+    places = Places(x, y, (x - attacker.x) / length, (y - attacker.y) / length, length)
+
+    extent = Bounds(
+        min(x.min(), attacker.x), min(y.min(), attacker.y), max(x.max(), attacker.x), max(y.max(), attacker.y)
+    )
+    creatures = _creatures(scene, question, shot, settings, use)
+    around = surroundings_of(
+        scene, shot, attacker, creatures, extent.grown(1.5 * max(attacker.footprint.reach, body.footprint.reach))
+    )
+    if any(wall.distance_to(attacker.x, attacker.y) < 10 * EPSILON for wall in around.walls):
+        return bounds
+    found = yield from _bounds(scene, shot, attacker, around, places, settings)
+
+    # A feature takes the lowest degrees to none, in every place alike, so bounds stay bounds.
+    after_features = [
+        rule_on_plain_degree(it, question, settings, use).degree for it in (NONE, HALF, THREE_QUARTERS, TOTAL)
+    ]
+    bounds.at_least[far_enough] = np.array(after_features)[found.at_least]
+    bounds.at_most[far_enough] = np.array(after_features)[found.at_most]
+    return bounds
+
+
+def _has_a_floor_in_play(scene: Scene, attacker: Token, body: Token) -> bool:
+    """A floor changes the two ends' heights from place to place, so every place is then left to the engine."""
+    bottom = min(attacker.elevation, body.elevation)
+    top = max(attacker.elevation + attacker.height, body.elevation + body.height)
+    return any(bottom < floor.top < top for floor in scene.floors)
+
+
+def _creatures(scene: Scene, question: Question, shot: Shot, settings: Settings, use: Use) -> list[Token]:
+    """Return those that are an obstacle in every place but their own."""
+    attacker, counts = shot.viewer, creatures_count(settings, use)
+    return [
+        token
+        for token in scene.tokens.values()
+        if may_give_cover(token, shot, question, settings, counts)
+        and not (attacker and (token.holds(attacker.x, attacker.y) or attacker.holds(token.x, token.y)))
+    ]
+
+
+def _bounds(
+    scene: Scene, shot: Shot, attacker: Token, around: Surroundings, places: Places, settings: Settings
+) -> Job[DegreeBounds]:
+    body = shot.target
+    centres = np.asarray(shapely.points(places.x, places.y))
+    walls = shapely.STRtree(
+        np.asarray(shapely.linestrings(np.array([it.ends for it in around.walls]).reshape(-1, 2, 2)))
+    )
+    wall_degrees = np.array([wall.highest_degree for wall in around.walls], dtype=np.intp)
+    reach = 1.5 * body.footprint.reach
+    place, wall = walls.query(shapely.box(places.x - reach, places.y - reach, places.x + reach, places.y + reach))
+    away = shapely.distance(centres[place], walls.geometries[wall])
+    is_solid = wall_degrees[wall] == TOTAL
+
+    may_be_cut = _marked(len(places), place[is_solid & (away <= max(body.footprint.radii) + EPSILON)])
+    bounds = yield from body_bounds(shot, attacker, around, places, may_be_cut)
+    if len(around.solid_at_the_eye) > 1:
+        yield from _allow_for_gaps(scene, attacker, body, around, places, bounds)
+    if settings.method == "corners":
+        has_corners = (bounds.at_most < TOTAL) & ~_marked(len(places), place[is_solid & (away < reach)])
+        bounds.forget(~has_corners & (bounds.at_least < TOTAL))
+        if len(body.footprint.cells) > MOST_CELLS:
+            bounds.forget(has_corners)
+        elif has_corners.any():
+            by_corners = yield from corner_bounds(shot, attacker, around, places.only(has_corners))
+            bounds.at_least[has_corners], bounds.at_most[has_corners] = by_corners.at_least, by_corners.at_most
+
+    _allow_for_creatures(body, around, places, bounds, squarely_counts=settings.method == "body")
+    _allow_for_solids(scene, body, around, places, bounds)
+    _allow_for_wall_outlines(scene, body, around, walls, places, bounds)
+    bounds.forget(_marked(len(places), place[away < 10 * EPSILON]))
+    return bounds
+
+
+def _allow_for_gaps(
+    scene: Scene, attacker: Token, body: Token, around: Surroundings, places: Places, bounds: DegreeBounds
+) -> Job[None]:
+    """A gap in the walls in front of the attacker gives it one more vantage, which may see more than the others."""
+    near_walls = set(around.solid_at_the_eye)
+    for number in np.flatnonzero(bounds.at_least > NONE).tolist():
+        shot = shot_of(scene, Question(attacker, body.at(float(places.x[number]), float(places.y[number]))))
+        stretches, _ = stretches_in(near_walls, shot, attacker.footprint.reach, EPSILON)
+        if len(stretches) > 1 and any(at_gaps(shot, attacker.footprint, stretches)):
+            bounds.at_least[number] = NONE
+        yield 0.0
+
+
+def _allow_for_creatures(
+    body: Token, around: Surroundings, places: Places, bounds: DegreeBounds, *, squarely_counts: bool
+) -> None:
+    """A creature that shares the body's space is no obstacle, and one squarely in the way gives half."""
+    for token in around.creatures:
+        to_x, to_y = token.x - places.x, token.y - places.y
+        away = np.hypot(to_x, to_y)
+        bounds.at_least[away <= max(token.footprint.reach, body.footprint.reach)] = NONE
+        if squarely_counts:
+            ahead, aside = to_x * places.dx + to_y * places.dy, to_y * places.dx - to_x * places.dy
+            between = (ahead < 0) & (ahead > -places.length) & (np.abs(aside) <= max(token.footprint.radii) / 2 + 1e-6)
+            bounds.at_most[between] = np.maximum(bounds.at_most[between], HALF)
+
+
+def _allow_for_solids(scene: Scene, body: Token, around: Surroundings, places: Places, bounds: DegreeBounds) -> None:
+    """The body may be in, on or beside a solid that it touches, and may tuck in behind one that is right in front."""
+    reach = 1.5 * body.footprint.reach
+    for solid in around.solids:
+        x, y, radius = solid.circle
+        to_x, to_y = x - places.x, y - places.y
+        away = np.hypot(to_x, to_y) - radius
+        on_the_line = np.abs(to_y * places.dx - to_x * places.dy) < radius
+        in_front = on_the_line & (away < body.footprint.reach + scene.grid.space)
+        bounds.at_most[in_front] = np.maximum(bounds.at_most[in_front], solid.highest_degree)
+        bounds.at_least[away <= 0] = NONE
+        bounds.at_most[away <= reach] = np.maximum(bounds.at_most[away <= reach], solid.highest_degree)
+
+
+def _allow_for_wall_outlines(
+    scene: Scene, body: Token, around: Surroundings, walls: shapely.STRtree, places: Places, bounds: DegreeBounds
+) -> None:
+    """A wall that the line between the centres crosses near the body may be a side of a pillar."""
+    space = scene.grid.space
+    best = max((wall.highest_degree for wall in around.walls), default=NONE)
+    open_ = np.flatnonzero(bounds.at_most < min(THREE_QUARTERS, best))
+    near = places.only(open_)
+    back = np.minimum(near.length, body.footprint.reach + space + LONGEST * space)
+    ends = np.stack([near.x, near.y, near.x - near.dx * back, near.y - near.dy * back], axis=1).reshape(-1, 2, 2)
+    for line, number in walls.query(np.asarray(shapely.linestrings(ends)), predicate="intersects").T.tolist():
+        place, wall = open_[line], around.walls[number]
+        if wall.highest_degree > bounds.at_most[place] and small_outline_with(scene.wall_index, space, wall):
+            bounds.at_most[place] = min(wall.highest_degree, THREE_QUARTERS)
+
+
+def _marked(count: int, chosen: Ints) -> Bools:
+    marks = np.zeros(count, dtype=np.bool_)
+    marks[chosen] = True
+    return marks
