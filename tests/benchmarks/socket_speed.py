@@ -11,20 +11,25 @@ from statistics import median, quantiles
 import orjson
 from websockets.asyncio.client import connect
 
-from oslona_bridge.foundry.board import Board
 from tests.benchmarks.echo import echo_server
+from tests.layouts import scene
 from tests.running import Bridge
 
 QUESTIONS = 3000
-MAP_SPACES = 2500
+FEWEST_MEANWHILE = 500
 
 
 def message(method, key=1, /, **params):
     return orjson.dumps({"jsonrpc": "2.0", "method": method, "params": params} | ({"id": key} if key else {})).decode()
 
 
-def question(pair, seq):
-    return message("rule", question={"scene": "scene", "attacker": pair[0], "target": pair[1]}, seq=seq, settings={})
+def question(pair, seq, method="body"):
+    return message(
+        "rule",
+        question={"scene": "scene", "attacker": pair[0], "target": pair[1]},
+        seq=seq,
+        settings={"method": method},
+    )
 
 
 async def timed(socket, *messages):
@@ -57,50 +62,69 @@ def changes(source):
         yield "walls", door
 
 
-async def _measure(bridge, echo_url, source, pairs, with_map):
-    pairs = itertools.cycle(random.Random(4).sample(pairs, len(pairs)))
-    async with paired(bridge) as socket, connect(echo_url, compression=None, proxy=None) as echo:
-        await timed(socket, message("scene.put", scene=source, seq=0))
-        echoes, plain, after = [], [], {"tokens": [], "walls": []}
-        for _ in range(QUESTIONS // 50):
+class Bench:
+    """A bridge with one table on it, and the echo to compare it with."""
+
+    def __init__(self, bridge, socket, echo):
+        self.bridge, self.socket, self.echo = bridge, socket, echo
+
+    async def put(self, source):
+        await timed(self.socket, message("scene.put", scene=source, seq=0))
+
+    async def echo_time(self, text, count=50):
+        return median([await timed(self.echo, text) for _ in range(count)])
+
+    async def questions(self, pairs, count=QUESTIONS):
+        """The echo in seconds, and the median and p99 of a question in echoes."""
+        pairs = itertools.cycle(random.Random(4).sample(pairs, len(pairs)))
+        echoes, ratios = [], []
+        for _ in range(count // 50):
             texts = [question(next(pairs), 0) for _ in range(50)]
-            echoes += [await timed(echo, text) for text in texts]
-            plain += [await timed(socket, text) for text in texts]
-        unit = median(echoes)
-        found = {"echo": unit, "median": median(plain) / unit, "p99": quantiles(plain, n=100)[-1] / unit}
-        if with_map:
-            found |= await _cover_map(bridge, socket, source, pairs, unit)
-        echoes = []
+            echoes.append(median([await timed(self.echo, text) for text in texts]))
+            ratios += [await timed(self.socket, text) / echoes[-1] for text in texts]
+        return {"echo": median(echoes), "median": median(ratios), "p99": quantiles(ratios, n=100)[-1]}
+
+    async def after_changes(self, source, pairs):
+        """The median of a change and a question together, in echoes, for each collection."""
+        pairs = itertools.cycle(random.Random(4).sample(pairs, len(pairs)))
+        echoes, after = [], {"tokens": [], "walls": []}
         for seq, (collection, document) in enumerate(itertools.islice(changes(source), QUESTIONS // 2), 1):
             edit = {"collection": collection, "id": document["_id"], "document": document}
-            change, text = (
-                message("scene.change", None, scene="scene", seq=seq, changes=[edit]),
-                question(next(pairs), seq),
-            )
-            after[collection].append(await timed(socket, change, text))
+            change = message("scene.change", None, scene="scene", seq=seq, changes=[edit])
+            text = question(next(pairs), seq)
+            after[collection].append(await timed(self.socket, change, text))
             if seq % 50 == 0:
-                echoes += [await timed(echo, text) for _ in range(50)]
-        return found | {name: median(times) / median(echoes) for name, times in after.items()}
+                echoes.append(await self.echo_time(text))
+        return {name: median(times) / median(echoes) for name, times in after.items()}
+
+    async def in_echoes(self, call):
+        """The time of one long call, against echoes taken just before and after it."""
+        text = question("AT", 0)
+        before, took, after = await self.echo_time(text), await timed(self.socket, call), await self.echo_time(text)
+        return 2 * took / (before + after)
+
+    async def meanwhile(self, calls):
+        """The p99 of another table's questions about open ground while this one makes its calls, in echoes."""
+        text, ratios = question("AT", 0), []
+        async with paired(self.bridge, world="neighbour") as other:
+            await timed(other, message("scene.put", scene=scene(), seq=0))
+            for call in itertools.cycle(calls):
+                unit = await self.echo_time(text)
+                working = asyncio.create_task(timed(self.socket, call))
+                while not working.done():
+                    ratios.append(await timed(other, text) / unit)
+                await working
+                if len(ratios) >= FEWEST_MEANWHILE:
+                    break
+        return quantiles(ratios, n=100)[-1]
 
 
-async def _cover_map(bridge, socket, source, pairs, unit):
-    radius = Board.load(source, []).scene.grid.space * (MAP_SPACES / 3.1416) ** 0.5
-    calls = [message("map", scene="scene", enemies=[it["_id"]], radius=radius) for it in source["tokens"][:5]]
-    alone, meanwhile = [], []
-    async with paired(bridge) as other:
-        for call in calls:
-            start = time.perf_counter()
-            await other.send(call)
-            reply = await other.recv()
-            alone.append((time.perf_counter() - start) * MAP_SPACES / len(orjson.loads(reply)["result"]["spaces"]))
-        for call in calls:
-            mapping = asyncio.create_task(timed(other, call))
-            while not mapping.done():
-                meanwhile.append(await timed(socket, question(next(pairs), 0)))
-    return {"map": median(alone) / unit, "meanwhile": quantiles(meanwhile, n=100)[-1] / unit}
+def run(part):
+    """Runs a coroutine function that takes a Bench."""
 
+    async def connected(bridge, echo_url):
+        async with paired(bridge) as socket, connect(echo_url, compression=None, proxy=None) as echo:
+            await part(Bench(bridge, socket, echo))
 
-def measure(source, pairs, with_map=False):
-    """`echo` is in seconds, and every other figure is a multiple of it."""
     with tempfile.TemporaryDirectory() as folder, Bridge(folder) as bridge, echo_server() as echo_url:
-        return asyncio.run(_measure(bridge, echo_url, source, pairs, with_map))
+        asyncio.run(connected(bridge, echo_url))
