@@ -40,6 +40,20 @@ def rectangle(left, top, right, bottom, **fields):
     return {"type": "rectangle", "x": left * 100, "y": top * 100, **size, **fields}
 
 
+def circle(x, y, feet):
+    """A region's shape, this many feet across."""
+    return {"type": "circle", "x": x * 100, "y": y * 100, "radius": feet * 10}
+
+
+def polygon(*corners):
+    return {"type": "polygon", "points": [value * 100 for corner in corners for value in corner]}
+
+
+def tagged(*shapes, **flags):
+    """The `regions` of a scene that has just one."""
+    return {"regions": [{"_id": "R", "shapes": list(shapes), **tag(**flags)}]}
+
+
 def tag(**flags):
     return {"flags": {"oslona": flags}}
 

@@ -5,7 +5,20 @@ import copy
 from hypothesis import strategies as st
 
 from oslona_bridge.foundry.tokens import space_for
-from tests.layouts import CURTAIN, SEE_THROUGH, TERRAIN, WINDOW, board_of, heights, scene, tag, token, wall
+from tests.layouts import (
+    CURTAIN,
+    SEE_THROUGH,
+    TERRAIN,
+    WINDOW,
+    board_of,
+    heights,
+    outline,
+    polygon,
+    scene,
+    tag,
+    token,
+    wall,
+)
 
 KINDS = [
     {},
@@ -25,6 +38,16 @@ KINDS = [
 FLAGS = [{}] * 6 + [heights(None, 3), heights(0, 4.5), heights(4, 9), tag(cover="half"), tag(preset="low_wall")]
 
 
+OUTLINES = [
+    [(0, 0), (1, 0), (1, 1), (0, 1)],
+    [(0, 0), (1, 0), (0, 1)],
+    [(0, 0), (1, 0), (1, 0.4), (0.4, 0.4), (0.4, 1), (0, 1)],
+]
+REGION_TAGS = [
+    *(tag(preset=name) for name in ("furniture", "thick_trunk", "narrow_trunk", "boulder", "bush")),
+    tag(cover="total", top=4),
+    tag(cover="total", bottom=3, top=5),
+]
 GOLDEN = (5**0.5 - 1) / 2
 
 
@@ -55,11 +78,41 @@ def tokens(draw, name, x, y, **fields):
 
 
 @st.composite
-def regions(draw, name):
+def regions(draw, name, target):
+    """A triangle, a box or an L, either on the way to the target or about its own space."""
     x, y = draw(anywhere(2, 5)), draw(anywhere(-1, 3))
-    corners = [x, y, x + draw(anywhere(0.3, 1)), y, x, y + draw(anywhere(0.3, 2))]
-    flags = draw(any_of(tag(preset="furniture"), tag(preset="thick_trunk"), tag(cover="total", top=4)))
-    return {"_id": name, "shapes": [{"type": "polygon", "points": [100 * it for it in corners]}], **flags}
+    if draw(st.booleans()):
+        x, y = target["x"] / 100 + draw(anywhere(-1.3, 0.4)), target["y"] / 100 + draw(anywhere(-0.4, 0.6))
+    width, depth = draw(anywhere(0.3, 1.2)), draw(anywhere(0.3, 1.6))
+    corners = [(x + across * width, y + down * depth) for across, down in draw(any_of(*OUTLINES))]
+    return {"_id": name, "shapes": [polygon(*corners)], **draw(any_of(*REGION_TAGS))}
+
+
+@st.composite
+def floors(draw):
+    """It is at 12 ft, between the creatures that are at 15 and those on the ground."""
+    x, y = draw(anywhere(-1, 6)), draw(anywhere(-2, 2))
+    corners = [(x + across * 4.1, y + down * 4.3) for across, down in draw(any_of(*OUTLINES))]
+    return {
+        "_id": "F",
+        "shapes": [polygon(*corners)],
+        "elevation": {"bottom": 12},
+        "behaviors": [{"type": "defineSurface"}],
+    }
+
+
+@st.composite
+def pillars(draw, target):
+    x, y = target["x"] / 100 - draw(anywhere(0.5, 1.4)), target["y"] / 100 + draw(anywhere(-0.2, 0.7))
+    size = draw(anywhere(0.2, 0.48))
+    return outline(x, y, x + size, y + 1.5 * size, **draw(any_of({}, TERRAIN)))
+
+
+@st.composite
+def stacks(draw):
+    """Two walls in one place, with a slip or a slot between them."""
+    ends, top = draw(walls(snap=False))["c"], draw(any_of(2, 4, 9))
+    return [{"c": ends, **heights(0, top)}, {"c": ends, **heights(top + draw(any_of(1, 2)), 19)}]
 
 
 @st.composite
@@ -71,7 +124,7 @@ def shelters(draw, target):
 
 
 @st.composite
-def layouts(draw, grid=1, snap=None, most_walls=7, most_creatures=2, most_regions=1):
+def layouts(draw, grid=1, snap=None, most_walls=7, most_creatures=2, most_regions=2):
     """A stands in the west, and T some way east of it."""
     snap = draw(st.booleans()) if snap is None else snap
     attacker = draw(tokens("A", 0, draw(st.integers(0, 2)), shape=draw(st.integers(0, 5)) if grid != 1 else 4))
@@ -79,9 +132,13 @@ def layouts(draw, grid=1, snap=None, most_walls=7, most_creatures=2, most_region
     places = draw(st.lists(st.tuples(st.integers(1, 7), st.integers(-1, 3)), max_size=most_creatures))
     others = [draw(tokens(f"C{number}", *place)) for number, place in enumerate(places)]
     drawn = [draw(shelters(target)), *draw(st.lists(walls(snap), max_size=most_walls))] if most_walls else []
+    if most_walls:
+        drawn += draw(st.just([]) | pillars(target) | stacks())
     source = scene(attacker, target, others, drawn)
     source["grid"]["type"] = grid
-    source["regions"] = [draw(regions(f"R{number}")) for number in range(draw(st.integers(0, most_regions)))]
+    source["regions"] = [draw(regions(f"R{number}", target)) for number in range(draw(st.integers(0, most_regions)))]
+    if most_regions and {attacker["elevation"], target["elevation"]} == {0, 15}:
+        source["regions"].append(draw(floors()))
     return source
 
 

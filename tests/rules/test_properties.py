@@ -1,6 +1,7 @@
 """What holds for every layout. A failure is shrunk to the smallest layout that shows it."""
 
 from collections import Counter
+from math import inf
 
 import pytest
 import shapely
@@ -10,11 +11,12 @@ from hypothesis import strategies as st
 from oslona_bridge.basics.degrees import DEGREES
 from oslona_bridge.engine.rulings.accounts import account_of
 from oslona_bridge.engine.rulings.asking import Case, rule_on
-from oslona_rules.scene.question import Question, Settings
-from oslona_rules.sight.measure import measure
-from tests.layouts import board_of, ruling, scene, token
-from tests.rules.random_layouts import anywhere, layouts, redrawn, tokens, walls
-from tests.rules.ray_caster import cast
+from oslona_rules.ruling.engine import rule
+from oslona_rules.scene.question import Question, Settings, Use
+from oslona_rules.sight.measure import Detail, measure
+from tests.layouts import SEE_THROUGH, board_of, heights, ruling, scene, tag, token, wall
+from tests.rules.random_layouts import any_of, anywhere, layouts, pillars, redrawn, regions, tokens, walls
+from tests.rules.ray_caster import cast, tucked_behind
 
 GRIDS = {"gridless": 0, "square": 1, "hex rows": 2, "hex columns": 5}
 
@@ -116,7 +118,8 @@ def test_the_geometry_agrees_with_plain_ray_casting():
         board = board_of(source)
         attacker, target = board.scene.tokens["A"], board.scene.tokens["T"]
         view, *_ = measure(board.scene, Question(attacker, target), Settings(), creatures_count=True)
-        assume(not board.scene.wall_index.patches and not (view.minimum and view.minimum.reason == "inside"))
+        patches = [patch for group in board.scene.wall_index.patches.values() for patch in group]
+        assume(all(any(patch.ends == it.ends for it in board.scene.all_walls()) for patch in patches))
         shares = cast(board.scene, attacker, target, also_from=view.vantage)
         assert shares[-1][(view.generous or 1) - 1] == pytest.approx(view.hidden, abs=0.06)
         at_least, at_most = (min(degree_by(it, margin) for it in shares) for margin in (0.06, -0.06))
@@ -125,6 +128,66 @@ def test_the_geometry_agrees_with_plain_ray_casting():
 
     compare()
     assert min(beyond_doubt[degree] for degree in DEGREES.values()) >= 3, "the layouts lack some degree"
+
+
+def test_tucking_in_agrees_with_sampling():
+    beyond_doubt = Counter()
+    target = token("T", 8, 2)
+
+    @settings(max_examples=300)
+    @given(st.integers(0, 6), st.integers(1, 3), regions("R", target) | pillars(target))
+    def compare(x, y, thing):
+        is_region = isinstance(thing, dict)
+        world = board_of(scene(token("A", x, y), target, [] if is_region else thing, regions=[thing] * is_region)).scene
+        ends = world.tokens["A"], world.tokens["T"]
+        if is_region:
+            (solid,) = world.all_solids()
+            shape, top, degree = solid.shape, solid.top, solid.highest_degree
+            assume(solid.bottom < 0)
+        else:
+            shape, top, degree = shapely.Polygon([(it.ax, it.ay) for it in world.all_walls()]), inf, None
+        spaces = [shapely.Polygon(it.outline) for it in ends]
+        assume(
+            not any(
+                space.intersects(shapely.multipoints([shape.centroid, shape.envelope.centroid])) for space in spaces
+            )
+        )
+        assume(not any(shape.contains(space.centroid) for space in spaces))
+        (view,) = measure(world, Question(*ends), Settings(), creatures_count=True)
+        at_least, at_most = (max(view.strict, it) for it in tucked_behind(shape, top, degree, *ends))
+        assert at_least <= (view.minimum.degree if view.minimum else view.strict) <= at_most
+        beyond_doubt[at_least > view.strict] += at_least == at_most
+
+    compare()
+    assert min(beyond_doubt[True], beyond_doubt[False]) >= 10
+
+
+@given(layouts(most_walls=0), walls(snap=False), any_of(2, 4, 9))
+def test_two_storeys_of_wall_that_miss_by_a_foot_are_one_wall(source, drawn, top):
+    ends = {"c": drawn["c"]}
+    stacked = [ends | heights(None, top), ends | heights(top + 1, 30)]
+    for method in ("body", "corners"):
+        one, other = (
+            ruling(source | {"walls": it}, settings={"method": method}).degree
+            for it in (stacked, [ends | heights(None, 30)])
+        )
+        assert one == other
+
+
+@given(layouts(most_walls=0), anywhere(1.6, 7.4), anywhere(-1, 3), anywhere(0.5, 3))
+def test_a_see_through_door_between_walls_is_as_a_tagged_portcullis(source, x, y, width):
+    flanks = [wall(x, -9, x, y), wall(x, y + width, x, 12)]
+    gate, portcullis = (wall(x, y, x, y + width, door=1, **SEE_THROUGH, **it) for it in ({}, tag(preset="portcullis")))
+    assert_same(source | {"walls": [*flanks, gate]}, source | {"walls": [*flanks, portcullis]})
+
+
+@given(layouts(), st.data())
+def test_less_detail_gives_the_same_ruling(source, data):
+    world = board_of(source).scene
+    question = Question(world.tokens["A"], world.tokens["T"])
+    method = Settings(method=data.draw(any_of("body", "corners")))
+    rulings = [rule(world, question, method, Use(None), detail) for detail in Detail]
+    assert len({(it.degree, it.blocked, it.close_call) for it in rulings}) == 1
 
 
 def degree_by(shares, margin):

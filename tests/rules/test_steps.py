@@ -127,3 +127,15 @@ def test_a_target_that_passed_high_overhead_or_far_below_was_never_in_reach(elev
 def test_item_flags_that_a_sheet_left_blank_are_unset():
     blank = item("sharpshooter", flags={"feature": "", "ignores": "", "noClearPath": None, "spreads": ""})
     assert ruling(scene(token("A", 0, 0, items=[blank]), HALF), "rwak").degree == "none"
+
+
+def test_total_cover_as_a_status_does_not_part_two_inside_the_same_creature():
+    worm, swallowed = token("Worm", 9, -1, 4), token("T", 10, 0, statuses=["coverTotal"])
+
+    def attacked_from(x, statuses, *more):
+        return ruling(scene(swallowed, token("A", x, 0, statuses=statuses), *more)).degree
+
+    assert attacked_from(11, ["coverTotal"], worm) == "none"
+    assert attacked_from(11, [], worm) == "total"
+    assert attacked_from(11, ["coverTotal"]) == "total"
+    assert attacked_from(14, ["coverTotal"], worm, token("Toad", 14, 0, 2)) == "total"

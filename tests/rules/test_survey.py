@@ -1,0 +1,78 @@
+"""The shortcuts that maps and plans take change no result."""
+
+from collections import Counter
+from dataclasses import replace
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from oslona_rules.degree import TOTAL
+from oslona_rules.geometry.plane import Bounds
+from oslona_rules.ruling.engine import rule
+from oslona_rules.scene.question import Question, Settings
+from oslona_rules.sight.measure import Detail
+from oslona_rules.tactics.cover_map import map_cover
+from oslona_rules.tactics.planner import MOST_MOVES, PROTECTION, SHOT_WEIGHT, plan_moves
+from oslona_rules.tactics.reach import walks
+from oslona_rules.tactics.sides import SHOOTING, enemies_of
+from oslona_rules.tactics.survey.survey import survey
+from tests.layouts import board_of
+from tests.rules.random_layouts import any_of, layouts
+from tests.rules.test_tactics import finished
+
+AREA = Bounds(-5, -10, 55, 25)
+SETTINGS = st.builds(Settings, method=any_of("body", "corners"), creatures=any_of("always", "always", "not_allies"))
+
+
+def degree(world, attacker, target, chosen):
+    return rule(world, Question(attacker, target), chosen, SHOOTING, Detail.DEGREE).degree
+
+
+def test_the_engine_stays_within_a_surveys_bounds():
+    settled = Counter()
+
+    @settings(max_examples=150)
+    @given(any_of(1, 1, 0, 2).flatmap(lambda grid: layouts(grid, most_walls=12, most_creatures=4)), SETTINGS)
+    def compare(source, chosen):
+        world = board_of(source).scene
+        attacker, body = world.tokens["A"], world.tokens["T"]
+        dx, dy = body.footprint.first_cell
+        centres = [(x - dx, y - dy) for x, y in world.grid.centres(AREA)]
+        bounds = finished(survey(world, attacker, body, centres, chosen, SHOOTING))
+        for centre, at_least, at_most in zip(centres, bounds.at_least, bounds.at_most, strict=True):
+            found = degree(world, attacker, body.at(*centre), chosen)
+            assert at_least <= found <= at_most, centre
+            settled[chosen.method, found] += at_least == at_most
+
+    compare()
+    assert len(settled) == 8
+    assert min(settled.values()) >= 5, "a survey should settle some places of every degree, by each method"
+
+
+@settings(max_examples=25)
+@given(layouts(most_creatures=3), SETTINGS)
+def test_a_map_is_the_least_of_the_rulings(source, chosen):
+    world = board_of(source).scene
+    body = world.tokens["T"]
+    enemies = [token for token in world.tokens.values() if token is not body]
+    dx, dy = body.footprint.first_cell
+    for (x, y), mapped in finished(map_cover(world, enemies, body, list(world.grid.centres(AREA)), chosen, SHOOTING)):
+        assert mapped == min(degree(world, enemy, body.at(x - dx, y - dy), chosen) for enemy in enemies)
+
+
+@settings(max_examples=25)
+@given(layouts(most_creatures=3), SETTINGS)
+def test_a_plan_has_the_best_of_all_moves(source, chosen):
+    world = board_of(source).scene
+    mover = world.tokens["T"]
+    enemies = enemies_of(world, mover)
+
+    def rank(walk):
+        *way, (x, y) = walk.path
+        there = replace(mover, x=x, y=y, trail=tuple(reversed(way)))
+        shot = min(degree(world, there, enemy, chosen) for enemy in enemies)
+        worth = sum(PROTECTION[degree(world, enemy, there, chosen)] for enemy in enemies) / len(enemies)
+        return shot is TOTAL, SHOT_WEIGHT * shot.bonus - worth, walk.feet
+
+    best = sorted(finished(walks(world, mover, enemies, 15, None)), key=rank)[:MOST_MOVES]
+    assert [move.walk for move in finished(plan_moves(world, mover, 15, chosen, None))] == best
