@@ -3,6 +3,7 @@
 import itertools
 import json
 import uuid
+from base64 import b64encode
 from urllib.parse import urlsplit
 
 from websockets.sync.client import connect
@@ -76,6 +77,12 @@ class Client:
     def change(self, seq, collection, document, scene="scene"):
         changes = [{"collection": collection, "id": document["_id"], "document": document}]
         return self.call("scene.change", scene=scene, seq=seq, changes=changes)
+
+    def put_picture(self, key, data, part=2**18):
+        for offset in range(0, len(data), part):
+            text = b64encode(data[offset : offset + part]).decode()
+            state = self.call("picture.put", hash=key, size=len(data), offset=offset, data=text)
+        return state
 
     def decision(self, total=16, attacker="A", target="T", **fields):
         """A rolled attack against AC 15, not yet sent."""

@@ -12,7 +12,7 @@ from oslona_bridge.basics.fields import Model
 from oslona_bridge.basics.limits import MAX_JOBS
 from oslona_bridge.engine.protocol.methods import Code
 from oslona_bridge.server.rpc import Method, Peer
-from oslona_bridge.server.workers import finished
+from oslona_bridge.server.workers.turns import finished
 from tests.client import Client, Refused
 from tests.layouts import fence, outline, scene, token
 from tests.long_jobs import endless_scene

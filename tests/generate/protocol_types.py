@@ -7,6 +7,7 @@ from pydantic import TypeAdapter
 from oslona_bridge.engine.protocol.methods import CALLS, NOTICES, Code
 from oslona_bridge.engine.protocol.session import PROTOCOL
 from oslona_bridge.foundry.actors import ActorFacts
+from oslona_bridge.foundry.documents import TileMask
 from oslona_bridge.server.review import calls as page_calls
 from oslona_rules.scene.presets import PRESETS
 
@@ -17,7 +18,7 @@ PRESET_IDS = f"export const PRESETS = {json.dumps(list(PRESETS), indent=2)};"
 
 def for_module() -> str:
     """A field with a default is optional in a result too, because an older bridge may not send it."""
-    models = _models_in(ActorFacts, *NOTICES.values(), *(kind for call in CALLS.values() for kind in call))
+    models = _models_in(ActorFacts, TileMask, *NOTICES.values(), *(kind for call in CALLS.values() for kind in call))
     return _source([f"export const PROTOCOL = {PROTOCOL};", CODES, PRESET_IDS], CALLS, models)
 
 
@@ -61,6 +62,8 @@ def _js_type(schema: dict) -> str:
         return schema["$ref"].rsplit("/", 1)[1]
     if "anyOf" in schema:
         return " | ".join(map(_js_type, schema["anyOf"]))
+    if "const" in schema:
+        return json.dumps(schema["const"])
     if "enum" in schema:
         return " | ".join(map(json.dumps, schema["enum"]))
     if "prefixItems" in schema:

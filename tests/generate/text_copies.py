@@ -6,7 +6,7 @@ from dataclasses import asdict
 from oslona_bridge.text import palette
 from oslona_bridge.text.catalogue import LANGUAGES, topics_of
 
-SHARED_TOPICS = ("terms", "errors", "finding")
+SHARED_TOPICS = ("terms", "errors", "finding", "outlining")
 
 
 def module_words(language: str) -> str:
@@ -63,7 +63,7 @@ def _degrees() -> str:
 
 def _words(language: str, *own_topics: str) -> dict[str, str]:
     topics = topics_of(language)
-    return {key: words for name in (*SHARED_TOPICS, *own_topics) for key, words in topics[name].items()}
+    return {key: words for name in (*SHARED_TOPICS, *own_topics) for key, words in topics.get(name, {}).items()}
 
 
 def _json(value: object, indent: int | None = 2) -> str:

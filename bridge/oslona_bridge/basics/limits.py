@@ -10,6 +10,13 @@ MAX_TRAIL = 8
 """A token remembers this many of the places that it came through."""
 MAX_POINTS = 20_000
 """This limits one shape of a region."""
+MAX_OUTLINES = 20_000
+"""This many proposals may be accepted at once."""
+MAX_SENT_PICTURE_BYTES = 64 * 2**20
+"""This limits the scaled copy of a storey's picture that the module sends."""
+MAX_MASK_CELLS = 512
+"""The mask of a floor tile has at most this many columns, and as many rows."""
+MAX_MASK_RUNS = 10_000
 MAX_TEXT = 2_000
 """Longer names and notes are cut to this many characters."""
 MAX_SCENES_PER_TABLE = 32

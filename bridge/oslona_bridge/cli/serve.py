@@ -17,12 +17,15 @@ from oslona_bridge.basics.printable import printable
 from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, bad_argument
 from oslona_bridge.cli.console import tell
 from oslona_bridge.files.scenes import read_scenes
+from oslona_bridge.finding.finder import Finder
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.log.database import FILE_NAME
 from oslona_bridge.log.keeper import Keeper
+from oslona_bridge.pictures.store import PictureStore
 from oslona_bridge.server.hub import Hub
 from oslona_bridge.server.listener import DEFAULT_PORT, Address, listening
 from oslona_bridge.server.pairing import load_pairing
+from oslona_bridge.server.workers.searches import Searches
 from oslona_bridge.text.catalogue import say
 
 SWITCH_SECONDS = 0.0002
@@ -37,7 +40,11 @@ def add_commands(commands: Commands) -> None:
     demo_parser = add_command(commands, "demo", "try Oslona on a bundled encounter, without Foundry", demo)
     for each in (parser, demo_parser):
         each.add_argument("--port", type=_port, default=DEFAULT_PORT, metavar="N", help=f"{DEFAULT_PORT} by default")
-    add_data_dir(parser)
+        each.add_argument(
+            "--weights", type=Path, metavar="DIR", help="a folder that holds the model's model.safetensors"
+        )
+    add_data_dir(parser, "where the log, the maps' pictures and the model are kept")
+    add_data_dir(demo_parser, "where the model is kept")
     parser.add_argument(
         "--host", default="127.0.0.1", metavar="ADDRESS", help="listen here; this computer only by default"
     )
@@ -56,13 +63,13 @@ def serve(arguments: argparse.Namespace) -> None:
     if arguments.key and not arguments.certificate:
         raise UserError("key_without_certificate")
     address = Address(arguments.host, arguments.port, tuple(arguments.allow_host), arguments.certificate, arguments.key)
-    _run(address, arguments.data_dir, None)
+    _run(address, arguments.data_dir, Finder(arguments.data_dir, arguments.weights), None)
 
 
 def demo(arguments: argparse.Namespace) -> None:
     encounter = Board.load(read_scenes(PACKAGE / "server" / "review" / "demo.json", [])[0], [])
     with tempfile.TemporaryDirectory(prefix="oslona-demo-", ignore_cleanup_errors=True) as folder:
-        _run(Address(port=arguments.port), Path(folder), encounter)
+        _run(Address(port=arguments.port), Path(folder), Finder(arguments.data_dir, arguments.weights), encounter)
 
 
 class _PlainLines(logging.Formatter):
@@ -70,22 +77,23 @@ class _PlainLines(logging.Formatter):
         return printable(super().formatMessage(record))
 
 
-def _run(address: Address, folder: Path, encounter: Board | None) -> None:
+def _run(address: Address, folder: Path, finder: Finder, encounter: Board | None) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_PlainLines("%(asctime)s  %(message)s", "%H:%M"))
     logging.basicConfig(level=logging.INFO, handlers=[handler])
     sys.setswitchinterval(SWITCH_SECONDS)
     gc.freeze()
     with suppress(KeyboardInterrupt):
-        asyncio.run(_serve(address, folder, encounter))
+        asyncio.run(_serve(address, folder, finder, encounter))
     tell("stopped")
 
 
-async def _serve(address: Address, folder: Path, encounter: Board | None) -> None:
+async def _serve(address: Address, folder: Path, finder: Finder, encounter: Board | None) -> None:
     stop = asyncio.Event()
     with suppress(NotImplementedError):
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
-    hub = Hub(load_pairing(folder), Keeper(folder), encounter)
+    pictures = PictureStore(folder)
+    hub = Hub(load_pairing(folder), Keeper(folder), pictures, Searches(finder, pictures), encounter)
     try:
         async with listening(hub, address) as port:
             await hub.log.open()
@@ -104,3 +112,4 @@ async def _serve(address: Address, folder: Path, encounter: Board | None) -> Non
             await stop.wait()
     finally:
         await hub.log.close()
+        await hub.searches.close()

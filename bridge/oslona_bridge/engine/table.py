@@ -2,7 +2,7 @@
 
 import secrets
 from collections import OrderedDict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from oslona_bridge.basics.degrees import DegreeName
@@ -11,6 +11,7 @@ from oslona_bridge.basics.fields import Model
 from oslona_bridge.basics.limits import MAX_SCENES_PER_TABLE
 from oslona_bridge.engine.dragging import as_dropped
 from oslona_bridge.engine.protocol.decisions import Keep
+from oslona_bridge.engine.protocol.finding import PlacePicture
 from oslona_bridge.engine.protocol.questions import Position, Rule, SceneCall
 from oslona_bridge.engine.rulings.answers import Asked
 from oslona_bridge.engine.rulings.asking import token_on
@@ -72,7 +73,12 @@ class Table:
         return live
 
     def put(self, key: str, board: Board, seq: int) -> None:
-        """Takes a scene as it now is, and lets go of the degrees that were kept for tokens that have moved."""
+        """Takes a scene as it now is, and lets go of the degrees that were kept for tokens that have moved.
+
+        The scene keeps the pictures that were placed on it, even on the board that this one replaces.
+        """
+        if (before := self.scenes.get(key)) and before.board.backdrops is not board.backdrops:
+            board = replace(board, backdrops=before.board.backdrops)
         self.scenes[key] = LiveScene(board, seq)
         self.scenes.move_to_end(key)
         if len(self.scenes) > MAX_SCENES_PER_TABLE:
@@ -80,6 +86,12 @@ class Table:
         for pair, kept in list(self._kept.items()):
             if pair.scene == key and kept.positions != _positions(board, pair):
                 del self._kept[pair]
+
+    def place_picture(self, call: PlacePicture) -> None:
+        """Gives a storey its picture. The scene's `seq` stays as it is, because no ruling changes."""
+        live = self.scene(call.scene)
+        if live.board.picture_of(call) != call.picture:
+            self.scenes[call.scene] = LiveScene(live.board.with_picture(call, call.picture), live.seq)
 
     def board_for(self, scene: str, call: SceneCall) -> Board:
         """Returns the board that a call is about, with any tokens that it drags at their new places."""

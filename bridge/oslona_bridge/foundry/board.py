@@ -1,11 +1,12 @@
 """A Foundry scene and the rules scene made from it. Files, the live socket and replay all come through here."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, get_args
 
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.basics.phrases import Phrase
+from oslona_bridge.foundry.backdrops import Backdrop, PlacedPicture, StoreyName, backdrops_in
 from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.documents import (
     RegionDocument,
@@ -44,6 +45,8 @@ class Board:
     tokens: Mapping[str, TokenDocument] = field(default_factory=dict)
     tiles: Mapping[str, TileDocument] = field(default_factory=dict)
     regions: Mapping[str, RegionDocument] = field(default_factory=dict)
+    backdrops: tuple[Backdrop, ...] = ()
+    """They are only drawn and searched. No ruling depends on them."""
 
     @property
     def name(self) -> str:
@@ -58,7 +61,19 @@ class Board:
             for collection in COLLECTIONS
             for key, document in by_id(collection, source.get(collection) or [], warnings).items()
         ]
-        return Board(dimensions, Scene.empty(dimensions.grid, dimensions.feet_per_unit)).changed(edits, warnings)
+        empty = Scene.empty(dimensions.grid, dimensions.feet_per_unit)
+        return Board(dimensions, empty, backdrops=backdrops_in(source)).changed(edits, warnings)
+
+    def picture_of(self, storey: StoreyName) -> PlacedPicture | None:
+        return next((it.picture for it in self.backdrops if it.is_same_storey(storey)), None)
+
+    def with_picture(self, storey: StoreyName, picture: PlacedPicture | None) -> "Board":
+        """Returns a new board on which a storey shows this picture, or none."""
+        backdrops = [it for it in self.backdrops if not it.is_same_storey(storey)]
+        if picture:
+            backdrops.append(Backdrop(level=storey.level, elevation=storey.elevation, picture=picture))
+        check_count("levels", len(backdrops))
+        return replace(self, backdrops=tuple(sorted(backdrops, key=lambda it: (it.elevation, it.level or ""))))
 
     def changed(self, edits: Iterable[Edit], warnings: list[Phrase]) -> "Board":
         """Returns a new board with the edits made. An edit that cannot be read deletes its document, with a warning."""
@@ -92,6 +107,7 @@ class Board:
             merged(self.tokens, tokens),
             merged(self.tiles, tiles),
             merged(self.regions, regions),
+            self.backdrops,
         )
         for collection in COLLECTIONS:
             check_count(collection, len(getattr(board, collection)))

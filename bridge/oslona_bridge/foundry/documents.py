@@ -1,13 +1,13 @@
 """Foundry's documents, cut down to what cover needs. Every older layout is read into today's."""
 
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 from pydantic_core import PydanticKnownError
 
-from oslona_bridge.basics.fields import Id, Model, Number, Pixel, Text
-from oslona_bridge.basics.limits import MAX_POINTS, MAX_TOKEN_SPACES, MAX_TRAIL
+from oslona_bridge.basics.fields import Count, Id, Model, Number, Pixel, Text
+from oslona_bridge.basics.limits import MAX_MASK_CELLS, MAX_MASK_RUNS, MAX_POINTS, MAX_TOKEN_SPACES, MAX_TRAIL
 from oslona_bridge.foundry.actors import ActorFacts
 from oslona_bridge.foundry.deltas import actor_of_export
 from oslona_bridge.foundry.flags import Flags, SceneFlags
@@ -90,6 +90,21 @@ class Texture(Model):
     anchor_y: OrDefault[Number] = Field(0.5, alias="anchorY")
 
 
+class TileMask(Model):
+    """Where a tile's picture is opaque, on a grid of cells that is stretched over the tile before it is turned."""
+
+    columns: Annotated[int, Field(ge=1, le=MAX_MASK_CELLS)]
+    rows: tuple[tuple[tuple[Count, Count], ...], ...] = Field(min_length=1, max_length=MAX_MASK_CELLS)
+    """For each row from the top, its runs of opaque cells. A run is its first column, and the one after its last."""
+
+    @model_validator(mode="after")
+    def _runs_fit(self) -> Self:
+        runs = [run for row in self.rows for run in row]
+        if len(runs) > MAX_MASK_RUNS or not all(start < end <= self.columns for start, end in runs):
+            raise ValueError("the runs do not fit the mask")
+        return self
+
+
 class TileDocument(Document):
     x: Number
     y: Number
@@ -101,6 +116,8 @@ class TileDocument(Document):
     hidden: OrDefault[bool] = False
     levels: LevelIds = ()
     texture: OrWarn[Texture] = Texture()
+    mask: OrWarn[TileMask | None] = None
+    """The module adds this to a floor tile once it has read the tile's picture."""
 
 
 class Band(Model):

@@ -15,11 +15,14 @@ def _known_preset(name: str) -> str:
     return name
 
 
+PresetName = Annotated[str, AfterValidator(_known_preset)]
+
+
 class Declared(Model):
     """`flags.oslona` of a wall, token, tile or region."""
 
     cover: Cover = None
-    preset: OrWarn[Keyword[Annotated[str, AfterValidator(_known_preset)] | None]] = None
+    preset: OrWarn[Keyword[PresetName | None]] = None
     bottom: Height = None
     top: Height = None
     height: Height = None

@@ -10,12 +10,13 @@ from oslona_bridge.foundry.documents import Document
 
 
 def layout_of(board: Board) -> bytes:
-    """Returns the scene's settings, walls and solid areas as JSON. Equal layouts give equal bytes."""
+    """Returns the scene's settings, backdrops, walls and solid areas as JSON. Equal layouts give equal bytes."""
     scene, solids = board.dimensions.document, board.scene.solids
     return orjson.dumps(
         {
             **scene.model_dump(mode="json", by_alias=True, exclude_defaults=True),
             "grid": scene.grid.model_dump(),
+            **({"backdrops": [it.model_dump() for it in board.backdrops]} if board.backdrops else {}),
             "walls": _listed(board.walls.values()),
             "tiles": _listed(tile for tile in board.tiles.values() if f"tiles.{tile.id}" in solids),
             "regions": _listed(region for region in board.regions.values() if f"regions.{region.id}" in solids),

@@ -6,6 +6,7 @@ from oslona_bridge.foundry.declared import declared_degree, preset_height, top_a
 from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.documents import RegionDocument, TileDocument
 from oslona_bridge.foundry.shapes import anchored_box, area_of, turned_box
+from oslona_bridge.foundry.tile_masks import opaque_part
 from oslona_rules.degree import THREE_QUARTERS, TOTAL, Degree
 from oslona_rules.geometry.shapes import Shape, combine, each_less_later_holes, pieces_of
 from oslona_rules.scene.presets import Sharing, sharing_of
@@ -28,7 +29,9 @@ def solids_of_tile(tile: TileDocument, dimensions: Dimensions) -> tuple[Solid, .
         return _declared(
             tile, [shape], highest_degree, elevation or None, levels.range_top if levels else None, dimensions
         )
-    # The picture may have holes that the rectangle does not show.
+    if tile.mask:
+        return _floors(tile, opaque_part(tile, tile.mask, dimensions), TOTAL, [elevation], dimensions)
+    # The picture is not known, and may have holes that the rectangle does not show.
     return _floors(tile, shape, THREE_QUARTERS, [elevation], dimensions)
 
 

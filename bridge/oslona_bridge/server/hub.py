@@ -14,8 +14,10 @@ from oslona_bridge.log import writing
 from oslona_bridge.log.database import Work
 from oslona_bridge.log.keeper import Keeper
 from oslona_bridge.log.records import Review, packed_decision
+from oslona_bridge.pictures.store import PictureStore
 from oslona_bridge.server.pairing import Pairing
 from oslona_bridge.server.rpc import Peer
+from oslona_bridge.server.workers.searches import Searches
 
 IDLE_ROOMS = 8
 MOST_UNPAIRED = 64
@@ -46,6 +48,8 @@ class Room:
 class Hub:
     pairing: Pairing
     log: Keeper
+    pictures: PictureStore
+    searches: Searches
     demo: Board | None = None
     """The encounter that the review page opens on."""
     rooms: dict[str, Room] = field(default_factory=dict)

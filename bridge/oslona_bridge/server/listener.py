@@ -19,7 +19,7 @@ from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.limits import MAX_BYTES
 from oslona_bridge.basics.phrases import phrase
 from oslona_bridge.server.hub import Hub
-from oslona_bridge.server.module import ModuleSession
+from oslona_bridge.server.module.session import ModuleSession
 from oslona_bridge.server.review.session import ReviewSession
 from oslona_bridge.server.review.static import static_file
 from oslona_bridge.server.rpc import Peer

@@ -33,6 +33,15 @@ class Method(NamedTuple):
     handler: Callable[[Any], Any]
 
 
+Handlers = Mapping[str, Callable[[Any], Any]]
+"""The function that answers each call, by the call's name."""
+
+
+class JobName(NamedTuple):
+    method: str
+    asker: str
+
+
 class Allowance:
     """Calls that a connection may still make. It fills again at a steady rate."""
 

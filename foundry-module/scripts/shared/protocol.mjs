@@ -47,6 +47,17 @@ export const PRESETS = [
  *   "plan": [PlanCall, Plan],
  *   "cancel": [Cancel, null],
  *   "overlay": [SceneId, Overlay],
+ *   "picture.place": [PlacePicture, PictureState],
+ *   "picture.put": [PicturePart, PictureState],
+ *   "model.status": [Model, ModelState],
+ *   "model.set_up": [SetUpModel, ModelState],
+ *   "find": [Find, Proposals],
+ *   "find.tiles": [Find, Proposals],
+ *   "find.prepare": [Search, null],
+ *   "find.at": [FindAt, Proposals],
+ *   "find.box": [FindInBox, Proposals],
+ *   "find.like": [FindLike, Proposals],
+ *   "find.regions": [MakeRegions, Regions],
  * }} Calls
  */
 
@@ -86,7 +97,7 @@ export const PRESETS = [
 
 /**
  * @typedef {object} Cancel
- * @property {"map" | "plan"} method
+ * @property {"map" | "plan" | "model.set_up" | "find" | "find.tiles" | "find.prepare" | "find.at" | "find.box" | "find.like"} method
  * @property {string} asker
  */
 
@@ -150,6 +161,46 @@ export const PRESETS = [
  */
 
 /**
+ * @typedef {object} Find
+ * @property {string | null} [level]
+ * @property {number} [elevation]
+ * @property {string} scene
+ * @property {number | null} [seq]
+ * @property {string | null} [asker]
+ * @property {Record<string, string>} [tile_files]
+ */
+
+/**
+ * @typedef {object} FindAt
+ * @property {string | null} [level]
+ * @property {number} [elevation]
+ * @property {string} scene
+ * @property {number | null} [seq]
+ * @property {string | null} [asker]
+ * @property {[number, number]} point
+ */
+
+/**
+ * @typedef {object} FindInBox
+ * @property {string | null} [level]
+ * @property {number} [elevation]
+ * @property {string} scene
+ * @property {number | null} [seq]
+ * @property {string | null} [asker]
+ * @property {[number, number, number, number]} box
+ */
+
+/**
+ * @typedef {object} FindLike
+ * @property {string | null} [level]
+ * @property {number} [elevation]
+ * @property {string} scene
+ * @property {number | null} [seq]
+ * @property {string | null} [asker]
+ * @property {Proposal} example
+ */
+
+/**
  * @typedef {object} Hello
  * @property {number} protocol
  * @property {string} code
@@ -182,6 +233,13 @@ export const PRESETS = [
  */
 
 /**
+ * @typedef {object} JobProgress
+ * @property {string} method
+ * @property {string} asker
+ * @property {number} done
+ */
+
+/**
  * @typedef {object} Keep
  * @property {string} scene
  * @property {string} attacker
@@ -195,6 +253,15 @@ export const PRESETS = [
  */
 
 /**
+ * @typedef {object} MakeRegions
+ * @property {string | null} [level]
+ * @property {number} [elevation]
+ * @property {string} scene
+ * @property {Array<Proposal>} proposals
+ * @property {string} [language]
+ */
+
+/**
  * @typedef {object} MapCall
  * @property {number | null} [seq]
  * @property {Settings} [settings]
@@ -205,6 +272,17 @@ export const PRESETS = [
  * @property {string | null} [token]
  * @property {number | null} [radius]
  * @property {"mwak" | "rwak" | "msak" | "rsak" | "save" | null} [action]
+ */
+
+/**
+ * @typedef {object} Model
+ */
+
+/**
+ * @typedef {object} ModelState
+ * @property {boolean} ready
+ * @property {number} download_bytes
+ * @property {string} source
  */
 
 /**
@@ -275,6 +353,33 @@ export const PRESETS = [
  */
 
 /**
+ * @typedef {object} PicturePart
+ * @property {string} hash
+ * @property {number} size
+ * @property {number} [offset]
+ * @property {string} data
+ */
+
+/**
+ * @typedef {object} PictureState
+ * @property {boolean} missing
+ */
+
+/**
+ * @typedef {object} PlacePicture
+ * @property {string | null} [level]
+ * @property {number} [elevation]
+ * @property {string} scene
+ * @property {PlacedPicture | null} picture
+ */
+
+/**
+ * @typedef {object} PlacedPicture
+ * @property {string} hash
+ * @property {[number, number, number, number]} bounds
+ */
+
+/**
  * @typedef {object} Plan
  * @property {Array<Move>} moves
  */
@@ -305,6 +410,18 @@ export const PRESETS = [
  */
 
 /**
+ * @typedef {object} Proposal
+ * @property {string} preset
+ * @property {Array<[number, number]>} outline
+ * @property {number} [confidence]
+ */
+
+/**
+ * @typedef {object} Proposals
+ * @property {Array<Proposal>} proposals
+ */
+
+/**
  * @typedef {object} PutScene
  * @property {Record<string, unknown>} scene
  * @property {number} [seq]
@@ -319,6 +436,11 @@ export const PRESETS = [
  * @property {Area | null} [area]
  * @property {Retreat | null} [retreat]
  * @property {ItemFacts | null} [item]
+ */
+
+/**
+ * @typedef {object} Regions
+ * @property {Array<Record<string, unknown>>} regions
  */
 
 /**
@@ -351,10 +473,25 @@ export const PRESETS = [
  */
 
 /**
+ * @typedef {object} Search
+ * @property {string | null} [level]
+ * @property {number} [elevation]
+ * @property {string} scene
+ * @property {number | null} [seq]
+ * @property {string | null} [asker]
+ */
+
+/**
  * @typedef {object} SeenObstacle
  * @property {string} kind
  * @property {string | null} [token]
  * @property {string | null} [name]
+ */
+
+/**
+ * @typedef {object} SetUpModel
+ * @property {true} agreed
+ * @property {string | null} [asker]
  */
 
 /**
@@ -395,6 +532,12 @@ export const PRESETS = [
  * @property {string} world
  * @property {string} key
  * @property {string} [title]
+ */
+
+/**
+ * @typedef {object} TileMask
+ * @property {number} columns
+ * @property {Array<Array<[number, number]>>} rows
  */
 
 /**

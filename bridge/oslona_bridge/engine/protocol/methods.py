@@ -4,10 +4,11 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from oslona_bridge.basics.fields import Model
+from oslona_bridge.engine.protocol import finding
 from oslona_bridge.engine.protocol.decisions import Decision, Keep, Override, Stored
 from oslona_bridge.engine.protocol.questions import Answer, Rule
 from oslona_bridge.engine.protocol.session import Accepted, ChangeScene, Hello, Lease, PutScene, SceneId, Welcome
-from oslona_bridge.engine.protocol.tactics import Cancel, CoverMap, MapCall, Overlay, Plan, PlanCall
+from oslona_bridge.engine.protocol.tactics import Cancel, CoverMap, JobProgress, MapCall, Overlay, Plan, PlanCall
 
 
 class Signature(NamedTuple):
@@ -28,10 +29,21 @@ CALLS = {
     "plan": Signature(PlanCall, Plan),
     "cancel": Signature(Cancel, None),
     "overlay": Signature(SceneId, Overlay),
+    "picture.place": Signature(finding.PlacePicture, finding.PictureState),
+    "picture.put": Signature(finding.PicturePart, finding.PictureState),
+    "model.status": Signature(Model, finding.ModelState),
+    "model.set_up": Signature(finding.SetUpModel, finding.ModelState),
+    "find": Signature(finding.Find, finding.Proposals),
+    "find.tiles": Signature(finding.Find, finding.Proposals),
+    "find.prepare": Signature(finding.Search, None),
+    "find.at": Signature(finding.FindAt, finding.Proposals),
+    "find.box": Signature(finding.FindInBox, finding.Proposals),
+    "find.like": Signature(finding.FindLike, finding.Proposals),
+    "find.regions": Signature(finding.MakeRegions, finding.Regions),
 }
 """The calls that the module makes. They take effect in the order sent, and `scene.*` needs the lease."""
 
-NOTICES: dict[str, type[Model]] = {"lease": Lease, "scene.resend": SceneId}
+NOTICES: dict[str, type[Model]] = {"lease": Lease, "scene.resend": SceneId, "progress": JobProgress}
 """The messages that the bridge sends to the module unasked."""
 
 
@@ -52,4 +64,4 @@ class Code(IntEnum):
     """Nothing was stored: keep it and try later."""
     LIMIT = 8
     CANCELLED = 9
-    """The map or plan was cancelled, or a newer one of the same asker took its place."""
+    """The job was cancelled, or a newer one of the same asker took its place."""

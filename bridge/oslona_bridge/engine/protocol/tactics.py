@@ -14,10 +14,21 @@ class JobCall(SceneCall):
 
 
 class Cancel(Model):
-    """Give up an asker's map or plan. It is no error if that has ended already."""
+    """Give up an asker's job. It is no error if that has ended already."""
 
-    method: Literal["map", "plan"]
+    method: Literal[
+        "map", "plan", "model.set_up", "find", "find.tiles", "find.prepare", "find.at", "find.box", "find.like"
+    ]
     asker: Id
+
+
+class JobProgress(Model):
+    """How far a download or a search has come."""
+
+    method: str
+    asker: str
+    done: float
+    """The share that is done, from 0 to 1."""
 
 
 class MapCall(JobCall):

@@ -1,7 +1,6 @@
 """The review page's calls, each with the types of its parameters and its result."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from pydantic import Base64Bytes
 
@@ -15,9 +14,6 @@ from oslona_bridge.log.reading import Filter
 from oslona_bridge.log.records import Verdict
 from oslona_bridge.pictures.drawing import DrawnToken, DrawnWall
 from oslona_bridge.server.review.replies import Choices, DecisionInFull, LiveScene, Opened, Row, Summary, Tried, Welcome
-
-Handlers = Mapping[str, Callable[[Any], Any]]
-"""The function that answers each call, by the call's name."""
 
 
 class Hello(Model):

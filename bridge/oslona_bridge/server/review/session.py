@@ -18,10 +18,10 @@ from oslona_bridge.log.summary import summary
 from oslona_bridge.pictures.drawing import drawing_of, elsewhere
 from oslona_bridge.server.failures import RpcError
 from oslona_bridge.server.hub import Hub
-from oslona_bridge.server.review.calls import CALLS, Export, Handlers, Hello, Listing, Mark
+from oslona_bridge.server.review.calls import CALLS, Export, Hello, Listing, Mark
 from oslona_bridge.server.review.replies import Choices, DecisionInFull, Row, Summary, Welcome
 from oslona_bridge.server.review.workbench import Workbench
-from oslona_bridge.server.rpc import Method, Peer
+from oslona_bridge.server.rpc import Handlers, Method, Peer
 
 
 class ReviewSession:

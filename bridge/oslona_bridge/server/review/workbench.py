@@ -22,11 +22,11 @@ from oslona_bridge.foundry.walls import OPEN
 from oslona_bridge.log import reading
 from oslona_bridge.pictures.drawing import DrawnToken, DrawnWall, drawing_of, drawn_token, drawn_wall, elsewhere
 from oslona_bridge.server.hub import Hub
-from oslona_bridge.server.review.calls import Door, Handlers, Open, Placement, Try
+from oslona_bridge.server.review.calls import Door, Open, Placement, Try
 from oslona_bridge.server.review.replies import LiveScene, Opened, Tried
 from oslona_bridge.server.review.trials import trial_decision
-from oslona_bridge.server.rpc import Peer
-from oslona_bridge.server.workers import finished
+from oslona_bridge.server.rpc import Handlers, Peer
+from oslona_bridge.server.workers.turns import finished
 from oslona_rules.scene.question import Settings
 from oslona_rules.sight.measure import Detail
 from oslona_rules.tactics.job import Job

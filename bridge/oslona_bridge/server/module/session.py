@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
-from typing import Any, NamedTuple
+from collections.abc import Awaitable
+from typing import Any
 
 from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.degrees import NAMES
@@ -30,10 +30,12 @@ from oslona_bridge.engine.tactics.maps import cover_map
 from oslona_bridge.engine.tactics.overlay import overlay
 from oslona_bridge.engine.tactics.plans import plan
 from oslona_bridge.foundry.board import Board, Edit
+from oslona_bridge.foundry.lenient import dig
 from oslona_bridge.server.failures import RpcError
 from oslona_bridge.server.hub import Hub, Room
-from oslona_bridge.server.rpc import Method, Peer
-from oslona_bridge.server.workers import finished
+from oslona_bridge.server.module.finding import FindingCalls
+from oslona_bridge.server.rpc import Handlers, JobName, Method, Peer
+from oslona_bridge.server.workers.turns import finished
 from oslona_bridge.text.catalogue import say
 from oslona_bridge.text.errors import in_words
 from oslona_rules.errors import CrowdedShotError
@@ -42,14 +44,9 @@ from oslona_rules.scene.presets import PRESETS
 
 MOST_WARNINGS = 50
 SMALL_CHANGE = 100
-"""A change to more documents than this is worked out on another thread."""
+"""A change to more documents than this, or to a tile with a mask, is worked out on another thread."""
 
 logger = logging.getLogger(__name__)
-
-
-class _JobName(NamedTuple):
-    method: str
-    asker: str
 
 
 class ModuleSession:
@@ -64,7 +61,7 @@ class ModuleSession:
         return self.room.table
 
     async def run(self) -> None:
-        handlers: dict[str, Callable[[Any], Any]] = {
+        handlers: Handlers = {
             "hello": self.hello,
             "scene.put": self.put,
             "scene.change": self.change,
@@ -75,8 +72,9 @@ class ModuleSession:
             "log.override": self.log_override,
             "map": self.map,
             "plan": self.plan,
-            "cancel": lambda call: self.peer.cancel(_JobName(call.method, call.asker)),
+            "cancel": lambda call: self.peer.cancel(JobName(call.method, call.asker)),
             "overlay": self.overlay,
+            **FindingCalls(self.hub, self.peer, lambda: self.table).handlers(),
         }
         try:
             await self.peer.serve({name: Method(call.params, handlers[name]) for name, call in CALLS.items()})
@@ -126,7 +124,7 @@ class ModuleSession:
             raise StaleSceneError("change_missing", scene=call.scene)
         warnings: list[Phrase] = []
         edits = [Edit(change.collection, change.id, change.document) for change in call.changes]
-        if len(edits) <= SMALL_CHANGE:
+        if len(edits) <= SMALL_CHANGE and not any(dig(edit.document, "mask") for edit in edits):
             board = live.board.changed(edits, warnings)
         else:
             board = await asyncio.to_thread(live.board.changed, edits, warnings)
@@ -154,11 +152,11 @@ class ModuleSession:
 
     def map(self, call: MapCall) -> Awaitable[Any]:
         job = cover_map(self.table.board_for(call.scene, call), call)
-        return self.peer.job(finished(job), call.asker and _JobName("map", call.asker))
+        return self.peer.job(finished(job), call.asker and JobName("map", call.asker))
 
     def plan(self, call: PlanCall) -> Awaitable[Any]:
         job = plan(self.table.board_for(call.scene, call), call)
-        return self.peer.job(finished(job), call.asker and _JobName("plan", call.asker))
+        return self.peer.job(finished(job), call.asker and JobName("plan", call.asker))
 
     def overlay(self, call: SceneId) -> Overlay:
         return overlay(self.table.scene(call.scene).board)

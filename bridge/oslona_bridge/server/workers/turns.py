@@ -1,4 +1,4 @@
-"""Long work on other threads, so that the event loop is always free to answer a question."""
+"""Maps, plans and scene checks, which take turns on other threads."""
 
 import asyncio
 import time

@@ -1,0 +1,102 @@
+"""Calls that bring a map's picture to the bridge, and find the cover that is painted on it."""
+
+from typing import Annotated, Literal
+
+from pydantic import Base64Bytes, Field
+
+from oslona_bridge.basics.fields import Count, Id, Json, Model, Number, Pixel, Text
+from oslona_bridge.basics.limits import MAX_DOCUMENTS, MAX_OUTLINES, MAX_POINTS, MAX_SENT_PICTURE_BYTES
+from oslona_bridge.foundry.backdrops import PictureHash, PlacedPicture, StoreyName
+from oslona_bridge.foundry.flags import PresetName
+
+
+class PlacePicture(StoreyName):
+    """Says which picture a storey shows. Say it again after each `scene.put`, as the bridge may have restarted."""
+
+    scene: Id
+    picture: PlacedPicture | None
+    """It is null if the storey no longer has a picture."""
+
+
+class PictureState(Model):
+    missing: bool
+    """Whether the bridge still lacks the picture. If it does, send the picture, or its rest, with `picture.put`."""
+
+
+class PicturePart(Model):
+    """A part of a PNG, JPEG or WebP file. A connection sends one file at a time, in order, and offset 0 begins one."""
+
+    hash: PictureHash
+    size: Annotated[int, Field(ge=1, le=MAX_SENT_PICTURE_BYTES)]
+    """The length of the whole file in bytes."""
+    offset: Count = 0
+    data: Base64Bytes
+    """Keep it to 256 KB, and await each reply, so that questions pass between the parts."""
+
+
+class ModelState(Model):
+    ready: bool
+    download_bytes: int
+    """About how much `model.set_up` would download."""
+    source: str
+    """The address of the publisher's page, which the weights come from. The libraries that run them come from PyPI."""
+
+
+class SetUpModel(Model):
+    agreed: Literal[True]
+    """The user was told the download's size and source, and agreed to it."""
+    asker: Id | None = None
+
+
+class Search(StoreyName):
+    """A call about the picture that was last placed on a storey."""
+
+    scene: Id
+    seq: Count | None = None
+    """The number of the scene's last change. If the bridge has another, the call fails with RESEND."""
+    asker: Id | None = None
+    """Who wants it. It cancels the same asker's older call of this method. Only a call with one reports progress."""
+
+
+class Find(Search):
+    tile_files: dict[Id, Text] = Field(default_factory=dict, max_length=MAX_DOCUMENTS["tiles"])
+    """The file name or address of each tile's picture, by the tile's id. Nothing is fetched from it."""
+
+
+class FindAt(Search):
+    point: Pixel
+
+
+class FindInBox(Search):
+    box: tuple[Number, Number, Number, Number]
+    """The x and y of one corner, and of the opposite one."""
+
+
+class Proposal(Model):
+    """An obstacle that the GM may accept. Until then it counts for nothing."""
+
+    preset: PresetName
+    outline: tuple[Pixel, ...] = Field(min_length=3, max_length=MAX_POINTS)
+    """A polygon in canvas pixels, without its first corner repeated. A tree's outline is that of its trunk."""
+    confidence: Annotated[float, Field(ge=0, le=1)] = 1
+
+
+class FindLike(Search):
+    example: Proposal
+
+
+class Proposals(Model):
+    proposals: list[Proposal]
+    """The best comes first."""
+
+
+class MakeRegions(StoreyName):
+    scene: Id
+    proposals: tuple[Proposal, ...] = Field(max_length=MAX_OUTLINES)
+    language: Text = "en"
+    """The regions are named in it, or in English if Oslona does not speak it."""
+
+
+class Regions(Model):
+    regions: list[Json]
+    """New region documents, each with an `_id`. The scene has them only once the module has created them."""
