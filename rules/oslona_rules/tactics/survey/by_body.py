@@ -1,7 +1,5 @@
 """Bounds by the share of the body, from the attacker's centre and each point that it can always lean to."""
 
-from math import tau
-
 import numpy as np
 
 from oslona_rules.degree import GENEROUS, HALF, NONE, STRICT, THREE_QUARTERS, TOTAL, Degree
@@ -65,25 +63,25 @@ def _from_vantage(
     # Shares are summed by angle. An angle covers more of the panel at its edge than straight ahead, by at most this.
     stretch = (farthest / depth) ** 2
 
-    first = horizon.sector_of(left)
-    counts = horizon.sector_of(right) - first + 1
-    place, counted_on = expand(first, counts)
-    turns, sector = np.divmod(counted_on, len(horizon.edges) - 1)
+    # Each place gets a run of the sectors that its panel spans, and the runs are laid end to end.
+    first, last = horizon.sector_of(left), horizon.sector_of(right)
+    counts = last - first + 1
+    _, sector = expand(first, counts)
     starts = np.cumsum(counts) - counts
-    angles = np.diff(horizon.edges)[sector]
+    angles = np.diff(horizon.edges).take(sector, mode="wrap")
     # The panel fills only a part of its first and its last sector.
-    lasts = starts + counts - 1
-    angles[starts] -= left - horizon.edges[sector[starts]] - turns[starts] * tau
-    angles[lasts] -= horizon.edges[sector[lasts] + 1] + turns[lasts] * tau - right
-    nearest_of, farthest_of = depth[place] - ROUNDING, farthest[place] + ROUNDING
+    angles[starts] -= left - horizon.start_of(first)
+    angles[starts + counts - 1] -= horizon.start_of(last + 1) - right
+    nearest_of, farthest_of = np.repeat(depth - ROUNDING, counts), np.repeat(farthest + ROUNDING, counts)
+
+    def share(chosen: Bools) -> Floats:
+        return np.asarray(np.add.reduceat(angles * chosen, starts) / (right - left))
 
     bounds = DegreeBounds(np.zeros(len(places), np.intp), np.zeros(len(places), np.intp))
     below = NONE
     for degree in horizon.surely:
-        maybe_open = np.add.reduceat(angles * (horizon.surely[degree][sector] >= nearest_of), starts) / (right - left)
-        maybe_hidden = np.add.reduceat(angles * (horizon.possibly[degree][sector] < farthest_of), starts) / (
-            right - left
-        )
+        maybe_open = share(horizon.surely[degree].take(sector, mode="wrap") >= nearest_of)
+        maybe_hidden = share(horizon.possibly[degree].take(sector, mode="wrap") < farthest_of)
         least, most = 1 - maybe_open * stretch, maybe_hidden * stretch
         least[may_be_cut & (maybe_open > 0)], most[may_be_cut & (maybe_hidden > 0)] = 0, 1
         for reached in map(Degree, range(below + 1, degree + 1)):

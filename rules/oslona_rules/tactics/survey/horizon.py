@@ -75,6 +75,11 @@ class Horizon:
         count = len(self.edges) - 1
         return np.clip(within, 0, count - 1) + turns.astype(np.intp) * count
 
+    def start_of(self, sectors: Ints) -> Floats:
+        """Return the bearing at which each sector begins, counted on in the same way."""
+        turns, within = np.divmod(sectors, len(self.edges) - 1)
+        return self.edges[within] + turns * tau
+
 
 def horizon_from(point: Point, lines: Lines, degrees: list[Degree]) -> Horizon:
     x, y = point

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from math import hypot
 
 import numpy as np
@@ -146,5 +147,5 @@ def _without_own_cover(attacker: Token, start: Point, end: Point) -> Iterator[tu
 
 
 def _lines(rows: list[_Row]) -> Lines:
-    ax, ay, bx, by, degree, is_sure, is_terrain = np.array(rows, dtype=float).reshape(-1, 7).T
+    ax, ay, bx, by, degree, is_sure, is_terrain = np.fromiter(chain.from_iterable(rows), float).reshape(-1, 7).T
     return Lines(ax, ay, bx, by, degree.astype(np.intp), is_sure > 0, is_terrain > 0)

@@ -35,7 +35,7 @@ def survey(
     bounds = DegreeBounds.unknown(len(centres))
     question = Question(attacker, body.at(attacker.x + scene.grid.space, attacker.y))
     shot = shot_of(scene, question)
-    if len(centres) < FEWEST_PLACES or _has_a_floor_in_play(scene, attacker, body):
+    if len(centres) < FEWEST_PLACES or _has_a_floor_in_play(scene, attacker, body) or _is_on_a_wall(scene, attacker):
         return bounds
     x, y = np.array(centres).T
     length = np.hypot(x - attacker.x, y - attacker.y)
@@ -53,8 +53,6 @@ def survey(
     around = surroundings_of(
         scene, shot, attacker, creatures, extent.grown(1.5 * max(attacker.footprint.reach, body.footprint.reach))
     )
-    if any(wall.distance_to(attacker.x, attacker.y) < 10 * EPSILON for wall in around.walls):
-        return bounds
     found = yield from _bounds(scene, shot, attacker, around, places, settings)
 
     # A feature takes the lowest degrees to none, in every place alike, so bounds stay bounds.
@@ -71,6 +69,12 @@ def _has_a_floor_in_play(scene: Scene, attacker: Token, body: Token) -> bool:
     bottom = min(attacker.elevation, body.elevation)
     top = max(attacker.elevation + attacker.height, body.elevation + body.height)
     return any(bottom < floor.top < top for floor in scene.floors)
+
+
+def _is_on_a_wall(scene: Scene, token: Token) -> bool:
+    """A token with a wall through its centre may be on either side of it, which is left to the engine too."""
+    nearby = scene.wall_index.along(token.x, token.y, token.x, token.y, 10 * EPSILON)
+    return any(wall.distance_to(token.x, token.y) < 10 * EPSILON for wall in nearby)
 
 
 def _creatures(scene: Scene, question: Question, shot: Shot, settings: Settings, use: Use) -> list[Token]:
@@ -92,7 +96,7 @@ def _bounds(
     walls = shapely.STRtree(
         np.asarray(shapely.linestrings(np.array([it.ends for it in around.walls]).reshape(-1, 2, 2)))
     )
-    wall_degrees = np.array([wall.highest_degree for wall in around.walls], dtype=np.intp)
+    wall_degrees = np.fromiter((wall.highest_degree for wall in around.walls), dtype=np.intp)
     reach = 1.5 * body.footprint.reach
     place, wall = walls.query(shapely.box(places.x - reach, places.y - reach, places.x + reach, places.y + reach))
     away = shapely.distance(centres[place], walls.geometries[wall])
@@ -164,15 +168,16 @@ def _allow_for_wall_outlines(
 ) -> None:
     """A wall that the line between the centres crosses near the body may be a side of a pillar."""
     space = scene.grid.space
-    best = max((wall.highest_degree for wall in around.walls), default=NONE)
-    open_ = np.flatnonzero(bounds.at_most < min(THREE_QUARTERS, best))
+    open_ = np.flatnonzero(bounds.at_most < THREE_QUARTERS)
     near = places.only(open_)
     back = np.minimum(near.length, body.footprint.reach + space + LONGEST * space)
     ends = np.stack([near.x, near.y, near.x - near.dx * back, near.y - near.dy * back], axis=1).reshape(-1, 2, 2)
-    for line, number in walls.query(np.asarray(shapely.linestrings(ends)), predicate="intersects").T.tolist():
-        place, wall = open_[line], around.walls[number]
-        if wall.highest_degree > bounds.at_most[place] and small_outline_with(scene.wall_index, space, wall):
-            bounds.at_most[place] = min(wall.highest_degree, THREE_QUARTERS)
+    line, wall = walls.query(np.asarray(shapely.linestrings(ends)), predicate="intersects")
+    gives = np.zeros(len(around.walls), dtype=np.intp)
+    for number in np.unique(wall).tolist():
+        if small_outline_with(scene.wall_index, space, around.walls[number]):
+            gives[number] = min(around.walls[number].highest_degree, THREE_QUARTERS).value
+    np.maximum.at(bounds.at_most, open_[line], gives[wall])
 
 
 def _marked(count: int, chosen: Ints) -> Bools:
