@@ -13,6 +13,17 @@ const activity = name => item(name).system.activities.contents[0];
 const descendants = object => [object, ...object.children.flatMap(descendants)];
 const drawn = name => canvas.interface.children.filter(child => child.name === name).flatMap(descendants);
 
+/** Returns what a PIXI.Graphics holds, in plain numbers. A path that is not closed is a line. */
+function shapesOf(graphics) {
+  graphics.finishPoly();
+  return graphics.geometry.graphicsData.map(({ shape, lineStyle, fillStyle }) => ({
+    kind: shape.points ? (shape.closeStroke ? "polygon" : "line") : "figure",
+    numbers: shape.points ?? [shape.x, shape.y],
+    line: lineStyle.visible ? { colour: lineStyle.color } : null,
+    fill: fillStyle.visible ? { colour: fillStyle.color } : null,
+  }));
+}
+
 /** Holding Shift skips the roll dialog. */
 const click = dialog => ({ shiftKey: !dialog, target: document.body });
 
@@ -104,5 +115,5 @@ export const play = {
 
   texts: name => drawn(name).flatMap(object => object.text ?? []),
 
-  shapes: name => drawn(name).flatMap(object => object.shapes ?? []),
+  shapes: name => drawn(name).flatMap(object => (object instanceof PIXI.Graphics ? shapesOf(object) : [])),
 };

@@ -7,13 +7,17 @@ import threading
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from websockets.asyncio.server import broadcast, serve
+from websockets.datastructures import Headers
 from websockets.exceptions import ConnectionClosed
+from websockets.http11 import Response
 
 HERE = Path(__file__).parent
 MODULE = HERE.parent.parent / "foundry-module"
+PIXI = HERE.parent / "node_modules" / "pixi.js" / "dist"
+NO_PIXI = "the test host draws with pixi.js; run `npm ci --ignore-scripts` in tests/"
 
 
 @dataclass
@@ -33,10 +37,14 @@ class Host:
     def __init__(self, module=MODULE):
         self.module = module
         self.worlds = {}
+        self.uploads = {}
+        """The bytes of each file in Foundry's user data, such as a map's picture, by its path."""
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
 
     def __enter__(self):
+        if not PIXI.is_dir():
+            raise FileNotFoundError(NO_PIXI)
         self._thread.start()
         self._server = self._run(self._start())
         self.port = self._server.sockets[0].getsockname()[1]
@@ -60,13 +68,16 @@ class Host:
         if path == "/socket":
             return None
         file = file_at(path, self.module)
-        if not file:
+        body = file.read_bytes() if file else self.uploads.get(unquote(path).removeprefix("/"))
+        if body is None:
             return connection.respond(404, "")
-        response = connection.respond(200, file.read_text(encoding="utf-8"))
-        del response.headers["Content-Type"]
-        response.headers["Content-Type"] = content_type(file)
-        response.headers["Cache-Control"] = "max-age=3600"
-        return response
+        headers = {
+            "Content-Type": content_type(Path(path)),
+            "Content-Length": str(len(body)),
+            "Cache-Control": "max-age=3600" if file else "no-cache",
+            "Connection": "close",
+        }
+        return Response(200, "OK", Headers(headers), body)
 
     async def _join(self, tab):
         query = dict(parse_qsl(urlsplit(tab.request.path).query))
@@ -99,7 +110,7 @@ class Host:
 
 
 def file_at(path, module=MODULE):
-    folders = {"/modules/oslona/": module, "/": HERE}
+    folders = {"/modules/oslona/": module, "/pixi/": PIXI, "/": HERE}
     prefix = next(prefix for prefix in folders if path.startswith(prefix))
     file = (folders[prefix] / path.removeprefix(prefix)).resolve()
     return file if file.is_file() and file.is_relative_to(folders[prefix].resolve()) else None

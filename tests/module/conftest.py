@@ -1,12 +1,14 @@
 import pytest
 
-from tests.host.server import Host
+from tests.host.server import NO_PIXI, PIXI, Host
 from tests.module.table import Browsers, Table
 from tests.running import Bridge
 
 
 @pytest.fixture(scope="session")
 def host():
+    if not PIXI.is_dir():
+        pytest.skip(NO_PIXI)
     with Host() as running:
         yield running
 

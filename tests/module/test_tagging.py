@@ -108,7 +108,7 @@ def test_dragging_cover_onto_the_map(play, shape, start, end):
     gm.dialog.get_by_label("Shape").select_option(shape)
     gm.dialog.get_by_role("button", name="Start drawing").click()
     expect(gm.page.locator(".oslona-glass")).to_be_visible()
-    zoom, mouse = gm.js("canvas.zoom"), gm.page.mouse
+    zoom, mouse = gm.js("canvas.stage.scale.x"), gm.page.mouse
     mouse.click(50, 300)
     mouse.move(*(zoom * n for n in start))
     mouse.down()

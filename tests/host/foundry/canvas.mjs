@@ -1,7 +1,5 @@
 /** The viewed scene, its placeables and what this user can see of it. */
 
-import { Container } from "./pixi.mjs";
-
 class Placeable {
   controlled = false;
   destroyed = false;
@@ -90,11 +88,15 @@ function crosses(a, b, [x0, y0, x1, y1]) {
   );
 }
 
+const stage = new PIXI.Container();
+// The scale is not 1, so that mixing up client pixels and canvas pixels shows.
+stage.scale.set(0.8);
+
 export const canvas = {
   ready: false,
   scene: null,
-  /** Client pixels to a canvas pixel. It is not 1, so that mixing the two up shows. */
-  zoom: 0.8,
+  stage,
+  app: { view: document.getElementById("board") },
 
   visibility: {
     testVisibility(point) {
@@ -105,11 +107,18 @@ export const canvas = {
     },
   },
 
-  canvasCoordinatesFromClient({ x, y }) {
-    return { x: x / this.zoom, y: y / this.zoom };
+  canvasCoordinatesFromClient: point => stage.toLocal(point),
+  clientCoordinatesFromCanvas: point => stage.toGlobal(point),
+
+  /** Puts a point of the canvas in the middle of the view. */
+  pan({ x, y, scale }) {
+    stage.position.set(this.app.view.width / 2, this.app.view.height / 2);
+    stage.pivot.set(x, y);
+    stage.scale.set(scale);
+    Hooks.callAll("canvasPan", this, { x, y, scale });
   },
 
-  async view(scene) {
+  async view(scene, level = scene.levels?.contents[0]) {
     if (this.ready) {
       Hooks.callAll("canvasTearDown", this);
       this.interface.destroy({ children: true });
@@ -118,9 +127,9 @@ export const canvas = {
     }
     Object.assign(this, {
       scene,
-      level: scene.levels?.contents[0],
-      dimensions: { size: scene.grid.size, distance: scene.grid.distance },
-      interface: new Container(),
+      level,
+      dimensions: scene.dimensions,
+      interface: stage.addChild(Object.assign(new PIXI.Container(), { sortableChildren: true })),
       tokens: layer(scene.tokens, Token),
       walls: layer(scene.walls),
       tiles: layer(scene.tiles),

@@ -80,6 +80,10 @@ export class Document {
   updateEmbeddedDocuments(name, changes) {
     return change("update", name, this, changes);
   }
+  deleteEmbeddedDocuments(name, ids) {
+    const items = ids.map(id => ({ _id: id }));
+    return change("delete", name, this, items);
+  }
 }
 
 export const build = (name, source, parent) => new (CONFIG[name]?.documentClass ?? Document)(name, source, parent);

@@ -6,7 +6,6 @@ import { Roll, terms } from "./dice.mjs";
 import { apply, build, COLLECTIONS, Document, fromUuidSync } from "./document.mjs";
 import { Hooks } from "./hooks.mjs";
 import { notifications, renderPlayers } from "./interface.mjs";
-import * as PIXI from "./pixi.mjs";
 import * as placed from "./scene.mjs";
 import { handlers, socket } from "./server.mjs";
 import { Settings } from "./settings.mjs";
@@ -71,13 +70,14 @@ export function installCore({ start }, userId, language) {
   };
   Object.assign(
     globalThis,
-    { fromUuidSync, Hooks, PIXI, Roll },
+    { fromUuidSync, Hooks, Roll },
     {
       CONFIG: {
         Dice: {},
         ...Object.fromEntries(Object.entries(classes).map(([name, documentClass]) => [name, { documentClass }])),
       },
       CONST: {
+        REGION_VISIBILITY: { LAYER: 0, GAMEMASTER: 1, ALWAYS: 2 },
         TOKEN_DISPLAY_MODES: { NONE: 0, CONTROL: 10, OWNER_HOVER: 20, HOVER: 30, OWNER: 40, ALWAYS: 50 },
         TOKEN_DISPOSITIONS: { SECRET: -2, HOSTILE: -1, NEUTRAL: 0, FRIENDLY: 1 },
       },

@@ -5,8 +5,31 @@ import { mergeObject } from "./utils.mjs";
 
 const ANIMATION_MS = 2000;
 
+const TEXTURE = { anchorX: 0.5, anchorY: 0.5, offsetX: 0, offsetY: 0, fit: "fill", scaleX: 1, scaleY: 1, rotation: 0 };
+
 export class Scene extends Document {
-  static defaults = { width: 2000, height: 2000, padding: 0, grid: { type: 1, size: 100, distance: 5, units: "ft" } };
+  /** From Foundry 14 on the background belongs to a Level, and the scene keeps only the shift. */
+  static get defaults() {
+    const frame = { width: 2000, height: 2000, padding: 0, grid: { type: 1, size: 100, distance: 5, units: "ft" } };
+    if (game.release.generation >= 14) return { ...frame, shiftX: 0, shiftY: 0 };
+    return { ...frame, background: { ...TEXTURE, src: null, anchorX: 0, anchorY: 0 }, foregroundElevation: null };
+  }
+
+  /** The padding is that of a square grid. Foundry pads a grid of hexes by another formula. */
+  get dimensions() {
+    const { width, height, padding, grid, background, shiftX = background.offsetX, shiftY = background.offsetY } = this;
+    const [padX, padY] = [width, height].map(side => Math.ceil(padding * side * (1 / grid.size)) * grid.size);
+    return {
+      width: width + 2 * padX,
+      height: height + 2 * padY,
+      size: grid.size,
+      distance: grid.distance,
+      sceneX: padX - shiftX,
+      sceneY: padY - shiftY,
+      sceneWidth: width,
+      sceneHeight: height,
+    };
+  }
 
   static get embedded() {
     return ["Wall", "Token", "Tile", "Region", game.release.generation < 14 ? "MeasuredTemplate" : "Level"];
@@ -19,9 +42,15 @@ export class Scene extends Document {
 }
 
 export class Level extends Document {
+  static defaults = { elevation: { bottom: 0, top: 20 }, background: { src: null }, textures: TEXTURE };
+
   onChange() {
     this.parent.prepare();
   }
+}
+
+export class Tile extends Document {
+  static defaults = { elevation: 0, sort: 0, rotation: 0, alpha: 1, hidden: false, texture: { ...TEXTURE, src: null } };
 }
 
 export class Wall extends Document {
@@ -30,7 +59,7 @@ export class Wall extends Document {
 
 export class Region extends Document {
   static embedded = ["RegionBehavior"];
-  static defaults = { shapes: [], elevation: { bottom: null, top: null } };
+  static defaults = { shapes: [], elevation: { bottom: null, top: null }, visibility: 0 };
 
   testUserPermission(user) {
     return user.isGM || this.ownership?.[user.id] === 3;
