@@ -5,21 +5,16 @@ from base64 import b64encode
 from io import BytesIO
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageStat
 
 from oslona_bridge.engine.protocol.methods import Code
 from oslona_bridge.pictures.store import PictureStore
+from tests.bridge.picture_files import png
 from tests.client import Client, Refused
 from tests.layouts import degree, rectangle, scene, token
 
 HASH = "ab" * 16
 PLACED = {"hash": HASH, "bounds": [0, -500, 1200, 500]}
-
-
-def png(colour="red", size=(120, 100)):
-    file = BytesIO()
-    Image.new("RGB", size, colour).save(file, "PNG")
-    return file.getvalue()
 
 
 def refusal(client, method, **params):
@@ -109,6 +104,32 @@ def test_a_named_tile_needs_no_model_and_counts_only_as_a_region(client):
     assert client.degree() == "half"
     assert client.call("find.tiles", **search) == {"proposals": []}
     assert refusal(client, "find.regions", scene="scene", proposals=[proposals[0] | {"preset": "x"}]) == "call_invalid"
+
+
+def redness(path):
+    """Returns how much redder than green the left and the right of a drawn picture's top edge are."""
+    with Image.open(path) as drawn:
+        sides = [drawn.crop((x, 0, x + drawn.width // 3, 40)) for x in (0, 2 * drawn.width // 3)]
+        return [ImageStat.Stat(side).mean[0] - ImageStat.Stat(side).mean[1] for side in sides]
+
+
+@pytest.mark.parametrize("command", [("check", "--to", "T"), ("map",)])
+def test_commands_draw_on_the_picture_and_a_bad_one_costs_only_a_warning(command, run, saved, tmp_path):
+    halves = Image.new("RGB", (200, 100), "lime")
+    halves.paste("red", (0, 0, 100, 100))
+    halves.save(background := tmp_path / "halves.png")
+    source = {"resolution": {"map_size": {"x": 20, "y": 10}}, "image": b64encode(background.read_bytes()).decode()}
+    export = saved(scene(width=2000, height=1000, padding=0))
+    asked = [*command, "--place", "A=550,550", "--place", "T=1450,550", "--from", "A", "-o", tmp_path / "out.png"]
+    for file in ([saved(source, "inn.dd2vtt")], [export, "--picture", background]):
+        assert run(*asked, *file)[::2] == (0, "")
+        left, right = redness(tmp_path / "out.png")
+        assert left > 100 and right < -100
+    assert run(*asked, export, "--picture", background, "-o", tmp_path / "out.svg")[0] == 0
+    assert "data:image/jpeg" in (tmp_path / "out.svg").read_text("utf-8")
+    for bad in ([saved(source | {"image": "AAAA"}, "bad.dd2vtt")], [export, "--picture", tmp_path / "gone.png"]):
+        status, out, err = run(*asked, *bad)
+        assert status == 0 and out and "drawn without the map's picture" in err
 
 
 WEST_HALF = {"columns": 2, "rows": [[[0, 1]]]}

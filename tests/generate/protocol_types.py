@@ -29,7 +29,7 @@ def for_page() -> str:
     if twins := [name for name in asked if answered.get(name, asked[name]) != asked[name]]:
         raise SystemExit(f"Two of the page's models have the same name: {', '.join(twins)}.")
     whole = {name: schema | {"required": list(schema["properties"])} for name, schema in answered.items()}
-    return _source([CODES], page_calls.CALLS, whole | asked)
+    return _source([CODES, PRESET_IDS], page_calls.CALLS, whole | asked)
 
 
 def _source(constants: list[str], calls: dict, models: dict[str, dict]) -> str:

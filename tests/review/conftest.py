@@ -51,6 +51,6 @@ def visit(browser):
 
 
 @pytest.fixture
-def demo():
-    with Bridge(None, command="demo") as running:
+def demo(tmp_path):
+    with Bridge(tmp_path / "data", command="demo") as running:
         yield running

@@ -1,9 +1,42 @@
 """What a reader does on the page that Playwright has no action for."""
 
+from base64 import b64encode
 
-def drop(page, name, text):
-    files = page.evaluate_handle(
-        "([name, text]) => { const it = new DataTransfer(); it.items.add(new File([text], name)); return it; }",
-        [name, text],
-    )
+_TRANSFER = """([name, text]) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([Uint8Array.from(atob(text), letter => letter.charCodeAt(0))], name));
+    return transfer;
+}"""
+_ON_SCREEN = """(map, [x, y]) => {
+    const point = new DOMPoint(x, y).matrixTransform(map.getScreenCTM());
+    return [point.x, point.y];
+}"""
+
+
+def drop(page, name, content):
+    data = content if isinstance(content, bytes) else content.encode()
+    files = page.evaluate_handle(_TRANSFER, [name, b64encode(data).decode()])
     page.dispatch_event("body", "drop", {"dataTransfer": files})
+
+
+def on_screen(page, point):
+    """Returns where a point of the Scene tab's map, in canvas pixels, is in the window."""
+    return page.locator(".bench .viewport > svg").evaluate(_ON_SCREEN, point)
+
+
+def click_map(page, *points):
+    for point in points:
+        page.mouse.click(*on_screen(page, point))
+
+
+def drag_map(page, start, end, button="left"):
+    start, end = on_screen(page, start), on_screen(page, end)
+    page.mouse.move(*start)
+    page.mouse.down(button=button)
+    page.mouse.move(*end, steps=4)
+    page.mouse.up(button=button)
+
+
+def press(page, name):
+    """Clicks the one button that has this name, not counting those in the rows of the list of proposals."""
+    page.get_by_role("button", name=name, exact=True).and_(page.locator(":not(.proposals *)")).click()

@@ -89,7 +89,7 @@ def test_a_long_map_can_be_cancelled(bridge, visit):
     drop(page, "crowd.json", json.dumps(endless_scene()))
     page.get_by_text("Cover against the attacker").click()
     page.get_by_role("button", name="Cancel").click()
-    expect(page.locator("progress")).to_be_hidden()
+    expect(page.locator(".rulings progress")).to_be_hidden()
     expect(page.get_by_text("Cover against the attacker")).to_have_attribute("aria-pressed", "false")
     page.select_option("[name=target]", "c0-0")
     expect(verdict(page)).to_contain_text("No cover")
@@ -157,7 +157,7 @@ def test_a_live_scene_is_copied_and_not_changed(bridge, visit):
     with Client.module(bridge) as client:
         client.call("scene.put", scene=scene(fence(5, door=1), token("B", 2, 4)))
         page = visit(f"{bridge.review_url}&tab=scene")
-        page.locator(".sources select").select_option(label="World: Yard")
+        page.locator(".sources select").first.select_option(label="World: Yard")
         expect(verdict(page)).to_contain_text("Total cover")
         on_map(page, "w1").click()
         expect(verdict(page)).to_contain_text("No cover")

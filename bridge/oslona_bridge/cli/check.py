@@ -12,7 +12,7 @@ from oslona_bridge.basics.fields import Json
 from oslona_bridge.basics.phrases import phrase
 from oslona_bridge.cli.arguments import Commands, add_command, given_settings, number, picture, point
 from oslona_bridge.cli.console import show, show_json, warn, with_progress
-from oslona_bridge.cli.scene_file import SCENE, SceneFile, add_scene_file, find_token, load
+from oslona_bridge.cli.scene_file import SCENE, SceneFile, add_backdrop, add_scene_file, find_token, load, load_backdrop
 from oslona_bridge.engine.protocol.questions import Area, Question
 from oslona_bridge.engine.rulings.accounts import Account, account_of
 from oslona_bridge.engine.rulings.asking import Case, rule_on
@@ -39,7 +39,8 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--all", action="store_true", help="every ordered pair of tokens")
     parser.add_argument("--action", choices=ACTIONS, help="the kind of roll, so that feats and house rules apply")
     parser.add_argument("--json", action="store_true", help="one JSON object a line")
-    parser.add_argument("-o", dest="picture", type=picture, metavar="PICTURE", help="draw the ruling")
+    parser.add_argument("-o", dest="output", type=picture, metavar="PICTURE", help="draw the ruling")
+    add_backdrop(parser)
 
 
 def check(arguments: argparse.Namespace) -> None:
@@ -47,7 +48,7 @@ def check(arguments: argparse.Namespace) -> None:
     board = file.board
     for case in _cases(arguments, file):
         try:
-            question, ruling = rule_on(board, case, Detail.SILHOUETTE if arguments.picture else Detail.REASONS)
+            question, ruling = rule_on(board, case, Detail.SILHOUETTE if arguments.output else Detail.REASONS)
         except RulesError as error:
             if not arguments.all:
                 raise
@@ -61,8 +62,9 @@ def check(arguments: argparse.Namespace) -> None:
         else:
             start = source.name or source.id if source else say("terminal.the_area")
             show(f"{start} -> {question.target.name or question.target.id}: {verdict(account)}: {reason(account)}")
-        if arguments.picture:
-            ruling_picture(board, question, account).save(arguments.picture)
+        if arguments.output:
+            backdrop = load_backdrop(arguments, file, question.target)
+            ruling_picture(board, question, account, backdrop).save(arguments.output)
 
 
 def _cases(arguments: argparse.Namespace, file: SceneFile) -> Iterable[Case]:
@@ -70,7 +72,7 @@ def _cases(arguments: argparse.Namespace, file: SceneFile) -> Iterable[Case]:
     if arguments.spreads is not None and not (arguments.origin and arguments.spreads > 0):
         raise UserError("spreads_needs_origin")
     if arguments.all:
-        if named or arguments.picture:
+        if named or arguments.output:
             raise UserError("all_with_pair")
         if len(board.tokens) < 2:
             warn(phrase("no_pair"))

@@ -5,16 +5,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from PIL import Image
+
 from oslona_bridge.basics.errors import UserError, phrase_of
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.basics.phrases import Phrase, at_most, phrase
 from oslona_bridge.cli.arguments import MapPoint, Parser, add_settings, bad_argument, given_settings, point
 from oslona_bridge.cli.console import warn
+from oslona_bridge.files.map_picture import MapPicture
+from oslona_bridge.files.scene_pictures import read_embedded_picture, read_picture, scene_picture
 from oslona_bridge.files.scenes import choose, read_scenes
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.placing import new_token, place
 from oslona_rules.errors import RulesError
 from oslona_rules.scene.question import Settings
+from oslona_rules.scene.tokens import Token
 
 SCENE = "file"
 """Questions must name a scene, and a command has only the one."""
@@ -42,6 +47,25 @@ def add_scene_file(parser: Parser) -> None:
         help="stand a token in the space that holds this pixel; a new name makes a Medium creature",
     )
     add_settings(parser)
+
+
+def add_backdrop(parser: Parser) -> None:
+    parser.add_argument("--picture", type=Path, metavar="FILE", help="the scene's background, which an export lacks")
+
+
+def load_backdrop(arguments: argparse.Namespace, file: SceneFile, token: Token) -> MapPicture | None:
+    """Returns the picture to draw on, as the background of a token's Level. A bad one brings only a warning."""
+    path = arguments.picture or arguments.file
+    try:
+        if arguments.picture:
+            image: Image.Image | None = read_picture(path)
+        else:
+            image = read_embedded_picture(path) if "image" in file.source else None
+        level = token.level.id if token.level else None
+        return scene_picture(image, file.source, file.board.dimensions, level) if image else None
+    except UserError as error:
+        warn(phrase("drawn_without_picture", cause=phrase("in_file", path=path, cause=phrase_of(error))))
+        return None
 
 
 class _Placement(NamedTuple):

@@ -11,20 +11,20 @@ import webbrowser
 from contextlib import suppress
 from pathlib import Path
 
-from oslona_bridge.basics.about import PACKAGE, VERSION
+from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.fields import Json
 from oslona_bridge.basics.printable import printable
 from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, bad_argument
 from oslona_bridge.cli.console import tell
-from oslona_bridge.files.scenes import read_scenes
 from oslona_bridge.finding.finder import Finder
-from oslona_bridge.foundry.board import Board
 from oslona_bridge.log.database import FILE_NAME
 from oslona_bridge.log.keeper import Keeper
 from oslona_bridge.pictures.store import PictureStore
 from oslona_bridge.server.hub import Hub
 from oslona_bridge.server.listener import DEFAULT_PORT, Address, listening
 from oslona_bridge.server.pairing import load_pairing
+from oslona_bridge.server.review.demo import demo_scene
 from oslona_bridge.server.workers.searches import Searches
 from oslona_bridge.text.catalogue import say
 
@@ -67,8 +67,8 @@ def serve(arguments: argparse.Namespace) -> None:
 
 
 def demo(arguments: argparse.Namespace) -> None:
-    encounter = Board.load(read_scenes(PACKAGE / "server" / "review" / "demo.json", [])[0], [])
     with tempfile.TemporaryDirectory(prefix="oslona-demo-", ignore_cleanup_errors=True) as folder:
+        encounter = demo_scene(PictureStore(Path(folder)))
         _run(Address(port=arguments.port), Path(folder), Finder(arguments.data_dir, arguments.weights), encounter)
 
 
@@ -77,7 +77,7 @@ class _PlainLines(logging.Formatter):
         return printable(super().formatMessage(record))
 
 
-def _run(address: Address, folder: Path, finder: Finder, encounter: Board | None) -> None:
+def _run(address: Address, folder: Path, finder: Finder, encounter: Json | None) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_PlainLines("%(asctime)s  %(message)s", "%H:%M"))
     logging.basicConfig(level=logging.INFO, handlers=[handler])
@@ -88,7 +88,7 @@ def _run(address: Address, folder: Path, finder: Finder, encounter: Board | None
     tell("stopped")
 
 
-async def _serve(address: Address, folder: Path, finder: Finder, encounter: Board | None) -> None:
+async def _serve(address: Address, folder: Path, finder: Finder, encounter: Json | None) -> None:
     stop = asyncio.Event()
     with suppress(NotImplementedError):
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)

@@ -7,7 +7,7 @@ from oslona_bridge.basics.degrees import NAMES
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.cli.arguments import Commands, add_command, number, picture
 from oslona_bridge.cli.console import finish, show_json, tell
-from oslona_bridge.cli.scene_file import SCENE, add_scene_file, find_token, load
+from oslona_bridge.cli.scene_file import SCENE, add_backdrop, add_scene_file, find_token, load, load_backdrop
 from oslona_bridge.engine.protocol.tactics import MapCall, PlanCall
 from oslona_bridge.engine.rulings.wording import degree_words
 from oslona_bridge.engine.tactics.maps import cover_map
@@ -24,7 +24,8 @@ def add_commands(commands: Commands) -> None:
     against.add_argument("--from", dest="enemies", action="append", metavar="A", help="an attacker; may be repeated")
     against.add_argument("--side", choices=list(SIDES.values()), help="every creature of this disposition")
     parser.add_argument("--radius", type=number, metavar="FEET", help="only this far from the first attacker")
-    parser.add_argument("-o", dest="picture", type=picture, required=True, metavar="PICTURE", help="PNG or SVG")
+    parser.add_argument("-o", dest="output", type=picture, required=True, metavar="PICTURE", help="PNG or SVG")
+    add_backdrop(parser)
 
     parser = add_command(commands, "plan", "find the best spaces that a token can reach", print_plan)
     add_scene_file(parser)
@@ -44,10 +45,11 @@ def draw_map(arguments: argparse.Namespace) -> None:
         keys = [find_token(file.board, name) for name in arguments.enemies]
     call = MapCall(scene=SCENE, enemies=tuple(keys), radius=arguments.radius, settings=file.settings)
     mapped = finish(cover_map(file.board, call))
-    map_picture(file.board, [tokens[key] for key in keys], mapped).save(arguments.picture)
+    enemies = [tokens[key] for key in keys]
+    map_picture(file.board, enemies, mapped, load_backdrop(arguments, file, enemies[0])).save(arguments.output)
     counts = Counter(space.degree for space in mapped.spaces)
     spaces = (say("terminal.spaces", count=counts[name], degree=degree_words(name)) for name in NAMES)
-    tell("map_written", path=arguments.picture, spaces=", ".join(spaces))
+    tell("map_written", path=arguments.output, spaces=", ".join(spaces))
 
 
 def print_plan(arguments: argparse.Namespace) -> None:

@@ -50,6 +50,8 @@ def scene_of_uvtt(source: Json, name: str) -> Json:
         "height": resolution.map_size.y * size,
         "padding": 0,
         "walls": walls,
+        # This only says that the file carries a picture, which is read apart from the scene.
+        **({"image": ""} if "image" in source else {}),
     }
 
 

@@ -40,6 +40,11 @@ def source_from(layout: bytes, state: bytes) -> Json:
     return source | {"tokens": changing["tokens"]}
 
 
+def export_of(board: Board) -> Json:
+    """Returns a scene export of all that rulings on the board depend on."""
+    return source_from(layout_of(board), state_of(board))
+
+
 def with_state(board: Board, state: bytes) -> Board:
     """Returns a board that was loaded from a layout alone, with the tokens and doors of a state added."""
     changing = orjson.loads(state)

@@ -35,8 +35,7 @@ def opaque_part(tile: TileDocument, mask: TileMask, dimensions: Dimensions) -> S
     )
     # A piece's first ring is its border, and the others are its holes.
     pieces = (
-        combine((on_map(ring), number > 0) for number, ring in enumerate(rings_of(piece)))
-        for piece in pieces_of(cells)
+        combine((on_map(ring), number > 0) for number, ring in enumerate(rings_of(piece))) for piece in pieces_of(cells)
     )
     cell = max(abs(width) / mask.columns, abs(height) / len(mask.rows)) * dimensions.feet_per_pixel
     return combine((piece, False) for piece in pieces).simplify(min(STAIR_STEP * cell, MOST_STRAY_FEET))

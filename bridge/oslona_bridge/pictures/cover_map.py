@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from oslona_bridge.basics.degrees import NAMES
+from oslona_bridge.basics.degrees import NAMES, DegreeName
 from oslona_bridge.engine.protocol.tactics import CoverMap
 from oslona_bridge.engine.rulings.wording import degree_words
+from oslona_bridge.files.map_picture import MapPicture
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.pictures.drawing import drawing_of, elsewhere
 from oslona_bridge.pictures.plan_view import PlanView
@@ -17,7 +18,7 @@ from oslona_rules.scene.tokens import Token
 SPACE, NARROWEST, LARGEST, FOOT = 40, 720, 2400, 104
 
 
-def map_picture(board: Board, enemies: Sequence[Token], mapped: CoverMap) -> Sheet:
+def map_picture(board: Board, enemies: Sequence[Token], mapped: CoverMap, backdrop: MapPicture | None) -> Sheet:
     drawing = drawing_of(board)
     xs, ys = zip(
         *((it.x, it.y) for it in mapped.spaces),
@@ -29,8 +30,10 @@ def map_picture(board: Board, enemies: Sequence[Token], mapped: CoverMap) -> She
     scale = min(max(SPACE / drawing.space, NARROWEST / (right - left)), LARGEST / max(right - left, bottom - top))
     sheet = Sheet(max(NARROWEST, round((right - left) * scale)), round((bottom - top) * scale) + FOOT)
     view = PlanView(sheet, drawing, Bounds(left, top, right, bottom), scale)
+    if backdrop:
+        view.backdrop(backdrop)
     for space in mapped.spaces:
-        sheet.polygon(view.ring(mapped.outline, space.x, space.y), DEGREES[space.degree].shade)
+        sheet.polygon(view.ring(mapped.outline, space.x, space.y), _fill(space.degree, see_through=bool(backdrop)))
     for space in mapped.spaces:
         sheet.polygon(view.ring(mapped.outline, space.x, space.y), None, f"{INK}14")
         if (mark := DEGREES[space.degree].mark) and drawing.space * scale >= 14:
@@ -52,3 +55,10 @@ def map_picture(board: Board, enemies: Sequence[Token], mapped: CoverMap) -> She
         x += 60 + text_width(label, 14)
     view.wall_legend(kinds, y + 86)
     return sheet
+
+
+def _fill(degree: DegreeName, *, see_through: bool) -> str | None:
+    """Over a map's picture the shades let it show through, and a space with no cover is left as it is."""
+    if not see_through:
+        return DEGREES[degree].shade
+    return None if degree == "none" else f"{DEGREES[degree].shade}a8"

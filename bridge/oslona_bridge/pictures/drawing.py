@@ -8,6 +8,7 @@ from pydantic import Field
 from oslona_bridge.basics.degrees import NAMES, DegreeName
 from oslona_bridge.basics.fields import Model
 from oslona_bridge.engine.tactics.maps import bounds_of
+from oslona_bridge.foundry.backdrops import PlacedPicture, StoreyName
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_rules.geometry.plane import Point, oval
@@ -57,6 +58,8 @@ class Drawing(Model):
     name: str
     bounds: tuple[float, float, float, float]
     grid: str
+    foundry_grid: int
+    """The grid's type as Foundry numbers it, which also says which rows or columns of hexes are shifted."""
     space: float
     cell: list[Point]
     first_centre: Point
@@ -72,11 +75,12 @@ def drawing_of(board: Board) -> Drawing:
         name=board.name,
         bounds=(*dimensions.to_pixels(left, top), *dimensions.to_pixels(right, bottom)),
         grid=scene.grid.kind,
+        foundry_grid=dimensions.document.grid.type,
         space=scene.grid.space / dimensions.feet_per_pixel,
         cell=[dimensions.to_pixels(x, y) for x, y in scene.grid.cell()],
         first_centre=dimensions.to_pixels(*scene.grid.centre(0, 0)),
         walls=[drawn_wall(board, key) for key in scene.walls],
-        solids=[drawn for group in scene.solids.values() for drawn in _drawn_solids(dimensions, group)],
+        solids=drawn_solids(board),
         tokens=[drawn_token(board, key) for key in scene.tokens],
     )
 
@@ -111,7 +115,11 @@ def drawn_token(board: Board, key: str) -> DrawnToken:
     )
 
 
-def _drawn_solids(dimensions: Dimensions, group: Sequence[Solid]) -> list[DrawnSolid]:
+def drawn_solids(board: Board) -> list[DrawnSolid]:
+    return [drawn for group in board.scene.solids.values() for drawn in _shapes_of(board.dimensions, group)]
+
+
+def _shapes_of(dimensions: Dimensions, group: Sequence[Solid]) -> list[DrawnSolid]:
     """Returns each shape of one document, once however many levels it stands on."""
     return [
         DrawnSolid(
@@ -123,6 +131,16 @@ def _drawn_solids(dimensions: Dimensions, group: Sequence[Solid]) -> list[DrawnS
         )
         for solid in {solid.shape: solid for solid in group}.values()
     ]
+
+
+def picture_under(board: Board, token: Token) -> PlacedPicture | None:
+    """Returns the picture of a token's Level, or in a scene without Levels that of the highest floor beneath it."""
+    if token.level:
+        return board.picture_of(StoreyName(level=token.level.id))
+    floors = sorted(board.backdrops, key=lambda it: it.elevation)
+    # A token in a pit is beneath every floor, and is drawn on the lowest.
+    beneath = [it for it in floors if it.elevation <= board.tokens[token.id].elevation] or floors[:1]
+    return beneath[-1].picture if beneath else None
 
 
 def elsewhere(board: Board, tokens: Sequence[Token]) -> list[str]:

@@ -3,15 +3,19 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
+from PIL import Image
+
+from oslona_bridge.files.map_picture import MapPicture
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.tokens import SIDES
 from oslona_bridge.pictures.drawing import Drawing
-from oslona_bridge.pictures.sheet import Sheet, text_width
+from oslona_bridge.pictures.sheet import SMOOTHING, Sheet, text_width
 from oslona_bridge.text.catalogue import say
 from oslona_bridge.text.palette import DECIDING, FAINT, INK, OBSTACLE_COLOURS, PAPER, SIDE_COLOURS
 from oslona_rules.geometry.plane import Bounds, Point, box, clip, placed
 
 MOST_GRID_SPACES = 6_000
+BACKDROP_OPACITY = 0.7
 
 
 @dataclass
@@ -27,6 +31,23 @@ class PlanView:
 
     def ring(self, points: Iterable[Point], x: float = 0, y: float = 0) -> list[Point]:
         return [self.at(*point) for point in placed(points, x, y)]
+
+    def backdrop(self, picture: MapPicture) -> None:
+        """Lays the part of the map's picture that is in view under everything, a little paled so that lines show."""
+        left, top, right, bottom = picture.bounds
+        shown = Bounds(
+            *map(max, (left, top), (self.bounds.left, self.bounds.top)),
+            *map(min, (right, bottom), (self.bounds.right, self.bounds.bottom)),
+        )
+        x0, y0, x1, y1 = (round(side * SMOOTHING) for side in (*self.at(*shown[:2]), *self.at(*shown[2:])))
+        if x1 <= x0 or y1 <= y0:
+            return
+        image = picture.image
+        xs = [(x - left) / (right - left) * image.width for x in (shown.left, shown.right)]
+        ys = [(y - top) / (bottom - top) * image.height for y in (shown.top, shown.bottom)]
+        part = image.resize((x1 - x0, y1 - y0), box=(xs[0], ys[0], xs[1], ys[1])).convert("RGBA")
+        self.sheet.backdrop = Image.new("RGB", (x1, y1), PAPER)
+        self.sheet.backdrop.paste(part, (x0, y0), part.getchannel("A").point(lambda it: it * BACKDROP_OPACITY))
 
     def grid(self, board: Board) -> None:
         left, top, right, bottom = self.bounds

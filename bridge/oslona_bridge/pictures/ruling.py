@@ -4,6 +4,7 @@ from textwrap import wrap
 
 from oslona_bridge.engine.rulings.accounts import Account, Silhouette
 from oslona_bridge.engine.rulings.wording import reason, verdict
+from oslona_bridge.files.map_picture import MapPicture
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.pictures.drawing import drawing_of, elsewhere
 from oslona_bridge.pictures.plan_view import PlanView
@@ -20,7 +21,7 @@ BODY, HIDDEN = "#dcecf7", "#565b66"
 """The target in its silhouette, and the part of it that is hidden. Only pictures draw it in these colours."""
 
 
-def ruling_picture(board: Board, question: Question, account: Account) -> Sheet:
+def ruling_picture(board: Board, question: Question, account: Account, backdrop: MapPicture | None) -> Sheet:
     drawing, dimensions = drawing_of(board), board.dimensions
     ends = [token for token in (question.source, question.target) if isinstance(token, Token)]
     xs, ys = zip(*(dimensions.to_pixels(end.x, end.y) for end in (question.source, question.target)), strict=True)
@@ -34,6 +35,8 @@ def ruling_picture(board: Board, question: Question, account: Account) -> Sheet:
     view = PlanView(sheet, drawing, Bounds(x - dx, y - dy, x + dx, y + dy), scale)
     faint, named = set(elsewhere(board, ends)), {token.id for token in ends}
     deciding = {decider.id for decider in account.deciders}
+    if backdrop:
+        view.backdrop(backdrop)
     view.grid(board)
     view.tokens(faint, named, deciding)
     kinds = view.obstacles(faint, deciding)

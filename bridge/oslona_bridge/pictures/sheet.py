@@ -12,6 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 from oslona_bridge.basics.causes import system_cause
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.printable import printable
+from oslona_bridge.pictures.previews import preview_of
 from oslona_bridge.text.palette import PAPER
 from oslona_rules.geometry.plane import Point
 
@@ -44,6 +45,8 @@ class _Text:
 class Sheet:
     width: int
     height: int
+    backdrop: Image.Image | None = None
+    """It lies under everything, from the top left, and has SMOOTHING pixels for each of the sheet's."""
     _marks: list[_Path | _Text] = field(default_factory=list)
 
     def polygon(self, points: Sequence[Point], fill: str | None, stroke: str | None = None, width: float = 1) -> None:
@@ -72,6 +75,11 @@ class Sheet:
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {self.width} {self.height}" width="{self.width}"'
             f' font-family="sans-serif" stroke-linejoin="round"><rect width="100%" height="100%" fill="{PAPER}"/>'
         ]
+        if self.backdrop:
+            width, height = (side / SMOOTHING for side in self.backdrop.size)
+            preview = preview_of(self.backdrop)
+            address = f"data:{preview.media_type};base64,{preview.base64}"
+            parts.append(f'<image width="{width:g}" height="{height:g}" href="{address}"/>')
         for mark in self._marks:
             if isinstance(mark, _Path):
                 points = " ".join(f"{x:.1f},{y:.1f}" for x, y in mark.points)
@@ -90,6 +98,8 @@ class Sheet:
 
     def _raster(self) -> Image.Image:
         image = Image.new("RGB", (self.width * SMOOTHING, self.height * SMOOTHING), PAPER)
+        if self.backdrop:
+            image.paste(self.backdrop)
         pen = ImageDraw.Draw(image, "RGBA")
         for mark in self._marks:
             if isinstance(mark, _Path):

@@ -59,13 +59,20 @@ class PictureStore:
 
     def image(self, key: str) -> Image.Image | None:
         """Returns the image, or None if it is gone. A damaged one is deleted, so that the browser sends it again."""
-        path = self._folder / key
-        with suppress(OSError):
-            try:
-                return decode_picture(path.read_bytes()) if self.has(key) else None
-            except UserError:
-                path.unlink()
-        return None
+        file = self.file(key)
+        try:
+            return None if file is None else decode_picture(file)
+        except UserError:
+            with suppress(OSError):
+                (self._folder / key).unlink()
+            return None
+
+    def file(self, key: str) -> bytes | None:
+        """Returns the picture's file as it is kept, or None if it is gone."""
+        try:
+            return (self._folder / key).read_bytes() if self.has(key) else None
+        except OSError:
+            return None
 
     def _write(self, key: str, data: bytes) -> None:
         with self._writing:

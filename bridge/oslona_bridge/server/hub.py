@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
+from oslona_bridge.basics.fields import Json
 from oslona_bridge.engine.protocol.decisions import Decision, Override
 from oslona_bridge.engine.protocol.session import Lease
 from oslona_bridge.engine.table import Game, Table
@@ -50,8 +51,8 @@ class Hub:
     log: Keeper
     pictures: PictureStore
     searches: Searches
-    demo: Board | None = None
-    """The encounter that the review page opens on."""
+    demo: Json | None = None
+    """The export of the encounter that the review page opens on."""
     rooms: dict[str, Room] = field(default_factory=dict)
     """The room of each game, by the game's id."""
     watchers: set[Callable[[str], None]] = field(default_factory=set)

@@ -2,18 +2,33 @@
 
 from typing import Literal, NamedTuple
 
-from pydantic import Base64Bytes
+from pydantic import Base64Bytes, Field
 
 from oslona_bridge.basics.fields import Count, Id, Json, Model, Number, Text
+from oslona_bridge.basics.limits import MAX_OUTLINES
+from oslona_bridge.engine.protocol.methods import CALLS as MODULE_CALLS
 from oslona_bridge.engine.protocol.questions import SceneCall
 from oslona_bridge.engine.protocol.tactics import CoverMap, MapCall, Plan, PlanCall
 from oslona_bridge.engine.rulings.asking import Case
 from oslona_bridge.engine.tactics.audits import Audit
+from oslona_bridge.foundry.backdrops import PictureHash, PlacedPicture, StoreyName
 from oslona_bridge.log.exports import Format
 from oslona_bridge.log.reading import Filter
 from oslona_bridge.log.records import Verdict
-from oslona_bridge.pictures.drawing import DrawnToken, DrawnWall
-from oslona_bridge.server.review.replies import Choices, DecisionInFull, LiveScene, Opened, Row, Summary, Tried, Welcome
+from oslona_bridge.pictures.drawing import DrawnSolid, DrawnToken, DrawnWall
+from oslona_bridge.pictures.previews import Preview
+from oslona_bridge.server.review.cover_edits import CoverOutline
+from oslona_bridge.server.review.replies import (
+    Choices,
+    DecisionInFull,
+    LiveScene,
+    Opened,
+    Row,
+    StoreyShown,
+    Summary,
+    Tried,
+    Welcome,
+)
 
 
 class Hello(Model):
@@ -65,11 +80,34 @@ class Try(Case):
     log: Literal["ruling", "roll"] | None = None
 
 
+class PictureName(Model):
+    hash: PictureHash
+
+
+class FilePart(Model):
+    """A part of the file that holds a storey's picture. The parts come in order, and offset 0 begins a file."""
+
+    size: Count
+    offset: Count
+    data: Base64Bytes
+    embedded: bool
+    """Whether it is a scene file with the picture inside, as Universal VTT is."""
+
+
+class SetCover(Model):
+    outlines: tuple[CoverOutline, ...] = Field(max_length=MAX_OUTLINES)
+    language: Literal["en", "pl"]
+
+
 class Signature(NamedTuple):
     params: type[Model]
     result: object
     """A type, which may be a list or a plain value as well as a model."""
 
+
+_AS_THE_MODULE_CALLS_THEM = (
+    "model.status", "model.set_up", "find", "find.tiles", "find.prepare", "find.at", "find.box", "find.like",
+)  # fmt: skip
 
 CALLS = {
     "hello": Signature(Hello, Welcome),
@@ -90,4 +128,11 @@ CALLS = {
     "bench.plan": Signature(PlanCall, Plan),
     "bench.audit": Signature(SceneCall, Audit),
     "bench.cancel": Signature(Model, None),
+    "bench.storey": Signature(StoreyName, StoreyShown),
+    "bench.picture": Signature(FilePart, PlacedPicture | None),
+    "bench.cover": Signature(SetCover, list[DrawnSolid]),
+    "bench.save": Signature(Model, Json),
+    "picture": Signature(PictureName, Preview | None),
+    "find.cancel": Signature(One, None),
+    **{name: Signature(*MODULE_CALLS[name]) for name in _AS_THE_MODULE_CALLS_THEM},
 }

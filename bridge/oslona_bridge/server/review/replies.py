@@ -8,8 +8,10 @@ from oslona_bridge.basics.phrases import Phrase
 from oslona_bridge.engine.protocol.decisions import Override
 from oslona_bridge.engine.rulings.accounts import Account
 from oslona_bridge.engine.table import Game
+from oslona_bridge.foundry.backdrops import PlacedPicture, StoreyName
 from oslona_bridge.log.records import Verdict
 from oslona_bridge.pictures.drawing import Drawing
+from oslona_bridge.server.review.cover_edits import CoverOutline
 from oslona_rules.scene.question import Settings
 
 
@@ -84,7 +86,8 @@ class DecisionInFull(Model):
     replayed: Account | None = None
     """Today's ruling, if another version of the rules made the stored one and the two differ."""
     drawing: Drawing | None = None
-    """This and the next two are null if the log did not keep the scene."""
+    """This and all that follow are null if the log did not keep the scene."""
+    picture: PlacedPicture | None = None
     ends: list[str] | None = None
     elsewhere: list[str] | None = None
 
@@ -96,11 +99,28 @@ class LiveScene(Model):
     name: str
 
 
+class NamedStorey(StoreyName):
+    name: str
+
+
+class StoreyShown(Model):
+    picture: PlacedPicture | None
+    standing: list[CoverOutline]
+    """The storey's cover, as far as the page can edit it."""
+    elsewhere: list[str]
+    """The ids of the walls and areas that are on other storeys."""
+
+
 class Opened(Model):
     drawing: Drawing
     settings: Settings
     skipped: int
     pack: list[str]
+    storeys: list[NamedStorey]
+    first_storey: int
+    """The index of the storey on which the scene opens."""
+    carries_picture: bool
+    """Whether the scene's file has a picture in it. The page sends that with `bench.picture`."""
 
 
 class Tried(Model):

@@ -1,5 +1,6 @@
 """The review page's calls about the log."""
 
+import asyncio
 import io
 import sqlite3
 import time
@@ -15,7 +16,8 @@ from oslona_bridge.log.reading import Filter
 from oslona_bridge.log.records import Review
 from oslona_bridge.log.replay import changed_ruling
 from oslona_bridge.log.summary import summary
-from oslona_bridge.pictures.drawing import drawing_of, elsewhere
+from oslona_bridge.pictures.drawing import drawing_of, elsewhere, picture_under
+from oslona_bridge.pictures.previews import Preview, preview_of
 from oslona_bridge.server.failures import RpcError
 from oslona_bridge.server.hub import Hub
 from oslona_bridge.server.review.calls import CALLS, Export, Hello, Listing, Mark
@@ -38,6 +40,7 @@ class ReviewSession:
             "decision": lambda call: read(lambda db: _decision(db, call.id)),
             "export": lambda call: read(lambda db: _export(db, call)),
             "export.scene": lambda call: read(lambda db: scene_file(reading.entry(db, call.id))),
+            "picture": lambda call: self.peer.job(asyncio.to_thread(self.picture, call.hash)),
             "mark": self.mark,
             "prune": lambda call: self.hub.log.write(lambda db: writing.prune(db, Filter(game=call.id))),
             **Workbench(self.hub, self.peer).handlers(),
@@ -54,6 +57,11 @@ class ReviewSession:
         self.peer.paired = True
         self.hub.watchers.add(self._logged)
         return Welcome(demo=self.hub.demo is not None, log_problem=self.hub.log.problem)
+
+    def picture(self, key: str) -> Preview | None:
+        """Returns a picture to show, or None if it is gone."""
+        image = self.hub.pictures.image(key)
+        return preview_of(image) if image else None
 
     def mark(self, call: Mark) -> Awaitable[str]:
         now = int(time.time() * 1000)
@@ -86,7 +94,8 @@ def _decision(db: sqlite3.Connection, key: str) -> DecisionInFull:
     asked = record.case.question
     ends = [key for key in (asked.measure_from or asked.attacker, asked.target) if key]
     faint = elsewhere(board, [board.scene.tokens[key] for key in ends])
-    return found.model_copy(update={"drawing": drawing_of(board), "ends": ends, "elsewhere": faint})
+    picture = picture_under(board, board.scene.tokens[asked.target])
+    return found.model_copy(update={"drawing": drawing_of(board), "picture": picture, "ends": ends, "elsewhere": faint})
 
 
 def _export(db: sqlite3.Connection, call: Export) -> str:

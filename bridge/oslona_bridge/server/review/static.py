@@ -7,16 +7,21 @@ from pathlib import Path
 from websockets.datastructures import Headers
 from websockets.http11 import Response
 
-from oslona_bridge.basics.about import PACKAGE
+from oslona_bridge.basics.about import PACKAGE, module_dir
 
 _TYPES = {".html": "text/html", ".css": "text/css", ".mjs": "text/javascript", ".svg": "image/svg+xml"}
-_POLICY = "default-src 'self'; connect-src 'self' ws: wss:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+_POLICY = (
+    "default-src 'self'; img-src 'self' blob:; connect-src 'self' ws: wss:; base-uri 'none'; form-action 'none';"
+    " frame-ancestors 'none'"
+)
 
 
 @cache
 def _files() -> dict[str, Path]:
     page = PACKAGE / "server" / "review" / "page"
     files = {f"/page/{path.name}": path for path in page.iterdir() if path.suffix in _TYPES}
+    # The page reviews and draws outlines with the same code as the module's canvas.
+    files |= {f"/page/outlining/{path.name}": path for path in (module_dir() / "scripts" / "outlining").glob("*.mjs")}
     return files | dict.fromkeys(("/", "/review", "/review/"), page / "index.html")
 
 

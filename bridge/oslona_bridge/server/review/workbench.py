@@ -17,13 +17,15 @@ from oslona_bridge.engine.tactics.plans import plan
 from oslona_bridge.files.scenes import scenes_in
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.placing import new_token, place
-from oslona_bridge.foundry.snapshots import edit_of
+from oslona_bridge.foundry.snapshots import edit_of, export_of
 from oslona_bridge.foundry.walls import OPEN
 from oslona_bridge.log import reading
 from oslona_bridge.pictures.drawing import DrawnToken, DrawnWall, drawing_of, drawn_token, drawn_wall, elsewhere
 from oslona_bridge.server.hub import Hub
 from oslona_bridge.server.review.calls import Door, Open, Placement, Try
+from oslona_bridge.server.review.cover_calls import CoverCalls
 from oslona_bridge.server.review.replies import LiveScene, Opened, Tried
+from oslona_bridge.server.review.scene_copy import SceneCopy
 from oslona_bridge.server.review.trials import trial_decision
 from oslona_bridge.server.rpc import Handlers, Peer
 from oslona_bridge.server.workers.turns import finished
@@ -41,9 +43,8 @@ TOOL = "tool"
 class Workbench:
     def __init__(self, hub: Hub, peer: Peer) -> None:
         self.hub, self.peer = hub, peer
-        self._board: Board | None = None
+        self._copy: SceneCopy | None = None
         self._pack: list[Json] = []
-        self._warnings: list[Phrase] = []
 
     def handlers(self) -> Handlers:
         return {
@@ -54,15 +55,20 @@ class Workbench:
             "bench.rule": self.rule,
             "bench.map": lambda call: self._use_tool(cover_map(self.board, call)),
             "bench.plan": lambda call: self._use_tool(plan(self.board, call)),
-            "bench.audit": lambda call: self._use_tool(_audit(self.board, self._warnings, call.settings)),
+            "bench.audit": lambda call: self._use_tool(_audit(self.board, self.copy.warnings, call.settings)),
             "bench.cancel": lambda _: self.peer.cancel(TOOL),
+            **CoverCalls(self.hub, self.peer, lambda: self.copy).handlers(),
         }
 
     @property
-    def board(self) -> Board:
-        if self._board is None:
+    def copy(self) -> SceneCopy:
+        if self._copy is None:
             raise NotFoundError("no_scene_open")
-        return self._board
+        return self._copy
+
+    @property
+    def board(self) -> Board:
+        return self.copy.board
 
     def scenes(self, _: Model) -> list[LiveScene]:
         return [
@@ -73,29 +79,35 @@ class Workbench:
 
     async def open(self, call: Open) -> Opened:
         warnings: list[Phrase] = []
-        settings, board = Settings(), self.hub.demo
-        if call.source == "live":
-            room = self.hub.rooms.get(call.game)
-            live = room.table.scenes.get(call.id) if room else None
-            board, settings = live.board if live else None, room.table.settings if room else settings
-        elif call.source == "decision":
-            entry = await self.hub.log.read(lambda db: reading.entry(db, call.id))
-            board = await asyncio.to_thread(entry.board)
-            settings = entry.record.decision.settings
-        elif call.source == "file":
-            if call.data is not None:
-                self._pack = await asyncio.to_thread(scenes_in, call.data, PurePath(call.name).stem, warnings)
-            source = {str(number): scene for number, scene in enumerate(self._pack)}.get(call.id or "0")
-            board = await asyncio.to_thread(Board.load, source, warnings) if source else None
-        if board is None:
+        source, settings = await self._source(call, warnings)
+        if source is None:
             raise NotFoundError("scene_gone")
-        self._board, self._warnings = board, warnings
+        copy = self._copy = await asyncio.to_thread(SceneCopy, source, warnings)
         return Opened(
-            drawing=await asyncio.to_thread(drawing_of, board),
+            drawing=await asyncio.to_thread(drawing_of, copy.board),
             settings=settings,
             skipped=len(warnings),
             pack=[str(scene.get("name") or "") for scene in self._pack],
+            storeys=copy.storeys,
+            first_storey=[it is copy.storey for it in copy.storeys].index(True),
+            carries_picture="image" in source,
         )
+
+    async def _source(self, call: Open, warnings: list[Phrase]) -> tuple[Json | None, Settings]:
+        """Returns the scene as an export, or None if it is gone, and the settings of its world."""
+        if call.source == "live":
+            room = self.hub.rooms.get(call.game)
+            if room is None or (live := room.table.scenes.get(call.id)) is None:
+                return None, Settings()
+            return await asyncio.to_thread(export_of, live.board), room.table.settings
+        if call.source == "decision":
+            entry = await self.hub.log.read(lambda db: reading.entry(db, call.id))
+            return await asyncio.to_thread(entry.scene), entry.record.decision.settings
+        if call.source == "file":
+            if call.data is not None:
+                self._pack = await asyncio.to_thread(scenes_in, call.data, PurePath(call.name).stem, warnings)
+            return {str(number): scene for number, scene in enumerate(self._pack)}.get(call.id or "0"), Settings()
+        return self.hub.demo, Settings()
 
     def place(self, call: Placement) -> DrawnToken:
         board = self.board
@@ -104,15 +116,15 @@ class Workbench:
         changed = board.changed([place(board, token, call.x, call.y, call.elevation)], warnings)
         if warnings:
             raise UserError("token_not_placed", cause=warnings[0])
-        self._board = changed
+        self.copy.board = changed
         return drawn_token(changed, call.id)
 
     def door(self, call: Door) -> DrawnWall:
         wall = self.board.walls.get(call.id)
         if wall is None or not wall.door or call.id not in self.board.scene.walls:
             raise NotFoundError("no_door", id=call.id)
-        self._board = self.board.changed([edit_of("walls", wall, ds=0 if wall.ds == OPEN else OPEN)], [])
-        return drawn_wall(self._board, call.id)
+        self.copy.board = self.board.changed([edit_of("walls", wall, ds=0 if wall.ds == OPEN else OPEN)], [])
+        return drawn_wall(self.board, call.id)
 
     async def rule(self, call: Try) -> Tried:
         board = self.board

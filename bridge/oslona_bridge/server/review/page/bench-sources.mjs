@@ -4,56 +4,78 @@ import { button, field, html, offer } from "./dom.mjs";
 import { encoded } from "./files.mjs";
 import { t } from "./language.mjs";
 import { link } from "./link.mjs";
+import { dismiss, notify } from "./notices.mjs";
+import { isPicture } from "./pictures.mjs";
 
-/** @import {Open, Opened} from "./protocol.mjs" */
+/** @import {Bench} from "./bench.mjs" */
+/** @import {Open} from "./protocol.mjs" */
 
 export class BenchSources {
   /** @type {HTMLSelectElement} */
   #list = html("select", { change: () => this.#list.value && this.open(JSON.parse(this.#list.value)) });
-  #file = html("input", { type: "file", hidden: true, change: () => this.#chosen() });
+  #chooser = html("input", { type: "file", multiple: true, hidden: true, change: () => this.#chosen() });
   demo = false;
+  /** @type {Open | undefined} */
+  current;
   /** @type {string[]} The names of the scenes in the last file. */
   #pack = [];
+  /** @type {File | undefined} The last scene file, which may carry its picture. */
+  #file;
 
-  /** @param {(opened: Opened) => unknown} show */
-  constructor(show) {
-    this.show = show;
+  /** @param {Bench} bench */
+  constructor(bench) {
+    this.bench = bench;
     this.element = html(
       "div",
       { class: "row sources" },
       field(t("bench.source"), this.#list),
-      button(t("bench.file"), () => this.#file.click()),
-      this.#file,
+      button(t("bench.file"), () => this.chooseFile()),
+      this.#chooser,
     );
   }
 
-  /** @param {string} [chosen] */
-  async refresh(chosen) {
+  async refresh() {
     const live = await link.call("scenes", {});
     /** @type {[Open, string][]} */
     const sources = this.demo ? [[{ source: "demo" }, t("bench.demo")]] : [];
     for (const { game, title, id, name } of live) sources.push([{ source: "live", game, id }, `${title}: ${name}`]);
     this.#pack.forEach((name, id) => sources.push([{ source: "file", id: String(id) }, name || `#${id + 1}`]));
-    offer(this.#list, [["", t("bench.choose")], ...sources.map(([source, name]) => [JSON.stringify(source), name])], chosen);
+    const options = sources.map(([source, name]) => [JSON.stringify(source), name]);
+    offer(this.#list, [["", t("bench.choose")], ...options], JSON.stringify(this.current ?? ""));
   }
 
   /**
    * @param {Open} source
-   * @param {Pick<Open, "name" | "data">} upload
+   * @param {File} [file]  A new scene file.
+   * @returns {Promise<boolean>} False if the user would rather keep the scene that is open.
    */
-  async open(source, upload = {}) {
-    const opened = await link.call("bench.open", { ...source, ...upload });
-    this.#pack = opened.pack;
-    await Promise.all([this.show(opened), this.refresh(JSON.stringify(source))]);
+  async open(source, file) {
+    if (this.bench.hasUnsavedCover && !confirm(t("cover.unsaved"))) return this.refresh().then(() => false);
+    const opened = await link.call("bench.open", { ...source, ...(file && { name: file.name, data: await encoded(file) }) });
+    [this.current, this.#pack, this.#file] = [source, opened.pack, file ?? this.#file];
+    await Promise.all([this.bench.show(opened), this.refresh()]);
+    if (opened.carries_picture && this.#file) await this.bench.storeys.takePicture(this.#file, true);
+    return true;
   }
 
-  /** @param {File} file */
-  async openFile(file) {
-    await this.open({ source: "file", id: "0" }, { name: file.name, data: await encoded(file) });
+  chooseFile() {
+    this.#chooser.click();
+  }
+
+  /**
+   * Opens a scene file, or gives the open scene a picture, or does one and then the other.
+   * @param {File[]} files
+   */
+  async openFiles(files) {
+    const [scene, picture] = [files.find(file => !isPicture(file)), files.find(isPicture)];
+    dismiss();
+    if (scene && !(await this.open({ source: "file", id: "0" }, scene))) return;
+    if (!picture) return;
+    if (!this.current || this.current.source === "demo") notify(t("bench.scene_first"));
+    else await this.bench.storeys.takePicture(picture, false);
   }
 
   async #chosen() {
-    const file = this.#file.files?.[0];
-    if (file) await this.openFile(file).finally(() => (this.#file.value = ""));
+    await this.openFiles([...(this.#chooser.files ?? [])]).finally(() => (this.#chooser.value = ""));
   }
 }

@@ -1,8 +1,10 @@
-/** The Scene tab: a copy of a scene on which to move tokens, open doors and see rulings. */
+/** The Scene tab: a copy of a scene on which to move tokens, open doors and see rulings, and to find cover. */
 
 import { handlesFor } from "./bench-handles.mjs";
 import { BenchSources } from "./bench-sources.mjs";
+import { BenchStoreys } from "./bench-storeys.mjs";
 import { BenchTools } from "./bench-tools.mjs";
+import { CoverEditor } from "./cover-editor.mjs";
 import { rowButton } from "./decision-list.mjs";
 import { button, field, fill, html, offer } from "./dom.mjs";
 import { t } from "./language.mjs";
@@ -18,7 +20,18 @@ const LATEST = 3;
 const DRAG_PAUSE_MS = 60;
 
 export class Bench {
-  sources = new BenchSources(opened => this.#show(opened));
+  sources = new BenchSources(this);
+  #editor = new CoverEditor({
+    redraw: () => this.#isEditing && this.#map?.draw({ elsewhere: this.storeys.elsewhere }),
+    tryShot: () => this.#setMode("rulings"),
+    choosePicture: () => this.sources.chooseFile(),
+  });
+  storeys = new BenchStoreys(this.#editor);
+  #find = button(t("Outlining.find"), () => this.#findCover(), { class: "primary find" });
+  #modes = ["rulings", "cover"].map(mode => button(t(`bench.mode.${mode}`), () => this.#setMode(mode), { value: mode }));
+  #help = html("p", { class: "hint" }, t("bench.help"));
+  #copyOnly = html("p", { class: "hint" }, t("cover.copy_only"));
+  #isEditing = false;
   #attacker = html("select", { name: "attacker", change: () => this.#update() });
   #target = html("select", { name: "target", change: () => this.#update() });
   #method = html("select", { name: "method", change: () => this.#update() });
@@ -27,9 +40,9 @@ export class Bench {
   #latest = html("section", { class: "latest" });
   #stage = html("div", { class: "stage" });
   #tools = new BenchTools(() => this.#map && { map: this.#map, ...this.#pair, settings: this.#settings });
-  #panel = html(
-    "aside",
-    {},
+  #rulings = html(
+    "div",
+    { class: "rulings" },
     html(
       "div",
       { class: "tools" },
@@ -45,6 +58,14 @@ export class Bench {
     this.#tools.element,
     this.#latest,
   );
+  #panel = html(
+    "aside",
+    {},
+    html("div", { class: "segments modes" }, ...this.#modes),
+    this.#rulings,
+    this.#copyOnly,
+    this.#editor.panel.element,
+  );
   element = html("div", { class: "bench" }, this.#stage, this.#panel);
   /** @type {SceneMap | undefined} */
   #map;
@@ -57,13 +78,20 @@ export class Bench {
   /** @param {(id: string) => unknown} openDecision */
   constructor(openDecision) {
     this.openDecision = openDecision;
+    this.sources.element.append(this.storeys.element, this.#find);
     this.close();
   }
 
   /** The bridge forgets its copy of the scene when the socket closes. */
   close() {
-    [this.#map, this.#panel.hidden] = [undefined, true];
+    [this.#map, this.sources.current] = [undefined, undefined];
+    this.#panel.hidden = this.#find.hidden = this.storeys.element.hidden = true;
     fill(this.#stage, this.sources.element, html("p", { class: "hint drop" }, t("bench.empty")));
+  }
+
+  /** Whether the user has changed cover that they may want to keep. What they do to the demo is only play. */
+  get hasUnsavedCover() {
+    return Boolean(this.#map) && this.#editor.isUnsaved && this.sources.current?.source !== "demo";
   }
 
   get #pair() {
@@ -75,17 +103,44 @@ export class Bench {
   }
 
   /** @param {Opened} opened */
-  #show({ drawing, settings, skipped }) {
+  async show(opened) {
+    const { drawing, settings, skipped } = opened;
     /** @type {SceneMap} */
     const map = new SceneMap(drawing, handlesFor(this, () => map));
-    [this.#map, this.#worldSettings, this.#panel.hidden] = [map, settings, false];
-    fill(this.#stage, this.sources.element, map.element, html("p", { class: "hint" }, t("bench.help")));
+    [this.#map, this.#worldSettings, this.#editor.isUnsaved] = [map, settings, false];
+    this.#panel.hidden = this.#find.hidden = this.storeys.element.hidden = false;
+    const { toolbar, hint } = this.#editor.pointer;
+    fill(this.#stage, this.sources.element, toolbar, map.element, this.#help, hint);
     offer(this.#method, ["body", "corners"].map(name => [name, t(`method.${name}`)]), settings.method);
     const attacker = drawing.tokens.find(token => token.side > 0 && token.active) ?? drawing.tokens[0];
     const others = drawing.tokens.filter(token => token !== attacker);
     this.#offerTokens(attacker?.id, (others.find(token => token.side !== attacker.side) ?? others[0])?.id);
     if (skipped) notify(t("bench.skipped", { count: skipped }));
-    return this.#update();
+    await Promise.all([this.storeys.open(map, opened), this.#setMode("rulings")]);
+  }
+
+  /** @param {KeyboardEvent} event */
+  takeKey(event) {
+    if (this.#map && this.#isEditing) this.#editor.pointer.takeKey(event);
+  }
+
+  /** @param {string} mode  Whether the side panel and the pointer are for "rulings" or for "cover". */
+  async #setMode(mode) {
+    if (!this.#map) return;
+    const { panel, pointer, bench } = this.#editor;
+    const isEditing = (this.#isEditing = this.#map.viewport.isLent = mode === "cover");
+    for (const it of this.#modes) it.setAttribute("aria-pressed", String(it.value === mode));
+    this.element.classList.toggle("editing", isEditing);
+    for (const it of [this.#rulings, this.#help]) it.hidden = isEditing;
+    for (const it of [panel.element, pointer.toolbar, pointer.hint]) it.hidden = !isEditing;
+    this.#copyOnly.hidden = !isEditing || this.sources.current?.source !== "live";
+    if (isEditing) bench.redraw();
+    else await this.#update();
+  }
+
+  async #findCover() {
+    await Promise.all([this.#setMode("cover"), this.storeys.arrival]);
+    await this.#editor.find();
   }
 
   /**
@@ -192,7 +247,7 @@ export class Bench {
     }
     const question = { scene: "bench", attacker, target };
     const { account, elsewhere } = await link.call("bench.rule", { question, settings: this.#settings, action: "rwak", log });
-    map.draw({ ends: [attacker, target], account, elsewhere });
+    if (!this.#isEditing) map.draw({ ends: [attacker, target], account, elsewhere });
     fill(
       this.#ruling,
       html("h2", {}, badge(account.degree), account.close_call && html("span", { class: "mark" }, t("mark.close_call"))),

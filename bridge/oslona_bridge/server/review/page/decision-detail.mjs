@@ -106,12 +106,13 @@ export class DecisionDetail {
 }
 
 /** @param {DecisionInFull} found */
-function mapOf({ account, drawing, ends, elsewhere }) {
+function mapOf({ account, drawing, picture, ends, elsewhere }) {
   if (!account) return html("p", { class: "hint" }, t("detail.unchecked"));
   if (!drawing || !ends || !elsewhere) return html("p", { class: "hint" }, t("detail.no_scene"));
   const target = drawing.tokens.find(token => token.id === ends.at(-1));
   if (target && account.target_at) [target.x, target.y] = account.target_at;
   const map = new SceneMap(drawing);
+  map.showPicture(picture);
   map.draw({ account, ends, elsewhere });
   const lineEnds = account.lines.map(([x, y]) => /** @type {[number, number]} */ ([x, y]));
   map.viewport.showAround([account.vantage, ...lineEnds], 2 * drawing.space);

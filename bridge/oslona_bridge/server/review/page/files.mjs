@@ -24,16 +24,29 @@ export function download(name, text) {
  * @returns {Promise<string>}
  */
 export async function encoded(file) {
-  const unreadable = () => new Failure(because(t("bench.unreadable", { name: file.name })));
-  const bytes = file.size > LARGE && (await file.arrayBuffer().catch(() => Promise.reject(unreadable())));
+  const bytes = file.size > LARGE && (await file.arrayBuffer().catch(() => Promise.reject(unreadable(file.name))));
   const blob = bytes ? withoutPicture(file, new Uint8Array(bytes)) : file;
   if (blob.size > LARGEST) throw new Failure(because(t("bench.too_large")));
+  return base64Of(blob, file.name);
+}
+
+/**
+ * @param {Blob} blob
+ * @param {string} name  That of the file that it is a part of.
+ * @returns {Promise<string>}
+ */
+export function base64Of(blob, name) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result).split("base64,")[1] ?? "");
-    reader.onerror = () => reject(unreadable());
+    reader.onerror = () => reject(unreadable(name));
     reader.readAsDataURL(blob);
   });
+}
+
+/** @param {string} name */
+function unreadable(name) {
+  return new Failure(because(t("bench.unreadable", { name })));
 }
 
 /**

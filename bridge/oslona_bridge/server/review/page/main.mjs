@@ -8,7 +8,7 @@ import { because, inWords } from "./failures.mjs";
 import { Filters } from "./filters.mjs";
 import { language, switchTo, t } from "./language.mjs";
 import { link } from "./link.mjs";
-import { notices, notify, report } from "./notices.mjs";
+import { dismiss, notices, notify, report } from "./notices.mjs";
 import { showSummary } from "./summary.mjs";
 
 /** @import {Welcome} from "./protocol.mjs" */
@@ -81,7 +81,7 @@ link.on("logged", ({ id }) => {
 link.on("open", async (/** @type {Welcome} */ { demo, log_problem: logProblem }) => {
   fill(status, t("link.open"));
   status.classList.add("connected");
-  fill(notices);
+  dismiss();
   if (logProblem) notify(because(inWords(logProblem)));
   bench.sources.demo = demo;
   await Promise.all([list.load(filters.value), filters.refresh(), showTab(), demo && bench.sources.open({ source: "demo" })]);
@@ -95,13 +95,15 @@ link.on("refused", () => notify(t("link.refused")));
 
 addEventListener("hashchange", () => ((address().get("key") ?? "") === key ? showTab() : location.reload()));
 addEventListener("unhandledrejection", report);
+addEventListener("beforeunload", event => bench.hasUnsavedCover && event.preventDefault());
+addEventListener("keydown", event => !views.scene.hidden && bench.takeKey(event));
 addEventListener("dragover", event => event.preventDefault());
 addEventListener("drop", async event => {
-  const file = event.dataTransfer?.files[0];
-  if (!file) return;
+  const files = [...(event.dataTransfer?.files ?? [])];
+  if (!files.length) return;
   event.preventDefault();
-  await bench.sources.openFile(file);
   go({ tab: "scene" });
+  await bench.sources.openFiles(files);
 });
 
 /** @type {HTMLSelectElement} */

@@ -8,7 +8,11 @@ export const notices = html("div", { class: "notices", role: "alert" });
 
 /** @param {string} text */
 export function notify(text) {
-  fill(notices, html("p", {}, text), button(t("dismiss"), () => fill(notices)));
+  fill(notices, html("p", {}, text), button(t("dismiss"), dismiss));
+}
+
+export function dismiss() {
+  fill(notices);
 }
 
 /**

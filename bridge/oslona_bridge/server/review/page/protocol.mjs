@@ -17,6 +17,19 @@ export const Code = {
   CANCELLED: 9,
 };
 
+export const PRESETS = [
+  "low_wall",
+  "furniture",
+  "narrow_trunk",
+  "bush",
+  "portcullis",
+  "arrow_slit",
+  "thick_trunk",
+  "boulder",
+  "pillar",
+  "glass"
+];
+
 /**
  * Each call's parameters and result.
  * @typedef {{
@@ -38,6 +51,20 @@ export const Code = {
  *   "bench.plan": [PlanCall, Plan],
  *   "bench.audit": [SceneCall, Audit],
  *   "bench.cancel": [Model, null],
+ *   "bench.storey": [StoreyName, StoreyShown],
+ *   "bench.picture": [FilePart, PlacedPicture | null],
+ *   "bench.cover": [SetCover, Array<DrawnSolid>],
+ *   "bench.save": [Model, Record<string, unknown>],
+ *   "picture": [PictureName, Preview | null],
+ *   "find.cancel": [One, null],
+ *   "model.status": [Model, ModelState],
+ *   "model.set_up": [SetUpModel, ModelState],
+ *   "find": [Find, Proposals],
+ *   "find.tiles": [Find, Proposals],
+ *   "find.prepare": [Search, null],
+ *   "find.at": [FindAt, Proposals],
+ *   "find.box": [FindInBox, Proposals],
+ *   "find.like": [FindLike, Proposals],
  * }} Calls
  */
 
@@ -90,6 +117,13 @@ export const Code = {
  */
 
 /**
+ * @typedef {object} CoverOutline
+ * @property {string} preset
+ * @property {Array<[number, number]>} outline
+ * @property {ShapePlace | null} [origin]
+ */
+
+/**
  * @typedef {object} Decider
  * @property {string} id
  * @property {string} kind
@@ -106,6 +140,7 @@ export const Code = {
  * @property {number} rules_version
  * @property {Account | null} replayed
  * @property {Drawing | null} drawing
+ * @property {PlacedPicture | null} picture
  * @property {Array<string> | null} ends
  * @property {Array<string> | null} elsewhere
  */
@@ -128,6 +163,7 @@ export const Code = {
  * @property {string} name
  * @property {[number, number, number, number]} bounds
  * @property {string} grid
+ * @property {number} foundry_grid
  * @property {number} space
  * @property {Array<[number, number]>} cell
  * @property {[number, number]} first_centre
@@ -188,6 +224,14 @@ export const Code = {
  */
 
 /**
+ * @typedef {object} FilePart
+ * @property {number} size
+ * @property {number} offset
+ * @property {string} data
+ * @property {boolean} embedded
+ */
+
+/**
  * @typedef {object} Filter
  * @property {string | null} [id]
  * @property {string | null} [game]
@@ -199,6 +243,46 @@ export const Code = {
  * @property {boolean} [overridden]
  * @property {boolean} [unchecked]
  * @property {boolean} [changed_outcome]
+ */
+
+/**
+ * @typedef {object} Find
+ * @property {string | null} [level]
+ * @property {number} [elevation]
+ * @property {string} scene
+ * @property {number | null} [seq]
+ * @property {string | null} [asker]
+ * @property {Record<string, string>} [tile_files]
+ */
+
+/**
+ * @typedef {object} FindAt
+ * @property {string | null} [level]
+ * @property {number} [elevation]
+ * @property {string} scene
+ * @property {number | null} [seq]
+ * @property {string | null} [asker]
+ * @property {[number, number]} point
+ */
+
+/**
+ * @typedef {object} FindInBox
+ * @property {string | null} [level]
+ * @property {number} [elevation]
+ * @property {string} scene
+ * @property {number | null} [seq]
+ * @property {string | null} [asker]
+ * @property {[number, number, number, number]} box
+ */
+
+/**
+ * @typedef {object} FindLike
+ * @property {string | null} [level]
+ * @property {number} [elevation]
+ * @property {string} scene
+ * @property {number | null} [seq]
+ * @property {string | null} [asker]
+ * @property {Proposal} example
  */
 
 /**
@@ -286,6 +370,13 @@ export const Code = {
  */
 
 /**
+ * @typedef {object} ModelState
+ * @property {boolean} ready
+ * @property {number} download_bytes
+ * @property {string} source
+ */
+
+/**
  * @typedef {object} Move
  * @property {number} x
  * @property {number} y
@@ -298,6 +389,13 @@ export const Code = {
 /**
  * @typedef {object} Named
  * @property {string} id
+ * @property {string} name
+ */
+
+/**
+ * @typedef {object} NamedStorey
+ * @property {string | null} level
+ * @property {number} elevation
  * @property {string} name
  */
 
@@ -321,6 +419,9 @@ export const Code = {
  * @property {Settings} settings
  * @property {number} skipped
  * @property {Array<string>} pack
+ * @property {Array<NamedStorey>} storeys
+ * @property {number} first_storey
+ * @property {boolean} carries_picture
  */
 
 /**
@@ -354,12 +455,23 @@ export const Code = {
  */
 
 /**
+ * @typedef {object} PictureName
+ * @property {string} hash
+ */
+
+/**
  * @typedef {object} Place
  * @property {number} x
  * @property {number} y
  * @property {Array<string>} ids
  * @property {number} feet
  * @property {string} name
+ */
+
+/**
+ * @typedef {object} PlacedPicture
+ * @property {string} hash
+ * @property {[number, number, number, number]} bounds
  */
 
 /**
@@ -393,6 +505,24 @@ export const Code = {
  * @property {number} x
  * @property {number} y
  * @property {number} [elevation]
+ */
+
+/**
+ * @typedef {object} Preview
+ * @property {string} media_type
+ * @property {string} base64
+ */
+
+/**
+ * @typedef {object} Proposal
+ * @property {string} preset
+ * @property {Array<[number, number]>} outline
+ * @property {number} [confidence]
+ */
+
+/**
+ * @typedef {object} Proposals
+ * @property {Array<Proposal>} proposals
  */
 
 /**
@@ -446,10 +576,31 @@ export const Code = {
  */
 
 /**
+ * @typedef {object} Search
+ * @property {string | null} [level]
+ * @property {number} [elevation]
+ * @property {string} scene
+ * @property {number | null} [seq]
+ * @property {string | null} [asker]
+ */
+
+/**
  * @typedef {object} SeenObstacle
  * @property {string} kind
  * @property {string | null} token
  * @property {string | null} name
+ */
+
+/**
+ * @typedef {object} SetCover
+ * @property {Array<CoverOutline>} outlines
+ * @property {"en" | "pl"} language
+ */
+
+/**
+ * @typedef {object} SetUpModel
+ * @property {true} agreed
+ * @property {string | null} [asker]
  */
 
 /**
@@ -463,6 +614,12 @@ export const Code = {
  * @typedef {object} Shade
  * @property {Array<[number, number]>} corners
  * @property {string} kind
+ */
+
+/**
+ * @typedef {object} ShapePlace
+ * @property {string} region
+ * @property {number} index
  */
 
 /**
@@ -502,6 +659,19 @@ export const Code = {
  * @property {string} kind
  * @property {"none" | "half" | "three_quarters" | "total"} degree
  * @property {string | null} name
+ */
+
+/**
+ * @typedef {object} StoreyName
+ * @property {string | null} [level]
+ * @property {number} [elevation]
+ */
+
+/**
+ * @typedef {object} StoreyShown
+ * @property {PlacedPicture | null} picture
+ * @property {Array<CoverOutline>} standing
+ * @property {Array<string>} elsewhere
  */
 
 /**

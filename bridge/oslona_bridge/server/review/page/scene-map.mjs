@@ -2,10 +2,13 @@
 
 import { fill, html, keepingFocus, svg } from "./dom.mjs";
 import { t } from "./language.mjs";
+import { boxOf } from "./outlining/outlines.mjs";
 import { COLOURED_KINDS } from "./palette.mjs";
+import { addressOf } from "./pictures.mjs";
 import { Viewport } from "./viewport.mjs";
 
-/** @import {Account, Drawing, DrawnToken, DrawnWall} from "./protocol.mjs" */
+/** @import {Outline} from "./outlining/outlines.mjs" */
+/** @import {Account, Drawing, DrawnToken, DrawnWall, PlacedPicture} from "./protocol.mjs" */
 /**
  * @typedef {object} Handles What makes a map more than a picture.
  * @property {(element: SVGGElement, token: DrawnToken) => void} token
@@ -16,9 +19,14 @@ let lastPattern = 0;
 
 export class SceneMap {
   /** Under the walls: a cover map. */
-  under = svg("g");
+  under = svg("g", { class: "under" });
   /** Over everything: plans and findings. */
   over = svg("g", { class: "over" });
+  /** Over the scene, while its cover is edited. */
+  outlines = svg("g", { class: "outlines" });
+  #picture = svg("g");
+  /** @type {PlacedPicture | null} The picture that was asked for last. */
+  #wanted = null;
   #scene = svg("g");
   #legend = html("ul", { class: "legend" });
   /** @type {{id: string, x: number, y: number} | undefined} A dragged token is drawn under the pointer. */
@@ -32,9 +40,36 @@ export class SceneMap {
     this.drawing = drawing;
     this.handles = handles;
     this.viewport = new Viewport(drawing.bounds);
-    fill(this.viewport.svg, ...ground(drawing), this.under, this.#scene, this.over);
+    const [paper, ...grid] = ground(drawing);
+    fill(this.viewport.svg, paper, this.#picture, ...grid, this.under, this.#scene, this.outlines, this.over);
     this.viewport.svg.setAttribute("font-size", String(drawing.space * 0.3));
     this.element = html("div", { class: "map" }, this.viewport.element, this.#legend);
+  }
+
+  get hasPicture() {
+    return this.#picture.hasChildNodes();
+  }
+
+  /**
+   * Returns a small view of the part of the map that an outline lies on.
+   * @param {Outline} outline
+   */
+  thumbnail(outline) {
+    const { left, top, right, bottom } = boxOf(outline);
+    const side = Math.max(right - left, bottom - top) + 0.6 * this.drawing.space;
+    const viewBox = [(left + right - side) / 2, (top + bottom - side) / 2, side, side].join(" ");
+    const polygon = svg("polygon", { points: outline.join(" ") });
+    return svg("svg", { class: "thumbnail", viewBox, "aria-hidden": "true" }, this.#picture.cloneNode(true), polygon);
+  }
+
+  /** @param {PlacedPicture | null} placed  With none, or with one that the bridge has lost, the map is on paper. */
+  async showPicture(placed) {
+    this.#wanted = placed;
+    const href = placed && (await addressOf(placed.hash));
+    if (placed !== this.#wanted) return;
+    const [x, y, right, bottom] = placed?.bounds ?? [0, 0, 0, 0];
+    fill(this.#picture, href && svg("image", { href, x, y, width: right - x, height: bottom - y, preserveAspectRatio: "none" }));
+    this.element.classList.toggle("pictured", this.hasPicture);
   }
 
   /** @param {{ends?: string[], elsewhere?: string[], account?: Account | null}} shown */
@@ -142,7 +177,7 @@ function sightLines({ vantage, lines }, space) {
 }
 
 /**
- * The map's paper and its grid. Two rows of hexes repeat as a rectangle.
+ * The map's paper, and then its grid. Two rows of hexes repeat as a rectangle.
  * @param {Drawing} drawing
  */
 function ground({ bounds: [left, top, right, bottom], grid, space, cell, first_centre: [x, y] }) {
@@ -155,8 +190,8 @@ function ground({ bounds: [left, top, right, bottom], grid, space, cell, first_c
   const id = `grid-${++lastPattern}`;
   const cells = centres.map(at => svg("polygon", { points: cell.join(" "), transform: `translate(${at.join(" ")})` }));
   return [
-    svg("pattern", { id, x, y, width, height, patternUnits: "userSpaceOnUse", "stroke-width": space / 50 }, ...cells),
     svg("rect", { class: "paper", ...area }),
+    svg("pattern", { id, x, y, width, height, patternUnits: "userSpaceOnUse", "stroke-width": space / 50 }, ...cells),
     svg("rect", { fill: `url(#${id})`, ...area }),
   ];
 }

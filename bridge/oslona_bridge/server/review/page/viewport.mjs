@@ -10,6 +10,8 @@ export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1]
 
 export class Viewport {
   svg = svg("svg", { tabindex: 0, role: "group", "aria-label": t("map.label") });
+  /** Whether a tool has the main button. The map is then dragged with any other. */
+  isLent = false;
   #box = [0, 0, 1, 1];
 
   /** @param {number[]} whole Left, top, right and bottom of the map. */
@@ -27,9 +29,11 @@ export class Viewport {
       this.zoom(event.deltaY > 0 ? 1.15 : 1 / 1.15, this.pointAt(event));
     });
     this.svg.addEventListener("pointerdown", event => {
+      if (this.isLent && event.button === 0) return;
       if (event.target instanceof Element && event.target.closest("[role=button]")) return;
       this.follow(event, (dx, dy) => this.#pan(-dx, -dy));
     });
+    this.svg.addEventListener("contextmenu", event => this.isLent && event.preventDefault());
     this.svg.addEventListener("keydown", event => {
       const arrow = event.target === this.svg && ARROWS[event.key];
       if (!arrow) return;
@@ -58,6 +62,12 @@ export class Viewport {
   showAround(points, margin) {
     const [xs, ys] = [0, 1].map(axis => points.map(point => point[axis]));
     this.show([Math.min(...xs) - margin, Math.min(...ys) - margin, Math.max(...xs) + margin, Math.max(...ys) + margin]);
+  }
+
+  /** @param {Point} point  It is brought to the centre if it is out of view. */
+  reveal([x, y]) {
+    const [left, top, width, height] = this.#box;
+    if (x < left || x > left + width || y < top || y > top + height) this.#pan(x - this.centre[0], y - this.centre[1]);
   }
 
   /** @param {number} factor */
