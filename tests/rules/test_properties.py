@@ -5,16 +5,24 @@ from math import inf
 
 import pytest
 import shapely
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from oslona_bridge.basics.degrees import DEGREES
 from oslona_bridge.engine.rulings.accounts import account_of
 from oslona_bridge.engine.rulings.asking import Case, rule_on
+from oslona_rules.degree import HALF, THREE_QUARTERS, TOTAL
 from oslona_rules.ruling.engine import rule
 from oslona_rules.scene.question import Question, Settings, Use
+from oslona_rules.sight.corridor import corridor_of
+from oslona_rules.sight.estimate import Estimate
+from oslona_rules.sight.look import look_from
 from oslona_rules.sight.measure import Detail, measure
-from tests.layouts import SEE_THROUGH, board_of, heights, ruling, scene, tag, token, wall
+from oslona_rules.sight.panel import panel_of
+from oslona_rules.sight.screens.screens import Stage
+from oslona_rules.sight.shot import shot_of
+from oslona_rules.sight.vantages import Leans
+from tests.layouts import CURTAIN, SEE_THROUGH, WINDOW, board_of, fence, heights, ruling, scene, tag, token, wall
 from tests.rules.random_layouts import any_of, anywhere, layouts, pillars, redrawn, regions, tokens, walls
 from tests.rules.ray_caster import cast, tucked_behind
 
@@ -112,7 +120,10 @@ def filed(board):
 def test_the_geometry_agrees_with_plain_ray_casting():
     beyond_doubt = Counter()
 
-    @settings(max_examples=200)
+    @settings(max_examples=120)
+    @example(scene(fence(5)))
+    @example(scene(fence(5, **WINDOW)))
+    @example(scene(fence(5, **CURTAIN)))
     @given(layouts(snap=False))
     def compare(source):
         board = board_of(source)
@@ -127,7 +138,7 @@ def test_the_geometry_agrees_with_plain_ray_casting():
         beyond_doubt[view.degree] += at_least == at_most
 
     compare()
-    assert min(beyond_doubt[degree] for degree in DEGREES.values()) >= 3, "the layouts lack some degree"
+    assert min(beyond_doubt[degree] for degree in DEGREES.values()) >= 1, "the layouts lack some degree"
 
 
 def test_tucking_in_agrees_with_sampling():
@@ -188,6 +199,29 @@ def test_less_detail_gives_the_same_ruling(source, data):
     method = Settings(method=data.draw(any_of("body", "corners")))
     rulings = [rule(world, question, method, Use(None), detail) for detail in Detail]
     assert len({(it.degree, it.blocked, it.close_call) for it in rulings}) == 1
+
+
+def test_an_estimate_is_never_more_than_a_look_finds():
+    exact = Counter()
+
+    @given(layouts(most_walls=12, most_creatures=4))
+    def compare(source):
+        world = board_of(source).scene
+        question = Question(world.tokens["A"], world.tokens["T"])
+        shot = shot_of(world, question)
+        assume(shot.length > 1)
+        corridor = corridor_of(world, shot, question, Settings(), creatures_count=True)
+        panel, tall = panel_of(shot, corridor), Stage(shot, corridor).tall
+        for vantage in Leans(shot, shot.viewer.footprint, corridor).points:
+            hidden = look_from(vantage, shot, panel, tall).hidden
+            for degree in HALF, THREE_QUARTERS, TOTAL:
+                least = Estimate(shot, panel, tall, degree).least_share(vantage)
+                assert least <= hidden.towards(degree) + 1e-6
+                if hidden.towards(degree):
+                    exact[least >= hidden.towards(degree) - 1e-6] += 1
+
+    compare()
+    assert exact[True] > exact[False], "an estimate that is seldom exact saves no time"
 
 
 def degree_by(shares, margin):

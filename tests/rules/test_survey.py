@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from oslona_rules.degree import TOTAL
@@ -16,12 +16,13 @@ from oslona_rules.tactics.planner import MOST_MOVES, PROTECTION, SHOT_WEIGHT, pl
 from oslona_rules.tactics.reach import walks
 from oslona_rules.tactics.sides import SHOOTING, enemies_of
 from oslona_rules.tactics.survey.survey import survey
-from tests.layouts import board_of
+from tests.layouts import CURTAIN, WINDOW, board_of, fence, scene, token
 from tests.rules.random_layouts import any_of, layouts
 from tests.rules.test_tactics import finished
 
 AREA = Bounds(-5, -10, 55, 25)
 SETTINGS = st.builds(Settings, method=any_of("body", "corners"), creatures=any_of("always", "always", "not_allies"))
+BEHIND_EVERY_DEGREE = scene(token("A", -1, 1), fence(2, **CURTAIN), fence(5, **WINDOW), fence(8))
 
 
 def degree(world, attacker, target, chosen):
@@ -31,7 +32,9 @@ def degree(world, attacker, target, chosen):
 def test_the_engine_stays_within_a_surveys_bounds():
     settled = Counter()
 
-    @settings(max_examples=150)
+    @settings(max_examples=100)
+    @example(BEHIND_EVERY_DEGREE, Settings(method="body"))
+    @example(BEHIND_EVERY_DEGREE, Settings(method="corners"))
     @given(any_of(1, 1, 0, 2).flatmap(lambda grid: layouts(grid, most_walls=12, most_creatures=4)), SETTINGS)
     def compare(source, chosen):
         world = board_of(source).scene

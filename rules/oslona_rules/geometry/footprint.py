@@ -1,6 +1,6 @@
 """The space that a token stands in, measured from its centre."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from math import ceil, cos, dist, hypot, sin, tau
 from typing import NamedTuple
@@ -51,6 +51,11 @@ class Footprint:
     radii: Point
     """The body is an upright cylinder, with these radii along x and y."""
     space: float
+    reach: float = field(init=False)
+    """The distance from its centre to its farthest corner. Every shot reads it for every token, so it is a field."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "reach", max(hypot(x, y) for x, y in self.outline))
 
     def half_width(self, dx: float, dy: float) -> float:
         """Return half the width of the body, as it is seen along this unit vector."""
@@ -73,11 +78,6 @@ class Footprint:
     def first_cell(self) -> Point:
         """A large token is put on the grid by this one, at its top left."""
         return self.rows[0].first
-
-    @cached_property
-    def reach(self) -> float:
-        """The distance from its centre to its farthest corner."""
-        return max(hypot(x, y) for x, y in self.outline)
 
     @cached_property
     def planes(self) -> tuple[HalfPlane, ...]:

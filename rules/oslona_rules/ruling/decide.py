@@ -66,7 +66,7 @@ def decide(views: list[View], question: Question, settings: Settings, use: Use) 
         steps.append(Step("unknown_height", degree))
         alternative = NONE
 
-    features = [feature for feature in question.all_features if _applies(feature, use)]
+    features = [feature for feature in question.all_features if _applies(feature, use)] if use.action else []
     if later := _later_steps(degree, question, features):
         steps += later
         degree = later[-1].degree

@@ -101,10 +101,12 @@ def patches_above(wall: Wall, others: Iterable[Wall], height_slip: float) -> lis
 
 def part_under(wall: Wall, upper: Wall, height_slip: float) -> Part | None:
     """Return the part of the wall that runs right under `upper` and narrowly misses it, if there is one."""
+    if upper.patch or (wall.top == upper.top and wall.level is upper.level):
+        return None
     bottom, top = wall.storey_span
     # A metre or a yard is a slip over a storey, but over a sill it is the window.
     slip = height_slip if top - (0.0 if bottom == -inf else bottom) >= LOWEST_STOREY else HEIGHT_SLIP
-    if upper.patch or not EPSILON < upper.storey_span.bottom - top <= slip + EPSILON:
+    if not EPSILON < upper.storey_span.bottom - top <= slip + EPSILON:
         return None
     part = clip(wall.ax, wall.ay, wall.bx, wall.by, beside(upper.ax, upper.ay, upper.bx, upper.by, IN_LINE))
     return part if part and (part.end - part.start) * dist(*wall.ends) > 10 * EPSILON else None

@@ -4,6 +4,7 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from math import hypot, inf
 
 from oslona_rules.errors import RulesError
@@ -35,12 +36,7 @@ class WallIndex:
         return self.in_cells(cells_along(self.size, ax, ay, bx, by, margin))
 
     def in_cells(self, cells: Iterable[Cell]) -> set[Wall]:
-        found: set[Wall] = set()
-        filed = self.cells
-        for cell in cells:
-            if cell in filed:
-                found.update(filed[cell])
-        return found
+        return set(chain.from_iterable(filter(None, map(self.cells.get, cells))))
 
     def changed(self, removed: Iterable[Wall], added: Iterable[Wall]) -> "WallIndex":
         gone = [wall for wall in removed if _counts(wall)]
@@ -49,7 +45,7 @@ class WallIndex:
         patches = dict(self.patches)
         stale = [patch for wall in (*gone, *neighbours) for patch in patches.pop(wall, ())]
         bottoms = self.bottoms | {wall.storey_span.bottom for wall in new if wall.level or wall.bottom > -inf}
-        index = replace(self, cells=self._filed({*gone, *stale}, new), patches=patches, bottoms=bottoms)
+        index = WallIndex(self.size, self.height_slip, self._filed({*gone, *stale}, new), patches, bottoms)
 
         rising = sorted(bottoms)
         fresh: list[Wall] = []

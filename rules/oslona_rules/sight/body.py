@@ -9,16 +9,19 @@ from oslona_rules.scene.scene import Obstacle
 from oslona_rules.scene.walls import Wall
 from oslona_rules.sight.barriers import is_barred
 from oslona_rules.sight.corridor import Corridor
+from oslona_rules.sight.estimate import Estimate
 from oslona_rules.sight.look import Look, look_from
 from oslona_rules.sight.panel import Panel
 from oslona_rules.sight.screens.screens import Screens, Stage
 from oslona_rules.sight.shadows.shadow import SLIVER
 from oslona_rules.sight.shot import Shot
-from oslona_rules.sight.vantages import leans
+from oslona_rules.sight.vantages import Leans
 
 CENTRE = 0.0, 0.0
-MANY_SCREENS = 12
-"""With this many screens, it pays to try a lean against a few of them first."""
+MANY_PRISMS = 4
+"""With this many tall prisms, it pays to try a lean against a few of them first."""
+ROUNDING = 4e-7
+"""Shares are rounded to six places, so one that is smaller by this much is the same."""
 
 
 class _Rank(NamedTuple):
@@ -43,16 +46,21 @@ def best_look(
     stage = Stage(shot, corridor.with_known_heights() if known_heights_only else corridor)
     best = _completed(look_from(CENTRE, shot, panel, stage.tall), shot, panel, stage)
     # Past low things every lean shows a slightly different share. The attacker then leans only for a lower degree.
-    if (best_rank := _rank(best, degree_only or bool(best.banded))) == _UNBEATABLE:
+    if (best_rank := _rank(best, degree_only or bool(best.banded))) == _UNBEATABLE or shot.viewer is None:
         return best
     if best.hidden.half == 1 and is_barred(shot, corridor, stage.tall, best.hidden.degree(GENEROUS)):
         return best
 
-    # Most leans fail for the same few obstacles as the one before, and those are far quicker to try than all.
-    many = len(stage.tall.pieces) + len(stage.tall.prisms) >= MANY_SCREENS
+    leans = Leans(shot, shot.viewer.footprint, corridor)
+    degree, enough = _share_that_loses(best, best_rank)
+    estimate = Estimate(shot, panel, stage.tall, degree)
+    # An estimate leaves prisms out. Among many, most leans fail for the same few as the one before, so those go first.
+    many = len(stage.tall.prisms) >= MANY_PRISMS
     culprits = _culprits(panel, stage.tall, best, best_rank) if many else None
     promising = []
-    for vantage in leans(shot, corridor):
+    for vantage in leans.points:
+        if estimate.least_share(vantage) >= enough or not leans.can_reach(vantage):
+            continue
         if culprits and _rank(look_from(vantage, shot, panel, culprits), degree_only) >= best_rank:
             continue
         glance = look_from(vantage, shot, panel, stage.tall)
@@ -63,6 +71,9 @@ def best_look(
             best, best_rank = glance, rank
             if rank == _UNBEATABLE:
                 return best
+            degree, enough = _share_that_loses(best, best_rank)
+            if degree is not estimate.degree:
+                estimate = Estimate(shot, panel, stage.tall, degree)
         if many:
             culprits = _culprits(panel, stage.tall, glance, best_rank)
 
@@ -97,10 +108,18 @@ def _completed(glance: Look, shot: Shot, panel: Panel, stage: Stage) -> Look:
 
 
 def _rank(look: Look, degree_only: bool) -> _Rank:
+    if not look.hidden.half:
+        return _UNBEATABLE
     generous, strict = look.hidden.degree(GENEROUS), look.hidden.degree(STRICT)
     return _Rank(
         generous + strict, 0.0 if degree_only and generous is strict else look.hidden.towards(generous or HALF)
     )
+
+
+def _share_that_loses(best: Look, rank: _Rank) -> tuple[Degree, float]:
+    """Return a degree and a share. A lean is no better than the best if obstacles of that degree hide that much."""
+    degree = best.hidden.degree(GENEROUS) or HALF
+    return degree, (rank.share or STRICT.towards(degree)) - ROUNDING
 
 
 def _culprits(panel: Panel, screens: Screens, look: Look, to_beat: _Rank) -> Screens | None:

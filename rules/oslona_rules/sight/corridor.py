@@ -81,10 +81,10 @@ def corridor_of(scene: Scene, shot: Shot, question: Question, settings: Settings
     target, behind = shot.target, max(shot.lean_reach, half_width)
     cells = cells_along(scene.wall_index.size, shot.x, shot.y, target.x, target.y, behind)
 
-    stretches, may_pass_a_centre = stretches_in(scene.wall_index.in_cells(cells), shot, half_width, beyond)
+    stretches = stretches_in(scene.wall_index.in_cells(cells), shot, half_width, beyond)
     if len(stretches) > MOST_WALLS and count_drawn(it.wall for it in stretches) > MOST_WALLS:
         raise RulesError("too_many_walls_between", most=MOST_WALLS)
-    walls = without_walls_through_centres(stretches, shot.length) if may_pass_a_centre else stretches
+    walls = without_walls_through_centres(stretches, shot.length)
 
     blocks, around_target, beside_target = [], [], []
     for block in (
@@ -136,8 +136,8 @@ def _widest_end(shot: Shot) -> float:
     return widest
 
 
-def stretches_in(nearby: set[Wall], shot: Shot, half_width: float, beyond: float) -> tuple[list[Stretch], bool]:
-    """Return the walls in the corridor, which ends `beyond` the target's centre, and whether any may pass a centre.
+def stretches_in(nearby: set[Wall], shot: Shot, half_width: float, beyond: float) -> list[Stretch]:
+    """Return the walls in the corridor, which ends `beyond` the target's centre.
 
     Most walls that the index offers lie off to one side, so that is tested first and `Shot.to_frame` is spelled out.
     """
@@ -146,7 +146,6 @@ def stretches_in(nearby: set[Wall], shot: Shot, half_width: float, beyond: float
     source_ahead, source_aside = x * dx + y * dy, y * dx - x * dy
     left, right = source_aside - half_width, source_aside + half_width
     stretches: list[Stretch] = []
-    may_pass_a_centre = False
     for wall in nearby:
         near_aside = wall.ay * dx - wall.ax * dy
         far_aside = wall.by * dx - wall.bx * dy
@@ -166,12 +165,9 @@ def stretches_in(nearby: set[Wall], shot: Shot, half_width: float, beyond: float
                 continue
             bottom, top = heights
         if top > shot.lowest and bottom < shot.highest:
-            near_aside -= source_aside
-            far_aside -= source_aside
+            near_aside, far_aside = near_aside - source_aside, far_aside - source_aside
             stretches.append(Stretch(near_ahead, near_aside, far_ahead, far_aside, wall, bottom, top))
-            if near_aside * far_aside < 1e-4 and (near_ahead < EPSILON or far_ahead > length - EPSILON):
-                may_pass_a_centre = True
-    return stretches, may_pass_a_centre
+    return stretches
 
 
 def _blocks(solids: list[Solid], shot: Shot, half_width: float, beyond: float) -> list[Block]:

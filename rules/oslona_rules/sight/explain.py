@@ -18,7 +18,7 @@ def deciding(shadows: list[Shadow]) -> tuple[Obstacle, ...]:
     Distances and widths are rounded before they are compared, so that ids settle ties and rounding errors do not.
     """
     if len(shadows) < 2:
-        return tuple(shadow.obstacle for shadow in shadows)
+        return (shadows[0].obstacle,) if shadows else ()
     widths: dict[str, float] = {}
     obstacles: dict[str, Obstacle] = {}
     covered: list[tuple[float, float]] = []

@@ -18,11 +18,11 @@ def may_clear_walls(scene: Scene, question: Question, corridor: Corridor) -> boo
     source, target = question.source, question.target
     if abs(source.elevation - target.elevation) >= STEEP_RISE - EPSILON:
         return True
-    return all(
-        end.elevation - _ground_under(scene, corridor, end.x, end.y, end.elevation, end.level)
-        >= HIGH_ABOVE_FLOOR - EPSILON
-        for end in (source, target)
-    )
+    for end in source, target:
+        ground = _ground_under(scene, corridor, end.x, end.y, end.elevation, end.level)
+        if end.elevation - ground < HIGH_ABOVE_FLOOR - EPSILON:
+            return False
+    return True
 
 
 def _ground_under(scene: Scene, corridor: Corridor, x: float, y: float, elevation: float, level: Level | None) -> float:

@@ -17,6 +17,7 @@ from oslona_rules.sight.shares import Partial, full_height_shares, shares_with
 from oslona_rules.sight.shot import Shot
 
 _by_left_side = attrgetter("left")
+_band_of = attrgetter("band")
 
 
 @dataclass(slots=True)
@@ -41,8 +42,8 @@ def look_from(vantage: Point, shot: Shot, panel: Panel, screens: Screens) -> Loo
         shadows += full_height_pairs([it for it in terrain if it.band is None], eye.depth)
         if all(it.band is None for it in terrain):
             terrain = []
-    for cylinder in screens.cylinders:
-        shadows += cylinder_shadows(panel, eye, cylinder)
+    if screens.cylinders:
+        shadows += cylinder_shadows(panel, eye, screens.cylinders)
     envelopes: list[tuple[Shadow, Prism]] = []
     for prism in screens.prisms:
         if not prism.is_plain:
@@ -54,9 +55,9 @@ def look_from(vantage: Point, shot: Shot, panel: Panel, screens: Screens) -> Loo
                 envelopes.append((outer, prism))
 
     shadows.sort(key=_by_left_side)
+    if not (terrain or envelopes or any(map(_band_of, shadows))):
+        return Look(vantage, full_height_shares(panel, shadows), shadows, [])
     banded = [it for it in shadows if it.band]
-    if not (banded or terrain or envelopes):
-        return Look(vantage, full_height_shares(panel, shadows), shadows, banded)
     full_height = [it for it in shadows if it.band is None]
     _, far_sides = wall_shadows(shot, panel, eye, screens.low_terrain)
     partial = Partial(banded, envelopes, terrain, [it for it in far_sides if it.band and it.band.crouching_only])

@@ -98,7 +98,7 @@ def _view(scene: Scene, question: Question, settings: Settings, shot: Shot, corr
         view = by_corners(shot, corridor, panel, hidden=0.0, degree_only=True)
     if view is None:
         view = _by_body(shot, corridor, panel, detail)
-        if view.generous is TOTAL and corridor.has_unknown_heights and may_clear_walls(scene, question, corridor):
+        if view.generous is TOTAL and may_clear_walls(scene, question, corridor) and corridor.has_unknown_heights:
             known = best_look(shot, corridor, panel, degree_only=True, known_heights_only=True)
             view = replace(view, unknown_height=known.hidden.degree(GENEROUS) is not TOTAL)
         if settings.method == "corners":

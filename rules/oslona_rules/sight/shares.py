@@ -48,7 +48,13 @@ def full_height_shares(panel: Panel, shadows: list[Shadow]) -> Shares:
             total += right - (left if left > total_until else total_until)
             total_until = right
     width = panel.right - panel.left
-    return Shares(_rounded(half / width), _rounded(three_quarters / width), _rounded(total / width))
+    # Most shadows come from one kind of obstacle, so the shares are often equal or nothing, and need no more rounding.
+    half_share = _rounded(half / width)
+    three_quarters_share = three_quarters and (
+        half_share if three_quarters == half else _rounded(three_quarters / width)
+    )
+    total_share = total and (three_quarters_share if total == three_quarters else _rounded(total / width))
+    return Shares(half_share, three_quarters_share, total_share)
 
 
 def shares_with(partial: Partial, panel: Panel, eye: Eye, full_height: list[Shadow]) -> tuple[Shares, list[Shadow]]:

@@ -101,12 +101,11 @@ def shot_of(scene: Scene, question: Question) -> Shot:
     head = target.elevation + target.height
     floors: list[Solid] = []
     if scene.floors:
-        looker, body = (
-            _Column(x, y, source.elevation, eye + EPSILON),
-            _Column(target.x, target.y, target.elevation, head),
-        )
-        bottom, top = min(source.elevation, target.elevation), max(looker.top, head)
+        bottom, top = min(source.elevation, target.elevation), max(eye + EPSILON, head)
         floors = [floor for floor in scene.floors if bottom < floor.top < top]
+    if floors:
+        looker = _Column(x, y, source.elevation, eye + EPSILON)
+        body = _Column(target.x, target.y, target.elevation, head)
         cutting = [
             floor for floor in floors if looker.bottom < floor.top < looker.top or body.bottom < floor.top < head
         ]
@@ -133,7 +132,7 @@ def shot_of(scene: Scene, question: Question) -> Shot:
         lowest=lowest,
         highest=highest,
         level=target.level if source.level == target.level else None,
-        floors=[floor for floor in floors if lowest < floor.top < highest],
+        floors=floors and [floor for floor in floors if lowest < floor.top < highest],
     )
 
 

@@ -53,7 +53,15 @@ class Stretch(Segment):
 
 def without_walls_through_centres(stretches: list[Stretch], length: float) -> list[Stretch]:
     """Drop each wall through the centre of either end, and the walls that carry its line on."""
-    dropped = [it for it in stretches if it.passes_through(0, 0) or it.passes_through(length, 0)]
+    dropped = [
+        it
+        for it in stretches
+        # Only a wall that meets the line between the centres, and reaches one of its ends, is worth measuring.
+        if it.near_aside * it.far_aside < 1e-4 and (it.near_ahead < EPSILON or it.far_ahead > length - EPSILON)
+        if it.passes_through(0, 0) or it.passes_through(length, 0)
+    ]
+    if not dropped:
+        return stretches
     kept = [it for it in stretches if it not in dropped]
     while dropped:
         line = dropped.pop()

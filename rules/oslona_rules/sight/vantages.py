@@ -12,23 +12,24 @@ from oslona_rules.sight.stretches import Stretch
 NARROWEST_GAP = 1e-6
 
 
-def leans(shot: Shot, corridor: Corridor) -> Iterator[Point]:
-    """Yield each vantage but the centre, in the shot's frame. Nobody leans through a solid wall or past the target."""
-    if shot.viewer is None:
-        return
-    footprint, dx, dy = shot.viewer.footprint, shot.dx, shot.dy
-    near_walls = [it for it in corridor.walls if it.near_ahead < footprint.near_reach and it.is_solid_at(shot.eye)]
-    vantages = [(x * dx + y * dy, y * dx - x * dy) for x, y in footprint.leans]
-    if len(near_walls) > 1:
-        vantages += at_gaps(shot, footprint, near_walls)
-    in_own_space = [it for it in near_walls if it.near_ahead < footprint.reach]
-    for ahead, aside in vantages:
-        if ahead < shot.length - EPSILON:
-            for wall in in_own_space:
-                if wall.is_crossed_by(0, 0, ahead, aside):
-                    break
-            else:
-                yield ahead, aside
+class Leans:
+    """The vantages but the centre, in the shot's frame."""
+
+    __slots__ = "_in_own_space", "points"
+
+    def __init__(self, shot: Shot, footprint: Footprint, corridor: Corridor) -> None:
+        dx, dy, near_reach = shot.dx, shot.dy, footprint.near_reach
+        near_walls = [it for it in corridor.walls if it.near_ahead < near_reach and it.is_solid_at(shot.eye)]
+        points = [(x * dx + y * dy, y * dx - x * dy) for x, y in footprint.leans]
+        if len(near_walls) > 1:
+            points += at_gaps(shot, footprint, near_walls)
+        self.points = [(ahead, aside) for ahead, aside in points if ahead < shot.length - EPSILON]
+        """Nobody leans past the target, but some of these may lie beyond a wall."""
+        self._in_own_space = [it for it in near_walls if it.near_ahead < footprint.reach]
+
+    def can_reach(self, point: Point) -> bool:
+        """Nobody leans through a solid wall."""
+        return not any(wall.is_crossed_by(0, 0, *point) for wall in self._in_own_space)
 
 
 class _Seen(NamedTuple):

@@ -1,7 +1,9 @@
 """All the screens of one shot."""
 
 from dataclasses import dataclass
+from itertools import chain
 from math import inf
+from operator import attrgetter
 
 from oslona_rules.degree import NONE
 from oslona_rules.geometry.plane import oval, placed
@@ -15,6 +17,8 @@ from oslona_rules.sight.screens.walls import Piece, low_terrain_of, pieces_of
 from oslona_rules.sight.shot import Shot
 
 OVAL_SIDES = 24
+
+_heights_of = attrgetter("heights")
 
 
 @dataclass(slots=True, eq=False)
@@ -60,9 +64,10 @@ class Stage:
                 self._low_blocks.append(block)
 
         low: list[Obstacle] = [block.solid for block in self._low_blocks]
-        low += [it.wall for it in ready.pieces if it.heights]
-        low += [it.token for it in ready.cylinders if it.heights]
-        low += [it.obstacle for it in ready.prisms if it.heights]
+        if any(map(_heights_of, chain(ready.pieces, ready.cylinders, ready.prisms))):
+            low += [it.wall for it in ready.pieces if it.heights]
+            low += [it.token for it in ready.cylinders if it.heights]
+            low += [it.obstacle for it in ready.prisms if it.heights]
         self.best_of_the_low = max(it.highest_degree for it in low) if low else NONE
         """The highest degree that any screen which is not tall can give."""
         self.tall = ready

@@ -8,20 +8,24 @@ from oslona_rules.sight.screens.screens import Cylinder
 from oslona_rules.sight.shadows.shadow import SCALE_AT_THE_EYE, SLIVER, Eye, Shadow, bands_of
 
 
-def cylinder_shadows(panel: Panel, eye: Eye, cylinder: Cylinder) -> list[Shadow]:
-    ahead, aside, radius = cylinder.ahead - eye.ahead, cylinder.aside - eye.aside, cylinder.radius
-    if cylinder.heights is not None or not radius + EPSILON < ahead < eye.depth - radius:
-        return _in_general(panel, eye, cylinder)
-    # It stands wholly between, and is tall enough, so only its two tangents matter. A line of slope m from the eye
-    # touches the circle when (aside - m * ahead)^2 = radius^2 * (1 + m^2), a quadratic whose roots are
-    #     m = (ahead * aside +- radius * sqrt(ahead^2 + aside^2 - radius^2)) / (ahead^2 - radius^2)
-    spread = radius * sqrt(ahead * ahead + aside * aside - radius * radius)
-    to_panel = eye.depth / (ahead * ahead - radius * radius)
-    left, right = eye.aside + (ahead * aside - spread) * to_panel, eye.aside + (ahead * aside + spread) * to_panel
-    if left >= panel.right - SLIVER or right <= panel.left + SLIVER:
-        return []
-    token = cylinder.token
-    return [Shadow(max(left, panel.left), min(right, panel.right), None, token.highest_degree, token, cylinder.ahead)]
+def cylinder_shadows(panel: Panel, eye: Eye, cylinders: list[Cylinder]) -> list[Shadow]:
+    shadows = []
+    for cylinder in cylinders:
+        ahead, aside, radius = cylinder.ahead - eye.ahead, cylinder.aside - eye.aside, cylinder.radius
+        if cylinder.heights is not None or not radius + EPSILON < ahead < eye.depth - radius:
+            if ahead > -radius:
+                shadows += _in_general(panel, eye, cylinder)
+            continue
+        # It stands wholly between, and is tall enough, so only its two tangents matter. A line of slope m from the eye
+        # touches the circle when (aside - m * ahead)^2 = radius^2 * (1 + m^2), a quadratic whose roots are
+        #     m = (ahead * aside +- radius * sqrt(ahead^2 + aside^2 - radius^2)) / (ahead^2 - radius^2)
+        spread = radius * sqrt(ahead * ahead + aside * aside - radius * radius)
+        to_panel = eye.depth / (ahead * ahead - radius * radius)
+        left, right = eye.aside + (ahead * aside - spread) * to_panel, eye.aside + (ahead * aside + spread) * to_panel
+        if left < panel.right - SLIVER and right > panel.left + SLIVER:
+            left, right = left if left > panel.left else panel.left, right if right < panel.right else panel.right
+            shadows.append(Shadow(left, right, None, cylinder.token.highest_degree, cylinder.token, cylinder.ahead))
+    return shadows
 
 
 def _in_general(panel: Panel, eye: Eye, cylinder: Cylinder) -> list[Shadow]:

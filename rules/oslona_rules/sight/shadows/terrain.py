@@ -11,6 +11,8 @@ from oslona_rules.sight.shadows.shadow import SLIVER, Band, Shadow
 
 SAME_POINT = 0.01
 """Two walls that a sight line crosses this close together are one wall, drawn twice."""
+SURELY_APART = 10 * SAME_POINT
+"""A shortcut that measures the gap only roughly asks for this much."""
 SAME_POINT_AS_PATCH = 1.0
 """A patch lies right beside the walls that it joins, and must not count as a second one."""
 

@@ -23,6 +23,7 @@ from oslona_rules.sight.shot import Shot
 def wall_shadows(shot: Shot, panel: Panel, eye: Eye, pieces: list[Piece]) -> tuple[list[Shadow], list[TerrainShadow]]:
     """Return the shadows of plain walls, and those of terrain walls, which hide nothing until they are paired."""
     eye_ahead, eye_aside, depth, panel_left, panel_right = eye.ahead, eye.aside, eye.depth, panel.left, panel.right
+    eye_x, eye_y = shot.to_map(eye_ahead, eye_aside)
     plain: list[Shadow] = []
     terrain: list[TerrainShadow] = []
     for piece in pieces:
@@ -47,7 +48,7 @@ def wall_shadows(shot: Shot, panel: Panel, eye: Eye, pieces: list[Piece]) -> tup
         if right - left < SLIVER:
             continue
         wall, heights = piece.wall, piece.heights
-        if wall.blocks_from and not inside(*shot.to_map(eye_ahead, eye_aside), wall.blocks_from):
+        if wall.blocks_from and not inside(eye_x, eye_y, wall.blocks_from):
             continue
         degree, distance = wall.highest_degree, piece.near_ahead
         if heights is None and not wall.limited:

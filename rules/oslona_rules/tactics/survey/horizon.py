@@ -13,14 +13,13 @@ from numpy.typing import NDArray
 
 from oslona_rules.degree import Degree
 from oslona_rules.geometry.plane import Point
+from oslona_rules.sight.shadows.terrain import SURELY_APART
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
 
 WIDEST_SECTOR = tau / 240
-SURELY_APART = 0.1
-"""Two terrain walls that a ray meets this many feet apart are two, and not one drawn twice."""
 THROUGH_THE_POINT = 1e-5
 
 

@@ -129,7 +129,7 @@ def _allow_for_gaps(
     near_walls = set(around.solid_at_the_eye)
     for number in np.flatnonzero(bounds.at_least > NONE).tolist():
         shot = shot_of(scene, Question(attacker, body.at(float(places.x[number]), float(places.y[number]))))
-        stretches, _ = stretches_in(near_walls, shot, attacker.footprint.reach, EPSILON)
+        stretches = stretches_in(near_walls, shot, attacker.footprint.reach, EPSILON)
         if len(stretches) > 1 and any(at_gaps(shot, attacker.footprint, stretches)):
             bounds.at_least[number] = NONE
         yield 0.0
