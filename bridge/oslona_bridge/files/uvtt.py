@@ -11,6 +11,9 @@ from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import Json, Model, Number
 from oslona_bridge.foundry.lenient import OrDefault, dig, listed
 
+WINDOW = 30
+"""The `sight` of a wall that is made of an open portal."""
+
 
 class _Point(Model):
     x: Number = 0
@@ -41,7 +44,7 @@ def scene_of_uvtt(source: Json, name: str) -> Json:
     ]
     for portal in listed(source.get("portals")):
         # Importers read a portal that is not closed as a window, not as an open door.
-        kind = {"sight": 30} if dig(portal, "closed") in (False, "false") else {"door": 1}
+        kind = {"sight": WINDOW} if dig(portal, "closed") in (False, "false") else {"door": 1}
         walls += (wall | kind for wall in _walls(dig(portal, "bounds"), resolution))
     return {
         "name": name,

@@ -15,11 +15,12 @@ from oslona_bridge.foundry.backdrops import PictureHash, PlacedPicture, StoreyNa
 from oslona_bridge.log.exports import Format
 from oslona_bridge.log.reading import Filter
 from oslona_bridge.log.records import Verdict
-from oslona_bridge.pictures.drawing import DrawnSolid, DrawnToken, DrawnWall
+from oslona_bridge.pictures.drawing import DrawnToken, DrawnWall
 from oslona_bridge.pictures.previews import Preview
 from oslona_bridge.server.review.cover_edits import CoverOutline
 from oslona_bridge.server.review.replies import (
     Choices,
+    CoverShown,
     DecisionInFull,
     LiveScene,
     Opened,
@@ -130,7 +131,7 @@ CALLS = {
     "bench.cancel": Signature(Model, None),
     "bench.storey": Signature(StoreyName, StoreyShown),
     "bench.picture": Signature(FilePart, PlacedPicture | None),
-    "bench.cover": Signature(SetCover, list[DrawnSolid]),
+    "bench.cover": Signature(SetCover, CoverShown),
     "bench.save": Signature(Model, Json),
     "picture": Signature(PictureName, Preview | None),
     "find.cancel": Signature(One, None),

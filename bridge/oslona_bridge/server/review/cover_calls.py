@@ -10,9 +10,8 @@ from oslona_bridge.files.map_picture import MAX_PICTURE_BYTES, picture_file_too_
 from oslona_bridge.files.scene_pictures import tile_files
 from oslona_bridge.finding.proposals import Progress
 from oslona_bridge.foundry.backdrops import PlacedPicture
-from oslona_bridge.pictures.drawing import DrawnSolid, drawn_solids
 from oslona_bridge.server.hub import Hub
-from oslona_bridge.server.review.calls import FilePart, SetCover
+from oslona_bridge.server.review.calls import FilePart
 from oslona_bridge.server.review.scene_copy import SceneCopy
 from oslona_bridge.server.rpc import Handlers, Peer
 from oslona_bridge.server.workers.uploads import Upload
@@ -32,7 +31,7 @@ class CoverCalls:
         return {
             "bench.storey": lambda call: asyncio.to_thread(self.copy().show, call),
             "bench.picture": self.take_picture,
-            "bench.cover": lambda call: asyncio.to_thread(self.set_cover, call),
+            "bench.cover": lambda call: asyncio.to_thread(self.copy().set_cover, call),
             "bench.save": lambda _: asyncio.to_thread(self.copy().export, self.hub.pictures),
             "model.status": lambda _: self.peer.job(searches.status()),
             "model.set_up": lambda call: self._job(call.asker, searches.set_up),
@@ -48,11 +47,6 @@ class CoverCalls:
         if whole is None:
             return None
         return await asyncio.to_thread(copy.take_picture, whole, self.hub.pictures, embedded=call.embedded)
-
-    def set_cover(self, call: SetCover) -> list[DrawnSolid]:
-        copy = self.copy()
-        copy.set_cover(call)
-        return drawn_solids(copy.board)
 
     def search(self, run: Callable[..., Work], call: Search) -> Awaitable[Any]:
         """Searches the storey that is shown, whichever one the call names."""

@@ -24,6 +24,8 @@ export class CoverEditor {
   remark = "";
   /** Whether the scene's cover has changed since it was opened or saved. */
   isUnsaved = false;
+  /** How many of a Universal VTT file's windows are taken for the edges of the accepted cover. */
+  counterLines = 0;
 
   /** @param {{redraw: () => void, tryShot: () => unknown, choosePicture: () => void}} bench */
   constructor(bench) {
@@ -39,7 +41,7 @@ export class CoverEditor {
    */
   open(map, standing) {
     this.search.cancel();
-    [this.map, this.#selection, this.remark] = [map, [], ""];
+    [this.map, this.#selection, this.remark, this.counterLines] = [map, [], "", 0];
     const review = (this.review = new Review(({ added, removed }) => {
       this.refresh();
       if (added.length || removed.length) this.#send(map, review);
@@ -162,7 +164,11 @@ export class CoverEditor {
     const outlines = review.accepted.map(
       ({ preset, outline, origin }) => /** @type {CoverOutline} */ ({ preset, outline, origin }),
     );
-    map.drawing.solids = await link.call("bench.cover", { outlines, language });
+    const { solids, walls, counter_lines: counterLines } = await link.call("bench.cover", { outlines, language });
+    if (map !== this.map) return;
+    [map.drawing.solids, this.counterLines] = [solids, counterLines];
+    for (const wall of walls) Object.assign(map.drawing.walls.find(({ id }) => id === wall.id) ?? {}, wall);
+    this.panel.update();
     this.bench.redraw();
   }
 }

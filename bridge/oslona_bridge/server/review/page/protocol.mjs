@@ -53,7 +53,7 @@ export const PRESETS = [
  *   "bench.cancel": [Model, null],
  *   "bench.storey": [StoreyName, StoreyShown],
  *   "bench.picture": [FilePart, PlacedPicture | null],
- *   "bench.cover": [SetCover, Array<DrawnSolid>],
+ *   "bench.cover": [SetCover, CoverShown],
  *   "bench.save": [Model, Record<string, unknown>],
  *   "picture": [PictureName, Preview | null],
  *   "find.cancel": [One, null],
@@ -121,6 +121,13 @@ export const PRESETS = [
  * @property {string} preset
  * @property {Array<[number, number]>} outline
  * @property {ShapePlace | null} [origin]
+ */
+
+/**
+ * @typedef {object} CoverShown
+ * @property {Array<DrawnSolid>} solids
+ * @property {Array<DrawnWall>} walls
+ * @property {number} counter_lines
  */
 
 /**
