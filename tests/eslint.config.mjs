@@ -18,7 +18,7 @@ const FOUNDRY = [
 ];
 
 /** The module's folders, lowest first. Each may import only from itself and from those before it. */
-const LAYERS = ["outlining", "shared", "dnd5e", "client", "cover", "rolls", "canvas", "ui"];
+const LAYERS = ["outlining", "shared", "dnd5e", "pictures", "client", "cover", "finding", "rolls", "canvas", "ui"];
 
 /** Returns the rules that keep one folder from importing a later one, or an entry file in scripts/ itself. */
 function layerRules(layer, index) {

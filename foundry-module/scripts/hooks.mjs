@@ -2,6 +2,7 @@
 
 import { onHoverToken } from "./canvas/badges.mjs";
 import { onDestroyToken, onRefreshToken } from "./canvas/drags.mjs";
+import { sendPicturesSoon } from "./client/pictures.mjs";
 import { onUserConnected } from "./client/relay.mjs";
 import { extendTrail } from "./client/trails.mjs";
 import { onActorPart, onBehavior, onLevel, onPlaced, onRemoved, onScene, startOver } from "./cover/changes.mjs";
@@ -16,6 +17,7 @@ import { onInit, onReady, streamScenesInUse } from "./startup.mjs";
 import { addMenuEntry } from "./ui/card-controls.mjs";
 import { onRenderMessage } from "./ui/chat-card.mjs";
 import { addTools } from "./ui/controls.mjs";
+import { followCanvas, onObstacleChanged } from "./ui/finding.mjs";
 import { drawIndicator } from "./ui/indicator.mjs";
 import { onRenderItemSheet } from "./ui/item-sheet.mjs";
 import { onRenderRollDialog } from "./ui/roll-dialog.mjs";
@@ -46,6 +48,7 @@ export const HOOKS = [
   [anyChangeOf("Actor", "Item", "ActiveEffect"), onActorPart],
   [["updateScene"], onScene],
   [["deleteScene"], startOver],
+  [[...anyChangeOf("Tile", "Level"), "updateScene"], sendPicturesSoon],
   [["moveToken"], onMoveToken],
   [["moveToken"], extendTrail],
   // Foundry announces a move after its update, so the token is looked at again with its new trail.
@@ -64,6 +67,8 @@ export const HOOKS = [
   // The canvas
   [["canvasReady"], streamScenesInUse],
   [["canvasReady", "targetToken", "controlToken", "moveToken", "updateCombat"], refreshView],
+  [["canvasReady"], followCanvas],
+  [anyChangeOf("Region", "Wall"), onObstacleChanged],
   [["canvasTearDown"], onCanvasTearDown],
   [["sightRefresh"], onSightRefresh],
   [["hoverToken"], onHoverToken],

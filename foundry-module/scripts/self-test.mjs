@@ -11,6 +11,10 @@ import { questionFor } from "./cover/questions.mjs";
 import { rivalModule } from "./dnd5e/neighbours.mjs";
 import { findRows } from "./dnd5e/rows.mjs";
 import { actorOf } from "./dnd5e/tokens.mjs";
+import { copyOf } from "./pictures/copies.mjs";
+import { openPicture } from "./pictures/files.mjs";
+import { backgroundOf, boxAround, fixedTilesOf, layerOfTile, placementOf } from "./pictures/layers.mjs";
+import { viewedStorey } from "./pictures/storeys.mjs";
 import { notesOf } from "./rolls/notes.mjs";
 import { wrappedMethods } from "./rolls/wrappers.mjs";
 import { sourceOf } from "./shared/documents.mjs";
@@ -18,6 +22,9 @@ import { DEGREES } from "./shared/palette.mjs";
 import { notify, t } from "./shared/words.mjs";
 import { showForm } from "./ui/dialogs.mjs";
 import { element } from "./ui/dom.mjs";
+
+/** @import { Layer } from "./pictures/layers.mjs" */
+/** @import { Storey } from "./pictures/storeys.mjs" */
 
 /** Each gives true, what is wrong, or undefined if it cannot be tried now. */
 const TRIALS = {
@@ -45,6 +52,21 @@ const TRIALS = {
         !!(await request("rule", { question: questionFor(attacker, target) })).outcome.degree,
     ),
   "The canvas can be drawn on": () => (canvas.ready ? tryCanvas() : undefined),
+  "Clicks on the map reach the canvas's own element": () => withStorey(tryBoard),
+  "Regions can be kept to their own layer": () => CONST.REGION_VISIBILITY.LAYER === 0 || "no such visibility",
+  "The map's picture can be read and copied": () =>
+    withStorey(async storey => {
+      const copy = await copyOf(storey, true);
+      return copy ? (copy.leftOut[0]?.message ?? true) : undefined;
+    }),
+  "The background lies where Oslona expects it": () =>
+    withStorey(storey => tryPlacement(backgroundOf(storey), canvas.primary?.background)),
+  "A tile lies where Oslona expects it": () =>
+    withStorey(storey => {
+      const tiles = fixedTilesOf(storey);
+      const tile = tiles.find(({ rotation }) => rotation) ?? tiles[0];
+      return tile && tryPlacement(layerOfTile(tile), canvas.tiles?.get(/** @type {string} */ (tile.id))?.mesh);
+    }),
   "The last checked attack lists its targets": () => {
     const attack = game.messages.contents.findLast(message => notesOf(message).some(note => note.armor));
     return attack && (!!findRows(attack.toObject()) || "no list of targets");
@@ -58,6 +80,11 @@ const TRIALS = {
 function withTokens(count, trial) {
   const tokens = canvas.scene?.tokens.filter(token => !!token.actor) ?? [];
   return tokens.length < count ? undefined : trial(tokens);
+}
+
+/** @param {(storey: Storey) => unknown} trial */
+function withStorey(trial) {
+  return canvas.ready && canvas.scene ? trial(viewedStorey(canvas.scene)) : undefined;
 }
 
 /** Builds a roll without rolling it or posting it. */
@@ -80,6 +107,28 @@ function tryCanvas() {
   const point = canvas.canvasCoordinatesFromClient({ x: 0, y: 0 });
   canvas.interface?.addChild(plate("Oslona", point, DEGREES.none.colour)).destroy({ children: true });
   return typeof canvas.visibility?.testVisibility(point) === "boolean" || "no test of visibility";
+}
+
+/** Windows lie over parts of the map, so one point of several is enough. */
+function tryBoard() {
+  const shares = [0.1, 0.3, 0.5, 0.7, 0.9];
+  const hit = shares.flatMap(x => shares.map(y => document.elementFromPoint(x * innerWidth, y * innerHeight)));
+  if (typeof canvas.pan !== "function") return "the canvas cannot be panned";
+  return hit.includes(/** @type {any} */ (canvas.app?.view)) || "something else lies over it";
+}
+
+/**
+ * Compares where Oslona would paint a picture with where Foundry shows it.
+ * @param {Layer | undefined} layer
+ * @param {{canvasBounds: PIXI.Rectangle} | null | undefined} mesh
+ */
+async function tryPlacement(layer, mesh) {
+  if (!layer) return undefined;
+  if (!mesh) return "Foundry shows none";
+  const [expected, shown] = [boxAround([placementOf(layer, await openPicture(layer.src))]), mesh.canvasBounds].map(
+    ({ left, top, right, bottom }) => [left, top, right, bottom].map(Math.round),
+  );
+  return expected.every((side, at) => Math.abs(side - shown[at]) <= 2) || `it is at ${shown}, not ${expected}`;
 }
 
 /** @param {[string, () => unknown]} entry */

@@ -5,11 +5,14 @@ import { dragChanged } from "./canvas/drags.mjs";
 import { connect, connection } from "./client/connection.mjs";
 import { jobsChanged } from "./client/jobs.mjs";
 import { sendOutbox } from "./client/outbox.mjs";
+import { sendPicturesSoon } from "./client/pictures.mjs";
 import { presence } from "./client/presence.mjs";
 import { announce, joinRelay } from "./client/relay.mjs";
-import { forgetStreams, restream, sync } from "./client/stream.mjs";
+import { onProgress } from "./client/searches.mjs";
+import { forgetStreams, restream, sceneSent, sync } from "./client/stream.mjs";
 import { changes, forgetScenes, raiseCounter } from "./cover/changes.mjs";
 import { rulesOn } from "./cover/questions.mjs";
+import { surveyChanged } from "./finding/survey.mjs";
 import { watchDamage } from "./rolls/damage.mjs";
 import { installWrappers } from "./rolls/wrappers.mjs";
 import { showSelfTest } from "./self-test.mjs";
@@ -17,6 +20,7 @@ import { guarded } from "./shared/guard.mjs";
 import { registerSettings, rulesChanged, tableChanged } from "./shared/settings.mjs";
 import { refreshReviewLinks } from "./ui/card-controls.mjs";
 import { registerMenu } from "./ui/dialogs.mjs";
+import { redrawFinding } from "./ui/finding.mjs";
 import { drawIndicator } from "./ui/indicator.mjs";
 import { drawJobBar } from "./ui/job-bar.mjs";
 import { greet, showPairing } from "./ui/pairing.mjs";
@@ -32,16 +36,19 @@ export function onInit() {
 
 export function onReady() {
   connection.onResend = restream;
+  connection.onProgress = onProgress;
   for (const listener of [forgetStreams, announce, streamScenesInUse, drawIndicator, refreshReviewLinks]) {
     connection.changed.listen(listener);
   }
-  for (const listener of [forgetScenes, sendOutbox, drawIndicator]) presence.changed.listen(listener);
-  presence.kept.listen(raiseCounter);
+  for (const listener of [forgetScenes, sendOutbox, drawIndicator, redrawFinding]) presence.changed.listen(listener);
+  presence.unrecordedChange.listen(raiseCounter);
   rulesChanged.listen(raiseCounter);
   tableChanged.listen(connect);
   changes.happened.listen(refreshView);
   dragChanged.listen(followDrag);
   jobsChanged.listen(drawJobBar);
+  sceneSent.listen(sendPicturesSoon);
+  surveyChanged.listen(redrawFinding);
   // The wrappers go on last of all modules, because midi-qol replaces dnd5e's activity classes.
   const steps = [installWrappers, joinRelay, watchDamage, connect, drawIndicator, refreshView, warnOfRival, greet];
   for (const step of steps) guarded(step);

@@ -131,8 +131,13 @@ def scene(*tokens, walls=(), _id="field", **more):
 
 def world(name, dnd5e, scenes, settings, modules):
     actors = {token["sheet"]["_id"]: token["sheet"] for each in scenes for token in each["tokens"] if "sheet" in token}
+    # A scene may give its picture in the fields of both versions, and each Foundry has only its own.
+    foreign = "levels" if dnd5e < 6 else "background"
     bare = [
-        {**each, "tokens": [{k: v for k, v in token.items() if k != "sheet"} for token in each["tokens"]]}
+        {
+            **{key: value for key, value in each.items() if key != foreign},
+            "tokens": [{k: v for k, v in token.items() if k != "sheet"} for token in each["tokens"]],
+        }
         for each in scenes
     ]
     return {

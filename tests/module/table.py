@@ -86,7 +86,9 @@ class Table:
         self.errors.append(error.stack)
 
     def _note_error(self, message):
-        if message.type == "error" and not message.text.startswith("WebSocket connection to"):
+        """The browser itself complains of a bridge that is gone, and of a picture that it cannot fetch."""
+        is_about_a_map = "/maps/" in message.text + message.location["url"] and "Oslona" not in message.text
+        if message.type == "error" and not (is_about_a_map or message.text.startswith("WebSocket connection to")):
             self.errors.append(message.text)
 
     @cached_property

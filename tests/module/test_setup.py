@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.host.server import content_type, file_at
 from tests.module.layouts import archer, goblin, orc, scene
+from tests.module.maps import backdrop, room, tile, upload
 from tests.running import free_port
 
 SAFARI = "Mozilla/5.0 (Macintosh) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/18.0 Safari/605.1.15"
@@ -120,8 +121,10 @@ def test_the_gm_is_warned_once_if_combat_starts_without_the_bridge(seat):
     assert (gm.notices.count(), ala.notices.count()) == (1, 0)
 
 
-def test_the_self_test_passes_here_and_names_what_breaks(play):
-    table = play(scene(archer(), orc(), goblin()))
+def test_the_self_test_passes_here_and_names_what_breaks(play, host):
+    src = upload(host, "floor.png", room())
+    tiles = [tile(src, 300, 500, 200, 100, rotation=30)]
+    table = play(scene(archer(), orc(), goblin(), tiles=tiles, padding=0.1, **backdrop(src, scaleX=0.9, offsetX=20)))
     gm = table.gm
     table.ala.aim("Archer", "Orc").use("Bow", 16)
     gm.play("openMenu", "oslona.selfTest")
@@ -133,9 +136,10 @@ def test_the_self_test_passes_here_and_names_what_breaks(play):
     assert "untried" not in report
     assert table.bridge.code not in report
 
-    gm.js("delete canvas.canvasCoordinatesFromClient")
+    gm.js("delete canvas.canvasCoordinatesFromClient; canvas.primary.background.canvasBounds.x += 9")
     gm.play("openMenu", "oslona.selfTest")
     expect(gm.dialog).to_contain_text("FAILED   The canvas can be drawn on")
+    expect(gm.dialog).to_contain_text("FAILED   The background lies where")
 
 
 def test_the_card_links_the_gm_to_the_review_page(seat):

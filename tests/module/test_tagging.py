@@ -1,9 +1,7 @@
 """Declaring cover without a macro."""
 
-import pytest
 from playwright.sync_api import expect
 
-from oslona_rules.scene.presets import PRESETS
 from tests.module.layouts import archer, creature, goblin, item, orc, scene, wall
 
 MISS, HIT = {"Orc": "miss 17"}, {"Orc": "hit 15"}
@@ -93,33 +91,3 @@ def test_one_action_tags_all_selected_walls(seat):
     gm.dialog.get_by_role("button", name="Tag them").click()
     gm.wait_for_texts("badges", ["Three-quarters cover, +5"])
     assert gm.js("canvas.scene.walls.map(wall => wall.flags.oslona.preset)") == ["portcullis", "portcullis", None]
-
-
-@pytest.mark.parametrize(
-    ("shape", "start", "end"),
-    [("line", (690, 200), (690, 500)), ("box", (690, 500), (600, 200)), ("circle", (620, 350), (690, 350))],
-)
-def test_dragging_cover_onto_the_map(play, shape, start, end):
-    gm = play(scene(archer(), orc())).gm.aim("Archer", "Orc")
-    gm.tool("paint")
-    offered = gm.dialog.get_by_label("Preset").locator("option")
-    assert offered.evaluate_all("options => options.map(option => option.value)") == list(PRESETS)
-    expect(offered.filter(has_text="Boulder")).to_have_text("Boulder (three-quarters cover)")
-    gm.dialog.get_by_label("Shape").select_option(shape)
-    gm.dialog.get_by_role("button", name="Start drawing").click()
-    expect(gm.page.locator(".oslona-glass")).to_be_visible()
-    zoom, mouse = gm.js("canvas.stage.scale.x"), gm.page.mouse
-    mouse.click(50, 300)
-    mouse.move(*(zoom * n for n in start))
-    mouse.down()
-    mouse.move(*(zoom * n for n in end))
-    mouse.up()
-    gm.until("() => play.shapes('oslona.overlay').length === 3")
-    gm.page.keyboard.press("Escape")
-    assert gm.use("Bow", 16).rows == MISS
-    expect(gm.page.locator(".oslona-glass")).to_be_hidden()
-    made = gm.js(
-        """[...canvas.scene.walls, ...canvas.scene.regions]
-          .map(it => [it.sight ?? 0, it.move ?? 0, it.behaviors?.size ?? 0])"""
-    )
-    assert made == [[0, 0, 0]]

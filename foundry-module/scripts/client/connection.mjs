@@ -4,7 +4,7 @@ import { Code, PROTOCOL } from "../shared/protocol.mjs";
 import { Signal } from "../shared/signal.mjs";
 import { CallError, codeOf, RpcSocket, UNREACHABLE } from "./rpc.mjs";
 
-/** @import { Calls, Welcome } from "../shared/protocol.mjs" */
+/** @import { Calls, JobProgress, Welcome } from "../shared/protocol.mjs" */
 /** @typedef {"unpaired" | "unreachable" | "wrong_code" | "version" | "address"} Failure */
 
 const FIRST_RETRY_MS = 250;
@@ -20,6 +20,8 @@ export const connection = {
   changed: new Signal(),
   /** @type {(sceneId: string) => void} */
   onResend: () => {},
+  /** @type {(notice: JobProgress) => void} */
+  onProgress: () => {},
 };
 
 /** @type {RpcSocket | undefined} */
@@ -87,6 +89,7 @@ async function greet() {
  */
 function notice(method, params) {
   if (method === "scene.resend") connection.onResend(params.scene);
+  if (method === "progress") connection.onProgress(params);
   if (method === "lease" && connection.welcome) update({ ...connection.welcome, lease: params.held }, null);
 }
 

@@ -2,6 +2,7 @@
 
 import { actorFacts } from "../dnd5e/facts.mjs";
 import { actorOf } from "../dnd5e/tokens.mjs";
+import { maskOf } from "../pictures/masks.mjs";
 import { pick, sourceOf } from "../shared/documents.mjs";
 import { knownIdentifiers } from "./presence.mjs";
 import { trailOf } from "./trails.mjs";
@@ -53,7 +54,7 @@ export function trimmed(document) {
       return { ...token, actor: actorFacts(actor, knownIdentifiers()) };
     }
     case "Tile":
-      return { ...common, texture: pick(source.texture, ["anchorX", "anchorY"]) };
+      return { ...common, texture: pick(source.texture, ["anchorX", "anchorY"]), mask: maskOf(document) };
     case "Region":
       return { ...common, behaviors: document.behaviors.map(behavior => trimmedBehavior(sourceOf(behavior))) };
     default:

@@ -6,8 +6,8 @@ import { TAB } from "./channel.mjs";
 import { request } from "./relay.mjs";
 import { codeOf } from "./rpc.mjs";
 
-/** @import { Calls, Cancel } from "../shared/protocol.mjs" */
-/** @typedef {Cancel["method"]} JobMethod */
+/** @import { Calls } from "../shared/protocol.mjs" */
+/** @typedef {"map" | "plan"} JobMethod */
 
 /** A job has started or ended. */
 export const jobsChanged = new Signal();

@@ -17,8 +17,8 @@ export const presence = {
   server: null,
   /** The server is another one, or gone. */
   changed: new Signal(),
-  /** The GM kept or released a degree, which no document records. */
-  kept: new Signal(),
+  /** The GM kept or released a degree, or a floor tile's picture was read. No document records either. */
+  unrecordedChange: new Signal(),
 };
 
 /** Returns the identifiers of the items that the serving bridge's rules know, or none if no bridge serves. */

@@ -8,6 +8,8 @@ import { translated } from "../shared/words.mjs";
 export const UNREACHABLE = -1;
 export const FORBIDDEN = -2;
 
+const DAY_MS = 86_400_000;
+
 export class CallError extends Error {
   /**
    * @param {number} code
@@ -80,7 +82,9 @@ export class Pending {
  * @param {keyof Calls} method
  */
 export function patienceFor(method) {
-  return ["map", "plan", "scene.put"].includes(method) ? 60_000 : 8_000;
+  // A search or a download may take any time. The GM sees its progress, and can cancel it.
+  if (method.startsWith("find") || method === "model.set_up") return DAY_MS;
+  return ["map", "plan", "scene.put", "picture.place", "picture.put", "model.status"].includes(method) ? 60_000 : 8_000;
 }
 
 export class RpcSocket {

@@ -3,6 +3,7 @@
 import { report } from "../shared/guard.mjs";
 import { Code } from "../shared/protocol.mjs";
 import { worldSettings } from "../shared/settings.mjs";
+import { Signal } from "../shared/signal.mjs";
 import { notifyOnce, translated } from "../shared/words.mjs";
 import { call, connection } from "./connection.mjs";
 import { collectionOf, trimmed, wholeScene } from "./documents.mjs";
@@ -10,10 +11,14 @@ import { CallError, causeOf, codeOf, UNREACHABLE } from "./rpc.mjs";
 
 /** @import { Accepted, Calls } from "../shared/protocol.mjs" */
 /** @import { Placed } from "./documents.mjs" */
+/** @import { SearchMethod } from "./searches.mjs" */
 /** @typedef {{seq: number, unsent: Map<Placed, boolean>}} Stream  `unsent` says whether each document still exists. */
 
 /** @type {Map<string, Stream>} */
 const streams = new Map();
+
+/** A scene was sent whole. */
+export const sceneSent = new Signal();
 
 /** The bridge holds no scene after a new lease. */
 export function forgetStreams() {
@@ -37,6 +42,7 @@ export function sync(scene) {
     stream = { seq: 0, unsent: new Map() };
     warnOfProblems(call("scene.put", { scene: wholeScene(scene), seq: 0 }));
     streams.set(id, stream);
+    sceneSent.send();
   } else if (stream.unsent.size) {
     const changes = Array.from(stream.unsent, ([document, exists]) => ({
       collection: collectionOf(document),
@@ -75,7 +81,7 @@ export function restream(sceneId) {
 
 /**
  * Ask about a scene as it is now. If the bridge has missed a change, it gets the scene whole and is asked again.
- * @template {"rule" | "map" | "plan" | "overlay" | "keep"} M
+ * @template {"rule" | "map" | "plan" | "overlay" | "keep" | "picture.place" | SearchMethod} M
  * @param {M} method
  * @param {string} sceneId
  * @param {Calls[M][0]} params

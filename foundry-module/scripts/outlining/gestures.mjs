@@ -3,7 +3,7 @@
  * takes the outlines that `release` or `finish` returns. A gesture is then ready for the next shape.
  */
 
-import { areaOf, boxOf, crossesItself, distance, rounded, turn } from "./outlines.mjs";
+import { areaOf, boxOf, circleAround, crossesItself, distance, rounded, turn } from "./outlines.mjs";
 import { joined, spaceAt } from "./spaces.mjs";
 
 /** @import { Outline, Point } from "./outlines.mjs" */
@@ -13,7 +13,6 @@ import { joined, spaceAt } from "./spaces.mjs";
 const SLIP = 0.05;
 /** A click within this share of a space from a polygon's first corner closes it. */
 const CLOSING_REACH = 0.15;
-const CIRCLE_CORNERS = 16;
 
 export class Gesture {
   /** @type {Point[]} The points that are settled so far. */
@@ -105,12 +104,7 @@ export class UprightBox extends Gesture {
 export class Circle extends Gesture {
   /** @override @type {Gesture["shapeTo"]} */
   shapeTo(point) {
-    const [[x, y]] = this.points;
-    const radius = distance([x, y], point);
-    return Array.from({ length: CIRCLE_CORNERS }, (_, step) => {
-      const angle = (2 * Math.PI * step) / CIRCLE_CORNERS;
-      return [x + radius * Math.cos(angle), y + radius * Math.sin(angle)];
-    });
+    return circleAround(this.points[0], distance(this.points[0], point));
   }
 }
 

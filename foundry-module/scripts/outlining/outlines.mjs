@@ -9,6 +9,7 @@
 
 /** Overlap is estimated from a lattice with this many points along each side. */
 const SAMPLES = 12;
+const CIRCLE_CORNERS = 16;
 
 /**
  * @param {Point} from
@@ -57,6 +58,18 @@ export function boxOf(points) {
 export function middleOf(outline) {
   const { left, top, right, bottom } = boxOf(outline);
   return [(left + right) / 2, (top + bottom) / 2];
+}
+
+/**
+ * @param {Point} centre
+ * @param {number} radius
+ * @returns {Outline}
+ */
+export function circleAround([x, y], radius) {
+  return Array.from({ length: CIRCLE_CORNERS }, (_, step) => {
+    const angle = (2 * Math.PI * step) / CIRCLE_CORNERS;
+    return [x + radius * Math.cos(angle), y + radius * Math.sin(angle)];
+  });
 }
 
 /**

@@ -108,6 +108,21 @@ export class Review {
   }
 
   /**
+   * Adds the twins of an example. One that a search has proposed already takes the example's preset instead.
+   * @param {Proposal[]} twins
+   * @returns {number[]} The ids of the proposals that stand for them, new or not.
+   */
+  proposeTwins(twins) {
+    const proposed = this.#inState("proposed");
+    const edits = twins.flatMap(({ preset, outline }) => {
+      const before = proposed.find(entry => likeness(entry.outline, outline) > SAME_OBJECT);
+      return before ? { id: before.id, before, after: { ...before, preset } } : [];
+    });
+    this.#do(edits.filter(({ before, after }) => before.preset !== after.preset));
+    return [...edits.map(({ id }) => id), ...this.propose(twins)];
+  }
+
+  /**
    * Proposes the first of the outlines that a click or a dragged box gave, and keeps the others for `cycle`.
    * It takes the place of any proposal for the same object.
    * @param {Proposal[]} choices  At least one.

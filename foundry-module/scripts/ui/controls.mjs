@@ -3,8 +3,9 @@
 import { coverMap } from "../canvas/cover-map.mjs";
 import { overlay } from "../canvas/overlay.mjs";
 import { guarded } from "../shared/guard.mjs";
+import { drawCover, findCover } from "./finding.mjs";
 import { planMove } from "./planner.mjs";
-import { paintObstacles, tagSelectedWalls } from "./tagging.mjs";
+import { tagSelectedWalls } from "./tagging.mjs";
 
 /** @import { LiveDrawing } from "../canvas/live-drawing.mjs" */
 
@@ -17,18 +18,11 @@ import { paintObstacles, tagSelectedWalls } from "./tagging.mjs";
 const TOOLS = [
   { control: "tokens", name: "map", icon: "shield-halved", forAll: true, drawing: coverMap },
   { control: "tokens", name: "plan", icon: "route", run: planMove },
+  { control: "tokens", name: "find", icon: "wand-magic-sparkles", run: findCover },
   { control: "walls", name: "overlay", icon: "shield-halved", drawing: overlay },
   { control: "walls", name: "tag", icon: "tags", run: tagSelectedWalls },
-  { control: "walls", name: "paint", icon: "paintbrush", run: () => paint() },
+  { control: "walls", name: "paint", icon: "paintbrush", run: drawCover },
 ];
-
-/** What is painted blocks nothing, and could not be seen without the overlay. */
-async function paint() {
-  const wasOn = overlay.isOn;
-  overlay.toggle(true);
-  await paintObstacles();
-  overlay.toggle(wasOn);
-}
 
 /** @param {Record<string, {tools: Record<string, object>}>} controls */
 export function addTools(controls) {

@@ -3,7 +3,7 @@
  * when a test asks for one.
  */
 
-const CENTRED = { anchorX: 0.5, anchorY: 0.5, offsetX: 0, offsetY: 0 };
+import { drawPrimary } from "./primary.mjs";
 
 let renderer;
 
@@ -18,8 +18,9 @@ export async function paintBoard() {
     backgroundColor: 0x22252b,
     preserveDrawingBuffer: true,
   });
+  const { background, tiles } = await drawPrimary(canvas);
   const board = new PIXI.Container();
-  board.addChild(ground(), ...(await pictures()), gridAndWalls(), ...tokens());
+  board.addChild(ground(), ...[background, ...tiles.values()].filter(Boolean), gridAndWalls(), ...tokens());
   canvas.stage.addChildAt(board, 0);
   renderer.render(canvas.stage);
   board.destroy({ children: true });
@@ -28,37 +29,6 @@ export async function paintBoard() {
 function ground() {
   const { sceneX, sceneY, sceneWidth, sceneHeight } = canvas.dimensions;
   return new PIXI.Graphics().beginFill(0x59604f).drawRect(sceneX, sceneY, sceneWidth, sceneHeight);
-}
-
-/** Returns the background, and then the tiles from the lowest up. */
-async function pictures() {
-  const { scene, level, dimensions } = canvas;
-  const { sceneX, sceneY, sceneWidth: width, sceneHeight: height } = dimensions;
-  // Up to Foundry 13 the background's offset has already moved the scene's rectangle. A Level's moves only its picture.
-  const texture = level ? { ...level.textures, src: level.background.src } : { ...scene.background, ...CENTRED };
-  const [x, y] = [sceneX + width / 2 + (texture.offsetX ?? 0), sceneY + height / 2 + (texture.offsetY ?? 0)];
-  const tiles = scene.tiles
-    .filter(tile => !tile.hidden && (!tile.levels?.length || tile.levels.includes(level.id)))
-    .sort((one, other) => one.elevation - other.elevation || one.sort - other.sort)
-    .map(tile => {
-      // Up to Foundry 13 a tile is placed by its top left corner, and from 14 on by its anchor.
-      const centre = level ? {} : { x: tile.x + tile.width / 2, y: tile.y + tile.height / 2 };
-      return { ...tile._source, ...centre };
-    });
-  const placed = [{ x, y, width, height, rotation: texture.rotation, alpha: 1, texture }, ...tiles];
-  return (await Promise.all(placed.map(sprite))).filter(Boolean);
-}
-
-/** A picture is fitted to its box first, and scaled afterwards. One that cannot be loaded is left out. */
-async function sprite({ x, y, width, height, rotation, alpha, texture: { src, fit, ...texture } }) {
-  const loaded = src && (await PIXI.Texture.fromURL(src).catch(() => null));
-  if (!loaded) return null;
-  const [across, down] = [width / loaded.width, height / loaded.height];
-  const both = { contain: Math.min(across, down), cover: Math.max(across, down), width: across, height: down }[fit];
-  const made = Object.assign(new PIXI.Sprite(loaded), { x, y, alpha, angle: rotation ?? 0 });
-  made.anchor.set(texture.anchorX, texture.anchorY);
-  made.scale.set((both ?? across) * texture.scaleX, (both ?? down) * texture.scaleY);
-  return made;
 }
 
 function gridAndWalls() {

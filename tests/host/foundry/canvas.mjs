@@ -1,5 +1,7 @@
 /** The viewed scene, its placeables and what this user can see of it. */
 
+import { drawPrimary } from "./primary.mjs";
+
 class Placeable {
   controlled = false;
   destroyed = false;
@@ -25,6 +27,12 @@ class Placeable {
   release() {
     this.controlled = false;
     Hooks.callAll(`control${this.document.documentName}`, this, false);
+  }
+}
+
+class Tile extends Placeable {
+  get mesh() {
+    return canvas.primary.tiles.get(this.id);
   }
 }
 
@@ -92,11 +100,17 @@ const stage = new PIXI.Container();
 // The scale is not 1, so that mixing up client pixels and canvas pixels shows.
 stage.scale.set(0.8);
 
+const view = document.getElementById("board");
+/** Each press on the map that a layer of Foundry's would act on, by its button. */
+const presses = [];
+view.addEventListener("pointerdown", event => presses.push(event.button), { capture: true });
+
 export const canvas = {
   ready: false,
   scene: null,
   stage,
-  app: { view: document.getElementById("board") },
+  app: { view },
+  presses,
 
   visibility: {
     testVisibility(point) {
@@ -112,13 +126,14 @@ export const canvas = {
 
   /** Puts a point of the canvas in the middle of the view. */
   pan({ x, y, scale }) {
-    stage.position.set(this.app.view.width / 2, this.app.view.height / 2);
+    stage.position.set(view.width / 2, view.height / 2);
     stage.pivot.set(x, y);
     stage.scale.set(scale);
     Hooks.callAll("canvasPan", this, { x, y, scale });
   },
 
   async view(scene, level = scene.levels?.contents[0]) {
+    const primary = await drawPrimary({ scene, level, dimensions: scene.dimensions });
     if (this.ready) {
       Hooks.callAll("canvasTearDown", this);
       this.interface.destroy({ children: true });
@@ -128,11 +143,12 @@ export const canvas = {
     Object.assign(this, {
       scene,
       level,
+      primary,
       dimensions: scene.dimensions,
       interface: stage.addChild(Object.assign(new PIXI.Container(), { sortableChildren: true })),
       tokens: layer(scene.tokens, Token),
       walls: layer(scene.walls),
-      tiles: layer(scene.tiles),
+      tiles: layer(scene.tiles, Tile),
       regions: layer(scene.regions),
       ready: true,
     });

@@ -88,13 +88,12 @@ export class Document {
 
 export const build = (name, source, parent) => new (CONFIG[name]?.documentClass ?? Document)(name, source, parent);
 
-export const create = (name, parent, sources) =>
-  change(
-    "create",
-    name,
-    parent,
-    sources.map(source => ({ _id: randomID(), ...source })),
-  );
+/** Another module may veto a new document, and the caller then gets no error. */
+export function create(name, parent, sources) {
+  const allowed = sources.filter(source => Hooks.call(`preCreate${name}`, null, source, {}, game.user.id));
+  const items = allowed.map(source => ({ _id: randomID(), ...source }));
+  return change("create", name, parent, items);
+}
 
 const change = (action, name, parent, items) => operate({ action, name, parent: parent?.uuid, items });
 
