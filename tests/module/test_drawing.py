@@ -111,6 +111,7 @@ def test_an_outline_that_foundry_does_not_save_is_proposed_again(seat):
     gm.js("globalThis.veto = Hooks.on('preCreateRegion', () => false)")
     panel = Panel(gm, "paint").stroke((100, 100), (300, 300))
     expect(panel.button("Accept all (1)")).to_be_visible()
+    expect(panel.message).to_contain_text("did not save")
     gm.js("Hooks.off('preCreateRegion', veto)")
     panel.choose("Accept all (1)").expect_cover(furniture=1)
 

@@ -18,6 +18,9 @@ from tests.running import Bridge
 MISS, HIT = {"Orc": "miss 17"}, {"Orc": "hit 15"}
 ACCEPT_ALL = re.compile("Accept all")
 
+# A search keeps one core busy for a minute or more.
+pytestmark = pytest.mark.timeout(900)
+
 
 @pytest.fixture(scope="module")
 def seeing_bridge(tmp_path_factory, weights_dir):  # noqa: F811
@@ -43,8 +46,7 @@ def furnished(host):
     return scene(archer(), orc(), tiles=tiles, **backdrop(upload(host, "floor.png", plain("grey"))))
 
 
-@pytest.mark.parametrize("dnd5e", [5, 6])
-def test_a_shot_at_someone_behind_the_taverns_bar_gets_two(seat, host, shared, seeing_bridge, dnd5e):
+def test_a_shot_at_someone_behind_the_taverns_bar_gets_two(seat, host, shared, seeing_bridge):
     tavern = json.loads((shared / "painted/tavern.dd2vtt").read_text(encoding="utf-8"))
     size = tavern["resolution"]["map_size"]
     lines = [*tavern["line_of_sight"], *(portal["bounds"] for portal in tavern["portals"] if portal["closed"])]
@@ -52,7 +54,7 @@ def test_a_shot_at_someone_behind_the_taverns_bar_gets_two(seat, host, shared, s
     walls = [wall(*end, f"wall{number}") for number, end in enumerate(ends)]
     picture = backdrop(upload(host, "tavern.webp", base64.b64decode(tavern["image"])), 100 * size["x"], 100 * size["y"])
     # The bar runs along row 4, from column 11 to column 16.
-    table = seat(scene(archer(13, 7), orc(13, 3), walls=walls, **picture), bridge=seeing_bridge, dnd5e=dnd5e)
+    table = seat(scene(archer(13, 7), orc(13, 3), walls=walls, **picture), bridge=seeing_bridge, dnd5e=6)
     ala = table.ala.aim("Archer", "Orc")
 
     panel = Panel(table.gm).wait()

@@ -81,7 +81,8 @@ async function sendMasks(scene) {
 
 /** Safari has no idle callbacks. */
 async function idle() {
-  if ("requestIdleCallback" in window) await new Promise(resolve => requestIdleCallback(resolve, { timeout: QUIET_MS }));
+  if ("requestIdleCallback" in window)
+    await new Promise(resolve => requestIdleCallback(resolve, { timeout: QUIET_MS }));
 }
 
 /** @param {Copy} copy */

@@ -35,7 +35,9 @@ export function obstaclesOn(storey) {
   const shapes = plainRegions(storey).flatMap(region =>
     region.shapes.flatMap((/** @type {Source} */ shape) => {
       const outline = outlineOf(shape);
-      return outline ? { preset: presetOf(region), outline, origin: { fields: pick(region, REGION_FIELDS), shape } } : [];
+      return outline
+        ? { preset: presetOf(region), outline, origin: { fields: pick(region, REGION_FIELDS), shape } }
+        : [];
     }),
   );
   const lines = plainWalls(storey).map(wall => ({

@@ -100,7 +100,8 @@ export class Survey {
    */
   outlineIn(area) {
     const { left, top, right, bottom } = boxOf(area);
-    const overlaps = (/** @type {Outline} */ outline) => holds(area, middleOf(outline)) || holds(outline, middleOf(area));
+    const overlaps = (/** @type {Outline} */ outline) =>
+      holds(area, middleOf(outline)) || holds(outline, middleOf(area));
     const replaced = this.selection.find(({ outline }) => overlaps(outline));
     return this.#run("outline", async (task, watcher) => {
       await this.#prepare(task, watcher);
@@ -130,7 +131,8 @@ export class Survey {
 
   /** @param {Proposal[]} proposals */
   #propose(proposals) {
-    if (!this.review.propose(proposals).length && !this.review.offered.length) this.message ||= t("Outlining.nothingNew");
+    if (!this.review.propose(proposals).length && !this.review.offered.length)
+      this.message ||= t("Outlining.nothingNew");
   }
 
   /**
@@ -199,6 +201,7 @@ export class Survey {
   /** @param {CoverChange} change */
   #onChange(change) {
     if (change.removed.length || change.added.length) {
+      this.message = "";
       this.#unwritten++;
       this.#writes = this.#writes.then(() => this.#write(change)).catch(report);
     }
@@ -210,13 +213,15 @@ export class Survey {
     try {
       await writeChange(this.storey, change);
     } catch (error) {
-      this.message = t("Finding.notSaved", { cause: causeOf(error) });
+      this.message = `${t("Finding.notSaved")} ${causeOf(error)}`;
     }
     if (--this.#unwritten) return;
     // Another module may also veto a write without an error. Whatever the scene did not take is proposed again.
     const expected = this.review.accepted;
     this.readScene();
-    this.review.propose(expected.filter(({ id }) => !this.review.get(id)));
+    const unsaved = expected.filter(({ id }) => !this.review.get(id));
+    if (unsaved.length) this.message ||= t("Finding.notSaved");
+    this.review.propose(unsaved);
   }
 }
 

@@ -61,7 +61,10 @@ export class Tools {
     if (this.draws) return this.#keep(outlines);
     const { survey } = this;
     const [area] = outlines;
-    const picked = area ? survey.review.within(area) : [survey.review.at(point) ?? []].flat();
+    const under = area ? survey.review.within(area) : [survey.review.at(point) ?? []].flat();
+    // Rejecting the proposals in an area must not also remove the cover that was accepted there.
+    const proposed = under.filter(({ state }) => state === "proposed");
+    const picked = proposed.length ? proposed : under;
     this.isStepping = false;
     if (this.chosen === "click" && area) return survey.outlineIn(area);
     if (this.chosen === "click" && picked[0]?.state !== "accepted") return survey.outlineAt(point);

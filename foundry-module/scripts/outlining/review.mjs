@@ -161,7 +161,9 @@ export class Review {
     for (const { preset, outline, origin } of standing) {
       const index = unmatched.findIndex(entry => keyOf(entry) === keyOf({ preset, outline }));
       const entry =
-        index < 0 ? this.#creation("accepted", { preset, outline, confidence: 1 }).after : unmatched.splice(index, 1)[0];
+        index < 0
+          ? this.#creation("accepted", { preset, outline, confidence: 1 }).after
+          : unmatched.splice(index, 1)[0];
       this.#entries.set(entry.id, entry.origin === origin ? entry : { ...entry, origin });
     }
     const lost = new Set(unmatched.map(({ id }) => id));

@@ -49,7 +49,9 @@ export function fileNameOf(src) {
 export async function openPicture(src) {
   const response = await download(src);
   const damaged = () => Promise.reject(new PictureError("damaged", src));
-  const { width, height, source } = await (VIDEO.test(src) ? firstFrame(src, response) : still(response)).catch(damaged);
+  const { width, height, source } = await (VIDEO.test(src) ? firstFrame(src, response) : still(response)).catch(
+    damaged,
+  );
   if (!width || !height) return damaged();
   if (width * height > MOST_MEGAPIXELS * 1e6) throw new PictureError("enormous", src);
   return {

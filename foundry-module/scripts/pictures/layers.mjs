@@ -9,7 +9,7 @@ import { isOnLevel, spans } from "./storeys.mjs";
 /** @import { Storey } from "./storeys.mjs" */
 
 /**
- * @typedef {object} Layer  A picture that is fitted to a box, scaled, hung by its anchor on a point and turned about it.
+ * @typedef {object} Layer  A picture fitted to a box, scaled, hung by its anchor on a point and turned about it.
  * @property {string} src
  * @property {number} x
  * @property {number} y
@@ -38,7 +38,9 @@ export function backgroundOf({ scene, level, hasBackground }) {
   if (!src || !hasBackground) return undefined;
   // The scene's rectangle allows for its padding and its shift, which up to Foundry 13 is the background's offset.
   const { sceneX, sceneY, sceneWidth: width, sceneHeight: height } = scene.dimensions;
-  const texture = own ? (own.textures ?? {}) : { ...source.background, anchorX: 0.5, anchorY: 0.5, offsetX: 0, offsetY: 0 };
+  const texture = own
+    ? (own.textures ?? {})
+    : { ...source.background, anchorX: 0.5, anchorY: 0.5, offsetX: 0, offsetY: 0 };
   const [x, y] = [sceneX + width / 2 + (texture.offsetX ?? 0), sceneY + height / 2 + (texture.offsetY ?? 0)];
   return { ...fittingOf(texture), src, x, y, width, height, rotation: texture.rotation ?? 0, alpha: 1 };
 }
@@ -82,7 +84,9 @@ function fittingOf({ fit = "fill", scaleX = 1, scaleY = 1, anchorX = 0.5, anchor
  */
 export function placementOf(layer, natural) {
   const [across, down] = [layer.width / natural.width, layer.height / natural.height];
-  const both = { contain: Math.min(across, down), cover: Math.max(across, down), width: across, height: down }[layer.fit];
+  const both = { contain: Math.min(across, down), cover: Math.max(across, down), width: across, height: down }[
+    layer.fit
+  ];
   return new DOMMatrix()
     .translate(layer.x, layer.y)
     .rotate(layer.rotation)

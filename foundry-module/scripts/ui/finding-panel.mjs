@@ -47,7 +47,13 @@ function storeyChoice({ survey: { storey } }, turnTo) {
 function searchPart({ survey }) {
   const find = button(t("Outlining.find"), () => survey.find());
   const [words, bar] = [element("p", {}), element("progress", {})];
-  const busy = group(words, row(bar, button(t("Outlining.cancel"), () => survey.cancel())));
+  const busy = group(
+    words,
+    row(
+      bar,
+      button(t("Outlining.cancel"), () => survey.cancel()),
+    ),
+  );
   const message = element("p", { class: "oslona-state", role: "status" });
   return {
     element: group(find, busy, message),
@@ -69,7 +75,13 @@ function searchPart({ survey }) {
 function consentPart({ survey }) {
   const words = element("p", {});
   const agree = main(button("", () => survey.consent?.give(true)));
-  const box = group(words, row(agree, button(t("Outlining.consent.decline"), () => survey.consent?.give(false))));
+  const box = group(
+    words,
+    row(
+      agree,
+      button(t("Outlining.consent.decline"), () => survey.consent?.give(false)),
+    ),
+  );
   return {
     element: box,
     update() {

@@ -12,7 +12,7 @@ import { findingPanel } from "./finding-panel.mjs";
 /** @import { Storey } from "../pictures/storeys.mjs" */
 /** @import { Part } from "./finding-panel.mjs" */
 
-/** @type {Map<string, Survey>} By the storey's key. Proposals and undo outlive the panel, until the page is reloaded. */
+/** @type {Map<string, Survey>} By the storey's key. Proposals and undo outlive the panel, until a reload. */
 const surveys = new Map();
 
 /** @type {{tools: Tools, panel: Part, giveInputBack: () => void, shownId?: number} | undefined} */
