@@ -41,8 +41,9 @@ def source_from(layout: bytes, state: bytes) -> Json:
 
 
 def export_of(board: Board) -> Json:
-    """Returns a scene export of all that rulings on the board depend on."""
-    return source_from(layout_of(board), state_of(board))
+    """Returns a scene export of all that rulings on the board depend on, with the tokens in the board's order."""
+    tokens = [orjson.loads(token.json_text) for token in board.tokens.values()]
+    return source_from(layout_of(board), state_of(board)) | {"tokens": tokens}
 
 
 def with_state(board: Board, state: bytes) -> Board:

@@ -1,0 +1,37 @@
+"""The module's calls that find cover, on a socket and with the real model."""
+
+import json
+
+import pytest
+
+from oslona_bridge.engine.protocol.methods import Code
+from oslona_bridge.server.review.demo import PICTURE_FILE, SCENE_FILE
+from tests.client import Client, Refused
+from tests.finding_model import weights_dir  # noqa: F401 - a fixture
+from tests.running import Bridge
+
+HASH = "d" * 32
+SEARCH = {"scene": "tollhouse", "asker": "gm"}
+SHOT = {"scene": "tollhouse", "attacker": "ranger", "target": "barkeep"}
+
+
+def test_a_search_can_be_cancelled_and_holds_up_no_ruling(tmp_path, weights_dir):  # noqa: F811
+    with Bridge(tmp_path, "--weights", weights_dir) as bridge, Client.module(bridge) as client:
+        client.call("scene.put", scene=json.loads(SCENE_FILE.read_bytes()))
+        client.call("picture.place", scene="tollhouse", picture={"hash": HASH, "bounds": [0, 0, 2200, 1400]})
+        client.put_picture(HASH, PICTURE_FILE.read_bytes())
+        assert client.call("model.status")["ready"]
+
+        search = client.send("find", **SEARCH)
+        assert client.notice("progress") == {"method": "find", "asker": "gm", "done": 0}
+        assert client.degree(**SHOT) == "none"
+        assert not client.has_reply(search)
+        client.call("cancel", method="find", asker="gm")
+        with pytest.raises(Refused) as caught:
+            client.reply(search)
+        assert caught.value.code == Code.CANCELLED
+
+        bar, *_ = client.call("find.at", **SEARCH, point=[210, 1145])["proposals"]
+        (region,) = client.call("find.regions", scene="tollhouse", proposals=[bar])["regions"]
+        client.change(1, "regions", region, scene="tollhouse")
+        assert client.degree(**SHOT) == "half"

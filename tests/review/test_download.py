@@ -1,0 +1,59 @@
+"""Downloading the model from the page. A mirror on this computer stands in for the publisher's page."""
+
+import os
+import shutil
+import threading
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from playwright.sync_api import expect
+
+from oslona_bridge.finding import weights
+from tests.finding_model import weights_dir  # noqa: F401 - a fixture
+from tests.review.gestures import press
+from tests.running import Bridge
+
+
+@pytest.fixture
+def mirror(weights_dir):  # noqa: F811
+    """It counts its requests, and stalls each download part of the way in until `go_on` is set."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            server.requests += 1
+            self.send_response(200)
+            self.end_headers()
+            with suppress(ConnectionError), (weights_dir / weights.FILE_NAME).open("rb") as file:
+                self.wfile.write(file.read(2**23))
+                server.go_on.wait()
+                shutil.copyfileobj(file, self.wfile)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.requests, server.go_on = 0, threading.Event()
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.go_on.set()
+        server.shutdown()
+
+
+def test_the_download_waits_for_consent_shows_progress_and_can_be_cancelled(mirror, tmp_path, visit):
+    demo = Bridge(tmp_path, command="demo")
+    demo.start(env=os.environ | {"HF_ENDPOINT": f"http://127.0.0.1:{mirror.server_port}", "no_proxy": "127.0.0.1"})
+    try:
+        page = visit(demo.review_url)
+        press(page, "Find cover")
+        expect(page.locator(".consent")).to_contain_text("156 MB")
+        assert mirror.requests == 0
+        press(page, "Download 156 MB")
+        expect(page.locator(".search progress[value]")).to_be_visible()
+        press(page, "Cancel")
+        expect(page.locator(".search")).to_be_hidden()
+
+        mirror.go_on.set()
+        press(page, "Find cover")
+        press(page, "Download 156 MB")
+        expect(page.locator(".search")).to_contain_text("Looking over the map", timeout=120_000)
+        assert [path.name for path in (tmp_path / "model").iterdir()] == [weights.FILE_NAME]
+    finally:
+        demo.kill()
