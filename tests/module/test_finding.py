@@ -12,10 +12,11 @@ from shapely import Point, box
 from tests.finding_model import install_model, weights_dir  # noqa: F401 - a fixture
 from tests.module.layouts import archer, orc, scene, wall
 from tests.module.maps import BARRELS, TABLE, backdrop, plain, room, tile, upload
-from tests.module.panel import Panel, overlap
+from tests.module.panel import MODEL_PATIENCE_MS, Panel, overlap
 from tests.running import Bridge
 
 MISS, HIT = {"Orc": "miss 17"}, {"Orc": "hit 15"}
+DOWNLOAD = re.compile(r"Download \d+ MB")
 ACCEPT_ALL = re.compile("Accept all")
 
 # A search keeps one core busy for a minute or more.
@@ -93,8 +94,11 @@ def test_a_click_outlines_a_key_cycles_a_box_settles_and_twins_are_found(seat, h
     panel.choose("Accept").expect_cover(furniture=1, pillar=len(barrels))
 
 
-def test_a_search_outlives_a_change_of_scene_and_can_be_cancelled(seat, furnished, seeing_bridge):
-    table = seat(furnished, scene(_id="other"), bridge=seeing_bridge)
+def test_a_search_outlives_a_change_of_scene_and_can_be_cancelled(seat, host, seeing_bridge):
+    # The crate lies beside the picture, which is thus the one that the model has seen in the test above.
+    tiles = [tile(upload(host, "crate.png", plain("brown")), 1100, 0, 100, 100)]
+    field = scene(archer(), orc(), tiles=tiles, **backdrop(upload(host, "room.png", room())))
+    table = seat(field, scene(_id="other"), bridge=seeing_bridge)
     gm = table.gm
     panel = Panel(gm).choose("Cancel")
     expect(panel.button("Find cover")).to_be_visible()
@@ -105,7 +109,7 @@ def test_a_search_outlives_a_change_of_scene_and_can_be_cancelled(seat, furnishe
     expect(panel.button("Find cover")).to_be_visible()
     assert panel.proposals() == []
     gm.js("canvas.view(game.scenes.get('field'))")
-    assert any(it.contains(Point(645, 350)) for it in panel.wait().proposals())
+    assert any(it.contains(Point(1150, 50)) for it in panel.wait().proposals())
 
 
 def test_without_the_model_tiles_are_found_by_name_and_nothing_counts_until_accepted(seat, furnished):
@@ -152,9 +156,20 @@ def test_a_second_gm_finds_cover_in_polish_on_a_scene_that_nobody_else_views(sea
     assert sorted(region["name"] for region in panel.regions()) == ["Filar", "Mebel"]
 
 
+def test_a_click_waits_for_consent_and_then_goes_on(seat, host, tmp_path, weights_dir):  # noqa: F811
+    with Bridge(tmp_path) as bridge:
+        gm = seat(scene(**backdrop(upload(host, "room.png", room()))), bridge=bridge).gm
+        panel = Panel(gm, "paint").choose("Click to outline").stroke(BARRELS[0])
+        expect(panel.button(DOWNLOAD)).to_be_visible()
+        # The weights are put in place by hand, so that the bridge's download has nothing left to fetch.
+        install_model(tmp_path, weights_dir)
+        expect(panel.choose(DOWNLOAD).button("Accept")).to_be_visible(timeout=MODEL_PATIENCE_MS)
+        assert panel.proposals()[0].contains(Point(BARRELS[0]))
+
+
 def test_a_model_that_cannot_be_set_up_says_why_and_a_lost_bridge_loses_no_proposal(seat, furnished, tmp_path):
     with Bridge(tmp_path / "data", "--weights", tmp_path) as bridge:
-        panel = Panel(seat(furnished, bridge=bridge).gm).choose(re.compile(r"Download \d+ MB"))
+        panel = Panel(seat(furnished, bridge=bridge).gm).choose(DOWNLOAD)
         expect(panel.message).to_contain_text("is not the weights of SAM 2.1 tiny")
     panel.tab.wait_for_status("off")
     panel.choose("Find cover")

@@ -24,7 +24,7 @@ export function drawOutlines({ review, selection }) {
   const pen = freshDrawing("outlines").addChild(new PIXI.Graphics());
   for (const { outline } of review.heldBack) trace(pen.lineStyle(1.5 * unit(), PROPOSED, 0.4), outline);
   for (const entry of review.accepted) paint(pen, entry.outline, colourOf(entry), 0.2);
-  for (const { outline, confidence } of review.offered.reverse()) paint(pen, outline, PROPOSED, 0.35 * confidence);
+  for (const { outline, confidence } of review.offered.reverse()) paint(pen, outline, PROPOSED, 0.25 * confidence);
   for (const { outline } of selection) paint(pen, outline, SELECTED, 0.15, 6);
 }
 
@@ -41,7 +41,10 @@ export function drawPointer(shapes, named) {
   const { left, top, right } = boxOf(named.outline);
   const sureness = t("Outlining.confidence", { percent: Math.round(100 * named.confidence) });
   const words = named.state === "proposed" ? `${presetName(named.preset)}, ${sureness}` : presetName(named.preset);
-  drawing.addChild(plate(words, { x: (left + right) / 2, y: top - 22 * unit() }, colourOf(named)));
+  // A GM looks over a whole map from far out, so the name keeps its size on the screen.
+  const screenPixel = 1 / (canvas.stage?.scale.x ?? 1);
+  const name = plate(words, { x: (left + right) / 2, y: top - 18 * screenPixel }, colourOf(named));
+  drawing.addChild(name).scale.set(0.42 * screenPixel);
 }
 
 export function eraseOutlines() {

@@ -64,8 +64,9 @@ function searchPart({ survey }) {
       find.classList.toggle("oslona-main", !offered.length && !heldBack.length);
       busy.hidden = !task || !!survey.consent;
       if (task) say(words, t(`Outlining.busy.${task.isDownloading ? "download" : task.purpose}`));
-      if (task?.share === undefined) bar.removeAttribute("value");
-      else bar.value = task.share;
+      // An empty bar would look stuck, so it sweeps to and fro until some of the work is done.
+      if (task?.share) bar.value = task.share;
+      else bar.removeAttribute("value");
       say(message, survey.message);
     },
   };
