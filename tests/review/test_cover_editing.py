@@ -120,6 +120,24 @@ def test_unsaved_cover_is_not_thrown_away_unasked(page):
     expect_shot(page, "Half cover")
 
 
+def test_unsaved_cover_comes_back_when_the_bridge_does(bridge, page):
+    drop(page, "yard.json", yard(regions=[{"_id": "r", "shapes": [rectangle(5, 6, 6, 7)], **tag(preset="bush")}]))
+    press(page, "Edit cover")
+    drop(page, "yard.png", png())
+    expect(picture(page)).to_be_visible()
+    click_map(page, (550, 650))
+    press(page, "Remove")
+    press(page, "Box")
+    DRAWINGS["Box"](page)
+    expect_shot(page, "Half cover")
+    bridge.kill()
+    expect(picture(page)).to_have_count(0)
+    bridge.start()
+    expect(picture(page)).to_be_visible(timeout=30_000)
+    expect_shot(page, "Half cover")
+    assert [it["flags"]["oslona"]["preset"] for it in json.loads(saved(page).read_text())["regions"]] == ["furniture"]
+
+
 def test_an_export_takes_a_dropped_picture_where_foundry_puts_it(page):
     drop(page, "yard.png", png())
     expect(page.locator(".notices")).to_contain_text("scene's own file first")

@@ -21,6 +21,8 @@ export class BenchSources {
   #pack = [];
   /** @type {File | undefined} The last scene file, which may carry its picture. */
   #file;
+  /** @type {File | undefined} The last picture that the open scene was given. */
+  #picture;
 
   /** @param {Bench} bench */
   constructor(bench) {
@@ -52,7 +54,7 @@ export class BenchSources {
   async open(source, file) {
     if (this.bench.hasUnsavedCover && !confirm(t("cover.unsaved"))) return this.refresh().then(() => false);
     const opened = await link.call("bench.open", { ...source, ...(file && { name: file.name, data: await encoded(file) }) });
-    [this.current, this.#pack, this.#file] = [source, opened.pack, file ?? this.#file];
+    [this.current, this.#pack, this.#file, this.#picture] = [source, opened.pack, file ?? this.#file, undefined];
     await Promise.all([this.bench.show(opened), this.refresh()]);
     if (opened.carries_picture && this.#file) await this.bench.storeys.takePicture(this.#file, true);
     return true;
@@ -72,7 +74,19 @@ export class BenchSources {
     if (scene && !(await this.open({ source: "file", id: "0" }, scene))) return;
     if (!picture) return;
     if (!this.current || this.current.source === "demo") notify(t("bench.scene_first"));
-    else await this.bench.storeys.takePicture(picture, false);
+    else await this.bench.storeys.takePicture((this.#picture = picture), false);
+  }
+
+  /**
+   * Opens a scene again from the files that it came from, for a bridge that has forgotten it.
+   * @param {Open} source
+   * @param {number} storey
+   */
+  async reopen(source, storey) {
+    const picture = this.#picture;
+    await this.open(source, source.source === "file" ? this.#file : undefined);
+    await this.bench.storeys.turnTo(storey);
+    if (picture) await this.openFiles([picture]);
   }
 
   async #chosen() {

@@ -48,9 +48,19 @@ export class BenchStoreys {
     return this.#awaited(sendPicture(file, embedded, () => map === this.#map).then(placed => placed && map?.showPicture(placed)));
   }
 
+  get index() {
+    return this.#list.selectedIndex;
+  }
+
+  /** @param {number} index */
+  turnTo(index) {
+    this.#list.selectedIndex = index;
+    return this.#show();
+  }
+
   async #show() {
     const map = this.#map;
-    const { picture, standing, elsewhere } = await link.call("bench.storey", this.#storeys[Number(this.#list.value)]);
+    const { picture, standing, elsewhere } = await link.call("bench.storey", this.#storeys[this.index]);
     if (!map || map !== this.#map) return;
     this.elsewhere = elsewhere;
     this.editor.open(map, standing);

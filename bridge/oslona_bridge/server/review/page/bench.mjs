@@ -13,7 +13,8 @@ import { notify } from "./notices.mjs";
 import { badge, silhouette, stepList } from "./ruling.mjs";
 import { SceneMap } from "./scene-map.mjs";
 
-/** @import {Opened, Placement, Settings} from "./protocol.mjs" */
+/** @import {Entry} from "./outlining/review.mjs" */
+/** @import {Open, Opened, Placement, Settings} from "./protocol.mjs" */
 
 const LATEST = 3;
 /** The bridge is told where a dragged token is at most once in this many milliseconds. */
@@ -32,6 +33,8 @@ export class Bench {
   #help = html("p", { class: "hint" }, t("bench.help"));
   #copyOnly = html("p", { class: "hint" }, t("cover.copy_only"));
   #isEditing = false;
+  /** @type {{source: Open, storey: number, accepted: Entry[]} | undefined} Unsaved cover that awaits the bridge. */
+  #interrupted;
   #attacker = html("select", { name: "attacker", change: () => this.#update() });
   #target = html("select", { name: "target", change: () => this.#update() });
   #method = html("select", { name: "method", change: () => this.#update() });
@@ -84,13 +87,28 @@ export class Bench {
 
   /** The bridge forgets its copy of the scene when the socket closes. */
   close() {
+    const source = this.sources.current;
+    if (source && this.hasUnsavedCover && !this.#interrupted) {
+      this.#interrupted = { source, storey: this.storeys.index, accepted: this.#editor.review.accepted };
+    }
     [this.#map, this.sources.current] = [undefined, undefined];
     this.#panel.hidden = this.#find.hidden = this.storeys.element.hidden = true;
     fill(this.#stage, this.sources.element, html("p", { class: "hint drop" }, t("bench.empty")));
   }
 
+  /** Opens what there is to show once the bridge is there: the cover that was being edited, or else the demo. */
+  async resume() {
+    const work = this.#interrupted;
+    if (!work) return this.sources.demo && this.sources.open({ source: "demo" });
+    this.#interrupted = undefined;
+    // A picture that fails a second time must not cost the cover.
+    await this.sources.reopen(work.source, work.storey).finally(() => this.#map && this.#editor.restore(work.accepted));
+    await this.#setMode("cover");
+  }
+
   /** Whether the user has changed cover that they may want to keep. What they do to the demo is only play. */
   get hasUnsavedCover() {
+    if (this.#interrupted) return true;
     return Boolean(this.#map) && this.#editor.isUnsaved && this.sources.current?.source !== "demo";
   }
 

@@ -10,6 +10,7 @@ import { boxOf, middleOf } from "./outlining/outlines.mjs";
 import { Review } from "./outlining/review.mjs";
 
 /** @import {Outline, Point} from "./outlining/outlines.mjs" */
+/** @import {Entry} from "./outlining/review.mjs" */
 /** @import {CoverOutline, Proposal} from "./protocol.mjs" */
 /** @import {SceneMap} from "./scene-map.mjs" */
 
@@ -131,6 +132,17 @@ export class CoverEditor {
     });
     const found = await this.search.run("find.box", { box: [left, top, right, bottom] }, "click", "outline");
     if (found) this.#proposeChoices(found.proposals, replaced?.id);
+  }
+
+  /** @param {Entry[]} accepted  What was accepted on this storey before it had to be opened again. */
+  restore(accepted) {
+    const keyOf = (/** @type {Entry} */ { preset, outline }) => `${preset} ${outline}`;
+    const [wanted, standing] = [accepted, this.review.accepted].map(entries => new Set(entries.map(keyOf)));
+    this.review.reject(this.review.accepted.filter(entry => !wanted.has(keyOf(entry))).map(({ id }) => id));
+    const missing = accepted.filter(entry => !standing.has(keyOf(entry)));
+    for (const [preset, entries] of Map.groupBy(missing, entry => entry.preset)) {
+      this.review.draw(preset, entries.map(({ outline }) => outline));
+    }
   }
 
   async save() {

@@ -84,7 +84,7 @@ link.on("open", async (/** @type {Welcome} */ { demo, log_problem: logProblem })
   dismiss();
   if (logProblem) notify(because(inWords(logProblem)));
   bench.sources.demo = demo;
-  await Promise.all([list.load(filters.value), filters.refresh(), showTab(), demo && bench.sources.open({ source: "demo" })]);
+  await Promise.all([list.load(filters.value), filters.refresh(), showTab(), bench.resume()]);
 });
 link.on("closed", () => {
   fill(status, t("link.closed"));
