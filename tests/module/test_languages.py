@@ -6,6 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from oslona_bridge.engine.protocol.methods import CALLS
 from oslona_bridge.text.catalogue import say, topics_of, words_of
 from tests.module.layouts import archer, goblin, orc, scene
 
@@ -39,7 +40,8 @@ def test_every_key_in_the_code_has_words():
     code = "".join(file.read_text(encoding="utf-8") for file in MODULE.rglob("*.mjs"))
     used = set(re.findall(rf'"(?:OSLONA\.)?((?:{groups})\.[\w.]+)"', code))
     assert len(used) > 50
-    assert used - set(english) == set()
+    # The name of a call, such as picture.put, looks like a key.
+    assert used - set(english) - set(CALLS) == set()
 
 
 def test_the_manifest_names_only_files_that_exist():
