@@ -12,7 +12,8 @@ from oslona_rules.ruling.engine import rule
 from oslona_rules.scene.question import Question, Settings
 from oslona_rules.sight.measure import Detail
 from oslona_rules.tactics.cover_map import map_cover
-from oslona_rules.tactics.planner import MOST_MOVES, PROTECTION, SHOT_WEIGHT, plan_moves
+from oslona_rules.tactics.ground import Land
+from oslona_rules.tactics.planner import ATTACK_COST, MOST_MOVES, PROTECTION, SHOT_WEIGHT, plan_moves
 from oslona_rules.tactics.reach import walks
 from oslona_rules.tactics.sides import SHOOTING, enemies_of
 from oslona_rules.tactics.survey.survey import survey
@@ -75,7 +76,7 @@ def test_a_plan_has_the_best_of_all_moves(source, chosen):
         there = replace(mover, x=x, y=y, trail=tuple(reversed(way)))
         shot = min(degree(world, there, enemy, chosen) for enemy in enemies)
         worth = sum(PROTECTION[degree(world, enemy, there, chosen)] for enemy in enemies) / len(enemies)
-        return shot is TOTAL, SHOT_WEIGHT * shot.bonus - worth, walk.feet
+        return shot is TOTAL, SHOT_WEIGHT * shot.bonus + ATTACK_COST * len(walk.provokes) - worth, walk.feet
 
-    best = sorted(finished(walks(world, mover, enemies, 15, None)), key=rank)[:MOST_MOVES]
-    assert [move.walk for move in finished(plan_moves(world, mover, 15, chosen, None))] == best
+    best = sorted(finished(walks(world, Land(), mover, enemies, 15)), key=rank)[:MOST_MOVES]
+    assert [move.walk for move in finished(plan_moves(world, Land(), mover, 15, chosen))] == best

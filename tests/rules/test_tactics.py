@@ -7,6 +7,7 @@ import pytest
 from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, TOTAL
 from oslona_rules.scene.question import Settings, Use
 from oslona_rules.tactics.cover_map import map_cover, stand_in
+from oslona_rules.tactics.ground import Land
 from oslona_rules.tactics.job import Run
 from oslona_rules.tactics.planner import plan_moves
 from tests.layouts import WINDOW, board_of, fence, heights, scene, token, wall
@@ -32,7 +33,7 @@ def mapped_at(source, x, y, enemies="A", action="rwak"):
 
 def planned(source, speed):
     world = board_of(source).scene
-    return finished(plan_moves(world, world.tokens["T"], speed, Settings(), None))
+    return finished(plan_moves(world, Land(), world.tokens["T"], speed, Settings()))
 
 
 @pytest.mark.parametrize("enemies", list(permutations("ABC")), ids="".join)

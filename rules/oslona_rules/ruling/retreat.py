@@ -31,9 +31,13 @@ def last_within_reach(grid: Grid, attacker: Token, target: Token, path: Sequence
         for step in range(steps + 1):
             t = step / steps
             there = replace(target, x=x1 + (x0 - x1) * t, y=y1 + (y0 - y1) * t, elevation=z1 + (z0 - z1) * t)
-            if _gap(grid, attacker, there) < reach - grid.space / 2 + EPSILON:
+            if is_within_reach(grid, attacker, there, reach):
                 return there
     return target
+
+
+def is_within_reach(grid: Grid, attacker: Token, target: Token, reach: float) -> bool:
+    return _gap(grid, attacker, target) < reach - grid.space / 2 + EPSILON
 
 
 def _distance(grid: Grid, dx: float, dy: float) -> float:

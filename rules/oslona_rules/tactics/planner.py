@@ -10,12 +10,12 @@ import numpy as np
 
 from oslona_rules.degree import NONE, TOTAL, Degree
 from oslona_rules.errors import RulesError
-from oslona_rules.geometry.plane import Bounds
 from oslona_rules.ruling.engine import rule
 from oslona_rules.scene.question import Question, Settings
 from oslona_rules.scene.scene import Obstacle, Scene
 from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.measure import Detail
+from oslona_rules.tactics.ground import Land
 from oslona_rules.tactics.job import Job, as_part
 from oslona_rules.tactics.reach import Walk, walks
 from oslona_rules.tactics.sides import SHOOTING, enemies_of
@@ -28,6 +28,8 @@ PROTECTION = (0, 2, 5, 7)
 """What each degree is worth to the mover."""
 SHOT_WEIGHT = 0.5
 """What a point of the best target's cover costs, against a point of the mover's own."""
+ATTACK_COST = 4
+"""What an opportunity attack costs. It is worth risking one for three-quarters cover, but not for half."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,13 +52,15 @@ class _Rank(NamedTuple):
 
     has_no_shot: bool
     loss: float
-    """What the best shot loses, less the mean worth of the cover."""
+    """What the best shot loses and the opportunity attacks cost, less the mean worth of the cover."""
     feet: float
     number: int
     """Which of the walks it is, which settles ties."""
 
 
-def plan_moves(scene: Scene, token: Token, speed: float, settings: Settings, bounds: Bounds | None) -> Job[list[Move]]:
+def plan_moves(
+    scene: Scene, land: Land, token: Token, speed: float, settings: Settings, most: int = MOST_MOVES
+) -> Job[list[Move]]:
     """Return the best moves against the nearest enemies, best first. Staying put is a move too.
 
     A survey gives the most cover that each space can have. Spaces are then tried from the most promising down, until
@@ -68,7 +72,7 @@ def plan_moves(scene: Scene, token: Token, speed: float, settings: Settings, bou
     if not all_enemies:
         raise RulesError("no_enemy", name=token.name or token.id)
     enemies, mover = all_enemies[:MOST_ENEMIES], replace(token, status=NONE)
-    reachable = yield from walks(scene, token, all_enemies, speed, bounds)
+    reachable = yield from walks(scene, land, mover, all_enemies, speed)
     ends = [walk.path[-1] for walk in reachable]
     surveys = []
     for number, enemy in enumerate(enemies):
@@ -79,7 +83,9 @@ def plan_moves(scene: Scene, token: Token, speed: float, settings: Settings, bou
 
     def rank(number: int, covers: Sequence[int], shot: Degree) -> _Rank:
         worth = sum(PROTECTION[cover] for cover in covers) / len(covers)
-        return _Rank(shot is TOTAL, SHOT_WEIGHT * shot.bonus - worth, reachable[number].feet, number)
+        walk = reachable[number]
+        loss = SHOT_WEIGHT * shot.bonus + ATTACK_COST * len(walk.provokes) - worth
+        return _Rank(shot is TOTAL, loss, walk.feet, number)
 
     def degree(attacker: Token, target: Token) -> Degree:
         return rule(scene, Question(attacker, target), settings, SHOOTING, Detail.DEGREE).degree
@@ -87,12 +93,12 @@ def plan_moves(scene: Scene, token: Token, speed: float, settings: Settings, bou
     best: list[_Rank] = []
 
     def is_out(hope: _Rank) -> bool:
-        return len(best) == MOST_MOVES and hope > best[-1]
+        return len(best) == most and hope > best[-1]
 
     hopes = sorted(rank(number, covers, NONE) for number, covers in enumerate(at_most))
     for done, hope in enumerate(takewhile(lambda it: not is_out(it), hopes)):
         number, progress = hope.number, (1 + done / len(hopes)) / 2
-        covers, there = at_most[number], _at_the_end_of(reachable[number], mover)
+        covers, there = at_most[number], at_the_end_of(reachable[number], mover)
         for which, enemy in enumerate(enemies):
             if at_least[number][which] < covers[which] and not is_out(rank(number, covers, NONE)):
                 covers[which] = degree(enemy, there)
@@ -105,17 +111,17 @@ def plan_moves(scene: Scene, token: Token, speed: float, settings: Settings, bou
             if shot is not NONE:
                 shot = min(shot, degree(there, enemy))
                 yield progress
-        best[:] = sorted([*best, rank(number, covers, shot)])[:MOST_MOVES]
-    return [_move(scene, reachable[it.number], mover, enemies, settings) for it in best]
+        best[:] = sorted([*best, rank(number, covers, shot)])[:most]
+    return [move_by(scene, reachable[it.number], mover, enemies, settings) for it in best]
 
 
-def _at_the_end_of(walk: Walk, mover: Token) -> Token:
+def at_the_end_of(walk: Walk, mover: Token) -> Token:
     *way, (x, y) = walk.path
     return replace(mover, x=x, y=y, trail=(*reversed(way), *mover.trail))
 
 
-def _move(scene: Scene, walk: Walk, mover: Token, enemies: list[Token], settings: Settings) -> Move:
-    there, facings = _at_the_end_of(walk, mover), []
+def move_by(scene: Scene, walk: Walk, mover: Token, enemies: list[Token], settings: Settings) -> Move:
+    there, facings = at_the_end_of(walk, replace(mover, status=NONE)), []
     for enemy in enemies:
         cover = rule(scene, Question(enemy, there), settings, SHOOTING)
         shot = rule(scene, Question(there, enemy), settings, SHOOTING, Detail.DEGREE)

@@ -8,12 +8,13 @@ from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.text.catalogue import say
 from oslona_rules.tactics import planner
+from oslona_rules.tactics.ground import Land
 from oslona_rules.tactics.job import Job
 
 
 def plan(board: Board, call: PlanCall) -> Job[Plan]:
     token, bounds = token_on(board, call.token), board.dimensions.picture_bounds()
-    moves = yield from planner.plan_moves(board.scene, token, call.speed, call.settings, bounds)
+    moves = yield from planner.plan_moves(board.scene, Land(bounds), token, call.speed, call.settings)
     return Plan(moves=[_move(board.dimensions, move) for move in moves])
 
 

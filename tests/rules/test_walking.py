@@ -1,0 +1,140 @@
+"""Where a token can walk, and how a side moves. T starts at square 0,0 unless it is given, and A is far to the east."""
+
+from math import inf
+
+import pytest
+import shapely
+
+from oslona_rules.degree import HALF, NONE, THREE_QUARTERS
+from oslona_rules.errors import RulesError
+from oslona_rules.geometry.plane import Bounds
+from oslona_rules.scene.question import Settings
+from oslona_rules.tactics.ground import DifficultTerrain, Land
+from oslona_rules.tactics.planner import plan_moves
+from oslona_rules.tactics.reach import walks
+from oslona_rules.tactics.side_planner import plan_side
+from oslona_rules.tactics.sides import enemies_of
+from tests.layouts import SEE_THROUGH, board_of, fence, heights, rectangle, scene, tag, tagged, token, wall
+from tests.rules.test_tactics import finished
+
+OPEN_LAND = Land()
+CORRIDOR = [wall(-9, 0, 30, 0), wall(-9, 1, 30, 1)]
+LOW_WALL, SLIT = SEE_THROUGH | tag(preset="low_wall"), SEE_THROUGH | tag(preset="arrow_slit")
+
+
+def foe(name, x, y, **fields):
+    return token(name, x, y, disposition=-1, **fields)
+
+
+def friend(name, x, y, size=1, **fields):
+    return token(name, x, y, size, disposition=1, **fields)
+
+
+def world_of(*things, **fields):
+    return board_of(scene(foe("A", 20, 0), friend("T", 0, 0), *things, **fields)).scene
+
+
+def square_of(walk, size=1):
+    x, y = walk.path[-1]
+    return round(x / 5 - size / 2), round(y / 5 - size / 2)
+
+
+def reached(*things, speed=15, land=OPEN_LAND, size=1, **fields):
+    """The walk to each square, by the token's top-left one."""
+    world = world_of(*things, **fields)
+    mover = world.tokens["T"]
+    return {square_of(it, size): it for it in finished(walks(world, land, mover, enemies_of(world, mover), speed))}
+
+
+def feet_to(square, *things, **options):
+    walk = reached(*things, **options).get(square)
+    return walk.feet if walk else inf
+
+
+def test_a_diagonal_is_one_space():
+    found = reached()
+    assert len(found) == 49
+    assert {square: walk.feet for square, walk in found.items()} == {it: 5 * max(map(abs, it)) for it in found}
+    assert found[3, 0].path == ((2.5, 2.5), (7.5, 2.5), (12.5, 2.5), (17.5, 2.5))
+
+
+WAYS = {
+    "a wall": (inf, [fence(1)], {}),
+    "a railing": (inf, [fence(1, **SEE_THROUGH)], {}),
+    "a curtain": (10, [fence(1, move=0)], {}),
+    "a shut door": (inf, [fence(1, door=1)], {}),
+    "an open door": (10, [fence(1, door=1, ds=1)], {}),
+    "a kerb": (10, [fence(1, **heights(0, 1))], {}),
+    "a beam overhead": (10, [fence(1, **heights(6, 9))], {}),
+    "a slip between two walls": (inf, [wall(1, -9, 1, 0.48), wall(1, 0.52, 1, 9)], {}),
+    "the end of a wall": (15, [wall(1, -9, 1, 1)], {}),
+    "an ally": (10, [CORRIDOR, friend("B", 1, 0)], {}),
+    "an enemy": (inf, [CORRIDOR, foe("B", 1, 0)], {}),
+    "a dead enemy": (10, [CORRIDOR, foe("B", 1, 0, statuses=["dead"])], {}),
+    "an enemy overhead": (10, [CORRIDOR, foe("B", 1, 0, elevation=20)], {}),
+    "a table": (inf, [CORRIDOR], tagged(rectangle(1, 0, 2, 1), preset="furniture")),
+    "a bush": (15, [CORRIDOR], tagged(rectangle(1, 0, 2, 1), preset="bush")),
+    "smoke": (10, [CORRIDOR], tagged(rectangle(1, 0, 2, 1), cover="half")),
+    "the table that it stands on": (10, [CORRIDOR], tagged(rectangle(0, 0, 2, 1), preset="furniture")),
+}
+
+
+@pytest.mark.parametrize(("feet", "things", "fields"), WAYS.values(), ids=WAYS)
+def test_what_lies_on_the_way(feet, things, fields):
+    assert feet_to((2, 0), *things, **fields) == feet
+
+
+def test_nobody_stops_in_another_creatures_space_or_leaves_the_map():
+    assert (1, 0) not in reached(friend("B", 1, 0))
+    assert set(reached(land=Land(Bounds(0, 0, 10, 5)))) == {(0, 0), (1, 0)}
+
+
+def test_difficult_terrain_costs_double_and_is_walked_round_where_that_is_shorter():
+    mud = shapely.box(5, 0, 15, 5)
+    assert feet_to((2, 0), CORRIDOR, speed=30, land=Land(difficult=[DifficultTerrain(mud)] * 2)) == 20
+    assert feet_to((3, 0), land=Land(difficult=[DifficultTerrain(mud)])) == 15
+    assert feet_to((2, 0), CORRIDOR, land=Land(difficult=[DifficultTerrain(mud, bottom=10)])) == 10
+    assert feet_to((1, 0), CORRIDOR, speed=30, land=Land(difficult=[DifficultTerrain(mud, cost=4)])) == 20
+
+
+def test_a_large_token_does_not_stop_with_a_wall_between_its_spaces():
+    found = reached(friend("T", 0, 0, 2), wall(3, 1, 9, 1), size=2)
+    assert {(1, 0), (2, -1), (2, 1)} <= set(found)
+    assert not {(2, 0), (3, 0)} & set(found)
+
+
+def test_leaving_an_enemys_reach_provokes_it_once():
+    found = reached(foe("B", 1, 0))
+    assert [found[it].provokes for it in ((0, 0), (1, 1), (2, 0), (-1, 0), (-3, 0))] == [(), (), (), ("B",), ("B",)]
+    assert reached(foe("B", 1, 0), fence(1))[-1, 0].provokes == ()
+
+
+def test_a_walk_goes_round_an_enemys_reach_if_its_speed_allows():
+    round_it, past_it = (reached(foe("B", 2, 1), speed=speed)[4, 1] for speed in (30, 20))
+    assert (round_it.feet, round_it.provokes, past_it.feet, past_it.provokes) == (25, (), 20, ("B",))
+
+
+@pytest.mark.parametrize(("kind", "leaves"), [(LOW_WALL, False), (SLIT, True)], ids=["half", "three-quarters"])
+def test_an_opportunity_attack_is_risked_for_good_cover_alone(kind, leaves):
+    world = world_of(foe("A", 1, 0), fence(-2, move=0, **kind))
+    best, *_ = finished(plan_moves(world, OPEN_LAND, world.tokens["T"], 15, Settings()))
+    assert (best.walk.provokes, best.facings[0].cover) == ((("A",), THREE_QUARTERS) if leaves else ((), NONE))
+
+
+def test_a_plan_needs_an_enemy_and_a_sound_speed():
+    world = world_of()
+    for scene_, speed in (world, -1), (world, 305), (world.changed(tokens={"A": None}), 30):
+        with pytest.raises(RulesError):
+            finished(plan_moves(scene_, OPEN_LAND, world.tokens["T"], speed, Settings()))
+
+
+def test_a_side_shares_out_its_cover_with_no_two_in_one_space():
+    world = world_of(friend("T", 4, -2), friend("B", 4, 2), friend("C", 0, 9), wall(5, 0, 5, 1, **LOW_WALL))
+    for name in "TB":
+        alone, *_ = finished(plan_moves(world, OPEN_LAND, world.tokens[name], 10, Settings()))
+        assert square_of(alone.walk) == (4, 0)
+    moves = finished(plan_side(world, OPEN_LAND, {"T": 10, "B": 10, "C": 0}, Settings()))
+    assert list(moves) == ["B", "T", "C"]
+    assert (square_of(moves["B"].walk), square_of(moves["C"].walk)) == ((4, 0), (0, 9))
+    assert square_of(moves["T"].walk) != (4, 0)
+    assert [move.facings[0].cover for move in moves.values()] == [HALF, HALF, NONE]
