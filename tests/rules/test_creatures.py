@@ -68,3 +68,10 @@ def test_without_an_actor_size_follows_the_width_in_feet(distance, units, width,
 def test_a_token_astride_a_wall_is_on_the_side_that_it_came_from(trail, expected):
     account = ruling(scene(token("T", 9, 0, 2, trail=trail), fence(10)))
     assert (account.degree, account.close_call) == expected
+
+
+@pytest.mark.parametrize("elevation", [0, 10, -10])
+def test_of_two_creatures_squarely_in_the_way_the_one_nearer_the_target_is_named(elevation):
+    places = {"A": (0, 0), "B": (1, 1), "C": (2, 2), "T": (15, 14)}
+    account = ruling(scene([token(key, x, y, elevation=elevation) for key, (x, y) in places.items()]))
+    assert (account.steps[-1].kind, account.deciders[0].id) == ("in_the_way", "C")

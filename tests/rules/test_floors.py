@@ -1,6 +1,6 @@
 """An upper floor lies over x = 5 to 15, at 20 ft on version 14 and at 10 ft with the Levels module."""
 
-from tests.layouts import degree, fence, heights, rectangle, ruling, scene, token, wall
+from tests.layouts import TERRAIN, WINDOW, board_of, degree, fence, heights, rectangle, ruling, scene, token, wall
 
 LEVELS = [
     {"_id": "up", "elevation": {"bottom": 20, "top": 40}},
@@ -85,3 +85,16 @@ def test_a_floor_drawn_just_short_of_its_wall_does_not_leak():
 
     assert seen() < 1
     assert seen(wall(4, 0, 16, 0, levels=["ground", "up"])) == 1
+
+
+def test_a_floor_reaches_a_solid_wall_that_it_narrowly_misses_and_no_other():
+    def floor_holds(x, *walls):
+        (floor,) = board_of(scene(*walls, **house())).scene.floors
+        return floor.holds(5 * x, 0)
+
+    assert not floor_holds(4.96)
+    assert floor_holds(4.96, fence(4.92))
+    assert not floor_holds(4.9, fence(4.92))
+    assert not floor_holds(4.96, fence(4.88))
+    assert not floor_holds(4.96, fence(4.92, **TERRAIN))
+    assert not floor_holds(4.96, fence(4.92, **WINDOW))

@@ -4,6 +4,7 @@ from math import dist, sqrt
 import pytest
 
 from oslona_bridge.foundry.placing import new_token, place
+from oslona_rules.geometry.plane import Bounds
 from tests.layouts import board_of, degree, fence, heights, scene, token
 
 
@@ -85,3 +86,17 @@ def test_a_token_of_any_size_and_shape_has_a_sound_outline_on_hexes(kind):
         giant = token("T", 12, -size / 2, size, shape=shape)
         assert degree(giant, fence(5), **grid(kind, distance=1, units="")) == "total"
         assert degree(giant, **grid(kind, distance=1.5, units="m")) == "none"
+
+
+@pytest.mark.parametrize("kind", range(1, 6))
+def test_the_spaces_of_a_grid_are_those_that_steps_lead_to(kind):
+    spaces, bounds = board_of(scene(**grid(kind))).scene.grid, Bounds(-12, -8, 21, 14)
+
+    def rounded(points):
+        return {(round(x, 6), round(y, 6)) for x, y in points}
+
+    reached = {spaces.centre(0, 0)}
+    for _ in range(7):
+        reached |= {(x + dx, y + dy) for x, y in reached for dx, dy in spaces.steps()}
+    assert rounded(spaces.centres(bounds)) == rounded(it for it in reached if bounds.holds(*it))
+    assert len(rounded(spaces.steps())) == (8 if kind == 1 else 6)

@@ -8,9 +8,11 @@ from oslona_rules.degree import NONE, TOTAL
 from oslona_rules.errors import CrowdedShotError, RulesError
 from oslona_rules.ruling.engine import rule, rule_on_each
 from oslona_rules.scene.question import Question, Settings, Use
+from oslona_rules.sight.sides import placements
 from tests.layouts import (
     SEE_THROUGH,
     TERRAIN,
+    WINDOW,
     board_of,
     degree,
     fence,
@@ -199,3 +201,21 @@ def test_a_crowded_shot_can_be_put_off():
     assert ruled_quickly(5)[0].degree is NONE
     with pytest.raises(CrowdedShotError):
         ruled_quickly(35)
+
+
+def test_a_gate_goes_by_the_strongest_wall_at_each_end_on_its_own_storey():
+    def kind(*walls):
+        (gate,) = (it for it in board_of(scene(*walls)).scene.all_walls() if it.gate)
+        return gate.kind
+
+    north, south, gate = wall(5, -9, 5, 0), wall(5, 1, 5, 9), wall(5, 0, 5, 1, door=1, **SEE_THROUGH, **heights(0, 9))
+    assert kind(north, south, gate, wall(5, 1, 9, 1, **WINDOW), wall(5, 1, 1, 1, **TERRAIN)) == "portcullis"
+    assert kind(north, south | WINDOW, gate) == "window"
+    assert kind(north, south | TERRAIN, gate) == "terrain"
+    assert kind(north, south | heights(10, 19), gate) == "see_through"
+
+
+@pytest.mark.parametrize("kind", [WINDOW, TERRAIN, heights(0, 3), heights(20, 30)], ids=str)
+def test_only_a_solid_wall_at_eye_height_puts_a_token_on_one_side(kind):
+    world = board_of(scene(OGRE, OUTSIDE, wall(0, 5, 20, 5, **kind), wall(0, 4.9, 20, 4.9))).scene
+    assert placements(world, world.tokens["T"]) == [world.tokens["T"]]

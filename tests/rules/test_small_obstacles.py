@@ -177,3 +177,11 @@ def test_an_open_side_of_an_outline_hides_nothing():
     horseshoe = polygon((9, -1), (12, -1), (12, 2), (9, 2), (9, 1.2), (11.2, 1.2), (11.2, -0.2), (9, -0.2))
     assert ruling(scene(**tagged(horseshoe, cover="total"))).hidden == 0
     assert degree(EAST, **tagged(horseshoe, cover="total")) == "total"
+
+
+def test_of_two_areas_round_the_target_the_better_counts():
+    areas = [
+        {"_id": key, "shapes": [rectangle(9, -1, 12, 2)], **tag(cover=cover)}
+        for key, cover in (("a", "three_quarters"), ("b", "half"))
+    ]
+    assert degree(regions=areas) == "three_quarters"

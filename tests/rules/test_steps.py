@@ -139,3 +139,25 @@ def test_total_cover_as_a_status_does_not_part_two_inside_the_same_creature():
     assert attacked_from(11, [], worm) == "total"
     assert attacked_from(11, ["coverTotal"]) == "total"
     assert attacked_from(14, ["coverTotal"], worm, token("Toad", 14, 0, 2)) == "total"
+
+
+RETREATS = {
+    "to the south": (1, token("T", 0, 6), {"x": 0, "y": 100}, (50, 150)),
+    "on the diagonal": (1, token("T", 5, 5), {"x": 100, "y": 100}, (150, 150)),
+    "past a corner": (1, token("T", 1, 5), {"x": 100, "y": -300}, (150, 150)),
+    "with no grid": (0, token("T", 0, 6), {"x": 0, "y": 100}, (50, 200)),
+    "with no grid, on a slant": (0, token("T", 3, 4), {"x": 60, "y": 80}, (140, 170)),
+}
+
+
+@pytest.mark.parametrize(("kind", "target", "start", "caught_at"), RETREATS.values(), ids=RETREATS)
+def test_a_retreat_is_caught_at_the_edge_of_reach(kind, target, start, caught_at):
+    layout = scene(target, grid={"type": kind, "size": 100, "distance": 5, "units": "ft"})
+    assert ruling(layout, retreat={"path": [start], "reach": 5}).target_at == pytest.approx(caught_at)
+
+
+def test_a_target_that_takes_off_is_caught_before_it_is_out_of_reach():
+    layout = scene(token("A", 0, 0, 2), token("T", 6, 0, elevation=40))
+    assert ruling(layout, retreat={"path": [{"x": 200, "y": 0}], "reach": 10}).target_at == (350, 50)
+    steeper = scene(token("A", 0, 0, 2), token("T", 6, 0, elevation=80))
+    assert ruling(steeper, retreat={"path": [{"x": 200, "y": 0}], "reach": 10}).target_at == (250, 50)

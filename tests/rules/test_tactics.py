@@ -10,6 +10,7 @@ from oslona_rules.tactics.cover_map import map_cover, stand_in
 from oslona_rules.tactics.ground import Land
 from oslona_rules.tactics.job import Run
 from oslona_rules.tactics.planner import plan_moves
+from oslona_rules.tactics.sides import enemies_of
 from tests.layouts import WINDOW, board_of, fence, heights, scene, token, wall
 
 SHARPSHOOTER = {"id": "it", "name": "Sharpshooter", "identifiers": ["sharpshooter"]}
@@ -60,3 +61,27 @@ def test_the_map_and_the_planner_agree_about_a_sharpshooter():
     (facing,) = planned(layout, speed=0)[0].facings
     assert (mapped_at(layout, 10, 0), facing.cover, facing.shot) == (NONE, NONE, THREE_QUARTERS)
     assert mapped_at(layout, 10, 0, action=None) is THREE_QUARTERS
+
+
+def test_enemies_are_the_opposite_side_then_any_other_then_everyone_nearest_first():
+    def enemies(own, **sides):
+        places = {"A": (9, 3, 0), "B": (4, 9, 0), "C": (5, 4, 40), "D": (6, 5, 10)}
+        others = [token(key, x, y, elevation=z, disposition=sides[key]) for key, (x, y, z) in places.items()]
+        corpse = token("E", 5, 6, statuses=["dead"], disposition=-own)
+        world = board_of(scene(token("T", 5, 5, elevation=10, disposition=own), corpse, others)).scene
+        return "".join(it.id for it in enemies_of(world, world.tokens["T"]))
+
+    assert enemies(1, A=-1, B=-1, C=0, D=1) == "BA"
+    assert enemies(-1, A=1, B=-1, C=1, D=0) == "AC"
+    assert enemies(0, A=1, B=-1, C=0, D=1) == "B"
+    assert enemies(1, A=1, B=0, C=1, D=0) == "DB"
+    assert enemies(1, A=1, B=1, C=1, D=1) == "DBAC"
+
+
+def test_a_map_is_of_the_enemys_storey_and_leaves_out_its_space_and_the_bodys_status():
+    upstairs = scene(token("A", 0, 0, elevation=10), fence(5, **heights(0, 9)), fence(15, **heights(10, 19)))
+    assert (mapped_at(upstairs, 10, 0), mapped_at(upstairs, 20, 0)) == (NONE, TOTAL)
+    world = board_of(scene(token("A", 3, 0), token("T", 10, 0, statuses=["coverTotal"]))).scene
+    spaces = [(17.5, 2.5), (22.5, 2.5)]
+    mapped = finished(map_cover(world, [world.tokens["A"]], world.tokens["T"], spaces, Settings(), Use("rwak")))
+    assert mapped == [((22.5, 2.5), NONE)]
