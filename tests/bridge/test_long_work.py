@@ -3,6 +3,7 @@
 import asyncio
 import json
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from websockets.asyncio.client import connect
@@ -87,7 +88,9 @@ def test_a_closed_connection_gives_up_its_jobs():
                 assert await asyncio.to_thread(started.wait, 60)
             assert await asyncio.to_thread(given_up.wait, 60)
 
-    asyncio.run(ask_and_leave())
+    # After a test in the browser, Playwright keeps an event loop running on the main thread.
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, ask_and_leave()).result()
 
 
 def test_a_ruling_on_another_thread_keeps_its_place_and_its_scene(client):
