@@ -1,7 +1,8 @@
 /** Total cover refuses an attack or a directly aimed spell before a slot or ammunition is spent. */
 
+import { aimedAt } from "../dnd5e/aim.mjs";
 import { hasMidi } from "../dnd5e/neighbours.mjs";
-import { idOf, targetedTokens, tokenOf } from "../dnd5e/tokens.mjs";
+import { idOf } from "../dnd5e/tokens.mjs";
 import { guarded } from "../shared/guard.mjs";
 import { checksFor } from "./attack.mjs";
 import { settle } from "./check.mjs";
@@ -11,11 +12,6 @@ import { refuse, whileTargeted } from "./refusals.mjs";
 /** @import { Activity, MessageConfig } from "../dnd5e/types.mjs" */
 /** @import { Action } from "../shared/terms.mjs" */
 /** @import { Check } from "./check.mjs" */
-
-/** The kinds of activity that can be aimed at a creature. */
-export const AIMED_TYPES = ["attack", "save", "damage", "heal", "utility"];
-
-const CREATURES = ["ally", "enemy", "creature", "creatureOrObject", "any", "willing"];
 
 /**
  * Wraps `Activity#use`.
@@ -46,27 +42,6 @@ export async function aroundUse(wrapped, usage = {}, dialog = {}, message = {}) 
     return false;
   });
   return isRefused ? undefined : wrapped(usage, dialog, message);
-}
-
-/**
- * The targets that this use is surely meant for. Targets linger from earlier turns, and a wrong refusal is worse than
- * none, so anything with an area, on oneself or without a creature to aim at has none.
- * @param {Activity} activity
- */
-function aimedAt(activity) {
-  const { type, item, range, target, consumption } = activity;
-  const affects = target?.affects?.type ?? "";
-  if (target?.template?.type || range?.units === "self" || affects === "self") return [];
-  const targets = targetedTokens().filter(token => token.actor);
-  if (type === "attack") return targets;
-  // An activity that needs no slot follows up a spell that is cast already.
-  if (item.type !== "spell" || consumption?.spellSlot === false) return [];
-  const isHarmful = type === "save" || type === "damage";
-  if (affects ? !CREATURES.includes(affects) : !isHarmful) return [];
-  if (isHarmful || affects === "enemy") return targets;
-  const side = tokenOf(activity.actor)?.disposition;
-  const isHelpful = type === "heal" || affects === "ally" || affects === "willing";
-  return isHelpful && targets.some(token => token.disposition !== side) ? [] : targets;
 }
 
 /** @param {Check[]} checks */

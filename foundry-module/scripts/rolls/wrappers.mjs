@@ -1,8 +1,9 @@
 /** dnd5e awaits none of its hooks, so the places where a roll can wait for the bridge are wrapped instead. */
 
+import { AIMED_TYPES } from "../dnd5e/aim.mjs";
 import { isActive } from "../dnd5e/neighbours.mjs";
 import { aroundConfigure } from "./process.mjs";
-import { AIMED_TYPES, aroundUse } from "./use.mjs";
+import { aroundUse } from "./use.mjs";
 
 /** @type {Map<string, boolean>} Whether each method was found, for the self-test. */
 export const wrappedMethods = new Map();
