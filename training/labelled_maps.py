@@ -1,11 +1,9 @@
-"""Maps with labelled objects, and variants of them that stand in for other artists' work."""
+"""Maps with labelled objects."""
 
-import random
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from PIL import Image, ImageEnhance
-from shapely import affinity, union_all
+from shapely import union_all
 
 from oslona_bridge.basics.fields import Model, Pixel
 from oslona_bridge.files.map_picture import MapPicture
@@ -13,7 +11,6 @@ from oslona_bridge.files.scene_pictures import read_embedded_picture, scene_pict
 from oslona_bridge.files.scenes import read_scenes
 from oslona_bridge.finding.proposals import Storey
 from oslona_bridge.foundry.board import Board
-from oslona_rules.geometry.plane import Bounds
 from oslona_rules.geometry.shapes import Shape, polygon
 
 FREE_LICENCES = ("CC0-1.0", "Unlicense", "MIT", "CC-BY-3.0", "CC-BY-4.0")
@@ -82,25 +79,3 @@ def read_map(map_file: Path) -> LabelledMap:
         things.append(Thing(kind, shape))
     doubtful = union_all([on_canvas(outline) for outline in labels.ignore])
     return LabelledMap(scene_picture(image, source, board.dimensions), square, tuple(things), doubtful)
-
-
-def variant_of(original: LabelledMap, seed: str) -> LabelledMap:
-    """Returns the map mirrored along its diagonal or its middle, at another scale, and in another light."""
-    chance = random.Random(seed)
-    _, _, width, height = original.picture.bounds
-    mirrors: list[tuple[Image.Transpose, list[float]]] = [
-        (Image.Transpose.TRANSPOSE, [0, 1, 1, 0, 0, 0]),
-        (Image.Transpose.FLIP_LEFT_RIGHT, [-1, 0, 0, 1, width, 0]),
-        (Image.Transpose.FLIP_TOP_BOTTOM, [1, 0, 0, -1, 0, height]),
-    ]
-    way, matrix = chance.choice(mirrors)
-    image = original.picture.image.convert("RGB").transpose(way)
-    for enhancer in (ImageEnhance.Color, ImageEnhance.Contrast, ImageEnhance.Brightness):
-        image = enhancer(image).enhance(chance.uniform(0.65, 1.3))
-    bounds = Bounds(0, 0, height, width) if way is Image.Transpose.TRANSPOSE else original.picture.bounds
-    return LabelledMap(
-        MapPicture(image, bounds),
-        original.square * chance.uniform(1.2, 1.7),
-        tuple(replace(it, shape=affinity.affine_transform(it.shape, matrix)) for it in original.things),
-        affinity.affine_transform(original.doubtful, matrix),
-    )

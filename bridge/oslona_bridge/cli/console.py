@@ -49,8 +49,10 @@ def confirm(question: str) -> bool:
     """Returns whether the user agrees. With nobody to ask, the answer is no."""
     if not (sys.stdin and sys.stdin.isatty()):
         return False
+    # Standard output may be a pipe, where the question would be unseen and would spoil the JSON.
+    print(f"{printable(question)} [y/N] ", end="", file=sys.stderr, flush=True)
     try:
-        return input(f"{printable(question)} [y/N] ").strip().lower() in ("y", "yes", "t", "tak")
+        return input().strip().lower() in ("y", "yes", "t", "tak")
     except EOFError:
         return False
 

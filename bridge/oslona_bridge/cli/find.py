@@ -2,6 +2,9 @@
 
 import argparse
 import asyncio
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import orjson
@@ -46,8 +49,19 @@ def add_commands(commands: Commands) -> None:
         metavar="SCENE_OR_PICTURE",
         help="write the scene with the cover added as regions (.json), or the picture with the cover drawn on it",
     )
-    parser.add_argument("--download", action="store_true", help="download the model if it is missing, without asking")
-    parser.add_argument("--weights", type=Path, metavar="DIR", help="a folder that holds the model's model.safetensors")
+    parser.add_argument(
+        "--download",
+        action="store_true",
+        default=os.environ.get("OSLONA_DOWNLOAD", "").lower() in ("1", "yes", "true"),
+        help="download the model if it is missing, without asking; OSLONA_DOWNLOAD=yes does the same",
+    )
+    parser.add_argument(
+        "--weights",
+        type=Path,
+        default=os.environ.get("OSLONA_WEIGHTS") or None,
+        metavar="DIR",
+        help="a folder that holds the model's model.safetensors; OSLONA_WEIGHTS=DIR does the same",
+    )
     add_data_dir(parser, "where the model is kept")
 
 
@@ -58,6 +72,8 @@ def _output(text: str) -> Path:
 
 
 def find(arguments: argparse.Namespace) -> None:
+    if arguments.output:
+        _check_output(arguments.output, [arguments.file, arguments.picture])
     source, storey = _load(arguments)
     proposals = asyncio.run(_proposals(arguments, storey))
     for proposal in proposals:
@@ -73,23 +89,39 @@ def find(arguments: argparse.Namespace) -> None:
         tell("proposals_written" if arguments.output else "proposals", count=len(proposals), path=arguments.output)
 
 
+def _check_output(output: Path, inputs: list[Path | None]) -> None:
+    """A search takes a while, so a name that cannot be used is refused before it."""
+    if not output.parent.is_dir():
+        raise UserError("output_has_no_folder", path=output.parent)
+    for read in filter(None, inputs):
+        with suppress(OSError):
+            if output.samefile(read):
+                raise UserError("output_is_input", path=output)
+
+
 def _load(arguments: argparse.Namespace) -> tuple[Json, Storey]:
     """Returns the scene's export, and the storey to search."""
     warnings: list[Phrase] = []
-    path = arguments.file
-    try:
-        source = choose(read_scenes(path, warnings), arguments.scene)
+    with _blaming(arguments.file):
+        source = choose(read_scenes(arguments.file, warnings), arguments.scene)
         board = Board.load(source, warnings)
         level = _level(board, arguments.level, source.get("initialLevel"))
-        path = arguments.picture or path
-        image = read_picture(path) if arguments.picture else read_embedded_picture(path)
-        path = arguments.file
+    with _blaming(arguments.picture or arguments.file):
+        image = read_picture(arguments.picture) if arguments.picture else read_embedded_picture(arguments.file)
+    with _blaming(arguments.file):
         picture = scene_picture(image, source, board.dimensions, level) if image else None
-    except (UserError, RulesError) as error:
-        raise UserError("in_file", path=path, cause=phrase_of(error)) from None
     for warning in at_most(MOST_WARNINGS, warnings):
         warn(phrase("warning", cause=warning))
     return source, Storey(board, picture, level, arguments.elevation, tile_files(source))
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    """Puts a file's name before any error that is met while it is read."""
+    try:
+        yield
+    except (UserError, RulesError) as error:
+        raise UserError("in_file", path=path, cause=phrase_of(error)) from None
 
 
 def _level(board: Board, wanted: str | None, initial: object) -> str | None:

@@ -20,7 +20,7 @@ LEAST_OF_A_BOX = 0.88
 FINEST_DETAIL = 0.025
 """An outline is not bent for less than this many squares."""
 MOST_OVERLAP = 0.3
-MOST_CANOPY_OVERLAP = 0.6
+MOST_CANOPY_OVERLAP = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +36,9 @@ class Candidate:
     @property
     def is_tree(self) -> bool:
         return self.preset in TRUNK_RADII
+
+    def is_among(self, known: KnownCover) -> bool:
+        return known.has_trunk(self.shape, self.painted) if self.is_tree else known.has(self.shape)
 
     def proposal(self) -> Proposal:
         outline = tuple((round(x, 1), round(y, 1)) for x, y in next(rings_of(self.shape)))
@@ -86,16 +89,16 @@ def chosen(candidates: Iterable[Candidate], known: KnownCover) -> list[Candidate
     """Returns the candidates, best first, without those that repeat a better one or cover that is known.
 
     One that is known still displaces its rivals. Otherwise a second search would offer the next best outline of
-    everything that was accepted after the first.
+    everything that was accepted after the first. A room that was taken for an object displaces nothing.
     """
-    ranked = sorted(candidates, key=lambda it: -it.confidence)
+    ranked = sorted((it for it in candidates if not known.is_room(it.painted)), key=lambda it: -it.confidence)
     index = STRtree([it.painted for it in ranked])
     kept: set[int] = set()
     for rank, candidate in enumerate(ranked):
         better = [ranked[other] for other in index.query(candidate.painted) if other in kept]
         if not _repeats(candidate, better):
             kept.add(rank)
-    return [ranked[rank] for rank in sorted(kept) if not known.has(ranked[rank].shape)]
+    return [ranked[rank] for rank in sorted(kept) if not ranked[rank].is_among(known)]
 
 
 def _repeats(candidate: Candidate, better: list[Candidate]) -> bool:

@@ -44,6 +44,8 @@ class Crop:
     side: float
     core: Bounds
     """The part of the map that this crop answers for. The cores of one zoom cover the map and do not overlap."""
+    whole: Bounds
+    """The bounds of the whole picture."""
 
     @property
     def square(self) -> float:
@@ -85,6 +87,7 @@ def crops_of(bounds: Bounds, square: float, zoom: Zoom) -> list[Crop]:
             row.start,
             side,
             Bounds(column.core_start, row.core_start, column.core_end, row.core_end),
+            bounds,
         )
         for row, column in product(rows, columns)
     ]

@@ -33,6 +33,11 @@ class View:
     embedding: Embedding
 
     @cached_property
+    def cell_features(self) -> Floats:
+        """What the heat is read from, by row and column of cells."""
+        return np.concatenate([self.embedding.cells, self.embedding.traits], axis=-1)
+
+    @cached_property
     def colours(self) -> Floats:
         """For each dot: lightness, redness and yellowness as in CIELAB, and how sharply lightness changes there."""
         lab = cv2.cvtColor(self.pixels.astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
@@ -151,8 +156,7 @@ def _blob(view: View, masks: Masks, number: int, dots: Dots) -> Blob:
 
 def pooled(cells: Floats, dots: NDArray[np.bool_]) -> Floats:
     """Returns the mean of a window's cells, each weighed by how many of these dots it holds."""
-    side = len(cells)
-    counts = dots.reshape(side, DOTS_PER_CELL, side, DOTS_PER_CELL).sum(axis=(1, 3), dtype=np.float32)
+    counts = cv2.resize(dots.astype(np.float32), cells.shape[:2], interpolation=cv2.INTER_AREA)
     used = counts > 0
     return np.asarray(counts[used] @ cells[used] / counts.sum(), np.float32)
 

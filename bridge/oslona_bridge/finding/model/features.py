@@ -6,6 +6,7 @@ import numpy as np
 
 from oslona_bridge.finding.model.blobs import Blob
 from oslona_bridge.finding.model.graph import Floats
+from oslona_bridge.finding.model.heads import Linear
 
 EMBEDDED = 3 * 256 + 768
 """This many columns at the end of a row come from the model's embeddings. Those before them are plain measures."""
@@ -14,6 +15,11 @@ EMBEDDED = 3 * 256 + 768
 def features_of(blobs: Sequence[Blob]) -> Floats:
     """Returns a row for each blob. There must be at least one."""
     return np.stack([_row(blob) for blob in blobs])
+
+
+def condensed(features: Floats, gist: Linear) -> Floats:
+    """Returns the rows with the gist of their embeddings in place of the embeddings."""
+    return np.hstack([features[:, :-EMBEDDED], gist.scores(features[:, -EMBEDDED:])])
 
 
 def _row(blob: Blob) -> Floats:

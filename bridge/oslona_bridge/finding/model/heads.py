@@ -5,8 +5,10 @@
 
 from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import NamedTuple, get_type_hints
 
 import numpy as np
+from numpy.typing import NDArray
 
 from oslona_bridge.finding.model.graph import Floats
 
@@ -15,36 +17,66 @@ KINDS = ("furniture", "boulder", "bush", "tree", "pillar", "low_wall")
 """Each is a preset, but for a tree, whose preset depends on its size."""
 
 
-@dataclass(frozen=True, slots=True)
-class Head:
-    """A linear model. Its last row holds the biases, and it has a column for each thing that it scores."""
+class Linear(NamedTuple):
+    """A linear model, with a column for each thing that it scores."""
 
-    matrix: Floats
+    weights: Floats
+    biases: Floats
 
-    def __call__(self, features: Floats) -> Floats:
-        return np.asarray(features @ self.matrix[:-1] + self.matrix[-1], np.float32)
+    def scores(self, features: Floats) -> Floats:
+        return np.asarray(features @ self.weights + self.biases, np.float32)
 
     def chances(self, features: Floats) -> Floats:
         """Returns the first column's scores as chances from 0 to 1."""
-        return np.asarray((1 + np.tanh(self(features)[..., 0] / 2)) / 2, np.float32)
+        return chances_of(self.scores(features)[..., 0])
+
+
+class Forest(NamedTuple):
+    """Boosted decision trees, whose leaves add up to a score. Each array but `roots` has an entry for each node."""
+
+    roots: NDArray[np.int32]
+    feature: NDArray[np.int32]
+    threshold: Floats
+    lower: NDArray[np.int32]
+    """The next node for a feature that is at most the threshold. A leaf leads to itself both ways."""
+    higher: NDArray[np.int32]
+    value: Floats
+
+    def scores(self, features: Floats) -> Floats:
+        """Walks every row down every tree at once."""
+        nodes = np.tile(self.roots, (len(features), 1))
+        while (self.lower[nodes] != nodes).any():
+            is_low = np.take_along_axis(features, self.feature[nodes], axis=1) <= self.threshold[nodes]
+            nodes = np.where(is_low, self.lower[nodes], self.higher[nodes])
+        return np.asarray(self.value[nodes].sum(axis=1), np.float32)
+
+
+def chances_of(scores: Floats) -> Floats:
+    """This is the logistic function, in a form that never overflows."""
+    return np.asarray((1 + np.tanh(scores / 2)) / 2, np.float32)
 
 
 @dataclass(frozen=True, slots=True)
 class Heads:
-    near_heat: Head
+    near_heat: Linear
     """From a cell of a near crop to whether it lies on cover. The decoder is asked about the hottest cells."""
-    far_heat: Head
-    cover: Head
+    far_heat: Linear
+    gist: Linear
+    """From a blob's embeddings to their principal components. The heads below take those and its measures."""
+    cover: Forest
     """From a blob to whether it is one whole thing that gives cover."""
-    meant: Head
+    meant: Linear
     """From the blobs of one click to which of them was meant."""
-    kind: Head
+    kind: Linear
     """From a blob to a score for each of KINDS."""
 
     @staticmethod
-    def load(file: Path = SHIPPED) -> "Heads":
+    def load(file: Path) -> "Heads":
         with np.load(file) as stored:
-            return Heads(*(Head(stored[field.name]) for field in fields(Heads)))
+            kinds = get_type_hints(Heads).items()
+            return Heads(*(kind(*(stored[f"{head}.{part}"] for part in kind._fields)) for head, kind in kinds))
 
     def save(self, file: Path) -> None:
-        np.savez(file, allow_pickle=False, **{field.name: getattr(self, field.name).matrix for field in fields(self)})
+        heads = {field.name: getattr(self, field.name)._asdict() for field in fields(self)}
+        arrays = {f"{head}.{part}": array for head, parts in heads.items() for part, array in parts.items()}
+        np.savez_compressed(file, allow_pickle=False, **arrays)

@@ -1,0 +1,77 @@
+"""Getting the weights: only once the user agrees, and with a clear message when that fails."""
+
+import json
+import shutil
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from oslona_bridge.finding import weights
+from tests.running import free_port
+
+
+@pytest.fixture
+def mirror():
+    """A server on this computer that answers every request with its `file`, and keeps a list of them."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            server.asked.append(self.path)
+            self.send_response(200)
+            self.end_headers()
+            with server.file.open("rb") as file:
+                shutil.copyfileobj(file, self.wfile)
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.asked, server.address = [], f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def test_nothing_is_downloaded_unasked_and_the_size_is_stated(find, camp_file, mirror):
+    done = find(camp_file, HF_ENDPOINT=mirror.address)
+    assert (done.returncode, mirror.asked) == (2, [])
+    assert all(words in done.stderr for words in ("156 MB", weights.PAGE, "--download", "OSLONA_DOWNLOAD=yes"))
+
+
+def test_a_script_agrees_by_a_variable_and_the_weights_come_once(find, camp_file, mirror, weights_dir):
+    mirror.file = weights_dir / weights.FILE_NAME
+    # A point off the picture ends the command once the model is set up, and spares the test an embedding.
+    for _ in range(2):
+        done = find(camp_file, "--at=-5,-5", HF_ENDPOINT=mirror.address, OSLONA_DOWNLOAD="yes")
+        assert "not on the map's picture" in done.stderr
+    assert len(mirror.asked) == 1
+    assert mirror.asked[0].startswith("/facebook/sam2.1-hiera-tiny/resolve/")
+
+
+def test_a_wrong_download_is_not_kept(find, camp_file, mirror, tmp_path):
+    mirror.file = camp_file
+    done = find(camp_file, "--download", HF_ENDPOINT=mirror.address)
+    assert done.returncode == 2
+    assert "cut short or damaged" in done.stderr
+    assert list((tmp_path / "data" / "model").iterdir()) == []
+
+
+def test_with_no_internet_the_message_says_so(find, camp_file):
+    done = find(camp_file, "--download", HF_ENDPOINT=f"http://127.0.0.1:{free_port()}")
+    assert done.returncode == 2
+    assert "check the internet connection" in done.stderr
+
+
+def test_the_user_s_own_folder_of_weights_is_only_read(find, found, camp_file, data_dir, weights_dir, tmp_path):
+    expected = found(camp_file, "--at=300,900")
+    shutil.copytree(data_dir / "embeddings", tmp_path / "data" / "embeddings")
+    done = find(camp_file, "--at=300,900", "--json", OSLONA_WEIGHTS=str(weights_dir))
+    assert [json.loads(done.stdout)] == expected
+    assert not (tmp_path / "data" / "model").exists()
+    assert [it.name for it in weights_dir.iterdir() if it.is_file()] == [weights.FILE_NAME]
+
+
+def test_other_weights_of_the_same_size_are_refused(find, camp_file, tmp_path):
+    with (tmp_path / weights.FILE_NAME).open("wb") as file:
+        file.truncate(weights.FILE_BYTES)
+    done = find(camp_file, "--weights", tmp_path)
+    assert done.returncode == 2
+    assert "are damaged" in done.stderr
