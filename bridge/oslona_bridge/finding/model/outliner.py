@@ -26,6 +26,8 @@ from oslona_rules.geometry.plane import Bounds, Point
 from oslona_rules.geometry.shapes import Shape
 
 LEAST_CONFIDENCE = 0.3
+COVER_IN_A_CLICK = 0.5
+"""A click is more likely meant for what looks like cover. That score counts this much beside the click's own."""
 SAME_OUTLINE = 0.85
 """Two outlines of a click that overlap by this much are offered as one."""
 SMALLEST_CANOPY_SQUARES = 1.5
@@ -99,7 +101,9 @@ class Outliner:
         blobs = prompting.clicked(self.sam, [self.view_of(it) for it in shown], point)
         if not blobs:
             return []
-        chances = self._heads.meant.chances(self._features(blobs)).tolist()
+        features = self._features(blobs)
+        scores = self._heads.meant.scores(features)[:, 0] + COVER_IN_A_CLICK * self._heads.cover.scores(features)
+        chances = chances_of(scores).tolist()
         return sorted(zip(blobs, chances, strict=True), key=lambda it: -it[1])
 
     def _candidate(self, blob: Blob, confidence: float, square: float) -> Candidate:
