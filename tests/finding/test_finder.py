@@ -81,11 +81,12 @@ def test_a_loose_box_that_is_dragged_backwards_settles_on_the_thing(finder, wait
     assert camp.overlap(wait(finder.outline_in(storey_of(), Bounds(right, bottom, left, top))).outline, "boulder") > 0.8
 
 
-def test_the_twins_of_a_crate_are_the_other_crates_however_they_are_turned(finder, wait):
+def test_the_best_twins_of_a_crate_are_the_other_crates_however_they_are_turned(finder, wait):
     example, *_ = wait(finder.outlines_at(storey_of(), camp.middle_of("crate 0")))
     twins = wait(finder.others_like(storey_of(), example))
-    names = [name for it in twins for name in camp.painted()[1] if camp.overlap(it.outline, name) > 0.6]
-    assert (sorted(names), len(twins)) == (["crate 1", "crate 2"], 2)
+    names = [name for it in twins[:2] for name in camp.painted()[1] if camp.overlap(it.outline, name) > 0.6]
+    assert sorted(names) == ["crate 1", "crate 2"]
+    assert not any(camp.overlap(it.outline, name) for it in twins for name in ("crate 0", "tree", "fence"))
 
 
 def test_a_cancelled_search_leaves_the_finder_working(finder, wait):

@@ -36,6 +36,8 @@ from oslona_rules.geometry.shapes import polygon
 T = TypeVar("T")
 
 IDLE_SECONDS = 120
+LEAST_BEST_CONFIDENCE = 0.6
+"""A map on which even the best outline is more doubtful than this is taken to be bare."""
 
 
 class ModelStatus(Model):
@@ -104,6 +106,8 @@ class Finder:
         What the storey's board has as walls or tags is left out, so after accepting some, pass the new board.
         """
         found = await self._over_map(storey, jobs.search, progress)
+        if all(it.confidence < LEAST_BEST_CONFIDENCE for it in found):
+            found = []
         return await asyncio.to_thread(lambda: _proposals([*named_tiles(storey), *found], storey))
 
     async def find_in_tile_names(self, storey: Storey) -> list[Proposal]:

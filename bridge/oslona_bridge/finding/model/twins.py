@@ -36,10 +36,15 @@ def twins_in(sam: Sam, view: View, likeness: Likeness) -> Iterator[Candidate]:
         sides = zip(_sides(blob.shape), _sides(likeness.painted), strict=True)
         unlike_in_size = sum(abs(log(own / wanted)) for own, wanted in sides)
         alike = float(_cosines(blob.inside, look)) - LOSS_FOR_SIZE * unlike_in_size
-        if alike >= LEAST_ALIKE and not blob.shape.contains(likeness.painted.representative_point()):
+        if alike >= LEAST_ALIKE and not _is_example(blob.shape, likeness.painted):
             shape, preset = few_cornered(blob.shape, square), likeness.example.preset
             is_tree = preset in TRUNK_RADII
             yield tree_of(shape, alike, square, preset) if is_tree else candidate_of(shape, preset, alike)
+
+
+def _is_example(shape: Shape, example: Shape) -> bool:
+    """Returns whether a shape is the example itself, a part of it, or a group that holds it."""
+    return bool(shape.intersection(example).area > min(shape.area, example.area) / 2)
 
 
 def _look_of(view: View, shape: Shape) -> Floats:
