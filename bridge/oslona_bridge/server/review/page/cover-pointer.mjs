@@ -4,7 +4,7 @@ import { button, fill, html, svg } from "./dom.mjs";
 import { t } from "./language.mjs";
 import { notify } from "./notices.mjs";
 import { GESTURES, Polygon, UprightBox } from "./outlining/gestures.mjs";
-import { holds, middleOf } from "./outlining/outlines.mjs";
+import { boxOf, holds } from "./outlining/outlines.mjs";
 import { presetList } from "./presets.mjs";
 
 /** @import {CoverEditor} from "./cover-editor.mjs" */
@@ -67,14 +67,14 @@ export class CoverPointer {
     const { review, selectedIds } = this.editor;
     /** @param {Entry} entry */
     const drawn = ({ id, state, preset, outline }) => {
-      const [points, [x, y]] = [outline.join(" "), middleOf(outline)];
+      const [points, { left, right, bottom }] = [outline.join(" "), boxOf(outline)];
       const isSelected = selectedIds.includes(id);
       return svg(
         "g",
         { class: `outline ${state} ${preset}${isSelected ? " selected" : ""}` },
         svg("polygon", { class: "halo", points }),
         svg("polygon", { points }),
-        svg("text", { x, y }, t(`kind.${preset}`)),
+        svg("text", { x: (left + right) / 2, y: bottom, dy: "0.9em" }, t(`kind.${preset}`)),
       );
     };
     fill(this.#outlines, ...[...review.accepted, ...review.offered].map(drawn));
