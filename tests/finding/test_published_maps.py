@@ -10,6 +10,7 @@ def test_most_of_the_furniture_of_an_inn_that_the_heads_never_saw_is_found(share
     square = json.loads(file.read_bytes())["resolution"]["pixels_per_grid"]
     labels = json.loads(file.with_suffix(".labels.json").read_bytes())
     things = [affinity.scale(Polygon(it["outline"]), square, square, origin=(0, 0)) for it in labels["objects"]]
-    proposed = union_all([Polygon(it["outline"]) for it in found(file)])
+    proposals = [Polygon(it["outline"]) for it in found(file)]
+    proposed, cover = union_all(proposals), union_all(things)
     assert sum((it & proposed).area > it.area / 2 for it in things) > 0.6 * len(things)
-    assert (proposed & union_all(things)).area > 0.6 * proposed.area
+    assert sum((it & cover).area > it.area / 2 for it in proposals) > 0.7 * len(proposals)
