@@ -1,6 +1,6 @@
 /**
  * A stand-in for the parts of Foundry and dnd5e that a module touches. It is written from their documented behaviour
- * and dnd5e's source, and keeps their traps. dnd5e 5 runs on Foundry 13 here, and dnd5e 6 on Foundry 14.
+ * and dnd5e's source, and keeps their traps. dnd5e 5 runs on Foundry 13 and 14 here, and dnd5e 6 on Foundry 14.
  */
 
 import { installDnd5e } from "./dnd5e/system.mjs";
@@ -21,6 +21,7 @@ const language = manifest.languages.find(({ lang }) => lang === (query.get("lang
 
 installCore(world, query.get("user"), { lang: language.lang, words: await json(language.path) });
 Object.assign(globalThis, { canvas, ChatMessage, play });
+ui.chat ??= { updateMessage: message => message.afterHooks() };
 game.modules.set(manifest.id, { ...manifest, active: true });
 for (const path of manifest.styles) {
   document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href: folder + path }));

@@ -14,6 +14,12 @@ def open_sheet(tab, document):
     return tab.page.locator(".application").first
 
 
+def edit_item(tab, name):
+    sheet = open_sheet(tab, f"play.item('{name}')")
+    sheet.get_by_role("button", name="Change mode").click()
+    return sheet
+
+
 def save_sheet(table, sheet):
     sheet.get_by_role("button", name="Save").click()
     expect(sheet).to_be_hidden()
@@ -60,12 +66,12 @@ def test_the_scene_sheet(seat):
 def test_the_item_sheet(seat):
     table = seat(scene(archer(items=[item("Sokole oko", "feat")]), orc(), goblin(), creature("Owl", 8, 3, owner="ala")))
     gm = table.gm.aim("Archer", "Orc")
-    sheet = open_sheet(gm, "play.item('Sokole oko')")
+    sheet = edit_item(gm, "Sokole oko")
     sheet.get_by_label("Counts as").select_option("sharpshooter")
     save_sheet(table, sheet)
     assert (gm.use("Bow", 16).rows, gm.use("Dagger", 16).rows) == (HIT, MISS)
 
-    sheet = open_sheet(gm, "play.item('Dagger')")
+    sheet = edit_item(gm, "Dagger")
     sheet.get_by_role("button", name="Make it ignore cover").click()
     gm.dialog.get_by_label("For", exact=True).select_option("item")
     gm.dialog.get_by_role("button", name="Save").click()
@@ -73,7 +79,7 @@ def test_the_item_sheet(seat):
     save_sheet(table, sheet)
     assert (gm.use("Dagger", 16).rows, gm.use("Guiding Bolt", 16).rows) == (HIT, MISS)
 
-    sheet = open_sheet(table.ala.aim("Archer", "Orc"), "play.item('Guiding Bolt')")
+    sheet = edit_item(table.ala.aim("Archer", "Orc"), "Guiding Bolt")
     assert sheet.get_by_label("Counts as").count() == 0
     sheet.get_by_label("Measure from").fill("Owl")
     save_sheet(table, sheet)

@@ -1,5 +1,5 @@
 import { mergeObject } from "../foundry/utils.mjs";
-import { placeAreas } from "./areas.mjs";
+import { nextPlacements, placeAreas } from "./areas.mjs";
 import { isSix, messageData, originPath, targetDescriptors } from "./version.mjs";
 
 /** Each kind of activity has a `use` of its own, as dnd5e makes them with a mixin. */
@@ -28,18 +28,44 @@ const activityClass = () =>
       const data = {
         ...messageData("usage", activity),
         flavor: this.item.name,
-        content: `<button data-action="${this.type}">${this.type}</button>`,
+        content: this.cardContent(),
         speaker: ChatMessage.getSpeaker({ actor: this.actor }),
       };
       const card = mergeObject({ data }, message);
       if (!Hooks.call("dnd5e.preUseActivity", activity, usage, _dialog, card)) return undefined;
       if (this.item.system.level && this.consumption.spellSlot)
         await this.actor.update({ "system.slots": this.actor.system.slots - 1 });
-      const results = { message: await ChatMessage.create(card.data), templates: await placeAreas(activity) };
+      if (this.item.system.type?.value === "scroll")
+        await this.item.update({ "system.quantity": this.item.system.quantity - 1 });
+      const results = { message: await ChatMessage.create(card.data) };
+      Hooks.callAll("dnd5e.postCreateUsageMessage", activity, results.message);
+      await activity.finalizeUsage(results);
       if (Hooks.call("dnd5e.postUseActivity", activity, usage, results) && usage.subsequentActions !== false) {
         activity.rollAttack?.({ event: usage.event }, {}, { data: { [originPath()]: results.message.id } });
       }
       return results;
+    }
+
+    async finalizeUsage(results) {
+      results.templates = await placeAreas(this);
+    }
+
+    /** The card's one button makes its roll. Its other controls are links here, so that a test can tell them apart. */
+    cardContent() {
+      const links = [this.target.template.type && "placeTemplate", this.damage && "rollDamage"].filter(Boolean);
+      const button = `<button data-action="${this.type}">${this.type}</button>`;
+      return button + links.map(action => `<a data-action="${action}">${action}</a>`).join(" ");
+    }
+
+    /** An area that is placed from the card is not told which card that was, and `postUseActivity` does not fire. */
+    onChatAction(action, event, card) {
+      if (action === "placeTemplate") return placeAreas(this);
+      return action === "rollDamage" ? this.rollDamage(card) : this.onButton(event, card);
+    }
+
+    async rollDamage(card) {
+      const data = { ...messageData("damage", this), flavor: `${this.item.name}: damage`, speaker: card.speaker };
+      return ChatMessage.create(mergeObject(data, { [originPath()]: card.id }));
     }
 
     getActionType() {
@@ -114,10 +140,21 @@ class SaveActivity extends activityClass() {
   }
 }
 
+class SummonActivity extends activityClass() {
+  /** Only the summoned token's own actor says which item it came from. */
+  async finalizeUsage(results) {
+    const actor = fromUuidSync(this.profiles[0].uuid);
+    const delta = { flags: { dnd5e: { summon: { origin: this.item.uuid, activity: this.id } } } };
+    const tokens = nextPlacements.splice(0).map(({ x, y }) => ({ name: actor.name, actorId: actor.id, x, y, delta }));
+    results.summoned = await canvas.scene.createEmbeddedDocuments("Token", tokens);
+  }
+}
+
 export const ACTIVITIES = {
   attack: AttackActivity,
   save: SaveActivity,
   damage: activityClass(),
   heal: activityClass(),
+  summon: SummonActivity,
   utility: activityClass(),
 };

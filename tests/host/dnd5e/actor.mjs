@@ -1,35 +1,6 @@
 import { Document } from "../foundry/document.mjs";
-import { Collection, mergeObject } from "../foundry/utils.mjs";
+import { mergeObject } from "../foundry/utils.mjs";
 import { isSix, messageData } from "./version.mjs";
-
-export class Item5e extends Document {
-  static defaults = { system: { source: {}, activities: {} } };
-
-  get actor() {
-    return this.parent;
-  }
-  get identifier() {
-    return this.system.identifier || this.name.slugify({ strict: true });
-  }
-
-  get areEffectsSuppressed() {
-    return this.system.equipped === false || (this.system.attunement === "required" && !this.system.attuned);
-  }
-
-  prepare() {
-    super.prepare();
-    this.system.activities = new Collection(
-      Object.entries(this.system.activities).map(([id, data]) => [
-        id,
-        new CONFIG.DND5E.activityTypes[data.type].documentClass({ id, ...data }, this),
-      ]),
-    );
-  }
-
-  clone() {
-    return new this.constructor("Item", this._source, this.parent);
-  }
-}
 
 export class Actor5e extends Document {
   static embedded = ["Item", "ActiveEffect"];

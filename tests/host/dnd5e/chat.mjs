@@ -1,10 +1,32 @@
 import { ChatMessage } from "../foundry/chat.mjs";
-import { escapeHTML, fromMarkup } from "../foundry/utils.mjs";
+import { escapeHTML, expandObject, fromMarkup } from "../foundry/utils.mjs";
+import { damageTray, drawSummaries, prepareSystem, refreshOrigin } from "./summaries.mjs";
 import { aboutMessage, isSix } from "./version.mjs";
 
 export class ChatMessage5e extends ChatMessage {
   getAssociatedActivity() {
     return fromUuidSync(aboutMessage(this).activity?.uuid);
+  }
+
+  getAssociatedToken() {
+    return game.scenes.get(this.speaker.scene)?.tokens.get(this.speaker.token);
+  }
+
+  /** Returns the messages that were rolled from this card, or those of one type. */
+  getAssociatedRolls(type) {
+    return game.messages.filter(other => other.system.origin === this && (!type || other.type === type));
+  }
+
+  prepare() {
+    super.prepare();
+    if (isSix()) prepareSystem(this);
+  }
+
+  /** A change to a message's rolls or flags does not reach the card that it was rolled from. */
+  onChange(action, details) {
+    super.onChange(action, details);
+    const isNoticed = action !== "update" || "system" in expandObject(details.changed);
+    if (isSix() && details.hooks && isNoticed) refreshOrigin(this);
   }
 
   async renderHTML() {
@@ -13,9 +35,12 @@ export class ChatMessage5e extends ChatMessage {
     if (roll?.d20.options.target)
       html.querySelector(".dice-total")?.classList.add(roll.isSuccess ? "success" : "failure");
     if (roll) this.enrichTargets(html);
-    html
-      .querySelector("[data-action]")
-      ?.addEventListener("click", event => this.getAssociatedActivity().onButton(event, this));
+    if (this.type === "damage") html.querySelector(".message-content").append(damageTray(this));
+    if (isSix() && game.settings.get("dnd5e", "chatCardSummary")) drawSummaries(this, html);
+    html.addEventListener("click", event => {
+      const action = event.target.closest("[data-action]")?.dataset.action;
+      if (action) this.getAssociatedActivity().onChatAction(action, event, this);
+    });
     Hooks.callAll("dnd5e.renderChatMessage", this, html);
     return html;
   }

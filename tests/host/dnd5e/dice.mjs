@@ -28,7 +28,11 @@ class RollConfigurationDialog extends ApplicationV2 {
     this.content.innerHTML = `
       <div class="rolls"><span class="formula"></span></div>
       ${modes.length ? `<select name="attackMode">${modes.map(({ value }) => `<option>${value}</option>`).join("")}</select>` : ""}
-      <nav class="dialog-buttons"><button data-action="normal">Normal</button></nav>`;
+      <nav class="dialog-buttons">
+        <button type="submit" data-action="advantage">Advantage</button>
+        <button type="submit" data-action="normal" autofocus>Normal</button>
+        <button type="submit" data-action="disadvantage">Disadvantage</button>
+      </nav>`;
   }
 
   drawAgain() {
@@ -44,7 +48,10 @@ class RollConfigurationDialog extends ApplicationV2 {
     this.render();
   }
 
-  onSubmit() {
+  /** Enter in a text box presses a form's first submit button, which here is Advantage. */
+  onSubmit({ submitter }) {
+    const advantageMode = { advantage: 1, normal: 0, disadvantage: -1 }[submitter.dataset.action];
+    for (const roll of this.rolls) roll.setAdvantage(advantageMode);
     this.isSubmitted = true;
     this.close();
   }
@@ -103,6 +110,12 @@ export class D20Roll extends BasicRoll {
     const roll = new this(["1d20", ...parts].join(" + "), data, options);
     if (options.target) roll.d20.options.target = options.target;
     return roll;
+  }
+
+  setAdvantage(mode) {
+    this.options.advantageMode = mode;
+    if (mode) Object.assign(this.d20, { number: 2, modifiers: [mode > 0 ? "kh" : "kl"] });
+    this.resetFormula();
   }
 
   get d20() {

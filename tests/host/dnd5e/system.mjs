@@ -1,12 +1,15 @@
 import { ACTIVITIES } from "./activities.mjs";
-import { Actor5e, Item5e } from "./actor.mjs";
+import { Actor5e } from "./actor.mjs";
 import { ChatMessage5e } from "./chat.mjs";
 import { D20Roll } from "./dice.mjs";
+import { ActiveEffect5e, Item5e } from "./item.mjs";
+import { isSix } from "./version.mjs";
 
 const FEET = { ft: 1, m: 10 / 3 };
 
 export function installDnd5e() {
   Object.assign(CONFIG, {
+    ActiveEffect: { documentClass: ActiveEffect5e },
     Actor: { documentClass: Actor5e },
     Item: { documentClass: Item5e },
     ChatMessage: { documentClass: ChatMessage5e },
@@ -21,4 +24,5 @@ export function installDnd5e() {
   const defaults = { rulesVersion: "modern", attackRollVisibility: "none", challengeVisibility: "player" };
   for (const [key, value] of Object.entries(defaults))
     game.settings.register("dnd5e", key, { scope: "world", default: value });
+  if (isSix()) game.settings.register("dnd5e", "chatCardSummary", { scope: "client", default: false });
 }

@@ -1,6 +1,6 @@
 /** Where dnd5e 5 and 6 differ in the data of a message. */
 
-export const isSix = () => game.release.generation >= 14;
+export const isSix = () => parseInt(game.system.version) >= 6;
 
 /** 5 has one entry for each actor, and 6 one for each token. */
 export function targetDescriptors() {
@@ -15,7 +15,7 @@ export function targetDescriptors() {
 }
 
 export function messageData(type, activity) {
-  const about = activity ? { activity: { uuid: activity.uuid }, targets: targetDescriptors() } : {};
+  const about = activity ? { activity: { uuid: activity.uuid, type: activity.type }, targets: targetDescriptors() } : {};
   return isSix() ? { type, system: about } : { flags: { dnd5e: { ...about, roll: { type } } } };
 }
 

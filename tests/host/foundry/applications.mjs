@@ -100,6 +100,24 @@ class DocumentSheetV2 extends ApplicationV2 {
   }
 }
 
+/** It opens in play mode, and disables its own inputs before any module adds more. A change of mode draws it anew. */
+class ItemSheet5e extends DocumentSheetV2 {
+  tabs = ["description", "details"];
+  isEditMode = false;
+
+  drawAgain() {
+    this.drawOnce();
+    const toggle = fromMarkup('<button type="button">Change mode</button>');
+    toggle.onclick = () => {
+      this.isEditMode = !this.isEditMode;
+      this.render();
+    };
+    this.element.classList.toggle("editable", this.isEditMode);
+    for (const input of this.content.querySelectorAll("input, select, button")) input.disabled = !this.isEditMode;
+    this.content.prepend(toggle);
+  }
+}
+
 export const SHEETS = {
   Wall: class WallConfig extends DocumentSheetV2 {
     tabs = [];
@@ -108,7 +126,19 @@ export const SHEETS = {
   Tile: class TileConfig extends DocumentSheetV2 {},
   Region: class RegionConfig extends DocumentSheetV2 {},
   Scene: class SceneConfig extends DocumentSheetV2 {},
-  Item: class ItemSheet5e extends DocumentSheetV2 {
-    tabs = ["description", "details"];
-  },
+  Item: ItemSheet5e,
 };
+
+/**
+ * Foundry 14's palettes set the defaults of new walls, tiles and regions. Each extends the sheet of its kind, so that
+ * sheet's render hook fires for it too.
+ */
+export function openPalette(documentName) {
+  class PlaceablePalette extends SHEETS[documentName] {
+    drawOnce() {
+      super.drawOnce();
+      this.element.classList.add("placeable-palette");
+    }
+  }
+  return new PlaceablePalette({ documentName, id: null, flags: {} }).render();
+}

@@ -35,16 +35,23 @@ class Die extends Term {
   }
 
   get formula() {
-    return `${this.number}d${this.faces}`;
+    return `${this.number}d${this.faces}${this.modifiers.join("")}`;
   }
   get total() {
-    return this.results[0]?.result;
+    return this.results.find(({ active }) => active)?.result;
   }
   get values() {
-    return this.results.map(({ result }) => result);
+    return this.results.filter(({ active }) => active).map(({ result }) => result);
   }
   get _evaluated() {
     return this.results.length > 0;
+  }
+
+  /** Of several dice, only the highest or the lowest is kept. */
+  roll() {
+    const faces = Array.from({ length: this.number }, () => nextRolls.shift() ?? 10);
+    const kept = faces.indexOf(this.modifiers.includes("kl") ? Math.min(...faces) : Math.max(...faces));
+    this.results = faces.map((result, index) => ({ result, active: index === kept }));
   }
 }
 
@@ -52,7 +59,7 @@ export const terms = { Die, NumericTerm, OperatorTerm };
 
 function parse(word) {
   if (word === "+" || word === "-") return new OperatorTerm({ operator: word });
-  if (word.includes("d")) return new Die({ number: 1, faces: Number(word.split("d")[1]) });
+  if (word.includes("d")) return new Die({ number: parseInt(word), faces: parseInt(word.split("d")[1]) });
   return new NumericTerm({ number: Number(word) });
 }
 
@@ -84,7 +91,7 @@ export class Roll {
   }
 
   async evaluate() {
-    for (const die of this.dice) die.results = [{ result: nextRolls.shift() ?? 10, active: true }];
+    for (const die of this.dice) die.roll();
     const signed = (term, index) => (this.terms[index - 1]?.operator === "-" ? -1 : 1) * (term.total ?? 0);
     this._total = this.terms.map(signed).reduce((sum, value) => sum + value);
     this._evaluated = true;
