@@ -129,10 +129,11 @@ def scene(*tokens, walls=(), _id="field", **more):
     return {"_id": _id, "name": _id, "tokens": list(tokens), "walls": list(walls), **more}
 
 
-def world(name, dnd5e, scenes, settings, modules):
+def world(name, dnd5e, scenes, settings, modules, foundry=None):
+    foundry = foundry or (13 if dnd5e < 6 else 14)
     actors = {token["sheet"]["_id"]: token["sheet"] for each in scenes for token in each["tokens"] if "sheet" in token}
     # A scene may give its picture in the fields of both versions, and each Foundry has only its own.
-    foreign = "levels" if dnd5e < 6 else "background"
+    foreign = "levels" if foundry < 14 else "background"
     bare = [
         {
             **{key: value for key, value in each.items() if key != foreign},
@@ -143,6 +144,7 @@ def world(name, dnd5e, scenes, settings, modules):
     return {
         "id": name,
         "dnd5e": dnd5e,
+        "foundry": foundry,
         "users": USERS,
         "actors": list(actors.values()),
         "scenes": bare,

@@ -45,12 +45,13 @@ class Browsers:
 
 
 class Table:
-    def __init__(self, host, browsers, bridge, dnd5e, scenes, settings=None, modules=()):
+    def __init__(self, host, browsers, bridge, dnd5e, scenes, settings=None, modules=(), foundry=None):
         self.host, self.browsers, self.bridge = host, browsers, bridge
         self.id = f"w{uuid.uuid4().hex[:12]}"
         # Tables share a bridge, and the log's lines are told apart by the scene's name.
         scenes = [{**scene, "name": f"{scene['name']} {self.id}"} for scene in scenes]
-        self.world = host.worlds[self.id] = World(layouts.world(self.id, dnd5e, scenes, settings or {}, list(modules)))
+        start = layouts.world(self.id, dnd5e, scenes, settings or {}, list(modules), foundry)
+        self.world = host.worlds[self.id] = World(start)
         self.tabs, self.altered, self.errors = [], [], []
 
     def open(self, user, stored=None, prepare=None, origin=None, **query):

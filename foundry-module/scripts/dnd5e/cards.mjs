@@ -8,7 +8,8 @@
  */
 export function sourceCard(config, message) {
   const data = foundry.utils.expandObject(message.data ?? {});
-  const clicked = config.event?.target instanceof Element ? config.event.target.closest("[data-message-id]") : null;
+  // A detached chat window has an `Element` class of its own, so `instanceof` would fail there.
+  const clicked = /** @type {Element | undefined} */ (config.event?.target)?.closest?.("[data-message-id]");
   const ids = [
     foundry.utils.getProperty(data, "system.origin"),
     foundry.utils.getProperty(data, "flags.dnd5e.originatingMessage"),

@@ -25,7 +25,7 @@ import { DEGREES } from "../shared/palette.mjs";
  * @property {string} target
  * @property {Outcome | null} outcome
  * @property {Change} [change]
- * @property {"no_area"} [cause]  Why it is unchecked, if not for want of an answer.
+ * @property {"no_area" | "no_origin"} [cause]  Why it is unchecked, if not for want of an answer.
  * @property {boolean} blocked  The target is out of this roll.
  * @property {number} bonus  From cover, as the roll is scored now.
  * @property {boolean} [damaged]  The GM changed it after damage may have been applied.

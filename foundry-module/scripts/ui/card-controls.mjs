@@ -41,9 +41,10 @@ export function gmControls(message, note) {
 
 /** The chat log is drawn before the bridge is connected. */
 export function refreshReviewLinks() {
-  document
-    .querySelectorAll("a[data-oslona-decision]")
-    .forEach(link => pointAtReview(/** @type {HTMLAnchorElement} */ (link)));
+  // From Foundry 14 on, the chat may be in a window of its own.
+  const windows = /** @type {{detached?: ParentNode}} */ (foundry.applications).detached ?? document;
+  for (const link of windows.querySelectorAll("a[data-oslona-decision]"))
+    pointAtReview(/** @type {HTMLAnchorElement} */ (link));
 }
 
 /**

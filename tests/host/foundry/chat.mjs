@@ -90,11 +90,13 @@ async function show(message) {
   if (!message.visible) return;
   const html = await message.renderHTML();
   const log = document.getElementById("chat");
-  const old = log.querySelector(`[data-message-id="${message.id}"]`);
+  const old = log.querySelector(`.message[data-message-id="${message.id}"]`);
   if (old) old.replaceWith(html);
   else log.append(html);
   log.scrollTop = log.scrollHeight;
 }
+
+export const chatLog = { updateMessage: show };
 
 export async function renderChatLog() {
   Hooks.callAll("getChatMessageContextOptions", {}, menuEntries);

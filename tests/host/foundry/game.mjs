@@ -1,7 +1,7 @@
 /** `game`, `foundry`, `CONFIG` and the other globals. */
 
 import { ApplicationV2, DialogV2 } from "./applications.mjs";
-import { ChatMessage } from "./chat.mjs";
+import { chatLog, ChatMessage } from "./chat.mjs";
 import { Roll, terms } from "./dice.mjs";
 import { apply, build, COLLECTIONS, Document, fromUuidSync } from "./document.mjs";
 import { Hooks } from "./hooks.mjs";
@@ -56,7 +56,7 @@ function translator({ lang, words }) {
 }
 
 export function installCore({ start }, userId, language) {
-  const generation = start.dnd5e < 6 ? 13 : 14;
+  const generation = start.foundry;
   const classes = { ...placed, ChatMessage, Combat, User };
   Set.prototype.first = function () {
     return [...this][0];
@@ -100,7 +100,7 @@ export function installCore({ start }, userId, language) {
           return game.combats.contents.at(-1) ?? null;
         },
       },
-      ui: { notifications },
+      ui: { chat: chatLog, notifications },
     },
   );
 }
@@ -112,6 +112,7 @@ export function loadWorld({ start, operations, active }) {
     for (const source of start[COLLECTIONS[name]] ?? []) game[COLLECTIONS[name]].set(source._id, build(name, source));
   }
   for (const user of game.users) user.active = active.includes(user.id);
+  Object.defineProperty(game.users, "activeGM", { get: () => game.users.find(it => it.active && it.isGM) ?? null });
   const operate = (operation, hooks) =>
     operation.action === "set" ? game.settings.apply(operation, hooks) : apply(operation, hooks);
   for (const operation of operations) operate(operation, false);
