@@ -164,24 +164,6 @@ def test_a_saved_map_still_carries_its_picture(page, visit, tmp_path):
         expect(picture(again)).to_have_attribute("width", "1200")
 
 
-@pytest.mark.parametrize(("wall_end", "degree"), [((12, 1), "Half cover"), ((8, 0), "Three-quarters")])
-def test_an_open_portal_gives_way_to_the_counter_along_it_unless_it_is_set_in_a_wall(page, wall_end, degree):
-    points = [{"x": x, "y": y} for x, y in ((8, 7), (8, 1), wall_end)]
-    lines = {"portals": [{"bounds": points[:2], "closed": False}], "line_of_sight": [points[1:]]}
-    drop(page, "inn.dd2vtt", json.dumps(json.loads(uvtt(png())) | lines))
-    press(page, "Add a hero")
-    press(page, "Add a monster")
-    expect(page.locator(".ruling h2")).to_contain_text("Three-quarters")
-    press(page, "Edit cover")
-    press(page, "Box")
-    drag_map(page, (720, 100), (790, 700))
-    expect_shot(page, degree)
-    checked = oslona("check", saved(page), "--place", "A=450,450", "--place", "T=850,450", "--from", "A", "--to", "T")
-    assert f"T: {degree.lower()}" in checked.stdout
-    press(page, "Undo")
-    expect_shot(page, "Three-quarters")
-
-
 def test_a_map_with_a_damaged_picture_still_gives_rulings(page):
     drop(page, "inn.dd2vtt", uvtt(png()[:60]))
     expect(page.locator(".notices")).to_contain_text("picture is damaged")

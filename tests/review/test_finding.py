@@ -127,8 +127,7 @@ def test_a_dropped_tavern_gives_half_cover_behind_its_bar(page, shared):
         start = [float(it) for it in re.findall(r"[\d.]+", element.get_attribute("transform"))]
         drag_map(page, start, place)
         expect(element).to_have_attribute("transform", f"translate({place[0]} {place[1]})")
-    # The file has an open portal along the bar, which is a window until the bar is accepted.
-    expect(page.locator(".ruling .steps")).to_contain_text("window")
+    expect(page.locator(".ruling h2")).to_contain_text("No cover")
     press(page, f"Accept all ({find(page)})")
     expect_shot(page, "Half cover")
     expect(page.locator(".ruling .steps")).to_contain_text("Furniture")

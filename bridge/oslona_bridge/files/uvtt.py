@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from math import isfinite
 from typing import Annotated, Any
 
 from pydantic import Field, ValidationError
@@ -9,9 +10,10 @@ from pydantic import Field, ValidationError
 from oslona_bridge.basics.causes import first_problem
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import Json, Model, Number
+from oslona_bridge.files.portals import Line, railings_among
 from oslona_bridge.foundry.lenient import OrDefault, dig, listed
 
-WINDOW = 30
+WINDOW, SEE_THROUGH = 30, 0
 """The `sight` of a wall that is made of an open portal."""
 
 
@@ -46,6 +48,10 @@ def scene_of_uvtt(source: Json, name: str) -> Json:
         # Importers read a portal that is not closed as a window, not as an open door.
         kind = {"sight": WINDOW} if dig(portal, "closed") in (False, "false") else {"door": 1}
         walls += (wall | kind for wall in _walls(dig(portal, "bounds"), resolution))
+    drawn = [wall for wall in walls if wall["c"] and all(map(isfinite, wall["c"]))]
+    windows, others = [it for it in drawn if "sight" in it], [it for it in drawn if "sight" not in it]
+    for index in railings_among([_line(it, size) for it in windows], [_line(it, size) for it in others]):
+        windows[index]["sight"] = SEE_THROUGH
     return {
         "name": name,
         "grid": {"type": 1, "size": size, "distance": 5, "units": "ft"},
@@ -56,6 +62,11 @@ def scene_of_uvtt(source: Json, name: str) -> Json:
         # This only says that the file carries a picture, which is read apart from the scene.
         **({"image": ""} if "image" in source else {}),
     }
+
+
+def _line(wall: Json, size: float) -> Line:
+    ax, ay, bx, by = wall["c"]
+    return (ax / size, ay / size), (bx / size, by / size)
 
 
 def _walls(line: Any, resolution: _Resolution) -> Iterator[Json]:

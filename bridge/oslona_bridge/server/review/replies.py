@@ -10,7 +10,7 @@ from oslona_bridge.engine.rulings.accounts import Account
 from oslona_bridge.engine.table import Game
 from oslona_bridge.foundry.backdrops import PlacedPicture, StoreyName
 from oslona_bridge.log.records import Verdict
-from oslona_bridge.pictures.drawing import Drawing, DrawnSolid, DrawnWall
+from oslona_bridge.pictures.drawing import Drawing, DrawnSolid
 from oslona_bridge.server.review.cover_edits import CoverOutline
 from oslona_rules.scene.question import Settings
 
@@ -113,10 +113,6 @@ class StoreyShown(Model):
 
 class CoverShown(Model):
     solids: list[DrawnSolid]
-    walls: list[DrawnWall]
-    """Only those that have changed."""
-    counter_lines: int
-    """How many of the file's windows are now taken for the edges of low cover."""
 
 
 class Opened(Model):

@@ -7,21 +7,16 @@ from oslona_bridge.basics.fields import Json
 from oslona_bridge.basics.phrases import Phrase
 from oslona_bridge.files.map_picture import decode_picture
 from oslona_bridge.files.scene_pictures import embedded_picture, scene_picture
-from oslona_bridge.files.uvtt import WINDOW
 from oslona_bridge.finding.proposals import Storey
 from oslona_bridge.foundry.backdrops import PlacedPicture, StoreyName
 from oslona_bridge.foundry.board import Board, Edit
 from oslona_bridge.foundry.lenient import listed
-from oslona_bridge.foundry.snapshots import edit_of
 from oslona_bridge.foundry.validation import by_id
-from oslona_bridge.pictures.drawing import drawn_solids, drawn_wall
+from oslona_bridge.pictures.drawing import drawn_solids
 from oslona_bridge.pictures.store import PictureStore
 from oslona_bridge.server.review.calls import SetCover
-from oslona_bridge.server.review.counter_lines import counter_lines
 from oslona_bridge.server.review.cover_edits import CoverEdits
 from oslona_bridge.server.review.replies import CoverShown, NamedStorey, StoreyShown
-
-SEE_THROUGH = 0
 
 
 class SceneCopy:
@@ -36,9 +31,6 @@ class SceneCopy:
         """The storey whose picture is shown, and whose cover is edited."""
         self._regions = by_id("regions", listed(source.get("regions")), [])
         self._edits = CoverEdits(self._searched(), self._regions)
-        # Only a scene that was made of a Universal VTT file carries its picture.
-        self._portal_walls = self.board.walls if "image" in source else {}
-        self._counter_lines: set[str] = set()
 
     def show(self, name: StoreyName) -> StoreyShown:
         """Turns to a storey. The cover that was edited so far stays as it is."""
@@ -61,18 +53,11 @@ class SceneCopy:
         """Makes the storey's cover exactly these outlines. If that is refused, nothing changes."""
         regions = self._edits.regions_with(call.outlines, call.language)
         keys = [key for key in self._regions | regions if self._regions.get(key) is not regions.get(key)]
-        walls = self._portal_walls
-        lines = counter_lines(walls, call.outlines, self.board.dimensions.document.grid.size) if walls else set()
-        turned = lines ^ self._counter_lines
-        edits = [Edit("regions", key, regions.get(key)) for key in keys]
-        edits += (edit_of("walls", walls[key], sight=SEE_THROUGH if key in lines else WINDOW) for key in turned)
-        board = self.board.changed(edits, [])
+        board = self.board.changed([Edit("regions", key, regions.get(key)) for key in keys], [])
         if any(key not in board.regions for key in regions.keys() - self._regions.keys()):
             raise UserError("outline_unknown")
-        self.board, self._regions, self._counter_lines = board, regions, lines
-        return CoverShown(
-            solids=drawn_solids(board), walls=[drawn_wall(board, key) for key in turned], counter_lines=len(lines)
-        )
+        self.board, self._regions = board, regions
+        return CoverShown(solids=drawn_solids(board))
 
     def take_picture(self, data: bytes, store: PictureStore, *, embedded: bool) -> PlacedPicture | None:
         """Gives the storey the picture in a file. Returns None for a scene file that turns out to carry none."""
@@ -89,10 +74,6 @@ class SceneCopy:
             "regions": list(self._regions.values()),
             "backdrops": [it.model_dump() for it in self.board.backdrops],
         }
-        if self._counter_lines:
-            walls = by_id("walls", self.source["walls"], [])
-            walls |= {key: walls[key] | {"sight": SEE_THROUGH} for key in self._counter_lines}
-            saved["walls"] = list(walls.values())
         placed = self.board.picture_of(self.storey)
         if "image" in saved and placed and (file := store.file(placed.hash)):
             saved["image"] = b64encode(file).decode()

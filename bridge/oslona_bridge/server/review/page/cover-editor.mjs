@@ -25,8 +25,6 @@ export class CoverEditor {
   remark = "";
   /** Whether the scene's cover has changed since it was opened or saved. */
   isUnsaved = false;
-  /** How many of a Universal VTT file's windows are taken for the edges of the accepted cover. */
-  counterLines = 0;
 
   /** @param {{redraw: () => void, tryShot: () => unknown, choosePicture: () => void}} bench */
   constructor(bench) {
@@ -42,7 +40,7 @@ export class CoverEditor {
    */
   open(map, standing) {
     this.search.cancel();
-    [this.map, this.#selection, this.remark, this.counterLines] = [map, [], "", 0];
+    [this.map, this.#selection, this.remark] = [map, [], ""];
     const review = (this.review = new Review(({ added, removed }) => {
       this.refresh();
       if (added.length || removed.length) this.#send(map, review);
@@ -176,10 +174,9 @@ export class CoverEditor {
     const outlines = review.accepted.map(
       ({ preset, outline, origin }) => /** @type {CoverOutline} */ ({ preset, outline, origin }),
     );
-    const { solids, walls, counter_lines: counterLines } = await link.call("bench.cover", { outlines, language });
+    const { solids } = await link.call("bench.cover", { outlines, language });
     if (map !== this.map) return;
-    [map.drawing.solids, this.counterLines] = [solids, counterLines];
-    for (const wall of walls) Object.assign(map.drawing.walls.find(({ id }) => id === wall.id) ?? {}, wall);
+    map.drawing.solids = solids;
     this.panel.update();
     this.bench.redraw();
   }

@@ -68,7 +68,7 @@ export class CoverPanel {
 
   /** @param {number} count  How many proposals are offered. */
   #statusParts(count) {
-    const { map, remark, review, search, bench, counterLines } = this.editor;
+    const { map, remark, review, search, bench } = this.editor;
     const isFresh = !(count || remark || review.canUndo || review.heldBack.length || search.isBusy);
     return [
       !map?.hasPicture &&
@@ -80,7 +80,6 @@ export class CoverPanel {
         ),
       isFresh && map?.hasPicture && html("p", {}, t("cover.welcome")),
       remark && html("p", {}, remark),
-      counterLines > 0 && html("p", { class: "hint" }, t("cover.counter_lines", { count: counterLines })),
       count > 0 && html("p", {}, t("Outlining.offered", { count })),
     ];
   }

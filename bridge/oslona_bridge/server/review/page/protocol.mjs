@@ -126,8 +126,6 @@ export const PRESETS = [
 /**
  * @typedef {object} CoverShown
  * @property {Array<DrawnSolid>} solids
- * @property {Array<DrawnWall>} walls
- * @property {number} counter_lines
  */
 
 /**
