@@ -11,7 +11,7 @@ from oslona_bridge.cli.scene_file import SCENE, add_backdrop, add_scene_file, fi
 from oslona_bridge.engine.protocol.tactics import MapCall, PlanCall
 from oslona_bridge.engine.rulings.wording import degree_words
 from oslona_bridge.engine.tactics.maps import cover_map
-from oslona_bridge.engine.tactics.plans import plan
+from oslona_bridge.engine.tactics.plans import plan, plan_with_side
 from oslona_bridge.foundry.tokens import SIDES
 from oslona_bridge.pictures.cover_map import map_picture
 from oslona_bridge.text.catalogue import say
@@ -31,6 +31,7 @@ def add_commands(commands: Commands) -> None:
     add_scene_file(parser)
     parser.add_argument("--token", required=True, metavar="T", help="by id or unique name")
     parser.add_argument("--speed", type=number, default=30.0, metavar="FEET", help="30 by default")
+    parser.add_argument("--with-side", action="store_true", help="one move for each creature on the token's side")
     parser.add_argument("--json", action="store_true", help="one JSON object")
 
 
@@ -56,10 +57,16 @@ def print_plan(arguments: argparse.Namespace) -> None:
     file = load(arguments)
     token = find_token(file.board, arguments.token)
     call = PlanCall(scene=SCENE, token=token, speed=arguments.speed, settings=file.settings)
-    found = finish(plan(file.board, call))
+    if arguments.with_side:
+        moves = finish(plan_with_side(file.board, call))
+        document = {"moves": [{"token": key, **move.model_dump()} for key, move in moves.items()]}
+        labelled = [(file.board.scene.tokens[key].name or key, move) for key, move in moves.items()]
+    else:
+        found = finish(plan(file.board, call))
+        document, labelled = found.model_dump(), [(str(rank), move) for rank, move in enumerate(found.moves, 1)]
     if arguments.json:
-        show_json(found.model_dump())
+        show_json(document)
         return
-    for rank, move in enumerate(found.moves, 1):
+    for label, move in labelled:
         place = f"{move.x:.0f},{move.y:.0f}"
-        tell("move" if move.feet else "stay", rank=rank, feet=f"{move.feet:g}", place=place, reason=move.reason)
+        tell("move" if move.feet else "stay", rank=label, feet=f"{move.feet:g}", place=place, reason=move.reason)

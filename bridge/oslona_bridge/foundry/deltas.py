@@ -15,10 +15,14 @@ def actor_of_export(token: Json, base: Json | None = None) -> Json:
     linked = token.get("actorLink") is True
     delta = None if linked else token.get("delta") or token.get("actorData")
 
+    # Before Foundry 10, `system` was called `data`.
+    layers = [layer for actor in (delta, base) if actor for root in ("system", "data") if (layer := dig(actor, root))]
+
     def system(*keys: str) -> Any:
-        # Before Foundry 10, `system` was called `data`.
-        values = (dig(actor, root, *keys) for actor in (delta, base) for root in ("system", "data"))
-        return next((value for value in values if value is not None), None)
+        for layer in layers:
+            if (value := dig(layer, *keys)) is not None:
+                return value
+        return None
 
     statuses = []
     for effect in _embedded("effects", base, delta):
@@ -50,6 +54,8 @@ def actor_of_export(token: Json, base: Json | None = None) -> Json:
 
 def _embedded(collection: str, base: Any, delta: Any) -> list[Any]:
     """Returns an actor's items or effects. One of the token's own replaces the actor's, or marks it as deleted."""
+    if not (base or delta):
+        return []
     own = listed(dig(delta, collection))
     replaced = {str(key) for document in own if (key := dig(document, "_id"))}
     inherited = [document for document in listed(dig(base, collection)) if str(dig(document, "_id")) not in replaced]
@@ -59,6 +65,6 @@ def _embedded(collection: str, base: Any, delta: Any) -> list[Any]:
 def _number(value: Any) -> float | None:
     """An AC may be left as text, which must not cost the token the rest of its actor."""
     try:
-        return float(value)
+        return None if value is None else float(value)
     except (TypeError, ValueError):
         return None

@@ -152,16 +152,24 @@ class RegionShape(Model):
     base: "RegionShape | None" = None
 
 
-class Surface(Model):
+class Difficulties(Model):
+    walk: OrDefault[Number] = 1
+    """What each foot of walking costs."""
+
+
+class BehaviorData(Model):
+    """The fields that are read of a surface, and of a change to the cost of movement."""
+
     placement: OrWarn[str] = "bottom"
     sight: OrWarn[bool] = True
     move: OrWarn[bool] = True
+    difficulties: OrDefault[Difficulties] = Difficulties()
 
 
 class Behavior(Model):
     type: Name = ""
     disabled: OrWarn[bool] = False
-    system: OrWarn[Surface] = Surface()
+    system: OrWarn[BehaviorData] = BehaviorData()
 
 
 class Outline(Model):

@@ -292,6 +292,7 @@ export const PRESETS = [
  * @property {number} feet
  * @property {Array<[number, number]>} path
  * @property {Array<Facing>} facings
+ * @property {Array<string>} provokes
  * @property {string} reason
  */
 

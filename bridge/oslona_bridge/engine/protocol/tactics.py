@@ -82,8 +82,11 @@ class Move(Model):
     y: float
     """The centre of the token there, in canvas pixels."""
     feet: float
+    """The movement that it uses up, which in difficult terrain is more than the distance."""
     path: list[Pixel]
     facings: list[Facing]
+    provokes: list[str]
+    """The names of the enemies who may make an opportunity attack on the way."""
     reason: str
     """The facings as one English sentence."""
 

@@ -5,20 +5,33 @@ from oslona_bridge.engine.protocol.tactics import Facing, Move, Plan, PlanCall
 from oslona_bridge.engine.rulings.asking import token_on
 from oslona_bridge.engine.rulings.wording import degree_words, listed_words, obstacle_words
 from oslona_bridge.foundry.board import Board
-from oslona_bridge.foundry.dimensions import Dimensions
+from oslona_bridge.foundry.difficult_terrain import difficult_terrain_of
 from oslona_bridge.text.catalogue import say
 from oslona_rules.tactics import planner
 from oslona_rules.tactics.ground import Land
 from oslona_rules.tactics.job import Job
+from oslona_rules.tactics.side_planner import plan_side
 
 
 def plan(board: Board, call: PlanCall) -> Job[Plan]:
-    token, bounds = token_on(board, call.token), board.dimensions.picture_bounds()
-    moves = yield from planner.plan_moves(board.scene, Land(bounds), token, call.speed, call.settings)
-    return Plan(moves=[_move(board.dimensions, move) for move in moves])
+    token = token_on(board, call.token)
+    moves = yield from planner.plan_moves(board.scene, _land_of(board), token, call.speed, call.settings)
+    return Plan(moves=[_move(board, move) for move in moves])
 
 
-def _move(dimensions: Dimensions, move: planner.Move) -> Move:
+def plan_with_side(board: Board, call: PlanCall) -> Job[dict[str, Move]]:
+    """Returns a move for each living creature on the token's side, by its id, in the order in which to make them."""
+    side = token_on(board, call.token).side
+    speeds = {key: call.speed for key, it in board.scene.tokens.items() if it.active and it.side == side}
+    moves = yield from plan_side(board.scene, _land_of(board), speeds, call.settings)
+    return {key: _move(board, move) for key, move in moves.items()}
+
+
+def _land_of(board: Board) -> Land:
+    return Land(board.dimensions.picture_bounds(), tuple(difficult_terrain_of(board)))
+
+
+def _move(board: Board, move: planner.Move) -> Move:
     facings = [
         Facing(
             enemy=it.enemy.id,
@@ -30,15 +43,20 @@ def _move(dimensions: Dimensions, move: planner.Move) -> Move:
         )
         for it in move.facings
     ]
-    path = [dimensions.to_pixels(x, y) for x, y in move.walk.path]
+    path = [board.dimensions.to_pixels(x, y) for x, y in move.walk.path]
     x, y = path[-1]
-    return Move(x=x, y=y, feet=round(move.walk.feet, 1), path=path, facings=facings, reason=_reason(facings))
+    provokes = [board.scene.tokens[key].name or key for key in move.walk.provokes]
+    feet, reason = round(move.walk.feet, 1), _reason(facings, provokes)
+    return Move(x=x, y=y, feet=feet, path=path, facings=facings, provokes=provokes, reason=reason)
 
 
-def _reason(facings: list[Facing]) -> str:
-    """Returns one sentence: the mover's cover from the best to the worst, and then its own best shot."""
+def _reason(facings: list[Facing], provokes: list[str]) -> str:
+    """Returns one sentence: the mover's cover from the best to the worst, its own best shot, and whom it provokes."""
     groups = ([facing for facing in facings if facing.cover == degree] for degree in reversed(NAMES))
-    sentence = "; ".join([*(_cover_clause(group) for group in groups if group), _shot_clause(facings)])
+    clauses = [*(_cover_clause(group) for group in groups if group), _shot_clause(facings)]
+    if provokes:
+        clauses.append(say("terminal.provokes", enemies=_some(provokes)))
+    sentence = "; ".join(clauses)
     return f"{sentence[0].upper()}{sentence[1:]}."
 
 
