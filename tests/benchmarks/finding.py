@@ -56,12 +56,13 @@ def seconds_of_a_pass(folder):
 
 
 async def cost_of_a_search(storey, folder):
-    """It includes starting the model's process and building the graphs. Nothing is cached."""
-    sizes, finished = [0], threading.Event()
+    """It includes starting the model with nothing cached, and leaves out the time spent watching its memory."""
+    sizes, watching, finished = [0], [], threading.Event()
 
     def watch():
-        while not finished.wait(0.05):
+        while not finished.wait(0.25):
             sizes.extend(it.memory_info().rss for it in psutil.Process().children())
+        watching.append(time.thread_time())
 
     with tempfile.TemporaryDirectory() as data_dir:
         finder, start = Finder(Path(data_dir), folder), time.process_time()
@@ -71,7 +72,7 @@ async def cost_of_a_search(storey, folder):
         watcher.join()
         seconds = time.process_time() - start + sum(sum(it.cpu_times()[:2]) for it in psutil.Process().children())
         await finder.close()
-    return Cost(seconds, max(sizes) / 1e9)
+    return Cost(seconds - sum(watching), max(sizes) / 1e9)
 
 
 def main():
