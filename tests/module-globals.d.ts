@@ -22,6 +22,9 @@ declare global {
     "oslona.address": string;
     "oslona.code": string;
     "oslona.greeted": boolean;
+    "oslona.ledger": object;
+    "oslona.reasons": object;
+    "oslona.showTagged": boolean;
     "dnd5e.rulesVersion": string;
     "dnd5e.attackRollVisibility": string;
     "dnd5e.challengeVisibility": string;
@@ -31,7 +34,14 @@ declare global {
   interface FlagConfig {
     Scene: { oslona: { disabled?: boolean } };
     Item: { oslona: ItemFlags & { measureFrom?: string } };
-    ChatMessage: { oslona: { notes?: Record<string, Note>; allowed?: Record<string, string> } };
+    ChatMessage: {
+      oslona: {
+        notes?: Record<string, Note>;
+        allowed?: Record<string, string>;
+        spent?: Record<string, boolean>;
+        measureFrom?: string;
+      };
+    };
   }
 
   const dnd5e: {
