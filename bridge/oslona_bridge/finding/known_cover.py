@@ -21,7 +21,7 @@ class KnownCover:
         scene, scale = storey.board.scene, 1 / storey.board.dimensions.feet_per_pixel
         self._least_room = LEAST_ROOM_SQUARES * storey.square**2
         self._reach = WALL_REACH * storey.square
-        # A see-through wall around a counter leaves the counter to be found. Universal VTT makes a window of it.
+        # A see-through wall or a window along a counter leaves the counter to be found.
         self._walls = STRtree(
             [
                 LineString([(x * scale, y * scale) for x, y in wall.ends])

@@ -9,8 +9,8 @@ from oslona_bridge.finding.proposals import Proposal, Storey
 from oslona_bridge.text.catalogue import say
 from oslona_bridge.text.palette import OBSTACLE_COLOURS
 
-GAMEMASTER_ONLY = 1
-"""Foundry's `REGION_VISIBILITY.GAMEMASTER`. A region that is `hidden` would give no cover."""
+ON_ITS_LAYER_ONLY = 0
+"""Foundry's `REGION_VISIBILITY.LAYER`, which players never see. A region that is `hidden` would give no cover."""
 MOST_SHAPES = 200
 """Foundry redraws a whole region when one shape changes, so more shapes than this start another."""
 
@@ -32,7 +32,7 @@ def regions_of(proposals: Iterable[Proposal], storey: Storey, language: str = "e
             "elevation": {"bottom": storey.elevation or None, "top": None},
             **({"levels": [storey.level]} if storey.level else {}),
             "behaviors": [],
-            "visibility": GAMEMASTER_ONLY,
+            "visibility": ON_ITS_LAYER_ONLY,
             "flags": {"oslona": {"preset": preset}},
         }
         for preset, shapes in by_preset.items()

@@ -1,7 +1,6 @@
 """The model's own process, which starts when it is needed and gives its memory back when it is idle."""
 
 import asyncio
-import copyreg
 import multiprocessing
 import os
 import signal
@@ -10,7 +9,6 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from functools import partial
 from typing import ParamSpec, TypeVar
 
 from oslona_bridge.basics.errors import UserError
@@ -63,8 +61,6 @@ class Worker:
 
 def _settle_in() -> None:
     """Makes the new process give way to the game, leave Ctrl-C to the bridge, and never outlive it."""
-    # An exception is pickled with positional arguments only, and the bridge could not rebuild a UserError from those.
-    copyreg.pickle(UserError, lambda error: (partial(UserError, error.code, **error.values), ()))
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform == "win32":
         from ctypes import c_void_p, windll
