@@ -44,6 +44,16 @@ def get_chromium() -> None:
     subprocess.run([PYTHON, "-m", "playwright", "install", "--with-deps", "chromium"], check=True)
 
 
+def get_node_packages() -> None:
+    """The module's tests draw with pixi.js. Without Node they are skipped, and say so."""
+    tests, npm = ROOT / "tests", shutil.which("npm")
+    wanted = hashlib.sha256((tests / "package-lock.json").read_bytes()).hexdigest()
+    stamp = tests / "node_modules" / "installed"
+    if npm and not (stamp.exists() and stamp.read_text() == wanted):
+        subprocess.run([npm, "ci", "--ignore-scripts"], cwd=tests, check=True)
+        stamp.write_text(wanted)
+
+
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 - this file is what tells an older Python so
         print("Oslona needs Python 3.11 or later. Get it from python.org.", file=sys.stderr)
@@ -53,6 +63,7 @@ def main(arguments: list[str]) -> int:
         set_up(for_tests=testing)
         if testing:
             get_chromium()
+            get_node_packages()
     except (subprocess.CalledProcessError, OSError) as error:
         print(f"Setting up failed ({error}). Check the internet connection and the lines above.", file=sys.stderr)
         return 2
