@@ -7,7 +7,7 @@ import { onUserConnected } from "./client/relay.mjs";
 import { extendTrail } from "./client/trails.mjs";
 import { onActorPart, onBehavior, onLevel, onPlaced, onRemoved, onScene, startOver } from "./cover/changes.mjs";
 import { onMoveToken } from "./cover/retreats.mjs";
-import { linkAreas } from "./dnd5e/areas.mjs";
+import { expectAreaFor, forgetCard, linkAreas, watchPlaceButton } from "./dnd5e/areas.mjs";
 import { noticeDamage } from "./rolls/damage.mjs";
 import { warnOfMissedSaves } from "./rolls/midi-saves.mjs";
 import { logGrantedRolls } from "./rolls/override.mjs";
@@ -18,6 +18,7 @@ import { addMenuEntry } from "./ui/card-controls.mjs";
 import { onRenderMessage } from "./ui/chat-card.mjs";
 import { addTools } from "./ui/controls.mjs";
 import { followCanvas, onObstacleChanged } from "./ui/finding.mjs";
+import { warnOfHeights } from "./ui/heights.mjs";
 import { drawIndicator } from "./ui/indicator.mjs";
 import { onRenderItemSheet } from "./ui/item-sheet.mjs";
 import { onRenderRollDialog } from "./ui/roll-dialog.mjs";
@@ -57,12 +58,17 @@ export const HOOKS = [
   // Rolls
   [["dnd5e.postAttackRollConfiguration"], onAttackConfigured],
   [["dnd5e.rollAttackV2", "dnd5e.rollSavingThrow"], onRolled],
-  [["dnd5e.postUseActivity"], linkAreas],
   [["midi-qol.postCheckSaves"], warnOfMissedSaves],
   [["createChatMessage"], logGrantedRolls],
   [["updateChatMessage"], onMessageUpdated],
   [["updateActor"], noticeDamage],
   [["updateCombat"], warnIfUnserved],
+
+  // Which card an area belongs to
+  [["dnd5e.preUseActivity"], forgetCard],
+  [["dnd5e.postCreateUsageMessage"], expectAreaFor],
+  [["dnd5e.renderChatMessage"], watchPlaceButton],
+  [["dnd5e.preCreateActivityTemplate", "dnd5e.createMeasuredTemplate"], linkAreas],
 
   // The canvas
   [["canvasReady"], streamScenesInUse],
@@ -85,4 +91,5 @@ export const HOOKS = [
   [["renderTokenConfig", "renderPrototypeTokenConfig"], onRenderTokenSheet],
   [["renderSceneConfig"], onRenderSceneSheet],
   [["renderItemSheet5e"], onRenderItemSheet],
+  [each(["update"], [...PLACED, "Scene"]), warnOfHeights],
 ];

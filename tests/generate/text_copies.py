@@ -12,7 +12,7 @@ SHARED_TOPICS = ("terms", "errors", "finding", "outlining")
 def module_words(language: str) -> str:
     """Returns a Foundry language file, in which each dot of a key is one more level of nesting."""
     tree: dict = {}
-    for key, words in _words(language, "module").items():
+    for key, words in _words(language, "module", "spells").items():
         *groups, last = key.split(".")
         branch = tree
         for group in groups:

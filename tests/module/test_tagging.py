@@ -97,3 +97,33 @@ def test_one_action_tags_all_selected_walls(seat):
     gm.dialog.get_by_role("button", name="Tag them").click()
     gm.wait_for_texts("badges", ["Three-quarters cover, +5"])
     assert gm.js("canvas.scene.walls.map(wall => wall.flags.oslona.preset)") == ["portcullis", "portcullis", None]
+
+
+def test_heights_that_leave_nothing_standing_are_pointed_out(play):
+    walls = [wall(7, 2, 7, 3, "a"), wall(7, 3, 7, 5, "b")]
+    table = play(scene(archer(), orc(), walls=walls, tiles=[{"_id": "it", **BOX, "elevation": 10}]))
+    gm, ala = table.gm, table.ala
+
+    def enter(document, **numbers):
+        sheet = open_sheet(gm, document)
+        for key, number in numbers.items():
+            sheet.locator(f'[name="flags.oslona.{key}"]').fill(str(number))
+        save_sheet(table, sheet)
+
+    enter("canvas.scene.walls.get('a')", bottom=2, top=5)
+    assert gm.notices.count() == 0
+    enter("canvas.scene.walls.get('a')", bottom=5, top=2)
+    expect(gm.notices.last).to_contain_text("top (2) is not above its bottom (5)")
+    enter("canvas.scene.tiles.get('it')", top=3)
+    expect(gm.notices.last).to_contain_text("top (3) is not above its bottom (10)")
+    enter("play.token('Orc')", height=-1)
+    expect(gm.notices.last).to_contain_text("height of -1")
+    enter("canvas.scene", wallHeight=0)
+    expect(gm.notices.last).to_contain_text("height of 0")
+
+    gm.js("['a', 'b'].forEach(id => canvas.walls.get(id).control())")
+    gm.tool("tag")
+    gm.dialog.get_by_label("Top").fill("5")
+    gm.dialog.get_by_role("button", name="Tag them").click()
+    expect(gm.notices.last).to_contain_text("top (5) is not above its bottom (5)")
+    assert (gm.notices.count(), ala.notices.count()) == (5, 0)

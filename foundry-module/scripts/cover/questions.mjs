@@ -3,6 +3,8 @@
 import { knownIdentifiers } from "../client/presence.mjs";
 import { itemFacts } from "../dnd5e/facts.mjs";
 import { rivalModule } from "../dnd5e/neighbours.mjs";
+import { oathbowAgainst } from "../dnd5e/oathbow.mjs";
+import { startsElsewhere, summonedToken } from "../dnd5e/origins.mjs";
 import { actorOf, idOf, isKnown, sceneOf } from "../dnd5e/tokens.mjs";
 import { retreatOf } from "./retreats.mjs";
 
@@ -29,11 +31,9 @@ export function rulesOn(scene) {
  * @returns {Question}
  */
 export function questionFor(attacker, target, { activity, action, area, from } = {}) {
-  const item = activity?.item;
-  if (from === undefined) from = item && rememberedToken(item, sceneOf(target));
+  if (from === undefined) from = activity && usualOrigin(activity, sceneOf(target));
   if (area || from === attacker || from === target) from = null;
   const isMelee = action === "mwak" || action === "msak";
-  const isCarried = !item || (attacker && actorOf(attacker)?.items.has(item.id));
   return {
     scene: idOf(sceneOf(target)),
     target: idOf(target),
@@ -41,8 +41,28 @@ export function questionFor(attacker, target, { activity, action, area, from } =
     measure_from: from?.id ?? undefined,
     area,
     retreat: attacker && activity && isMelee ? retreatOf(attacker, target, activity) : undefined,
-    item: isCarried ? undefined : (itemFacts(item, knownIdentifiers()) ?? undefined),
+    item: activity && (oathbowAgainst(activity, target) ?? factsUnlessCarried(activity.item, attacker)),
   };
+}
+
+/**
+ * Returns the token that stands in for the attacker when nobody has chosen one for this roll.
+ * @param {Activity} activity
+ * @param {Scene} scene
+ */
+function usualOrigin(activity, scene) {
+  const { item } = activity;
+  return rememberedToken(item, scene) ?? (startsElsewhere(activity) ? summonedToken(item, scene) : undefined);
+}
+
+/**
+ * The bridge knows what the attacker carries. It must be told of any other item, such as a scroll that is used up.
+ * @param {Item5e} item
+ * @param {TokenDocument | undefined} attacker
+ */
+function factsUnlessCarried(item, attacker) {
+  if (attacker && actorOf(attacker)?.items.has(item.id)) return undefined;
+  return itemFacts(item, knownIdentifiers()) ?? undefined;
 }
 
 /**

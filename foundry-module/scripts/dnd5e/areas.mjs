@@ -1,37 +1,126 @@
-/** The placed areas of effects: measured templates up to Foundry 13, regions from 14. */
+/**
+ * The placed areas of effects: measured templates up to Foundry 13, regions from 14.
+ *
+ * dnd5e does not note which cast an area belongs to, so two fireballs would look alike. Each area is therefore given
+ * the id of its card before it is created. Afterwards would be too late, because Foundry 14 loses a template's updates.
+ */
 
 import { pick, sourceOf } from "../shared/documents.mjs";
 
+/** @import { Source } from "../shared/documents.mjs" */
 /** @import { Area } from "../shared/protocol.mjs" */
-/** @import { Activity } from "./types.mjs" */
+/** @import { Activity, Card, Item5e } from "./types.mjs" */
+
+/** With a range of Self, these shapes start at the caster. Others, such as a square of caltrops, lie where they are put. */
+const SHAPES_FROM_THE_CASTER = ["cone", "line", "radius", "sphere", "cube"];
+
+/** @type {Map<string, string>} The id of the card for which this user is placing an area, by the activity's uuid. */
+const placing = new Map();
 
 /**
- * dnd5e does not note which cast an area belongs to, so two fireballs would look alike.
- * @param {Activity} _activity
- * @param {unknown} _usage
- * @param {{message?: {id?: string}, templates?: any[]}} results
+ * A new use has no card yet, and another module may place its area first.
+ * @param {Activity} activity
  */
-export async function linkAreas(_activity, _usage, { message, templates = [] }) {
-  if (message?.id) await Promise.all(templates.flat().map(area => area.setFlag("oslona", "card", message.id)));
+export function forgetCard(activity) {
+  placing.delete(activity.uuid);
 }
 
 /**
- * The areas placed with this card, or else the newest of this activity that belong to no other card.
+ * @param {Activity} activity
+ * @param {{id?: string | null}} card  It has no id if it was not posted.
+ */
+export function expectAreaFor(activity, card) {
+  if (card.id) placing.set(activity.uuid, card.id);
+}
+
+/**
+ * A card's button places an area too, and no hook says which card that was.
+ * @param {Card} card
+ * @param {HTMLElement} html
+ */
+export function watchPlaceButton(card, html) {
+  const onClick = (/** @type {Event} */ { target }) => {
+    const isPlacing = /** @type {Element} */ (target).closest('[data-action="placeTemplate"]');
+    const activity = isPlacing && card.getAssociatedActivity?.();
+    if (activity) expectAreaFor(activity, card);
+  };
+  html.addEventListener("click", onClick, { capture: true });
+}
+
+/**
+ * @param {Activity} activity
+ * @param {Source | Source[]} data  From dnd5e 5 the data that its templates share, and from 6 that of each region.
+ */
+export function linkAreas(activity, data) {
+  const link = { card: placing.get(activity.uuid), placement: foundry.utils.randomID() };
+  placing.delete(activity.uuid);
+  if (link.card) for (const area of [data].flat()) foundry.utils.mergeObject(area, { flags: { oslona: link } });
+}
+
+/**
+ * Whether the activity's area starts at the caster, and so can do without being placed.
+ * @param {Activity} activity
+ */
+export function startsAtCaster({ range, target }) {
+  return range?.units === "self" && SHAPES_FROM_THE_CASTER.includes(target?.template?.type ?? "");
+}
+
+/**
+ * Returns the area that was last placed for this card, or else the newest of this activity that belongs to no card.
  * @param {Scene} scene
  * @param {Activity} activity
  * @param {string | null} cardId
  * @returns {Area | undefined}
  */
 export function placedArea(scene, activity, cardId) {
-  const documents = game.release.generation < 14 ? scene.templates.contents : scene.regions.contents;
-  const all = documents
-    .map(sourceOf)
-    .filter(({ flags }) => [flags.dnd5e?.activity, flags.dnd5e?.origin].includes(activity.uuid));
+  const all = areasOn(scene).filter(source => isAreaOf(source, activity));
   const linked = all.filter(({ flags }) => flags.oslona?.card === cardId);
-  const loose = all.filter(({ flags }) => !flags.oslona?.card).slice(-(activity.target?.template?.count || 1));
-  const placed = linked.length ? linked : loose;
-  if (!placed.length) return undefined;
-  const area = { kind: activity.target?.template?.type, from_self: activity.range?.units === "self" };
+  return newestOf(linked.length ? linked : all.filter(({ flags }) => !flags.oslona?.card), activity);
+}
+
+/**
+ * Returns the newest area that any activity of an item has placed.
+ * @param {Scene} scene
+ * @param {Item5e} item
+ * @returns {Area | undefined}
+ */
+export function areaOfItem(scene, item) {
+  const areas = areasOn(scene);
+  const activityOf = (/** @type {Source} */ source) => item.system.activities?.find(each => isAreaOf(source, each));
+  const activity = areas.map(activityOf).findLast(found => found);
+  if (!activity) return undefined;
+  const its = areas.filter(source => isAreaOf(source, activity));
+  return newestOf(its, activity);
+}
+
+/** @param {Scene} scene */
+function areasOn(scene) {
+  return (game.release.generation < 14 ? scene.templates.contents : scene.regions.contents).map(sourceOf);
+}
+
+/**
+ * dnd5e 5 names the activity under `origin`, and 6 under `activity`.
+ * @param {Source} source
+ * @param {Activity} activity
+ */
+function isAreaOf({ flags }, activity) {
+  return [flags.dnd5e?.activity, flags.dnd5e?.origin].includes(activity.uuid);
+}
+
+/**
+ * Returns the last of the documents, with those that were placed together with it, as one area.
+ * @param {Source[]} sources
+ * @param {Activity} activity
+ * @returns {Area | undefined}
+ */
+function newestOf(sources, activity) {
+  if (!sources.length) return undefined;
+  const { type, count } = activity.target?.template ?? {};
+  const placement = sources.at(-1)?.flags.oslona?.placement;
+  const placed = placement
+    ? sources.filter(({ flags }) => flags.oslona?.placement === placement)
+    : sources.slice(-(count || 1));
+  const area = { kind: type, from_self: startsAtCaster(activity) };
   return game.release.generation < 14
     ? { ...area, templates: placed.map(source => pick(source, ["t", "x", "y", "elevation", "distance", "direction"])) }
     : { ...area, regions: placed.map(source => pick(source, ["shapes", "elevation"])) };

@@ -1,6 +1,7 @@
 /** What cover needs to know of an actor and its items. What they mean is the bridge's business. */
 
 import { DEGREES } from "../shared/palette.mjs";
+import { identifiersOf } from "./identity.mjs";
 import { flagFeatures } from "./neighbours.mjs";
 
 /** @import { ActorFacts, ItemFacts } from "../shared/protocol.mjs" */
@@ -35,8 +36,7 @@ export function actorFacts(actor, known) {
  * @returns {ItemFacts | null} Null for an item that has nothing to do with cover.
  */
 export function itemFacts(item, known) {
-  const original = item.flags.babele?.originalName;
-  const identifiers = [item.identifier, ...(typeof original === "string" ? [original.slugify({ strict: true })] : [])];
+  const identifiers = identifiersOf(item);
   const set = ITEM_FLAGS.map(key => [key, item.flags.oslona?.[key]]).filter(([, value]) => value);
   if (item.system.activities?.some(activity => !!activity.midiProperties?.ignoreFullCover))
     set.push(["noClearPath", true]);

@@ -14,6 +14,16 @@
  */
 
 /**
+ * @typedef {object} Effect5e
+ * @property {string} id
+ * @property {string} name
+ * @property {string | null} origin  The uuid of what bestowed it.
+ * @property {boolean} disabled
+ * @property {boolean} [isAppliedEnchantment]
+ * @property {Set<string>} statuses
+ */
+
+/**
  * @typedef {object} Actor5e
  * @property {string} id
  * @property {string} uuid
@@ -23,6 +33,7 @@
  * @property {Set<string>} statuses
  * @property {TokenDocument | null} token  Set for the actor of an unlinked token.
  * @property {Collection<Item5e>} items
+ * @property {Collection<Effect5e>} effects
  * @property {Record<string, any>} flags
  * @property {{
  *   attributes?: {ac?: ArmorClass, hp?: {value: number | null}, movement?: {walk?: number, units?: string | null}},
@@ -36,18 +47,21 @@
 /**
  * @typedef {object} Item5e
  * @property {string} id
+ * @property {string} uuid
  * @property {string} name
  * @property {string} type
  * @property {string} identifier
  * @property {boolean} areEffectsSuppressed
  * @property {boolean} isOwner
  * @property {Record<string, any>} flags
- * @property {{source?: {rules?: string}, activities?: Collection<Activity>}} system
+ * @property {Collection<Effect5e>} effects
+ * @property {{source?: {rules?: string}, type?: {value?: string}, activities?: Collection<Activity>}} system
  * @property {(scope: string, key: string, value: unknown) => Promise<unknown>} setFlag
  */
 
 /**
  * @typedef {object} Activity
+ * @property {string} id
  * @property {string} uuid
  * @property {string} type
  * @property {Item5e} item
@@ -56,6 +70,7 @@
  * @property {{template?: {type?: string, count?: number}, affects?: {type?: string}}} [target]
  * @property {{spellSlot?: boolean}} [consumption]
  * @property {{ability: Set<string>}} [save]
+ * @property {{dnd5e?: {dependentOn?: string}}} [flags]  It names the enchantment that added the activity.
  * @property {{ignoreFullCover?: boolean}} [midiProperties]
  * @property {(attackMode?: string) => string} getActionType
  * @property {(...configs: object[]) => Promise<unknown>} use

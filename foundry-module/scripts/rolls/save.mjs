@@ -1,15 +1,38 @@
-/** Cover on a Dexterity save, measured from the area's origin, or from the caster where the effect has no area. */
+/** Cover on a Dexterity save that is rolled from a spell's card. */
 
 import { rulesOn } from "../cover/questions.mjs";
-import { placedArea } from "../dnd5e/areas.mjs";
+import { originOfSave } from "../cover/save-origins.mjs";
 import { sourceCard } from "../dnd5e/cards.mjs";
 import { hasMidi } from "../dnd5e/neighbours.mjs";
-import { idOf, sceneOf, tokenAt, tokenOf } from "../dnd5e/tokens.mjs";
+import { idOf, tokenAt, tokenOf } from "../dnd5e/tokens.mjs";
 import { Check } from "./check.mjs";
 import { grantedChange } from "./passes.mjs";
 
-/** @import { Actor5e, D20Roll, MessageConfig, RollProcess } from "../dnd5e/types.mjs" */
+/** @import { Activity, Actor5e, Card, D20Roll, MessageConfig, RollProcess } from "../dnd5e/types.mjs" */
 /** @import { CoveredRoll } from "./process.mjs" */
+
+/** The check of a save, which finds its own origin. */
+export class SaveCheck extends Check {
+  /**
+   * @param {Card} card  The card that asks for the save.
+   * @param {Activity} activity
+   * @param {TokenDocument | undefined} caster
+   * @param {TokenDocument} saver
+   */
+  constructor(card, activity, caster, saver) {
+    super(caster, saver, activity, "save");
+    this.card = card;
+    this.locate();
+  }
+
+  /** Finds the origin, which the user may since have chosen. Without one, the save is unchecked. */
+  locate() {
+    const { area, token } = originOfSave(this.card, this.activity, this.attacker, this.target);
+    this.area = area;
+    this.from = token ?? null;
+    this.cause = area || (token && token !== this.target) ? undefined : "no_area";
+  }
+}
 
 /**
  * @param {RollProcess} config
@@ -70,14 +93,10 @@ function checkFor(config, message) {
   const target = tokenAt(message.data?.speaker) ?? tokenOf(/** @type {Actor5e} */ (config.subject));
   if (!card || !activity || !target || !rulesOn(target.parent)) return undefined;
   const caster = [tokenAt(card.speaker), tokenOf(activity.actor)].find(token => token?.parent === target.parent);
-  const check = new Check(caster, target, activity, "save");
+  const check = new SaveCheck(card, activity, caster, target);
   check.change ??= grantedChange(card.getFlag("oslona", "allowed")?.[idOf(target)], target);
-  if (activity.target?.template?.type) {
-    check.area = placedArea(sceneOf(target), activity, card.id);
-    // An area that starts at the caster can do without its template. A fireball could be anywhere.
-    if (!check.area && activity.range?.units !== "self") check.cause = "no_area";
-  }
-  return check.area || check.cause || (caster && caster !== target) ? check : undefined;
+  // Nothing lies between a creature and itself.
+  return check.from === target ? undefined : check;
 }
 
 /**

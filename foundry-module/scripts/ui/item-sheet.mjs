@@ -15,31 +15,25 @@ const FEATURES = ["sharpshooter", "spell-sniper", "sacred-flame", "wand-of-the-w
 export function onRenderItemSheet(app) {
   const item = app.document;
   if (!TYPES.includes(item.type) || !item.isOwner) return;
+  addFields(app, itemFields(item), "details");
+  // dnd5e has disabled its own inputs by now, if the sheet is in play mode.
+  app.element.querySelector(".oslona-fields")?.toggleAttribute("disabled", !app.element.classList.contains("editable"));
+}
+
+/** @param {Item5e} item */
+function itemFields(item) {
   const { choice, text, tick } = flagInputs(item.flags);
   const origin = field(t("Item.measureFrom"), text("measureFrom"), t("Item.measureFromHint"));
-  if (!game.user.isGM) return addFields(app, [origin], "details");
-  addFields(
-    app,
-    [
-      field(
-        t("Item.feature"),
-        choice(
-          "feature",
-          FEATURES.map(id => [id, t(`Feature.${id}`)]),
-        ),
-        t("Item.featureHint"),
-      ),
-      element(
-        "div",
-        { class: "form-group" },
-        button(t(item.flags.oslona?.ignores ? "Item.editIgnores" : "Item.addIgnores"), () => editIgnores(item)),
-      ),
-      field(t("Item.noClearPath"), tick("noClearPath")),
-      field(t("Item.spreads"), tick("spreads")),
-      origin,
-    ],
-    "details",
-  );
+  if (!game.user.isGM) return [origin];
+  const features = FEATURES.map(id => [id, t(`Feature.${id}`)]);
+  const ignores = button(t(item.flags.oslona?.ignores ? "Item.editIgnores" : "Item.addIgnores"), () => editIgnores(item));
+  return [
+    field(t("Item.feature"), choice("feature", features), t("Item.featureHint")),
+    element("div", { class: "form-group" }, ignores),
+    field(t("Item.noClearPath"), tick("noClearPath")),
+    field(t("Item.spreads"), tick("spreads")),
+    origin,
+  ];
 }
 
 /** @param {Item5e} item */

@@ -74,13 +74,22 @@ function draw(app, cover) {
           ...(game.user.isGM ? changeFields(check, changed) : []),
         ),
     ),
-    cover.checks[0].action !== "save" && originField(cover.checks, changed),
+    originField(cover.checks, changed),
   );
+  panel.addEventListener("keydown", ignoreEnter);
   const buttons = app.element.querySelector(".dialog-buttons");
   if (old) old.replaceWith(panel);
   else if (buttons) buttons.before(panel);
   else app.element.append(panel);
   return true;
+}
+
+/**
+ * Enter in a field presses the form's first submit button, which in dnd5e rolls with advantage.
+ * @param {KeyboardEvent} event
+ */
+function ignoreEnter(event) {
+  if (event.key === "Enter") event.preventDefault();
 }
 
 /**

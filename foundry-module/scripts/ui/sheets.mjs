@@ -57,6 +57,8 @@ export function obstacleFields(flags, heights) {
  */
 export function addFields(app, fields, tab) {
   const html = app.element;
+  // A palette of Foundry 14 extends the sheet of its kind, but has no stored document to tag.
+  if (html.classList.contains("placeable-palette")) return;
   // A sheet may draw only some of its parts again.
   if (html.querySelector(".oslona-fields")) return;
   const group = element("fieldset", { class: "oslona-fields" }, element("legend", {}, t("Cover")), ...fields);

@@ -46,6 +46,8 @@ KNOWN: dict[str, dict[str, Trait]] = {
         "2024": Trait(THREE_QUARTERS, ("msak", "rsak"), item_only=False),
     },
     "sacred-flame": _both(Trait(THREE_QUARTERS, ("save",))),
+    # No item has this identifier. The module gives it to an Oathbow in a question about its sworn enemy.
+    "oathbow-against-its-sworn-enemy": _both(Trait(THREE_QUARTERS, ("rwak",))),
     "wand-of-the-war-mage": _WAND,
     **{f"wand-of-the-war-mage-{bonus}": _WAND for bonus in "123"},
     **{f"{bonus}-wand-of-the-war-mage": _WAND for bonus in "123"},
@@ -59,6 +61,7 @@ KNOWN: dict[str, dict[str, Trait]] = {
             "cloudkill",
             "stinking-cloud",
             "insect-plague",
+            "glyph-of-warding",
         ),
         _SPREADS,
     ),

@@ -42,7 +42,7 @@ export class Actor5e extends Document {
   /** A fixed AC takes no cover. 5 then leaves `cover` at 0, and 6 fills it in all the same. */
   prepare() {
     super.prepare();
-    this.statuses = new Set(this.effects.contents.flatMap(effect => effect.statuses));
+    this.statuses = new Set(this.effects.contents.flatMap(effect => [...effect.statuses]));
     const { ac } = this.system.attributes;
     const isFixed = typeof ac.flat === "number";
     if (!isFixed || isSix()) ac.cover = Math.max(ac.cover, this.coverBonus);

@@ -4,6 +4,11 @@ import { Collection, getProperty, setProperty } from "../foundry/utils.mjs";
 export class ActiveEffect5e extends Document {
   static defaults = { type: "base", name: "", origin: null, disabled: false, statuses: [], changes: [] };
 
+  prepare() {
+    super.prepare();
+    this.statuses = new Set(this.statuses);
+  }
+
   /** An item that bestows an enchantment holds it too, but with no origin. */
   get isAppliedEnchantment() {
     return this.type === "enchantment" && !!this.origin && this.origin !== this.parent.uuid;
