@@ -2,6 +2,7 @@
 
 import { onHoverToken } from "./canvas/badges.mjs";
 import { onDestroyToken, onRefreshToken } from "./canvas/drags.mjs";
+import { hangUpOnLeaving } from "./client/connection.mjs";
 import { sendPicturesSoon } from "./client/pictures.mjs";
 import { onUserConnected } from "./client/relay.mjs";
 import { extendTrail } from "./client/trails.mjs";
@@ -39,6 +40,7 @@ const anyChangeOf = (/** @type {string[]} */ ...documents) => each(["create", "u
 export const HOOKS = [
   [["init"], onInit],
   [["ready"], onReady],
+  [["ready"], hangUpOnLeaving],
   [["userConnected"], onUserConnected],
 
   // The scene

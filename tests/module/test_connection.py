@@ -11,6 +11,27 @@ from playwright.sync_api import expect
 from tests.module.layouts import archer, barrier, goblin, mage, orc, scene
 
 MISS, HIT = {"Orc": "miss 17"}, {"Orc": "hit 15"}
+CLOCK = """{
+  const timers = new Map();
+  let lastId = 0;
+  window.setInterval = run => (timers.set(++lastId, run), lastId);
+  window.clearInterval = id => timers.delete(id);
+  window.tick = () => [...timers.values()].forEach(run => run());
+}"""
+
+
+def open_with_clock(table, user):
+    """Opens a tab whose repeating timers run only when the test lets time pass."""
+    return table.open(user, prepare=lambda page: page.add_init_script(CLOCK)).wait_for_status("connected")
+
+
+def let_time_pass(tab, then="null"):
+    for _ in range(6):
+        tab.js(f"async () => {{ tick(); await ({then}); }}")
+
+
+def status_of(tab):
+    return tab.js("game.modules.get('oslona').api.status()")
 
 
 def test_a_second_gm_tab_and_a_co_gm_without_a_bridge_change_nothing(play):
@@ -70,6 +91,45 @@ def test_a_bridge_that_hangs_does_not_stop_the_roll(seat, bridge):
     ala.wait_for_texts("badges", ["Half cover, +2"])
     assert ala.use("Bow", 16).rows == MISS
     assert [line["status"] for line in table.log()] == ["unchecked", "applied"]
+
+
+def test_the_light_goes_off_while_the_bridge_is_frozen(seat, bridge):
+    table = seat(scene(archer(), orc(), goblin()), bridge=bridge)
+    gm = table.gm = open_with_clock(table, "gm")
+    ala = table.ala
+    # The bridge answers in order, so by the time of this answer it has answered whatever the tick asked.
+    relay = "(await import('/modules/oslona/scripts/client/relay.mjs'))"
+    let_time_pass(gm, f"{relay}.request('overlay', {{ scene: 'field' }})")
+    assert status_of(gm) == "connected"
+    process = psutil.Process(bridge.process.pid)
+    process.suspend()
+    let_time_pass(gm)
+    assert status_of(gm) == "off"
+    ala.wait_for_status("off")
+    process.resume()
+    assert ala.wait_for_status("connected").aim("Archer", "Orc").use("Bow", 16).rows == MISS
+
+
+@pytest.mark.parametrize("has_crashed", [False, True], ids=["closed", "crashed"])
+def test_the_light_goes_off_with_the_paired_tab_though_its_gm_has_another(seat, has_crashed):
+    table = seat(scene(archer(), orc()))
+    paired = table.gm
+    ala = open_with_clock(table, "ala")
+    unpaired = table.open("gm", stored={"greeted": True}, origin=f"http://localhost:{table.host.port}")
+    unpaired.wait_for_status("connected")
+    for _ in range(6):
+        ala.js("tick()")
+        for tab in (ala, paired, ala):
+            tab.play("catchUp")
+        assert status_of(ala) == "connected"
+    if has_crashed:
+        paired.js("game.socket.emit = () => {}")
+    paired.close()
+    if has_crashed:
+        let_time_pass(ala)
+    else:
+        unpaired.wait_for_status("off")
+    ala.wait_for_status("off")
 
 
 def test_without_a_gm_the_roll_goes_ahead_and_is_logged_later(seat):

@@ -39,6 +39,15 @@ def test_the_first_run_names_each_mistake_until_it_connects(seat):
     assert table.bridge.code.lower() not in str([table.world.operations, table.world.traffic]).lower()
 
 
+def test_the_open_pairing_dialog_follows_the_connection(seat, bridge):
+    gm = seat(scene(), bridge=bridge).gm
+    bridge.kill()
+    gm.wait_for_status("off").page.locator("#oslona-indicator").click()
+    expect(gm.dialog).to_contain_text("probably not running")
+    bridge.start()
+    expect(gm.dialog).to_contain_text("Connected to the bridge")
+
+
 def test_a_bridge_of_another_version_is_named(seat):
     def from_the_future(page):
         page.add_init_script("""{

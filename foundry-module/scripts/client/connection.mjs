@@ -48,6 +48,11 @@ export async function connect() {
   return tried;
 }
 
+/** A tab that is closed hangs up first, so that the others hear that it has stopped serving. */
+export function hangUpOnLeaving() {
+  window.addEventListener("pagehide", () => connection.welcome && fail("unreachable"));
+}
+
 /**
  * @template {keyof Calls} M
  * @param {M} method

@@ -1,6 +1,8 @@
 /** Which GM tab serves the table, as every client knows it. */
 
 import { Signal } from "../shared/signal.mjs";
+import { emit, TAB } from "./channel.mjs";
+import { Watchdog } from "./watchdog.mjs";
 
 /** @import { PresetInfo } from "../shared/protocol.mjs" */
 
@@ -26,8 +28,15 @@ export function knownIdentifiers() {
   return presence.server?.identifiers ?? [];
 }
 
-/** @param {Server | null} server */
+/** @type {Watchdog | undefined} Foundry says when a user has left, but not when one of their tabs has. */
+let watchdog;
+
+/** @param {Server | null} server  The tab that has just said that it serves, or null if none does. */
 export function setServer(server) {
+  watchdog?.stop();
+  if (server && server.tab !== TAB) {
+    watchdog = new Watchdog({ ask: () => emit({ type: "who" }), giveUp: () => setServer(null) });
+  }
   if (server?.tab === presence.server?.tab) return;
   presence.server = server;
   presence.changed.send();

@@ -1,6 +1,7 @@
 /** JSON-RPC 2.0 over one WebSocket. */
 
 import { translated } from "../shared/words.mjs";
+import { Watchdog } from "./watchdog.mjs";
 
 /** @import { Calls, Phrase } from "../shared/protocol.mjs" */
 
@@ -90,23 +91,36 @@ export function patienceFor(method) {
 export class RpcSocket {
   #pending = new Pending();
   #socket;
+  /** @type {Watchdog | undefined} */
+  #watchdog;
+  /** While the bridge reads a whole scene it answers nothing else, so its silence then means nothing. */
+  #scenesBeingRead = 0;
 
   /**
    * @param {string} address
    * @param {{open: () => void, notice: (method: string, params: any) => void, close: () => void}} on
    */
   constructor(address, on) {
+    const lose = () => {
+      this.close();
+      on.close();
+    };
     this.#socket = new WebSocket(address);
-    this.#socket.onopen = on.open;
+    this.#socket.onopen = () => {
+      this.#watchdog = new Watchdog({
+        // There is no such map to cancel, so this call does nothing but get an answer.
+        ask: () => this.call("cancel", { method: "map", asker: "watchdog" }).catch(() => {}),
+        giveUp: () => (this.#scenesBeingRead ? this.#watchdog?.heard() : lose()),
+      });
+      on.open();
+    };
     this.#socket.onmessage = ({ data }) => {
+      this.#watchdog?.heard();
       const message = JSON.parse(data);
       if (message.method) on.notice(message.method, message.params);
       else this.#pending.settle(message);
     };
-    this.#socket.onclose = () => {
-      this.#pending.failAll();
-      on.close();
-    };
+    this.#socket.onclose = lose;
   }
 
   /**
@@ -115,16 +129,23 @@ export class RpcSocket {
    * @param {Calls[M][0]} params
    * @returns {Promise<Calls[M][1]>}
    */
-  call(method, params) {
+  async call(method, params) {
     const send = (/** @type {number} */ id) =>
       this.#socket.send(JSON.stringify({ jsonrpc: "2.0", id, method, params }));
-    return this.#pending.open(send, patienceFor(method));
+    const scenes = method === "scene.put" ? 1 : 0;
+    this.#scenesBeingRead += scenes;
+    try {
+      return await this.#pending.open(send, patienceFor(method));
+    } finally {
+      this.#scenesBeingRead -= scenes;
+    }
   }
 
   /** Nothing more is heard from a socket that was closed here. */
   close() {
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
     this.#socket.close();
+    this.#watchdog?.stop();
     this.#pending.failAll();
   }
 }

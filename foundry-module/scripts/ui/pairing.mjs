@@ -2,10 +2,13 @@
 
 import { connect, connection } from "../client/connection.mjs";
 import { likelyCause } from "../client/diagnosis.mjs";
+import { guarded } from "../shared/guard.mjs";
 import { DEFAULT_ADDRESS } from "../shared/settings.mjs";
 import { notify, t } from "../shared/words.mjs";
 import { showForm, textIn } from "./dialogs.mjs";
 import { element, field } from "./dom.mjs";
+
+const STATE_ID = "oslona-pairing-state";
 
 let isOpen = false;
 
@@ -20,6 +23,7 @@ export async function greet() {
 export async function showPairing() {
   if (isOpen) return;
   isOpen = true;
+  followConnection();
   try {
     while (await askForCode()) {
       await connect();
@@ -31,17 +35,34 @@ export async function showPairing() {
   }
 }
 
-async function askForCode() {
+/** Returns the line that says whether the bridge is connected, and why not. */
+async function stateLine() {
   const cause = await likelyCause();
+  const words = connection.welcome
+    ? t("Pairing.connected", { version: connection.welcome.version })
+    : t(cause ? `Cause.${cause}` : "Pairing.connecting", { address: game.settings.get("oslona", "address") });
+  const hasFailed = !connection.welcome && !!cause && cause !== "unpaired";
+  return element("p", { id: STATE_ID, class: "oslona-state", "data-failed": hasFailed }, words);
+}
+
+/** The connection is tried again and again while the dialog is open, and may succeed at any time. */
+async function followConnection() {
+  while (isOpen) {
+    await connection.changed.next();
+    guarded(async () => {
+      const line = await stateLine();
+      document.getElementById(STATE_ID)?.replaceWith(line);
+    });
+  }
+}
+
+async function askForCode() {
   const address = game.settings.get("oslona", "address");
   const code = game.settings.get("oslona", "code");
-  const state = connection.welcome
-    ? t("Pairing.connected", { version: connection.welcome.version })
-    : t(cause ? `Cause.${cause}` : "Pairing.connecting", { address });
   const form = await showForm(
     "Pairing.title",
     "Pairing.submit",
-    element("p", { class: "oslona-state", "data-failed": !!cause && cause !== "unpaired" }, state),
+    await stateLine(),
     field(
       t("Pairing.code"),
       element("input", {
