@@ -1,0 +1,59 @@
+"""A first evening in Firefox: the module from pairing to the self-test, and then the review page."""
+
+import pytest
+
+from tests.firefox import NO_FIREFOX, find_firefox, firefox
+from tests.host.server import World
+from tests.module import layouts
+from tests.module.layouts import archer, goblin, orc, scene
+from tests.module.maps import backdrop, room, upload
+from tests.running import Bridge
+
+ENTER = "\ue007"
+
+
+@pytest.fixture(scope="module")
+def running_firefox(tmp_path_factory):
+    if not find_firefox():
+        pytest.skip(NO_FIREFOX)
+    with firefox(tmp_path_factory.mktemp("firefox")) as tab:
+        yield tab
+
+
+@pytest.fixture
+def tab(running_firefox):
+    running_firefox.errors.clear()
+    yield running_firefox
+    running_firefox.go_to("about:blank")
+    assert running_firefox.errors == []
+
+
+def test_the_module_pairs_rules_and_passes_its_self_test(tab, host, common_bridge):
+    field = scene(archer(), orc(), goblin(), **backdrop(upload(host, "floor.png", room())))
+    host.worlds["firefox"] = World(layouts.world("firefox", 6, [field], {}, [], 14))
+    tab.go_to(f"http://127.0.0.1:{host.port}/index.html?world=firefox&user=gm")
+    tab.click(".oslona-dialog [name=code]")
+    tab.js(f"document.querySelector('[name=address]').value = '{common_bridge.port}'")
+    tab.type(common_bridge.code + ENTER)
+    tab.wait_for_text("#notifications", "Oslona is connected")
+
+    tab.js("[play.select('Archer'), play.target('Orc')]")
+    tab.until("String(play.texts('oslona.badges')) === 'Half cover, +2'")
+    tab.js("void play.use('Bow', { d20: 16, dialog: true })")
+    tab.wait_for_text(".oslona-roll", "Goblin in the way")
+    tab.click("[data-action=normal]")
+    tab.wait_for_text(".target.miss", "17")
+    tab.wait_for_text(".oslona-card", "Half cover, +2: Goblin in the way")
+
+    tab.js("play.openMenu('oslona.selfTest')")
+    tab.wait_for_text(".oslona-report", "ok       The map's picture can be read and copied")
+    assert "FAILED" not in tab.js("document.querySelector('.oslona-report').value")
+
+
+def test_the_review_page_draws_a_scene_rules_on_it_and_lists_the_decision(tab, tmp_path):
+    with Bridge(tmp_path / "data", command="demo") as demo:
+        tab.go_to(demo.review_url)
+        tab.wait_for_text(".ruling h2", "Half cover")
+        tab.click(".bench [data-key='cultist'] polygon")
+        tab.wait_for_text(".ruling h2", "Total cover")
+        tab.wait_for_text(".latest .decision", "Ranger → Cultist")
