@@ -27,71 +27,93 @@ import { onRenderObstacleSheet, onRenderSceneSheet, onRenderTokenSheet } from ".
 import { warnIfUnserved } from "./ui/warnings.mjs";
 import { onCanvasTearDown, onSightRefresh, refreshView } from "./view.mjs";
 
-const PLACED = ["Wall", "Token", "Tile", "Region"];
+const PLACED = /** @type {const} */ (["Wall", "Token", "Tile", "Region"]);
 
 /**
- * @param {string[]} actions
- * @param {string[]} documents
+ * Returns the name of the hook for each action on each kind of document.
+ * @template {string} Action
+ * @template {string} Kind
+ * @param {readonly Action[]} actions
+ * @param {readonly Kind[]} kinds
  */
-const each = (actions, documents) => actions.flatMap(action => documents.map(name => action + name));
-const anyChangeOf = (/** @type {string[]} */ ...documents) => each(["create", "update", "delete"], documents);
+function each(actions, kinds) {
+  return actions.flatMap(action => kinds.map(kind => /** @type {`${Action}${Kind}`} */ (action + kind)));
+}
 
-/** @type {Array<[string[], (...args: any[]) => unknown]>} */
+/**
+ * @template {string} Kind
+ * @param {Kind[]} kinds
+ */
+function anyChangeOf(...kinds) {
+  return each(["create", "update", "delete"], kinds);
+}
+
+/**
+ * Pairs a listener with its hooks. The type checker makes sure that each hook exists, and that the listener takes its
+ * arguments. The hooks that fvtt-types lacks are declared in tests/module-globals.d.ts.
+ * @template {Hooks.HookName} Name
+ * @param {Name[]} names
+ * @param {NoInfer<ListenerToAll<Name>>} listener
+ */
+function on(names, listener) {
+  return { names, listener: /** @type {(...args: unknown[]) => unknown} */ (listener) };
+}
+
 export const HOOKS = [
-  [["init"], onInit],
-  [["ready"], onReady],
-  [["ready"], hangUpOnLeaving],
-  [["userConnected"], onUserConnected],
+  on(["init"], onInit),
+  on(["ready"], onReady),
+  on(["ready"], hangUpOnLeaving),
+  on(["userConnected"], onUserConnected),
 
   // The scene
-  [each(["create", "update"], PLACED), onPlaced],
-  [each(["delete"], PLACED), onRemoved],
-  [anyChangeOf("RegionBehavior"), onBehavior],
-  [anyChangeOf("Level"), onLevel],
-  [anyChangeOf("Actor", "Item", "ActiveEffect"), onActorPart],
-  [["updateScene"], onScene],
-  [["deleteScene"], startOver],
-  [[...anyChangeOf("Tile", "Level"), "updateScene"], sendPicturesSoon],
-  [["moveToken"], onMoveToken],
-  [["moveToken"], extendTrail],
+  on(each(["create", "update"], PLACED), onPlaced),
+  on(each(["delete"], PLACED), onRemoved),
+  on(anyChangeOf("RegionBehavior"), onBehavior),
+  on(anyChangeOf("Level"), onLevel),
+  on(anyChangeOf("Actor", "Item", "ActiveEffect"), onActorPart),
+  on(["updateScene"], onScene),
+  on(["deleteScene"], startOver),
+  on([...anyChangeOf("Tile", "Level"), "updateScene"], sendPicturesSoon),
+  on(["moveToken"], onMoveToken),
+  on(["moveToken"], extendTrail),
   // Foundry announces a move after its update, so the token is looked at again with its new trail.
-  [["moveToken"], onPlaced],
+  on(["moveToken"], onPlaced),
 
   // Rolls
-  [["dnd5e.postAttackRollConfiguration"], onAttackConfigured],
-  [["dnd5e.rollAttackV2", "dnd5e.rollSavingThrow"], onRolled],
-  [["midi-qol.postCheckSaves"], warnOfMissedSaves],
-  [["createChatMessage"], logGrantedRolls],
-  [["updateChatMessage"], onMessageUpdated],
-  [["updateActor"], noticeDamage],
-  [["updateCombat"], warnIfUnserved],
+  on(["dnd5e.postAttackRollConfiguration"], onAttackConfigured),
+  on(["dnd5e.rollAttackV2", "dnd5e.rollSavingThrow"], onRolled),
+  on(["midi-qol.postCheckSaves"], warnOfMissedSaves),
+  on(["createChatMessage"], logGrantedRolls),
+  on(["updateChatMessage"], onMessageUpdated),
+  on(["updateActor"], noticeDamage),
+  on(["updateCombat"], warnIfUnserved),
 
   // Which card an area belongs to
-  [["dnd5e.preUseActivity"], forgetCard],
-  [["dnd5e.postCreateUsageMessage"], expectAreaFor],
-  [["dnd5e.renderChatMessage"], watchPlaceButton],
-  [["dnd5e.preCreateActivityTemplate", "dnd5e.createMeasuredTemplate"], linkAreas],
+  on(["dnd5e.preUseActivity"], forgetCard),
+  on(["dnd5e.postCreateUsageMessage"], expectAreaFor),
+  on(["dnd5e.renderChatMessage"], watchPlaceButton),
+  on(["dnd5e.preCreateActivityTemplate", "dnd5e.createMeasuredTemplate"], linkAreas),
 
   // The canvas
-  [["canvasReady"], streamScenesInUse],
-  [["canvasReady", "targetToken", "controlToken", "moveToken", "updateCombat"], refreshView],
-  [["canvasReady"], followCanvas],
-  [anyChangeOf("Region", "Wall"), onObstacleChanged],
-  [["canvasTearDown"], onCanvasTearDown],
-  [["sightRefresh"], onSightRefresh],
-  [["hoverToken"], onHoverToken],
-  [["refreshToken"], onRefreshToken],
-  [["destroyToken"], onDestroyToken],
-  [["getSceneControlButtons"], addTools],
+  on(["canvasReady"], streamScenesInUse),
+  on(["canvasReady", "targetToken", "controlToken", "moveToken", "updateCombat"], refreshView),
+  on(["canvasReady"], followCanvas),
+  on(anyChangeOf("Region", "Wall"), onObstacleChanged),
+  on(["canvasTearDown"], onCanvasTearDown),
+  on(["sightRefresh"], onSightRefresh),
+  on(["hoverToken"], onHoverToken),
+  on(["refreshToken"], onRefreshToken),
+  on(["destroyToken"], onDestroyToken),
+  on(["getSceneControlButtons"], addTools),
 
   // Windows
-  [["renderPlayers"], drawIndicator],
-  [["renderRollConfigurationDialog"], onRenderRollDialog],
-  [["dnd5e.renderChatMessage"], onRenderMessage],
-  [["getChatMessageContextOptions"], addMenuEntry],
-  [["renderWallConfig", "renderTileConfig", "renderRegionConfig"], onRenderObstacleSheet],
-  [["renderTokenConfig", "renderPrototypeTokenConfig"], onRenderTokenSheet],
-  [["renderSceneConfig"], onRenderSceneSheet],
-  [["renderItemSheet5e"], onRenderItemSheet],
-  [each(["update"], [...PLACED, "Scene"]), warnOfHeights],
+  on(["renderPlayers"], drawIndicator),
+  on(["renderRollConfigurationDialog"], onRenderRollDialog),
+  on(["dnd5e.renderChatMessage"], onRenderMessage),
+  on(["getChatMessageContextOptions"], addMenuEntry),
+  on(["renderWallConfig", "renderTileConfig", "renderRegionConfig"], onRenderObstacleSheet),
+  on(["renderTokenConfig", "renderPrototypeTokenConfig"], onRenderTokenSheet),
+  on(["renderSceneConfig"], onRenderSceneSheet),
+  on(["renderItemSheet5e"], onRenderItemSheet),
+  on(each(["update"], [...PLACED, "Scene"]), warnOfHeights),
 ];

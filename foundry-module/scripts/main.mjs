@@ -1,8 +1,7 @@
 import { HOOKS } from "./hooks.mjs";
 import { guarded } from "./shared/guard.mjs";
 
-for (const [names, listener] of HOOKS) {
+for (const { names, listener } of HOOKS) {
   // A listener that returned false would veto what the hook announces.
-  for (const name of names)
-    Hooks.on(/** @type {any} */ (name), (/** @type {unknown[]} */ ...args) => void guarded(() => listener(...args)));
+  for (const name of names) Hooks.on(name, (/** @type {unknown[]} */ ...args) => void guarded(() => listener(...args)));
 }

@@ -92,9 +92,9 @@ async function tryRoll() {
   const { D20Roll } = /** @type {any} */ (CONFIG.Dice);
   const config = { target: 15, rolls: [{ parts: [], data: {}, options: { oslona: [] } }] };
   let isHooked = false;
-  const id = Hooks.on(/** @type {any} */ ("dnd5e.postRollConfiguration"), () => void (isHooked = true));
+  const id = Hooks.on("dnd5e.postRollConfiguration", () => void (isHooked = true));
   const [roll] = await D20Roll.buildConfigure(config, { configure: false }, {}).finally(() =>
-    Hooks.off(/** @type {any} */ ("dnd5e.postRollConfiguration"), id),
+    Hooks.off("dnd5e.postRollConfiguration", id),
   );
   const { options, terms } = JSON.parse(JSON.stringify(roll));
   if (!isHooked) return "dnd5e.postRollConfiguration did not fire";

@@ -7,7 +7,7 @@ import { t } from "../shared/words.mjs";
 import { element, field, select } from "./dom.mjs";
 
 /** @typedef {{flags: Record<string, any>}} Flagged */
-/** @typedef {{document: Flagged, token?: Flagged, element: HTMLElement}} Sheet */
+/** @typedef {{document: Flagged, element: HTMLElement}} Sheet */
 
 const WALL_KINDS = ["wall", "door", "terrain", "window", "curtain", "see_through"];
 
@@ -51,7 +51,7 @@ export function obstacleFields(flags, heights) {
 
 /**
  * Add a group of fields to a sheet's first tab, or to its end if it has no tabs.
- * @param {Sheet} app
+ * @param {{element: HTMLElement}} app
  * @param {HTMLElement[]} fields
  * @param {string} [tab]  Another tab, without which nothing is added.
  */
@@ -74,9 +74,9 @@ export function onRenderObstacleSheet(app) {
   addFields(app, obstacleFields(app.document.flags, ["bottom", "top"]));
 }
 
-/** @param {Sheet} app */
+/** @param {{token?: Flagged, document?: Flagged, element: HTMLElement}} app  A prototype token is no document. */
 export function onRenderTokenSheet(app) {
-  if (game.user.isGM) addFields(app, obstacleFields((app.token ?? app.document).flags, ["height"]));
+  if (game.user.isGM) addFields(app, obstacleFields((app.token ?? app.document)?.flags, ["height"]));
 }
 
 /** @param {Sheet} app */
