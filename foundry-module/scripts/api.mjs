@@ -1,6 +1,7 @@
 /** `game.modules.get("oslona").api`, for macros. docs/api.md describes it, and it does not change. */
 
 import { awaitAnswers, knownAnswer, outcomeFor } from "./cover/answers.mjs";
+import { withKept } from "./cover/kept.mjs";
 import { questionFor, rulesOn } from "./cover/questions.mjs";
 import { explain } from "./cover/reasons.mjs";
 import { ACTIONS } from "./shared/terms.mjs";
@@ -21,7 +22,7 @@ async function cover(attacker, target, { action, item } = {}) {
     throw new TypeError(`Oslona: the action must be one of ${ACTIONS.join(", ")}.`);
   if (!from.isOwner && !to.isOwner) throw new Error("Oslona: you must own the attacker or the target.");
   if (!rulesOn(to.parent)) return null;
-  const question = questionFor(from, to);
+  const question = withKept(questionFor(from, to), action);
   await awaitAnswers(() => [question]);
   const answer = knownAnswer(question);
   if (!answer) return null;

@@ -9,14 +9,12 @@ import { extendTrail } from "./client/trails.mjs";
 import { onActorPart, onBehavior, onLevel, onPlaced, onRemoved, onScene, startOver } from "./cover/changes.mjs";
 import { onMoveToken } from "./cover/retreats.mjs";
 import { expectAreaFor, forgetCard, linkAreas, watchPlaceButton } from "./dnd5e/areas.mjs";
-import { noticeDamage } from "./rolls/damage.mjs";
 import { warnOfMissedSaves } from "./rolls/midi-saves.mjs";
-import { logGrantedRolls } from "./rolls/override.mjs";
-import { onMessageUpdated } from "./rolls/passes.mjs";
 import { onAttackConfigured, onRolled } from "./rolls/process.mjs";
+import { closeWhatHasEnded } from "./rolls/upkeep.mjs";
 import { onInit, onReady, streamScenesInUse } from "./startup.mjs";
 import { addMenuEntry } from "./ui/card-controls.mjs";
-import { onRenderMessage } from "./ui/chat-card.mjs";
+import { onMessageUpdated, onRenderMessage } from "./ui/chat-card.mjs";
 import { addTools } from "./ui/controls.mjs";
 import { followCanvas, onObstacleChanged } from "./ui/finding.mjs";
 import { warnOfHeights } from "./ui/heights.mjs";
@@ -83,9 +81,8 @@ export const HOOKS = [
   on(["dnd5e.postAttackRollConfiguration"], onAttackConfigured),
   on(["dnd5e.rollAttackV2", "dnd5e.rollSavingThrow"], onRolled),
   on(["midi-qol.postCheckSaves"], warnOfMissedSaves),
-  on(["createChatMessage"], logGrantedRolls),
   on(["updateChatMessage"], onMessageUpdated),
-  on(["updateActor"], noticeDamage),
+  on(["updateChatMessage", "updateToken", "deleteToken"], closeWhatHasEnded),
   on(["updateCombat"], warnIfUnserved),
 
   // Which card an area belongs to

@@ -13,12 +13,15 @@ import { forgetStreams, restream, sceneSent, sync } from "./client/stream.mjs";
 import { changes, forgetScenes, raiseCounter } from "./cover/changes.mjs";
 import { rulesOn } from "./cover/questions.mjs";
 import { surveyChanged } from "./finding/survey.mjs";
-import { watchDamage } from "./rolls/damage.mjs";
+import { resumeAllowed } from "./rolls/retries.mjs";
+import { openLedger } from "./rolls/upkeep.mjs";
 import { installWrappers } from "./rolls/wrappers.mjs";
 import { showSelfTest } from "./self-test.mjs";
 import { guarded } from "./shared/guard.mjs";
+import { ledgerChanged, registerLedger } from "./shared/ledger.mjs";
 import { registerSettings, rulesChanged, tableChanged } from "./shared/settings.mjs";
 import { refreshReviewLinks } from "./ui/card-controls.mjs";
+import { redrawCards } from "./ui/chat-card.mjs";
 import { registerMenu } from "./ui/dialogs.mjs";
 import { redrawFinding } from "./ui/finding.mjs";
 import { drawIndicator } from "./ui/indicator.mjs";
@@ -31,6 +34,7 @@ export function onInit() {
   registerMenu("connection", "fa-solid fa-plug", showPairing);
   registerMenu("selfTest", "fa-solid fa-stethoscope", showSelfTest);
   registerSettings();
+  registerLedger();
   publishApi();
 }
 
@@ -43,6 +47,7 @@ export function onReady() {
   for (const listener of [forgetScenes, sendOutbox, drawIndicator, redrawFinding]) presence.changed.listen(listener);
   presence.unrecordedChange.listen(raiseCounter);
   rulesChanged.listen(raiseCounter);
+  for (const listener of [refreshView, redrawCards, resumeAllowed]) ledgerChanged.listen(listener);
   tableChanged.listen(connect);
   changes.happened.listen(refreshView);
   dragChanged.listen(followDrag);
@@ -50,7 +55,7 @@ export function onReady() {
   sceneSent.listen(sendPicturesSoon);
   surveyChanged.listen(redrawFinding);
   // The wrappers go on last of all modules, because midi-qol replaces dnd5e's activity classes.
-  const steps = [installWrappers, joinRelay, watchDamage, connect, drawIndicator, refreshView, warnOfRival, greet];
+  const steps = [installWrappers, joinRelay, openLedger, connect, drawIndicator, refreshView, warnOfRival, greet];
   for (const step of steps) guarded(step);
 }
 

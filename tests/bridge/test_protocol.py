@@ -119,6 +119,10 @@ def test_a_kept_override_lasts_until_one_of_the_pair_moves(client):
     assert client.degree() == "none"
 
 
+def test_a_question_may_bring_its_own_kept_degree(client):
+    assert (client.degree(kept="three_quarters"), client.degree()) == ("three_quarters", "half")
+
+
 @pytest.mark.parametrize("bad", [float("nan"), float("inf"), 1e300, "far", None])
 def test_one_bad_document_is_skipped_by_name(client, bad):
     source = scene(token("B", 5, 0), token("Ghost", 3, 0) | {"x": bad}, {"c": [500, -900, 500, bad]})

@@ -24,12 +24,19 @@ const STAND_INS = {
       scope: "world",
       default: { optionalRules: { coverCalculation: "none" } },
     });
+    // A flag's value is an expression over facts about the roll.
+    const MidiQOL = (globalThis.MidiQOL = {
+      createConditionData: ({ target }) => ({ target: target.actor.system }),
+      evalAllConditions: (actor, flag, { target }) => Function("target", `return ${getProperty(actor, flag)}`)(target),
+    });
     Hooks.on("dnd5e.postRollConfiguration", (_rolls, config, _dialog, message) => {
       if (!config.hookNames.includes("attack")) return;
       const rows = aboutMessage(message.data).targets;
-      const ignores = config.subject.actor.getFlag("midi-qol", "sharpShooter");
       module.acs = Object.fromEntries(
-        Array.from(game.user.targets, ({ name, actor }) => {
+        Array.from(game.user.targets, target => {
+          const { name, actor } = target;
+          const facts = MidiQOL.createConditionData({ target });
+          const ignores = MidiQOL.evalAllConditions(config.subject.actor, "flags.midi-qol.sharpShooter", facts);
           const { value, cover } = actor.system.attributes.ac;
           const modifier = (rows.find(row => (row.uuid ?? row.actor) === actor.uuid)?.ac ?? value) - value;
           return [name, value - (ignores ? cover : 0) + modifier];

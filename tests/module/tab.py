@@ -72,7 +72,7 @@ class Tab:
         """Click the save button of a spell's card, by default the newest."""
         self.play("select", saver)
         count = self.js("d20 => (play.nextRolls.splice(0, 9, d20), game.messages.size)", d20)
-        buttons = self.page.locator(".chat-message .message-content button")
+        buttons = self.page.locator(".chat-message .message-content button[data-action]")
         (buttons.last if card is None else buttons.nth(card)).click(modifiers=["Shift"])
         self.until("count => game.messages.size > count", count)
         self.table.catch_up()
@@ -85,7 +85,8 @@ class Tab:
 
     def card(self):
         newest = self.js("game.messages.contents.at(-1).id")
-        return Card(self.page.locator(f'.chat-message[data-message-id="{newest}"]'))
+        # dnd5e 6 hides the message of a save, and shows a summary of it in the spell's card.
+        return Card(self.page.locator(f'#chat [data-message-id="{newest}"]:not([hidden])'))
 
     def slots(self):
         return self.js("canvas.tokens.controlled[0].actor.system.slots")
@@ -136,7 +137,8 @@ class Card:
 
     @property
     def is_refusal(self):
-        return "total cover" in self.locator.locator(".message-content").inner_text()
+        self.locator.wait_for()
+        return "total cover" in "".join(self.locator.locator(".message-content").all_inner_texts())
 
     def click(self, label):
         self.cover.get_by_role("button", name=label).click()
@@ -144,3 +146,5 @@ class Card:
     def change_to(self, degree, reason):
         self.cover.get_by_role("combobox").select_option(degree)
         expect(self.cover).to_contain_text(reason)
+        # The ledger is written first, and the roll is scored again once that has come back.
+        self.locator.page.evaluate("play.catchUp().then(play.catchUp)")

@@ -33,6 +33,19 @@ def test_midi_qol_counts_cover_once(play):
     assert ala.js(f"{MIDI}.acs") == {"Wolf": 15}
 
 
+def test_a_midi_qol_flag_with_a_condition_counts_where_that_holds(seat):
+    flags = {"midi-qol": {"sharpShooter": "target.attributes.hp.value < 10"}}
+    table = seat(scene(archer(actor_flags=flags), orc(statuses=["coverHalf"]), goblin()), modules=["midi-qol"])
+    gm = table.gm.aim("Archer", "Orc")
+    gm.use("Bow", 16)
+    assert gm.js(f"{MIDI}.acs") == {"Orc": 17}
+    gm.change("play.token('Orc').actor.update({ 'system.attributes.hp.value': 3 })")
+    card = gm.use("Bow", 16)
+    assert gm.js(f"{MIDI}.acs") == {"Orc": 15}
+    assert "Sharpshooter ignores it" in card.reasons[0]
+    card.change_to("half", "It is now a miss. midi-qol does not score it again")
+
+
 def test_a_midi_qol_save_gains_cover_or_says_that_it_did_not(play):
     gm = play(scene(archer(), orc(), goblin()), modules=["midi-qol"]).gm
     gm.aim("Archer", "Orc").use("Disintegrate")

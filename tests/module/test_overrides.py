@@ -36,7 +36,7 @@ def test_a_roll_without_cover_gets_some_from_the_menu_and_the_pair_keeps_it(play
     gm.dialog.get_by_label("Reason").fill("The mimic's lid")
     gm.dialog.get_by_label("Keep until").check()
     gm.dialog.get_by_role("button", name="Change").click()
-    ala.wait_for_texts("badges", ["Half cover, +2"])
+    ala.wait_for_texts("badges", ["Half cover, +2\nkept by the GM"])
     expect(card.cover).to_contain_text("set by the GM")
     assert card.rows == MISS
     assert ala.use("Bow", 16).rows == MISS

@@ -31,6 +31,14 @@ def test_chat_cards_keep_their_reasons(reopened):
     )
 
 
+def test_a_change_on_an_old_card_moves_to_the_ledger_and_can_be_changed_again(reopened):
+    gm = reopened.gm
+    gm.until("() => game.settings.get('oslona', 'ledger').format")
+    changed = gm.reload().page.locator(".chat-message", has_text="set by the GM")
+    changed.get_by_role("combobox").select_option("three_quarters")
+    expect(changed).to_contain_text("Three-quarters cover, +5: set by the GM")
+
+
 def test_settings_are_kept(reopened):
     kept = reopened.gm.js("['creatures', 'areas', 'badges'].map(key => game.settings.get('oslona', key))")
     assert kept == ["not_allies", "book", False]

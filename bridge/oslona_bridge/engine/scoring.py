@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from oslona_bridge.basics.degrees import DEGREES
-from oslona_bridge.engine.protocol.decisions import Decision, Override
+from oslona_bridge.engine.protocol.decisions import Decision, Override, Status
 
 
 class Score(NamedTuple):
@@ -13,11 +13,17 @@ class Score(NamedTuple):
     """Without cover, the roll would have gone the other way or would not have been refused."""
 
 
+def status_of(decision: Decision, override: Override | None) -> Status:
+    """Returns a decision's status, which is no longer "refused" once the GM has put a dropped target back."""
+    is_put_back = decision.roll is not None and override is not None and override.degree != "total"
+    return "applied" if decision.status == "refused" and is_put_back else decision.status
+
+
 def score(decision: Decision, override: Override | None) -> Score:
     """Scores a decision's roll as it stands after the GM's last override, if there is one."""
     roll = decision.roll
     stopped_by_gm = override is not None and override.degree == "total" and not override.allowed
-    if decision.status == "refused":
+    if status_of(decision, override) == "refused":
         return Score(None, changed_outcome=override is None or stopped_by_gm)
     if override is not None and override.left_out:
         return Score(None, changed_outcome=True)

@@ -6,7 +6,7 @@ import zlib
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.engine.protocol.decisions import Override
-from oslona_bridge.engine.scoring import score
+from oslona_bridge.engine.scoring import score, status_of
 from oslona_bridge.engine.table import Game
 from oslona_bridge.log.reading import Filter, events_of, record_in
 from oslona_bridge.log.records import PackedDecision, PackedScene, Record, Review
@@ -98,8 +98,6 @@ def _row(game: Game, record: Record) -> Json:
         "item": decision.item.name,
         "close_call": bool(account and account.close_call),
     }
-    if decision.roll:
-        row |= {"total": decision.roll.total, "against": decision.roll.against}
     if account:
         row |= {"ruled": account.degree, "hidden": account.hidden}
         if account.deciders:
@@ -114,16 +112,23 @@ def _settle(db: sqlite3.Connection, record: Record) -> None:
     overrides, reviews = events_of(db, decision.id)
     override, review = overrides[-1] if overrides else None, reviews[-1] if reviews else None
     kept = account is not None and any(step.kind == "override" for step in account.steps)
+    status = status_of(decision, override)
+    roll = None if status == "refused" else decision.roll
+    # A change that gives no reason leaves the earlier one standing.
+    reason = next((it.reason for it in reversed(overrides) if it.reason), "")
     db.execute(
         "UPDATE decisions SET success = ?, changed_outcome = ?, degree = ?, overridden = ?, reason = ?, verdict = ?,"
-        " note = ? WHERE id = ?",
+        " note = ?, status = ?, total = ?, against = ? WHERE id = ?",
         (
             *score(decision, override),
             override.degree if override else account and account.degree,
             bool(override) or kept,
-            override and override.reason,
+            override and reason,
             review and review.verdict,
             review and review.note,
+            status,
+            roll and roll.total,
+            roll and roll.against,
             decision.id,
         ),
     )

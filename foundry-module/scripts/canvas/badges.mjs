@@ -3,6 +3,7 @@
 import { presence } from "../client/presence.mjs";
 import { request } from "../client/relay.mjs";
 import { ask } from "../cover/answers.mjs";
+import { withKept } from "../cover/kept.mjs";
 import { questionFor, rulesOn } from "../cover/questions.mjs";
 import { headline } from "../cover/reasons.mjs";
 import { ownTokens, targetedTokens } from "../dnd5e/tokens.mjs";
@@ -44,7 +45,7 @@ export function drawBadges() {
   const drawing = freshDrawing("badges");
   const targets = new Set([...targetedTokens(), ...(hovered && !hovered.destroyed ? [hovered.document] : [])]);
   for (const target of [...targets].filter(it => mayHaveBadge(it, attacker))) {
-    const entry = ask(questionFor(attacker, target));
+    const entry = ask(withKept(questionFor(attacker, target)));
     const add = () => entry.answer && !drawing.destroyed && draw(drawing, targetBadge(target, entry.answer));
     if (entry.answer) add();
     else entry.settled.then(add);
@@ -116,8 +117,10 @@ function draw(drawing, { token, place, lines, degree }) {
  * @param {Answer} answer
  */
 function label({ outcome, specials }) {
+  const cover = headline(outcome.degree, outcome.bonus, outcome.blocked);
+  if (outcome.steps.some(({ kind }) => kind === "override")) return [cover, t("step.kept")];
   const features = specials.flatMap(({ outcome: { steps, degree } }) =>
     steps.filter(({ kind }) => kind === "feature").map(({ name }) => `${name}: ${degreeName(degree)}`),
   );
-  return [headline(outcome.degree, outcome.bonus, outcome.blocked), ...new Set(features)];
+  return [cover, ...new Set(features)];
 }

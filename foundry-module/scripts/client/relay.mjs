@@ -81,7 +81,7 @@ async function receive(message, sender) {
     emit({ type: "reply", to: from, id: message.id, ...(await answer(message, sender)) }, sender.id);
   if (!sender.isGM) return;
   if (type === "reply") pending.settle(message);
-  if (type === "kept") presence.unrecordedChange.send();
+  if (type === "changed") presence.unrecordedChange.send();
   if (type === "stopped" && from === presence.server?.tab) loseServer();
   if (type === "serving" && !connection.lease) {
     changeServer({ tab: from, user: sender.id, identifiers: message.identifiers, presets: message.presets });
@@ -104,13 +104,11 @@ async function answer({ method, params }, sender) {
 /** @type {typeof serve} */
 async function serveHere(method, params, user) {
   if (!connection.lease) throw new CallError(UNREACHABLE, "This tab does not serve the table.");
-  const result = await serve(method, params, user);
-  if (method === "keep") announceUnrecordedChange();
-  return result;
+  return serve(method, params, user);
 }
 
 /** Tells every client that its answers may be out of date, though no document has changed. */
 export function announceUnrecordedChange() {
-  emit({ type: "kept" });
+  emit({ type: "changed" });
   presence.unrecordedChange.send();
 }

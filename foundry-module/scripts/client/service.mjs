@@ -1,14 +1,15 @@
 /** What the serving tab does for a request, and who may ask for it. Nothing here can alter a scene or read the log. */
 
 import { tokenAt } from "../dnd5e/tokens.mjs";
+import { ledger } from "../shared/ledger.mjs";
 import { Code } from "../shared/protocol.mjs";
 import { notifyOnce } from "../shared/words.mjs";
 import { call } from "./connection.mjs";
 import { CallError, codeOf, FORBIDDEN } from "./rpc.mjs";
 import { askAbout } from "./stream.mjs";
 
-/** @import { Calls, Dragged } from "../shared/protocol.mjs" */
-/** @typedef {"rule" | "map" | "plan" | "cancel" | "overlay" | "keep" | "log.decision" | "log.override"} Relayed */
+/** @import { Calls, Decision, Dragged } from "../shared/protocol.mjs" */
+/** @typedef {"rule" | "map" | "plan" | "cancel" | "overlay" | "log.decision" | "log.override"} Relayed */
 
 /**
  * Each call that may be relayed. Without `player` it is for GMs alone.
@@ -36,9 +37,11 @@ const SERVICES = {
   plan: { run: (params, user) => askAbout("plan", params.scene, signed(params, user)) },
   cancel: { run: (params, user) => call("cancel", signed(params, user)), player: () => true },
   overlay: { run: params => askAbout("overlay", params.scene, params) },
-  keep: { run: params => askAbout("keep", params.scene, params) },
   "log.decision": {
-    run: (params, user) => store("log.decision", params, user),
+    run: async (params, user) => {
+      if (!user.isGM) await storePass(params);
+      return store("log.decision", params, user);
+    },
     // A decision may come long after its roll, when the player's token has been deleted.
     player: ({ scene, attacker, target }, user) =>
       [attacker, target]
@@ -99,6 +102,19 @@ function owns(user, token) {
  */
 function mayUse(user, token) {
   return token?.hidden === false || owns(user, token);
+}
+
+/**
+ * Logs the GM's leave on the player's roll that it let through, unless the GM has changed that roll since.
+ * @param {Decision} decision
+ */
+async function storePass({ id, allowed_by: pass, target, roll }) {
+  const { entries } = ledger();
+  const entry = entries[pass ?? ""];
+  if (!entry?.allowed || entry.pass?.pair.target !== target.id || entries[id]) return;
+  const { degree, time } = entry;
+  const override = { id: `${id}.pass`, decision: id, time, degree, bonus: roll?.bonus, allowed: true };
+  await store("log.override", override, game.user);
 }
 
 /**

@@ -81,7 +81,7 @@ export function restream(sceneId) {
 
 /**
  * Ask about a scene as it is now. If the bridge has missed a change, it gets the scene whole and is asked again.
- * @template {"rule" | "map" | "plan" | "overlay" | "keep" | "picture.place" | SearchMethod} M
+ * @template {"rule" | "map" | "plan" | "overlay" | "picture.place" | SearchMethod} M
  * @param {M} method
  * @param {string} sceneId
  * @param {Calls[M][0]} params

@@ -3,6 +3,7 @@
 import { presence } from "../client/presence.mjs";
 import { actorOf, ownTokens, targetedTokens } from "../dnd5e/tokens.mjs";
 import { ask } from "./answers.mjs";
+import { withKept } from "./kept.mjs";
 import { questionFor, rulesOn } from "./questions.mjs";
 
 /** @import { Action } from "../shared/terms.mjs" */
@@ -15,10 +16,11 @@ export function prefetch() {
   const targets = targetedTokens();
   const pairs = ownTokens().flatMap(attacker => targets.filter(t => t !== attacker).map(target => [attacker, target]));
   for (const [attacker, target] of pairs.slice(0, MOST_PAIRS)) {
-    ask(questionFor(attacker, target));
+    ask(withKept(questionFor(attacker, target)));
     const activities = actorOf(attacker)?.items.contents.flatMap(item => item.system.activities?.contents ?? []) ?? [];
     for (const activity of activities.filter(({ type }) => type === "attack")) {
-      ask(questionFor(attacker, target, { activity, action: /** @type {Action} */ (activity.getActionType()) }));
+      const action = /** @type {Action} */ (activity.getActionType());
+      ask(withKept(questionFor(attacker, target, { activity, action })));
     }
   }
 }

@@ -44,7 +44,7 @@ export function explain({ outcome, change, blocked, scene }) {
  * @param {string} scene
  */
 function reasonsFor({ obstacles, steps, close_call: isClose }, scene) {
-  if (steps.some(({ kind }) => kind === "override")) return [t("step.override")];
+  if (steps.some(({ kind }) => kind === "override")) return [t("step.kept")];
   // In these two steps the first obstacle decides alone.
   const placing = steps.find(({ kind }) => kind === "inside" || kind === "right_behind")?.kind;
   const list = obstacleList(placing ? obstacles.slice(0, 1) : obstacles, scene);

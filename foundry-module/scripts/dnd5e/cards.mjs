@@ -18,3 +18,35 @@ export function sourceCard(config, message) {
   ];
   return ids.map(id => game.messages.get(String(id))).find(card => card !== undefined);
 }
+
+/**
+ * dnd5e 6 hides the message of a save, and sums it up in the spell's card. Returns each such summary with its message.
+ * @param {HTMLElement} html  A chat message's.
+ * @returns {Array<{message: ChatMessage, html: HTMLElement}>}
+ */
+export function summariesIn(html) {
+  return [.../** @type {NodeListOf<HTMLElement>} */ (html.querySelectorAll(".card-summary[data-message-id]"))].flatMap(
+    summary => {
+      const message = game.messages.get(summary.dataset.messageId ?? "");
+      return message ? [{ message, html: summary }] : [];
+    },
+  );
+}
+
+/**
+ * Draws the card that a roll came from again. In dnd5e 6 that card remembers who saved, for the damage tray, and does
+ * not notice that a roll has been scored again.
+ * @param {ChatMessage} message
+ */
+export async function refreshOrigin(message) {
+  /** @typedef {ChatMessage & {system: {onDescendentRefresh?: (roll: ChatMessage) => Promise<unknown>}}} Origin */
+  const { origin } = /** @type {{origin?: Origin | null}} */ (message.system ?? {});
+  if (!origin?.system) return;
+  await origin.system.onDescendentRefresh?.(message);
+  await redrawMessage(origin);
+}
+
+/** @param {ChatMessage} message */
+export function redrawMessage(message) {
+  return /** @type {{updateMessage?: (message: ChatMessage) => Promise<void>}} */ (ui.chat)?.updateMessage?.(message);
+}

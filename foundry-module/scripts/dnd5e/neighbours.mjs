@@ -1,8 +1,16 @@
 /** Other modules that touch cover or rolls. */
 
+import { report } from "../shared/guard.mjs";
+
 /** @import { ItemFacts } from "../shared/protocol.mjs" */
 /** @import { Action } from "../shared/terms.mjs" */
-/** @import { Actor5e } from "./types.mjs" */
+/** @import { Activity, Actor5e } from "./types.mjs" */
+
+/**
+ * @typedef {object} MidiApi
+ * @property {(about: object) => object} createConditionData
+ * @property {(actor: Actor5e, flag: string, facts: object) => unknown} [evalAllConditions]
+ */
 
 const COVER_MODULES = ["simplecover5e", "tokencover", "simbuls-cover-calculator", "levelsautocover"];
 
@@ -37,7 +45,7 @@ export function rivalModule() {
 }
 
 /**
- * The value may also be a condition, which only midi-qol can judge. That counts as off.
+ * Returns the flags that are on whatever the roll.
  * @param {Actor5e} actor
  */
 function ignoreFlags(actor) {
@@ -50,14 +58,51 @@ function ignoreFlags(actor) {
  * @returns {ItemFacts[]}
  */
 export function flagFeatures(actor) {
-  return ignoreFlags(actor).map(({ path, name, actions }) => ({ id: path, name, flags: { ignores: { actions } } }));
+  return ignoreFlags(actor).map(asFeature);
+}
+
+/**
+ * @param {(typeof IGNORE_FLAGS)[number]} flag
+ * @returns {ItemFacts}
+ */
+function asFeature({ path, name, actions }) {
+  return { id: path, name, flags: { ignores: { actions } } };
+}
+
+/**
+ * A flag may hold a condition instead. Returns such a flag as if it were an item, if midi-qol finds that it holds.
+ * @param {Activity & {workflow?: object}} activity
+ * @param {Action} action
+ * @param {TokenDocument} target
+ * @returns {ItemFacts | undefined}
+ */
+export function conditionalFeature(activity, action, target) {
+  const { actor, workflow } = activity;
+  const midi = /** @type {{MidiQOL?: MidiApi}} */ (globalThis).MidiQOL;
+  if (!actor || !hasMidi() || !midi?.evalAllConditions) return undefined;
+  const flag = IGNORE_FLAGS.filter(it => it.actions.includes(action) && !ignoreFlags(actor).includes(it))
+    .filter(({ path }) => foundry.utils.getProperty(actor.flags, path))
+    .find(({ path }) => {
+      try {
+        const facts = midi.createConditionData({ workflow, activity, actor, target: target.object });
+        return midi.evalAllConditions?.(actor, `flags.${path}`, facts);
+      } catch (error) {
+        // The condition is a user's own code. If it fails, the roll keeps its cover.
+        report(error);
+        return false;
+      }
+    });
+  return flag && asFeature(flag);
 }
 
 /**
  * Whether midi-qol will itself take a cover status out of the target's AC.
- * @param {Actor5e | null} attacker
+ * @param {Activity} activity
  * @param {Action} action
+ * @param {TokenDocument} target
  */
-export function midiRemovesStatus(attacker, action) {
-  return hasMidi() && !!attacker && ignoreFlags(attacker).some(({ actions }) => actions.includes(action));
+export function midiRemovesStatus(activity, action, target) {
+  if (!hasMidi() || !activity.actor) return false;
+  const isAlways = ignoreFlags(activity.actor).some(({ actions }) => actions.includes(action));
+  return isAlways || !!conditionalFeature(activity, action, target);
 }

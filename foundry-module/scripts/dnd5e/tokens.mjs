@@ -7,6 +7,16 @@ export function actorOf(token) {
   return /** @type {Actor5e | null} */ (/** @type {unknown} */ (token.actor));
 }
 
+/**
+ * Returns a token's hit points, the temporary ones included, or null if it has none.
+ * @param {TokenDocument | undefined} token
+ */
+export function hitPointsOf(token) {
+  /** @type {{value: number | null, temp?: number | null} | undefined} */
+  const hp = token && actorOf(token)?.system.attributes?.hp;
+  return typeof hp?.value === "number" ? hp.value + (hp.temp ?? 0) : null;
+}
+
 /** @param {TokenDocument} token */
 export function sceneOf(token) {
   return /** @type {Scene} */ (token.parent);

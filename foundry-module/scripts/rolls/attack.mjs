@@ -64,7 +64,7 @@ export function coverAttack(config, message) {
         if (!slot?.armor) return check.note({ armor: null });
         const { row, before, armor } = slot;
         const bonus = check.applies ? check.bonus : armor.included;
-        const leftToMidi = midiRemovesStatus(activity.actor, check.action) ? armor.included : 0;
+        const leftToMidi = midiRemovesStatus(activity, check.action, check.target) ? armor.included : 0;
         row.ac = !check.applies ? before : check.blocked ? OUT_OF_REACH : acWith(armor, bonus) + leftToMidi;
         // A target number of the caller's own is not an AC.
         if (rows.length === 1 && (config.target ?? null) === before) setTarget(roll, row.ac);

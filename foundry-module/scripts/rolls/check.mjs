@@ -1,11 +1,14 @@
 /** The cover of one target in one roll, from the question to the note. */
 
 import { awaitAnswers, knownAnswer, outcomeFor } from "../cover/answers.mjs";
+import { withKept } from "../cover/kept.mjs";
 import { questionFor } from "../cover/questions.mjs";
-import { actorOf, idOf, sceneOf } from "../dnd5e/tokens.mjs";
+import { conditionalFeature } from "../dnd5e/neighbours.mjs";
+import { actorOf, hitPointsOf, idOf, sceneOf } from "../dnd5e/tokens.mjs";
+import { pairOf } from "../shared/ledger.mjs";
 import { advisesOnly } from "../shared/settings.mjs";
 import { bonusOf, publicPart } from "./notes.mjs";
-import { grantedChange, passFor } from "./passes.mjs";
+import { grantedChange, openPasses } from "./passes.mjs";
 
 /** @import { Activity } from "../dnd5e/types.mjs" */
 /** @import { Area, Outcome, Question } from "../shared/protocol.mjs" */
@@ -37,13 +40,15 @@ export class Check {
     this.target = target;
     this.activity = activity;
     this.action = action;
-    this.pass = passFor(attacker, target);
+    this.pair = pairOf({ scene: idOf(sceneOf(target)), attacker: attacker?.id, target: idOf(target) }, action);
     /** @type {Change | undefined} */
-    this.change = grantedChange(this.pass, target);
+    this.change = grantedChange(openPasses(this.pair)[0]?.id, target);
   }
 
   get question() {
-    return questionFor(this.attacker, this.target, this);
+    const question = withKept(questionFor(this.attacker, this.target, this), this.action);
+    const feature = conditionalFeature(this.activity, this.action, this.target);
+    return feature ? { ...question, item: feature } : question;
   }
 
   get outcome() {
@@ -52,6 +57,8 @@ export class Check {
 
   /** Take the answer that holds at this moment, or none. */
   read() {
+    // The GM may change a pass while the player's dialog is open. A GM's own dialog has a field for that.
+    if (this.change?.passId && !game.user.isGM) this.change = grantedChange(this.change.passId, this.target);
     const { question } = this;
     const answer = this.cause ? undefined : knownAnswer(question);
     const outcome = answer && outcomeFor(answer, this.action, this.activity.item.id);
@@ -96,6 +103,7 @@ export class Check {
       target: idOf(target),
       outcome: shown,
       bonus: 0,
+      hitPoints: hitPointsOf(target),
       ...scoring,
     };
   }

@@ -1,12 +1,11 @@
 /** Finished rolls and the GM's changes, on their way to the bridge's log. */
 
 import { post } from "../client/outbox.mjs";
-import { request } from "../client/relay.mjs";
 import { idOf, sceneOf } from "../dnd5e/tokens.mjs";
 import { DEGREES } from "../shared/palette.mjs";
 import { worldSettings } from "../shared/settings.mjs";
-import { notify } from "../shared/words.mjs";
 import { bonusOf, degreeOf } from "./notes.mjs";
+import { rememberReason } from "./private-reasons.mjs";
 import { bonusThatCounts, scoreOf } from "./scoring.mjs";
 
 /** @import { D20Roll } from "../dnd5e/types.mjs" */
@@ -40,9 +39,11 @@ export function logDecision(check, note, { roll, message }) {
     message: message?.id,
     settings: worldSettings(),
     ...check.ruling,
-    roll: roll && !note.blocked ? scoreOf(note, roll) : null,
+    // A dropped target's roll is sent too, because the GM may put the target back.
+    roll: roll ? scoreOf(note, roll) : null,
+    allowed_by: note.change?.passId,
   });
-  // A player cannot override: the GM who allowed their roll logs that.
+  // A player cannot override. The serving tab logs their pass, as it finds it in the ledger.
   if (check.change && game.user.isGM) logChange(note, check.change);
   const { blocked, action, status } = note;
   const degree = degreeOf(note) ?? null;
@@ -62,13 +63,12 @@ export function logDecision(check, note, { roll, message }) {
  * @param {Note} note
  * @param {Change} change
  */
-export function logChange(note, { degree, allowed, leftOut, reason, keep }) {
-  const { id: decision, scene, attacker, target } = note;
+export function logChange(note, { degree, allowed, leftOut, reason }) {
+  const decision = note.id;
   const bonus = bonusThatCounts(note, DEGREES[degree].bonus);
   const id = foundry.utils.randomID();
   post("log.override", { id, decision, time: Date.now(), degree, bonus, allowed, left_out: leftOut, reason });
-  if (keep && attacker)
-    request("keep", { scene, attacker, target, degree }).catch(() => notify("warn", "Notice.notKept"));
+  if (reason) rememberReason(decision, reason);
 }
 
 /**

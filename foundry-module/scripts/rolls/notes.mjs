@@ -1,8 +1,10 @@
 /**
  * What a chat message keeps of a decision. Notes ride in the roll's options, which survive modules that move a roll
- * to another message; the GM's later changes and refusals, which have no roll, are in the message's flags.
+ * to another message. A refusal has no roll, so its notes are in the message's flags. A note is written once, and what
+ * the GM says of it later is in the ledger.
  */
 
+import { ledger } from "../shared/ledger.mjs";
 import { DEGREES } from "../shared/palette.mjs";
 
 /** @import { Armor } from "../dnd5e/rows.mjs" */
@@ -11,8 +13,14 @@ import { DEGREES } from "../shared/palette.mjs";
 /** @import { Action, Degree } from "../shared/terms.mjs" */
 
 /**
- * The GM's word on one roll. With `leftOut`, the area that a save was rolled against does not reach the target.
- * @typedef {{degree: Degree, allowed?: boolean, leftOut?: boolean, reason?: string, keep?: boolean}} Change
+ * The GM's word on one roll.
+ * @typedef {object} Change
+ * @property {Degree} degree
+ * @property {boolean} [allowed]  The roll had been refused, or its target dropped.
+ * @property {boolean} [leftOut]  The area that a save was rolled against does not reach the target.
+ * @property {string} [passId]  The id of the pass that let this roll through.
+ * @property {string} [reason]
+ * @property {boolean} [keep]  Whether the pair keeps the degree. If it is left out, that stays as it is.
  */
 
 /**
@@ -28,6 +36,8 @@ import { DEGREES } from "../shared/palette.mjs";
  * @property {"no_area" | "no_origin"} [cause]  Why it is unchecked, if not for want of an answer.
  * @property {boolean} blocked  The target is out of this roll.
  * @property {number} bonus  From cover, as the roll is scored now.
+ * @property {number | null} [hitPoints]  The target's, when the roll was made.
+ * @property {boolean} [amended]  The GM changed it afterwards.
  * @property {boolean} [damaged]  The GM changed it after damage may have been applied.
  * @property {Armor | null} [armor]  Of an attack's target.
  * @property {{dc: number | null, rolled: number}} [save]  `rolled` is the cover that is inside the total.
@@ -38,8 +48,8 @@ import { DEGREES } from "../shared/palette.mjs";
  * @param {Change} change
  * @returns {Change}
  */
-export function publicPart({ degree, allowed = false, leftOut = false }) {
-  return { degree, allowed, leftOut };
+export function publicPart({ degree, allowed = false, leftOut = false, passId }) {
+  return { degree, allowed, leftOut, passId };
 }
 
 /** @param {ChatMessage} message */
@@ -56,16 +66,45 @@ export function notesIn(roll) {
 }
 
 /**
+ * Returns the notes as the message holds them. Version 0.1.0 wrote a changed copy of a roll's note into the flags.
  * @param {ChatMessage} message
  * @returns {Note[]}
  */
-export function notesOf(message) {
+export function writtenNotes(message) {
   const rolled = Object.fromEntries(
     rollsOf(message)
       .flatMap(notesIn)
       .map(note => [note.id, note]),
   );
   return Object.values({ ...rolled, ...message.getFlag("oslona", "notes") });
+}
+
+/**
+ * Returns a message's notes as they stand after the GM's last word. A player can edit their own message, so a change
+ * that is written there counts only if the ledger bears it out.
+ * @param {ChatMessage} message
+ * @returns {Note[]}
+ */
+export function notesOf(message) {
+  const { format, entries } = ledger();
+  return writtenNotes(message).map(note => {
+    const entry = entries[note.id];
+    if (entry) return { ...withChange(note, entry), amended: true, damaged: entry.damaged };
+    const granted = entries[note.change?.passId ?? ""];
+    const isGranted = granted?.pass?.pair.target === note.target && granted.degree === note.change?.degree;
+    return !format || message.author?.isGM || isGranted ? note : { ...note, change: undefined };
+  });
+}
+
+/**
+ * Returns a note as it is scored with the GM's degree. A save in total cover still counts, unless it is left out.
+ * @param {Note} note
+ * @param {Change} change
+ * @returns {Note}
+ */
+export function withChange(note, change) {
+  const blocked = change.degree === "total" && (!note.save || !!change.leftOut);
+  return { ...note, change: publicPart(change), blocked, bonus: DEGREES[change.degree].bonus };
 }
 
 /**

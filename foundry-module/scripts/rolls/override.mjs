@@ -1,49 +1,61 @@
 /** The GM changes a ruling after the roll, and the hit or the save is scored again. */
 
+import { keepDegree, keptFor, releaseDegree } from "../cover/kept.mjs";
 import { findRows, isRowOf, newRow, OUT_OF_REACH } from "../dnd5e/rows.mjs";
-import { tokenAt } from "../dnd5e/tokens.mjs";
-import { DEGREES } from "../shared/palette.mjs";
+import { hitPointsOf, idOf, tokenAt } from "../dnd5e/tokens.mjs";
+import { editLedger, pairOf, placesOf } from "../shared/ledger.mjs";
 import { notify } from "../shared/words.mjs";
-import { mayBeHurtSince } from "./damage.mjs";
 import { logChange } from "./log.mjs";
-import { notesOf, publicPart, rollOf, rollsOf } from "./notes.mjs";
+import { notesOf, publicPart, rollOf, rollsOf, withChange, writtenNotes } from "./notes.mjs";
 import { acWith, dcWith } from "./scoring.mjs";
 
 /** @import { Change, Note } from "./notes.mjs" */
 
-/** @type {Map<string, Change>} Refused rolls that this GM has allowed, by `pairOf`. */
-const granted = new Map();
-
-const pairOf = (/** @type {Note} */ note) => `${note.attacker}.${note.target}`;
-
 /**
+ * Writes the GM's word into the ledger and the log, and brings the roll into line with it.
  * @param {ChatMessage} message
  * @param {Note} note
  * @param {Change} choice
  */
 export async function override(message, note, choice) {
-  const roll = rollOf(message, note);
+  const { id } = note;
+  const pair = pairOf(note, note.action);
+  const isRolled = !!rollOf(message, note);
   const token = tokenAt({ scene: note.scene, token: note.target });
-  const blocked = choice.degree === "total" && (!note.save || !!choice.leftOut);
-  const damaged = !!roll && mayBeHurtSince(message, token);
-  const change = { ...choice, allowed: note.blocked && !blocked };
-  const changed = { ...note, change: publicPart(change), blocked, damaged, bonus: DEGREES[choice.degree].bonus };
-  const update = { [`flags.oslona.notes.${note.id}`]: changed, ...(roll && rescored(message, changed, token)) };
+  const changed = withChange(note, choice);
+  const change = { ...choice, allowed: !changed.blocked && (note.blocked || !!note.change?.allowed) };
+  const damaged = isRolled && mayBeHurt(note, token);
   logChange(note, change);
-  if (!roll && change.allowed) granted.set(pairOf(note), publicPart(change));
-  await message.update(update);
+  await editLedger(({ entries }) => {
+    const spent = entries[id]?.pass?.spent ?? false;
+    const pass = isRolled ? undefined : { pair, card: idOf(message), places: placesOf(pair), spent };
+    entries[id] = { ...publicPart(change), damaged, time: Date.now(), pass };
+  });
+  if (isRolled) await message.update(rescored(message, changed, token));
+  else await overrideRollsOfPass(id, { degree: choice.degree });
+  if (choice.keep ?? keptFor(pair)?.decision === id) await keepDegree(pair, choice.degree, id);
+  else if (choice.keep === false) await releaseDegree(pair);
   if (damaged) notify("warn", "Card.damage");
 }
 
 /**
- * Log the leave that this GM gave on the player's roll that used it.
- * @param {ChatMessage} message
+ * A note of version 0.1.0 does not say how many hit points the target had.
+ * @param {Note} note
+ * @param {TokenDocument | undefined} token
  */
-export function logGrantedRolls(message) {
-  for (const note of notesOf(message).filter(({ change }) => change?.allowed)) {
-    const change = granted.get(pairOf(note));
-    granted.delete(pairOf(note));
-    if (change && !message.author?.isGM) logChange(note, change);
+function mayBeHurt({ hitPoints }, token) {
+  return hitPoints === undefined || (hitPointsOf(token) ?? 0) < (hitPoints ?? 0);
+}
+
+/**
+ * The last word on a refusal holds for the rolls that have already been made with its pass.
+ * @param {string} pass
+ * @param {Change} change
+ */
+async function overrideRollsOfPass(pass, change) {
+  for (const message of game.messages) {
+    const index = writtenNotes(message).findIndex(note => note.change?.passId === pass && note.id !== pass);
+    if (index >= 0) await override(message, notesOf(message)[index], change);
   }
 }
 

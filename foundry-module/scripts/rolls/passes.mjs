@@ -1,81 +1,65 @@
-/** "Allow anyway": the GM's leave for one refused roll, held by the tab that was refused. */
+/**
+ * "Allow anyway" gives a pass for one more try of a refused roll. The pass is in the GM's ledger. The roller cannot
+ * write there, so they mark it as spent on the card of the refusal, and a GM's tab then copies that mark.
+ */
 
-import { sourceOf } from "../shared/documents.mjs";
-import { notify } from "../shared/words.mjs";
-import { notesOf } from "./notes.mjs";
+import { idOf } from "../dnd5e/tokens.mjs";
+import { isSamePair, ledger, placesOf } from "../shared/ledger.mjs";
 
-/** @import { Check } from "./check.mjs" */
-/** @import { Note } from "./notes.mjs" */
+/** @import { Entry, Pair } from "../shared/ledger.mjs" */
+/** @import { Change } from "./notes.mjs" */
 
-/** @type {Map<string, {check: Check, retry?: () => unknown}>} By decision. */
-const refusals = new Map();
-/** @type {Map<string, Note>} The refusals that this tab saw a GM allow, by decision. */
-const grants = new Map();
-/** @type {Map<string, string>} Unspent grants by `placeOf`, so that they lapse when either token moves. */
-const passes = new Map();
+/** @type {Set<string>} The passes that this tab has spent, since a second roll may start before the mark is stored. */
+const spentHere = new Set();
 
 /**
- * @param {TokenDocument | undefined} attacker
- * @param {TokenDocument} target
+ * Returns what has become of a pass, or nothing if the GM has given none or has taken it back.
+ * @param {string} refusal  The id of the refused decision, which is that of its pass too.
+ * @param {Entry | undefined} [entry]
+ * @returns {"open" | "spent" | "lapsed" | undefined}
  */
-function placeOf(attacker, target) {
-  const sources = [attacker, target].map(token => token && sourceOf(token));
-  return JSON.stringify(sources.map(source => source && [source._id, source.x, source.y, source.elevation]));
+export function stateOfPass(refusal, entry = ledger().entries[refusal]) {
+  if (!entry?.pass) return undefined;
+  const { pair, places, spent } = entry.pass;
+  const card = game.messages.get(entry.pass.card);
+  if (spent || spentHere.has(refusal) || card?.getFlag("oslona", "spent")?.[refusal]) return "spent";
+  if (!entry.allowed) return undefined;
+  return card && places === placesOf(pair) ? "open" : "lapsed";
 }
 
 /**
- * @param {Check} check
- * @param {() => unknown} [retry]  Tries the roll again, or gives false if the user has moved on.
+ * Returns the passes that this user may spend on a pair, each with its card, the newest first.
+ * @param {Pair} pair
  */
-export function rememberRefusal(check, retry) {
-  refusals.set(check.id, { check, retry });
+export function openPasses(pair) {
+  return Object.entries(ledger().entries)
+    .sort(([, one], [, other]) => other.time - one.time)
+    .flatMap(([id, entry]) => {
+      const card = entry.pass && isSamePair(entry.pass.pair, pair) && game.messages.get(entry.pass.card);
+      return card && card.isOwner && stateOfPass(id, entry) === "open" ? [{ id, card }] : [];
+    });
 }
 
 /**
- * @param {string} decision
- * @returns The refusal, in the tab that was refused.
- */
-export function refusalOf(decision) {
-  return refusals.get(decision);
-}
-
-/**
- * @param {TokenDocument | undefined} attacker
- * @param {TokenDocument} target
- */
-export function passFor(attacker, target) {
-  return passes.get(placeOf(attacker, target));
-}
-
-/**
+ * Returns the degree that a pass lets a roll through with, as the GM last set it.
  * @param {string | undefined} pass
  * @param {TokenDocument} target
+ * @returns {Change | undefined}
  */
 export function grantedChange(pass, target) {
-  const note = grants.get(pass ?? "");
-  return note?.target === target.id ? note.change : undefined;
-}
-
-/** @param {Check} check */
-export function spendPass({ attacker, target }) {
-  passes.delete(placeOf(attacker, target));
+  const entry = ledger().entries[pass ?? ""];
+  if (!entry?.allowed || entry.pass?.pair.target !== idOf(target)) return undefined;
+  return { degree: entry.degree, allowed: true, passId: pass };
 }
 
 /**
- * A player may edit their own message, so only a GM's edit counts.
- * @param {ChatMessage} message
- * @param {unknown} _changed
- * @param {unknown} _options
- * @param {string} userId
+ * A roll that was refused twice and allowed twice still goes through once, so it spends all of the pair's passes.
+ * @param {Pair} pair
  */
-export async function onMessageUpdated(message, _changed, _options, userId) {
-  if (!game.users.get(userId)?.isGM) return;
-  for (const note of notesOf(message).filter(({ change }) => change?.allowed)) {
-    grants.set(note.id, note);
-    const refusal = refusals.get(note.id);
-    if (!refusal) continue;
-    refusals.delete(note.id);
-    passes.set(placeOf(refusal.check.attacker, refusal.check.target), note.id);
-    if (!refusal.retry || (await refusal.retry()) === false) notify("info", "Notice.allowed");
-  }
+export function spendPasses(pair) {
+  const marks = openPasses(pair).map(({ id, card }) => {
+    spentHere.add(id);
+    return card.setFlag("oslona", "spent", { [id]: true });
+  });
+  return Promise.all(marks);
 }

@@ -11,14 +11,16 @@
  * `aroundConfigure` runs the first four. If one of our stages fails, the roll goes ahead without that stage.
  */
 
+import { keepDegree } from "../cover/kept.mjs";
 import { hasMidi } from "../dnd5e/neighbours.mjs";
 import { guarded } from "../shared/guard.mjs";
 import { coverAttack } from "./attack.mjs";
 import { settle } from "./check.mjs";
 import { logDecision } from "./log.mjs";
 import { notesIn } from "./notes.mjs";
-import { spendPass } from "./passes.mjs";
+import { spendPasses } from "./passes.mjs";
 import { refuse } from "./refusals.mjs";
+import { forgetRefusals } from "./retries.mjs";
 import { coverSave } from "./save.mjs";
 
 /** @import { D20Roll, MessageConfig, RollProcess } from "../dnd5e/types.mjs" */
@@ -125,15 +127,18 @@ async function confirm(cover, roll, message) {
  * Stage 5.
  * @param {D20Roll[]} rolls
  */
-export function onRolled([roll]) {
+export async function onRolled([roll]) {
   const rolled = rolling.get(roll);
   if (!rolled) return;
   rolling.delete(roll);
   const notes = notesIn(roll);
-  rolled.checks.forEach((check, index) => {
-    spendPass(check);
+  const stored = rolled.checks.map((check, index) => {
+    const { id, pair, change } = check;
     logDecision(check, notes[index], { roll, message: rolled.message.document });
+    forgetRefusals(pair);
+    return [spendPasses(pair), change?.keep && keepDegree(pair, change.degree, id)];
   });
+  await Promise.all(stored.flat());
 }
 
 /**

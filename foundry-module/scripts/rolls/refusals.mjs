@@ -1,7 +1,7 @@
 import { targetedTokens } from "../dnd5e/tokens.mjs";
 import { t } from "../shared/words.mjs";
 import { logDecision } from "./log.mjs";
-import { rememberRefusal, spendPass } from "./passes.mjs";
+import { rememberRefusal } from "./retries.mjs";
 
 /** @import { Check } from "./check.mjs" */
 
@@ -12,10 +12,7 @@ import { rememberRefusal, spendPass } from "./passes.mjs";
  */
 export async function refuse(checks, retry) {
   const notes = checks.map(check => check.note({ blocked: true }));
-  for (const check of checks) {
-    spendPass(check);
-    rememberRefusal(check, retry);
-  }
+  for (const check of checks) rememberRefusal(check, retry);
   const message = await ChatMessage.create({
     content: t(checks[0].area ? "Card.leftOut" : "Card.refused"),
     speaker: { alias: "Oslona" },

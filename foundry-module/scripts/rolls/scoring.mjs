@@ -58,9 +58,16 @@ export function scoreOf(note, roll) {
  * @param {D20Roll} roll
  */
 export function coverTurned(note, roll) {
+  return succeeds(note, roll) !== succeeds({ ...note, bonus: 0 }, roll);
+}
+
+/**
+ * Returns whether the attack hits or the save is made, or nothing if the roll had no AC or DC to reach.
+ * @param {Note} note
+ * @param {D20Roll} roll
+ */
+export function succeeds(note, roll) {
   const { total, against, bonus, critical, fumble } = scoreOf(note, roll);
-  if (typeof against !== "number") return false;
-  /** @param {number} cover */
-  const succeeds = cover => (note.save ? total + cover >= against : critical || (!fumble && total >= against + cover));
-  return succeeds(bonus) !== succeeds(0);
+  if (typeof against !== "number") return undefined;
+  return note.save ? total + bonus >= against : critical || (!fumble && total >= against + bonus);
 }

@@ -6,8 +6,9 @@ import { idOf } from "../dnd5e/tokens.mjs";
 import { guarded } from "../shared/guard.mjs";
 import { checksFor } from "./attack.mjs";
 import { settle } from "./check.mjs";
-import { spendPass } from "./passes.mjs";
+import { spendPasses } from "./passes.mjs";
 import { refuse, whileTargeted } from "./refusals.mjs";
+import { forgetRefusals } from "./retries.mjs";
 
 /** @import { Activity, MessageConfig } from "../dnd5e/types.mjs" */
 /** @import { Action } from "../shared/terms.mjs" */
@@ -22,6 +23,8 @@ import { refuse, whileTargeted } from "./refusals.mjs";
  * @param {MessageConfig} message
  */
 export async function aroundUse(wrapped, usage = {}, dialog = {}, message = {}) {
+  /** @type {Check[]} An attack spends its passes when it is rolled, and any other use spends them here. */
+  let passed = [];
   const isRefused = await guarded(async () => {
     const targets = aimedAt(this);
     const isAttack = this.type === "attack";
@@ -36,12 +39,17 @@ export async function aroundUse(wrapped, usage = {}, dialog = {}, message = {}) 
       );
       return true;
     }
+    for (const check of checks) forgetRefusals(check.pair);
     // An attack roll drops its covered targets itself, and the GM can put them back from its card.
     if (blocked.length && (!isAttack || hasMidi())) await drop(blocked);
-    if (!isAttack) message = withPasses(message, checks);
+    if (!isAttack) passed = checks.filter(check => check.change?.passId);
     return false;
   });
-  return isRefused ? undefined : wrapped(usage, dialog, message);
+  if (isRefused) return undefined;
+  const results = await wrapped(usage, dialog, withPasses(message, passed));
+  // dnd5e gives no results for a use that was given up in its dialog.
+  if (results) for (const { pair } of passed) guarded(() => spendPasses(pair));
+  return results;
 }
 
 /** @param {Check[]} checks */
@@ -53,13 +61,11 @@ async function drop(checks) {
 /**
  * The save is rolled on another client, so the GM's leave travels on the spell's card.
  * @param {MessageConfig} message
- * @param {Check[]} checks
+ * @param {Check[]} passed
  * @returns {MessageConfig}
  */
-function withPasses(message, checks) {
-  const passed = checks.filter(check => check.pass);
+function withPasses(message, passed) {
   if (!passed.length) return message;
-  passed.forEach(spendPass);
-  const allowed = Object.fromEntries(passed.map(check => [idOf(check.target), check.pass]));
+  const allowed = Object.fromEntries(passed.map(check => [idOf(check.target), check.change?.passId]));
   return foundry.utils.mergeObject(message, { data: { flags: { oslona: { allowed } } } }, { inplace: false });
 }

@@ -140,6 +140,7 @@ export const PRESETS = [
  * @property {string | null} [ticket]
  * @property {Outcome | null} [outcome]
  * @property {Roll | null} [roll]
+ * @property {string | null} [allowed_by]
  */
 
 /**
@@ -437,6 +438,7 @@ export const PRESETS = [
  * @property {Area | null} [area]
  * @property {Retreat | null} [retreat]
  * @property {ItemFacts | null} [item]
+ * @property {"none" | "half" | "three_quarters" | "total" | null} [kept]
  */
 
 /**

@@ -45,6 +45,12 @@ export function registerSettings() {
     type: String,
     default: DEFAULT_ADDRESS,
   });
+  game.settings.register("oslona", "reasons", {
+    scope: "client",
+    config: false,
+    type: /** @type {any} */ (Object),
+    default: {},
+  });
   game.settings.register("oslona", "greeted", { scope: "client", config: false, type: Boolean, default: false });
 }
 

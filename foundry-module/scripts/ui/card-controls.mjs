@@ -1,8 +1,11 @@
 /** The GM's part of a chat card. */
 
 import { connection } from "../client/connection.mjs";
+import { keptFor, releaseDegree } from "../cover/kept.mjs";
+import { summariesIn } from "../dnd5e/cards.mjs";
 import { degreeOf, notesOf } from "../rolls/notes.mjs";
 import { override } from "../rolls/override.mjs";
+import { pairOf } from "../shared/ledger.mjs";
 import { degreeName, degreeOptions } from "../shared/terms.mjs";
 import { t } from "../shared/words.mjs";
 import { changeInDialog } from "./change-dialog.mjs";
@@ -29,12 +32,14 @@ export function gmControls(message, note) {
   const options = [...(degreeOf(note) ? [] : [["", t("Card.choose")]]), ...degreeOptions()];
   const link = element("a", { "data-oslona-decision": note.id, target: "_blank", rel: "noreferrer" }, t("Card.review"));
   pointAtReview(link);
+  const pair = pairOf(note, note.action);
   return [
     mayBeLeftOut(note) && button(t("Card.leaveOut"), () => override(message, note, { degree: "total", leftOut: true })),
     note.blocked && button(t("Card.allow"), () => set(note.change?.leftOut ? "total" : "three_quarters")),
     alternative && button(t("Card.makeIt", { degree: degreeName(alternative) }), () => set(alternative)),
     select({ "aria-label": t("Change.title"), change: ({ target }) => set(target.value) }, options, degreeOf(note)),
-    button(t("Card.more"), () => changeInDialog(message, note)),
+    keptFor(pair) && button(t("Card.release"), () => releaseDegree(pair)),
+    button(t("Card.more"), () => changeInDialog([{ message, note }])),
     link,
   ];
 }
@@ -64,17 +69,22 @@ function pointAtReview(link) {
  * @param {object[]} entries
  */
 export function addMenuEntry(_log, entries) {
-  const messageOf = (/** @type {HTMLElement} */ item) => game.messages.get(item.dataset.messageId ?? "");
   const label = "OSLONA.Change.title";
   const icon = '<i class="fa-solid fa-shield-halved"></i>';
-  const visible = (/** @type {HTMLElement} */ item) => {
-    const message = messageOf(item);
-    return game.user.isGM && !!message && notesOf(message).length > 0;
-  };
-  const open = (/** @type {HTMLElement} */ item) => changeInDialog(/** @type {ChatMessage} */ (messageOf(item)));
+  const visible = (/** @type {HTMLElement} */ item) => game.user.isGM && notesOn(item).length > 0;
+  const open = (/** @type {HTMLElement} */ item) => changeInDialog(notesOn(item));
   entries.push(
     game.release.generation < 14
       ? { name: label, icon, condition: visible, callback: open }
       : { label, icon, visible, onClick: (/** @type {Event} */ _event, /** @type {HTMLElement} */ item) => open(item) },
   );
+}
+
+/**
+ * Returns the notes of a message in the chat log and of the saves that it sums up, each with its own message.
+ * @param {HTMLElement} item
+ */
+function notesOn(item) {
+  const messages = [game.messages.get(item.dataset.messageId ?? ""), ...summariesIn(item).map(it => it.message)];
+  return messages.flatMap(message => (message ? notesOf(message).map(note => ({ message, note })) : []));
 }

@@ -1,11 +1,16 @@
 /** Cover on a chat card: each target's degree and reason. Where there is no cover it adds nothing. */
 
 import { showSightLines } from "../canvas/sight-lines.mjs";
+import { keptFor } from "../cover/kept.mjs";
 import { capOf, explain } from "../cover/reasons.mjs";
-import { isKnown, knownName, tokenAt } from "../dnd5e/tokens.mjs";
+import { redrawMessage, refreshOrigin, summariesIn } from "../dnd5e/cards.mjs";
+import { hasMidi } from "../dnd5e/neighbours.mjs";
+import { idOf, isKnown, knownName, tokenAt } from "../dnd5e/tokens.mjs";
 import { degreeOf, notesOf, rollOf } from "../rolls/notes.mjs";
-import { refusalOf } from "../rolls/passes.mjs";
-import { coverTurned } from "../rolls/scoring.mjs";
+import { stateOfPass } from "../rolls/passes.mjs";
+import { refusalOf } from "../rolls/retries.mjs";
+import { coverTurned, succeeds } from "../rolls/scoring.mjs";
+import { pairOf } from "../shared/ledger.mjs";
 import { DEGREES } from "../shared/palette.mjs";
 import { t } from "../shared/words.mjs";
 import { gmControls, mayBeLeftOut } from "./card-controls.mjs";
@@ -14,14 +19,53 @@ import { originField } from "./origin-field.mjs";
 
 /** @import { Note } from "../rolls/notes.mjs" */
 
+/** @type {Map<string, string>} What `stateOf` gave when each message with notes was last drawn, by its id. */
+const drawn = new Map();
+
 /**
  * @param {ChatMessage} message
  * @param {HTMLElement} html
  */
 export function onRenderMessage(message, html) {
-  html.querySelector(".oslona-card")?.remove();
-  if (!message.isContentVisible) return;
-  const notes = notesOf(message);
+  for (const part of [{ message, html }, ...summariesIn(html)]) draw(part.message, part.html);
+}
+
+/**
+ * @param {ChatMessage} message
+ * @param {object} changed
+ */
+export async function onMessageUpdated(message, changed) {
+  if ("rolls" in changed && notesOf(message).length) await refreshOrigin(message);
+}
+
+/** Foundry draws a message again only when the message itself changes, but our part of it depends on more. */
+export async function redrawCards() {
+  for (const [id, state] of drawn) {
+    const message = game.messages.get(id);
+    if (message && stateOf(message) === state) continue;
+    drawn.delete(id);
+    if (message) await Promise.all([redrawMessage(message), refreshOrigin(message)]);
+  }
+}
+
+/**
+ * Returns a text that changes with all that a card takes from outside its message.
+ * @param {ChatMessage} message
+ */
+function stateOf(message) {
+  return JSON.stringify(
+    notesOf(message).map(note => [note.change, note.damaged, stateOfPass(note.id), keptFor(pairOf(note, note.action))]),
+  );
+}
+
+/**
+ * @param {ChatMessage} message
+ * @param {HTMLElement} html
+ */
+function draw(message, html) {
+  html.querySelector(":scope > .oslona-card")?.remove();
+  const notes = message.isContentVisible ? notesOf(message) : [];
+  if (notes.length) drawn.set(idOf(message), stateOf(message));
   const entries = notes.flatMap((note, index) => (isWorthShowing(note) ? entry(message, note, index) : []));
   if (entries.length) html.append(element("section", { class: "oslona-card" }, ...entries));
 }
@@ -51,6 +95,7 @@ export function targetLabel(note, index) {
  */
 function entry(message, note, index) {
   const refusal = refusalOf(note.id);
+  const pass = stateOfPass(note.id);
   const remarks = [
     note.cause && !note.change && "Card.noArea",
     note.status === "advised" && !note.change && "Card.advice",
@@ -58,6 +103,9 @@ function entry(message, note, index) {
     game.user.isGM && mayBeLeftOut(note) && "Card.sealedOff",
     turnOf(message, note),
     note.damaged && "Card.damage",
+    midiAdvice(message, note),
+    pass && `Card.pass.${pass}`,
+    keptFor(pairOf(note, note.action))?.decision === note.id && "Card.kept",
   ];
   const degree = degreeOf(note);
   // Once a later step or the GM has set another degree, the obstacle's own no longer decides.
@@ -94,4 +142,19 @@ function turnOf(message, note) {
   const isPublic = game.settings.get("dnd5e", note.save ? "challengeVisibility" : "attackRollVisibility") === "all";
   if (!game.user.isGM && !ownsNumber && !isPublic) return undefined;
   return note.save ? "Card.turnedSave" : "Card.turnedHit";
+}
+
+/**
+ * midi-qol acts on a hit or a save at once, with reactions, damage and effects, so it is never asked to score one
+ * again. The GM is told what the changed roll comes to instead.
+ * @param {ChatMessage} message
+ * @param {Note} note
+ */
+function midiAdvice(message, note) {
+  const roll = rollOf(message, note);
+  if (!roll || !note.amended || !game.user.isGM || !hasMidi()) return undefined;
+  const isMade = succeeds(note, roll);
+  if (note.blocked || isMade === undefined) return "Card.midi.other";
+  if (note.save) return isMade ? "Card.midi.saved" : "Card.midi.failed";
+  return isMade ? "Card.midi.hit" : "Card.midi.miss";
 }

@@ -24,5 +24,5 @@ export function installDnd5e() {
   const defaults = { rulesVersion: "modern", attackRollVisibility: "none", challengeVisibility: "player" };
   for (const [key, value] of Object.entries(defaults))
     game.settings.register("dnd5e", key, { scope: "world", default: value });
-  if (isSix()) game.settings.register("dnd5e", "chatCardSummary", { scope: "client", default: false });
+  if (isSix()) game.settings.register("dnd5e", "chatCardSummary", { scope: "client", default: true });
 }

@@ -54,6 +54,9 @@ class Decision(Model):
     outcome: Outcome | None = None
     """The outcome as the bridge gave it. If the GM changed it for this roll, an Override follows."""
     roll: Roll | None = None
+    """A refused decision has one if the roll went ahead against other targets. It counts once the GM allows it."""
+    allowed_by: Text | None = None
+    """The refused decision on which the GM gave leave for this roll."""
 
 
 class Override(Model):

@@ -71,6 +71,7 @@ def question_of(board: Board, asked: wire.Question, override: DegreeName | None)
         ]
         target = last_within_reach(dimensions.grid, source, target, path, asked.retreat.reach)
     features = tuple(features_of(asked.item)) if asked.item else ()
+    override = override or asked.kept
     return Question(source, target, attacker, DEGREES[override] if override else None, features)
 
 

@@ -540,6 +540,7 @@ export const PRESETS = [
  * @property {Area | null} [area]
  * @property {Retreat | null} [retreat]
  * @property {ItemFacts | null} [item]
+ * @property {"none" | "half" | "three_quarters" | "total" | null} [kept]
  */
 
 /**
