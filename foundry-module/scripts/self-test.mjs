@@ -11,6 +11,7 @@ import { questionFor } from "./cover/questions.mjs";
 import { rivalModule } from "./dnd5e/neighbours.mjs";
 import { findRows } from "./dnd5e/rows.mjs";
 import { actorOf } from "./dnd5e/tokens.mjs";
+import { DND5E_TRIALS } from "./dnd5e-trials.mjs";
 import { copyOf } from "./pictures/copies.mjs";
 import { openPicture } from "./pictures/files.mjs";
 import { backgroundOf, boxAround, fixedTilesOf, layerOfTile, placementOf } from "./pictures/layers.mjs";
@@ -71,6 +72,7 @@ const TRIALS = {
     const attack = game.messages.contents.findLast(message => notesOf(message).some(note => note.armor));
     return attack && (!!findRows(attack.toObject()) || "no list of targets");
   },
+  ...DND5E_TRIALS,
 };
 
 /**

@@ -4,6 +4,7 @@
  */
 
 import { installDnd5e } from "./dnd5e/system.mjs";
+import { instances } from "./foundry/applications.mjs";
 import { canvas } from "./foundry/canvas.mjs";
 import { ChatMessage, renderChatLog } from "./foundry/chat.mjs";
 import { installCore, loadWorld } from "./foundry/game.mjs";
@@ -21,7 +22,7 @@ const language = manifest.languages.find(({ lang }) => lang === (query.get("lang
 
 installCore(world, query.get("user"), { lang: language.lang, words: await json(language.path) });
 Object.assign(globalThis, { canvas, ChatMessage, play });
-ui.chat ??= { updateMessage: message => message.afterHooks() };
+foundry.applications.instances = instances;
 game.modules.set(manifest.id, { ...manifest, active: true });
 for (const path of manifest.styles) {
   document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href: folder + path }));

@@ -7,8 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.host.server import content_type, file_at
-from tests.module.layouts import archer, goblin, orc, scene
+from tests.module.layouts import archer, goblin, item, orc, scene
 from tests.module.maps import backdrop, room, tile, upload
+from tests.module.spells import enchanted, spell, summon
 from tests.running import free_port
 
 SAFARI = "Mozilla/5.0 (Macintosh) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/18.0 Safari/605.1.15"
@@ -133,9 +134,17 @@ def test_the_gm_is_warned_once_if_combat_starts_without_the_bridge(seat):
 def test_the_self_test_passes_here_and_names_what_breaks(play, host):
     src = upload(host, "floor.png", room())
     tiles = [tile(src, 300, 500, 200, 100, rotation=30)]
-    table = play(scene(archer(), orc(), goblin(), tiles=tiles, padding=0.1, **backdrop(src, scaleX=0.9, offsetX=20)))
-    gm = table.gm
-    table.ala.aim("Archer", "Orc").use("Bow", 16)
+    items = [spell("Flaming Sphere", summon("Goblin")), enchanted(item("Wand", "equipment"), "Glow", "Glowing {}")]
+    picture = backdrop(src, scaleX=0.9, offsetX=20)
+    table = play(scene(archer(items=items), orc(), goblin(), tiles=tiles, padding=0.1, **picture))
+    gm, ala = table.gm.aim("Archer"), table.ala.aim("Archer", "Orc")
+    ala.use("Flaming Sphere", at=[{"x": 900, "y": 900}])
+    ala.use("Fireball", at=[{"x": 300, "y": 350}])
+    gm.save("Orc", 10)
+    ala.use("Bow", 16)
+    gm.change("(await import('/foundry/applications.mjs')).openPalette('Wall')")
+    gm.js("play.openSheet(play.item('Bow'))")
+    gm.page.get_by_role("button", name="Change mode").click()
     gm.play("openMenu", "oslona.selfTest")
     expect(gm.dialog).to_contain_text("Everything that could be tried works.")
     gm.dialog.get_by_role("button", name="Copy the report").click()
@@ -146,7 +155,25 @@ def test_the_self_test_passes_here_and_names_what_breaks(play, host):
     assert table.bridge.code not in report
 
     gm.js("delete canvas.canvasCoordinatesFromClient; canvas.primary.background.canvasBounds.x += 9")
+    gm.js("""() => {
+      delete play.token("Orc").actor.items.getName("Fireball").system.activities.contents[0].consumption;
+      delete CONFIG.ActiveEffect.documentClass.prototype.isAppliedEnchantment;
+      canvas.scene.tokens.contents.at(-1).actor.flags.dnd5e.summon.origin = "elsewhere";
+      delete (canvas.scene.templates ?? canvas.scene.regions).contents[0]._source.flags.oslona;
+      for (const message of game.messages) message.content = "";
+      for (const form of document.forms) form.classList.remove("editable", "placeable-palette");
+    }""")
     gm.play("openMenu", "oslona.selfTest")
+    for start in (
+        "Spells",
+        "Enchantments",
+        "Summoned",
+        "The newest placed",
+        "The newest card",
+        "Open item",
+        "Open pal",
+    ):
+        expect(gm.dialog).to_contain_text(f"FAILED   {start}")
     expect(gm.dialog).to_contain_text("FAILED   The canvas can be drawn on")
     expect(gm.dialog).to_contain_text("FAILED   The background lies where")
 

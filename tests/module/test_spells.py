@@ -41,6 +41,7 @@ def test_a_spell_that_may_not_be_meant_for_the_target_is_cast(play):
 def test_a_spell_that_is_meant_for_the_target_is_refused_before_anything_is_spent(play):
     aimed = [
         spell("Vampiric Touch", activity("attack", "self")),
+        spell("Ice Knife", activity("attack", affects="", area="sphere")),
         scroll("Hold Person", activity("save", ability="wis")),
         scroll("Hex", activity("utility")),
         spell("Magic Missile", activity("damage")),

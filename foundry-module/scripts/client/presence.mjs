@@ -19,7 +19,7 @@ export const presence = {
   server: null,
   /** The server is another one, or gone. */
   changed: new Signal(),
-  /** The GM kept or released a degree, or a floor tile's picture was read. No document records either. */
+  /** A floor tile's picture was read, which no document records. */
   unrecordedChange: new Signal(),
 };
 

@@ -55,9 +55,8 @@ const HARMLESS_DESPITE_A_SAVE = [
  */
 export function aimedAt(activity) {
   const targets = targetedTokens().filter(token => token.actor);
-  if (activity.target?.template?.type) return [];
   if (activity.type === "attack") return attacksAtOnce(activity) ? targets : [];
-  if (!isCastAlongAPath(activity)) return [];
+  if (activity.target?.template?.type || !isCastAlongAPath(activity)) return [];
   // Only one of the targets needs a path from the caster.
   if (leaps(activity) && targets.length > 1) return [];
   return isHostile(activity) || healsFriends(activity, targets) ? targets : [];

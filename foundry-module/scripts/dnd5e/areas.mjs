@@ -6,13 +6,14 @@
  */
 
 import { pick, sourceOf } from "../shared/documents.mjs";
+import { isSpell } from "./identity.mjs";
 
 /** @import { Source } from "../shared/documents.mjs" */
 /** @import { Area } from "../shared/protocol.mjs" */
 /** @import { Activity, Card, Item5e } from "./types.mjs" */
 
-/** With a range of Self, these shapes start at the caster. Others, such as a square of caltrops, lie where they are put. */
-const SHAPES_FROM_THE_CASTER = ["cone", "line", "radius", "sphere", "cube"];
+/** These shapes have a start, where others have a centre. */
+const SHAPES_WITH_A_START = ["cone", "line", "radius"];
 
 /** @type {Map<string, string>} The id of the card for which this user is placing an area, by the activity's uuid. */
 const placing = new Map();
@@ -58,11 +59,12 @@ export function linkAreas(activity, data) {
 }
 
 /**
- * Whether the activity's area starts at the caster, and so can do without being placed.
+ * Whether the activity's area starts at the caster, and so can do without being placed. A spell means it when it gives
+ * its range as Self. Other items merely leave that default standing, as caltrops do.
  * @param {Activity} activity
  */
-export function startsAtCaster({ range, target }) {
-  return range?.units === "self" && SHAPES_FROM_THE_CASTER.includes(target?.template?.type ?? "");
+export function startsAtCaster({ item, range, target }) {
+  return range?.units === "self" && (isSpell(item) || SHAPES_WITH_A_START.includes(target?.template?.type ?? ""));
 }
 
 /**

@@ -17,6 +17,7 @@
  * @typedef {object} Effect5e
  * @property {string} id
  * @property {string} name
+ * @property {string} type
  * @property {string | null} origin  The uuid of what bestowed it.
  * @property {boolean} disabled
  * @property {boolean} [isAppliedEnchantment]

@@ -1,8 +1,12 @@
 /** Windows: the base class, dialogs and document sheets. */
 
-import { escapeHTML, fromMarkup } from "./utils.mjs";
+import { escapeHTML, fromMarkup, randomID } from "./utils.mjs";
+
+/** The open windows, by id. */
+export const instances = new Map();
 
 export class ApplicationV2 extends EventTarget {
+  id = randomID();
   rendered = false;
   title = "";
 
@@ -28,6 +32,7 @@ export class ApplicationV2 extends EventTarget {
         this.onSubmit(event);
       };
       this.rendered = true;
+      instances.set(this.id, this);
       this.drawOnce();
     }
     this.drawAgain?.();
@@ -39,6 +44,7 @@ export class ApplicationV2 extends EventTarget {
 
   close() {
     this.rendered = false;
+    instances.delete(this.id);
     this.element.remove();
     this.dispatchEvent(new Event("close"));
   }
