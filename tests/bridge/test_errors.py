@@ -17,7 +17,7 @@ from oslona_bridge.text.errors import in_words
 from tests.client import Client, Refused
 from tests.layouts import scene, token
 
-BUILT_IN_ERRORS = {"ValueError", "PydanticKnownError"}
+BUILT_IN_ERRORS = {"ValueError", "FileNotFoundError", "PydanticKnownError"}
 
 
 def uses_of_codes():

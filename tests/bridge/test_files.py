@@ -71,7 +71,7 @@ def test_a_wrong_file_is_named_for_what_it_is(run, saved, cause):
 
 def test_a_missing_file_and_a_folder(run, tmp_path):
     assert "cannot be opened" in run("check", tmp_path / "nothing.json", "--all")[2]
-    assert "LevelDB" in run("check", tmp_path, "--all")[2]
+    assert "holds no world, module, pack" in run("check", tmp_path, "--all")[2]
 
 
 def test_a_scene_of_a_pack_by_name(lines, saved):

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from PIL import Image
-
 from oslona_bridge.basics.errors import UserError, phrase_of
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.basics.phrases import Phrase, at_most, phrase
 from oslona_bridge.cli.arguments import MapPoint, Parser, add_settings, bad_argument, given_settings, point
 from oslona_bridge.cli.console import warn
 from oslona_bridge.files.map_picture import MapPicture
+from oslona_bridge.files.picture_files import PictureFiles
 from oslona_bridge.files.scene_pictures import read_embedded_picture, read_picture, scene_picture
-from oslona_bridge.files.scenes import choose, read_scenes
+from oslona_bridge.files.scenes import read_scene
+from oslona_bridge.files.storey_pictures import storey_picture
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.placing import new_token, place
 from oslona_rules.errors import RulesError
@@ -33,11 +33,17 @@ class SceneFile:
     source: Json
     settings: Settings
     warnings: list[Phrase]
+    pictures: PictureFiles
 
 
 def add_scene_file(parser: Parser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="a Foundry scene export, a NeDB pack or Universal VTT")
-    parser.add_argument("--scene", metavar="NAME", help="which scene of a pack")
+    parser.add_argument(
+        "file",
+        type=Path,
+        metavar="FILE",
+        help="a scene export, Universal VTT, a pack, or the folder or zip of a world or module",
+    )
+    parser.add_argument("--scene", metavar="NAME", help="which scene, if there are several")
     parser.add_argument(
         "--place",
         type=_placement,
@@ -56,13 +62,15 @@ def add_backdrop(parser: Parser) -> None:
 def load_backdrop(arguments: argparse.Namespace, file: SceneFile, token: Token) -> MapPicture | None:
     """Returns the picture to draw on, as the background of a token's Level. A bad one brings only a warning."""
     path = arguments.picture or arguments.file
+    level = token.level.id if token.level else None
     try:
-        if arguments.picture:
-            image: Image.Image | None = read_picture(path)
-        else:
-            image = read_embedded_picture(path) if "image" in file.source else None
-        level = token.level.id if token.level else None
-        return scene_picture(image, file.source, file.board.dimensions, level) if image else None
+        if arguments.picture or "image" in file.source:
+            image = read_picture(path) if arguments.picture else read_embedded_picture(path)
+            return scene_picture(image, file.source, file.board.dimensions, level) if image else None
+        warnings: list[Phrase] = []
+        picture = storey_picture(file.pictures, file.source, file.board.dimensions, level, warnings)
+        _warn_of(warnings)
+        return picture
     except UserError as error:
         warn(phrase("drawn_without_picture", cause=phrase("in_file", path=path, cause=phrase_of(error))))
         return None
@@ -83,16 +91,20 @@ def _placement(text: str) -> _Placement:
 def load(arguments: argparse.Namespace) -> SceneFile:
     warnings: list[Phrase] = []
     try:
-        source = choose(read_scenes(arguments.file, warnings), arguments.scene)
+        source, pictures = read_scene(arguments.file, arguments.scene, warnings)
         board = Board.load(source, warnings)
     except (UserError, RulesError) as error:
         raise UserError("in_file", path=arguments.file, cause=phrase_of(error)) from None
     for name, where in arguments.place:
         token = board.tokens[find_token(board, name)] if _matches(board, name) else new_token(name, name)
         board = board.changed([place(board, token, *where)], warnings)
+    _warn_of(warnings)
+    return SceneFile(board, source, Settings(**given_settings(arguments)), warnings, pictures)
+
+
+def _warn_of(warnings: list[Phrase]) -> None:
     for warning in at_most(MOST_WARNINGS, warnings):
         warn(phrase("warning", cause=warning))
-    return SceneFile(board, source, Settings(**given_settings(arguments)), warnings)
 
 
 def find_token(board: Board, wanted: str) -> str:

@@ -4,11 +4,14 @@ import argparse
 import asyncio
 import gc
 import logging
+import os
 import signal
 import sys
 import tempfile
 import webbrowser
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from oslona_bridge.basics.about import VERSION
@@ -18,6 +21,7 @@ from oslona_bridge.basics.printable import printable
 from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, bad_argument
 from oslona_bridge.cli.console import tell
 from oslona_bridge.finding.finder import Finder
+from oslona_bridge.install.foundry_data import find_data_dir, modules_dir_in
 from oslona_bridge.log.database import FILE_NAME
 from oslona_bridge.log.keeper import Keeper
 from oslona_bridge.pictures.store import PictureStore
@@ -43,6 +47,9 @@ def add_commands(commands: Commands) -> None:
         each.add_argument(
             "--weights", type=Path, metavar="DIR", help="a folder that holds the model's model.safetensors"
         )
+        each.add_argument(
+            "--foundry-data", type=Path, metavar="DIR", help="Foundry's user data folder, if it is not found"
+        )
     add_data_dir(parser, "where the log, the maps' pictures and the model are kept")
     add_data_dir(demo_parser, "where the model is kept")
     parser.add_argument(
@@ -63,13 +70,13 @@ def serve(arguments: argparse.Namespace) -> None:
     if arguments.key and not arguments.certificate:
         raise UserError("key_without_certificate")
     address = Address(arguments.host, arguments.port, tuple(arguments.allow_host), arguments.certificate, arguments.key)
-    _run(address, arguments.data_dir, Finder(arguments.data_dir, arguments.weights), None)
+    _run(address, arguments.data_dir, arguments, None)
 
 
 def demo(arguments: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory(prefix="oslona-demo-", ignore_cleanup_errors=True) as folder:
         encounter = demo_scene(PictureStore(Path(folder)))
-        _run(Address(port=arguments.port), Path(folder), Finder(arguments.data_dir, arguments.weights), encounter)
+        _run(Address(port=arguments.port), Path(folder), arguments, encounter)
 
 
 class _PlainLines(logging.Formatter):
@@ -77,23 +84,34 @@ class _PlainLines(logging.Formatter):
         return printable(super().formatMessage(record))
 
 
-def _run(address: Address, folder: Path, finder: Finder, encounter: Json | None) -> None:
+def _foundry_data_finder(given: Path | None) -> Callable[[], Path]:
+    """A folder that is named must be right at once. Otherwise it is looked for each time, as Foundry may come later."""
+    if given is None:
+        return partial(find_data_dir, sys.platform, os.environ, Path.home())
+    data = modules_dir_in(given.resolve()).parent
+    return lambda: data
+
+
+def _run(address: Address, folder: Path, arguments: argparse.Namespace, encounter: Json | None) -> None:
+    finder, find_data = Finder(arguments.data_dir, arguments.weights), _foundry_data_finder(arguments.foundry_data)
     handler = logging.StreamHandler()
     handler.setFormatter(_PlainLines("%(asctime)s  %(message)s", "%H:%M"))
     logging.basicConfig(level=logging.INFO, handlers=[handler])
     sys.setswitchinterval(SWITCH_SECONDS)
     gc.freeze()
     with suppress(KeyboardInterrupt):
-        asyncio.run(_serve(address, folder, finder, encounter))
+        asyncio.run(_serve(address, folder, finder, find_data, encounter))
     tell("stopped")
 
 
-async def _serve(address: Address, folder: Path, finder: Finder, encounter: Json | None) -> None:
+async def _serve(
+    address: Address, folder: Path, finder: Finder, find_data: Callable[[], Path], encounter: Json | None
+) -> None:
     stop = asyncio.Event()
     with suppress(NotImplementedError):
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
     pictures = PictureStore(folder)
-    hub = Hub(load_pairing(folder), Keeper(folder), pictures, Searches(finder, pictures), encounter)
+    hub = Hub(load_pairing(folder), Keeper(folder), pictures, Searches(finder, pictures), find_data, encounter)
     try:
         async with listening(hub, address) as port:
             await hub.log.open()

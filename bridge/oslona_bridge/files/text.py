@@ -12,6 +12,7 @@ _SIGNATURES = {
     rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP|BM....\0\0|....ftypavif|\s*<svg": phrase("file_is_picture"),
     rb"\x1a\x45\xdf\xa3|....ftyp": phrase("file_is_video"),
     rb"PK\x03\x04|Rar!|7z\xbc\xaf|\x1f\x8b": phrase("file_is_archive"),
+    rb"GDPC": phrase("file_is_dungeondraft_assets"),
     rb"%PDF": phrase("file_is_pdf"),
     rb"SQLite format 3": phrase("file_is_database"),
     rb"MANIFEST-\d": phrase("file_is_leveldb"),

@@ -10,6 +10,11 @@ from oslona_bridge.foundry.lenient import dig
 
 
 def find_modules_dir(platform: str, environment: Mapping[str, str], home: Path) -> Path:
+    return find_data_dir(platform, environment, home) / "modules"
+
+
+def find_data_dir(platform: str, environment: Mapping[str, str], home: Path) -> Path:
+    """Returns the folder named `Data`, which holds the worlds, the modules and their pictures."""
     if platform == "win32":
         defaults = [Path(environment.get("LOCALAPPDATA") or home / "AppData" / "Local") / "FoundryVTT"]
     elif platform == "darwin":
@@ -20,7 +25,7 @@ def find_modules_dir(platform: str, environment: Mapping[str, str], home: Path) 
     given = [Path(path)] if (path := environment.get("FOUNDRY_VTT_DATA_PATH")) else []
     for root in (*given, *map(_redirected, defaults)):
         if (root / "Data").is_dir():
-            return root / "Data" / "modules"
+            return root / "Data"
     raise UserError("foundry_not_found", path=_redirected(defaults[0]))
 
 

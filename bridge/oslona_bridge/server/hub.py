@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.engine.protocol.decisions import Decision, Override
@@ -51,6 +52,8 @@ class Hub:
     log: Keeper
     pictures: PictureStore
     searches: Searches
+    find_foundry_data: Callable[[], Path]
+    """Returns Foundry's `Data` folder, or raises a UserError. It reads the disk."""
     demo: Json | None = None
     """The export of the encounter that the review page opens on."""
     rooms: dict[str, Room] = field(default_factory=dict)

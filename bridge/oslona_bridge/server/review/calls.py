@@ -24,6 +24,7 @@ from oslona_bridge.server.review.replies import (
     DecisionInFull,
     LiveScene,
     Opened,
+    Packages,
     Row,
     StoreyShown,
     Summary,
@@ -55,10 +56,12 @@ class Mark(One):
 
 
 class Open(Model):
-    source: Literal["demo", "live", "decision", "file"]
+    source: Literal["demo", "live", "decision", "file", "package"]
     id: Text = ""
-    """The id of a decision or a live scene, or the number of a scene in the last file."""
+    """The id of a decision or a live scene, or the key of an offered scene. With no key, the likeliest one opens."""
     game: Text = ""
+    package: Text = ""
+    """The kind of a world or module and its folder, such as `worlds/strahd`."""
     name: Text = ""
     data: Base64Bytes | None = None
 
@@ -121,6 +124,7 @@ CALLS = {
     "mark": Signature(Mark, str),
     "prune": Signature(One, int),
     "scenes": Signature(Model, list[LiveScene]),
+    "packages": Signature(Model, Packages),
     "bench.open": Signature(Open, Opened),
     "bench.place": Signature(Placement, DrawnToken),
     "bench.door": Signature(Door, DrawnWall),

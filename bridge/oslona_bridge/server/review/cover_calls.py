@@ -29,7 +29,7 @@ class CoverCalls:
     def handlers(self) -> Handlers:
         searches = self.hub.searches
         return {
-            "bench.storey": lambda call: asyncio.to_thread(self.copy().show, call),
+            "bench.storey": lambda call: asyncio.to_thread(self.copy().show, call, self.hub.pictures),
             "bench.picture": self.take_picture,
             "bench.cover": lambda call: asyncio.to_thread(self.copy().set_cover, call),
             "bench.save": lambda _: asyncio.to_thread(self.copy().export, self.hub.pictures),

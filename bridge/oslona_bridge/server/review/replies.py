@@ -8,6 +8,7 @@ from oslona_bridge.basics.phrases import Phrase
 from oslona_bridge.engine.protocol.decisions import Override
 from oslona_bridge.engine.rulings.accounts import Account
 from oslona_bridge.engine.table import Game
+from oslona_bridge.files.packages import PackageKind
 from oslona_bridge.foundry.backdrops import PlacedPicture, StoreyName
 from oslona_bridge.log.records import Verdict
 from oslona_bridge.pictures.drawing import Drawing, DrawnSolid
@@ -99,6 +100,30 @@ class LiveScene(Model):
     name: str
 
 
+class OfferedPackage(Model):
+    """A world or a module in Foundry's data folder."""
+
+    kind: PackageKind
+    folder: str
+    title: str
+
+
+class Packages(Model):
+    packages: list[OfferedPackage]
+    problem: Phrase | None = None
+    """Why the data folder cannot be read, if it cannot."""
+
+
+class OfferedScene(Model):
+    """A scene of a file, a world or a module."""
+
+    key: str
+    """What `bench.open` takes as its `id`."""
+    name: str
+    pack: str
+    """The label of the compendium that it is in, if it is in one."""
+
+
 class NamedStorey(StoreyName):
     name: str
 
@@ -109,6 +134,8 @@ class StoreyShown(Model):
     """The storey's cover, as far as the page can edit it."""
     elsewhere: list[str]
     """The ids of the walls and areas that are on other storeys."""
+    left_out: list[Phrase]
+    """Why some of the storey's picture files are not shown."""
 
 
 class CoverShown(Model):
@@ -119,7 +146,10 @@ class Opened(Model):
     drawing: Drawing
     settings: Settings
     skipped: int
-    pack: list[str]
+    shelf: list[OfferedScene]
+    """The scenes of the file, world or module that was opened last."""
+    key: str
+    """Which of those this is. It is empty for a scene from anywhere else."""
     storeys: list[NamedStorey]
     first_storey: int
     """The index of the storey on which the scene opens."""

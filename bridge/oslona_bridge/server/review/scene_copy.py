@@ -2,11 +2,13 @@
 
 from base64 import b64encode
 
-from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.errors import UserError, phrase_of
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.basics.phrases import Phrase
 from oslona_bridge.files.map_picture import decode_picture
+from oslona_bridge.files.picture_files import PictureFiles
 from oslona_bridge.files.scene_pictures import embedded_picture, scene_picture
+from oslona_bridge.files.storey_pictures import storey_picture
 from oslona_bridge.finding.proposals import Storey
 from oslona_bridge.foundry.backdrops import PlacedPicture, StoreyName
 from oslona_bridge.foundry.board import Board, Edit
@@ -20,10 +22,11 @@ from oslona_bridge.server.review.replies import CoverShown, NamedStorey, StoreyS
 
 
 class SceneCopy:
-    def __init__(self, source: Json, warnings: list[Phrase]) -> None:
+    def __init__(self, source: Json, warnings: list[Phrase], picture_files: PictureFiles) -> None:
         self.source = source
         """The scene's export, as it was opened."""
         self.warnings = warnings
+        self._picture_files = picture_files
         self.board = Board.load(source, warnings)
         self.storeys = _storeys_of(self.board)
         initial = source.get("initialLevel")
@@ -32,13 +35,15 @@ class SceneCopy:
         self._regions = by_id("regions", listed(source.get("regions")), [])
         self._edits = CoverEdits(self._searched(), self._regions)
 
-    def show(self, name: StoreyName) -> StoreyShown:
+    def show(self, name: StoreyName, store: PictureStore) -> StoreyShown:
         """Turns to a storey. The cover that was edited so far stays as it is."""
         self.storey = name
         storey = self._searched()
         self._edits = CoverEdits(storey, self._regions)
+        left_out = self._find_picture(store)
         scene = self.board.scene
         return StoreyShown(
+            left_out=left_out,
             picture=self.board.picture_of(name),
             standing=self._edits.standing,
             elsewhere=[
@@ -78,6 +83,20 @@ class SceneCopy:
         if "image" in saved and placed and (file := store.file(placed.hash)):
             saved["image"] = b64encode(file).decode()
         return saved
+
+    def _find_picture(self, store: PictureStore) -> list[Phrase]:
+        """Gives a storey that has no picture yet the one that its files make, and returns what went wrong."""
+        warnings: list[Phrase] = []
+        known = self.board.picture_of(self.storey)
+        if known and store.has(known.hash):
+            return warnings
+        try:
+            dimensions, level = self.board.dimensions, self.storey.level
+            if picture := storey_picture(self._picture_files, self.source, dimensions, level, warnings):
+                self.board = self.board.with_picture(self.storey, store.add(picture))
+        except UserError as error:
+            warnings.append(phrase_of(error))
+        return warnings
 
     def _searched(self) -> Storey:
         return Storey(self.board, None, self.storey.level, self.storey.elevation)

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable
-from pathlib import PurePath
 from typing import TypeVar
 
 from oslona_bridge.basics.errors import NotFoundError, UserError
@@ -14,7 +13,8 @@ from oslona_bridge.engine.table import Game
 from oslona_bridge.engine.tactics.audits import Audit, audit_of, findings_of
 from oslona_bridge.engine.tactics.maps import cover_map
 from oslona_bridge.engine.tactics.plans import plan
-from oslona_bridge.files.scenes import scenes_in
+from oslona_bridge.files.picture_files import PictureFiles
+from oslona_bridge.files.shelves import Shelf
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.placing import new_token, place
 from oslona_bridge.foundry.snapshots import edit_of, export_of
@@ -24,8 +24,10 @@ from oslona_bridge.pictures.drawing import DrawnToken, DrawnWall, drawing_of, dr
 from oslona_bridge.server.hub import Hub
 from oslona_bridge.server.review.calls import Door, Open, Placement, Try
 from oslona_bridge.server.review.cover_calls import CoverCalls
+from oslona_bridge.server.review.library import Library
 from oslona_bridge.server.review.replies import LiveScene, Opened, Tried
 from oslona_bridge.server.review.scene_copy import SceneCopy
+from oslona_bridge.server.review.shelved import offered_scenes, open_shelved
 from oslona_bridge.server.review.trials import trial_decision
 from oslona_bridge.server.rpc import Handlers, Peer
 from oslona_bridge.server.workers.turns import finished
@@ -44,11 +46,13 @@ class Workbench:
     def __init__(self, hub: Hub, peer: Peer) -> None:
         self.hub, self.peer = hub, peer
         self._copy: SceneCopy | None = None
-        self._pack: list[Json] = []
+        self._library = Library(hub.find_foundry_data)
+        self._shelf: Shelf | None = None
 
     def handlers(self) -> Handlers:
         return {
             "scenes": self.scenes,
+            "packages": lambda _: self.peer.job(asyncio.to_thread(self._library.packages)),
             "bench.open": self.open,
             "bench.place": self.place,
             "bench.door": self.door,
@@ -78,22 +82,30 @@ class Workbench:
         ]
 
     async def open(self, call: Open) -> Opened:
-        warnings: list[Phrase] = []
-        source, settings = await self._source(call, warnings)
-        if source is None:
-            raise NotFoundError("scene_gone")
-        copy = self._copy = await asyncio.to_thread(SceneCopy, source, warnings)
+        """Opens a scene. If that is refused, the scene and the shelf that were open stay as they were."""
+        shelf, key, settings = self._shelf, "", Settings()
+        if call.source in ("file", "package"):
+            shelved = await asyncio.to_thread(open_shelved, call, self._library, shelf)
+            shelf, key, copy = shelved.shelf, shelved.key, shelved.copy
+        else:
+            source, settings = await self._source(call)
+            if source is None:
+                raise NotFoundError("scene_gone")
+            copy = await asyncio.to_thread(SceneCopy, source, [], PictureFiles())
+        drawing = await asyncio.to_thread(drawing_of, copy.board)
+        self._copy, self._shelf = copy, shelf
         return Opened(
-            drawing=await asyncio.to_thread(drawing_of, copy.board),
+            drawing=drawing,
             settings=settings,
-            skipped=len(warnings),
-            pack=[str(scene.get("name") or "") for scene in self._pack],
+            skipped=len(copy.warnings),
+            shelf=offered_scenes(shelf) if shelf else [],
+            key=key,
             storeys=copy.storeys,
             first_storey=[it is copy.storey for it in copy.storeys].index(True),
-            carries_picture="image" in source,
+            carries_picture="image" in copy.source,
         )
 
-    async def _source(self, call: Open, warnings: list[Phrase]) -> tuple[Json | None, Settings]:
+    async def _source(self, call: Open) -> tuple[Json | None, Settings]:
         """Returns the scene as an export, or None if it is gone, and the settings of its world."""
         if call.source == "live":
             room = self.hub.rooms.get(call.game)
@@ -103,10 +115,6 @@ class Workbench:
         if call.source == "decision":
             entry = await self.hub.log.read(lambda db: reading.entry(db, call.id))
             return await asyncio.to_thread(entry.scene), entry.record.decision.settings
-        if call.source == "file":
-            if call.data is not None:
-                self._pack = await asyncio.to_thread(scenes_in, call.data, PurePath(call.name).stem, warnings)
-            return {str(number): scene for number, scene in enumerate(self._pack)}.get(call.id or "0"), Settings()
         return self.hub.demo, Settings()
 
     def place(self, call: Placement) -> DrawnToken:

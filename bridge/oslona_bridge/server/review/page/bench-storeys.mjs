@@ -1,8 +1,10 @@
 /** The storey of the open scene whose picture is shown, and whose cover is edited. */
 
 import { field, html, offer } from "./dom.mjs";
+import { inWords } from "./failures.mjs";
 import { t } from "./language.mjs";
 import { link } from "./link.mjs";
+import { notify } from "./notices.mjs";
 import { sendPicture } from "./pictures.mjs";
 
 /** @import {CoverEditor} from "./cover-editor.mjs" */
@@ -10,7 +12,7 @@ import { sendPicture } from "./pictures.mjs";
 /** @import {SceneMap} from "./scene-map.mjs" */
 
 export class BenchStoreys {
-  #list = html("select", { change: () => this.#show() });
+  #list = html("select", { change: () => this.#awaited(this.#show()) });
   #field = field(t("bench.storey"), this.#list);
   #loading = html("span", { class: "hint", hidden: true }, t("bench.reading_picture"));
   element = html("div", { class: "row storeys" }, this.#field, this.#loading);
@@ -60,9 +62,10 @@ export class BenchStoreys {
 
   async #show() {
     const map = this.#map;
-    const { picture, standing, elsewhere } = await link.call("bench.storey", this.#storeys[this.index]);
+    const { picture, standing, elsewhere, left_out: leftOut } = await link.call("bench.storey", this.#storeys[this.index]);
     if (!map || map !== this.#map) return;
     this.elsewhere = elsewhere;
+    if (leftOut.length) notify(t("bench.left_out", { count: leftOut.length, first: inWords(leftOut[0]) }));
     this.editor.open(map, standing);
     this.editor.bench.redraw();
     await map.showPicture(picture);

@@ -93,7 +93,7 @@ export class Bench {
     }
     [this.#map, this.sources.current] = [undefined, undefined];
     this.#panel.hidden = this.#find.hidden = this.storeys.element.hidden = true;
-    fill(this.#stage, this.sources.element, html("p", { class: "hint drop" }, t("bench.empty")));
+    fill(this.#stage, this.sources.element, html("p", { class: "hint drop" }, t("bench.empty")), this.sources.problem);
   }
 
   /** Opens what there is to show once the bridge is there: the cover that was being edited, or else the demo. */

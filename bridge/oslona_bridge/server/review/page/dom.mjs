@@ -75,6 +75,22 @@ export function offer(select, options, chosen = select.value) {
 }
 
 /**
+ * Replace a list's options with groups of them. A group with no label stands by itself, and an empty one is left out.
+ * @param {HTMLSelectElement} select
+ * @param {{label: string, options: string[][]}[]} groups
+ * @param {string} chosen
+ */
+export function offerGroups(select, groups, chosen) {
+  const children = groups.flatMap(({ label, options }) => {
+    const elements = options.map(([value, text]) => html("option", { value }, text));
+    return /** @type {HTMLElement[]} */ (label && elements.length ? [html("optgroup", { label }, ...elements)] : elements);
+  });
+  fill(select, ...children);
+  select.value = chosen;
+  if (select.selectedIndex < 0) select.selectedIndex = 0;
+}
+
+/**
  * Redraw without losing the keyboard's place. Elements are matched by `data-key`.
  * @param {Element} parent
  * @param {() => void} redraw

@@ -43,6 +43,7 @@ export const PRESETS = [
  *   "mark": [Mark, string],
  *   "prune": [One, number],
  *   "scenes": [Model, Array<LiveScene>],
+ *   "packages": [Model, Packages],
  *   "bench.open": [Open, Opened],
  *   "bench.place": [Placement, DrawnToken],
  *   "bench.door": [Door, DrawnWall],
@@ -406,15 +407,30 @@ export const PRESETS = [
  */
 
 /**
+ * @typedef {object} OfferedPackage
+ * @property {"worlds" | "modules"} kind
+ * @property {string} folder
+ * @property {string} title
+ */
+
+/**
+ * @typedef {object} OfferedScene
+ * @property {string} key
+ * @property {string} name
+ * @property {string} pack
+ */
+
+/**
  * @typedef {object} One
  * @property {string} id
  */
 
 /**
  * @typedef {object} Open
- * @property {"demo" | "live" | "decision" | "file"} source
+ * @property {"demo" | "live" | "decision" | "file" | "package"} source
  * @property {string} [id]
  * @property {string} [game]
+ * @property {string} [package]
  * @property {string} [name]
  * @property {string | null} [data]
  */
@@ -424,7 +440,8 @@ export const PRESETS = [
  * @property {Drawing} drawing
  * @property {Settings} settings
  * @property {number} skipped
- * @property {Array<string>} pack
+ * @property {Array<OfferedScene>} shelf
+ * @property {string} key
  * @property {Array<NamedStorey>} storeys
  * @property {number} first_storey
  * @property {boolean} carries_picture
@@ -452,6 +469,12 @@ export const PRESETS = [
  * @property {"none" | "half" | "three_quarters" | "total"} tag
  * @property {"none" | "half" | "three_quarters" | "total"} ruled
  * @property {number} example
+ */
+
+/**
+ * @typedef {object} Packages
+ * @property {Array<OfferedPackage>} packages
+ * @property {Phrase | null} problem
  */
 
 /**
@@ -679,6 +702,7 @@ export const PRESETS = [
  * @property {PlacedPicture | null} picture
  * @property {Array<CoverOutline>} standing
  * @property {Array<string>} elsewhere
+ * @property {Array<Phrase>} left_out
  */
 
 /**

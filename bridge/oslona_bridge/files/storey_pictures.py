@@ -1,0 +1,177 @@
+"""What a storey of a scene shows, as one picture: its background, and the tiles that lie on its floor.
+
+The module's `pictures/layers.mjs` makes the same choice of tiles in a running game.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+from math import cos, inf, radians, sin, sqrt
+from typing import Any
+
+from PIL import Image
+from pydantic import Field, ValidationError
+
+from oslona_bridge.basics.errors import UserError, phrase_of
+from oslona_bridge.basics.fields import Json, Model, Number
+from oslona_bridge.basics.phrases import Phrase, phrase
+from oslona_bridge.files.map_picture import MapPicture
+from oslona_bridge.files.picture_files import PictureFiles
+from oslona_bridge.files.scene_pictures import scene_picture
+from oslona_bridge.foundry.dimensions import Dimensions
+from oslona_bridge.foundry.lenient import Height, OrWarn, dig, listed
+from oslona_rules.geometry.plane import Bounds
+
+PIXELS_PER_SPACE = 104
+MOST_PIXELS = 24_000_000
+MOST_TILES = 2_000
+FOREGROUND_SPACES = 4
+"""Where a scene has no Levels, a tile this many spaces above the ground is overhead."""
+
+
+class _Texture(Model):
+    src: OrWarn[str] = ""
+    fit: OrWarn[str] = "fill"
+    scale_x: OrWarn[Number] = Field(1, alias="scaleX")
+    scale_y: OrWarn[Number] = Field(1, alias="scaleY")
+    anchor_x: OrWarn[Number] = Field(0.5, alias="anchorX")
+    anchor_y: OrWarn[Number] = Field(0.5, alias="anchorY")
+
+
+class _Tile(Model):
+    x: Number
+    y: Number
+    width: Number
+    height: Number
+    rotation: OrWarn[Number] = 0
+    alpha: OrWarn[Number] = 1
+    sort: OrWarn[Number] = 0
+    elevation: Height = None
+    hidden: OrWarn[bool] = False
+    levels: OrWarn[tuple[str, ...]] = ()
+    texture: OrWarn[_Texture] = _Texture()
+    img: OrWarn[str] = ""
+    """The picture's path before Foundry 10."""
+    overhead: OrWarn[bool] = False
+    """Before Foundry 12 a roof had this instead of an elevation."""
+
+    @property
+    def path(self) -> str:
+        return self.texture.src or self.img
+
+
+def storey_picture(
+    files: PictureFiles, source: Json, dimensions: Dimensions, level: str | None, warnings: list[Phrase]
+) -> MapPicture | None:
+    """Returns the picture of a Level, or of the ground if `level` is None. A file that is no use brings a warning."""
+
+    @lru_cache(8)
+    def image_at(path: str) -> Image.Image | None:
+        try:
+            return files.image(path)
+        except UserError as error:
+            warning = phrase("picture_left_out", path=path[:200], cause=phrase_of(error))
+            if warning not in warnings:
+                warnings.append(warning)
+            return None
+
+    if files.is_empty or (in_feet := dimensions.picture_bounds()) is None:
+        return None
+    own = next((it for it in listed(source.get("levels")) if dig(it, "_id") == level), source)
+    path = dig(own, "background", "src") or dig(own, "img")
+    image = image_at(path) if path and isinstance(path, str) else None
+    background = scene_picture(image, source, dimensions, level) if image else None
+    bounds = background.bounds if background else Bounds(*(side / dimensions.feet_per_pixel for side in in_feet))
+    tiles = _floor_tiles(source, dimensions, level)
+    return _with_tiles(background, bounds, tiles, dimensions, image_at) if tiles else background
+
+
+def _floor_tiles(source: Json, dimensions: Dimensions, level: str | None) -> list[_Tile]:
+    """Returns the lowest first. Hidden tiles, roofs and canopies are not among them."""
+    floor, top = _floor_and_top(source, dimensions, level)
+    tiles = []
+    for fields in listed(source.get("tiles")):
+        try:
+            tile = _Tile.model_validate(fields)
+        except ValidationError:
+            continue
+        elevation = tile.elevation or 0
+        fades = dig(fields, "occlusion", "modes") or dig(fields, "occlusion", "mode")
+        is_roof = (tile.overhead and tile.elevation is None) or (elevation > floor and fades)
+        is_here = level in tile.levels if level and tile.levels else floor <= elevation
+        if tile.path and is_here and elevation < top and not (tile.hidden or is_roof):
+            tiles.append(tile)
+    return sorted(tiles, key=lambda it: (it.elevation or 0, it.sort))[:MOST_TILES]
+
+
+def _floor_and_top(source: Json, dimensions: Dimensions, level: str | None) -> tuple[float, float]:
+    for it in dimensions.document.levels or ():
+        if it.id == level:
+            return it.elevation.bottom or 0, inf if it.elevation.top is None else it.elevation.top
+    ground = _number(dig(source, "flags", "levels", "backgroundElevation")) or 0
+    # The Levels module lists a bottom, a top and a name for each storey.
+    floors = [_number(band[0]) for band in listed(dig(source, "flags", "levels", "sceneLevels")) if listed(band)]
+    foreground = (
+        _number(source.get("foregroundElevation")) or ground + FOREGROUND_SPACES * dimensions.document.grid.distance
+    )
+    return ground, min((floor for floor in floors if floor is not None and floor > ground), default=foreground)
+
+
+def _number(value: Any) -> float | None:
+    try:
+        return float(value)
+    except (TypeError, ValueError):
+        return None
+
+
+def _with_tiles(
+    background: MapPicture | None,
+    bounds: Bounds,
+    tiles: list[_Tile],
+    dimensions: Dimensions,
+    image_at: Callable[[str], Image.Image | None],
+) -> MapPicture | None:
+    width, height = bounds.right - bounds.left, bounds.bottom - bounds.top
+    if min(width, height) < 1:
+        return background
+    scale = min(PIXELS_PER_SPACE / dimensions.document.grid.size, sqrt(MOST_PIXELS / (width * height)))
+    size = max(1, round(width * scale)), max(1, round(height * scale))
+    sheet = background.image.resize(size).convert("RGBA") if background else Image.new("RGBA", size)
+    for tile in tiles:
+        if image := image_at(tile.path):
+            # From Foundry 14 on a tile's place is that of its anchor. Before, it was its top left corner.
+            x, y = tile.x, tile.y
+            if dimensions.document.levels is None:
+                x, y = x + abs(tile.width) / 2, y + abs(tile.height) / 2
+            _draw(sheet, image, tile, (x - bounds.left) * scale, (y - bounds.top) * scale, scale)
+    return MapPicture(sheet, bounds) if sheet.getbbox() else None
+
+
+def _draw(sheet: Image.Image, image: Image.Image, tile: _Tile, x: float, y: float, scale: float) -> None:
+    """Draws a tile whose anchor is at `x`, `y` of a sheet that has `scale` pixels for each of the canvas."""
+    texture = tile.texture
+    across, down = abs(tile.width) / image.width, abs(tile.height) / image.height
+    both = {"contain": min(across, down), "cover": max(across, down), "width": across, "height": down}.get(texture.fit)
+    width = (both or across) * image.width * texture.scale_x * scale
+    height = (both or down) * image.height * texture.scale_y * scale
+    if min(abs(width), abs(height)) < 1:
+        return
+    along, aside = cos(radians(tile.rotation)), sin(radians(tile.rotation))
+    offsets = [((u - texture.anchor_x) * width, (v - texture.anchor_y) * height) for u in (0, 1) for v in (0, 1)]
+    xs, ys = [x + u * along - v * aside for u, v in offsets], [y + u * aside + v * along for u, v in offsets]
+    left, top = max(0, int(min(xs))), max(0, int(min(ys)))
+    right, bottom = min(sheet.width, int(max(xs)) + 1), min(sheet.height, int(max(ys)) + 1)
+    if right <= left or bottom <= top:
+        return
+    small = image.reduce(max(1, int(min(image.width / abs(width), image.height / abs(height))))).convert("RGBA")
+    # Pillow asks where each pixel of the patch comes from: turn it back about the anchor, and undo the stretch.
+    matrix: list[float] = []
+    for pixels, length, anchor, by_x, by_y in (
+        (small.width, width, texture.anchor_x, along, aside),
+        (small.height, height, texture.anchor_y, -aside, along),
+    ):
+        per_x, per_y = by_x * pixels / length, by_y * pixels / length
+        matrix += per_x, per_y, anchor * pixels + per_x * (left - x) + per_y * (top - y)
+    patch = small.transform((right - left, bottom - top), Image.Transform.AFFINE, matrix, Image.Resampling.BILINEAR)
+    if tile.alpha < 1:
+        patch.putalpha(patch.getchannel("A").point(lambda alpha: round(alpha * max(0, tile.alpha))))
+    sheet.alpha_composite(patch, (left, top))
