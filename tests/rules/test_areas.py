@@ -1,6 +1,6 @@
 import pytest
 
-from tests.layouts import WINDOW, fence, heights, ruling, scene, steps, token
+from tests.layouts import WINDOW, fence, heights, ruling, scene, steps, token, wall
 
 BEYOND, BEFORE = 800, 200
 """Pixels east: past the wall at x = 500, and short of it."""
@@ -87,3 +87,9 @@ def test_an_area_with_no_elevation_is_on_the_storey_of_the_fight():
 )
 def test_the_origin_of_every_shape(area, origin):
     assert ruling(scene(), area=area).vantage == origin
+
+
+@pytest.mark.parametrize(("caster_y", "expected"), [(-4, "total"), (9, "none")])
+def test_an_origin_on_a_wall_that_runs_east_is_on_the_casters_side(caster_y, expected):
+    layout = scene(token("A", 10, caster_y), token("T", 10, 5), wall(0, 3, 20, 3))
+    assert ruling(layout, area={"templates": [{"x": 1050, "y": 300}]}).degree == expected

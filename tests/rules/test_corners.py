@@ -49,3 +49,13 @@ def test_hexes_have_six_corners(reach, blocked, expected):
 def test_three_blocked_lines_of_four_are_three_quarters():
     account = ruling(scene(wall(9.5, -9, 9.5, 0.4), wall(10.2, 0.8, 10.2, 9)), settings={"method": "corners"})
     assert (sum(blocked for *_, blocked in account.lines), account.degree) == (3, "three_quarters")
+
+
+@pytest.mark.parametrize(("share", "plain"), [(0.96, "half"), (0.99, "total")])
+def test_nearly_total_cover_is_a_close_call_against_what_the_corners_say(share, plain):
+    account = ruling(scene(wall(10.49, -9, 10.49, share)), settings={"method": "corners"})
+    assert (account.degree, account.close_call, {account.degree, account.alternative}) == (
+        plain,
+        True,
+        {"half", "total"},
+    )

@@ -98,3 +98,12 @@ def test_a_floor_reaches_a_solid_wall_that_it_narrowly_misses_and_no_other():
     assert not floor_holds(4.96, fence(4.88))
     assert not floor_holds(4.96, fence(4.92, **TERRAIN))
     assert not floor_holds(4.96, fence(4.92, **WINDOW))
+
+
+def test_straight_down_only_a_floor_that_lies_between_counts():
+    def straight_down(x):
+        account = ruling(scene(upstairs("A", x), token("T", x, 0), **house()))
+        return account.degree, account.hidden, account.close_call, [it.kind for it in account.deciders]
+
+    assert straight_down(10) == ("total", 1, False, ["floor"])
+    assert straight_down(2) == ("none", 0, False, [])

@@ -219,3 +219,10 @@ def test_a_gate_goes_by_the_strongest_wall_at_each_end_on_its_own_storey():
 def test_only_a_solid_wall_at_eye_height_puts_a_token_on_one_side(kind):
     world = board_of(scene(OGRE, OUTSIDE, wall(0, 5, 20, 5, **kind), wall(0, 4.9, 20, 4.9))).scene
     assert placements(world, world.tokens["T"]) == [world.tokens["T"]]
+
+
+@pytest.mark.parametrize(("players", "expected"), [("A", "none"), ("T", "total")])
+def test_a_token_on_a_crossing_of_walls_may_be_in_any_of_four_rooms(players, expected):
+    ends = (it | {"disposition": int(it["_id"] == players)} for it in (OGRE, token("A", 12, 8)))
+    account = ruling(scene(wall(0, 5, 20, 5), wall(9, 0, 9, 20), *ends))
+    assert (account.degree, account.close_call) == (expected, True)

@@ -92,6 +92,22 @@ PLACES = {
         [],
         tagged(circle(9.5, 0.5, 2), rectangle(9.4, 0.65, 9.5, 9), preset="narrow_trunk"),
     ),
+    "one that is grazed, and one that is not": (
+        "half",
+        [],
+        tagged(circle(9.1, 0.68, 2), circle(9.6, 0.5, 2), preset="narrow_trunk"),
+    ),
+    "within a space of the corner, but not of the body": ("half", [SOUTH_WEST], in_front(2, "narrow_trunk", 9.3, 1.7)),
+    "the hollow of a counter that the target stands on": (
+        "none",
+        [],
+        tagged(
+            polygon((9, -1), (12, -1), (12, 0.45), (10.4, 0.45), (10.4, 0.55), (12, 0.55), (12, 2), (9, 2)),
+            preset="furniture",
+        ),
+    ),
+    "a tagged pillar of walls": ("three_quarters", outline(9.2, 0.24, 9.6, 0.76, **tag(preset="pillar")), {}),
+    "a pillar that is deep": ("half", outline(7.8, 0.37, 9.6, 0.63), {}),
     "between two shapes": ("none", [], tagged(circle(9.5, 0.1, 1), circle(9.5, 0.9, 1), preset="narrow_trunk")),
     "a short tagged wall": ("half", [wall(9.5, 0.3, 9.5, 0.7, **SEE_THROUGH, **tag(preset="low_wall"))], {}),
     "a short plain wall": ("none", [wall(9.5, 0.3, 9.5, 0.7)], {}),
