@@ -1,6 +1,8 @@
 /** The self-test's trials of dnd5e's spells, areas and windows. Each looks at what this world happens to have. */
 
+import { summariesIn } from "./dnd5e/cards.mjs";
 import { isSpell } from "./dnd5e/identity.mjs";
+import { hasMidi } from "./dnd5e/neighbours.mjs";
 import { actorOf } from "./dnd5e/tokens.mjs";
 import { sourceOf } from "./shared/documents.mjs";
 
@@ -13,6 +15,8 @@ export const DND5E_TRIALS = {
   "Summoned tokens name their item": trySummons,
   "The newest placed area knows its card": tryNewestArea,
   "The newest card with an area has the button that places it": tryPlaceButton,
+  "A save that dnd5e 6 hides is summed up in its spell's card": trySummary,
+  "midi-qol can test the condition in a flag": tryMidi,
   "Open item sheets show whether they are in edit mode": tryItemSheets,
   "Open palettes can be told from sheets": tryPalettes,
 };
@@ -53,6 +57,25 @@ async function tryPlaceButton() {
   const cards = /** @type {Card[]} */ (game.messages.contents).filter(card => !card.rolls.length);
   const card = cards.findLast(each => each.getAssociatedActivity?.()?.target?.template?.type);
   return card && (!!(await card.renderHTML()).querySelector('[data-action="placeTemplate"]') || "no such button");
+}
+
+async function trySummary() {
+  /** @typedef {ChatMessage & {system: {origin?: ChatMessage & {system: {onDescendentRefresh?: unknown}}}}} Save */
+  const saves = /** @type {Save[]} */ (game.messages.filter(message => String(message.type) === "save"));
+  const save = saves.findLast(({ system }) => system.origin);
+  const card = save?.system.origin;
+  if (!card || !(await save.renderHTML()).hidden) return undefined;
+  if (typeof card.system.onDescendentRefresh !== "function") return "the card cannot be told of a changed save";
+  return summariesIn(await card.renderHTML()).some(({ message }) => message.id === save.id) || "it is not found there";
+}
+
+function tryMidi() {
+  const midi = /** @type {{MidiQOL?: Record<string, unknown>}} */ (globalThis).MidiQOL;
+  return tryEach(
+    hasMidi() ? ["createConditionData", "evalAllConditions"] : [],
+    name => typeof midi?.[name] === "function",
+    name => `${name} is missing`,
+  );
 }
 
 function tryItemSheets() {

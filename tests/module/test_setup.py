@@ -12,6 +12,8 @@ from tests.module.maps import backdrop, room, tile, upload
 from tests.module.spells import enchanted, spell, summon
 from tests.running import free_port
 
+SUMMARY_TRIAL = "A save that dnd5e 6 hides is summed up in its spell's card"
+MIDI_TRIAL = "midi-qol can test the condition in a flag"
 SAFARI = "Mozilla/5.0 (Macintosh) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/18.0 Safari/605.1.15"
 
 
@@ -151,7 +153,9 @@ def test_the_self_test_passes_here_and_names_what_breaks(play, host):
     expect(gm.notices).to_contain_text("clipboard")
     report = gm.js("game.clipboard.text")
     assert "ok       Two tokens on this scene get a ruling" in report
-    assert "untried" not in report
+    is_six = gm.js("game.system.version").startswith("6")
+    untried = [line.removeprefix("untried  ") for line in report.splitlines() if line.startswith("untried")]
+    assert untried == [*([] if is_six else [SUMMARY_TRIAL]), MIDI_TRIAL]
     assert table.bridge.code not in report
 
     gm.js("delete canvas.canvasCoordinatesFromClient; canvas.primary.background.canvasBounds.x += 9")
@@ -161,6 +165,9 @@ def test_the_self_test_passes_here_and_names_what_breaks(play, host):
       canvas.scene.tokens.contents.at(-1).actor.flags.dnd5e.summon.origin = "elsewhere";
       delete (canvas.scene.templates ?? canvas.scene.regions).contents[0]._source.flags.oslona;
       for (const message of game.messages) message.content = "";
+      Hooks.on("dnd5e.renderChatMessage", (_, html) => html.querySelector(".card-summary")?.remove());
+      game.modules.set("midi-qol", { id: "midi-qol", active: true });
+      game.settings.register("midi-qol", "ConfigSettings", { scope: "world" });
       for (const form of document.forms) form.classList.remove("editable", "placeable-palette");
     }""")
     gm.play("openMenu", "oslona.selfTest")
@@ -174,6 +181,8 @@ def test_the_self_test_passes_here_and_names_what_breaks(play, host):
         "Open pal",
     ):
         expect(gm.dialog).to_contain_text(f"FAILED   {start}")
+    for name in [MIDI_TRIAL, *([SUMMARY_TRIAL] if is_six else [])]:
+        expect(gm.dialog).to_contain_text(f"FAILED   {name}")
     expect(gm.dialog).to_contain_text("FAILED   The canvas can be drawn on")
     expect(gm.dialog).to_contain_text("FAILED   The background lies where")
 
