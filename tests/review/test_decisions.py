@@ -71,7 +71,7 @@ def test_a_link_opens_the_scene_as_it_was(bridge, table, visit):
     expect(detail.locator(".viewport .stroke.door")).to_have_count(1)
     expect(detail.locator(".silhouette .shades polygon")).to_have_count(1)
     expect(detail.locator(".steps li")).to_contain_text(["A creature gives at most half (B)", "B has a tower shield"])
-    expect(detail).to_contain_text("Rolled 16 against AC 15 before cover: miss.")
+    expect(detail).to_contain_text("16 against AC 20 (15 + 5 for cover): miss.")
 
 
 def test_marking_a_decision_by_keyboard_alone(bridge, table, visit):
@@ -91,8 +91,6 @@ def test_marking_a_decision_by_keyboard_alone(bridge, table, visit):
     expect(rows(page).last).to_contain_text("Wrong")
     page.keyboard.press("Tab")
     page.keyboard.type("It was a hedge")
-    page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
     expect(page.locator(".detail")).to_contain_text("Saved.")
     stored = json.loads(oslona("log", "--format", "jsonl", "--data-dir", bridge.data_dir).stdout.splitlines()[0])
     assert (stored["verdict"], stored["note"]) == ("wrong", "It was a hedge")

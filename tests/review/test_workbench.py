@@ -162,3 +162,25 @@ def test_a_live_scene_is_copied_and_not_changed(bridge, visit):
         on_map(page, "w1").click()
         expect(verdict(page)).to_contain_text("No cover")
         assert client.degree() == "total"
+
+
+def test_a_cover_map_needs_only_an_attacker_and_the_target_casts_no_shadow(bridge, visit):
+    page = visit(bridge.review_url)
+    expect(page.locator(".status")).to_have_text("Connected")
+    drop(page, "field.json", json.dumps(scene(width=1200, height=500, padding=0) | {"tokens": [token("A", 0, 0)]}))
+    page.get_by_text("Cover against the attacker").click()
+    expect(page.locator(".spaces")).to_have_class(["spaces none"])
+    page.get_by_text("Add a monster").click()
+    expect(verdict(page)).to_contain_text("No cover")
+    expect(page.locator(".spaces")).to_have_class(["spaces none"])
+
+
+def test_another_tool_does_not_wait_for_a_long_map(bridge, visit):
+    page = visit(bridge.review_url)
+    expect(page.locator(".status")).to_have_text("Connected")
+    drop(page, "crowd.json", json.dumps(endless_scene()))
+    page.get_by_text("Cover against that whole side").click()
+    expect(page.locator(".rulings progress")).to_be_visible()
+    page.get_by_text("Check the scene").click()
+    expect(page.locator(".result h3, .result p, .findings").first).to_be_visible(timeout=60_000)
+    expect(page.locator(".spaces")).to_have_count(0)

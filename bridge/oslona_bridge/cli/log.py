@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import TextIO
+from typing import TextIO, get_args
 
 import orjson
 
@@ -21,7 +21,7 @@ from oslona_bridge.cli.console import confirm, show, tell, warn
 from oslona_bridge.engine.rulings.wording import degree_words
 from oslona_bridge.log import reading, writing
 from oslona_bridge.log.database import FILE_NAME, is_part_of_log, with_log
-from oslona_bridge.log.exports import moment, scene_file, write_rows
+from oslona_bridge.log.exports import Separator, moment, scene_file, write_rows
 from oslona_bridge.log.reading import Filter
 from oslona_bridge.text.catalogue import say
 
@@ -35,6 +35,9 @@ def add_commands(commands: Commands) -> None:
     what.add_argument("--format", choices=("csv", "jsonl"), help="export instead of listing")
     what.add_argument("--export", metavar="ID", help="one decision as a scene file that `oslona check` reads")
     what.add_argument("--prune", action="store_true", help="delete the decisions chosen with --game or --before")
+    parser.add_argument(
+        "--separator", choices=get_args(Separator), default="comma", help="of a CSV; a Polish Excel wants semicolons"
+    )
     parser.add_argument("--yes", action="store_true", help="prune without asking")
     parser.add_argument("-o", dest="output", type=Path, metavar="FILE", help="where to write an export")
 
@@ -75,7 +78,7 @@ def _log(db: sqlite3.Connection, arguments: argparse.Namespace) -> None:
     elif arguments.format:
         # Excel needs the byte-order mark to read Polish letters.
         with _output(arguments.output, "utf-8-sig" if arguments.format == "csv" else "utf-8") as out:
-            write_rows(reading.rows(db, chosen), arguments.format, out)
+            write_rows(reading.rows(db, chosen), arguments.format, out, arguments.separator)
     else:
         for row in reading.rows(db, chosen):
             show(f"{row['number']:>5}  {moment(row['time']).astimezone():%Y-%m-%d %H:%M}  {_line(row)}")

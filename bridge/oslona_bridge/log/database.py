@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from oslona_bridge.basics.causes import system_cause
 from oslona_bridge.basics.errors import UserError
+from oslona_bridge.log.searching import has_words
 
 T = TypeVar("T")
 Work = Callable[[sqlite3.Connection], T]
@@ -120,6 +121,7 @@ def _version(path: Path) -> int:
 
 def _prepare(db: sqlite3.Connection) -> None:
     db.row_factory = sqlite3.Row
+    db.create_function("has_words", -1, has_words, deterministic=True)
     db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")
     version = db.execute("PRAGMA user_version").fetchone()[0]
     for number, script in enumerate(MIGRATIONS[version:], version + 1):

@@ -15,7 +15,7 @@ from oslona_bridge.basics.fields import Count, Json, Model, Text
 from oslona_bridge.engine.protocol.decisions import Override
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.snapshots import source_from, with_state
-from oslona_bridge.log.records import Record, Review
+from oslona_bridge.log.records import Record, Review, Verdict
 
 PAGE = 100
 _ROWS = "SELECT decisions.*, title FROM decisions JOIN games ON games.id = game"
@@ -31,6 +31,10 @@ _CONDITIONS = {
     "overridden": "overridden",
     "unchecked": "status = 'unchecked'",
     "changed_outcome": "changed_outcome",
+    "round": "round = :round",
+    "verdict": "verdict = :verdict",
+    "noted": "note != ''",
+    "search": "has_words(:search, attacker, target, item, scene, user, obstacle_name, reason, note)",
 }
 
 
@@ -45,6 +49,10 @@ class Filter(Model):
     overridden: bool = False
     unchecked: bool = False
     changed_outcome: bool = False
+    round: Count | None = None
+    verdict: Verdict | None = None
+    noted: bool = False
+    search: Text | None = None
 
     def conditions(self) -> list[str]:
         """Returns SQL for each field that is set. An empty name or a time of 0 is set, and matches nothing."""
@@ -143,8 +151,8 @@ def events_of(db: sqlite3.Connection, decision: str) -> Events:
 
 
 def choices(db: sqlite3.Connection) -> Json:
-    """Returns the games, scenes and creatures that the filters offer."""
-    names = "SELECT DISTINCT name FROM names WHERE kind = ? ORDER BY name COLLATE NOCASE"
+    """Returns the games, scenes and creatures that the filters offer. The page sorts them in its own language."""
+    names = "SELECT DISTINCT name FROM names WHERE kind = ?"
     return {
         "games": [dict(row) for row in db.execute("SELECT id, title FROM games ORDER BY title")],
         "scenes": [name for (name,) in db.execute(names, ("scene",))],

@@ -15,7 +15,7 @@ from oslona_bridge.foundry.board import Board
 from oslona_bridge.log import writing
 from oslona_bridge.log.database import Work
 from oslona_bridge.log.keeper import Keeper
-from oslona_bridge.log.records import Review, packed_decision
+from oslona_bridge.log.records import packed_decision
 from oslona_bridge.pictures.store import PictureStore
 from oslona_bridge.server.pairing import Pairing
 from oslona_bridge.server.rpc import Peer
@@ -89,9 +89,13 @@ class Hub:
 
         return self._announced(self.log.prepare_and_write(prepare))
 
-    def log_event(self, event: Override | Review) -> asyncio.Future[str]:
+    def log_event(self, event: Override) -> asyncio.Future[str]:
         """The future holds the id of the event's decision once the event is on the disk."""
         return self._announced(self.log.write(partial(writing.add_event, event=event)))
+
+    def log_review(self, add: Work[str]) -> asyncio.Future[str]:
+        """`add` stores the GM's opinion of a decision, and returns that decision's id."""
+        return self._announced(self.log.write(add))
 
     def _announced(self, stored: asyncio.Future[str]) -> asyncio.Future[str]:
         stored.add_done_callback(self._announce)

@@ -12,7 +12,7 @@ from oslona_bridge.engine.protocol.tactics import CoverMap, MapCall, Plan, PlanC
 from oslona_bridge.engine.rulings.asking import Case
 from oslona_bridge.engine.tactics.audits import Audit
 from oslona_bridge.foundry.backdrops import PictureHash, PlacedPicture, StoreyName
-from oslona_bridge.log.exports import Format
+from oslona_bridge.log.exports import Format, Separator
 from oslona_bridge.log.reading import Filter
 from oslona_bridge.log.records import Verdict
 from oslona_bridge.pictures.drawing import DrawnToken, DrawnWall
@@ -44,6 +44,7 @@ class Listing(Model):
 
 class Export(Listing):
     format: Format
+    separator: Separator = "comma"
 
 
 class One(Model):
@@ -51,6 +52,8 @@ class One(Model):
 
 
 class Mark(One):
+    """What it leaves out stays as it was."""
+
     verdict: Verdict | None = None
     note: Text = ""
 

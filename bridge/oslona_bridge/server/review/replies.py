@@ -5,7 +5,8 @@ from typing import Literal
 from oslona_bridge.basics.degrees import DegreeName
 from oslona_bridge.basics.fields import Model
 from oslona_bridge.basics.phrases import Phrase
-from oslona_bridge.engine.protocol.decisions import Override
+from oslona_bridge.engine.protocol.decisions import Override, Roll
+from oslona_bridge.engine.protocol.questions import Question
 from oslona_bridge.engine.rulings.accounts import Account
 from oslona_bridge.engine.table import Game
 from oslona_bridge.files.packages import PackageKind
@@ -66,6 +67,7 @@ class SideCount(Model):
 class Overruled(Model):
     scene: str
     kind: str
+    """It is "unseen" where the GM gave cover and the rules saw nothing. `name` is then the target's."""
     name: str
     times: int
     tag: DegreeName
@@ -84,6 +86,9 @@ class DecisionInFull(Model):
     overrides: list[Override]
     rules_version: int
     """The version of the rules that made the ruling."""
+    roll: Roll | None
+    """Its bonus is the one that counts after the GM's last change."""
+    question: Question | None
     replayed: Account | None = None
     """Today's ruling, if another version of the rules made the stored one and the two differ."""
     drawing: Drawing | None = None
@@ -150,6 +155,8 @@ class Opened(Model):
     """The scenes of the file, world or module that was opened last."""
     key: str
     """Which of those this is. It is empty for a scene from anywhere else."""
+    question: Question | None
+    """Who attacked whom, if the scene is that of a decision."""
     storeys: list[NamedStorey]
     first_storey: int
     """The index of the storey on which the scene opens."""

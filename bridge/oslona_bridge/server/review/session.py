@@ -3,8 +3,6 @@
 import asyncio
 import io
 import sqlite3
-import time
-import uuid
 from collections.abc import Awaitable
 from typing import Any
 
@@ -13,15 +11,13 @@ from oslona_bridge.log import reading, writing
 from oslona_bridge.log.database import Work
 from oslona_bridge.log.exports import scene_file, write_rows
 from oslona_bridge.log.reading import Filter
-from oslona_bridge.log.records import Review
-from oslona_bridge.log.replay import changed_ruling
 from oslona_bridge.log.summary import summary
-from oslona_bridge.pictures.drawing import drawing_of, elsewhere, picture_under
 from oslona_bridge.pictures.previews import Preview, preview_of
 from oslona_bridge.server.failures import RpcError
 from oslona_bridge.server.hub import Hub
-from oslona_bridge.server.review.calls import CALLS, Export, Hello, Listing, Mark
-from oslona_bridge.server.review.replies import Choices, DecisionInFull, Row, Summary, Welcome
+from oslona_bridge.server.review.calls import CALLS, Export, Hello, Listing
+from oslona_bridge.server.review.decisions import add_mark, decision_in_full
+from oslona_bridge.server.review.replies import Choices, Row, Summary, Welcome
 from oslona_bridge.server.review.workbench import Workbench
 from oslona_bridge.server.rpc import Handlers, Method, Peer
 
@@ -37,11 +33,11 @@ class ReviewSession:
             "decisions": lambda call: read(lambda db: _rows(db, call)),
             "choices": lambda _: read(lambda db: Choices(**reading.choices(db))),
             "summary": lambda call: read(lambda db: Summary(**summary(db, call.filter))),
-            "decision": lambda call: read(lambda db: _decision(db, call.id)),
+            "decision": lambda call: read(lambda db: decision_in_full(db, call.id)),
             "export": lambda call: read(lambda db: _export(db, call)),
             "export.scene": lambda call: read(lambda db: scene_file(reading.entry(db, call.id))),
             "picture": lambda call: self.peer.job(asyncio.to_thread(self.picture, call.hash)),
-            "mark": self.mark,
+            "mark": lambda call: self.hub.log_review(lambda db: add_mark(db, call)),
             "prune": lambda call: self.hub.log.write(lambda db: writing.prune(db, Filter(game=call.id))),
             **Workbench(self.hub, self.peer).handlers(),
         }
@@ -63,11 +59,6 @@ class ReviewSession:
         image = self.hub.pictures.image(key)
         return preview_of(image) if image else None
 
-    def mark(self, call: Mark) -> Awaitable[str]:
-        now = int(time.time() * 1000)
-        review = Review(id=uuid.uuid4().hex, decision=call.id, time=now, verdict=call.verdict, note=call.note)
-        return self.hub.log_event(review)
-
     def _read(self, work: Work[Any]) -> Awaitable[Any]:
         return self.peer.job(self.hub.log.read(work))
 
@@ -79,26 +70,7 @@ def _rows(db: sqlite3.Connection, call: Listing) -> list[Row]:
     return [Row(**row) for row in reading.page(db, call.filter, call.before)]
 
 
-def _decision(db: sqlite3.Connection, key: str) -> DecisionInFull:
-    entry = reading.entry(db, key)
-    record, board = entry.record, entry.board()
-    found = DecisionInFull(
-        row=Row(**entry.row),
-        account=record.account,
-        overrides=entry.events.overrides,
-        rules_version=record.rules_version,
-        replayed=changed_ruling(entry),
-    )
-    if board is None or record.case is None:
-        return found
-    asked = record.case.question
-    ends = [key for key in (asked.measure_from or asked.attacker, asked.target) if key]
-    faint = elsewhere(board, [board.scene.tokens[key] for key in ends])
-    picture = picture_under(board, board.scene.tokens[asked.target])
-    return found.model_copy(update={"drawing": drawing_of(board), "picture": picture, "ends": ends, "elsewhere": faint})
-
-
 def _export(db: sqlite3.Connection, call: Export) -> str:
     out = io.StringIO(newline="")
-    write_rows(reading.rows(db, call.filter), call.format, out)
+    write_rows(reading.rows(db, call.filter), call.format, out, call.separator)
     return out.getvalue()

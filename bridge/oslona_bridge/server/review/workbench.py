@@ -83,10 +83,14 @@ class Workbench:
 
     async def open(self, call: Open) -> Opened:
         """Opens a scene. If that is refused, the scene and the shelf that were open stay as they were."""
-        shelf, key, settings = self._shelf, "", Settings()
+        shelf, key, settings, question = self._shelf, "", Settings(), None
         if call.source in ("file", "package"):
             shelved = await asyncio.to_thread(open_shelved, call, self._library, shelf)
             shelf, key, copy = shelved.shelf, shelved.key, shelved.copy
+        elif call.source == "decision":
+            entry = await self.hub.log.read(lambda db: reading.entry(db, call.id))
+            copy = await asyncio.to_thread(_copy_as_ruled, entry)
+            settings, question = entry.record.decision.settings, entry.record.decision.question
         else:
             source, settings = await self._source(call)
             if source is None:
@@ -100,6 +104,7 @@ class Workbench:
             skipped=len(copy.warnings),
             shelf=offered_scenes(shelf) if shelf else [],
             key=key,
+            question=question,
             storeys=copy.storeys,
             first_storey=[it is copy.storey for it in copy.storeys].index(True),
             carries_picture="image" in copy.source,
@@ -112,9 +117,6 @@ class Workbench:
             if room is None or (live := room.table.scenes.get(call.id)) is None:
                 return None, Settings()
             return await asyncio.to_thread(export_of, live.board), room.table.settings
-        if call.source == "decision":
-            entry = await self.hub.log.read(lambda db: reading.entry(db, call.id))
-            return await asyncio.to_thread(entry.scene), entry.record.decision.settings
         return self.hub.demo, Settings()
 
     def place(self, call: Placement) -> DrawnToken:
@@ -144,6 +146,24 @@ class Workbench:
 
     def _use_tool(self, job: Job[T]) -> Awaitable[T]:
         return self.peer.job(finished(job, lambda done: self.peer.notify("progress", {"done": done})), TOOL)
+
+
+def _copy_as_ruled(entry: reading.Entry) -> SceneCopy:
+    """Returns a decision's scene, open on the target's storey. A target that was running away is put back."""
+    source, case, account = entry.scene(), entry.record.case, entry.record.account
+    if source is None or case is None:
+        raise NotFoundError("scene_gone")
+    copy = SceneCopy(source, [], PictureFiles())
+    board, target = copy.board, copy.board.tokens[case.question.target]
+    if case.question.retreat and account and account.target_at:
+        body = board.scene.tokens[target.id]
+        (x, y), (now_x, now_y) = account.target_at, board.dimensions.to_pixels(body.x, body.y)
+        moved_back = edit_of("tokens", target, x=target.x + x - now_x, y=target.y + y - now_y)
+        copy.board = board.changed([moved_back], [])
+    own_level = [it for it in copy.storeys if it.level and it.level == target.level]
+    not_above = [it for it in copy.storeys if it.elevation <= target.elevation]
+    copy.storey = (own_level or not_above or copy.storeys[:1])[-1]
+    return copy
 
 
 def _tried(board: Board, case: Case) -> Tried:

@@ -90,15 +90,19 @@ export class BenchTools {
       const audit = await link.call("bench.audit", call);
       return () => showAudit(map, audit);
     }
-    if (!attacker || !target) return () => html("p", { class: "hint" }, t("bench.pair"));
     if (this.#tool === "plan") {
+      if (!target) return () => html("p", { class: "hint" }, t("tool.needs_target"));
       const { moves } = await link.call("bench.plan", { ...call, token: target, speed: Number(this.#speed.value) });
       return () => showPlan(map, moves);
     }
+    if (!attacker) return () => html("p", { class: "hint" }, t("tool.needs_attacker"));
     const { tokens } = map.drawing;
     const side = tokens.find(token => token.id === attacker)?.side;
     const allies = this.#tool === "side" ? tokens.filter(token => token.active && token.side === side) : [];
-    const cover = await link.call("bench.map", { ...call, enemies: [attacker, ...allies.map(token => token.id)] });
+    // The map is of where the target might stand, so the target is no obstacle on it, and no enemy of its own.
+    const token = target && target !== attacker ? target : null;
+    const enemies = [attacker, ...allies.map(({ id }) => id).filter(id => id !== token)];
+    const cover = await link.call("bench.map", { ...call, enemies, token });
     return () => showCover(map, cover);
   }
 }

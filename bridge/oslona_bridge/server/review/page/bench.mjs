@@ -122,7 +122,7 @@ export class Bench {
 
   /** @param {Opened} opened */
   async show(opened) {
-    const { drawing, settings, skipped } = opened;
+    const { drawing, settings, skipped, question } = opened;
     /** @type {SceneMap} */
     const map = new SceneMap(drawing, handlesFor(this, () => map));
     [this.#map, this.#worldSettings, this.#editor.isUnsaved] = [map, settings, false];
@@ -132,7 +132,8 @@ export class Bench {
     offer(this.#method, ["body", "corners"].map(name => [name, t(`method.${name}`)]), settings.method);
     const attacker = drawing.tokens.find(token => token.side > 0 && token.active) ?? drawing.tokens[0];
     const others = drawing.tokens.filter(token => token !== attacker);
-    this.#offerTokens(attacker?.id, (others.find(token => token.side !== attacker.side) ?? others[0])?.id);
+    if (question) this.#offerTokens(question.measure_from ?? question.attacker ?? "", question.target);
+    else this.#offerTokens(attacker?.id, (others.find(token => token.side !== attacker.side) ?? others[0])?.id);
     if (skipped) notify(t("bench.skipped", { count: skipped }));
     await Promise.all([this.storeys.open(map, opened), this.#setMode("rulings")]);
   }

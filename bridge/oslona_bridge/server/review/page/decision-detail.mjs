@@ -1,10 +1,12 @@
 /** One decision: the scene as it was, each step of the ruling, and the GM's opinion of it. */
 
-import { marksOf, pairOf, resultOf, whenOf } from "./decision-list.mjs";
+import { marksOf, pairOf, whenOf } from "./decision-list.mjs";
 import { button, field, fill, html, keepingFocus } from "./dom.mjs";
 import { download } from "./files.mjs";
 import { t } from "./language.mjs";
 import { link } from "./link.mjs";
+import { keepNote, saveNotes, unsavedNote } from "./notes.mjs";
+import { rollSentences } from "./roll.mjs";
 import { badge, silhouette, stepList } from "./ruling.mjs";
 import { SceneMap } from "./scene-map.mjs";
 
@@ -12,97 +14,112 @@ import { SceneMap } from "./scene-map.mjs";
 
 export class DecisionDetail {
   element = html("article", { class: "detail", tabindex: -1 });
+  /** The id or the number by which the open decision was asked for. */
+  #asked = "";
+  /** The id of the decision that is shown. */
   id = "";
   #note = html("textarea", { rows: 2, maxlength: 2000, "data-key": "note" });
-  #saved = html("span", { role: "status" });
-  /** @type {HTMLElement | undefined} */
-  #map;
+  #saved = html("small", { role: "status" });
+  #verdicts = html("div", { class: "row" });
+  #opinion = html("section", {}, html("h3", {}, t("detail.review")), this.#verdicts, field(t("detail.note"), this.#note), this.#saved);
+  #heading = html("div", { class: "heading" });
+  #steps = html("section");
+  #silhouette = html("div", { class: "seen" });
+  #actions = html("div", { class: "row" });
 
   /** @param {{close: () => unknown, tryOut: (id: string) => unknown}} actions */
   constructor(actions) {
     this.actions = actions;
-    this.#note.addEventListener("input", () => fill(this.#saved));
+    this.#note.addEventListener("input", () => {
+      keepNote(this.id, this.#note.value);
+      fill(this.#saved, t("detail.saving"));
+    });
+    this.#note.addEventListener("change", saveNotes);
   }
 
-  /** @param {string} id Asked for again, a decision keeps its map's zoom and a note that is being written. */
-  async show(id) {
-    if (id !== this.id) this.#map = undefined;
-    this.id = id;
-    if (!id) return fill(this.element, html("p", { class: "hint" }, t("detail.choose")));
-    const found = await link.call("decision", { id });
-    if (id !== this.id) return;
+  /** Shows what has changed in the open decision. */
+  refresh() {
+    return this.show(this.#asked);
+  }
+
+  /** @param {string} asked  Shown again, a decision keeps its map's zoom and a note that is being written. */
+  async show(asked) {
+    this.#asked = asked;
+    // Whatever cannot be shown must not leave the last decision standing in its place.
+    const found = asked && (await link.call("decision", { id: asked }).catch(error => this.#showNothing(asked, error)));
+    if (asked !== this.#asked) return;
+    if (!found) return this.#showNothing(asked);
     const { row, account, overrides, drawing, replayed, rules_version: version } = found;
-    if (!this.#map) {
-      this.#map = mapOf(found);
-      this.#note.value = row.note ?? "";
-      fill(this.#saved);
-    }
+    const { id } = row;
+    const sentences = rollSentences(found);
+    const [isNew, unsaved] = [id !== this.id, unsavedNote(id)];
+    this.id = id;
+    const note = unsaved ?? row.note ?? "";
+    if (this.#note.value !== note) this.#note.value = note;
+    fill(this.#saved, unsaved !== null ? t("detail.saving") : note && t("detail.saved"));
     const { day, clock } = whenOf(row);
-    const roll = { total: row.total ?? 0, against: row.against ?? 0, result: resultOf(row) };
-    keepingFocus(this.element, () =>
+    // Each part is filled where it stands, since taking the note out of the page would break off the typing in it.
+    keepingFocus(this.element, () => {
       fill(
-        this.element,
-        button(t("detail.back"), this.actions.close, { class: "back" }),
+        this.#heading,
         html("h2", {}, pairOf(row), badge(row.degree), ...marksOf(row)),
         html("p", { class: "hint" }, [`#${row.number}`, row.scene, row.item, `${day} ${clock}`].filter(Boolean).join(" · ")),
-        this.#map,
-        html(
-          "div",
-          { class: "reasons" },
-          account?.silhouette && silhouette(account.silhouette),
-          html(
-            "section",
-            {},
-            account && html("h3", {}, t("detail.steps")),
-            account && stepList(account, overrides),
-            roll.result && html("p", {}, t(row.action === "save" ? "detail.save" : "detail.attack", roll)),
-            replayed &&
-              html(
-                "div",
-                { class: "replayed" },
-                html("h3", {}, t("detail.replayed")),
-                html("p", { class: "hint" }, t("detail.older_rules", { version })),
-                stepList(replayed),
-              ),
-          ),
-          this.#review(row),
-        ),
-        drawing &&
+        sentences.length > 0 && html("p", { class: "roll" }, sentences.join(" ")),
+      );
+      fill(this.#silhouette, account?.silhouette && silhouette(account.silhouette));
+      fill(
+        this.#steps,
+        account && html("h3", {}, t("detail.steps")),
+        account && stepList(account, overrides),
+        replayed &&
           html(
             "div",
-            { class: "row" },
-            button(t("detail.try"), () => this.actions.tryOut(id)),
-            button(t("detail.export"), async () =>
-              download(`oslona-decision-${row.number}.json`, JSON.stringify(await link.call("export.scene", { id }))),
-            ),
+            { class: "replayed" },
+            html("h3", {}, t("detail.replayed")),
+            html("p", { class: "hint" }, t("detail.older_rules", { version })),
+            stepList(replayed),
           ),
-      ),
-    );
+      );
+      fill(this.#verdicts, ...verdictButtons(row));
+      fill(
+        this.#actions,
+        drawing && button(t("detail.try"), () => this.actions.tryOut(id)),
+        drawing &&
+          button(t("detail.export"), async () =>
+            download(`oslona-decision-${row.number}.json`, JSON.stringify(await link.call("export.scene", { id }))),
+          ),
+      );
+    });
+    if (!isNew) return;
+    const reasons = html("div", { class: "reasons" }, this.#silhouette, this.#steps, this.#opinion);
+    fill(this.element, this.#backButton(), this.#heading, mapOf(found), reasons, this.#actions);
   }
 
-  /** @param {Row} row */
-  #review(row) {
-    /** @param {Row["verdict"]} verdict */
-    const save = async verdict => {
-      await link.call("mark", { id: row.id, verdict, note: this.#note.value });
-      await this.show(row.id);
-      fill(this.#saved, t("detail.saved"));
-    };
-    const verdicts = /** @type {const} */ (["right", "wrong"]).map(verdict =>
-      button(t(`mark.${verdict}`), () => save(row.verdict === verdict ? null : verdict), {
-        "aria-pressed": String(row.verdict === verdict),
-        "data-key": verdict,
-      }),
-    );
-    return html(
-      "section",
-      {},
-      html("h3", {}, t("detail.review")),
-      html("div", { class: "row" }, ...verdicts),
-      field(t("detail.note"), this.#note),
-      html("div", { class: "row" }, button(t("detail.save_note"), () => save(row.verdict), { "data-key": "save" }), this.#saved),
-    );
+  /**
+   * @param {string} asked
+   * @param {Error} [error]  Why it could not be shown. It is thrown on, for the page to report.
+   */
+  #showNothing(asked, error) {
+    if (asked === this.#asked && (!error || link.isOpen)) {
+      this.id = "";
+      fill(this.element, asked && this.#backButton(), html("p", { class: "hint" }, t("detail.choose")));
+    }
+    if (error) throw error;
   }
+
+  #backButton() {
+    return button(t("detail.back"), this.actions.close, { class: "back" });
+  }
+}
+
+/** @param {Row} row */
+function verdictButtons({ id, verdict: given }) {
+  return /** @type {const} */ (["right", "wrong"]).map(verdict =>
+    button(t(`mark.${verdict}`), () => link.call("mark", { id, verdict: given === verdict ? null : verdict }), {
+      "aria-pressed": String(given === verdict),
+      "data-key": verdict,
+    }),
+  );
 }
 
 /** @param {DecisionInFull} found */

@@ -3,6 +3,7 @@
 import { button, fill, html, keepingFocus } from "./dom.mjs";
 import { language, t } from "./language.mjs";
 import { link } from "./link.mjs";
+import { placeIn, rememberPlace, returnToPlace } from "./list-place.mjs";
 import { badge } from "./ruling.mjs";
 
 /** @import {Filter, Row} from "./protocol.mjs" */
@@ -34,6 +35,7 @@ export function marksOf(row) {
     .../** @type {const} */ (["changed_outcome", "close_call", "overridden"]).filter(mark => row[mark]),
     ...[row.status].filter(status => status === "refused" || status === "advised"),
     ...(row.verdict ? [row.verdict] : []),
+    ...(row.note ? ["noted"] : []),
   ];
   return marks.map(mark => html("span", { class: `mark ${mark}` }, t(`mark.${mark}`)));
 }
@@ -53,6 +55,15 @@ export function rowButton(row, open, current = false) {
   );
 }
 
+/**
+ * @param {Row[]} rows  Those that are loaded already.
+ * @param {Filter} filter
+ */
+function pageAfter(rows, filter) {
+  const last = rows.at(-1);
+  return link.call("decisions", { filter, before: last ? [last.time, last.number] : null });
+}
+
 export class DecisionList {
   element = html("div", { class: "list", keydown: event => this.#step(event) });
   /** @type {Row[]} */
@@ -63,42 +74,74 @@ export class DecisionList {
   #current = "";
   #loads = 0;
 
-  /** @param {(id: string) => unknown} open */
-  constructor(open) {
+  #wasInView = false;
+
+  /**
+   * @param {(id: string) => unknown} open
+   * @param {(game: string) => string | undefined} gameName
+   */
+  constructor(open, gameName) {
     this.open = open;
+    this.gameName = gameName;
+    addEventListener("scroll", () => this.#wasInView && this.#rows.length && rememberPlace(this.#filter, this.element), true);
   }
 
-  /** @param {string} id */
+  /** @param {string} id  The open decision. It is called whenever the list may have come into view or left it. */
   select(id) {
     this.#current = id;
     this.#draw();
+    const isInView = Boolean(this.element.offsetParent);
+    if (isInView && !this.#wasInView) returnToPlace(this.#filter, this.element);
+    this.#wasInView = isInView;
   }
 
   /**
+   * Shows what a filter chooses, at the place where the reader last was in it.
    * @param {Filter} filter
-   * @param {string[]} [changed] The ids that have changed, when the filter is the same: older pages are then kept.
    */
-  async load(filter, changed) {
+  async load(filter) {
+    const [load, wanted] = [++this.#loads, placeIn(filter).rows];
+    /** @type {Row[]} */
+    const rows = [];
+    let page;
+    do {
+      page = await pageAfter(rows, filter);
+      rows.push(...page);
+    } while (page.length === PAGE && rows.length < wanted && load === this.#loads);
+    if (load !== this.#loads) return;
+    [this.#rows, this.#filter, this.#more] = [rows, filter, page.length === PAGE];
+    this.#draw();
+    returnToPlace(filter, this.element);
+  }
+
+  /**
+   * Takes in what has been logged, and keeps the older pages.
+   * @param {Filter} filter
+   * @param {string[]} changed  The ids of the decisions that are new or have changed.
+   */
+  async catchUp(filter, changed) {
+    if (JSON.stringify(filter) !== JSON.stringify(this.#filter)) return this.load(filter);
     const load = ++this.#loads;
     const newest = await link.call("decisions", { filter });
-    const overlap = changed && newest.length === PAGE ? this.#rows.findIndex(row => row.id === newest[PAGE - 1].id) : -1;
+    const overlap = newest.length === PAGE ? this.#rows.findIndex(row => row.id === newest[PAGE - 1].id) : -1;
     const older = overlap < 0 ? [] : this.#rows.slice(overlap + 1);
     const fresh = await Promise.all(
-      older.map(row => (changed?.includes(row.id) ? link.call("decisions", { filter: { ...filter, id: row.id } }) : [row])),
+      older.map(row => (changed.includes(row.id) ? link.call("decisions", { filter: { ...filter, id: row.id } }) : [row])),
     );
     if (load !== this.#loads) return;
     if (!older.length) this.#more = newest.length === PAGE;
-    [this.#rows, this.#filter] = [[...newest, ...fresh.flat()], filter];
+    this.#rows = [...newest, ...fresh.flat()];
     this.#draw();
   }
 
   async #loadOlder() {
-    const [load, last] = [++this.#loads, this.#rows[this.#rows.length - 1]];
-    const older = await link.call("decisions", { filter: this.#filter, before: [last.time, last.number] });
+    const load = ++this.#loads;
+    const older = await pageAfter(this.#rows, this.#filter);
     if (load !== this.#loads) return;
     this.#rows.push(...older);
     this.#more = older.length === PAGE;
     this.#draw();
+    rememberPlace(this.#filter, this.element);
   }
 
   #draw() {
@@ -108,7 +151,7 @@ export class DecisionList {
       const newRound = newGame || before.combat !== row.combat || before.round !== row.round || before.scene !== row.scene;
       const round = row.round ? t("list.round", { round: row.round }) : t("list.no_combat");
       return [
-        newGame && html("h2", {}, `${row.title} · ${whenOf(row).day}`),
+        newGame && html("h2", {}, `${this.gameName(row.game) ?? row.title} · ${whenOf(row).day}`),
         newRound && html("h3", {}, `${round} · ${row.scene}`),
         rowButton(row, this.open, row.id === this.#current),
       ];

@@ -14,24 +14,30 @@ export class Link extends EventTarget {
   /** @type {Map<number, {resolve: (result: any) => void, reject: (error: Error) => void}>} */
   #waiting = new Map();
   #lastId = 0;
+  /** Whether the bridge is there, and has accepted the key. */
+  isOpen = false;
+  #isRefused = false;
 
   /** @param {string} key */
   connect(key) {
     const socket = (this.#socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/review`));
-    let refused = false;
     socket.onopen = () =>
       this.call("hello", { key }).then(
-        welcome => this.#tell("open", welcome),
+        welcome => {
+          this.isOpen = true;
+          this.#tell("open", welcome);
+        },
         error => {
-          refused = error.number === Code.WRONG_CODE;
-          if (refused) this.#tell("refused");
+          this.#isRefused = error.number === Code.WRONG_CODE;
+          if (this.#isRefused) this.#tell("refused");
         },
       );
     socket.onmessage = event => this.#receive(JSON.parse(event.data));
     socket.onclose = () => {
       for (const { reject } of this.#waiting.values()) reject(new Failure(t("link.closed")));
       this.#waiting.clear();
-      if (refused) return;
+      this.isOpen = false;
+      if (this.#isRefused) return;
       this.#tell("closed");
       setTimeout(() => this.connect(key), RETRY_MS);
     };
@@ -45,6 +51,7 @@ export class Link extends EventTarget {
    */
   call(method, params) {
     return new Promise((resolve, reject) => {
+      if (this.#isRefused) throw new Failure(t("link.refused"));
       if (this.#socket?.readyState !== WebSocket.OPEN) throw new Failure(t("link.closed"));
       this.#waiting.set(++this.#lastId, { resolve, reject });
       this.#socket.send(JSON.stringify({ jsonrpc: "2.0", id: this.#lastId, method, params }));

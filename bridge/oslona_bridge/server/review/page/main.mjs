@@ -1,36 +1,34 @@
 /** The page: its tabs, its address, and what happens when the bridge comes, goes or logs something. */
 
+import { address, changeAddress } from "./address.mjs";
 import { Bench } from "./bench.mjs";
 import { DecisionDetail } from "./decision-detail.mjs";
 import { DecisionList } from "./decision-list.mjs";
 import { button, fill, html, offer } from "./dom.mjs";
 import { because, inWords } from "./failures.mjs";
-import { Filters } from "./filters.mjs";
+import { chosenFilter, Filters } from "./filters.mjs";
 import { language, switchTo, t } from "./language.mjs";
 import { link } from "./link.mjs";
-import { dismiss, notices, notify, report } from "./notices.mjs";
+import { saveNotes } from "./notes.mjs";
+import { dismiss, dismissFailure, notices, notify, report } from "./notices.mjs";
 import { showSummary } from "./summary.mjs";
 
 /** @import {Welcome} from "./protocol.mjs" */
 
 const GATHER_MS = 100;
 
-const address = () => new URLSearchParams(location.hash.slice(1));
 const key = address().get("key") ?? "";
 
-/** @param {Record<string, string>} place The tab and the decision are in the address, so Back and links work. */
+/** @param {{tab?: string, decision?: string}} place  The filters stay as they are. */
 function go(place) {
-  location.hash = new URLSearchParams({ key, ...place }).toString();
+  changeAddress({ tab: "", decision: "", ...place });
 }
 
 /** @param {string} decision */
 const open = decision => go({ decision });
 const bench = new Bench(open);
-const list = new DecisionList(open);
-/** @type {Filters} */
-const filters = new Filters(pruned =>
-  Promise.all([list.load(filters.value), pruned && address().has("decision") ? go({ tab: "decisions" }) : showTab()]),
-);
+const filters = new Filters(() => changeAddress({ game: "", decision: "", tab: address().get("tab") ?? "decisions" }));
+const list = new DecisionList(open, game => filters.gameName(game));
 const detail = new DecisionDetail({
   close: () => go({ tab: "decisions" }),
   tryOut: id => bench.sources.open({ source: "decision", id }).then(() => go({ tab: "scene" })),
@@ -44,6 +42,18 @@ const tabs = Object.keys(views).map(tab => button(t(`tab.${tab}`), () => go({ ta
 const status = html("span", { class: "status", role: "status" });
 const main = html("main", { hidden: true }, filters.element, ...Object.values(views));
 
+/** @type {string | undefined} The filters that the list was loaded for. */
+let listed;
+
+/** Makes the page show what its address says. */
+async function follow() {
+  const filter = chosenFilter();
+  const isListed = listed === JSON.stringify(filter);
+  listed = JSON.stringify(filter);
+  filters.show();
+  await Promise.all([isListed || list.load(filter), showTab()]);
+}
+
 async function showTab() {
   const decision = address().get("decision") ?? "";
   const tab = address().get("tab") ?? (bench.sources.demo && !decision ? "scene" : "decisions");
@@ -53,7 +63,7 @@ async function showTab() {
   main.classList.toggle("opened", Boolean(decision));
   list.select(decision);
   if (tab === "scene") await bench.sources.refresh();
-  else if (tab === "summary") await showSummary(views.summary, filters.value, open);
+  else if (tab === "summary") await showSummary(views.summary, chosenFilter(), open);
   else await detail.show(decision);
   // On a narrow window the list has just given way to the decision, and taken the focus with it.
   if (decision && !list.element.offsetParent) detail.element.focus();
@@ -66,11 +76,10 @@ async function catchUp() {
   const changed = [...logged];
   logged.clear();
   await Promise.all([
-    list.load(filters.value, changed),
-    filters.refresh(),
+    filters.refresh().then(() => list.catchUp(chosenFilter(), changed)),
     bench.showLatest(),
-    changed.includes(detail.id) && detail.show(detail.id),
-    !views.summary.hidden && showSummary(views.summary, filters.value, open),
+    changed.includes(detail.id) && detail.refresh(),
+    !views.summary.hidden && showSummary(views.summary, chosenFilter(), open),
   ]);
 }
 
@@ -84,17 +93,24 @@ link.on("open", async (/** @type {Welcome} */ { demo, log_problem: logProblem })
   dismiss();
   if (logProblem) notify(because(inWords(logProblem)));
   bench.sources.demo = demo;
-  await Promise.all([list.load(filters.value), filters.refresh(), showTab(), bench.resume()]);
+  listed = undefined;
+  await Promise.all([filters.refresh().then(follow), bench.resume(), saveNotes()]);
 });
 link.on("closed", () => {
   fill(status, t("link.closed"));
   status.classList.remove("connected");
   bench.close();
 });
-link.on("refused", () => notify(t("link.refused")));
+link.on("refused", () => {
+  for (const tab of tabs) tab.disabled = true;
+  fill(status, t("link.no_key"));
+  notify(t("link.refused"));
+});
 
-addEventListener("hashchange", () => ((address().get("key") ?? "") === key ? showTab() : location.reload()));
+addEventListener("hashchange", () => ((address().get("key") ?? "") === key ? follow() : location.reload()));
 addEventListener("unhandledrejection", report);
+for (const action of ["click", "change"]) addEventListener(action, dismissFailure, true);
+addEventListener("pagehide", saveNotes);
 addEventListener("beforeunload", event => bench.hasUnsavedCover && event.preventDefault());
 addEventListener("keydown", event => !views.scene.hidden && bench.takeKey(event));
 addEventListener("dragover", event => event.preventDefault());

@@ -6,13 +6,25 @@ import { t } from "./language.mjs";
 
 export const notices = html("div", { class: "notices", role: "alert" });
 
-/** @param {string} text */
-export function notify(text) {
-  fill(notices, html("p", {}, text), button(t("dismiss"), dismiss));
+/**
+ * @param {string} text
+ * @param {boolean} isFailure  Whether it tells of one action that failed, and not of something that stays true.
+ */
+export function notify(text, isFailure = false) {
+  fill(notices, html("p", { class: isFailure && "failure" }, text), button(t("dismiss"), dismiss));
 }
 
 export function dismiss() {
   fill(notices);
+}
+
+/**
+ * Takes a failure away once the reader tries something else. If that fails too, it brings a notice of its own.
+ * @param {Event} event  A click or a change.
+ */
+export function dismissFailure({ type, target }) {
+  const isAction = type === "change" || (target instanceof Element && target.closest("button, .viewport"));
+  if (isAction && notices.querySelector(".failure")) dismiss();
 }
 
 /**
@@ -21,7 +33,7 @@ export function dismiss() {
  */
 export function report(event) {
   if (event.reason instanceof Failure) {
-    notify(event.reason.message);
+    notify(event.reason.message, true);
     event.preventDefault();
-  } else notify(because(t("page_fault")));
+  } else notify(because(t("page_fault")), true);
 }

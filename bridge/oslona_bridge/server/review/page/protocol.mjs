@@ -144,6 +144,8 @@ export const PRESETS = [
  * @property {Account | null} account
  * @property {Array<Override>} overrides
  * @property {number} rules_version
+ * @property {Roll | null} roll
+ * @property {Question | null} question
  * @property {Account | null} replayed
  * @property {Drawing | null} drawing
  * @property {PlacedPicture | null} picture
@@ -217,6 +219,7 @@ export const PRESETS = [
  * @property {Filter} [filter]
  * @property {[number, number] | null} [before]
  * @property {"csv" | "jsonl"} format
+ * @property {"comma" | "semicolon"} [separator]
  */
 
 /**
@@ -249,6 +252,10 @@ export const PRESETS = [
  * @property {boolean} [overridden]
  * @property {boolean} [unchecked]
  * @property {boolean} [changed_outcome]
+ * @property {number | null} [round]
+ * @property {"right" | "wrong" | null} [verdict]
+ * @property {boolean} [noted]
+ * @property {string | null} [search]
  */
 
 /**
@@ -442,6 +449,7 @@ export const PRESETS = [
  * @property {number} skipped
  * @property {Array<OfferedScene>} shelf
  * @property {string} key
+ * @property {Question | null} question
  * @property {Array<NamedStorey>} storeys
  * @property {number} first_storey
  * @property {boolean} carries_picture
@@ -570,6 +578,15 @@ export const PRESETS = [
  * @typedef {object} Retreat
  * @property {Array<Position>} path
  * @property {number} reach
+ */
+
+/**
+ * @typedef {object} Roll
+ * @property {number} total
+ * @property {number | null} against
+ * @property {number} bonus
+ * @property {boolean} critical
+ * @property {boolean} fumble
  */
 
 /**

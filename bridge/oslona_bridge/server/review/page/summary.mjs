@@ -28,14 +28,17 @@ export async function showSummary(element, filter, open) {
     overruled.map(it => {
       // A tag is the most that an obstacle gives, so it settles a lower degree by itself but not always a higher one.
       const degree = t(`degree.${it.tag}`);
-      const tag = DEGREES[it.tag].order > DEGREES[it.ruled].order ? t("summary.raise", { degree }) : degree;
-      return [obstacleName(it), it.scene, String(it.times), tag, button(`#${it.example}`, () => open(String(it.example)))];
+      const [what, cure] =
+        it.kind === "unseen"
+          ? [t("summary.unseen", { name: it.name }), t("summary.outline", { degree })]
+          : [obstacleName(it), DEGREES[it.tag].order > DEGREES[it.ruled].order ? t("summary.raise", { degree }) : degree];
+      return [what, it.scene, String(it.times), cure, button(`#${it.example}`, () => open(String(it.example)))];
     }),
   );
   fill(
     element,
     html("h2", {}, t("summary.title")),
-    sides.length ? mattered : html("p", { class: "hint" }, t("list.empty")),
+    sides.length ? mattered : html("p", { class: "hint" }, t(Object.keys(filter).length ? "list.none" : "list.empty")),
     html("h2", {}, t("summary.overruled")),
     overruled.length ? obstacles : html("p", { class: "hint" }, t("summary.no_overrides")),
   );
