@@ -4,6 +4,7 @@ import { awaitAnswers, knownAnswer, outcomeFor } from "./cover/answers.mjs";
 import { withKept } from "./cover/kept.mjs";
 import { questionFor, rulesOn } from "./cover/questions.mjs";
 import { explain } from "./cover/reasons.mjs";
+import { shownOutcome } from "./cover/secrets.mjs";
 import { ACTIONS } from "./shared/terms.mjs";
 import { status } from "./ui/indicator.mjs";
 
@@ -27,8 +28,9 @@ async function cover(attacker, target, { action, item } = {}) {
   const answer = knownAnswer(question);
   if (!answer) return null;
   const outcome = action ? outcomeFor(answer, action, item?.id) : answer.outcome;
-  const { degree, bonus, blocked, close_call: closeCall } = outcome;
-  return { degree, bonus, blocked, closeCall, reason: explain({ outcome, blocked, scene: question.scene }) };
+  const { degree, bonus, blocked } = outcome;
+  const ruled = { ...question, outcome, blocked };
+  return { degree, bonus, blocked, closeCall: !!shownOutcome(ruled)?.close_call, reason: explain(ruled) };
 }
 
 /**

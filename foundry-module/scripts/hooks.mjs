@@ -97,7 +97,7 @@ export const HOOKS = [
   on(["canvasReady"], followCanvas),
   on(anyChangeOf("Region", "Wall"), onObstacleChanged),
   on(["canvasTearDown"], onCanvasTearDown),
-  on(["sightRefresh"], onSightRefresh),
+  on(["sightRefresh", "canvasReady"], onSightRefresh),
   on(["hoverToken"], onHoverToken),
   on(["refreshToken"], onRefreshToken),
   on(["destroyToken"], onDestroyToken),

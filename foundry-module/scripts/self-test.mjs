@@ -20,6 +20,7 @@ import { notesOf } from "./rolls/notes.mjs";
 import { wrappedMethods } from "./rolls/wrappers.mjs";
 import { sourceOf } from "./shared/documents.mjs";
 import { DEGREES } from "./shared/palette.mjs";
+import { ledger } from "./shared/ledger.mjs";
 import { notify, t } from "./shared/words.mjs";
 import { showForm } from "./ui/dialogs.mjs";
 import { element } from "./ui/dom.mjs";
@@ -67,6 +68,14 @@ const TRIALS = {
       const tiles = fixedTilesOf(storey);
       const tile = tiles.find(({ rotation }) => rotation) ?? tiles[0];
       return tile && tryPlacement(layerOfTile(tile), canvas.tiles?.get(/** @type {string} */ (tile.id))?.mesh);
+    }),
+  "The GM's ledger has been stored": () => !!ledger().format || "it is empty; reload as the only GM",
+  "A chat card can be drawn again": () => "updateMessage" in (ui.chat ?? {}) || "no updateMessage",
+  "Sight and spaces can be tested": () =>
+    withTokens(1, ([token]) => {
+      const centre = canvas.grid?.getCenterPoint({ x: token.x, y: token.y });
+      const isSeen = centre && canvas.visibility?.testVisibility(centre, { object: token.object });
+      return [isSeen, canvas.visibility?.tokenVision].every(it => typeof it === "boolean") || "another shape";
     }),
   "The last checked attack lists its targets": () => {
     const attack = game.messages.contents.findLast(message => notesOf(message).some(note => note.armor));

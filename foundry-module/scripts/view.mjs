@@ -1,18 +1,20 @@
 /** Keeps what this user sees, and the answers that their next roll needs, in step with the table. */
 
 import { dragBadges, drawBadges } from "./canvas/badges.mjs";
-import { coverMap } from "./canvas/cover-map.mjs";
+import { coverMap, followSight } from "./canvas/cover-map.mjs";
 import { eraseAll } from "./canvas/drawing.mjs";
 import { overlay } from "./canvas/overlay.mjs";
+import { tagged } from "./canvas/tagged.mjs";
 import { watch } from "./cover/changes.mjs";
 import { prefetch } from "./cover/prefetch.mjs";
 import { guarded } from "./shared/guard.mjs";
+import { redrawCards } from "./ui/chat-card.mjs";
 import { refreshRollDialogs } from "./ui/roll-dialog.mjs";
 
 /** Sight is refreshed in every frame of a move. */
 const SIGHT_DELAY_MS = 100;
 
-const LIVE_DRAWINGS = [coverMap, overlay, dragBadges];
+const LIVE_DRAWINGS = [coverMap, overlay, tagged, dragBadges];
 
 let isDue = false;
 let sightTimer = 0;
@@ -38,7 +40,8 @@ export function followDrag() {
 
 export function onSightRefresh() {
   clearTimeout(sightTimer);
-  sightTimer = window.setTimeout(() => [drawBadges, () => coverMap.redraw()].forEach(guarded), SIGHT_DELAY_MS);
+  const steps = [drawBadges, followSight, () => tagged.redraw(), redrawCards];
+  sightTimer = window.setTimeout(() => steps.forEach(guarded), SIGHT_DELAY_MS);
 }
 
 export function onCanvasTearDown() {

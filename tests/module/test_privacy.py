@@ -50,7 +50,7 @@ def test_a_hidden_attacker_leaves_no_sight_lines_and_a_hidden_target_no_note(sea
     table = seat(scene(archer(), orc(hidden=True), goblin()))
     ala = table.ala
     table.gm.aim("Orc", "Archer").use("Bow", 16)
-    assert ala.card().reasons == ["Half cover, +2: Goblin in the way"]
+    assert ala.card().reasons == ["Half cover, +2: something in the way"]
     assert ala.card().cover.get_by_role("button").count() == 0
     assert table.gm.aim("Archer", "Orc").use("Bow", 16).cover.count() == 1
     assert ala.card().cover.count() == 0

@@ -2,6 +2,7 @@
 
 import secrets
 from collections import OrderedDict
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from oslona_bridge.engine.protocol.questions import Position, Rule, SceneCall
 from oslona_bridge.engine.rulings.answers import Asked
 from oslona_bridge.engine.rulings.asking import token_on
 from oslona_bridge.foundry.board import Board
+from oslona_bridge.foundry.snapshots import edit_of
 from oslona_rules.scene.question import Settings
 
 TICKETS = 32
@@ -94,8 +96,8 @@ class Table:
             self.scenes[call.scene] = LiveScene(live.board.with_picture(call, call.picture), live.seq)
 
     def board_for(self, scene: str, call: SceneCall) -> Board:
-        """Returns the board that a call is about, with any tokens that it drags at their new places."""
-        return as_dropped(self.scene(scene, call.seq).board, call.dragged)
+        """Returns the board that a call is about, with the tokens that it drags moved and the unseen ones hidden."""
+        return _without(as_dropped(self.scene(scene, call.seq).board, call.dragged), call.unseen)
 
     def asked(self, call: Rule) -> Asked:
         """Returns a call with all that its answer depends on, so that later changes to the table cannot reach it.
@@ -105,8 +107,11 @@ class Table:
         question = call.question
         live = self.scene(question.scene, call.seq)
         self.settings = call.settings
-        # A board that never was gets no ticket, so no decision can be logged with it.
-        board, ticket = (as_dropped(live.board, call.dragged), "") if call.dragged else (live.board, self._ticket(live))
+        if call.dragged or call.unseen:
+            # A board that never was gets no ticket, so no decision can be logged with it.
+            board, ticket = self.board_for(question.scene, call), ""
+        else:
+            board, ticket = live.board, self._ticket(live)
         override = None
         if self._kept and not question.area:
             pair = Pair(question.scene, question.attacker, question.target)
@@ -137,6 +142,12 @@ class Table:
             if len(self._tickets) > TICKETS:
                 self._tickets.popitem(last=False)
         return live.ticket
+
+
+def _without(board: Board, unseen: Iterable[str]) -> Board:
+    """Returns the board with these tokens hidden. One that has just been deleted is passed over."""
+    edits = [edit_of("tokens", board.tokens[key], hidden=True) for key in unseen if key in board.tokens]
+    return board.changed(edits, []) if edits else board
 
 
 def _positions(board: Board, pair: Pair) -> list[Position | None]:

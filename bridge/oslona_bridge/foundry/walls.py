@@ -27,7 +27,9 @@ def walls_of(document: WallDocument, dimensions: Dimensions) -> tuple[Wall, ...]
     scene, own = dimensions.document.flags, document.flags.oslona
     kind = kind_of(document)
     declared = declared_degree(own)
-    chosen = _BY_NAME.get(scene.oslona.kinds.get(kind) or "") if declared is None else declared
+    # A secret door gives what the wall around it gives, or a roll against it would betray it.
+    passes_for = "wall" if kind == "door" and document.door == SECRET else kind
+    chosen = _BY_NAME.get(scene.oslona.kinds.get(passes_for) or "") if declared is None else declared
     highest_degree = HIGHEST_DEGREES.get(kind, NONE) if chosen is None else chosen
     is_open = bool(document.door) and document.ds == OPEN
 
@@ -63,7 +65,7 @@ def walls_of(document: WallDocument, dimensions: Dimensions) -> tuple[Wall, ...]
             declared=declared is not None,
             secret=document.door == SECRET,
             open=is_open,
-            gate=kind == "see_through" and bool(document.door) and chosen is None,
+            gate=kind == "see_through" and document.door not in (0, SECRET) and chosen is None,
         )
         for level in dimensions.levels_of(document.levels)
     ]

@@ -1,4 +1,4 @@
-/** The cover of hovered and targeted tokens against the selected one. */
+/** The cover of hovered and targeted tokens against the selected one. It leaves out tokens that the user cannot see. */
 
 import { presence } from "../client/presence.mjs";
 import { request } from "../client/relay.mjs";
@@ -6,9 +6,11 @@ import { ask } from "../cover/answers.mjs";
 import { withKept } from "../cover/kept.mjs";
 import { questionFor, rulesOn } from "../cover/questions.mjs";
 import { headline } from "../cover/reasons.mjs";
+import { isInPlainSight } from "../cover/secrets.mjs";
 import { ownTokens, targetedTokens } from "../dnd5e/tokens.mjs";
 import { sourceOf } from "../shared/documents.mjs";
 import { DEGREES } from "../shared/palette.mjs";
+import { unseenTokens } from "../shared/sight.mjs";
 import { degreeName } from "../shared/terms.mjs";
 import { t } from "../shared/words.mjs";
 import { draggedPlaces } from "./drags.mjs";
@@ -45,7 +47,7 @@ export function drawBadges() {
   const drawing = freshDrawing("badges");
   const targets = new Set([...targetedTokens(), ...(hovered && !hovered.destroyed ? [hovered.document] : [])]);
   for (const target of [...targets].filter(it => mayHaveBadge(it, attacker))) {
-    const entry = ask(withKept(questionFor(attacker, target)));
+    const entry = ask(withKept(questionFor(attacker, target)), unseenTokens());
     const add = () => entry.answer && !drawing.destroyed && draw(drawing, targetBadge(target, entry.answer));
     if (entry.answer) add();
     else entry.settled.then(add);
@@ -60,12 +62,11 @@ function badgedToken() {
 }
 
 /**
- * A badge on a secret token would tell a player that it is a creature.
  * @param {TokenDocument} target
  * @param {TokenDocument} attacker
  */
 function mayHaveBadge(target, attacker) {
-  return target !== attacker && !!target.actor && !!target.object?.visible && !target.isSecret;
+  return target !== attacker && !!target.actor && !!target.object?.visible && isInPlainSight(target);
 }
 
 /**
@@ -78,8 +79,9 @@ async function loadDragBadges() {
   if (!mover || !place) return [];
   const targets = targetedTokens().filter(it => mayHaveBadge(it, mover));
   if (!targets.length) return [];
+  const unseen = unseenTokens();
   /** @type {(attacker: TokenDocument, target: TokenDocument) => Promise<Answer>} */
-  const rule = (attacker, target) => request("rule", { question: questionFor(attacker, target), dragged });
+  const rule = (attacker, target) => request("rule", { question: questionFor(attacker, target), dragged, unseen });
   const [shots, returned] = await Promise.all([
     Promise.all(targets.map(target => rule(mover, target))),
     Promise.all(targets.map(target => rule(target, mover))),

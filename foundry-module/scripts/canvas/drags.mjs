@@ -5,6 +5,7 @@
 
 import { idOf } from "../dnd5e/tokens.mjs";
 import { sourceOf } from "../shared/documents.mjs";
+import { seesPlace } from "../shared/sight.mjs";
 import { Signal } from "../shared/signal.mjs";
 
 /** @import { Dragged } from "../shared/protocol.mjs" */
@@ -58,6 +59,5 @@ function placeOf(preview, token) {
   const stands = sourceOf(token);
   if (x === stands.x && y === stands.y && elevation === stands.elevation) return undefined;
   const centre = { x: x + preview.w / 2, y: y + preview.h / 2 };
-  const isSeen = game.user.isGM || canvas.visibility?.testVisibility(centre, { tolerance: 0 });
-  return isSeen ? { token: idOf(token), x, y, elevation } : undefined;
+  return seesPlace(centre) ? { token: idOf(token), x, y, elevation } : undefined;
 }

@@ -9,42 +9,72 @@ import { LiveDrawing } from "./live-drawing.mjs";
 
 /** @import { Overlay } from "../shared/protocol.mjs" */
 /** @import { Degree } from "../shared/terms.mjs" */
+/** @typedef {{x: number, y: number}} Point */
+/** @typedef {{degree: Degree, path: Point[], token?: TokenDocument}} Traced  A closed path ends where it began. */
+
+/** A token is outlined by a ring of this many sides. */
+const RING_SIDES = 32;
 
 export const overlay = new LiveDrawing(
   "overlay",
   async () => (canvas.scene ? request("overlay", { scene: idOf(canvas.scene) }) : undefined),
-  draw,
+  (drawing, degrees) => {
+    const pen = drawing.addChild(new PIXI.Graphics());
+    for (const { degree, path } of traced(degrees)) stroke(pen, degree, path);
+  },
 );
 
 /**
- * Only what the canvas shows is drawn, which leaves out other floors.
- * @param {PIXI.Container} drawing
- * @param {Overlay} degrees
+ * The higher the degree, the thicker the line.
+ * @param {PIXI.Graphics} pen
+ * @param {Degree} degree
+ * @param {Point[]} path
  */
-function draw(drawing, degrees) {
-  const lines = drawing.addChild(new PIXI.Graphics());
-  // The higher the degree, the thicker the line. What gives no cover gets none.
-  const pen = (/** @type {Degree} */ degree) => {
-    const { order, colour } = DEGREES[degree];
-    return lines.lineStyle((order ? 1 + 4 * order : 0) * unit(), colour, 0.85);
-  };
-  for (const [id, degree] of Object.entries(degrees.walls)) {
-    const wall = canvas.walls?.get(id);
-    if (!wall) continue;
-    const [x0, y0, x1, y1] = wall.document.c;
-    pen(degree).moveTo(x0, y0).lineTo(x1, y1);
+export function stroke(pen, degree, path) {
+  const { order, colour } = DEGREES[degree];
+  pen.lineStyle((1 + 4 * order) * unit(), colour, 0.85);
+  path.forEach(({ x, y }, index) => (index ? pen.lineTo(x, y) : pen.moveTo(x, y)));
+}
+
+/**
+ * Returns the outline of each obstacle that gives cover and is on the canvas, which leaves out other floors.
+ * @param {Overlay} degrees
+ * @returns {Traced[]}
+ */
+export function traced({ walls, tokens, tiles, regions }) {
+  /** @type {Traced[]} */
+  const found = [];
+  for (const [id, degree] of Object.entries(walls)) {
+    const ends = canvas.walls?.get(id)?.document.c;
+    if (ends) found.push({ degree, path: pointsOf(ends) });
   }
-  for (const [id, degree] of Object.entries(degrees.tokens)) {
+  for (const [id, degree] of Object.entries(tokens)) {
     const token = canvas.tokens?.get(id);
-    if (!token) continue;
-    const { x, y } = sourceOf(token.document);
-    pen(degree).drawEllipse(x + token.w / 2, y + token.h / 2, token.w / 2, token.h / 2);
+    if (token) found.push({ degree, path: ringOf(token), token: token.document });
   }
-  for (const [id, degree] of Object.entries(degrees.tiles)) {
+  for (const [id, degree] of Object.entries(tiles)) {
     const bounds = canvas.tiles?.get(id)?.bounds;
-    if (bounds) pen(degree).drawRect(bounds.x, bounds.y, bounds.width, bounds.height);
+    if (!bounds) continue;
+    const { x, y, width, height } = bounds;
+    found.push({ degree, path: pointsOf([x, y, x + width, y, x + width, y + height, x, y + height, x, y]) });
   }
-  for (const [id, degree] of Object.entries(degrees.regions)) {
-    for (const polygon of canvas.regions?.get(id)?.document.polygons ?? []) pen(degree).drawPolygon(polygon.points);
+  for (const [id, degree] of Object.entries(regions)) {
+    for (const { points } of canvas.regions?.get(id)?.document.polygons ?? [])
+      found.push({ degree, path: pointsOf([...points, ...points.slice(0, 2)]) });
   }
+  return found.filter(({ degree }) => degree !== "none");
+}
+
+/** @param {ArrayLike<number>} numbers  Each x followed by its y. */
+function pointsOf(numbers) {
+  return Array.from({ length: numbers.length / 2 }, (_, at) => ({ x: numbers[2 * at], y: numbers[2 * at + 1] }));
+}
+
+/** @param {Token} token */
+function ringOf({ document, w, h }) {
+  const { x, y } = sourceOf(document);
+  return Array.from({ length: RING_SIDES + 1 }, (_, side) => {
+    const angle = (2 * Math.PI * side) / RING_SIDES;
+    return { x: x + (w / 2) * (1 + Math.cos(angle)), y: y + (h / 2) * (1 + Math.sin(angle)) };
+  });
 }

@@ -1,7 +1,9 @@
 /** "Why?": the vantage and the sight lines of a ruling, where it happened. */
 
 import { capOf, MEASURING_STEPS, obstacleList } from "../cover/reasons.mjs";
+import { shownOutcome } from "../cover/secrets.mjs";
 import { DEGREES, LINE_COLOURS } from "../shared/palette.mjs";
+import { seesPlace } from "../shared/sight.mjs";
 import { degreeName } from "../shared/terms.mjs";
 import { notify, t } from "../shared/words.mjs";
 import { erase, freshDrawing, plate, unit } from "./drawing.mjs";
@@ -18,13 +20,14 @@ let shown;
  * A second click takes them away again.
  * @param {Note} note
  */
-export function showSightLines({ id, scene, outcome }) {
+export function showSightLines(note) {
+  const { id, scene } = note;
+  const outcome = shownOutcome(note);
   if (!outcome || !canvas.ready || canvas.scene?.id !== scene) return notify("info", "Notice.otherScene");
   if (shown?.id === id && !shown.drawing.destroyed) return erase("why");
+  // The tokens may have come into sight since, and the lines would show where they stood before.
+  if (!isSeen(outcome.vantage) || !outcome.lines.some(isSeen)) return notify("info", "Notice.outOfSight");
   const middle = outcome.lines[Math.floor(outcome.lines.length / 2)];
-  // They would show a player where something stood that they cannot see.
-  const maySee = game.user.isGM || (isSeen(outcome.vantage) && outcome.lines.some(isSeen));
-  if (!maySee) return notify("info", "Notice.outOfSight");
   const lowest = Math.max(middle[1] + 50 * unit(), ...outcome.lines.map(line => line[1]));
   const at = { x: middle[0], y: lowest + 50 * unit() };
   const drawing = freshDrawing("why");
@@ -35,7 +38,7 @@ export function showSightLines({ id, scene, outcome }) {
 
 /** @param {[number, number, ...unknown[]]} point */
 function isSeen([x, y]) {
-  return canvas.visibility?.testVisibility({ x, y }, { tolerance: 10 * unit() });
+  return seesPlace({ x, y }, 10 * unit());
 }
 
 /** @param {Outcome} outcome */

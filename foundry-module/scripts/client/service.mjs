@@ -36,7 +36,11 @@ const SERVICES = {
   },
   plan: { run: (params, user) => askAbout("plan", params.scene, signed(params, user)) },
   cancel: { run: (params, user) => call("cancel", signed(params, user)), player: () => true },
-  overlay: { run: params => askAbout("overlay", params.scene, params) },
+  overlay: {
+    run: params => askAbout("overlay", params.scene, params),
+    // Every browser has the tags already, in the documents' flags.
+    player: ({ tagged_only: isTaggedOnly }) => isTaggedOnly === true,
+  },
   "log.decision": {
     run: async (params, user) => {
       if (!user.isGM) await storePass(params);

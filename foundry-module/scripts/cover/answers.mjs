@@ -30,10 +30,11 @@ function current() {
 /**
  * Ask, unless the question is asked already.
  * @param {Question} question
+ * @param {string[]} [unseen]  Tokens to leave out of the ruling. A roll leaves out none.
  * @returns {Entry}
  */
-export function ask(question) {
-  const key = JSON.stringify(question);
+export function ask(question, unseen = []) {
+  const key = JSON.stringify(question) + unseen.join();
   const kept = current();
   const known = kept.get(key);
   if (known) return known;
@@ -41,7 +42,7 @@ export function ask(question) {
   if (scene) watch(scene);
   /** @type {Entry} */
   const entry = {
-    settled: request("rule", { question, counter }).then(
+    settled: request("rule", { question, counter, unseen }).then(
       answer => {
         if (answer.counter === changes.counter) entry.answer = answer;
       },
@@ -72,7 +73,7 @@ export async function awaitAnswers(questions) {
   for (;;) {
     const asked = changes.counter;
     const open = questions()
-      .map(ask)
+      .map(question => ask(question))
       .filter(entry => !entry.answer);
     for (const entry of open) deadline = Math.min(deadline, (entry.deadline ??= deadline));
     const left = deadline - performance.now();

@@ -4,9 +4,11 @@ import { knownName, tokenAt } from "../dnd5e/tokens.mjs";
 import { DEGREES } from "../shared/palette.mjs";
 import { degreeName } from "../shared/terms.mjs";
 import { capitalised, hasWords, t } from "../shared/words.mjs";
+import { shownOutcome } from "./secrets.mjs";
 
 /** @import { Outcome, SeenObstacle } from "../shared/protocol.mjs" */
 /** @import { Degree } from "../shared/terms.mjs" */
+/** @import { Ruled } from "./secrets.mjs" */
 
 /** These steps of a ruling measure the map. The list of obstacles speaks for them, so they need no clause. */
 export const MEASURING_STEPS = ["geometry", "corners", "in_the_way", "inside", "right_behind"];
@@ -23,13 +25,12 @@ export function headline(degree, bonus, blocked) {
 
 /**
  * Returns a ruling with its reasons, such as "Half cover, +2: Goblin in the way".
- * @param {object} ruling
- * @param {Outcome | null} ruling.outcome  Null if the roll is unchecked.
- * @param {{degree: Degree, allowed?: boolean, leftOut?: boolean}} [ruling.change]  The GM's word, which replaces the outcome.
- * @param {boolean} ruling.blocked
- * @param {string} ruling.scene
+ * Its `outcome` is null if the roll is unchecked, and the GM's `change` replaces the outcome.
+ * @param {Ruled & {blocked: boolean, change?: {degree: Degree, allowed?: boolean, leftOut?: boolean}}} ruling
  */
-export function explain({ outcome, change, blocked, scene }) {
+export function explain(ruling) {
+  const { change, blocked, scene } = ruling;
+  const outcome = shownOutcome(ruling);
   if (change) {
     const reason = t(change.leftOut ? "step.left_out_by_gm" : change.allowed ? "step.allowed" : "step.override");
     return `${headline(change.degree, DEGREES[change.degree].bonus, blocked)}: ${reason}`;

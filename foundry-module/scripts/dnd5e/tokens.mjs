@@ -1,5 +1,7 @@
 /** Who is who on the canvas. */
 
+import { seesToken } from "../shared/sight.mjs";
+
 /** @import { Actor5e } from "./types.mjs" */
 
 /** @param {TokenDocument} token */
@@ -80,8 +82,8 @@ export function isKnown(token) {
  * @param {TokenDocument | undefined} token
  */
 export function knownName(token) {
-  if (!token || token.isSecret) return undefined;
+  if (!token || token.isSecret || !seesToken(token)) return undefined;
   const { HOVER, ALWAYS } = CONST.TOKEN_DISPLAY_MODES;
   const isPublic = token.displayName === HOVER || token.displayName === ALWAYS || token.actor?.hasPlayerOwner;
-  return token.isOwner || (isPublic && !token.hidden) ? token.name : undefined;
+  return token.isOwner || isPublic ? token.name : undefined;
 }

@@ -87,8 +87,9 @@ export class Check {
    */
   note(scoring) {
     const { id, action, attacker, target, outcome, change, cause, blocked } = this;
-    const involved = [attacker, target, sceneOf(target).tokens.get(this.ruling?.question.measure_from ?? "")];
-    // Sight lines would give a hidden token's place away.
+    const from = this.ruling?.question.measure_from;
+    const involved = [attacker, target, sceneOf(target).tokens.get(from ?? "")];
+    // Sight lines would give away where a token lay hidden, even once it has been revealed.
     const shown =
       outcome && involved.some(token => token?.hidden) ? { ...outcome, vantage: NOWHERE, lines: [] } : outcome;
     return {
@@ -100,6 +101,7 @@ export class Check {
       status: !outcome ? "unchecked" : blocked ? "refused" : this.applies ? "applied" : "advised",
       scene: idOf(sceneOf(target)),
       attacker: attacker?.id ?? null,
+      from,
       target: idOf(target),
       outcome: shown,
       bonus: 0,

@@ -30,6 +30,7 @@ import { DEGREES } from "../shared/palette.mjs";
  * @property {Action} action
  * @property {string} scene
  * @property {string | null} attacker
+ * @property {string | null} [from]  The token that it was measured from, if that is not the attacker.
  * @property {string} target
  * @property {Outcome | null} outcome
  * @property {Change} [change]

@@ -46,7 +46,7 @@ export const PRESETS = [
  *   "map": [MapCall, CoverMap],
  *   "plan": [PlanCall, Plan],
  *   "cancel": [Cancel, null],
- *   "overlay": [SceneId, Overlay],
+ *   "overlay": [OverlayCall, Overlay],
  *   "picture.place": [PlacePicture, PictureState],
  *   "picture.put": [PicturePart, PictureState],
  *   "model.status": [Model, ModelState],
@@ -267,11 +267,13 @@ export const PRESETS = [
  * @property {number | null} [seq]
  * @property {Settings} [settings]
  * @property {Array<Dragged>} [dragged]
+ * @property {Array<string>} [unseen]
  * @property {string | null} [asker]
  * @property {string} scene
  * @property {Array<string>} enemies
  * @property {string | null} [token]
  * @property {number | null} [radius]
+ * @property {Array<[number, number]> | null} [spaces]
  * @property {"mwak" | "rwak" | "msak" | "rsak" | "save" | null} [action]
  */
 
@@ -326,6 +328,12 @@ export const PRESETS = [
  * @property {Record<string, "none" | "half" | "three_quarters" | "total">} tokens
  * @property {Record<string, "none" | "half" | "three_quarters" | "total">} tiles
  * @property {Record<string, "none" | "half" | "three_quarters" | "total">} regions
+ */
+
+/**
+ * @typedef {object} OverlayCall
+ * @property {string} scene
+ * @property {boolean} [tagged_only]
  */
 
 /**
@@ -391,6 +399,7 @@ export const PRESETS = [
  * @property {number | null} [seq]
  * @property {Settings} [settings]
  * @property {Array<Dragged>} [dragged]
+ * @property {Array<string>} [unseen]
  * @property {string | null} [asker]
  * @property {string} scene
  * @property {string} token
@@ -466,6 +475,7 @@ export const PRESETS = [
  * @property {number | null} [seq]
  * @property {Settings} [settings]
  * @property {Array<Dragged>} [dragged]
+ * @property {Array<string>} [unseen]
  * @property {Question} question
  * @property {number} [counter]
  */

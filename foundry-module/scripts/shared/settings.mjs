@@ -30,6 +30,14 @@ export function registerSettings() {
     game.settings.register("oslona", key, { ...shown(key), scope: "world", type: String, choices, default: values[0] });
   }
   game.settings.register("oslona", "badges", { ...shown("badges"), scope: "client", type: Boolean, default: true });
+  // A tool on the canvas switches this one.
+  game.settings.register("oslona", "showTagged", {
+    scope: "world",
+    config: false,
+    type: Boolean,
+    default: false,
+    onChange: () => rulesChanged.send(),
+  });
   game.settings.register("oslona", "table", {
     scope: "world",
     config: false,
@@ -60,6 +68,10 @@ export function worldSettings() {
     creatures: game.settings.get("oslona", "creatures"),
     areas: game.settings.get("oslona", "areas"),
   });
+}
+
+export function showsTagged() {
+  return game.settings.get("oslona", "showTagged");
 }
 
 export function advisesOnly() {

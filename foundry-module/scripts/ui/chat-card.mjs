@@ -3,6 +3,7 @@
 import { showSightLines } from "../canvas/sight-lines.mjs";
 import { keptFor } from "../cover/kept.mjs";
 import { capOf, explain } from "../cover/reasons.mjs";
+import { shownOutcome } from "../cover/secrets.mjs";
 import { redrawMessage, refreshOrigin, summariesIn } from "../dnd5e/cards.mjs";
 import { hasMidi } from "../dnd5e/neighbours.mjs";
 import { idOf, isKnown, knownName, tokenAt } from "../dnd5e/tokens.mjs";
@@ -21,6 +22,8 @@ import { originField } from "./origin-field.mjs";
 
 /** @type {Map<string, string>} What `stateOf` gave when each message with notes was last drawn, by its id. */
 const drawn = new Map();
+/** @type {Set<string | null | undefined>} The scenes that this tab has viewed. The chat is drawn before any of them. */
+const viewed = new Set();
 
 /**
  * @param {ChatMessage} message
@@ -40,6 +43,7 @@ export async function onMessageUpdated(message, changed) {
 
 /** Foundry draws a message again only when the message itself changes, but our part of it depends on more. */
 export async function redrawCards() {
+  if (canvas.ready) viewed.add(canvas.scene?.id);
   for (const [id, state] of drawn) {
     const message = game.messages.get(id);
     if (message && stateOf(message) === state) continue;
@@ -54,7 +58,13 @@ export async function redrawCards() {
  */
 function stateOf(message) {
   return JSON.stringify(
-    notesOf(message).map(note => [note.change, note.damaged, stateOfPass(note.id), keptFor(pairOf(note, note.action))]),
+    notesOf(message).map(note => [
+      note.change,
+      note.damaged,
+      stateOfPass(note.id),
+      keptFor(pairOf(note, note.action)),
+      game.user.isGM || viewed.has(note.scene),
+    ]),
   );
 }
 
@@ -64,7 +74,7 @@ function stateOf(message) {
  */
 function draw(message, html) {
   html.querySelector(":scope > .oslona-card")?.remove();
-  const notes = message.isContentVisible ? notesOf(message) : [];
+  const notes = message.isContentVisible ? notesOf(message).map(it => ({ ...it, outcome: shownOutcome(it) })) : [];
   if (notes.length) drawn.set(idOf(message), stateOf(message));
   const entries = notes.flatMap((note, index) => (isWorthShowing(note) ? entry(message, note, index) : []));
   if (entries.length) html.append(element("section", { class: "oslona-card" }, ...entries));
@@ -73,7 +83,8 @@ function draw(message, html) {
 /** @param {Note} note */
 function isWorthShowing(note) {
   const target = tokenAt({ scene: note.scene, token: note.target });
-  if (target && !isKnown(target)) return false;
+  // A target that has been deleted may have been a hidden one.
+  if (target ? !isKnown(target) : !game.user.isGM) return false;
   const { outcome, change } = note;
   if (!outcome || change || outcome.degree !== "none") return true;
   return outcome.steps.some(({ kind }) => kind === "feature") || (outcome.close_call && game.user.isGM);

@@ -3,21 +3,31 @@
 import { coverMap } from "../canvas/cover-map.mjs";
 import { overlay } from "../canvas/overlay.mjs";
 import { guarded } from "../shared/guard.mjs";
+import { showsTagged } from "../shared/settings.mjs";
 import { drawCover, findCover } from "./finding.mjs";
 import { planMove } from "./planner.mjs";
 import { tagSelectedWalls } from "./tagging.mjs";
 
-/** @import { LiveDrawing } from "../canvas/live-drawing.mjs" */
+/** @typedef {{isOn: boolean, toggle: (isOn: boolean) => unknown}} Switch */
+
+/** @type {Switch} This one switches a drawing for the whole table. */
+const taggedForAll = {
+  get isOn() {
+    return showsTagged();
+  },
+  toggle: isOn => game.settings.set("oslona", "showTagged", isOn),
+};
 
 /**
  * A tool either switches a drawing on and off, or runs once.
  * @type {Array<{
- *   control: string, name: string, icon: string, forAll?: boolean, drawing?: LiveDrawing<any>, run?: () => unknown,
+ *   control: string, name: string, icon: string, forAll?: boolean, drawing?: Switch, run?: () => unknown,
  * }>}
  */
 const TOOLS = [
   { control: "tokens", name: "map", icon: "shield-halved", forAll: true, drawing: coverMap },
   { control: "tokens", name: "plan", icon: "route", run: planMove },
+  { control: "tokens", name: "tagged", icon: "eye", drawing: taggedForAll },
   { control: "tokens", name: "find", icon: "wand-magic-sparkles", run: findCover },
   { control: "walls", name: "overlay", icon: "shield-halved", drawing: overlay },
   { control: "walls", name: "tag", icon: "tags", run: tagSelectedWalls },

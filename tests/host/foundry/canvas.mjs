@@ -53,7 +53,9 @@ class Token extends Placeable {
     return { x: this.document.x + this.w / 2, y: this.document.y + this.h / 2 };
   }
   get visible() {
-    return game.user.isGM || (!this.document.hidden && canvas.visibility.testVisibility(this.center));
+    if (this.document.hidden && !game.user.isGM) return false;
+    if (!canvas.visibility.tokenVision || this.controlled || eyes().includes(this)) return true;
+    return canvas.visibility.testVisibility(this.center, { tolerance: Math.min(this.w, this.h) / 4, object: this });
   }
 
   /** A drag moves a copy. Its document's `x` and `y` are set directly and need not be snapped, and its source stays. */
@@ -96,6 +98,14 @@ function crosses(a, b, [x0, y0, x1, y1]) {
   );
 }
 
+/** Returns the tokens through which this user sees: those selected, or for a player with none, all of their own. */
+function eyes() {
+  if (!canvas.visibility.tokenVision) return [];
+  const { controlled, placeables } = canvas.tokens;
+  if (controlled.length || game.user.isGM) return controlled;
+  return placeables.filter(({ document }) => document.isOwner && !document.hidden);
+}
+
 const stage = new PIXI.Container();
 // The scale is not 1, so that mixing up client pixels and canvas pixels shows.
 stage.scale.set(0.8);
@@ -112,12 +122,33 @@ export const canvas = {
   app: { view },
   presses,
 
+  /** It knows only squares. Without a grid, a point is its own centre. */
+  grid: {
+    get isGridless() {
+      return !canvas.scene.grid.type;
+    },
+    getCenterPoint({ x, y }) {
+      const { size } = canvas.dimensions;
+      const centre = value => (this.isGridless ? value : (Math.floor(value / size) + 0.5) * size);
+      return { x: centre(x), y: centre(y) };
+    },
+  },
+
+  /** Every scene is lit, and no token has a sense but sight. */
   visibility: {
-    testVisibility(point) {
-      if (game.user.isGM || !canvas.scene.tokenVision) return true;
+    get tokenVision() {
+      return !!canvas.scene.tokenVision;
+    },
+
+    /** With nobody to see through, as on a scene without token vision, a GM sees everything and a player nothing. */
+    testVisibility({ x, y }, { tolerance = 2, object } = {}) {
+      const sources = eyes();
+      if (!sources.length) return game.user.isGM;
+      if (object?.actor?.statuses.has("invisible")) return false;
       const walls = canvas.scene.walls.filter(wall => wall.sight === 20 && wall.ds !== 1);
-      const eyes = canvas.tokens.placeables.filter(token => token.document.isOwner);
-      return eyes.some(token => !walls.some(wall => crosses(token.center, point, wall.c)));
+      const offsets = [-tolerance, 0, tolerance];
+      const points = offsets.flatMap(dx => offsets.map(dy => ({ x: x + dx, y: y + dy })));
+      return sources.some(({ center }) => points.some(point => !walls.some(wall => crosses(center, point, wall.c))));
     },
   },
 

@@ -133,6 +133,7 @@ export class Token extends Document {
     this.animation = setTimeout(() => {
       this.movement = null;
       this.prepare();
+      if (this.parent === canvas.scene) Hooks.callAll("sightRefresh", canvas.visibility);
     }, ANIMATION_MS);
   }
 

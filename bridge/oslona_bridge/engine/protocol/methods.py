@@ -8,7 +8,16 @@ from oslona_bridge.engine.protocol import finding
 from oslona_bridge.engine.protocol.decisions import Decision, Keep, Override, Stored
 from oslona_bridge.engine.protocol.questions import Answer, Rule
 from oslona_bridge.engine.protocol.session import Accepted, ChangeScene, Hello, Lease, PutScene, SceneId, Welcome
-from oslona_bridge.engine.protocol.tactics import Cancel, CoverMap, JobProgress, MapCall, Overlay, Plan, PlanCall
+from oslona_bridge.engine.protocol.tactics import (
+    Cancel,
+    CoverMap,
+    JobProgress,
+    MapCall,
+    Overlay,
+    OverlayCall,
+    Plan,
+    PlanCall,
+)
 
 
 class Signature(NamedTuple):
@@ -28,7 +37,7 @@ CALLS = {
     "map": Signature(MapCall, CoverMap),
     "plan": Signature(PlanCall, Plan),
     "cancel": Signature(Cancel, None),
-    "overlay": Signature(SceneId, Overlay),
+    "overlay": Signature(OverlayCall, Overlay),
     "picture.place": Signature(finding.PlacePicture, finding.PictureState),
     "picture.put": Signature(finding.PicturePart, finding.PictureState),
     "model.status": Signature(Model, finding.ModelState),

@@ -68,6 +68,8 @@ class SceneCall(Model):
     settings: Settings = Settings()
     dragged: tuple[Dragged, ...] = Field((), max_length=100)
     """The call is answered as if these tokens had moved. The scene stays as it is, and the answer has no ticket."""
+    unseen: tuple[Id, ...] = Field((), max_length=2000)
+    """The call is answered as if these tokens were hidden, for a player who cannot see them, and has no ticket."""
 
 
 class Rule(SceneCall):

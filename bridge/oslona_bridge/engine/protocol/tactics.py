@@ -2,8 +2,11 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from oslona_bridge.basics.degrees import DegreeName
 from oslona_bridge.basics.fields import Id, Model, Number, Pixel
+from oslona_bridge.basics.limits import MAX_MAP_SPACES
 from oslona_bridge.engine.protocol.questions import SceneCall
 from oslona_rules.scene.features import Action
 
@@ -39,6 +42,8 @@ class MapCall(JobCall):
     """The token whose body stands in each space. By default it is a Medium creature at the first enemy's elevation."""
     radius: Number | None = None
     """The map holds only spaces within this many feet of `token`, or else of the first enemy."""
+    spaces: tuple[Pixel, ...] | None = Field(None, max_length=MAX_MAP_SPACES)
+    """The map holds only the spaces with these centres, which are those that a player can see."""
     action: Action | None = "rwak"
     """What the enemies attack with, so that their feats apply. With null none does, so a player learns of none."""
 
@@ -94,6 +99,12 @@ class Move(Model):
 class Plan(Model):
     moves: list[Move]
     """The best move comes first."""
+
+
+class OverlayCall(Model):
+    scene: Id
+    tagged_only: bool = False
+    """Leave out the walls and tokens that the GM has not tagged. A player may be shown the rest."""
 
 
 class Overlay(Model):

@@ -1,6 +1,6 @@
 """The cover that each space of a scene gives against some enemies."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import hypot
 
 from oslona_bridge.basics.degrees import NAMES
@@ -56,11 +56,11 @@ def cover_map(board: Board, call: MapCall) -> Job[CoverMap]:
     across, down = (max(0.0, side) / grid.space + 1 for side in (right - left, bottom - top))
     if across * down > MAX_MAP_SPACES:
         raise UserError("map_too_large", count=round(across * down), most=MAX_MAP_SPACES)
-    spaces = [
-        (x, y)
-        for x, y in grid.centres(Bounds(left, top, right, bottom))
-        if call.radius is None or hypot(x - centre.x, y - centre.y) <= call.radius
-    ]
+    centres: Iterable[Point] = grid.centres(Bounds(left, top, right, bottom))
+    if call.spaces is not None:
+        wanted = ((x * dimensions.feet_per_pixel, y * dimensions.feet_per_pixel) for x, y in call.spaces)
+        centres = [(x, y) for x, y in wanted if left <= x <= right and top <= y <= bottom]
+    spaces = [(x, y) for x, y in centres if call.radius is None or hypot(x - centre.x, y - centre.y) <= call.radius]
     mapped = yield from map_cover(board.scene, enemies, body, spaces, call.settings, Use(call.action))
     cells = []
     for centre_of_space, degree in mapped:

@@ -1,15 +1,24 @@
 """The GM's overlay, which marks each document with the highest degree that it can give."""
 
+from collections.abc import Iterable
+
 from oslona_bridge.basics.degrees import NAMES, DegreeName
 from oslona_bridge.engine.protocol.tactics import Overlay
 from oslona_bridge.foundry.board import Board
+from oslona_rules.scene.tokens import Token
+from oslona_rules.scene.walls import Wall
 
 
-def overlay(board: Board) -> Overlay:
+def overlay(board: Board, *, tagged_only: bool = False) -> Overlay:
     scene = board.scene
-    found: dict[str, dict[str, DegreeName]] = {
-        "walls": {key: NAMES[group[0].highest_degree] for key, group in scene.walls.items() if group[0].highest_degree},
-        "tokens": {key: NAMES[token.highest_degree] for key, token in scene.tokens.items() if token.highest_degree},
+
+    def degrees(obstacles: Iterable[Wall | Token]) -> dict[str, DegreeName]:
+        giving = (it for it in obstacles if it.highest_degree and (it.declared or not tagged_only))
+        return {it.id: NAMES[it.highest_degree] for it in giving}
+
+    found = {
+        "walls": degrees(wall for wall, *_ in scene.walls.values()),
+        "tokens": degrees(scene.tokens.values()),
         "tiles": {},
         "regions": {},
     }

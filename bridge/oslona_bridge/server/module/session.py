@@ -23,7 +23,7 @@ from oslona_bridge.engine.protocol.session import (
     SceneId,
     Welcome,
 )
-from oslona_bridge.engine.protocol.tactics import MapCall, Overlay, PlanCall
+from oslona_bridge.engine.protocol.tactics import MapCall, Overlay, OverlayCall, PlanCall
 from oslona_bridge.engine.rulings.answers import answer
 from oslona_bridge.engine.table import Game, StaleSceneError, Table
 from oslona_bridge.engine.tactics.maps import cover_map
@@ -158,8 +158,8 @@ class ModuleSession:
         job = plan(self.table.board_for(call.scene, call), call)
         return self.peer.job(finished(job), call.asker and JobName("plan", call.asker))
 
-    def overlay(self, call: SceneId) -> Overlay:
-        return overlay(self.table.scene(call.scene).board)
+    def overlay(self, call: OverlayCall) -> Overlay:
+        return overlay(self.table.scene(call.scene).board, tagged_only=call.tagged_only)
 
     def _need_lease(self) -> None:
         if not self.room.has_lease(self.peer):

@@ -363,11 +363,13 @@ export const PRESETS = [
  * @property {number | null} [seq]
  * @property {Settings} [settings]
  * @property {Array<Dragged>} [dragged]
+ * @property {Array<string>} [unseen]
  * @property {string | null} [asker]
  * @property {string} scene
  * @property {Array<string>} enemies
  * @property {string | null} [token]
  * @property {number | null} [radius]
+ * @property {Array<[number, number]> | null} [spaces]
  * @property {"mwak" | "rwak" | "msak" | "rsak" | "save" | null} [action]
  */
 
@@ -531,6 +533,7 @@ export const PRESETS = [
  * @property {number | null} [seq]
  * @property {Settings} [settings]
  * @property {Array<Dragged>} [dragged]
+ * @property {Array<string>} [unseen]
  * @property {string | null} [asker]
  * @property {string} scene
  * @property {string} token
@@ -620,6 +623,7 @@ export const PRESETS = [
  * @property {number | null} [seq]
  * @property {Settings} [settings]
  * @property {Array<Dragged>} [dragged]
+ * @property {Array<string>} [unseen]
  */
 
 /**
