@@ -92,3 +92,9 @@ def degree(*things, **fields):
 
 def steps(account):
     return [(step.kind, step.degree) for step in account.steps]
+
+
+def region_of(proposal):
+    """Returns the region that the module makes of an accepted proposal."""
+    shape = {"type": "polygon", "points": [number for point in proposal["outline"] for number in point]}
+    return {"_id": "accepted", "shapes": [shape], **tag(preset=proposal["preset"])}

@@ -11,7 +11,7 @@ from oslona_bridge.engine.protocol.methods import Code
 from oslona_bridge.pictures.store import PictureStore
 from tests.bridge.picture_files import png
 from tests.client import Client, Refused
-from tests.layouts import degree, rectangle, scene, token
+from tests.layouts import degree, rectangle, region_of, scene, token
 
 HASH = "ab" * 16
 PLACED = {"hash": HASH, "bounds": [0, -500, 1200, 500]}
@@ -78,7 +78,7 @@ def test_a_picture_that_was_damaged_on_the_disk_is_asked_for_again(bridge, clien
 
 def test_nothing_about_pictures_is_answered_before_pairing(bridge):
     with Client(bridge.url) as stranger:
-        for method in ("picture.place", "picture.put", "model.status", "model.set_up", "find", "find.regions"):
+        for method in ("picture.place", "picture.put", "model.status", "model.set_up", "find"):
             with pytest.raises(Refused) as caught:
                 stranger.call(method, agreed=True)
             assert caught.value.code == Code.NOT_PAIRED
@@ -97,13 +97,11 @@ def test_the_store_deletes_what_was_used_longest_ago(tmp_path):
 def test_a_named_tile_needs_no_model_and_counts_only_as_a_region(client):
     client.call("scene.put", scene=scene(tiles=[{"_id": "t", **rectangle(9, -1, 10, 2)}]))
     search = {"scene": "scene", "tile_files": {"t": "props/oak_table.webp"}}
-    proposals = client.call("find.tiles", **search)["proposals"]
-    (region,) = client.call("find.regions", scene="scene", proposals=proposals, language="pl")["regions"]
-    assert (client.degree(), region["name"]) == ("none", "Mebel")
-    client.change(1, "regions", region)
+    (proposal,) = client.call("find.tiles", **search)["proposals"]
+    assert client.degree() == "none"
+    client.change(1, "regions", region_of(proposal))
     assert client.degree() == "half"
     assert client.call("find.tiles", **search) == {"proposals": []}
-    assert refusal(client, "find.regions", scene="scene", proposals=[proposals[0] | {"preset": "x"}]) == "call_invalid"
 
 
 def redness(path):

@@ -8,6 +8,7 @@ from oslona_bridge.engine.protocol.methods import Code
 from oslona_bridge.server.review.demo import PICTURE_FILE, SCENE_FILE
 from tests.client import Client, Refused
 from tests.finding_model import weights_dir  # noqa: F401 - a fixture
+from tests.layouts import region_of
 from tests.running import Bridge
 
 HASH = "d" * 32
@@ -32,6 +33,5 @@ def test_a_search_can_be_cancelled_and_holds_up_no_ruling(tmp_path, weights_dir)
         assert caught.value.code == Code.CANCELLED
 
         bar, *_ = client.call("find.at", **SEARCH, point=[210, 1145])["proposals"]
-        (region,) = client.call("find.regions", scene="tollhouse", proposals=[bar])["regions"]
-        client.change(1, "regions", region, scene="tollhouse")
+        client.change(1, "regions", region_of(bar), scene="tollhouse")
         assert client.degree(**SHOT) == "half"

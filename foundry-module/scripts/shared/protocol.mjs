@@ -57,7 +57,6 @@ export const PRESETS = [
  *   "find.at": [FindAt, Proposals],
  *   "find.box": [FindInBox, Proposals],
  *   "find.like": [FindLike, Proposals],
- *   "find.regions": [MakeRegions, Regions],
  * }} Calls
  */
 
@@ -254,15 +253,6 @@ export const PRESETS = [
  */
 
 /**
- * @typedef {object} MakeRegions
- * @property {string | null} [level]
- * @property {number} [elevation]
- * @property {string} scene
- * @property {Array<Proposal>} proposals
- * @property {string} [language]
- */
-
-/**
  * @typedef {object} MapCall
  * @property {number | null} [seq]
  * @property {Settings} [settings]
@@ -448,11 +438,6 @@ export const PRESETS = [
  * @property {Retreat | null} [retreat]
  * @property {ItemFacts | null} [item]
  * @property {"none" | "half" | "three_quarters" | "total" | null} [kept]
- */
-
-/**
- * @typedef {object} Regions
- * @property {Array<Record<string, unknown>>} regions
  */
 
 /**

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Base64Bytes, Field
 
-from oslona_bridge.basics.fields import Count, Id, Json, Model, Number, Pixel, Text
-from oslona_bridge.basics.limits import MAX_DOCUMENTS, MAX_OUTLINES, MAX_POINTS, MAX_SENT_PICTURE_BYTES
+from oslona_bridge.basics.fields import Count, Id, Model, Number, Pixel, Text
+from oslona_bridge.basics.limits import MAX_DOCUMENTS, MAX_POINTS, MAX_SENT_PICTURE_BYTES
 from oslona_bridge.foundry.backdrops import PictureHash, PlacedPicture, StoreyName
 from oslona_bridge.foundry.flags import PresetName
 
@@ -88,15 +88,3 @@ class FindLike(Search):
 class Proposals(Model):
     proposals: list[Proposal]
     """The best comes first."""
-
-
-class MakeRegions(StoreyName):
-    scene: Id
-    proposals: tuple[Proposal, ...] = Field(max_length=MAX_OUTLINES)
-    language: Text = "en"
-    """The regions are named in it, or in English if Oslona does not speak it."""
-
-
-class Regions(Model):
-    regions: list[Json]
-    """New region documents, each with an `_id`. The scene has them only once the module has created them."""

@@ -48,7 +48,6 @@ CALLS = {
     "find.at": Signature(finding.FindAt, finding.Proposals),
     "find.box": Signature(finding.FindInBox, finding.Proposals),
     "find.like": Signature(finding.FindLike, finding.Proposals),
-    "find.regions": Signature(finding.MakeRegions, finding.Regions),
 }
 """The calls that the module makes. They take effect in the order sent, and `scene.*` needs the lease."""
 

@@ -6,11 +6,9 @@ from functools import partial
 from typing import Any
 
 from oslona_bridge.engine.protocol.finding import (
-    MakeRegions,
     PicturePart,
     PictureState,
     PlacePicture,
-    Regions,
     Search,
     SetUpModel,
 )
@@ -19,7 +17,6 @@ from oslona_bridge.engine.table import Table
 from oslona_bridge.finding.proposals import Progress
 from oslona_bridge.server.hub import Hub
 from oslona_bridge.server.rpc import Handlers, JobName, Peer
-from oslona_bridge.server.workers.searches import regions_for
 from oslona_bridge.server.workers.uploads import Upload
 
 Work = Coroutine[Any, Any, Any]
@@ -38,7 +35,6 @@ class FindingCalls:
             "picture.put": self.put,
             "model.status": lambda _: self.peer.job(self.hub.searches.status()),
             "model.set_up": self.set_up,
-            "find.regions": self.regions,
             **{method: partial(self.search, method, run) for method, run in self.hub.searches.by_method().items()},
         }
 
@@ -65,9 +61,6 @@ class FindingCalls:
 
     def search(self, method: str, run: Callable[..., Work], call: Search) -> Awaitable[Any]:
         return self._job(method, call.asker, partial(run, self.table().scene(call.scene, call.seq).board, call))
-
-    def regions(self, call: MakeRegions) -> Awaitable[Regions]:
-        return self.peer.job(asyncio.to_thread(regions_for, self.table().scene(call.scene).board, call))
 
     def _job(self, method: str, asker: str | None, start: Callable[[Progress], Work]) -> Awaitable[Any]:
         def report(done: float) -> None:

@@ -104,7 +104,7 @@ class ModuleSession:
             review=self.hub.pairing.review_path,
         )
 
-    async def put(self, call: PutScene) -> Accepted:
+    async def put(self, call: PutScene) -> Accepted | Json:
         self._need_lease()
         key = call.scene.get("_id")
         if not isinstance(key, str) or not key:
@@ -113,7 +113,7 @@ class ModuleSession:
         self.table.put(key, await asyncio.to_thread(Board.load, call.scene, warnings), call.seq)
         return _accepted(warnings)
 
-    async def change(self, call: ChangeScene) -> Accepted:
+    async def change(self, call: ChangeScene) -> Accepted | Json:
         self._need_lease()
         live = self.table.scenes.get(call.scene)
         if live and call.seq <= live.seq:
@@ -176,7 +176,10 @@ def _acknowledged(key: str, stored: Awaitable[str]) -> asyncio.Task[Stored]:
     return asyncio.create_task(wait())
 
 
-def _accepted(warnings: list[Phrase]) -> Accepted:
+def _accepted(warnings: list[Phrase]) -> Accepted | Json:
+    if not warnings:
+        # Nearly every move of a token ends here, so no model is built for it.
+        return {"warnings": [], "coded_warnings": []}
     for warning in warnings[:3]:
         logger.warning(say("terminal.scene_warning", warning=in_words(warning)))
     sent = at_most(MOST_WARNINGS, warnings)

@@ -9,11 +9,9 @@ from oslona_bridge.engine.protocol import finding as wire
 from oslona_bridge.files.map_picture import MapPicture
 from oslona_bridge.finding.finder import IDLE_SECONDS, Finder
 from oslona_bridge.finding.proposals import Progress, Proposal, Storey
-from oslona_bridge.finding.regions import regions_of
 from oslona_bridge.foundry.backdrops import PlacedPicture
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.pictures.store import PictureStore
-from oslona_bridge.text.catalogue import LANGUAGES
 from oslona_rules.geometry.plane import Bounds
 
 
@@ -83,12 +81,6 @@ class Searches:
                 self._forgetting.cancel()
             self._forgetting = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._decoded.clear)
             return picture
-
-
-def regions_for(board: Board, call: wire.MakeRegions) -> wire.Regions:
-    storey = Storey(board, None, call.level, call.elevation)
-    language = call.language if call.language in LANGUAGES else "en"
-    return wire.Regions(regions=regions_of((Proposal(**dict(it)) for it in call.proposals), storey, language))
 
 
 def _listed(proposals: Iterable[Proposal]) -> wire.Proposals:
