@@ -100,6 +100,19 @@ def test_the_planner_numbers_the_best_spaces_and_says_why(seat):
     gm.wait_for_texts("plan", [])
 
 
+def test_the_planner_minds_difficult_terrain_and_opportunity_attacks(seat):
+    gm = seat(scene(archer(), mage(10, 3), orc(9, 3), walls=[wall(7, 7, 10, 7)])).gm.aim("Orc")
+    gm.tool("plan")
+    expect(gm.dialog).to_contain_text("an opportunity attack from Mage")
+    gm.dialog.get_by_role("button", name="Close", exact=True).click()
+    slow = {"type": "modifyMovementCost", "system": {"difficulties": {"walk": 5}}}
+    bog = {"shapes": [{"type": "rectangle", "x": 0, "y": 0, "width": 2000, "height": 2000}], "behaviors": [slow]}
+    gm.do("create", "Region", bog)
+    gm.tool("plan")
+    expect(gm.dialog.locator("li").first).to_be_visible()
+    assert set(gm.dialog.locator("li strong").all_inner_texts()) <= {"Stay here", "Move 25 ft"}
+
+
 def shaded_columns(tab):
     return {min(shape["numbers"][0::2]) // 100 for shape in shapes(tab, "map") if shape["kind"] == "polygon"}
 

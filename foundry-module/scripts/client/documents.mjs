@@ -67,6 +67,8 @@ export function trimmed(document) {
  * @param {Source} source
  */
 function trimmedBehavior({ type, disabled, system }) {
+  if (type === "modifyMovementCost")
+    return { type, disabled, system: { difficulties: pick(system.difficulties, ["walk"]) } };
   return { type, disabled, system: type === "defineSurface" ? system : {} };
 }
 

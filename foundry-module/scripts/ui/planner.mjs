@@ -41,6 +41,7 @@ export async function planMove() {
           {},
           element("strong", {}, move.feet ? t("move.go", { feet: Math.round(move.feet) }) : t("move.stay")),
           ...move.facings.map(facing => element("p", {}, describe(facing, scene))),
+          !!move.provokes?.length && element("p", {}, provoked(move.provokes)),
         ),
       ),
     ),
@@ -55,6 +56,11 @@ export async function planMove() {
 function speedOf(token) {
   const { walk, units } = actorOf(token)?.system.attributes?.movement ?? {};
   return typeof walk === "number" ? dnd5e.utils.convertLength(walk, units ?? "ft", "ft", { strict: false }) : undefined;
+}
+
+/** @param {string[]} enemies  Their names. */
+function provoked(enemies) {
+  return t("move.provokes", { enemies: new Intl.ListFormat(game.i18n.lang).format(enemies) });
 }
 
 /**
