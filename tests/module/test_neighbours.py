@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import Error, expect
 
-from tests.module.layouts import archer, barrier, creature, goblin, orc, scene
+from tests.module.layouts import archer, barrier, creature, goblin, orc, scene, screen
 
 MIDI = "game.modules.get('midi-qol')"
 
@@ -35,10 +35,11 @@ def test_midi_qol_counts_cover_once(play):
 
 def test_a_midi_qol_flag_with_a_condition_counts_where_that_holds(seat):
     flags = {"midi-qol": {"sharpShooter": "target.attributes.hp.value < 10"}}
-    table = seat(scene(archer(actor_flags=flags), orc(statuses=["coverHalf"]), goblin()), modules=["midi-qol"])
+    field = scene(archer(actor_flags=flags), orc(statuses=["coverHalf"]), walls=[screen("portcullis")])
+    table = seat(field, modules=["midi-qol"])
     gm = table.gm.aim("Archer", "Orc")
     gm.use("Bow", 16)
-    assert gm.js(f"{MIDI}.acs") == {"Orc": 17}
+    assert gm.js(f"{MIDI}.acs") == {"Orc": 20}
     gm.change("play.token('Orc').actor.update({ 'system.attributes.hp.value': 3 })")
     card = gm.use("Bow", 16)
     assert gm.js(f"{MIDI}.acs") == {"Orc": 15}

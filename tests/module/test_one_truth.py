@@ -128,6 +128,16 @@ def test_a_degree_kept_on_a_save_holds_for_saves_alone(seat):
     assert gm.aim("Archer", "Orc").use("Bow", 16).rows == {"Orc": "miss 17"}
 
 
+def test_a_degree_is_kept_from_the_roll_dialog_even_if_it_refuses_the_roll(seat):
+    gm = seat(scene(archer(), orc())).gm.aim("Archer", "Orc")
+    for degree, words in (("half", "Half cover, +2"), ("total", "Total cover")):
+        dialog = gm.open_dialog("Bow", 16)
+        dialog.get_by_label("Change cover").select_option(degree)
+        dialog.get_by_label("Keep until").check()
+        gm.submit_dialog()
+        gm.wait_for_texts("badges", [f"{words}\nkept by the GM"])
+
+
 def test_the_dialog_shows_the_degree_of_the_chosen_target(seat):
     gm = seat(scene(archer(), orc(), goblin(), creature("Wolf", 1, 6))).gm
     gm.aim("Archer", "Orc", "Wolf").use("Bow", 16).locator.click(button="right", position={"x": 9, "y": 9})

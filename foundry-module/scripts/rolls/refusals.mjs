@@ -1,3 +1,4 @@
+import { keepDegree } from "../cover/kept.mjs";
 import { targetedTokens } from "../dnd5e/tokens.mjs";
 import { t } from "../shared/words.mjs";
 import { logDecision } from "./log.mjs";
@@ -20,6 +21,8 @@ export async function refuse(checks, retry) {
     flags: { oslona: { notes: Object.fromEntries(notes.map(note => [note.id, note])) } },
   });
   checks.forEach((check, index) => logDecision(check, notes[index], { message }));
+  // A GM may have chosen total cover in their own dialog, and asked to keep it.
+  for (const { id, pair, change } of checks) if (change?.keep) await keepDegree(pair, change.degree, id);
 }
 
 /**

@@ -115,8 +115,9 @@ function entry(message, note, index) {
     turnOf(message, note),
     note.damaged && "Card.damage",
     midiAdvice(message, note),
-    pass && `Card.pass.${pass}`,
-    keptFor(pairOf(note, note.action))?.decision === note.id && "Card.kept",
+    // These two end when a token moves, which a player may not have seen.
+    game.user.isGM && pass && `Card.pass.${pass}`,
+    game.user.isGM && keptFor(pairOf(note, note.action))?.decision === note.id && "Card.kept",
   ];
   const degree = degreeOf(note);
   // Once a later step or the GM has set another degree, the obstacle's own no longer decides.
