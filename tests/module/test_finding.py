@@ -53,6 +53,9 @@ def test_a_shot_at_someone_behind_the_taverns_bar_gets_two(seat, host, shared, s
     lines = [*tavern["line_of_sight"], *(portal["bounds"] for portal in tavern["portals"] if portal["closed"])]
     ends = [(a["x"], a["y"], b["x"], b["y"]) for line in lines for a, b in itertools.pairwise(line)]
     walls = [wall(*end, f"wall{number}") for number, end in enumerate(ends)]
+    # The real scene has see-through walls along its bar, which the file holds as open portals.
+    gaps = [portal["bounds"] for portal in tavern["portals"] if not portal["closed"]]
+    walls += [wall(a["x"], a["y"], b["x"], b["y"], f"gap{number}", sight=0) for number, (a, b) in enumerate(gaps)]
     picture = backdrop(upload(host, "tavern.webp", base64.b64decode(tavern["image"])), 100 * size["x"], 100 * size["y"])
     # The bar runs along row 4, from column 11 to column 16.
     table = seat(scene(archer(13, 7), orc(13, 3), walls=walls, **picture), bridge=seeing_bridge, dnd5e=6)

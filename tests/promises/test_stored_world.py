@@ -66,6 +66,8 @@ def test_sheets_show_every_flag(reopened):
     gm = reopened.gm.aim("Archer")
     for document, flags in stored.items():
         sheet = open_sheet(gm, document)
+        if document.startswith("play.item"):
+            sheet.get_by_role("button", name="Change mode").click()
         for name, value in flags.items():
             field = expect(sheet.locator(f'[name="flags.oslona.{name}"]'))
             field.to_be_checked() if value is True else field.to_have_value(value)
