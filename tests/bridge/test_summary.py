@@ -25,6 +25,15 @@ def test_allow_anyway_counts_once(client, summary):
     assert summary() == (2, 2, [("wall", 2, "three_quarters")])
 
 
+def test_allow_anyway_counts_once_though_the_attacker_steps_aside_before_rolling(client, summary):
+    client.call("scene.put", scene=scene(fence(5)))
+    refused = client.log(client.decision(status="refused", roll=None))
+    client.override(refused, "half", allowed=True)
+    client.change(1, "tokens", token("A", 0, 3))
+    client.override(client.log(client.decision(allowed_by=refused)), "half", allowed=True)
+    assert summary() == (1, 1, [("wall", 1, "half")])
+
+
 @pytest.mark.parametrize("begun_on_a_card", [True, False])
 def test_a_kept_degree_counts_once_however_many_rolls_it_holds_for(client, summary, begun_on_a_card):
     if begun_on_a_card:

@@ -150,6 +150,10 @@ def test_names_stay_text(bridge, table, visit):
 def test_a_narrow_polish_window_shows_one_thing_at_a_time(bridge, table, visit):
     table.log(table.decision())
     page = visit(bridge.review_url, width=380, locale="pl-PL")
+    expect(rows(page)).to_be_in_viewport()
+    expect(page.locator("[name=degree]")).to_be_hidden()
+    page.get_by_text("Filtry i eksport").click()
+    page.select_option("[name=degree]", "half")
     rows(page).click()
     expect(page.locator(".detail h2")).to_contain_text("Połowa osłony")
     expect(rows(page)).to_be_hidden()

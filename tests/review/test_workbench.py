@@ -111,7 +111,7 @@ def test_a_roll_opens_from_the_log(page):
     latest = page.locator(".latest .decision").first
     expect(latest).not_to_contain_text("Advice only")
     latest.click()
-    expect(page.locator(".detail")).to_contain_text("against AC 14")
+    expect(page.locator(".detail")).to_contain_text("against AC 16 (14 + 2 for cover)")
 
 
 def test_the_cover_map_the_planner_and_the_scene_check(page):
@@ -178,9 +178,12 @@ def test_a_cover_map_needs_only_an_attacker_and_the_target_casts_no_shadow(bridg
 def test_another_tool_does_not_wait_for_a_long_map(bridge, visit):
     page = visit(bridge.review_url)
     expect(page.locator(".status")).to_have_text("Connected")
-    drop(page, "crowd.json", json.dumps(endless_scene()))
+    crowd = endless_scene()
+    for ally in crowd["tokens"][0], *crowd["tokens"][2:5]:
+        ally["disposition"] = 1
+    drop(page, "crowd.json", json.dumps(crowd))
     page.get_by_text("Cover against that whole side").click()
     expect(page.locator(".rulings progress")).to_be_visible()
-    page.get_by_text("Check the scene").click()
-    expect(page.locator(".result h3, .result p, .findings").first).to_be_visible(timeout=60_000)
+    page.get_by_text("Best moves for the target").click()
+    expect(page.locator(".moves")).to_be_visible(timeout=30_000)
     expect(page.locator(".spaces")).to_have_count(0)

@@ -16,7 +16,7 @@ from tests.running import Bridge
 PICTURED = {"width": 1200, "height": 800, "padding": 0, "background": {"src": "worlds/home/yard.png"}}
 GHOST = {"_id": "B", "x": 500, "y": 0, "actorId": "ghost"}
 SCENES = [
-    scene(fence(5), _id="1", name="Zamek"),
+    scene(fence(5), _id="1", name="Zamek", **PICTURED | {"background": {"src": "worlds/home/gone.png"}}),
     scene(GHOST, _id="2", name="Łąka", active=True, **PICTURED),
     scene(_id="3", name="Las", grid={"size": -1}),
 ]
@@ -84,6 +84,7 @@ def test_a_refused_file_costs_nothing_that_was_open(bridge, data, visit):
         expect(page.locator(".notices")).to_contain_text(cause)
     page.select_option("[name=source]", label="Zamek")
     expect(page.locator(".ruling h2")).to_contain_text("Total cover")
+    expect(page.locator(".left-out")).to_contain_text("gone.png is not shown")
 
 
 def test_only_the_holder_of_the_key_reads_the_folder_and_only_what_is_offered(bridge, data):

@@ -16,6 +16,7 @@ from oslona_bridge.basics.limits import MAX_BYTES
 JOURNAL_BLOCK = 32_768
 TABLE_MAGIC = struct.pack("<Q", 0xDB4775248B80FB57)
 _FOOTER_BYTES = 48
+_LONGEST_KEY = 4096
 _FRAGMENT_HEADER = struct.Struct("<IHB")
 _WHOLE, _FIRST, _MIDDLE, _LAST = 1, 2, 3, 4
 _SNAPPY = 1
@@ -157,9 +158,14 @@ def table_writes(file: IO[bytes], size: int, prefix: bytes) -> Iterator[Write]:
         raise DamageError
     handles = _Cursor(footer)
     _filters_offset, _filters_length = handles.varint(), handles.varint()
+    last_offset = -1
     for bound, handle in _entries(_block(file, size, handles)):
         if bound[:-8] < prefix:
             continue
+        # An index that named one block again and again would make a small file unpack without end.
+        if (offset := _Cursor(handle).varint()) <= last_offset:
+            raise DamageError
+        last_offset = offset
         for stored_key, value in _entries(_block(file, size, _Cursor(handle))):
             key, ending = stored_key[:-8], int.from_bytes(stored_key[-8:], "little")
             if key.startswith(prefix):
@@ -195,4 +201,6 @@ def _entries(block: bytes) -> Iterator[tuple[bytes, bytes]]:
     while cursor.has_more():
         shared, unshared, value_length = cursor.varint(), cursor.varint(), cursor.varint()
         key = key[:shared] + cursor.take(unshared)
+        if len(key) > _LONGEST_KEY:
+            raise DamageError
         yield key, cursor.take(value_length)

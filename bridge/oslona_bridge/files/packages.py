@@ -75,13 +75,16 @@ def data_folder(path: Path) -> Place:
     return OnDisk(path, fence=path.resolve())
 
 
-def packages_with_scenes(data: Place) -> list[Package]:
-    """Returns the worlds, and those modules that have a pack of scenes. One that cannot be read is left out."""
+def packages_with_scenes(data: Place, only: str | None = None) -> list[Package]:
+    """Returns the worlds and modules that have a pack of scenes. One that cannot be read is left out.
+
+    `only` chooses one as `KIND/FOLDER`. It is compared with the folders that are there, and never used as a path.
+    """
     found = []
     for kind in _MANIFESTS:
         for folder in data.child(kind).children():
             with suppress(OSError):
-                package = package_in(folder)
+                package = package_in(folder) if only in (None, f"{kind}/{folder.name}") else None
                 if package and package.kind == kind and package.packs(*SCENE_TYPES):
                     found.append(package)
     return found

@@ -1,7 +1,7 @@
 """YAML as Foundry's packing tool and the authors of modules write it."""
 
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import orjson
 import yaml
@@ -13,14 +13,20 @@ SUFFIXES = (".yml", ".yaml")
 MOST_DEPTH = 100
 _TAG = "tag:yaml.org,2002:"
 
+# The parser in C is much faster, and every wheel has it. A PyYAML that was built by hand may not.
+if TYPE_CHECKING or not yaml.__with_libyaml__:  # noqa: SIM108 - mypy takes no class from an expression
+    _SafeLoader = yaml.SafeLoader
+else:
+    _SafeLoader = yaml.CSafeLoader
 
-class _Loader(yaml.CSafeLoader):
+
+class _Loader(_SafeLoader):
     """PyYAML follows YAML 1.1, in which a scene named No is false and one named 2024-05-01 is a date."""
 
 
 _Loader.yaml_implicit_resolvers = {
     letter: [(tag, form) for tag, form in resolvers if tag not in (f"{_TAG}bool", f"{_TAG}timestamp", f"{_TAG}value")]
-    for letter, resolvers in yaml.CSafeLoader.yaml_implicit_resolvers.items()
+    for letter, resolvers in _SafeLoader.yaml_implicit_resolvers.items()
 }
 _Loader.add_implicit_resolver(f"{_TAG}bool", re.compile(r"(?:true|false)$", re.IGNORECASE), list("tTfF"))
 

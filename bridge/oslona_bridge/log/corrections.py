@@ -31,6 +31,7 @@ def corrections(db: sqlite3.Connection, chosen: Filter) -> list[Correction]:
     """
     found: list[Correction] = []
     latest: dict[tuple[object, ...], Correction] = {}
+    by_decision: dict[str | None, Correction] = {}
     rows = db.execute(
         "SELECT number, id, game, degree, record, layout FROM decisions JOIN details USING (number)"
         f" WHERE {chosen.where()} AND overridden ORDER BY time, number",
@@ -44,7 +45,8 @@ def corrections(db: sqlite3.Connection, chosen: Filter) -> list[Correction]:
         ruled = steps[kept_at - 1].degree if kept_at else account.degree if account else None
         pair = row["game"], decision.scene.id, decision.attacker.id, decision.target.id
         situation = (*pair, account and account.vantage, account and account.target_at)
-        earlier = latest.get(situation)
+        # The module of version 0.1.0 does not say which refusal a roll follows.
+        earlier = by_decision.get(decision.allowed_by) or latest.get(situation)
         if earlier and earlier.awaits_roll and decision.status != "refused":
             earlier.awaits_roll, earlier.chosen = False, row["degree"]
             earlier.has_second_decision = True
@@ -56,5 +58,5 @@ def corrections(db: sqlite3.Connection, chosen: Filter) -> list[Correction]:
                 row["number"], row["game"], record, row["layout"], ruled, row["degree"], awaits_roll
             )
             found.append(correction)
-            latest[situation] = correction
+            latest[situation] = by_decision[decision.id] = correction
     return found

@@ -26,12 +26,11 @@ class Library:
         return Packages(packages=[OfferedPackage(kind=it.kind, folder=it.folder.name, title=it.title) for it in found])
 
     def shelf(self, wanted: str, warnings: list[Phrase]) -> Shelf:
-        """Lists the scenes of `KIND/FOLDER`. That is compared with what is offered, and never used as a path."""
+        """Lists the scenes of the world or module `KIND/FOLDER`."""
         with explained():
             data = data_folder(self._find_data())
-            for package in packages_with_scenes(data):
-                if wanted == f"{package.kind}/{package.folder.name}":
-                    return shelf_of_package(package, PictureFiles(data, package), warnings)
+            for package in packages_with_scenes(data, only=wanted):
+                return shelf_of_package(package, PictureFiles(data, package), warnings)
         raise NotFoundError("package_gone")
 
     def pictures(self) -> PictureFiles:

@@ -1,10 +1,9 @@
 /** The storey of the open scene whose picture is shown, and whose cover is edited. */
 
-import { field, html, offer } from "./dom.mjs";
+import { field, fill, html, offer } from "./dom.mjs";
 import { inWords } from "./failures.mjs";
 import { t } from "./language.mjs";
 import { link } from "./link.mjs";
-import { notify } from "./notices.mjs";
 import { sendPicture } from "./pictures.mjs";
 
 /** @import {CoverEditor} from "./cover-editor.mjs" */
@@ -16,6 +15,8 @@ export class BenchStoreys {
   #field = field(t("bench.storey"), this.#list);
   #loading = html("span", { class: "hint", hidden: true }, t("bench.reading_picture"));
   element = html("div", { class: "row storeys" }, this.#field, this.#loading);
+  /** It says which of the storey's picture files could not be shown. */
+  leftOut = html("p", { class: "hint problem left-out" });
   /** @type {string[]} The ids of the walls and areas that are on other storeys. */
   elsewhere = [];
   /** @type {NamedStorey[]} */
@@ -36,6 +37,7 @@ export class BenchStoreys {
    */
   open(map, { storeys, first_storey: first }) {
     [this.#map, this.#storeys, this.#field.hidden] = [map, storeys, storeys.length < 2];
+    fill(this.leftOut);
     const names = storeys.map(({ name, elevation }) => name || t("bench.storey_at", { elevation }));
     offer(this.#list, names.map((name, index) => [String(index), name]), String(first));
     return this.#awaited(this.#show());
@@ -47,6 +49,7 @@ export class BenchStoreys {
    */
   takePicture(file, embedded) {
     const map = this.#map;
+    fill(this.leftOut);
     return this.#awaited(sendPicture(file, embedded, () => map === this.#map).then(placed => placed && map?.showPicture(placed)));
   }
 
@@ -65,7 +68,8 @@ export class BenchStoreys {
     const { picture, standing, elsewhere, left_out: leftOut } = await link.call("bench.storey", this.#storeys[this.index]);
     if (!map || map !== this.#map) return;
     this.elsewhere = elsewhere;
-    if (leftOut.length) notify(t("bench.left_out", { count: leftOut.length, first: inWords(leftOut[0]) }));
+    const others = leftOut.length > 1 && ` ${t("bench.more_left_out", { count: leftOut.length - 1 })}`;
+    fill(this.leftOut, leftOut.length > 0 && t("bench.left_out", { cause: inWords(leftOut[0]) }), others);
     this.editor.open(map, standing);
     this.editor.bench.redraw();
     await map.showPicture(picture);

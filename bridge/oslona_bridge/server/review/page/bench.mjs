@@ -128,7 +128,7 @@ export class Bench {
     [this.#map, this.#worldSettings, this.#editor.isUnsaved] = [map, settings, false];
     this.#panel.hidden = this.#find.hidden = this.storeys.element.hidden = false;
     const { toolbar, hint } = this.#editor.pointer;
-    fill(this.#stage, this.sources.element, toolbar, map.element, this.#help, hint);
+    fill(this.#stage, this.sources.element, toolbar, map.element, this.storeys.leftOut, this.#help, hint);
     offer(this.#method, ["body", "corners"].map(name => [name, t(`method.${name}`)]), settings.method);
     const attacker = drawing.tokens.find(token => token.side > 0 && token.active) ?? drawing.tokens[0];
     const others = drawing.tokens.filter(token => token !== attacker);

@@ -43,6 +43,8 @@ export class Filters {
   #boxes = MARKS.map(name => html("input", { type: "checkbox", name }));
   #controls = [this.#search, ...Object.values(this.#lists), this.#round, ...this.#boxes];
   #clear = button(t("filter.clear"), () => changeAddress(Object.fromEntries(this.#controls.map(({ name }) => [name, ""]))));
+  /** A narrow window has no room for both the filters and the list, so there they are folded away. */
+  #unfold = button(t("filter.more"), () => this.#toggleFold(), { class: "unfold", "aria-expanded": "false" });
   #prune = button(t("prune"), () => this.#pruneGame(), { class: "danger", hidden: true });
   /** @type {Record<string, string[][]>} The options of each list, by its name. */
   #offered = {};
@@ -56,6 +58,7 @@ export class Filters {
       "form",
       { class: "filters", change: event => this.#toAddress(event.target), submit: event => event.preventDefault() },
       field(t("filter.search"), this.#search),
+      this.#unfold,
       ...Object.entries(this.#lists).map(([name, list]) => field(t(`filter.${name}`), list)),
       field(t("filter.round"), this.#round),
       html("div", { class: "row" }, ...this.#boxes.map(box => html("label", {}, box, t(`mark.${box.name}`)))),
@@ -104,7 +107,12 @@ export class Filters {
     for (const box of this.#boxes) box.checked = chosen.has(box.name);
     if (!this.#typing) this.#search.value = chosen.get("search") ?? "";
     this.#round.value = chosen.get("round") ?? "";
+    this.#unfold.classList.toggle("primary", [...chosen.keys()].some(name => name !== "search"));
     [this.#clear.hidden, this.#prune.hidden] = [!chosen.size, !chosen.has("game")];
+  }
+
+  #toggleFold() {
+    this.#unfold.setAttribute("aria-expanded", String(this.#unfold.getAttribute("aria-expanded") === "false"));
   }
 
   #typed() {
