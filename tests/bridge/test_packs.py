@@ -222,6 +222,9 @@ def test_a_drawing_has_the_modules_own_picture(run, tmp_path, wrap):
     colours = Image.open(tmp_path / "out.png").convert("RGB").getcolors(2**24)
     green = sum(count for count, (red, green, _) in colours if green > red + 80)
     assert (status, err, green > sum(count for count, _ in colours) / 5) == (0, "", True)
+    # A search gets as far as asking for the model, which it does only once it has a picture.
+    status, _, err = run("find", wrap(root), "--weights", tmp_path)
+    assert (status, "model.safetensors" in err) == (2, True)
 
 
 @pytest.mark.parametrize(

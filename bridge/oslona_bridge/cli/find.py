@@ -17,7 +17,8 @@ from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, bad
 from oslona_bridge.cli.console import confirm, progress_bar, show_json, tell, warn
 from oslona_bridge.cli.scene_file import MOST_WARNINGS
 from oslona_bridge.files.scene_pictures import read_embedded_picture, read_picture, scene_picture, tile_files
-from oslona_bridge.files.scenes import choose, read_scenes
+from oslona_bridge.files.scenes import read_scene
+from oslona_bridge.files.storey_pictures import storey_picture
 from oslona_bridge.finding.finder import Finder
 from oslona_bridge.finding.overlay import overlay_of
 from oslona_bridge.finding.proposals import Proposal, Storey, middle_of
@@ -33,7 +34,7 @@ OUTPUT_SUFFIXES = (SCENE_SUFFIX, ".png", ".jpg", ".jpeg", ".webp")
 
 def add_commands(commands: Commands) -> None:
     parser = add_command(commands, "find", "find the cover that is only painted on a map", find)
-    parser.add_argument("file", type=Path, metavar="FILE", help="Universal VTT, a Foundry scene export or a NeDB pack")
+    parser.add_argument("file", type=Path, metavar="FILE", help="Universal VTT, a scene export, a pack or a world")
     parser.add_argument("--scene", metavar="NAME", help="which scene of a pack")
     parser.add_argument("--picture", type=Path, metavar="FILE", help="the scene's background, which an export lacks")
     parser.add_argument("--level", metavar="NAME", help="which Level of a Foundry 14 scene, by name or id")
@@ -103,13 +104,17 @@ def _load(arguments: argparse.Namespace) -> tuple[Json, Storey]:
     """Returns the scene's export, and the storey to search."""
     warnings: list[Phrase] = []
     with _blaming(arguments.file):
-        source = choose(read_scenes(arguments.file, warnings), arguments.scene)
+        source, pictures = read_scene(arguments.file, arguments.scene, warnings)
         board = Board.load(source, warnings)
         level = _level(board, arguments.level, source.get("initialLevel"))
-    with _blaming(arguments.picture or arguments.file):
-        image = read_picture(arguments.picture) if arguments.picture else read_embedded_picture(arguments.file)
-    with _blaming(arguments.file):
-        picture = scene_picture(image, source, board.dimensions, level) if image else None
+    if arguments.picture or "image" in source:
+        with _blaming(arguments.picture or arguments.file):
+            image = read_picture(arguments.picture) if arguments.picture else read_embedded_picture(arguments.file)
+        with _blaming(arguments.file):
+            picture = scene_picture(image, source, board.dimensions, level) if image else None
+    else:
+        with _blaming(arguments.file):
+            picture = storey_picture(pictures, source, board.dimensions, level, warnings)
     for warning in at_most(MOST_WARNINGS, warnings):
         warn(phrase("warning", cause=warning))
     return source, Storey(board, picture, level, arguments.elevation, tile_files(source))

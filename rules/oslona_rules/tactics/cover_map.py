@@ -34,6 +34,7 @@ def map_cover(
     body = replace(body, status=NONE, trail=())
     for enemy in enemies:
         spaces = [(x, y) for x, y in spaces if abs(x - enemy.x) > enemy.footprint.reach or not enemy.holds(x, y)]
+        yield 0.0
     dx, dy = body.footprint.first_cell
     centres = [(x - dx, y - dy) for x, y in spaces]
 

@@ -44,7 +44,7 @@ export function showPlan(map, moves) {
     });
     const label = t(move.feet ? "move.go" : "move.stay", { feet: move.feet });
     const trace = button(label, () => path.setAttribute("points", move.path.join(" ")));
-    const risk = move.provokes.length > 0 && html("small", { class: "problem" }, t("plan.provokes", { enemies: move.provokes.join(", ") }));
+    const risk = move.provokes.length > 0 && html("small", { class: "problem" }, t("move.provokes", { enemies: move.provokes.join(", ") }));
     return html("li", {}, trace, html("ul", { class: "steps" }, ...facings), html("small", {}, shot), risk);
   });
   return html("ol", { class: "moves" }, ...items);
