@@ -70,6 +70,7 @@ const TRIALS = {
       return tile && tryPlacement(layerOfTile(tile), canvas.tiles?.get(/** @type {string} */ (tile.id))?.mesh);
     }),
   "The GM's ledger has been stored": () => !!ledger().format || "it is empty; reload as the only GM",
+  "Foundry names one GM to keep it": () => !!game.users.activeGM?.isGM || "no activeGM",
   "A chat card can be drawn again": () => "updateMessage" in (ui.chat ?? {}) || "no updateMessage",
   "Sight and spaces can be tested": () =>
     withTokens(1, ([token]) => {

@@ -45,6 +45,7 @@ def test_the_module_pairs_rules_and_passes_its_self_test(tab, host, common_bridg
     tab.wait_for_text(".target.miss", "17")
     tab.wait_for_text(".oslona-card", "Half cover, +2: Goblin in the way")
 
+    tab.until("!Object.keys(localStorage).some(key => key.startsWith('oslona.outbox.'))")
     tab.js("play.openMenu('oslona.selfTest')")
     tab.wait_for_text(".oslona-report", "ok       The map's picture can be read and copied")
     assert "FAILED" not in tab.js("document.querySelector('.oslona-report').value")

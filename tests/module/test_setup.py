@@ -144,6 +144,7 @@ def test_the_self_test_passes_here_and_names_what_breaks(play, host):
     ala.use("Fireball", at=[{"x": 300, "y": 350}])
     gm.save("Orc", 10)
     ala.use("Bow", 16)
+    assert len(table.log()) == 2
     gm.change("(await import('/foundry/applications.mjs')).openPalette('Wall')")
     gm.js("play.openSheet(play.item('Bow'))")
     gm.page.get_by_role("button", name="Change mode").click()
