@@ -1,6 +1,8 @@
 """An upper floor lies over x = 5 to 15, at 20 ft on version 14 and at 10 ft with the Levels module."""
 
-from tests.layouts import TERRAIN, WINDOW, board_of, degree, fence, heights, rectangle, ruling, scene, token, wall
+import pytest
+
+from tests.layouts import TERRAIN, WINDOW, board_of, degree, fence, heights, rectangle, ruling, scene, tag, token, wall
 
 LEVELS = [
     {"_id": "up", "elevation": {"bottom": 20, "top": 40}},
@@ -107,3 +109,11 @@ def test_straight_down_only_a_floor_that_lies_between_counts():
 
     assert straight_down(10) == ("total", 1, False, ["floor"])
     assert straight_down(2) == ("none", 0, False, [])
+
+
+@pytest.mark.parametrize(("level", "expected"), [("up", "half"), ("ground", "none")])
+def test_a_creature_or_a_tagged_thing_counts_only_on_the_level_that_both_ends_share(level, expected):
+    ends = upstairs("A", 6), upstairs("T", 12)
+    table = {"_id": "R", "shapes": [rectangle(11.2, -2, 11.8, 3)], "levels": [level], **tag(preset="furniture")}
+    assert degree(*ends, levels=LEVELS, regions=[table]) == expected
+    assert degree(*ends, token("B", 9, 0, elevation=20, level=level), levels=LEVELS) == expected

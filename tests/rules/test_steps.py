@@ -161,3 +161,12 @@ def test_a_target_that_takes_off_is_caught_before_it_is_out_of_reach():
     assert ruling(layout, retreat={"path": [{"x": 200, "y": 0}], "reach": 10}).target_at == (350, 50)
     steeper = scene(token("A", 0, 0, 2), token("T", 6, 0, elevation=80))
     assert ruling(steeper, retreat={"path": [{"x": 200, "y": 0}], "reach": 10}).target_at == (250, 50)
+
+
+def test_sight_lines_end_across_the_target_and_say_which_are_blocked():
+    def lines(*things):
+        return [(round(x), round(y), blocked) for x, y, blocked in ruling(scene(*things)).lines]
+
+    assert lines(hiding(0.6)) == [(1050, y, y < 60) for y in (10, 30, 50, 70, 90)]
+    assert lines(token("T", 0, 10)) == [(x, 1050, False) for x in (90, 70, 50, 30, 10)]
+    assert [{blocked for *_, blocked in lines(fence(10, **heights(0, top)))} for top in (2, 3)] == [{False}, {True}]
