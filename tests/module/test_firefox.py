@@ -58,3 +58,5 @@ def test_the_review_page_draws_a_scene_rules_on_it_and_lists_the_decision(tab, t
         tab.click(".bench [data-key='cultist'] polygon")
         tab.wait_for_text(".ruling h2", "Total cover")
         tab.wait_for_text(".latest .decision", "Ranger → Cultist")
+        # The page is left first, because a call that the bridge's end cuts off is reported as an error.
+        tab.go_to("about:blank")
