@@ -6,13 +6,14 @@ from dataclasses import asdict
 from oslona_bridge.text import palette
 from oslona_bridge.text.catalogue import LANGUAGES, topics_of
 
-SHARED_TOPICS = ("terms", "errors", "finding", "outlining")
+OWN_TOPICS = {"module": ("module", "spells"), "page": ("page", "audit"), "terminal": ("terminal",)}
+"""A topic whose name begins with one of these is for that part alone. Every other topic is shared."""
 
 
 def module_words(language: str) -> str:
     """Returns a Foundry language file, in which each dot of a key is one more level of nesting."""
     tree: dict = {}
-    for key, words in _words(language, "module", "spells").items():
+    for key, words in _words(language, "module").items():
         *groups, last = key.split(".")
         branch = tree
         for group in groups:
@@ -28,7 +29,7 @@ def module_palette() -> str:
 
 
 def page_words() -> str:
-    words = {language: _words(language, "page", "audit") for language in LANGUAGES}
+    words = {language: _words(language, "page") for language in LANGUAGES}
     return f"/** @type {{Record<string, Record<string, string>>}} */\nexport const WORDS = {_json(words)};\n"
 
 
@@ -61,9 +62,10 @@ def _degrees() -> str:
     )
 
 
-def _words(language: str, *own_topics: str) -> dict[str, str]:
-    topics = topics_of(language)
-    return {key: words for name in (*SHARED_TOPICS, *own_topics) for key, words in topics.get(name, {}).items()}
+def _words(language: str, part: str) -> dict[str, str]:
+    of_other_parts = tuple(start for other, starts in OWN_TOPICS.items() if other != part for start in starts)
+    topics = [words for name, words in topics_of(language).items() if not name.startswith(of_other_parts)]
+    return {key: words for topic in topics for key, words in topic.items()}
 
 
 def _json(value: object, indent: int | None = 2) -> str:

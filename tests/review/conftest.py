@@ -3,7 +3,7 @@ import json
 import pytest
 from pydantic import TypeAdapter, ValidationError
 
-from oslona_bridge.server.review.calls import CALLS
+from oslona_bridge.server.review.session import CALLS
 from tests.running import Bridge
 
 

@@ -11,8 +11,9 @@ A key is unique within its language, so a caller need not know which file holds 
 - `at_most.*` says that an obstacle's highest degree decided.
 - `named_step.*` replaces a step's clause where the reader may know which feature caused the step.
 
-`errors.json` holds errors and warnings, and `audit.json` the findings of the scene check. `terminal.json`, `page.json`
-and `module.json` hold what only one part says. The module's own keys begin with a capital, as is usual in Foundry.
+`errors.json` holds errors and warnings, and `audit.json` the findings of the scene check. A file whose name begins with
+`terminal`, `page` or `module` holds what only that part says.
+The module's own keys begin with a capital, as is usual in Foundry.
 
 The module and the review page cannot read this folder, so `python -m tests.generate` writes their copies.
 """

@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from oslona_bridge.basics.fields import Model
-from oslona_bridge.engine.protocol import finding
+from oslona_bridge.engine.protocol import finding, sending
 from oslona_bridge.engine.protocol.decisions import Decision, Keep, Override, Stored
 from oslona_bridge.engine.protocol.questions import Answer, Rule
 from oslona_bridge.engine.protocol.session import Accepted, ChangeScene, Hello, Lease, PutScene, SceneId, Welcome
@@ -48,10 +48,11 @@ CALLS = {
     "find.at": Signature(finding.FindAt, finding.Proposals),
     "find.box": Signature(finding.FindInBox, finding.Proposals),
     "find.like": Signature(finding.FindLike, finding.Proposals),
+    **{name: Signature(*types) for name, types in sending.CALLS.items()},
 }
 """The calls that the module makes. They take effect in the order sent, and `scene.*` needs the lease."""
 
-NOTICES: dict[str, type[Model]] = {"lease": Lease, "scene.resend": SceneId, "progress": JobProgress}
+NOTICES: dict[str, type[Model]] = {"lease": Lease, "scene.resend": SceneId, "progress": JobProgress, **sending.NOTICES}
 """The messages that the bridge sends to the module unasked."""
 
 

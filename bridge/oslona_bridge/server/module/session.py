@@ -34,6 +34,7 @@ from oslona_bridge.foundry.lenient import dig
 from oslona_bridge.server.failures import RpcError
 from oslona_bridge.server.hub import Hub, Room
 from oslona_bridge.server.module.finding import FindingCalls
+from oslona_bridge.server.module.sending import SendingCalls
 from oslona_bridge.server.rpc import Handlers, JobName, Method, Peer
 from oslona_bridge.server.workers.turns import finished
 from oslona_bridge.text.catalogue import say
@@ -75,6 +76,7 @@ class ModuleSession:
             "cancel": lambda call: self.peer.cancel(JobName(call.method, call.asker)),
             "overlay": self.overlay,
             **FindingCalls(self.hub, self.peer, lambda: self.table).handlers(),
+            **SendingCalls(self.hub, self.peer, lambda: self.table).handlers(),
         }
         try:
             await self.peer.serve({name: Method(call.params, handlers[name]) for name, call in CALLS.items()})

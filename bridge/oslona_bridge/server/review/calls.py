@@ -1,6 +1,6 @@
 """The review page's calls, each with the types of its parameters and its result."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from pydantic import Base64Bytes, Field
 
@@ -31,6 +31,7 @@ from oslona_bridge.server.review.replies import (
     Tried,
     Welcome,
 )
+from oslona_bridge.server.review.signatures import Signature
 
 
 class Hello(Model):
@@ -104,12 +105,6 @@ class FilePart(Model):
 class SetCover(Model):
     outlines: tuple[CoverOutline, ...] = Field(max_length=MAX_OUTLINES)
     language: Literal["en", "pl"]
-
-
-class Signature(NamedTuple):
-    params: type[Model]
-    result: object
-    """A type, which may be a list or a plain value as well as a model."""
 
 
 _AS_THE_MODULE_CALLS_THEM = (

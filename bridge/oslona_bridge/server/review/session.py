@@ -15,11 +15,15 @@ from oslona_bridge.log.summary import summary
 from oslona_bridge.pictures.previews import Preview, preview_of
 from oslona_bridge.server.failures import RpcError
 from oslona_bridge.server.hub import Hub
-from oslona_bridge.server.review.calls import CALLS, Export, Hello, Listing
+from oslona_bridge.server.review import backup_calls, calls, check_calls, sending_calls, setup_calls
+from oslona_bridge.server.review.calls import Export, Hello, Listing
 from oslona_bridge.server.review.decisions import add_mark, decision_in_full
 from oslona_bridge.server.review.replies import Choices, Row, Summary, Welcome
 from oslona_bridge.server.review.workbench import Workbench
 from oslona_bridge.server.rpc import Handlers, Method, Peer
+
+CALLS = calls.CALLS | setup_calls.CALLS | backup_calls.CALLS | check_calls.CALLS | sending_calls.CALLS
+"""Every call of the review page."""
 
 
 class ReviewSession:
@@ -39,6 +43,8 @@ class ReviewSession:
             "picture": lambda call: self.peer.job(asyncio.to_thread(self.picture, call.hash)),
             "mark": lambda call: self.hub.log_review(lambda db: add_mark(db, call)),
             "prune": lambda call: self.hub.log.write(lambda db: writing.prune(db, Filter(game=call.id))),
+            **setup_calls.SetupCalls(self.hub, self.peer).handlers(),
+            **backup_calls.BackupCalls(self.hub, self.peer).handlers(),
             **Workbench(self.hub, self.peer).handlers(),
         }
         try:

@@ -23,10 +23,12 @@ from oslona_bridge.log import reading
 from oslona_bridge.pictures.drawing import DrawnToken, DrawnWall, drawing_of, drawn_token, drawn_wall, elsewhere
 from oslona_bridge.server.hub import Hub
 from oslona_bridge.server.review.calls import Door, Open, Placement, Try
+from oslona_bridge.server.review.check_calls import CheckCalls
 from oslona_bridge.server.review.cover_calls import CoverCalls
 from oslona_bridge.server.review.library import Library
 from oslona_bridge.server.review.replies import LiveScene, Opened, Tried
 from oslona_bridge.server.review.scene_copy import SceneCopy
+from oslona_bridge.server.review.sending_calls import SendingCalls
 from oslona_bridge.server.review.shelved import offered_scenes, open_shelved
 from oslona_bridge.server.review.trials import trial_decision
 from oslona_bridge.server.rpc import Handlers, Peer
@@ -62,6 +64,8 @@ class Workbench:
             "bench.audit": lambda call: self._use_tool(_audit(self.board, self.copy.warnings, call.settings)),
             "bench.cancel": lambda _: self.peer.cancel(TOOL),
             **CoverCalls(self.hub, self.peer, lambda: self.copy).handlers(),
+            **CheckCalls(self.hub, self.peer, lambda: self.copy).handlers(),
+            **SendingCalls(self.hub, self.peer, lambda: self.copy).handlers(),
         }
 
     @property

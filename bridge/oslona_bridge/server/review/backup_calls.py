@@ -1,0 +1,15 @@
+"""The review page's calls about backups."""
+
+from oslona_bridge.server.hub import Hub
+from oslona_bridge.server.review.signatures import Signature
+from oslona_bridge.server.rpc import Handlers, Peer
+
+CALLS: dict[str, Signature] = {}
+
+
+class BackupCalls:
+    def __init__(self, hub: Hub, peer: Peer) -> None:
+        self.hub, self.peer = hub, peer
+
+    def handlers(self) -> Handlers:
+        return {}

@@ -1,0 +1,7 @@
+/** Backing up and restoring. */
+
+import { html } from "./dom.mjs";
+
+export class Backups {
+  element = html("section", { class: "backups" });
+}
