@@ -1,42 +1,21 @@
 """`oslona serve` and `oslona demo`."""
 
 import argparse
-import asyncio
-import gc
-import logging
-import os
-import signal
 import sys
 import tempfile
 import webbrowser
-from collections.abc import Callable
-from contextlib import suppress
-from functools import partial
+from contextlib import closing, suppress
 from pathlib import Path
 
 from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.errors import UserError
-from oslona_bridge.basics.fields import Json
-from oslona_bridge.basics.printable import printable
 from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, bad_argument
-from oslona_bridge.cli.console import tell
-from oslona_bridge.finding.finder import Finder
-from oslona_bridge.install.foundry_data import find_data_dir, modules_dir_in
+from oslona_bridge.cli.bridge import Options, Started, run_bridge
+from oslona_bridge.cli.printer import Printer
+from oslona_bridge.cli.stopping import stopped_by_the_system
 from oslona_bridge.log.database import FILE_NAME
-from oslona_bridge.log.keeper import Keeper
-from oslona_bridge.pictures.store import PictureStore
-from oslona_bridge.server.hub import Hub
-from oslona_bridge.server.listener import DEFAULT_PORT, Address, listening
-from oslona_bridge.server.pairing import load_pairing
-from oslona_bridge.server.review.demo import demo_scene
-from oslona_bridge.server.workers.searches import Searches
+from oslona_bridge.server.listener import DEFAULT_PORT, Address
 from oslona_bridge.text.catalogue import say
-
-SWITCH_SECONDS = 0.0002
-"""How long a busy thread may keep the event loop waiting for the interpreter. Python's default is 5 ms.
-
-The loop waits again after each read and write, so a question pays this several times.
-"""
 
 
 def add_commands(commands: Commands) -> None:
@@ -49,6 +28,11 @@ def add_commands(commands: Commands) -> None:
         )
         each.add_argument(
             "--foundry-data", type=Path, metavar="DIR", help="Foundry's user data folder, if it is not found"
+        )
+        each.add_argument(
+            "--open",
+            action=argparse.BooleanOptionalAction,
+            help="open the page in a browser; by default, only for the demo or a first run, in a terminal",
         )
     add_data_dir(parser, "where the log, the maps' pictures and the model are kept")
     add_data_dir(demo_parser, "where the model is kept")
@@ -70,64 +54,31 @@ def serve(arguments: argparse.Namespace) -> None:
     if arguments.key and not arguments.certificate:
         raise UserError("key_without_certificate")
     address = Address(arguments.host, arguments.port, tuple(arguments.allow_host), arguments.certificate, arguments.key)
-    _run(address, arguments.data_dir, arguments, None)
+    _run(Options(arguments.data_dir, address, arguments.weights, arguments.foundry_data), arguments.open)
 
 
 def demo(arguments: argparse.Namespace) -> None:
+    address = Address(port=arguments.port)
     with tempfile.TemporaryDirectory(prefix="oslona-demo-", ignore_cleanup_errors=True) as folder:
-        encounter = demo_scene(PictureStore(Path(folder)))
-        _run(Address(port=arguments.port), Path(folder), arguments, encounter)
+        options = Options(arguments.data_dir, address, arguments.weights, arguments.foundry_data, Path(folder))
+        _run(options, arguments.open)
 
 
-class _PlainLines(logging.Formatter):
-    def formatMessage(self, record: logging.LogRecord) -> str:
-        return printable(super().formatMessage(record))
+def _run(options: Options, opens_page: bool | None) -> None:
+    """Runs the bridge in a terminal. If `opens_page` is None, the page opens for someone who is new to Oslona."""
 
+    def announce(started: Started) -> None:
+        log = say("terminal.demo_log") if options.demo_dir else options.data_dir / FILE_NAME
+        printer.show(say("terminal.running", version=VERSION))
+        printer.show(say("terminal.address", address=started.socket))
+        printer.show(say("terminal.pairing_code", code=started.code))
+        printer.show(say("terminal.review_page", address=started.page))
+        printer.show(say("terminal.log_file", path=log))
+        is_newcomer = (options.demo_dir or started.is_first_run) and sys.stdout and sys.stdout.isatty()
+        if is_newcomer if opens_page is None else opens_page:
+            webbrowser.open(started.page)
 
-def _foundry_data_finder(given: Path | None) -> Callable[[], Path]:
-    """A folder that is named must be right at once. Otherwise it is looked for each time, as Foundry may come later."""
-    if given is None:
-        return partial(find_data_dir, sys.platform, os.environ, Path.home())
-    data = modules_dir_in(given.resolve()).parent
-    return lambda: data
-
-
-def _run(address: Address, folder: Path, arguments: argparse.Namespace, encounter: Json | None) -> None:
-    finder, find_data = Finder(arguments.data_dir, arguments.weights), _foundry_data_finder(arguments.foundry_data)
-    handler = logging.StreamHandler()
-    handler.setFormatter(_PlainLines("%(asctime)s  %(message)s", "%H:%M"))
-    logging.basicConfig(level=logging.INFO, handlers=[handler])
-    sys.setswitchinterval(SWITCH_SECONDS)
-    gc.freeze()
-    with suppress(KeyboardInterrupt):
-        asyncio.run(_serve(address, folder, finder, find_data, encounter))
-    tell("stopped")
-
-
-async def _serve(
-    address: Address, folder: Path, finder: Finder, find_data: Callable[[], Path], encounter: Json | None
-) -> None:
-    stop = asyncio.Event()
-    with suppress(NotImplementedError):
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
-    pictures = PictureStore(folder)
-    hub = Hub(load_pairing(folder), Keeper(folder), pictures, Searches(finder, pictures), find_data, encounter)
-    try:
-        async with listening(hub, address) as port:
-            await hub.log.open()
-            secure = "s" if address.certificate else ""
-            host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address.host, address.host)
-            host = next(iter(address.allowed_hosts), f"[{host}]" if ":" in host else host)
-            page = f"http{secure}://{host}:{port}{hub.pairing.review_path}"
-            tell("running", version=VERSION)
-            tell("address", address=f"ws{secure}://{host}:{port}")
-            tell("pairing_code", code=hub.pairing.code)
-            tell("review_page", address=page)
-            tell("log_file", path=say("terminal.demo_log") if encounter else folder / FILE_NAME)
-            sys.stdout.flush()
-            if encounter and sys.stdout.isatty():
-                await asyncio.to_thread(webbrowser.open, page)
-            await stop.wait()
-    finally:
-        await hub.log.close()
-        await hub.searches.close()
+    with closing(Printer()) as printer, stopped_by_the_system() as stop:
+        with suppress(KeyboardInterrupt):
+            run_bridge(options, announce, stop, printer.show_message)
+        printer.show(say("terminal.stopped"))

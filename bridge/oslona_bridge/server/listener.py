@@ -1,5 +1,6 @@
 """One port for the module's socket, the review page and its socket."""
 
+import asyncio
 import errno
 import ipaddress
 import logging
@@ -9,6 +10,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from http import HTTPStatus
 from pathlib import Path
+from typing import Literal
 from urllib.parse import urlsplit
 
 from websockets.asyncio.server import ServerConnection, serve
@@ -38,18 +40,24 @@ class Address:
     certificate: Path | None = None
     key: Path | None = None
 
+    def url(self, scheme: Literal["http", "ws"], port: int) -> str:
+        """Returns what a browser is told to connect to. `port` is the one in use, which differs if 0 was asked for."""
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
+        host = next(iter(self.allowed_hosts), f"[{host}]" if ":" in host else host)
+        return f"{scheme}{'s' if self.certificate else ''}://{host}:{port}"
+
 
 @asynccontextmanager
 async def listening(hub: Hub, address: Address) -> AsyncIterator[int]:
     """Yields the port, which the system chooses if it is given as 0."""
 
-    def screen(socket: ServerConnection, request: Request) -> Response | None:
+    async def screen(socket: ServerConnection, request: Request) -> Response | None:
         host = ",".join(request.headers.get_all("Host"))
         if not _is_ours(host, address):
             return socket.respond(HTTPStatus.FORBIDDEN, "Oslona does not know this host name. See --allow-host.\n")
         path = request.path.partition("?")[0]
         if "Upgrade" not in request.headers:
-            return static_file(path)
+            return await asyncio.to_thread(static_file, path)
         origins = request.headers.get_all("Origin")
         if path == "/review" and any(origin.partition("://")[2].lower() != host.lower() for origin in origins):
             return socket.respond(HTTPStatus.FORBIDDEN, "Only the review page itself may use this socket.\n")

@@ -26,6 +26,7 @@ def _files() -> dict[str, Path]:
 
 
 def static_file(path: str) -> Response:
+    """Returns the answer to a plain HTTP request. It reads the disk."""
     file = _files().get(path)
     status, kind, body = HTTPStatus.NOT_FOUND, "text/plain", b"Not found.\n"
     if file:

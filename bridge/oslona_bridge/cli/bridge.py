@@ -1,0 +1,114 @@
+"""One run of the bridge, for the commands and the tray alike. It needs no console, and any thread may run it."""
+
+import asyncio
+import gc
+import os
+import sys
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from oslona_bridge.cli.stopping import Stop
+from oslona_bridge.finding.finder import Finder
+from oslona_bridge.install.foundry_data import find_data_dir, modules_dir_in
+from oslona_bridge.log.keeper import Keeper
+from oslona_bridge.pictures.store import PictureStore
+from oslona_bridge.server.hub import Hub
+from oslona_bridge.server.listener import Address, listening
+from oslona_bridge.server.pairing import load_pairing
+from oslona_bridge.server.review.demo import demo_scene
+from oslona_bridge.server.setup.messages import Message, Messages
+from oslona_bridge.server.workers.searches import Searches
+from oslona_bridge.text.catalogue import words_of
+
+SWITCH_SECONDS = 0.0002
+"""How long a busy thread may keep the event loop waiting for the interpreter. Python's default is 5 ms.
+
+The loop waits again after each read and write, so a question pays this several times.
+"""
+
+
+@dataclass(frozen=True)
+class Options:
+    data_dir: Path
+    address: Address = field(default_factory=Address)
+    weights: Path | None = None
+    """A folder in which the user keeps the model's weights."""
+    foundry_data: Path | None = None
+    """Foundry's user data folder, if it is not to be looked for."""
+    demo_dir: Path | None = None
+    """With this the page opens on the bundled encounter, and all but the model is kept here and not in `data_dir`."""
+
+
+@dataclass(frozen=True)
+class Started:
+    """How to reach a bridge that has begun to listen."""
+
+    page: str
+    """The page's address, with its key."""
+    socket: str
+    """The address that the module connects to."""
+    code: str
+    """The pairing code that can be typed into the module."""
+    is_first_run: bool
+
+
+def run_bridge(
+    options: Options,
+    on_ready: Callable[[Started], None],
+    stop: Stop,
+    on_message: Callable[[Message], None] | None = None,
+) -> None:
+    """Serves until `stop` is requested, and returns once the log is closed. It raises a UserError if it cannot start.
+
+    `on_ready` runs on a thread of its own, so it may take its time. `on_message` gets all that the bridge has to say,
+    on any thread, and must not wait.
+    """
+    messages = Messages(on_message)
+    with messages.collecting():
+        hub = _hub_for(options)
+        words_of()  # The catalogue is read now, and not on the event loop at the first message.
+        sys.setswitchinterval(SWITCH_SECONDS)
+        gc.freeze()
+        asyncio.run(_serve(hub, options.address, on_ready, stop))
+
+
+def _hub_for(options: Options) -> Hub:
+    folder = options.demo_dir or options.data_dir
+    find_foundry_data = _foundry_data_finder(options.foundry_data)
+    pictures = PictureStore(folder)
+    return Hub(
+        pairing=load_pairing(folder),
+        log=Keeper(folder),
+        pictures=pictures,
+        searches=Searches(Finder(options.data_dir, options.weights), pictures),
+        find_foundry_data=find_foundry_data,
+        demo=demo_scene(pictures) if options.demo_dir else None,
+    )
+
+
+def _foundry_data_finder(given: Path | None) -> Callable[[], Path]:
+    """A folder that is named must be right at once. Otherwise it is looked for each time, as Foundry may come later."""
+    if given is None:
+        return partial(find_data_dir, sys.platform, os.environ, Path.home())
+    data = modules_dir_in(given.resolve()).parent
+    return lambda: data
+
+
+async def _serve(hub: Hub, address: Address, on_ready: Callable[[Started], None], stop: Stop) -> None:
+    try:
+        async with listening(hub, address) as port:
+            await hub.log.open()
+            started = Started(
+                page=address.url("http", port) + hub.pairing.review_path,
+                socket=address.url("ws", port),
+                code=hub.pairing.code,
+                is_first_run=False,
+            )
+            threading.Thread(target=on_ready, args=[started], name="ready", daemon=True).start()
+            await stop.wait()
+    finally:
+        await hub.log.close()
+        await hub.searches.close()
