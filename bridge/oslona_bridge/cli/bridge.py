@@ -6,6 +6,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -28,6 +29,8 @@ SWITCH_SECONDS = 0.0002
 
 The loop waits again after each read and write, so a question pays this several times.
 """
+MOST_THREADS = 128
+"""Threads are made only as needed. With Python's few, jobs that wait for a slow disk would hold up a table's scenes."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,7 @@ def _hub_for(options: Options) -> Hub:
     find_foundry_data = _foundry_data_finder(options.foundry_data)
     pictures = PictureStore(folder)
     return Hub(
+        data_dir=folder,
         pairing=load_pairing(folder),
         log=Keeper(folder),
         pictures=pictures,
@@ -98,6 +102,7 @@ def _foundry_data_finder(given: Path | None) -> Callable[[], Path]:
 
 
 async def _serve(hub: Hub, address: Address, on_ready: Callable[[Started], None], stop: Stop) -> None:
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(MOST_THREADS, "work"))
     try:
         async with listening(hub, address) as port:
             await hub.log.open()

@@ -19,6 +19,7 @@ from oslona_bridge.log.records import packed_decision
 from oslona_bridge.pictures.store import PictureStore
 from oslona_bridge.server.pairing import Pairing
 from oslona_bridge.server.rpc import Peer
+from oslona_bridge.server.workers.courier import Courier
 from oslona_bridge.server.workers.searches import Searches
 
 IDLE_ROOMS = 8
@@ -48,6 +49,8 @@ class Room:
 
 @dataclass
 class Hub:
+    data_dir: Path
+    """The folder of the log. The demo has one that is deleted when it stops."""
     pairing: Pairing
     log: Keeper
     pictures: PictureStore
@@ -60,6 +63,8 @@ class Hub:
     """The room of each game, by the game's id."""
     watchers: set[Callable[[str], None]] = field(default_factory=set)
     """Each is called with the id of every decision that is stored or changed."""
+    courier: Courier = field(default_factory=Courier)
+    """It takes the review page's prepared cover to the GM's tabs."""
     _arrivals: deque[Peer] = field(default_factory=deque)
 
     def arrive(self, peer: Peer) -> None:

@@ -22,6 +22,8 @@ export const connection = {
   onResend: () => {},
   /** @type {(notice: JobProgress) => void} */
   onProgress: () => {},
+  /** @type {(notice: any) => void} */
+  onSending: () => {},
 };
 
 /** @type {RpcSocket | undefined} */
@@ -95,6 +97,7 @@ async function greet() {
 function notice(method, params) {
   if (method === "scene.resend") connection.onResend(params.scene);
   if (method === "progress") connection.onProgress(params);
+  if (method === "sending") connection.onSending(params);
   if (method === "lease" && connection.welcome) update({ ...connection.welcome, lease: params.held }, null);
 }
 

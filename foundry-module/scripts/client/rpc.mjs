@@ -84,7 +84,7 @@ export class Pending {
  */
 export function patienceFor(method) {
   // A search or a download may take any time. The GM sees its progress, and can cancel it.
-  if (method.startsWith("find") || method === "model.set_up") return DAY_MS;
+  if (/^(find|lesson)/.test(method) || method === "model.set_up") return DAY_MS;
   return ["map", "plan", "scene.put", "picture.place", "picture.put", "model.status"].includes(method) ? 60_000 : 8_000;
 }
 

@@ -11,7 +11,6 @@ import { CallError, causeOf, codeOf, UNREACHABLE } from "./rpc.mjs";
 
 /** @import { Accepted, Calls } from "../shared/protocol.mjs" */
 /** @import { Placed } from "./documents.mjs" */
-/** @import { SearchMethod } from "./searches.mjs" */
 /** @typedef {{seq: number, unsent: Map<Placed, boolean>}} Stream  `unsent` says whether each document still exists. */
 
 /** @type {Map<string, Stream>} */
@@ -81,7 +80,7 @@ export function restream(sceneId) {
 
 /**
  * Ask about a scene as it is now. If the bridge has missed a change, it gets the scene whole and is asked again.
- * @template {"rule" | "map" | "plan" | "overlay" | "picture.place" | SearchMethod} M
+ * @template {keyof Calls} M
  * @param {M} method
  * @param {string} sceneId
  * @param {Calls[M][0]} params
