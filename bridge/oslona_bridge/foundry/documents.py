@@ -222,5 +222,5 @@ class SceneDocument(Model):
             return scene
         keys = {"size": "grid", "type": "gridType", "distance": "gridDistance", "units": "gridUnits"}
         grid = {new: scene[old] for new, old in keys.items() if old in scene}
-        flags = {scope: dig(scene, "flags", scope) for scope in ("oslona", "wall-height")}
+        flags = {scope: dig(scene, "flags", scope) for scope in ("oslona", "wall-height", "levels")}
         return {**scene, "grid": grid, "flags": {**flags, "core": {"legacyHex": True}}}

@@ -66,7 +66,16 @@ class CoreFlags(Model):
     legacy_hex: OrDefault[bool] = Field(False, alias="legacyHex")
 
 
+class SceneLevels(Model):
+    """The Levels module's storeys. No ruling depends on them."""
+
+    bands: OrWarn[tuple[tuple[str | float | None, ...], ...]] = Field((), alias="sceneLevels")
+    """A bottom, a top and a name for each storey, as the module's form left them."""
+    ground: Height = Field(None, alias="backgroundElevation")
+
+
 class SceneFlags(Model):
     oslona: OrWarn[SceneDefaults] = SceneDefaults()
     wall_height: OrWarn[WallHeight] = Field(WallHeight(), alias="wall-height")
+    levels: OrWarn[SceneLevels] = SceneLevels()
     core: OrWarn[CoreFlags] = CoreFlags()
