@@ -1,5 +1,6 @@
 """Parsing, dispatch, and the one place where errors become a line and an exit status."""
 
+import errno
 import gc
 import os
 import re
@@ -7,6 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from oslona_bridge.basics.about import VERSION
+from oslona_bridge.basics.causes import system_cause
 from oslona_bridge.basics.errors import UserError, phrase_of
 from oslona_bridge.basics.phrases import phrase
 from oslona_bridge.cli import audit, check, find, install, log, replay, serve, tactics
@@ -43,12 +45,29 @@ def main(argv: Sequence[str] | None = None) -> int:
     except MemoryError:
         warn(phrase("out_of_memory"))
         return 2
-    except BrokenPipeError:
-        # The reader, such as `head`, has had enough. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        # Files are written by code that names them in its own errors, so this is most likely standard output.
+        _abandon_output()
+        if not _reader_has_left(error):
+            warn(phrase("system_refused", cause=system_cause(error)))
+            return 2
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _abandon_output() -> None:
+    """Python would complain again when it flushes at exit, so what cannot be written now is sent nowhere."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _reader_has_left(error: OSError) -> bool:
+    """Returns whether a program such as `head` has had enough. Windows calls that an invalid argument."""
+    is_windows_way = os.name == "nt" and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or is_windows_way
 
 
 def _with_negative_points(argv: Sequence[str]) -> list[str]:
