@@ -66,7 +66,10 @@ class Finder:
         """Weights and cached embeddings are kept under `data_dir`.
 
         `weights_dir` is a folder in which the user keeps the weights instead. Nothing is written to it.
+        Without one, weights that came with the program are used, if there are any.
         """
+        if weights_dir is None and weights.is_present(weights.BUNDLED_FOLDER / weights.FILE_NAME):
+            weights_dir = weights.BUNDLED_FOLDER
         self._downloads_weights = weights_dir is None
         self._files = ModelFiles((weights_dir or data_dir / "model") / weights.FILE_NAME, data_dir / "embeddings")
         self._worker = Worker(idle_seconds)

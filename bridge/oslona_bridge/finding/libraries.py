@@ -26,17 +26,18 @@ def requirements() -> list[str]:
     return [found[1] for line in requires("oslona") or () if (found := _IN_EXTRA.fullmatch(line))]
 
 
+def _pip_command() -> list[str]:
+    if sys.prefix == sys.base_prefix or not find_spec("pip"):
+        raise UserError("libraries_not_installable", requirements=" ".join(f'"{it}"' for it in requirements()))
+    options = "--quiet", "--no-input", "--disable-pip-version-check", "--only-binary=:all:"
+    # The running bridge has numpy open, and Windows would not let pip replace it.
+    return [sys.executable, "-m", "pip", "install", *options, *requirements(), f"numpy=={version('numpy')}"]
+
+
 async def install() -> None:
     """Installs them with pip, but only into a private environment, such as the one that run.py makes."""
-    names = " ".join(f'"{it}"' for it in requirements())
-    if sys.prefix == sys.base_prefix or not find_spec("pip"):
-        raise UserError("libraries_not_installable", requirements=names)
-    # The running bridge has numpy open, and Windows would not let pip replace it.
-    wanted = *requirements(), f"numpy=={version('numpy')}"
-    options = "--quiet", "--no-input", "--disable-pip-version-check", "--only-binary=:all:"
-    pip = await asyncio.create_subprocess_exec(
-        sys.executable, "-m", "pip", "install", *options, *wanted, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT
-    )
+    command = await asyncio.to_thread(_pip_command)
+    pip = await asyncio.create_subprocess_exec(*command, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT)
     try:
         printed, _ = await pip.communicate()
     except asyncio.CancelledError:
