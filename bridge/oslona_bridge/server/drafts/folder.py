@@ -1,0 +1,138 @@
+"""The data folder's `drafts`. Every method reads or writes the disk, so use a thread.
+
+Each draft is one JSON file. What is large and never changes lies in `files`, under its hash: the scene as it was
+opened, the file that was dropped, and the pictures that the GM gave it.
+"""
+
+import hashlib
+import os
+import re
+import secrets
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+import orjson
+from pydantic import ValidationError
+
+from oslona_bridge.basics.causes import system_cause
+from oslona_bridge.basics.errors import UserError
+from oslona_bridge.foundry.lenient import dig
+from oslona_bridge.server.drafts.stored import FORMAT, StoredDraft
+
+SPARE_FILES = 5
+"""Of the files that no draft needs, the newest few stay, so that a file that was only looked at survives a reload."""
+
+_DRAFT_NAME = re.compile(r"[0-9a-f]{32}(-[0-9a-f]{8})?\.json")
+_HASH = re.compile(rb"[0-9a-f]{64}")
+
+
+class DamagedDraftError(UserError):
+    """The file is there, and is no draft of any version."""
+
+
+class DraftFolder:
+    def __init__(self, data_dir: Path) -> None:
+        self._folder = data_dir / "drafts"
+        self._files = self._folder / "files"
+        # Windows cannot replace a file while another thread reads it.
+        self._lock = threading.RLock()
+
+    def keys(self) -> list[str]:
+        try:
+            return [path.stem for path in self._folder.iterdir() if _DRAFT_NAME.fullmatch(path.name)]
+        except OSError:
+            return []
+
+    def read(self, key: str) -> StoredDraft | None:
+        """Returns None if there is no such draft, and raises a UserError if there is one that cannot be used."""
+        path = self._path(key)
+        try:
+            with self._lock:
+                content = orjson.loads(path.read_bytes())
+            if isinstance(version := dig(content, "format"), int) and version > FORMAT:
+                raise UserError("draft_from_later_version", name=str(content.get("name"))[:200])
+            return StoredDraft.model_validate(content)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError as error:
+            raise UserError("draft_unopenable", path=path, cause=system_cause(error)) from None
+        except (orjson.JSONDecodeError, ValidationError):
+            raise DamagedDraftError("draft_damaged", path=path) from None
+
+    def write(self, key: str, draft: StoredDraft) -> None:
+        self._write(self._path(key), as_json(draft.model_dump()))
+
+    def set_aside(self, key: str) -> Path:
+        """Gives a damaged draft another name, so that the scene's next draft does not replace it."""
+        aside = self._path(f"{key}-{secrets.token_hex(4)}")
+        try:
+            with self._lock:
+                return self._path(key).rename(aside)
+        except OSError as error:
+            raise self._not_saved(error) from None
+
+    def delete(self, key: str) -> None:
+        try:
+            with self._lock:
+                self._path(key).unlink(missing_ok=True)
+        except OSError as error:
+            raise UserError("draft_not_discarded", path=self._path(key), cause=system_cause(error)) from None
+        self._tidy()
+
+    def has_file(self, key: str) -> bool:
+        return os.path.isfile(self._files / key)  # noqa: PTH113 - Path.is_file raises if access is denied
+
+    def file(self, key: str) -> bytes | None:
+        """Returns None if the file is gone or damaged."""
+        with suppress(OSError), self._lock:
+            data = (self._files / key).read_bytes()
+            return data if hash_of(data) == key else None
+        return None
+
+    def keep_file(self, data: bytes) -> str:
+        """Returns the hash under which the file is now kept."""
+        key = hash_of(data)
+        self._write(self._files / key, data)
+        self._tidy()
+        return key
+
+    def _path(self, key: str) -> Path:
+        return self._folder / f"{key}.json"
+
+    def _write(self, path: Path, data: bytes) -> None:
+        """A bridge that is killed, or a computer that loses power, leaves the old file or the new one, whole."""
+        partial = self._folder / "partial"
+        try:
+            with self._lock:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with partial.open("wb") as file:
+                    file.write(data)
+                    file.flush()
+                    os.fsync(file.fileno())
+                partial.replace(path)
+        except OSError as error:
+            raise self._not_saved(error) from None
+
+    def _not_saved(self, error: OSError) -> UserError:
+        return UserError("draft_not_saved", path=self._folder, cause=system_cause(error))
+
+    def _tidy(self) -> None:
+        """Deletes old files that no draft names. The search is by text, so a damaged or later draft keeps its own."""
+        with suppress(OSError), self._lock:
+            needed = {it.decode() for path in self._folder.glob("*.json") for it in _HASH.findall(path.read_bytes())}
+            spare = [path for path in self._files.iterdir() if path.name not in needed]
+            for path in sorted(spare, key=lambda it: it.stat().st_mtime_ns)[:-SPARE_FILES]:
+                path.unlink()
+
+
+def hash_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def as_json(value: object) -> bytes:
+    """A YAML source may have keys that are not text, and any file may be nested more deeply than orjson writes."""
+    try:
+        return orjson.dumps(value, default=str, option=orjson.OPT_NON_STR_KEYS)
+    except orjson.JSONEncodeError:
+        raise UserError("json_too_deep") from None
