@@ -71,6 +71,16 @@ def line(it):
 
 
 @given(layouts(), anywhere(0.2, 0.8))
+@example(
+    # The low wall hides a strip from head to foot. Only its far part, which is behind C, is too low for that.
+    scene(
+        token("A", 0, 0, statuses=["prone"]),
+        token("T", 8, 3, 2, statuses=["prone"]),
+        token("C", 7, 3),
+        wall(7.2679, 2.0042, 7.2679, 3.482, **tag(preset="low_wall")),
+    ),
+    0.601,
+)
 def test_splitting_a_wall_away_from_others_changes_nothing(source, along):
     pieces = []
     for it in source["walls"]:

@@ -46,7 +46,7 @@ def best_look(
     stage = Stage(shot, corridor.with_known_heights() if known_heights_only else corridor)
     best = _completed(look_from(CENTRE, shot, panel, stage.tall), shot, panel, stage)
     # Past low things every lean shows a slightly different share. The attacker then leans only for a lower degree.
-    if (best_rank := _rank(best, degree_only or bool(best.banded))) == _UNBEATABLE or shot.viewer is None:
+    if (best_rank := _rank(best, degree_only or best.past_low_things)) == _UNBEATABLE or shot.viewer is None:
         return best
     if best.hidden.half == 1 and is_barred(shot, corridor, stage.tall, best.hidden.degree(GENEROUS)):
         return best

@@ -29,6 +29,8 @@ class Look:
     """The shadows that run from head to foot, in order of their left sides."""
     banded: list[Shadow]
     """The other shadows that hide something."""
+    past_low_things: bool = False
+    """Some of the target is seen over or under an obstacle. Unlike `banded`, it is the same however a wall is cut."""
 
 
 def look_from(vantage: Point, shot: Shot, panel: Panel, screens: Screens) -> Look:
@@ -61,5 +63,5 @@ def look_from(vantage: Point, shot: Shot, panel: Panel, screens: Screens) -> Loo
     full_height = [it for it in shadows if it.band is None]
     _, far_sides = wall_shadows(shot, panel, eye, screens.low_terrain)
     partial = Partial(banded, envelopes, terrain, [it for it in far_sides if it.band and it.band.crouching_only])
-    hidden, counted = shares_with(partial, panel, eye, full_height)
-    return Look(vantage, hidden, full_height, counted)
+    laid = shares_with(partial, panel, eye, full_height)
+    return Look(vantage, laid.hidden, full_height, laid.counted, laid.past_low_things)

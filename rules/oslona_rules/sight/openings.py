@@ -26,6 +26,7 @@ class Openings:
     def __init__(self, gaps: list[tuple[float, float]], feet: float, top: float) -> None:
         """At first it is open from the feet to the top in each gap, which is given by its left and right side."""
         self._openings = [_Opening(left, right, Band(feet, feet, top, top)) for left, right in gaps]
+        self._height = top - feet
 
     def __bool__(self) -> bool:
         return bool(self._openings)
@@ -33,6 +34,11 @@ class Openings:
     @property
     def area(self) -> float:
         return sum((it.right - it.left) * it.band.mean_height for it in self._openings)
+
+    @property
+    def any_is_cut_short(self) -> bool:
+        """Whether the target is anywhere seen over or under something, rather than from head to foot."""
+        return any(it.band.mean_height < self._height - SLIVER for it in self._openings)
 
     def meets(self, shadow: Shadow) -> bool:
         """Whether the shadow would hide anything that is still in sight."""

@@ -28,6 +28,17 @@ class Partial:
     low_terrain: list[TerrainShadow]
 
 
+@dataclass(slots=True)
+class Laid:
+    """What comes of laying all the shadows on the panel."""
+
+    hidden: Shares
+    counted: list[Shadow]
+    """Those of the partial shadows that hid something."""
+    past_low_things: bool
+    """Some of the target is seen over or under an obstacle."""
+
+
 def full_height_shares(panel: Panel, shadows: list[Shadow]) -> Shares:
     """Return the shares that shadows from head to foot hide. They must be in order of their left sides.
 
@@ -57,8 +68,8 @@ def full_height_shares(panel: Panel, shadows: list[Shadow]) -> Shares:
     return Shares(half_share, three_quarters_share, total_share)
 
 
-def shares_with(partial: Partial, panel: Panel, eye: Eye, full_height: list[Shadow]) -> tuple[Shares, list[Shadow]]:
-    """Return the shares that all the shadows hide, and those of the partial shadows that hid something.
+def shares_with(partial: Partial, panel: Panel, eye: Eye, full_height: list[Shadow]) -> Laid:
+    """Return the shares that all the shadows hide.
 
     A degree is measured only if some partial shadow could add to it. Where total cover is out of reach, its share is
     that of the full-height shadows alone.
@@ -66,11 +77,13 @@ def shares_with(partial: Partial, panel: Panel, eye: Eye, full_height: list[Shad
     hidden = full_height_shares(panel, full_height)
     best = max(it.highest_degree for it in (*partial.banded, *partial.terrain, *(it for it, _ in partial.envelopes)))
     counted: list[Shadow] = []
+    left_open: list[Openings] = []
 
     def share(degree: Degree) -> float:
         top = panel.head if degree is TOTAL else panel.crouch
         openings = Openings(_gaps(panel, counting_towards(degree, full_height)), panel.feet, top)
         counted.extend(_lay(partial, degree, openings, panel, eye))
+        left_open.append(openings)
         return _rounded(1 - openings.area / (top - panel.feet) / panel.width)
 
     if best >= THREE_QUARTERS and hidden.three_quarters < 1:
@@ -81,7 +94,8 @@ def shares_with(partial: Partial, panel: Panel, eye: Eye, full_height: list[Shad
         hidden.half = hidden.three_quarters
     elif hidden.half < 1:
         hidden.half = share(HALF)
-    return hidden, list({id(shadow): shadow for shadow in counted}.values())
+    counted_once = list({id(shadow): shadow for shadow in counted}.values())
+    return Laid(hidden, counted_once, past_low_things=any(it.any_is_cut_short for it in left_open))
 
 
 def counting_towards(degree: Degree, shadows: list[Shadow]) -> list[Shadow]:
