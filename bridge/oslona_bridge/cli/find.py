@@ -3,8 +3,7 @@
 import argparse
 import asyncio
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import orjson
@@ -12,13 +11,12 @@ import orjson
 from oslona_bridge.basics.causes import system_cause
 from oslona_bridge.basics.errors import UserError, phrase_of
 from oslona_bridge.basics.fields import Json
-from oslona_bridge.basics.phrases import Phrase, at_most, phrase
+from oslona_bridge.basics.phrases import Phrase, phrase
 from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, bad_argument, number, point
 from oslona_bridge.cli.console import confirm, progress_bar, show_json, tell, warn
-from oslona_bridge.cli.scene_file import MOST_WARNINGS
-from oslona_bridge.files.scene_pictures import read_embedded_picture, read_picture, scene_picture, tile_files
+from oslona_bridge.cli.scene_file import blaming, read_backdrop, warn_of
+from oslona_bridge.files.scene_pictures import tile_files
 from oslona_bridge.files.scenes import read_scene
-from oslona_bridge.files.storey_pictures import storey_picture
 from oslona_bridge.finding.finder import Finder
 from oslona_bridge.finding.overlay import overlay_of
 from oslona_bridge.finding.proposals import Proposal, Storey, middle_of
@@ -26,7 +24,6 @@ from oslona_bridge.finding.regions import regions_of
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.lenient import listed
 from oslona_bridge.text.catalogue import say
-from oslona_rules.errors import RulesError
 
 SCENE_SUFFIX = ".json"
 OUTPUT_SUFFIXES = (SCENE_SUFFIX, ".png", ".jpg", ".jpeg", ".webp")
@@ -103,30 +100,13 @@ def _check_output(output: Path, inputs: list[Path | None]) -> None:
 def _load(arguments: argparse.Namespace) -> tuple[Json, Storey]:
     """Returns the scene's export, and the storey to search."""
     warnings: list[Phrase] = []
-    with _blaming(arguments.file):
+    with blaming(arguments.file):
         source, pictures = read_scene(arguments.file, arguments.scene, warnings)
         board = Board.load(source, warnings)
         level = _level(board, arguments.level, source.get("initialLevel"))
-    if arguments.picture or "image" in source:
-        with _blaming(arguments.picture or arguments.file):
-            image = read_picture(arguments.picture) if arguments.picture else read_embedded_picture(arguments.file)
-        with _blaming(arguments.file):
-            picture = scene_picture(image, source, board.dimensions, level) if image else None
-    else:
-        with _blaming(arguments.file):
-            picture = storey_picture(pictures, source, board.dimensions, level, warnings)
-    for warning in at_most(MOST_WARNINGS, warnings):
-        warn(phrase("warning", cause=warning))
+    picture = read_backdrop(arguments, source, pictures, board.dimensions, level, warnings)
+    warn_of(warnings)
     return source, Storey(board, picture, level, arguments.elevation, tile_files(source))
-
-
-@contextmanager
-def _blaming(path: Path) -> Iterator[None]:
-    """Puts a file's name before any error that is met while it is read."""
-    try:
-        yield
-    except (UserError, RulesError) as error:
-        raise UserError("in_file", path=path, cause=phrase_of(error)) from None
 
 
 def _level(board: Board, wanted: str | None, initial: object) -> str | None:

@@ -1,6 +1,8 @@
 """The scene that a command is given, and its tokens by name."""
 
 import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +18,7 @@ from oslona_bridge.files.scene_pictures import read_embedded_picture, read_pictu
 from oslona_bridge.files.scenes import read_scene
 from oslona_bridge.files.storey_pictures import storey_picture
 from oslona_bridge.foundry.board import Board
+from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.placing import new_token, place
 from oslona_rules.errors import RulesError
 from oslona_rules.scene.question import Settings
@@ -61,19 +64,43 @@ def add_backdrop(parser: Parser) -> None:
 
 def load_backdrop(arguments: argparse.Namespace, file: SceneFile, token: Token) -> MapPicture | None:
     """Returns the picture to draw on, as the background of a token's Level. A bad one brings only a warning."""
-    path = arguments.picture or arguments.file
     level = token.level.id if token.level else None
+    warnings: list[Phrase] = []
     try:
-        if arguments.picture or "image" in file.source:
-            image = read_picture(path) if arguments.picture else read_embedded_picture(path)
-            return scene_picture(image, file.source, file.board.dimensions, level) if image else None
-        warnings: list[Phrase] = []
-        picture = storey_picture(file.pictures, file.source, file.board.dimensions, level, warnings)
-        _warn_of(warnings)
-        return picture
+        picture = read_backdrop(arguments, file.source, file.pictures, file.board.dimensions, level, warnings)
     except UserError as error:
-        warn(phrase("drawn_without_picture", cause=phrase("in_file", path=path, cause=phrase_of(error))))
+        warn(phrase("drawn_without_picture", cause=phrase_of(error)))
         return None
+    warn_of(warnings)
+    return picture
+
+
+def read_backdrop(
+    arguments: argparse.Namespace,
+    source: Json,
+    pictures: PictureFiles,
+    dimensions: Dimensions,
+    level: str | None,
+    warnings: list[Phrase],
+) -> MapPicture | None:
+    """Returns the picture that `--picture` names, or else the one that the scene file holds or refers to."""
+    if not arguments.picture and "image" not in source:
+        with blaming(arguments.file):
+            return storey_picture(pictures, source, dimensions, level, warnings)
+    with blaming(arguments.picture or arguments.file):
+        image = read_picture(arguments.picture) if arguments.picture else read_embedded_picture(arguments.file)
+    # It is the scene that says where the picture lies.
+    with blaming(arguments.file):
+        return scene_picture(image, source, dimensions, level) if image else None
+
+
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    """Puts a file's name before any error that is met while it is read."""
+    try:
+        yield
+    except (UserError, RulesError) as error:
+        raise UserError("in_file", path=path, cause=phrase_of(error)) from None
 
 
 class _Placement(NamedTuple):
@@ -90,19 +117,17 @@ def _placement(text: str) -> _Placement:
 
 def load(arguments: argparse.Namespace) -> SceneFile:
     warnings: list[Phrase] = []
-    try:
+    with blaming(arguments.file):
         source, pictures = read_scene(arguments.file, arguments.scene, warnings)
         board = Board.load(source, warnings)
-    except (UserError, RulesError) as error:
-        raise UserError("in_file", path=arguments.file, cause=phrase_of(error)) from None
     for name, where in arguments.place:
         token = board.tokens[find_token(board, name)] if _matches(board, name) else new_token(name, name)
         board = board.changed([place(board, token, *where)], warnings)
-    _warn_of(warnings)
+    warn_of(warnings)
     return SceneFile(board, source, Settings(**given_settings(arguments)), warnings, pictures)
 
 
-def _warn_of(warnings: list[Phrase]) -> None:
+def warn_of(warnings: list[Phrase]) -> None:
     for warning in at_most(MOST_WARNINGS, warnings):
         warn(phrase("warning", cause=warning))
 

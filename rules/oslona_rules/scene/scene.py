@@ -54,7 +54,7 @@ class Scene:
         solids: Mapping[str, tuple[Solid, ...]] | None = None,
     ) -> "Scene":
         """Each entry replaces what had its key. None or an empty tuple removes it."""
-        scene = self._with_tokens(tokens) if tokens else self
+        scene = replace(self, tokens=merged(self.tokens, tokens)) if tokens else self
         reseal = False
         if solids:
             removed, added = _replaced(self.solids, solids), _flat(solids.values())
@@ -75,11 +75,6 @@ class Scene:
 
     def all_solids(self) -> list[Solid]:
         return _flat(self.solids.values())
-
-    def _with_tokens(self, tokens: Mapping[str, Token | None]) -> "Scene":
-        """Tokens move all the time, and naming the fields takes a third of the time of `replace`."""
-        indexes = self.wall_index, self.solid_index
-        return Scene(self.grid, *indexes, merged(self.tokens, tokens), self.walls, self.solids, self.floors, self.gates)
 
     def _with_walls(self, walls: WallsById) -> "Scene":
         index = self.wall_index.changed(_replaced(self.walls, walls), _flat(walls.values()))
