@@ -192,15 +192,15 @@ def test_the_limit_of_walls_counts_only_those_that_were_drawn():
 
 
 def test_a_crowded_shot_can_be_put_off():
-    def ruled_quickly(trunks):
-        world = board_of(scene(*(outline(2 + n / 5, 0.3, 2.1 + n / 5, 0.4) for n in range(trunks)))).scene
+    def ruled_quickly(trunks, **kind):
+        world = board_of(scene(*(outline(2 + n / 5, 0.3, 2.1 + n / 5, 0.4, **kind) for n in range(trunks)))).scene
         return rule_on_each(
             world, Question(world.tokens["A"], world.tokens["T"]), Settings(), [Use(None)], quick_only=True
         )
 
-    assert ruled_quickly(5)[0].degree is NONE
+    assert ruled_quickly(5, **TERRAIN)[0].degree is ruled_quickly(35)[0].degree is NONE
     with pytest.raises(CrowdedShotError):
-        ruled_quickly(35)
+        ruled_quickly(35, **TERRAIN)
 
 
 def test_a_gate_goes_by_the_strongest_wall_at_each_end_on_its_own_storey():

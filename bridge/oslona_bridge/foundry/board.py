@@ -77,7 +77,7 @@ class Board:
 
     def changed(self, edits: Iterable[Edit], warnings: list[Phrase]) -> "Board":
         """Returns a new board with the edits made. An edit that cannot be read deletes its document, with a warning."""
-        sources: dict[str, Json] = {collection: {} for collection in COLLECTIONS}
+        sources: dict[Collection, Json] = {collection: {} for collection in COLLECTIONS}
         for collection, key, source in edits:
             sources[collection][key] = source
         walls = validated(WallDocument, "walls", sources["walls"], warnings)
@@ -109,6 +109,7 @@ class Board:
             merged(self.regions, regions),
             self.backdrops,
         )
-        for collection in COLLECTIONS:
-            check_count(collection, len(getattr(board, collection)))
+        for collection, changed in sources.items():
+            if changed:
+                check_count(collection, len(getattr(board, collection)))
         return board

@@ -62,6 +62,8 @@ def by_id(collection: str, sources: list[Any], warnings: list[Phrase]) -> dict[s
 
 def validated(model: type[D], collection: str, sources: Json, warnings: list[Phrase]) -> dict[str, D | None]:
     """Returns the document for each id, or None where it was deleted or cannot be read."""
+    if not sources:
+        return {}
     documents: dict[str, D | None] = dict.fromkeys(sources)
     for key, source in sources.items():
         if source is None:

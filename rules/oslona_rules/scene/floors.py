@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 import shapely
 
 from oslona_rules.degree import TOTAL
@@ -39,7 +40,7 @@ def sealed(floor: Solid, seams: Iterable[Seam]) -> Solid:
     ends = sorted(seam.ends for seam in seams if seam.bottom <= floor.top <= seam.top)
     if floor.highest_degree is not TOTAL or not ends:
         return floor
-    walls = shapely.get_parts(shapely.MultiLineString(ends))
+    walls = np.asarray(shapely.linestrings(ends))
     near_the_edge = walls[shapely.dwithin(floor.shape.boundary, walls, FLOOR_SLIP)]
     both = floor.shape.union(shapely.union_all(shapely.buffer(near_the_edge, HAIR, cap_style="flat")))
     # Growing a shape and shrinking it again closes its cracks. Doing the reverse takes the bare walls off again.

@@ -1,5 +1,6 @@
 """The strip of the map that a shot's sight lines stay in, and everything that stands in it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from math import inf
 
@@ -136,7 +137,7 @@ def _widest_end(shot: Shot) -> float:
     return widest
 
 
-def stretches_in(nearby: set[Wall], shot: Shot, half_width: float, beyond: float) -> list[Stretch]:
+def stretches_in(nearby: Iterable[Wall], shot: Shot, half_width: float, beyond: float) -> list[Stretch]:
     """Return the walls in the corridor, which ends `beyond` the target's centre.
 
     Most walls that the index offers lie off to one side, so that is tested first and `Shot.to_frame` is spelled out.
@@ -145,6 +146,8 @@ def stretches_in(nearby: set[Wall], shot: Shot, half_width: float, beyond: float
     behind = max(lean_reach, half_width)
     source_ahead, source_aside = x * dx + y * dy, y * dx - x * dy
     left, right = source_aside - half_width, source_aside + half_width
+    if (level := shot.level) is not None:
+        nearby = [wall for wall in nearby if wall.level is level or wall.level is None or wall.level.id == level.id]
     stretches: list[Stretch] = []
     for wall in nearby:
         near_aside = wall.ay * dx - wall.ax * dy
@@ -160,10 +163,8 @@ def stretches_in(nearby: set[Wall], shot: Shot, half_width: float, beyond: float
         if far_ahead < -behind or near_ahead > length + beyond:
             continue
         bottom, top = wall.bottom, wall.top
-        if wall.level is not None and wall.level is not shot.level:
-            if (heights := span(bottom, top, wall.level, shot.level)) is None:
-                continue
-            bottom, top = heights
+        if level is None and wall.level is not None:
+            bottom, top = wall.storey_span
         if top > shot.lowest and bottom < shot.highest:
             near_aside, far_aside = near_aside - source_aside, far_aside - source_aside
             stretches.append(Stretch(near_ahead, near_aside, far_ahead, far_aside, wall, bottom, top))

@@ -23,12 +23,15 @@ class Estimate:
     def __init__(self, shot: Shot, panel: Panel, tall: Screens, degree: Degree) -> None:
         self.degree, self._length, self._panel = degree, shot.length, panel
         self._cylinders = [it for it in tall.cylinders if it.token.highest_degree >= degree]
-        self._pieces = [
-            it
-            for it in tall.pieces
-            if (wall := it.wall).highest_degree >= degree and not (wall.patch and wall.limited)
-            if not wall.blocks_from or all(side.beyond(shot.x, shot.y) < -shot.lean_reach for side in wall.blocks_from)
-        ]
+        self._pieces: list[Piece] = []
+        for piece in tall.pieces:
+            wall = piece.wall
+            if wall.highest_degree >= degree and not (wall.patch and wall.limited):
+                for side in wall.blocks_from:
+                    if side.beyond(shot.x, shot.y) >= -shot.lean_reach:
+                        break  # This one-way wall may be open from some vantage.
+                else:
+                    self._pieces.append(piece)
 
     def least_share(self, vantage: Point) -> float:
         eye_ahead, eye_aside = vantage

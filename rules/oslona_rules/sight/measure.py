@@ -81,9 +81,14 @@ def _on_each_side(scene: Scene, question: Question) -> list[Question]:
 def _effort(shot: Shot, corridor: Corridor, settings: Settings) -> int:
     """Estimate the work of a shot, in walls."""
     effort = len(corridor.walls) + len(corridor.bystanders)
-    effort += sum(5 + block.solid.corners // 16 for block in corridor.blocks)
+    for block in corridor.blocks:
+        effort += 5 + block.solid.corners // 16
     if settings.method == "corners":
         return (effort + 1) * sum(row.spaces for row in shot.target.footprint.rows)
+    if effort > MOST_QUICK_EFFORT:
+        # A wall that hides from head to foot by itself takes a third of the work. Few shots need to count them.
+        tall = [it for it in corridor.walls if it.bottom <= shot.lowest and it.top >= shot.highest]
+        effort -= sum(not it.wall.limited for it in tall) * 2 // 3
     return effort
 
 

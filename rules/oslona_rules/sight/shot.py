@@ -41,6 +41,8 @@ class Shot:
     eye: float
     viewer: Token | None
     """The token that looks, and may lean. An area has none."""
+    lean_reach: float
+    """No vantage is farther than this from the source."""
     owner: Token | None
     """The token whose own cover is not in the way."""
     target: Token
@@ -63,11 +65,6 @@ class Shot:
     @property
     def target_eye(self) -> float:
         return self.target_feet + EYE * (self.target_head - self.target_feet)
-
-    @property
-    def lean_reach(self) -> float:
-        """No vantage is farther than this from the source."""
-        return self.viewer.footprint.reach if self.viewer else 0.0
 
     def is_parted_by(self, height: float) -> bool:
         """Whether the eye is on one side of this height and the whole target on the other."""
@@ -125,6 +122,7 @@ def shot_of(scene: Scene, question: Question) -> Shot:
         source_feet=source.elevation,
         eye=eye,
         viewer=viewer,
+        lean_reach=viewer.footprint.reach if viewer else 0.0,
         owner=owner,
         target=target,
         target_feet=target.elevation,

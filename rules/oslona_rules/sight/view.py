@@ -8,7 +8,8 @@ from oslona_rules.geometry.plane import Point, Ring
 from oslona_rules.scene.scene import Obstacle
 
 
-class SightLine(NamedTuple):
+@dataclass(slots=True)
+class SightLine:
     """A line from the vantage to a point of the map."""
 
     x: float

@@ -121,7 +121,7 @@ def outcome_fields(dimensions: Dimensions, ruling: Ruling, kind_of: Callable[[Ob
         "obstacles": obstacles,
         "steps": [{"kind": step.kind, "degree": NAMES[step.degree], "name": step.name} for step in ruling.steps],
         "vantage": dimensions.to_pixels(*view.vantage),
-        "lines": [(round(x * scale), round(y * scale), blocked) for x, y, blocked in view.lines],
+        "lines": [(round(line.x * scale), round(line.y * scale), line.blocked) for line in view.lines],
     }
 
 

@@ -93,7 +93,8 @@ def _cut_near_tokens(shot: Shot, stretch: Stretch) -> Iterator[tuple[float, floa
     A part that is near the attacker alone is its own cover, and is left out.
     """
     own = _part_near(shot, stretch, shot.owner) if shot.owner and stretch.wall.highest_degree is not TOTAL else None
-    shelter = _part_near(shot, stretch, shot.target)
+    may_be_near_target = stretch.far_ahead > shot.length - shot.target.footprint.near_reach - EPSILON
+    shelter = _part_near(shot, stretch, shot.target) if may_be_near_target else None
     end = 1.0
     if stretch.far_ahead > shot.length:
         end = (shot.length - stretch.near_ahead) / (stretch.far_ahead - stretch.near_ahead)
