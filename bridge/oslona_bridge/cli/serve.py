@@ -22,7 +22,7 @@ def add_commands(commands: Commands) -> None:
     parser = add_command(commands, "serve", "run the bridge and the review page", serve)
     demo_parser = add_command(commands, "demo", "try Oslona on a bundled encounter, without Foundry", demo)
     for each in (parser, demo_parser):
-        each.add_argument("--port", type=_port, default=DEFAULT_PORT, metavar="N", help=f"{DEFAULT_PORT} by default")
+        each.add_argument("--port", type=port_number, default=DEFAULT_PORT, metavar="N", help=f"{DEFAULT_PORT} by default")
         each.add_argument(
             "--weights", type=Path, metavar="DIR", help="a folder that holds the model's model.safetensors"
         )
@@ -44,7 +44,7 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--key", type=Path, metavar="FILE", help="its private key, if that is in a file of its own")
 
 
-def _port(text: str) -> int:
+def port_number(text: str) -> int:
     if not text.isdecimal() or int(text) > 65535:
         raise bad_argument("not_a_port")
     return int(text)

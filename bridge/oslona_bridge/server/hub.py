@@ -4,7 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from oslona_bridge.basics.fields import Json
@@ -17,6 +17,7 @@ from oslona_bridge.log.database import Work
 from oslona_bridge.log.keeper import Keeper
 from oslona_bridge.log.records import packed_decision
 from oslona_bridge.pictures.store import PictureStore
+from oslona_bridge.server.drafts.drafts import Drafts
 from oslona_bridge.server.pairing import Pairing
 from oslona_bridge.server.rpc import Peer
 from oslona_bridge.server.workers.courier import Courier
@@ -66,6 +67,11 @@ class Hub:
     courier: Courier = field(default_factory=Courier)
     """It takes the review page's prepared cover to the GM's tabs."""
     _arrivals: deque[Peer] = field(default_factory=deque)
+
+    @cached_property
+    def drafts(self) -> Drafts:
+        """The scenes that the GM prepares on the review page."""
+        return Drafts(self.data_dir)
 
     def arrive(self, peer: Peer) -> None:
         """Connections that never pair cannot crowd out one that will: the oldest is dropped."""
