@@ -39,12 +39,13 @@ def picture(page, within=".bench"):
 def expect_shot(page, degree):
     press(page, "Try a shot")
     expect(page.locator(".ruling h2")).to_contain_text(degree)
-    press(page, "Edit cover")
+    press(page, "Cover")
 
 
 def saved(page):
+    press(page, "Drafts")
     with page.expect_download() as download:
-        press(page, "Save to a file")
+        press(page, "Save the open scene to a file")
     return download.value.path()
 
 
@@ -64,7 +65,7 @@ DRAWINGS = {
 
 def test_each_tool_draws_cover_that_undo_takes_back(page):
     drop(page, "yard.json", yard())
-    press(page, "Edit cover")
+    press(page, "Cover")
     for tool, draw in DRAWINGS.items():
         press(page, tool)
         draw(page)
@@ -76,7 +77,7 @@ def test_each_tool_draws_cover_that_undo_takes_back(page):
 
 def test_the_right_button_moves_the_map_and_draws_nothing(page):
     drop(page, "yard.json", yard())
-    press(page, "Edit cover")
+    press(page, "Cover")
     press(page, "Box")
     view = page.locator(".bench .viewport > svg")
     before = view.get_attribute("viewBox")
@@ -89,7 +90,7 @@ def test_one_shape_of_a_region_is_retagged_or_removed_and_the_saved_scene_keeps_
     shapes = [rectangle(8, 2, 8.9, 5), {"type": "circle", "x": 300, "y": 650, "radius": 50}, rectangle(5, 6, 6, 7)]
     region = {"_id": "props", "name": "Props", "color": "#123456", "shapes": shapes, **tag(preset="furniture")}
     drop(page, "yard.json", yard(regions=[region], lights=[{"x": 5}]))
-    press(page, "Edit cover")
+    press(page, "Cover")
     click_map(page, (300, 650))
     page.keyboard.press("Delete")
     press(page, "Undo")
@@ -110,19 +111,9 @@ def test_one_shape_of_a_region_is_retagged_or_removed_and_the_saved_scene_keeps_
     assert "total cover" in oslona("check", file, "--from", "A", "--to", "T").stdout
 
 
-def test_unsaved_cover_is_not_thrown_away_unasked(page):
-    drop(page, "yard.json", yard())
-    press(page, "Edit cover")
-    press(page, "Box")
-    DRAWINGS["Box"](page)
-    with page.expect_event("dialog", lambda dialog: dialog.dismiss() or "not saved" in dialog.message):
-        drop(page, "other.json", yard(name="Other"))
-    expect_shot(page, "Half cover")
-
-
-def test_unsaved_cover_comes_back_when_the_bridge_does(bridge, page):
+def test_cover_comes_back_when_the_bridge_does(bridge, page):
     drop(page, "yard.json", yard(regions=[{"_id": "r", "shapes": [rectangle(5, 6, 6, 7)], **tag(preset="bush")}]))
-    press(page, "Edit cover")
+    press(page, "Cover")
     drop(page, "yard.png", png())
     expect(picture(page)).to_be_visible()
     click_map(page, (550, 650))
@@ -155,7 +146,7 @@ def test_an_export_takes_a_dropped_picture_where_foundry_puts_it(page):
 def test_a_saved_map_still_carries_its_picture(page, visit, tmp_path):
     drop(page, "inn.dd2vtt", uvtt(png()))
     expect(picture(page)).to_have_attribute("width", "1200")
-    press(page, "Edit cover")
+    press(page, "Cover")
     file = saved(page)
     with Bridge(tmp_path / "another-computer") as other:
         again = visit(f"{other.review_url}&tab=scene")
@@ -214,9 +205,11 @@ def test_each_storey_has_its_own_picture_and_cover(bridge, visit):
         decision = client.log(client.decision())
         page = visit(f"{bridge.review_url}&tab=scene")
         page.locator(".sources select").first.select_option(label="World: Yard")
-        press(page, "Edit cover")
+        page.select_option("[name=attacker]", "A")
+        page.select_option("[name=target]", "T")
+        press(page, "Cover")
         for storey, width, degree in (("Ground", "1200", "No cover"), ("Attic", "1100", "Half cover")):
-            page.get_by_label("Storey").select_option(label=storey)
+            page.select_option("[name=storey]", label=storey)
             expect(picture(page)).to_have_attribute("width", width)
             expect(page.locator(".outline")).to_have_count(0)
             press(page, "Box")

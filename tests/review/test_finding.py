@@ -62,7 +62,7 @@ def test_the_barkeep_has_cover_only_once_it_is_accepted(page):
     assert count >= 12 and sure == sorted(sure, reverse=True)
     expect_shot(page, "No cover")
 
-    press(page, "Edit cover")
+    press(page, "Cover")
     press(page, f"Accept all ({count})")
     expect_shot(page, "Half cover")
     expect(page.locator(".ruling .steps")).to_contain_text("Furniture")
@@ -99,7 +99,7 @@ def test_accepting_by_confidence_by_area_and_one_by_one(page):
 
 
 def test_a_click_outlines_an_object_and_finds_its_twins(page):
-    press(page, "Edit cover")
+    press(page, "Cover")
     press(page, "Click to outline")
     click_map(page, CRATE)
     expect(page.locator(".selection")).to_contain_text("Other outline (1 of", **SEARCH)

@@ -114,7 +114,7 @@ def test_a_roll_opens_from_the_log(page):
     expect(page.locator(".detail")).to_contain_text("against AC 16 (14 + 2 for cover)")
 
 
-def test_the_cover_map_the_planner_and_the_scene_check(page):
+def test_the_cover_map_and_the_planner(page):
     page.get_by_text("Cover against the attacker").click()
     for degree in ("none", "half", "three_quarters", "total"):
         expect(page.locator(f".spaces.{degree} path")).to_have_count(1)
@@ -126,9 +126,6 @@ def test_the_cover_map_the_planner_and_the_scene_check(page):
     page.get_by_text("Best moves for the target").click()
     expect(page.locator(".moves > li")).to_have_count(5)
     expect(page.locator(".moves > li").first).to_contain_text("Ranger (low wall)Half cover")
-    page.get_by_text("Check the scene").click()
-    expect(page.locator(".findings")).to_contain_text("9 in")
-    expect(page.locator(".pin circle")).to_have_attribute("cx", "1500")
 
 
 def test_a_dropped_file_opens_and_a_wrong_one_is_named(bridge, visit):

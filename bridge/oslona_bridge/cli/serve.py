@@ -22,7 +22,9 @@ def add_commands(commands: Commands) -> None:
     parser = add_command(commands, "serve", "run the bridge and the review page", serve)
     demo_parser = add_command(commands, "demo", "try Oslona on a bundled encounter, without Foundry", demo)
     for each in (parser, demo_parser):
-        each.add_argument("--port", type=port_number, default=DEFAULT_PORT, metavar="N", help=f"{DEFAULT_PORT} by default")
+        each.add_argument(
+            "--port", type=port_number, default=DEFAULT_PORT, metavar="N", help=f"{DEFAULT_PORT} by default"
+        )
         each.add_argument(
             "--weights", type=Path, metavar="DIR", help="a folder that holds the model's model.safetensors"
         )

@@ -1,12 +1,21 @@
-"""Standing a token on a map by hand."""
+"""Standing a token on a map by hand, and changing its size and its elevation."""
 
 from math import dist
+from typing import Literal
 
+from oslona_bridge.basics.fields import Json
+from oslona_bridge.foundry.backdrops import StoreyName
 from oslona_bridge.foundry.board import Board, Edit
+from oslona_bridge.foundry.changes import Patch, new_id
 from oslona_bridge.foundry.documents import TokenDocument
 from oslona_bridge.foundry.snapshots import edit_of
 from oslona_bridge.foundry.tokens import space_for
-from oslona_rules.geometry.plane import Bounds
+from oslona_rules.geometry.plane import Bounds, Point
+
+Size = Literal["tiny", "sm", "med", "lg", "huge", "grg"]
+"""dnd5e's key for a creature's size."""
+SPACES: dict[Size, float] = {"tiny": 0.5, "med": 1, "sm": 1, "lg": 2, "huge": 3, "grg": 4}
+"""How many spaces wide dnd5e makes the token of each size."""
 
 
 def new_token(key: str, name: str, disposition: int = 0) -> TokenDocument:
@@ -18,6 +27,63 @@ def new_token(key: str, name: str, disposition: int = 0) -> TokenDocument:
 
 def place(board: Board, token: TokenDocument, x: float, y: float, elevation: float | None = None) -> Edit:
     """Returns the edit that stands a token in the space that holds this pixel, or on it where there is no grid."""
+    heights = {} if elevation is None else {"elevation": elevation, "level": None}
+    # It is lifted and set down, so nothing is known of the way that it came.
+    return edit_of("tokens", token, **_corner_at(board, token, x, y), **heights, trail=())
+
+
+def added(board: Board, name: str, disposition: int, storey: StoreyName, at: Point) -> Patch:
+    """Returns the patch that stands a new Medium creature on a storey's floor, at this pixel."""
+    key = new_id()
+    return Patch(
+        "tokens",
+        key,
+        {
+            "name": name,
+            **_corner_at(board, new_token(key, name), *at),
+            "elevation": storey.elevation,
+            "level": storey.level,
+            "disposition": disposition,
+            "actor": {"type": "character" if disposition > 0 else "npc", "size": "med"},
+        },
+    )
+
+
+def moved(board: Board, token: TokenDocument, x: float, y: float) -> Patch:
+    """Returns the patch that does what `place` does. A token that is put back where it stood is left as it was."""
+    corner = _corner_at(board, token, x, y)
+    is_moved = dist((corner["x"], corner["y"]), (token.x, token.y)) >= 1
+    return Patch("tokens", token.id, corner | {"trail": None} if is_moved else {})
+
+
+def resized(board: Board, token: TokenDocument, size: Size) -> Patch:
+    """Returns the patch that gives a token this size. Its first space stays where it is."""
+    dimensions, body, width = board.dimensions, board.scene.tokens[token.id], SPACES[size]
+    dx, dy = (0, 0) if dimensions.grid.kind == "gridless" else body.footprint.first_cell
+    sized = token.model_copy(update={"width": width, "height": width})
+    fields = _corner_at(board, sized, *dimensions.to_pixels(body.x + dx, body.y + dy))
+    if token.actor:
+        # The facts of an exported token's actor are worked out from other fields, so they are all written down.
+        fields["actor"] = token.actor.model_dump(mode="json", by_alias=True, exclude_defaults=True) | {"size": size}
+    return Patch("tokens", token.id, fields | {"width": width, "height": width, "depth": None})
+
+
+def raised(board: Board, token: TokenDocument, elevation: float, level: str | None = None) -> Patch:
+    """Returns the patch that gives a token this elevation and the Level that holds it, by preference `level`."""
+    dimensions = board.dimensions
+    preferred = dimensions.levels.get(level or token.level or "")
+    holding = dimensions.level_at(elevation * dimensions.feet_per_unit, preferred)
+    return Patch("tokens", token.id, {"elevation": elevation, "level": holding.id if holding else None})
+
+
+def size_of(token: TokenDocument) -> Size:
+    """Returns the size of a token's actor, or else the one that is nearest to the token's width."""
+    own = token.actor.size if token.actor else None
+    return min(SPACES, key=lambda size: (size != own, abs(SPACES[size] - token.width)))
+
+
+def _corner_at(board: Board, token: TokenDocument, x: float, y: float) -> Json:
+    """Returns the `x` and `y` of a token whose first space holds this pixel."""
     dimensions, grid = board.dimensions, board.scene.grid
     footprint, (dx, dy) = space_for(token, dimensions)
     x, y = point = dimensions.to_feet(x, y)
@@ -27,12 +93,4 @@ def place(board: Board, token: TokenDocument, x: float, y: float, elevation: flo
         around = x - grid.space, y - grid.space, x + grid.space, y + grid.space
         x, y = min(grid.centres(Bounds(*around)), key=lambda centre: dist(centre, point))
         x, y = x - footprint.first_cell[0], y - footprint.first_cell[1]
-    fields: dict[str, object] = {
-        "x": round((x - dx) / dimensions.feet_per_pixel, 6),
-        "y": round((y - dy) / dimensions.feet_per_pixel, 6),
-        # It is lifted and set down, so nothing is known of the way that it came.
-        "trail": (),
-    }
-    if elevation is not None:
-        fields |= {"elevation": elevation, "level": None}
-    return edit_of("tokens", token, **fields)
+    return {"x": round((x - dx) / dimensions.feet_per_pixel, 6), "y": round((y - dy) / dimensions.feet_per_pixel, 6)}

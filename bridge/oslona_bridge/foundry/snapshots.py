@@ -41,9 +41,11 @@ def source_from(layout: bytes, state: bytes) -> Json:
 
 
 def export_of(board: Board) -> Json:
-    """Returns a scene export of all that rulings on the board depend on, with the tokens in the board's order."""
+    """Returns a scene export of all that rulings and plans on the board depend on, with the tokens in its order."""
     tokens = [orjson.loads(token.json_text) for token in board.tokens.values()]
-    return source_from(layout_of(board), state_of(board)) | {"tokens": tokens}
+    # A region that gives no cover may still be difficult terrain.
+    regions = [orjson.loads(region.json_text) for region in board.regions.values()]
+    return source_from(layout_of(board), state_of(board)) | {"tokens": tokens, "regions": regions}
 
 
 def with_state(board: Board, state: bytes) -> Board:

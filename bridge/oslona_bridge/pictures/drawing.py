@@ -11,12 +11,16 @@ from oslona_bridge.engine.tactics.maps import bounds_of
 from oslona_bridge.foundry.backdrops import PlacedPicture, StoreyName
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.dimensions import Dimensions
+from oslona_bridge.foundry.flags import Declared
+from oslona_bridge.foundry.placing import Size, size_of
 from oslona_rules.geometry.plane import Point, oval
 from oslona_rules.geometry.shapes import rings_of
 from oslona_rules.scene.levels import span
 from oslona_rules.scene.solids import Solid
 from oslona_rules.scene.tokens import Token
 from oslona_rules.scene.walls import Wall
+
+_NO_TAG = Declared()
 
 
 class DrawnWall(Model):
@@ -29,6 +33,8 @@ class DrawnWall(Model):
     secret: bool
     top: float | None
     """The height of its top in feet, or None if it has none."""
+    tag: Declared | None = None
+    """Its own `flags.oslona`, if it has any."""
 
 
 class DrawnSolid(Model):
@@ -52,6 +58,7 @@ class DrawnToken(Model):
     elevation: float
     """Its elevation, in the scene's units."""
     active: bool
+    size: Size
 
 
 class Drawing(Model):
@@ -96,6 +103,7 @@ def drawn_wall(board: Board, key: str) -> DrawnWall:
         open=wall.open,
         secret=wall.secret,
         top=None if wall.top == inf else round(wall.top, 1),
+        tag=None if document.flags.oslona == _NO_TAG else document.flags.oslona,
     )
 
 
@@ -112,6 +120,7 @@ def drawn_token(board: Board, key: str) -> DrawnToken:
         side=token.side,
         elevation=board.tokens[key].elevation,
         active=token.active and not board.tokens[key].hidden,
+        size=size_of(board.tokens[key]),
     )
 
 

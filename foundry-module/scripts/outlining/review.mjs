@@ -36,7 +36,10 @@ export class Review {
   #threshold = 0;
   #onChange;
 
-  /** @param {(change: CoverChange) => void} onChange  It is called after every change, even if both lists are empty. */
+  /**
+   * @param {(change: CoverChange, step?: Edit[]) => void} onChange  It is called after every change, even if both lists
+   *   are empty. `step` is given if the change is a new step of undo.
+   */
   constructor(onChange) {
     this.#onChange = onChange;
   }
@@ -217,8 +220,16 @@ export class Review {
   }
 
   undo() {
-    const step = this.#history.pop() ?? [];
-    this.#apply(step.map(({ id, before }) => ({ id, before: this.#entries.get(id), after: before })));
+    this.retrace(this.#history.pop() ?? [], false);
+  }
+
+  /**
+   * Takes a step back or makes it again, for a caller whose own undo holds other things too.
+   * @param {Edit[]} step
+   * @param {boolean} forwards
+   */
+  retrace(step, forwards) {
+    this.#apply(step.map(({ id, before, after }) => ({ id, before: this.#entries.get(id), after: forwards ? after : before })));
   }
 
   /** @param {Entry["state"]} state */
@@ -257,11 +268,11 @@ export class Review {
   /** @param {Edit[]} edits  They make one step of undo. */
   #do(edits) {
     if (edits.length) this.#history.push(edits);
-    this.#apply(edits);
+    this.#apply(edits, edits.length > 0);
   }
 
   /** @param {Edit[]} edits */
-  #apply(edits) {
+  #apply(edits, isNewStep = false) {
     /** @type {CoverChange} */
     const change = { removed: [], added: [] };
     for (const { id, before, after } of edits) {
@@ -270,6 +281,6 @@ export class Review {
       if (before?.state === "accepted") change.removed.push(before);
       if (after?.state === "accepted") change.added.push(after);
     }
-    this.#onChange(change);
+    this.#onChange(change, isNewStep ? edits : undefined);
   }
 }

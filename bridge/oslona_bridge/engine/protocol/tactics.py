@@ -101,6 +101,13 @@ class Plan(Model):
     """The best move comes first."""
 
 
+class SideMove(Model):
+    """One creature's part in a plan for its whole side."""
+
+    token: str
+    move: Move
+
+
 class OverlayCall(Model):
     scene: Id
     tagged_only: bool = False

@@ -1,7 +1,7 @@
 """Move plans, each with its reason."""
 
 from oslona_bridge.basics.degrees import NAMES
-from oslona_bridge.engine.protocol.tactics import Facing, Move, Plan, PlanCall
+from oslona_bridge.engine.protocol.tactics import Facing, Move, Plan, PlanCall, SideMove
 from oslona_bridge.engine.rulings.asking import token_on
 from oslona_bridge.engine.rulings.wording import degree_words, listed_words, obstacle_words
 from oslona_bridge.foundry.board import Board
@@ -25,6 +25,12 @@ def plan_with_side(board: Board, call: PlanCall) -> Job[dict[str, Move]]:
     speeds = {key: call.speed for key, it in board.scene.tokens.items() if it.active and it.side == side}
     moves = yield from plan_side(board.scene, _land_of(board), speeds, call.settings)
     return {key: _move(board, move) for key, move in moves.items()}
+
+
+def side_moves(board: Board, call: PlanCall) -> Job[list[SideMove]]:
+    """Returns the same moves as a list, since JavaScript does not keep the order of an object's keys."""
+    moves = yield from plan_with_side(board, call)
+    return [SideMove(token=key, move=move) for key, move in moves.items()]
 
 
 def _land_of(board: Board) -> Land:

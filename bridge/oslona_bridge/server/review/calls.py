@@ -4,31 +4,32 @@ from typing import Literal
 
 from pydantic import Base64Bytes, Field
 
-from oslona_bridge.basics.fields import Count, Id, Json, Model, Number, Text
+from oslona_bridge.basics.fields import Count, Id, Json, Model, Text
 from oslona_bridge.basics.limits import MAX_OUTLINES
 from oslona_bridge.engine.protocol.methods import CALLS as MODULE_CALLS
-from oslona_bridge.engine.protocol.questions import SceneCall
-from oslona_bridge.engine.protocol.tactics import CoverMap, MapCall, Plan, PlanCall
+from oslona_bridge.engine.protocol.tactics import CoverMap, MapCall, Plan, PlanCall, SideMove
+from oslona_bridge.engine.rulings.accounts import Account
 from oslona_bridge.engine.rulings.asking import Case
-from oslona_bridge.engine.tactics.audits import Audit
-from oslona_bridge.foundry.backdrops import PictureHash, PlacedPicture, StoreyName
+from oslona_bridge.engine.tactics.saves import AreaCall, AreaSaves
+from oslona_bridge.foundry.backdrops import PictureHash, StoreyName
 from oslona_bridge.log.exports import Format, Separator
 from oslona_bridge.log.reading import Filter
 from oslona_bridge.log.records import Verdict
-from oslona_bridge.pictures.drawing import DrawnToken, DrawnWall
 from oslona_bridge.pictures.previews import Preview
+from oslona_bridge.server.drafts.drafts import ListedDraft
+from oslona_bridge.server.drafts.stored import DraftKey, FileHash, SourceKind
+from oslona_bridge.server.review import edit_calls
 from oslona_bridge.server.review.cover_edits import CoverOutline
 from oslona_bridge.server.review.replies import (
+    Changed,
     Choices,
-    CoverShown,
     DecisionInFull,
     LiveScene,
     Opened,
     Packages,
     Row,
-    StoreyShown,
+    StoreyPicture,
     Summary,
-    Tried,
     Welcome,
 )
 from oslona_bridge.server.review.signatures import Signature
@@ -60,28 +61,22 @@ class Mark(One):
 
 
 class Open(Model):
-    source: Literal["demo", "live", "decision", "file", "package"]
+    source: SourceKind | Literal["draft"]
     id: Text = ""
     """The id of a decision or a live scene, or the key of an offered scene. With no key, the likeliest one opens."""
     game: Text = ""
     package: Text = ""
     """The kind of a world or module and its folder, such as `worlds/strahd`."""
     name: Text = ""
+    """The name of a file."""
     data: Base64Bytes | None = None
+    file: FileHash | None = None
+    """It stands for the `data` of a file that has been sent before."""
+    draft: DraftKey | None = None
 
 
-class Placement(Model):
-    id: Id
-    x: Number
-    y: Number
-    elevation: Number | None = None
-    name: Text = ""
-    side: Literal[-1, 0, 1] = 0
-    """This and `name` matter only for a new token."""
-
-
-class Door(Model):
-    id: Id
+class OneDraft(Model):
+    key: DraftKey
 
 
 class Try(Case):
@@ -102,8 +97,11 @@ class FilePart(Model):
     """Whether it is a scene file with the picture inside, as Universal VTT is."""
 
 
-class SetCover(Model):
-    outlines: tuple[CoverOutline, ...] = Field(max_length=MAX_OUTLINES)
+class EditCover(Model):
+    """An outline that is in both lists is one whose kind has changed."""
+
+    removed: tuple[CoverOutline, ...] = Field(max_length=MAX_OUTLINES)
+    added: tuple[CoverOutline, ...] = Field(max_length=MAX_OUTLINES)
     language: Literal["en", "pl"]
 
 
@@ -124,18 +122,23 @@ CALLS = {
     "scenes": Signature(Model, list[LiveScene]),
     "packages": Signature(Model, Packages),
     "bench.open": Signature(Open, Opened),
-    "bench.place": Signature(Placement, DrawnToken),
-    "bench.door": Signature(Door, DrawnWall),
-    "bench.rule": Signature(Try, Tried),
+    "drafts": Signature(Model, list[ListedDraft]),
+    "drafts.discard": Signature(OneDraft, None),
+    "bench.undo": Signature(Model, Changed),
+    "bench.redo": Signature(Model, Changed),
+    "bench.rule": Signature(Try, Account),
     "bench.map": Signature(MapCall, CoverMap),
     "bench.plan": Signature(PlanCall, Plan),
-    "bench.audit": Signature(SceneCall, Audit),
+    "bench.plan_side": Signature(PlanCall, list[SideMove]),
+    "bench.area": Signature(AreaCall, AreaSaves),
     "bench.cancel": Signature(Model, None),
-    "bench.storey": Signature(StoreyName, StoreyShown),
-    "bench.picture": Signature(FilePart, PlacedPicture | None),
-    "bench.cover": Signature(SetCover, CoverShown),
+    "bench.storey": Signature(StoreyName, Changed),
+    "bench.storey_picture": Signature(Model, StoreyPicture),
+    "bench.picture": Signature(FilePart, Changed | None),
+    "bench.cover": Signature(EditCover, Changed),
     "bench.save": Signature(Model, Json),
     "picture": Signature(PictureName, Preview | None),
     "find.cancel": Signature(One, None),
+    **edit_calls.CALLS,
     **{name: Signature(*MODULE_CALLS[name]) for name in _AS_THE_MODULE_CALLS_THEM},
 }

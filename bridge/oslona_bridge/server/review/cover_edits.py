@@ -1,69 +1,120 @@
 """The cover of one storey as the page edits it: outlines that each stand for one shape of a region."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from oslona_bridge.basics.errors import UserError
-from oslona_bridge.basics.fields import Id, Json, Model, Pixel
+from oslona_bridge.basics.fields import Json, Model, Pixel
 from oslona_bridge.finding.proposals import Proposal, Storey
-from oslona_bridge.finding.regions import regions_of
+from oslona_bridge.finding.regions import MOST_SHAPES, regions_of
+from oslona_bridge.foundry.changes import Change, Patch
+from oslona_bridge.foundry.documents import RegionShape
 from oslona_bridge.foundry.lenient import dig
 from oslona_bridge.foundry.shapes import area_of
+from oslona_bridge.foundry.storeys import NamedStorey, stands_on
+from oslona_bridge.server.drafts.prepared import PreparedScene
 from oslona_rules.geometry.shapes import rings_of
 from oslona_rules.scene.presets import PRESETS
-
-
-class ShapePlace(Model):
-    region: Id
-    index: int
-    """The shape's place among the region's shapes."""
 
 
 class CoverOutline(Model):
     preset: str
     """It is "object" for a shape whose region is tagged with a plain degree."""
     outline: tuple[Pixel, ...]
-    origin: ShapePlace | None = None
-    """The shape that it stands for, or null if it was made on the page."""
 
 
-class CoverEdits:
-    """The page always sends all of the storey's outlines, and they are applied to the regions as they first were.
+class _ShapePlace(NamedTuple):
+    region: str
+    position: int
+    """The shape's place among the region's shapes."""
 
-    So an undo brings a removed shape back exactly, whatever its type.
-    """
 
-    def __init__(self, storey: Storey, regions: Mapping[str, Json]) -> None:
-        """`regions` holds the whole document of each region of the storey's board, by its id there."""
-        self._storey, self._regions = storey, regions
-        self.standing = list(_outlines_on(storey))
-        """The outlines that the storey had at first."""
+class StoreyCover:
+    """An outline is known by its kind and its corners, which stay the same whatever is done to the others."""
 
-    def regions_with(self, outlines: Sequence[CoverOutline], language: str) -> dict[str, Json]:
-        """Returns all of the scene's regions by their ids, once the storey's cover is exactly these outlines."""
-        before = {it.origin: it.preset for it in self.standing}
-        wanted = {it.origin: it.preset for it in outlines if it.origin}
-        changed = [it for it in outlines if it.origin is None or before.get(it.origin) != it.preset]
-        if any(it.preset not in PRESETS or (it.origin and it.origin not in before) for it in changed):
+    def __init__(self, scene: PreparedScene, storey: NamedStorey) -> None:
+        self._scene, self._storey = scene, storey
+        self._regions = scene.documents["regions"]
+
+    def outlines(self) -> list[CoverOutline]:
+        return [outline for outline, _ in self._standing()]
+
+    def change(self, removed: Sequence[CoverOutline], added: Sequence[CoverOutline], language: str) -> Change:
+        """Returns the change that takes some outlines off the storey, and puts others on it."""
+        places: defaultdict[CoverOutline, list[_ShapePlace]] = defaultdict(list)
+        for outline, place in self._standing():
+            places[outline].append(place)
+        gone = {places[it].pop(): it.outline for it in removed if places[it]}
+        if len(gone) < len(removed) or any(it.preset not in PRESETS for it in added):
             raise UserError("outline_unknown")
 
-        regions = dict(self._regions)
-        gone = {place for place, preset in before.items() if place and wanted.get(place) != preset}
-        for key in {place.region for place in gone}:
-            shapes = regions[key]["shapes"]
-            kept = [shape for index, shape in enumerate(shapes) if ShapePlace(region=key, index=index) not in gone]
-            regions[key] = regions[key] | {"shapes": kept}
-            if all(shape.get("hole") for shape in kept):
-                del regions[key]
+        shapes = {key: self._shapes_left(key, gone) for key in {place.region for place in gone}}
+        of_the_map = {outline: place for place, outline in gone.items() if not self._was_drawn(place.region)}
+        made = [self._retagged(it, of_the_map[it.outline], language) for it in added if it.outline in of_the_map]
+        for region in self._new_regions([it for it in added if it.outline not in of_the_map], language):
+            # Each stroke would otherwise be a region of its own in Foundry.
+            for key in self._drawn_like(region):
+                if len(joined := shapes.get(key, self._regions[key]["shapes"]) + region["shapes"]) <= MOST_SHAPES:
+                    shapes[key] = joined
+                    break
+            else:
+                made.append(region)
+        patches = [
+            Patch("regions", key, None if all(shape.get("hole") for shape in left) else {"shapes": left})
+            for key, left in shapes.items()
+        ]
+        return Change([*patches, *(Patch("regions", region["_id"], region) for region in made)])
 
-        made = regions_of((_proposal(it) for it in changed if it.origin is None), self._storey, language)
-        made += (self._retagged(it, it.origin, language) for it in changed if it.origin)
-        return regions | {region["_id"]: region for region in made}
+    def _standing(self) -> Iterator[tuple[CoverOutline, _ShapePlace]]:
+        """A region with behaviours is left out, because its shapes are also a floor, a trap or a stairway."""
+        board = self._scene.board
+        for key, region in board.regions.items():
+            solids = board.scene.solids.get(f"regions.{key}", ())
+            if region.behaviors or not stands_on(board, self._scene.storeys, self._storey, solids):
+                continue
+            for position, shape in enumerate(region.shapes):
+                if not shape.hole and len(corners := self._corners_of(shape)) > 2:
+                    yield (
+                        CoverOutline.model_construct(preset=solids[0].kind, outline=corners),
+                        _ShapePlace(key, position),
+                    )
 
-    def _retagged(self, outline: CoverOutline, place: ShapePlace, language: str) -> Json:
+    def _corners_of(self, shape: RegionShape) -> tuple[Pixel, ...]:
+        """A polygon keeps its very corners, so that the page knows again what it drew."""
+        if shape.type == "polygon":
+            return tuple(zip(shape.points[::2], shape.points[1::2], strict=False))
+        dimensions = self._scene.board.dimensions
+        return tuple(dimensions.to_pixels(*corner) for corner in next(rings_of(area_of(shape, dimensions)), ()))
+
+    def _shapes_left(self, key: str, gone: dict[_ShapePlace, tuple[Pixel, ...]]) -> list[Json]:
+        return [it for position, it in enumerate(self._regions[key]["shapes"]) if (key, position) not in gone]
+
+    def _was_drawn(self, key: str) -> bool:
+        return key not in self._scene.opened_documents["regions"]
+
+    def _drawn_like(self, region: Json) -> Iterator[str]:
+        """Yields the ids of the regions that were made on the page with the same kind, on the same storey."""
+
+        def nature(it: Json) -> tuple[object, ...]:
+            return it.get("flags"), it.get("levels"), dig(it, "elevation", "bottom"), dig(it, "elevation", "top")
+
+        return (key for key, it in self._regions.items() if self._was_drawn(key) and nature(it) == nature(region))
+
+    def _new_regions(self, outlines: Sequence[CoverOutline], language: str) -> list[Json]:
+        storey, storeys = self._storey, self._scene.storeys
+        proposals = (Proposal(preset=it.preset, outline=it.outline, confidence=1) for it in outlines)
+        regions = regions_of(proposals, Storey(self._scene.board, None, storey.level, storey.elevation), language)
+        if storey.level or len(storeys) == 1:
+            return regions
+        # Only heights keep a pillar out of the storeys above and below.
+        return [region | {"elevation": {"bottom": storey.elevation, "top": storey.top}} for region in regions]
+
+    def _retagged(self, outline: CoverOutline, place: _ShapePlace, language: str) -> Json:
         """Returns a region of its own for one shape. It keeps its holes and its storeys, and takes the new preset."""
-        (new,) = regions_of([_proposal(outline)], self._storey, language)
+        (new,) = self._new_regions([outline], language)
         old = self._regions[place.region]
-        shape, *later = old["shapes"][place.index :]
+        shape, *later = old["shapes"][place.position :]
         bottom = dig(old, "flags", "oslona", "bottom")
         return old | {
             "_id": new["_id"],
@@ -71,23 +122,3 @@ class CoverEdits:
             "shapes": [shape, *(it for it in later if it.get("hole"))],
             "flags": old["flags"] | {"oslona": new["flags"]["oslona"] | ({} if bottom is None else {"bottom": bottom})},
         }
-
-
-def _proposal(outline: CoverOutline) -> Proposal:
-    return Proposal(preset=outline.preset, outline=outline.outline, confidence=1)
-
-
-def _outlines_on(storey: Storey) -> Iterator[CoverOutline]:
-    """A region with behaviours is left out, because its shapes are also a floor, a trap or a stairway."""
-    board, dimensions = storey.board, storey.board.dimensions
-    for key, region in board.regions.items():
-        solids = board.scene.solids.get(f"regions.{key}", ())
-        if region.behaviors or not any(storey.holds(it.bottom, it.top, it.level) for it in solids):
-            continue
-        for index, shape in enumerate(region.shapes):
-            if not shape.hole and (border := next(rings_of(area_of(shape, dimensions)), None)):
-                yield CoverOutline(
-                    preset=solids[0].kind,
-                    outline=tuple(dimensions.to_pixels(*corner) for corner in border),
-                    origin=ShapePlace(region=key, index=index),
-                )

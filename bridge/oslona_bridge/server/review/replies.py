@@ -10,9 +10,11 @@ from oslona_bridge.engine.protocol.questions import Question
 from oslona_bridge.engine.rulings.accounts import Account
 from oslona_bridge.engine.table import Game
 from oslona_bridge.files.packages import PackageKind
-from oslona_bridge.foundry.backdrops import PlacedPicture, StoreyName
+from oslona_bridge.foundry.backdrops import PlacedPicture
+from oslona_bridge.foundry.storeys import NamedStorey
 from oslona_bridge.log.records import Verdict
-from oslona_bridge.pictures.drawing import Drawing, DrawnSolid
+from oslona_bridge.pictures.drawing import Drawing, DrawnSolid, DrawnToken, DrawnWall
+from oslona_bridge.server.drafts.stored import Origin
 from oslona_bridge.server.review.cover_edits import CoverOutline
 from oslona_rules.scene.question import Settings
 
@@ -129,41 +131,58 @@ class OfferedScene(Model):
     """The label of the compendium that it is in, if it is in one."""
 
 
-class NamedStorey(StoreyName):
-    name: str
-
-
-class StoreyShown(Model):
+class StoreyPicture(Model):
     picture: PlacedPicture | None
-    standing: list[CoverOutline]
-    """The storey's cover, as far as the page can edit it."""
-    elsewhere: list[str]
-    """The ids of the walls and areas that are on other storeys."""
     left_out: list[Phrase]
     """Why some of the storey's picture files are not shown."""
 
 
-class CoverShown(Model):
-    solids: list[DrawnSolid]
+class DraftStatus(Model):
+    key: str
+    is_stored: bool
+    """A scene that has only been looked at has no draft yet."""
+    problem: Phrase | None
+    """Why the latest work is not saved, if it is not."""
+    can_undo: bool
+    can_redo: bool
+
+
+class Changed(Model):
+    """The open scene as it now is, seen from the storey that is shown."""
+
+    is_step: bool
+    """Whether the call made a new step of undo."""
+    walls: list[DrawnWall] | None
+    solids: list[DrawnSolid] | None
+    """Each of these two is null if the page has been sent it as it is."""
+    tokens: list[DrawnToken]
+    storeys: list[NamedStorey]
+    shown: int
+    """The index of the storey that is shown."""
+    token_storeys: dict[str, int]
+    """The index of each token's storey, by the token's id."""
+    elsewhere: list[str]
+    """The ids of the walls, areas and tokens that are only on other storeys."""
+    standing: list[CoverOutline]
+    """The storey's cover, as far as the page can edit it."""
+    picture: PlacedPicture | None
+    """The storey's picture, if the bridge has it at hand. `bench.storey_picture` looks for it."""
+    draft: DraftStatus
 
 
 class Opened(Model):
     drawing: Drawing
+    state: Changed
+    origin: Origin
+    units: str
+    """The scene's own name for the units of its elevations."""
     settings: Settings
     skipped: int
-    shelf: list[OfferedScene]
-    """The scenes of the file, world or module that was opened last."""
-    key: str
-    """Which of those this is. It is empty for a scene from anywhere else."""
+    remarks: list[Phrase]
+    """What the GM should know about the scene's draft."""
+    shelf: list[OfferedScene] | None
+    """The scenes of the file, world or module that this one is from, if it is from one."""
     question: Question | None
     """Who attacked whom, if the scene is that of a decision."""
-    storeys: list[NamedStorey]
-    first_storey: int
-    """The index of the storey on which the scene opens."""
     carries_picture: bool
     """Whether the scene's file has a picture in it. The page sends that with `bench.picture`."""
-
-
-class Tried(Model):
-    account: Account
-    elsewhere: list[str]

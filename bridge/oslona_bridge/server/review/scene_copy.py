@@ -1,112 +1,165 @@
-"""The scene that the review page has open. Its methods may take long, so they are called on another thread."""
+"""The scene that one tab of the review page has open: its draft, and the storey that the tab shows of it."""
 
+import asyncio
 from base64 import b64encode
+from collections.abc import Callable
 
-from oslona_bridge.basics.errors import UserError, phrase_of
+from PIL import Image
+
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.basics.phrases import Phrase
-from oslona_bridge.files.map_picture import decode_picture
 from oslona_bridge.files.picture_files import PictureFiles
-from oslona_bridge.files.scene_pictures import embedded_picture, scene_picture
-from oslona_bridge.files.storey_pictures import storey_picture
-from oslona_bridge.finding.proposals import Storey
-from oslona_bridge.foundry.backdrops import PlacedPicture, StoreyName
+from oslona_bridge.foundry.backdrops import StoreyName
 from oslona_bridge.foundry.board import Board, Edit
-from oslona_bridge.foundry.lenient import listed
-from oslona_bridge.foundry.validation import by_id
-from oslona_bridge.pictures.drawing import drawn_solids
+from oslona_bridge.foundry.changes import Change
+from oslona_bridge.foundry.storeys import NamedStorey, ground_of, stands_on, storey_at, storey_of_token
+from oslona_bridge.pictures.drawing import drawn_solids, drawn_token, drawn_wall
 from oslona_bridge.pictures.store import PictureStore
-from oslona_bridge.server.review.calls import SetCover
-from oslona_bridge.server.review.cover_edits import CoverEdits
-from oslona_bridge.server.review.replies import CoverShown, NamedStorey, StoreyShown
+from oslona_bridge.server.drafts.draft import Draft
+from oslona_bridge.server.drafts.prepared import PreparedScene
+from oslona_bridge.server.drafts.stored import Origin
+from oslona_bridge.server.review.copy_pictures import CopyPictures
+from oslona_bridge.server.review.cover_edits import StoreyCover
+from oslona_bridge.server.review.replies import Changed, DraftStatus
 
 
 class SceneCopy:
-    def __init__(self, source: Json, warnings: list[Phrase], picture_files: PictureFiles) -> None:
-        self.source = source
-        """The scene's export, as it was opened."""
+    """`change` is the one way to change the scene. Nothing done here reaches Foundry."""
+
+    def __init__(
+        self,
+        draft: Draft,
+        warnings: list[Phrase],
+        files: PictureFiles,
+        store: PictureStore,
+        outdated: Callable[[], None],
+    ) -> None:
+        """`outdated` is called when another tab has changed the scene."""
+        self._draft, self._outdated = draft, outdated
         self.warnings = warnings
-        self._picture_files = picture_files
-        self.board = Board.load(source, warnings)
-        self.storeys = _storeys_of(self.board)
-        initial = source.get("initialLevel")
-        self.storey: StoreyName = next((it for it in self.storeys if it.level == initial), self.storeys[0])
-        """The storey whose picture is shown, and whose cover is edited."""
-        self._regions = by_id("regions", listed(source.get("regions")), [])
-        self._edits = CoverEdits(self._searched(), self._regions)
+        """They name the documents that could not be read when the scene was opened."""
+        self.pictures = CopyPictures(draft, files, store)
+        self._shown = StoreyName(level=self._initial_level(), elevation=ground_of(self.scene.board))
+        self._held: Board | None = None
+        """The board with a token that is being dragged, which is no step until it is let go."""
+        self._drawn = self.scene.board
+        """The board whose walls and areas the page has."""
+        draft.viewers.add(self)
 
-    def show(self, name: StoreyName, store: PictureStore) -> StoreyShown:
-        """Turns to a storey. The cover that was edited so far stays as it is."""
-        self.storey = name
-        storey = self._searched()
-        self._edits = CoverEdits(storey, self._regions)
-        left_out = self._find_picture(store)
-        scene = self.board.scene
-        return StoreyShown(
-            left_out=left_out,
-            picture=self.board.picture_of(name),
-            standing=self._edits.standing,
-            elsewhere=[
-                group[0].id
-                for groups in (scene.walls, scene.solids)
-                for group in groups.values()
-                if not any(storey.holds(it.bottom, it.top, it.level) for it in group)
-            ],
+    @property
+    def scene(self) -> PreparedScene:
+        return self._draft.state.scene
+
+    @property
+    def board(self) -> Board:
+        return self.pictures.on(self._held or self.scene.board)
+
+    @property
+    def origin(self) -> Origin:
+        return self._draft.state.origin
+
+    @property
+    def dismissed(self) -> frozenset[str]:
+        """The keys of the scene check's findings that the GM does not want to see again."""
+        return self.scene.dismissed
+
+    @property
+    def storeys(self) -> list[NamedStorey]:
+        return self.scene.storeys
+
+    @property
+    def storey(self) -> NamedStorey:
+        """The storey that is shown."""
+        return storey_at(self.storeys, self._shown.level, self._shown.elevation)
+
+    @property
+    def opened(self) -> Json:
+        """The scene as it was opened, as a Foundry export in which each document has its id on the board."""
+        return self.scene.opened()
+
+    def now(self) -> Json:
+        """Returns the scene as it is now, in the same form as `opened`."""
+        return self.scene.now()
+
+    async def change(self, change: Change) -> Changed:
+        """Makes one step of undo, and saves it. If it is refused, nothing changes."""
+        self._held = None
+        is_step = await self._draft.change(change, self.storey, self)
+        return await self.state(is_step=is_step)
+
+    async def retrace(self, *, forwards: bool) -> Changed:
+        """Undoes a step or redoes one, and turns to the storey on which it was made."""
+        self._held = None
+        self._shown = await self._draft.retrace(self, forwards=forwards) or self._shown
+        return await self.state()
+
+    def turn_to(self, storey: StoreyName) -> None:
+        self._shown = storey
+
+    def hold(self, edit: Edit) -> Board:
+        """Lets rulings and maps see a dragged token where it is, until the next change."""
+        self._held = self.scene.board.changed([edit], [])
+        return self._held
+
+    async def give_picture(self, image: Image.Image) -> Changed:
+        backdrop, file = await asyncio.to_thread(self.pictures.stored, image, self.storey)
+        await self._draft.give_picture(backdrop, file, self)
+        return await self.state()
+
+    def follow(self) -> None:
+        self._held = None
+        self._outdated()
+
+    def close(self) -> None:
+        self._draft.viewers.discard(self)
+
+    async def state(self, *, is_step: bool = False) -> Changed:
+        """Returns what the page needs to draw the scene. It must reach the page, which is not sent its walls twice."""
+        draft, scene = self._draft, self.scene
+        status = DraftStatus(
+            key=draft.key,
+            is_stored=draft.is_stored,
+            problem=draft.problem,
+            can_undo=bool(draft.state.undo),
+            can_redo=bool(draft.state.redo),
         )
+        changed = await asyncio.to_thread(self._seen, scene, self.storey, status, is_step=is_step)
+        self._drawn = scene.board
+        return changed
 
-    def set_cover(self, call: SetCover) -> CoverShown:
-        """Makes the storey's cover exactly these outlines. If that is refused, nothing changes."""
-        regions = self._edits.regions_with(call.outlines, call.language)
-        keys = [key for key in self._regions | regions if self._regions.get(key) is not regions.get(key)]
-        board = self.board.changed([Edit("regions", key, regions.get(key)) for key in keys], [])
-        if any(key not in board.regions for key in regions.keys() - self._regions.keys()):
-            raise UserError("outline_unknown")
-        self.board, self._regions = board, regions
-        return CoverShown(solids=drawn_solids(board))
-
-    def take_picture(self, data: bytes, store: PictureStore, *, embedded: bool) -> PlacedPicture | None:
-        """Gives the storey the picture in a file. Returns None for a scene file that turns out to carry none."""
-        image = embedded_picture(data) if embedded else decode_picture(data)
-        if image is None:
-            return None
-        placed = store.add(scene_picture(image, self.source, self.board.dimensions, self.storey.level))
-        self.board = self.board.with_picture(self.storey, placed)
-        return placed
-
-    def export(self, store: PictureStore) -> Json:
-        """Returns the scene as it was opened, with its cover as it is now. One that carried its picture still does."""
-        saved = self.source | {
-            "regions": list(self._regions.values()),
-            "backdrops": [it.model_dump() for it in self.board.backdrops],
-        }
-        placed = self.board.picture_of(self.storey)
-        if "image" in saved and placed and (file := store.file(placed.hash)):
+    def as_file(self) -> Json:
+        """Returns the scene as it is now. One that carried its picture still does. It reads the disk."""
+        board = self.board
+        saved = self.scene.as_file() | {"backdrops": [it.model_dump() for it in board.backdrops]}
+        placed = board.picture_of(self.storey)
+        if "image" in saved and placed and (file := self.pictures.file_of(placed)):
             saved["image"] = b64encode(file).decode()
         return saved
 
-    def _find_picture(self, store: PictureStore) -> list[Phrase]:
-        """Gives a storey that has no picture yet the one that its files make, and returns what went wrong."""
-        warnings: list[Phrase] = []
-        known = self.board.picture_of(self.storey)
-        if known and store.has(known.hash):
-            return warnings
-        try:
-            dimensions, level = self.board.dimensions, self.storey.level
-            if picture := storey_picture(self._picture_files, self.source, dimensions, level, warnings):
-                self.board = self.board.with_picture(self.storey, store.add(picture))
-        except UserError as error:
-            warnings.append(phrase_of(error))
-        return warnings
+    def _initial_level(self) -> str | None:
+        initial = self.scene.source.get("initialLevel")
+        return next((it.level for it in self.storeys if it.level == initial), None)
 
-    def _searched(self) -> Storey:
-        return Storey(self.board, None, self.storey.level, self.storey.elevation)
-
-
-def _storeys_of(board: Board) -> list[NamedStorey]:
-    """Returns the scene's Levels, or else the floors that have a picture, from the lowest. There is at least one."""
-    pictured = {it.level: it.elevation for it in board.backdrops}
-    storeys = [
-        NamedStorey(level=it.id, elevation=pictured.get(it.id, it.elevation.bottom or 0), name=it.name)
-        for it in board.dimensions.document.levels or ()
-    ] or [NamedStorey(level=it.level, elevation=it.elevation, name="") for it in board.backdrops]
-    return sorted(storeys, key=lambda it: it.elevation) or [NamedStorey(name="")]
+    def _seen(self, scene: PreparedScene, storey: NamedStorey, status: DraftStatus, *, is_step: bool) -> Changed:
+        board, storeys, drawn = scene.board, scene.storeys, self._drawn.scene
+        walls, solids, tokens = board.scene.walls, board.scene.solids, board.scene.tokens
+        token_storeys = {key: storey_of_token(board, storeys, token) for key, token in tokens.items()}
+        elsewhere = [
+            group[0].id
+            for groups in (walls, solids)
+            for group in groups.values()
+            if not stands_on(board, storeys, storey, group)
+        ]
+        return Changed(
+            is_step=is_step,
+            walls=None if walls is drawn.walls else [drawn_wall(board, key) for key in walls],
+            solids=None if solids is drawn.solids else drawn_solids(board),
+            tokens=[drawn_token(board, key) for key in tokens],
+            storeys=storeys,
+            shown=storeys.index(storey),
+            token_storeys={key: storeys.index(it) for key, it in token_storeys.items()},
+            elsewhere=[*elsewhere, *(key for key, it in token_storeys.items() if it != storey)],
+            standing=StoreyCover(scene, storey).outlines(),
+            picture=self.pictures.on(board).picture_of(storey),
+            draft=status,
+        )

@@ -1,39 +1,36 @@
-"""The review page's own copy of a scene, to try things on. Nothing done here reaches Foundry."""
+"""The review page's calls that open a scene, move through its storeys and its undo, and try things on it."""
 
 import asyncio
 from collections.abc import Awaitable
+from functools import partial
 from typing import TypeVar
 
-from oslona_bridge.basics.errors import NotFoundError, UserError
-from oslona_bridge.basics.fields import Json, Model
-from oslona_bridge.basics.phrases import Phrase
-from oslona_bridge.engine.rulings.accounts import account_of
+from oslona_bridge.basics.errors import NotFoundError
+from oslona_bridge.basics.fields import Model
+from oslona_bridge.engine.rulings.accounts import Account, account_of
 from oslona_bridge.engine.rulings.asking import Case, rule_on
 from oslona_bridge.engine.table import Game
-from oslona_bridge.engine.tactics.audits import Audit, audit_of, findings_of
 from oslona_bridge.engine.tactics.maps import cover_map
-from oslona_bridge.engine.tactics.plans import plan
-from oslona_bridge.files.picture_files import PictureFiles
-from oslona_bridge.files.shelves import Shelf
+from oslona_bridge.engine.tactics.plans import plan, side_moves
+from oslona_bridge.engine.tactics.saves import AreaCall, AreaSaves, area_saves
+from oslona_bridge.foundry.backdrops import StoreyName
 from oslona_bridge.foundry.board import Board
-from oslona_bridge.foundry.placing import new_token, place
-from oslona_bridge.foundry.snapshots import edit_of, export_of
-from oslona_bridge.foundry.walls import OPEN
-from oslona_bridge.log import reading
-from oslona_bridge.pictures.drawing import DrawnToken, DrawnWall, drawing_of, drawn_token, drawn_wall, elsewhere
+from oslona_bridge.foundry.storeys import storey_of_token
+from oslona_bridge.pictures.drawing import drawing_of
 from oslona_bridge.server.hub import Hub
-from oslona_bridge.server.review.calls import Door, Open, Placement, Try
+from oslona_bridge.server.review.calls import Open, Try
 from oslona_bridge.server.review.check_calls import CheckCalls
 from oslona_bridge.server.review.cover_calls import CoverCalls
+from oslona_bridge.server.review.edit_calls import EditCalls
 from oslona_bridge.server.review.library import Library
-from oslona_bridge.server.review.replies import LiveScene, Opened, Tried
+from oslona_bridge.server.review.openings import Openings
+from oslona_bridge.server.review.replies import Changed, LiveScene, Opened
 from oslona_bridge.server.review.scene_copy import SceneCopy
 from oslona_bridge.server.review.sending_calls import SendingCalls
-from oslona_bridge.server.review.shelved import offered_scenes, open_shelved
+from oslona_bridge.server.review.shelved import offered_scenes
 from oslona_bridge.server.review.trials import trial_decision
 from oslona_bridge.server.rpc import Handlers, Peer
 from oslona_bridge.server.workers.turns import finished
-from oslona_rules.scene.question import Settings
 from oslona_rules.sight.measure import Detail
 from oslona_rules.tactics.job import Job
 
@@ -41,7 +38,7 @@ T = TypeVar("T")
 
 GAME = Game(id="workbench", title="Oslona")
 TOOL = "tool"
-"""The page shows one map, plan or scene check at a time, so their jobs share a name and each cancels the last."""
+"""The page shows one map, plan or area at a time, so their jobs share a name and each cancels the last."""
 
 
 class Workbench:
@@ -49,20 +46,25 @@ class Workbench:
         self.hub, self.peer = hub, peer
         self._copy: SceneCopy | None = None
         self._library = Library(hub.find_foundry_data)
-        self._shelf: Shelf | None = None
+        self._openings = Openings(hub, self._library)
 
     def handlers(self) -> Handlers:
         return {
             "scenes": self.scenes,
             "packages": lambda _: self.peer.job(asyncio.to_thread(self._library.packages)),
+            "drafts": lambda _: asyncio.to_thread(self.hub.drafts.listed),
+            "drafts.discard": lambda call: self.hub.drafts.discard(call.key),
             "bench.open": self.open,
-            "bench.place": self.place,
-            "bench.door": self.door,
+            "bench.storey": self.turn,
+            "bench.undo": lambda _: self.copy.retrace(forwards=False),
+            "bench.redo": lambda _: self.copy.retrace(forwards=True),
             "bench.rule": self.rule,
             "bench.map": lambda call: self._use_tool(cover_map(self.board, call)),
             "bench.plan": lambda call: self._use_tool(plan(self.board, call)),
-            "bench.audit": lambda call: self._use_tool(_audit(self.board, self.copy.warnings, call.settings)),
+            "bench.plan_side": lambda call: self._use_tool(side_moves(self.board, call)),
+            "bench.area": self.try_area,
             "bench.cancel": lambda _: self.peer.cancel(TOOL),
+            **EditCalls(lambda: self.copy).handlers(),
             **CoverCalls(self.hub, self.peer, lambda: self.copy).handlers(),
             **CheckCalls(self.hub, self.peer, lambda: self.copy).handlers(),
             **SendingCalls(self.hub, self.peer, lambda: self.copy).handlers(),
@@ -86,95 +88,48 @@ class Workbench:
         ]
 
     async def open(self, call: Open) -> Opened:
-        """Opens a scene. If that is refused, the scene and the shelf that were open stay as they were."""
-        shelf, key, settings, question = self._shelf, "", Settings(), None
-        if call.source in ("file", "package"):
-            shelved = await asyncio.to_thread(open_shelved, call, self._library, shelf)
-            shelf, key, copy = shelved.shelf, shelved.key, shelved.copy
-        elif call.source == "decision":
-            entry = await self.hub.log.read(lambda db: reading.entry(db, call.id))
-            copy = await asyncio.to_thread(_copy_as_ruled, entry)
-            settings, question = entry.record.decision.settings, entry.record.decision.question
-        else:
-            source, settings = await self._source(call)
-            if source is None:
-                raise NotFoundError("scene_gone")
-            copy = await asyncio.to_thread(SceneCopy, source, [], PictureFiles())
-        drawing = await asyncio.to_thread(drawing_of, copy.board)
-        self._copy, self._shelf = copy, shelf
-        return Opened(
-            drawing=drawing,
-            settings=settings,
-            skipped=len(copy.warnings),
-            shelf=offered_scenes(shelf) if shelf else [],
-            key=key,
-            question=question,
-            storeys=copy.storeys,
-            first_storey=[it is copy.storey for it in copy.storeys].index(True),
-            carries_picture="image" in copy.source,
+        """Opens a scene with its draft. If that is refused, the scene that was open stays as it was."""
+        found = await self._openings.find(call)
+        draft, remarks = await self.hub.drafts.open(found.origin, found.scene, by=self._copy)
+        outdated = partial(self.peer.notify, "bench.outdated", {})
+        copy = SceneCopy(draft, found.warnings, found.pictures, self.hub.pictures, outdated)
+        board = copy.board
+        if found.question and (target := board.scene.tokens.get(found.question.target)):
+            copy.turn_to(storey_of_token(board, copy.storeys, target))
+        opened = Opened(
+            drawing=await asyncio.to_thread(drawing_of, board),
+            state=await copy.state(),
+            origin=found.origin,
+            units=board.dimensions.document.grid.units or "",
+            settings=found.settings,
+            skipped=len(found.warnings),
+            remarks=[*found.remarks, *remarks],
+            shelf=offered_scenes(found.shelf) if found.shelf else None,
+            question=found.question,
+            carries_picture="image" in found.scene.source,
         )
+        if self._copy:
+            self._copy.close()
+        self._copy = copy
+        return opened
 
-    async def _source(self, call: Open) -> tuple[Json | None, Settings]:
-        """Returns the scene as an export, or None if it is gone, and the settings of its world."""
-        if call.source == "live":
-            room = self.hub.rooms.get(call.game)
-            if room is None or (live := room.table.scenes.get(call.id)) is None:
-                return None, Settings()
-            return await asyncio.to_thread(export_of, live.board), room.table.settings
-        return self.hub.demo, Settings()
+    async def turn(self, storey: StoreyName) -> Changed:
+        self.copy.turn_to(storey)
+        return await self.copy.state()
 
-    def place(self, call: Placement) -> DrawnToken:
+    async def rule(self, call: Try) -> Account:
         board = self.board
-        token = board.tokens.get(call.id) or new_token(call.id, call.name, call.side)
-        warnings: list[Phrase] = []
-        changed = board.changed([place(board, token, call.x, call.y, call.elevation)], warnings)
-        if warnings:
-            raise UserError("token_not_placed", cause=warnings[0])
-        self.copy.board = changed
-        return drawn_token(changed, call.id)
-
-    def door(self, call: Door) -> DrawnWall:
-        wall = self.board.walls.get(call.id)
-        if wall is None or not wall.door or call.id not in self.board.scene.walls:
-            raise NotFoundError("no_door", id=call.id)
-        self.copy.board = self.board.changed([edit_of("walls", wall, ds=0 if wall.ds == OPEN else OPEN)], [])
-        return drawn_wall(self.board, call.id)
-
-    async def rule(self, call: Try) -> Tried:
-        board = self.board
-        tried = await asyncio.to_thread(_tried, board, call)
+        account = await asyncio.to_thread(_account, board, call)
         if call.log:
-            decision = trial_decision(board, call, tried.account, rolled=call.log == "roll")
-            await self.hub.log_decision(GAME, decision, [board])
-        return tried
+            await self.hub.log_decision(GAME, trial_decision(board, call, account, rolled=call.log == "roll"), [board])
+        return account
+
+    def try_area(self, call: AreaCall) -> Awaitable[AreaSaves]:
+        return self._use_tool(area_saves(self.board, self.copy.storeys, self.copy.storey, call))
 
     def _use_tool(self, job: Job[T]) -> Awaitable[T]:
         return self.peer.job(finished(job, lambda done: self.peer.notify("progress", {"done": done})), TOOL)
 
 
-def _copy_as_ruled(entry: reading.Entry) -> SceneCopy:
-    """Returns a decision's scene, open on the target's storey. A target that was running away is put back."""
-    source, case, account = entry.scene(), entry.record.case, entry.record.account
-    if source is None or case is None:
-        raise NotFoundError("scene_gone")
-    copy = SceneCopy(source, [], PictureFiles())
-    board, target = copy.board, copy.board.tokens[case.question.target]
-    if case.question.retreat and account and account.target_at:
-        body = board.scene.tokens[target.id]
-        (x, y), (now_x, now_y) = account.target_at, board.dimensions.to_pixels(body.x, body.y)
-        moved_back = edit_of("tokens", target, x=target.x + x - now_x, y=target.y + y - now_y)
-        copy.board = board.changed([moved_back], [])
-    own_level = [it for it in copy.storeys if it.level and it.level == target.level]
-    not_above = [it for it in copy.storeys if it.elevation <= target.elevation]
-    copy.storey = (own_level or not_above or copy.storeys[:1])[-1]
-    return copy
-
-
-def _tried(board: Board, case: Case) -> Tried:
-    question, ruling = rule_on(board, case, Detail.SILHOUETTE)
-    ends = [token for token in (question.actor, question.target) if token]
-    return Tried(account=account_of(board.dimensions, question, ruling), elsewhere=elsewhere(board, ends))
-
-
-def _audit(board: Board, warnings: list[Phrase], settings: Settings) -> Job[Audit]:
-    return (yield from audit_of(board, findings_of(board, warnings), settings))
+def _account(board: Board, case: Case) -> Account:
+    return account_of(board.dimensions, *rule_on(board, case, Detail.SILHOUETTE))

@@ -4,28 +4,28 @@ import { svg } from "./dom.mjs";
 import { t } from "./language.mjs";
 import { ARROWS } from "./viewport.mjs";
 
-/** @import {Bench} from "./bench.mjs" */
+/** @import {FightPanel} from "./fight-panel.mjs" */
 /** @import {DrawnToken} from "./protocol.mjs" */
 /** @import {Handles, SceneMap} from "./scene-map.mjs" */
 
 /**
- * @param {Bench} bench
+ * @param {FightPanel} fight
  * @param {() => SceneMap} map
  * @returns {Handles}
  */
-export function handlesFor(bench, map) {
+export function handlesFor(fight, map) {
   return {
     token(element, token) {
       const { space } = map().drawing;
       /** @type {(dx: number, dy: number) => unknown} */
-      const move = (dx, dy) => bench.place({ id: token.id, x: token.x + token.anchor[0] + dx, y: token.y + token.anchor[1] + dy });
+      const move = (dx, dy) => fight.place({ id: token.id, x: token.x + token.anchor[0] + dx, y: token.y + token.anchor[1] + dy });
       element.setAttribute("role", "button");
       element.setAttribute("tabindex", "0");
-      element.addEventListener("pointerdown", event => drag(bench, map(), token, event));
+      element.addEventListener("pointerdown", event => drag(fight, map(), token, event));
       element.addEventListener("keydown", event => {
         const arrow = ARROWS[event.key];
         if (arrow) move(arrow[0] * space, arrow[1] * space);
-        else if (isPress(event)) bench.pick(token.id, event.shiftKey);
+        else if (isPress(event)) fight.pick(token.id, event.shiftKey);
         else return;
         event.preventDefault();
       });
@@ -44,8 +44,8 @@ export function handlesFor(bench, map) {
           tabindex: 0,
           "aria-label": label,
           "data-key": id,
-          click: () => bench.toggle(id),
-          keydown: event => isPress(event) && (event.preventDefault(), bench.toggle(id)),
+          click: () => fight.toggle(id),
+          keydown: event => isPress(event) && (event.preventDefault(), fight.toggle(id)),
         },
         svg("title", {}, label),
       );
@@ -55,12 +55,12 @@ export function handlesFor(bench, map) {
 
 /**
  * Follows a pointer that has taken hold of a token. If it is let go where it began, that is a click.
- * @param {Bench} bench
+ * @param {FightPanel} fight
  * @param {SceneMap} map
  * @param {DrawnToken} token
  * @param {PointerEvent} start
  */
-function drag(bench, map, { id, x, y, anchor }, start) {
+function drag(fight, map, { id, x, y, anchor }, start) {
   /** @type {(dx: number, dy: number) => {id: string, x: number, y: number}} */
   const placement = (dx, dy) => ({ id, x: x + anchor[0] + dx, y: y + anchor[1] + dy });
   let hasLeft = false;
@@ -70,11 +70,11 @@ function drag(bench, map, { id, x, y, anchor }, start) {
       hasLeft ||= Math.hypot(dx, dy) >= map.drawing.space / 8;
       if (!hasLeft) return;
       map.hold({ id, x: x + dx, y: y + dy });
-      bench.carry(placement(dx, dy));
+      fight.carry(placement(dx, dy));
     },
     (dx, dy) => {
       map.hold();
-      return hasLeft ? bench.place(placement(dx, dy)) : bench.pick(id, start.shiftKey);
+      return hasLeft ? fight.place(placement(dx, dy)) : fight.pick(id, start.shiftKey);
     },
   );
 }

@@ -1,13 +1,12 @@
-/** A cover map, a plan or a scene check: each draws on the map and returns its part of the side panel. */
+/** A cover map or a plan: each draws on the map and returns its part of the side panel. */
 
 import { button, fill, html, svg } from "./dom.mjs";
-import { inWords } from "./failures.mjs";
 import { t } from "./language.mjs";
 import { DEGREES } from "./palette.mjs";
 import { badge, obstacleName } from "./ruling.mjs";
 
 /** @import {SceneMap} from "./scene-map.mjs" */
-/** @import {Audit, CoverMap, Finding, Move, Place} from "./protocol.mjs" */
+/** @import {CoverMap, Move, Placement, SideMove} from "./protocol.mjs" */
 
 /**
  * @param {SceneMap} map
@@ -33,79 +32,63 @@ export function showCover(map, { outline, spaces }) {
  * @param {Move[]} moves
  */
 export function showPlan(map, moves) {
-  const path = svg("polyline", { class: "path", points: moves[0].path.join(" ") });
+  const path = trail(moves[0]);
   fill(map.over, path, ...moves.map((move, index) => pin(map, move, index + 1)));
   const items = moves.map(move => {
-    const best = move.facings.reduce((a, b) => (DEGREES[b.shot].order < DEGREES[a.shot].order ? b : a));
-    const shot = t(best.shot === "total" ? "plan.no_shot" : "plan.shot", { name: best.name, degree: t(`degree.${best.shot}`) });
-    const facings = move.facings.map(({ name, cover, obstacle, obstacle_name }) => {
-      const behind = obstacle ? ` (${obstacleName({ kind: obstacle, name: obstacle_name })})` : "";
-      return html("li", {}, html("span", {}, name + behind), badge(cover));
-    });
-    const label = t(move.feet ? "move.go" : "move.stay", { feet: move.feet });
-    const trace = button(label, () => path.setAttribute("points", move.path.join(" ")));
-    const risk = move.provokes.length > 0 && html("small", { class: "problem" }, t("move.provokes", { enemies: move.provokes.join(", ") }));
-    return html("li", {}, trace, html("ul", { class: "steps" }, ...facings), html("small", {}, shot), risk);
+    const trace = button(walkWords(move), () => path.setAttribute("points", move.path.join(" ")));
+    return html("li", {}, trace, ...reasonsFor(move));
   });
   return html("ol", { class: "moves" }, ...items);
 }
 
 /**
  * @param {SceneMap} map
- * @param {Audit} audit
+ * @param {SideMove[]} moves
+ * @param {(token: string) => boolean} isElsewhere  Whether a token is on another storey than the one that is shown.
+ * @param {(places: Placement[]) => unknown} make
  */
-export function showAudit(map, { findings, sides }) {
-  fill(map.over, ...findings.flatMap((finding, index) => finding.places.map(place => pin(map, place, index + 1))));
-  const items = findings.map(finding =>
-    html(
-      "li",
-      {},
-      html("strong", { class: finding.severity }, `${t(`severity.${finding.severity}`)} (${finding.count}): `),
-      t(`audit.${finding.kind}`),
-      ...detailsOf(finding).map(detail => html("small", {}, detail)),
-      html(
-        "div",
-        { class: "row" },
-        ...finding.places.map(place =>
-          button(placeName(finding, place), () => map.viewport.showAround([[place.x, place.y]], 3 * map.drawing.space)),
-        ),
-      ),
-    ),
+export function showSidePlan(map, moves, isElsewhere, make) {
+  const steps = moves.flatMap(({ token: id, move }) => {
+    const token = map.drawing.tokens.find(it => it.id === id);
+    return token ? [{ token, move }] : [];
+  });
+  fill(map.over, ...steps.flatMap(({ token, move }, index) => (isElsewhere(token.id) ? [] : [trail(move), pin(map, move, index + 1)])));
+  const items = steps.map(({ token, move }) =>
+    html("li", {}, html("strong", {}, `${token.name || token.id}: `), walkWords(move), ...reasonsFor(move)),
   );
-  const shares = sides.map(({ side, pairs, degrees }) =>
-    html(
-      "p",
-      {},
-      html("strong", {}, `${t(`side.${side}`)}: `),
-      Object.values(DEGREES)
-        .map(({ id }) => `${t(`degree.${id}`)} ${Math.round((100 * degrees[id]) / pairs)}%`)
-        .join(", "),
-    ),
-  );
+  const places = steps.map(({ token: { id, anchor }, move }) => ({ id, x: move.x + anchor[0], y: move.y + anchor[1] }));
+  const isStill = steps.every(({ move }) => !move.feet);
   return html(
     "div",
     {},
-    items.length ? html("ol", { class: "findings" }, ...items) : html("p", {}, t("audit.clean")),
-    shares.length > 0 && html("h3", {}, t("audit.sides")),
-    ...shares,
+    button(t("plan.make"), () => make(places), { class: "primary", disabled: isStill }),
+    html("ol", { class: "moves" }, ...items),
   );
 }
 
-/**
- * A finding's details are warnings, which translate, or else texts from the scene itself.
- * @param {Finding} finding
- */
-function detailsOf({ details, coded_details: warnings }) {
-  return warnings.length ? warnings.map(inWords) : details;
+/** @param {Move} move */
+function walkWords({ feet }) {
+  return t(feet ? "move.go" : "move.stay", { feet });
+}
+
+/** @param {Move} move */
+function trail({ path }) {
+  return svg("polyline", { class: "path", points: path.join(" ") });
 }
 
 /**
- * @param {Finding} finding
- * @param {Place} place
+ * Returns the mover's cover against each enemy, its own best shot, and whom it provokes.
+ * @param {Move} move
  */
-function placeName({ kind }, { name, ids, feet }) {
-  if (kind === "token_in_wall") return name || ids[0];
-  return kind === "gap" ? t("audit.inches", { size: Math.round(feet * 12) }) : t("audit.feet", { size: Math.round(feet) });
+function reasonsFor({ facings, provokes }) {
+  const best = facings.reduce((a, b) => (DEGREES[b.shot].order < DEGREES[a.shot].order ? b : a));
+  const shot = t(best.shot === "total" ? "plan.no_shot" : "plan.shot", { name: best.name, degree: t(`degree.${best.shot}`) });
+  const covers = facings.map(({ name, cover, obstacle, obstacle_name }) => {
+    const behind = obstacle ? ` (${obstacleName({ kind: obstacle, name: obstacle_name })})` : "";
+    return html("li", {}, html("span", {}, name + behind), badge(cover));
+  });
+  const risk = provokes.length > 0 && html("small", { class: "problem" }, t("move.provokes", { enemies: provokes.join(", ") }));
+  return [html("ul", { class: "steps" }, ...covers), html("small", {}, shot), risk];
 }
 
 /**

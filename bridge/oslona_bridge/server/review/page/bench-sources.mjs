@@ -1,4 +1,4 @@
-/** Where the scene to try things on comes from: the demo, a running game, a file, or a world or module on the disk. */
+/** Where the scene to prepare comes from: the demo, a running game, a file, or a world or module on the disk. */
 
 import { button, field, fill, html, offerGroups } from "./dom.mjs";
 import { inWords } from "./failures.mjs";
@@ -10,11 +10,12 @@ import { dismiss, notify } from "./notices.mjs";
 import { isPicture } from "./pictures.mjs";
 
 /** @import {Bench} from "./bench.mjs" */
-/** @import {OfferedScene, Open} from "./protocol.mjs" */
+/** @import {OfferedScene, Open, Opened, Origin} from "./protocol.mjs" */
+/** @import {Remembered} from "./bench-memory.mjs" */
 
 export class BenchSources {
   /** @type {HTMLSelectElement} */
-  #list = html("select", { name: "source", change: () => this.#list.value && this.open(JSON.parse(this.#list.value)) });
+  #list = html("select", { name: "source", change: () => this.#list.value && this.#openListed() });
   /** @type {HTMLSelectElement} */
   #packages = html("select", { name: "package", change: () => this.#openPackage() });
   #packagesField = field(t("bench.package"), this.#packages);
@@ -22,16 +23,10 @@ export class BenchSources {
   problem = html("p", { class: "hint" });
   #chooser = html("input", { type: "file", multiple: true, hidden: true, change: () => this.#chosen() });
   demo = false;
-  /** @type {Open | undefined} */
-  current;
-  /** @type {{source: Open, scenes: OfferedScene[]} | undefined} The file, world or module that was opened last. */
+  /** @type {{origin: Origin, scenes: OfferedScene[]} | undefined} The file, world or module that was opened last. */
   #shelf;
-  /** Whether the bridge has `#file`. One that has restarted does not. */
-  #isFileSent = false;
-  /** @type {File | undefined} The last scene file, which may carry its picture. */
-  #file;
-  /** @type {File | undefined} The last picture that the open scene was given. */
-  #picture;
+  /** How many scenes the user has asked for. One of those comes before a scene that is opened again by itself. */
+  #requests = 0;
 
   /** @param {Bench} bench */
   constructor(bench) {
@@ -45,28 +40,32 @@ export class BenchSources {
       button(t("bench.file"), () => this.chooseFile()),
       this.#chooser,
     );
-    link.on("closed", () => (this.#isFileSent = false));
   }
 
   async refresh() {
-    await Promise.all([this.#offerScenes(), this.#offerPackages()]);
+    await Promise.all([this.#offerScenes(), this.#offerPackages(), this.bench.drafts.refresh()]);
   }
 
   async #offerScenes() {
     const live = (await link.call("scenes", {})).map(({ game, title, id, name }) => ({
-      value: JSON.stringify({ source: "live", game, id }),
+      value: JSON.stringify(sourceOf({ source: "live", game, id })),
       name: `${title}: ${name}`,
       detail: `${game}, ${id}`,
     }));
-    const demo = this.demo ? [[JSON.stringify({ source: "demo" }), t("bench.demo")]] : [];
-    const packs = [...Map.groupBy(this.#shelf?.scenes ?? [], ({ pack }) => pack)].map(([label, scenes]) => ({
+    const demo = this.demo ? [[JSON.stringify(sourceOf({ source: "demo" })), t("bench.demo")]] : [];
+    const shelf = this.#shelf;
+    const packs = [...Map.groupBy(shelf?.scenes ?? [], ({ pack }) => pack)].map(([label, scenes]) => ({
       label,
       options: optionsOf(
-        scenes.map(({ key, name }) => ({ value: JSON.stringify({ ...this.#shelf?.source, id: key }), name: name || key, detail: key })),
+        scenes.map(({ key, name }) => ({ value: JSON.stringify(shelf && sourceOf({ ...shelf.origin, id: key })), name: name || key, detail: key })),
       ),
     }));
-    const groups = [{ label: "", options: [["", t("bench.choose")], ...demo] }, { label: t("bench.live"), options: optionsOf(live) }];
-    offerGroups(this.#list, [...groups, ...packs], JSON.stringify(this.current ?? ""));
+    const groups = [{ label: "", options: [["", t("bench.choose")], ...demo] }, { label: t("bench.live"), options: optionsOf(live) }, ...packs];
+    const { origin, map } = this.bench;
+    const current = origin ? JSON.stringify(sourceOf(origin)) : "";
+    // The scene of a decision, or of a draft whose game is not running, is in no list.
+    if (!groups.some(({ options }) => options.some(([value]) => value === current))) groups[0].options.push([current, map?.drawing.name ?? ""]);
+    offerGroups(this.#list, groups, current);
   }
 
   async #offerPackages() {
@@ -75,10 +74,14 @@ export class BenchSources {
       label: t(`bench.${kind}`),
       options: optionsOf(group.map(({ folder, title }) => ({ value: `${kind}/${folder}`, name: title, detail: folder }))),
     }));
-    offerGroups(this.#packages, [{ label: "", options: [["", t("bench.choose")]] }, ...groups], this.#shelf?.source.package ?? "");
+    offerGroups(this.#packages, [{ label: "", options: [["", t("bench.choose")]] }, ...groups], this.#shelf?.origin.package ?? "");
     this.#packagesField.hidden = !packages.length;
     const isMissing = problem?.code === "foundry_not_found";
     fill(this.problem, problem && (isMissing ? t("bench.no_data", { path: String(problem.values.path) }) : inWords(problem)));
+  }
+
+  #openListed() {
+    return this.open(JSON.parse(this.#list.value));
   }
 
   async #openPackage() {
@@ -88,26 +91,39 @@ export class BenchSources {
   /**
    * Opens a scene. Whether or not that works, the lists then show what is open.
    * @param {Open} source
-   * @param {File} [newFile]  A new scene file.
+   * @param {File} [file]  A new scene file.
    * @returns {Promise<boolean>} False if the user would rather keep the scene that is open.
    */
-  async open(source, newFile) {
-    if (this.bench.hasUnsavedCover && !confirm(t("cover.unsaved"))) return this.refresh().then(() => false);
+  async open(source, file) {
+    if (this.bench.hasUnsavedCover && !confirm(t("drafts.leave_unsaved"))) return this.refresh().then(() => false);
     dismiss();
-    const file = newFile ?? (source.source === "file" && !this.#isFileSent ? this.#file : undefined);
+    this.#requests += 1;
     const content = file && { name: file.name, data: await encoded(file) };
     const opened = await link.call("bench.open", { ...source, ...content }).catch(async error => {
       await this.refresh();
       throw error;
     });
-    if (opened.key) {
-      this.#shelf = { source: { source: source.source, package: source.package }, scenes: opened.shelf };
-      [this.#file, this.#isFileSent] = [file ?? this.#file, source.source === "file"];
-    }
-    [this.current, this.#picture] = [opened.key ? { source: source.source, package: source.package, id: opened.key } : source, undefined];
-    await Promise.all([this.bench.show(opened), this.refresh()]);
-    if (opened.carries_picture && source.source === "file" && this.#file) await this.bench.storeys.takePicture(this.#file, true);
+    await this.#show(opened, null);
+    if (opened.carries_picture && file) await this.bench.storeys.takePicture(file, true);
     return true;
+  }
+
+  /**
+   * Opens what this tab had open: its draft, or the scene itself if it had none. Failing that, it opens the demo.
+   * @param {Remembered | null} place
+   */
+  async reopen(place) {
+    const requests = this.#requests;
+    /** @type {Open[]} */
+    const earlier = place ? [{ source: "draft", draft: place.draft }, sourceOf(place.origin)] : [];
+    /** @type {Open[]} */
+    const demo = this.demo ? [{ source: "demo" }] : [];
+    for (const source of [...earlier, ...demo]) {
+      if (requests !== this.#requests) return;
+      // Nobody has just asked for this scene, so one that is gone is no failure. The list of drafts says what there is.
+      const opened = await link.call("bench.open", source).catch(() => undefined);
+      if (opened) return this.#show(opened, opened.state.draft.key === place?.draft ? place : null);
+    }
   }
 
   chooseFile() {
@@ -123,23 +139,30 @@ export class BenchSources {
     dismiss();
     if (scene && !(await this.open({ source: "file" }, scene))) return;
     if (!picture) return;
-    if (!this.current || this.current.source === "demo") notify(t("bench.scene_first"));
-    else await this.bench.storeys.takePicture((this.#picture = picture), false);
+    if ((this.bench.origin?.source ?? "demo") === "demo") notify(t("bench.scene_first"));
+    else await this.bench.storeys.takePicture(picture, false);
   }
 
   /**
-   * Opens a scene again from the files that it came from, for a bridge that has forgotten it.
-   * @param {Open} source
-   * @param {number} storey
+   * @param {Opened} opened
+   * @param {Remembered | null} place
    */
-  async reopen(source, storey) {
-    const picture = this.#picture;
-    await this.open(source);
-    await this.bench.storeys.turnTo(storey);
-    if (picture) await this.openFiles([picture]);
+  async #show(opened, place) {
+    if (opened.shelf) this.#shelf = { origin: opened.origin, scenes: opened.shelf };
+    await Promise.all([this.bench.show(opened, place), this.refresh()]);
   }
 
   async #chosen() {
     await this.openFiles([...(this.#chooser.files ?? [])]).finally(() => (this.#chooser.value = ""));
   }
+}
+
+/**
+ * Returns the call that opens a scene again. The same scene always gives the same JSON, which is its value in the list.
+ * @param {Partial<Origin> & Pick<Origin, "source">} origin
+ * @returns {Open}
+ */
+function sourceOf({ source, id, game, package: folder, file, title }) {
+  const where = { demo: {}, live: { game }, decision: {}, package: { package: folder }, file: { file, name: title } };
+  return { source, id: id ?? "", ...where[source] };
 }

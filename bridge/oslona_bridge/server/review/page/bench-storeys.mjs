@@ -1,46 +1,58 @@
-/** The storey of the open scene whose picture is shown, and whose cover is edited. */
+/** The storey of the open scene that is shown, and its picture. */
 
 import { field, fill, html, offer } from "./dom.mjs";
 import { inWords } from "./failures.mjs";
 import { t } from "./language.mjs";
 import { link } from "./link.mjs";
 import { sendPicture } from "./pictures.mjs";
+import { storeyName } from "./storey-names.mjs";
 
-/** @import {CoverEditor} from "./cover-editor.mjs" */
-/** @import {NamedStorey, Opened} from "./protocol.mjs" */
-/** @import {SceneMap} from "./scene-map.mjs" */
+/** @import {Bench} from "./bench.mjs" */
+/** @import {Changed, NamedStorey} from "./protocol.mjs" */
 
 export class BenchStoreys {
-  #list = html("select", { change: () => this.#awaited(this.#show()) });
-  #field = field(t("bench.storey"), this.#list);
-  #loading = html("span", { class: "hint", hidden: true }, t("bench.reading_picture"));
-  element = html("div", { class: "row storeys" }, this.#field, this.#loading);
+  /** @type {HTMLSelectElement} */
+  #list = html("select", { name: "storey", change: () => this.bench.turnTo(this.all[Number(this.#list.value)]) });
+  element = field(t("bench.storey"), this.#list);
+  loading = html("span", { class: "loading", hidden: true }, t("bench.reading_picture"));
   /** It says which of the storey's picture files could not be shown. */
   leftOut = html("p", { class: "hint problem left-out" });
-  /** @type {string[]} The ids of the walls and areas that are on other storeys. */
-  elsewhere = [];
-  /** @type {NamedStorey[]} */
-  #storeys = [];
-  /** @type {SceneMap | undefined} */
-  #map;
+  /** @type {NamedStorey[]} The lowest first. */
+  all = [];
+  /** The place of the storey that is shown among `all`. */
+  index = 0;
   /** @type {Promise<unknown>} It settles when the picture that is on its way has arrived, or has failed to. */
   arrival = Promise.resolve();
-
-  /** @param {CoverEditor} editor */
-  constructor(editor) {
-    this.editor = editor;
-  }
+  /** @type {string | undefined} The storey and the picture that the map has, or is about to have. */
+  #pictured;
 
   /**
-   * @param {SceneMap} map
-   * @param {Opened} opened
+   * @param {Bench} bench
+   * @param {() => void} onPicture  It is called when the map may have gained or lost its picture.
    */
-  open(map, { storeys, first_storey: first }) {
-    [this.#map, this.#storeys, this.#field.hidden] = [map, storeys, storeys.length < 2];
-    fill(this.leftOut);
-    const names = storeys.map(({ name, elevation }) => name || t("bench.storey_at", { elevation }));
-    offer(this.#list, names.map((name, index) => [String(index), name]), String(first));
-    return this.#awaited(this.#show());
+  constructor(bench, onPicture) {
+    this.bench = bench;
+    this.onPicture = onPicture;
+    this.element.classList.add("storeys");
+  }
+
+  get shown() {
+    return this.all[this.index];
+  }
+
+  /** A new map has no picture yet. */
+  reset() {
+    this.#pictured = undefined;
+  }
+
+  /** @param {Changed} changed */
+  follow({ storeys, shown, picture }) {
+    [this.all, this.index, this.element.hidden] = [storeys, shown, storeys.length < 2];
+    // The highest storey is at the top of the list, as it is in the house.
+    offer(this.#list, storeys.map((storey, index) => [String(index), storeyName(storey)]).reverse(), String(shown));
+    if (this.#pictured === `${shown} ${picture?.hash}`) return;
+    this.#pictured = `${shown} ${picture?.hash}`;
+    this.#awaited(this.#findPicture());
   }
 
   /**
@@ -48,43 +60,39 @@ export class BenchStoreys {
    * @param {boolean} embedded  Whether it is a scene file with the picture inside.
    */
   takePicture(file, embedded) {
-    const map = this.#map;
+    const [{ map }, index] = [this.bench, this.index];
+    const isWanted = () => map === this.bench.map && index === this.index;
+    return this.#awaited(
+      sendPicture(file, embedded, isWanted).then(async changed => {
+        if (!changed || !isWanted()) return;
+        this.#pictured = `${changed.shown} ${changed.picture?.hash}`;
+        fill(this.leftOut);
+        await Promise.all([this.bench.changed(changed), map?.showPicture(changed.picture)]);
+      }),
+    );
+  }
+
+  async #findPicture() {
+    const [{ map }, asked, index] = [this.bench, this.#pictured, this.index];
     fill(this.leftOut);
-    return this.#awaited(sendPicture(file, embedded, () => map === this.#map).then(placed => placed && map?.showPicture(placed)));
-  }
-
-  get index() {
-    return this.#list.selectedIndex;
-  }
-
-  /** @param {number} index */
-  turnTo(index) {
-    this.#list.selectedIndex = index;
-    return this.#show();
-  }
-
-  async #show() {
-    const map = this.#map;
-    const { picture, standing, elsewhere, left_out: leftOut } = await link.call("bench.storey", this.#storeys[this.index]);
-    if (!map || map !== this.#map) return;
-    this.elsewhere = elsewhere;
+    // The last storey's picture must not lie under this one's walls meanwhile.
+    const [, { picture, left_out: leftOut }] = await Promise.all([map?.showPicture(null), link.call("bench.storey_picture", {})]);
+    if (map !== this.bench.map || asked !== this.#pictured) return;
+    this.#pictured = `${index} ${picture?.hash}`;
     const others = leftOut.length > 1 && ` ${t("bench.more_left_out", { count: leftOut.length - 1 })}`;
     fill(this.leftOut, leftOut.length > 0 && t("bench.left_out", { cause: inWords(leftOut[0]) }), others);
-    this.editor.open(map, standing);
-    this.editor.bench.redraw();
-    await map.showPicture(picture);
-    this.editor.refresh();
+    await map?.showPicture(picture);
   }
 
   /** @param {Promise<unknown>} work  Something that ends with a picture on the map. */
   async #awaited(work) {
     const arrival = (this.arrival = Promise.allSettled([work]));
-    this.#loading.hidden = false;
+    this.loading.hidden = false;
     try {
       await work;
     } finally {
-      if (arrival === this.arrival) this.#loading.hidden = true;
-      this.editor.refresh();
+      if (arrival === this.arrival) this.loading.hidden = true;
+      this.onPicture();
     }
   }
 }

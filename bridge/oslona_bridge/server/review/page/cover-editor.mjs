@@ -3,15 +3,15 @@
 import { CoverPanel } from "./cover-panel.mjs";
 import { CoverPointer } from "./cover-pointer.mjs";
 import { CoverSearch } from "./cover-search.mjs";
-import { download } from "./files.mjs";
 import { language, t } from "./language.mjs";
 import { link } from "./link.mjs";
 import { boxOf, middleOf } from "./outlining/outlines.mjs";
 import { Review } from "./outlining/review.mjs";
 
 /** @import {Outline, Point} from "./outlining/outlines.mjs" */
-/** @import {Entry} from "./outlining/review.mjs" */
-/** @import {CoverOutline, Proposal} from "./protocol.mjs" */
+/** @import {Bench} from "./bench.mjs" */
+/** @import {CoverChange, Entry} from "./outlining/review.mjs" */
+/** @import {Changed, Proposal} from "./protocol.mjs" */
 /** @import {SceneMap} from "./scene-map.mjs" */
 
 export class CoverEditor {
@@ -23,30 +23,40 @@ export class CoverEditor {
   #selection = [];
   /** What the last search has to say for itself, if it added nothing or was only partly made. */
   remark = "";
-  /** Whether the scene's cover has changed since it was opened or saved. */
-  isUnsaved = false;
+  /** @type {Map<number, Review>} Each storey keeps its proposals while another is shown. */
+  #reviews = new Map();
+  /** How many changes the bridge has yet to answer. Until it has, the page knows the cover better than it does. */
+  #unanswered = 0;
 
-  /** @param {{redraw: () => void, tryShot: () => unknown, choosePicture: () => void}} bench */
+  /** @param {Bench} bench */
   constructor(bench) {
     this.bench = bench;
     this.pointer = new CoverPointer(this);
     this.panel = new CoverPanel(this);
+    this.element = this.panel.element;
   }
 
-  /**
-   * Starts afresh on a storey.
-   * @param {SceneMap} map
-   * @param {CoverOutline[]} standing  The cover that it has already.
-   */
-  open(map, standing) {
-    this.search.cancel();
-    [this.map, this.#selection, this.remark] = [map, [], ""];
-    const review = (this.review = new Review(({ added, removed }) => {
-      this.refresh();
-      if (added.length || removed.length) this.#send(map, review);
-    }));
-    this.pointer.attach(map);
-    review.adopt(standing);
+  /** @param {SceneMap} map  That of a scene which has just been opened. */
+  open(map) {
+    this.map = map;
+    this.#reviews.clear();
+  }
+
+  /** @param {Changed} changed */
+  follow({ shown, standing }) {
+    const review = this.#reviews.get(shown) ?? this.#newReview();
+    this.#reviews.set(shown, review);
+    if (review !== this.review && this.map) {
+      this.search.cancel();
+      [this.review, this.#selection, this.remark] = [review, [], ""];
+      this.pointer.attach(this.map);
+    }
+    if (!this.#unanswered) review.adopt(standing);
+  }
+
+  /** @param {KeyboardEvent} event */
+  takeKey(event) {
+    this.pointer.takeKey(event);
   }
 
   /** The selected outlines that are still on the map. */
@@ -132,23 +142,6 @@ export class CoverEditor {
     if (found) this.#proposeChoices(found.proposals, replaced?.id);
   }
 
-  /** @param {Entry[]} accepted  What was accepted on this storey before it had to be opened again. */
-  restore(accepted) {
-    const keyOf = (/** @type {Entry} */ { preset, outline }) => `${preset} ${outline}`;
-    const [wanted, standing] = [accepted, this.review.accepted].map(entries => new Set(entries.map(keyOf)));
-    this.review.reject(this.review.accepted.filter(entry => !wanted.has(keyOf(entry))).map(({ id }) => id));
-    const missing = accepted.filter(entry => !standing.has(keyOf(entry)));
-    for (const [preset, entries] of Map.groupBy(missing, entry => entry.preset)) {
-      this.review.draw(preset, entries.map(({ outline }) => outline));
-    }
-  }
-
-  async save() {
-    const scene = await link.call("bench.save", {});
-    download(`${this.map?.drawing.name || "scene"}-cover.json`, JSON.stringify(scene));
-    this.isUnsaved = false;
-  }
-
   /** @param {Proposal[]} proposals */
   #propose(proposals) {
     const ids = this.review.propose(proposals.map(withConfidence));
@@ -165,20 +158,31 @@ export class CoverEditor {
     this.select([this.review.proposeChoices(choices.map(withConfidence), replaced)]);
   }
 
-  /**
-   * @param {SceneMap} map
-   * @param {Review} review
-   */
-  async #send(map, review) {
-    this.isUnsaved = true;
-    const outlines = review.accepted.map(
-      ({ preset, outline, origin }) => /** @type {CoverOutline} */ ({ preset, outline, origin }),
-    );
-    const { solids } = await link.call("bench.cover", { outlines, language });
-    if (map !== this.map) return;
-    map.drawing.solids = solids;
-    this.panel.update();
-    this.bench.redraw();
+  #newReview() {
+    /** @type {Review} */
+    const review = new Review((change, step) => {
+      this.refresh();
+      if (!step) return;
+      const isInScene = change.added.length + change.removed.length > 0;
+      this.bench.history.record({ isInScene, retrace: forwards => review.retrace(step, forwards) });
+      if (isInScene) this.#send(change);
+    });
+    return review;
+  }
+
+  /** @param {CoverChange} change */
+  async #send({ added, removed }) {
+    const { bench } = this;
+    const plain = (/** @type {Entry} */ { preset, outline }) => ({ preset, outline });
+    this.#unanswered += 1;
+    const call = link.call("bench.cover", { added: added.map(plain), removed: removed.map(plain), language });
+    const changed = await call.finally(() => (this.#unanswered -= 1)).catch(error => {
+      bench.history.forget();
+      if (bench.state) this.follow(bench.state);
+      throw error;
+    });
+    // The step has been recorded already, with what it did to the proposals.
+    await bench.changed({ ...changed, is_step: false });
   }
 }
 

@@ -76,7 +76,7 @@ export class CoverPanel {
           "div",
           { class: "card" },
           html("p", {}, t("cover.no_picture")),
-          keyed("picture", t("cover.choose_picture"), bench.choosePicture),
+          keyed("picture", t("cover.choose_picture"), () => bench.sources.chooseFile()),
         ),
       isFresh && map?.hasPicture && html("p", {}, t("cover.welcome")),
       remark && html("p", {}, remark),
@@ -139,13 +139,7 @@ export class CoverPanel {
     const { review, bench } = this.editor;
     return [
       html("p", { class: "hint" }, t("Outlining.accepted", { count: review.accepted.length })),
-      html(
-        "div",
-        { class: "row fill" },
-        keyed("undo", t("Outlining.undo"), () => review.undo(), { disabled: !review.canUndo }),
-        keyed("save", t("cover.save"), () => this.editor.save()),
-        keyed("shot", t("cover.try_shot"), bench.tryShot, { class: review.canUndo && !count && "primary" }),
-      ),
+      keyed("shot", t("cover.try_shot"), () => bench.setMode("fight"), { class: review.canUndo && !count && "primary" }),
     ];
   }
 }

@@ -88,11 +88,10 @@ export class CoverPointer {
     const { review, selectedIds } = this.editor;
     const gesture = this.#gesture;
     const control = event.target instanceof Element && event.target.closest("button, select");
-    const key = `${event.ctrlKey || event.metaKey ? "ctrl+" : ""}${event.key.toLowerCase()}`;
+    const key = event.key.toLowerCase();
     // A list takes letters to find its options, and a button takes Enter.
-    if (control instanceof HTMLSelectElement ? key !== "ctrl+z" : control && key === "enter") return;
-    if (key === "ctrl+z") review.undo();
-    else if (key === "escape" && gesture.isUnderWay) gesture.cancel();
+    if (event.ctrlKey || event.metaKey || control instanceof HTMLSelectElement || (control && key === "enter")) return;
+    if (key === "escape" && gesture.isUnderWay) gesture.cancel();
     else if (key === "escape") this.editor.select([]);
     else if (key === "enter" && gesture.isUnderWay) this.#keep(gesture.finish());
     else if (key === "enter") review.accept(selectedIds);

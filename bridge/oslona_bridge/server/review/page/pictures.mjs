@@ -5,7 +5,7 @@ import { base64Of } from "./files.mjs";
 import { t } from "./language.mjs";
 import { link } from "./link.mjs";
 
-/** @import {PlacedPicture} from "./protocol.mjs" */
+/** @import {Changed} from "./protocol.mjs" */
 
 const PART_BYTES = 2 ** 20;
 
@@ -35,15 +35,15 @@ export function isPicture({ name, type }) {
  * @param {File} file
  * @param {boolean} embedded  Whether it is a scene file with the picture inside.
  * @param {() => boolean} isWanted  It turns false if another scene is opened meanwhile, which ends the sending.
- * @returns {Promise<PlacedPicture | null>}
+ * @returns {Promise<Changed | null>}
  */
 export async function sendPicture(file, embedded, isWanted) {
   if (!file.size) throw new Failure(because(t("error.picture_unreadable")));
-  let placed = null;
+  let changed = null;
   for (let offset = 0; offset < file.size; offset += PART_BYTES) {
     const data = await base64Of(file.slice(offset, offset + PART_BYTES), file.name);
     if (!isWanted()) return null;
-    placed = await link.call("bench.picture", { size: file.size, offset, data, embedded });
+    changed = await link.call("bench.picture", { size: file.size, offset, data, embedded });
   }
-  return placed;
+  return changed;
 }

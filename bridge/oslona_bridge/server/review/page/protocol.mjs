@@ -45,19 +45,31 @@ export const PRESETS = [
  *   "scenes": [Model, Array<LiveScene>],
  *   "packages": [Model, Packages],
  *   "bench.open": [Open, Opened],
- *   "bench.place": [Placement, DrawnToken],
- *   "bench.door": [Door, DrawnWall],
- *   "bench.rule": [Try, Tried],
+ *   "drafts": [Model, Array<ListedDraft>],
+ *   "drafts.discard": [OneDraft, null],
+ *   "bench.undo": [Model, Changed],
+ *   "bench.redo": [Model, Changed],
+ *   "bench.rule": [Try, Account],
  *   "bench.map": [MapCall, CoverMap],
  *   "bench.plan": [PlanCall, Plan],
- *   "bench.audit": [SceneCall, Audit],
+ *   "bench.plan_side": [PlanCall, Array<SideMove>],
+ *   "bench.area": [AreaCall, AreaSaves],
  *   "bench.cancel": [Model, null],
- *   "bench.storey": [StoreyName, StoreyShown],
- *   "bench.picture": [FilePart, PlacedPicture | null],
- *   "bench.cover": [SetCover, CoverShown],
+ *   "bench.storey": [StoreyName, Changed],
+ *   "bench.storey_picture": [Model, StoreyPicture],
+ *   "bench.picture": [FilePart, Changed | null],
+ *   "bench.cover": [EditCover, Changed],
  *   "bench.save": [Model, Record<string, unknown>],
  *   "picture": [PictureName, Preview | null],
  *   "find.cancel": [One, null],
+ *   "bench.add": [NewToken, Changed],
+ *   "bench.token": [EditToken, Changed],
+ *   "bench.remove": [OnMap, Changed],
+ *   "bench.carry": [Placement, DrawnToken],
+ *   "bench.place": [Placements, Changed],
+ *   "bench.door": [OnMap, Changed],
+ *   "bench.run": [OnMap, Array<string>],
+ *   "bench.tag": [TagWalls, Changed],
  *   "model.status": [Model, ModelState],
  *   "model.set_up": [SetUpModel, ModelState],
  *   "find": [Find, Proposals],
@@ -98,10 +110,34 @@ export const PRESETS = [
  */
 
 /**
- * @typedef {object} Audit
- * @property {string} scene
- * @property {Array<Finding>} findings
- * @property {Array<SideCover>} sides
+ * @typedef {object} AreaCall
+ * @property {"sphere" | "cube" | "cone" | "line"} shape
+ * @property {number} feet
+ * @property {[number, number]} at
+ * @property {string | null} [caster]
+ * @property {Settings} [settings]
+ */
+
+/**
+ * @typedef {object} AreaSaves
+ * @property {Array<[number, number]>} outline
+ * @property {[number, number]} origin
+ * @property {Array<Save>} saves
+ */
+
+/**
+ * @typedef {object} Changed
+ * @property {boolean} is_step
+ * @property {Array<DrawnWall> | null} walls
+ * @property {Array<DrawnSolid> | null} solids
+ * @property {Array<DrawnToken>} tokens
+ * @property {Array<NamedStorey>} storeys
+ * @property {number} shown
+ * @property {Record<string, number>} token_storeys
+ * @property {Array<string>} elsewhere
+ * @property {Array<CoverOutline>} standing
+ * @property {PlacedPicture | null} picture
+ * @property {DraftStatus} draft
  */
 
 /**
@@ -121,12 +157,6 @@ export const PRESETS = [
  * @typedef {object} CoverOutline
  * @property {string} preset
  * @property {Array<[number, number]>} outline
- * @property {ShapePlace | null} [origin]
- */
-
-/**
- * @typedef {object} CoverShown
- * @property {Array<DrawnSolid>} solids
  */
 
 /**
@@ -154,8 +184,21 @@ export const PRESETS = [
  */
 
 /**
- * @typedef {object} Door
- * @property {string} id
+ * @typedef {object} Declared
+ * @property {"none" | "half" | "three_quarters" | "total" | null} cover
+ * @property {string | null} preset
+ * @property {number | null} bottom
+ * @property {number | null} top
+ * @property {number | null} height
+ */
+
+/**
+ * @typedef {object} DraftStatus
+ * @property {string} key
+ * @property {boolean} is_stored
+ * @property {Phrase | null} problem
+ * @property {boolean} can_undo
+ * @property {boolean} can_redo
  */
 
 /**
@@ -200,6 +243,7 @@ export const PRESETS = [
  * @property {number} side
  * @property {number} elevation
  * @property {boolean} active
+ * @property {"tiny" | "sm" | "med" | "lg" | "huge" | "grg"} size
  */
 
 /**
@@ -212,6 +256,24 @@ export const PRESETS = [
  * @property {boolean} open
  * @property {boolean} secret
  * @property {number | null} top
+ * @property {Declared | null} tag
+ */
+
+/**
+ * @typedef {object} EditCover
+ * @property {Array<CoverOutline>} removed
+ * @property {Array<CoverOutline>} added
+ * @property {"en" | "pl"} language
+ */
+
+/**
+ * @typedef {object} EditToken
+ * @property {string} id
+ * @property {string | null} [name]
+ * @property {-1 | 0 | 1 | null} [side]
+ * @property {"tiny" | "sm" | "med" | "lg" | "huge" | "grg" | null} [size]
+ * @property {number | null} [elevation]
+ * @property {string | null} [level]
  */
 
 /**
@@ -299,16 +361,6 @@ export const PRESETS = [
  */
 
 /**
- * @typedef {object} Finding
- * @property {string} kind
- * @property {"note" | "warning" | "problem"} severity
- * @property {number} count
- * @property {Array<Place>} places
- * @property {Array<string>} details
- * @property {Array<Phrase>} coded_details
- */
-
-/**
  * @typedef {object} Game
  * @property {string} id
  * @property {string} title
@@ -342,6 +394,16 @@ export const PRESETS = [
  * @property {Ignores | null} [ignores]
  * @property {boolean} [noClearPath]
  * @property {boolean} [spreads]
+ */
+
+/**
+ * @typedef {object} ListedDraft
+ * @property {string} key
+ * @property {string} name
+ * @property {Origin | null} origin
+ * @property {number} saved_at
+ * @property {number} changes
+ * @property {Phrase | null} problem
  */
 
 /**
@@ -413,6 +475,14 @@ export const PRESETS = [
  * @property {string | null} level
  * @property {number} elevation
  * @property {string} name
+ * @property {number | null} top
+ */
+
+/**
+ * @typedef {object} NewToken
+ * @property {-1 | 1} side
+ * @property {"en" | "pl"} language
+ * @property {[number, number]} near
  */
 
 /**
@@ -430,31 +500,55 @@ export const PRESETS = [
  */
 
 /**
+ * @typedef {object} OnMap
+ * @property {string} id
+ */
+
+/**
  * @typedef {object} One
  * @property {string} id
  */
 
 /**
+ * @typedef {object} OneDraft
+ * @property {string} key
+ */
+
+/**
  * @typedef {object} Open
- * @property {"demo" | "live" | "decision" | "file" | "package"} source
+ * @property {"demo" | "live" | "decision" | "file" | "package" | "draft"} source
  * @property {string} [id]
  * @property {string} [game]
  * @property {string} [package]
  * @property {string} [name]
  * @property {string | null} [data]
+ * @property {string | null} [file]
+ * @property {string | null} [draft]
  */
 
 /**
  * @typedef {object} Opened
  * @property {Drawing} drawing
+ * @property {Changed} state
+ * @property {Origin} origin
+ * @property {string} units
  * @property {Settings} settings
  * @property {number} skipped
- * @property {Array<OfferedScene>} shelf
- * @property {string} key
+ * @property {Array<Phrase>} remarks
+ * @property {Array<OfferedScene> | null} shelf
  * @property {Question | null} question
- * @property {Array<NamedStorey>} storeys
- * @property {number} first_storey
  * @property {boolean} carries_picture
+ */
+
+/**
+ * @typedef {object} Origin
+ * @property {"demo" | "live" | "decision" | "file" | "package"} source
+ * @property {string} id
+ * @property {string} game
+ * @property {string} package
+ * @property {string | null} file
+ * @property {string} scene
+ * @property {string} title
  */
 
 /**
@@ -499,15 +593,6 @@ export const PRESETS = [
  */
 
 /**
- * @typedef {object} Place
- * @property {number} x
- * @property {number} y
- * @property {Array<string>} ids
- * @property {number} feet
- * @property {string} name
- */
-
-/**
  * @typedef {object} PlacedPicture
  * @property {string} hash
  * @property {[number, number, number, number]} bounds
@@ -518,9 +603,11 @@ export const PRESETS = [
  * @property {string} id
  * @property {number} x
  * @property {number} y
- * @property {number | null} [elevation]
- * @property {string} [name]
- * @property {-1 | 0 | 1} [side]
+ */
+
+/**
+ * @typedef {object} Placements
+ * @property {Array<Placement>} places
  */
 
 /**
@@ -619,11 +706,9 @@ export const PRESETS = [
  */
 
 /**
- * @typedef {object} SceneCall
- * @property {number | null} [seq]
- * @property {Settings} [settings]
- * @property {Array<Dragged>} [dragged]
- * @property {Array<string>} [unseen]
+ * @typedef {object} Save
+ * @property {string} token
+ * @property {Account} account
  */
 
 /**
@@ -640,12 +725,6 @@ export const PRESETS = [
  * @property {string} kind
  * @property {string | null} token
  * @property {string | null} name
- */
-
-/**
- * @typedef {object} SetCover
- * @property {Array<CoverOutline>} outlines
- * @property {"en" | "pl"} language
  */
 
 /**
@@ -668,12 +747,6 @@ export const PRESETS = [
  */
 
 /**
- * @typedef {object} ShapePlace
- * @property {string} region
- * @property {number} index
- */
-
-/**
  * @typedef {object} SideCount
  * @property {"players" | "monsters"} side
  * @property {number} rolls
@@ -684,10 +757,9 @@ export const PRESETS = [
  */
 
 /**
- * @typedef {object} SideCover
- * @property {string} side
- * @property {number} pairs
- * @property {Record<string, number>} degrees
+ * @typedef {object} SideMove
+ * @property {string} token
+ * @property {Move} move
  */
 
 /**
@@ -719,10 +791,8 @@ export const PRESETS = [
  */
 
 /**
- * @typedef {object} StoreyShown
+ * @typedef {object} StoreyPicture
  * @property {PlacedPicture | null} picture
- * @property {Array<CoverOutline>} standing
- * @property {Array<string>} elsewhere
  * @property {Array<Phrase>} left_out
  */
 
@@ -733,9 +803,9 @@ export const PRESETS = [
  */
 
 /**
- * @typedef {object} Tried
- * @property {Account} account
- * @property {Array<string>} elsewhere
+ * @typedef {object} TagWalls
+ * @property {Array<string>} ids
+ * @property {WallTag} tag
  */
 
 /**
@@ -746,6 +816,14 @@ export const PRESETS = [
  * @property {string | null} [item]
  * @property {"none" | "half" | "three_quarters" | "total" | null} [override]
  * @property {"ruling" | "roll" | null} [log]
+ */
+
+/**
+ * @typedef {object} WallTag
+ * @property {string | null} [preset]
+ * @property {"none" | "half" | "three_quarters" | "total" | null} [cover]
+ * @property {number | null} [bottom]
+ * @property {number | null} [top]
  */
 
 /**

@@ -14,6 +14,14 @@ import { Viewport } from "./viewport.mjs";
  * @property {(element: SVGGElement, token: DrawnToken) => void} token
  * @property {(wall: DrawnWall) => SVGElement} door
  */
+/**
+ * @typedef {object} Shown
+ * @property {string[]} [ends]  The ids of the attacker and the target.
+ * @property {Account | null} [account]  The ruling between them.
+ * @property {string[]} [elsewhere]  The ids of what is on other storeys, which is drawn faintly.
+ * @property {{elevation: number}} [storey]  With this, other storeys are left out instead, and the floor's edge is drawn.
+ * @property {string} [selected]  The id of the selected token.
+ */
 
 let lastPattern = 0;
 
@@ -72,19 +80,24 @@ export class SceneMap {
     this.element.classList.toggle("pictured", this.hasPicture);
   }
 
-  /** @param {{ends?: string[], elsewhere?: string[], account?: Account | null}} shown */
-  draw({ ends = [], elsewhere = [], account }) {
+  /** @param {Shown} shown */
+  draw(shown) {
+    const { ends = [], elsewhere = [], account, storey } = shown;
     const { walls, solids, tokens } = this.drawing;
-    const [faint, deciding] = [new Set(elsewhere), new Set(account?.deciders.map(it => it.id))];
-    const here = walls.filter(wall => !faint.has(wall.id) && (wall.kind !== "object" || wall.ceiling !== "none"));
-    const groups = Map.groupBy(here, wall => (COLOURED_KINDS.includes(wall.kind) ? wall.kind : "tagged"));
-    const areas = solids.filter(solid => !faint.has(solid.id) && (solid.kind !== "floor" || deciding.has(solid.id)));
+    const deciding = new Set(account?.deciders.map(it => it.id));
+    // A shot between storeys is drawn whole, with whatever decided it.
+    const away = new Set(storey ? elsewhere.filter(id => !deciding.has(id) && !ends.includes(id)) : elsewhere);
+    const here = walls.filter(wall => !away.has(wall.id) && (wall.kind !== "object" || wall.ceiling !== "none" || wall.tag));
+    const groups = Map.groupBy(here, wall => (COLOURED_KINDS.includes(wall.kind) && !wall.tag?.cover ? wall.kind : "tagged"));
+    const areas = solids.filter(solid => !away.has(solid.id) && (solid.kind !== "floor" || storey || deciding.has(solid.id)));
+    const [floors, obstacles] = [areas.filter(({ kind }) => kind === "floor"), areas.filter(({ kind }) => kind !== "floor")];
+    const standing = storey ? tokens.filter(({ id }) => !away.has(id)) : tokens;
     const marked = (/** @type {string} */ id) => (deciding.has(id) ? " deciding" : "");
     keepingFocus(this.#scene, () =>
       fill(
         this.#scene,
-        strokes("faint", walls.filter(wall => faint.has(wall.id))),
-        ...areas.map(({ id, kind, rings }) =>
+        !storey && strokes("faint", walls.filter(wall => away.has(wall.id))),
+        ...[...floors, ...obstacles].map(({ id, kind, rings }) =>
           svg("path", { class: `solid ${kind}${marked(id)}`, d: rings.map(ring => `M${ring.join(" ")}z`).join("") }),
         ),
         strokes("deciding", here.filter(wall => deciding.has(wall.id))),
@@ -92,15 +105,16 @@ export class SceneMap {
           strokes(kind, group.filter(wall => !wall.open)),
           strokes(`${kind} open`, group.filter(wall => wall.open)),
         ]),
-        svg("g", {}, ...tokens.map(token => this.#token(token, ends, faint, marked(token.id), account))),
+        svg("g", {}, ...standing.map(token => this.#token(token, marked(token.id), shown))),
         svg("g", {}, ...here.flatMap(wall => (wall.door && this.handles ? [this.handles.door(wall)] : []))),
         account && sightLines(account, this.drawing.space),
       ),
     );
-    const keys = [...groups.keys(), ...(areas.length && !groups.has("tagged") ? ["tagged"] : [])];
+    const keys = [...groups.keys(), ...(obstacles.length && !groups.has("tagged") ? ["tagged"] : [])];
     fill(
       this.#legend,
       ...keys.map(kind => key(kind, t(`kind.${kind}`))),
+      floors.length > 0 && key("floor", t("legend.floor")),
       ...(account ? ["deciding", "clear", "blocked"] : []).map(kind => key(kind, t(`legend.${kind}`))),
     );
   }
@@ -115,22 +129,22 @@ export class SceneMap {
 
   /**
    * @param {DrawnToken} token
-   * @param {string[]} ends
-   * @param {Set<string>} faint
    * @param {string} deciding
-   * @param {Account | null} [account]
+   * @param {Shown} shown
    */
-  #token(token, ends, faint, deciding, account) {
+  #token(token, deciding, { ends = [], elsewhere = [], account, storey, selected }) {
     const { x, y } = this.#held?.id === token.id ? this.#held : token;
     const radius = Math.max(...token.outline.map(([, down]) => down));
     // During a drag the reader's eyes are on the map, so the target wears its degree there.
     const cover = this.#held && token.id === ends.at(-1) && account && t(`degree.${account.degree}`);
-    const state = ends.includes(token.id) ? "end" : faint.has(token.id) || !token.active ? "absent" : "";
-    const label = (token.name || token.id).slice(0, 24) + (token.elevation ? ` (${token.elevation})` : "");
+    const isAway = elsewhere.includes(token.id);
+    const state = ends.includes(token.id) ? `end${isAway ? " away" : ""}` : isAway || !token.active ? "absent" : "";
+    const isRaised = token.elevation !== (storey?.elevation ?? 0);
+    const label = (token.name || token.id).slice(0, 24) + (isRaised ? ` (${token.elevation})` : "");
     const element = svg(
       "g",
       {
-        class: `token side${token.side} ${state}${deciding}`,
+        class: `token side${token.side} ${state}${deciding}${token.id === selected ? " selected" : ""}`,
         transform: `translate(${x} ${y})`,
         "data-key": token.id,
       },
@@ -148,8 +162,12 @@ export class SceneMap {
  * @param {DrawnWall[]} walls
  */
 function strokes(kind, walls) {
-  const d = walls.map(({ c }) => `M${c[0]} ${c[1]}L${c[2]} ${c[3]}`).join("");
-  return walls.length > 0 && svg("path", { class: `stroke ${kind}`, d });
+  return walls.length > 0 && svg("path", { class: `stroke ${kind}`, d: pathOf(walls) });
+}
+
+/** @param {DrawnWall[]} walls */
+export function pathOf(walls) {
+  return walls.map(({ c }) => `M${c[0]} ${c[1]}L${c[2]} ${c[3]}`).join("");
 }
 
 /**

@@ -8,10 +8,15 @@ import { t } from "./language.mjs";
 /** @type {Record<string, Point | undefined>} */
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
+/** A pointer that moves fewer pixels of the screen than this while it is down has clicked. */
+const TAP_PIXELS = 5;
+
 export class Viewport {
   svg = svg("svg", { tabindex: 0, role: "group", "aria-label": t("map.label") });
   /** Whether a tool has the main button. The map is then dragged with any other. */
   isLent = false;
+  /** @type {((point: Point, event: MouseEvent | KeyboardEvent) => unknown) | undefined} It hears a click on the bare map. Enter stands for one on the centre of the view. */
+  onTap;
   #box = [0, 0, 1, 1];
 
   /** @param {number[]} whole Left, top, right and bottom of the map. */
@@ -31,10 +36,11 @@ export class Viewport {
     this.svg.addEventListener("pointerdown", event => {
       if (this.isLent && event.button === 0) return;
       if (event.target instanceof Element && event.target.closest("[role=button]")) return;
-      this.follow(event, (dx, dy) => this.#pan(-dx, -dy));
+      this.#press(event);
     });
     this.svg.addEventListener("contextmenu", event => this.isLent && event.preventDefault());
     this.svg.addEventListener("keydown", event => {
+      if (event.target === this.svg && event.key === "Enter" && !this.isLent) this.onTap?.(this.centre, event);
       const arrow = event.target === this.svg && ARROWS[event.key];
       if (!arrow) return;
       event.preventDefault();
@@ -47,6 +53,11 @@ export class Viewport {
   get centre() {
     const [x, y, width, height] = this.#box;
     return [x + width / 2, y + height / 2];
+  }
+
+  /** How many canvas pixels one pixel of the screen shows. */
+  get pixelSize() {
+    return 1 / (this.svg.getScreenCTM()?.a ?? 1);
   }
 
   /** @param {number[]} bounds */
@@ -66,8 +77,9 @@ export class Viewport {
 
   /** @param {Point} point  It is brought to the centre if it is out of view. */
   reveal([x, y]) {
-    const [left, top, width, height] = this.#box;
-    if (x < left || x > left + width || y < top || y > top + height) this.#pan(x - this.centre[0], y - this.centre[1]);
+    const [dx, dy] = [x - this.centre[0], y - this.centre[1]];
+    const { width, height } = this.svg.getBoundingClientRect();
+    if (2 * Math.abs(dx) > width * this.pixelSize || 2 * Math.abs(dy) > height * this.pixelSize) this.#pan(dx, dy);
   }
 
   /** @param {number} factor */
@@ -106,6 +118,20 @@ export class Viewport {
     for (const type of /** @type {const} */ (["pointermove", "pointerup", "pointercancel"])) {
       window.addEventListener(type, track, { signal: dragging.signal });
     }
+  }
+
+  /** @param {PointerEvent} start  The map is dragged, or clicked if the pointer is let go about where it was pressed. */
+  #press(start) {
+    const point = this.pointAt(start);
+    let travelled = 0;
+    this.follow(
+      start,
+      (dx, dy) => {
+        travelled += Math.hypot(dx, dy) / this.pixelSize;
+        this.#pan(-dx, -dy);
+      },
+      () => travelled < TAP_PIXELS && start.button === 0 && this.onTap?.(point, start),
+    );
   }
 
   /**

@@ -1,0 +1,47 @@
+"""Where a new token can stand on a storey."""
+
+from collections.abc import Sequence
+from math import dist
+
+from oslona_bridge.foundry.board import Board
+from oslona_bridge.foundry.storeys import OVERLAP, NamedStorey, ground_of, stands_on, storey_of_token
+from oslona_rules.geometry.plane import Bounds, Point
+
+FARTHEST = 60
+"""A free space is looked for within this many spaces of the one that was wanted."""
+CLEARANCE = 0.4
+"""No wall comes within this many spaces of a free space's centre."""
+
+
+def free_space(board: Board, storeys: Sequence[NamedStorey], storey: NamedStorey, wanted: Point) -> Point:
+    """Returns the centre of the nearest space with no token, wall or obstacle in it. Both points are in pixels.
+
+    On any storey but the ground, the space is on the floor. If none is free, the answer is the point that was wanted.
+    """
+    dimensions, scene = board.dimensions, board.scene
+    space, feet = scene.grid.space, storey.elevation * dimensions.feet_per_unit
+    walls = [it for it in scene.all_walls() if stands_on(board, storeys, storey, [it])]
+    solids = [it for it in scene.all_solids() if it.kind != "floor" and stands_on(board, storeys, storey, [it])]
+    tokens = [it for it in scene.tokens.values() if storey_of_token(board, storeys, it) == storey]
+
+    bounds, floors = dimensions.picture_bounds(), []
+    if storey.elevation != ground_of(board):
+        floors = [it for it in scene.floors if abs(it.top - feet) <= OVERLAP]
+        # Where the map has no floors, the storey's own walls tell roughly where it is.
+        corners = [end for it in walls if it.level or abs(it.bottom - feet) <= OVERLAP for end in it.ends]
+        if corners and not floors:
+            xs, ys = zip(*corners, strict=True)
+            bounds = Bounds(min(xs), min(ys), max(xs), max(ys))
+
+    def is_free(x: float, y: float) -> bool:
+        return (
+            (bounds is None or bounds.holds(x, y))
+            and (not floors or any(it.holds(x, y) for it in floors))
+            and not any(dist((x, y), (it.x, it.y)) < max(it.footprint.radii) + CLEARANCE * space for it in tokens)
+            and not any(it.holds(x, y) for it in solids)
+            and not any(it.distance_to(x, y) < CLEARANCE * space for it in walls)
+        )
+
+    x, y = dimensions.to_feet(*wanted)
+    centres = sorted(scene.grid.centres(Bounds(x, y, x, y).grown(FARTHEST * space)), key=lambda it: dist(it, (x, y)))
+    return next((dimensions.to_pixels(*centre) for centre in centres if is_free(*centre)), wanted)
