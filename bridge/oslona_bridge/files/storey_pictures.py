@@ -5,7 +5,7 @@ The module's `pictures/layers.mjs` makes the same choice of tiles in a running g
 
 from collections.abc import Callable
 from functools import lru_cache
-from math import cos, inf, radians, sin, sqrt
+from math import cos, inf, isfinite, radians, sin, sqrt
 from typing import Any
 
 from PIL import Image
@@ -60,9 +60,17 @@ class _Tile(Model):
 
 
 def storey_picture(
-    files: PictureFiles, source: Json, dimensions: Dimensions, level: str | None, warnings: list[Phrase]
+    files: PictureFiles,
+    source: Json,
+    dimensions: Dimensions,
+    level: str | None,
+    warnings: list[Phrase],
+    heights: tuple[float, float] | None = None,
 ) -> MapPicture | None:
-    """Returns the picture of a Level, or of the ground if `level` is None. A file that is no use brings a warning."""
+    """Returns the picture of a Level, or of the ground if `level` is None. A file that is no use brings a warning.
+
+    On a scene without Levels, `heights` chooses another storey by its floor and its top, in the scene's units.
+    """
 
     @lru_cache(8)
     def image_at(path: str) -> Image.Image | None:
@@ -78,22 +86,25 @@ def storey_picture(
         return None
     own = next((it for it in listed(source.get("levels")) if dig(it, "_id") == level), source)
     path = dig(own, "background", "src") or dig(own, "img")
-    image = image_at(path) if path and isinstance(path, str) else None
+    shows_background = heights is None or heights[0] <= _ground(source) < heights[1]
+    image = image_at(path) if path and isinstance(path, str) and shows_background else None
     background = scene_picture(image, source, dimensions, level) if image else None
     bounds = background.bounds if background else Bounds(*(side / dimensions.feet_per_pixel for side in in_feet))
-    tiles = _floor_tiles(source, dimensions, level)
+    tiles = _floor_tiles(source, level, *(heights or _floor_and_top(source, dimensions, level)))
     return _with_tiles(background, bounds, tiles, dimensions, image_at) if tiles else background
 
 
-def _floor_tiles(source: Json, dimensions: Dimensions, level: str | None) -> list[_Tile]:
+def _floor_tiles(source: Json, level: str | None, floor: float, top: float) -> list[_Tile]:
     """Returns the lowest first. Hidden tiles, roofs and canopies are not among them."""
-    floor, top = _floor_and_top(source, dimensions, level)
     tiles = []
     for fields in listed(source.get("tiles")):
         try:
             tile = _Tile.model_validate(fields)
         except ValidationError:
             continue
+        if tile.overhead and tile.elevation is None:
+            # Before Foundry 12, the Levels module made an upper floor of an overhead tile with a range.
+            tile = tile.model_copy(update={"elevation": _number(dig(fields, "flags", "levels", "rangeBottom"))})
         elevation = tile.elevation or 0
         fades = dig(fields, "occlusion", "modes") or dig(fields, "occlusion", "mode")
         is_roof = (tile.overhead and tile.elevation is None) or (elevation > floor and fades)
@@ -107,7 +118,7 @@ def _floor_and_top(source: Json, dimensions: Dimensions, level: str | None) -> t
     for it in dimensions.document.levels or ():
         if it.id == level:
             return it.elevation.bottom or 0, inf if it.elevation.top is None else it.elevation.top
-    ground = _number(dig(source, "flags", "levels", "backgroundElevation")) or 0
+    ground = _ground(source)
     # The Levels module lists a bottom, a top and a name for each storey.
     floors = [_number(band[0]) for band in listed(dig(source, "flags", "levels", "sceneLevels")) if listed(band)]
     foreground = (
@@ -116,11 +127,16 @@ def _floor_and_top(source: Json, dimensions: Dimensions, level: str | None) -> t
     return ground, min((floor for floor in floors if floor is not None and floor > ground), default=foreground)
 
 
+def _ground(source: Json) -> float:
+    return _number(dig(source, "flags", "levels", "backgroundElevation")) or 0
+
+
 def _number(value: Any) -> float | None:
     try:
-        return float(value)
+        number = float(value)
     except (TypeError, ValueError):
         return None
+    return number if isfinite(number) else None
 
 
 def _with_tiles(
