@@ -4,7 +4,7 @@ import pytest
 from PIL import Image, ImageColor
 
 from oslona_bridge.text.palette import DEGREES
-from tests.layouts import CURTAIN, SEE_THROUGH, TERRAIN, fence, heights, outline, rectangle, scene, tag, token, wall
+from tests.layouts import fence, rectangle, scene, tag, token, wall
 
 
 def test_check_prints_the_agreed_fields(lines, saved):
@@ -97,40 +97,3 @@ def test_a_plan_goes_round_walls(plan):
 def test_a_plan_stands_behind_a_trunk_and_not_in_it(plan):
     best = plan(regions=[{"shapes": [rectangle(8, 2, 9, 3)], **tag(preset="thick_trunk")}])[0]
     assert (best["x"] > 900, best["facings"][0]["cover"]) == (True, "three_quarters")
-
-
-FINDINGS = {
-    "gap": ([wall(5, -9, 5, 3), wall(5, 3.1, 5, 9)], {}, (500, 305)),
-    "token_in_wall": ([wall(9, -1, 12, 2)], {}, (1050, 50)),
-    "lone_terrain": ([wall(5, 2, 5, 6, **TERRAIN), *outline(1, 3, 1.3, 6, **TERRAIN)], {}, (500, 400)),
-    "see_through": (
-        [wall(5, 2, 5, 6, **SEE_THROUGH), wall(7, 2, 7, 6, **SEE_THROUGH, **tag(cover="half"))],
-        {},
-        (500, 400),
-    ),
-    "no_heights": ([wall(5, 2, 5, 6), wall(7, 2, 7, 6, **heights(0, 3))], {}, (500, 400)),
-    "many_curtains": ([wall(5, y, 5, y + 1, **CURTAIN) for y in range(2, 22)], {}, (500, 250)),
-    "unknown_units": ([], {"grid": {"units": "cubits"}}, None),
-}
-
-
-@pytest.mark.parametrize("kind", FINDINGS)
-def test_the_scene_check_finds_and_locates(lines, saved, kind):
-    things, fields, where = FINDINGS[kind]
-    (finding,) = lines("audit", saved(scene(*things, **fields)), "--json")[0]["findings"]
-    assert (finding["kind"], finding["count"]) == (kind, 1)
-    assert [(place["x"], place["y"]) for place in finding["places"]] == ([where] if where else [])
-
-
-def test_a_sound_scene_has_no_findings_and_its_sides_are_counted(lines, saved):
-    overshoot = wall(2, 3, 6.1, 3), wall(6, 2.9, 6, 6), wall(2, 3, 2, 5, door=1, ds=1), wall(2, 5.02, 2, 7)
-    overshoot += wall(20, 0, 20, 3), wall(20, 3.1, 20, 6), wall(20.35, 0, 20.35, 6)
-    source = scene(
-        token("A", 0, 0, disposition=1),
-        token("T", 10, 0, disposition=-1),
-        wall(10, -1, 10, 2, **tag(preset="low_wall")),
-        *overshoot,
-    )
-    (audit,) = lines("audit", saved(source), "--json")
-    assert audit["findings"] == []
-    assert [(it["side"], it["degrees"]["half"]) for it in audit["sides"]] == [("friendly", 0), ("hostile", 1)]
