@@ -1,9 +1,11 @@
 """Each against the real process."""
 
+import json
 import os
 import shutil
 import signal
 import sqlite3
+import subprocess
 import sys
 import time
 from contextlib import closing, suppress
@@ -14,8 +16,9 @@ from websockets.exceptions import ConnectionClosed
 
 from oslona_bridge.engine.protocol.methods import Code
 from tests.client import Client, Refused, unchecked
+from tests.confined import oslona_bound_by_permissions
 from tests.layouts import scene, token
-from tests.running import Bridge, oslona
+from tests.running import OSLONA, Bridge, oslona
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX signals or limits")
 
@@ -185,6 +188,95 @@ def test_a_data_folder_that_cannot_be_made_stops_no_ruling(tmp_path):
     (tmp_path / "file").touch()
     with Bridge(tmp_path / "file" / "data") as bridge, Client.module(bridge) as tab:
         assert_not_logged(tab, "--data-dir")
+
+
+def test_of_two_overrides_the_later_to_arrive_holds_whatever_the_clocks_say(bridge, client, logged):
+    decision = client.log(client.decision())
+    client.override(decision, "three_quarters", time=1_900_000_000_000, reason="a fast clock")
+    client.override(decision, "none", time=1_700_000_000_000, reason="a slow clock")
+    assert [(row["degree"], row["reason"], row["success"]) for row in logged()] == [("none", "a slow clock", True)]
+    with Client.review(bridge) as page:
+        assert [it["degree"] for it in page.call("decision", id=decision)["overrides"]] == ["three_quarters", "none"]
+
+
+@pytest.mark.parametrize("read_only", [["log.sqlite3"], ["."], ["log.sqlite3", "."]], ids=" and ".join)
+def test_a_read_only_copy_of_the_log_is_read_and_left_as_it_was(bridge, client, tmp_path, read_only):
+    kept = client.log(client.decision())
+    (folder := tmp_path / "copy").mkdir()
+    before = shutil.copyfile(bridge.data_dir / "log.sqlite3", folder / "log.sqlite3").read_bytes()
+    for name in read_only:
+        (folder / name).chmod(0o555)
+    listing = oslona_bound_by_permissions("log", "--format", "jsonl", "--data-dir", folder)
+    assert (listing.stderr, json.loads(listing.stdout)["id"]) == ("", kept)
+    assert oslona_bound_by_permissions("replay", "--data-dir", folder).stdout.startswith("1 the same")
+    # Windows lets files be made in a folder that is marked as read-only.
+    if sys.platform != "win32" or "log.sqlite3" in read_only:
+        pruned = oslona_bound_by_permissions("log", "--prune", "--game", "world", "--yes", "--data-dir", folder)
+        assert (pruned.returncode, pruned.stderr.count("\n"), "access is denied" in pruned.stderr) == (2, 1, True)
+    assert {file.name: file.read_bytes() for file in folder.iterdir()} == {"log.sqlite3": before}
+
+
+def test_a_data_folder_may_be_spelled_as_a_network_share_is(tmp_path):
+    """Each spelling leads to this computer's own disk. In a URI, what follows its two slashes would be a host."""
+    folder = tmp_path / "żółć #1 100%41"
+    spelled = f"\\\\?\\{folder}" if sys.platform == "win32" else f"/{folder}"
+    with Bridge(spelled) as bridge, Client.module(bridge) as tab:
+        stored = [tab.log(unchecked()), tab.log(unchecked())]
+        listing = oslona("log", "--format", "jsonl", "--data-dir", spelled)
+    assert [json.loads(line)["id"] for line in listing.stdout.splitlines()] == stored
+    assert (folder / "log.sqlite3").is_file()
+
+
+def test_a_data_folder_is_never_taken_for_a_uri(tmp_path):
+    name = "file-1" if sys.platform == "win32" else "file:data?mode=memory"
+    with Bridge(tmp_path / name) as bridge, Client.module(bridge) as tab:
+        stored = tab.log(unchecked())
+    assert stored in oslona("log", "--format", "csv", "--data-dir", name, cwd=tmp_path).stdout
+
+
+@posix_only
+@pytest.mark.parametrize("args", [["--format", "csv"], ["--format", "jsonl"], ["--export", "1"]], ids=" ".join)
+def test_an_export_to_a_full_disk_says_so_and_spares_the_export_before_it(bridge, client, tmp_path, args):
+    import resource
+
+    for _ in range(30):
+        client.log(client.decision(item={"name": "ż" * 2000}))
+    bridge.kill()
+    (folder := tmp_path / "exports").mkdir()
+    (export := folder / "export").write_text("last week's")
+    command = [*OSLONA, "log", *args, "--data-dir", bridge.data_dir]
+    with open("/dev/full", "w") as full:  # noqa: PTH123
+        printed = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+    assert (printed.returncode, printed.stderr.count("\n"), "the disk is full" in printed.stderr) == (2, 1, True)
+    if args[0] == "--format":
+        # SQLite itself needs 32 kB beside the log.
+        limit = resource.RLIMIT_FSIZE, (40_000, 40_000)
+        written = oslona(*command[len(OSLONA) :], "-o", export, preexec_fn=lambda: resource.setrlimit(*limit))
+        assert (written.returncode, written.stderr.count("\n"), "cannot be written" in written.stderr) == (2, 1, True)
+        assert {file.name: file.read_text() for file in folder.iterdir()} == {"export": "last week's"}
+
+
+@posix_only
+@pytest.mark.parametrize("args", [[], ["--format", "csv"], ["--format", "jsonl"], ["--export", "1"]], ids=" ".join)
+def test_a_terminal_is_sent_no_name_that_it_would_obey(bridge, client, args):
+    import pty
+
+    name = "Żółć\x1b[2J\x9b2J\u202e\x07"
+    client.call("scene.put", scene=scene(token("B", 5, 0) | {"name": name}))
+    client.log(client.decision(item={"name": name}))
+    screen, terminal = pty.openpty()
+    shown = b""
+    with subprocess.Popen([*OSLONA, "log", *args, "--data-dir", bridge.data_dir], stdout=terminal):
+        os.close(terminal)
+        # Linux ends a terminal's output with an error.
+        with suppress(OSError):
+            while part := os.read(screen, 4096):
+                shown += part
+    os.close(screen)
+    assert "Żółć" in shown.decode()
+    assert not set(shown.decode()) & set("\x1b\x9b\u202e\x07")
+    if args[-1:] == ["jsonl"]:
+        assert json.loads(shown)["item"] == name
 
 
 def test_a_busy_port_says_what_to_do(bridge, tmp_path):

@@ -5,24 +5,24 @@ import io
 import sqlite3
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import datetime
 from pathlib import Path
 from typing import TextIO, get_args
-
-import orjson
 
 from oslona_bridge.basics.causes import system_cause
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.basics.phrases import phrase
+from oslona_bridge.basics.whole_files import written_whole
 from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, bad_argument
 from oslona_bridge.cli.console import confirm, show, tell, warn
 from oslona_bridge.engine.rulings.wording import degree_words
 from oslona_bridge.log import reading, writing
-from oslona_bridge.log.database import FILE_NAME, is_part_of_log, with_log
-from oslona_bridge.log.exports import Separator, moment, scene_file, write_rows
+from oslona_bridge.log.database import FILE_NAME, is_part_of_log, transaction, with_sound_log
+from oslona_bridge.log.exports import Separator, moment, scene_file, write_json, write_rows
 from oslona_bridge.log.reading import Filter
+from oslona_bridge.log.rescue import read_log
 from oslona_bridge.text.catalogue import say
 
 
@@ -63,7 +63,8 @@ def log(arguments: argparse.Namespace) -> None:
     if arguments.output and is_part_of_log(arguments.output, arguments.data_dir):
         raise UserError("output_is_log", path=arguments.output)
     if has_log(arguments.data_dir):
-        with_log(arguments.data_dir, lambda db: _log(db, arguments))
+        use = with_sound_log if arguments.prune else read_log
+        use(arguments.data_dir, lambda db: _log(db, arguments))
 
 
 def _log(db: sqlite3.Connection, arguments: argparse.Namespace) -> None:
@@ -74,7 +75,7 @@ def _log(db: sqlite3.Connection, arguments: argparse.Namespace) -> None:
     elif arguments.export is not None:
         scene = scene_file(reading.entry(db, arguments.export))
         with _output(arguments.output, "utf-8") as out:
-            out.write(orjson.dumps(scene).decode() + "\n")
+            write_json(scene, out, is_terminal=out.isatty())
     elif arguments.format:
         # Excel needs the byte-order mark to read Polish letters.
         with _output(arguments.output, "utf-8-sig" if arguments.format == "csv" else "utf-8") as out:
@@ -100,9 +101,8 @@ def _prune(db: sqlite3.Connection, chosen: Filter, sure: bool) -> None:
     count = reading.count(db, chosen)
     if count and not sure and not confirm(say("terminal.ask_prune", count=count)):
         raise UserError("prune_unconfirmed", count=count)
-    db.execute("BEGIN IMMEDIATE")
-    count = writing.prune(db, chosen)
-    db.execute("COMMIT")
+    with transaction(db):
+        count = writing.prune(db, chosen)
     tell("pruned", count=count)
     db.execute("VACUUM")
 
@@ -115,7 +115,9 @@ def _output(path: Path | None, encoding: str) -> Iterator[TextIO]:
         yield sys.stdout
         return
     try:
-        with path.open("w", encoding=encoding, newline="") as file:
+        # A device or a pipe cannot be replaced, and has nothing to lose.
+        target = nullcontext(path) if path.exists() and not path.is_file() else written_whole(path.resolve())
+        with target as name, name.open("w", encoding=encoding, newline="") as file:
             yield file
     except OSError as error:
         raise UserError("file_unwritable", path=path, cause=system_cause(error)) from None

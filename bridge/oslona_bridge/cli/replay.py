@@ -10,9 +10,9 @@ from oslona_bridge.cli.log import has_log
 from oslona_bridge.engine.rulings.accounts import same_ruling
 from oslona_bridge.engine.rulings.wording import reason, verdict
 from oslona_bridge.log import reading
-from oslona_bridge.log.database import with_log
 from oslona_bridge.log.reading import Filter
 from oslona_bridge.log.replay import replay
+from oslona_bridge.log.rescue import read_log
 from oslona_rules.ruling.engine import RULES_VERSION
 
 
@@ -25,7 +25,7 @@ def add_commands(commands: Commands) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     if has_log(arguments.data_dir):
-        with_log(arguments.data_dir, lambda db: _replay(db, arguments.id, given_settings(arguments)))
+        read_log(arguments.data_dir, lambda db: _replay(db, arguments.id, given_settings(arguments)))
 
 
 def _replay(db: sqlite3.Connection, only: str | None, settings: dict[str, str]) -> None:

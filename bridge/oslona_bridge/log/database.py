@@ -1,81 +1,35 @@
-"""The log's file: its schema, its versions, and what can go wrong with it."""
+"""Opening the log's file, and what can go wrong with it."""
 
+import logging
+import os
 import sqlite3
-import time
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from oslona_bridge.basics.causes import system_cause
 from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.phrases import phrase
+from oslona_bridge.basics.whole_files import dated_name, patiently
+from oslona_bridge.log.archives import new_backup_path, write_backup
+from oslona_bridge.log.gate import gate_of
+from oslona_bridge.log.schema import FILE_NAME as FILE_NAME
+from oslona_bridge.log.schema import MIGRATIONS, has_its_tables, migrate, version_of
 from oslona_bridge.log.searching import has_words
+from oslona_bridge.log.soundness import code_of, is_sound
+from oslona_bridge.log.write_ahead import PAGE_BYTES, has_foreign_wal, header_of, wal_of
+from oslona_bridge.text.catalogue import say
 
 T = TypeVar("T")
 Work = Callable[[sqlite3.Connection], T]
 
-FILE_NAME = "log.sqlite3"
-_PARTS = ("", "-wal", "-shm")
-"""The endings of the log's own file, and of the two that SQLite keeps beside it while it is open."""
+COMPANIONS = ("-wal", "-shm", "-journal")
+"""The endings of the files that SQLite keeps beside the log while it is open."""
 BUSY_SECONDS = 2.0
 
-MIGRATIONS = [
-    """
-    CREATE TABLE games (id TEXT PRIMARY KEY, title TEXT NOT NULL);
-    CREATE TABLE names (kind TEXT NOT NULL, name TEXT NOT NULL, game TEXT NOT NULL, PRIMARY KEY (kind, name, game));
-    CREATE TABLE layouts (hash TEXT PRIMARY KEY, json BLOB NOT NULL);
-    CREATE TABLE decisions (
-        number INTEGER PRIMARY KEY AUTOINCREMENT,
-        id TEXT NOT NULL UNIQUE,
-        time INTEGER NOT NULL,
-        game TEXT NOT NULL,
-        scene TEXT NOT NULL,
-        combat TEXT,
-        round INTEGER,
-        status TEXT NOT NULL,
-        action TEXT NOT NULL,
-        user TEXT NOT NULL,
-        attacker TEXT NOT NULL,
-        target TEXT NOT NULL,
-        target_is_player INTEGER NOT NULL,
-        item TEXT NOT NULL,
-        ruled TEXT,
-        hidden REAL,
-        close_call INTEGER NOT NULL,
-        obstacle TEXT,
-        obstacle_kind TEXT,
-        obstacle_name TEXT,
-        total REAL,
-        against REAL,
-        degree TEXT,
-        overridden INTEGER NOT NULL DEFAULT 0,
-        reason TEXT,
-        success INTEGER,
-        changed_outcome INTEGER NOT NULL DEFAULT 0,
-        verdict TEXT,
-        note TEXT
-    );
-    CREATE INDEX decisions_by_time ON decisions (time, number);
-    CREATE INDEX decisions_by_game ON decisions (game, time, number);
-    CREATE TABLE details (
-        number INTEGER PRIMARY KEY REFERENCES decisions ON DELETE CASCADE,
-        record BLOB NOT NULL,
-        layout TEXT REFERENCES layouts,
-        state BLOB
-    );
-    CREATE INDEX details_by_layout ON details (layout);
-    CREATE TABLE events (
-        number INTEGER PRIMARY KEY,
-        id TEXT NOT NULL UNIQUE,
-        decision TEXT NOT NULL,
-        time INTEGER NOT NULL,
-        kind TEXT NOT NULL,
-        json TEXT NOT NULL
-    );
-    CREATE INDEX events_by_decision ON events (decision);
-    """,
-]
-"""The script at index N takes a log from version N to N + 1. A released script never changes."""
+logger = logging.getLogger(__name__)
 
 
 class LogError(UserError):
@@ -86,58 +40,162 @@ class DamagedLogError(LogError):
     pass
 
 
+class ReadOnlyLogError(LogError):
+    pass
+
+
 def with_log(folder: Path, work: Work[T]) -> T:
-    """Does the work on a connection of its own, in the calling thread. Transactions are the work's own business."""
-    with closing(_connect(folder)) as db:
+    """Does the work on a connection of its own, in the calling thread. Transactions are the work's own business.
+
+    The log is created, or brought up to date, as needed.
+    """
+    with gate_of(folder).shared(partial(_opened, folder)) as db, closing(db):
         try:
             return work(db)
-        except sqlite3.Error as error:
-            raise explained(error, folder) from None
+        except (UserError, OSError):
+            raise
+        except Exception as error:
+            # Damage may surface as any error at all, so the log itself is asked.
+            if code_of(error) in (0, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT):
+                check(db, folder)
+            if isinstance(error, sqlite3.Error):
+                raise explained(error, folder) from None
+            raise
 
 
-def _connect(folder: Path) -> sqlite3.Connection:
-    """Creates the log or brings it up to date."""
+def with_sound_log(folder: Path, work: Work[T]) -> T:
+    """As `with_log`, once all of the log has been read and found sound."""
+
+    def checked(db: sqlite3.Connection) -> T:
+        check(db, folder)
+        return work(db)
+
+    return with_log(folder, checked)
+
+
+def check(db: sqlite3.Connection, folder: Path) -> None:
+    """Reads the whole log, and raises DamagedLogError unless it is sound."""
+    try:
+        if not is_sound(db):
+            raise damaged(folder)
+    except sqlite3.Error as error:
+        raise explained(error, folder) from None
+
+
+@contextmanager
+def transaction(db: sqlite3.Connection) -> Iterator[None]:
+    """Commits unless the block raises. Then closing the connection takes the block's changes back."""
+    db.execute("BEGIN IMMEDIATE")
+    # Writing to the first page raises its count of changes, by which a write-ahead log is matched to its log.
+    db.execute(f"PRAGMA user_version = {version_of(db)}")
+    yield
+    db.execute("COMMIT")
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    """Opens a file by its path. A URI would take a network share for a host, and a relative path might pass for one."""
+    db = sqlite3.connect(path.absolute(), timeout=BUSY_SECONDS, isolation_level=None)
+    db.row_factory = sqlite3.Row
+    db.create_function("has_words", -1, has_words, deterministic=True)
+    return db
+
+
+def _opened(folder: Path, is_alone: bool) -> sqlite3.Connection:
     path = folder / FILE_NAME
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        if path.exists() and _version(path) > len(MIGRATIONS):
-            raise LogError("log_newer", path=path)
-        db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+        is_new = not path.exists()
+        if is_alone:
+            _inspect(folder)
+        db = connect(path)
         try:
-            _prepare(db)
+            _prepare(db, folder)
         except BaseException:
             db.close()
+            # An empty file would be taken for a log that has lost everything.
+            if is_new and not path.stat().st_size:
+                path.unlink()
             raise
-    except (sqlite3.Error, OSError) as error:
+    except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
         raise explained(error, folder) from None
     return db
 
 
-def _version(path: Path) -> int:
-    """Returns the format's version. It only reads, so not even a checkpoint touches a log that is refused."""
-    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, timeout=BUSY_SECONDS)) as db:
-        return int(db.execute("PRAGMA user_version").fetchone()[0])
+def _inspect(folder: Path) -> None:
+    """Refuses what SQLite would change merely by opening it, and takes away a write-ahead log of some other file."""
+    path = folder / FILE_NAME
+    if has_foreign_wal(path):
+        kept = dated_name(folder, "log-leftover", ".wal")
+        patiently(lambda: wal_of(path).rename(kept))
+        logger.warning(say("terminal.wal_set_aside", path=kept))
+    if not path.exists():
+        return
+    header = header_of(path)
+    if header is None:
+        raise damaged(folder)
+    if header.version > len(MIGRATIONS):
+        raise LogError("log_newer", path=path)
+    if not os.access(path, os.W_OK):
+        raise _read_only(path)
 
 
-def _prepare(db: sqlite3.Connection) -> None:
-    db.row_factory = sqlite3.Row
-    db.create_function("has_words", -1, has_words, deterministic=True)
-    db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")
-    version = db.execute("PRAGMA user_version").fetchone()[0]
-    for number, script in enumerate(MIGRATIONS[version:], version + 1):
-        db.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number}; COMMIT")
+def _prepare(db: sqlite3.Connection, folder: Path) -> None:
+    version = version_of(db)
+    if version > len(MIGRATIONS):
+        raise LogError("log_newer", path=folder / FILE_NAME)
+    if version < len(MIGRATIONS) and not has_its_tables(db):
+        raise damaged(folder)
+    # Without `secure_delete`, what was pruned would stay in the file, and a rescue might bring it back.
+    db.executescript(
+        f"PRAGMA page_size = {PAGE_BYTES}; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+        " PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON"
+    )
+    if version < len(MIGRATIONS):
+        _bring_up_to_date(db, folder)
 
 
-def explained(error: sqlite3.Error | OSError, folder: Path) -> LogError:
+def _bring_up_to_date(db: sqlite3.Connection, folder: Path) -> None:
+    """Migrates all the way or not at all, and only once a backup holds the log as it was."""
+    backup = None
+    with transaction(db):
+        # Another program may have done it while this one waited for the lock.
+        if 0 < version_of(db) < len(MIGRATIONS):
+            backup = new_backup_path(folder, "migration")
+            with closing(connect(folder / FILE_NAME)) as unchanged:
+                write_backup(unchanged, folder, backup, "migration")
+        try:
+            migrate(db, len(MIGRATIONS))
+        except sqlite3.Error:
+            # The log stays as it was, and each new try would leave one more copy of it.
+            if backup:
+                with suppress(OSError):
+                    backup.unlink()
+            raise
+    if backup:
+        logger.warning(say("terminal.log_migrated", path=backup))
+
+
+def damaged(folder: Path) -> DamagedLogError:
+    return DamagedLogError("log_damaged", path=folder / FILE_NAME)
+
+
+def explained(error: Exception, folder: Path) -> LogError:
     """Returns the error that tells a GM what is wrong with the log and what to do."""
-    path, code = folder / FILE_NAME, getattr(error, "sqlite_errorcode", 0) & 0xFF
-    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-        return DamagedLogError("log_damaged", path=path)
+    path, code = folder / FILE_NAME, code_of(error)
+    is_garbled = isinstance(error, UnicodeDecodeError) or str(error) == "unsupported file format"
+    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or is_garbled:
+        return damaged(folder)
     if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
         return LogError("log_locked", path=path)
     if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
         return LogError("log_disk_full", path=path)
+    if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN) or system_cause(error).code == "access_denied":
+        return _read_only(path)
     return LogError("log_unusable", path=path, cause=system_cause(error))
+
+
+def _read_only(path: Path) -> ReadOnlyLogError:
+    return ReadOnlyLogError("log_unusable", path=path, cause=phrase("access_denied"))
 
 
 def identity(folder: Path) -> tuple[int, int] | None:
@@ -150,17 +208,4 @@ def identity(folder: Path) -> tuple[int, int] | None:
 
 
 def is_part_of_log(path: Path, folder: Path) -> bool:
-    return path.resolve() in {(folder / f"{FILE_NAME}{suffix}").resolve() for suffix in _PARTS}
-
-
-def set_aside(folder: Path) -> Path:
-    """Gives a damaged log a name of its own, so that a new one can begin, and returns that name."""
-    stamp = time.strftime("%Y%m%d-%H%M%S")
-    kept, number = folder / f"log-damaged-{stamp}.sqlite3", 1
-    while kept.exists():
-        number += 1
-        kept = folder / f"log-damaged-{stamp}-{number}.sqlite3"
-    for suffix in _PARTS:
-        if (part := folder / f"{FILE_NAME}{suffix}").exists():
-            part.rename(f"{kept}{suffix}")
-    return kept
+    return path.resolve() in {(folder / f"{FILE_NAME}{suffix}").resolve() for suffix in ("", *COMPANIONS)}

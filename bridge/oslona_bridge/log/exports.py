@@ -10,6 +10,7 @@ import orjson
 from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import Json
+from oslona_bridge.basics.printable import printable, printable_json
 from oslona_bridge.log.reading import Entry
 
 Format = Literal["csv", "jsonl"]
@@ -29,7 +30,8 @@ def moment(milliseconds: int) -> datetime:
 
 
 def write_rows(rows: Iterable[Json], form: Format, out: TextIO, separator: Separator) -> None:
-    """`out` must not translate line ends."""
+    """`out` must not translate line ends. If it is a terminal, it is sent nothing that it would obey."""
+    is_terminal = out.isatty()
     table = csv.writer(out, delimiter=";" if separator == "semicolon" else ",")
     if form == "csv":
         table.writerow(COLUMNS)
@@ -41,9 +43,15 @@ def write_rows(rows: Iterable[Json], form: Format, out: TextIO, separator: Separ
             "side": "players" if row["target_is_player"] else "monsters",
         }
         if form == "csv":
-            table.writerow(_cell(row[column], separator) for column in COLUMNS)
+            cells = (_cell(row[column], separator) for column in COLUMNS)
+            table.writerow(printable(it) if is_terminal and isinstance(it, str) else it for it in cells)
         else:
-            out.write(orjson.dumps({column: row[column] for column in COLUMNS}).decode() + "\n")
+            write_json({column: row[column] for column in COLUMNS}, out, is_terminal=is_terminal)
+
+
+def write_json(value: Json, out: TextIO, *, is_terminal: bool) -> None:
+    text = orjson.dumps(value).decode()
+    out.write(f"{printable_json(text) if is_terminal else text}\n")
 
 
 def _cell(value: object, separator: Separator) -> object:

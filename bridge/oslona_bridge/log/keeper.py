@@ -5,10 +5,11 @@ import logging
 import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from oslona_bridge.basics.errors import phrase_of
+from oslona_bridge.basics.errors import UserError, phrase_of
 from oslona_bridge.basics.limits import MAX_WAITING_WRITES
 from oslona_bridge.basics.phrases import Phrase
 from oslona_bridge.log.database import (
@@ -16,17 +17,22 @@ from oslona_bridge.log.database import (
     DamagedLogError,
     LogError,
     Work,
+    check,
     explained,
     identity,
-    set_aside,
+    transaction,
     with_log,
 )
+from oslona_bridge.log.rescue import rescue
+from oslona_bridge.log.soundness import is_sound
 from oslona_bridge.text.catalogue import say
 from oslona_bridge.text.errors import in_words
 
 T = TypeVar("T")
 
 BATCH = 200
+OPENING_SECONDS = 2
+"""The bridge's start waits this long for the log to be checked. A longer check goes on behind it, and writes wait."""
 logger = logging.getLogger(__name__)
 
 
@@ -48,17 +54,17 @@ class Keeper:
         """Why the last write failed, if it did."""
         self._thread = ThreadPoolExecutor(1, "log")
         self._last_file: tuple[int, int] | None = None
-        """The identity of the file that the last batch went to."""
+        """The identity of the file that the last batch went to. Any other file is checked before it is written to."""
         self._waiting: list[_Waiting] = []
         self._writer: asyncio.Task[None] | None = None
 
     async def open(self) -> None:
-        await asyncio.get_running_loop().run_in_executor(self._thread, self._commit, [])
+        await asyncio.wait([self.between_writes(self._check)], timeout=OPENING_SECONDS)
 
     async def close(self) -> None:
         if self._writer:
             await self._writer
-        self._thread.shutdown()
+        await asyncio.to_thread(self._thread.shutdown)
 
     def write(self, work: Work[T]) -> asyncio.Future[T]:
         """The future is done once the work is on the disk. Writes that wait together share one commit."""
@@ -75,12 +81,24 @@ class Keeper:
         return done
 
     async def read(self, work: Work[T]) -> T:
-        return await asyncio.to_thread(with_log, self.folder, work)
+        return await self.mending(lambda: with_log(self.folder, work))
+
+    async def mending(self, read: Callable[[], T]) -> T:
+        """Reads on another thread. If that meets damage, the log is rescued and read again."""
+        try:
+            return await asyncio.to_thread(read)
+        except DamagedLogError:
+            await self.between_writes(self._check)
+            return await asyncio.to_thread(read)
+
+    def between_writes(self, work: Callable[[], T]) -> asyncio.Future[T]:
+        """Does work on the log's own thread. Rolls that arrive meanwhile wait, and are written after it."""
+        return asyncio.get_running_loop().run_in_executor(self._thread, work)
 
     async def _write_all(self) -> None:
         while batch := self._waiting[:BATCH]:
             del self._waiting[:BATCH]
-            results = await asyncio.get_running_loop().run_in_executor(self._thread, self._write_batch, batch)
+            results = await self.between_writes(partial(self._write_batch, batch))
             for waiting, result in zip(batch, results, strict=True):
                 if waiting.done.cancelled():
                     continue
@@ -93,13 +111,17 @@ class Keeper:
         """Returns the result or the error of each write."""
         return self._commit([_prepared(waiting.prepare) for waiting in batch])
 
+    def _check(self) -> None:
+        self._last_file = None
+        self._commit([])
+
     def _commit(self, works: list[Work[Any]]) -> list[Any]:
         try:
             try:
                 results = self._transact(works)
             except DamagedLogError:
-                kept, self._last_file = set_aside(self.folder), None
-                logger.warning(say("terminal.log_set_aside", path=kept))
+                self._last_file, rescued = None, rescue(self.folder)
+                logger.warning(say("terminal.log_rescued", path=rescued.kept_as, count=rescued.decisions))
                 results = self._transact(works)
         except (LogError, OSError) as error:
             failure = error if isinstance(error, LogError) else explained(error, self.folder)
@@ -120,10 +142,12 @@ class Keeper:
             self._last_file = None
 
         def transact(db: sqlite3.Connection) -> list[Any]:
-            self._last_file = opened = identity(self.folder)
-            db.execute("BEGIN IMMEDIATE")
-            results = [_alone(db, work) for work in works]
-            db.execute("COMMIT")
+            opened = identity(self.folder)
+            if opened != self._last_file:
+                check(db, self.folder)
+            self._last_file = opened
+            with transaction(db):
+                results = [_alone(db, work) for work in works]
             if opened is None or opened != identity(self.folder):
                 raise LogError("log_removed", path=path)
             return results
@@ -150,6 +174,8 @@ def _alone(db: sqlite3.Connection, work: Work[T]) -> T | Exception:
         raise
     except Exception as error:
         db.execute("ROLLBACK TO one")
+        if not isinstance(error, UserError) and not is_sound(db):
+            raise
         result = error
     db.execute("RELEASE one")
     return result

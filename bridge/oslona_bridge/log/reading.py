@@ -65,7 +65,7 @@ class Filter(Model):
 
 
 class Events(NamedTuple):
-    """What has been said of a decision since it was made, the oldest first."""
+    """What has been said of a decision since it was made, in the order of arrival. Two GMs' clocks may differ."""
 
     overrides: list[Override]
     reviews: list[Review]
@@ -141,9 +141,7 @@ def record_in(row: sqlite3.Row) -> Record:
 
 
 def events_of(db: sqlite3.Connection, decision: str) -> Events:
-    events = db.execute(
-        "SELECT kind, json FROM events WHERE decision = ? ORDER BY time, number", (decision,)
-    ).fetchall()
+    events = db.execute("SELECT kind, json FROM events WHERE decision = ? ORDER BY number", (decision,)).fetchall()
     return Events(
         [Override.model_validate_json(text) for kind, text in events if kind == "override"],
         [Review.model_validate_json(text) for kind, text in events if kind == "review"],

@@ -17,12 +17,9 @@ def add_decision(db: sqlite3.Connection, game: Game, packed: PackedDecision) -> 
     record, scene, decision = packed.record, packed.scene, packed.record.decision
     if db.execute("SELECT 1 FROM decisions WHERE id = ?", (decision.id,)).fetchone():
         return decision.id
-    row = _row(game, record)
-    number = db.execute(
-        f"INSERT INTO decisions ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", list(row.values())
-    ).lastrowid
+    number = add_row(db, game.id, record)
     db.execute(
-        "INSERT INTO details VALUES (?, ?, ?, ?)",
+        "INSERT INTO details (number, record, layout, state) VALUES (?, ?, ?, ?)",
         (
             number,
             packed.compressed_record,
@@ -37,8 +34,17 @@ def add_decision(db: sqlite3.Connection, game: Game, packed: PackedDecision) -> 
     db.executemany(
         "INSERT OR IGNORE INTO names VALUES (?, ?, ?)", [(kind, name, game.id) for kind, name in names if name]
     )
-    _settle(db, record)
     return decision.id
+
+
+def add_row(db: sqlite3.Connection, game: str, record: Record, number: int | None = None) -> int | None:
+    """Stores the columns that follow from a record and its events. Returns their number, by default the next one."""
+    row = _row(game, record) | {"number": number}
+    added = db.execute(
+        f"INSERT INTO decisions ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", list(row.values())
+    )
+    _settle(db, record)
+    return added.lastrowid
 
 
 def add_event(db: sqlite3.Connection, event: Override | Review) -> str:
@@ -80,12 +86,12 @@ def _add_layout(db: sqlite3.Connection, scene: PackedScene) -> str:
     return scene.layout_hash
 
 
-def _row(game: Game, record: Record) -> Json:
+def _row(game: str, record: Record) -> Json:
     decision, account = record.decision, record.account
     row = {
         "id": decision.id,
         "time": decision.time,
-        "game": game.id,
+        "game": game,
         "scene": decision.scene.name,
         "combat": decision.combat,
         "round": decision.round,
@@ -117,11 +123,11 @@ def _settle(db: sqlite3.Connection, record: Record) -> None:
     # A change that gives no reason leaves the earlier one standing.
     reason = next((it.reason for it in reversed(overrides) if it.reason), "")
     db.execute(
-        "UPDATE decisions SET success = ?, changed_outcome = ?, degree = ?, overridden = ?, reason = ?, verdict = ?,"
-        " note = ?, status = ?, total = ?, against = ? WHERE id = ?",
+        "UPDATE decisions SET success = ?, changed_outcome = ?, degree = coalesce(?, ruled), overridden = ?,"
+        " reason = ?, verdict = ?, note = ?, status = ?, total = ?, against = ? WHERE id = ?",
         (
             *score(decision, override),
-            override.degree if override else account and account.degree,
+            override and override.degree,
             bool(override) or kept,
             override and reason,
             review and review.verdict,

@@ -1,0 +1,222 @@
+"""Making a sound log out of all that can still be read in a damaged one."""
+
+import shutil
+import sqlite3
+import zlib
+from collections.abc import Iterable
+from contextlib import closing, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from pydantic import ValidationError
+
+from oslona_bridge.basics.degrees import DEGREES
+from oslona_bridge.basics.whole_files import dated_name, patiently, written_whole
+from oslona_bridge.engine.protocol.decisions import Decision, Named, Party, Roll
+from oslona_bridge.log import soundness, writing
+from oslona_bridge.log.database import (
+    COMPANIONS,
+    DamagedLogError,
+    ReadOnlyLogError,
+    Work,
+    connect,
+    damaged,
+    explained,
+    with_log,
+    with_sound_log,
+)
+from oslona_bridge.log.gate import gate_of
+from oslona_bridge.log.pages import FoundRow, Pages, Value
+from oslona_bridge.log.reading import record_in
+from oslona_bridge.log.records import Record
+from oslona_bridge.log.schema import FILE_NAME, MIGRATIONS, Column, migrate, tables_at
+from oslona_bridge.log.soundness import DecisionRow
+from oslona_bridge.log.write_ahead import PAGE_BYTES, has_foreign_wal, wal_of
+from oslona_rules.ruling.engine import RULES_VERSION
+
+UNKNOWN_GAME = "?"
+_TYPES: dict[str, tuple[type, ...]] = {"INTEGER": (int,), "REAL": (int, float), "TEXT": (str,), "BLOB": (bytes,)}
+
+
+class Rescued(NamedTuple):
+    kept_as: Path
+    """The damaged file, as it was."""
+    decisions: int
+
+
+def rescue(folder: Path) -> Rescued:
+    """Keeps the damaged log under a name of its own, and puts what can be read of it in its place.
+
+    The folder has one of the two for its log at every moment, so a kill in the middle loses nothing.
+    """
+    log, kept = folder / FILE_NAME, dated_name(folder, "log-damaged", ".sqlite3")
+    with gate_of(folder).alone():
+        try:
+            with written_whole(log) as new:
+                copy_log(log, kept)
+                decisions = _rebuild(kept, new)
+                for companion in filter(Path.exists, (Path(f"{log}{suffix}") for suffix in COMPANIONS)):
+                    patiently(companion.unlink)
+        except (OSError, sqlite3.Error) as error:
+            # The copy goes, or each new try would leave one more. It stays if it alone has the write-ahead log.
+            if wal_of(log).exists() or not wal_of(kept).exists():
+                for copy in (kept, wal_of(kept)):
+                    with suppress(OSError):
+                        copy.unlink()
+            raise explained(error, folder) from None
+    return Rescued(kept, decisions)
+
+
+def read_log(folder: Path, work: Work[None]) -> None:
+    """Does work that only reads, even on a log that is read-only or damaged. Such a log is left as it is.
+
+    After work on what could be read of a damaged log, it raises DamagedLogError, as that may not have been all.
+    """
+    try:
+        try:
+            with_sound_log(folder, work)
+        except ReadOnlyLogError:
+            with TemporaryDirectory(prefix="oslona-", ignore_cleanup_errors=True) as scratch:
+                with_sound_log(_copied(folder, Path(scratch)), work)
+    except DamagedLogError:
+        with TemporaryDirectory(prefix="oslona-", ignore_cleanup_errors=True) as scratch:
+            rescue(_copied(folder, Path(scratch)))
+            with_log(Path(scratch), work)
+        raise damaged(folder) from None
+
+
+def copy_log(log: Path, copy: Path) -> None:
+    """Copies a log that this process has no connection to, with the commits that a kill has left beside it."""
+    shutil.copyfile(log, copy)
+    if not has_foreign_wal(log):
+        with suppress(FileNotFoundError):
+            shutil.copyfile(wal_of(log), wal_of(copy))
+
+
+def _copied(folder: Path, scratch: Path) -> Path:
+    try:
+        copy_log(folder / FILE_NAME, scratch / FILE_NAME)
+    except OSError as error:
+        raise explained(error, folder) from None
+    return scratch
+
+
+def _rebuild(damaged_log: Path, new_log: Path) -> int:
+    """Returns the number of decisions in the new log."""
+    with damaged_log.open("rb") as file, closing(connect(new_log)) as db:
+        pages = Pages(damaged_log, file)
+        stated = pages.header.version if pages.header else 0
+        version = stated if 0 < stated <= len(MIGRATIONS) else len(MIGRATIONS)
+        db.executescript(f"PRAGMA page_size = {PAGE_BYTES}; PRAGMA journal_mode = MEMORY; BEGIN")
+        migrate(db, version)
+        games = _store(db, pages.rows(), tables_at(version))
+        migrate(db, len(MIGRATIONS))
+        _drop_damaged_values(db)
+        _match_records_to_rows(db, games)
+        _fill_in_games_and_names(db)
+        db.execute("COMMIT")
+        return int(db.execute("SELECT count(*) FROM decisions").fetchone()[0])
+
+
+def _store(db: sqlite3.Connection, rows: Iterable[FoundRow], tables: dict[str, list[Column]]) -> dict[int, str]:
+    """Puts each row into the table that it fits, and returns the game of each decision as an index has it."""
+    games = {}
+    for row in rows:
+        if row.rowid is None:
+            match row.values:
+                case [str(game), int(_time), int(number), int(_rowid)]:
+                    games[number] = game
+            continue
+        for table, columns in tables.items():
+            if len(columns) == len(row.values) and all(map(_fits, row.values, columns)):
+                values = [row.rowid if it.is_rowid else value for it, value in zip(columns, row.values, strict=True)]
+                # A row with a value missing is ignored like one that is there already.
+                db.execute(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(values))})", values)
+    return games
+
+
+def _fits(value: Value, column: Column) -> bool:
+    return value is None or (not column.is_rowid and isinstance(value, _TYPES[column.type]))
+
+
+def _drop_damaged_values(db: sqlite3.Connection) -> None:
+    for damaged_keys, statement in (
+        (soundness.damaged_decisions, "DELETE FROM decisions WHERE number = ?"),
+        (soundness.damaged_events, "DELETE FROM events WHERE number = ?"),
+        (soundness.damaged_layouts, "DELETE FROM layouts WHERE hash = ?"),
+        (soundness.damaged_states, "UPDATE details SET layout = NULL, state = NULL WHERE number = ?"),
+    ):
+        db.executemany(statement, [(key,) for key in damaged_keys(db)])
+
+
+def _match_records_to_rows(db: sqlite3.Connection, games: dict[int, str]) -> None:
+    """A decision is stored as a row and as a record. Whichever of the two is lost is made again from the other."""
+    pairs = db.execute("SELECT number, record, id FROM details LEFT JOIN decisions USING (number)")
+    for number in [number for number, record, key in pairs if key is None or soundness.id_in(record) != key]:
+        details = db.execute("SELECT record FROM details WHERE number = ?", (number,)).fetchone()
+        try:
+            record = record_in(details) if soundness.id_in(details["record"]) else None
+        except ValidationError:
+            record = None
+        if record is None:
+            db.execute("DELETE FROM details WHERE number = ?", (number,))
+            continue
+        # A record has a checksum, so it is believed before a row that disagrees with it.
+        db.execute("DELETE FROM decisions WHERE number = ? OR id = ?", (number, record.decision.id))
+        writing.add_row(db, games.get(number) or _game_near(db, number), record, number)
+    db.execute("DELETE FROM details WHERE number NOT IN (SELECT number FROM decisions)")
+    for row in db.execute("SELECT * FROM decisions WHERE number NOT IN (SELECT number FROM details)").fetchall():
+        text = _record_from(DecisionRow(**row)).model_dump_json(by_alias=True)
+        db.execute("INSERT INTO details (number, record) VALUES (?, ?)", (row["number"], zlib.compress(text.encode())))
+
+
+def _game_near(db: sqlite3.Connection, number: int) -> str:
+    """Games are played one at a time, so a decision most likely belongs with its neighbour."""
+    (game,) = db.execute(
+        "SELECT coalesce((SELECT game FROM decisions WHERE number < :number ORDER BY number DESC LIMIT 1),"
+        " (SELECT game FROM decisions ORDER BY number LIMIT 1), (SELECT id FROM games), :unknown)",
+        {"number": number, "unknown": UNKNOWN_GAME},
+    ).fetchone()
+    return str(game)
+
+
+def _record_from(row: DecisionRow) -> Record:
+    """Returns as much of a record as a row tells, which is enough to score the roll again after an override."""
+    roll = None
+    if row.total is not None:
+        bonus = DEGREES[row.ruled].bonus if row.ruled and row.status == "applied" else 0
+        # An attack that went against its own numbers was a natural 20 or a natural 1.
+        needed = (row.against or 0) + (DEGREES[row.degree].bonus if row.overridden and row.degree else bonus)
+        is_natural = row.action != "save" and row.degree != "total" and row.success == (row.total < needed)
+        with suppress(ValidationError):
+            roll = Roll(
+                total=row.total,
+                against=row.against,
+                bonus=bonus,
+                critical=is_natural and row.success is True,
+                fumble=is_natural and row.success is False,
+            )
+    decision = Decision(
+        **row.model_dump(include={"id", "time", "status", "action", "combat", "round"}),
+        scene=Named(name=row.scene),
+        attacker=Party(name=row.attacker),
+        target=Party(name=row.target, player=row.target_is_player),
+        item=Named(name=row.item),
+        user=Named(name=row.user),
+        roll=roll,
+    )
+    return Record(decision=decision, rules_version=RULES_VERSION)
+
+
+def _fill_in_games_and_names(db: sqlite3.Connection) -> None:
+    """A game whose title is lost is called by its id."""
+    db.execute("INSERT OR IGNORE INTO games (id, title) SELECT DISTINCT game, game FROM decisions")
+    db.execute("DELETE FROM games WHERE id NOT IN (SELECT game FROM decisions)")
+    db.execute("DELETE FROM names")
+    for kind, column in (("scene", "scene"), ("creature", "attacker"), ("creature", "target")):
+        db.execute(
+            f"INSERT OR IGNORE INTO names (kind, name, game) SELECT ?, {column}, game FROM decisions"
+            f" WHERE {column} != ''",
+            (kind,),
+        )
