@@ -71,6 +71,7 @@ declare global {
     "oslona.badges": boolean;
     "oslona.address": string;
     "oslona.code": string;
+    "oslona.token": string;
     "oslona.greeted": boolean;
     "oslona.ledger": object;
     "oslona.reasons": object;

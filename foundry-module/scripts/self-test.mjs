@@ -2,7 +2,7 @@
 
 import { plate } from "./canvas/drawing.mjs";
 import { answersPing } from "./client/channel.mjs";
-import { connection } from "./client/connection.mjs";
+import { call, connection } from "./client/connection.mjs";
 import { likelyCause } from "./client/diagnosis.mjs";
 import { waitingKeys } from "./client/outbox.mjs";
 import { presence } from "./client/presence.mjs";
@@ -153,7 +153,8 @@ async function reportLine([name, trial]) {
       : `FAILED   ${name}: ${result}`;
 }
 
-export async function showSelfTest() {
+/** Runs every trial, and returns the report. The bridge gets it too, so that it can be copied from its page. */
+export async function runSelfTest() {
   const lines = [
     `Oslona ${game.modules.get("oslona").version}, bridge ${connection.welcome?.version ?? "not in this tab"}`,
     `Foundry ${game.version}, ${game.system.id} ${game.system.version}, page on ${location.protocol}`,
@@ -165,8 +166,15 @@ export async function showSelfTest() {
     "",
   ];
   for (const entry of Object.entries(TRIALS)) lines.push(await reportLine(entry));
-  const failed = lines.filter(line => line.startsWith("FAILED")).length;
   const text = lines.join("\n");
+  // The report is as useful here when the bridge is gone, or too old to take it.
+  call("self_test.report", { text }).catch(() => {});
+  return text;
+}
+
+export async function showSelfTest() {
+  const text = await runSelfTest();
+  const failed = text.match(/^FAILED/gm)?.length ?? 0;
   const isWanted = await showForm(
     "Menu.selfTest.name",
     "SelfTest.copy",
@@ -185,3 +193,5 @@ export async function showSelfTest() {
   await game.clipboard.copyPlainText(text);
   notify("info", "SelfTest.copied");
 }
+
+connection.selfTestWanted.listen(runSelfTest);

@@ -4,14 +4,16 @@ import socket
 import ssl
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from types import SimpleNamespace
 
+import psutil
 import pytest
 import trustme
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from oslona_bridge.basics import limits
-from oslona_bridge.engine.protocol.methods import CALLS, Code
+from oslona_bridge.engine.protocol.methods import CALLS, CALLS_BEFORE_PAIRING, Code
 from oslona_bridge.server import rpc
 from tests.client import Client, Refused
 from tests.layouts import scene, token, wall
@@ -29,7 +31,11 @@ def get(bridge, path, **headers):
 
 
 @pytest.mark.parametrize(
-    ("path", "methods"), [("", set(CALLS) - {"hello"}), ("/review", {"decisions", "export", "prune"})]
+    ("path", "methods"),
+    [
+        ("", set(CALLS) - CALLS_BEFORE_PAIRING),
+        ("/review", {"decisions", "export", "prune", "setup.state", "setup.allow"}),
+    ],
 )
 def test_nothing_works_before_pairing(bridge, client, path, methods):
     with Client(bridge.url + path) as stranger:
@@ -37,6 +43,74 @@ def test_nothing_works_before_pairing(bridge, client, path, methods):
             with pytest.raises(Refused) as caught:
                 stranger.call(method)
             assert caught.value.code == Code.NOT_PAIRED
+
+
+def masked_frame(first_byte, size, sent):
+    """The start of a client's frame that claims `size` bytes. Its mask of zeros leaves the payload as it is."""
+    length = bytes([0x80 | size]) if size < 126 else b"\xff" + size.to_bytes(8, "big")
+    return bytes([first_byte]) + length + bytes(4) + b" " * sent
+
+
+FLOODS = {
+    "most of a frame": lambda: masked_frame(0x81, limits.MAX_BYTES, 60 * 2**20),
+    "fragments": lambda: masked_frame(0x01, 1, 1) + masked_frame(0x00, 2**16, 2**16) * 900,
+    "pings": lambda: masked_frame(0x89, 125, 125) * 400_000,
+    "small messages": lambda: masked_frame(0x81, 1, 1) * 8_000_000,
+}
+
+
+@pytest.mark.parametrize("flood", FLOODS)
+def test_strangers_that_flood_the_bridge_are_closed_and_cost_it_no_memory(bridge, client, flood):
+    def send(stranger):
+        """The flood is larger than the system's buffers, so it can be sent whole only if the bridge reads it."""
+        with stranger, pytest.raises(ConnectionError):
+            stranger.sendall(data)
+
+    def opened(path):
+        stranger = socket.create_connection(("127.0.0.1", bridge.port), timeout=120)
+        stranger.sendall(
+            f"GET {path} HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+            f"Sec-WebSocket-Key: {'A' * 22}==\r\nSec-WebSocket-Version: 13\r\n\r\n".encode()
+        )
+        assert b" 101 " in stranger.recv(4096)
+        return stranger
+
+    def memory():
+        """On Windows a virtual environment's Python is a launcher, and the bridge is its child."""
+        process = psutil.Process(bridge.process.pid)
+        return sum(each.memory_info().rss for each in (process, *process.children()))
+
+    data, before, most = FLOODS[flood](), memory(), 0
+    with ThreadPoolExecutor(12) as threads:
+        floods = [threads.submit(send, opened(path)) for path in ("/", "/review") * 6]
+        while wait(floods, 0.05).not_done:
+            most = max(most, memory())
+    for each in floods:
+        each.result()
+    assert max(most, memory()) - before < 40 * 2**20
+    assert client.degree() == "half"
+
+
+def test_a_stranger_is_told_why_a_large_message_closed_its_connection(bridge):
+    with Client(bridge.url) as stranger, pytest.raises(ConnectionClosed) as caught:
+        stranger.call("hello", protocol=1, code=bridge.code, table=TABLE, padding="x" * limits.MAX_UNPAIRED_BYTES)
+    assert (caught.value.rcvd.code, "before sending anything" in caught.value.rcvd.reason) == (1009, True)
+
+
+def test_a_large_scene_may_follow_hello_without_waiting_for_the_welcome(bridge):
+    with Client(bridge.url) as tab:
+        tab.send("hello", protocol=1, code=bridge.code, table=TABLE)
+        tab.send("scene.put", scene=scene(token("B", 5, 0), notes="x" * 2**21))
+        assert tab.degree() == "half"
+
+
+def test_a_request_may_carry_many_cookies_but_not_endless_headers(bridge):
+    def headers(count):
+        return {f"Cookie{number}": "x" * 7000 for number in range(count)}
+
+    assert get(bridge, "/review", **headers(4)) == 200
+    with pytest.raises(ConnectionError):
+        get(bridge, "/review", **headers(100))
 
 
 def test_a_guess_is_slowed_and_costs_its_connection(bridge):
@@ -84,10 +158,10 @@ def test_wss_with_a_certificate(tmp_path):
 def test_calls_past_the_rate_are_refused_until_time_passes(monkeypatch):
     clock = SimpleNamespace(now=0.0)
     monkeypatch.setattr(rpc, "time", SimpleNamespace(monotonic=lambda: clock.now))
-    allowance = rpc.Allowance()
-    assert sum(allowance.take() for _ in range(limits.MAX_BURST + 50)) == limits.MAX_BURST
+    budget = rpc.CallBudget()
+    assert sum(budget.take() for _ in range(limits.MAX_BURST + 50)) == limits.MAX_BURST
     clock.now += 1
-    assert sum(allowance.take() for _ in range(limits.MAX_BURST)) == limits.MAX_CALLS_PER_SECOND
+    assert sum(budget.take() for _ in range(limits.MAX_BURST)) == limits.MAX_CALLS_PER_SECOND
 
 
 def capped():

@@ -142,8 +142,8 @@ def test_a_malformed_message_gets_an_error_and_harms_nothing(client):
         '{"jsonrpc": "2.0", "id": {}, "method": "rule"}': Code.INVALID_REQUEST,
         call % '"fly"': Code.NO_SUCH_METHOD,
         call % '"rule", "params": [1]': Code.INVALID_PARAMS,
-        call % '"scene.put", "params": {"scene": {"_id": "scene", "walls": 7}}': Code.INVALID_PARAMS,
-        call % '"scene.put", "params": {"scene": {"_id": "scene", "grid": {"size": 0}}}': Code.INVALID_PARAMS,
+        call % '"scene.put", "params": {"scene": {"_id": "other", "walls": 7}}': Code.INVALID_PARAMS,
+        call % '"scene.put", "params": {"scene": {"_id": "other", "grid": {"size": 0}}}': Code.INVALID_PARAMS,
         call % '"rule", "params": {"question": {"scene": "scene", "attacker": "A", "target": "?"}}': Code.NOT_FOUND,
     }.items():
         client.socket.send(text)
@@ -169,3 +169,36 @@ def test_a_name_cut_in_the_middle_of_an_emoji_is_still_a_name(client, logged):
     client.change(1, "tokens", token("B", 5, 0, displayName=30) | {"name": "\U0001f409 \\ud83d \ud83d"})
     client.log(client.decision())
     assert logged()[0]["obstacle_name"] == "\U0001f409 \\ud83d \ufffd"
+
+
+def change_of(*documents, seq=1, collection="walls"):
+    changes = [{"collection": collection, "id": f"d{at}", "document": it} for at, it in enumerate(documents)]
+    return {"scene": "scene", "seq": seq, "changes": changes}
+
+
+REFUSED_SCENES = {
+    "unreadable scene": ("scene.put", lambda: {"scene": scene(grid={"size": 0})}),
+    "invalid call": ("scene.put", lambda: {"scene": scene(), "seq": -1}),
+    "unreadable message": ("scene.put", lambda: {"scene": scene(notes=[[]] * 3_100_000)}),
+    "invalid change": ("scene.change", lambda: change_of({}, collection="ghosts")),
+    "change past a limit": ("scene.change", lambda: change_of(*[token("t", 0, 0)] * 2001, collection="tokens")),
+}
+
+
+@pytest.mark.parametrize("case", REFUSED_SCENES)
+def test_a_scene_that_the_bridge_could_not_follow_gives_no_ruling_until_it_is_sent_again(client, case):
+    method, params = REFUSED_SCENES[case]
+    client.send(method, **params())
+    with pytest.raises(Refused) as caught:
+        client.rule()
+    assert caught.value.code == Code.RESEND
+    client.call("scene.put", scene=scene())
+    assert client.degree() == "none"
+
+
+def test_a_refused_scene_costs_no_other_scene_and_nothing_of_the_tab_with_the_lease(bridge, client):
+    with Client.module(bridge) as second:
+        for tab, refused in ((second, scene()), (client, scene(_id="other", grid={"size": 0}))):
+            with pytest.raises(Refused):
+                tab.call("scene.put", scene=refused)
+    assert client.degree() == "half"

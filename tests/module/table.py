@@ -55,9 +55,13 @@ class Table:
         self.tabs, self.altered, self.errors = [], [], []
 
     def open(self, user, stored=None, prepare=None, origin=None, **query):
-        """`stored` replaces the browser's settings. A GM's are otherwise paired with the bridge."""
+        """`stored` replaces the browser's settings. A GM's are otherwise paired with the bridge.
+
+        Unless it names another address, every browser has that of the table's bridge, so none tries the default port.
+        """
         if stored is None:
-            stored = {"code": self.bridge.code, "address": self.bridge.url} if user == "gm" else {"greeted": True}
+            stored = {"code": self.bridge.code} if user == "gm" else {"greeted": True}
+        stored = {"address": self.bridge.url} | stored
         page = self.browsers.take(user)
         origin = origin or f"http://127.0.0.1:{self.host.port}"
         if prepare:

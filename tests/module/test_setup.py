@@ -23,10 +23,11 @@ def submit(gm, **fields):
     gm.dialog.get_by_role("button", name="Connect").click()
 
 
-def test_the_first_run_names_each_mistake_until_it_connects(seat):
+def test_typing_the_code_names_each_mistake_until_it_connects(seat):
     table = seat(scene(archer(), orc(), goblin()))
     gm, ala = table.open("gm", stored={}), table.open("ala", stored={})
-    expect(gm.dialog).to_contain_text("enter the pairing code")
+    expect(gm.dialog).to_contain_text("click Allow beside these digits")
+    gm.dialog.get_by_text("Type a code").click()
     submit(gm, code="AAAA-BBBB-CCCC", address="ws://no such place:port")
     expect(gm.dialog).to_contain_text("is not an address")
     submit(gm, address=str(free_port()))

@@ -2,25 +2,28 @@
 
 import asyncio
 import gc
-import os
 import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 
+from oslona_bridge.basics.errors import UserError
 from oslona_bridge.cli.stopping import Stop
 from oslona_bridge.finding.finder import Finder
-from oslona_bridge.install.foundry_data import find_data_dir, modules_dir_in
+from oslona_bridge.log import reading
 from oslona_bridge.log.keeper import Keeper
 from oslona_bridge.pictures.store import PictureStore
 from oslona_bridge.server.hub import Hub
 from oslona_bridge.server.listener import Address, listening
-from oslona_bridge.server.pairing import load_pairing
+from oslona_bridge.server.pairing.allowances import Allowances
+from oslona_bridge.server.pairing.keys import load_pairing, review_path
 from oslona_bridge.server.review.demo import demo_scene
+from oslona_bridge.server.review.workbench import GAME as WORKBENCH
 from oslona_bridge.server.setup.messages import Message, Messages
+from oslona_bridge.server.setup.progress import Progress
 from oslona_bridge.server.workers.searches import Searches
 from oslona_bridge.text.catalogue import words_of
 
@@ -71,34 +74,27 @@ def run_bridge(
     """
     messages = Messages(on_message)
     with messages.collecting():
-        hub = _hub_for(options)
+        hub = _hub_for(options, messages)
         words_of()  # The catalogue is read now, and not on the event loop at the first message.
         sys.setswitchinterval(SWITCH_SECONDS)
         gc.freeze()
         asyncio.run(_serve(hub, options.address, on_ready, stop))
 
 
-def _hub_for(options: Options) -> Hub:
+def _hub_for(options: Options, messages: Messages) -> Hub:
     folder = options.demo_dir or options.data_dir
-    find_foundry_data = _foundry_data_finder(options.foundry_data)
     pictures = PictureStore(folder)
     return Hub(
         data_dir=folder,
+        progress=Progress(folder, options.foundry_data),
         pairing=load_pairing(folder),
+        allowances=Allowances(folder),
+        messages=messages,
         log=Keeper(folder),
         pictures=pictures,
         searches=Searches(Finder(options.data_dir, options.weights), pictures),
-        find_foundry_data=find_foundry_data,
         demo=demo_scene(pictures) if options.demo_dir else None,
     )
-
-
-def _foundry_data_finder(given: Path | None) -> Callable[[], Path]:
-    """A folder that is named must be right at once. Otherwise it is looked for each time, as Foundry may come later."""
-    if given is None:
-        return partial(find_data_dir, sys.platform, os.environ, Path.home())
-    data = modules_dir_in(given.resolve()).parent
-    return lambda: data
 
 
 async def _serve(hub: Hub, address: Address, on_ready: Callable[[Started], None], stop: Stop) -> None:
@@ -106,14 +102,25 @@ async def _serve(hub: Hub, address: Address, on_ready: Callable[[Started], None]
     try:
         async with listening(hub, address) as port:
             await hub.log.open()
+            await _recognise_earlier_use(hub)
             started = Started(
-                page=address.url("http", port) + hub.pairing.review_path,
-                socket=address.url("ws", port),
+                page=address.url("http", port) + review_path(hub.pairing.review_key),
+                socket=hub.socket_address,
                 code=hub.pairing.code,
-                is_first_run=False,
+                is_first_run=hub.is_first_run,
             )
             threading.Thread(target=on_ready, args=[started], name="ready", daemon=True).start()
             await stop.wait()
     finally:
         await hub.log.close()
+        await hub.progress.close()
         await hub.searches.close()
+
+
+async def _recognise_earlier_use(hub: Hub) -> None:
+    """A GM whose log holds a game has been through every step, though it was before the steps were noted."""
+    if hub.is_first_run:
+        with suppress(UserError):
+            games = (await hub.log.read(reading.choices))["games"]
+            if any(game["id"] != WORKBENCH.id for game in games):
+                hub.reach("roll")

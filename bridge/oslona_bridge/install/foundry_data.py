@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from oslona_bridge.basics import jsontext
+from oslona_bridge.basics.causes import system_cause
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.foundry.lenient import dig
 
@@ -24,9 +25,18 @@ def find_data_dir(platform: str, environment: Mapping[str, str], home: Path) -> 
         defaults = [shared / "FoundryVTT", home / "FoundryVTT", Path("/local/FoundryVTT")]
     given = [Path(path)] if (path := environment.get("FOUNDRY_VTT_DATA_PATH")) else []
     for root in (*given, *map(_redirected, defaults)):
-        if (root / "Data").is_dir():
-            return root / "Data"
+        with suppress(OSError):
+            if (root / "Data").is_dir():
+                return root / "Data"
     raise UserError("foundry_not_found", path=_redirected(defaults[0]))
+
+
+def data_dir_in(folder: Path) -> Path:
+    """Returns the folder named `Data` that a user means by this one. It raises only a UserError."""
+    try:
+        return modules_dir_in(folder.absolute()).parent
+    except OSError as error:
+        raise UserError("foundry_folder_unreadable", path=folder, cause=system_cause(error)) from None
 
 
 def modules_dir_in(folder: Path) -> Path:

@@ -1,27 +1,66 @@
-"""The module's files, copied or zipped."""
+"""The module's files, copied or zipped.
 
+A copy may be told the `address` of the bridge that made it, so that it finds a bridge on any port with no typing.
+"""
+
+import json
+import re
 import shutil
 import tempfile
+import threading
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
+from oslona_bridge.basics import jsontext
 from oslona_bridge.basics.about import module_dir
+from oslona_bridge.basics.causes import system_cause
+from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.fields import Model
+from oslona_bridge.foundry.lenient import dig
 
 ID = "oslona"
+ADDRESS_FILE = "scripts/shared/bridge-address.mjs"
+
+_copying = threading.Lock()
 
 
-def copy_module(modules: Path) -> Path:
+class InstalledModule(Model):
+    version: str | None
+    """It is null if the module's manifest cannot be read."""
+    is_current: bool
+    """Whether every file is as installing would write it."""
+
+
+def installed_module(modules: Path, address: str) -> InstalledModule | None:
+    """Returns what Foundry has of the module, or None if it has nothing."""
+    target, version, is_current = modules / ID, None, False
+    with suppress(OSError, UserError, UnicodeError):
+        if not target.is_dir():
+            return None
+        version = dig(jsontext.parse((target / "module.json").read_text("utf-8-sig")), "version")
+        is_current = _is_the_source(target) or all(
+            (target / name).read_bytes() == content for name, content in _files(address).items()
+        )
+    return InstalledModule(version=version if isinstance(version, str) else None, is_current=is_current)
+
+
+def copy_module(modules: Path, address: str | None = None) -> Path:
     """An older copy is replaced whole, and put back if the new one cannot be written."""
     target = modules / ID
-    if target.resolve() == module_dir().resolve():
+    if _is_the_source(target):
         return target
     modules.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".oslona-", dir=modules) as scratch:
+    with _copying, tempfile.TemporaryDirectory(prefix=".oslona-", dir=modules, ignore_cleanup_errors=True) as scratch:
         old = Path(scratch, "old")
         if target.exists() or target.is_symlink():
             target.rename(old)
         try:
-            shutil.copytree(module_dir(), target)
+            for name, content in _files(address).items():
+                (target / name).parent.mkdir(parents=True, exist_ok=True)
+                (target / name).write_bytes(content)
         except OSError:
             shutil.rmtree(target, ignore_errors=True)
             if old.exists():
@@ -30,9 +69,35 @@ def copy_module(modules: Path) -> Path:
     return target
 
 
-def zip_module(path: Path) -> None:
+def zip_module(file: Path | BinaryIO, address: str | None = None) -> None:
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in _files(address).items():
+            entry = zipfile.ZipInfo(f"{ID}/{name}")
+            entry.external_attr = 0o100644 << 16  # A plain file that a host's web server may read.
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+
+
+@contextmanager
+def explained_install() -> Iterator[None]:
+    """Turns a failure of the disk into an error that says what to do."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename:
+            raise UserError("install_unwritable", path=error.filename, cause=system_cause(error)) from None
+        raise UserError("install_failed") from None
+
+
+def _is_the_source(target: Path) -> bool:
+    """A developer links Foundry's folder to the checkout."""
+    return target.resolve() == module_dir().resolve()
+
+
+def _files(address: str | None) -> dict[str, bytes]:
+    """Returns the content of each of the module's files, by its path inside the module."""
     source = module_dir()
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for file in sorted(source.rglob("*")):
-            if file.is_file():
-                archive.write(file, f"{ID}/{file.relative_to(source).as_posix()}")
+    paths = (path for path in sorted(source.rglob("*")) if path.is_file())
+    files = {path.relative_to(source).as_posix(): path.read_bytes() for path in paths}
+    if address:
+        files[ADDRESS_FILE] = re.sub(rb'"ws://[^"]*"', lambda _: json.dumps(address).encode(), files[ADDRESS_FILE])
+    return files

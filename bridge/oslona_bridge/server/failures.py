@@ -31,6 +31,11 @@ def error_object(error: Exception) -> Json:
     return _object(Code.INTERNAL, phrase("bridge_fault"))
 
 
+def warn_of(error: UserError) -> None:
+    """Puts an error that no call is waiting for among the bridge's messages."""
+    logger.warning(in_words(phrase_of(error)))
+
+
 def _object(number: Code, said: Phrase) -> Json:
     return {"code": number, "message": in_words(said), "data": said}
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.engine.protocol.decisions import Decision, Override
@@ -18,13 +19,27 @@ from oslona_bridge.log.keeper import Keeper
 from oslona_bridge.log.records import packed_decision
 from oslona_bridge.pictures.store import PictureStore
 from oslona_bridge.server.drafts.drafts import Drafts
-from oslona_bridge.server.pairing import Pairing
+from oslona_bridge.server.gate import GatedConnection
+from oslona_bridge.server.pairing.allowances import Allowance, Allowances
+from oslona_bridge.server.pairing.keys import Pairing
+from oslona_bridge.server.pairing.requests import Requests
 from oslona_bridge.server.rpc import Peer
+from oslona_bridge.server.setup.messages import Messages
+from oslona_bridge.server.setup.progress import STEPS, Progress, Step
 from oslona_bridge.server.workers.courier import Courier
 from oslona_bridge.server.workers.searches import Searches
 
 IDLE_ROOMS = 8
 MOST_UNPAIRED = 64
+
+
+class Visitor(NamedTuple):
+    """How a paired connection got in."""
+
+    allowance: Allowance | None
+    """It is None for a tab with the typed code, and for a page with the page's own key."""
+    is_page: bool
+    can_self_test: bool = False
 
 
 @dataclass
@@ -53,13 +68,21 @@ class Hub:
     data_dir: Path
     """The folder of the log. The demo has one that is deleted when it stops."""
     pairing: Pairing
+    allowances: Allowances
+    progress: Progress
+    messages: Messages
     log: Keeper
     pictures: PictureStore
     searches: Searches
-    find_foundry_data: Callable[[], Path]
-    """Returns Foundry's `Data` folder, or raises a UserError. It reads the disk."""
     demo: Json | None = None
     """The export of the encounter that the review page opens on."""
+    socket_address: str = ""
+    """What the module connects to. It is known once the bridge listens."""
+    self_test: str | None = None
+    """The latest report of the module's self-test."""
+    requests: Requests = field(default_factory=Requests)
+    visitors: dict[Peer, Visitor] = field(default_factory=dict)
+    """Every paired connection, in the order of arrival."""
     rooms: dict[str, Room] = field(default_factory=dict)
     """The room of each game, by the game's id."""
     watchers: set[Callable[[str], None]] = field(default_factory=set)
@@ -73,14 +96,50 @@ class Hub:
         """The scenes that the GM prepares on the review page."""
         return Drafts(self.data_dir)
 
+    @property
+    def is_first_run(self) -> bool:
+        return self.progress.is_first_run and self.demo is None
+
+    def find_foundry_data(self) -> Path:
+        """Returns Foundry's `Data` folder, or raises a UserError. It reads the disk."""
+        return self.progress.find_foundry_data()
+
+    def reach(self, step: Step) -> None:
+        """Notes a step of the set-up as done, and with it those that lead to it."""
+        if step not in self.progress.steps:
+            self.progress.reach(STEPS[: STEPS.index(step) + 1])
+            self.announce_setup()
+
+    def announce_setup(self) -> None:
+        """Tells the open pages that what their Set-up tab shows has changed."""
+        for peer, visitor in self.visitors.items():
+            if visitor.is_page and visitor.allowance is None:
+                peer.notify("setup", {})
+
     def arrive(self, peer: Peer) -> None:
         """Connections that never pair cannot crowd out one that will: the oldest is dropped."""
         self._arrivals = deque(
             other for other in self._arrivals if not other.paired and other.socket.close_code is None
         )
         if len(self._arrivals) >= MOST_UNPAIRED:
-            self._arrivals.popleft().drop_if_unpaired()
+            oldest = next(other for other in self._arrivals if not other.is_expected)
+            self._arrivals.remove(oldest)
+            oldest.drop()
         self._arrivals.append(peer)
+
+    def admit(self, peer: Peer, visitor: Visitor) -> None:
+        """Lets a connection that has shown its secret make calls, and send messages of any size."""
+        peer.paired = True
+        self.visitors[peer] = visitor
+        if isinstance(peer.socket, GatedConnection):
+            peer.socket.lift_gate()
+        if not visitor.is_page:
+            self.reach("paired")
+            self.announce_setup()
+
+    def depart(self, peer: Peer) -> None:
+        if (visitor := self.visitors.pop(peer, None)) and not visitor.is_page:
+            self.announce_setup()
 
     def join(self, game: Game, peer: Peer) -> Room:
         """Seats a tab at its game's table. Of the rooms that every tab has left, only the latest few are kept."""

@@ -20,6 +20,7 @@ from oslona_bridge.basics.causes import system_cause
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.limits import MAX_BYTES
 from oslona_bridge.basics.phrases import phrase
+from oslona_bridge.server.gate import GatedConnection
 from oslona_bridge.server.hub import Hub
 from oslona_bridge.server.module.session import ModuleSession
 from oslona_bridge.server.review.session import ReviewSession
@@ -67,7 +68,10 @@ async def listening(hub: Hub, address: Address) -> AsyncIterator[int]:
         peer = Peer(socket)
         hub.arrive(peer)
         is_review = socket.request is not None and socket.request.path.startswith("/review")
-        await (ReviewSession if is_review else ModuleSession)(hub, peer).run()
+        try:
+            await (ReviewSession if is_review else ModuleSession)(hub, peer).run()
+        finally:
+            hub.depart(peer)
 
     # Port scans and abandoned handshakes are nothing that a GM should read about.
     quiet = logging.getLogger("websockets.oslona")
@@ -78,6 +82,7 @@ async def listening(hub: Hub, address: Address) -> AsyncIterator[int]:
             address.host,
             address.port,
             ssl=_tls(address),
+            create_connection=GatedConnection,
             process_request=screen,
             compression=None,
             max_size=MAX_BYTES,
@@ -94,7 +99,9 @@ async def listening(hub: Hub, address: Address) -> AsyncIterator[int]:
             raise UserError("port_in_use", port=address.port) from None
         raise UserError("cannot_listen", host=address.host, port=address.port, cause=system_cause(error)) from None
     async with server:
-        yield next(iter(server.sockets)).getsockname()[1]
+        port = next(iter(server.sockets)).getsockname()[1]
+        hub.socket_address = address.url("ws", port)
+        yield port
 
 
 def _is_ours(header: str, address: Address) -> bool:

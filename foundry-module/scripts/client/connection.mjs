@@ -5,7 +5,7 @@ import { Signal } from "../shared/signal.mjs";
 import { CallError, codeOf, RpcSocket, UNREACHABLE } from "./rpc.mjs";
 
 /** @import { Calls, JobProgress, Welcome } from "../shared/protocol.mjs" */
-/** @typedef {"unpaired" | "unreachable" | "wrong_code" | "version" | "address"} Failure */
+/** @typedef {"unpaired" | "unreachable" | "wrong_code" | "revoked" | "version" | "address"} Failure */
 
 const FIRST_RETRY_MS = 250;
 const SLOWEST_RETRY_MS = 4000;
@@ -18,6 +18,8 @@ export const connection = {
   /** @type {Failure | null} Why the last try failed. */
   failure: "unpaired",
   changed: new Signal(),
+  /** The GM has asked for the self-test on the bridge's page. */
+  selfTestWanted: new Signal(),
   /** @type {(sceneId: string) => void} */
   onResend: () => {},
   /** @type {(notice: JobProgress) => void} */
@@ -34,12 +36,12 @@ let delay = FIRST_RETRY_MS;
 const waiting = [];
 
 /**
- * Connect afresh with the stored address and code.
+ * Connect afresh with the stored address, and the token or the code.
  * @returns {Promise<void>} Once the first try has succeeded or failed.
  */
 export async function connect() {
   if (!game.user.isGM) return;
-  if (!game.settings.get("oslona", "code")) return fail("unpaired");
+  if (!game.settings.get("oslona", "code") && !game.settings.get("oslona", "token")) return fail("unpaired");
   const tried = new Promise(resolve => waiting.push(() => resolve(undefined)));
   delay = FIRST_RETRY_MS;
   hangUp();
@@ -71,22 +73,30 @@ function open() {
     const address = game.settings.get("oslona", "address");
     socket = new RpcSocket(address, { open: greet, notice, close: () => fail("unreachable") });
   } catch (error) {
-    // A browser throws here for a malformed address, and for one that it forbids.
-    fail(/** @type {Error} */ (error).name === "SyntaxError" ? "address" : "unreachable");
+    fail(failureToOpen(error));
   }
+}
+
+/**
+ * A browser throws at once for a malformed address, and for one that it forbids.
+ * @param {unknown} error
+ */
+export function failureToOpen(error) {
+  return /** @type {Error} */ (error).name === "SyntaxError" ? "address" : "unreachable";
 }
 
 async function greet() {
   const mine = /** @type {RpcSocket} */ (socket);
   const table = { world: game.world.id, key: game.settings.get("oslona", "table"), title: game.world.title };
+  const [code, token] = [game.settings.get("oslona", "code"), game.settings.get("oslona", "token")];
   try {
-    const welcome = await mine.call("hello", { protocol: PROTOCOL, code: game.settings.get("oslona", "code"), table });
+    const welcome = await mine.call("hello", { protocol: PROTOCOL, code, token, table, can_self_test: true });
     delay = FIRST_RETRY_MS;
     update(welcome, null);
   } catch (error) {
     if (socket !== mine) return;
-    const code = codeOf(error);
-    fail(code === Code.WRONG_CODE ? "wrong_code" : code === Code.VERSION ? "version" : "unreachable");
+    if (codeOf(error) === Code.WRONG_CODE) fail(token ? "revoked" : "wrong_code");
+    else fail(codeOf(error) === Code.VERSION ? "version" : "unreachable");
   }
 }
 
@@ -98,6 +108,7 @@ function notice(method, params) {
   if (method === "scene.resend") connection.onResend(params.scene);
   if (method === "progress") connection.onProgress(params);
   if (method === "sending") connection.onSending(params);
+  if (method === "self_test.run") connection.selfTestWanted.send();
   if (method === "lease" && connection.welcome) update({ ...connection.welcome, lease: params.held }, null);
 }
 

@@ -10,8 +10,14 @@ const PERMISSIONS = ["loopback-network", "local-network-access"];
 
 /** @returns {Promise<string | null>} A key under `OSLONA.Cause`, or null if nothing has failed. */
 export async function likelyCause() {
-  if (connection.failure !== "unreachable") return connection.failure;
-  const bridge = new URL(game.settings.get("oslona", "address"), location.href);
+  return connection.failure === "unreachable" ? whyUnreachable() : connection.failure;
+}
+
+/** @returns {Promise<string>} A key under `OSLONA.Cause`, for a socket that did not open. */
+export async function whyUnreachable() {
+  const address = game.settings.get("oslona", "address");
+  if (!URL.canParse(address, location.href)) return "address";
+  const bridge = new URL(address, location.href);
   if (location.protocol === "https:" && bridge.protocol === "ws:") {
     if (/^(?!.*Chrom).*Safari/.test(navigator.userAgent)) return "safari";
     if (!LOOPBACK.test(bridge.hostname)) return "mixed";

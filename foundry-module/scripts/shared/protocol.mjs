@@ -36,6 +36,8 @@ export const PRESETS = [
  * Each call's parameters and result.
  * @typedef {{
  *   "hello": [Hello, Welcome],
+ *   "pair.ask": [AskToPair, PairingRequest],
+ *   "self_test.report": [SelfTestReport, null],
  *   "scene.put": [PutScene, Accepted],
  *   "scene.change": [ChangeScene, Accepted],
  *   "scene.drop": [SceneId, null],
@@ -92,6 +94,11 @@ export const PRESETS = [
  * @property {boolean} [from_self]
  * @property {Array<Record<string, unknown>>} [templates]
  * @property {Array<Record<string, unknown>>} [regions]
+ */
+
+/**
+ * @typedef {object} AskToPair
+ * @property {string} [game]
  */
 
 /**
@@ -203,8 +210,10 @@ export const PRESETS = [
 /**
  * @typedef {object} Hello
  * @property {number} protocol
- * @property {string} code
+ * @property {string} [code]
+ * @property {string} [token]
  * @property {TableName} table
+ * @property {boolean} [can_self_test]
  */
 
 /**
@@ -337,6 +346,18 @@ export const PRESETS = [
  * @property {boolean} [left_out]
  * @property {string} [reason]
  * @property {Named} [user]
+ */
+
+/**
+ * @typedef {object} PairingAnswer
+ * @property {"allowed" | "denied" | "expired"} outcome
+ * @property {string | null} [token]
+ */
+
+/**
+ * @typedef {object} PairingRequest
+ * @property {string} code
+ * @property {number} seconds
  */
 
 /**
@@ -484,6 +505,11 @@ export const PRESETS = [
  * @property {string} kind
  * @property {string | null} [token]
  * @property {string | null} [name]
+ */
+
+/**
+ * @typedef {object} SelfTestReport
+ * @property {string} text
  */
 
 /**

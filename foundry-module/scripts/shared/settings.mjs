@@ -1,3 +1,4 @@
+import { DEFAULT_ADDRESS } from "./bridge-address.mjs";
 import { Signal } from "./signal.mjs";
 
 /** @import { Settings } from "./protocol.mjs" */
@@ -12,8 +13,6 @@ const CHOICES = /** @type {const} */ ([
   ["creatures", ["always", "not_allies", "not_melee", "never"]],
   ["areas", ["reach", "book"]],
 ]);
-
-export const DEFAULT_ADDRESS = "ws://127.0.0.1:30330";
 
 export function registerSettings() {
   /** @param {string} key */
@@ -45,8 +44,9 @@ export function registerSettings() {
     default: "",
     onChange: () => tableChanged.send(),
   });
-  // The code is a secret, and the client scope is the only one that stays in this browser.
+  // The code and the token are secrets, and the client scope is the only one that stays in this browser.
   game.settings.register("oslona", "code", { scope: "client", config: false, type: String, default: "" });
+  game.settings.register("oslona", "token", { scope: "client", config: false, type: String, default: "" });
   game.settings.register("oslona", "address", {
     scope: "client",
     config: false,

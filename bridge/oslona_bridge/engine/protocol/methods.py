@@ -7,7 +7,19 @@ from oslona_bridge.basics.fields import Model
 from oslona_bridge.engine.protocol import finding, sending
 from oslona_bridge.engine.protocol.decisions import Decision, Keep, Override, Stored
 from oslona_bridge.engine.protocol.questions import Answer, Rule
-from oslona_bridge.engine.protocol.session import Accepted, ChangeScene, Hello, Lease, PutScene, SceneId, Welcome
+from oslona_bridge.engine.protocol.session import (
+    Accepted,
+    AskToPair,
+    ChangeScene,
+    Hello,
+    Lease,
+    PairingAnswer,
+    PairingRequest,
+    PutScene,
+    SceneId,
+    SelfTestReport,
+    Welcome,
+)
 from oslona_bridge.engine.protocol.tactics import (
     Cancel,
     CoverMap,
@@ -27,6 +39,8 @@ class Signature(NamedTuple):
 
 CALLS = {
     "hello": Signature(Hello, Welcome),
+    "pair.ask": Signature(AskToPair, PairingRequest),
+    "self_test.report": Signature(SelfTestReport, None),
     "scene.put": Signature(PutScene, Accepted),
     "scene.change": Signature(ChangeScene, Accepted),
     "scene.drop": Signature(SceneId, None),
@@ -52,7 +66,17 @@ CALLS = {
 }
 """The calls that the module makes. They take effect in the order sent, and `scene.*` needs the lease."""
 
-NOTICES: dict[str, type[Model]] = {"lease": Lease, "scene.resend": SceneId, "progress": JobProgress, **sending.NOTICES}
+CALLS_BEFORE_PAIRING = frozenset({"hello", "pair.ask"})
+"""These work until a connection is paired, and no others do."""
+
+NOTICES: dict[str, type[Model]] = {
+    "lease": Lease,
+    "scene.resend": SceneId,
+    "progress": JobProgress,
+    "pair.answer": PairingAnswer,
+    "self_test.run": Model,
+    **sending.NOTICES,
+}
 """The messages that the bridge sends to the module unasked."""
 
 

@@ -1,5 +1,7 @@
 """The handshake, the lease, and the stream of scenes."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from oslona_bridge.basics.degrees import DegreeName
@@ -19,9 +21,35 @@ class TableName(Model):
 
 class Hello(Model):
     protocol: int
-    code: Text
+    code: Text = ""
     """The pairing code. Case, spaces and hyphens do not matter."""
+    token: Text = ""
+    """What `pair.answer` gave this browser. It takes the place of the code, from the origin that asked."""
     table: TableName
+    can_self_test: bool = False
+    """Whether the tab answers the notice `self_test.run`."""
+
+
+class AskToPair(Model):
+    game: Text = ""
+    """The game's name, which the page shows as a claim."""
+
+
+class PairingRequest(Model):
+    code: str
+    """A few digits for the GM to compare with those on the page."""
+    seconds: float
+    """How long the request waits. It also ends with its connection."""
+
+
+class PairingAnswer(Model):
+    outcome: Literal["allowed", "denied", "expired"]
+    token: str | None = None
+    """It comes with "allowed", and is a secret."""
+
+
+class SelfTestReport(Model):
+    text: str = Field(max_length=100_000)
 
 
 class PresetInfo(Model):
@@ -39,7 +67,10 @@ class Welcome(Model):
     """The items that the rules know. Stream these, and those with `flags.oslona`."""
     presets: list[PresetInfo]
     review: str
-    """Path and fragment of the review page; add `&decision=ID` to open one. It holds a secret: for GMs only."""
+    """Path and fragment of the review page; add `&decision=ID` to open one. It holds a secret: for GMs only.
+
+    For a tab with a token it holds a key of that token's own, which is revoked with it.
+    """
 
 
 class Lease(Model):

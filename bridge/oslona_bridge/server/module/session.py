@@ -21,6 +21,7 @@ from oslona_bridge.engine.protocol.session import (
     PresetInfo,
     PutScene,
     SceneId,
+    SelfTestReport,
     Welcome,
 )
 from oslona_bridge.engine.protocol.tactics import MapCall, Overlay, OverlayCall, PlanCall
@@ -32,9 +33,12 @@ from oslona_bridge.engine.tactics.plans import plan
 from oslona_bridge.foundry.board import Board, Edit
 from oslona_bridge.foundry.lenient import dig
 from oslona_bridge.server.failures import RpcError
-from oslona_bridge.server.hub import Hub, Room
+from oslona_bridge.server.hub import Hub, Room, Visitor
 from oslona_bridge.server.module.finding import FindingCalls
+from oslona_bridge.server.module.pairing import PairingCalls
 from oslona_bridge.server.module.sending import SendingCalls
+from oslona_bridge.server.pairing.allowances import review_key_of
+from oslona_bridge.server.pairing.keys import review_path
 from oslona_bridge.server.rpc import Handlers, JobName, Method, Peer
 from oslona_bridge.server.workers.turns import finished
 from oslona_bridge.text.catalogue import say
@@ -56,6 +60,7 @@ class ModuleSession:
 
     def __init__(self, hub: Hub, peer: Peer) -> None:
         self.hub, self.peer = hub, peer
+        self._pairing = PairingCalls(hub, peer)
 
     @property
     def table(self) -> Table:
@@ -64,6 +69,8 @@ class ModuleSession:
     async def run(self) -> None:
         handlers: Handlers = {
             "hello": self.hello,
+            "pair.ask": self._pairing.ask,
+            "self_test.report": self.take_report,
             "scene.put": self.put,
             "scene.change": self.change,
             "scene.drop": self.drop,
@@ -81,19 +88,20 @@ class ModuleSession:
         try:
             await self.peer.serve({name: Method(call.params, handlers[name]) for name, call in CALLS.items()})
         finally:
+            self._pairing.withdraw()
             if self.peer.paired:
                 self.room.leave(self.peer)
                 logger.info(say("terminal.left", game=self.table.game.title))
 
     async def hello(self, call: Hello) -> Welcome:
-        if not self.hub.pairing.is_code(call.code):
-            await self.peer.punish_guess()
-            raise RpcError(Code.WRONG_CODE, "wrong_pairing_code")
+        allowance = await self._pairing.check(call)
         if not 1 <= call.protocol <= PROTOCOL:
             raise RpcError(Code.VERSION, "protocol_unknown", module=call.protocol, bridge=PROTOCOL)
         name = call.table
         self.room = self.hub.join(Game(id=f"{name.world}/{name.key}", title=name.title or name.world), self.peer)
-        self.peer.paired = True
+        self._pairing.withdraw()
+        self.hub.admit(self.peer, Visitor(allowance, is_page=False, can_self_test=call.can_self_test))
+        self.peer.on_refusal = self._forget_refused_scene
         logger.info(say("terminal.connected", game=self.table.game.title))
         return Welcome(
             protocol=PROTOCOL,
@@ -103,8 +111,12 @@ class ModuleSession:
             presets=[
                 PresetInfo(id=key, degree=NAMES[it.highest_degree], feet=it.height) for key, it in PRESETS.items()
             ],
-            review=self.hub.pairing.review_path,
+            review=review_path(review_key_of(call.token) if allowance else self.hub.pairing.review_key),
         )
+
+    def take_report(self, call: SelfTestReport) -> None:
+        self.hub.self_test = call.text
+        self.hub.announce_setup()
 
     async def put(self, call: PutScene) -> Accepted | Json:
         self._need_lease()
@@ -113,6 +125,7 @@ class ModuleSession:
             raise UserError("scene_without_id")
         warnings: list[Phrase] = []
         self.table.put(key, await asyncio.to_thread(Board.load, call.scene, warnings), call.seq)
+        self.hub.reach("scene")
         return _accepted(warnings)
 
     async def change(self, call: ChangeScene) -> Accepted | Json:
@@ -121,7 +134,6 @@ class ModuleSession:
         if live and call.seq <= live.seq:
             return _accepted([])
         if live is None or call.seq != live.seq + 1:
-            self.table.scenes.pop(call.scene, None)
             self.peer.notify("scene.resend", SceneId(scene=call.scene))
             raise StaleSceneError("change_missing", scene=call.scene)
         warnings: list[Phrase] = []
@@ -147,6 +159,8 @@ class ModuleSession:
 
     def log_decision(self, call: Decision) -> Awaitable[Stored]:
         boards = self.table.boards_for(call.ticket, call.scene.id)
+        if call.status != "unchecked":
+            self.hub.reach("roll")
         return _acknowledged(call.id, self.hub.log_decision(self.table.game, call, boards))
 
     def log_override(self, call: Override) -> Awaitable[Stored]:
@@ -162,6 +176,18 @@ class ModuleSession:
 
     def overlay(self, call: OverlayCall) -> Overlay:
         return overlay(self.table.scene(call.scene).board, tagged_only=call.tagged_only)
+
+    def _forget_refused_scene(self, method: str, params: Any) -> None:
+        """Foundry's scene has changed even if the bridge could not follow, so its older copy must give no ruling.
+
+        If the call could not even be read, all are forgotten. Each is sent again when it is needed.
+        """
+        if method.startswith("scene.") and self.room.has_lease(self.peer):
+            key = dig(params, "scene", "_id") if method == "scene.put" else dig(params, "scene")
+            if isinstance(key, str):
+                self.table.scenes.pop(key, None)
+            elif params is None:
+                self.table.scenes.clear()
 
     def _need_lease(self) -> None:
         if not self.room.has_lease(self.peer):

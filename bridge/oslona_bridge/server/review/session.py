@@ -14,7 +14,7 @@ from oslona_bridge.log.reading import Filter
 from oslona_bridge.log.summary import summary
 from oslona_bridge.pictures.previews import Preview, preview_of
 from oslona_bridge.server.failures import RpcError
-from oslona_bridge.server.hub import Hub
+from oslona_bridge.server.hub import Hub, Visitor
 from oslona_bridge.server.review import backup_calls, calls, check_calls, sending_calls, setup_calls
 from oslona_bridge.server.review.calls import Export, Hello, Listing
 from oslona_bridge.server.review.decisions import add_mark, decision_in_full
@@ -53,10 +53,11 @@ class ReviewSession:
             self.hub.watchers.discard(self._logged)
 
     async def hello(self, call: Hello) -> Welcome:
-        if not self.hub.pairing.is_review_key(call.key):
+        allowance = self.hub.allowances.for_review_key(call.key)
+        if not (allowance or self.hub.pairing.is_review_key(call.key)):
             await self.peer.punish_guess()
             raise RpcError(Code.WRONG_CODE, "wrong_review_key")
-        self.peer.paired = True
+        self.hub.admit(self.peer, Visitor(allowance, is_page=True))
         self.hub.watchers.add(self._logged)
         return Welcome(demo=self.hub.demo is not None, log_problem=self.hub.log.problem)
 

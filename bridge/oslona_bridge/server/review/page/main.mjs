@@ -11,6 +11,7 @@ import { language, switchTo, t } from "./language.mjs";
 import { link } from "./link.mjs";
 import { saveNotes } from "./notes.mjs";
 import { dismiss, dismissFailure, notices, notify, report } from "./notices.mjs";
+import { Setup } from "./setup.mjs";
 import { showSummary } from "./summary.mjs";
 
 /** @import {Welcome} from "./protocol.mjs" */
@@ -33,10 +34,12 @@ const detail = new DecisionDetail({
   close: () => go({ tab: "decisions" }),
   tryOut: id => bench.sources.open({ source: "decision", id }).then(() => go({ tab: "scene" })),
 });
+const setup = new Setup(() => go({ tab: "setup" }));
 const views = {
   decisions: html("div", { class: "decisions" }, list.element, detail.element),
   scene: bench.element,
   summary: html("div", { class: "summary" }),
+  setup: setup.element,
 };
 const tabs = Object.keys(views).map(tab => button(t(`tab.${tab}`), () => go({ tab }), { value: tab }));
 const status = html("span", { class: "status", role: "status" });
@@ -59,10 +62,12 @@ async function showTab() {
   const tab = address().get("tab") ?? (bench.sources.demo && !decision ? "scene" : "decisions");
   for (const it of tabs) it.setAttribute("aria-pressed", String(it.value === tab));
   for (const [name, view] of Object.entries(views)) view.hidden = name !== tab;
-  [main.hidden, filters.element.hidden] = [false, tab === "scene"];
+  [main.hidden, filters.element.hidden] = [false, tab === "scene" || tab === "setup"];
+  setup.reminder.hidden = tab === "setup";
   main.classList.toggle("opened", Boolean(decision));
   list.select(decision);
   if (tab === "scene") await bench.sources.refresh();
+  else if (tab === "setup") await setup.show();
   else if (tab === "summary") await showSummary(views.summary, chosenFilter(), open);
   else await detail.show(decision);
   // On a narrow window the list has just given way to the decision, and taken the focus with it.
@@ -87,6 +92,7 @@ link.on("logged", ({ id }) => {
   if (!logged.size) setTimeout(catchUp, GATHER_MS);
   logged.add(id);
 });
+link.on("setup", () => setup.refresh());
 link.on("open", async (/** @type {Welcome} */ { demo, log_problem: logProblem }) => {
   fill(status, t("link.open"));
   status.classList.add("connected");
@@ -94,12 +100,16 @@ link.on("open", async (/** @type {Welcome} */ { demo, log_problem: logProblem })
   if (logProblem) notify(because(inWords(logProblem)));
   bench.sources.demo = demo;
   listed = undefined;
+  await setup.refresh({ demo });
+  const hasPlace = ["tab", "decision"].some(part => address().has(part));
+  if (setup.isFirstRun && !hasPlace) changeAddress({ tab: "setup" }, { replace: true });
   await Promise.all([filters.refresh().then(follow), bench.resume(), saveNotes()]);
 });
 link.on("closed", () => {
   fill(status, t("link.closed"));
   status.classList.remove("connected");
   bench.close();
+  setup.close();
 });
 link.on("refused", () => {
   for (const tab of tabs) tab.disabled = true;
@@ -126,5 +136,5 @@ addEventListener("drop", async event => {
 const languages = html("select", { "aria-label": t("language"), change: () => switchTo(languages.value) });
 offer(languages, [["en", "English"], ["pl", "Polski"]], language);
 document.documentElement.lang = language;
-fill(document.body, html("header", {}, html("h1", {}, "Oslona"), html("nav", {}, ...tabs), status, languages), notices, main);
+fill(document.body, html("header", {}, html("h1", {}, "Oslona"), html("nav", {}, ...tabs), status, languages), notices, setup.reminder, main);
 link.connect(key);

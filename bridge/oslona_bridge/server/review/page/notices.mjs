@@ -23,7 +23,9 @@ export function dismiss() {
  * @param {Event} event  A click or a change.
  */
 export function dismissFailure({ type, target }) {
-  const isAction = type === "change" || (target instanceof Element && target.closest("button, .viewport"));
+  // A text field reports its change as the mouse goes down elsewhere. The page must not shift under that click.
+  const actions = type === "change" ? "select, input:is([type=checkbox], [type=radio], [type=file])" : "button, .viewport";
+  const isAction = target instanceof Element && target.closest(actions);
   if (isAction && notices.querySelector(".failure")) dismiss();
 }
 

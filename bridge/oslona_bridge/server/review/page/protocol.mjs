@@ -78,6 +78,16 @@ export const PRESETS = [
  *   "find.at": [FindAt, Proposals],
  *   "find.box": [FindInBox, Proposals],
  *   "find.like": [FindLike, Proposals],
+ *   "setup.state": [Model, SetupState | null],
+ *   "setup.foundry": [Model, FoundryState],
+ *   "setup.choose_folder": [NamedFolder, FoundryState],
+ *   "setup.install": [Model, FoundryState],
+ *   "setup.zip": [Model, string],
+ *   "setup.allow": [NamedBrowser, null],
+ *   "setup.deny": [NamedBrowser, null],
+ *   "setup.revoke": [NamedBrowser, null],
+ *   "setup.self_test": [Model, null],
+ *   "setup.messages": [Model, string],
  * }} Calls
  */
 
@@ -99,6 +109,15 @@ export const PRESETS = [
  * @property {Array<Decider>} deciders
  * @property {Silhouette | null} silhouette
  * @property {[number, number] | null} target_at
+ */
+
+/**
+ * @typedef {object} AllowedBrowser
+ * @property {string} id
+ * @property {string} origin
+ * @property {string} game
+ * @property {number} time
+ * @property {boolean} is_connected
  */
 
 /**
@@ -361,6 +380,14 @@ export const PRESETS = [
  */
 
 /**
+ * @typedef {object} FoundryState
+ * @property {string | null} folder
+ * @property {string | null} chosen
+ * @property {Phrase | null} problem
+ * @property {InstalledModule | null} module
+ */
+
+/**
  * @typedef {object} Game
  * @property {string} id
  * @property {string} title
@@ -376,6 +403,12 @@ export const PRESETS = [
  * @property {"half" | "three_quarters"} [degree]
  * @property {Array<"mwak" | "rwak" | "msak" | "rsak" | "save">} [actions]
  * @property {"actor" | "item"} [scope]
+ */
+
+/**
+ * @typedef {object} InstalledModule
+ * @property {string | null} version
+ * @property {boolean} is_current
  */
 
 /**
@@ -468,6 +501,16 @@ export const PRESETS = [
  * @typedef {object} Named
  * @property {string} id
  * @property {string} name
+ */
+
+/**
+ * @typedef {object} NamedBrowser
+ * @property {string} id
+ */
+
+/**
+ * @typedef {object} NamedFolder
+ * @property {string} folder
  */
 
 /**
@@ -741,6 +784,19 @@ export const PRESETS = [
  */
 
 /**
+ * @typedef {object} SetupState
+ * @property {string} version
+ * @property {boolean} is_first_run
+ * @property {Array<"seen" | "paired" | "scene" | "roll">} steps
+ * @property {Array<WaitingRequest>} requests
+ * @property {Array<AllowedBrowser>} allowed
+ * @property {string} code
+ * @property {string} address
+ * @property {boolean} can_self_test
+ * @property {string | null} self_test
+ */
+
+/**
  * @typedef {object} Shade
  * @property {Array<[number, number]>} corners
  * @property {string} kind
@@ -816,6 +872,14 @@ export const PRESETS = [
  * @property {string | null} [item]
  * @property {"none" | "half" | "three_quarters" | "total" | null} [override]
  * @property {"ruling" | "roll" | null} [log]
+ */
+
+/**
+ * @typedef {object} WaitingRequest
+ * @property {string} id
+ * @property {string} code
+ * @property {string} origin
+ * @property {string} game
  */
 
 /**

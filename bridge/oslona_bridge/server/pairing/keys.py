@@ -1,4 +1,4 @@
-"""The secrets that let a browser in. They last from one run to the next."""
+"""The code that can be typed into the module, and the page's key. They last from one run to the next."""
 
 import logging
 import os
@@ -24,15 +24,20 @@ class Pairing(Model):
     code: str = Field(pattern=r"^\w{4}-\w{4}-\w{4}$")
     review_key: str = Field(pattern=r"^[\w-]{16,}$")
 
-    @property
-    def review_path(self) -> str:
-        return f"/review#key={self.review_key}"
-
     def is_code(self, given: str) -> bool:
         return _same(re.sub(r"[\W_]", "", given).upper(), self.code.replace("-", ""))
 
     def is_review_key(self, given: str) -> bool:
         return _same(given, self.review_key)
+
+    def without_secrets(self, text: str) -> str:
+        """Returns text that may be pasted in public. It loses the code, however typed, and any key to the page."""
+        code = r"[\W_]?".join(self.code.replace("-", ""))
+        return re.sub(rf"(?i:{code})|{re.escape(self.review_key)}|(?<=key=)[\w-]+", "[secret]", text)
+
+
+def review_path(key: str) -> str:
+    return f"/review#key={key}"
 
 
 def _same(given: str, secret: str) -> bool:

@@ -1,0 +1,103 @@
+/** The Set-up tab: from installing the module to the first roll, and what looks after Oslona from then on. */
+
+import { Backups } from "./backups.mjs";
+import { button, fill, html, keepingFocus } from "./dom.mjs";
+import { t } from "./language.mjs";
+import { link } from "./link.mjs";
+import { Browsers, Requests } from "./setup-browsers.mjs";
+import { Help } from "./setup-help.mjs";
+import { Installer } from "./setup-installer.mjs";
+
+/** @import {SetupState} from "./protocol.mjs" */
+
+const STEPS = /** @type {const} */ (["seen", "paired", "scene", "roll"]);
+
+export class Setup {
+  #installer = new Installer();
+  #requests = new Requests();
+  #browsers = new Browsers();
+  #help = new Help();
+  #backups = new Backups();
+  #steps = html("div", { "aria-live": "polite" });
+  #demo = html("p", { class: "hint", hidden: true }, t("setup.demo"));
+  #noKey = html("p", { hidden: true }, t("setup.no_key"));
+  #columns = html(
+    "div",
+    { class: "columns", hidden: true },
+    html(
+      "div",
+      {},
+      this.#installer.element,
+      html("section", {}, html("h2", {}, t("setup.steps")), this.#requests.element, this.#steps),
+    ),
+    html("div", {}, this.#browsers.element, this.#help.element, this.#backups.element),
+  );
+  /** @type {SetupState | null} It is null for a page that lacks the page's own key. */
+  #state = null;
+  #open;
+
+  element = html("div", { class: "setup" }, this.#demo, this.#noKey, this.#columns);
+  /** A strip for the other tabs, which says that a browser is waiting for an answer. */
+  reminder = html("div", { class: "reminder", role: "status" });
+
+  /** @param {() => void} open  Turns to this tab. */
+  constructor(open) {
+    this.#open = open;
+    // The GM goes away to install or move Foundry, and comes back.
+    addEventListener("focus", () => link.isOpen && this.element.offsetParent && this.#state && this.#installer.refresh());
+  }
+
+  get isFirstRun() {
+    return this.#state?.is_first_run ?? false;
+  }
+
+  /**
+   * Shows what the bridge knows without reading its disk.
+   * @param {{demo: boolean}} [welcome]  It is given when the bridge has just come.
+   */
+  async refresh(welcome) {
+    if (welcome) this.#demo.hidden = !welcome.demo;
+    const state = (this.#state = await link.call("setup.state", {}));
+    [this.#noKey.hidden, this.#columns.hidden] = [!!state, !state];
+    if (!state) return;
+    fill(this.#steps, ...stepList(state.steps));
+    this.#showRequests(state.requests);
+    keepingFocus(this.#browsers.element, () => this.#browsers.show(state));
+    this.#help.show(state);
+  }
+
+  /** The tab has come into view. */
+  async show() {
+    if (this.#state) await this.#installer.refresh();
+  }
+
+  /** The bridge has gone, and its requests with it. */
+  close() {
+    this.#showRequests([]);
+  }
+
+  /** @param {SetupState["requests"]} requests */
+  #showRequests(requests) {
+    this.#requests.show(requests);
+    if (!requests.length) return fill(this.reminder);
+    fill(this.reminder, html("p", {}, t("setup.requests", { count: requests.length })), button(t("tab.setup"), this.#open));
+  }
+}
+
+/**
+ * Returns the steps, with what to do under the first that is not done.
+ * @param {SetupState["steps"]} done
+ */
+function stepList(done) {
+  const next = STEPS.find(step => !done.includes(step));
+  const items = STEPS.map(step => {
+    const isDone = done.includes(step);
+    return html(
+      "li",
+      { "data-step": step, "data-done": String(isDone), "aria-current": step === next && "step" },
+      html("span", { class: "tick", role: "img", "aria-label": t(isDone ? "setup.done" : "setup.to_do") }, isDone && "✓"),
+      html("div", {}, t(`setup.step.${step}`), step === next && html("small", {}, t(`setup.next.${step}`))),
+    );
+  });
+  return [html("ol", { class: "progress" }, ...items), !next && html("p", { class: "good" }, t("setup.all_done"))];
+}

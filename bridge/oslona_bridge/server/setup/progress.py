@@ -1,0 +1,94 @@
+"""How far this computer's set-up has come, and where the GM said that Foundry is. Both last from run to run."""
+
+import asyncio
+import os
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal, get_args
+
+from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.fields import Model
+from oslona_bridge.basics.state_file import read_state, write_state
+from oslona_bridge.install.foundry_data import data_dir_in, find_data_dir
+from oslona_bridge.server.failures import warn_of
+
+FILE_NAME = "setup.json"
+
+Step = Literal["seen", "paired", "scene", "roll"]
+STEPS: tuple[Step, ...] = get_args(Step)
+
+
+class _StoredProgress(Model):
+    format: Literal[1]
+    steps: list[str]
+    foundry_data: str | None
+
+
+class Progress:
+    def __init__(self, folder: Path, foundry_data: Path | None) -> None:
+        """It reads the disk. A `foundry_data` from the command line must be right at once, and is not remembered."""
+        self._path = folder / FILE_NAME
+        self._given = foundry_data and data_dir_in(foundry_data)
+        self._saving = asyncio.Lock()
+        self._saves: set[asyncio.Task[None]] = set()
+        stored = None
+        try:
+            stored = read_state(self._path, _StoredProgress)
+        except UserError as error:
+            warn_of(error)
+        self.steps: set[str] = set(stored.steps if stored else ())
+        self.chosen_foundry_data = Path(stored.foundry_data) if stored and stored.foundry_data else None
+
+    @property
+    def is_first_run(self) -> bool:
+        return "paired" not in self.steps
+
+    def reach(self, steps: Iterable[Step]) -> None:
+        """Notes steps as done. Any website can make the bridge think that it has seen the module, so that alone is
+        not written down.
+        """
+        self.steps.update(steps)
+        if not self.is_first_run:
+            task = asyncio.create_task(self._save_steps())
+            self._saves.add(task)
+            task.add_done_callback(self._saves.discard)
+
+    def find_foundry_data(self) -> Path:
+        """Returns Foundry's `Data` folder, or raises a UserError. It looks each time, as Foundry may come later."""
+        if self._given:
+            return self._given
+        if self.chosen_foundry_data:
+            return data_dir_in(self.chosen_foundry_data)
+        return find_data_dir(sys.platform, os.environ, Path.home())
+
+    async def choose_foundry_data(self, typed: str) -> None:
+        """Takes the folder that the GM names. With no name, Foundry is looked for in its usual places again."""
+        # Windows' "Copy as path" puts quotes round it.
+        name = typed.strip().strip('"')
+        self.chosen_foundry_data = await asyncio.to_thread(_checked_folder, name) if name else None
+        self._given = None
+        await self._save()
+
+    async def close(self) -> None:
+        await asyncio.gather(*self._saves)
+
+    async def _save_steps(self) -> None:
+        # The log warns of a folder that cannot be written. Steps that are forgotten turn green again by themselves.
+        with suppress(UserError):
+            await self._save()
+
+    async def _save(self) -> None:
+        async with self._saving:
+            chosen = self.chosen_foundry_data
+            state = _StoredProgress(format=1, steps=sorted(self.steps), foundry_data=str(chosen) if chosen else None)
+            await asyncio.to_thread(write_state, self._path, state)
+
+
+def _checked_folder(name: str) -> Path:
+    folder = Path(os.path.expanduser(name))  # noqa: PTH111 - Path's own raises an error for an unknown user
+    if not folder.is_absolute():
+        raise UserError("folder_not_absolute", path=name)
+    data_dir_in(folder)
+    return folder
