@@ -10,7 +10,7 @@ import orjson
 from tqdm import tqdm
 
 from oslona_bridge.basics.phrases import Phrase
-from oslona_bridge.basics.printable import printable
+from oslona_bridge.basics.printable import printable, printable_json
 from oslona_bridge.text.catalogue import say
 from oslona_bridge.text.errors import in_words
 from oslona_rules.tactics.job import Job, Run
@@ -38,7 +38,8 @@ def tell(key: str, /, **values: Any) -> None:
 
 
 def show_json(value: object) -> None:
-    print(orjson.dumps(value).decode())
+    text = orjson.dumps(value).decode()
+    print(printable_json(text) if sys.stdout.isatty() else text)
 
 
 def warn(problem: Phrase) -> None:

@@ -41,6 +41,10 @@ class Visitor(NamedTuple):
     is_page: bool
     can_self_test: bool = False
 
+    @property
+    def has_page_key(self) -> bool:
+        return self.is_page and self.allowance is None
+
 
 @dataclass
 class Room:
@@ -113,7 +117,7 @@ class Hub:
     def announce_setup(self) -> None:
         """Tells the open pages that what their Set-up tab shows has changed."""
         for peer, visitor in self.visitors.items():
-            if visitor.is_page and visitor.allowance is None:
+            if visitor.has_page_key:
                 peer.notify("setup", {})
 
     def arrive(self, peer: Peer) -> None:

@@ -5,16 +5,12 @@ import io
 import logging
 import platform
 from base64 import b64encode
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
-from typing import Any
 
 from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.errors import UserError, phrase_of
 from oslona_bridge.basics.fields import Id, Model, Text
 from oslona_bridge.basics.phrases import Phrase
-from oslona_bridge.engine.protocol.methods import Code
 from oslona_bridge.engine.protocol.session import PairingAnswer
 from oslona_bridge.install.module import (
     InstalledModule,
@@ -23,8 +19,8 @@ from oslona_bridge.install.module import (
     installed_module,
     zip_module,
 )
-from oslona_bridge.server.failures import RpcError
 from oslona_bridge.server.hub import Hub
+from oslona_bridge.server.review.key_holder import for_key_holder
 from oslona_bridge.server.review.signatures import Signature
 from oslona_bridge.server.rpc import Handlers, Peer
 from oslona_bridge.server.setup.progress import STEPS, Step
@@ -114,20 +110,11 @@ class SetupCalls:
             "setup.self_test": self.start_self_test,
             "setup.messages": lambda _: job(asyncio.to_thread(self._messages)),
         }
-        return {"setup.state": self.state} | {name: partial(self._with_key, it) for name, it in guarded.items()}
-
-    @property
-    def _has_key(self) -> bool:
-        return self.hub.visitors[self.peer].allowance is None
-
-    def _with_key(self, handler: Callable[[Any], Any], call: Model) -> Any:
-        if not self._has_key:
-            raise RpcError(Code.WRONG_CODE, "needs_page_key")
-        return handler(call)
+        return {"setup.state": self.state, **for_key_holder(self.hub, self.peer, guarded)}
 
     def state(self, _: Model) -> SetupState | None:
         """A page that was opened by an allowed browser's link is told nothing."""
-        if not self._has_key:
+        if not self.hub.visitors[self.peer].has_page_key:
             return None
         hub = self.hub
         connected = {it.allowance for it in hub.visitors.values() if not it.is_page}

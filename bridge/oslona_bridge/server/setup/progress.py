@@ -46,9 +46,7 @@ class Progress:
         return "paired" not in self.steps
 
     def reach(self, steps: Iterable[Step]) -> None:
-        """Notes steps as done. Any website can make the bridge think that it has seen the module, so that alone is
-        not written down.
-        """
+        """Notes steps as done. Any website can pass for the module, so nothing is written before one is paired."""
         self.steps.update(steps)
         if not self.is_first_run:
             task = asyncio.create_task(self._save_steps())

@@ -40,6 +40,7 @@ export class Requests {
 
 /** @param {WaitingRequest} request */
 function requestCard({ id, code, origin, game }) {
+  // The origin is the one thing here that a website cannot choose, so it is set in bold.
   const [before, after] = t("setup.asks", { origin: "\n" }).split("\n");
   return html(
     "div",
