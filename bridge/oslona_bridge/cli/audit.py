@@ -6,7 +6,7 @@ from oslona_bridge.cli.arguments import Commands, add_command
 from oslona_bridge.cli.console import finish, show, show_json, tell
 from oslona_bridge.cli.scene_file import add_scene_file, load
 from oslona_bridge.engine.rulings.wording import degree_words
-from oslona_bridge.engine.tactics.audits import Audit, Finding, Place, audit_of, findings_of
+from oslona_bridge.engine.tactics.audits import MOST_PLACES, Audit, Finding, Place, audit_of
 from oslona_bridge.text.catalogue import say
 
 
@@ -18,9 +18,9 @@ def add_commands(commands: Commands) -> None:
 
 def print_audit(arguments: argparse.Namespace) -> None:
     file = load(arguments)
-    audit = finish(audit_of(file.board, findings_of(file.board, file.warnings), file.settings))
+    audit = finish(audit_of(file.board, file.warnings, file.settings))
     if arguments.json:
-        show_json(audit.model_dump(exclude={"findings": {"__all__": {"coded_details"}}}))
+        show_json(audit.model_dump())
     else:
         _show_audit(audit)
 
@@ -34,6 +34,8 @@ def _show_audit(audit: Audit) -> None:
             tell("finding_at", place=f"{place.x:.0f},{place.y:.0f}", what=_found_at(place, finding))
         for detail in finding.details:
             show(f"    {say('terminal.units', units=detail) if finding.kind == 'unknown_units' else detail}")
+        if finding.count > MOST_PLACES:
+            show(f"    {say('audit.more', count=finding.count - MOST_PLACES)}")
     for side in audit.sides:
         shares = ", ".join(f"{degree_words(name)} {count / side.pairs:.0%}" for name, count in side.degrees.items())
         tell("side_cover", side=say(f"side.{side.side}"), pairs=side.pairs, shares=shares)

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from enum import IntEnum
 from math import inf
 
 from oslona_rules.degree import TOTAL, Degree
-from oslona_rules.geometry.plane import distance_to_segment
+from oslona_rules.geometry.plane import Bounds, distance_to_segment
 from oslona_rules.ruling.engine import rule
 from oslona_rules.scene.question import Question, Settings
 from oslona_rules.scene.scene import Scene
@@ -13,46 +14,60 @@ from oslona_rules.scene.tokens import EYE
 from oslona_rules.scene.walls import HIGHEST_DEGREES, Wall
 from oslona_rules.sight.flyers import STEEP_RISE
 from oslona_rules.sight.measure import Detail
+from oslona_rules.tactics.bare_ground import obstacles_on, share_near
 from oslona_rules.tactics.job import Job
 from oslona_rules.tactics.sides import SHOOTING, distance, enemies_of
+from oslona_rules.tactics.storey_seams import seams
 from oslona_rules.tactics.wall_survey import Spot, Survey, runs_as_spots
 
 MANY = 20
-"""Walls of a kind. With this many, one scene default is less work than tags."""
+"""With this many walls of a kind, one scene default is less work than tags."""
 IN_WALL = 0.2
-"""Spaces from a token's centre."""
+"""A token stands in a wall that passes within this many spaces of its centre."""
+LEAST_NEAR_COVER = 0.2
+"""A map has little cover if less than this share of it is near any."""
 RANGE = 120.0
 ENEMIES_EACH = 12
+
+
+class Severity(IntEnum):
+    NOTE = 0
+    """It is worth knowing."""
+    WARNING = 1
+    """Rulings may be wrong."""
+    PROBLEM = 2
+    """Rulings will be wrong."""
 
 
 @dataclass(frozen=True, slots=True)
 class Finding:
     kind: str
-    severity: int
-    """2: rulings will be wrong. 1: they may be. 0: worth knowing."""
-    spots: tuple[Spot, ...]
-    """The worst first."""
+    severity: Severity
+    spots: tuple[Spot, ...] = ()
+    """The worst comes first. A finding about the whole map has none."""
 
 
-def findings(scene: Scene, defaults: frozenset[str]) -> list[Finding]:
-    """`defaults` are the kinds of wall that the scene has a default for."""
+def findings(scene: Scene, defaults: frozenset[str], ground: Bounds | None) -> list[Finding]:
+    """`defaults` are the kinds of wall that the scene has a default for, and `ground` is the map, if it has a size."""
     walls = scene.all_walls()
-    survey = Survey(walls)
+    survey, thin = Survey(walls), scene.grid.space / 2
 
     def untagged(kind: str) -> list[Wall]:
         return [] if kind in defaults else [wall for wall in walls if wall.kind == kind and not wall.declared]
 
     curtains, terrain = untagged("curtain"), [wall for wall in untagged("terrain") if wall.top == inf]
-    found = [
-        Finding("token_in_wall", 2, _tokens_in_walls(scene)),
-        Finding("gap", 2, survey.gaps()),
-        Finding("lone_terrain", 1, survey.lone(untagged("terrain"), scene.grid.space / 2)),
-        Finding("see_through", 1, runs_as_spots(untagged("see_through"))),
-        Finding("no_heights", 1, runs_as_spots(_wanting_heights(scene, walls))),
-        Finding("many_curtains", 1, runs_as_spots(curtains if len(curtains) >= MANY else [])),
-        Finding("much_terrain", 0, runs_as_spots(terrain if len(terrain) >= MANY else [])),
+    placed = [
+        Finding("token_in_wall", Severity.PROBLEM, _tokens_in_walls(scene)),
+        Finding("gap", Severity.PROBLEM, survey.gaps()),
+        Finding("seam", Severity.PROBLEM, seams(scene)),
+        Finding("lone_terrain", Severity.WARNING, survey.lone(untagged("terrain"), thin)),
+        Finding("lone_curtain", Severity.WARNING, survey.lone(curtains, thin)),
+        Finding("see_through", Severity.WARNING, runs_as_spots(untagged("see_through"))),
+        Finding("no_heights", Severity.WARNING, runs_as_spots(_wanting_heights(scene, walls))),
+        Finding("many_curtains", Severity.WARNING, runs_as_spots(curtains if len(curtains) >= MANY else [])),
+        Finding("much_terrain", Severity.NOTE, runs_as_spots(terrain if len(terrain) >= MANY else [])),
     ]
-    return [finding for finding in found if finding.spots]
+    return [*_bareness(scene, ground), *(finding for finding in placed if finding.spots)]
 
 
 def cover_by_side(scene: Scene, settings: Settings) -> Job[dict[int, Counter[Degree]]]:
@@ -66,6 +81,15 @@ def cover_by_side(scene: Scene, settings: Settings) -> Job[dict[int, Counter[Deg
                 sides.setdefault(token.side, Counter())[degree] += 1
             yield number / len(creatures)
     return sides
+
+
+def _bareness(scene: Scene, ground: Bounds | None) -> list[Finding]:
+    obstacles = obstacles_on(scene, ground)
+    if not obstacles:
+        return [Finding("no_cover", Severity.WARNING)]
+    if ground and share_near(obstacles, ground) < LEAST_NEAR_COVER:
+        return [Finding("little_cover", Severity.WARNING)]
+    return []
 
 
 def _tokens_in_walls(scene: Scene) -> tuple[Spot, ...]:

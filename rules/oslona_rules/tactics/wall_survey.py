@@ -8,6 +8,7 @@ import shapely
 
 from oslona_rules.degree import TOTAL
 from oslona_rules.geometry.plane import Point, bearing, midpoint, nearest_on_segment, placed
+from oslona_rules.scene.levels import Span
 from oslona_rules.scene.patches import SLIP, TERRAIN_SLIP, side_by_side
 from oslona_rules.scene.walls import Wall
 
@@ -18,12 +19,18 @@ STANDING_ROOM = 4.0
 
 @dataclass(frozen=True, slots=True)
 class Spot:
+    """A place that the scene check points to, and the walls or the token that it is about."""
+
     x: float
     y: float
     ids: tuple[str, ...]
     feet: float
     """The width of a gap, the length of a run of walls, or a token's distance from a wall."""
     name: str = ""
+    sides: tuple[Point, Point] | None = None
+    """Where a gap begins and ends."""
+    opening: Span | None = None
+    """The heights between which a seam is open."""
 
 
 class Survey:
@@ -56,7 +63,7 @@ class Survey:
                 ]
                 if misses:
                     width, to, key = min(misses)
-                    spot = Spot(*midpoint(end, to), tuple(sorted((wall.id, key))), width)
+                    spot = Spot(*midpoint(end, to), tuple(sorted((wall.id, key))), width, sides=(end, to))
                     if self._leaks(wall, spot, bearing(end, to)):
                         spots.setdefault(frozenset(spot.ids), spot)
         return tuple(sorted(spots.values(), key=lambda spot: (spot.feet, spot.ids)))

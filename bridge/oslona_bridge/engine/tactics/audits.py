@@ -1,4 +1,4 @@
-"""The scene check, with what to do about each finding."""
+"""The scene check in brief, as the command line gives it."""
 
 from collections.abc import Sequence
 from typing import Literal, get_args
@@ -38,8 +38,6 @@ class Finding(Model):
     places: Sequence[Place] = ()
     """The worst few places, in canvas pixels."""
     details: Sequence[str] = ()
-    coded_details: Sequence[Phrase] = ()
-    """Where the details are warnings in English, these are the same warnings for a reader of another language."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -60,37 +58,40 @@ class Audit(Model):
     sides: list[SideCover]
 
 
-def findings_of(board: Board, warnings: Sequence[Phrase]) -> list[Finding]:
+def everything_found(board: Board, warnings: Sequence[Phrase]) -> list[audit.Finding]:
     """Returns what needs the GM's attention, the most severe first. `warnings` are those from loading the scene."""
     dimensions = board.dimensions
-    findings = []
+    found = []
     if warnings:
-        first = warnings[:MOST_PLACES]
-        english = [in_words(warning) for warning in first]
-        findings.append(
-            Finding(kind="skipped", severity="problem", count=len(warnings), details=english, coded_details=first)
-        )
+        found.append(audit.Finding("skipped", audit.Severity.PROBLEM))
     if not dimensions.units_known:
-        findings.append(
-            Finding(kind="unknown_units", severity="warning", count=1, details=[dimensions.document.grid.units or ""])
-        )
+        found.append(audit.Finding("unknown_units", audit.Severity.WARNING))
     defaults = frozenset(kind for kind, degree in dimensions.document.flags.oslona.kinds.items() if degree in NAMES)
-    for found in audit.findings(board.scene, defaults):
-        places = []
-        for spot in found.spots[:MOST_PLACES]:
-            x, y = dimensions.to_pixels(spot.x, spot.y)
-            places.append(Place(x=x, y=y, ids=list(spot.ids[:MOST_IDS]), feet=round(spot.feet, 2), name=spot.name))
-        findings.append(
-            Finding(kind=found.kind, severity=SEVERITIES[found.severity], count=len(found.spots), places=places)
-        )
-    return sorted(findings, key=lambda finding: -SEVERITIES.index(finding.severity))
+    found += audit.findings(board.scene, defaults, dimensions.picture_bounds())
+    return sorted(found, key=lambda finding: -finding.severity)
 
 
-def audit_of(board: Board, findings: list[Finding], settings: Settings) -> Job[Audit]:
-    """Adds to the findings how much cover each side has, which takes long enough to be a job."""
+def cover_of_sides(board: Board, settings: Settings) -> Job[list[SideCover]]:
     by_side = yield from audit.cover_by_side(board.scene, settings)
-    sides = [
+    return [
         SideCover(side=SIDES[side], pairs=counts.total(), degrees={NAMES[it]: counts[it] for it in Degree})
         for side, counts in sorted(by_side.items(), reverse=True)
     ]
-    return Audit(scene=board.name, findings=findings, sides=sides)
+
+
+def audit_of(board: Board, warnings: Sequence[Phrase], settings: Settings) -> Job[Audit]:
+    findings = [_in_brief(found, board, warnings) for found in everything_found(board, warnings)]
+    return Audit(scene=board.name, findings=findings, sides=(yield from cover_of_sides(board, settings)))
+
+
+def _in_brief(found: audit.Finding, board: Board, warnings: Sequence[Phrase]) -> Finding:
+    count, details = len(found.spots) or 1, []
+    if found.kind == "skipped":
+        count, details = len(warnings), [in_words(warning) for warning in warnings[:MOST_PLACES]]
+    elif found.kind == "unknown_units":
+        details = [board.dimensions.document.grid.units or ""]
+    places = []
+    for spot in found.spots[:MOST_PLACES]:
+        x, y = board.dimensions.to_pixels(spot.x, spot.y)
+        places.append(Place(x=x, y=y, ids=list(spot.ids[:MOST_IDS]), feet=round(spot.feet, 2), name=spot.name))
+    return Finding(kind=found.kind, severity=SEVERITIES[found.severity], count=count, places=places, details=details)

@@ -88,6 +88,11 @@ export const PRESETS = [
  *   "setup.revoke": [NamedBrowser, null],
  *   "setup.self_test": [Model, null],
  *   "setup.messages": [Model, string],
+ *   "check.scene": [Model, Checked],
+ *   "check.sides": [SceneCall, Array<SideCover>],
+ *   "check.mend": [Mend, Changed],
+ *   "check.dismiss": [Findings, Changed],
+ *   "check.restore": [Findings, Changed],
  * }} Calls
  */
 
@@ -160,6 +165,34 @@ export const PRESETS = [
  */
 
 /**
+ * @typedef {object} Checked
+ * @property {Array<CheckedFinding>} findings
+ * @property {Array<string>} dismissed
+ * @property {Array<NamedStorey>} storeys
+ * @property {string} units
+ */
+
+/**
+ * @typedef {object} CheckedFinding
+ * @property {string} kind
+ * @property {"note" | "warning" | "problem"} severity
+ * @property {Array<CheckedPlace>} places
+ * @property {Array<Phrase>} warnings
+ * @property {Array<Cure>} cures
+ */
+
+/**
+ * @typedef {object} CheckedPlace
+ * @property {string} key
+ * @property {number} x
+ * @property {number} y
+ * @property {string} name
+ * @property {number} feet
+ * @property {Array<[number, number, number, number]>} lines
+ * @property {Array<number>} storeys
+ */
+
+/**
  * @typedef {object} Choices
  * @property {Array<Game>} games
  * @property {Array<string>} scenes
@@ -176,6 +209,13 @@ export const PRESETS = [
  * @typedef {object} CoverOutline
  * @property {string} preset
  * @property {Array<[number, number]>} outline
+ */
+
+/**
+ * @typedef {object} Cure
+ * @property {string} id
+ * @property {boolean} of_scene
+ * @property {number | null} height
  */
 
 /**
@@ -380,6 +420,11 @@ export const PRESETS = [
  */
 
 /**
+ * @typedef {object} Findings
+ * @property {Array<string>} keys
+ */
+
+/**
  * @typedef {object} FoundryState
  * @property {string | null} folder
  * @property {string | null} chosen
@@ -473,6 +518,13 @@ export const PRESETS = [
  * @property {string} id
  * @property {"right" | "wrong" | null} [verdict]
  * @property {string} [note]
+ */
+
+/**
+ * @typedef {object} Mend
+ * @property {string} kind
+ * @property {string} cure
+ * @property {Array<string>} [places]
  */
 
 /**
@@ -755,6 +807,14 @@ export const PRESETS = [
  */
 
 /**
+ * @typedef {object} SceneCall
+ * @property {number | null} [seq]
+ * @property {Settings} [settings]
+ * @property {Array<Dragged>} [dragged]
+ * @property {Array<string>} [unseen]
+ */
+
+/**
  * @typedef {object} Search
  * @property {string | null} [level]
  * @property {number} [elevation]
@@ -810,6 +870,13 @@ export const PRESETS = [
  * @property {number} changed
  * @property {number} overridden
  * @property {number} unchecked
+ */
+
+/**
+ * @typedef {object} SideCover
+ * @property {string} side
+ * @property {number} pairs
+ * @property {Record<string, number>} degrees
  */
 
 /**
