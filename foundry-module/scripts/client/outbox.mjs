@@ -35,7 +35,9 @@ let lastPlace = 0;
  * @param {Calls[M][0]} params
  */
 export function post(method, params) {
-  lastPlace = Math.max(lastPlace + 1, Date.now());
+  // The clock may have been put back since an entry that still waits was made.
+  const waiting = waitingKeys().map(key => parseInt(key.slice(prefix().length)) || 0);
+  lastPlace = Math.max(Date.now(), Math.max(lastPlace, ...waiting) + 1);
   const key = `${prefix()}${lastPlace}.${params.id}`;
   const entry = JSON.stringify({ method, params });
   try {

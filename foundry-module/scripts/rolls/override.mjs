@@ -29,7 +29,8 @@ export async function override(message, note, choice) {
   await editLedger(({ entries }) => {
     const spent = entries[id]?.pass?.spent ?? false;
     const pass = isRolled ? undefined : { pair, card: idOf(message), places: placesOf(pair), spent };
-    entries[id] = { ...publicPart(change), damaged, time: Date.now(), pass };
+    const time = Math.max(Date.now(), ...Object.values(entries).map(entry => (entry.time || 0) + 1));
+    entries[id] = { ...publicPart(change), damaged, time, pass };
   });
   if (isRolled) await message.update(rescored(message, changed, token));
   else await overrideRollsOfPass(id, { degree: choice.degree });

@@ -30,7 +30,7 @@ import { Signal } from "./signal.mjs";
  * @property {boolean} [allowed]  The roll had been refused, or its target dropped.
  * @property {boolean} [leftOut]  The area that a save was rolled against does not reach the target.
  * @property {boolean} [damaged]  The target had lost hit points since the roll.
- * @property {number} time  By the GM's clock.
+ * @property {number} time  By the GM's clock, but always later than that of every earlier entry.
  * @property {Pass} [pass]
  */
 
