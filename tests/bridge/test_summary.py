@@ -3,7 +3,7 @@
 import pytest
 
 from tests.client import Client
-from tests.layouts import fence, heights, scene, token, wall
+from tests.layouts import SEE_THROUGH, fence, heights, rectangle, scene, tag, tagged, token, wall
 
 
 @pytest.fixture
@@ -76,3 +76,35 @@ def test_a_late_roll_is_never_drawn_on_a_scene_in_which_its_target_has_moved(bri
             again.call("scene.put", scene=scene(token("B", 5, 0), token("T", x, 0)))
             again.log(decision)
         assert [bool(page.call("decision", id=it["id"])["drawing"]) for it in (unmoved, moved)] == [True, False]
+
+
+def test_two_tables_of_one_region_are_two_obstacles(client, summary):
+    tables = tagged(rectangle(9, -1, 9.9, 2), rectangle(9, 5, 9.9, 8), preset="furniture")
+    client.call("scene.put", scene=scene(token("B", 0, 6), token("U", 10, 6), token("V", 10, 7), **tables))
+    for attacker, target in (("A", "T"), ("B", "U"), ("B", "V")):
+        client.override(client.log(client.decision(attacker=attacker, target=target)), "none")
+    assert summary() == (3, 3, [("furniture", 2, "none"), ("furniture", 1, "none")])
+
+
+def test_a_railing_that_gave_nothing_is_one_obstacle_wherever_the_targets_stood(client, summary):
+    client.call("scene.put", scene=scene(fence(9.9, **SEE_THROUGH), token("U", 10, 4)))
+    for target in ("T", "U"):
+        client.override(client.log(client.decision(target=target)), "half")
+    assert summary() == (2, 2, [("see_through", 2, "half")])
+
+
+def test_a_lesson_is_learnt_while_the_live_scene_or_else_the_last_logged_one_gives_the_degree(bridge, client):
+    def learnt():
+        with Client.review(bridge) as page:
+            return [it["learnt"] for it in page.call("summary")["overruled"]]
+
+    client.call("scene.put", scene=scene(fence(5)))
+    client.override(client.log(client.decision()), "half")
+    assert learnt() == [False]
+    client.call("scene.put", scene=scene(fence(5, **tag(cover="half")), token("T", 3, 3)))
+    assert learnt() == [True]
+    client.log(client.decision())
+    client.call("scene.drop", scene="scene")
+    assert learnt() == [True]
+    client.call("scene.put", scene=scene(fence(5)))
+    assert learnt() == [False]

@@ -14,7 +14,6 @@ class Correction:
     """That of the decision on which it was made."""
     game: str
     record: Record
-    layout_hash: str | None
     ruled: DegreeName | None
     """What the rules said by themselves. It is None for a roll that went unchecked."""
     chosen: DegreeName
@@ -33,8 +32,8 @@ def corrections(db: sqlite3.Connection, chosen: Filter) -> list[Correction]:
     latest: dict[tuple[object, ...], Correction] = {}
     by_decision: dict[str | None, Correction] = {}
     rows = db.execute(
-        "SELECT number, id, game, degree, record, layout FROM decisions JOIN details USING (number)"
-        f" WHERE {chosen.where()} AND overridden ORDER BY time, number",
+        "SELECT number, id, game, degree, record FROM decisions JOIN details USING (number)"
+        f" WHERE {chosen.where()} AND overridden ORDER BY number",
         dict(chosen),
     )
     for row in rows:
@@ -54,9 +53,7 @@ def corrections(db: sqlite3.Connection, chosen: Filter) -> list[Correction]:
             continue
         elif ruled != row["degree"] or (overrides and (overrides[-1].allowed or overrides[-1].left_out)):
             awaits_roll = decision.status == "refused" and decision.roll is None
-            correction = Correction(
-                row["number"], row["game"], record, row["layout"], ruled, row["degree"], awaits_roll
-            )
+            correction = Correction(row["number"], row["game"], record, ruled, row["degree"], awaits_roll)
             found.append(correction)
             latest[situation] = by_decision[decision.id] = correction
     return found

@@ -1,23 +1,58 @@
-"""How often cover mattered, and what the GM keeps correcting."""
+"""How often cover mattered, what the GM keeps correcting, and whether the map has learnt it since."""
 
 import sqlite3
-import zlib
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from typing import Literal
 
 import orjson
 
-from oslona_bridge.basics.fields import Json
-from oslona_bridge.foundry.documents import WallDocument
+from oslona_bridge.basics.degrees import DegreeName
+from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.fields import Model
+from oslona_bridge.engine.lessons.attempts import Attempt
+from oslona_bridge.engine.lessons.retagging import crossed
+from oslona_bridge.engine.obstacles import Obstacles
+from oslona_bridge.engine.rulings.accounts import Decider, decider_of
+from oslona_bridge.foundry.board import Board
 from oslona_bridge.log.corrections import Correction, corrections
-from oslona_bridge.log.joined_walls import JoinedWalls
-from oslona_bridge.log.reading import Filter
+from oslona_bridge.log.reading import Filter, entry
+from oslona_rules.errors import RulesError
 
 MOST_LESSONS = 10
 UNSEEN = "unseen"
 """The kind of an obstacle that the GM saw and the rules did not."""
+
+LiveBoards = Mapping[tuple[str, str], Board]
+"""The scenes that are in play, by the ids of their game and of themselves."""
+
+
+class SideCount(Model):
+    side: Literal["players", "monsters"]
+    rolls: int
+    covered: int
+    changed: int
+    overridden: int
+    unchecked: int
+
+
+class Overruled(Model):
+    scene: str
+    kind: str
+    """It is "unseen" where the GM gave cover and the rules saw nothing. `name` is then the target's."""
+    name: str
+    times: int
+    tag: DegreeName
+    ruled: DegreeName
+    example: int
+    learnt: bool
+    """The example's shot comes to the GM's degree on the scene as it is now, or else as it was last logged."""
+
+
+class Summary(Model):
+    sides: list[SideCount]
+    overruled: list[Overruled]
 
 
 @dataclass
@@ -26,10 +61,11 @@ class _Lesson:
 
     subjects: set[Hashable]
     """The obstacle's pieces, or the target's place if no obstacle was seen. Each comes with its game and scene."""
-    corrections: list[Correction]
+    corrections: list[tuple[Correction, Decider | None]]
+    """Each with the part of the obstacle that it met. The oldest comes first."""
 
 
-def summary(db: sqlite3.Connection, chosen: Filter) -> Json:
+def summary(db: sqlite3.Connection, chosen: Filter, live: LiveBoards) -> Summary:
     corrected = corrections(db, chosen)
     refusals_rolled = orjson.dumps([it.number for it in corrected if it.has_second_decision]).decode()
     sides = db.execute(
@@ -39,30 +75,25 @@ def summary(db: sqlite3.Connection, chosen: Filter) -> Json:
         FROM decisions WHERE {chosen.where()} AND number NOT IN (SELECT value FROM json_each(:refusals_rolled))
         GROUP BY target_is_player ORDER BY target_is_player DESC""",
         {**dict(chosen), "refusals_rolled": refusals_rolled},
-    )
+    ).fetchall()
     by_side = Counter("players" if it.record.decision.target.player else "monsters" for it in corrected)
-    lessons = sorted(map(_described, _lessons(db, corrected)), key=lambda it: (-it["times"], -it["example"]))
-    return {
-        "sides": [{**row, "overridden": by_side[row["side"]]} for row in sides],
-        "overruled": lessons[:MOST_LESSONS],
-    }
+    lessons = sorted(_lessons(db, corrected), key=lambda it: (-len(it.corrections), -_example_of(it)[0].number))
+    return Summary(
+        sides=[SideCount(**row, overridden=by_side[row["side"]]) for row in sides],
+        overruled=[_described(db, lesson, live) for lesson in lessons[:MOST_LESSONS]],
+    )
 
 
 def _lessons(db: sqlite3.Connection, corrected: list[Correction]) -> list[_Lesson]:
-    @lru_cache(4)
-    def walls_of(layout_hash: str | None) -> JoinedWalls:
-        row = db.execute("SELECT json FROM layouts WHERE hash = ?", (layout_hash,)).fetchone()
-        walls = orjson.loads(zlib.decompress(row["json"]))["walls"] if row else []
-        return JoinedWalls([WallDocument.model_validate(wall) for wall in walls])
-
     lessons: list[_Lesson] = []
     for correction in corrected:
         decision, account = correction.record.decision, correction.record.account
         # Without its scene, a decision does not tell which obstacle it was.
-        if account is None or correction.record.case is None or correction.ruled == correction.chosen:
+        if account is None or correction.ruled == correction.chosen or not (shot := _shot_of(db, correction)):
             continue
-        if account.deciders:
-            pieces: list[Hashable] = list(walls_of(correction.layout_hash).pieces_of(account.deciders[0].id))
+        decider = account.deciders[0] if account.deciders else _overlooked(shot)
+        if decider:
+            pieces = _pieces_of(shot.board, decider)
         elif correction.ruled == "none":
             pieces = [account.target_at]
         else:
@@ -71,25 +102,66 @@ def _lessons(db: sqlite3.Connection, corrected: list[Correction]) -> list[_Lesso
         # A wall may have gained or lost pieces between two corrections, so one piece in common is enough.
         if lesson := next((it for it in lessons if not it.subjects.isdisjoint(subjects)), None):
             lesson.subjects |= subjects
-            lesson.corrections.append(correction)
+            lesson.corrections.append((correction, decider))
         else:
-            lessons.append(_Lesson(subjects, [correction]))
+            lessons.append(_Lesson(subjects, [(correction, decider)]))
     return lessons
 
 
-def _described(lesson: _Lesson) -> Json:
+def _shot_of(db: sqlite3.Connection, correction: Correction) -> Attempt | None:
+    board, case = entry(db, correction.record.decision.id).board(), correction.record.case
+    return Attempt.of(board, case, correction.chosen) if board and case else None
+
+
+def _overlooked(shot: Attempt) -> Decider | None:
+    """Returns what the card would offer to tag although it gave nothing, such as a railing."""
+    try:
+        between = crossed(shot) if shot.ruling.degree < shot.wanted else []
+    except (UserError, RulesError):
+        return None
+    return decider_of(shot.board.dimensions, between[0]) if between else None
+
+
+def _pieces_of(board: Board, decider: Decider) -> list[Hashable]:
+    """An outline goes by its shape, because it moves to another region when it is retagged."""
+    whole = Obstacles(board).whole(decider)
+    return [board.regions[decider.id].shapes[index] for index in whole.shapes] or list(whole.ids)
+
+
+def _example_of(lesson: _Lesson) -> tuple[Correction, Decider | None]:
     """The tag that would settle a lesson is the degree that was chosen most often, and of equals the latest."""
     newest_first = lesson.corrections[::-1]
-    ((tag, _),) = Counter(it.chosen for it in newest_first).most_common(1)
-    example = next(it for it in newest_first if it.chosen == tag)
-    decision, account = example.record.decision, example.record.account
-    obstacle = account.deciders[0] if account and account.deciders else None
-    return {
-        "scene": decision.scene.name,
-        "kind": obstacle.kind if obstacle else UNSEEN,
-        "name": obstacle.name if obstacle else decision.target.name,
-        "times": len(lesson.corrections),
-        "tag": tag,
-        "ruled": example.ruled,
-        "example": example.number,
-    }
+    ((tag, _),) = Counter(correction.chosen for correction, _ in newest_first).most_common(1)
+    return next(it for it in newest_first if it[0].chosen == tag)
+
+
+def _described(db: sqlite3.Connection, lesson: _Lesson, live: LiveBoards) -> Overruled:
+    example, decider = _example_of(lesson)
+    decision = example.record.decision
+    return Overruled(
+        scene=decision.scene.name,
+        kind=decider.kind if decider else UNSEEN,
+        name=decider.name if decider else decision.target.name,
+        times=len(lesson.corrections),
+        tag=example.chosen,
+        ruled=example.ruled or "none",
+        example=example.number,
+        learnt=_is_learnt(db, example, live),
+    )
+
+
+def _is_learnt(db: sqlite3.Connection, example: Correction, live: LiveBoards) -> bool:
+    scene, shot = example.record.decision.scene, _shot_of(db, example)
+    now = live.get((example.game, scene.id))
+    if now is None:
+        (latest,) = db.execute(
+            "SELECT id FROM decisions JOIN details USING (number)"
+            " WHERE game = ? AND scene = ? AND layout IS NOT NULL ORDER BY number DESC LIMIT 1",
+            (example.game, scene.name),
+        ).fetchone()
+        last_logged = entry(db, latest)
+        now = last_logged.board() if last_logged.record.decision.scene.id == scene.id else None
+    try:
+        return bool(shot and now and shot.on(now).is_right)
+    except (UserError, RulesError):
+        return False

@@ -59,6 +59,9 @@ export const PRESETS = [
  *   "find.at": [FindAt, Proposals],
  *   "find.box": [FindInBox, Proposals],
  *   "find.like": [FindLike, Proposals],
+ *   "lesson": [LessonCall, Lesson],
+ *   "sending.listen": [Model, null],
+ *   "sending.answer": [SendingAnswer, null],
  * }} Calls
  */
 
@@ -119,6 +122,15 @@ export const PRESETS = [
  * @property {string} scene
  * @property {number} seq
  * @property {Array<Change>} changes
+ */
+
+/**
+ * @typedef {object} CoverChange
+ * @property {"scene" | "walls" | "tiles" | "regions" | "tokens"} collection
+ * @property {string} id
+ * @property {Record<string, unknown> | null} before
+ * @property {Record<string, unknown> | null} after
+ * @property {Array<number> | null} [place]
  */
 
 /**
@@ -259,6 +271,34 @@ export const PRESETS = [
 /**
  * @typedef {object} Lease
  * @property {boolean} held
+ */
+
+/**
+ * @typedef {object} Lesson
+ * @property {"offer" | "known" | "creatures_own" | "floor" | "scene_not_kept" | "no_way"} verdict
+ * @property {Array<LessonPart>} parts
+ * @property {Array<CoverChange>} changes
+ */
+
+/**
+ * @typedef {object} LessonCall
+ * @property {string | null} [level]
+ * @property {number} [elevation]
+ * @property {string} scene
+ * @property {number | null} [seq]
+ * @property {string | null} [asker]
+ * @property {Record<string, string>} [tile_files]
+ * @property {string} decision
+ * @property {"none" | "half" | "three_quarters" | "total"} degree
+ */
+
+/**
+ * @typedef {object} LessonPart
+ * @property {"retag" | "outline" | "line"} how
+ * @property {string} kind
+ * @property {string} [name]
+ * @property {number} [pieces]
+ * @property {boolean} [taller]
  */
 
 /**
@@ -425,6 +465,15 @@ export const PRESETS = [
  */
 
 /**
+ * @typedef {object} Preparation
+ * @property {"oslona-preparation"} format
+ * @property {1} version
+ * @property {SceneMarks} scene
+ * @property {string} baseline
+ * @property {Array<CoverChange>} changes
+ */
+
+/**
  * @typedef {object} PresetInfo
  * @property {string} id
  * @property {"none" | "half" | "three_quarters" | "total"} degree
@@ -492,6 +541,17 @@ export const PRESETS = [
  */
 
 /**
+ * @typedef {object} SceneMarks
+ * @property {string} id
+ * @property {string} name
+ * @property {number | null} width
+ * @property {number | null} height
+ * @property {number} padding
+ * @property {number} grid
+ * @property {Array<Array<number>>} walls
+ */
+
+/**
  * @typedef {object} Search
  * @property {string | null} [level]
  * @property {number} [elevation]
@@ -510,6 +570,21 @@ export const PRESETS = [
 /**
  * @typedef {object} SelfTestReport
  * @property {string} text
+ */
+
+/**
+ * @typedef {object} SendingAnswer
+ * @property {"applied" | "unchanged" | "undone" | "nothing_to_undo" | "cancelled" | "failed"} outcome
+ * @property {string} [scene]
+ * @property {number} [left_out]
+ * @property {string} id
+ */
+
+/**
+ * @typedef {object} SendingNotice
+ * @property {string} id
+ * @property {"send" | "undo" | "withdraw"} action
+ * @property {Preparation | null} [preparation]
  */
 
 /**

@@ -13,6 +13,7 @@ from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_rules.ruling.decide import Ruling
 from oslona_rules.scene.question import Question
 from oslona_rules.scene.scene import Obstacle
+from oslona_rules.scene.solids import Solid
 from oslona_rules.scene.walls import Wall
 
 
@@ -25,6 +26,8 @@ class Decider(Model):
     highest_degree: DegreeName = Field(alias="ceiling")
     """The most cover that it can give. The log stores this under the key `ceiling`."""
     secret: bool = False
+    at: tuple[float, float] | None = None
+    """A point inside a tagged area, in canvas pixels. It tells which of a region's shapes was meant."""
 
 
 class Shade(Model):
@@ -63,13 +66,14 @@ def account_of(dimensions: Dimensions, question: Question, ruling: Ruling) -> Ac
         silhouette = Silhouette(width=seen.width, height=seen.height, measured=seen.measured, shades=shades)
     return Account(
         **outcome_fields(dimensions, ruling, lambda obstacle: obstacle.kind),
-        deciders=tuple(map(_decider, ruling.obstacles)),
+        deciders=tuple(decider_of(dimensions, obstacle) for obstacle in ruling.obstacles),
         silhouette=silhouette,
         target_at=dimensions.to_pixels(question.target.x, question.target.y),
     )
 
 
-def _decider(obstacle: Obstacle) -> Decider:
+def decider_of(dimensions: Dimensions, obstacle: Obstacle) -> Decider:
+    inside = obstacle.shape.representative_point() if isinstance(obstacle, Solid) and obstacle.kind != "floor" else None
     secret = isinstance(obstacle, Wall) and obstacle.secret
     return Decider(
         id=obstacle.id,
@@ -77,6 +81,7 @@ def _decider(obstacle: Obstacle) -> Decider:
         name=obstacle.name,
         highest_degree=NAMES[obstacle.highest_degree],
         secret=secret,
+        at=None if inside is None else dimensions.to_pixels(inside.x, inside.y),
     )
 
 

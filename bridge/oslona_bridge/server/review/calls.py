@@ -15,6 +15,7 @@ from oslona_bridge.foundry.backdrops import PictureHash, StoreyName
 from oslona_bridge.log.exports import Format, Separator
 from oslona_bridge.log.reading import Filter
 from oslona_bridge.log.records import Verdict
+from oslona_bridge.log.summary import Summary
 from oslona_bridge.pictures.previews import Preview
 from oslona_bridge.server.drafts.drafts import ListedDraft
 from oslona_bridge.server.drafts.stored import DraftKey, FileHash, SourceKind
@@ -29,7 +30,6 @@ from oslona_bridge.server.review.replies import (
     Packages,
     Row,
     StoreyPicture,
-    Summary,
     Welcome,
 )
 from oslona_bridge.server.review.signatures import Signature

@@ -11,6 +11,7 @@ from oslona_bridge.basics.degrees import DegreeName
 from oslona_bridge.basics.errors import NotFoundError, UserError
 from oslona_bridge.basics.fields import Id, Model, Number, Pixel, Text
 from oslona_bridge.basics.limits import MAX_DOCUMENTS
+from oslona_bridge.engine.obstacles import Obstacles
 from oslona_bridge.engine.rulings.asking import token_on
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.changes import Change, Patch
@@ -20,7 +21,6 @@ from oslona_bridge.foundry.free_spaces import free_space
 from oslona_bridge.foundry.placing import Size, added, moved, place, raised, resized
 from oslona_bridge.foundry.tagging import tagged_wall
 from oslona_bridge.foundry.walls import OPEN
-from oslona_bridge.log.joined_walls import JoinedWalls
 from oslona_bridge.pictures.drawing import DrawnToken, drawn_token
 from oslona_bridge.server.review.replies import Changed
 from oslona_bridge.server.review.scene_copy import SceneCopy
@@ -158,4 +158,4 @@ class EditCalls:
 
 def _run_of(board: Board, key: str) -> list[str]:
     """Returns the ids of a wall and of the like walls that are joined to it."""
-    return sorted(JoinedWalls([board.walls[it] for it in board.scene.walls]).pieces_of(key))
+    return sorted(Obstacles(board).joined_to(key))

@@ -1,7 +1,5 @@
 """What the bridge answers to the review page."""
 
-from typing import Literal
-
 from oslona_bridge.basics.degrees import DegreeName
 from oslona_bridge.basics.fields import Model
 from oslona_bridge.basics.phrases import Phrase
@@ -55,31 +53,6 @@ class Choices(Model):
     games: list[Game]
     scenes: list[str]
     creatures: list[str]
-
-
-class SideCount(Model):
-    side: Literal["players", "monsters"]
-    rolls: int
-    covered: int
-    changed: int
-    overridden: int
-    unchecked: int
-
-
-class Overruled(Model):
-    scene: str
-    kind: str
-    """It is "unseen" where the GM gave cover and the rules saw nothing. `name` is then the target's."""
-    name: str
-    times: int
-    tag: DegreeName
-    ruled: DegreeName
-    example: int
-
-
-class Summary(Model):
-    sides: list[SideCount]
-    overruled: list[Overruled]
 
 
 class DecisionInFull(Model):

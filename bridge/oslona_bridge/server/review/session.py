@@ -4,6 +4,7 @@ import asyncio
 import io
 import sqlite3
 from collections.abc import Awaitable
+from functools import partial
 from typing import Any
 
 from oslona_bridge.engine.protocol.methods import Code
@@ -11,14 +12,14 @@ from oslona_bridge.log import reading, writing
 from oslona_bridge.log.database import Work
 from oslona_bridge.log.exports import scene_file, write_rows
 from oslona_bridge.log.reading import Filter
-from oslona_bridge.log.summary import summary
+from oslona_bridge.log.summary import LiveBoards, summary
 from oslona_bridge.pictures.previews import Preview, preview_of
 from oslona_bridge.server.failures import RpcError
 from oslona_bridge.server.hub import Hub, Visitor
 from oslona_bridge.server.review import backup_calls, calls, check_calls, sending_calls, setup_calls
 from oslona_bridge.server.review.calls import Export, Hello, Listing
 from oslona_bridge.server.review.decisions import add_mark, decision_in_full
-from oslona_bridge.server.review.replies import Choices, Row, Summary, Welcome
+from oslona_bridge.server.review.replies import Choices, Row, Welcome
 from oslona_bridge.server.review.workbench import Workbench
 from oslona_bridge.server.rpc import Handlers, Method, Peer
 
@@ -36,7 +37,7 @@ class ReviewSession:
             "hello": self.hello,
             "decisions": lambda call: read(lambda db: _rows(db, call)),
             "choices": lambda _: read(lambda db: Choices(**reading.choices(db))),
-            "summary": lambda call: read(lambda db: Summary(**summary(db, call.filter))),
+            "summary": lambda call: read(partial(summary, chosen=call.filter, live=self._live_boards())),
             "decision": lambda call: read(lambda db: decision_in_full(db, call.id)),
             "export": lambda call: read(lambda db: _export(db, call)),
             "export.scene": lambda call: read(lambda db: scene_file(reading.entry(db, call.id))),
@@ -65,6 +66,10 @@ class ReviewSession:
         """Returns a picture to show, or None if it is gone."""
         image = self.hub.pictures.image(key)
         return preview_of(image) if image else None
+
+    def _live_boards(self) -> LiveBoards:
+        rooms = self.hub.rooms.items()
+        return {(game, key): live.board for game, room in rooms for key, live in room.table.scenes.items()}
 
     def _read(self, work: Work[Any]) -> Awaitable[Any]:
         return self.peer.job(self.hub.log.read(work))

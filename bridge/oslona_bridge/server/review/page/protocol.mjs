@@ -93,6 +93,9 @@ export const PRESETS = [
  *   "check.mend": [Mend, Changed],
  *   "check.dismiss": [Findings, Changed],
  *   "check.restore": [Findings, Changed],
+ *   "sending.preparation": [Model, Preparation],
+ *   "sending.ask": [Request, Sent],
+ *   "sending.withdraw": [Model, null],
  * }} Calls
  */
 
@@ -200,6 +203,15 @@ export const PRESETS = [
  */
 
 /**
+ * @typedef {object} CoverChange
+ * @property {"scene" | "walls" | "tiles" | "regions" | "tokens"} collection
+ * @property {string} id
+ * @property {Record<string, unknown> | null} before
+ * @property {Record<string, unknown> | null} after
+ * @property {Array<number> | null} place
+ */
+
+/**
  * @typedef {object} CoverMap
  * @property {Array<[number, number]>} outline
  * @property {Array<Space>} spaces
@@ -225,6 +237,7 @@ export const PRESETS = [
  * @property {string} name
  * @property {"none" | "half" | "three_quarters" | "total"} ceiling
  * @property {boolean} secret
+ * @property {[number, number] | null} at
  */
 
 /**
@@ -668,6 +681,7 @@ export const PRESETS = [
  * @property {"none" | "half" | "three_quarters" | "total"} tag
  * @property {"none" | "half" | "three_quarters" | "total"} ruled
  * @property {number} example
+ * @property {boolean} learnt
  */
 
 /**
@@ -730,6 +744,15 @@ export const PRESETS = [
  */
 
 /**
+ * @typedef {object} Preparation
+ * @property {"oslona-preparation"} format
+ * @property {1} version
+ * @property {SceneMarks} scene
+ * @property {string} baseline
+ * @property {Array<CoverChange>} changes
+ */
+
+/**
  * @typedef {object} Preview
  * @property {string} media_type
  * @property {string} base64
@@ -757,6 +780,11 @@ export const PRESETS = [
  * @property {Retreat | null} [retreat]
  * @property {ItemFacts | null} [item]
  * @property {"none" | "half" | "three_quarters" | "total" | null} [kept]
+ */
+
+/**
+ * @typedef {object} Request
+ * @property {"send" | "undo"} action
  */
 
 /**
@@ -815,6 +843,17 @@ export const PRESETS = [
  */
 
 /**
+ * @typedef {object} SceneMarks
+ * @property {string} id
+ * @property {string} name
+ * @property {number | null} width
+ * @property {number | null} height
+ * @property {number} padding
+ * @property {number} grid
+ * @property {Array<Array<number>>} walls
+ */
+
+/**
  * @typedef {object} Search
  * @property {string | null} [level]
  * @property {number} [elevation]
@@ -828,6 +867,13 @@ export const PRESETS = [
  * @property {string} kind
  * @property {string | null} token
  * @property {string | null} name
+ */
+
+/**
+ * @typedef {object} Sent
+ * @property {"applied" | "unchanged" | "undone" | "nothing_to_undo" | "cancelled" | "failed"} outcome
+ * @property {string} scene
+ * @property {number} left_out
  */
 
 /**

@@ -24,7 +24,7 @@ export async function showSummary(element, filter, open) {
     ]),
   );
   const obstacles = table(
-    ["summary.obstacle", "filter.scene", "summary.times", "summary.tag", "summary.show"],
+    ["summary.obstacle", "filter.scene", "summary.times", "summary.tag", "summary.learnt", "summary.show"],
     overruled.map(it => {
       // A tag is the most that an obstacle gives, so it settles a lower degree by itself but not always a higher one.
       const degree = t(`degree.${it.tag}`);
@@ -32,7 +32,8 @@ export async function showSummary(element, filter, open) {
         it.kind === "unseen"
           ? [t("summary.unseen", { name: it.name }), t("summary.outline", { degree })]
           : [obstacleName(it), DEGREES[it.tag].order > DEGREES[it.ruled].order ? t("summary.raise", { degree }) : degree];
-      return [what, it.scene, String(it.times), cure, button(`#${it.example}`, () => open(String(it.example)))];
+      const learnt = t(it.learnt ? "summary.learnt_yes" : "summary.learnt_no");
+      return [what, it.scene, String(it.times), cure, learnt, button(`#${it.example}`, () => open(String(it.example)))];
     }),
   );
   fill(

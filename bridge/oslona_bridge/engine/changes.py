@@ -1,0 +1,123 @@
+"""Works out what differs in the cover of two versions of a scene."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import orjson
+
+from oslona_bridge.basics.fields import Json
+from oslona_bridge.engine.protocol.changes import Changeable, CoverChange
+from oslona_bridge.engine.protocol.sending import Preparation, SceneMarks
+from oslona_bridge.foundry.board import COLLECTIONS, Board
+from oslona_bridge.foundry.lenient import dig, listed
+from oslona_bridge.foundry.validation import by_id, scene_document
+from oslona_rules.scene.walls import HIGHEST_DEGREES
+
+_TAG = tuple(f"flags.oslona.{key}" for key in ("cover", "preset", "bottom", "top"))
+_RESTRICTIONS = ("move", "sight", "light", "sound", "dir", "door", "threshold.sight", "threshold.light")
+PATHS: Mapping[Changeable, tuple[str, ...]] = {
+    "scene": (*(f"flags.oslona.kinds.{kind}" for kind in HIGHEST_DEGREES), "flags.oslona.wallHeight"),
+    "walls": ("c", *_RESTRICTIONS, "levels", "flags.wall-height.bottom", "flags.wall-height.top", *_TAG),
+    "tiles": _TAG,
+    "regions": ("name", "shapes", "elevation.bottom", "elevation.top", "levels", *_TAG),
+    "tokens": ("flags.oslona.cover",),
+}
+"""The only fields that a change carries. The module's changes/fields.mjs refuses any other."""
+PREPARED: tuple[Changeable, ...] = ("walls", "tiles", "regions")
+"""The documents that a preparation may change. Its tokens are only for trying things out."""
+ID_LENGTH = 16
+MARKING_WALLS = 12
+
+
+def preparation_of(opened: Json, now: Json) -> Preparation:
+    """Returns what turns the cover of one scene export into that of another. Tokens are left out."""
+    changes = list(_changes("scene", {"scene": opened}, {"scene": now}, has_storeys=False))
+    cover: list[object] = [opened.get("_id"), _fields("scene", opened)]
+    for collection in PREPARED:
+        before, after = (by_id(collection, listed(it.get(collection)), []) for it in (opened, now))
+        changes += _changes(collection, before, after, has_storeys=len(listed(now.get("levels"))) > 1)
+        cover.append({key: _fields(collection, source) for key, source in before.items()})
+    return Preparation(
+        format="oslona-preparation", version=1, scene=_marks_of(opened), baseline=_digest(cover), changes=changes
+    )
+
+
+def changes_between_boards(first: Board, second: Board) -> list[CoverChange]:
+    """Returns what turns a board into another that was made from it."""
+    changes: list[CoverChange] = []
+    for collection in COLLECTIONS:
+        old, new = getattr(first, collection), getattr(second, collection)
+        before, after = (
+            {
+                key: document.model_dump(mode="json", by_alias=True, exclude_unset=True)
+                for key, document in own.items()
+                if other.get(key) is not document
+            }
+            for own, other in ((old, new), (new, old))
+        )
+        changes += _changes(collection, before, after, has_storeys=len(first.dimensions.levels) > 1)
+    return changes
+
+
+def _marks_of(source: Json) -> SceneMarks:
+    scene = scene_document(source, [])
+    walls = [ends for wall in listed(source.get("walls")) if (ends := _numbers(dig(wall, "c")))]
+    return SceneMarks(
+        id=scene.id,
+        name=scene.name,
+        width=scene.width,
+        height=scene.height,
+        padding=scene.padding,
+        grid=scene.grid.size,
+        walls=walls[:: max(1, len(walls) // MARKING_WALLS)][:MARKING_WALLS],
+    )
+
+
+def _changes(
+    collection: Changeable, before: Mapping[str, Json], after: Mapping[str, Json], *, has_storeys: bool
+) -> Iterator[CoverChange]:
+    for key, source in before.items():
+        if source == after.get(key):
+            continue
+        old, place = _fields(collection, source), _place(collection, source)
+        if key not in after:
+            yield CoverChange(collection=collection, id=key, before=old, after=None, place=place)
+            continue
+        new = _fields(collection, after[key])
+        if paths := [path for path in PATHS[collection] if old.get(path) != new.get(path)]:
+            was, will_be = ({path: fields.get(path) for path in paths} for fields in (old, new))
+            yield CoverChange(collection=collection, id=key, before=was, after=will_be, place=place)
+    for source in (source for key, source in after.items() if key not in before):
+        new = _fields(collection, source)
+        if not has_storeys:
+            # What names no Level is on all of them, so this also suits a world in which the only Level has another id.
+            new.pop("levels", None)
+        yield CoverChange(collection=collection, id=_digest(new), before=None, after=new)
+
+
+def _fields(collection: Changeable, source: Json) -> Json:
+    """Returns those of a document's changeable fields that are set, by their paths."""
+    fields = {
+        path: value for path in PATHS[collection] if (value := dig(source, *path.split("."))) not in (None, "", [])
+    }
+    if ends := _numbers(fields.get("c")):
+        # Foundry keeps a wall's ends in whole pixels.
+        fields["c"] = [round(number) for number in ends]
+    return fields
+
+
+def _place(collection: Changeable, source: Json) -> list[float] | None:
+    if collection == "tiles":
+        return _numbers([source.get(key) for key in ("x", "y", "width", "height")])
+    return _numbers(source.get("c")) if collection == "walls" else None
+
+
+def _numbers(values: Any) -> list[float] | None:
+    is_whole = isinstance(values, list | tuple) and all(isinstance(value, int | float) for value in values)
+    return list(values) if is_whole else None
+
+
+def _digest(value: object) -> str:
+    """Returns a text that Foundry takes for an id."""
+    return hashlib.sha256(orjson.dumps(value, option=orjson.OPT_SORT_KEYS)).hexdigest()[:ID_LENGTH]

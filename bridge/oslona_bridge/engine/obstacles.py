@@ -1,0 +1,92 @@
+"""What a GM would call one obstacle. The card's lessons and the Summary both go by this."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from math import cos, radians
+
+from oslona_bridge.engine.rulings.accounts import Decider
+from oslona_bridge.foundry.board import Board, Collection
+from oslona_bridge.foundry.documents import RegionDocument, WallDocument
+from oslona_bridge.foundry.shapes import area_of
+from oslona_bridge.foundry.walls import kind_of
+from oslona_rules.geometry.plane import bearing
+
+SHARPEST_BEND = radians(50)
+"""A solid wall ends at a sharper corner than this, or else a whole house would be one obstacle."""
+LEAST_SHARED = 0.6
+"""A region's shape is part of an obstacle if they share this much of the smaller one's area."""
+
+
+@dataclass(frozen=True, slots=True)
+class WholeObstacle:
+    collection: Collection
+    ids: frozenset[str]
+    """Only a joined wall has more than one document."""
+    shapes: tuple[int, ...] = ()
+    """For a region, the places of this obstacle's shapes among the region's. One region may hold many tables."""
+
+
+class Obstacles:
+    def __init__(self, board: Board) -> None:
+        self._board = board
+
+    def whole(self, decider: Decider) -> WholeObstacle:
+        """Returns all of the obstacle that a ruling named a part of. What is on no other list is a token."""
+        board, key = self._board, decider.id
+        if decider.kind != "creature":
+            if key in board.walls:
+                return WholeObstacle("walls", self.joined_to(key))
+            if key in board.regions:
+                return WholeObstacle("regions", frozenset([key]), self._shapes_of(board.regions[key], decider))
+            if key in board.tiles:
+                return WholeObstacle("tiles", frozenset([key]))
+        return WholeObstacle("tokens", frozenset([key]))
+
+    def joined_to(self, key: str) -> frozenset[str]:
+        """Returns the ids of a wall and of all the like walls that go on from its ends."""
+        found, waiting = {key}, [self._board.walls[key]] if key in self._board.walls else []
+        while waiting:
+            wall = waiting.pop()
+            for other in (other for end in _ends(wall) for other in self._walls_by_end[end]):
+                if other.id not in found and _goes_on(wall, other):
+                    found.add(other.id)
+                    waiting.append(other)
+        return frozenset(found)
+
+    @cached_property
+    def _walls_by_end(self) -> dict[tuple[int, int], list[WallDocument]]:
+        by_end = defaultdict(list)
+        # The rules leave out a wall that has no length.
+        for wall in (self._board.walls[key] for key in self._board.scene.walls):
+            for end in _ends(wall):
+                by_end[end].append(wall)
+        return by_end
+
+    def _shapes_of(self, region: RegionDocument, decider: Decider) -> tuple[int, ...]:
+        """A decision that does not say where its obstacle stood is taken to mean the whole region."""
+        dimensions = self._board.dimensions
+        every = [index for index, shape in enumerate(region.shapes) if not shape.hole]
+        point = decider.at and dimensions.to_feet(*decider.at)
+        solids = self._board.scene.solids.get(f"regions.{region.id}", ())
+        piece = next((solid.shape for solid in solids if point and solid.holds(*point)), None)
+        if piece is None:
+            return tuple(every)
+        areas = {index: area_of(region.shapes[index], dimensions) for index in every}
+        own = [
+            index
+            for index, area in areas.items()
+            if area.intersection(piece).area > LEAST_SHARED * min(area.area, piece.area)
+        ]
+        return tuple(own or every)
+
+
+def _ends(wall: WallDocument) -> list[tuple[int, int]]:
+    ax, ay, bx, by = map(round, wall.c)
+    return [(ax, ay), (bx, by)]
+
+
+def _goes_on(wall: WallDocument, other: WallDocument) -> bool:
+    if (kind_of(wall), wall.levels, wall.flags) != (kind_of(other), other.levels, other.flags):
+        return False
+    return kind_of(wall) != "wall" or abs(cos(bearing(*_ends(wall)) - bearing(*_ends(other)))) > cos(SHARPEST_BEND)

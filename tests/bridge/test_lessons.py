@@ -1,0 +1,180 @@
+"""What the bridge proposes when a GM overrules. Each offer is applied to the scene, and the shot is taken again."""
+
+import copy
+import random
+
+import pytest
+
+from tests.client import Client, Refused, unchecked
+from tests.layouts import (
+    SEE_THROUGH,
+    TERRAIN,
+    WINDOW,
+    fence,
+    heights,
+    outline,
+    rectangle,
+    ruling,
+    scene,
+    tag,
+    tagged,
+    token,
+    wall,
+)
+
+SHARPSHOOTER = {"id": "feat", "name": "Sharpshooter", "identifiers": ["sharpshooter"]}
+
+
+def changed(source, changes):
+    """Returns a scene with a lesson's changes made, as Foundry would make them."""
+    source = copy.deepcopy(source)
+    for change in changes:
+        documents = source.setdefault(change["collection"], [])
+        if change["before"] is None:
+            documents.append({"_id": change["id"]})
+        (document,) = [it for it in documents if it["_id"] == change["id"]]
+        for path, value in change["after"].items():
+            *groups, last = path.split(".")
+            part = document
+            for group in groups:
+                part = part.setdefault(group, {})
+            part[last] = value
+    return source
+
+
+@pytest.fixture
+def teach(client):
+    """Logs a shot on a scene, and returns its lesson with the scene that has learnt it."""
+
+    def lesson_of(source, degree, **call):
+        client.call("scene.put", scene=source)
+        featured = [{"outcome": it["outcome"]} for it in client.rule()["specials"] if "rwak" in it["actions"]]
+        decision = client.log(client.decision(**featured[0] if featured else {}))
+        lesson = client.call("lesson", scene="scene", decision=decision, degree=degree, **call)
+        learnt = changed(source, lesson["changes"])
+        assert lesson["verdict"] != "offer" or ruling(learnt, "rwak").degree == degree
+        return lesson, learnt
+
+    return lesson_of
+
+
+def parts(lesson):
+    return [(it["how"], it["kind"], it["pieces"], it["taller"]) for it in lesson["parts"]]
+
+
+def ids(lesson):
+    return sorted(it["id"] for it in lesson["changes"])
+
+
+def test_all_of_a_joined_wall_is_tagged_but_not_the_wall_round_the_corner_or_its_door(teach):
+    pieces = [wall(5, y, 5, y + 3) for y in (-7, -4, -1, 2)]
+    lesson, learnt = teach(scene(pieces, wall(5, 5, 15, 5), wall(5, -8, 5, -7, door=1), token("U", 10, -8)), "half")
+    assert (parts(lesson), ids(lesson)) == ([("retag", "wall", 4, False)], ["w1", "w2", "w3", "w4"])
+    assert ruling(learnt, target="U").degree == "half"
+
+
+def test_every_obstacle_that_gives_too_much_is_tagged_and_no_other(teach):
+    source = scene(fence(3), fence(6, **WINDOW), fence(9.8, **SEE_THROUGH, **tag(preset="low_wall")))
+    assert ids(teach(source, "three_quarters")[0]) == ["w1"]
+    assert ids(teach(source, "half")[0]) == ["w1", "w2"]
+    assert ids(teach(source, "none")[0]) == ["w1", "w2", "w3"]
+
+
+def test_a_wall_that_hides_only_a_sliver_keeps_its_tag(teach):
+    assert ids(teach(scene(wall(9.5, -5, 9.5, 0.2), fence(9.9)), "none")[0]) == ["w2"]
+
+
+def test_one_table_of_a_region_is_tagged_and_the_other_stays(teach):
+    tables = tagged(rectangle(9, 5, 9.9, 8), rectangle(9, -1, 9.9, 2), preset="furniture")
+    lesson, learnt = teach(scene(token("B", 0, 6), token("U", 10, 6), **tables), "none")
+    assert parts(lesson) == [("retag", "furniture", 1, False)]
+    assert ruling(learnt, attacker="B", target="U").degree == "half"
+    # The GM changes their mind, and the table that gave nothing is found again.
+    again, restored = teach(learnt, "half")
+    assert (parts(again), len(restored["regions"])) == ([("retag", "furniture", 1, False)], 2)
+
+
+def test_a_tile_is_tagged(teach):
+    tile = {"_id": "crate", "x": 900, "y": -100, "width": 90, "height": 300, **tag(preset="pillar")}
+    assert ids(teach(scene(tiles=[tile]), "half")[0]) == ["crate"]
+
+
+@pytest.mark.parametrize("kind", [SEE_THROUGH, TERRAIN])
+def test_a_railing_that_gave_nothing_is_tagged_and_one_on_another_storey_is_not(teach, kind):
+    lesson, _ = teach(scene(fence(9.9, **kind, **heights(10, 13)), fence(9, **kind)), "half")
+    assert ids(lesson) == ["w2"]
+
+
+def test_a_low_wall_is_made_taller_where_a_tag_alone_would_not_do(teach):
+    lesson, _ = teach(scene(fence(9.9, **heights(0, 3))), "total")
+    assert parts(lesson) == [("retag", "wall", 1, True)]
+
+
+def test_a_creature_is_tagged_together_with_what_stands_behind_it(teach):
+    lesson, _ = teach(scene(token("Rat", 5, 0), fence(9.9, **heights(0, 3))), "none")
+    assert sorted((it["kind"], it["name"]) for it in lesson["parts"]) == [("creature", "Rat"), ("wall", "")]
+
+
+def test_without_a_picture_a_named_tile_is_outlined_and_else_a_line_is_drawn(teach):
+    tile = {"_id": "tile", "x": 890, "y": -100, "width": 90, "height": 300}
+    source = scene(token("B", 20, 0), tiles=[tile])
+    assert parts(teach(source, "half", tile_files={"tile": "oak table.png"})[0]) == [("outline", "furniture", 1, False)]
+    lesson, learnt = teach(source, "half", tile_files={"tile": "rug.png"})
+    assert parts(lesson) == [("line", "object", 1, False)]
+    assert (learnt["walls"][0]["move"], learnt["walls"][0]["sight"]) == (0, 0)
+    assert ruling(learnt, attacker="B").degree == ruling(learnt, attacker="T", target="A").degree == "none"
+
+
+def test_a_line_stays_on_the_targets_storey(teach):
+    upstairs = [token("A", 0, 0, elevation=10), token("T", 10, 0, elevation=10)]
+    _, learnt = teach(scene(upstairs, token("B", 0, 0), token("U", 10, 0)), "total")
+    assert ruling(learnt, attacker="B", target="U").degree == "none"
+
+
+def test_the_shot_is_taken_where_it_was_though_tokens_and_doors_have_changed(client):
+    client.call("scene.put", scene=scene(fence(5, door=1)))
+    decision = client.log(client.decision())
+    client.call("scene.put", scene=scene(fence(5, door=1, ds=1), token("T", 2, 9), token("Rat", 3, 0)))
+    assert ids(client.call("lesson", scene="scene", decision=decision, degree="none")) == ["w1"]
+    client.call("scene.put", scene=scene(fence(5, door=1, **tag(cover="none"))))
+    assert client.call("lesson", scene="scene", decision=decision, degree="none")["verdict"] == "known"
+
+
+def test_what_the_map_cannot_learn_is_said(client, teach):
+    floor = {"_id": "F", "shapes": [rectangle(-5, -5, 20, 5)], "elevation": {"bottom": 10, "top": 20}}
+    floor["behaviors"] = [{"type": "defineSurface"}]
+    cases = [
+        (scene(token("T", 10, 0, statuses=["coverHalf"])), "none", "creatures_own"),
+        (scene(token("A", 0, 0, items=[SHARPSHOOTER]), token("Rat", 5, 0)), "half", "creatures_own"),
+        (scene(token("T", 10, 0, elevation=10), regions=[floor]), "none", "floor"),
+    ]
+    assert [teach(source, degree)[0]["verdict"] for source, degree, _ in cases] == [it[2] for it in cases]
+    lesson = client.call("lesson", scene="scene", decision=client.log(unchecked()), degree="half")
+    assert (lesson["verdict"], lesson["changes"]) == ("scene_not_kept", [])
+
+
+def test_a_creature_that_has_left_the_scene_is_not_offered(client):
+    decision = client.log(client.decision())
+    client.call("scene.put", scene=scene())
+    assert client.call("lesson", scene="scene", decision=decision, degree="none")["verdict"] == "no_way"
+
+
+def test_another_games_decision_is_not_found(bridge, client):
+    decision = client.log(client.decision())
+    with Client.module(bridge, "other") as other:
+        other.call("scene.put", scene=scene())
+        with pytest.raises(Refused) as refusal:
+            other.call("lesson", scene="scene", decision=decision, degree="none")
+    assert refusal.value.data["code"] == "no_decision"
+
+
+def test_on_random_maps_every_other_degree_can_be_learnt(teach):
+    chance = random.Random(7)
+    for _ in range(25):
+        things = [token("T", chance.randint(2, 10), chance.randint(-6, 6), size=chance.choice([1, 1, 2]))]
+        for _ in range(chance.randint(0, 4)):
+            x, y, kind = chance.uniform(1, 9), chance.uniform(-4, 2), chance.choice([{}, WINDOW, heights(0, 3)])
+            things.append(chance.choice([wall(x, y, x + 1, y + 5, **kind), outline(x, y, x + 0.6, y + 2, **kind)]))
+        source = scene(*things)
+        degree = chance.choice(sorted({"none", "half", "three_quarters", "total"} - {ruling(source).degree}))
+        assert teach(source, degree)[0]["verdict"] == "offer", (source, degree)
