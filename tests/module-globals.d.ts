@@ -74,6 +74,7 @@ declare global {
     "oslona.token": string;
     "oslona.greeted": boolean;
     "oslona.ledger": object;
+    "oslona.history": object;
     "oslona.reasons": object;
     "oslona.showTagged": boolean;
     "dnd5e.rulesVersion": string;

@@ -2,6 +2,7 @@
 
 import { onHoverToken } from "./canvas/badges.mjs";
 import { onDestroyToken, onRefreshToken } from "./canvas/drags.mjs";
+import { onCoverAddedOrRemoved, onCoverUpdated } from "./changes/lessons.mjs";
 import { hangUpOnLeaving } from "./client/connection.mjs";
 import { sendPicturesSoon } from "./client/pictures.mjs";
 import { onUserConnected } from "./client/relay.mjs";
@@ -84,6 +85,8 @@ export const HOOKS = [
   on(["updateChatMessage"], onMessageUpdated),
   on(["updateChatMessage", "updateToken", "deleteToken"], closeWhatHasEnded),
   on(["updateCombat"], warnIfUnserved),
+  on(each(["update"], PLACED), onCoverUpdated),
+  on(each(["create", "delete"], PLACED), onCoverAddedOrRemoved),
 
   // Which card an area belongs to
   on(["dnd5e.preUseActivity"], forgetCard),

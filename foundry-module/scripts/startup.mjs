@@ -2,6 +2,8 @@
 
 import { publishApi } from "./api.mjs";
 import { dragChanged } from "./canvas/drags.mjs";
+import { historyChanged, registerHistory } from "./changes/history.mjs";
+import { forgetLessons, lessonsChanged } from "./changes/lessons.mjs";
 import { connect, connection } from "./client/connection.mjs";
 import { jobsChanged } from "./client/jobs.mjs";
 import { sendOutbox } from "./client/outbox.mjs";
@@ -27,14 +29,18 @@ import { redrawFinding } from "./ui/finding.mjs";
 import { drawIndicator } from "./ui/indicator.mjs";
 import { drawJobBar } from "./ui/job-bar.mjs";
 import { greet, showPairing } from "./ui/pairing.mjs";
+import { showPrepared } from "./ui/prepared.mjs";
+import { listenForSendings, onSending } from "./ui/sending.mjs";
 import { warnOfRival } from "./ui/warnings.mjs";
 import { followDrag, refreshView } from "./view.mjs";
 
 export function onInit() {
   registerMenu("connection", "fa-solid fa-plug", showPairing);
+  registerMenu("prepared", "fa-solid fa-file-import", showPrepared);
   registerMenu("selfTest", "fa-solid fa-stethoscope", showSelfTest);
   registerSettings();
   registerLedger();
+  registerHistory();
   publishApi();
 }
 
@@ -44,6 +50,9 @@ export function onReady() {
   for (const listener of [forgetStreams, announce, streamScenesInUse, drawIndicator, refreshReviewLinks]) {
     connection.changed.listen(listener);
   }
+  connection.onSending = onSending;
+  for (const listener of [listenForSendings, forgetLessons]) connection.changed.listen(listener);
+  for (const signal of [historyChanged, lessonsChanged]) signal.listen(redrawCards);
   for (const listener of [forgetScenes, sendOutbox, drawIndicator, redrawFinding]) presence.changed.listen(listener);
   presence.unrecordedChange.listen(raiseCounter);
   rulesChanged.listen(raiseCounter);

@@ -22,7 +22,7 @@ import { presetName } from "../shared/terms.mjs";
 
 /** Foundry redraws a whole region when one shape changes, so more shapes than this start another. */
 const MOST_SHAPES = 200;
-const REGION_COLOUR = "#7b4fc9";
+export const REGION_COLOUR = "#7b4fc9";
 const REGION_FIELDS = ["name", "color", "elevation", "levels", "visibility", "flags"];
 const UNRESTRICTED = { move: 0, sight: 0, light: 0, sound: 0 };
 
@@ -194,7 +194,7 @@ function isTaggedOn(storey, source) {
  * @param {Source} shape
  * @returns {Outline | undefined}
  */
-function outlineOf({ type, points, x, y, width, height, radius, rotation, anchorX, anchorY, gridBased }) {
+export function outlineOf({ type, points, x, y, width, height, radius, rotation, anchorX, anchorY, gridBased }) {
   if (type === "polygon" && points.length >= 6) return pointsOf(points);
   if (rotation || anchorX || anchorY || gridBased) return undefined;
   if (type === "rectangle") return pointsOf([x, y, x + width, y, x + width, y + height, x, y + height]);

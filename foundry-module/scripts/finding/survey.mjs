@@ -6,7 +6,7 @@ import { CallError, causeOf, codeOf, UNREACHABLE } from "../client/rpc.mjs";
 import { downloadModel, search } from "../client/searches.mjs";
 import { boxOf, holds, middleOf } from "../outlining/outlines.mjs";
 import { Review } from "../outlining/review.mjs";
-import { fileNameOf, PictureError } from "../pictures/files.mjs";
+import { PictureError, tileFilesOf } from "../pictures/files.mjs";
 import { addressOf } from "../pictures/storeys.mjs";
 import { report } from "../shared/guard.mjs";
 import { Code } from "../shared/protocol.mjs";
@@ -72,8 +72,7 @@ export class Survey {
   /** Searches the whole storey. If the model cannot look at it, the names of its tiles are still searched. */
   find() {
     return this.#run("find", async (task, watcher) => {
-      const files = this.storey.scene.tiles.map(tile => [tile.id, fileNameOf(tile.texture?.src ?? "")]);
-      const params = { ...addressOf(this.storey), tile_files: Object.fromEntries(files) };
+      const params = { ...addressOf(this.storey), tile_files: tileFilesOf(this.storey.scene) };
       try {
         await this.#prepare(task, watcher);
         this.#propose(await search("find", params, watcher));

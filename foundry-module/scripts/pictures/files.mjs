@@ -125,3 +125,12 @@ function loaded(element, event) {
     AbortSignal.timeout(PATIENCE_MS).addEventListener("abort", reject);
   });
 }
+
+/**
+ * Returns the name of each tile's picture, by the tile's id.
+ * @param {Scene} scene
+ * @returns {Record<string, string>}
+ */
+export function tileFilesOf(scene) {
+  return Object.fromEntries(scene.tiles.map(tile => [tile.id, fileNameOf(tile.texture?.src ?? "")]));
+}

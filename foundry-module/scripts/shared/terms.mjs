@@ -10,6 +10,9 @@ import { capitalised, t } from "./words.mjs";
 /** These are dnd5e's names for melee and ranged attacks with weapons and spells, and ours for a Dexterity save. */
 export const ACTIONS = ["mwak", "rwak", "msak", "rsak", "save"];
 
+/** The kinds of wall for which a scene may have a default degree. */
+export const WALL_KINDS = ["wall", "door", "terrain", "window", "curtain", "see_through"];
+
 /** @param {Degree} degree */
 export const degreeName = degree => t(`degree.${degree}`);
 

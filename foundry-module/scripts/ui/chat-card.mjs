@@ -16,6 +16,7 @@ import { DEGREES } from "../shared/palette.mjs";
 import { t } from "../shared/words.mjs";
 import { gmControls, mayBeLeftOut } from "./card-controls.mjs";
 import { button, element } from "./dom.mjs";
+import { lessonPart, stateOfLesson } from "./lesson.mjs";
 import { originField } from "./origin-field.mjs";
 
 /** @import { Note } from "../rolls/notes.mjs" */
@@ -63,6 +64,7 @@ function stateOf(message) {
       note.damaged,
       stateOfPass(note.id),
       keptFor(pairOf(note, note.action)),
+      game.user.isGM && stateOfLesson(note),
       game.user.isGM || viewed.has(note.scene),
     ]),
   );
@@ -138,6 +140,7 @@ function entry(message, note, index) {
       !!note.outcome?.lines.length && button(t("Card.why"), () => showSightLines(note)),
       ...(game.user.isGM ? gmControls(message, note) : []),
     ),
+    game.user.isGM && lessonPart(message, note),
   );
 }
 

@@ -6,6 +6,7 @@ import { guarded } from "../shared/guard.mjs";
 import { showsTagged } from "../shared/settings.mjs";
 import { drawCover, findCover } from "./finding.mjs";
 import { planMove } from "./planner.mjs";
+import { showPrepared } from "./prepared.mjs";
 import { tagSelectedWalls } from "./tagging.mjs";
 
 /** @typedef {{isOn: boolean, toggle: (isOn: boolean) => unknown}} Switch */
@@ -32,6 +33,7 @@ const TOOLS = [
   { control: "walls", name: "overlay", icon: "shield-halved", drawing: overlay },
   { control: "walls", name: "tag", icon: "tags", run: tagSelectedWalls },
   { control: "walls", name: "paint", icon: "paintbrush", run: drawCover },
+  { control: "walls", name: "prepared", icon: "file-import", run: showPrepared },
 ];
 
 /** @param {Record<string, {tools: Record<string, object>}>} controls */

@@ -30,6 +30,28 @@ export async function showForm(title, label, ...children) {
 }
 
 /**
+ * Shows a window whose content keeps its listeners. A dialog is built from its content's markup, which loses them, so
+ * the content is put in once the dialog has been drawn.
+ * @param {string} title  A key under `OSLONA`, as is `leave`.
+ * @param {string} leave  The label of the button that closes it.
+ * @param {(close: () => void) => HTMLElement} draw
+ * @returns {Promise<unknown>} Once it has been closed.
+ */
+export function showWindow(title, leave, draw) {
+  return foundry.applications.api.DialogV2.wait({
+    window: { title: t(title) },
+    classes: ["oslona-dialog"],
+    position: { width: 460 },
+    content: element("div", {}, element("div", { class: "oslona-window" })),
+    buttons: [{ action: "leave", label: t(leave) }],
+    render: (_event, dialog) => {
+      dialog.element.querySelector(".oslona-window")?.replaceChildren(draw(() => void dialog.close()));
+    },
+    rejectClose: false,
+  });
+}
+
+/**
  * @param {FormData} form
  * @param {string} name
  */

@@ -2,14 +2,12 @@
 
 import { presence } from "../client/presence.mjs";
 import { PRESETS } from "../shared/protocol.mjs";
-import { degreeName, degreeOptions, presetName } from "../shared/terms.mjs";
+import { degreeName, degreeOptions, presetName, WALL_KINDS } from "../shared/terms.mjs";
 import { t } from "../shared/words.mjs";
 import { element, field, select } from "./dom.mjs";
 
 /** @typedef {{flags: Record<string, any>}} Flagged */
 /** @typedef {{document: Flagged, element: HTMLElement}} Sheet */
-
-const WALL_KINDS = ["wall", "door", "terrain", "window", "curtain", "see_through"];
 
 /** What each preset gives is the bridge's to say. */
 export function presetOptions() {

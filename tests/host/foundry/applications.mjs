@@ -52,7 +52,7 @@ export class ApplicationV2 extends EventTarget {
 
 export class DialogV2 extends ApplicationV2 {
   /** Content is taken as markup, even from an element, so listeners and properties on it are lost. */
-  static wait({ window, classes = [], position, content, buttons }) {
+  static wait({ window, classes = [], position, content, buttons, render }) {
     if (content instanceof Element && content.attributes.length)
       throw new Error("The content element must have no attributes");
     return new Promise(resolve => {
@@ -72,7 +72,7 @@ export class DialogV2 extends ApplicationV2 {
         dialog.close();
       };
       dialog.addEventListener("close", () => resolve(null));
-      dialog.render();
+      dialog.render().then(() => render?.(new Event("render"), dialog));
     });
   }
 }

@@ -74,8 +74,9 @@ export class Document {
   delete() {
     return change("delete", this.documentName, this.parent, [{ _id: this.id }]);
   }
-  createEmbeddedDocuments(name, sources) {
-    return create(name, this, sources);
+  /** A new document gets an id of its own, unless it is to keep the one that it came with. */
+  createEmbeddedDocuments(name, sources, { keepId = false } = {}) {
+    return create(name, this, keepId ? sources : sources.map(source => ({ ...source, _id: randomID() })));
   }
   updateEmbeddedDocuments(name, changes) {
     return change("update", name, this, changes);

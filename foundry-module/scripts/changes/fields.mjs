@@ -1,0 +1,142 @@
+/** The fields that a change of cover may touch, what each may hold, and when two values are the same. */
+
+import { DEGREES } from "../shared/palette.mjs";
+import { PRESETS } from "../shared/protocol.mjs";
+import { WALL_KINDS } from "../shared/terms.mjs";
+
+/** @import { Source } from "../shared/documents.mjs" */
+/** @import { CoverChange } from "../shared/protocol.mjs" */
+/** @typedef {CoverChange["collection"]} Collection */
+/** @typedef {Record<string, any>} Fields  Values by their paths, such as `flags.oslona.cover`. */
+/** @typedef {(value: any) => boolean} Test */
+
+const LARGEST_NUMBER = 1e7;
+const MOST_POINTS = 40_000;
+const MOST_SHAPES = 1000;
+const LONGEST_TEXT = 2000;
+
+/** @type {Test} */
+export const isNumber = value => typeof value === "number" && Math.abs(value) <= LARGEST_NUMBER;
+/** @type {Test} */
+export const isText = value => typeof value === "string" && value.length <= LONGEST_TEXT;
+/** @type {Test} */
+export const isRecord = value => typeof value === "object" && value !== null && !Array.isArray(value);
+/** @type {(most: number, test: Test) => Test} */
+export const listOf = (most, test) => value => Array.isArray(value) && value.length <= most && value.every(test);
+/** @type {Test} */
+export const isFourNumbers = value => listOf(4, isNumber)(value) && value.length === 4;
+/** @type {(values: readonly unknown[]) => Test} */
+const oneOf = values => value => values.includes(value);
+/** @type {Test} Forms and other modules leave heights as text. */
+const isHeight = value => isNumber(value) || (isText(value) && !Number.isNaN(Number(value)));
+
+const SHAPE_NUMBERS = [
+  ...["x", "y", "width", "height", "length", "rotation", "angle", "radius", "radiusX", "radiusY"],
+  ...["innerWidth", "outerWidth", "anchorX", "anchorY"],
+];
+
+/** @type {Test} */
+const isShape = shape =>
+  isRecord(shape) &&
+  isText(shape.type) &&
+  SHAPE_NUMBERS.every(key => isNumber(shape[key] ?? 0)) &&
+  listOf(MOST_POINTS, isNumber)(shape.points ?? []);
+
+const isDegree = oneOf(Object.keys(DEGREES));
+const isRestriction = oneOf([0, 10, 20, 30, 40]);
+const isLevels = listOf(200, isText);
+const TAG = {
+  "flags.oslona.cover": isDegree,
+  "flags.oslona.preset": oneOf(PRESETS),
+  "flags.oslona.bottom": isHeight,
+  "flags.oslona.top": isHeight,
+};
+export const TAG_PATHS = Object.keys(TAG);
+
+/**
+ * Each path that may be written, with the test of a value that is set. The bridge's engine/changes.py has the same.
+ * @type {Record<Collection, Record<string, Test>>}
+ */
+export const PATHS = {
+  scene: {
+    ...Object.fromEntries(WALL_KINDS.map(kind => [`flags.oslona.kinds.${kind}`, isDegree])),
+    "flags.oslona.wallHeight": isHeight,
+  },
+  walls: {
+    c: isFourNumbers,
+    ...{ move: isRestriction, sight: isRestriction, light: isRestriction, sound: isRestriction },
+    ...{ dir: oneOf([0, 1, 2]), door: oneOf([0, 1, 2]), "threshold.sight": isNumber, "threshold.light": isNumber },
+    ...{ levels: isLevels, "flags.wall-height.bottom": isHeight, "flags.wall-height.top": isHeight },
+    ...TAG,
+  },
+  tiles: TAG,
+  regions: {
+    name: isText,
+    shapes: listOf(MOST_SHAPES, isShape),
+    ...{ "elevation.bottom": isNumber, "elevation.top": isNumber, levels: isLevels },
+    ...TAG,
+  },
+  tokens: { "flags.oslona.cover": isDegree },
+};
+
+/** @type {Fields} Any other field is unset by a null. */
+const DEFAULTS = { move: 20, sight: 20, light: 20, sound: 20, dir: 0, door: 0, levels: [], shapes: [] };
+
+/**
+ * Returns what is to be stored for a value that may be unset.
+ * @param {string} path
+ * @param {unknown} value
+ */
+export function orDefault(path, value) {
+  return value === undefined || value === null || value === "" ? (DEFAULTS[path] ?? null) : value;
+}
+
+/**
+ * Whether two sets of fields agree on these paths.
+ * @param {Fields} one
+ * @param {Fields} other
+ * @param {string[]} paths
+ */
+export function agree(one, other, paths) {
+  return paths.every(path => one[path] === other[path] || plain(path, one[path]) === plain(path, other[path]));
+}
+
+/**
+ * Returns a text that is the same for two spellings of one value.
+ * @param {string} path
+ * @param {unknown} given
+ */
+function plain(path, given) {
+  const value = orDefault(path, given);
+  if (path === "shapes") {
+    // Only a hole gives the order of shapes a meaning.
+    const keys = value.map(shapeKey);
+    return String(value.some((/** @type {Source} */ shape) => shape.hole) ? keys : keys.sort());
+  }
+  if (path === "c") return String(value?.map(Math.round));
+  if (path === "levels") return String([...value].sort());
+  const text = String(value).trim().toLowerCase();
+  return Number.isNaN(Number(text)) ? text.replace(/[- ]/g, "_") : String(Number(text));
+}
+
+/**
+ * Returns a text that tells shapes apart. It overlooks the fields that Foundry fills in when it stores one.
+ * @param {Source} shape
+ */
+export function shapeKey(shape) {
+  const numbers = [...SHAPE_NUMBERS.map(key => shape[key] ?? 0), ...(shape.points ?? [])];
+  return `${shape.type} ${!!shape.hole} ${numbers.map(Math.round).join(" ")}`;
+}
+
+/**
+ * Returns a shape with nothing but its geometry.
+ * @param {Source} shape
+ * @returns {Source}
+ */
+export function bareShape(shape) {
+  const set = [...SHAPE_NUMBERS, "points"].filter(key => shape[key] !== undefined && shape[key] !== null);
+  return { type: shape.type, hole: !!shape.hole, ...Object.fromEntries(set.map(key => [key, shape[key]])) };
+}
+
+/** @param {Fields} fields */
+export const isTagged = fields => !!(fields["flags.oslona.cover"] || fields["flags.oslona.preset"]);

@@ -1,0 +1,138 @@
+/** What the bridge proposes when the GM has overruled a roll, so that the scene itself gives that degree next time. */
+
+import { connection } from "../client/connection.mjs";
+import { sendPicture } from "../client/pictures.mjs";
+import { causeOf, codeOf } from "../client/rpc.mjs";
+import { callOnScene } from "../client/searches.mjs";
+import { tileFilesOf } from "../pictures/files.mjs";
+import { spans, storeysOf } from "../pictures/storeys.mjs";
+import { sourceOf } from "../shared/documents.mjs";
+import { Code } from "../shared/protocol.mjs";
+import { Signal } from "../shared/signal.mjs";
+import { t } from "../shared/words.mjs";
+import { history } from "./history.mjs";
+import { carryOut, planOf } from "./writing.mjs";
+
+/** @import { Source } from "../shared/documents.mjs" */
+/** @import { Lesson } from "../shared/protocol.mjs" */
+/** @import { Degree } from "../shared/terms.mjs" */
+
+/**
+ * @typedef {object} Overruling
+ * @property {Scene} scene
+ * @property {string} decision
+ * @property {string} target
+ * @property {Degree} degree  The GM's.
+ * @property {boolean} isRaised  Whether the GM gave more cover than the rules did.
+ */
+
+/** @typedef {{degree: Degree, lesson?: Lesson, failure?: string}} Enquiry  It has neither while it is under way. */
+
+/** A player's decision reaches the log a moment after its card reaches the GM. */
+const WAITS_FOR_THE_LOG_MS = [100, 400, 1000, 2000, 4000];
+
+/** @type {Map<string, Enquiry>} By decision. */
+const enquiries = new Map();
+let isNewsDue = false;
+
+export const lessonsChanged = new Signal();
+
+/** A failure may pass with a new connection. One operation fires many hooks, and the cards are told once. */
+export function forgetLessons() {
+  if (isNewsDue) return;
+  isNewsDue = true;
+  enquiries.clear();
+  queueMicrotask(() => {
+    isNewsDue = false;
+    lessonsChanged.send();
+  });
+}
+
+/**
+ * An offer was checked against the obstacles as they were. Doors and tokens count as they were at the roll.
+ * @param {{documentName: string, flags: object}} document
+ * @param {object} changed
+ */
+export function onCoverUpdated(document, changed) {
+  const { flags } = /** @type {Source} */ (changed);
+  const isGeometry = document.documentName !== "Token" && ["c", "shapes", "sight", "move"].some(key => key in changed);
+  if (flags?.oslona || isGeometry) onCoverAddedOrRemoved(document);
+}
+
+/** @param {{documentName: string, flags: object}} document  A spell's area may be a region too, but has no tag. */
+export function onCoverAddedOrRemoved({ documentName, flags }) {
+  const tag = /** @type {Source} */ (flags).oslona ?? {};
+  if (enquiries.size && (documentName === "Wall" || "cover" in tag || "preset" in tag)) forgetLessons();
+}
+
+/** @param {{decision: string, degree: Degree}} overruling */
+export function enquiryOf({ decision, degree }) {
+  const enquiry = enquiries.get(decision);
+  return enquiry?.degree === degree ? enquiry : undefined;
+}
+
+/** @param {string} decision */
+export const learntFrom = decision => history().findLast(entry => entry.decision === decision);
+
+/**
+ * Asks the bridge for the lesson of an overruling. `enquiryOf` then tells how that is going.
+ * @param {Overruling} overruling
+ */
+export async function enquire(overruling) {
+  /** @type {Enquiry} */
+  const enquiry = { degree: overruling.degree };
+  enquiries.set(overruling.decision, enquiry);
+  try {
+    enquiry.lesson = await lessonOf(overruling);
+  } catch (error) {
+    enquiry.failure = codeOf(error) === Code.NO_SUCH_METHOD ? t("Lesson.oldBridge") : causeOf(error);
+  }
+  lessonsChanged.send();
+}
+
+/**
+ * Makes a lesson's changes, all or none. Returns false if the scene has changed under it, and then asks again.
+ * @param {Overruling} overruling
+ * @param {Lesson} lesson
+ */
+export async function learn(overruling, { changes }) {
+  const { scene, decision, degree } = overruling;
+  const whole = () => {
+    const plan = planOf(scene, changes);
+    return plan.mismatches.length ? { ...plan, steps: [] } : plan;
+  };
+  const { steps, mismatches } = await carryOut(whole, { decision, degree });
+  if (!steps.length) await enquire(overruling);
+  return !mismatches.length;
+}
+
+/**
+ * @param {Overruling} overruling
+ * @returns {Promise<Lesson>}
+ */
+async function lessonOf({ scene, decision, target, degree, isRaised }) {
+  if (isRaised) await sendPictureUnder(scene, target);
+  const params = { scene: /** @type {string} */ (scene.id), decision, degree, asker: decision };
+  const ask = () => callOnScene("lesson", { ...params, tile_files: isRaised ? tileFilesOf(scene) : {} });
+  for (const wait of WAITS_FOR_THE_LOG_MS) {
+    try {
+      return await ask();
+    } catch (error) {
+      if (codeOf(error) !== Code.NOT_FOUND || !connection.welcome) throw error;
+      await new Promise(resolve => setTimeout(resolve, wait));
+    }
+  }
+  return ask();
+}
+
+/**
+ * A picture that cannot be read leaves the bridge to propose something that needs none.
+ * @param {Scene} scene
+ * @param {string} id  A token's.
+ */
+async function sendPictureUnder(scene, id) {
+  const token = scene.tokens.get(id);
+  const { level, elevation } = token ? sourceOf(token) : { level: null, elevation: 0 };
+  const storey = storeysOf(scene).find(it => (it.level ? it.level === level : spans(it, elevation)));
+  if (storey) await sendPicture(storey, false).catch(() => {});
+}

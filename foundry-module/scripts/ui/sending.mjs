@@ -1,0 +1,56 @@
+/** Answers the review page's "Send to Foundry" and its undo. Nothing is written until the GM agrees to it here. */
+
+import { checked, lastSendingOf, PreparationError, scenesLike, sendingOf } from "../changes/preparations.mjs";
+import { call, connection } from "../client/connection.mjs";
+import { guarded } from "../shared/guard.mjs";
+import { notify } from "../shared/words.mjs";
+import { previewSending, previewUndoing } from "./preview.mjs";
+
+/** @import { SendingNotice } from "../shared/protocol.mjs" */
+/** @import { Result } from "./preview.mjs" */
+
+/** @type {Map<string, AbortController>} The requests that are being shown, by their ids. */
+const shown = new Map();
+
+/** An older bridge does not know this call, and has nothing to send. */
+export function listenForSendings() {
+  if (connection.welcome) call("sending.listen", {}).catch(() => {});
+}
+
+/** @param {SendingNotice} notice */
+export async function onSending(notice) {
+  const { id } = notice;
+  if (notice.action === "withdraw") return shown.get(id)?.abort();
+  const withdrawal = new AbortController();
+  shown.set(id, withdrawal);
+  const result = (await guarded(() => resultOf(notice, withdrawal.signal))) ?? { outcome: "failed" };
+  shown.delete(id);
+  // If the bridge has gone, so has the page that was waiting.
+  await call("sending.answer", { id, ...result }).catch(() => {});
+}
+
+/**
+ * @param {SendingNotice} notice
+ * @param {AbortSignal} withdrawn
+ * @returns {Promise<Result>}
+ */
+async function resultOf(notice, withdrawn) {
+  let preparation;
+  try {
+    preparation = checked(notice.preparation);
+  } catch (error) {
+    if (!(error instanceof PreparationError)) throw error;
+    notify("error", "Changes.failed", { cause: error.message });
+    return { outcome: "failed" };
+  }
+  if (notice.action === "undo") {
+    const entry = lastSendingOf(preparation);
+    const scene = entry && game.scenes.get(entry.scene);
+    return scene ? previewUndoing(scene, entry, withdrawn) : { outcome: "nothing_to_undo" };
+  }
+  // Where there is nothing to choose and nothing to show, the GM need not leave the page.
+  const [scene, rival] = scenesLike(preparation.scene);
+  const plan = scene && !rival ? sendingOf(scene, preparation) : undefined;
+  if (plan && !plan.steps.length && !plan.mismatches.length) return { outcome: "unchanged", scene: scene.name };
+  return previewSending(preparation, withdrawn);
+}
