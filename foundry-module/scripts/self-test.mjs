@@ -193,5 +193,3 @@ export async function showSelfTest() {
   await game.clipboard.copyPlainText(text);
   notify("info", "SelfTest.copied");
 }
-
-connection.selfTestWanted.listen(runSelfTest);

@@ -18,7 +18,7 @@ import { surveyChanged } from "./finding/survey.mjs";
 import { resumeAllowed } from "./rolls/retries.mjs";
 import { openLedger } from "./rolls/upkeep.mjs";
 import { installWrappers } from "./rolls/wrappers.mjs";
-import { showSelfTest } from "./self-test.mjs";
+import { runSelfTest, showSelfTest } from "./self-test.mjs";
 import { guarded } from "./shared/guard.mjs";
 import { ledgerChanged, registerLedger } from "./shared/ledger.mjs";
 import { registerSettings, rulesChanged, tableChanged } from "./shared/settings.mjs";
@@ -47,10 +47,11 @@ export function onInit() {
 export function onReady() {
   connection.onResend = restream;
   connection.onProgress = onProgress;
+  connection.onSending = onSending;
+  connection.selfTestWanted.listen(runSelfTest);
   for (const listener of [forgetStreams, announce, streamScenesInUse, drawIndicator, refreshReviewLinks]) {
     connection.changed.listen(listener);
   }
-  connection.onSending = onSending;
   for (const listener of [listenForSendings, forgetLessons]) connection.changed.listen(listener);
   for (const signal of [historyChanged, lessonsChanged]) signal.listen(redrawCards);
   for (const listener of [forgetScenes, sendOutbox, drawIndicator, redrawFinding]) presence.changed.listen(listener);

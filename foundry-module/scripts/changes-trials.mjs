@@ -1,0 +1,40 @@
+/** The self-test's trials of what lessons and prepared cover assume of Foundry. None of them writes anything. */
+
+import { history } from "./changes/history.mjs";
+import { sourceOf } from "./shared/documents.mjs";
+import { showWindow } from "./ui/dialogs.mjs";
+import { element } from "./ui/dom.mjs";
+
+const PATIENCE_MS = 10_000;
+
+export const CHANGES_TRIALS = {
+  "A dialog can be filled once it is drawn": tryWindow,
+  "A scene says where its map lies on the canvas": () => {
+    if (!canvas.scene) return undefined;
+    const { width, height, padding, grid } = sourceOf(canvas.scene);
+    return [width, height, padding, grid?.size].every(Number.isFinite) || "another shape";
+  },
+  "The outline or wall that was added last kept its id": () => {
+    const added = history().flatMap(({ scene, steps }) => steps.filter(it => !it.before).map(it => ({ ...it, scene })));
+    const last = added.at(-1);
+    const scene = last && game.scenes.get(last.scene);
+    if (!last || !scene) return undefined;
+    const documents = last.collection === "walls" ? scene.walls : scene.regions;
+    return documents.has(last.id) || "it is not there; that is no fault if you deleted it";
+  },
+};
+
+/** Opens an empty window, and closes it again. */
+async function tryWindow() {
+  const content = element("div", {});
+  let isPlaced = false;
+  const closed = showWindow("Menu.selfTest.name", "Close", close => {
+    setTimeout(() => {
+      isPlaced = content.isConnected;
+      close();
+    });
+    return content;
+  });
+  await Promise.race([closed, new Promise(resolve => setTimeout(resolve, PATIENCE_MS))]);
+  return isPlaced || "its render callback did not run";
+}
