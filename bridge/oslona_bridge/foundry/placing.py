@@ -1,5 +1,6 @@
 """Standing a token on a map by hand, and changing its size and its elevation."""
 
+from collections.abc import Callable
 from math import dist
 from typing import Literal
 
@@ -9,8 +10,9 @@ from oslona_bridge.foundry.board import Board, Edit
 from oslona_bridge.foundry.changes import Patch, new_id
 from oslona_bridge.foundry.documents import TokenDocument
 from oslona_bridge.foundry.snapshots import edit_of
-from oslona_bridge.foundry.tokens import space_for
+from oslona_bridge.foundry.tokens import space_for, token_of
 from oslona_rules.geometry.plane import Bounds, Point
+from oslona_rules.scene.tokens import Token
 
 Size = Literal["tiny", "sm", "med", "lg", "huge", "grg"]
 """dnd5e's key for a creature's size."""
@@ -56,12 +58,16 @@ def moved(board: Board, token: TokenDocument, x: float, y: float) -> Patch:
     return Patch("tokens", token.id, corner | {"trail": None} if is_moved else {})
 
 
-def resized(board: Board, token: TokenDocument, size: Size) -> Patch:
-    """Returns the patch that gives a token this size. Its first space stays where it is."""
-    dimensions, body, width = board.dimensions, board.scene.tokens[token.id], SPACES[size]
-    dx, dy = (0, 0) if dimensions.grid.kind == "gridless" else body.footprint.first_cell
+def resized(board: Board, token: TokenDocument, size: Size, has_room: Callable[[Token], bool]) -> Patch:
+    """Returns the patch that gives a token this size. It keeps its first space, and grows to where there is room."""
+    dimensions, grid, body, width = board.dimensions, board.scene.grid, board.scene.tokens[token.id], SPACES[size]
+    dx, dy = (0, 0) if grid.kind == "gridless" else body.footprint.first_cell
+    x, y = first = body.x + dx, body.y + dy
     sized = token.model_copy(update={"width": width, "height": width})
-    fields = _corner_at(board, sized, *dimensions.to_pixels(body.x + dx, body.y + dy))
+    around = sorted(grid.centres(Bounds(x, y, x, y).grown(width * grid.space)), key=lambda it: dist(it, first))
+    corners = [_corner_at(board, sized, *dimensions.to_pixels(*at)) for at in (first, *around)]
+    bodies = ((corner, token_of(sized.model_copy(update=corner), dimensions)) for corner in corners)
+    fields = next((corner for corner, grown in bodies if grown.holds(x, y) and has_room(grown)), corners[0])
     if token.actor:
         # The facts of an exported token's actor are worked out from other fields, so they are all written down.
         fields["actor"] = token.actor.model_dump(mode="json", by_alias=True, exclude_defaults=True) | {"size": size}

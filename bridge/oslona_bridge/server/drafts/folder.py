@@ -17,6 +17,7 @@ from pydantic import ValidationError
 
 from oslona_bridge.basics.causes import system_cause
 from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.whole_files import patiently, written_whole
 from oslona_bridge.foundry.lenient import dig
 from oslona_bridge.server.drafts.stored import FORMAT, StoredDraft
 
@@ -68,14 +69,15 @@ class DraftFolder:
         aside = self._path(f"{key}-{secrets.token_hex(4)}")
         try:
             with self._lock:
-                return self._path(key).rename(aside)
+                patiently(lambda: self._path(key).rename(aside))
         except OSError as error:
             raise self._not_saved(error) from None
+        return aside
 
     def delete(self, key: str) -> None:
         try:
             with self._lock:
-                self._path(key).unlink(missing_ok=True)
+                patiently(lambda: self._path(key).unlink(missing_ok=True))
         except OSError as error:
             raise UserError("draft_not_discarded", path=self._path(key), cause=system_cause(error)) from None
         self._tidy()
@@ -102,15 +104,11 @@ class DraftFolder:
 
     def _write(self, path: Path, data: bytes) -> None:
         """A bridge that is killed, or a computer that loses power, leaves the old file or the new one, whole."""
-        partial = self._folder / "partial"
         try:
             with self._lock:
                 path.parent.mkdir(parents=True, exist_ok=True)
-                with partial.open("wb") as file:
-                    file.write(data)
-                    file.flush()
-                    os.fsync(file.fileno())
-                partial.replace(path)
+                with written_whole(path) as partial:
+                    partial.write_bytes(data)
         except OSError as error:
             raise self._not_saved(error) from None
 

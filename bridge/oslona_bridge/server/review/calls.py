@@ -73,6 +73,8 @@ class Open(Model):
     file: FileHash | None = None
     """It stands for the `data` of a file that has been sent before."""
     draft: DraftKey | None = None
+    storey: StoreyName | None = None
+    """By default the scene opens on the storey of its decision's target, or on the one that was last worked on."""
 
 
 class OneDraft(Model):

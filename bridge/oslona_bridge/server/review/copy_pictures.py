@@ -1,5 +1,7 @@
 """The pictures of the open scene's storeys. Finding one reads the disk, so use a thread."""
 
+from math import inf
+
 from PIL import Image
 
 from oslona_bridge.basics.errors import UserError, phrase_of
@@ -9,7 +11,7 @@ from oslona_bridge.files.scene_pictures import scene_picture
 from oslona_bridge.files.storey_pictures import storey_picture
 from oslona_bridge.foundry.backdrops import Backdrop, PlacedPicture
 from oslona_bridge.foundry.board import Board
-from oslona_bridge.foundry.storeys import NamedStorey, ground_of, storey_at
+from oslona_bridge.foundry.storeys import NamedStorey
 from oslona_bridge.pictures.store import PictureStore
 from oslona_bridge.server.drafts.draft import Draft
 from oslona_bridge.server.review.replies import StoreyPicture
@@ -55,12 +57,12 @@ class CopyPictures:
 
     def _from_files(self, storey: NamedStorey) -> StoreyPicture:
         scene = self._draft.state.scene
-        if storey.level is None and storey != storey_at(scene.storeys, None, ground_of(scene.board)):
-            return StoreyPicture(picture=None, left_out=[])
+        is_band = storey.level is None and len(scene.storeys) > 1
+        heights = (storey.elevation, inf if storey.top is None else storey.top) if is_band else None
         warnings: list[Phrase] = []
         placed = None
         try:
-            made = storey_picture(self._files, scene.source, scene.board.dimensions, storey.level, warnings)
+            made = storey_picture(self._files, scene.source, scene.board.dimensions, storey.level, warnings, heights)
             placed = self._store.add(made) if made else None
         except UserError as error:
             warnings.append(phrase_of(error))

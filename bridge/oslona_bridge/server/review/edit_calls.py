@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from itertools import count
 from typing import Literal
 
@@ -17,7 +18,7 @@ from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.changes import Change, Patch
 from oslona_bridge.foundry.documents import TokenDocument
 from oslona_bridge.foundry.flags import PresetName
-from oslona_bridge.foundry.free_spaces import free_space
+from oslona_bridge.foundry.free_spaces import free_space, has_room
 from oslona_bridge.foundry.placing import Size, added, moved, place, raised, resized
 from oslona_bridge.foundry.tagging import tagged_wall
 from oslona_bridge.foundry.walls import OPEN
@@ -119,7 +120,7 @@ class EditCalls:
         plain = {"name": call.name, "disposition": call.side}
         patches = [Patch("tokens", call.id, {key: value for key, value in plain.items() if value is not None})]
         if call.size:
-            patches.append(resized(board, token, call.size))
+            patches.append(resized(board, token, call.size, partial(has_room, board, self.copy().storeys)))
         if call.elevation is not None:
             patches.append(raised(board, token, call.elevation, call.level))
         return await self._change(*patches)

@@ -39,7 +39,7 @@ class SceneCopy:
         self.warnings = warnings
         """They name the documents that could not be read when the scene was opened."""
         self.pictures = CopyPictures(draft, files, store)
-        self._shown = StoreyName(level=self._initial_level(), elevation=ground_of(self.scene.board))
+        self._shown = self._first_storey()
         self._held: Board | None = None
         """The board with a token that is being dragged, which is no step until it is let go."""
         self._drawn = self.scene.board
@@ -136,9 +136,13 @@ class SceneCopy:
             saved["image"] = b64encode(file).decode()
         return saved
 
-    def _initial_level(self) -> str | None:
+    def _first_storey(self) -> StoreyName:
+        """Returns the storey that was last worked on, or else the one on which Foundry opens the scene."""
+        if steps := self._draft.state.undo:
+            return steps[-1].storey
         initial = self.scene.source.get("initialLevel")
-        return next((it.level for it in self.storeys if it.level == initial), None)
+        level = next((it.level for it in self.storeys if it.level == initial), None)
+        return StoreyName(level=level, elevation=ground_of(self.scene.board))
 
     def _seen(self, scene: PreparedScene, storey: NamedStorey, status: DraftStatus, *, is_step: bool) -> Changed:
         board, storeys, drawn = scene.board, scene.storeys, self._drawn.scene

@@ -94,7 +94,9 @@ class Workbench:
         outdated = partial(self.peer.notify, "bench.outdated", {})
         copy = SceneCopy(draft, found.warnings, found.pictures, self.hub.pictures, outdated)
         board = copy.board
-        if found.question and (target := board.scene.tokens.get(found.question.target)):
+        if call.storey:
+            copy.turn_to(call.storey)
+        elif found.question and (target := board.scene.tokens.get(found.question.target)):
             copy.turn_to(storey_of_token(board, copy.storeys, target))
         opened = Opened(
             drawing=await asyncio.to_thread(drawing_of, board),

@@ -6,6 +6,7 @@
  * @property {Origin} origin
  * @property {string} draft  Its key.
  * @property {StoreyName} storey
+ * @property {number[]} [view]  The part of the map that was shown, if the GM had chosen it.
  * @property {string} mode
  * @property {string} attacker
  * @property {string} target

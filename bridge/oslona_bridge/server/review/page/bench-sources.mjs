@@ -95,7 +95,7 @@ export class BenchSources {
    * @returns {Promise<boolean>} False if the user would rather keep the scene that is open.
    */
   async open(source, file) {
-    if (this.bench.hasUnsavedCover && !confirm(t("drafts.leave_unsaved"))) return this.refresh().then(() => false);
+    if (this.bench.hasUnsavedWork && !confirm(t("drafts.leave_unsaved"))) return this.refresh().then(() => false);
     dismiss();
     this.#requests += 1;
     const content = file && { name: file.name, data: await encoded(file) };
@@ -121,7 +121,7 @@ export class BenchSources {
     for (const source of [...earlier, ...demo]) {
       if (requests !== this.#requests) return;
       // Nobody has just asked for this scene, so one that is gone is no failure. The list of drafts says what there is.
-      const opened = await link.call("bench.open", source).catch(() => undefined);
+      const opened = await link.call("bench.open", { ...source, storey: place?.storey }).catch(() => undefined);
       if (opened) return this.#show(opened, opened.state.draft.key === place?.draft ? place : null);
     }
   }

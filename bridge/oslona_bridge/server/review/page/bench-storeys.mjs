@@ -4,11 +4,15 @@ import { field, fill, html, offer } from "./dom.mjs";
 import { inWords } from "./failures.mjs";
 import { t } from "./language.mjs";
 import { link } from "./link.mjs";
+import { boxOf } from "./outlining/outlines.mjs";
 import { sendPicture } from "./pictures.mjs";
 import { storeyName } from "./storey-names.mjs";
 
 /** @import {Bench} from "./bench.mjs" */
 /** @import {Changed, NamedStorey} from "./protocol.mjs" */
+/** @import {Point} from "./viewport.mjs" */
+
+const MARGIN_SPACES = 2;
 
 export class BenchStoreys {
   /** @type {HTMLSelectElement} */
@@ -25,6 +29,8 @@ export class BenchStoreys {
   arrival = Promise.resolve();
   /** @type {string | undefined} The storey and the picture that the map has, or is about to have. */
   #pictured;
+  /** @type {number | undefined} The storey that the view was last fitted to. */
+  #framed;
 
   /**
    * @param {Bench} bench
@@ -40,16 +46,18 @@ export class BenchStoreys {
     return this.all[this.index];
   }
 
-  /** A new map has no picture yet. */
+  /** A new map has no picture yet, and its view is fitted to no storey. */
   reset() {
-    this.#pictured = undefined;
+    this.#pictured = this.#framed = undefined;
   }
 
   /** @param {Changed} changed */
-  follow({ storeys, shown, picture }) {
+  follow({ storeys, shown, picture, elsewhere }) {
     [this.all, this.index, this.element.hidden] = [storeys, shown, storeys.length < 2];
     // The highest storey is at the top of the list, as it is in the house.
     offer(this.#list, storeys.map((storey, index) => [String(index), storeyName(storey)]).reverse(), String(shown));
+    if (storeys.length > 1 && this.#framed !== shown) this.#frame(new Set(elsewhere));
+    this.#framed = shown;
     if (this.#pictured === `${shown} ${picture?.hash}`) return;
     this.#pictured = `${shown} ${picture?.hash}`;
     this.#awaited(this.#findPicture());
@@ -70,6 +78,23 @@ export class BenchStoreys {
         await Promise.all([this.bench.changed(changed), map?.showPicture(changed.picture)]);
       }),
     );
+  }
+
+  /** @param {Set<string>} elsewhere  An attic is a small part of its map, so the view is fitted to what is not elsewhere. */
+  #frame(elsewhere) {
+    const { map } = this.bench;
+    if (!map) return;
+    const { walls, solids, tokens, bounds, space } = map.drawing;
+    const isHere = (/** @type {{id: string}} */ { id }) => !elsewhere.has(id);
+    /** @type {Point[]} */
+    const built = walls.filter(isHere).flatMap(({ c }) => /** @type {Point[]} */ ([c.slice(0, 2), c.slice(2)]));
+    const points = built.concat(solids.filter(isHere).flatMap(({ rings }) => rings.flat()));
+    const [left, top, right, bottom] = bounds;
+    if (!points.length) return map.viewport.suggest(bounds);
+    const box = boxOf(points.concat(tokens.filter(isHere).map(({ x, y }) => [x, y])));
+    const margin = MARGIN_SPACES * space;
+    const fitted = [Math.max(left, box.left - margin), Math.max(top, box.top - margin), Math.min(right, box.right + margin), Math.min(bottom, box.bottom + margin)];
+    map.viewport.suggest(fitted[0] < fitted[2] && fitted[1] < fitted[3] ? fitted : bounds);
   }
 
   async #findPicture() {

@@ -70,6 +70,7 @@ export class Bench {
     fill(this.#aside, html("div", { class: "segments modes" }, ...this.#modes), ...panels);
     this.sources.element.append(this.drafts.button, this.storeys.element, this.#find);
     link.on("bench.outdated", () => this.#catchUp());
+    addEventListener("pagehide", () => this.rememberPlace());
     this.close();
   }
 
@@ -79,12 +80,13 @@ export class Bench {
   }
 
   /** Whether there is work that the bridge could not write to the disk. */
-  get hasUnsavedCover() {
+  get hasUnsavedWork() {
     return Boolean(this.drafts.status?.problem && this.drafts.status.can_undo);
   }
 
   /** The bridge forgets which scene is open when the socket closes. */
   close() {
+    this.rememberPlace();
     if (this.map) this.#panels[this.#mode].hide?.();
     this.map = this.origin = this.state = undefined;
     this.drafts.follow();
@@ -118,11 +120,11 @@ export class Bench {
     this.storeys.reset();
     this.#editor.open(map);
     this.fight.open(opened, place);
-    const news = [...remarks.map(inWords), ...(skipped ? [t("bench.skipped", { count: skipped })] : [])];
+    const news = [...remarks.map(inWords), ...(skipped && !place ? [t("bench.skipped", { count: skipped })] : [])];
     if (news.length) notify(news.join(" "));
     this.#chooseMode(place?.mode ?? "fight");
+    if (place?.view) map.viewport.show(place.view);
     await this.#follow(state);
-    if (place) await this.turnTo(place.storey);
   }
 
   /**
@@ -180,8 +182,10 @@ export class Bench {
   }
 
   rememberPlace() {
-    const { origin, state } = this;
-    if (origin && state) remember({ origin, draft: state.draft.key, storey: this.storeys.shown, mode: this.#mode, ...this.fight.pair });
+    const { origin, state, map } = this;
+    if (!origin || !state) return;
+    const view = map?.viewport.isMoved ? map.viewport.bounds : undefined;
+    remember({ origin, draft: state.draft.key, storey: this.storeys.shown, view, mode: this.#mode, ...this.fight.pair });
   }
 
   /** @param {KeyboardEvent} event */

@@ -69,7 +69,8 @@ export class FightPanel {
   open({ settings, question, state }, earlier) {
     this.#worldSettings = settings;
     offer(this.#method, ["body", "corners"].map(name => [name, t(`method.${name}`)]), settings.method);
-    const tokens = state.tokens.filter(({ id }) => state.token_storeys[id] === state.shown);
+    const here = state.tokens.filter(({ id }) => state.token_storeys[id] === state.shown);
+    const tokens = here.length > 1 ? here : state.tokens;
     const first = tokens.find(token => token.side > 0 && token.active) ?? tokens[0];
     const others = tokens.filter(token => token !== first);
     const likely = { attacker: first?.id, target: (others.find(token => token.side !== first.side) ?? others[0])?.id };

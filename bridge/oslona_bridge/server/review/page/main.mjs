@@ -121,7 +121,7 @@ addEventListener("hashchange", () => ((address().get("key") ?? "") === key ? fol
 addEventListener("unhandledrejection", report);
 for (const action of ["click", "change"]) addEventListener(action, dismissFailure, true);
 addEventListener("pagehide", saveNotes);
-addEventListener("beforeunload", event => bench.hasUnsavedCover && event.preventDefault());
+addEventListener("beforeunload", event => bench.hasUnsavedWork && event.preventDefault());
 addEventListener("keydown", event => !views.scene.hidden && bench.takeKey(event));
 addEventListener("dragover", event => event.preventDefault());
 addEventListener("drop", async event => {

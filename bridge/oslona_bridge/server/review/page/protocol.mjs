@@ -632,6 +632,7 @@ export const PRESETS = [
  * @property {string | null} [data]
  * @property {string | null} [file]
  * @property {string | null} [draft]
+ * @property {StoreyName | null} [storey]
  */
 
 /**

@@ -17,6 +17,8 @@ export class Viewport {
   isLent = false;
   /** @type {((point: Point, event: MouseEvent | KeyboardEvent) => unknown) | undefined} It hears a click on the bare map. Enter stands for one on the centre of the view. */
   onTap;
+  /** Whether the view has been moved since `suggest` was last heeded. */
+  isMoved = false;
   #box = [0, 0, 1, 1];
 
   /** @param {number[]} whole Left, top, right and bottom of the map. */
@@ -46,7 +48,13 @@ export class Viewport {
       event.preventDefault();
       this.#pan((arrow[0] * this.#box[2]) / 10, (arrow[1] * this.#box[3]) / 10);
     });
-    this.show(whole);
+    this.suggest(whole);
+  }
+
+  /** The left, top, right and bottom of what is shown. */
+  get bounds() {
+    const [x, y, width, height] = this.#box;
+    return [x, y, x + width, y + height];
   }
 
   /** @returns {Point} */
@@ -64,6 +72,14 @@ export class Viewport {
   show([left, top, right, bottom]) {
     this.#box = [left, top, right - left, bottom - top];
     this.svg.setAttribute("viewBox", this.#box.join(" "));
+    this.isMoved = true;
+  }
+
+  /** @param {number[]} bounds  They are shown unless the reader has chosen a view of their own. */
+  suggest(bounds) {
+    if (this.isMoved) return;
+    this.show(bounds);
+    this.isMoved = false;
   }
 
   /**
