@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from playwright.sync_api import expect
 from pydantic import TypeAdapter, ValidationError
 
 from oslona_bridge.server.review.session import CALLS
@@ -48,6 +49,14 @@ def visit(browser):
     for context in contexts:
         context.close()
     assert problems == []
+
+
+@pytest.fixture
+def scene_tab(bridge, visit):
+    """The Scene tab, with nothing open."""
+    page = visit(f"{bridge.review_url}&tab=scene")
+    expect(page.locator(".status")).to_have_text("Connected")
+    return page
 
 
 @pytest.fixture

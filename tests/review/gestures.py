@@ -1,6 +1,9 @@
 """What a reader does on the page that Playwright has no action for."""
 
+import re
 from base64 import b64encode
+
+from playwright.sync_api import expect
 
 _TRANSFER = """([name, text]) => {
     const transfer = new DataTransfer();
@@ -40,3 +43,26 @@ def drag_map(page, start, end, button="left"):
 def press(page, name):
     """Clicks the one button that has this name, not counting those in the rows of the list of proposals."""
     page.get_by_role("button", name=name, exact=True).and_(page.locator(":not(.proposals *)")).click()
+
+
+def add_token(page, button):
+    """Adds a hero or a monster, and waits until its card is shown. Returns its id."""
+    count = page.locator("[name=target] option").count()
+    press(page, button)
+    expect(page.locator("[name=target] option")).to_have_count(count + 1)
+    key = page.locator("[name=attacker]" if "hero" in button else "[name=target]").input_value()
+    expect(token_on_map(page, key)).to_have_class(re.compile("selected"))
+    return key
+
+
+def token_on_map(page, key):
+    return page.locator(f".bench .token[data-key='{key}']")
+
+
+def type_in(page, name, text):
+    page.fill(f".bench [name={name}]", text)
+    page.press(f".bench [name={name}]", "Enter")
+
+
+def verdict(page):
+    return page.locator(".ruling h2")

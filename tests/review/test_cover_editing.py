@@ -205,8 +205,6 @@ def test_each_storey_has_its_own_picture_and_cover(bridge, visit):
         decision = client.log(client.decision())
         page = visit(f"{bridge.review_url}&tab=scene")
         page.locator(".sources select").first.select_option(label="World: Yard")
-        page.select_option("[name=attacker]", "A")
-        page.select_option("[name=target]", "T")
         press(page, "Cover")
         for storey, width, degree in (("Ground", "1200", "No cover"), ("Attic", "1100", "Half cover")):
             page.select_option("[name=storey]", label=storey)

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.client import Client
 from tests.layouts import fence, scene, token
 from tests.long_jobs import endless_scene
-from tests.review.gestures import drop
+from tests.review.gestures import drop, verdict
 from tests.running import oslona
 
 EXAMPLES = {
@@ -26,10 +26,6 @@ def page(demo, visit):
     page = visit(demo.review_url)
     expect(verdict(page)).to_contain_text("Half cover")
     return page
-
-
-def verdict(page):
-    return page.locator(".ruling h2")
 
 
 def on_map(page, key):

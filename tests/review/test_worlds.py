@@ -1,6 +1,7 @@
 """The worlds and modules of Foundry's data folder, on the Scene tab."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -67,6 +68,23 @@ def test_a_world_opens_with_its_picture_and_its_actors_and_follows_foundry(bridg
     scenes.select_option(label="Zamek")
     expect(verdict).to_contain_text("Połowa osłony")
     expect(page.locator(".notices")).to_be_empty()
+
+
+def test_each_storey_of_the_levels_module_shows_its_own_picture(bridge, data, visit):
+    floor = {"x": 0, "y": 0, "width": 600, "height": 800, "overhead": True, "img": "worlds/home/yard.png"}
+    bands = {"levels": {"sceneLevels": [["0", "9", "Hall"], ["10", "19", "Loft"], ["20", "29", "Bare"]]}}
+    page = visit(f"{bridge.review_url}&tab=scene")
+    expect(page.locator(".status")).to_have_text("Connected")
+    tiles = [floor | {"flags": {"levels": {"rangeBottom": 10, "rangeTop": 19}}}]
+    drop(page, "tower.json", json.dumps(scene(tiles=tiles, flags=bands, **PICTURED)))
+    picture = page.locator(".bench .viewport image")
+    background = picture.get_attribute("href")
+    page.select_option("[name=storey]", label="Loft")
+    expect(picture).to_have_attribute("href", re.compile(f"^(?!{background})blob:"))
+    page.select_option("[name=storey]", label="Bare")
+    expect(picture).to_have_count(0)
+    page.select_option("[name=storey]", label="Hall")
+    expect(picture).to_have_attribute("href", background)
 
 
 def test_a_refused_file_costs_nothing_that_was_open(bridge, data, visit):
