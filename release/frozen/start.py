@@ -1,0 +1,19 @@
+"""Where both frozen programs begin. Oslona.exe is the tray, and oslona-cli.exe is the command line."""
+
+import multiprocessing
+import sys
+from pathlib import Path
+
+assert sys.platform == "win32"
+
+# The model's process is this same program, started with special arguments. In that process this call never returns.
+multiprocessing.freeze_support()
+
+if Path(sys.executable).stem.lower().endswith("-cli"):
+    from oslona_bridge.cli import main as command_line
+
+    sys.exit(command_line.main())
+else:
+    from oslona_bridge.tray import main as tray
+
+    sys.exit(tray.main())
