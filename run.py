@@ -1,7 +1,8 @@
 """Sets Oslona up in a private environment beside this file, and runs it. It needs nothing but Python.
 
-python run.py serve    or any other `oslona` command
-python run.py test     every test, the browser ones included
+python run.py serve      or any other `oslona` command
+python run.py test       every test, the browser ones included
+python run.py package    the download for Windows, or the files of a release
 """
 
 from __future__ import annotations
@@ -11,73 +12,200 @@ import os
 import shutil
 import subprocess
 import sys
-import venv
+import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
-ENVIRONMENT = ROOT / ".venv"
-PYTHON = str(ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+SOURCES = [ROOT / "bridge", ROOT / "rules"]
+TOOLS = {"test": ("pytest", "dev,find,package"), "package": ("release", "package")}
+"""The commands that are not Oslona's own, each with the module that it runs and the extras that it needs."""
+
+CAUSES = (
+    (("No space left", "not enough space", "Disk quota"), "The disk is full."),
+    (("ensurepip is not available",), "This Python lacks venv. On Debian and Ubuntu, install python3-venv."),
+    (("CERTIFICATE_VERIFY_FAILED",), "PyPI's certificate was refused. Check the computer's date, and any proxy."),
+    (("NewConnectionError", "ProxyError", "timed out", "Connection broken"), "Check the internet connection."),
+    (("Long Path", "WinError 206"), "The folder's path is too long for Windows. Move it to a shorter one."),
+    (("WinError 32", "WinError 5]"), "Windows refused to replace a file. Stop any Oslona that is running."),
+    (("Permission denied", "Read-only file system"), "A file could not be written, for lack of permission."),
+    (("No matching distribution",), "A library could not be found for this Python."),
+)
+"""What a failed step may print, and what that means. Earlier rows win: offline, pip finds no library either."""
 
 
-def set_up(*, for_tests: bool) -> None:
-    """Installs again only when pyproject.toml or this folder's place has changed."""
-    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
-    stamp = ENVIRONMENT / ("installed-dev" if for_tests else "installed")
-    if stamp.exists() and stamp.read_text() == wanted and Path(PYTHON).exists():
-        return
-    print("Setting Oslona up. This takes a minute, and needs the internet once.", file=sys.stderr)
-    venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    project = ".[dev,find]" if for_tests else "."
-    subprocess.run([PYTHON, "-m", "pip", "install", "--quiet", "--editable", project], cwd=ROOT, check=True)
-    stamp.write_text(wanted)
+class SetUpError(Exception):
+    """Its message gives the cause."""
 
 
-def get_chromium() -> None:
+class Environment:
+    """A virtual environment that runs the code in this folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+        self._unfinished = folder / "unfinished"
+
+    def has(self, extras: str) -> bool:
+        """Each install leaves a stamp that is named after its extras. One with more extras will do as well."""
+        digest, wanted = digest_of(ROOT / "pyproject.toml"), set(extras.split(",")) - {""}
+        current = [stamp.name for stamp in self.folder.glob("installed*") if stamp.read_text() == digest]
+        return self._is_sound() and any(wanted <= set(name.partition("-")[2].split(",")) for name in current)
+
+    def install(self, extras: str) -> None:
+        print("Setting Oslona up. This takes a minute, and needs the internet once.", file=sys.stderr)
+        if not self._is_sound():
+            shutil.rmtree(self.folder, ignore_errors=True)
+            self.folder.mkdir(parents=True, exist_ok=True)
+            self._unfinished.touch()
+        self.link_to_sources()
+        if not any(self.python.parent.glob("pip*")):
+            run_quietly([sys.executable, "-m", "venv", str(self.folder)])
+        project = f".[{extras}]" if extras else "."
+        run_quietly([str(self.python), "-m", "pip", "install", "--quiet", "--no-input", "--editable", project])
+        (self.folder / f"installed-{extras}").write_text(digest_of(ROOT / "pyproject.toml"))
+        self._unfinished.unlink(missing_ok=True)
+
+    def link_to_sources(self) -> None:
+        """Makes the environment import from this folder, even after a move or a copy, and with no internet.
+
+        pip writes the path in UTF-8, but before 3.13 Python reads it in the system's code page. On Windows a Polish
+        letter would keep Python from starting, so such a path is written as code, with escapes.
+        """
+        paths = [str(source) for source in SOURCES]
+        text = "\n".join(paths) if str(ROOT).isascii() else f"import sys; sys.path.extend({paths!a})"
+        for pattern in ("Lib/site-packages/*oslona*.pth", "lib/*/site-packages/*oslona*.pth"):
+            for link in self.folder.glob(pattern):
+                if link.read_bytes() != text.encode():
+                    link.write_bytes(text.encode())
+
+    def _is_sound(self) -> bool:
+        """It is not if its making was interrupted, or if the Python that it was made from has gone."""
+        settings = self.folder / "pyvenv.cfg"
+        if self._unfinished.exists() or not (self.python.exists() and settings.exists()):
+            return False
+        lines = settings.read_text("utf-8", "replace").splitlines()
+        return all(Path(line.partition("=")[2].strip()).exists() for line in lines if line.startswith("home"))
+
+
+def digest_of(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()
+
+
+def run_quietly(command: list[str]) -> None:
+    """Shows what a step prints only if it fails, so that Ctrl-C brings no traceback of pip's."""
+    step = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
+    if step.returncode:
+        printed = step.stdout.decode(errors="replace")
+        print(printed.rstrip(), file=sys.stderr)
+        known = (cause for signs, cause in CAUSES if any(sign in printed for sign in signs))
+        raise SetUpError(next(known, "The lines above say why."))
+
+
+def why_unwritable(folder: Path) -> str | None:
+    """Only trying can tell, on Windows and on network shares."""
+    trial = folder / f".trial-{os.getpid()}"
+    try:
+        trial.mkdir()
+        trial.rmdir()
+    except OSError as error:
+        return error.strerror or str(error)
+    return None
+
+
+def spare_folder() -> Path:
+    """Returns a folder of the user's own, for the environment of a project that cannot be written to."""
+    if os.name == "nt":
+        caches = Path(os.environ.get("LOCALAPPDATA") or tempfile.gettempdir())
+    else:
+        caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    return caches / "oslona-environments" / hashlib.sha256(os.fsencode(ROOT)).hexdigest()[:12]
+
+
+def set_up(extras: str) -> Path:
+    """Returns the environment's Python. It installs again only when pyproject.toml has changed."""
+    if not all(part.exists() for part in (*SOURCES, ROOT / "pyproject.toml")):
+        raise SetUpError(f"The rest of Oslona is not in {ROOT}. If it came in a zip, unpack all of it.")
+    environment = Environment(ROOT / ".venv")
+    if not environment.has(extras):
+        refusal = why_unwritable(environment.folder if environment.folder.is_dir() else ROOT)
+        if refusal:
+            environment = Environment(spare_folder())
+        if not environment.has(extras):
+            if refusal:
+                print(
+                    f"Nothing can be written in {ROOT} ({refusal}), so {environment.folder} is used.", file=sys.stderr
+                )
+            environment.install(extras)
+    environment.link_to_sources()
+    return environment.python
+
+
+def get_chromium(python: Path) -> None:
     if os.environ.get("OSLONA_CHROMIUM") or shutil.which("chromium"):
         return
-    if Path("/etc/debian_version").exists() and os.geteuid() == 0:
+    if Path("/etc/debian_version").exists() and sys.platform != "win32" and os.geteuid() == 0:
         subprocess.run(["apt-get", "update", "-qq"], check=True)
         policy = subprocess.run(["apt-cache", "show", "chromium"], capture_output=True, check=False)
         if policy.stdout:
             subprocess.run(["apt-get", "install", "-y", "-qq", "chromium"], check=True)
             return
-    subprocess.run([PYTHON, "-m", "playwright", "install", "--with-deps", "chromium"], check=True)
+    subprocess.run([python, "-m", "playwright", "install", "--with-deps", "chromium"], check=True)
 
 
 def get_node_packages() -> None:
     """The module's tests draw with pixi.js. Without Node they are skipped, and say so."""
     tests, npm = ROOT / "tests", shutil.which("npm")
-    wanted = hashlib.sha256((tests / "package-lock.json").read_bytes()).hexdigest()
+    wanted = digest_of(tests / "package-lock.json")
     stamp = tests / "node_modules" / "installed"
     if npm and not (stamp.exists() and stamp.read_text() == wanted):
         subprocess.run([npm, "ci", "--ignore-scripts"], cwd=tests, check=True)
         stamp.write_text(wanted)
 
 
-def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036 - this file is what tells an older Python so
-        print("Oslona needs Python 3.11 or later. Get it from python.org.", file=sys.stderr)
-        return 2
-    testing = arguments[:1] == ["test"]
-    try:
-        set_up(for_tests=testing)
-        if testing:
-            get_chromium()
-            get_node_packages()
-    except (subprocess.CalledProcessError, OSError) as error:
-        print(f"Setting up failed ({error}). Check the internet connection and the lines above.", file=sys.stderr)
-        return 2
-    command = [PYTHON, "-m", "pytest", *arguments[1:]] if testing else [PYTHON, "-m", "oslona_bridge", *arguments]
-    if testing:
+def prepare(arguments: list[str]) -> list[str]:
+    """Sets up whatever the arguments need, and returns the command that does what they ask."""
+    if not arguments or arguments[0] not in TOOLS:
+        return [str(set_up("")), "-m", "oslona_bridge", *arguments]
+    module, extras = TOOLS[arguments[0]]
+    python = set_up(extras)
+    if arguments[0] == "test":
+        get_chromium(python)
+        get_node_packages()
         os.chdir(ROOT)
+    else:
+        # The user's folder stays the current one, so that the paths among the arguments mean what they seem to.
+        os.environ["PYTHONPATH"] = str(ROOT)
+    return [str(python), "-m", module, *arguments[1:]]
+
+
+def become(command: list[str]) -> int:
     if os.name != "nt":
-        os.execv(PYTHON, command)
+        os.execv(command[0], command)
     with subprocess.Popen(command) as child:
         while True:
             try:
                 return child.wait()
             except KeyboardInterrupt:
                 continue  # The child got the same Ctrl-C, and is stopping.
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036 - this file is what tells an older Python so
+        print("Oslona needs Python 3.11 or later. Get it from python.org.", file=sys.stderr)
+        return 2
+    try:
+        return become(prepare(arguments))
+    except KeyboardInterrupt:
+        print("\nSetting up was stopped. The same command begins it again.", file=sys.stderr)
+        return 130
+    except SetUpError as error:
+        cause = str(error)
+    except subprocess.CalledProcessError as error:
+        cause = f"`{' '.join(map(str, error.cmd))}` did not succeed, and the lines above say why."
+    except OSError as error:
+        cause = f"{error.filename or ROOT} cannot be used: {error.strerror or error}."
+    print(f"Setting up failed. {cause}", file=sys.stderr)
+    return 2
 
 
 if __name__ == "__main__":

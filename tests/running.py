@@ -21,6 +21,15 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def wait_until(condition, seconds=120):
+    """Returns the first true value that the function gives."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.02)
+    return value
+
+
 class Bridge:
     """Keeps its port and data folder, so it can be killed and started again in mid-game."""
 

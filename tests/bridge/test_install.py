@@ -52,13 +52,15 @@ def test_a_folder_that_is_not_foundrys_is_refused(run, tmp_path):
     assert (status, "is not Foundry's data folder" in err) == (2, True)
 
 
-def test_a_zip_and_a_launcher(run, tmp_path):
+def test_a_zip_and_a_launcher(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     assert "Double-click" in run("install", "--zip", tmp_path / "it.zip", "--launcher", tmp_path / "Desktop")[1]
     with zipfile.ZipFile(tmp_path / "it.zip") as archive:
         assert "oslona/module.json" in archive.namelist()
-    assert b"-m oslona_bridge serve" in next((tmp_path / "Desktop").iterdir()).read_bytes()
+    assert b"--open" in next((tmp_path / "Desktop").iterdir()).read_bytes()
 
 
 def test_a_windows_launcher_survives_a_polish_path(tmp_path):
-    lines = write_launcher(tmp_path, "win32", r"C:\Users\Łucja 100%\python.exe").read_bytes().decode().split("\r\n")
-    assert lines.index("chcp 65001 >nul") < lines.index(r'"C:\Users\Łucja 100%%\python.exe" -m oslona_bridge serve')
+    launcher = write_launcher(tmp_path, "win32", [r"C:\Users\Łucja 100%\python.exe", "serve"])
+    lines = launcher.read_bytes().decode().split("\r\n")
+    assert lines.index("chcp 65001 >nul") < lines.index(r'"C:\Users\Łucja 100%%\python.exe" "serve"')

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from platformdirs import user_desktop_path
 
+from oslona_bridge.basics.about import default_data_dir
 from oslona_bridge.basics.causes import system_cause
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.cli.arguments import Commands, add_command
 from oslona_bridge.cli.console import confirm, tell
 from oslona_bridge.install.foundry_data import find_modules_dir, modules_dir_in
-from oslona_bridge.install.launcher import write_launcher
+from oslona_bridge.install.launcher import prepare_command, write_launcher
 from oslona_bridge.install.module import copy_module, zip_module
 from oslona_bridge.text.catalogue import say
 
@@ -41,7 +42,7 @@ def install(arguments: argparse.Namespace) -> None:
         if folder is None and confirm(say("terminal.ask_launcher")):
             folder = user_desktop_path()
         if folder:
-            tell("launcher_written", path=write_launcher(folder, sys.platform, sys.executable))
+            tell("launcher_written", path=write_launcher(folder, sys.platform, prepare_command(default_data_dir())))
         else:
             tell("no_launcher")
     except OSError as error:
