@@ -3,7 +3,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.chromium import chromium
 from tests.running import Bridge
 
 
@@ -24,6 +23,9 @@ def bridge(tmp_path):
 
 @pytest.fixture(scope="session")
 def browser():
+    # It is imported late, so that the bridge's tests run on a Python that has no Playwright.
+    from tests.chromium import chromium
+
     with chromium() as running:
         yield running
 
@@ -31,5 +33,5 @@ def browser():
 def pytest_sessionfinish(session):
     """With OSLONA_NO_SKIPS set, as in CI, a skipped test fails the run."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if os.environ.get("OSLONA_NO_SKIPS") and reporter.stats.get("skipped"):
+    if os.environ.get("OSLONA_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED

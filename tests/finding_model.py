@@ -25,7 +25,7 @@ from oslona_bridge.finding import weights
 
 def downloaded_weights() -> Path:
     """Returns a folder outside the project that holds the weights. They are downloaded once for each user."""
-    folder = user_cache_path("oslona-tests", appauthor=False) / "model"
+    folder = Path(os.environ.get("OSLONA_TEST_WEIGHTS") or user_cache_path("oslona-tests", appauthor=False) / "model")
     if not weights.is_present(folder / weights.FILE_NAME):
         asyncio.run(weights.download(folder / weights.FILE_NAME, lambda _share: None))
     return folder

@@ -1,10 +1,19 @@
 import json
+import sys
 
 import pytest
 
 from oslona_bridge.cli.main import main
+from tests.bridge.posix_only import POSIX_ONLY
 from tests.client import Client
 from tests.layouts import fence, scene, token
+
+
+def pytest_collection_modifyitems(config, items):
+    if sys.platform == "win32":
+        left_out = [item for item in items if item.name in POSIX_ONLY or item.originalname in POSIX_ONLY]
+        config.hook.pytest_deselected(items=left_out)
+        items[:] = [item for item in items if item not in left_out]
 
 
 @pytest.fixture
