@@ -30,8 +30,9 @@ def uses_of_codes():
                     code, values = node.args[-1], {keyword.arg for keyword in node.keywords}
                     # A call with `**values` passes on a code that was written out somewhere else.
                     if None not in values:
-                        assert isinstance(code, ast.Constant), f"{file}:{node.lineno} must write its code out"
-                        yield code.value, frozenset(values)
+                        for choice in (code.body, code.orelse) if isinstance(code, ast.IfExp) else (code,):
+                            assert isinstance(choice, ast.Constant), f"{file}:{node.lineno} must write its code out"
+                            yield choice.value, frozenset(values)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -65,8 +66,8 @@ def test_a_warning_reaches_the_module_and_the_page_in_a_form_that_translates(bri
     accepted = client.call("scene.put", scene=source)
     with Client.review(bridge) as page:
         page.call("bench.open", source="file", name="scene.json", data=b64encode(json.dumps(source).encode()).decode())
-        (finding,) = page.call("bench.audit")["findings"]
-    assert (finding["details"], finding["coded_details"]) == (accepted["warnings"], accepted["coded_warnings"])
+        (finding,) = page.call("check.scene")["findings"]
+    assert finding["warnings"] == accepted["coded_warnings"]
     assert [in_words(Phrase(**warning), "pl") for warning in accepted["coded_warnings"]] == [
         "token Duch (Duch): x: wymagana jest skończona liczba, więc dokument zostaje pominięty"
     ]

@@ -8,13 +8,11 @@ from pathlib import Path
 from platformdirs import user_desktop_path
 
 from oslona_bridge.basics.about import default_data_dir
-from oslona_bridge.basics.causes import system_cause
-from oslona_bridge.basics.errors import UserError
 from oslona_bridge.cli.arguments import Commands, add_command
 from oslona_bridge.cli.console import confirm, tell
 from oslona_bridge.install.foundry_data import find_modules_dir, modules_dir_in
 from oslona_bridge.install.launcher import prepare_command, write_launcher
-from oslona_bridge.install.module import copy_module, zip_module
+from oslona_bridge.install.module import copy_module, explained_install, zip_module
 from oslona_bridge.text.catalogue import say
 
 
@@ -36,7 +34,7 @@ def add_commands(commands: Commands) -> None:
 
 
 def install(arguments: argparse.Namespace) -> None:
-    try:
+    with explained_install():
         _install_module(arguments.zip, arguments.foundry_data)
         folder = arguments.launcher
         if folder is None and confirm(say("terminal.ask_launcher")):
@@ -45,10 +43,6 @@ def install(arguments: argparse.Namespace) -> None:
             tell("launcher_written", path=write_launcher(folder, sys.platform, prepare_command(default_data_dir())))
         else:
             tell("no_launcher")
-    except OSError as error:
-        if error.filename:
-            raise UserError("install_unwritable", path=error.filename, cause=system_cause(error)) from None
-        raise UserError("install_failed") from None
 
 
 def _install_module(archive: Path | None, data: Path | None) -> None:
