@@ -157,7 +157,9 @@ def test_the_gm_names_a_folder_that_is_remembered_and_gives_the_worlds(fresh, co
 
     fresh.kill()
     (data / "modules" / "oslona" / "scripts" / "main.mjs").unlink()
-    page = visit(fresh.start(env=computer).review_url, locale="pl-PL")
+    page = visit(fresh.start(env=computer).review_url + "&tab=decisions", locale="pl-PL")
+    expect(page.locator(".reminder")).to_contain_text("Kopia modułu w Foundry różni się")
+    click(page, "Pokaż")
     expect(page.locator(".setup")).to_contain_text(f"Foundry trzyma dane w {data}")
     expect(page.locator("#setup-install")).to_have_text("Zaktualizuj moduł")
     packages = "import('/page/link.mjs').then(({ link }) => link.call('packages', {}))"

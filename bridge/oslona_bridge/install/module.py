@@ -22,27 +22,33 @@ from oslona_bridge.basics.fields import Model
 from oslona_bridge.foundry.lenient import dig
 
 ID = "oslona"
+MANIFEST = "module.json"
 ADDRESS_FILE = "scripts/shared/bridge-address.mjs"
 
 _copying = threading.Lock()
+"""Two pages may install at once, and neither may see the other's half-written copy."""
 
 
 class InstalledModule(Model):
     version: str | None
     """It is null if the module's manifest cannot be read."""
     is_current: bool
-    """Whether every file is as installing would write it."""
+    """Whether installing would change nothing that matters."""
 
 
 def installed_module(modules: Path, address: str) -> InstalledModule | None:
     """Returns what Foundry has of the module, or None if it has nothing."""
     target, version, is_current = modules / ID, None, False
-    with suppress(OSError, UserError, UnicodeError):
+    with _copying, suppress(OSError, UserError, UnicodeError):
         if not target.is_dir():
             return None
-        version = dig(jsontext.parse((target / "module.json").read_text("utf-8-sig")), "version")
-        is_current = _is_the_source(target) or all(
-            (target / name).read_bytes() == content for name, content in _files(address).items()
+        manifest = jsontext.parse((target / MANIFEST).read_text("utf-8-sig"))
+        version, files = dig(manifest, "version"), _files(address)
+        # A release's manifest has addresses added to it, and Foundry may write it out afresh.
+        ours = jsontext.parse(files.pop(MANIFEST))
+        is_current = _is_the_source(target) or (
+            all(dig(manifest, key) == value for key, value in ours.items())
+            and all((target / name).read_bytes() == content for name, content in files.items())
         )
     return InstalledModule(version=version if isinstance(version, str) else None, is_current=is_current)
 

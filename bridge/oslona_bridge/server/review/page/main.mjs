@@ -100,7 +100,7 @@ link.on("open", async (/** @type {Welcome} */ { demo, log_problem: logProblem })
   if (logProblem) notify(because(inWords(logProblem)));
   bench.sources.demo = demo;
   listed = undefined;
-  await setup.refresh({ demo });
+  await setup.resume(demo);
   const hasPlace = ["tab", "decision"].some(part => address().has(part));
   if (setup.isFirstRun && !hasPlace) changeAddress({ tab: "setup" }, { replace: true });
   await Promise.all([filters.refresh().then(follow), bench.resume(), saveNotes()]);

@@ -14,6 +14,10 @@ export class Requests {
   #cards = new Map();
   #settling = 0;
 
+  get count() {
+    return this.#cards.size;
+  }
+
   /** @param {WaitingRequest[]} requests */
   show(requests) {
     const ids = requests.map(({ id }) => id);

@@ -34,8 +34,19 @@ export class Installer {
   /** @type {FoundryState | undefined} */
   #shown;
   #hasInstalled = false;
+  #onChange;
 
   element = html("section", {}, html("h2", {}, t("setup.module")), this.#status, this.#install, this.#elsewhere, this.#hosted);
+
+  /** @param {() => void} onChange  It is called whenever the bridge has looked at Foundry's folder. */
+  constructor(onChange) {
+    this.#onChange = onChange;
+  }
+
+  /** Whether Foundry has a copy of the module that is not the one that this bridge carries. */
+  get needsUpdate() {
+    return this.#shown?.module?.is_current === false;
+  }
 
   async refresh() {
     this.#show(await link.call("setup.foundry", {}));
@@ -70,6 +81,7 @@ export class Installer {
     if (chosen !== (this.#shown?.chosen ?? null)) this.#folder.value = chosen ?? "";
     if (folder !== this.#shown?.folder) this.#elsewhere.open = this.#hosted.open = !folder;
     this.#shown = state;
+    this.#onChange();
   }
 
   /** @param {FoundryState["module"]} module */

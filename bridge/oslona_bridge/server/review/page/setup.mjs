@@ -13,7 +13,7 @@ import { Installer } from "./setup-installer.mjs";
 const STEPS = /** @type {const} */ (["seen", "paired", "scene", "roll"]);
 
 export class Setup {
-  #installer = new Installer();
+  #installer = new Installer(() => this.#remind());
   #requests = new Requests();
   #browsers = new Browsers();
   #help = new Help();
@@ -37,7 +37,7 @@ export class Setup {
   #open;
 
   element = html("div", { class: "setup" }, this.#demo, this.#noKey, this.#columns);
-  /** A strip for the other tabs, which says that a browser is waiting for an answer. */
+  /** A strip for the other tabs, which says that a browser is waiting for an answer, or that the module is out of date. */
   reminder = html("div", { class: "reminder", role: "status" });
 
   /** @param {() => void} open  Turns to this tab. */
@@ -52,16 +52,24 @@ export class Setup {
   }
 
   /**
-   * Shows what the bridge knows without reading its disk.
-   * @param {{demo: boolean}} [welcome]  It is given when the bridge has just come.
+   * The bridge has come.
+   * @param {boolean} isDemo
    */
-  async refresh(welcome) {
-    if (welcome) this.#demo.hidden = !welcome.demo;
+  async resume(isDemo) {
+    this.#demo.hidden = !isDemo;
+    await this.refresh();
+    // Foundry's disk may be asleep, so the rest of the page does not wait for this.
+    if (this.#state && !isDemo) this.#installer.refresh();
+  }
+
+  /** Shows what the bridge knows without reading its disk. */
+  async refresh() {
     const state = (this.#state = await link.call("setup.state", {}));
     [this.#noKey.hidden, this.#columns.hidden] = [!!state, !state];
     if (!state) return;
     fill(this.#steps, ...stepList(state.steps));
-    this.#showRequests(state.requests);
+    this.#requests.show(state.requests);
+    this.#remind();
     keepingFocus(this.#browsers.element, () => this.#browsers.show(state));
     this.#help.show(state);
   }
@@ -73,14 +81,14 @@ export class Setup {
 
   /** The bridge has gone, and its requests with it. */
   close() {
-    this.#showRequests([]);
+    this.#requests.show([]);
+    this.#remind();
   }
 
-  /** @param {SetupState["requests"]} requests */
-  #showRequests(requests) {
-    this.#requests.show(requests);
-    if (!requests.length) return fill(this.reminder);
-    fill(this.reminder, html("p", {}, t("setup.requests", { count: requests.length })), button(t("tab.setup"), this.#open));
+  #remind() {
+    const count = this.#requests.count;
+    const text = count ? t("setup.requests", { count }) : this.#installer.needsUpdate && t("setup.needs_update");
+    fill(this.reminder, text && html("p", {}, text), text && button(t("setup.open"), this.#open));
   }
 }
 
