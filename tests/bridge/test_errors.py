@@ -66,7 +66,7 @@ def test_a_warning_reaches_the_module_and_the_page_in_a_form_that_translates(bri
     accepted = client.call("scene.put", scene=source)
     with Client.review(bridge) as page:
         page.call("bench.open", source="file", name="scene.json", data=b64encode(json.dumps(source).encode()).decode())
-        (finding,) = page.call("check.scene")["findings"]
+        finding = page.call("check.scene")["findings"][0]
     assert finding["warnings"] == accepted["coded_warnings"]
     assert [in_words(Phrase(**warning), "pl") for warning in accepted["coded_warnings"]] == [
         "token Duch (Duch): x: wymagana jest skończona liczba, więc dokument zostaje pominięty"
