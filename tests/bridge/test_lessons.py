@@ -67,7 +67,7 @@ def ids(lesson):
 
 
 def test_all_of_a_joined_wall_is_tagged_but_not_the_wall_round_the_corner_or_its_door(teach):
-    pieces = [wall(5, y, 5, y + 3) for y in (-7, -4, -1, 2)]
+    pieces = [wall(5, y + 0.03, 5, y + 3) for y in (-7, -4, -1, 2)]
     lesson, learnt = teach(scene(pieces, wall(5, 5, 15, 5), wall(5, -8, 5, -7, door=1), token("U", 10, -8)), "half")
     assert (parts(lesson), ids(lesson)) == ([("retag", "wall", 4, False)], ["w1", "w2", "w3", "w4"])
     assert ruling(learnt, target="U").degree == "half"
@@ -78,6 +78,10 @@ def test_every_obstacle_that_gives_too_much_is_tagged_and_no_other(teach):
     assert ids(teach(source, "three_quarters")[0]) == ["w1"]
     assert ids(teach(source, "half")[0]) == ["w1", "w2"]
     assert ids(teach(source, "none")[0]) == ["w1", "w2", "w3"]
+
+
+def test_a_wall_that_becomes_the_attackers_own_cover_is_joined_by_a_line_at_the_target(teach):
+    assert [how for how, *_ in parts(teach(scene(fence(1.1)), "half")[0])] == ["retag", "line"]
 
 
 def test_a_wall_that_hides_only_a_sliver_keeps_its_tag(teach):

@@ -237,6 +237,7 @@ def test_a_file_that_is_not_sound_is_refused_whole_with_its_cause(seat):
         (yard(), "a whole scene"),
         (good | {"version": 2}, "A newer version"),
         (good | {"scene": {"name": 1}}, "is damaged"),
+        (good | {"changes": [{"collection": "regions"}] * 2001}, "more than 2000 regions"),
         (good | {"changes": [None]}, "Change number 1"),
         *((content, "Change number 2") for content in bad_changes),
     ]

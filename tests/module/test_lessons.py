@@ -135,7 +135,7 @@ def test_an_old_card_waits_to_be_asked_and_a_save_learns_from_its_area(seat):
 def test_the_table_that_is_painted_between_the_two_is_outlined(seat, host, tmp_path, weights_dir):  # noqa: F811
     install_model(tmp_path, weights_dir)
     with Bridge(tmp_path) as bridge:
-        table = seat(scene(archer(), orc(), **backdrop(upload(host, "room.png", room()))), bridge=bridge)
+        table = seat(scene(archer(), orc(), **backdrop(upload(host, "room.png", room()))), bridge=bridge, dnd5e=6)
         gm = table.gm.aim("Archer", "Orc")
         dialog = gm.open_dialog("Bow", 16)
         dialog.get_by_label("Change cover").select_option("half")

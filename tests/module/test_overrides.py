@@ -138,3 +138,19 @@ def test_a_change_in_the_dialog_counts_only_what_rises_above_the_floor(seat):
         assert card.rows == {"Archer": "miss 19" if d20 == 18 else "hit 19"}
         assert ("Cover turned a hit into a miss" in card.cover.inner_text()) == (d20 == 18)
     assert [(line["success"], line["changed_outcome"]) for line in table.log()] == [(False, True), (True, False)]
+
+
+def test_a_later_change_holds_in_the_log_though_the_clock_was_put_back(seat):
+    table = seat(scene(archer(), orc(), goblin()))
+    gm = table.gm.aim("Archer", "Orc")
+    card = gm.use("Bow", 16)
+    table.log()
+    code = gm.js("game.settings.get('oslona', 'code')")
+    gm.js("game.settings.set('oslona', 'code', '')")
+    gm.reload()
+    card.change_to("none", "No cover: set by the GM")
+    gm.reload().js("() => { const now = Date.now; Date.now = () => now() - 3_600_000; }")
+    card.change_to("three_quarters", "Three-quarters cover, +5")
+    gm.js("it => game.settings.set('oslona', 'code', it)", code)
+    gm.reload().wait_for_status("connected")
+    assert [line["degree"] for line in table.log()] == ["three_quarters"]

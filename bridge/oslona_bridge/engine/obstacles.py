@@ -1,16 +1,19 @@
 """What a GM would call one obstacle. The card's lessons and the Summary both go by this."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from math import cos, radians
+from itertools import product
+from math import cos, dist, radians
 
 from oslona_bridge.engine.rulings.accounts import Decider
 from oslona_bridge.foundry.board import Board, Collection
 from oslona_bridge.foundry.documents import RegionDocument, WallDocument
 from oslona_bridge.foundry.shapes import area_of
 from oslona_bridge.foundry.walls import kind_of
-from oslona_rules.geometry.plane import bearing
+from oslona_rules.geometry.plane import Point, bearing
+from oslona_rules.scene.patches import SLIP
 
 SHARPEST_BEND = radians(50)
 """A solid wall ends at a sharper corner than this, or else a whole house would be one obstacle."""
@@ -30,6 +33,7 @@ class WholeObstacle:
 class Obstacles:
     def __init__(self, board: Board) -> None:
         self._board = board
+        self._slip = SLIP / board.dimensions.feet_per_pixel
 
     def whole(self, decider: Decider) -> WholeObstacle:
         """Returns all of the obstacle that a ruling named a part of. What is on no other list is a token."""
@@ -48,20 +52,29 @@ class Obstacles:
         found, waiting = {key}, [self._board.walls[key]] if key in self._board.walls else []
         while waiting:
             wall = waiting.pop()
-            for other in (other for end in _ends(wall) for other in self._walls_by_end[end]):
+            for other in (other for end in _ends(wall) for other in self._walls_ending_near(end)):
                 if other.id not in found and _goes_on(wall, other):
                     found.add(other.id)
                     waiting.append(other)
         return frozenset(found)
 
+    def _walls_ending_near(self, end: Point) -> Iterator[WallDocument]:
+        """Walls that miss each other by a slip are joined, as they are in a ruling."""
+        column, row = self._cell_of(end)
+        for cell in product((column - 1, column, column + 1), (row - 1, row, row + 1)):
+            yield from (wall for other, wall in self._ends_by_cell.get(cell, ()) if dist(end, other) <= self._slip)
+
     @cached_property
-    def _walls_by_end(self) -> dict[tuple[int, int], list[WallDocument]]:
-        by_end = defaultdict(list)
+    def _ends_by_cell(self) -> dict[tuple[int, int], list[tuple[Point, WallDocument]]]:
+        by_cell = defaultdict(list)
         # The rules leave out a wall that has no length.
         for wall in (self._board.walls[key] for key in self._board.scene.walls):
             for end in _ends(wall):
-                by_end[end].append(wall)
-        return by_end
+                by_cell[self._cell_of(end)].append((end, wall))
+        return by_cell
+
+    def _cell_of(self, point: Point) -> tuple[int, int]:
+        return int(point[0] // self._slip), int(point[1] // self._slip)
 
     def _shapes_of(self, region: RegionDocument, decider: Decider) -> tuple[int, ...]:
         """A decision that does not say where its obstacle stood is taken to mean the whole region."""
@@ -81,8 +94,8 @@ class Obstacles:
         return tuple(own or every)
 
 
-def _ends(wall: WallDocument) -> list[tuple[int, int]]:
-    ax, ay, bx, by = map(round, wall.c)
+def _ends(wall: WallDocument) -> list[Point]:
+    ax, ay, bx, by = wall.c
     return [(ax, ay), (bx, by)]
 
 

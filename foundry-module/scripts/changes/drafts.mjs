@@ -19,6 +19,9 @@ const STOREY_PATHS = ["levels", "elevation.bottom", "elevation.top"];
 /** Two walls that agree in these are the same wall. */
 const WALL_PATHS = ["c", "move", "sight", "door", "levels", "flags.wall-height.bottom", ...TAG_PATHS];
 
+/** @type {WeakMap<Fields, Set<string>>} */
+const shapeKeys = new WeakMap();
+
 export class Draft {
   /** @type {Record<Collection, Map<string, Fields>>} A document's fields are replaced, and never changed in place. */
   documents;
@@ -145,16 +148,19 @@ export class Draft {
   #createRegion(id, after) {
     const regions = this.documents.regions;
     const neighbours = [...regions.values()].filter(it => isTagged(it) && agree(it, after, STOREY_PATHS));
-    const holders = new Map(neighbours.flatMap(it => it.shapes.map((/** @type {Source} */ s) => [shapeKey(s), it])));
+    const holderOf = (/** @type {Source} */ shape) => {
+      const key = shapeKey(shape);
+      return neighbours.find(region => shapeKeysOf(region).has(key));
+    };
     /** @type {Source[]} */
     const shapes = after.shapes;
-    const missing = shapes.filter(shape => shape.hole || !holders.has(shapeKey(shape))).map(bareShape);
+    const missing = shapes.filter(shape => shape.hole || !holderOf(shape)).map(bareShape);
     const existing = regions.get(id);
     if (missing.some(shape => !shape.hole)) {
       if (existing && !(neighbours.includes(existing) && agree(existing, after, TAG_PATHS))) return "changed";
       regions.set(id, { ...(existing ?? after), shapes: [...(existing?.shapes ?? []), ...missing] });
     }
-    const isAsWanted = (/** @type {Source} */ shape) => agree(holders.get(shapeKey(shape)) ?? after, after, TAG_PATHS);
+    const isAsWanted = (/** @type {Source} */ shape) => agree(holderOf(shape) ?? after, after, TAG_PATHS);
     return shapes.every(shape => shape.hole || isAsWanted(shape)) ? undefined : "changed";
   }
 
@@ -231,4 +237,14 @@ function mergedShapes(own, before, after) {
   const [had, has] = [before, after].map(shapes => new Set(shapes.map(shapeKey)));
   const kept = own.filter(shape => has.has(shapeKey(shape)) || !had.has(shapeKey(shape)));
   return [...kept, ...after.filter(shape => !had.has(shapeKey(shape)) && !byKey.has(shapeKey(shape))).map(bareShape)];
+}
+
+/**
+ * Each new region is compared with all the others, so their keys are worked out once.
+ * @param {Fields} region
+ */
+function shapeKeysOf(region) {
+  const keys = shapeKeys.get(region) ?? new Set(region.shapes.map(shapeKey));
+  shapeKeys.set(region, keys);
+  return keys;
 }

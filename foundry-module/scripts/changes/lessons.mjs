@@ -5,7 +5,7 @@ import { sendPicture } from "../client/pictures.mjs";
 import { causeOf, codeOf } from "../client/rpc.mjs";
 import { callOnScene } from "../client/searches.mjs";
 import { tileFilesOf } from "../pictures/files.mjs";
-import { spans, storeysOf } from "../pictures/storeys.mjs";
+import { storeysOf } from "../pictures/storeys.mjs";
 import { sourceOf } from "../shared/documents.mjs";
 import { Code } from "../shared/protocol.mjs";
 import { Signal } from "../shared/signal.mjs";
@@ -133,6 +133,7 @@ async function lessonOf({ scene, decision, target, degree, isRaised }) {
 async function sendPictureUnder(scene, id) {
   const token = scene.tokens.get(id);
   const { level, elevation } = token ? sourceOf(token) : { level: null, elevation: 0 };
-  const storey = storeysOf(scene).find(it => (it.level ? it.level === level : spans(it, elevation)));
-  if (storey) await sendPicture(storey, false).catch(() => {});
+  const storeys = storeysOf(scene);
+  const storey = storeys.find(it => it.level && it.level === level) ?? storeys.findLast(it => it.elevation <= elevation);
+  await sendPicture(storey ?? storeys[0], false).catch(() => {});
 }

@@ -13,6 +13,7 @@ const FORMAT = "oslona-preparation";
 const VERSION = 1;
 const MOST_MEGABYTES = 16;
 const MOST_CHANGES = 20_000;
+const MOST_REGIONS = 2000;
 /** Tokens are not among these, so no preparation can reach a token or its actor. */
 const PREPARED = ["scene", "walls", "tiles", "regions"];
 const FOUNDRY_ID = /^[a-zA-Z0-9]{16}$/;
@@ -47,7 +48,9 @@ export function checked(content) {
   if (version !== VERSION || !isText(baseline) || !areMarks(scene) || !Array.isArray(changes)) {
     throw new PreparationError(t("Import.damaged"));
   }
-  if (changes.length > MOST_CHANGES) throw new PreparationError(t("Import.tooMany", { most: MOST_CHANGES }));
+  if (changes.length > MOST_CHANGES || changes.filter(it => it?.collection === "regions").length > MOST_REGIONS) {
+    throw new PreparationError(t("Import.tooMany", { most: MOST_CHANGES, regions: MOST_REGIONS }));
+  }
   const bad = changes.findIndex(change => !isSound(change));
   if (bad >= 0) throw new PreparationError(t("Import.badChange", { number: bad + 1 }));
   return { format, version, scene, baseline, changes };

@@ -84,9 +84,13 @@ function offerPart(overruling, lesson) {
     if ((await tellingOfFailure(learn(overruling, lesson))) === false) notify("warn", "Lesson.outdated");
   };
   const plan = () => planOf(overruling.scene, lesson.changes);
+  const lines = lesson.parts.map(part => partInWords(part, degree));
   return [
     element("p", {}, element("strong", {}, t("Lesson.offer"))),
-    ...lesson.parts.map(part => element("p", {}, partInWords(part, degree))),
+    ...[...new Set(lines)].map(line => {
+      const times = lines.filter(other => other === line).length;
+      return element("p", {}, times > 1 ? `${times} × ${line}` : line);
+    }),
     actions(button(t("Lesson.learn"), accept), showButton(plan)),
   ];
 }

@@ -24,9 +24,10 @@ MOST_TRIED = 6
 
 
 def lowered(first: Attempt) -> Attempt | None:
-    """Returns the scene with the GM's degree on every obstacle that gives more, or None if that does not do it.
+    """Returns the scene with the GM's degree on every obstacle that gives more, or None if too much is left.
 
-    A ruling names only what is in front, so each tag may bring another obstacle to light.
+    A ruling names only what is in front, so each tag may bring another obstacle to light. The shot may end up with
+    less than the GM's degree, because a wall that is no longer solid is ignored by an attacker who stands at it.
     """
     attempt = first
     deciders: list[Decider] = []
@@ -36,12 +37,12 @@ def lowered(first: Attempt) -> Attempt | None:
             return None
         deciders.append(decider_of(first.board.dimensions, too_much[0]))
         attempt = _retagged(attempt, deciders[-1])
-    if not attempt.is_right:
+    if attempt.ruling.degree > first.wanted:
         return None
     # An obstacle that hid only a sliver may have come first, and need not lose its tag.
     for decider in deciders[:-1]:
         others = [it for it in deciders if it is not decider]
-        if (fewer := reduce(_retagged, others, first)).is_right:
+        if (fewer := reduce(_retagged, others, first)).ruling.degree <= first.wanted:
             attempt, deciders = fewer, others
     return attempt
 

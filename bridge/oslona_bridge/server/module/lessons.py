@@ -31,14 +31,9 @@ async def lesson_for(hub: Hub, game: Game, board: Board, call: LessonCall) -> Le
     if first.is_right:
         return Lesson(verdict="known", parts=[], changes=[])
 
-    if ruling.degree > first.wanted:
-        found = await asyncio.to_thread(retagging.lowered, first)
-    else:
-        found = await asyncio.to_thread(retagging.raised, first)
-        # A line is the coarsest cure, so where it fails the model need not be woken.
-        if found is None and (line := await asyncio.to_thread(adding.with_line, first)):
-            found = await _outlined(hub, first, call) or line
-
+    found = await asyncio.to_thread(retagging.lowered, first) if ruling.degree > first.wanted else first
+    if found and not found.is_right:
+        found = await _raised(hub, found, call)
     changes = changes_between_boards(first.board, found.board) if found else []
     if found and all(it.id in board.tokens for it in changes if it.collection == "tokens"):
         return Lesson(verdict="offer", parts=list(found.parts), changes=changes)
@@ -51,9 +46,17 @@ async def lesson_for(hub: Hub, game: Game, board: Board, call: LessonCall) -> Le
 def _is_ignored(attempt: Attempt) -> bool:
     """Returns whether the attacker has a feature for this roll that would ignore the GM's degree."""
     action = attempt.case.action
-    return attempt.ruling.degree < attempt.wanted and any(
+    return attempt.chosen != "none" and any(
         action in it.trait.actions and it.trait.ignores >= attempt.wanted for it in attempt.question.all_features
     )
+
+
+async def _raised(hub: Hub, first: Attempt, call: LessonCall) -> Attempt | None:
+    if retagged := await asyncio.to_thread(retagging.raised, first):
+        return retagged
+    # A line is the coarsest cure, so where it fails the model need not be woken.
+    line = await asyncio.to_thread(adding.with_line, first)
+    return line and (await _outlined(hub, first, call) or line)
 
 
 async def _outlined(hub: Hub, first: Attempt, call: LessonCall) -> Attempt | None:
