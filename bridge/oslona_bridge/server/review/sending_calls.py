@@ -43,7 +43,7 @@ class SendingCalls:
         """Waits for as long as the GM looks at the preview in Foundry."""
         if not self.hub.courier.has_listeners:
             is_connected = any(room.peers for room in self.hub.rooms.values())
-            raise UserError("module_cannot_receive" if is_connected else "no_game_to_send_to")
+            raise UserError("module_cannot_receive") if is_connected else UserError("no_game_to_send_to")
         answer = await self.hub.courier.ask({"action": call.action, "preparation": await _preparation(copy)})
         if answer is None:
             raise UserError("tab_left_unanswered")
