@@ -156,7 +156,8 @@ export const canvas = {
   clientCoordinatesFromCanvas: point => stage.toGlobal(point),
 
   /** Puts a point of the canvas in the middle of the view. */
-  pan({ x, y, scale }) {
+  /** A scale that is not given stays as it is. */
+  pan({ x, y, scale = stage.scale.x }) {
     stage.position.set(view.width / 2, view.height / 2);
     stage.pivot.set(x, y);
     stage.scale.set(scale);
