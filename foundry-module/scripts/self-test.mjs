@@ -1,6 +1,7 @@
 /** Tries the module's assumptions in the real Foundry. The report is in English, to be pasted into a bug report. */
 
 import { plate } from "./canvas/drawing.mjs";
+import { CHANGES_TRIALS } from "./changes-trials.mjs";
 import { answersPing } from "./client/channel.mjs";
 import { call, connection } from "./client/connection.mjs";
 import { likelyCause } from "./client/diagnosis.mjs";
@@ -82,6 +83,7 @@ const TRIALS = {
     const attack = game.messages.contents.findLast(message => notesOf(message).some(note => note.armor));
     return attack && (!!findRows(attack.toObject()) || "no list of targets");
   },
+  ...CHANGES_TRIALS,
   ...DND5E_TRIALS,
 };
 
