@@ -2,7 +2,9 @@
 
 import json
 
+from oslona_bridge.log.rescue import rescue
 from tests.client import Client
+from tests.logs import contents
 from tests.running import Bridge, oslona
 
 
@@ -62,3 +64,16 @@ def test_a_stored_ruling_is_told_in_words_that_agree_with_it(data_dir):
     printed = oslona("replay", 4, "--data-dir", data_dir).stdout
     assert "then (rules version 1): half cover, +2" in printed
     assert "100%" not in printed
+
+
+def test_the_data_folder_is_restored_as_a_backup(release, data_dir, tmp_path):
+    assert oslona("log", "--restore", data_dir, "--yes", "--data-dir", tmp_path / "new").returncode == 0
+    assert holds(listed(tmp_path / "new"), release.log)
+
+
+def test_its_rows_are_rescued_whole_once_the_log_is_up_to_date(release, data_dir):
+    """A migration must not leave old rows in a shape that a rescue cannot recognise."""
+    listed(data_dir)
+    before = contents(data_dir / "log.sqlite3")
+    assert rescue(data_dir).decisions == len(release.log)
+    assert contents(data_dir / "log.sqlite3") == before

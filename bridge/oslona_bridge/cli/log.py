@@ -1,4 +1,4 @@
-"""`oslona log`: list, export and prune decisions."""
+"""`oslona log`: list, export, prune, back up and restore decisions."""
 
 import argparse
 import io
@@ -16,6 +16,7 @@ from oslona_bridge.basics.fields import Json
 from oslona_bridge.basics.phrases import phrase
 from oslona_bridge.basics.whole_files import written_whole
 from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, bad_argument
+from oslona_bridge.cli.backups import list_backups, make_backup, restore_backup
 from oslona_bridge.cli.console import confirm, show, tell, warn
 from oslona_bridge.engine.rulings.wording import degree_words
 from oslona_bridge.log import reading, writing
@@ -27,7 +28,7 @@ from oslona_bridge.text.catalogue import say
 
 
 def add_commands(commands: Commands) -> None:
-    parser = add_command(commands, "log", "list, export or prune decisions", log)
+    parser = add_command(commands, "log", "list, export, prune, back up or restore decisions", log)
     add_data_dir(parser)
     parser.add_argument("--game", metavar="NAME", help="only this game")
     parser.add_argument("--before", type=_date, metavar="YYYY-MM-DD", help="only decisions older than this day")
@@ -35,11 +36,14 @@ def add_commands(commands: Commands) -> None:
     what.add_argument("--format", choices=("csv", "jsonl"), help="export instead of listing")
     what.add_argument("--export", metavar="ID", help="one decision as a scene file that `oslona check` reads")
     what.add_argument("--prune", action="store_true", help="delete the decisions chosen with --game or --before")
+    what.add_argument("--backup", action="store_true", help="back up the log, the drafts and the maps' pictures")
+    what.add_argument("--backups", action="store_true", help="list the backups in the data folder")
+    what.add_argument("--restore", type=Path, metavar="FILE", help="put a backup back; what it replaces is kept")
     parser.add_argument(
         "--separator", choices=get_args(Separator), default="comma", help="of a CSV; a Polish Excel wants semicolons"
     )
-    parser.add_argument("--yes", action="store_true", help="prune without asking")
-    parser.add_argument("-o", dest="output", type=Path, metavar="FILE", help="where to write an export")
+    parser.add_argument("--yes", action="store_true", help="prune or restore without asking")
+    parser.add_argument("-o", dest="output", type=Path, metavar="FILE", help="where to write an export or a backup")
 
 
 def _date(text: str) -> int:
@@ -58,11 +62,25 @@ def has_log(folder: Path) -> bool:
 
 
 def log(arguments: argparse.Namespace) -> None:
-    if arguments.output and not (arguments.format or arguments.export is not None):
+    if arguments.output and not (arguments.format or arguments.export is not None or arguments.backup):
         raise UserError("output_without_export")
     if arguments.output and is_part_of_log(arguments.output, arguments.data_dir):
         raise UserError("output_is_log", path=arguments.output)
-    if has_log(arguments.data_dir):
+    if (arguments.backup or arguments.backups or arguments.restore) and (arguments.game, arguments.before) != (
+        None,
+        None,
+    ):
+        raise UserError("backup_is_whole")
+    if arguments.backups:
+        list_backups(arguments.data_dir)
+    elif arguments.restore:
+        restore_backup(arguments)
+    elif arguments.backup:
+        # A script that makes backups must hear that it has made none.
+        if not (arguments.data_dir / FILE_NAME).exists():
+            raise UserError("nothing_logged", path=arguments.data_dir)
+        make_backup(arguments.data_dir, arguments.output)
+    elif has_log(arguments.data_dir):
         use = with_sound_log if arguments.prune else read_log
         use(arguments.data_dir, lambda db: _log(db, arguments))
 

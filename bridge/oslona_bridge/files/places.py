@@ -6,7 +6,8 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from io import BytesIO
+from io import SEEK_END, BytesIO
+from math import inf
 from pathlib import Path
 from typing import IO, Protocol
 
@@ -15,10 +16,13 @@ from oslona_bridge.basics.errors import UserError
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 MOST_ZIP_ENTRIES = 100_000
+MOST_ZIP_INDEX_BYTES = 20 * 2**20
 MOST_ZIP_GROWTH = 100
 """A zip may unpack to this many times its own size. Scenes grow about twentyfold, and pictures not at all."""
 SMALL_ZIP_BYTES = 32 * 2**20
 """A zip that unpacks to less than this is read however much it grows."""
+_ZIP_END_BYTES = 2**16 + 128
+"""The records that end a zip lie in this many of its last bytes, since a comment may follow them."""
 
 
 class Place(Protocol):
@@ -105,23 +109,51 @@ class InZip:
 
 def zip_root(source: Path | bytes, name: str) -> Place:
     """Returns the top folder of a zip, which is never unpacked. One that would be enormous is refused by its index."""
-    archive = zipfile.ZipFile(BytesIO(source) if isinstance(source, bytes) else source)
+    return _top_folder(_archive(source), name, len(source) if isinstance(source, bytes) else source.stat().st_size)
+
+
+@contextmanager
+def opened_zip(path: Path, most_bytes: float = inf) -> Iterator[Place]:
+    """As `zip_root`, but it closes the file afterwards, so that Windows lets it be deleted."""
+    with _archive(path) as archive:
+        yield _top_folder(archive, path.name, path.stat().st_size, most_bytes)
+
+
+def _archive(source: Path | bytes) -> zipfile.ZipFile:
+    """Python reads a zip's whole index as it opens it, into ten times the memory, so its size is looked at first."""
+    with BytesIO(source) if isinstance(source, bytes) else source.open("rb") as file:
+        file.seek(max(0, file.seek(0, SEEK_END) - _ZIP_END_BYTES))
+        end = file.read()
+    # The last record states the size, unless the zip has the 64-bit record that comes just before its locator.
+    last = end.rfind(b"PK\x05\x06", 0, len(end) - 18)
+    is_wide = last >= 76 and end[last - 20 : last - 16] == b"PK\x06\x07"
+    stated = end[last - 36 : last - 28] if is_wide else end[last + 12 : last + 16]
+    if last >= 0 and int.from_bytes(stated, "little") > MOST_ZIP_INDEX_BYTES:
+        raise UserError("zip_too_large")
+    return zipfile.ZipFile(BytesIO(source) if isinstance(source, bytes) else source)
+
+
+def _top_folder(archive: zipfile.ZipFile, name: str, packed_bytes: int, most_bytes: float = inf) -> Place:
     entries = [entry for entry in archive.infolist() if entry.filename and not entry.is_dir()]
-    packed_bytes = len(source) if isinstance(source, bytes) else source.stat().st_size
-    most_bytes = max(SMALL_ZIP_BYTES, MOST_ZIP_GROWTH * packed_bytes)
+    most_bytes = min(most_bytes, max(SMALL_ZIP_BYTES, MOST_ZIP_GROWTH * packed_bytes))
     if len(entries) > MOST_ZIP_ENTRIES or sum(entry.file_size for entry in entries) > most_bytes:
         raise UserError("zip_too_large")
     # Python holds an entry to the size that the index states only for these two methods. Bit 0 means a password.
     if any(it.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) or it.flag_bits & 1 for it in entries):
         raise UserError("zip_unsupported")
-    root = InZip(archive, name)
+    if any(not 0 <= it.header_offset < packed_bytes for it in entries):
+        raise UserError("zip_damaged")
+    root, places = InZip(archive, name), 0
     for entry in entries:
         place = root
         # Windows PowerShell writes backslashes.
         for part in entry.filename.replace("\\", "/").split("/"):
             if part not in ("", "."):
+                places += part not in place.inside
                 place = place.inside.setdefault(part, InZip(archive, part))
         place.entry = entry
+        if places > 2 * MOST_ZIP_ENTRIES:
+            raise UserError("zip_too_large")
     return root
 
 

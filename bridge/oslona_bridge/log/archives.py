@@ -19,11 +19,13 @@ from oslona_bridge.log.schema import FILE_NAME
 
 FORMAT = 1
 MANIFEST_NAME = "backup.json"
+MOST_MANIFEST_BYTES = 2**20
 BACKUPS, DRAFTS, PICTURES = "backups", "drafts", "pictures"
 """These are folders in the data folder. The last two have the same names in a backup."""
 
 Occasion = Literal["request", "restore", "migration"]
 """A backup is made at the GM's request, or by itself before a restore or a migration."""
+STEMS = {"request": "oslona-backup", "restore": "oslona-before-restore", "migration": "oslona-before-migration"}
 
 
 class Manifest(Model):
@@ -41,9 +43,7 @@ class Manifest(Model):
 def new_backup_path(folder: Path, occasion: Occasion) -> Path:
     """Returns a free name among the backups that a data folder keeps."""
     (folder / BACKUPS).mkdir(parents=True, exist_ok=True)
-    return dated_name(
-        folder / BACKUPS, "oslona-backup" if occasion == "request" else f"oslona-before-{occasion}", ".zip"
-    )
+    return dated_name(folder / BACKUPS, STEMS[occasion], ".zip")
 
 
 def write_backup(db: sqlite3.Connection, folder: Path, target: Path, occasion: Occasion) -> Manifest:
@@ -65,7 +65,7 @@ def write_backup(db: sqlite3.Connection, folder: Path, target: Path, occasion: O
             time=int(time.time() * 1000),
             occasion=occasion,
             decisions=decisions,
-            drafts=len(list(_added(archive, folder, DRAFTS))),
+            drafts=sum(file.suffix == ".json" for file in _added(archive, folder, DRAFTS)),
             pictures=len(list(_added(archive, folder, PICTURES))) if occasion == "request" else 0,
         )
         archive.writestr(MANIFEST_NAME, manifest.model_dump_json())
@@ -79,8 +79,8 @@ def _count_decisions(snapshot: Path) -> int:
 
 def _added(archive: zipfile.ZipFile, folder: Path, name: str) -> Iterator[Path]:
     """Adds the files of a folder, and yields each. The running bridge may delete one meanwhile."""
-    for file in sorted((folder / name).glob("*")):
-        if file.is_file() and file.suffix != PARTIAL_SUFFIX:
+    for file in sorted((folder / name).rglob("*")):
+        if file.is_file() and not file.name.endswith(PARTIAL_SUFFIX.lstrip(".")):
             with suppress(FileNotFoundError):
-                archive.write(file, f"{name}/{file.name}")
+                archive.write(file, file.relative_to(folder).as_posix())
                 yield file

@@ -88,6 +88,12 @@ export const PRESETS = [
  *   "setup.revoke": [NamedBrowser, null],
  *   "setup.self_test": [Model, null],
  *   "setup.messages": [Model, string],
+ *   "backups": [Model, KeptBackups],
+ *   "backup.make": [Model, Backup],
+ *   "backup.delete": [BackupName, null],
+ *   "backup.read": [BackupOffset, string],
+ *   "backup.upload": [BackupPart, null],
+ *   "backup.restore": [Restore, RestoredBackup],
  *   "check.scene": [Model, Checked],
  *   "check.sides": [SceneCall, Array<SideCover>],
  *   "check.mend": [Mend, Changed],
@@ -150,6 +156,31 @@ export const PRESETS = [
  * @property {Array<[number, number]>} outline
  * @property {[number, number]} origin
  * @property {Array<Save>} saves
+ */
+
+/**
+ * @typedef {object} Backup
+ * @property {string} name
+ * @property {number} size
+ * @property {Manifest | null} manifest
+ */
+
+/**
+ * @typedef {object} BackupName
+ * @property {string} name
+ */
+
+/**
+ * @typedef {object} BackupOffset
+ * @property {string} name
+ * @property {number} offset
+ */
+
+/**
+ * @typedef {object} BackupPart
+ * @property {string} upload
+ * @property {number} offset
+ * @property {string} data
  */
 
 /**
@@ -488,6 +519,12 @@ export const PRESETS = [
  */
 
 /**
+ * @typedef {object} KeptBackups
+ * @property {string} folder
+ * @property {Array<Backup>} backups
+ */
+
+/**
  * @typedef {object} ListedDraft
  * @property {string} key
  * @property {string} name
@@ -509,6 +546,17 @@ export const PRESETS = [
  * @property {string} title
  * @property {string} id
  * @property {string} name
+ */
+
+/**
+ * @typedef {object} Manifest
+ * @property {number} format
+ * @property {string} oslona
+ * @property {number} time
+ * @property {"request" | "restore" | "migration"} occasion
+ * @property {number} decisions
+ * @property {number} drafts
+ * @property {number} pictures
  */
 
 /**
@@ -786,6 +834,18 @@ export const PRESETS = [
 /**
  * @typedef {object} Request
  * @property {"send" | "undo"} action
+ */
+
+/**
+ * @typedef {object} Restore
+ * @property {string} name
+ * @property {string | null} [upload]
+ */
+
+/**
+ * @typedef {object} RestoredBackup
+ * @property {number} decisions
+ * @property {string} replaced
  */
 
 /**

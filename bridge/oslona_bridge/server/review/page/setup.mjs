@@ -76,7 +76,7 @@ export class Setup {
 
   /** The tab has come into view. */
   async show() {
-    if (this.#state) await this.#installer.refresh();
+    if (this.#state) await Promise.all([this.#installer.refresh(), this.#backups.refresh()]);
   }
 
   /** The bridge has gone, and its requests with it. */

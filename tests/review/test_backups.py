@@ -1,0 +1,56 @@
+"""The panel of backups, in Chromium."""
+
+import random
+
+from playwright.sync_api import expect
+
+from tests.logs import contents, play
+from tests.running import Bridge
+
+
+def test_a_gm_backs_up_moves_to_another_computer_and_changes_their_mind(visit, bridge, tmp_path):
+    play(bridge, 12)
+    (bridge.data_dir / "pictures").mkdir()
+    # It is large enough to travel in several parts.
+    (bridge.data_dir / "pictures" / "a1").write_bytes(picture := random.Random(1).randbytes(1_300_000))
+    page = visit(f"{bridge.review_url}&tab=setup")
+    panel = page.locator(".backups")
+    expect(panel).to_contain_text("There are no backups yet.", timeout=60_000)
+    panel.get_by_role("button", name="Back up now").click()
+    expect(panel.get_by_role("listitem")).to_contain_text("Decisions: 12 · drafts: 0 · pictures: 1", timeout=60_000)
+    with page.expect_download() as download:
+        panel.get_by_role("button", name="Download").click()
+    download.value.save_as(saved := tmp_path / download.value.suggested_filename)
+    assert saved.read_bytes() == (bridge.data_dir / "backups" / saved.name).read_bytes()
+
+    with Bridge(tmp_path / "other") as other:
+        play(other, 3, "one-shot")
+        page = visit(f"{other.review_url}&tab=setup", locale="pl-PL")
+        page.on("dialog", lambda dialog: dialog.accept())
+        panel = page.locator(".backups")
+        status, rows = panel.get_by_role("status"), panel.get_by_role("listitem")
+        expect(panel).to_contain_text("Nie ma jeszcze kopii", timeout=60_000)
+        panel.locator("input").set_input_files({"name": "<b>.zip", "mimeType": "application/zip", "buffer": b""})
+        expect(status).to_contain_text("nie przywrócono <b>.zip i nic się nie zmieniło", timeout=60_000)
+        panel.locator("input").set_input_files(saved)
+        expect(status).to_contain_text("Rozstrzygnięcia w dzienniku: 12", timeout=60_000)
+        assert contents(other.data_dir / "log.sqlite3") == contents(bridge.data_dir / "log.sqlite3")
+        assert (other.data_dir / "pictures" / "a1").read_bytes() == picture
+
+        rows.filter(has_text="przed przywróceniem").get_by_role("button", name="Przywróć").click()
+        expect(status).to_contain_text("Rozstrzygnięcia w dzienniku: 3", timeout=60_000)
+        rows.filter(has_text="Rozstrzygnięcia: 3 ").get_by_role("button", name="Usuń").click()
+        expect(rows).to_have_count(1, timeout=60_000)
+        assert len(list((other.data_dir / "backups").iterdir())) == 1
+        page.close()
+
+
+def test_nothing_is_restored_or_deleted_unless_the_gm_agrees(visit, bridge):
+    page, asked = visit(f"{bridge.review_url}&tab=setup"), []
+    page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.dismiss()))
+    panel = page.locator(".backups")
+    for name in ("Back up now", "Restore:", "Delete:", "Back up now"):
+        panel.get_by_role("button", name=name).click()
+    expect(panel.get_by_role("listitem")).to_have_count(2, timeout=60_000)
+    assert [question.split()[0] for question in asked] == ["Restore", "Delete"]
+    assert len(list(bridge.data_dir.glob("backups/oslona-backup-*"))) == 2
