@@ -8,9 +8,11 @@ from oslona_bridge.basics import jsontext
 from oslona_bridge.basics.errors import UserError, phrase_of
 from oslona_bridge.basics.phrases import Phrase, phrase
 from oslona_bridge.files import yaml_text
+from oslona_bridge.files.budget import Budget, OverBudgetError
 from oslona_bridge.files.text import text_of
 from oslona_bridge.foundry.lenient import dig
 
+MOST_PACK_LINES = 200_000
 _MANIFEST_KEYS = ("esmodules", "compatibility", "packs", "manifest", "minimumCoreVersion", "primaryTokenAttribute")
 _OTHER_EXPORTS = {
     **dict.fromkeys(_MANIFEST_KEYS, phrase("file_holds_manifest")),
@@ -25,20 +27,23 @@ _OTHER_EXPORTS = {
 }
 
 
-def documents_in(data: bytes | mmap.mmap, file_name: str, warnings: list[Phrase]) -> list[Any]:
+def documents_in(data: bytes | mmap.mmap, file_name: str, warnings: list[Phrase], budget: Budget) -> list[Any]:
     """Returns the documents of a JSON, YAML or NeDB file. Any other file is refused for what it is."""
     text = text_of(data)
     if not text:
         raise UserError("export_the_scene", cause=phrase("file_is_empty"))
     if file_name.lower().endswith(yaml_text.SUFFIXES):
-        values = yaml_text.parse(text)
-    elif (pack := _nedb_documents(text, warnings)) is not None:
+        return _flattened(yaml_text.parse(text, budget))
+    budget.spend_on_json(text)
+    if (pack := _nedb_documents(text, warnings)) is not None:
         return pack
-    else:
-        try:
-            values = [jsontext.parse(text)]
-        except UserError as error:
-            raise UserError("export_the_scene", cause=phrase_of(error)) from None
+    try:
+        return _flattened([jsontext.parse(text)])
+    except UserError as error:
+        raise UserError("export_the_scene", cause=phrase_of(error)) from None
+
+
+def _flattened(values: list[Any]) -> list[Any]:
     return [document for value in values for document in (value if isinstance(value, list) else [value])]
 
 
@@ -67,6 +72,8 @@ def _nedb_documents(text: str, warnings: list[Phrase]) -> list[Any] | None:
     """Returns the documents of a NeDB pack, or None if the text is not one. The last line for each id wins."""
     if not re.match(r"\{[^\r\n]*\}[ \t]*[\r\n]+\s*\{", text):
         return None
+    if max(text.count("\n"), text.count("\r")) > MOST_PACK_LINES:
+        raise OverBudgetError("json_too_many_parts")
     documents: dict[str, Any] = {}
     for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1):
         if not line.strip():

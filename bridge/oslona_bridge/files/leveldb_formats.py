@@ -17,6 +17,8 @@ JOURNAL_BLOCK = 32_768
 TABLE_MAGIC = struct.pack("<Q", 0xDB4775248B80FB57)
 _FOOTER_BYTES = 48
 _LONGEST_KEY = 4096
+_MOST_ENTRIES_IN_BLOCK = 200_000
+"""A block of values ends after 4 kB, and an index has one entry for each such block."""
 _FRAGMENT_HEADER = struct.Struct("<IHB")
 _WHOLE, _FIRST, _MIDDLE, _LAST = 1, 2, 3, 4
 _SNAPPY = 1
@@ -158,7 +160,7 @@ def table_writes(file: IO[bytes], size: int, prefix: bytes) -> Iterator[Write]:
         raise DamageError
     handles = _Cursor(footer)
     _filters_offset, _filters_length = handles.varint(), handles.varint()
-    last_offset = -1
+    last_offset, is_first = -1, True
     for bound, handle in _entries(_block(file, size, handles)):
         if bound[:-8] < prefix:
             continue
@@ -172,6 +174,9 @@ def table_writes(file: IO[bytes], size: int, prefix: bytes) -> Iterator[Write]:
                 yield Write(key, ending >> 8, value if ending & 0xFF else None)
             elif key > prefix:
                 return
+            elif not is_first:
+                raise DamageError
+        is_first = False
 
 
 def _block(file: IO[bytes], size: int, handle: _Cursor) -> bytes:
@@ -198,9 +203,12 @@ def _entries(block: bytes) -> Iterator[tuple[bytes, bytes]]:
     """Yields a block's keys and values. A key is stored as what it does not share with the key before it."""
     restart_points = int.from_bytes(block[-4:], "little")
     cursor, key = _Cursor(block[: -4 * (restart_points + 1)]), b""
-    while cursor.has_more():
+    for _ in range(_MOST_ENTRIES_IN_BLOCK):
+        if not cursor.has_more():
+            return
         shared, unshared, value_length = cursor.varint(), cursor.varint(), cursor.varint()
         key = key[:shared] + cursor.take(unshared)
         if len(key) > _LONGEST_KEY:
             raise DamageError
         yield key, cursor.take(value_length)
+    raise DamageError

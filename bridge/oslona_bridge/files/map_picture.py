@@ -3,6 +3,7 @@
 import struct
 import warnings
 from dataclasses import dataclass
+from functools import partial
 from io import BytesIO
 from math import ceil, cos, radians, sin, sqrt
 
@@ -16,6 +17,10 @@ MAX_PICTURE_PIXELS = 80_000_000
 """A larger picture is refused from its header, before any of it is decoded."""
 MAX_KEPT_PIXELS = 36_000_000
 """A larger picture is scaled down after decoding. This many show 115 by 115 squares as sharply as the model sees."""
+LONGEST_SIDE = 65_535
+"""Each row of pixels costs memory of its own, however short it is."""
+MOST_JPEG_SCANS = 500
+"""A JPEG is painted in about ten passes. Each takes a few bytes of the file, and a sweep over all of the picture."""
 _FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "GIF", "BMP")
 
 
@@ -31,20 +36,45 @@ def decode_picture(data: bytes) -> Image.Image:
     """Returns the first frame of a picture file, or raises a UserError. It may take seconds, so use a thread."""
     if len(data) > MAX_PICTURE_BYTES:
         raise picture_file_too_large()
+    if _webp_pixels(data) > MAX_PICTURE_PIXELS:
+        raise _too_many_pixels()
     Image.init()
+    file = BytesIO(data)
     try:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
-            image: Image.Image = Image.open(BytesIO(data), formats=[it for it in _FORMATS if it in Image.OPEN])
+            image: Image.Image = Image.open(file, formats=[it for it in _FORMATS if it in Image.OPEN])
         if image.width * image.height > MAX_PICTURE_PIXELS:
-            raise Image.DecompressionBombError
+            raise _too_many_pixels()
+        if max(image.size) > LONGEST_SIDE:
+            raise UserError("picture_too_long", most=LONGEST_SIDE)
+        # What comes before the pixels, such as an editor's own data, may hold the mark of a scan by chance.
+        if data.startswith(b"\xff\xd8") and data.count(b"\xff\xda", file.tell()) > MOST_JPEG_SCANS:
+            raise UserError("picture_unreadable")
         image.load()
         # Browsers turn a picture as its EXIF data says, and so Foundry shows it turned.
         ImageOps.exif_transpose(image, in_place=True)
         return _in_colour(image, ceil(sqrt(image.width * image.height / MAX_KEPT_PIXELS)))
     except Image.DecompressionBombError:
-        raise UserError("picture_too_large", megapixels=MAX_PICTURE_PIXELS // 10**6) from None
+        raise _too_many_pixels() from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error):
         raise UserError("picture_unreadable") from None
+
+
+def _webp_pixels(data: bytes) -> int:
+    """Returns the area that a WebP file states, or 0 for any other. Pillow sets its memory aside before it tells."""
+    number = partial(int.from_bytes, byteorder="little")
+    match data[8:16]:
+        case b"WEBPVP8X":
+            return (number(data[24:27]) + 1) * (number(data[27:30]) + 1)
+        case b"WEBPVP8L":
+            return ((number(data[21:25]) & 0x3FFF) + 1) * ((number(data[21:25]) >> 14 & 0x3FFF) + 1)
+        case b"WEBPVP8 ":
+            return (number(data[26:28]) & 0x3FFF) * (number(data[28:30]) & 0x3FFF)
+    return 0
+
+
+def _too_many_pixels() -> UserError:
+    return UserError("picture_too_large", megapixels=MAX_PICTURE_PIXELS // 10**6)
 
 
 def picture_file_too_large() -> UserError:

@@ -8,6 +8,7 @@ from typing import Literal
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.basics.limits import MAX_BYTES
+from oslona_bridge.files.budget import Budget
 from oslona_bridge.files.documents import documents_in
 from oslona_bridge.files.leveldb import is_leveldb
 from oslona_bridge.files.places import OnDisk, Place, below, content_of
@@ -65,7 +66,7 @@ def package_in(folder: Place) -> Package | None:
         if (file := folder.child(name)).is_file():
             manifest = None
             with suppress(UserError):
-                manifest = next(iter(documents_in(content_of(file, MAX_BYTES), name, [])), None)
+                manifest = next(iter(documents_in(content_of(file, MAX_BYTES), name, [], Budget())), None)
             return Package(kind, folder, manifest if isinstance(manifest, dict) else {})
     return None
 

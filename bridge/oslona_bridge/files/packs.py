@@ -1,5 +1,6 @@
 """Packs of documents, whichever way they are stored. A pack lists its scenes, and looks up actors for their tokens."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,12 +11,14 @@ from oslona_bridge.basics import jsontext
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.basics.phrases import Phrase, phrase
+from oslona_bridge.files.budget import Budget
 from oslona_bridge.files.documents import is_actor, is_scene
 from oslona_bridge.files.leveldb import LevelDb
 from oslona_bridge.files.places import Place
 from oslona_bridge.files.uvtt import is_uvtt, scene_of_uvtt
 from oslona_bridge.foundry.lenient import dig, listed
 
+MOST_REPEATS = 3
 _EMBEDDED = {
     "scenes": ("walls", "tokens", "tiles", "regions", "levels", "lights", "sounds", "notes", "drawings", "templates"),
     "tokens": ("delta",),
@@ -77,49 +80,58 @@ class LevelPack:
     and so on down. Listing the scenes therefore reads none of their walls.
     """
 
-    def __init__(self, folder: Place) -> None:
-        self._database = LevelDb(folder)
+    def __init__(self, folder: Place, budget: Budget) -> None:
+        """The budget pays for what the shelf keeps. Each scene or actor that is read later has one of its own."""
+        self._name, self._database, self._budget = folder.name, LevelDb(folder, budget), budget
 
     def scenes(self, warnings: list[Phrase]) -> list[PackedScene]:
         scenes = [
             PackedScene(fields, partial(self._with_children, "scenes", key, fields), {})
-            for key, fields in self._documents("scenes", "", warnings)
+            for key, fields in self._documents("scenes", "", warnings, self._budget)
         ]
         # An adventure is stored whole.
-        for _, adventure in self._documents("adventures", "", warnings):
+        for _, adventure in self._documents("adventures", "", warnings, self._budget):
             scenes += _scenes_of_adventure(adventure)
         return scenes
 
     def actor(self, key: str) -> Json | None:
-        fields = dict(self._documents("actors", key, [])).get(key)
+        fields = dict(self._documents("actors", key, [], Budget())).get(key)
         return fields and self._with_children("actors", key, fields, [])
 
     def _with_children(self, collection: str, key: str, fields: Json, warnings: list[Phrase]) -> Json:
         document = dict(fields)
-        self._embed(collection, {key: document}, f"{key}.", warnings)
+        self._embed(collection, {key: document}, f"{key}.", warnings, Budget())
         return document
 
-    def _embed(self, collection: str, parents: dict[str, Json], key_prefix: str, warnings: list[Phrase]) -> None:
+    def _embed(
+        self, collection: str, parents: dict[str, Json], key_prefix: str, warnings: list[Phrase], budget: Budget
+    ) -> None:
         """Replaces the ids in these documents with the children themselves. Each kind of child is read once for all."""
         for field in _EMBEDDED.get(collection.rpartition(".")[2], ()):
             naming = {key: parent for key, parent in parents.items() if parent.get(field)}
             if not naming:
                 continue
-            children = dict(self._documents(f"{collection}.{field}", key_prefix, warnings))
-            self._embed(f"{collection}.{field}", children, key_prefix, warnings)
+            children = dict(self._documents(f"{collection}.{field}", key_prefix, warnings, budget))
+            self._embed(f"{collection}.{field}", children, key_prefix, warnings, budget)
             for key, parent in naming.items():
                 named = parent[field]
                 if isinstance(named, str):
                     parent[field] = children.get(f"{key}.{named}")
                 elif isinstance(named, list):
+                    # One large child that was named over and over would be enormous once the scene is written out.
+                    if max(Counter(it for it in named if isinstance(it, str)).values(), default=0) > MOST_REPEATS:
+                        raise UserError("pack_damaged", name=self._name)
                     found = [children.get(f"{key}.{it}") if isinstance(it, str) else it for it in named]
                     parent[field] = [child for child in found if child is not None]
                     if missing := found.count(None):
                         warnings.append(phrase("pack_lacks_documents", count=missing, field=field))
 
-    def _documents(self, collection: str, key_prefix: str, warnings: list[Phrase]) -> Iterator[tuple[str, Json]]:
+    def _documents(
+        self, collection: str, key_prefix: str, warnings: list[Phrase], budget: Budget
+    ) -> Iterator[tuple[str, Json]]:
         """Yields the documents of a collection whose keys begin with a prefix, each after its key."""
-        for stored_key, value in self._database.values(f"!{collection}!{key_prefix}").items():
+        for stored_key, value in self._database.values(f"!{collection}!{key_prefix}", budget).items():
+            budget.spend_on_json(value)
             document = None
             with suppress(UserError):
                 document = jsontext.parse(value)

@@ -2,10 +2,10 @@
 
 import binascii
 import mmap
-import re
 from pathlib import Path
 from typing import Any
 
+import orjson
 from PIL import Image
 from pydantic import Field
 
@@ -24,9 +24,6 @@ from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.lenient import OrWarn, dig, listed
 from oslona_bridge.foundry.validation import by_id
 from oslona_rules.geometry.plane import Bounds
-
-_ESCAPE = re.compile(rb"\\(?:u00([0-9a-fA-F]{2})|[nrt])")
-"""It matches a JSON escape: a letter by its code, which is kept, or white space, which is dropped."""
 
 
 class _Texture(Model):
@@ -74,10 +71,11 @@ def embedded_picture(data: bytes | mmap.mmap) -> Image.Image | None:
         return None
     # Some editors write a data address, and some JSON writers escape slashes or break the lines.
     text = text[text.find(b",", 0, 100) + 1 :]
-    text = _ESCAPE.sub(lambda found: binascii.a2b_hex(found[1] or b""), text)
     try:
+        if b"\\" in text:
+            text = orjson.loads(b'"%b"' % text.translate(None, b"\t\r\n")).encode()
         return decode_picture(binascii.a2b_base64(text + b"=="))
-    except binascii.Error:
+    except (binascii.Error, orjson.JSONDecodeError):
         raise UserError("picture_unreadable") from None
 
 

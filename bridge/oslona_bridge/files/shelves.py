@@ -13,6 +13,7 @@ from oslona_bridge.basics.fields import Json
 from oslona_bridge.basics.limits import MAX_BYTES
 from oslona_bridge.basics.phrases import Phrase, phrase
 from oslona_bridge.files import yaml_text
+from oslona_bridge.files.budget import Budget, OverBudgetError
 from oslona_bridge.files.documents import documents_in, refusal_of
 from oslona_bridge.files.leveldb import is_leveldb
 from oslona_bridge.files.packages import SCENE_TYPES, Package, PackPlace, data_folder, package_in
@@ -21,6 +22,7 @@ from oslona_bridge.files.picture_files import PictureFiles
 from oslona_bridge.files.places import ZIP_SIGNATURE, OnDisk, Place, content_of, explained, zip_root
 from oslona_bridge.foundry.deltas import actor_of_export
 from oslona_bridge.foundry.lenient import dig, listed
+from oslona_bridge.foundry.validation import check_count
 
 _SOURCE_SUFFIXES = (".json", ".db", *yaml_text.SUFFIXES)
 _MAP_SUFFIXES = (".dd2vtt", ".df2vtt", ".uvtt")
@@ -60,6 +62,7 @@ class Shelf:
         with explained():
             source = scene.packed.read(warnings)
         tokens = listed(source.get("tokens"))
+        check_count("tokens", len(tokens))
         return {**source, "tokens": [with_actor(token) for token in tokens]} if tokens else source
 
     def _actor(self, key: str, warnings: list[Phrase]) -> Json | None:
@@ -94,7 +97,7 @@ def shelf_of_file(data: bytes | mmap.mmap, name: str, warnings: list[Phrase]) ->
     if data[: len(ZIP_SIGNATURE)] == ZIP_SIGNATURE:
         with explained():
             return _shelf_of_folder(zip_root(bytes(data), name), warnings)
-    documents = documents_in(data, name, warnings)
+    documents = documents_in(data, name, warnings, Budget())
     pack = LoosePack(documents, PurePath(name).stem)
     if not (scenes := pack.scenes(warnings)):
         raise refusal_of(documents)
@@ -152,13 +155,15 @@ def _walk(place: Place, depth: int) -> Iterator[Place]:
 def _read_packs(places: list[PackPlace], warnings: list[Phrase]) -> tuple[list[ShelvedScene], list[Pack]]:
     """A pack that cannot be read costs a warning, unless that leaves no scene at all."""
     scenes: list[ShelvedScene] = []
-    packs, faults = [], []
+    packs, faults, budget = [], [], Budget()
     for it in places:
         try:
             with explained():
-                pack = _pack_at(it.place, warnings)
+                pack = _pack_at(it.place, warnings, budget)
                 scenes += (ShelvedScene(it.label, scene) for scene in pack.scenes(warnings))
             packs.append(pack)
+        except OverBudgetError:
+            raise
         except UserError as error:
             faults.append((it.place, error))
     for place, fault in faults:
@@ -168,10 +173,11 @@ def _read_packs(places: list[PackPlace], warnings: list[Phrase]) -> tuple[list[S
     return scenes, packs
 
 
-def _pack_at(place: Place, warnings: list[Phrase]) -> Pack:
+def _pack_at(place: Place, warnings: list[Phrase], budget: Budget) -> Pack:
     if place.is_dir():
-        return LevelPack(place)
-    return LoosePack(documents_in(content_of(place, MAX_BYTES), place.name, warnings), PurePath(place.name).stem)
+        return LevelPack(place, budget)
+    documents = documents_in(content_of(place, MAX_BYTES), place.name, warnings, budget)
+    return LoosePack(documents, PurePath(place.name).stem)
 
 
 def _opened(pack: Pack) -> Callable[[], Pack]:
@@ -179,8 +185,10 @@ def _opened(pack: Pack) -> Callable[[], Pack]:
 
 
 def _actor_packs(package: Package) -> list[Callable[[], Pack]]:
+    budget = Budget()
+
     def opener(place: Place) -> Callable[[], Pack]:
-        return cache(lambda: _pack_at(place, []))
+        return cache(lambda: _pack_at(place, [], budget))
 
     return [opener(it.place) for it in package.packs("Actor")]
 

@@ -3,8 +3,6 @@
 The module's `pictures/layers.mjs` makes the same choice of tiles in a running game.
 """
 
-from collections.abc import Callable
-from functools import lru_cache
 from math import cos, inf, isfinite, radians, sin, sqrt
 from typing import Any
 
@@ -24,6 +22,10 @@ from oslona_rules.geometry.plane import Bounds
 PIXELS_PER_SPACE = 104
 MOST_PIXELS = 24_000_000
 MOST_TILES = 2_000
+MOST_PAINTED_PIXELS = 10 * MOST_PIXELS
+MOST_DECODED_PIXELS = 1_000_000_000
+"""Once the tiles of one storey have cost either of these, the rest are left out."""
+MOST_CACHED_PIXELS = 40_000_000
 FOREGROUND_SPACES = 4
 """Where a scene has no Levels, a tile this many spaces above the ground is overhead."""
 
@@ -59,6 +61,32 @@ class _Tile(Model):
         return self.texture.src or self.img
 
 
+class _Images:
+    """The pictures that a scene names. Tiles repeat theirs, so the latest few are kept."""
+
+    def __init__(self, files: PictureFiles, warnings: list[Phrase]) -> None:
+        self._files, self._warnings = files, warnings
+        self._kept: dict[str, Image.Image | None] = {}
+        self.decoded_pixels = 0
+
+    def at(self, path: str) -> Image.Image | None:
+        if path not in self._kept:
+            while sum(it.width * it.height for it in self._kept.values() if it) > MOST_CACHED_PIXELS:
+                del self._kept[next(iter(self._kept))]
+            image = self._kept[path] = self._decoded(path)
+            self.decoded_pixels += image.width * image.height if image else 0
+        return self._kept[path]
+
+    def _decoded(self, path: str) -> Image.Image | None:
+        try:
+            return self._files.image(path)
+        except UserError as error:
+            warning = phrase("picture_left_out", path=path[:200], cause=phrase_of(error))
+            if warning not in self._warnings:
+                self._warnings.append(warning)
+            return None
+
+
 def storey_picture(
     files: PictureFiles,
     source: Json,
@@ -71,27 +99,17 @@ def storey_picture(
 
     On a scene without Levels, `heights` chooses another storey by its floor and its top, in the scene's units.
     """
-
-    @lru_cache(8)
-    def image_at(path: str) -> Image.Image | None:
-        try:
-            return files.image(path)
-        except UserError as error:
-            warning = phrase("picture_left_out", path=path[:200], cause=phrase_of(error))
-            if warning not in warnings:
-                warnings.append(warning)
-            return None
-
     if files.is_empty or (in_feet := dimensions.picture_bounds()) is None:
         return None
     own = next((it for it in listed(source.get("levels")) if dig(it, "_id") == level), source)
     path = dig(own, "background", "src") or dig(own, "img")
     shows_background = heights is None or heights[0] <= _ground(source) < heights[1]
-    image = image_at(path) if path and isinstance(path, str) and shows_background else None
+    images = _Images(files, warnings)
+    image = images.at(path) if path and isinstance(path, str) and shows_background else None
     background = scene_picture(image, source, dimensions, level) if image else None
     bounds = background.bounds if background else Bounds(*(side / dimensions.feet_per_pixel for side in in_feet))
     tiles = _floor_tiles(source, level, *(heights or _floor_and_top(source, dimensions, level)))
-    return _with_tiles(background, bounds, tiles, dimensions, image_at) if tiles else background
+    return _with_tiles(background, bounds, tiles, dimensions, images, warnings) if tiles else background
 
 
 def _floor_tiles(source: Json, level: str | None, floor: float, top: float) -> list[_Tile]:
@@ -144,7 +162,8 @@ def _with_tiles(
     bounds: Bounds,
     tiles: list[_Tile],
     dimensions: Dimensions,
-    image_at: Callable[[str], Image.Image | None],
+    images: _Images,
+    warnings: list[Phrase],
 ) -> MapPicture | None:
     width, height = bounds.right - bounds.left, bounds.bottom - bounds.top
     if min(width, height) < 1:
@@ -152,32 +171,39 @@ def _with_tiles(
     scale = min(PIXELS_PER_SPACE / dimensions.document.grid.size, sqrt(MOST_PIXELS / (width * height)))
     size = max(1, round(width * scale)), max(1, round(height * scale))
     sheet = background.image.resize(size).convert("RGBA") if background else Image.new("RGBA", size)
-    for tile in tiles:
-        if image := image_at(tile.path):
+    painted = 0
+    for number, tile in enumerate(tiles):
+        if painted > MOST_PAINTED_PIXELS or images.decoded_pixels > MOST_DECODED_PIXELS:
+            warnings.append(phrase("tiles_left_out", count=len(tiles) - number))
+            break
+        if image := images.at(tile.path):
             # From Foundry 14 on a tile's place is that of its anchor. Before, it was its top left corner.
             x, y = tile.x, tile.y
             if dimensions.document.levels is None:
                 x, y = x + abs(tile.width) / 2, y + abs(tile.height) / 2
-            _draw(sheet, image, tile, (x - bounds.left) * scale, (y - bounds.top) * scale, scale)
+            painted += _draw(sheet, image, tile, (x - bounds.left) * scale, (y - bounds.top) * scale, scale)
     return MapPicture(sheet, bounds) if sheet.getbbox() else None
 
 
-def _draw(sheet: Image.Image, image: Image.Image, tile: _Tile, x: float, y: float, scale: float) -> None:
-    """Draws a tile whose anchor is at `x`, `y` of a sheet that has `scale` pixels for each of the canvas."""
+def _draw(sheet: Image.Image, image: Image.Image, tile: _Tile, x: float, y: float, scale: float) -> int:
+    """Draws a tile whose anchor is at `x`, `y` of a sheet that has `scale` pixels for each of the canvas.
+
+    Returns the work that it took, in pixels painted. Scaling a picture down is many times quicker than painting it.
+    """
     texture = tile.texture
     across, down = abs(tile.width) / image.width, abs(tile.height) / image.height
     both = {"contain": min(across, down), "cover": max(across, down), "width": across, "height": down}.get(texture.fit)
     width = (both or across) * image.width * texture.scale_x * scale
     height = (both or down) * image.height * texture.scale_y * scale
     if min(abs(width), abs(height)) < 1:
-        return
+        return 0
     along, aside = cos(radians(tile.rotation)), sin(radians(tile.rotation))
     offsets = [((u - texture.anchor_x) * width, (v - texture.anchor_y) * height) for u in (0, 1) for v in (0, 1)]
     xs, ys = [x + u * along - v * aside for u, v in offsets], [y + u * aside + v * along for u, v in offsets]
     left, top = max(0, int(min(xs))), max(0, int(min(ys)))
     right, bottom = min(sheet.width, int(max(xs)) + 1), min(sheet.height, int(max(ys)) + 1)
     if right <= left or bottom <= top:
-        return
+        return 0
     small = image.reduce(max(1, int(min(image.width / abs(width), image.height / abs(height))))).convert("RGBA")
     # Pillow asks where each pixel of the patch comes from: turn it back about the anchor, and undo the stretch.
     matrix: list[float] = []
@@ -191,3 +217,4 @@ def _draw(sheet: Image.Image, image: Image.Image, tile: _Tile, x: float, y: floa
     if tile.alpha < 1:
         patch.putalpha(patch.getchannel("A").point(lambda alpha: round(alpha * max(0, tile.alpha))))
     sheet.alpha_composite(patch, (left, top))
+    return patch.width * patch.height + image.width * image.height // 20

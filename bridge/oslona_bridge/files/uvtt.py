@@ -12,6 +12,7 @@ from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import Json, Model, Number
 from oslona_bridge.files.portals import Line, railings_among
 from oslona_bridge.foundry.lenient import OrDefault, dig, listed
+from oslona_bridge.foundry.validation import check_count
 
 WINDOW, SEE_THROUGH = 30, 0
 """The `sight` of a wall that is made of an open portal."""
@@ -38,13 +39,12 @@ def scene_of_uvtt(source: Json, name: str) -> Json:
     except ValidationError as error:
         raise UserError("uvtt_resolution", cause=first_problem(error)) from None
     size = resolution.pixels_per_grid
-    walls = [
-        wall
-        for key in ("line_of_sight", "objects_line_of_sight")
-        for line in listed(source.get(key))
-        for wall in _walls(line, resolution)
-    ]
-    for portal in listed(source.get("portals")):
+    lines = [line for key in ("line_of_sight", "objects_line_of_sight") for line in listed(source.get(key))]
+    portals = listed(source.get("portals"))
+    # A wall takes a hundred times the memory of a point's text, so they are counted before they are made.
+    check_count("walls", sum(len(listed(it)[1:]) for it in (*lines, *(dig(portal, "bounds") for portal in portals))))
+    walls = [wall for line in lines for wall in _walls(line, resolution)]
+    for portal in portals:
         # Importers read a portal that is not closed as a window, not as an open door.
         kind = {"sight": WINDOW} if dig(portal, "closed") in (False, "false") else {"door": 1}
         walls += (wall | kind for wall in _walls(dig(portal, "bounds"), resolution))

@@ -10,6 +10,7 @@ from PIL import Image
 
 from oslona_bridge.basics.causes import system_cause
 from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.whole_files import written_whole
 from oslona_bridge.files.map_picture import MapPicture, decode_picture
 from oslona_bridge.foundry.backdrops import PlacedPicture
 from oslona_rules.geometry.plane import Bounds
@@ -80,9 +81,8 @@ class PictureStore:
                 self._folder.mkdir(parents=True, exist_ok=True)
                 self._make_room(len(data))
                 # A bridge that is killed now leaves no half of a picture under a hash.
-                partial = self._folder / "partial"
-                partial.write_bytes(data)
-                partial.replace(self._folder / key)
+                with written_whole(self._folder / key) as partial:
+                    partial.write_bytes(data)
             except OSError as error:
                 raise UserError("picture_not_stored", path=self._folder, cause=system_cause(error)) from None
 
@@ -92,5 +92,7 @@ class PictureStore:
         for path in sorted(files, key=lambda path: files[path].st_mtime_ns):
             if excess <= 0:
                 return
-            path.unlink(missing_ok=True)
-            excess -= files[path].st_size
+            # Windows deletes no file that a search or a backup is reading.
+            with suppress(PermissionError):
+                path.unlink(missing_ok=True)
+                excess -= files[path].st_size
