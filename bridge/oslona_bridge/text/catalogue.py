@@ -38,10 +38,15 @@ def say(key: str, language: str = "en", **values: object) -> str:
     return _PLACEHOLDER.sub(lambda found: str(values[found[1]]), words_of(language)[key])
 
 
-@cache
 def words_of(language: str = "en") -> Mapping[str, str]:
     """Returns every key of a language with its words. Use it to ask whether a key exists."""
-    return {key: words for topic in topics_of(language).values() for key, words in topic.items()}
+    return _all_words()[language]
+
+
+@cache
+def _all_words() -> dict[str, dict[str, str]]:
+    """Reads every language at once, as the bridge starts, so that no later call waits for the disk."""
+    return {it: {key: words for topic in topics_of(it).values() for key, words in topic.items()} for it in LANGUAGES}
 
 
 def topics_of(language: str) -> dict[str, dict[str, str]]:

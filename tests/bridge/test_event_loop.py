@@ -1,0 +1,103 @@
+"""A slow disk must hold up no ruling, so the thread that answers questions never touches a file."""
+
+import json
+import os
+import re
+from base64 import b64encode
+from contextlib import suppress
+from urllib.request import ProxyHandler, build_opener
+
+from oslona_bridge.engine.protocol.methods import Code
+from oslona_bridge.server.review.session import CALLS
+from tests.bridge.picture_files import png
+from tests.client import Client, Refused
+from tests.layouts import fence, scene
+from tests.packs import write_world
+from tests.running import Bridge
+
+WATCH = """
+import asyncio, os, sys
+
+EVENTS = {
+    "open", "os.listdir", "os.scandir", "os.mkdir", "os.rename", "os.remove", "os.utime", "os.stat", "sqlite3.connect",
+    "subprocess.Popen",
+}
+
+def report(event, args):
+    if event in EVENTS and asyncio._get_running_loop():
+        os.write(1, f"On the loop: {event} {ascii(args[0])}\\n".encode())
+
+def stat(*args, real=os.stat, **options):
+    report("os.stat", args)
+    return real(*args, **options)
+
+async def offend():
+    os.listdir()
+
+sys.addaudithook(report)
+os.stat = stat
+asyncio.run(offend())
+"""
+"""Python runs this as the bridge's process starts. It prints each use of the disk by the event loop's thread."""
+HASH = "a" * 64
+
+
+def test_no_call_uses_the_disk_on_the_event_loop(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(WATCH, encoding="utf-8")
+    source = scene(fence(7, door=1, _id="door"), width=1200, height=1000)
+    write_world(tmp_path / "Data" / "worlds" / "keep", [source | {"walls": []}])
+    bridge = Bridge(tmp_path / "bridge", "--foundry-data", tmp_path / "Data")
+    bridge.start(env=os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")])})
+    try:
+        use_everything(bridge, source)
+    finally:
+        bridge.kill()
+    starting, _, serving = bridge.output.partition("Pairing code:")
+    assert "On the loop: os.listdir" in starting, "the watch must have caught its own offence"
+    assert re.findall("On the loop: (.*)", serving) == []
+
+
+def use_everything(bridge, source):
+    with build_opener(ProxyHandler({})).open(f"http://127.0.0.1:{bridge.port}/page/main.mjs") as reply:
+        assert reply.read()
+    with Client.module(bridge) as tab, Client.review(bridge) as page:
+        tab.call("scene.put", scene=source)
+        tab.call("picture.place", scene="scene", picture={"hash": HASH, "bounds": [0, 0, 1200, 1000]})
+        tab.put_picture(HASH, png())
+        tab.call("find.tiles", scene="scene")
+        tab.call("map", scene="scene", enemies=["A"], token="T", radius=5)
+        with suppress(Refused):
+            tab.call("find.at", scene="scene", point=[50, 50])
+        decision = tab.log(tab.decision())
+        tab.override(decision, "none")
+
+        with Client(bridge.url, origin="http://localhost:30000") as stranger:
+            stranger.call("pair.ask", game="Keep")
+            page.call("setup.allow", id=page.call("setup.state")["requests"][0]["id"])
+        page.call("setup.revoke", id=page.call("setup.state")["allowed"][0]["id"])
+
+        for method in ("decision", "export.scene", "mark"):
+            page.call(method, id=decision)
+        page.call("export", format="csv")
+        page.call("picture", hash=HASH)
+        page.call("bench.open", source="decision", id=decision)
+        page.call("bench.open", source="live", game="world/key", id="scene")
+        page.call("bench.open", source="package", package="worlds/keep")
+        page.call("bench.open", source="file", name="a.json", data=b64encode(json.dumps(source).encode()).decode())
+        page.call("bench.picture", size=len(png()), offset=0, data=b64encode(png()).decode(), embedded=False)
+        page.call("bench.door", id="door")
+        page.call("bench.add", side=1, language="pl", near=[250, 250])
+        page.call("bench.rule", question={"scene": "scene", "attacker": "A", "target": "T"}, log="roll")
+        # So a call that is added later is watched too, if it needs no parameters.
+        for method, signature in CALLS.items():
+            if not any(field.is_required() for field in signature.params.model_fields.values()):
+                try:
+                    page.call(method)
+                except Refused as error:
+                    assert error.code != Code.INTERNAL, method
+
+        backup = page.call("backups")["backups"][0]["name"]
+        page.call("backup.upload", upload="a" * 8, offset=0, data=page.call("backup.read", name=backup, offset=0))
+        page.call("backup.restore", name=backup, upload="a" * 8)
+        page.call("backup.delete", name=backup)
+        page.call("prune", id="world/key")
