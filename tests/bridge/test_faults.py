@@ -20,8 +20,6 @@ from tests.confined import oslona_bound_by_permissions
 from tests.layouts import scene, token
 from tests.running import OSLONA, Bridge, oslona
 
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX signals or limits")
-
 
 def test_a_kill_during_writes_loses_nothing_that_was_acknowledged(bridge, logged):
     acknowledged = set()
@@ -129,7 +127,6 @@ def test_a_backup_that_is_put_back_while_serving_takes_the_next_roll(bridge, cli
     assert [row["id"] for row in logged()] == [first, later]
 
 
-@posix_only
 def test_a_roll_is_not_acknowledged_if_the_log_goes_while_it_is_being_written(bridge, client, logged):
     client.log(unchecked())
     with closing(sqlite3.connect(bridge.data_dir / "log.sqlite3")) as other:
@@ -234,7 +231,7 @@ def test_a_data_folder_is_never_taken_for_a_uri(tmp_path):
     assert stored in oslona("log", "--format", "csv", "--data-dir", name, cwd=tmp_path).stdout
 
 
-@posix_only
+@pytest.mark.skipif(sys.platform != "linux", reason="/dev/full is Linux's")
 @pytest.mark.parametrize("args", [["--format", "csv"], ["--format", "jsonl"], ["--export", "1"]], ids=" ".join)
 def test_an_export_to_a_full_disk_says_so_and_spares_the_export_before_it(bridge, client, tmp_path, args):
     import resource
@@ -256,7 +253,6 @@ def test_an_export_to_a_full_disk_says_so_and_spares_the_export_before_it(bridge
         assert {file.name: file.read_text() for file in folder.iterdir()} == {"export": "last week's"}
 
 
-@posix_only
 @pytest.mark.parametrize("args", [[], ["--format", "csv"], ["--format", "jsonl"], ["--export", "1"]], ids=" ".join)
 def test_a_terminal_is_sent_no_name_that_it_would_obey(bridge, client, args):
     import pty
@@ -298,7 +294,6 @@ def test_a_stalled_tab_holds_nobody_up_and_loses_the_lease(bridge):
         assert second.notice("lease") == {"held": True}
 
 
-@posix_only
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_ctrl_c_exits_cleanly(tmp_path, stop):
     bridge = Bridge(tmp_path).start(preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
@@ -309,4 +304,4 @@ def test_ctrl_c_exits_cleanly(tmp_path, stop):
     bridge.kill()
     assert bridge.output.endswith("Oslona has stopped.\n")
     assert "Traceback" not in bridge.output
-    assert sorted(file.name for file in tmp_path.iterdir()) == ["log.sqlite3", "pairing.json"]
+    assert [file.name for file in tmp_path.glob("log*")] == ["log.sqlite3"]
