@@ -53,6 +53,9 @@ class Bridge:
         )
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
+        return self.await_start()
+
+    def await_start(self):
         self.code = self.wait_for(r"Pairing code: +(\S+)")[1]
         self.review_url = self.wait_for(r"Review page: +(\S+)")[1]
         return self

@@ -5,6 +5,7 @@ import pytest
 
 from oslona_bridge.cli.main import main
 from tests.bridge.posix_only import POSIX_ONLY
+from tests.bridge.recycled import RecycledBridge
 from tests.client import Client
 from tests.layouts import fence, scene, token
 
@@ -14,6 +15,14 @@ def pytest_collection_modifyitems(config, items):
         left_out = [item for item in items if item.name in POSIX_ONLY or item.originalname in POSIX_ONLY]
         config.hook.pytest_deselected(items=left_out)
         items[:] = [item for item in items if item not in left_out]
+
+
+if sys.platform == "win32":
+
+    @pytest.fixture
+    def bridge(tmp_path):
+        with RecycledBridge(tmp_path / "data") as running:
+            yield running
 
 
 @pytest.fixture
