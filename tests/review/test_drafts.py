@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from hashlib import sha256
 
 import pytest
 from playwright.sync_api import expect
@@ -194,6 +195,35 @@ def test_a_draft_that_has_lost_its_files_comes_back_with_its_scene(bridge, bench
             other.call("bench.open", source="draft", draft=key)
         other.drop(YARD)
         assert other.shot() == "half"
+
+
+def test_a_draft_of_format_1_opens_whole(bridge, bench):
+    """This is the format as GMs have it on their disks, so the test must never change."""
+    opened = json.dumps(YARD).encode()
+    key, untagged = "319d635e3408f2496cb6916392f8fb37", {"_id": "w1", "c": [990, -2000, 990, 2000]}
+    stored = {
+        "format": 1,
+        "name": "Yard",
+        "origin": {"source": "live", "id": "scene", "game": "world/key", "scene": "scene", "title": "World"},
+        "saved_at": 1_790_000_000_000,
+        "opened": sha256(opened).hexdigest(),
+        "work": {
+            "documents": {"walls": {"w1": untagged | {"flags": {"oslona": {"preset": "low_wall"}}}}},
+            "flags": {"kinds": {"curtain": "total"}},
+            "dismissed": ["gap:w1"],
+        },
+        "undo": [{"revision": {"documents": {"walls": {"w1": untagged}}}, "storey": {"level": None, "elevation": 0}}],
+        "redo": [],
+        "pictures": [],
+    }
+    (files := bridge.data_dir / "drafts" / "files").mkdir(parents=True)
+    (files / stored["opened"]).write_bytes(opened)
+    (files.parent / f"{key}.json").write_text(json.dumps(stored))
+    assert bench.call("bench.open", source="draft", draft=key)["state"]["draft"]["key"] == key
+    assert (bench.shot(), bench.saved()["flags"]) == ("half", {"oslona": {"kinds": {"curtain": "total"}}})
+    bench.call("bench.undo")
+    assert bench.shot() == "total"
+    assert json.loads(draft_file(bridge).read_bytes())["work"]["dismissed"] == ["gap:w1"]
 
 
 def test_a_key_is_never_a_path(bridge, bench):

@@ -48,6 +48,18 @@ def test_a_token_is_added_renamed_sized_raised_and_deleted_and_each_is_undone_an
     expect(ogre).to_have_text("<b>Ogre</b>")
 
 
+def test_a_held_undo_takes_tokens_from_under_the_ruling_and_the_map_without_an_error(scene_tab):
+    page = scene_tab
+    open_yard(page)
+    add_token(page, "Add a hero")
+    type_in(page, "name", "Ranger")
+    expect(page.locator("[name=attacker] option:checked")).to_have_text("Ranger")
+    press(page, "Cover against the attacker")
+    page.get_by_role("button", name="Undo").evaluate("undo => [undo.click(), undo.click(), undo.click()]")
+    expect(page.locator(".result")).to_contain_text("Choose an attacker")
+    expect(page.locator(".notices")).to_be_empty()
+
+
 def test_a_joined_run_is_tagged_at_once_and_one_undo_goes_through_tags_cover_and_moves(scene_tab):
     page = scene_tab
     open_yard(page, RAILING, wall(8.9, 7, 3, 7))

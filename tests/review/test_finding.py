@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.client import Client
 from tests.finding_model import install_model, weights_dir  # noqa: F401 - a fixture
 from tests.review.gestures import click_map, drag_map, drop, press
 from tests.running import Bridge
@@ -24,6 +25,9 @@ def with_model(tmp_path_factory, weights_dir):  # noqa: F811
 
 @pytest.fixture
 def page(with_model, visit):
+    with Client.review(with_model) as client:
+        for draft in client.call("drafts"):
+            client.call("drafts.discard", key=draft["key"])
     page = visit(with_model.review_url)
     expect(page.locator(".bench .viewport image")).to_be_visible()
     return page
@@ -73,6 +77,9 @@ def test_the_barkeep_has_cover_only_once_it_is_accepted(page):
     press(page, "Undo")
     expect(proposals(page)).to_have_count(count)
     expect_shot(page, "No cover")
+    press(page, "Redo")
+    expect(page.locator(".ruling h2")).to_contain_text("Half cover")
+    expect(proposals(page)).to_have_count(0)
 
 
 def test_accepting_by_confidence_by_area_and_one_by_one(page):
@@ -86,7 +93,7 @@ def test_accepting_by_confidence_by_area_and_one_by_one(page):
     page.get_by_role("slider").fill("0")
 
     drag_map(page, (1180, 440), (1460, 640))
-    expect(page.locator(".selection")).to_contain_text("Selected: 2")
+    expect(page.locator(".cover-panel .selection")).to_contain_text("Selected: 2")
     page.keyboard.press("Enter")
     expect_cover(page, 5)
 
@@ -102,19 +109,19 @@ def test_a_click_outlines_an_object_and_finds_its_twins(page):
     press(page, "Cover")
     press(page, "Click to outline")
     click_map(page, CRATE)
-    expect(page.locator(".selection")).to_contain_text("Other outline (1 of", **SEARCH)
+    expect(page.locator(".cover-panel .selection")).to_contain_text("Other outline (1 of", **SEARCH)
     first = selected_outline(page).get_attribute("points")
     page.keyboard.press("c")
     expect(selected_outline(page)).not_to_have_attribute("points", first)
 
     drag_map(page, (1200, 470), (1320, 590))
-    expect(page.locator(".selection")).not_to_contain_text("Other outline", **SEARCH)
+    expect(page.locator(".cover-panel .selection")).not_to_contain_text("Other outline", **SEARCH)
     expect(proposals(page)).to_have_count(1)
     press(page, "Others like this")
     expect(proposals(page).nth(1)).to_be_visible(**SEARCH)
     press(page, "Select")
     click_map(page, OTHER_CRATE)
-    expect(page.locator(".selection")).to_contain_text("Selected: 1")
+    expect(page.locator(".cover-panel .selection")).to_contain_text("Selected: 1")
     expect_cover(page, 3)
 
 

@@ -1,6 +1,7 @@
 """All of a bridge's drafts: which one a scene has, listing them, and discarding one."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -106,9 +107,10 @@ class Drafts:
 
     def opened_source(self, stored: StoredDraft) -> Json | None:
         """Returns the export that a draft was made on, or None if that has been lost. It reads the disk."""
-        file = self.folder.file(stored.opened)
-        source: Json | None = orjson.loads(file) if file else None
-        return source
+        with suppress(orjson.JSONDecodeError):
+            if isinstance(source := orjson.loads(self.folder.file(stored.opened) or b""), dict):
+                return source
+        return None
 
     def _resume(self, key: str, fresh: DraftState, unsaved: DraftState | None) -> _Resumed:
         if unsaved:

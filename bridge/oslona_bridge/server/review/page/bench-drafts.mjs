@@ -30,7 +30,7 @@ export class BenchDrafts {
   /** @param {DraftStatus} [status] */
   follow(status) {
     this.status = status;
-    fill(this.saved, status?.is_stored && !status.problem && t("drafts.saved"));
+    fill(this.saved, status?.is_stored && !status.problem && t(this.bench.sources.demo ? "drafts.saved_in_demo" : "drafts.saved"));
     fill(this.problem, status?.problem && t("drafts.not_saved", { cause: inWords(status.problem) }));
   }
 
@@ -51,7 +51,7 @@ export class BenchDrafts {
       button(t("drafts.close"), () => this.dialog.close(), { class: "primary", autofocus: true }),
     );
     fill(this.list);
-    fill(this.dialog, this.list, html("p", { class: "hint" }, t("drafts.about")), actions);
+    fill(this.dialog, this.list, html("p", { class: "hint" }, t(this.bench.sources.demo ? "drafts.about_demo" : "drafts.about")), actions);
     this.dialog.showModal();
     await this.refresh();
   }

@@ -3,7 +3,7 @@
 import { AreaChoice, showSaves } from "./bench-area.mjs";
 import { showCover, showPlan, showSidePlan } from "./bench-layers.mjs";
 import { button, field, fill, html } from "./dom.mjs";
-import { Failure } from "./failures.mjs";
+import { Failure, isOutdated } from "./failures.mjs";
 import { t } from "./language.mjs";
 import { link } from "./link.mjs";
 import { Code } from "./protocol.mjs";
@@ -50,6 +50,11 @@ export class BenchTools {
     return this.#tool === "area";
   }
 
+  /** Whether the tool draws lines of its own, among which those of the shot would be lost. */
+  get hidesShot() {
+    return this.takesClicks || this.#tool.startsWith("plan");
+  }
+
   /** Another scene has been opened. */
   reset() {
     [this.#tool, this.#area.at] = ["", undefined];
@@ -57,10 +62,10 @@ export class BenchTools {
 
   /** @param {string} tool Choosing the one in use, or none, puts it away. */
   async choose(tool) {
-    const wasArea = this.takesClicks;
+    const hidShot = this.hidesShot;
     const chosen = (this.#tool = tool === this.#tool ? "" : tool);
-    // The shot's lines give way to an area, and come back after it.
-    await (wasArea || this.takesClicks ? this.bench.fight.show() : this.run());
+    if (hidShot !== this.hidesShot) this.bench.fight.draw();
+    await this.run();
     // On a narrow window the map is above the panel, and scrolling would take it out of view.
     if (chosen && chosen === this.#tool && matchMedia("(width >= 860px)").matches) this.element.scrollIntoView({ block: "nearest" });
   }
@@ -109,7 +114,7 @@ export class BenchTools {
       const show = await running;
       if (this.#running === running) fill(this.#result, show());
     } catch (error) {
-      if (!(error instanceof Failure && error.number === Code.CANCELLED)) throw error;
+      if (!(error instanceof Failure && error.number === Code.CANCELLED) && !isOutdated(error)) throw error;
     } finally {
       if (this.#running === running) [this.#running, this.#working.hidden] = [undefined, true];
     }

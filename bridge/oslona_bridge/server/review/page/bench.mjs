@@ -62,9 +62,13 @@ export class Bench {
   /** @param {(id: string) => unknown} openDecision */
   constructor(openDecision) {
     this.fight = new FightPanel(this, openDecision);
-    /** @type {(new (bench: Bench) => Panel)[]} */
-    const [Check, Send] = [SceneCheck, Sending];
-    this.#panels = { fight: this.fight, walls: new WallPanel(this), cover: this.#editor, check: new Check(this), send: new Send(this) };
+    this.#panels = {
+      fight: this.fight,
+      walls: new WallPanel(this),
+      cover: this.#editor,
+      check: new SceneCheck(this),
+      send: new Sending(this),
+    };
     this.#modes = Object.keys(this.#panels).map(mode => button(t(`bench.mode.${mode}`), () => this.setMode(mode), { value: mode }));
     const panels = Object.values(this.#panels).map(({ element }) => element);
     fill(this.#aside, html("div", { class: "segments modes" }, ...this.#modes), ...panels);

@@ -1,6 +1,7 @@
 /** What can go wrong, in the reader's language. */
 
 import { t } from "./language.mjs";
+import { Code } from "./protocol.mjs";
 
 /** @import {Phrase} from "./protocol.mjs" */
 
@@ -14,6 +15,14 @@ export class Failure extends Error {
     super(message);
     this.number = number;
   }
+}
+
+/**
+ * Returns whether a question failed because a token has just gone. The answer that says so is on its way to the page.
+ * @param {unknown} error
+ */
+export function isOutdated(error) {
+  return error instanceof Failure && error.number === Code.NOT_FOUND;
 }
 
 /**

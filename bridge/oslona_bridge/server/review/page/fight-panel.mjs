@@ -3,6 +3,7 @@
 import { BenchTools } from "./bench-tools.mjs";
 import { rowButton } from "./decision-list.mjs";
 import { button, field, fill, html, offer, offerGroups } from "./dom.mjs";
+import { isOutdated } from "./failures.mjs";
 import { language, t } from "./language.mjs";
 import { link } from "./link.mjs";
 import { badge, silhouette, stepList } from "./ruling.mjs";
@@ -10,7 +11,7 @@ import { storeyName } from "./storey-names.mjs";
 import { TokenCard } from "./token-card.mjs";
 
 /** @import {Bench} from "./bench.mjs" */
-/** @import {Changed, DrawnToken, Opened, Placement, Settings} from "./protocol.mjs" */
+/** @import {Account, Changed, DrawnToken, Opened, Placement, Settings} from "./protocol.mjs" */
 /** @import {Point} from "./viewport.mjs" */
 
 const LATEST = 3;
@@ -29,6 +30,8 @@ export class FightPanel {
   #latest = html("section", { class: "latest" });
   /** The id of the token whose card is shown. */
   #selected = "";
+  /** @type {Account | null} The latest ruling. */
+  #account = null;
   /** @type {Settings} */
   #worldSettings = {};
   /** @type {Placement | undefined} Where a dragged token is, if the bridge has not been told yet. */
@@ -103,6 +106,12 @@ export class FightPanel {
     if (!this.element.hidden) await this.tools.run();
   }
 
+  draw() {
+    const { attacker, target } = this.standingPair;
+    const account = this.tools.hidesShot ? null : this.#account;
+    if (!this.element.hidden) this.bench.draw({ ends: [attacker, target], selected: this.#selected, account });
+  }
+
   hide() {
     return this.tools.stop();
   }
@@ -112,7 +121,7 @@ export class FightPanel {
     if (this.tools.takesClicks) return this.tools.aim(point);
     this.#selected = "";
     this.card.show();
-    return this.#rule(null);
+    return this.draw();
   }
 
   /** @param {KeyboardEvent} event */
@@ -214,16 +223,17 @@ export class FightPanel {
   /** @param {"ruling" | "roll" | null} log */
   async #rule(log) {
     const { attacker, target } = this.standingPair;
-    const shot = { ends: [attacker, target], selected: this.#selected };
     this.#roll.disabled = !attacker || !target || attacker === target;
-    if (this.#roll.disabled) {
-      this.bench.draw(shot);
-      return fill(this.#ruling, html("p", { class: "hint" }, t("bench.pair")));
-    }
     const question = { scene: "bench", attacker, target };
-    const account = await link.call("bench.rule", { question, settings: this.settings, action: "rwak", log });
-    // An area has lines of its own.
-    if (!this.element.hidden) this.bench.draw({ ...shot, account: this.tools.takesClicks ? null : account });
+    try {
+      this.#account = this.#roll.disabled ? null : await link.call("bench.rule", { question, settings: this.settings, action: "rwak", log });
+    } catch (error) {
+      if (isOutdated(error)) return undefined;
+      throw error;
+    }
+    this.draw();
+    const account = this.#account;
+    if (!account) return fill(this.#ruling, html("p", { class: "hint" }, t("bench.pair")));
     fill(
       this.#ruling,
       html("h2", {}, badge(account.degree), account.close_call && html("span", { class: "mark" }, t("mark.close_call"))),

@@ -48,6 +48,7 @@ export class Viewport {
       event.preventDefault();
       this.#pan((arrow[0] * this.#box[2]) / 10, (arrow[1] * this.#box[3]) / 10);
     });
+    new ResizeObserver(() => this.#scaleText()).observe(this.element);
     this.suggest(whole);
   }
 
@@ -73,6 +74,7 @@ export class Viewport {
     this.#box = [left, top, right - left, bottom - top];
     this.svg.setAttribute("viewBox", this.#box.join(" "));
     this.isMoved = true;
+    this.#scaleText();
   }
 
   /** @param {number[]} bounds  They are shown unless the reader has chosen a view of their own. */
@@ -134,6 +136,11 @@ export class Viewport {
     for (const type of /** @type {const} */ (["pointermove", "pointerup", "pointercancel"])) {
       window.addEventListener(type, track, { signal: dragging.signal });
     }
+  }
+
+  /** Lets the styles keep names readable however far the map is zoomed out. */
+  #scaleText() {
+    this.svg.style.setProperty("--pixel", `${this.pixelSize}px`);
   }
 
   /** @param {PointerEvent} start  The map is dragged, or clicked if the pointer is let go about where it was pressed. */
