@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.client import Client
 from tests.finding_model import install_model, weights_dir  # noqa: F401 - a fixture
-from tests.review.gestures import click_map, drag_map, drop, press
+from tests.review.gestures import add_token, click_map, drag_map, drop, press, token_on_map
 from tests.running import Bridge
 
 SEARCH = {"timeout": 240_000}
@@ -128,9 +128,8 @@ def test_a_click_outlines_an_object_and_finds_its_twins(page):
 def test_a_dropped_tavern_gives_half_cover_behind_its_bar(page, shared):
     drop(page, "tavern.dd2vtt", (shared / "painted" / "tavern.dd2vtt").read_bytes())
     expect(page.locator(".bench .token")).to_have_count(0)
-    for button, token, place in (("Add a hero", "1-1", (1250, 850)), ("Add a monster", "-1-1", (1250, 350))):
-        press(page, button)
-        element = page.locator(f"[data-key='added-{token}']")
+    for button, place in (("Add a hero", (1250, 850)), ("Add a monster", (1250, 350))):
+        element = token_on_map(page, add_token(page, button))
         start = [float(it) for it in re.findall(r"[\d.]+", element.get_attribute("transform"))]
         drag_map(page, start, place)
         expect(element).to_have_attribute("transform", f"translate({place[0]} {place[1]})")

@@ -58,15 +58,13 @@ class Drafts:
         """Returns the draft of a scene that has just been read, and what the GM should be told of it."""
         key, fresh = key_of(origin, scene), DraftState(origin, scene)
         draft = self._open.setdefault(key, Draft(key, self.folder, fresh))
-        async with draft.turn:
-            unsaved = draft.state if draft.problem and not draft.is_barred else None
-            resumed = await asyncio.to_thread(self._resume, key, fresh, unsaved)
-            draft.state, draft.is_stored = resumed.state, resumed.is_stored
-            draft.problem, draft.is_barred = resumed.bar, resumed.bar is not None
-            if resumed.needs_saving:
-                await draft.save()
-            draft.tell_viewers(but=by)
-        return draft, resumed.remarks
+        return draft, await self._take_up(draft, fresh, by)
+
+    async def read_again(self) -> None:
+        """Gives each open scene the work that its file holds now, since a backup has been restored over the files."""
+        for draft in list(self._open.values()):
+            scene = await asyncio.to_thread(PreparedScene.load, draft.state.scene.source, [])
+            await self._take_up(draft, DraftState(draft.state.origin, scene), None)
 
     async def discard(self, key: str) -> None:
         """Deletes a draft. A tab that has its scene open is left with the scene as it was opened."""
@@ -111,6 +109,18 @@ class Drafts:
             if isinstance(source := orjson.loads(self.folder.file(stored.opened) or b""), dict):
                 return source
         return None
+
+    async def _take_up(self, draft: Draft, fresh: DraftState, by: Viewer | None) -> list[Phrase]:
+        """The file is the truth about a draft, unless the draft holds work that could not be written to it."""
+        async with draft.turn:
+            unsaved = draft.state if draft.problem and not draft.is_barred else None
+            resumed = await asyncio.to_thread(self._resume, draft.key, fresh, unsaved)
+            draft.state, draft.is_stored = resumed.state, resumed.is_stored
+            draft.problem, draft.is_barred = resumed.bar, resumed.bar is not None
+            if resumed.needs_saving:
+                await draft.save()
+            draft.tell_viewers(but=by)
+        return resumed.remarks
 
     def _resume(self, key: str, fresh: DraftState, unsaved: DraftState | None) -> _Resumed:
         if unsaved:

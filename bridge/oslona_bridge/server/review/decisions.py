@@ -49,8 +49,7 @@ def add_mark(db: sqlite3.Connection, call: Mark) -> str:
     entry = reading.entry(db, call.id)
     reviews = entry.events.reviews
     fields = (reviews[-1].model_dump() if reviews else {}) | call.model_dump(exclude_unset=True)
-    # The latest review holds, even if the clock has been put back since the one before.
-    moment = max([int(time.time() * 1000), *(it.time for it in reviews)])
+    moment = int(time.time() * 1000)
     return writing.add_event(
         db, Review(**fields | {"id": uuid.uuid4().hex, "decision": entry.row["id"], "time": moment})
     )
