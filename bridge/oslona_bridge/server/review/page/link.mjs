@@ -34,7 +34,7 @@ export class Link extends EventTarget {
       );
     socket.onmessage = event => this.#receive(JSON.parse(event.data));
     socket.onclose = () => {
-      for (const { reject } of this.#waiting.values()) reject(new Failure(t("link.closed")));
+      for (const { reject } of this.#waiting.values()) failAsClosed(reject);
       this.#waiting.clear();
       this.isOpen = false;
       if (this.#isRefused) return;
@@ -52,7 +52,7 @@ export class Link extends EventTarget {
   call(method, params) {
     return new Promise((resolve, reject) => {
       if (this.#isRefused) throw new Failure(t("link.refused"));
-      if (this.#socket?.readyState !== WebSocket.OPEN) throw new Failure(t("link.closed"));
+      if (this.#socket?.readyState !== WebSocket.OPEN) return failAsClosed(reject);
       this.#waiting.set(++this.#lastId, { resolve, reject });
       this.#socket.send(JSON.stringify({ jsonrpc: "2.0", id: this.#lastId, method, params }));
     });
@@ -82,6 +82,14 @@ export class Link extends EventTarget {
   #tell(name, detail) {
     this.dispatchEvent(new CustomEvent(name, { detail }));
   }
+}
+
+/**
+ * Firefox closes the socket of a page that is being left, which is no failure. Such a page runs no more timers.
+ * @param {(error: Error) => void} reject
+ */
+function failAsClosed(reject) {
+  setTimeout(() => reject(new Failure(t("link.closed"))));
 }
 
 export const link = new Link();
