@@ -88,6 +88,16 @@ def test_a_shot_between_storeys_and_an_undo_that_turns_to_its_own(scene_tab):
     expect(page.locator(".bench .token")).to_have_text(["A (0)", "T"])
 
 
+def test_a_floor_tile_as_large_as_the_map_has_one_edge_and_new_tokens_stay_within_the_walls(bridge):
+    upstairs = {"x": 0, "y": 0, "overhead": True, "flags": {"levels": {"rangeBottom": 10, "rangeTop": 19}}}
+    floor, rug = upstairs | {"width": 2000, "height": 1200}, upstairs | {"x": 500, "y": 200, "width": 90, "height": 90}
+    with BenchClient.review(bridge) as bench:
+        bench.drop(scene(*HOUSE, tiles=[floor, rug], flags=BANDS, **MAP))
+        assert len(bench.call("bench.storey", elevation=10)["floor"]) == 1
+        added = bench.add(near=(1900, 1100))
+        assert (added["x"], added["y"], added["elevation"]) == (850, 550, 10)
+
+
 def test_cover_and_tags_stay_on_the_storey_that_they_were_given_on(bridge):
     pairs = [token(f"{name}{up}", x, 3, elevation=up) for name, x in (("A", 2), ("T", 8)) for up in (-10, 0, 10)]
     with BenchClient.review(bridge) as bench:

@@ -5,6 +5,7 @@ from math import dist
 
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.storeys import OVERLAP, NamedStorey, ground_of, stands_on, storey_of_token
+from oslona_rules.degree import TOTAL
 from oslona_rules.geometry.plane import Bounds, Point
 from oslona_rules.scene.tokens import Token
 
@@ -30,9 +31,9 @@ def free_space(board: Board, storeys: Sequence[NamedStorey], storey: NamedStorey
     bounds, floors = dimensions.picture_bounds(), []
     if storey.elevation != ground_of(board):
         floors = [it for it in scene.floors if abs(it.top - feet) <= OVERLAP]
-        # Where the map has no floors, the storey's own walls tell roughly where it is.
+        # A floor tile whose picture is not known may cover the whole map. The storey's own walls then tell where it is.
         corners = [end for it in walls if it.level or abs(it.bottom - feet) <= OVERLAP for end in it.ends]
-        if corners and not floors:
+        if corners and not any(it.highest_degree is TOTAL for it in floors):
             xs, ys = zip(*corners, strict=True)
             bounds = Bounds(min(xs), min(ys), max(xs), max(ys))
 

@@ -1,6 +1,6 @@
 """A scene as shapes in canvas pixels, for the review page and for picture files."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import inf
 
 from pydantic import Field
@@ -14,7 +14,7 @@ from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.flags import Declared
 from oslona_bridge.foundry.placing import Size, size_of
 from oslona_rules.geometry.plane import Point, oval
-from oslona_rules.geometry.shapes import rings_of
+from oslona_rules.geometry.shapes import combine, rings_of
 from oslona_rules.scene.levels import span
 from oslona_rules.scene.solids import Solid
 from oslona_rules.scene.tokens import Token
@@ -140,6 +140,12 @@ def _shapes_of(dimensions: Dimensions, group: Sequence[Solid]) -> list[DrawnSoli
         )
         for solid in {solid.shape: solid for solid in group}.values()
     ]
+
+
+def edge_of(dimensions: Dimensions, floors: Iterable[Solid]) -> list[list[Point]]:
+    """Returns the borders and holes of some floors taken together. To the Levels module every rug is a floor."""
+    whole = combine((it.shape, False) for it in floors)
+    return [[dimensions.to_pixels(x, y) for x, y in ring] for ring in rings_of(whole)]
 
 
 def picture_under(board: Board, token: Token) -> PlacedPicture | None:

@@ -14,6 +14,7 @@ from oslona_bridge.log.records import Verdict
 from oslona_bridge.pictures.drawing import Drawing, DrawnSolid, DrawnToken, DrawnWall
 from oslona_bridge.server.drafts.stored import Origin
 from oslona_bridge.server.review.cover_edits import CoverOutline
+from oslona_rules.geometry.plane import Point
 from oslona_rules.scene.question import Settings
 
 
@@ -136,6 +137,8 @@ class Changed(Model):
     """The index of each token's storey, by the token's id."""
     elsewhere: list[str]
     """The ids of the walls, areas and tokens that are only on other storeys."""
+    floor: list[list[Point]]
+    """The borders and holes of the storey's floor, if the map has floors."""
     standing: list[CoverOutline]
     """The storey's cover, as far as the page can edit it."""
     picture: PlacedPicture | None

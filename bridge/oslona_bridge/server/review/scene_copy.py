@@ -13,7 +13,7 @@ from oslona_bridge.foundry.backdrops import StoreyName
 from oslona_bridge.foundry.board import Board, Edit
 from oslona_bridge.foundry.changes import Change
 from oslona_bridge.foundry.storeys import NamedStorey, ground_of, stands_on, storey_at, storey_of_token
-from oslona_bridge.pictures.drawing import drawn_solids, drawn_token, drawn_wall
+from oslona_bridge.pictures.drawing import drawn_solids, drawn_token, drawn_wall, edge_of
 from oslona_bridge.pictures.store import PictureStore
 from oslona_bridge.server.drafts.draft import Draft
 from oslona_bridge.server.drafts.prepared import PreparedScene
@@ -163,6 +163,9 @@ class SceneCopy:
             shown=storeys.index(storey),
             token_storeys={key: storeys.index(it) for key, it in token_storeys.items()},
             elsewhere=[*elsewhere, *(key for key, it in token_storeys.items() if it != storey)],
+            floor=edge_of(
+                board.dimensions, (it for it in board.scene.floors if stands_on(board, storeys, storey, [it]))
+            ),
             standing=StoreyCover(scene, storey).outlines(),
             picture=self.pictures.on(board).picture_of(storey),
             draft=status,

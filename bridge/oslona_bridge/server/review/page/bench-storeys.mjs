@@ -88,7 +88,9 @@ export class BenchStoreys {
     const isHere = (/** @type {{id: string}} */ { id }) => !elsewhere.has(id);
     /** @type {Point[]} */
     const built = walls.filter(isHere).flatMap(({ c }) => /** @type {Point[]} */ ([c.slice(0, 2), c.slice(2)]));
-    const points = built.concat(solids.filter(isHere).flatMap(({ rings }) => rings.flat()));
+    // A floor tile may be as large as the map, so the floor counts only on a roof, which has no walls.
+    const areas = solids.filter(solid => isHere(solid) && (solid.kind !== "floor" || !built.length));
+    const points = built.concat(areas.flatMap(({ rings }) => rings.flat()));
     const [left, top, right, bottom] = bounds;
     if (!points.length) return map.viewport.suggest(bounds);
     const box = boxOf(points.concat(tokens.filter(isHere).map(({ x, y }) => [x, y])));

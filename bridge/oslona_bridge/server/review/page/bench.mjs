@@ -67,7 +67,7 @@ export class Bench {
       walls: new WallPanel(this),
       cover: this.#editor,
       check: new SceneCheck(this),
-      send: new Sending(this),
+      send: new Sending(),
     };
     this.#modes = Object.keys(this.#panels).map(mode => button(t(`bench.mode.${mode}`), () => this.setMode(mode), { value: mode }));
     const panels = Object.values(this.#panels).map(({ element }) => element);
@@ -182,7 +182,9 @@ export class Bench {
    * @param {Shown} shot  The shot that is drawn on it, if there is one.
    */
   draw(shot = {}) {
-    this.map?.draw({ ...shot, elsewhere: this.state?.elsewhere, storey: this.storeys.shown });
+    if (!this.state) return;
+    const { elsewhere, floor } = this.state;
+    this.map?.draw({ ...shot, elsewhere, storey: { elevation: this.storeys.shown.elevation, floor } });
   }
 
   rememberPlace() {

@@ -193,6 +193,7 @@ export const PRESETS = [
  * @property {number} shown
  * @property {Record<string, number>} token_storeys
  * @property {Array<string>} elsewhere
+ * @property {Array<Array<[number, number]>>} floor
  * @property {Array<CoverOutline>} standing
  * @property {PlacedPicture | null} picture
  * @property {DraftStatus} draft

@@ -19,7 +19,7 @@ import { Viewport } from "./viewport.mjs";
  * @property {string[]} [ends]  The ids of the attacker and the target.
  * @property {Account | null} [account]  The ruling between them.
  * @property {string[]} [elsewhere]  The ids of what is on other storeys, which is drawn faintly.
- * @property {{elevation: number}} [storey]  With this, other storeys are left out instead, and the floor's edge is drawn.
+ * @property {{elevation: number, floor: number[][][]}} [storey]  With this, other storeys are left out instead, and the floor's edge is drawn.
  * @property {string} [selected]  The id of the selected token.
  */
 
@@ -89,17 +89,16 @@ export class SceneMap {
     const away = new Set(storey ? elsewhere.filter(id => !deciding.has(id) && !ends.includes(id)) : elsewhere);
     const here = walls.filter(wall => !away.has(wall.id) && (wall.kind !== "object" || wall.ceiling !== "none" || wall.tag));
     const groups = Map.groupBy(here, wall => (COLOURED_KINDS.includes(wall.kind) && !wall.tag?.cover ? wall.kind : "tagged"));
-    const areas = solids.filter(solid => !away.has(solid.id) && (solid.kind !== "floor" || storey || deciding.has(solid.id)));
-    const [floors, obstacles] = [areas.filter(({ kind }) => kind === "floor"), areas.filter(({ kind }) => kind !== "floor")];
+    const areas = solids.filter(solid => !away.has(solid.id) && (solid.kind !== "floor" || deciding.has(solid.id)));
+    const floor = storey?.floor ?? [];
     const standing = storey ? tokens.filter(({ id }) => !away.has(id)) : tokens;
     const marked = (/** @type {string} */ id) => (deciding.has(id) ? " deciding" : "");
     keepingFocus(this.#scene, () =>
       fill(
         this.#scene,
         !storey && strokes("faint", walls.filter(wall => away.has(wall.id))),
-        ...[...floors, ...obstacles].map(({ id, kind, rings }) =>
-          svg("path", { class: `solid ${kind}${marked(id)}`, d: rings.map(ring => `M${ring.join(" ")}z`).join("") }),
-        ),
+        floor.length > 0 && area("floor", floor),
+        ...areas.map(({ id, kind, rings }) => area(kind + marked(id), rings)),
         strokes("deciding", here.filter(wall => deciding.has(wall.id))),
         ...[...groups].flatMap(([kind, group]) => [
           strokes(kind, group.filter(wall => !wall.open)),
@@ -110,11 +109,11 @@ export class SceneMap {
         account && sightLines(account, this.drawing.space),
       ),
     );
-    const keys = [...groups.keys(), ...(obstacles.length && !groups.has("tagged") ? ["tagged"] : [])];
+    const keys = [...groups.keys(), ...(areas.some(({ kind }) => kind !== "floor") && !groups.has("tagged") ? ["tagged"] : [])];
     fill(
       this.#legend,
       ...keys.map(kind => key(kind, t(`kind.${kind}`))),
-      floors.length > 0 && key("floor", t("legend.floor")),
+      floor.length > 0 && key("floor", t("legend.floor")),
       ...(account ? ["deciding", "clear", "blocked"] : []).map(kind => key(kind, t(`legend.${kind}`))),
     );
   }
@@ -163,6 +162,14 @@ export class SceneMap {
  */
 function strokes(kind, walls) {
   return walls.length > 0 && svg("path", { class: `stroke ${kind}`, d: pathOf(walls) });
+}
+
+/**
+ * @param {string} kind
+ * @param {number[][][]} rings
+ */
+function area(kind, rings) {
+  return svg("path", { class: `solid ${kind}`, d: rings.map(ring => `M${ring.join(" ")}z`).join("") });
 }
 
 /** @param {DrawnWall[]} walls */

@@ -120,7 +120,7 @@ export class WallPanel {
     fill(
       this.#summary,
       html("h3", {}, t("Outlining.selected", { count: walls.length }) + (kind === MIXED ? "" : ` · ${t(`kind.${kind}`)}`)),
-      common(wall => wall.ceiling) !== MIXED && html("span", { class: "most" }, t("walls.at_most"), " ", badge(walls[0].ceiling)),
+      common(wall => wall.ceiling) !== MIXED && html("span", { class: "most" }, walls[0].ceiling !== "none" && `${t("walls.at_most")} `, badge(walls[0].ceiling)),
     );
     show(this.#preset, [["", t("walls.untagged")], ...PRESETS.map(id => [id, t(`kind.${id}`)])], common(wall => wall.tag?.preset));
     const degrees = Object.keys(DEGREES).map(id => [id, t(`degree.${id}`)]);
