@@ -143,6 +143,25 @@ def test_a_later_file_takes_back_what_the_gm_has_dropped_and_keeps_work_done_in_
     assert gm.js(COVER) == first
 
 
+def test_an_outline_is_retagged_though_others_have_joined_its_region_and_a_new_name_stays(seat):
+    gm = unpaired(seat(scene()))
+
+    def send(preset):
+        choose(gm, preparation_of(scene(padding=0), scene(regions=[region("drawnOnThePage00", preset, 100)])))
+
+    send("furniture")
+    agree(gm, "Apply", "applied")
+    gm.change("canvas.scene.regions.get('drawnOnThePage00').update(it)", {"name": "Bar", "shapes": [crate(100)]})
+    send("furniture")
+    agree(gm, "Apply", "Nothing was changed")
+    gm.change("canvas.scene.regions.get('drawnOnThePage00').update(it)", {"shapes": [crate(100), crate(900)]})
+    for said in ("applied", "Nothing was changed"):
+        send("boulder")
+        agree(gm, "Apply", said)
+    kinds = sorted((flags["preset"], places) for _, _, flags, places in gm.js(COVER)["regions"])
+    assert kinds == [("boulder", [100]), ("furniture", [900])]
+
+
 def test_what_no_longer_matches_is_named_and_left_alone(seat):
     live = yard()
     live["walls"] = [wall(7, 2, 7, 5, "rail", {"preset": "glass"}, sight=0), live["walls"][2]]

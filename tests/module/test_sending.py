@@ -1,10 +1,13 @@
 """A fight is prepared on the review page, and sent to a running game."""
 
 import json
+from base64 import b64encode
 
 import pytest
 from playwright.sync_api import expect
 
+from oslona_bridge.foundry.board import Board
+from oslona_bridge.foundry.snapshots import layout_of
 from tests.client import Client
 from tests.module.layouts import archer, creature, mage, orc, scene, wall
 from tests.packs import write_pack, write_package
@@ -144,3 +147,62 @@ def test_with_no_game_or_an_older_module_the_page_says_so_and_its_file_is_import
     agree(gm, "Apply")
     expect(gm.notices.last).to_contain_text("The cover was applied")
     assert gm.js(TAGS) == ["low_wall", "low_wall"]
+
+
+def mend_everything(bench):
+    for finding in bench.call("check.scene")["findings"]:
+        current = [it for it in bench.call("check.scene")["findings"] if it["kind"] == finding["kind"] and it["cures"]]
+        for it in current:
+            places = [place["key"] for place in it["places"]]
+            bench.call("check.mend", kind=it["kind"], cure=it["cures"][0]["id"], places=places)
+
+
+def sent(bench, gm, action="send"):
+    request = bench.send("sending.ask", action=action)
+    agree(gm, "Apply" if action == "send" else "Undo")
+    answer = bench.reply(request)
+    return answer["outcome"], answer["left_out"]
+
+
+def test_what_was_sent_to_a_live_scene_is_no_longer_work_to_send_once_it_is_opened_again(seat, bridge):
+    table = seat(
+        scene(archer(), orc(), walls=[wall(5, 0, 5, 3.4, "north"), wall(5, 3.6, 5, 8, "south")]), bridge=bridge
+    )
+    gm = table.gm.aim("Archer", "Orc")
+    assert not gm.use("Bow", 16).is_refusal
+    with Client.review(bridge) as bench:
+        ((game, key),) = [(it["game"], it["id"]) for it in bench.call("scenes")]
+        bench.call("bench.open", source="live", game=game, id=key)
+        mend_everything(bench)
+        table_top = {"preset": "furniture", "outline": [[100, 600], [200, 600], [200, 700]]}
+        bench.call("bench.cover", removed=[], added=[table_top], language="en")
+        assert sent(bench, gm) == ("applied", 0)
+    assert gm.use("Bow", 16).is_refusal
+    with Client.review(bridge) as bench:
+        bench.call("bench.open", source="live", game=game, id=key)
+        assert bench.call("sending.preparation")["changes"] == []
+        assert sent(bench, gm, "undo") == ("undone", 0)
+    assert gm.js("[canvas.scene.walls.size, canvas.scene.regions.size]") == [2, 0]
+
+
+@pytest.mark.parametrize("name", ["v11-desert-colosseum", "v14-manor-house-levels"])
+def test_every_cure_of_a_published_map_arrives_whole_and_is_undone_whole(seat, bridge, shared, name):
+    data = (shared / "scenes" / f"{name}.json").read_bytes()
+    gm = seat(json.loads(data) | {"_id": "imported", "tokens": []}, bridge=bridge, dnd5e=6).gm
+
+    def cover_of(source):
+        layout = json.loads(layout_of(Board.load(source, [])))
+        return layout["walls"], layout.get("flags", {}).get("oslona")
+
+    def in_foundry():
+        return cover_of(gm.js("({...canvas.scene.toObject(), walls: canvas.scene.walls.map(it => it.toObject())})"))
+
+    before = in_foundry()
+    with Client.review(bridge) as bench:
+        bench.call("bench.open", source="file", name="map.json", data=b64encode(data).decode())
+        mend_everything(bench)
+        assert sent(bench, gm) == ("applied", 0)
+        assert before != in_foundry() == cover_of(bench.call("bench.save"))
+        assert bench.call("sending.ask", action="send")["outcome"] == "unchanged"
+        assert sent(bench, gm, "undo") == ("undone", 0)
+    assert in_foundry() == before

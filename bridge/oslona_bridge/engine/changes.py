@@ -1,6 +1,7 @@
 """Works out what differs in the cover of two versions of a scene."""
 
 import hashlib
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -10,12 +11,14 @@ from oslona_bridge.basics.fields import Json
 from oslona_bridge.engine.protocol.changes import Changeable, CoverChange
 from oslona_bridge.engine.protocol.sending import Preparation, SceneMarks
 from oslona_bridge.foundry.board import COLLECTIONS, Board
+from oslona_bridge.foundry.documents import NORMAL
 from oslona_bridge.foundry.lenient import dig, listed
 from oslona_bridge.foundry.validation import by_id, scene_document
 from oslona_rules.scene.walls import HIGHEST_DEGREES
 
 _TAG = tuple(f"flags.oslona.{key}" for key in ("cover", "preset", "bottom", "top"))
-_RESTRICTIONS = ("move", "sight", "light", "sound", "dir", "door", "threshold.sight", "threshold.light")
+_DEFAULTS = {"move": NORMAL, "sight": NORMAL, "light": NORMAL, "sound": NORMAL, "dir": 0, "door": 0}
+_RESTRICTIONS = (*_DEFAULTS, "threshold.sight", "threshold.light")
 PATHS: Mapping[Changeable, tuple[str, ...]] = {
     "scene": (*(f"flags.oslona.kinds.{kind}" for kind in HIGHEST_DEGREES), "flags.oslona.wallHeight"),
     "walls": ("c", *_RESTRICTIONS, "levels", "flags.wall-height.bottom", "flags.wall-height.top", *_TAG),
@@ -28,6 +31,7 @@ PREPARED: tuple[Changeable, ...] = ("walls", "tiles", "regions")
 """The documents that a preparation may change. Its tokens are only for trying things out."""
 ID_LENGTH = 16
 MARKING_WALLS = 12
+_FOUNDRY_ID = re.compile(r"[a-zA-Z0-9]{16}")
 
 
 def preparation_of(opened: Json, now: Json) -> Preparation:
@@ -85,15 +89,17 @@ def _changes(
             yield CoverChange(collection=collection, id=key, before=old, after=None, place=place)
             continue
         new = _fields(collection, after[key])
-        if paths := [path for path in PATHS[collection] if old.get(path) != new.get(path)]:
+        if paths := [path for path in PATHS[collection] if _plain(path, old) != _plain(path, new)]:
             was, will_be = ({path: fields.get(path) for path in paths} for fields in (old, new))
             yield CoverChange(collection=collection, id=key, before=was, after=will_be, place=place)
-    for source in (source for key, source in after.items() if key not in before):
-        new = _fields(collection, source)
+    for key in (key for key in after if key not in before):
+        new = _fields(collection, after[key])
         if not has_storeys:
             # What names no Level is on all of them, so this also suits a world in which the only Level has another id.
             new.pop("levels", None)
-        yield CoverChange(collection=collection, id=_digest(new), before=None, after=new)
+        # A draft knows by this id that its work has arrived, when it is next laid over the scene from Foundry.
+        own_id = key if _FOUNDRY_ID.fullmatch(key) else _digest(new)
+        yield CoverChange(collection=collection, id=own_id, before=None, after=new)
 
 
 def _fields(collection: Changeable, source: Json) -> Json:
@@ -105,6 +111,14 @@ def _fields(collection: Changeable, source: Json) -> Json:
         # Foundry keeps a wall's ends in whole pixels.
         fields["c"] = [round(number) for number in ends]
     return fields
+
+
+def _plain(path: str, fields: Json) -> Any:
+    """Returns a field in a form in which a default equals its absence. A live scene's export leaves defaults out."""
+    value = fields.get(path, _DEFAULTS.get(path))
+    if path != "shapes":
+        return value
+    return [{key: it for key, it in shape.items() if it} for shape in listed(value) if isinstance(shape, dict)]
 
 
 def _place(collection: Changeable, source: Json) -> list[float] | None:

@@ -3,7 +3,7 @@
  * the scene still is as the change expects. So making one twice does nothing, and no later work is overwritten.
  */
 
-import { sourceOf } from "../shared/documents.mjs";
+import { pick, sourceOf } from "../shared/documents.mjs";
 import { agree, bareShape, isTagged, PATHS, shapeKey, TAG_PATHS } from "./fields.mjs";
 
 /** @import { Source } from "../shared/documents.mjs" */
@@ -16,8 +16,10 @@ import { agree, bareShape, isTagged, PATHS, shapeKey, TAG_PATHS } from "./fields
 const COLLECTIONS = /** @type {Collection[]} */ (Object.keys(PATHS));
 const SCENE_ID = "scene";
 const STOREY_PATHS = ["levels", "elevation.bottom", "elevation.top"];
+/** No ruling depends on these, so a document that is made again keeps what the GM has set them to in Foundry. */
+const MINOR_PATHS = ["name", "light", "sound", "threshold.sight", "threshold.light"];
 /** Two walls that agree in these are the same wall. */
-const WALL_PATHS = ["c", "move", "sight", "door", "levels", "flags.wall-height.bottom", ...TAG_PATHS];
+const WALL_PATHS = Object.keys(PATHS.walls).filter(path => !MINOR_PATHS.includes(path));
 
 /** @type {WeakMap<Fields, Set<string>>} */
 const shapeKeys = new WeakMap();
@@ -111,7 +113,7 @@ export class Draft {
   #alterRegion(id, fields, before, after) {
     const isOnlyCover = isTagged(fields) && !this.#scene.regions.get(id)?.behaviors.size;
     if (!isOnlyCover && !(after && Object.keys(after).every(path => TAG_PATHS.includes(path)))) return "changed";
-    if (!after && !agree(fields, before, TAG_PATHS)) return "changed";
+    if (!after && !agree(fields, before, [...TAG_PATHS, ...STOREY_PATHS])) return "changed";
     if (after && !("shapes" in after)) return this.#update("regions", id, fields, before, after);
     const shapes = mergedShapes(fields.shapes, before.shapes ?? [], after?.shapes ?? []);
     if (!shapes) return "changed";
@@ -124,10 +126,12 @@ export class Draft {
 
   /**
    * @param {CoverChange} change
-   * @param {Fields} after
+   * @param {Fields} given
    * @returns {Cause | undefined}
    */
-  #create({ collection, id }, after) {
+  #create({ collection, id }, given) {
+    const earlier = (collection === "walls" ? this.#scene.walls : this.#scene.regions).get(id);
+    const after = { ...given, ...(earlier && pick(fieldsOf(collection, sourceOf(earlier)), MINOR_PATHS)) };
     const levels = (sourceOf(this.#scene).levels ?? []).map((/** @type {Source} */ level) => level._id);
     if (after.levels?.some((/** @type {string} */ level) => !levels.includes(level))) return "storey";
     if (collection === "regions") return this.#createRegion(id, after);
@@ -155,10 +159,14 @@ export class Draft {
     /** @type {Source[]} */
     const shapes = after.shapes;
     const missing = shapes.filter(shape => shape.hole || !holderOf(shape)).map(bareShape);
-    const existing = regions.get(id);
     if (missing.some(shape => !shape.hole)) {
-      if (existing && !(neighbours.includes(existing) && agree(existing, after, TAG_PATHS))) return "changed";
-      regions.set(id, { ...(existing ?? after), shapes: [...(existing?.shapes ?? []), ...missing] });
+      // Outlines of an earlier kind may still hold the id. The other id must be the same each time.
+      const holder = regions.get(id);
+      if (holder && !neighbours.includes(holder)) return "changed";
+      const key = holder && !agree(holder, after, TAG_PATHS) ? [...id].reverse().join("") : id;
+      const existing = regions.get(key);
+      if (existing && !agree(existing, after, [...TAG_PATHS, ...STOREY_PATHS])) return "changed";
+      regions.set(key, { ...(existing ?? after), shapes: [...(existing?.shapes ?? []), ...missing] });
     }
     const isAsWanted = (/** @type {Source} */ shape) => agree(holderOf(shape) ?? after, after, TAG_PATHS);
     return shapes.every(shape => shape.hole || isAsWanted(shape)) ? undefined : "changed";

@@ -12,7 +12,7 @@ class CoverChange(Model):
 
     collection: Changeable
     id: str
-    """A new document's id follows from its content, so that making it twice makes one."""
+    """A new document keeps this id in Foundry, so that making it twice makes one."""
     before: Json | None
     """The fields that change, as they were. For a deletion these are all of them. It is null for a new document."""
     after: Json | None
