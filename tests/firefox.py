@@ -92,9 +92,6 @@ class FirefoxTab:
         move = {"type": "pointerMove", "x": 0, "y": 0, "origin": {"type": "element", "element": element}}
         self._act("pointer", [move, {"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0}])
 
-    def type(self, text):
-        self._act("key", [{"type": kind, "value": key} for key in text for kind in ("keyDown", "keyUp")])
-
     def _act(self, device, actions):
         source = {"type": device, "id": device, "actions": actions}
         self._call("input.performActions", context=self._context, actions=[source])

@@ -2,14 +2,13 @@
 
 import pytest
 
+from tests.client import Client
 from tests.firefox import NO_FIREFOX, find_firefox, firefox
 from tests.host.server import World
 from tests.module import layouts
 from tests.module.layouts import archer, goblin, orc, scene
 from tests.module.maps import backdrop, room, upload
 from tests.running import Bridge
-
-ENTER = "\ue007"
 
 
 @pytest.fixture(scope="module")
@@ -31,10 +30,15 @@ def tab(running_firefox):
 def test_the_module_pairs_rules_and_passes_its_self_test(tab, host, common_bridge):
     field = scene(archer(), orc(), goblin(), **backdrop(upload(host, "floor.png", room())))
     host.worlds["firefox"] = World(layouts.world("firefox", 6, [field], {}, [], 14))
+    tab.go_to(f"http://127.0.0.1:{host.port}/blank.html")
+    tab.js(f"localStorage['oslona.address'] = JSON.stringify('{common_bridge.url}')")
     tab.go_to(f"http://127.0.0.1:{host.port}/index.html?world=firefox&user=gm")
-    tab.click(".oslona-dialog [name=code]")
-    tab.js(f"document.querySelector('[name=address]').value = '{common_bridge.port}'")
-    tab.type(common_bridge.code + ENTER)
+    tab.until("document.getElementById('oslona-request-code')")
+    digits = tab.js("document.getElementById('oslona-request-code').textContent")
+    with Client.review(common_bridge) as page:
+        [request] = [it for it in page.call("setup.state")["requests"] if it["code"] == digits]
+        assert request["origin"] == f"http://127.0.0.1:{host.port}"
+        page.call("setup.allow", id=request["id"])
     tab.wait_for_text("#notifications", "Oslona is connected")
 
     tab.js("[play.select('Archer'), play.target('Orc')]")
