@@ -32,12 +32,12 @@ class WholeObstacle:
 
 class Obstacles:
     def __init__(self, board: Board) -> None:
-        self._board = board
+        self.board = board
         self._slip = SLIP / board.dimensions.feet_per_pixel
 
     def whole(self, decider: Decider) -> WholeObstacle:
         """Returns all of the obstacle that a ruling named a part of. What is on no other list is a token."""
-        board, key = self._board, decider.id
+        board, key = self.board, decider.id
         if decider.kind != "creature":
             if key in board.walls:
                 return WholeObstacle("walls", self.joined_to(key))
@@ -49,7 +49,7 @@ class Obstacles:
 
     def joined_to(self, key: str) -> frozenset[str]:
         """Returns the ids of a wall and of all the like walls that go on from its ends."""
-        found, waiting = {key}, [self._board.walls[key]] if key in self._board.walls else []
+        found, waiting = {key}, [self.board.walls[key]] if key in self.board.walls else []
         while waiting:
             wall = waiting.pop()
             for other in (other for end in _ends(wall) for other in self._walls_ending_near(end)):
@@ -68,7 +68,7 @@ class Obstacles:
     def _ends_by_cell(self) -> dict[tuple[int, int], list[tuple[Point, WallDocument]]]:
         by_cell = defaultdict(list)
         # The rules leave out a wall that has no length.
-        for wall in (self._board.walls[key] for key in self._board.scene.walls):
+        for wall in (self.board.walls[key] for key in self.board.scene.walls):
             for end in _ends(wall):
                 by_cell[self._cell_of(end)].append((end, wall))
         return by_cell
@@ -78,10 +78,10 @@ class Obstacles:
 
     def _shapes_of(self, region: RegionDocument, decider: Decider) -> tuple[int, ...]:
         """A decision that does not say where its obstacle stood is taken to mean the whole region."""
-        dimensions = self._board.dimensions
+        dimensions = self.board.dimensions
         every = [index for index, shape in enumerate(region.shapes) if not shape.hole]
         point = decider.at and dimensions.to_feet(*decider.at)
-        solids = self._board.scene.solids.get(f"regions.{region.id}", ())
+        solids = self.board.scene.solids.get(f"regions.{region.id}", ())
         piece = next((solid.shape for solid in solids if point and solid.holds(*point)), None)
         if piece is None:
             return tuple(every)

@@ -86,14 +86,19 @@ def summary(db: sqlite3.Connection, chosen: Filter, live: LiveBoards) -> Summary
 
 def _lessons(db: sqlite3.Connection, corrected: list[Correction]) -> list[_Lesson]:
     lessons: list[_Lesson] = []
+    # Neighbouring corrections share a layout, and finding which of its walls are joined is most of the work.
+    layout, obstacles = b"", None
     for correction in corrected:
         decision, account = correction.record.decision, correction.record.account
+        logged = entry(db, decision.id)
         # Without its scene, a decision does not tell which obstacle it was.
-        if account is None or correction.ruled == correction.chosen or not (shot := _shot_of(db, correction)):
+        if account is None or logged.layout is None or correction.ruled == correction.chosen:
             continue
-        decider = account.deciders[0] if account.deciders else _overlooked(shot)
-        if decider:
-            pieces = _pieces_of(shot.board, decider)
+        if logged.layout != layout and (board := logged.board()):
+            layout, obstacles = logged.layout, Obstacles(board)
+        decider = account.deciders[0] if account.deciders else _overlooked(_shot_of(db, correction))
+        if decider and obstacles:
+            pieces = _pieces_of(obstacles, decider)
         elif correction.ruled == "none":
             pieces = [account.target_at]
         else:
@@ -113,8 +118,10 @@ def _shot_of(db: sqlite3.Connection, correction: Correction) -> Attempt | None:
     return Attempt.of(board, case, correction.chosen) if board and case else None
 
 
-def _overlooked(shot: Attempt) -> Decider | None:
+def _overlooked(shot: Attempt | None) -> Decider | None:
     """Returns what the card would offer to tag although it gave nothing, such as a railing."""
+    if shot is None:
+        return None
     try:
         between = crossed(shot) if shot.ruling.degree < shot.wanted else []
     except (UserError, RulesError):
@@ -122,10 +129,10 @@ def _overlooked(shot: Attempt) -> Decider | None:
     return decider_of(shot.board.dimensions, between[0]) if between else None
 
 
-def _pieces_of(board: Board, decider: Decider) -> list[Hashable]:
+def _pieces_of(obstacles: Obstacles, decider: Decider) -> list[Hashable]:
     """An outline goes by its shape, because it moves to another region when it is retagged."""
-    whole = Obstacles(board).whole(decider)
-    return [board.regions[decider.id].shapes[index] for index in whole.shapes] or list(whole.ids)
+    whole = obstacles.whole(decider)
+    return [obstacles.board.regions[decider.id].shapes[index] for index in whole.shapes] or list(whole.ids)
 
 
 def _example_of(lesson: _Lesson) -> tuple[Correction, Decider | None]:

@@ -12,7 +12,7 @@ from oslona_bridge.engine.rulings.accounts import Decider, decider_of
 from oslona_bridge.foundry.board import Board, Edit
 from oslona_bridge.foundry.documents import Document, RegionDocument
 from oslona_bridge.foundry.snapshots import edit_of
-from oslona_rules.geometry.plane import Point, crossing, edges
+from oslona_rules.geometry.plane import Bounds, Point, crossing, edges
 from oslona_rules.scene.levels import span
 from oslona_rules.scene.solids import Solid
 from oslona_rules.scene.tokens import Token
@@ -63,8 +63,11 @@ def crossed(attempt: Attempt) -> list[Wall | Solid]:
     target, view = attempt.question.target, attempt.ruling.view
     ends = [(target.x, target.y), *((line.x, line.y) for line in view.lines)]
     scene = _without_tags_of_none(attempt.board, attempt.chosen).scene
-    obstacles: list[Wall | Solid] = [wall for group in scene.walls.values() for wall in group if not wall.open]
-    obstacles += (solid for group in scene.solids.values() for solid in group if solid.kind != "floor")
+    xs, ys = zip(view.vantage, *ends, strict=True)
+    around = Bounds(min(xs), min(ys), max(xs), max(ys))
+    walls = (it for it in scene.all_walls() if _reaches(around, it.ax, it.ay, it.bx, it.by) and not it.open)
+    solids = (it for group in scene.solids.values() for it in group if _reaches(around, *it.bounds))
+    obstacles: list[Wall | Solid] = [*walls, *(solid for solid in solids if solid.kind != "floor")]
     nearest: dict[Wall | Solid, float] = {}
     for obstacle in obstacles:
         heights = span(obstacle.bottom, obstacle.top, obstacle.level, target.level)
@@ -72,6 +75,12 @@ def crossed(attempt: Attempt) -> list[Wall | Solid]:
             shares = (crossing(*end, *view.vantage, *a, *b) for a, b in _sides_of(obstacle) for end in ends)
             nearest[obstacle] = min((share for share in shares if share is not None), default=inf)
     return sorted((it for it, share in nearest.items() if share < inf), key=lambda it: (nearest[it], it.id))
+
+
+def _reaches(bounds: Bounds, ax: float, ay: float, bx: float, by: float) -> bool:
+    """Returns whether the upright box with these opposite corners meets the bounds."""
+    left, top, right, bottom = bounds
+    return max(ax, bx) >= left and min(ax, bx) <= right and max(ay, by) >= top and min(ay, by) <= bottom
 
 
 def _sides_of(obstacle: Wall | Solid) -> list[tuple[Point, Point]]:
@@ -86,7 +95,7 @@ def _without_tags_of_none(board: Board, cover: str) -> Board:
     regions = [
         edit_of("regions", it, flags=_flags(it, {"cover": cover})) for it in board.regions.values() if _is_none(it)
     ]
-    return board.changed([*tiles, *regions], [])
+    return board.changed([*tiles, *regions], []) if tiles or regions else board
 
 
 def _is_none(document: Document) -> bool:
