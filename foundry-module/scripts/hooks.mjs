@@ -85,7 +85,7 @@ export const HOOKS = [
   on(["updateChatMessage"], onMessageUpdated),
   on(["updateChatMessage", "updateToken", "deleteToken"], closeWhatHasEnded),
   on(["updateCombat"], warnIfUnserved),
-  on(each(["update"], PLACED), onCoverUpdated),
+  on(each(["update"], [...PLACED, "Scene"]), onCoverUpdated),
   on(each(["create", "delete"], PLACED), onCoverAddedOrRemoved),
 
   // Which card an area belongs to

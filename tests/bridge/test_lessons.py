@@ -129,6 +129,13 @@ def test_without_a_picture_a_named_tile_is_outlined_and_else_a_line_is_drawn(tea
     assert ruling(learnt, attacker="B").degree == ruling(learnt, attacker="T", target="A").degree == "none"
 
 
+def test_a_thing_that_gives_the_degree_as_it_is_wins_over_one_that_must_be_made_taller(teach):
+    tiles = [{"_id": key, "x": x, "y": -100, "width": 90, "height": 300} for key, x in (("far", 300), ("near", 890))]
+    for order in (tiles, tiles[::-1]):
+        _, learnt = teach(scene(tiles=order), "half", tile_files={"far": "table.png", "near": "table.png"})
+        assert learnt["regions"][0]["flags"]["oslona"] == {"preset": "furniture"}
+
+
 def test_a_line_stays_on_the_targets_storey(teach):
     upstairs = [token("A", 0, 0, elevation=10), token("T", 10, 0, elevation=10)]
     _, learnt = teach(scene(upstairs, token("B", 0, 0), token("U", 10, 0)), "total")

@@ -62,7 +62,8 @@ export function onCoverUpdated(document, changed) {
 /** @param {{documentName: string, flags: object}} document  A spell's area may be a region too, but has no tag. */
 export function onCoverAddedOrRemoved({ documentName, flags }) {
   const tag = /** @type {Source} */ (flags).oslona ?? {};
-  if (enquiries.size && (documentName === "Wall" || "cover" in tag || "preset" in tag)) forgetLessons();
+  const bearsOnCover = ["Wall", "Scene"].includes(documentName) || "cover" in tag || "preset" in tag;
+  if (enquiries.size && bearsOnCover) forgetLessons();
 }
 
 /** @param {{decision: string, degree: Degree}} overruling */
@@ -134,6 +135,7 @@ async function sendPictureUnder(scene, id) {
   const token = scene.tokens.get(id);
   const { level, elevation } = token ? sourceOf(token) : { level: null, elevation: 0 };
   const storeys = storeysOf(scene);
-  const storey = storeys.find(it => it.level && it.level === level) ?? storeys.findLast(it => it.elevation <= elevation);
+  const storey =
+    storeys.find(it => it.level && it.level === level) ?? storeys.findLast(it => it.elevation <= elevation);
   await sendPicture(storey ?? storeys[0], false).catch(() => {});
 }

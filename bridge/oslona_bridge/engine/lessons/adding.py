@@ -1,6 +1,7 @@
 """Lessons that add an obstacle, where the GM saw one and the rules did not."""
 
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 from math import dist
 
 from oslona_bridge.basics.fields import Json
@@ -46,8 +47,12 @@ def points_between(attempt: Attempt) -> list[Point]:
 
 
 def outlined(first: Attempt, proposals: Iterable[Proposal]) -> Attempt | None:
-    """Returns the scene with the first of these outlines that gives the GM's degree, or None if none does."""
-    return first_right(attempt for it in proposals if _may_be_it(first, it) for attempt in _with_outline(first, it))
+    """Returns the scene with the first of these outlines that gives the GM's degree, or None if none does.
+
+    Each is tried at its usual height before any is made taller, or a stool would win over the table behind it.
+    """
+    by_height = zip_longest(*(_with_outline(first, it) for it in proposals if _may_be_it(first, it)))
+    return first_right(attempt for attempts in by_height for attempt in attempts if attempt)
 
 
 def with_line(first: Attempt) -> Attempt | None:
