@@ -61,13 +61,13 @@ def flip_bit_in(path, value):
 
 
 @contextmanager
-def reader_that_is_killed(path):
+def program_that_is_killed(path, sql="SELECT 1 FROM games"):
     """Another program has the log open, so what is written meanwhile stays in the write-ahead log."""
-    script = "import sqlite3, sys; db = sqlite3.connect(sys.argv[1]); db.execute('SELECT 1 FROM games').fetchall()"
-    command = [sys.executable, "-c", f"{script}; print(flush=True); input()", str(path)]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as reader:
+    script = "import sqlite3, sys; db = sqlite3.connect(sys.argv[1]); db.executescript(sys.argv[2])"
+    command = [sys.executable, "-c", f"{script}; print(flush=True); input()", str(path), sql]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as program:
         try:
-            assert reader.stdout.readline()
+            assert program.stdout.readline()
             yield
         finally:
-            reader.kill()
+            program.kill()

@@ -9,7 +9,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from tests.client import Client, unchecked
-from tests.logs import PAGE, contents, flip_bit_in, overwrite, play, reader_that_is_killed, select, write_campaign
+from tests.logs import PAGE, contents, flip_bit_in, overwrite, play, program_that_is_killed, select, write_campaign
 from tests.running import Bridge, oslona
 
 ROLLS = 300
@@ -178,7 +178,7 @@ def test_random_damage_costs_only_the_rows_that_it_hits(campaign, log, run):
 
 
 def killed_with_rolls_in_the_write_ahead_log(log):
-    with reader_that_is_killed(log), Bridge(log.parent) as bridge:
+    with program_that_is_killed(log), Bridge(log.parent) as bridge:
         acknowledged = play(bridge, 40)
     assert log.with_name("log.sqlite3-wal").stat().st_size
     return acknowledged
@@ -213,7 +213,19 @@ def test_a_backup_copied_over_the_log_after_a_kill_is_the_log(campaign, log, lin
     assert contents(log) == contents(campaign)
 
 
-def test_so_it_is_when_the_kill_comes_in_the_middle_of_a_write(campaign, log, lines):
+@pytest.mark.parametrize("is_copied_over", [False, True])
+def test_a_write_that_left_the_first_page_alone_is_matched_to_its_log_too(campaign, log, run, is_copied_over):
+    """That is how version 0.1.0 wrote."""
+    run("log", "--prune", "--game", "one-shot", "--yes", "--data-dir", log.parent)
+    with program_that_is_killed(log, "UPDATE games SET title = 'Renamed'"):
+        pass
+    if is_copied_over:
+        shutil.copyfile(campaign, log)
+    status, out, _ = run("log", "--format", "csv", "--data-dir", log.parent)
+    assert (status, "Renamed" in out) == (0, not is_copied_over)
+
+
+def test_a_backup_is_the_log_after_a_kill_in_the_middle_of_a_write(campaign, log, lines):
     for kill_after in (210, 300, 410):
         with Bridge(log.parent) as bridge, Client.module(bridge) as tab, suppress(ConnectionClosed):
             tab.log(unchecked())

@@ -39,7 +39,7 @@ class Pages:
 
     def __init__(self, path: Path, file: IO[bytes]) -> None:
         self._file = file
-        self._newer = dict(committed_frames(path))
+        self._newer = {frame.page_number: frame.page for frame in committed_frames(path)}
         self._numbers = {*range(1, -(-path.stat().st_size // PAGE_BYTES) + 1), *self._newer}
         self._chained: set[int] = set()
         """A page continues only one row. Remembering that keeps a damaged chain from going round for ever."""

@@ -24,6 +24,7 @@ _FRAME_HEADER = struct.Struct(">II8s8x")
 
 class Header(NamedTuple):
     changes: int
+    pages: int
     first_free_page: int
     free_pages: int
     version: int
@@ -34,6 +35,8 @@ class Frame(NamedTuple):
 
     page_number: int
     page: bytes
+    pages_after: int
+    """The number of pages in the log, in the last frame of a commit. In any other it is 0."""
 
 
 def wal_of(log: Path) -> Path:
@@ -44,13 +47,14 @@ def header_in(first_page: bytes) -> Header | None:
     """Returns None unless the bytes begin an SQLite file."""
     if len(first_page) < HEADER_BYTES or not first_page.startswith(SQLITE_SIGNATURE):
         return None
-    return Header(*struct.unpack_from(">I4xII20xi", first_page, 24))
+    return Header(*struct.unpack_from(">IIII20xi", first_page, 24))
 
 
 def header_of(log: Path) -> Header | None:
     """Returns the header as SQLite would see it, which is the write-ahead log's latest if that has one."""
     own = header_in(_start_of(log, HEADER_BYTES))
-    return own and [own, *_headers_ahead(log)][-1]
+    ahead = [header_in(frame.page) for frame in committed_frames(log) if frame.page_number == 1]
+    return own and [own, *filter(None, ahead)][-1]
 
 
 def has_foreign_wal(log: Path) -> bool:
@@ -59,13 +63,20 @@ def has_foreign_wal(log: Path) -> bool:
     def starts() -> tuple[bytes, bytes]:
         return _start_of(log, HEADER_BYTES), _start_of(wal_of(log), _WAL_HEADER_BYTES)
 
-    before, counts = starts(), [header.changes for header in _headers_ahead(log)]
+    before, counts, sizes = starts(), [], set()
+    for frame in committed_frames(log):
+        sizes.add(frame.pages_after)
+        if frame.page_number == 1 and (header := header_in(frame.page)):
+            counts.append(header.changes)
     # If either file has changed meanwhile, another program is using the two together.
-    if not counts or starts() != before:
+    if not sizes or starts() != before:
         return False
     own = header_in(before[0])
     if own is None:
         return not log.exists()
+    if not counts:
+        # Version 0.1.0 and other programs write to the first page only when the log's size changes.
+        return own.pages not in sizes
     # The log is as it was before the first commit, or some of the commits have been moved into it already.
     return not counts[0] - 1 <= own.changes <= counts[-1]
 
@@ -76,17 +87,13 @@ def committed_frames(log: Path) -> Iterator[Frame]:
         salt = file.read(_WAL_HEADER_BYTES)[_SALT]
         commit: list[Frame] = []
         while len(frame := file.read(_FRAME_HEADER.size + PAGE_BYTES)) == _FRAME_HEADER.size + PAGE_BYTES:
-            page_number, ends_commit, own_salt = _FRAME_HEADER.unpack_from(frame)
+            page_number, pages_after, own_salt = _FRAME_HEADER.unpack_from(frame)
             if own_salt != salt:
                 return
-            commit.append(Frame(page_number, frame[_FRAME_HEADER.size :]))
-            if ends_commit:
+            commit.append(Frame(page_number, frame[_FRAME_HEADER.size :], pages_after))
+            if pages_after:
                 yield from commit
                 commit = []
-
-
-def _headers_ahead(log: Path) -> list[Header]:
-    return [header for frame in committed_frames(log) if frame.page_number == 1 and (header := header_in(frame.page))]
 
 
 def _start_of(path: Path, count: int) -> bytes:
