@@ -12,7 +12,7 @@ from PIL import Image
 
 from oslona_bridge.files.leveldb_formats import checksum
 from tests.confined import oslona_under_caps
-from tests.layouts import scene
+from tests.layouts import rectangle, scene
 from tests.logs import select, write_campaign
 from tests.packs import journal, journal_of, table, varint, write_pack, write_package
 
@@ -135,6 +135,11 @@ def pack_with_a_repeated_wall(path):
     write_pack(path, recent={b"!scenes!s": json.dumps({"walls": ["w"] * 200_000}).encode()} | wall)
 
 
+CHEQUERED_FLOOR = rectangle(0, 0, 50, 50) | {
+    "elevation": 9,
+    "flags": {"levels": {"blockSightMovement": True}},
+    "mask": {"columns": 140, "rows": [[[it, it + 1] for it in range(row % 2, 140, 2)] for row in range(140)]},
+}
 EMPTY_LISTS = b"[" + b"[]," * MB + b"[]]"
 SCENES = {
     "a zip": ("a.zip", lambda path: zip_of(path, [("scene.json", bytes(200 * MB))]), ENORMOUS),
@@ -170,6 +175,11 @@ SCENES = {
         "a.dd2vtt",
         lambda path: path.write_text(json.dumps(RESOLUTION | {"line_of_sight": [[0] * (8 * MB)]})),
         "the limit is 100000",
+    ),
+    "the masks of floor tiles": (
+        "a.json",
+        lambda path: path.write_text(json.dumps(scene(tiles=[CHEQUERED_FLOOR] * 100))),
+        TOO_MANY_PARTS,
     ),
     "a LevelDB block": ("pack", pack_with_a_block_that_overstates, "is damaged"),
     "a LevelDB journal": (

@@ -31,6 +31,8 @@ _UNREAD_FOLDERS = (".", "node_modules", "__MACOSX")
 MOST_PLACES = 20_000
 MOST_DEPTH = 8
 MOST_SOURCE_BYTES = 4 * MAX_BYTES
+MOST_MASK_RUNS = 100_000
+"""The masks of one scene's floor tiles may have this many runs together. Each thousand can take a second to join."""
 PACKAGE_DEPTH = 4
 """A pack's world or module is looked for this many folders above it."""
 
@@ -61,6 +63,9 @@ class Shelf:
 
         with explained():
             source = scene.packed.read(warnings)
+        masks = (dig(tile, "mask", "rows") for tile in listed(source.get("tiles")))
+        if sum(len(listed(row)) for rows in masks for row in listed(rows)) > MOST_MASK_RUNS:
+            raise UserError("json_too_many_parts")
         tokens = listed(source.get("tokens"))
         check_count("tokens", len(tokens))
         return {**source, "tokens": [with_actor(token) for token in tokens]} if tokens else source
