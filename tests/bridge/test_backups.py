@@ -11,6 +11,7 @@ from base64 import b64decode, b64encode
 import pytest
 
 from tests.client import Client, Refused, unchecked
+from tests.layouts import scene
 from tests.logs import PAGE, contents, flip_bit_in, overwrite, play, select, write_campaign
 from tests.running import Bridge, oslona
 
@@ -217,6 +218,20 @@ def test_the_page_names_only_backups_and_leaves_no_upload_behind(data):
         assert [it["manifest"]["decisions"] for it in page.call("backups")["backups"]] == [43, 40]
         page.call("backup.delete", name=made["name"])
     assert (restored["decisions"], [it.name for it in (data / "backups").iterdir()]) == (40, [restored["replaced"]])
+
+
+def test_a_prepared_scene_comes_back_with_its_backup(bridge):
+    file = b64encode(json.dumps(scene()).encode()).decode()
+    with Client.review(bridge) as page:
+        page.call("bench.open", source="file", name="yard.json", data=file)
+        page.call("bench.token", id="A", name="Żaneta")
+        (draft,), made = page.call("drafts"), page.call("backup.make")
+        page.call("drafts.discard", key=draft["key"])
+        shutil.rmtree(bridge.data_dir / "drafts")
+        page.call("backup.restore", name=made["name"])
+        assert (made["manifest"]["drafts"], page.call("drafts")) == (1, [draft])
+    with Client.review(bridge) as page:
+        assert "Żaneta" in json.dumps(page.call("bench.open", source="draft", draft=draft["key"]), ensure_ascii=False)
 
 
 STEP = "ALTER TABLE decisions ADD COLUMN mood TEXT; UPDATE decisions SET mood = 'calm; so far', item = item || '!'"

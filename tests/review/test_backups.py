@@ -4,7 +4,7 @@ import random
 
 from playwright.sync_api import expect
 
-from tests.logs import contents, play
+from tests.logs import contents, flip_bit_in, play, select, write_campaign
 from tests.running import Bridge
 
 
@@ -54,3 +54,15 @@ def test_nothing_is_restored_or_deleted_unless_the_gm_agrees(visit, bridge):
     expect(panel.get_by_role("listitem")).to_have_count(2, timeout=60_000)
     assert [question.split()[0] for question in asked] == ["Restore", "Delete"]
     assert len(list(bridge.data_dir.glob("backups/oslona-backup-*"))) == 2
+
+
+def test_the_page_tells_of_a_rescue_and_opens_the_decision_that_lost_its_record(visit, tmp_path):
+    log = write_campaign(tmp_path, 22)
+    ((key, record),) = select(log, "SELECT id, record FROM decisions JOIN details USING (number) WHERE number = 2")
+    flip_bit_in(log, record)
+    with Bridge(tmp_path) as bridge:
+        bridge.wait_for("was damaged")
+        page = visit(f"{bridge.review_url}&decision={key}")
+        expect(page.get_by_role("alert")).to_contain_text("The log was damaged", timeout=60_000)
+        expect(page.locator(".detail")).to_contain_text("16 against AC 17", timeout=60_000)
+        page.close()

@@ -36,6 +36,7 @@ from oslona_bridge.log.write_ahead import PAGE_BYTES, has_foreign_wal, wal_of
 from oslona_rules.ruling.engine import RULES_VERSION
 
 UNKNOWN_GAME = "?"
+_KEPT_STEM, _KEPT_SUFFIX = "log-damaged", ".sqlite3"
 _TYPES: dict[str, tuple[type, ...]] = {"INTEGER": (int,), "REAL": (int, float), "TEXT": (str,), "BLOB": (bytes,)}
 
 
@@ -50,7 +51,7 @@ def rescue(folder: Path) -> Rescued:
 
     The folder has one of the two for its log at every moment, so a kill in the middle loses nothing.
     """
-    log, kept = folder / FILE_NAME, dated_name(folder, "log-damaged", ".sqlite3")
+    log, kept = folder / FILE_NAME, dated_name(folder, _KEPT_STEM, _KEPT_SUFFIX)
     with gate_of(folder).alone():
         try:
             with written_whole(log) as new:
@@ -66,6 +67,11 @@ def rescue(folder: Path) -> Rescued:
                         copy.unlink()
             raise explained(error, folder) from None
     return Rescued(kept, decisions)
+
+
+def last_damaged(folder: Path) -> Path | None:
+    """Returns the file that the latest rescue kept, unless the GM has deleted it."""
+    return max(folder.glob(f"{_KEPT_STEM}-*{_KEPT_SUFFIX}"), key=lambda path: path.stem, default=None)
 
 
 def read_log(folder: Path, work: Work[None]) -> None:

@@ -18,6 +18,7 @@ from oslona_bridge.files.places import explained
 from oslona_bridge.log.archives import BACKUPS
 from oslona_bridge.log.backups import Backup, back_up, delete_backup, described, kept_backup, kept_backups
 from oslona_bridge.log.database import with_sound_log
+from oslona_bridge.log.rescue import last_damaged
 from oslona_bridge.log.restoring import restore
 from oslona_bridge.log.unpacking import MOST_BACKUP_BYTES, unpacked
 from oslona_bridge.server.hub import Hub
@@ -62,6 +63,7 @@ class RestoredBackup(Model):
 
 
 CALLS = {
+    "log.damaged": Signature(Model, str | None),
     "backups": Signature(Model, KeptBackups),
     "backup.make": Signature(Model, Backup),
     "backup.delete": Signature(BackupName, None),
@@ -85,9 +87,18 @@ class BackupCalls:
             "backup.read": lambda call: job(asyncio.to_thread(self._read, call)),
             # This is no job, so that the parts are written in order.
             "backup.upload": lambda call: asyncio.to_thread(self._take, call),
-            "backup.restore": lambda call: self._log.between_writes(partial(self._restore, call)),
+            # A restore that has begun is finished, even if the page is closed.
+            "backup.restore": lambda call: asyncio.shield(self._restore(call)),
         }
-        return for_key_holder(self._hub, self._peer, handlers)
+        return {
+            "log.damaged": lambda _: job(asyncio.to_thread(self._last_damaged)),
+            **for_key_holder(self._hub, self._peer, handlers),
+        }
+
+    def _last_damaged(self) -> str | None:
+        """Returns the name under which a damaged log was last kept."""
+        path = last_damaged(self._folder)
+        return printable(path.name) if path else None
 
     def _list(self) -> KeptBackups:
         return KeptBackups(folder=printable((self._folder / BACKUPS).absolute()), backups=kept_backups(self._folder))
@@ -117,7 +128,13 @@ class BackupCalls:
                 raise
             raise UserError("backup_unwritable", path=path.parent, cause=system_cause(error)) from None
 
-    def _restore(self, call: Restore) -> RestoredBackup:
+    async def _restore(self, call: Restore) -> RestoredBackup:
+        restored = await self._log.between_writes(partial(self._restore_files, call))
+        # Otherwise the next change to a scene that is open would be saved over its restored draft.
+        await self._hub.drafts.read_again()
+        return restored
+
+    def _restore_files(self, call: Restore) -> RestoredBackup:
         source = self._uploaded(call.upload) if call.upload else kept_backup(self._folder, call.name)
         try:
             with unpacked(source, self._folder, call.name) as backup:

@@ -5,11 +5,14 @@ import { button, fill, html, keepingFocus } from "./dom.mjs";
 import { Failure } from "./failures.mjs";
 import { language, t } from "./language.mjs";
 import { link } from "./link.mjs";
+import { notify } from "./notices.mjs";
 
 /** @import {Backup, Restore} from "./protocol.mjs" */
 
 /** A restore reloads the page, whose lists and open scene are out of date. Its message waits under this key. */
 const RESTORED = "oslona.restored";
+/** The name of the last damaged log that the reader has been told of is kept under this key. */
+const TOLD_DAMAGED = "oslona.damaged";
 
 export class Backups {
   /** @type {HTMLInputElement} */
@@ -43,6 +46,7 @@ export class Backups {
 
   constructor() {
     sessionStorage.removeItem(RESTORED);
+    link.on("open", tellOfDamage);
   }
 
   async refresh() {
@@ -154,4 +158,12 @@ export class Backups {
     fill(this.#outcome, text);
     this.#outcome.classList.toggle("problem", isProblem);
   }
+}
+
+/** A GM who starts Oslona from the tray sees none of its messages, so the page tells of each rescue once. */
+async function tellOfDamage() {
+  const name = await link.call("log.damaged", {}).catch(() => null);
+  if (!name || name === localStorage.getItem(TOLD_DAMAGED)) return;
+  localStorage.setItem(TOLD_DAMAGED, name);
+  notify(t("backups.rescued", { name }));
 }

@@ -88,6 +88,7 @@ export const PRESETS = [
  *   "setup.revoke": [NamedBrowser, null],
  *   "setup.self_test": [Model, null],
  *   "setup.messages": [Model, string],
+ *   "log.damaged": [Model, string | null],
  *   "backups": [Model, KeptBackups],
  *   "backup.make": [Model, Backup],
  *   "backup.delete": [BackupName, null],
