@@ -115,8 +115,8 @@ def test_an_offer_follows_the_gms_last_word_and_overwrites_no_later_tag(seat):
     assert gm.js("canvas.scene.walls.get('screen').flags.oslona.cover") == "none"
 
 
-def test_an_old_card_waits_to_be_asked_and_a_save_learns_from_its_area(seat):
-    table = seat(scene(archer(), orc(), walls=[barrier()]))
+def test_an_old_card_waits_to_be_asked_and_a_save_learns_from_its_area(play):
+    table = play(scene(archer(), orc(), walls=[barrier()]))
     gm = table.gm
     table.ala.aim("Archer").use("Fireball", at=[{"x": 400, "y": 350}])
     card = gm.save("Orc", 10)
