@@ -138,6 +138,24 @@ def test_work_is_laid_over_a_scene_that_has_changed_in_foundry(bridge, bench):
     assert opened["state"]["draft"]["can_undo"]
 
 
+def test_work_that_reached_foundry_is_still_in_the_draft_if_it_is_taken_back_there(bench):
+    bench.drop(YARD)
+    bench.tag("w1", preset="low_wall")
+    bench.drop(bench.saved())
+    bench.drop(YARD)
+    assert bench.shot() == "half"
+
+
+def test_a_restored_backup_reaches_the_scene_that_is_open(bench):
+    bench.drop(YARD)
+    bench.tag("w1", preset="low_wall")
+    backup = bench.call("backup.make")
+    bench.tag("w1", preset="glass")
+    bench.call("backup.restore", name=backup["name"])
+    bench.add(near=(500, 700))
+    assert bench.shot() == "half"
+
+
 def test_a_tag_finds_its_wall_in_a_new_export_whose_walls_have_no_ids(bench):
     def uvtt(*xs):
         lines = [[{"x": x, "y": 0}, {"x": x, "y": 5}] for x in xs]

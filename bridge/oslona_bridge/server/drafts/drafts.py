@@ -160,6 +160,8 @@ def _carried_over(earlier: _Earlier, fresh: DraftState) -> _Resumed:
         remarks.append(phrase("draft_partly_carried", count=lost))
     elif versions.differ and earlier.work.size:
         remarks.append(phrase("draft_carried"))
-    # If some work has no place in today's scene, the file keeps it until the GM goes on working.
+    # Work that has no place in today's scene, or that the scene has taken in, stays in the file until the GM goes on
+    # working. So it is still there if the change in Foundry is taken back.
+    is_whole = state.scene.work().size == earlier.work.size
     is_behind = versions.differ or earlier.source is None or rest.origin != fresh.origin
-    return _Resumed(state, remarks, needs_saving=is_behind and not lost)
+    return _Resumed(state, remarks, needs_saving=is_behind and is_whole)
