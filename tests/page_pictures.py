@@ -1,4 +1,4 @@
-"""python -m tests.page_pictures: takes the pictures of the Scene tab for docs/review.md. It needs the model."""
+"""python -m tests.page_pictures: takes the pictures of docs/review.md. It needs the model."""
 
 import json
 import tempfile
@@ -67,6 +67,13 @@ def take_all(page):
     expect(page.locator(".result .legend")).to_be_attached()
     take(page, "review-scene")
 
+    press(page, "Roll an attack")
+    expect(page.locator(".latest .decision").first).not_to_contain_text("Advice only")
+    page.locator(".latest .decision").first.click()
+    expect(page.locator(".detail .viewport image")).to_be_visible()
+    take(page, "review-decision")
+
+    press(page, "Scene")
     press(page, "Find cover")
     expect(page.locator(".proposals li").first).to_be_visible()
     take(page, "find-page")

@@ -18,10 +18,8 @@ PAIR = token("A", 1, 3), token("T", 9, 3)
 
 
 @pytest.fixture
-def page(bridge, visit):
-    page = visit(f"{bridge.review_url}&tab=scene")
-    expect(page.locator(".status")).to_have_text("Connected")
-    return page
+def page(scene_tab):
+    return scene_tab
 
 
 def yard(**fields):

@@ -206,3 +206,32 @@ def test_the_copy_of_a_live_scene_keeps_its_difficult_terrain(bridge):
         bench.call("bench.open", source="live", game="world/key", id="scene")
         moves = bench.call("bench.plan", scene="bench", token="T", speed=10)["moves"]
         assert {it["feet"] for it in moves} == {0, 10}
+
+
+def test_on_every_real_map_a_fight_is_set_up_outlasts_opening_again_and_is_undone_without_a_trace(bridge, shared):
+    with BenchClient.review(bridge) as bench:
+        for file in sorted((shared / "scenes").iterdir()):
+            if file.suffix == ".md":
+                continue
+            opened = bench.drop(file.read_bytes(), file.name)
+            untouched, drawing = bench.saved(), opened["drawing"]
+            bench.call("bench.storey", **opened["state"]["storeys"][-1])
+            left, top, right, bottom = drawing["bounds"]
+            hero, ogre = (bench.add(side, ((left + right) / 2, (top + bottom) / 2)) for side in (1, -1))
+            assert (hero["x"], hero["y"]) != (ogre["x"], ogre["y"]), file.name
+            for size in ("tiny", "grg", "lg"):
+                ogre = bench.call("bench.token", id=ogre["id"], size=size)["tokens"][-1]
+                assert ogre["size"] == size, file.name
+            area = bench.call("bench.area", shape="cube", feet=60, at=(ogre["x"], ogre["y"]), caster=hero["id"])
+            assert ogre["id"] in [it["token"] for it in area["saves"]], file.name
+            for first in drawing["walls"][:1]:
+                bench.tag(*bench.call("bench.run", id=first["id"]), preset="low_wall")
+            drawn = bench.draw("pillar", (left, top), (left + 90, top), (left, top + 90))
+            assert "pillar" in [it["preset"] for it in drawn["standing"]], file.name
+
+            prepared = bench.saved()
+            assert bench.drop(file.read_bytes(), file.name)["remarks"] == [], file.name
+            assert bench.saved() == prepared != untouched, file.name
+            while bench.call("bench.undo")["draft"]["can_undo"]:
+                pass
+            assert bench.saved() == untouched, file.name

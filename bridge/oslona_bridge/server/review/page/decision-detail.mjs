@@ -123,8 +123,8 @@ function verdictButtons({ id, verdict: given }) {
 }
 
 /** @param {DecisionInFull} found */
-function mapOf({ account, drawing, picture, ends, elsewhere }) {
-  if (!account) return html("p", { class: "hint" }, t("detail.unchecked"));
+function mapOf({ row, account, drawing, picture, ends, elsewhere }) {
+  if (!account) return html("p", { class: "hint" }, t(row.status === "unchecked" ? "detail.unchecked" : "detail.record_lost"));
   if (!drawing || !ends || !elsewhere) return html("p", { class: "hint" }, t("detail.no_scene"));
   const target = drawing.tokens.find(token => token.id === ends.at(-1));
   if (target && account.target_at) [target.x, target.y] = account.target_at;
