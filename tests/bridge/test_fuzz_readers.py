@@ -111,6 +111,15 @@ def test_pictures(tmp_path):
     survives(read)
 
 
+def test_a_picture_is_turned_though_the_rest_of_its_exif_data_is_wrong():
+    """A longer run found this: the camera's name under the tag of a resolution, which should be a number."""
+    exif = Image.Exif()
+    exif[0x0112], exif[0x010F] = 6, "a camera"
+    data = picture("JPEG", exif=exif).replace(b"\x01\x0f\x00\x02", b"\x01\x1b\x00\x02")
+    assert b"\x01\x1b\x00\x02" in data
+    assert decode_picture(data).size == (17, 24)
+
+
 def test_universal_vtt():
     source = UVTT | {"portals": [{**UVTT["portals"][0], "closed": False}], "image": b64encode(picture("PNG")).decode()}
 

@@ -2,6 +2,7 @@
 
 import struct
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
@@ -22,6 +23,11 @@ LONGEST_SIDE = 65_535
 MOST_JPEG_SCANS = 500
 """A JPEG is painted in about ten passes. Each takes a few bytes of the file, and a sweep over all of the picture."""
 _FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "GIF", "BMP")
+_SIGNS_OF_DAMAGE = (
+    OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error, TypeError, LookupError, ArithmeticError,
+    AttributeError,
+)  # fmt: skip
+"""Pillow has no one error for a damaged file."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -51,12 +57,13 @@ def decode_picture(data: bytes) -> Image.Image:
         if data.startswith(b"\xff\xd8") and data.count(b"\xff\xda", file.tell()) > MOST_JPEG_SCANS:
             raise UserError("picture_unreadable")
         image.load()
-        # Browsers turn a picture as its EXIF data says, and so Foundry shows it turned.
-        ImageOps.exif_transpose(image, in_place=True)
+        # Browsers turn a picture as its EXIF data says, and so Foundry shows it turned. They ignore faults in it.
+        with suppress(*_SIGNS_OF_DAMAGE):
+            ImageOps.exif_transpose(image, in_place=True)
         return _in_colour(image, ceil(sqrt(image.width * image.height / MAX_KEPT_PIXELS)))
     except Image.DecompressionBombError:
         raise _too_many_pixels() from None
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error):
+    except _SIGNS_OF_DAMAGE:
         raise UserError("picture_unreadable") from None
 
 
