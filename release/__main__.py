@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from oslona_bridge.basics.errors import UserError, phrase_of
+from oslona_bridge.cli.console import prepare_console
 from oslona_bridge.text.errors import in_words
 from release.foundry import write_release
 from release.tools import ROOT, BuildError
@@ -25,6 +26,7 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main() -> int:
+    prepare_console()
     arguments = parser().parse_args()
     try:
         if arguments.target == "windows":

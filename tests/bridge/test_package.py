@@ -25,10 +25,10 @@ def call(*args, **options):
 @pytest.fixture(params=["wheel", "git"])
 def installed(request, tmp_path, monkeypatch):
     source = tmp_path / "source"
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "tests", "__pycache__"))
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "dist", "tests", "__pycache__"))
     if request.param == "wheel":
-        call(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path / "dist", cwd=source)
-        requirement = next((tmp_path / "dist").iterdir())
+        call(sys.executable, "-c", "from release import tools; tools.build_wheel(tools.ROOT / 'dist')", cwd=source)
+        requirement = next((source / "dist").iterdir())
     else:
         for command in ("init", "add .", "-c user.name=test -c user.email=test@example.com commit -m copy"):
             call("git", *command.split(), cwd=source)

@@ -3,6 +3,7 @@
 import ctypes
 import os
 import sys
+from pathlib import Path
 
 from oslona_bridge.text.catalogue import say
 
@@ -29,6 +30,7 @@ def show_problem(text: str) -> None:
 
 def open_in_browser(address: str) -> None:
     try:
-        os.startfile(address)
+        # A browser that began in Oslona's folder would keep that from being moved or deleted.
+        os.startfile(address, cwd=Path.home())
     except OSError:
         show_problem(words("no_browser", address=address))
