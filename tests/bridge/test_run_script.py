@@ -16,10 +16,10 @@ from pathlib import Path
 import psutil
 import pytest
 
-from oslona_bridge.basics.about import VERSION
 from tests.running import free_port, wait_until
 
 ROOT = Path(__file__).parents[2]
+VERSION = "of the copy"
 PR_CAPBSET_DROP, CAP_DAC_OVERRIDE = 24, 1
 
 
@@ -29,6 +29,8 @@ def copy_project(target):
         shutil.copytree(ROOT / name, target / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("run.py", "pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, target)
+    with (target / "bridge" / "oslona_bridge" / "basics" / "about.py").open("a", encoding="utf-8") as about:
+        about.write(f"VERSION = {VERSION!r}\n")
     return target
 
 
@@ -39,25 +41,14 @@ def project(tmp_path):
 
 @pytest.fixture
 def environment(tmp_path):
-    # The libraries are linked to one by one, so that the copy cannot import the running Oslona by mistake.
+    # The libraries go to the end of the path, so that the copy comes before any Oslona that is among them.
     libraries = tmp_path / "libraries"
     libraries.mkdir()
-    for library in Path(sysconfig.get_path("purelib")).iterdir():
-        if not library.name.startswith(("oslona", "pip")) and library.suffix != ".pth":
-            link_or_copy(library, libraries / library.name)
+    (libraries / "sitecustomize.py").write_text(f"import sys; sys.path.append({sysconfig.get_path('purelib')!a})")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(("XDG_", "PIP_"))}
     # pip reads its variable backwards: 0 switches isolation off.
     offline = {"PYTHONPATH": str(libraries), "PIP_NO_INDEX": "1", "PIP_NO_BUILD_ISOLATION": "0"}
     return {**inherited, **offline, "HOME": str(tmp_path / "home"), "BROWSER": "true"}
-
-
-def link_or_copy(source, target):
-    if os.name != "nt":
-        target.symlink_to(source)
-    elif source.is_dir():
-        shutil.copytree(source, target, ignore=shutil.ignore_patterns("__pycache__"))
-    else:
-        shutil.copy(source, target)
 
 
 @pytest.fixture
