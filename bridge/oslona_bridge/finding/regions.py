@@ -1,11 +1,10 @@
 """Accepted proposals as Foundry's regions."""
 
-import secrets
-import string
 from collections.abc import Iterable
 
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.finding.proposals import Proposal, Storey
+from oslona_bridge.foundry.changes import new_id
 from oslona_bridge.text.catalogue import say
 from oslona_bridge.text.palette import OBSTACLE_COLOURS
 
@@ -13,8 +12,6 @@ ON_ITS_LAYER_ONLY = 0
 """Foundry's `REGION_VISIBILITY.LAYER`, which players never see. A region that is `hidden` would give no cover."""
 MOST_SHAPES = 200
 """Foundry redraws a whole region when one shape changes, so more shapes than this start another."""
-
-_ID_LETTERS = string.ascii_letters + string.digits
 
 
 def regions_of(proposals: Iterable[Proposal], storey: Storey, language: str = "en") -> list[Json]:
@@ -25,7 +22,7 @@ def regions_of(proposals: Iterable[Proposal], storey: Storey, language: str = "e
         by_preset.setdefault(proposal.preset, []).append({"type": "polygon", "points": points, "hole": False})
     return [
         {
-            "_id": "".join(secrets.choice(_ID_LETTERS) for _ in range(16)),
+            "_id": new_id(),
             "name": say(f"kind.{preset}", language).capitalize(),
             "color": OBSTACLE_COLOURS["tagged"],
             "shapes": shapes[start : start + MOST_SHAPES],
