@@ -1,13 +1,11 @@
 /** A backup on its way between the bridge and the reader's own files. It may be far larger than one message. */
 
-import { html } from "./dom.mjs";
-import { base64Of } from "./files.mjs";
+import { base64Of, bytesOf, downloadBlob } from "./files.mjs";
 import { link } from "./link.mjs";
 
 /** @import {Backup} from "./protocol.mjs" */
 
 const PART_BYTES = 2 ** 19;
-const KEEP_DOWNLOAD_MS = 600_000;
 
 /**
  * Hands one of the bridge's backups to the browser's downloads.
@@ -16,14 +14,12 @@ const KEEP_DOWNLOAD_MS = 600_000;
  */
 export async function fetchBackup({ name, size }, report) {
   const parts = [];
-  for (let offset = 0, text; (text = atob(await link.call("backup.read", { name, offset }))); offset += text.length) {
+  for (let offset = 0, bytes; (bytes = bytesOf(await link.call("backup.read", { name, offset }))).length; offset += bytes.length) {
     // A browser may keep a Blob on the disk, and never does so with an array.
-    parts.push(new Blob([Uint8Array.from(text, letter => letter.charCodeAt(0))]));
+    parts.push(new Blob([bytes]));
     report(offset / size);
   }
-  const href = URL.createObjectURL(new Blob(parts, { type: "application/zip" }));
-  html("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), KEEP_DOWNLOAD_MS);
+  downloadBlob(name, new Blob(parts, { type: "application/zip" }));
 }
 
 /**

@@ -7,15 +7,31 @@ import { t } from "./language.mjs";
 const LARGE = 2 ** 21;
 const LARGEST = 45 * 2 ** 20;
 
+/** A large file may wait this long while the reader chooses where to save it. */
+const KEEP_DOWNLOAD_MS = 600_000;
+
 /**
  * @param {string} name
  * @param {string} text
  */
 export function download(name, text) {
   // Excel needs the byte-order mark to read Polish letters.
-  const href = URL.createObjectURL(new Blob([name.endsWith(".csv") ? "\ufeff" : "", text]));
+  downloadBlob(name, new Blob([name.endsWith(".csv") ? "\ufeff" : "", text]));
+}
+
+/**
+ * @param {string} name
+ * @param {Blob} blob
+ */
+export function downloadBlob(name, blob) {
+  const href = URL.createObjectURL(blob);
   html("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  setTimeout(() => URL.revokeObjectURL(href), KEEP_DOWNLOAD_MS);
+}
+
+/** @param {string} base64 */
+export function bytesOf(base64) {
+  return Uint8Array.from(atob(base64), letter => letter.charCodeAt(0));
 }
 
 /**

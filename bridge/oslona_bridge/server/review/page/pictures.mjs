@@ -1,7 +1,7 @@
 /** The maps' pictures. They come through the page's socket, so nobody without its key can fetch one. */
 
 import { because, Failure } from "./failures.mjs";
-import { base64Of } from "./files.mjs";
+import { base64Of, bytesOf } from "./files.mjs";
 import { t } from "./language.mjs";
 import { link } from "./link.mjs";
 
@@ -19,7 +19,7 @@ const addresses = new Map();
 export async function addressOf(hash) {
   const preview = addresses.has(hash) ? null : await link.call("picture", { hash });
   if (preview) {
-    const bytes = Uint8Array.from(atob(preview.base64), letter => letter.charCodeAt(0));
+    const bytes = bytesOf(preview.base64);
     addresses.set(hash, URL.createObjectURL(new Blob([bytes], { type: preview.media_type })));
   }
   return addresses.get(hash);

@@ -2,6 +2,7 @@
 
 import { button, field, fill, html } from "./dom.mjs";
 import { inWords } from "./failures.mjs";
+import { bytesOf, downloadBlob } from "./files.mjs";
 import { t } from "./language.mjs";
 import { link } from "./link.mjs";
 
@@ -99,8 +100,6 @@ function whyNotFound({ problem }) {
 }
 
 async function downloadZip() {
-  const bytes = Uint8Array.from(atob(await link.call("setup.zip", {})), letter => letter.charCodeAt(0));
-  const href = URL.createObjectURL(new Blob([bytes], { type: "application/zip" }));
-  html("a", { href, download: "oslona.zip" }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  const bytes = bytesOf(await link.call("setup.zip", {}));
+  downloadBlob("oslona.zip", new Blob([bytes], { type: "application/zip" }));
 }
