@@ -52,7 +52,11 @@ def test_nothing_is_restored_or_deleted_unless_the_gm_agrees(visit, bridge):
     for name in ("Back up now", "Restore:", "Delete:", "Back up now"):
         panel.get_by_role("button", name=name).click()
     expect(panel.get_by_role("listitem")).to_have_count(2, timeout=60_000)
-    assert [question.split()[0] for question in asked] == ["Restore", "Delete"]
+    dropped = page.evaluate_handle("new DataTransfer()")
+    dropped.evaluate("it => void it.items.add(new File(['PK'], 'dropped.zip'))")
+    panel.dispatch_event("drop", {"dataTransfer": dropped})
+    assert [question.split()[0] for question in asked] == ["Restore", "Delete", "Restore"]
+    expect(panel).to_be_visible()
     assert len(list(bridge.data_dir.glob("backups/oslona-backup-*"))) == 2
 
 
