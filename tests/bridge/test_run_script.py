@@ -22,6 +22,9 @@ ROOT = Path(__file__).parents[2]
 VERSION = "of the copy"
 PR_CAPBSET_DROP, CAP_DAC_OVERRIDE = 24, 1
 
+# Making an environment is slow under Wine.
+pytestmark = pytest.mark.timeout(900)
+
 
 def copy_project(target):
     target.mkdir(parents=True)
