@@ -172,10 +172,11 @@ def prepare(arguments: list[str]) -> list[str]:
         get_chromium(python)
         get_node_packages()
         os.chdir(ROOT)
-    else:
-        # The user's folder stays the current one, so that the paths among the arguments mean what they seem to.
-        os.environ["PYTHONPATH"] = str(ROOT)
-    return [str(python), "-m", module, *arguments[1:]]
+        return [str(python), "-m", module, *arguments[1:]]
+    # The user's folder stays the current one, so that the paths among the arguments mean what they seem to. With -P
+    # nothing is imported from it, which matters if it is another copy of the project.
+    os.environ["PYTHONPATH"] = str(ROOT)
+    return [str(python), "-P", "-m", module, *arguments[1:]]
 
 
 def become(command: list[str]) -> int:
