@@ -18,7 +18,8 @@ from oslona_bridge.foundry.solids import solids_of_region, solids_of_tile
 from oslona_bridge.foundry.tokens import object_of, token_of
 from oslona_bridge.foundry.validation import by_id, check_count, scene_document, validated
 from oslona_bridge.foundry.walls import walls_of
-from oslona_rules.scene.scene import Scene, merged
+from oslona_rules.scene.copies import amended, merged
+from oslona_rules.scene.scene import Scene
 from oslona_rules.scene.solids import Solid
 from oslona_rules.scene.tokens import Token
 
@@ -103,7 +104,7 @@ class Board:
         board = Board(
             dimensions,
             scene,
-            merged(self.walls, walls),
+            amended(self.walls, walls),
             merged(self.tokens, tokens),
             merged(self.tiles, tiles),
             merged(self.regions, regions),

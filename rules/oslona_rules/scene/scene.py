@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from oslona_rules.geometry.grid import Grid
+from oslona_rules.scene.copies import amended, merged
 from oslona_rules.scene.floors import sealed, seams_of
 from oslona_rules.scene.gates import as_flanked
 from oslona_rules.scene.patches import HEIGHT_SLIP, TERRAIN_SLIP
@@ -78,7 +79,7 @@ class Scene:
 
     def _with_walls(self, walls: WallsById) -> "Scene":
         index = self.wall_index.changed(_replaced(self.walls, walls), _flat(walls.values()))
-        return replace(self, walls=merged(self.walls, walls), wall_index=index)
+        return replace(self, walls=amended(self.walls, walls), wall_index=index)
 
     def _with_gates(self, changes: WallsById, touched: list[Wall]) -> "Scene":
         """Work every gate out again, if any wall that has come or gone is a gate or may flank one."""
@@ -97,19 +98,6 @@ class Scene:
             return self
         flanked = {key: tuple(as_flanked(it, given, self.wall_index) for it in group) for key, group in gates.items()}
         return replace(self._with_walls(flanked), gates=gates)
-
-
-def merged(old: Mapping[str, T], changes: Mapping[str, T | None] | None) -> Mapping[str, T]:
-    """Return a copy with the changes made. An empty value removes its key."""
-    if not changes:
-        return old
-    new = dict(old)
-    for key, value in changes.items():
-        if value:
-            new[key] = value
-        else:
-            new.pop(key, None)
-    return new
 
 
 def _flat(groups: Iterable[tuple[T, ...]]) -> list[T]:
