@@ -5,6 +5,7 @@ look, because it makes no shadows and leaves out whatever is hard to measure. Th
 """
 
 from math import sqrt
+from operator import itemgetter
 
 from oslona_rules.degree import Degree
 from oslona_rules.geometry.plane import EPSILON, Point
@@ -13,6 +14,8 @@ from oslona_rules.sight.screens.screens import Screens
 from oslona_rules.sight.screens.walls import Piece
 from oslona_rules.sight.shadows.terrain import SURELY_APART
 from oslona_rules.sight.shot import Shot
+
+_sides_of = itemgetter(0, 1)
 
 
 class Estimate:
@@ -39,8 +42,8 @@ class Estimate:
         # A strip of the panel is given by the slopes of the sight lines to its two sides.
         first, last = (self._panel.left - eye_aside) / depth, (self._panel.right - eye_aside) / depth
         strips: list[tuple[float, float]] = []
-        terrain: list[tuple[float, float, int]] = []
-        for number, piece in enumerate(self._pieces):
+        terrain: list[tuple[float, float, Piece]] = []
+        for piece in self._pieces:
             if (near_ahead := piece.near_ahead - eye_ahead) > EPSILON:
                 left = (piece.near_aside - eye_aside) / near_ahead
                 right = (piece.far_aside - eye_aside) / (piece.far_ahead - eye_ahead)
@@ -48,7 +51,7 @@ class Estimate:
                     left, right = right, left
                 if left < last and right > first:
                     if piece.wall.limited:
-                        terrain.append((left, right, number))
+                        terrain.append((left, right, piece))
                     elif left <= first and right >= last:
                         return 1.0
                     else:
@@ -60,7 +63,7 @@ class Estimate:
                 spread = radius * sqrt(square + aside * aside)
                 strips.append(((ahead * aside - spread) / square, (ahead * aside + spread) / square))
         if len(terrain) > 1:
-            strips += self._behind_two(sorted(terrain), vantage)
+            strips += self._behind_two(sorted(terrain, key=_sides_of), vantage)
 
         strips.sort()
         hidden, until = 0.0, first
@@ -74,18 +77,16 @@ class Estimate:
                 until = right
         return hidden / (last - first)
 
-    def _behind_two(self, terrain: list[tuple[float, float, int]], vantage: Point) -> list[tuple[float, float]]:
+    def _behind_two(self, terrain: list[tuple[float, float, Piece]], vantage: Point) -> list[tuple[float, float]]:
         """Pair each terrain strip, from left to right, with the earlier one that reaches farthest."""
         strips = []
         (_, reached, partner), *later = terrain
-        for left, right, number in later:
+        for left, right, piece in later:
             shared_until = right if right < reached else reached
-            if shared_until > left and _are_apart(
-                self._pieces[partner], self._pieces[number], vantage, left, shared_until
-            ):
+            if shared_until > left and _are_apart(partner, piece, vantage, left, shared_until):
                 strips.append((left, shared_until))
             if right > reached:
-                reached, partner = right, number
+                reached, partner = right, piece
         return strips
 
 

@@ -24,19 +24,28 @@ def deciding(shadows: list[Shadow]) -> tuple[Obstacle, ...]:
     covered: list[tuple[float, float]] = []
     for shadow in sorted(shadows, key=lambda it: (it.band is not None, round(it.distance * 1e6), it.obstacle.id)):
         left, right, key = shadow.left, shadow.right, shadow.obstacle.id
-        uncovered, until = right - left, left
+        uncovered = right - left
         for start, stop in covered:
-            if start < right and stop > until:
-                uncovered -= min(stop, right) - max(start, until)
-                until = min(stop, right)
+            if start < right and stop > left:
+                uncovered -= (stop if stop < right else right) - (start if start > left else left)
         if uncovered > 1e-6:
             widths[key] = widths.get(key, 0.0) + uncovered
             obstacles[key] = shadow.obstacle
             if shadow.band is None:
-                covered.append((left, right))
-                covered.sort()
+                covered = _joined(covered, left, right)
     order = sorted(widths, key=lambda key: (-round(widths[key] * 1e6), key))
     return tuple(obstacles[key] for key in order[:MOST_OBSTACLES])
+
+
+def _joined(strips: list[tuple[float, float]], left: float, right: float) -> list[tuple[float, float]]:
+    """Return the strips from left to right, with a new one that has swallowed all those that it touches."""
+    apart = []
+    for start, stop in strips:
+        if stop < left or start > right:
+            apart.append((start, stop))
+        else:
+            left, right = (start if start < left else left), (stop if stop > right else right)
+    return sorted([*apart, (left, right)])
 
 
 def sight_lines(shot: Shot, panel: Panel, shadows: list[Shadow]) -> tuple[SightLine, ...]:

@@ -30,8 +30,9 @@ def pieces_of(shot: Shot, stretches: list[Stretch]) -> list[Piece]:
         wall, near_ahead, far_ahead, far_aside = stretch.wall, stretch.near_ahead, stretch.far_ahead, stretch.far_aside
         if near_ahead > length - EPSILON:
             continue
-        if wall.blocks_from and wall.blocks_from[0].beyond(shot.x, shot.y) > shot.lean_reach:
-            # This one-way wall is open from every vantage.
+        may_be_open = wall.blocks_from and wall.highest_degree is TOTAL
+        if may_be_open and wall.blocks_from[0].beyond(shot.x, shot.y) > shot.lean_reach:
+            # This one-way wall is open from every vantage. The corridor keeps no such wall unless it is solid.
             continue
         heights = shelter = None
         is_met = True
