@@ -79,7 +79,14 @@ def in_a_terminal(tmp_path):
     window, terminal = os.openpty()
     port = free_port()
     command = [*OSLONA, "serve", "--no-open", "--port", str(port), "--data-dir", str(tmp_path)]
-    process = subprocess.Popen(command, preexec_fn=lambda: os.login_tty(terminal))
+
+    def open_window():
+        os.login_tty(terminal)
+        # Tests that run in the background, or under nohup, would hand these down as ignored.
+        for number in signal.SIGINT, signal.SIGHUP:
+            signal.signal(number, signal.SIG_DFL)
+
+    process = subprocess.Popen(command, preexec_fn=open_window)
     os.close(terminal)
     with os.fdopen(window, "r+b", buffering=0) as keyboard_and_screen:
 
