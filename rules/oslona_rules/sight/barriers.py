@@ -14,19 +14,20 @@ def is_barred(shot: Shot, corridor: Corridor, tall: Screens, degree: Degree) -> 
             asides = [aside for ring in prism.rings for _, aside in ring]
             if min(asides) <= -half_width and max(asides) >= half_width:
                 return True
+    # A link is how far aside and ahead a wall's left end lies, and then its right end.
     links = []
     for piece in tall.pieces:
-        wall = piece.wall
-        plain = not wall.limited and not wall.blocks_from
-        if plain and piece.near_ahead > lean_reach and wall.highest_degree >= degree:
-            one_end, other_end = (piece.near_aside, piece.near_ahead), (piece.far_aside, piece.far_ahead)
-            links.append((one_end, other_end) if one_end < other_end else (other_end, one_end))
+        wall, near_aside, far_aside = piece.wall, piece.near_aside, piece.far_aside
+        if piece.near_ahead > lean_reach and not (wall.limited or wall.blocks_from) and wall.highest_degree >= degree:
+            if near_aside <= far_aside:
+                links.append((near_aside, piece.near_ahead, far_aside, piece.far_ahead))
+            else:
+                links.append((far_aside, piece.far_ahead, near_aside, piece.near_ahead))
     # From left to right, follow every chain of walls that begins outside the corridor's left edge.
     reached = set()
-    for left_end, right_end in sorted(links):
-        (left, _), (right, _) = left_end, right_end
-        if left <= -half_width or left_end in reached:
+    for left, left_ahead, right, right_ahead in sorted(links):
+        if left <= -half_width or (left, left_ahead) in reached:
             if right >= half_width:
                 return True
-            reached.add(right_end)
+            reached.add((right, right_ahead))
     return False

@@ -87,8 +87,9 @@ def _effort(shot: Shot, corridor: Corridor, settings: Settings) -> int:
         return (effort + 1) * sum(row.spaces for row in shot.target.footprint.rows)
     if effort > MOST_QUICK_EFFORT:
         # A wall that hides from head to foot by itself takes a third of the work. Few shots need to count them.
-        tall = [it for it in corridor.walls if it.bottom <= shot.lowest and it.top >= shot.highest]
-        effort -= sum(not it.wall.limited for it in tall) * 2 // 3
+        lowest, highest = shot.lowest, shot.highest
+        plain = [it for it in corridor.walls if it.bottom <= lowest and it.top >= highest and not it.wall.limited]
+        effort -= len(plain) * 2 // 3
     return effort
 
 

@@ -25,6 +25,7 @@ def pieces_of(shot: Shot, stretches: list[Stretch]) -> list[Piece]:
     """Return the pieces that stand in front of the panel and meet some sight line."""
     length, near_owner_until = shot.length, _near_owner_until(shot)
     near_target_from = length - shot.target.footprint.near_reach
+    lowest, highest = shot.lowest, shot.highest
     pieces: list[Piece] = []
     for stretch in stretches:
         wall, near_ahead, far_ahead, far_aside = stretch.wall, stretch.near_ahead, stretch.far_ahead, stretch.far_aside
@@ -36,13 +37,13 @@ def pieces_of(shot: Shot, stretches: list[Stretch]) -> list[Piece]:
             continue
         heights = shelter = None
         is_met = True
-        if stretch.bottom > shot.lowest or stretch.top < shot.highest:
+        if stretch.bottom > lowest or stretch.top < highest:
             sheaf = sheaf_between(shot, near_ahead, far_ahead)
             is_met = not sheaf.misses(stretch.bottom, stretch.top)
             heights = sheaf.heights(stretch.bottom, stretch.top)
             if far_ahead > near_target_from:
                 shelter = shelter_of(shot, stretch.bottom, stretch.top)
-        if shelter or (is_met and wall.highest_degree is not TOTAL and near_ahead < near_owner_until):
+        if shelter or (near_ahead < near_owner_until and is_met and wall.highest_degree is not TOTAL):
             for start, stop, near_target in _cut_near_tokens(shot, stretch):
                 if near_target and shelter:
                     pieces.append(Piece(*stretch.at(start), *stretch.at(stop), wall, shelter))
