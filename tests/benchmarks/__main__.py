@@ -105,7 +105,9 @@ def tables():
 
 def log():
     print("The first page of the log")
-    report("100,000 decisions against 1,000", soak.first_page(), 2)
+    at_the_start, later = soak.first_page()
+    report("100,000 decisions against 1,000", later, 2)
+    report("the same while the bridge checks its log at the start", at_the_start)
 
 
 def browser():

@@ -78,16 +78,26 @@ def fill(folder, count):
 
 
 def first_page():
-    """What the review page waits for before it shows its list, on 100,000 decisions against 1,000."""
-    times = {1_000: [], 100_000: []}
+    """What the review page waits for before it shows its list, on 100,000 decisions against 1,000.
+
+    A bridge checks its whole log in the seconds after it starts, so there is one figure for then and one for later.
+    """
     with tempfile.TemporaryDirectory() as folder:
-        for count in times:
+        for count in 1_000, 100_000:
             fill(Path(folder, str(count)), count)
         with Bridge(Path(folder, "1000")) as small, Bridge(Path(folder, "100000")) as large:
-            for _, (count, bridge) in itertools.product(range(40), zip(times, (small, large), strict=True)):
-                start = time.perf_counter()
-                with Client.review(bridge) as page:
-                    page.call("choices")
-                    assert len(page.call("decisions")) == reading.PAGE
-                    times[count].append(time.perf_counter() - start)
-    return median(times[100_000]) / median(times[1_000])
+            at_the_start = _slower_by(large, small)
+            with Client.review(large) as page:
+                page.call("prune", id="no such game")  # A write waits for the check.
+            return at_the_start, _slower_by(large, small)
+
+
+def _slower_by(large, small):
+    times = {large: [], small: []}
+    for _, bridge in itertools.product(range(40), times):
+        start = time.perf_counter()
+        with Client.review(bridge) as page:
+            page.call("choices")
+            assert len(page.call("decisions")) == reading.PAGE
+            times[bridge].append(time.perf_counter() - start)
+    return median(times[large]) / median(times[small])
