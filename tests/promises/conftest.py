@@ -5,16 +5,22 @@ from pathlib import Path
 import pytest
 
 from tests.module.conftest import browsers, common_bridge, host, seat  # noqa: F401 - these are fixtures
+from tests.review.conftest import visit  # noqa: F401 - a fixture
 
 
 class Release:
     """What one release wrote while a short game was played. The README beside this file says how."""
 
-    def __init__(self, folder):
-        self.folder = folder
+    def __init__(self, commit):
+        self.folder = Path(__file__).parent / f"release-{commit}"
 
     def json(self, name):
         return json.loads((self.folder / name).read_text(encoding="utf-8"))
+
+    @property
+    def browser(self):
+        """The module's settings in the GM's browser, by their names."""
+        return {key.removeprefix("oslona."): json.loads(text) for key, text in self.json("browser.json").items()}
 
     @property
     def log(self):
@@ -24,7 +30,8 @@ class Release:
 
 @pytest.fixture(scope="session")
 def release():
-    return Release(Path(__file__).parent / "release-0.1.0")
+    """The first release. A file of tests overrides this fixture to open what another one wrote."""
+    return Release("4d9222a")
 
 
 @pytest.fixture

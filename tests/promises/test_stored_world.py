@@ -1,6 +1,5 @@
 """The world that a release left behind plays on, and the released module plays against today's bridge."""
 
-import json
 import zipfile
 
 import pytest
@@ -20,8 +19,7 @@ def reopened(release, seat, data_dir):
     with Bridge(data_dir) as bridge:
         table = seat(bridge=bridge)
         table.world.start.update(world)
-        stored = {key.removeprefix("oslona."): json.loads(text) for key, text in release.json("browser.json").items()}
-        table.gm = table.open("gm", stored | {"address": bridge.url}).wait_for_status("connected")
+        table.gm = table.open("gm", release.browser | {"address": bridge.url}).wait_for_status("connected")
         yield table
 
 
