@@ -17,7 +17,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 SOURCES = [ROOT / "bridge", ROOT / "rules"]
-TOOLS = {"test": ("pytest", "dev,find,package"), "package": ("release", "package")}
+TOOLS = {"test": ("pytest", "dev,find,package"), "package": ("tools.release", "package")}
 """The commands that are not Oslona's own, each with the module that it runs and the extras that it needs."""
 
 CAUSES = (

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.running import Bridge
+from tests.support.running import Bridge
 
 
 @pytest.fixture(scope="session")
@@ -24,7 +24,7 @@ def bridge(tmp_path):
 @pytest.fixture(scope="session")
 def browser():
     # It is imported late, so that the bridge's tests run on a Python that has no Playwright.
-    from tests.chromium import chromium
+    from tests.support.chromium import chromium
 
     with chromium() as running:
         yield running

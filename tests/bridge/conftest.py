@@ -6,8 +6,8 @@ import pytest
 from oslona_bridge.cli.main import main
 from tests.bridge.posix_only import POSIX_ONLY
 from tests.bridge.recycled import RecycledBridge
-from tests.client import Client
-from tests.layouts import fence, scene, token
+from tests.support.client import Client
+from tests.support.layouts import fence, scene, token
 
 
 def pytest_collection_modifyitems(config, items):

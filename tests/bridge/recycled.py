@@ -13,7 +13,7 @@ from multiprocessing.connection import Client, Listener
 from pathlib import Path
 from queue import SimpleQueue
 
-from tests.running import Bridge
+from tests.support.running import Bridge
 
 ROOT = Path(__file__).parents[2]
 STOP, STOPPED = "stop", "The run has ended."

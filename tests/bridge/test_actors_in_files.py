@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.layouts import fence, scene, tag, token
+from tests.support.layouts import fence, scene, tag, token
 
 SMALL = {"_id": "T", "type": "npc", "system": {"traits": {"size": "sm"}}}
 

@@ -10,10 +10,10 @@ from base64 import b64decode, b64encode
 
 import pytest
 
-from tests.client import Client, Refused, unchecked
-from tests.layouts import scene
-from tests.logs import PAGE, contents, flip_bit_in, overwrite, play, select, write_campaign
-from tests.running import Bridge, oslona
+from tests.support.client import Client, Refused, unchecked
+from tests.support.layouts import scene
+from tests.support.logs import PAGE, contents, flip_bit_in, overwrite, play, select, write_campaign
+from tests.support.running import Bridge, oslona
 
 FILES = {"drafts/a1.json": b"{}", "drafts/files/b2": b"a scene", "pictures/c3": b"a picture"}
 

@@ -11,10 +11,10 @@ import pytest
 from PIL import Image
 
 from oslona_bridge.files.leveldb_formats import checksum
-from tests.confined import oslona_under_caps
-from tests.layouts import rectangle, scene
-from tests.logs import select, write_campaign
-from tests.packs import journal, journal_of, table, varint, write_pack, write_package
+from tests.support.confined import oslona_under_caps
+from tests.support.layouts import rectangle, scene
+from tests.support.logs import select, write_campaign
+from tests.support.packs import journal, journal_of, table, varint, write_pack, write_package
 
 MB = 2**20
 PAIR = "--from", "A", "--to", "T"

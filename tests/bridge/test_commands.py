@@ -4,7 +4,7 @@ import pytest
 from PIL import Image, ImageColor
 
 from oslona_bridge.text.palette import DEGREES
-from tests.layouts import fence, rectangle, scene, tag, token, wall
+from tests.support.layouts import fence, rectangle, scene, tag, token, wall
 
 
 def test_check_prints_the_agreed_fields(lines, saved):

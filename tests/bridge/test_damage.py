@@ -8,9 +8,18 @@ from contextlib import suppress
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from tests.client import Client, unchecked
-from tests.logs import PAGE, contents, flip_bit_in, overwrite, play, program_that_is_killed, select, write_campaign
-from tests.running import Bridge, oslona
+from tests.support.client import Client, unchecked
+from tests.support.logs import (
+    PAGE,
+    contents,
+    flip_bit_in,
+    overwrite,
+    play,
+    program_that_is_killed,
+    select,
+    write_campaign,
+)
+from tests.support.running import Bridge, oslona
 
 ROLLS = 300
 

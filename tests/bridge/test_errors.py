@@ -14,8 +14,8 @@ from oslona_bridge.basics.phrases import Phrase
 from oslona_bridge.engine.protocol.methods import Code
 from oslona_bridge.text.catalogue import LANGUAGES, words_of
 from oslona_bridge.text.errors import in_words
-from tests.client import Client, Refused
-from tests.layouts import scene, token
+from tests.support.client import Client, Refused
+from tests.support.layouts import scene, token
 
 BUILT_IN_ERRORS = {"ValueError", "FileNotFoundError", "PydanticKnownError"}
 

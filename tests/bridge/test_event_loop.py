@@ -10,10 +10,10 @@ from urllib.request import ProxyHandler, build_opener
 from oslona_bridge.engine.protocol.methods import Code
 from oslona_bridge.server.review.session import CALLS
 from tests.bridge.picture_files import png
-from tests.client import Client, Refused
-from tests.layouts import fence, scene
-from tests.packs import write_world
-from tests.running import Bridge
+from tests.support.client import Client, Refused
+from tests.support.layouts import fence, scene
+from tests.support.packs import write_world
+from tests.support.running import Bridge
 
 WATCH = """
 import asyncio, os, sys

@@ -15,10 +15,10 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from oslona_bridge.engine.protocol.methods import Code
-from tests.client import Client, Refused, unchecked
-from tests.confined import oslona_bound_by_permissions
-from tests.layouts import scene, token
-from tests.running import OSLONA, Bridge, oslona
+from tests.support.client import Client, Refused, unchecked
+from tests.support.confined import oslona_bound_by_permissions
+from tests.support.layouts import scene, token
+from tests.support.running import OSLONA, Bridge, oslona
 
 
 def test_a_kill_during_writes_loses_nothing_that_was_acknowledged(bridge, logged):

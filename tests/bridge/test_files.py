@@ -6,8 +6,8 @@ import os
 
 import pytest
 
-from tests.layouts import TERRAIN, fence, outline, scene, tag, token
-from tests.running import oslona
+from tests.support.layouts import TERRAIN, fence, outline, scene, tag, token
+from tests.support.running import oslona
 
 CLEAN = scene(outline(4, -2, 6, 3, **TERRAIN), token("T", 10, 0) | {"name": "Żółw"})
 TEXT = json.dumps(CLEAN, indent=2, ensure_ascii=False)

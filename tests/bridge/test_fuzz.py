@@ -5,8 +5,8 @@ import json
 import random
 
 from oslona_bridge.engine.protocol.methods import Code
-from tests.client import Client, Refused
-from tests.layouts import TERRAIN, fence, heights, rectangle, scene, tag, thing, token, wall
+from tests.support.client import Client, Refused
+from tests.support.layouts import TERRAIN, fence, heights, rectangle, scene, tag, thing, token, wall
 
 ODD = [
     None,

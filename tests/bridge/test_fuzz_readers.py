@@ -33,9 +33,9 @@ from oslona_bridge.pictures.previews import preview_of
 from oslona_bridge.pictures.store import PictureStore
 from oslona_rules.errors import RulesError
 from tests.bridge.test_fuzz import RICH, UVTT, damaged
-from tests.layouts import fence, scene
-from tests.logs import write_campaign
-from tests.packs import records, write_pack, write_package, write_world
+from tests.support.layouts import fence, scene
+from tests.support.logs import write_campaign
+from tests.support.packs import records, write_pack, write_package, write_world
 
 SEEDS = range(*map(int, os.environ.get("OSLONA_FUZZ_SEEDS", "0-300").split("-")))
 EXTREMES = [b"\0\0\0\0", b"\xff\xff\xff\xff", b"\xff\xff\xff\x7f", b"\0\0\0\x80", b"\xff\xff", b"\x80" * 9, b"\1"]

@@ -15,9 +15,9 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from oslona_bridge.basics import limits
 from oslona_bridge.engine.protocol.methods import CALLS, CALLS_BEFORE_PAIRING, Code
 from oslona_bridge.server import rpc
-from tests.client import Client, Refused
-from tests.layouts import scene, token, wall
-from tests.running import Bridge, oslona
+from tests.support.client import Client, Refused
+from tests.support.layouts import scene, token, wall
+from tests.support.running import Bridge, oslona
 
 TABLE = {"world": "world", "key": "key"}
 

@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from tests.client import Client, Refused, unchecked
-from tests.layouts import (
+from tests.support.client import Client, Refused, unchecked
+from tests.support.layouts import (
     SEE_THROUGH,
     TERRAIN,
     WINDOW,

@@ -6,9 +6,9 @@ import hypothesis
 import pytest
 from hypothesis import strategies as st
 
-from tests.client import Client, Refused, unchecked
-from tests.layouts import fence, scene, token
 from tests.rules.random_layouts import layouts
+from tests.support.client import Client, Refused, unchecked
+from tests.support.layouts import fence, scene, token
 
 
 def test_a_decision_keeps_the_scene_that_it_was_ruled_on(bridge, client, logged, run, lines, saved):

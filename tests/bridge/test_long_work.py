@@ -14,9 +14,9 @@ from oslona_bridge.basics.limits import MAX_JOBS
 from oslona_bridge.engine.protocol.methods import Code
 from oslona_bridge.server.rpc import Method, Peer
 from oslona_bridge.server.workers.turns import finished
-from tests.client import Client, Refused
-from tests.layouts import fence, outline, scene, token
-from tests.long_jobs import endless_scene
+from tests.support.client import Client, Refused
+from tests.support.layouts import fence, outline, scene, token
+from tests.support.long_jobs import endless_scene
 
 MAP = {"scene": "scene", "enemies": ["A"]}
 SMALL_MAP = {**MAP, "radius": 10}

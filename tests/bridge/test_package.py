@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from tests import running
-from tests.client import Client
-from tests.layouts import fence, scene
+from tests.support import running
+from tests.support.client import Client
+from tests.support.layouts import fence, scene
 
 ROOT = Path(__file__).parents[2]
 

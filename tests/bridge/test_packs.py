@@ -10,8 +10,8 @@ from PIL import Image
 
 from oslona_bridge.files import leveldb
 from oslona_bridge.files.scenes import read_scenes
-from tests.layouts import fence, scene, token
-from tests.packs import journal_of, records, write_pack, write_package, write_world
+from tests.support.layouts import fence, scene, token
+from tests.support.packs import journal_of, records, write_pack, write_package, write_world
 
 ARCHER = {
     "_id": "archer",

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from tests.client import Client, Refused
-from tests.running import Bridge
+from tests.support.client import Client, Refused
+from tests.support.running import Bridge
 
 
 def test_a_copy_is_current_until_a_file_or_its_version_differs_and_a_failure_names_its_place(tmp_path):

@@ -12,9 +12,9 @@ from oslona_bridge.engine.protocol.methods import Code
 from oslona_bridge.server.hub import MOST_UNPAIRED
 from oslona_bridge.server.pairing.requests import MOST_IN_A_MINUTE, MOST_WAITING
 from oslona_bridge.server.review.setup_calls import CALLS
-from tests import running
-from tests.client import Client, Refused, unchecked
-from tests.layouts import scene
+from tests.support import running
+from tests.support.client import Client, Refused, unchecked
+from tests.support.layouts import scene
 
 FOUNDRY = "http://localhost:30000"
 TABLE = {"world": "world", "key": "key"}

@@ -10,8 +10,8 @@ from PIL import Image, ImageStat
 from oslona_bridge.engine.protocol.methods import Code
 from oslona_bridge.pictures.store import PictureStore
 from tests.bridge.picture_files import png
-from tests.client import Client, Refused
-from tests.layouts import degree, rectangle, region_of, scene, token
+from tests.support.client import Client, Refused
+from tests.support.layouts import degree, rectangle, region_of, scene, token
 
 HASH = "ab" * 16
 PLACED = {"hash": HASH, "bounds": [0, -500, 1200, 500]}

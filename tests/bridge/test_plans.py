@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.layouts import SEE_THROUGH, rectangle, scene, tag, token, wall
+from tests.support.layouts import SEE_THROUGH, rectangle, scene, tag, token, wall
 
 PASSAGE = [wall(-9, 0, 30, 0), wall(-9, 1, 30, 1), wall(1, 0, 1, 1, move=0, **SEE_THROUGH, **tag(preset="arrow_slit"))]
 HERO = token("T", 3, 0, disposition=1)

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from oslona_bridge.engine.protocol.methods import CALLS, Code
-from tests.client import Client, Refused
-from tests.layouts import WINDOW, fence, rectangle, scene, tag, token, wall
+from tests.support.client import Client, Refused
+from tests.support.layouts import WINDOW, fence, rectangle, scene, tag, token, wall
 
 
 def refusal(call, *args, **params):

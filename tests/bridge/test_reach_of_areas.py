@@ -4,7 +4,7 @@ import pytest
 
 from oslona_bridge.engine.protocol.questions import Question
 from oslona_bridge.engine.rulings.asking import question_of
-from tests.layouts import board_of, outline, scene, wall
+from tests.support.layouts import board_of, outline, scene, wall
 
 AT = {"x": 500, "y": 50}
 ONE_SPACE = {"type": "token", "x": 0, "y": 0, "width": 1, "height": 1}

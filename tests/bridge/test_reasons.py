@@ -6,8 +6,8 @@ import pytest
 
 from oslona_bridge.engine.rulings.wording import reason
 from oslona_bridge.pictures.drawing import drawing_of
-from tests.client import Client
-from tests.layouts import board_of, fence, rectangle, ruling, scene, tag, token
+from tests.support.client import Client
+from tests.support.layouts import board_of, fence, rectangle, ruling, scene, tag, token
 
 SECRET = {"disposition": -2, "displayName": 50}
 TRUNK = {"shapes": [rectangle(9.3, 0.3, 9.7, 0.7)], **tag(preset="narrow_trunk")}

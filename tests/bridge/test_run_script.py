@@ -16,7 +16,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.running import free_port, wait_until
+from tests.support.running import free_port, wait_until
 
 ROOT = Path(__file__).parents[2]
 VERSION = "of the copy"

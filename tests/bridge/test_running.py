@@ -9,9 +9,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.client import Client
-from tests.layouts import scene, token
-from tests.running import OSLONA, free_port
+from tests.support.client import Client
+from tests.support.layouts import scene, token
+from tests.support.running import OSLONA, free_port
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="POSIX only: it needs a pseudo-terminal or SIGHUP")
 

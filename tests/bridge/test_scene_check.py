@@ -5,7 +5,7 @@ import pytest
 from oslona_bridge.basics.errors import NotFoundError
 from oslona_bridge.engine.tactics.scene_check import SceneCheck
 from oslona_bridge.foundry.changes import patched
-from tests.layouts import (
+from tests.support.layouts import (
     CURTAIN,
     SEE_THROUGH,
     TERRAIN,

@@ -6,10 +6,10 @@ import pytest
 
 from oslona_bridge.engine.protocol.methods import Code
 from oslona_bridge.server.review.demo import PICTURE_FILE, SCENE_FILE
-from tests.client import Client, Refused
-from tests.finding_model import weights_dir  # noqa: F401 - a fixture
-from tests.layouts import region_of
-from tests.running import Bridge
+from tests.support.client import Client, Refused
+from tests.support.finding_model import weights_dir  # noqa: F401 - a fixture
+from tests.support.layouts import region_of
+from tests.support.running import Bridge
 
 HASH = "d" * 32
 SEARCH = {"scene": "tollhouse", "asker": "gm"}

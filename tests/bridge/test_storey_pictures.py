@@ -6,7 +6,7 @@ from PIL import Image
 from oslona_bridge.files.packages import data_folder
 from oslona_bridge.files.picture_files import PictureFiles
 from oslona_bridge.files.storey_pictures import storey_picture
-from tests.layouts import board_of, scene
+from tests.support.layouts import board_of, scene
 
 GREEN, RED, BLUE = (0, 255, 0), (255, 0, 0), (0, 0, 255)
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.client import Client
-from tests.layouts import SEE_THROUGH, fence, heights, rectangle, scene, tag, tagged, token, wall
+from tests.support.client import Client
+from tests.support.layouts import SEE_THROUGH, fence, heights, rectangle, scene, tag, tagged, token, wall
 
 
 @pytest.fixture

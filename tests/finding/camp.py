@@ -8,8 +8,8 @@ from io import BytesIO
 
 from shapely import Polygon, affinity, box
 
-from training.painting import things
-from training.painting.easel import Colour, Easel
+from tools.training.painting import things
+from tools.training.painting.easel import Colour, Easel
 
 SIDE = 18
 SQUARE = 100

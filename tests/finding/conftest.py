@@ -7,8 +7,8 @@ import threading
 import pytest
 
 from tests.finding import camp
-from tests.finding_model import install_model, weights_dir  # noqa: F401 - a fixture
-from tests.running import oslona
+from tests.support.finding_model import install_model, weights_dir  # noqa: F401 - a fixture
+from tests.support.running import oslona
 
 
 @pytest.fixture(scope="session")

@@ -11,7 +11,7 @@ from oslona_bridge.finding.named_tiles import named_tiles
 from oslona_bridge.finding.proposals import Storey
 from oslona_rules.geometry.plane import Bounds
 from tests.finding.camp import export, tile
-from tests.layouts import SEE_THROUGH, WINDOW, board_of, heights, outline, rectangle, scene, tag, wall
+from tests.support.layouts import SEE_THROUGH, WINDOW, board_of, heights, outline, rectangle, scene, tag, wall
 
 TABLE = candidate_of(box(200, 200, 500, 400), "furniture", 0.8)
 TREE = tree_of(Point(1000, 1000).buffer(300), 0.8, 100)

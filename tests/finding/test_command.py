@@ -9,8 +9,8 @@ from PIL import Image, ImageChops
 from shapely import Polygon, affinity
 
 from tests.finding import camp
-from tests.layouts import token
-from tests.running import oslona
+from tests.support.layouts import token
+from tests.support.running import oslona
 
 
 def at(name):

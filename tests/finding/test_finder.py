@@ -15,7 +15,7 @@ from oslona_bridge.finding.proposals import Storey, middle_of
 from oslona_bridge.finding.regions import regions_of
 from oslona_rules.geometry.plane import Bounds
 from tests.finding import camp
-from tests.layouts import board_of
+from tests.support.layouts import board_of
 
 WHOLE = Bounds(0, 0, camp.SIDE * camp.SQUARE, camp.SIDE * camp.SQUARE)
 

@@ -14,7 +14,7 @@ from oslona_bridge.files.scene_pictures import embedded_picture, scene_picture
 from oslona_bridge.finding.crops import CROP_PIXELS, Zoom, crops_of
 from oslona_rules.geometry.plane import Bounds
 from tests.finding import camp
-from tests.layouts import board_of
+from tests.support.layouts import board_of
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)
 

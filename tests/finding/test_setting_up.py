@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from oslona_bridge.finding import weights
-from tests.running import free_port
+from tests.support.running import free_port
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@
 import numpy as np
 
 from oslona_bridge.finding.model.heads import Heads
-from training.examples import Examples
-from training.fitting import fitted_forest, fitted_linear, principal_components
+from tools.training.examples import Examples
+from tools.training.fitting import fitted_forest, fitted_linear, principal_components
 
 
 def test_heads_that_were_fitted_and_saved_judge_new_rows(tmp_path):

@@ -2,7 +2,7 @@ import pytest
 
 from tests.host.server import NO_PIXI, PIXI, Host
 from tests.module.table import Browsers, Table
-from tests.running import Bridge
+from tests.support.running import Bridge
 
 
 @pytest.fixture(scope="session")

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from tests.host.server import World
 from tests.module import layouts
 from tests.module.tab import Tab
-from tests.running import oslona
+from tests.support.running import oslona
 
 BLANK = "/blank.html"
 FIRST_VISIT = """([world, stored]) => {

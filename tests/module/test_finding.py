@@ -9,11 +9,11 @@ import pytest
 from playwright.sync_api import expect
 from shapely import Point, box
 
-from tests.finding_model import install_model, weights_dir  # noqa: F401 - a fixture
 from tests.module.layouts import archer, orc, scene, wall
 from tests.module.maps import BARRELS, TABLE, backdrop, plain, room, tile, upload
 from tests.module.panel import MODEL_PATIENCE_MS, Panel, overlap
-from tests.running import Bridge
+from tests.support.finding_model import install_model, weights_dir  # noqa: F401 - a fixture
+from tests.support.running import Bridge
 
 MISS, HIT = {"Orc": "miss 17"}, {"Orc": "hit 15"}
 DOWNLOAD = re.compile(r"Download \d+ MB")

@@ -2,13 +2,13 @@
 
 import pytest
 
-from tests.client import Client
-from tests.firefox import NO_FIREFOX, find_firefox, firefox
 from tests.host.server import World
 from tests.module import layouts
 from tests.module.layouts import archer, goblin, orc, scene
 from tests.module.maps import backdrop, room, upload
-from tests.running import Bridge
+from tests.support.client import Client
+from tests.support.firefox import NO_FIREFOX, find_firefox, firefox
+from tests.support.running import Bridge
 
 
 @pytest.fixture(scope="module")

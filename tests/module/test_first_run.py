@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 from tests.host.server import Host
 from tests.module.layouts import archer, goblin, orc, scene
 from tests.module.table import PATIENCE_MS
-from tests.running import Bridge
-from tests.setup_page import allow_request, install, request_of, steps_done, wait_for_step
+from tests.support.running import Bridge
+from tests.support.setup_page import allow_request, install, request_of, steps_done, wait_for_step
 
 
 @pytest.fixture

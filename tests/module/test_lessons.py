@@ -4,11 +4,11 @@ import pytest
 from playwright.sync_api import expect
 from shapely import Polygon, box
 
-from tests.finding_model import install_model, weights_dir  # noqa: F401 - a fixture
 from tests.module.layouts import archer, barrier, goblin, mage, orc, scene, screen, wall
 from tests.module.maps import TABLE, backdrop, room, upload
 from tests.module.panel import MODEL_PATIENCE_MS
-from tests.running import Bridge
+from tests.support.finding_model import install_model, weights_dir  # noqa: F401 - a fixture
+from tests.support.running import Bridge
 
 HALF, NONE = {"Orc": "miss 17"}, {"Orc": "hit 15"}
 LEARNT = "The map has learnt this"

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.module.layouts import archer, barrier, creature, goblin, item, orc, save, scene
-from tests.running import Bridge
+from tests.support.running import Bridge
 
 
 @pytest.fixture

@@ -8,12 +8,12 @@ from playwright.sync_api import expect
 
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.snapshots import layout_of
-from tests.client import Client
 from tests.module.layouts import archer, creature, mage, orc, scene, wall
-from tests.packs import write_pack, write_package
 from tests.review.conftest import visit  # noqa: F401 - a fixture
 from tests.review.gestures import click_map, drag_map, press
-from tests.running import Bridge
+from tests.support.client import Client
+from tests.support.packs import write_pack, write_package
+from tests.support.running import Bridge
 
 FRAME = {"width": 1200, "height": 800, "padding": 0, "grid": {"type": 1, "size": 100, "distance": 5, "units": "ft"}}
 RAILING = [wall(7, 2, 7, 3.5, "railNorth", sight=0), wall(7, 3.5, 7, 5, "railSouth", sight=0)]

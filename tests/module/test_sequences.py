@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from oslona_bridge.text.catalogue import say
 from tests.module.layouts import archer, barrier, creature, goblin, orc, scene
 from tests.module.tab import Card
-from tests.running import Bridge
+from tests.support.running import Bridge
 
 BONUS = {"none": 0, "half": 2, "three_quarters": 5}
 RULED = {"Orc": "total", "Wolf": "half"}

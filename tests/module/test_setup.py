@@ -10,7 +10,7 @@ from tests.host.server import content_type, file_at
 from tests.module.layouts import archer, goblin, item, orc, scene
 from tests.module.maps import backdrop, room, tile, upload
 from tests.module.spells import enchanted, spell, summon
-from tests.running import free_port
+from tests.support.running import free_port
 
 SUMMARY_TRIAL = "A save that dnd5e 6 hides is summed up in its spell's card"
 KEPT_ID_TRIAL = "The outline or wall that was added last kept its id"

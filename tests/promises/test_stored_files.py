@@ -3,9 +3,9 @@
 import json
 
 from oslona_bridge.log.rescue import rescue
-from tests.client import Client
-from tests.logs import contents
-from tests.running import Bridge, oslona
+from tests.support.client import Client
+from tests.support.logs import contents
+from tests.support.running import Bridge, oslona
 
 
 def listed(data_dir):

@@ -5,11 +5,11 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from tests.client import Client
 from tests.host.server import Host
 from tests.module.layouts import archer, barrier, goblin, orc, scene, screen
 from tests.module.test_tagging import open_sheet, save_sheet
-from tests.running import Bridge
+from tests.support.client import Client
+from tests.support.running import Bridge
 
 
 @pytest.fixture

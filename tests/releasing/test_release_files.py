@@ -8,13 +8,13 @@ import zipfile
 import pytest
 
 from oslona_bridge.basics.about import VERSION
-from release.tools import ROOT
+from tools.release.tools import ROOT
 
 REPOSITORY = "https://example.com/owner/oslona"
 
 
 def release(output, *arguments):
-    command = [sys.executable, "-m", "release", "release", "--output", output, *arguments]
+    command = [sys.executable, "-m", "tools.release", "release", "--output", output, *arguments]
     return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
 
 

@@ -3,7 +3,7 @@
 import json
 from base64 import b64encode
 
-from tests.client import Client
+from tests.support.client import Client
 
 
 class BenchClient(Client):

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from pydantic import TypeAdapter, ValidationError
 
 from oslona_bridge.server.review.session import CALLS
-from tests.running import Bridge
+from tests.support.running import Bridge
 
 
 def check_replies(socket, problems):

@@ -6,9 +6,9 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.client import Client, unchecked
-from tests.layouts import scene, token
-from tests.running import oslona
+from tests.support.client import Client, unchecked
+from tests.support.layouts import scene, token
+from tests.support.running import oslona
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import random
 
 from playwright.sync_api import expect
 
-from tests.logs import contents, flip_bit_in, play, select, write_campaign
-from tests.running import Bridge
+from tests.support.logs import contents, flip_bit_in, play, select, write_campaign
+from tests.support.running import Bridge
 
 
 def test_a_gm_backs_up_moves_to_another_computer_and_changes_their_mind(visit, bridge, tmp_path):

@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.client import Client
-from tests.layouts import fence, heights, scene, token, wall
+from tests.support.client import Client
+from tests.support.layouts import fence, heights, scene, token, wall
 
 
 def test_the_summary_counts_each_correction_once_and_each_obstacle_as_one(bridge, visit):

@@ -8,10 +8,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.bridge.picture_files import png
-from tests.client import Client
-from tests.layouts import rectangle, scene, tag, token
 from tests.review.gestures import click_map, drag_map, drop, press
-from tests.running import Bridge, oslona
+from tests.support.client import Client
+from tests.support.layouts import rectangle, scene, tag, token
+from tests.support.running import Bridge, oslona
 
 MAP = {"width": 1200, "height": 800, "padding": 0}
 PAIR = token("A", 1, 3), token("T", 9, 3)

@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from oslona_bridge.basics.about import PACKAGE
-from tests.client import Client, unchecked
-from tests.layouts import fence, heights, scene, token, wall
-from tests.running import oslona
+from tests.support.client import Client, unchecked
+from tests.support.layouts import fence, heights, scene, token, wall
+from tests.support.running import oslona
 
 NASTY = '<img src=x onerror="document.title=1">'
 
@@ -184,5 +184,5 @@ def test_the_page_finds_a_restarted_bridge(bridge, visit):
 def test_every_key_in_the_code_has_words(bridge, visit):
     page = visit(bridge.review_url)
     english = page.evaluate("import('/page/words.mjs').then(it => it.WORDS.en)")
-    source = "".join(file.read_text("utf-8") for file in (PACKAGE / "server" / "review" / "page").glob("*.mjs"))
+    source = "".join(file.read_text("utf-8") for file in (PACKAGE / "page").glob("*.mjs"))
     assert set(re.findall(r'\bt\("([\w.]+)"', source)) <= set(english)

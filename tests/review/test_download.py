@@ -10,9 +10,9 @@ import pytest
 from playwright.sync_api import expect
 
 from oslona_bridge.finding import weights
-from tests.finding_model import weights_dir  # noqa: F401 - a fixture
 from tests.review.gestures import press
-from tests.running import Bridge
+from tests.support.finding_model import weights_dir  # noqa: F401 - a fixture
+from tests.support.running import Bridge
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.bridge.picture_files import png
-from tests.client import Client, Refused
-from tests.layouts import fence, scene, token, wall
 from tests.review.bench_client import BenchClient
 from tests.review.gestures import add_token, drop, press, token_on_map, type_in, verdict
+from tests.support.client import Client, Refused
+from tests.support.layouts import fence, scene, token, wall
 
 MAP = {"width": 1200, "height": 800, "padding": 0}
 YARD = scene(fence(9.9), **MAP)

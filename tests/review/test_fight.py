@@ -6,10 +6,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.client import Client, Refused
-from tests.layouts import heights, rectangle, scene, tag, token, wall
 from tests.review.bench_client import BenchClient
 from tests.review.gestures import add_token, click_map, drag_map, drop, press, token_on_map, type_in, verdict
+from tests.support.client import Client, Refused
+from tests.support.layouts import heights, rectangle, scene, tag, token, wall
 
 MAP = {"width": 1400, "height": 1000, "padding": 0}
 RAILING = [wall(8.9, y, 8.9, y + 2) for y in (1, 3, 5)]

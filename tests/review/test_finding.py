@@ -5,10 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.client import Client
-from tests.finding_model import install_model, weights_dir  # noqa: F401 - a fixture
 from tests.review.gestures import add_token, click_map, drag_map, drop, press, token_on_map
-from tests.running import Bridge
+from tests.support.client import Client
+from tests.support.finding_model import install_model, weights_dir  # noqa: F401 - a fixture
+from tests.support.running import Bridge
 
 SEARCH = {"timeout": 240_000}
 BAR, CRATE, OTHER_CRATE = (210, 1145), (1260, 530), (1390, 560)

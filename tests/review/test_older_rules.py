@@ -11,9 +11,9 @@ from oslona_bridge.engine.table import Game
 from oslona_bridge.log.database import with_log
 from oslona_bridge.log.records import packed_decision
 from oslona_bridge.log.writing import add_decision
-from tests.client import unchecked
-from tests.layouts import board_of, ruling, scene, token
-from tests.running import Bridge, oslona
+from tests.support.client import unchecked
+from tests.support.layouts import board_of, ruling, scene, token
+from tests.support.running import Bridge, oslona
 
 
 @pytest.fixture

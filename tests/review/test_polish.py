@@ -9,9 +9,9 @@ import pytest
 from playwright.sync_api import expect
 
 from oslona_bridge.text.catalogue import say, words_of
-from tests.layouts import scene, token
 from tests.review.gestures import drop
-from tests.running import Bridge
+from tests.support.layouts import scene, token
+from tests.support.running import Bridge
 
 
 def vocabulary(text):

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.bridge.test_scene_check import GAP, MAP, TWO_LEVELS
-from tests.layouts import SEE_THROUGH, fence, scene, token, wall
 from tests.review.gestures import drop, on_screen, press
+from tests.support.layouts import SEE_THROUGH, fence, scene, token, wall
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from oslona_bridge.foundry.storeys import storeys_of
-from tests.layouts import board_of, heights, outline, scene, token, wall
 from tests.review.bench_client import BenchClient
 from tests.review.gestures import add_token, drop, press, token_on_map, verdict
+from tests.support.layouts import board_of, heights, outline, scene, token, wall
 
 MAP = {"width": 2000, "height": 1200, "padding": 0}
 HOUSE = outline(1, 1, 9, 9, **heights(0, 10)), outline(4, 1, 9, 6, **heights(10, 20))

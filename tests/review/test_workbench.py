@@ -3,11 +3,11 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.client import Client
-from tests.layouts import fence, scene, token
-from tests.long_jobs import endless_scene
 from tests.review.gestures import drop, verdict
-from tests.running import oslona
+from tests.support.client import Client
+from tests.support.layouts import fence, scene, token
+from tests.support.long_jobs import endless_scene
+from tests.support.running import oslona
 
 EXAMPLES = {
     "Bandit": ("Half cover", "low wall"),

@@ -8,11 +8,11 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.client import Client, Refused
-from tests.layouts import fence, scene, token
-from tests.packs import journal_of, records, write_pack, write_package, write_world
 from tests.review.gestures import drop
-from tests.running import Bridge
+from tests.support.client import Client, Refused
+from tests.support.layouts import fence, scene, token
+from tests.support.packs import journal_of, records, write_pack, write_package, write_world
+from tests.support.running import Bridge
 
 PICTURED = {"width": 1200, "height": 800, "padding": 0, "background": {"src": "worlds/home/yard.png"}}
 GHOST = {"_id": "B", "x": 500, "y": 0, "actorId": "ghost"}

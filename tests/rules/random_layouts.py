@@ -5,7 +5,7 @@ import copy
 from hypothesis import strategies as st
 
 from oslona_bridge.foundry.tokens import space_for
-from tests.layouts import (
+from tests.support.layouts import (
     CURTAIN,
     SEE_THROUGH,
     TERRAIN,

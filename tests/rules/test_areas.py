@@ -1,6 +1,6 @@
 import pytest
 
-from tests.layouts import WINDOW, fence, heights, ruling, scene, steps, token, wall
+from tests.support.layouts import WINDOW, fence, heights, ruling, scene, steps, token, wall
 
 BEYOND, BEFORE = 800, 200
 """Pixels east: past the wall at x = 500, and short of it."""

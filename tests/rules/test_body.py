@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.layouts import (
+from tests.support.layouts import (
     CURTAIN,
     SEE_THROUGH,
     TERRAIN,

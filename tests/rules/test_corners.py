@@ -1,6 +1,6 @@
 import pytest
 
-from tests.layouts import TERRAIN, WINDOW, fence, heights, outline, rectangle, ruling, scene, tag, token, wall
+from tests.support.layouts import TERRAIN, WINDOW, fence, heights, outline, rectangle, ruling, scene, tag, token, wall
 
 LAYOUTS = {
     "open ground": ("none", []),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.layouts import board_of, degree, fence, ruling, scene, tag, token
+from tests.support.layouts import board_of, degree, fence, ruling, scene, tag, token
 
 
 @pytest.mark.parametrize(

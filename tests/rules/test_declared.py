@@ -2,7 +2,7 @@ import pytest
 
 from oslona_bridge.basics.degrees import NAMES
 from oslona_rules.scene.presets import PRESETS
-from tests.layouts import (
+from tests.support.layouts import (
     CURTAIN,
     SEE_THROUGH,
     TERRAIN,

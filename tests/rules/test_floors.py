@@ -2,7 +2,20 @@
 
 import pytest
 
-from tests.layouts import TERRAIN, WINDOW, board_of, degree, fence, heights, rectangle, ruling, scene, tag, token, wall
+from tests.support.layouts import (
+    TERRAIN,
+    WINDOW,
+    board_of,
+    degree,
+    fence,
+    heights,
+    rectangle,
+    ruling,
+    scene,
+    tag,
+    token,
+    wall,
+)
 
 LEVELS = [
     {"_id": "up", "elevation": {"bottom": 20, "top": 40}},

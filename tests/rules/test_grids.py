@@ -5,7 +5,7 @@ import pytest
 
 from oslona_bridge.foundry.placing import new_token, place
 from oslona_rules.geometry.plane import Bounds
-from tests.layouts import board_of, degree, fence, heights, scene, token
+from tests.support.layouts import board_of, degree, fence, heights, scene, token
 
 
 def grid(kind=1, size=100, distance=5, units="ft"):

@@ -9,7 +9,7 @@ from oslona_rules.errors import CrowdedShotError, RulesError
 from oslona_rules.ruling.engine import rule, rule_on_each
 from oslona_rules.scene.question import Question, Settings, Use
 from oslona_rules.sight.sides import placements
-from tests.layouts import (
+from tests.support.layouts import (
     SEE_THROUGH,
     TERRAIN,
     WINDOW,

@@ -22,9 +22,21 @@ from oslona_rules.sight.panel import panel_of
 from oslona_rules.sight.screens.screens import Stage
 from oslona_rules.sight.shot import shot_of
 from oslona_rules.sight.vantages import Leans
-from tests.layouts import CURTAIN, SEE_THROUGH, WINDOW, board_of, fence, heights, ruling, scene, tag, token, wall
 from tests.rules.random_layouts import any_of, anywhere, layouts, pillars, redrawn, regions, tokens, walls
 from tests.rules.ray_caster import cast, tucked_behind
+from tests.support.layouts import (
+    CURTAIN,
+    SEE_THROUGH,
+    WINDOW,
+    board_of,
+    fence,
+    heights,
+    ruling,
+    scene,
+    tag,
+    token,
+    wall,
+)
 
 GRIDS = {"gridless": 0, "square": 1, "hex rows": 2, "hex columns": 5}
 

@@ -14,8 +14,8 @@ from oslona_rules.scene.features import Feature, Trait
 from oslona_rules.scene.question import Origin, Question, Settings, Use
 from oslona_rules.sight.shot import shot_of
 from oslona_rules.sight.spreading import is_sealed_off
-from tests.layouts import TERRAIN, WINDOW, board_of, heights, outline, rectangle, scene, tagged, token, wall
 from tests.rules.random_layouts import anywhere
+from tests.support.layouts import TERRAIN, WINDOW, board_of, heights, outline, rectangle, scene, tagged, token, wall
 
 FIREBALL = Feature("it", "Fireball", Trait(spreads=True))
 TARGET = token("T", 7, 5)

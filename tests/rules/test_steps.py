@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.layouts import fence, heights, ruling, scene, steps, tag, token, wall
+from tests.support.layouts import fence, heights, ruling, scene, steps, tag, token, wall
 
 HALF, MOST, ALL = (fence(5, **tag(cover=name)) for name in ("half", "three_quarters", "total"))
 

@@ -17,9 +17,9 @@ from oslona_rules.tactics.planner import ATTACK_COST, MOST_MOVES, PROTECTION, SH
 from oslona_rules.tactics.reach import walks
 from oslona_rules.tactics.sides import SHOOTING, enemies_of
 from oslona_rules.tactics.survey.survey import survey
-from tests.layouts import CURTAIN, WINDOW, board_of, fence, scene, token
 from tests.rules.random_layouts import any_of, layouts
 from tests.rules.test_tactics import finished
+from tests.support.layouts import CURTAIN, WINDOW, board_of, fence, scene, token
 
 AREA = Bounds(-5, -10, 55, 25)
 SETTINGS = st.builds(Settings, method=any_of("body", "corners"), creatures=any_of("always", "always", "not_allies"))

@@ -11,7 +11,7 @@ from oslona_rules.tactics.ground import Land
 from oslona_rules.tactics.job import Run
 from oslona_rules.tactics.planner import plan_moves
 from oslona_rules.tactics.sides import enemies_of
-from tests.layouts import WINDOW, board_of, fence, heights, scene, token, wall
+from tests.support.layouts import WINDOW, board_of, fence, heights, scene, token, wall
 
 SHARPSHOOTER = {"id": "it", "name": "Sharpshooter", "identifiers": ["sharpshooter"]}
 

@@ -14,8 +14,8 @@ from oslona_rules.tactics.planner import plan_moves
 from oslona_rules.tactics.reach import walks
 from oslona_rules.tactics.side_planner import plan_side
 from oslona_rules.tactics.sides import enemies_of
-from tests.layouts import SEE_THROUGH, board_of, fence, heights, rectangle, scene, tag, tagged, token, wall
 from tests.rules.test_tactics import finished
+from tests.support.layouts import SEE_THROUGH, board_of, fence, heights, rectangle, scene, tag, tagged, token, wall
 
 OPEN_LAND = Land()
 CORRIDOR = [wall(-9, 0, 30, 0), wall(-9, 1, 30, 1)]

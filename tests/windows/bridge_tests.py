@@ -8,10 +8,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from release.tools import BuildError, build_wheel, status_of
-from release.windows_python import windows_python
-from tests.finding_model import downloaded_weights
+from tests.support.finding_model import downloaded_weights
 from tests.windows.polish import polish_user
+from tools.release.tools import BuildError, build_wheel, status_of
+from tools.release.windows_python import windows_python
 
 TEST_TOOLS = [
     "editables",

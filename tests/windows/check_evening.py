@@ -13,8 +13,8 @@ from tests.module.layouts import archer, goblin, orc, scene
 from tests.module.maps import backdrop, upload
 from tests.module.panel import Panel
 from tests.module.table import PATIENCE_MS, Browsers, Table
-from tests.running import wait_until
-from tests.setup_page import allow_request, install, wait_for_step
+from tests.support.running import wait_until
+from tests.support.setup_page import allow_request, install, wait_for_step
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ import pefile
 import pytest
 
 from oslona_bridge.text.catalogue import say
-from tests.client import Client
-from tests.running import wait_until
+from tests.support.client import Client
+from tests.support.running import wait_until
 
 WINDOWS_GUI = 2
 

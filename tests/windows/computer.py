@@ -9,10 +9,10 @@ from pathlib import Path
 
 import psutil
 
-from release.windows_python import conda_python
-from release.wine import running_wine, windows_path
-from tests.running import free_port, wait_until
+from tests.support.running import free_port, wait_until
 from tests.windows.polish import USER, polish_user
+from tools.release.windows_python import conda_python
+from tools.release.wine import running_wine, windows_path
 
 MENU = {"open": 1, "autostart": 2, "quit": 3}
 """How many steps down the tray's menu each entry is."""

@@ -7,15 +7,15 @@ import shutil
 
 import pytest
 
-from tests.running import free_port
+from tests.support.running import free_port
 
 
 @pytest.fixture(scope="session")
 def unpacked(tmp_path_factory):
     # They are imported late, so that collecting the ordinary tests loads nothing of the build.
-    from release.tools import ROOT
-    from release.windows import FILE_NAME
     from tests.windows.computer import windows_computer
+    from tools.release.tools import ROOT
+    from tools.release.windows import FILE_NAME
 
     archive = ROOT / "dist" / FILE_NAME
     assert archive.exists(), "run `python run.py package windows` first"

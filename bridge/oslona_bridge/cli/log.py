@@ -20,10 +20,11 @@ from oslona_bridge.cli.backups import list_backups, make_backup, restore_backup
 from oslona_bridge.cli.console import confirm, show, tell, warn
 from oslona_bridge.engine.rulings.wording import degree_words
 from oslona_bridge.log import reading, writing
-from oslona_bridge.log.database import FILE_NAME, is_part_of_log, transaction, with_sound_log
+from oslona_bridge.log.database import is_part_of_log, transaction, with_sound_log
 from oslona_bridge.log.exports import Separator, moment, scene_file, write_json, write_rows
 from oslona_bridge.log.reading import Filter
 from oslona_bridge.log.rescue import read_log
+from oslona_bridge.log.schema import FILE_NAME
 from oslona_bridge.text.catalogue import say
 
 

@@ -13,7 +13,7 @@ from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, bad
 from oslona_bridge.cli.bridge import Options, Started, run_bridge
 from oslona_bridge.cli.printer import Printer
 from oslona_bridge.cli.stopping import stopped_by_the_system
-from oslona_bridge.log.database import FILE_NAME
+from oslona_bridge.log.schema import FILE_NAME
 from oslona_bridge.server.listener import DEFAULT_PORT, Address
 from oslona_bridge.text.catalogue import say
 

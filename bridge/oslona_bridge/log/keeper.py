@@ -13,7 +13,6 @@ from oslona_bridge.basics.errors import UserError, phrase_of
 from oslona_bridge.basics.limits import MAX_WAITING_WRITES
 from oslona_bridge.basics.phrases import Phrase
 from oslona_bridge.log.database import (
-    FILE_NAME,
     DamagedLogError,
     LogError,
     Work,
@@ -24,6 +23,7 @@ from oslona_bridge.log.database import (
     with_log,
 )
 from oslona_bridge.log.rescue import rescue
+from oslona_bridge.log.schema import FILE_NAME
 from oslona_bridge.log.soundness import is_sound
 from oslona_bridge.text.catalogue import say
 from oslona_bridge.text.errors import in_words

@@ -15,7 +15,7 @@ A key is unique within its language, so a caller need not know which file holds 
 `terminal`, `page` or `module` holds what only that part says.
 The module's own keys begin with a capital, as is usual in Foundry.
 
-The module and the review page cannot read this folder, so `python -m tests.generate` writes their copies.
+The module and the review page cannot read this folder, so `python -m tools.generate` writes their copies.
 """
 
 import json

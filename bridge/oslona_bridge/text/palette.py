@@ -3,7 +3,7 @@
 The degrees' hues are from Okabe and Ito's palette, which colour-blind people can tell apart. The degrees also grow
 darker as they rise and carry a mark, so a map reads without colour too.
 
-The module and the review page cannot import this file, so `python -m tests.generate` writes their copies.
+The module and the review page cannot import this file, so `python -m tools.generate` writes their copies.
 """
 
 from dataclasses import dataclass

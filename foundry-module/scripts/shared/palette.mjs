@@ -1,4 +1,4 @@
-/* Generated from the bridge by `python -m tests.generate`. Do not edit. */
+/* Generated from the bridge by `python -m tools.generate`. Do not edit. */
 
 /** Every degree by its id, lowest first. The bridge's text/palette.py describes the fields. */
 export const DEGREES = /** @type {const} */ ({

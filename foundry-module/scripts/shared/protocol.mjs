@@ -1,4 +1,4 @@
-/* Generated from the bridge by `python -m tests.generate`. Do not edit. */
+/* Generated from the bridge by `python -m tools.generate`. Do not edit. */
 
 export const PROTOCOL = 1;
 

@@ -1,6 +1,6 @@
 """The small models that Oslona trains itself.
 
-`python -m training` writes heads.npz, and docs/finding-model.md credits the maps that it learnt from.
+`python -m tools.training` writes heads.npz, and docs/finding-model.md credits the maps that it learnt from.
 """
 
 from dataclasses import dataclass, fields

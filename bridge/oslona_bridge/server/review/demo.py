@@ -1,4 +1,4 @@
-"""The encounter that `oslona demo` opens on. `python -m tests.generate.demo_picture` paints its picture."""
+"""The encounter that `oslona demo` opens on. `python -m tools.generate.demo_picture` paints its picture."""
 
 from pathlib import Path
 

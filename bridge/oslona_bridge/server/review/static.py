@@ -18,7 +18,7 @@ _POLICY = (
 
 @cache
 def _files() -> dict[str, Path]:
-    page = PACKAGE / "server" / "review" / "page"
+    page = PACKAGE / "page"
     files = {f"/page/{path.name}": path for path in page.iterdir() if path.suffix in _TYPES}
     # The page reviews and draws outlines with the same code as the module's canvas.
     files |= {f"/page/outlining/{path.name}": path for path in (module_dir() / "scripts" / "outlining").glob("*.mjs")}

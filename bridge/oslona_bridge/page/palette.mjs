@@ -1,0 +1,12 @@
+/* Generated from the bridge by `python -m tools.generate`. Do not edit. */
+
+/** Every degree by its id, lowest first. The bridge's text/palette.py describes the fields. */
+export const DEGREES = /** @type {const} */ ({
+  none: {"id": "none", "order": 0, "bonus": 0, "colour": "#dddddd", "shade": "#ffffff", "mark": ""},
+  half: {"id": "half", "order": 1, "bonus": 2, "colour": "#f0e442", "shade": "#f9f2a6", "mark": "+2"},
+  three_quarters: {"id": "three_quarters", "order": 2, "bonus": 5, "colour": "#e69f00", "shade": "#f0bd55", "mark": "+5"},
+  total: {"id": "total", "order": 3, "bonus": 5, "colour": "#0072b2", "shade": "#66a5d2", "mark": "×"},
+});
+
+/** The kinds of obstacle that have a colour. */
+export const COLOURED_KINDS = ["wall", "door", "terrain", "window", "curtain", "see_through", "tagged"];

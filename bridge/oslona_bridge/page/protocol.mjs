@@ -1,0 +1,1073 @@
+/* Generated from the bridge by `python -m tools.generate`. Do not edit. */
+
+export const Code = {
+  PARSE: -32700,
+  INVALID_REQUEST: -32600,
+  NO_SUCH_METHOD: -32601,
+  INVALID_PARAMS: -32602,
+  INTERNAL: -32603,
+  NOT_PAIRED: 1,
+  WRONG_CODE: 2,
+  VERSION: 3,
+  NO_LEASE: 4,
+  RESEND: 5,
+  NOT_FOUND: 6,
+  LOG_FAILED: 7,
+  LIMIT: 8,
+  CANCELLED: 9,
+};
+
+export const PRESETS = [
+  "low_wall",
+  "furniture",
+  "narrow_trunk",
+  "bush",
+  "portcullis",
+  "arrow_slit",
+  "thick_trunk",
+  "boulder",
+  "pillar",
+  "glass"
+];
+
+/**
+ * Each call's parameters and result.
+ * @typedef {{
+ *   "hello": [Hello, Welcome],
+ *   "decisions": [Listing, Array<Row>],
+ *   "choices": [Model, Choices],
+ *   "summary": [Listing, Summary],
+ *   "decision": [One, DecisionInFull],
+ *   "export": [Export, string],
+ *   "export.scene": [One, Record<string, unknown>],
+ *   "mark": [Mark, string],
+ *   "prune": [One, number],
+ *   "scenes": [Model, Array<LiveScene>],
+ *   "packages": [Model, Packages],
+ *   "bench.open": [Open, Opened],
+ *   "drafts": [Model, Array<ListedDraft>],
+ *   "drafts.discard": [OneDraft, null],
+ *   "bench.undo": [Model, Changed],
+ *   "bench.redo": [Model, Changed],
+ *   "bench.rule": [Try, Account],
+ *   "bench.map": [MapCall, CoverMap],
+ *   "bench.plan": [PlanCall, Plan],
+ *   "bench.plan_side": [PlanCall, Array<SideMove>],
+ *   "bench.area": [AreaCall, AreaSaves],
+ *   "bench.cancel": [Model, null],
+ *   "bench.storey": [StoreyName, Changed],
+ *   "bench.storey_picture": [Model, StoreyPicture],
+ *   "bench.picture": [FilePart, Changed | null],
+ *   "bench.cover": [EditCover, Changed],
+ *   "bench.save": [Model, Record<string, unknown>],
+ *   "picture": [PictureName, Preview | null],
+ *   "find.cancel": [One, null],
+ *   "bench.add": [NewToken, Changed],
+ *   "bench.token": [EditToken, Changed],
+ *   "bench.remove": [OnMap, Changed],
+ *   "bench.carry": [Placement, DrawnToken],
+ *   "bench.place": [Placements, Changed],
+ *   "bench.door": [OnMap, Changed],
+ *   "bench.run": [OnMap, Array<string>],
+ *   "bench.tag": [TagWalls, Changed],
+ *   "model.status": [Model, ModelState],
+ *   "model.set_up": [SetUpModel, ModelState],
+ *   "find": [Find, Proposals],
+ *   "find.tiles": [Find, Proposals],
+ *   "find.prepare": [Search, null],
+ *   "find.at": [FindAt, Proposals],
+ *   "find.box": [FindInBox, Proposals],
+ *   "find.like": [FindLike, Proposals],
+ *   "setup.state": [Model, SetupState | null],
+ *   "setup.foundry": [Model, FoundryState],
+ *   "setup.choose_folder": [NamedFolder, FoundryState],
+ *   "setup.install": [Model, FoundryState],
+ *   "setup.zip": [Model, string],
+ *   "setup.allow": [NamedBrowser, null],
+ *   "setup.deny": [NamedBrowser, null],
+ *   "setup.revoke": [NamedBrowser, null],
+ *   "setup.self_test": [Model, null],
+ *   "setup.messages": [Model, string],
+ *   "log.damaged": [Model, string | null],
+ *   "backups": [Model, KeptBackups],
+ *   "backup.make": [Model, Backup],
+ *   "backup.delete": [BackupName, null],
+ *   "backup.read": [BackupOffset, string],
+ *   "backup.upload": [BackupPart, null],
+ *   "backup.restore": [Restore, RestoredBackup],
+ *   "check.scene": [Model, Checked],
+ *   "check.sides": [SceneCall, Array<SideCover>],
+ *   "check.mend": [Mend, Changed],
+ *   "check.dismiss": [Findings, Changed],
+ *   "check.restore": [Findings, Changed],
+ *   "sending.preparation": [Model, Preparation],
+ *   "sending.ask": [Request, Sent],
+ *   "sending.withdraw": [Model, null],
+ * }} Calls
+ */
+
+/**
+ * @typedef {object} Account
+ * @property {"none" | "half" | "three_quarters" | "total"} degree
+ * @property {number} bonus
+ * @property {boolean} blocked
+ * @property {boolean} close_call
+ * @property {"none" | "half" | "three_quarters" | "total" | null} alternative
+ * @property {number} hidden
+ * @property {number | null} percent
+ * @property {string | null} capped_by
+ * @property {boolean} sealed_off
+ * @property {Array<SeenObstacle>} obstacles
+ * @property {Array<Step>} steps
+ * @property {[number, number]} vantage
+ * @property {Array<[number, number, boolean]>} lines
+ * @property {Array<Decider>} deciders
+ * @property {Silhouette | null} silhouette
+ * @property {[number, number] | null} target_at
+ */
+
+/**
+ * @typedef {object} AllowedBrowser
+ * @property {string} id
+ * @property {string} origin
+ * @property {string} game
+ * @property {number} time
+ * @property {boolean} is_connected
+ */
+
+/**
+ * @typedef {object} Area
+ * @property {string} [kind]
+ * @property {boolean} [from_self]
+ * @property {Array<Record<string, unknown>>} [templates]
+ * @property {Array<Record<string, unknown>>} [regions]
+ */
+
+/**
+ * @typedef {object} AreaCall
+ * @property {"sphere" | "cube" | "cone" | "line"} shape
+ * @property {number} feet
+ * @property {[number, number]} at
+ * @property {string | null} [caster]
+ * @property {Settings} [settings]
+ */
+
+/**
+ * @typedef {object} AreaSaves
+ * @property {Array<[number, number]>} outline
+ * @property {[number, number]} origin
+ * @property {Array<Save>} saves
+ */
+
+/**
+ * @typedef {object} Backup
+ * @property {string} name
+ * @property {number} size
+ * @property {Manifest | null} manifest
+ */
+
+/**
+ * @typedef {object} BackupName
+ * @property {string} name
+ */
+
+/**
+ * @typedef {object} BackupOffset
+ * @property {string} name
+ * @property {number} offset
+ */
+
+/**
+ * @typedef {object} BackupPart
+ * @property {string} upload
+ * @property {number} offset
+ * @property {string} data
+ */
+
+/**
+ * @typedef {object} Changed
+ * @property {boolean} is_step
+ * @property {Array<DrawnWall> | null} walls
+ * @property {Array<DrawnSolid> | null} solids
+ * @property {Array<DrawnToken>} tokens
+ * @property {Array<NamedStorey>} storeys
+ * @property {number} shown
+ * @property {Record<string, number>} token_storeys
+ * @property {Array<string>} elsewhere
+ * @property {Array<Array<[number, number]>>} floor
+ * @property {Array<CoverOutline>} standing
+ * @property {PlacedPicture | null} picture
+ * @property {DraftStatus} draft
+ */
+
+/**
+ * @typedef {object} Checked
+ * @property {Array<CheckedFinding>} findings
+ * @property {Array<string>} dismissed
+ * @property {Array<NamedStorey>} storeys
+ * @property {string} units
+ */
+
+/**
+ * @typedef {object} CheckedFinding
+ * @property {string} kind
+ * @property {"note" | "warning" | "problem"} severity
+ * @property {Array<CheckedPlace>} places
+ * @property {Array<Phrase>} warnings
+ * @property {Array<Cure>} cures
+ */
+
+/**
+ * @typedef {object} CheckedPlace
+ * @property {string} key
+ * @property {number} x
+ * @property {number} y
+ * @property {string} name
+ * @property {number} feet
+ * @property {Array<[number, number, number, number]>} lines
+ * @property {Array<number>} storeys
+ */
+
+/**
+ * @typedef {object} Choices
+ * @property {Array<Game>} games
+ * @property {Array<string>} scenes
+ * @property {Array<string>} creatures
+ */
+
+/**
+ * @typedef {object} CoverChange
+ * @property {"scene" | "walls" | "tiles" | "regions" | "tokens"} collection
+ * @property {string} id
+ * @property {Record<string, unknown> | null} before
+ * @property {Record<string, unknown> | null} after
+ * @property {Array<number> | null} place
+ */
+
+/**
+ * @typedef {object} CoverMap
+ * @property {Array<[number, number]>} outline
+ * @property {Array<Space>} spaces
+ */
+
+/**
+ * @typedef {object} CoverOutline
+ * @property {string} preset
+ * @property {Array<[number, number]>} outline
+ */
+
+/**
+ * @typedef {object} Cure
+ * @property {string} id
+ * @property {boolean} of_scene
+ * @property {number | null} height
+ */
+
+/**
+ * @typedef {object} Decider
+ * @property {string} id
+ * @property {string} kind
+ * @property {string} name
+ * @property {"none" | "half" | "three_quarters" | "total"} ceiling
+ * @property {boolean} secret
+ * @property {[number, number] | null} at
+ */
+
+/**
+ * @typedef {object} DecisionInFull
+ * @property {Row} row
+ * @property {Account | null} account
+ * @property {Array<Override>} overrides
+ * @property {number} rules_version
+ * @property {Roll | null} roll
+ * @property {Question | null} question
+ * @property {Account | null} replayed
+ * @property {Drawing | null} drawing
+ * @property {PlacedPicture | null} picture
+ * @property {Array<string> | null} ends
+ * @property {Array<string> | null} elsewhere
+ */
+
+/**
+ * @typedef {object} Declared
+ * @property {"none" | "half" | "three_quarters" | "total" | null} cover
+ * @property {string | null} preset
+ * @property {number | null} bottom
+ * @property {number | null} top
+ * @property {number | null} height
+ */
+
+/**
+ * @typedef {object} DraftStatus
+ * @property {string} key
+ * @property {boolean} is_stored
+ * @property {Phrase | null} problem
+ * @property {boolean} can_undo
+ * @property {boolean} can_redo
+ */
+
+/**
+ * @typedef {object} Dragged
+ * @property {number} x
+ * @property {number} y
+ * @property {number} [elevation]
+ * @property {string} token
+ */
+
+/**
+ * @typedef {object} Drawing
+ * @property {string} name
+ * @property {[number, number, number, number]} bounds
+ * @property {string} grid
+ * @property {number} foundry_grid
+ * @property {number} space
+ * @property {Array<[number, number]>} cell
+ * @property {[number, number]} first_centre
+ * @property {Array<DrawnWall>} walls
+ * @property {Array<DrawnSolid>} solids
+ * @property {Array<DrawnToken>} tokens
+ */
+
+/**
+ * @typedef {object} DrawnSolid
+ * @property {string} id
+ * @property {string} kind
+ * @property {string} name
+ * @property {"none" | "half" | "three_quarters" | "total"} ceiling
+ * @property {Array<Array<[number, number]>>} rings
+ */
+
+/**
+ * @typedef {object} DrawnToken
+ * @property {string} id
+ * @property {string} name
+ * @property {number} x
+ * @property {number} y
+ * @property {Array<[number, number]>} outline
+ * @property {[number, number]} anchor
+ * @property {number} side
+ * @property {number} elevation
+ * @property {boolean} active
+ * @property {"tiny" | "sm" | "med" | "lg" | "huge" | "grg"} size
+ */
+
+/**
+ * @typedef {object} DrawnWall
+ * @property {string} id
+ * @property {[number, number, number, number]} c
+ * @property {string} kind
+ * @property {"none" | "half" | "three_quarters" | "total"} ceiling
+ * @property {boolean} door
+ * @property {boolean} open
+ * @property {boolean} secret
+ * @property {number | null} top
+ * @property {Declared | null} tag
+ */
+
+/**
+ * @typedef {object} EditCover
+ * @property {Array<CoverOutline>} removed
+ * @property {Array<CoverOutline>} added
+ * @property {"en" | "pl"} language
+ */
+
+/**
+ * @typedef {object} EditToken
+ * @property {string} id
+ * @property {string | null} [name]
+ * @property {-1 | 0 | 1 | null} [side]
+ * @property {"tiny" | "sm" | "med" | "lg" | "huge" | "grg" | null} [size]
+ * @property {number | null} [elevation]
+ * @property {string | null} [level]
+ */
+
+/**
+ * @typedef {object} Export
+ * @property {Filter} [filter]
+ * @property {[number, number] | null} [before]
+ * @property {"csv" | "jsonl"} format
+ * @property {"comma" | "semicolon"} [separator]
+ */
+
+/**
+ * @typedef {object} Facing
+ * @property {string} enemy
+ * @property {string} name
+ * @property {"none" | "half" | "three_quarters" | "total"} cover
+ * @property {"none" | "half" | "three_quarters" | "total"} shot
+ * @property {string | null} obstacle
+ * @property {string | null} obstacle_name
+ */
+
+/**
+ * @typedef {object} FilePart
+ * @property {number} size
+ * @property {number} offset
+ * @property {string} data
+ * @property {boolean} embedded
+ */
+
+/**
+ * @typedef {object} Filter
+ * @property {string | null} [id]
+ * @property {string | null} [game]
+ * @property {string | null} [scene]
+ * @property {string | null} [creature]
+ * @property {number | null} [older_than]
+ * @property {"none" | "half" | "three_quarters" | "total" | null} [degree]
+ * @property {boolean} [close_call]
+ * @property {boolean} [overridden]
+ * @property {boolean} [unchecked]
+ * @property {boolean} [changed_outcome]
+ * @property {number | null} [round]
+ * @property {"right" | "wrong" | null} [verdict]
+ * @property {boolean} [noted]
+ * @property {string | null} [search]
+ */
+
+/**
+ * @typedef {object} Find
+ * @property {string | null} [level]
+ * @property {number} [elevation]
+ * @property {string} scene
+ * @property {number | null} [seq]
+ * @property {string | null} [asker]
+ * @property {Record<string, string>} [tile_files]
+ */
+
+/**
+ * @typedef {object} FindAt
+ * @property {string | null} [level]
+ * @property {number} [elevation]
+ * @property {string} scene
+ * @property {number | null} [seq]
+ * @property {string | null} [asker]
+ * @property {[number, number]} point
+ */
+
+/**
+ * @typedef {object} FindInBox
+ * @property {string | null} [level]
+ * @property {number} [elevation]
+ * @property {string} scene
+ * @property {number | null} [seq]
+ * @property {string | null} [asker]
+ * @property {[number, number, number, number]} box
+ */
+
+/**
+ * @typedef {object} FindLike
+ * @property {string | null} [level]
+ * @property {number} [elevation]
+ * @property {string} scene
+ * @property {number | null} [seq]
+ * @property {string | null} [asker]
+ * @property {Proposal} example
+ */
+
+/**
+ * @typedef {object} Findings
+ * @property {Array<string>} keys
+ */
+
+/**
+ * @typedef {object} FoundryState
+ * @property {string | null} folder
+ * @property {string | null} chosen
+ * @property {Phrase | null} problem
+ * @property {InstalledModule | null} module
+ */
+
+/**
+ * @typedef {object} Game
+ * @property {string} id
+ * @property {string} title
+ */
+
+/**
+ * @typedef {object} Hello
+ * @property {string} key
+ */
+
+/**
+ * @typedef {object} Ignores
+ * @property {"half" | "three_quarters"} [degree]
+ * @property {Array<"mwak" | "rwak" | "msak" | "rsak" | "save">} [actions]
+ * @property {"actor" | "item"} [scope]
+ */
+
+/**
+ * @typedef {object} InstalledModule
+ * @property {string | null} version
+ * @property {boolean} is_current
+ */
+
+/**
+ * @typedef {object} ItemFacts
+ * @property {string} id
+ * @property {string} [name]
+ * @property {Array<string>} [identifiers]
+ * @property {"2014" | "2024"} [edition]
+ * @property {boolean} [active]
+ * @property {ItemFlags} [flags]
+ */
+
+/**
+ * @typedef {object} ItemFlags
+ * @property {string | null} [feature]
+ * @property {Ignores | null} [ignores]
+ * @property {boolean} [noClearPath]
+ * @property {boolean} [spreads]
+ */
+
+/**
+ * @typedef {object} KeptBackups
+ * @property {string} folder
+ * @property {Array<Backup>} backups
+ */
+
+/**
+ * @typedef {object} ListedDraft
+ * @property {string} key
+ * @property {string} name
+ * @property {Origin | null} origin
+ * @property {number} saved_at
+ * @property {number} changes
+ * @property {Phrase | null} problem
+ */
+
+/**
+ * @typedef {object} Listing
+ * @property {Filter} [filter]
+ * @property {[number, number] | null} [before]
+ */
+
+/**
+ * @typedef {object} LiveScene
+ * @property {string} game
+ * @property {string} title
+ * @property {string} id
+ * @property {string} name
+ */
+
+/**
+ * @typedef {object} Manifest
+ * @property {number} format
+ * @property {string} oslona
+ * @property {number} time
+ * @property {"request" | "restore" | "migration"} occasion
+ * @property {number} decisions
+ * @property {number} drafts
+ * @property {number} pictures
+ */
+
+/**
+ * @typedef {object} MapCall
+ * @property {number | null} [seq]
+ * @property {Settings} [settings]
+ * @property {Array<Dragged>} [dragged]
+ * @property {Array<string>} [unseen]
+ * @property {string | null} [asker]
+ * @property {string} scene
+ * @property {Array<string>} enemies
+ * @property {string | null} [token]
+ * @property {number | null} [radius]
+ * @property {Array<[number, number]> | null} [spaces]
+ * @property {"mwak" | "rwak" | "msak" | "rsak" | "save" | null} [action]
+ */
+
+/**
+ * @typedef {object} Mark
+ * @property {string} id
+ * @property {"right" | "wrong" | null} [verdict]
+ * @property {string} [note]
+ */
+
+/**
+ * @typedef {object} Mend
+ * @property {string} kind
+ * @property {string} cure
+ * @property {Array<string>} [places]
+ */
+
+/**
+ * @typedef {object} Model
+ */
+
+/**
+ * @typedef {object} ModelState
+ * @property {boolean} ready
+ * @property {number} download_bytes
+ * @property {string} source
+ */
+
+/**
+ * @typedef {object} Move
+ * @property {number} x
+ * @property {number} y
+ * @property {number} feet
+ * @property {Array<[number, number]>} path
+ * @property {Array<Facing>} facings
+ * @property {Array<string>} provokes
+ * @property {string} reason
+ */
+
+/**
+ * @typedef {object} Named
+ * @property {string} id
+ * @property {string} name
+ */
+
+/**
+ * @typedef {object} NamedBrowser
+ * @property {string} id
+ */
+
+/**
+ * @typedef {object} NamedFolder
+ * @property {string} folder
+ */
+
+/**
+ * @typedef {object} NamedStorey
+ * @property {string | null} level
+ * @property {number} elevation
+ * @property {string} name
+ * @property {number | null} top
+ */
+
+/**
+ * @typedef {object} NewToken
+ * @property {-1 | 1} side
+ * @property {"en" | "pl"} language
+ * @property {[number, number]} near
+ */
+
+/**
+ * @typedef {object} OfferedPackage
+ * @property {"worlds" | "modules"} kind
+ * @property {string} folder
+ * @property {string} title
+ */
+
+/**
+ * @typedef {object} OfferedScene
+ * @property {string} key
+ * @property {string} name
+ * @property {string} pack
+ */
+
+/**
+ * @typedef {object} OnMap
+ * @property {string} id
+ */
+
+/**
+ * @typedef {object} One
+ * @property {string} id
+ */
+
+/**
+ * @typedef {object} OneDraft
+ * @property {string} key
+ */
+
+/**
+ * @typedef {object} Open
+ * @property {"demo" | "live" | "decision" | "file" | "package" | "draft"} source
+ * @property {string} [id]
+ * @property {string} [game]
+ * @property {string} [package]
+ * @property {string} [name]
+ * @property {string | null} [data]
+ * @property {string | null} [file]
+ * @property {string | null} [draft]
+ * @property {StoreyName | null} [storey]
+ */
+
+/**
+ * @typedef {object} Opened
+ * @property {Drawing} drawing
+ * @property {Changed} state
+ * @property {Origin} origin
+ * @property {string} units
+ * @property {Settings} settings
+ * @property {number} skipped
+ * @property {Array<Phrase>} remarks
+ * @property {Array<OfferedScene> | null} shelf
+ * @property {Question | null} question
+ * @property {boolean} carries_picture
+ */
+
+/**
+ * @typedef {object} Origin
+ * @property {"demo" | "live" | "decision" | "file" | "package"} source
+ * @property {string} id
+ * @property {string} game
+ * @property {string} package
+ * @property {string | null} file
+ * @property {string} scene
+ * @property {string} title
+ */
+
+/**
+ * @typedef {object} Override
+ * @property {string} id
+ * @property {string} decision
+ * @property {number} time
+ * @property {"none" | "half" | "three_quarters" | "total"} degree
+ * @property {number | null} bonus
+ * @property {boolean} allowed
+ * @property {boolean} left_out
+ * @property {string} reason
+ * @property {Named} user
+ */
+
+/**
+ * @typedef {object} Overruled
+ * @property {string} scene
+ * @property {string} kind
+ * @property {string} name
+ * @property {number} times
+ * @property {"none" | "half" | "three_quarters" | "total"} tag
+ * @property {"none" | "half" | "three_quarters" | "total"} ruled
+ * @property {number} example
+ * @property {boolean} learnt
+ */
+
+/**
+ * @typedef {object} Packages
+ * @property {Array<OfferedPackage>} packages
+ * @property {Phrase | null} problem
+ */
+
+/**
+ * @typedef {object} Phrase
+ * @property {string} code
+ * @property {Record<string, string | number | Phrase>} values
+ */
+
+/**
+ * @typedef {object} PictureName
+ * @property {string} hash
+ */
+
+/**
+ * @typedef {object} PlacedPicture
+ * @property {string} hash
+ * @property {[number, number, number, number]} bounds
+ */
+
+/**
+ * @typedef {object} Placement
+ * @property {string} id
+ * @property {number} x
+ * @property {number} y
+ */
+
+/**
+ * @typedef {object} Placements
+ * @property {Array<Placement>} places
+ */
+
+/**
+ * @typedef {object} Plan
+ * @property {Array<Move>} moves
+ */
+
+/**
+ * @typedef {object} PlanCall
+ * @property {number | null} [seq]
+ * @property {Settings} [settings]
+ * @property {Array<Dragged>} [dragged]
+ * @property {Array<string>} [unseen]
+ * @property {string | null} [asker]
+ * @property {string} scene
+ * @property {string} token
+ * @property {number} [speed]
+ */
+
+/**
+ * @typedef {object} Position
+ * @property {number} x
+ * @property {number} y
+ * @property {number} [elevation]
+ */
+
+/**
+ * @typedef {object} Preparation
+ * @property {"oslona-preparation"} format
+ * @property {1} version
+ * @property {SceneMarks} scene
+ * @property {string} baseline
+ * @property {Array<CoverChange>} changes
+ */
+
+/**
+ * @typedef {object} Preview
+ * @property {string} media_type
+ * @property {string} base64
+ */
+
+/**
+ * @typedef {object} Proposal
+ * @property {string} preset
+ * @property {Array<[number, number]>} outline
+ * @property {number} [confidence]
+ */
+
+/**
+ * @typedef {object} Proposals
+ * @property {Array<Proposal>} proposals
+ */
+
+/**
+ * @typedef {object} Question
+ * @property {string} scene
+ * @property {string} target
+ * @property {string | null} [attacker]
+ * @property {string | null} [measure_from]
+ * @property {Area | null} [area]
+ * @property {Retreat | null} [retreat]
+ * @property {ItemFacts | null} [item]
+ * @property {"none" | "half" | "three_quarters" | "total" | null} [kept]
+ */
+
+/**
+ * @typedef {object} Request
+ * @property {"send" | "undo"} action
+ */
+
+/**
+ * @typedef {object} Restore
+ * @property {string} name
+ * @property {string | null} [upload]
+ */
+
+/**
+ * @typedef {object} RestoredBackup
+ * @property {number} decisions
+ * @property {string} replaced
+ */
+
+/**
+ * @typedef {object} Retreat
+ * @property {Array<Position>} path
+ * @property {number} reach
+ */
+
+/**
+ * @typedef {object} Roll
+ * @property {number} total
+ * @property {number | null} against
+ * @property {number} bonus
+ * @property {boolean} critical
+ * @property {boolean} fumble
+ */
+
+/**
+ * @typedef {object} Row
+ * @property {string} id
+ * @property {number} number
+ * @property {number} time
+ * @property {string} game
+ * @property {string} title
+ * @property {string} scene
+ * @property {string | null} combat
+ * @property {number | null} round
+ * @property {string} status
+ * @property {string} action
+ * @property {string} attacker
+ * @property {string} target
+ * @property {string} item
+ * @property {"none" | "half" | "three_quarters" | "total" | null} degree
+ * @property {boolean} close_call
+ * @property {boolean} overridden
+ * @property {boolean} changed_outcome
+ * @property {boolean | null} success
+ * @property {number | null} total
+ * @property {number | null} against
+ * @property {"right" | "wrong" | null} verdict
+ * @property {string | null} note
+ */
+
+/**
+ * @typedef {object} Save
+ * @property {string} token
+ * @property {Account} account
+ */
+
+/**
+ * @typedef {object} SceneCall
+ * @property {number | null} [seq]
+ * @property {Settings} [settings]
+ * @property {Array<Dragged>} [dragged]
+ * @property {Array<string>} [unseen]
+ */
+
+/**
+ * @typedef {object} SceneMarks
+ * @property {string} id
+ * @property {string} name
+ * @property {number | null} width
+ * @property {number | null} height
+ * @property {number} padding
+ * @property {number} grid
+ * @property {Array<Array<number>>} walls
+ */
+
+/**
+ * @typedef {object} Search
+ * @property {string | null} [level]
+ * @property {number} [elevation]
+ * @property {string} scene
+ * @property {number | null} [seq]
+ * @property {string | null} [asker]
+ */
+
+/**
+ * @typedef {object} SeenObstacle
+ * @property {string} kind
+ * @property {string | null} token
+ * @property {string | null} name
+ */
+
+/**
+ * @typedef {object} Sent
+ * @property {"applied" | "unchanged" | "undone" | "nothing_to_undo" | "cancelled" | "failed"} outcome
+ * @property {string} scene
+ * @property {number} left_out
+ */
+
+/**
+ * @typedef {object} SetUpModel
+ * @property {true} agreed
+ * @property {string | null} [asker]
+ */
+
+/**
+ * @typedef {object} Settings
+ * @property {"body" | "corners"} [method]
+ * @property {"always" | "not_allies" | "not_melee" | "never"} [creatures]
+ * @property {"reach" | "book"} [areas]
+ */
+
+/**
+ * @typedef {object} SetupState
+ * @property {string} version
+ * @property {boolean} is_first_run
+ * @property {Array<"seen" | "paired" | "scene" | "roll">} steps
+ * @property {Array<WaitingRequest>} requests
+ * @property {Array<AllowedBrowser>} allowed
+ * @property {string} code
+ * @property {string} address
+ * @property {boolean} can_self_test
+ * @property {string | null} self_test
+ */
+
+/**
+ * @typedef {object} Shade
+ * @property {Array<[number, number]>} corners
+ * @property {string} kind
+ */
+
+/**
+ * @typedef {object} SideCount
+ * @property {"players" | "monsters"} side
+ * @property {number} rolls
+ * @property {number} covered
+ * @property {number} changed
+ * @property {number} overridden
+ * @property {number} unchecked
+ */
+
+/**
+ * @typedef {object} SideCover
+ * @property {string} side
+ * @property {number} pairs
+ * @property {Record<string, number>} degrees
+ */
+
+/**
+ * @typedef {object} SideMove
+ * @property {string} token
+ * @property {Move} move
+ */
+
+/**
+ * @typedef {object} Silhouette
+ * @property {number} width
+ * @property {number} height
+ * @property {number} measured
+ * @property {Array<Shade>} shades
+ */
+
+/**
+ * @typedef {object} Space
+ * @property {number} x
+ * @property {number} y
+ * @property {"none" | "half" | "three_quarters" | "total"} degree
+ */
+
+/**
+ * @typedef {object} Step
+ * @property {string} kind
+ * @property {"none" | "half" | "three_quarters" | "total"} degree
+ * @property {string | null} name
+ */
+
+/**
+ * @typedef {object} StoreyName
+ * @property {string | null} [level]
+ * @property {number} [elevation]
+ */
+
+/**
+ * @typedef {object} StoreyPicture
+ * @property {PlacedPicture | null} picture
+ * @property {Array<Phrase>} left_out
+ */
+
+/**
+ * @typedef {object} Summary
+ * @property {Array<SideCount>} sides
+ * @property {Array<Overruled>} overruled
+ */
+
+/**
+ * @typedef {object} TagWalls
+ * @property {Array<string>} ids
+ * @property {WallTag} tag
+ */
+
+/**
+ * @typedef {object} Try
+ * @property {Question} question
+ * @property {Settings} [settings]
+ * @property {"mwak" | "rwak" | "msak" | "rsak" | "save" | null} [action]
+ * @property {string | null} [item]
+ * @property {"none" | "half" | "three_quarters" | "total" | null} [override]
+ * @property {"ruling" | "roll" | null} [log]
+ */
+
+/**
+ * @typedef {object} WaitingRequest
+ * @property {string} id
+ * @property {string} code
+ * @property {string} origin
+ * @property {string} game
+ */
+
+/**
+ * @typedef {object} WallTag
+ * @property {string | null} [preset]
+ * @property {"none" | "half" | "three_quarters" | "total" | null} [cover]
+ * @property {number | null} [bottom]
+ * @property {number | null} [top]
+ */
+
+/**
+ * @typedef {object} Welcome
+ * @property {boolean} demo
+ * @property {Phrase | null} log_problem
+ */

@@ -1,0 +1,88 @@
+"""python -m tools.benchmarks.finding: a first search's time, in passes of the image encoder, and its memory.
+
+Time is counted in CPU seconds, so that other work on the machine changes the figures little.
+"""
+
+import asyncio
+import tempfile
+import threading
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import psutil
+from PIL import Image
+
+from oslona_bridge.files.map_picture import MapPicture
+from oslona_bridge.finding import weights
+from oslona_bridge.finding.crops import CROP_PIXELS
+from oslona_bridge.finding.finder import Finder
+from oslona_bridge.finding.model.outliner import thread_count
+from oslona_bridge.finding.model.sam import Sam
+from oslona_bridge.finding.proposals import Storey
+from oslona_rules.geometry.plane import Bounds
+from tests.support.finding_model import downloaded_weights
+from tests.support.layouts import board_of, scene
+from tools.training.painting.easel import PIXELS_PER_SQUARE
+from tools.training.painting.maps import painted_map
+
+SIDE = 30
+
+
+class Cost(NamedTuple):
+    seconds: float
+    gigabytes: float
+    """The most that the model's process held."""
+
+
+def crowded_storey(maps):
+    """Returns a row of painted maps, each of 30 by 30 squares, which keep the decoder as busy as it may be."""
+    side = SIDE * PIXELS_PER_SQUARE
+    image = Image.new("RGB", (maps * side, side))
+    for number in range(maps):
+        image.paste(painted_map(100 * maps + number).picture.image, (number * side, 0))
+    return Storey(board_of(scene()), MapPicture(image, Bounds(0, 0, maps * SIDE * 100, SIDE * 100)))
+
+
+def seconds_of_a_pass(folder):
+    sam = Sam(folder / weights.FILE_NAME, thread_count())
+    pixels = np.random.default_rng(0).integers(0, 256, (CROP_PIXELS, CROP_PIXELS, 3), np.uint8)
+    sam.embed(pixels)
+    start = time.process_time()
+    for _ in range(2):
+        sam.embed(pixels)
+    return (time.process_time() - start) / 2
+
+
+async def cost_of_a_search(storey, folder):
+    """It includes starting the model with nothing cached, and leaves out the time spent watching its memory."""
+    sizes, watching, finished = [0], [], threading.Event()
+
+    def watch():
+        while not finished.wait(0.25):
+            sizes.extend(it.memory_info().rss for it in psutil.Process().children())
+        watching.append(time.thread_time())
+
+    with tempfile.TemporaryDirectory() as data_dir:
+        finder, start = Finder(Path(data_dir), folder), time.process_time()
+        (watcher := threading.Thread(target=watch)).start()
+        await finder.find(storey)
+        finished.set()
+        watcher.join()
+        seconds = time.process_time() - start + sum(sum(it.cpu_times()[:2]) for it in psutil.Process().children())
+        await finder.close()
+    return Cost(seconds - sum(watching), max(sizes) / 1e9)
+
+
+def main():
+    folder = downloaded_weights()
+    one, two = (asyncio.run(cost_of_a_search(crowded_storey(maps), folder)) for maps in (1, 2))
+    a_pass = seconds_of_a_pass(folder)
+    print(f"One pass of the encoder: {a_pass:.1f} CPU seconds")
+    print(f"30 by 30 squares: {one.seconds / a_pass:.1f} passes (target 10), {one.gigabytes:.2f} GB (target 1.5)")
+    print(f"60 by 30 squares: {two.seconds / one.seconds:.2f} times as long, {two.gigabytes:.2f} GB")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,75 @@
+"""How long a world takes to list, with 30 scenes and with 300. Run `python -m tools.benchmarks.worlds`.
+
+Each scene has 300 walls. The bridge keeps nothing of a world between two listings, so each is as slow as the first.
+"""
+
+import random
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from oslona_bridge.server.review.library import Library
+from tests.support.chromium import chromium
+from tests.support.layouts import scene, wall
+from tests.support.packs import write_world
+from tests.support.running import Bridge
+
+SIZES = 30, 300
+WALLS = 300
+REPEATS = 15
+
+CHOOSE = """async ([world, count]) => {
+  const [worlds, scenes] = ["package", "source"].map(name => document.querySelector(`[name=${name}]`));
+  const start = performance.now();
+  worlds.value = world;
+  worlds.dispatchEvent(new Event("change"));
+  await new Promise(resolve =>
+    new MutationObserver(() => scenes.length === count + 1 && resolve()).observe(scenes, { childList: true }));
+  scenes.getBoundingClientRect();
+  return performance.now() - start;
+}"""
+
+
+def scenes(count):
+    chance = random.Random(1)
+
+    def some_wall():
+        x, y = chance.randrange(60), chance.randrange(60)
+        return wall(x, y, x + 1, y, _id=chance.randbytes(8).hex(), move=20, sight=20, light=20, sound=20, flags={})
+
+    return [scene([some_wall() for _ in range(WALLS)], _id=f"{it:016}", name=f"Map {it}") for it in range(count)]
+
+
+def reading_alone(data, size):
+    start = time.perf_counter()
+    assert len(Library(lambda: data).shelf(f"worlds/{size}", []).scenes) == size
+    return 1000 * (time.perf_counter() - start)
+
+
+def show(label, measure):
+    rounds = [[measure(size) for size in SIZES] for _ in range(REPEATS)]
+    small, large = (statistics.median(times) for times in zip(*rounds, strict=True))
+    print(f"{label}: {small:.1f} ms for {SIZES[0]} scenes, {large:.1f} ms for {SIZES[1]}, {large / small:.1f} times")
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        data = Path(folder, "Data")
+        for size in SIZES:
+            write_world(data / "worlds" / str(size), scenes(size))
+        show("Reading the names alone", lambda size: reading_alone(data, size))
+        with Bridge(Path(folder, "oslona"), "--foundry-data", data) as bridge, chromium() as browser:
+            page = browser.new_page()
+            page.goto(f"{bridge.review_url}&tab=scene")
+
+            def on_the_page(size):
+                page.wait_for_timeout(200)
+                return page.evaluate(CHOOSE, [f"worlds/{size}", size])
+
+            page.locator("[name=package]").wait_for()
+            show("From choosing the world to its list on the page", on_the_page)
+
+
+if __name__ == "__main__":
+    main()

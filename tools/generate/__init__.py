@@ -1,0 +1,1 @@
+"""The generators of files that are kept in the project."""

@@ -1,0 +1,1 @@
+"""The makers of the manual's pictures."""

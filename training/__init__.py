@@ -1,1 +1,0 @@
-"""Training the heads that judge what the model outlines. `python -m training --help` says how."""
