@@ -10,10 +10,9 @@ import pytest
 
 import oslona_bridge
 import oslona_rules
-from oslona_bridge.basics.phrases import Phrase
+from oslona_bridge.basics.errors import Phrase
 from oslona_bridge.engine.protocol.methods import Code
-from oslona_bridge.text.catalogue import LANGUAGES, words_of
-from oslona_bridge.text.errors import in_words
+from oslona_bridge.text.catalogue import LANGUAGES, in_words, words_of
 from tests.support.client import Client, Refused
 from tests.support.layouts import scene, token
 

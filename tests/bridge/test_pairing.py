@@ -166,7 +166,7 @@ def test_a_damaged_or_newer_file_is_named_and_kept_and_pairing_goes_on(tmp_path,
 
 
 def test_an_allowance_that_cannot_be_saved_holds_for_now_and_the_gm_is_told(bridge, page):
-    (bridge.data_dir / "allowances.json.new").mkdir()
+    (bridge.data_dir / "allowances.json").mkdir()
     with Client(bridge.url, origin=FOUNDRY) as tab:
         tab.call("pair.ask")
         assert refusal(page.call, "setup.allow", id=page.call("setup.state")["requests"][0]["id"]) == "state_unsaved"

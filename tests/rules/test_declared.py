@@ -1,6 +1,6 @@
 import pytest
 
-from oslona_bridge.basics.degrees import NAMES
+from oslona_bridge.basics.fields import NAMES
 from oslona_rules.scene.presets import PRESETS
 from tests.support.layouts import (
     CURTAIN,

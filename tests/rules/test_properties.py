@@ -8,7 +8,7 @@ import shapely
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
-from oslona_bridge.basics.degrees import DEGREES
+from oslona_bridge.basics.fields import DEGREES
 from oslona_bridge.engine.rulings.accounts import account_of
 from oslona_bridge.engine.rulings.asking import Case, rule_on
 from oslona_rules.degree import HALF, THREE_QUARTERS, TOTAL

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from oslona_bridge.basics.errors import UserError, phrase_of
 from oslona_bridge.cli.console import prepare_console
-from oslona_bridge.text.errors import in_words
+from oslona_bridge.text.catalogue import in_words
 from tools.release.foundry import write_release
 from tools.release.tools import ROOT, BuildError
 from tools.release.windows import build_download

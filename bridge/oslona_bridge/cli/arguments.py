@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeAlias, get_args, get_type_hints
 
 from oslona_bridge.basics.about import default_data_dir
-from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.errors import UserError, phrase
 from oslona_bridge.basics.limits import MAX_COORDINATE
-from oslona_bridge.basics.phrases import phrase
 from oslona_bridge.pictures.sheet import SUFFIXES
-from oslona_bridge.text.errors import in_words
+from oslona_bridge.text.catalogue import in_words
 from oslona_rules.scene.question import Settings
 
 _SETTINGS = {

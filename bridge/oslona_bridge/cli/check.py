@@ -6,10 +6,8 @@ from itertools import permutations
 
 from pydantic import ValidationError
 
-from oslona_bridge.basics.causes import first_problem
-from oslona_bridge.basics.errors import UserError, phrase_of
+from oslona_bridge.basics.errors import UserError, first_problem, phrase, phrase_of
 from oslona_bridge.basics.fields import Json
-from oslona_bridge.basics.phrases import phrase
 from oslona_bridge.cli.arguments import Commands, add_command, given_settings, number, picture, point
 from oslona_bridge.cli.console import show, show_json, warn, with_progress
 from oslona_bridge.cli.scene_file import SCENE, SceneFile, add_backdrop, add_scene_file, find_token, load, load_backdrop

@@ -9,10 +9,9 @@ from typing import Any, TypeVar
 import orjson
 from tqdm import tqdm
 
-from oslona_bridge.basics.phrases import Phrase
-from oslona_bridge.basics.printable import printable, printable_json
-from oslona_bridge.text.catalogue import say
-from oslona_bridge.text.errors import in_words
+from oslona_bridge.basics.errors import Phrase
+from oslona_bridge.text.catalogue import in_words, say
+from oslona_bridge.text.printable import printable, printable_json
 from oslona_rules.tactics.job import Job, Run
 
 T = TypeVar("T")

@@ -8,10 +8,8 @@ from pathlib import Path
 
 import orjson
 
-from oslona_bridge.basics.causes import system_cause
-from oslona_bridge.basics.errors import UserError, phrase_of
+from oslona_bridge.basics.errors import Phrase, UserError, phrase, phrase_of, system_cause
 from oslona_bridge.basics.fields import Json
-from oslona_bridge.basics.phrases import Phrase, phrase
 from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, bad_argument, number, point
 from oslona_bridge.cli.console import confirm, progress_bar, show_json, tell, warn
 from oslona_bridge.cli.scene_file import blaming, read_backdrop, warn_of

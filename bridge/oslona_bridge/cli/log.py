@@ -10,11 +10,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import TextIO, get_args
 
-from oslona_bridge.basics.causes import system_cause
-from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.errors import UserError, phrase, system_cause
 from oslona_bridge.basics.fields import Json
-from oslona_bridge.basics.phrases import phrase
-from oslona_bridge.basics.whole_files import written_whole
 from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, bad_argument
 from oslona_bridge.cli.backups import list_backups, make_backup, restore_backup
 from oslona_bridge.cli.console import confirm, show, tell, warn
@@ -25,6 +22,7 @@ from oslona_bridge.log.exports import Separator, moment, scene_file, write_json,
 from oslona_bridge.log.reading import Filter
 from oslona_bridge.log.rescue import read_log
 from oslona_bridge.log.schema import FILE_NAME
+from oslona_bridge.storage.whole_files import written_whole
 from oslona_bridge.text.catalogue import say
 
 

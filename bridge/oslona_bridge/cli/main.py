@@ -8,9 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from oslona_bridge.basics.about import VERSION
-from oslona_bridge.basics.causes import system_cause
-from oslona_bridge.basics.errors import UserError, phrase_of
-from oslona_bridge.basics.phrases import phrase
+from oslona_bridge.basics.errors import UserError, phrase, phrase_of, system_cause
 from oslona_bridge.cli import audit, check, find, install, log, replay, serve, tactics
 from oslona_bridge.cli.arguments import Parser
 from oslona_bridge.cli.console import prepare_console, warn

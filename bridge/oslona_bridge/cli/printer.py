@@ -7,8 +7,8 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import TextIO
 
-from oslona_bridge.basics.printable import printable
 from oslona_bridge.server.setup.messages import Message
+from oslona_bridge.text.printable import printable
 
 MOST_WAITING_MESSAGES = 1_000
 LAST_WORDS_SECONDS = 2

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from oslona_bridge.basics.errors import UserError, phrase_of
+from oslona_bridge.basics.errors import Phrase, UserError, at_most, phrase, phrase_of
 from oslona_bridge.basics.fields import Json
-from oslona_bridge.basics.phrases import Phrase, at_most, phrase
 from oslona_bridge.cli.arguments import MapPoint, Parser, add_settings, bad_argument, given_settings, point
 from oslona_bridge.cli.console import warn
 from oslona_bridge.files.map_picture import MapPicture

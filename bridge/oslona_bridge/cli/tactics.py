@@ -3,8 +3,8 @@
 import argparse
 from collections import Counter
 
-from oslona_bridge.basics.degrees import NAMES
 from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.fields import NAMES
 from oslona_bridge.cli.arguments import Commands, add_command, number, picture
 from oslona_bridge.cli.console import finish, show_json, tell
 from oslona_bridge.cli.scene_file import SCENE, add_backdrop, add_scene_file, find_token, load, load_backdrop

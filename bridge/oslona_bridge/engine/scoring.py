@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from oslona_bridge.basics.degrees import DEGREES
+from oslona_bridge.basics.fields import DEGREES
 from oslona_bridge.engine.protocol.decisions import Decision, Override, Status
 
 

@@ -6,9 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from oslona_bridge.basics.degrees import DegreeName
 from oslona_bridge.basics.errors import UserError
-from oslona_bridge.basics.fields import Model
+from oslona_bridge.basics.fields import DegreeName, Model
 from oslona_bridge.basics.limits import MAX_SCENES_PER_TABLE
 from oslona_bridge.engine.dragging import as_dropped
 from oslona_bridge.engine.protocol.decisions import Keep

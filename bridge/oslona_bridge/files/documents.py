@@ -5,8 +5,7 @@ import re
 from typing import Any
 
 from oslona_bridge.basics import jsontext
-from oslona_bridge.basics.errors import UserError, phrase_of
-from oslona_bridge.basics.phrases import Phrase, phrase
+from oslona_bridge.basics.errors import Phrase, UserError, phrase, phrase_of
 from oslona_bridge.files import yaml_text
 from oslona_bridge.files.budget import Budget, OverBudgetError
 from oslona_bridge.files.text import text_of

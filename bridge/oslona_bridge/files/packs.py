@@ -8,9 +8,8 @@ from functools import partial
 from typing import Any, Protocol
 
 from oslona_bridge.basics import jsontext
-from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.errors import Phrase, UserError, phrase
 from oslona_bridge.basics.fields import Json
-from oslona_bridge.basics.phrases import Phrase, phrase
 from oslona_bridge.files.budget import Budget
 from oslona_bridge.files.documents import is_actor, is_scene
 from oslona_bridge.files.leveldb import LevelDb

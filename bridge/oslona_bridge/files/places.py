@@ -11,8 +11,7 @@ from math import inf
 from pathlib import Path
 from typing import IO, Protocol
 
-from oslona_bridge.basics.causes import system_cause
-from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.errors import UserError, system_cause
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 MOST_ZIP_ENTRIES = 100_000

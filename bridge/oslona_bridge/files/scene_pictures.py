@@ -9,8 +9,7 @@ import orjson
 from PIL import Image
 from pydantic import Field
 
-from oslona_bridge.basics.causes import system_cause
-from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.errors import UserError, system_cause
 from oslona_bridge.basics.fields import Json, Model, Number
 from oslona_bridge.files.map_picture import (
     MAX_PICTURE_BYTES,

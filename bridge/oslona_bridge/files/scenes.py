@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.errors import Phrase, UserError
 from oslona_bridge.basics.fields import Json
-from oslona_bridge.basics.phrases import Phrase
 from oslona_bridge.files.picture_files import PictureFiles
 from oslona_bridge.files.shelves import shelf_at
 

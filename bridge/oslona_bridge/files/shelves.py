@@ -8,10 +8,9 @@ from itertools import islice
 from pathlib import Path, PurePath
 from typing import Any
 
-from oslona_bridge.basics.errors import UserError, phrase_of
+from oslona_bridge.basics.errors import Phrase, UserError, phrase, phrase_of
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.basics.limits import MAX_BYTES
-from oslona_bridge.basics.phrases import Phrase, phrase
 from oslona_bridge.files import yaml_text
 from oslona_bridge.files.budget import Budget, OverBudgetError
 from oslona_bridge.files.documents import documents_in, refusal_of

@@ -9,9 +9,8 @@ from typing import Any
 from PIL import Image
 from pydantic import Field, ValidationError
 
-from oslona_bridge.basics.errors import UserError, phrase_of
+from oslona_bridge.basics.errors import Phrase, UserError, phrase, phrase_of
 from oslona_bridge.basics.fields import Json, Model, Number
-from oslona_bridge.basics.phrases import Phrase, phrase
 from oslona_bridge.files.map_picture import MapPicture
 from oslona_bridge.files.picture_files import PictureFiles
 from oslona_bridge.files.scene_pictures import scene_picture

@@ -4,9 +4,8 @@ import codecs
 import re
 from mmap import mmap
 
-from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.errors import UserError, phrase
 from oslona_bridge.basics.limits import MAX_BYTES
-from oslona_bridge.basics.phrases import phrase
 
 _SIGNATURES = {
     rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP|BM....\0\0|....ftypavif|\s*<svg": phrase("file_is_picture"),

@@ -7,8 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, ValidationError
 
-from oslona_bridge.basics.causes import first_problem
-from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.errors import UserError, first_problem
 from oslona_bridge.basics.fields import Json, Model, Number
 from oslona_bridge.files.portals import Line, railings_among
 from oslona_bridge.foundry.lenient import OrDefault, dig, listed

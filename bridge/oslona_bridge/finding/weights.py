@@ -12,8 +12,7 @@ from pathlib import Path
 from urllib.request import urlopen
 
 from oslona_bridge.basics.about import PACKAGE
-from oslona_bridge.basics.causes import system_cause
-from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.errors import UserError, system_cause
 from oslona_bridge.finding.proposals import Progress
 
 REPOSITORY = "facebook/sam2.1-hiera-tiny"

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, get_args
 
+from oslona_bridge.basics.errors import Phrase
 from oslona_bridge.basics.fields import Json
-from oslona_bridge.basics.phrases import Phrase
 from oslona_bridge.foundry.backdrops import Backdrop, PlacedPicture, StoreyName, backdrops_in
 from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.documents import (

@@ -2,7 +2,7 @@
 
 from math import inf
 
-from oslona_bridge.basics.degrees import DEGREES
+from oslona_bridge.basics.fields import DEGREES
 from oslona_bridge.foundry.flags import Declared
 from oslona_rules.degree import Degree
 from oslona_rules.scene.levels import Level

@@ -7,9 +7,8 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BeforeValidator, ValidationError, ValidationInfo, ValidatorFunctionWrapHandler, WrapValidator
 from pydantic_core import PydanticUseDefault
 
-from oslona_bridge.basics.degrees import DegreeName
-from oslona_bridge.basics.fields import Number
-from oslona_bridge.basics.phrases import phrase
+from oslona_bridge.basics.errors import phrase
+from oslona_bridge.basics.fields import DegreeName, Number
 
 T = TypeVar("T")
 

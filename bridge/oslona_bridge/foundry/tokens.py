@@ -1,6 +1,6 @@
 """A token document as the rules see it."""
 
-from oslona_bridge.basics.degrees import DEGREES
+from oslona_bridge.basics.fields import DEGREES
 from oslona_bridge.foundry.actors import ActorFacts, ItemFacts
 from oslona_bridge.foundry.declared import declared_degree, preset_height
 from oslona_bridge.foundry.dimensions import Dimensions

@@ -4,11 +4,9 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from oslona_bridge.basics.causes import first_problem
-from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.errors import Phrase, UserError, first_problem, phrase
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.basics.limits import MAX_DOCUMENTS
-from oslona_bridge.basics.phrases import Phrase, phrase
 from oslona_bridge.foundry.documents import Document, SceneDocument
 
 D = TypeVar("D", bound=Document)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 from math import hypot, inf
 
-from oslona_bridge.basics.degrees import DEGREES
+from oslona_bridge.basics.fields import DEGREES
 from oslona_bridge.foundry.declared import declared_degree, preset_height, top_above_floor
 from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.documents import LIMITED, NORMAL, WallDocument

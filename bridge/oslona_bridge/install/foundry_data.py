@@ -5,8 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from oslona_bridge.basics import jsontext
-from oslona_bridge.basics.causes import system_cause
-from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.errors import UserError, system_cause
 from oslona_bridge.foundry.lenient import dig
 
 

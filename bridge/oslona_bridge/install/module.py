@@ -16,8 +16,7 @@ from typing import BinaryIO
 
 from oslona_bridge.basics import jsontext
 from oslona_bridge.basics.about import module_dir
-from oslona_bridge.basics.causes import system_cause
-from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.errors import UserError, system_cause
 from oslona_bridge.basics.fields import Model
 from oslona_bridge.foundry.lenient import dig
 

@@ -14,8 +14,8 @@ from typing import Literal
 
 from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.fields import Count, Model, Text
-from oslona_bridge.basics.whole_files import PARTIAL_SUFFIX, dated_name, written_whole
 from oslona_bridge.log.schema import FILE_NAME
+from oslona_bridge.storage.whole_files import PARTIAL_SUFFIX, dated_name, written_whole
 
 FORMAT = 1
 MANIFEST_NAME = "backup.json"

@@ -8,11 +8,8 @@ from shutil import rmtree
 
 from pydantic import ValidationError
 
-from oslona_bridge.basics.causes import system_cause
-from oslona_bridge.basics.errors import NotFoundError, UserError
+from oslona_bridge.basics.errors import NotFoundError, UserError, phrase, system_cause
 from oslona_bridge.basics.fields import Model
-from oslona_bridge.basics.phrases import phrase
-from oslona_bridge.basics.whole_files import PARTIAL_SUFFIX, patiently
 from oslona_bridge.files.places import content_of, explained, opened_zip
 from oslona_bridge.log.archives import (
     BACKUPS,
@@ -24,6 +21,7 @@ from oslona_bridge.log.archives import (
     write_backup,
 )
 from oslona_bridge.log.soundness import code_of
+from oslona_bridge.storage.whole_files import PARTIAL_SUFFIX, retry_while_busy
 
 ABANDONED_SECONDS = 24 * 3600
 """An unfinished file that is this old was left by a kill, or by a page that was closed while it sent a backup."""
@@ -78,7 +76,7 @@ def kept_backup(folder: Path, name: str) -> Path:
 
 def delete_backup(folder: Path, name: str) -> None:
     try:
-        patiently(kept_backup(folder, name).unlink)
+        retry_while_busy(kept_backup(folder, name).unlink)
     except OSError as error:
         raise UserError("backup_not_deleted", name=name, cause=system_cause(error)) from None
 

@@ -3,7 +3,7 @@
 import sqlite3
 from dataclasses import dataclass
 
-from oslona_bridge.basics.degrees import DegreeName
+from oslona_bridge.basics.fields import DegreeName
 from oslona_bridge.log.reading import Filter, events_of, record_in
 from oslona_bridge.log.records import Record
 

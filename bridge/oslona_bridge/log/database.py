@@ -9,10 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from oslona_bridge.basics.causes import system_cause
-from oslona_bridge.basics.errors import UserError
-from oslona_bridge.basics.phrases import phrase
-from oslona_bridge.basics.whole_files import dated_name, patiently
+from oslona_bridge.basics.errors import UserError, phrase, system_cause
 from oslona_bridge.log.archives import new_backup_path, write_backup
 from oslona_bridge.log.gate import gate_of
 from oslona_bridge.log.schema import FILE_NAME as FILE_NAME
@@ -20,6 +17,7 @@ from oslona_bridge.log.schema import MIGRATIONS, has_its_tables, migrate, versio
 from oslona_bridge.log.searching import has_words
 from oslona_bridge.log.soundness import code_of, is_sound
 from oslona_bridge.log.write_ahead import PAGE_BYTES, has_foreign_wal, header_of, wal_of
+from oslona_bridge.storage.whole_files import dated_name, retry_while_busy
 from oslona_bridge.text.catalogue import say
 
 T = TypeVar("T")
@@ -126,7 +124,7 @@ def _inspect(folder: Path) -> None:
     path = folder / FILE_NAME
     if has_foreign_wal(path):
         kept = dated_name(folder, "log-leftover", ".wal")
-        patiently(lambda: wal_of(path).rename(kept))
+        retry_while_busy(lambda: wal_of(path).rename(kept))
         logger.warning(say("terminal.wal_set_aside", path=kept))
     if not path.exists():
         return

@@ -10,8 +10,8 @@ import orjson
 from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import Json
-from oslona_bridge.basics.printable import printable, printable_json
 from oslona_bridge.log.reading import Entry
+from oslona_bridge.text.printable import printable, printable_json
 
 Format = Literal["csv", "jsonl"]
 Separator = Literal["comma", "semicolon"]

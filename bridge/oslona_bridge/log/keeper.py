@@ -9,9 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from oslona_bridge.basics.errors import UserError, phrase_of
+from oslona_bridge.basics.errors import Phrase, UserError, phrase_of
 from oslona_bridge.basics.limits import MAX_WAITING_WRITES
-from oslona_bridge.basics.phrases import Phrase
 from oslona_bridge.log.database import (
     DamagedLogError,
     LogError,
@@ -25,8 +24,7 @@ from oslona_bridge.log.database import (
 from oslona_bridge.log.rescue import rescue
 from oslona_bridge.log.schema import FILE_NAME
 from oslona_bridge.log.soundness import is_sound
-from oslona_bridge.text.catalogue import say
-from oslona_bridge.text.errors import in_words
+from oslona_bridge.text.catalogue import in_words, say
 
 T = TypeVar("T")
 

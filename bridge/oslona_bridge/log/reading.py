@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 import orjson
 
-from oslona_bridge.basics.degrees import DegreeName
 from oslona_bridge.basics.errors import NotFoundError
-from oslona_bridge.basics.fields import Count, Json, Model, Text
+from oslona_bridge.basics.fields import Count, DegreeName, Json, Model, Text
 from oslona_bridge.engine.protocol.decisions import Override
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.snapshots import source_from, with_state

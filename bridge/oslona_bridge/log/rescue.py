@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from oslona_bridge.basics.degrees import DEGREES
-from oslona_bridge.basics.whole_files import dated_name, patiently, written_whole
+from oslona_bridge.basics.fields import DEGREES
 from oslona_bridge.engine.protocol.decisions import Decision, Named, Party, Roll
 from oslona_bridge.log import soundness, writing
 from oslona_bridge.log.database import (
@@ -33,6 +32,7 @@ from oslona_bridge.log.records import Record
 from oslona_bridge.log.schema import FILE_NAME, MIGRATIONS, Column, migrate, tables_at
 from oslona_bridge.log.soundness import DecisionRow
 from oslona_bridge.log.write_ahead import PAGE_BYTES, has_foreign_wal, wal_of
+from oslona_bridge.storage.whole_files import dated_name, retry_while_busy, written_whole
 from oslona_rules.ruling.engine import RULES_VERSION
 
 UNKNOWN_GAME = "?"
@@ -58,7 +58,7 @@ def rescue(folder: Path) -> Rescued:
                 copy_log(log, kept)
                 decisions = _rebuild(kept, new)
                 for companion in filter(Path.exists, (Path(f"{log}{suffix}") for suffix in COMPANIONS)):
-                    patiently(companion.unlink)
+                    retry_while_busy(companion.unlink)
         except (OSError, sqlite3.Error) as error:
             # The copy goes, or each new try would leave one more. It stays if it alone has the write-ahead log.
             if wal_of(log).exists() or not wal_of(kept).exists():

@@ -6,15 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from oslona_bridge.basics.causes import system_cause
-from oslona_bridge.basics.errors import UserError
-from oslona_bridge.basics.whole_files import patiently
+from oslona_bridge.basics.errors import UserError, system_cause
 from oslona_bridge.log.archives import PICTURES
 from oslona_bridge.log.backups import back_up
 from oslona_bridge.log.database import DamagedLogError, connect, transaction, with_sound_log
 from oslona_bridge.log.rescue import rescue
 from oslona_bridge.log.schema import FILE_NAME, MIGRATIONS, tables_at
 from oslona_bridge.log.unpacking import Unpacked
+from oslona_bridge.storage.whole_files import retry_while_busy
 
 
 class Restored(NamedTuple):
@@ -38,7 +37,7 @@ def restore(backup: Unpacked, folder: Path) -> Restored:
         for path in sorted(backup.files, key=lambda it: len(it.parts)):
             if path.parts[0] != PICTURES or not (folder / path).exists():
                 (folder / path).parent.mkdir(parents=True, exist_ok=True)
-                patiently(partial((backup.folder / path).replace, folder / path))
+                retry_while_busy(partial((backup.folder / path).replace, folder / path))
     except OSError as error:
         raise UserError("restored_in_part", path=folder / path, cause=system_cause(error), kept=replaced) from None
     return Restored(backup.decisions, replaced, damaged)

@@ -11,8 +11,7 @@ from collections.abc import Iterator
 import orjson
 from pydantic import FiniteFloat, ValidationError
 
-from oslona_bridge.basics.degrees import DegreeName
-from oslona_bridge.basics.fields import Count, Id, Model
+from oslona_bridge.basics.fields import Count, DegreeName, Id, Model
 from oslona_bridge.basics.limits import MAX_BYTES
 from oslona_bridge.engine.protocol.decisions import Override, Status
 from oslona_bridge.foundry.lenient import dig

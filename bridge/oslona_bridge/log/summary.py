@@ -8,9 +8,8 @@ from typing import Literal
 
 import orjson
 
-from oslona_bridge.basics.degrees import DegreeName
 from oslona_bridge.basics.errors import UserError
-from oslona_bridge.basics.fields import Model
+from oslona_bridge.basics.fields import DegreeName, Model
 from oslona_bridge.engine.lessons.attempts import Attempt
 from oslona_bridge.engine.lessons.retagging import crossed
 from oslona_bridge.engine.obstacles import Obstacles

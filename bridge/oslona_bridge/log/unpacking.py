@@ -10,9 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from oslona_bridge.basics import jsontext
-from oslona_bridge.basics.causes import system_cause
-from oslona_bridge.basics.errors import UserError, phrase_of
-from oslona_bridge.basics.whole_files import PARTIAL_SUFFIX
+from oslona_bridge.basics.errors import UserError, phrase_of, system_cause
 from oslona_bridge.files.places import ZIP_SIGNATURE, OnDisk, Place, content_of, explained, opened_zip
 from oslona_bridge.foundry.lenient import dig
 from oslona_bridge.log.archives import BACKUPS, DRAFTS, FORMAT, MANIFEST_NAME, MOST_MANIFEST_BYTES, PICTURES
@@ -21,6 +19,7 @@ from oslona_bridge.log.rescue import copy_log
 from oslona_bridge.log.schema import FILE_NAME, MIGRATIONS, has_its_tables, migrate, tables_at, version_of
 from oslona_bridge.log.soundness import code_of, is_sound
 from oslona_bridge.log.write_ahead import SQLITE_SIGNATURE
+from oslona_bridge.storage.whole_files import PARTIAL_SUFFIX
 
 MOST_BACKUP_BYTES = 8 * 2**30
 """A backup may unpack to this much. It is copied a piece at a time, and never held in memory."""

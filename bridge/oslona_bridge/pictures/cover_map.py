@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from oslona_bridge.basics.degrees import NAMES, DegreeName
+from oslona_bridge.basics.fields import NAMES, DegreeName
 from oslona_bridge.engine.protocol.tactics import CoverMap
 from oslona_bridge.engine.rulings.wording import degree_words
 from oslona_bridge.files.map_picture import MapPicture

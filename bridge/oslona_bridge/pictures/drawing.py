@@ -5,8 +5,7 @@ from math import inf
 
 from pydantic import Field
 
-from oslona_bridge.basics.degrees import NAMES, DegreeName
-from oslona_bridge.basics.fields import Model
+from oslona_bridge.basics.fields import NAMES, DegreeName, Model
 from oslona_bridge.engine.tactics.maps import bounds_of
 from oslona_bridge.foundry.backdrops import PlacedPicture, StoreyName
 from oslona_bridge.foundry.board import Board

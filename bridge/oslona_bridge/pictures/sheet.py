@@ -9,11 +9,10 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from oslona_bridge.basics.causes import system_cause
-from oslona_bridge.basics.errors import UserError
-from oslona_bridge.basics.printable import printable
+from oslona_bridge.basics.errors import UserError, system_cause
 from oslona_bridge.pictures.previews import preview_of
 from oslona_bridge.text.palette import PAPER
+from oslona_bridge.text.printable import printable
 from oslona_rules.geometry.plane import Point
 
 SUFFIXES = (".png", ".svg", ".jpg", ".jpeg", ".webp")

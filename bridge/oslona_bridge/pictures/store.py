@@ -1,18 +1,14 @@
 """The maps' pictures on the GM's disk, each in a file that is named by its hash. Every method may take long."""
 
-import hashlib
-import threading
-from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 
 from PIL import Image
 
-from oslona_bridge.basics.causes import system_cause
-from oslona_bridge.basics.errors import UserError
-from oslona_bridge.basics.whole_files import written_whole
+from oslona_bridge.basics.errors import UserError, system_cause
 from oslona_bridge.files.map_picture import MapPicture, decode_picture
 from oslona_bridge.foundry.backdrops import PlacedPicture
+from oslona_bridge.storage.by_hash import HashStore, hash_of
 from oslona_rules.geometry.plane import Bounds
 
 MAX_STORE_BYTES = 500 * 2**20
@@ -21,20 +17,10 @@ MAX_STORE_BYTES = 500 * 2**20
 
 class PictureStore:
     def __init__(self, data_dir: Path, most_bytes: int = MAX_STORE_BYTES) -> None:
-        self._folder = data_dir / "pictures"
-        self._most_bytes = most_bytes
-        self._writing = threading.Lock()
+        self._files = HashStore(data_dir / "pictures", most_bytes)
 
     def has(self, key: str) -> bool:
-        """Returns whether the picture is kept. Asking counts as using it."""
-        path = self._folder / key
-        try:
-            is_kept = path.is_file()
-            if is_kept:
-                path.touch()
-        except OSError:
-            return False
-        return is_kept
+        return self._files.has(key)
 
     def add_file(self, key: str, data: bytes) -> None:
         """Keeps a picture file. One that cannot be decoded is refused."""
@@ -48,7 +34,7 @@ class PictureStore:
             image.save(file, "PNG", compress_level=1)
         else:
             image.convert("RGB").save(file, "JPEG", quality=95, subsampling=0)
-        key = hashlib.sha256(file.getvalue()).hexdigest()
+        key = hash_of(file.getvalue())
         if not self.has(key):
             self._write(key, file.getvalue())
         return PlacedPicture(hash=key, bounds=picture.bounds)
@@ -64,35 +50,15 @@ class PictureStore:
         try:
             return None if file is None else decode_picture(file)
         except UserError:
-            with suppress(OSError):
-                (self._folder / key).unlink()
+            self._files.delete(key)
             return None
 
     def file(self, key: str) -> bytes | None:
         """Returns the picture's file as it is kept, or None if it is gone."""
-        try:
-            return (self._folder / key).read_bytes() if self.has(key) else None
-        except OSError:
-            return None
+        return self._files.read(key)
 
     def _write(self, key: str, data: bytes) -> None:
-        with self._writing:
-            try:
-                self._folder.mkdir(parents=True, exist_ok=True)
-                self._make_room(len(data))
-                # A bridge that is killed now leaves no half of a picture under a hash.
-                with written_whole(self._folder / key) as partial:
-                    partial.write_bytes(data)
-            except OSError as error:
-                raise UserError("picture_not_stored", path=self._folder, cause=system_cause(error)) from None
-
-    def _make_room(self, needed: int) -> None:
-        files = {path: path.stat() for path in self._folder.iterdir() if path.is_file()}
-        excess = sum(stat.st_size for stat in files.values()) + needed - self._most_bytes
-        for path in sorted(files, key=lambda path: files[path].st_mtime_ns):
-            if excess <= 0:
-                return
-            # Windows deletes no file that a search or a backup is reading.
-            with suppress(PermissionError):
-                path.unlink(missing_ok=True)
-                excess -= files[path].st_size
+        try:
+            self._files.write(key, data)
+        except OSError as error:
+            raise UserError("picture_not_stored", path=self._files.folder, cause=system_cause(error)) from None

@@ -2,14 +2,12 @@
 
 import logging
 
-from oslona_bridge.basics.errors import NotFoundError, UserError, phrase_of
+from oslona_bridge.basics.errors import NotFoundError, Phrase, UserError, phrase, phrase_of
 from oslona_bridge.basics.fields import Json
-from oslona_bridge.basics.phrases import Phrase, phrase
 from oslona_bridge.engine.protocol.methods import Code
 from oslona_bridge.engine.table import StaleSceneError
 from oslona_bridge.log.database import LogError
-from oslona_bridge.text.catalogue import say
-from oslona_bridge.text.errors import in_words
+from oslona_bridge.text.catalogue import in_words, say
 from oslona_rules.errors import RulesError
 
 logger = logging.getLogger(__name__)

@@ -6,9 +6,9 @@ from typing import Any
 from websockets.asyncio.server import ServerConnection
 from websockets.frames import CloseCode
 
+from oslona_bridge.basics.errors import phrase
 from oslona_bridge.basics.limits import MAX_UNPAIRED_BYTES
-from oslona_bridge.basics.phrases import phrase
-from oslona_bridge.text.errors import in_words
+from oslona_bridge.text.catalogue import in_words
 
 MAX_HANDSHAKE_BYTES = 64 * 2**10
 """A browser's request carries the cookies of every program on the same host, whatever its port."""

@@ -16,10 +16,8 @@ from urllib.parse import urlsplit
 from websockets.asyncio.server import ServerConnection, serve
 from websockets.http11 import Request, Response
 
-from oslona_bridge.basics.causes import system_cause
-from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.errors import UserError, phrase, system_cause
 from oslona_bridge.basics.limits import MAX_BYTES
-from oslona_bridge.basics.phrases import phrase
 from oslona_bridge.server.gate import GatedConnection
 from oslona_bridge.server.hub import Hub
 from oslona_bridge.server.module.session import ModuleSession

@@ -14,8 +14,7 @@ from websockets.asyncio.server import ServerConnection, broadcast
 from websockets.exceptions import ConnectionClosed
 
 from oslona_bridge.basics import jsontext
-from oslona_bridge.basics.causes import first_problem
-from oslona_bridge.basics.errors import UserError, phrase_of
+from oslona_bridge.basics.errors import UserError, first_problem, phrase_of
 from oslona_bridge.basics.fields import Json, Model
 from oslona_bridge.basics.limits import MAX_BURST, MAX_BYTES, MAX_CALLS_PER_SECOND, MAX_JOBS
 from oslona_bridge.engine.protocol.methods import CALLS_BEFORE_PAIRING, Code

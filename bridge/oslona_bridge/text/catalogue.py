@@ -24,6 +24,8 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
+from oslona_bridge.basics.errors import Phrase
+
 LANGUAGES = ("en", "pl")
 _FOLDER = Path(__file__).parent / "words"
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
@@ -52,3 +54,9 @@ def _all_words() -> dict[str, dict[str, str]]:
 def topics_of(language: str) -> dict[str, dict[str, str]]:
     """Returns the contents of each of a language's files, by the file's name without its suffix."""
     return {file.stem: json.loads(file.read_bytes()) for file in sorted((_FOLDER / language).glob("*.json"))}
+
+
+def in_words(phrase: Phrase, language: str = "en") -> str:
+    """Returns the words of a phrase, with those of any phrase among its values inside them."""
+    values = {name: in_words(it, language) if isinstance(it, Phrase) else it for name, it in phrase.values.items()}
+    return say(f"error.{phrase.code}", language, **values)

@@ -8,7 +8,7 @@ The module and the review page cannot import this file, so `python -m tools.gene
 
 from dataclasses import dataclass
 
-from oslona_bridge.basics.degrees import NAMES
+from oslona_bridge.basics.fields import NAMES
 from oslona_rules.degree import Degree
 
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 import pystray
 
 from oslona_bridge.basics.about import VERSION
-from oslona_bridge.basics.causes import system_cause
-from oslona_bridge.text.errors import in_words
+from oslona_bridge.basics.errors import system_cause
+from oslona_bridge.text.catalogue import in_words
 from oslona_bridge.tray import autostart, desktop
 from oslona_bridge.tray.picture import shield
 

@@ -16,7 +16,7 @@ from oslona_bridge.cli.main import tune_garbage_collector
 from oslona_bridge.cli.serve import port_number
 from oslona_bridge.cli.stopping import Stop
 from oslona_bridge.server.listener import DEFAULT_PORT, Address
-from oslona_bridge.text.errors import in_words
+from oslona_bridge.text.catalogue import in_words
 from oslona_bridge.tray import autostart, desktop, icon, instance
 
 assert sys.platform == "win32"

@@ -2,8 +2,7 @@
 
 from typing import Literal
 
-from oslona_bridge.basics.degrees import DegreeName
-from oslona_bridge.basics.fields import Count, Id, Model, Number, Text
+from oslona_bridge.basics.fields import Count, DegreeName, Id, Model, Number, Text
 from oslona_bridge.engine.protocol.questions import Outcome, Question
 from oslona_rules.scene.features import Action
 from oslona_rules.scene.question import Settings

@@ -2,8 +2,7 @@
 
 from typing import Literal
 
-from oslona_bridge.basics.degrees import DegreeName
-from oslona_bridge.basics.fields import Id, Model
+from oslona_bridge.basics.fields import DegreeName, Id, Model
 from oslona_bridge.engine.protocol.changes import CoverChange
 from oslona_bridge.engine.protocol.finding import Find
 

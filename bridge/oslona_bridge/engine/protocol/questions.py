@@ -2,8 +2,7 @@
 
 from pydantic import Field, FiniteFloat
 
-from oslona_bridge.basics.degrees import DegreeName
-from oslona_bridge.basics.fields import Count, Id, Json, Model, Number, Text
+from oslona_bridge.basics.fields import Count, DegreeName, Id, Json, Model, Number, Text
 from oslona_bridge.foundry.actors import ItemFacts
 from oslona_rules.scene.features import Action
 from oslona_rules.scene.question import Settings

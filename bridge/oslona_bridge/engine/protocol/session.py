@@ -4,9 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from oslona_bridge.basics.degrees import DegreeName
-from oslona_bridge.basics.fields import Count, Id, Json, Model, Text
-from oslona_bridge.basics.phrases import Phrase
+from oslona_bridge.basics.errors import Phrase
+from oslona_bridge.basics.fields import Count, DegreeName, Id, Json, Model, Text
 from oslona_bridge.foundry.board import Collection
 
 PROTOCOL = 1

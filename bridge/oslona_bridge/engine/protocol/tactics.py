@@ -4,8 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from oslona_bridge.basics.degrees import DegreeName
-from oslona_bridge.basics.fields import Id, Model, Number, Pixel
+from oslona_bridge.basics.fields import DegreeName, Id, Model, Number, Pixel
 from oslona_bridge.basics.limits import MAX_MAP_SPACES
 from oslona_bridge.engine.protocol.questions import SceneCall
 from oslona_rules.scene.features import Action

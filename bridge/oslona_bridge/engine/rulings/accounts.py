@@ -2,8 +2,7 @@
 
 from pydantic import Field
 
-from oslona_bridge.basics.degrees import DEGREES, NAMES, DegreeName
-from oslona_bridge.basics.fields import Model
+from oslona_bridge.basics.fields import DEGREES, NAMES, DegreeName, Model
 from oslona_bridge.engine.protocol.questions import Outcome
 from oslona_bridge.engine.rulings.answers import outcome_fields
 from oslona_bridge.engine.rulings.asking import Case, rule_on

@@ -8,8 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from oslona_bridge.basics.degrees import NAMES, DegreeName
-from oslona_bridge.basics.fields import Json
+from oslona_bridge.basics.fields import NAMES, DegreeName, Json
 from oslona_bridge.engine.protocol.questions import Rule
 from oslona_bridge.engine.rulings.asking import question_of
 from oslona_bridge.engine.rulings.shares import ALL_HIDDEN, NOTHING_HIDDEN, Limit, told_share

@@ -6,10 +6,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from oslona_bridge.basics.causes import first_problem
-from oslona_bridge.basics.degrees import DEGREES, DegreeName
-from oslona_bridge.basics.errors import NotFoundError, UserError
-from oslona_bridge.basics.fields import Model, Text
+from oslona_bridge.basics.errors import NotFoundError, UserError, first_problem
+from oslona_bridge.basics.fields import DEGREES, DegreeName, Model, Text
 from oslona_bridge.engine.protocol import questions as wire
 from oslona_bridge.foundry.areas import origin_of
 from oslona_bridge.foundry.board import Board

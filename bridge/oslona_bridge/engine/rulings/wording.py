@@ -1,6 +1,6 @@
 """A ruling put together from the catalogue's English words, for the terminal and for pictures."""
 
-from oslona_bridge.basics.degrees import DegreeName
+from oslona_bridge.basics.fields import DegreeName
 from oslona_bridge.engine.protocol.questions import Step
 from oslona_bridge.engine.rulings.accounts import Account
 from oslona_bridge.engine.rulings.shares import PLACING_STEPS

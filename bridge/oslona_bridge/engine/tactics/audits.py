@@ -5,13 +5,11 @@ from typing import Literal, get_args
 
 from pydantic import computed_field
 
-from oslona_bridge.basics.degrees import NAMES, DegreeName
-from oslona_bridge.basics.fields import Model
-from oslona_bridge.basics.phrases import Phrase
+from oslona_bridge.basics.errors import Phrase
+from oslona_bridge.basics.fields import NAMES, DegreeName, Model
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.tokens import SIDES
-from oslona_bridge.text.catalogue import say
-from oslona_bridge.text.errors import in_words
+from oslona_bridge.text.catalogue import in_words, say
 from oslona_rules.degree import Degree
 from oslona_rules.scene.question import Settings
 from oslona_rules.tactics import audit

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from math import hypot
 
-from oslona_bridge.basics.degrees import NAMES
 from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.fields import NAMES
 from oslona_bridge.basics.limits import MAX_MAP_SPACES
 from oslona_bridge.engine.protocol.tactics import CoverMap, MapCall, Space
 from oslona_bridge.engine.rulings.asking import token_on

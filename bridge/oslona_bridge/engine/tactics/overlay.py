@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from oslona_bridge.basics.degrees import NAMES, DegreeName
+from oslona_bridge.basics.fields import NAMES, DegreeName
 from oslona_bridge.engine.protocol.tactics import Overlay
 from oslona_bridge.foundry.board import Board
 from oslona_rules.scene.tokens import Token

@@ -1,6 +1,6 @@
 """Move plans, each with its reason."""
 
-from oslona_bridge.basics.degrees import NAMES
+from oslona_bridge.basics.fields import NAMES
 from oslona_bridge.engine.protocol.tactics import Facing, Move, Plan, PlanCall, SideMove
 from oslona_bridge.engine.rulings.asking import token_on
 from oslona_bridge.engine.rulings.wording import degree_words, listed_words, obstacle_words

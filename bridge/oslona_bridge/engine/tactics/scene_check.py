@@ -3,9 +3,8 @@
 from collections.abc import Sequence, Set
 from hashlib import sha256
 
-from oslona_bridge.basics.errors import NotFoundError
+from oslona_bridge.basics.errors import NotFoundError, Phrase, at_most
 from oslona_bridge.basics.fields import Model
-from oslona_bridge.basics.phrases import Phrase, at_most
 from oslona_bridge.engine.tactics.audits import SEVERITIES, Severity, everything_found
 from oslona_bridge.engine.tactics.cures import Cure, change_for, cures_for
 from oslona_bridge.foundry.board import Board

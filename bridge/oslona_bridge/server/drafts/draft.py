@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 from weakref import WeakSet
 
-from oslona_bridge.basics.errors import UserError, phrase_of
-from oslona_bridge.basics.phrases import Phrase
+from oslona_bridge.basics.errors import Phrase, UserError, phrase_of
 from oslona_bridge.foundry.backdrops import Backdrop, StoreyName
 from oslona_bridge.foundry.changes import Change
 from oslona_bridge.server.drafts.folder import DraftFolder, as_json

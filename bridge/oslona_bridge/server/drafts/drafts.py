@@ -9,14 +9,14 @@ from weakref import WeakValueDictionary
 
 import orjson
 
-from oslona_bridge.basics.errors import NotFoundError, UserError, phrase_of
+from oslona_bridge.basics.errors import NotFoundError, Phrase, UserError, phrase, phrase_of
 from oslona_bridge.basics.fields import Json, Model
-from oslona_bridge.basics.phrases import Phrase, phrase
 from oslona_bridge.server.drafts.carrying import SceneVersions
 from oslona_bridge.server.drafts.draft import Draft, DraftState, Viewer
-from oslona_bridge.server.drafts.folder import DamagedDraftError, DraftFolder, as_json, hash_of
+from oslona_bridge.server.drafts.folder import DamagedDraftError, DraftFolder, as_json
 from oslona_bridge.server.drafts.prepared import PreparedScene
 from oslona_bridge.server.drafts.stored import Origin, Revision, StoredDraft
+from oslona_bridge.storage.by_hash import hash_of
 
 
 class ListedDraft(Model):

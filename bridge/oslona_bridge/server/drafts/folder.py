@@ -4,22 +4,19 @@ Each draft is one JSON file. What is large and never changes lies in `files`, un
 opened, the file that was dropped, and the pictures that the GM gave it.
 """
 
-import hashlib
-import os
 import re
 import secrets
 import threading
-from contextlib import suppress
 from pathlib import Path
 
 import orjson
 from pydantic import ValidationError
 
-from oslona_bridge.basics.causes import system_cause
-from oslona_bridge.basics.errors import UserError
-from oslona_bridge.basics.whole_files import patiently, written_whole
+from oslona_bridge.basics.errors import UserError, system_cause
 from oslona_bridge.foundry.lenient import dig
 from oslona_bridge.server.drafts.stored import FORMAT, StoredDraft
+from oslona_bridge.storage.by_hash import HashStore, hash_of
+from oslona_bridge.storage.whole_files import retry_while_busy, write_whole
 
 SPARE_FILES = 5
 """Of the files that no draft needs, the newest few stay, so that a file that was only looked at survives a reload."""
@@ -35,7 +32,7 @@ class DamagedDraftError(UserError):
 class DraftFolder:
     def __init__(self, data_dir: Path) -> None:
         self._folder = data_dir / "drafts"
-        self._files = self._folder / "files"
+        self._files = HashStore(self._folder / "files", most_bytes=0, least_files=SPARE_FILES, needed=self._named_files)
         # Windows cannot replace a file while another thread reads it.
         self._lock = threading.RLock()
 
@@ -62,14 +59,18 @@ class DraftFolder:
             raise DamagedDraftError("draft_damaged", path=path) from None
 
     def write(self, key: str, draft: StoredDraft) -> None:
-        self._write(self._path(key), as_json(draft.model_dump()))
+        try:
+            with self._lock:
+                write_whole(self._path(key), as_json(draft.model_dump()))
+        except OSError as error:
+            raise self._not_saved(error) from None
 
     def set_aside(self, key: str) -> Path:
         """Gives a damaged draft another name, so that the scene's next draft does not replace it."""
         aside = self._path(f"{key}-{secrets.token_hex(4)}")
         try:
             with self._lock:
-                patiently(lambda: self._path(key).rename(aside))
+                retry_while_busy(lambda: self._path(key).rename(aside))
         except OSError as error:
             raise self._not_saved(error) from None
         return aside
@@ -77,55 +78,38 @@ class DraftFolder:
     def delete(self, key: str) -> None:
         try:
             with self._lock:
-                patiently(lambda: self._path(key).unlink(missing_ok=True))
+                retry_while_busy(lambda: self._path(key).unlink(missing_ok=True))
         except OSError as error:
             raise UserError("draft_not_discarded", path=self._path(key), cause=system_cause(error)) from None
-        self._tidy()
+        self._files.tidy()
 
     def has_file(self, key: str) -> bool:
-        return os.path.isfile(self._files / key)  # noqa: PTH113 - Path.is_file raises if access is denied
+        return self._files.has(key)
 
     def file(self, key: str) -> bytes | None:
         """Returns None if the file is gone or damaged."""
-        with suppress(OSError), self._lock:
-            data = (self._files / key).read_bytes()
-            return data if hash_of(data) == key else None
-        return None
+        data = self._files.read(key)
+        return data if data is not None and hash_of(data) == key else None
 
     def keep_file(self, data: bytes) -> str:
         """Returns the hash under which the file is now kept."""
         key = hash_of(data)
-        self._write(self._files / key, data)
-        self._tidy()
+        try:
+            self._files.write(key, data)
+        except OSError as error:
+            raise self._not_saved(error) from None
         return key
 
     def _path(self, key: str) -> Path:
         return self._folder / f"{key}.json"
 
-    def _write(self, path: Path, data: bytes) -> None:
-        """A bridge that is killed, or a computer that loses power, leaves the old file or the new one, whole."""
-        try:
-            with self._lock:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                with written_whole(path) as partial:
-                    partial.write_bytes(data)
-        except OSError as error:
-            raise self._not_saved(error) from None
-
     def _not_saved(self, error: OSError) -> UserError:
         return UserError("draft_not_saved", path=self._folder, cause=system_cause(error))
 
-    def _tidy(self) -> None:
-        """Deletes old files that no draft names. The search is by text, so a damaged or later draft keeps its own."""
-        with suppress(OSError), self._lock:
-            needed = {it.decode() for path in self._folder.glob("*.json") for it in _HASH.findall(path.read_bytes())}
-            spare = [path for path in self._files.iterdir() if path.name not in needed]
-            for path in sorted(spare, key=lambda it: it.stat().st_mtime_ns)[:-SPARE_FILES]:
-                path.unlink()
-
-
-def hash_of(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+    def _named_files(self) -> set[str]:
+        """Returns the hashes that drafts name. The search is by text, so a damaged or later draft keeps its files."""
+        with self._lock:
+            return {it.decode() for path in self._folder.glob("*.json") for it in _HASH.findall(path.read_bytes())}
 
 
 def as_json(value: object) -> bytes:

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.errors import Phrase, UserError
 from oslona_bridge.basics.fields import Json
-from oslona_bridge.basics.phrases import Phrase
 from oslona_bridge.foundry.board import COLLECTIONS, Board, Collection, Edit
 from oslona_bridge.foundry.changes import Change, patched
 from oslona_bridge.foundry.lenient import dig, listed

@@ -6,10 +6,8 @@ from collections.abc import Awaitable
 from typing import Any
 
 from oslona_bridge.basics.about import VERSION
-from oslona_bridge.basics.degrees import NAMES
-from oslona_bridge.basics.errors import UserError
-from oslona_bridge.basics.fields import Json
-from oslona_bridge.basics.phrases import Phrase, at_most
+from oslona_bridge.basics.errors import Phrase, UserError, at_most
+from oslona_bridge.basics.fields import NAMES, Json
 from oslona_bridge.engine.protocol.decisions import Decision, Override, Stored
 from oslona_bridge.engine.protocol.methods import CALLS, Code
 from oslona_bridge.engine.protocol.questions import Rule
@@ -41,8 +39,7 @@ from oslona_bridge.server.pairing.allowances import review_key_of
 from oslona_bridge.server.pairing.keys import review_path
 from oslona_bridge.server.rpc import Handlers, JobName, Method, Peer
 from oslona_bridge.server.workers.turns import finished
-from oslona_bridge.text.catalogue import say
-from oslona_bridge.text.errors import in_words
+from oslona_bridge.text.catalogue import in_words, say
 from oslona_rules.errors import CrowdedShotError
 from oslona_rules.scene.features import KNOWN
 from oslona_rules.scene.presets import PRESETS

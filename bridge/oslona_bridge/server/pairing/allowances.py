@@ -10,8 +10,8 @@ from typing import Literal
 
 from oslona_bridge.basics.errors import NotFoundError, UserError
 from oslona_bridge.basics.fields import Model
-from oslona_bridge.basics.state_file import read_state, write_state
 from oslona_bridge.server.failures import warn_of
+from oslona_bridge.storage.whole_files import read_state, write_state
 
 FILE_NAME = "allowances.json"
 

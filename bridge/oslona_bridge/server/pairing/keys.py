@@ -8,10 +8,9 @@ from pathlib import Path
 
 from pydantic import Field, ValidationError
 
-from oslona_bridge.basics.causes import system_cause
+from oslona_bridge.basics.errors import system_cause
 from oslona_bridge.basics.fields import Model
-from oslona_bridge.text.catalogue import say
-from oslona_bridge.text.errors import in_words
+from oslona_bridge.text.catalogue import in_words, say
 
 FILE_NAME = "pairing.json"
 ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"

@@ -9,11 +9,8 @@ from typing import Annotated
 
 from pydantic import Base64Bytes, Field
 
-from oslona_bridge.basics.causes import system_cause
-from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.errors import UserError, system_cause
 from oslona_bridge.basics.fields import Count, Model, Text
-from oslona_bridge.basics.printable import printable
-from oslona_bridge.basics.whole_files import PARTIAL_SUFFIX
 from oslona_bridge.files.places import explained
 from oslona_bridge.log.archives import BACKUPS
 from oslona_bridge.log.backups import Backup, back_up, delete_backup, described, kept_backup, kept_backups
@@ -25,6 +22,8 @@ from oslona_bridge.server.hub import Hub
 from oslona_bridge.server.review.key_holder import for_key_holder
 from oslona_bridge.server.review.signatures import Signature
 from oslona_bridge.server.rpc import Handlers, Peer
+from oslona_bridge.storage.whole_files import PARTIAL_SUFFIX
+from oslona_bridge.text.printable import printable
 
 PART_BYTES = 2**19
 

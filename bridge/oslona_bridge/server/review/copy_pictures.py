@@ -4,8 +4,7 @@ from math import inf
 
 from PIL import Image
 
-from oslona_bridge.basics.errors import UserError, phrase_of
-from oslona_bridge.basics.phrases import Phrase
+from oslona_bridge.basics.errors import Phrase, UserError, phrase_of
 from oslona_bridge.files.picture_files import PictureFiles
 from oslona_bridge.files.scene_pictures import scene_picture
 from oslona_bridge.files.storey_pictures import storey_picture

@@ -4,7 +4,7 @@ import sqlite3
 import time
 import uuid
 
-from oslona_bridge.basics.degrees import DEGREES
+from oslona_bridge.basics.fields import DEGREES
 from oslona_bridge.engine.protocol.decisions import Roll
 from oslona_bridge.log import reading, writing
 from oslona_bridge.log.reading import Entry

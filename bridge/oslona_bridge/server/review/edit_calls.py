@@ -8,9 +8,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from oslona_bridge.basics.degrees import DegreeName
 from oslona_bridge.basics.errors import NotFoundError, UserError
-from oslona_bridge.basics.fields import Id, Model, Number, Pixel, Text
+from oslona_bridge.basics.fields import DegreeName, Id, Model, Number, Pixel, Text
 from oslona_bridge.basics.limits import MAX_DOCUMENTS
 from oslona_bridge.engine.obstacles import Obstacles
 from oslona_bridge.engine.rulings.asking import token_on

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from oslona_bridge.basics.errors import NotFoundError, UserError, phrase_of
-from oslona_bridge.basics.phrases import Phrase
+from oslona_bridge.basics.errors import NotFoundError, Phrase, UserError, phrase_of
 from oslona_bridge.files.packages import data_folder, packages_with_scenes
 from oslona_bridge.files.picture_files import PictureFiles
 from oslona_bridge.files.places import explained

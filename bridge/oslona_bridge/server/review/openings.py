@@ -4,22 +4,21 @@ import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from oslona_bridge.basics.errors import NotFoundError, UserError
+from oslona_bridge.basics.errors import NotFoundError, Phrase, UserError, phrase
 from oslona_bridge.basics.fields import Json
-from oslona_bridge.basics.phrases import Phrase, phrase
 from oslona_bridge.engine.protocol.questions import Question
 from oslona_bridge.files.picture_files import PictureFiles
 from oslona_bridge.files.shelves import Shelf, shelf_of_file
 from oslona_bridge.foundry.snapshots import export_of
 from oslona_bridge.log import reading
 from oslona_bridge.server.drafts.drafts import key_of
-from oslona_bridge.server.drafts.folder import hash_of
 from oslona_bridge.server.drafts.prepared import PreparedScene
 from oslona_bridge.server.drafts.stored import Origin
 from oslona_bridge.server.hub import Hub
 from oslona_bridge.server.review.calls import Open
 from oslona_bridge.server.review.library import Library
 from oslona_bridge.server.review.shelved import scene_on_shelf
+from oslona_bridge.storage.by_hash import hash_of
 from oslona_rules.errors import RulesError
 from oslona_rules.scene.question import Settings
 

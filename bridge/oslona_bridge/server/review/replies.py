@@ -1,8 +1,7 @@
 """What the bridge answers to the review page."""
 
-from oslona_bridge.basics.degrees import DegreeName
-from oslona_bridge.basics.fields import Model
-from oslona_bridge.basics.phrases import Phrase
+from oslona_bridge.basics.errors import Phrase
+from oslona_bridge.basics.fields import DegreeName, Model
 from oslona_bridge.engine.protocol.decisions import Override, Roll
 from oslona_bridge.engine.protocol.questions import Question
 from oslona_bridge.engine.rulings.accounts import Account

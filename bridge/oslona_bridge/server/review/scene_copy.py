@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from PIL import Image
 
+from oslona_bridge.basics.errors import Phrase
 from oslona_bridge.basics.fields import Json
-from oslona_bridge.basics.phrases import Phrase
 from oslona_bridge.files.picture_files import PictureFiles
 from oslona_bridge.foundry.backdrops import StoreyName
 from oslona_bridge.foundry.board import Board, Edit

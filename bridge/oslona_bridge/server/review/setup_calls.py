@@ -8,9 +8,8 @@ from base64 import b64encode
 from pathlib import Path
 
 from oslona_bridge.basics.about import VERSION
-from oslona_bridge.basics.errors import UserError, phrase_of
+from oslona_bridge.basics.errors import Phrase, UserError, phrase_of
 from oslona_bridge.basics.fields import Id, Model, Text
-from oslona_bridge.basics.phrases import Phrase
 from oslona_bridge.engine.protocol.session import PairingAnswer
 from oslona_bridge.install.module import (
     InstalledModule,

@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from oslona_bridge.basics.errors import NotFoundError, UserError
-from oslona_bridge.basics.phrases import Phrase
+from oslona_bridge.basics.errors import NotFoundError, Phrase, UserError
 from oslona_bridge.files.shelves import Shelf, ShelvedScene
 from oslona_bridge.server.drafts.prepared import PreparedScene
 from oslona_bridge.server.review.replies import OfferedScene

@@ -9,7 +9,7 @@ from traceback import TracebackException
 from typing import NamedTuple
 
 from oslona_bridge.basics.limits import MAX_TEXT
-from oslona_bridge.basics.printable import printable
+from oslona_bridge.text.printable import printable
 
 KEPT_MESSAGES = 300
 

@@ -10,9 +10,9 @@ from typing import Literal, get_args
 
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import Model
-from oslona_bridge.basics.state_file import read_state, write_state
 from oslona_bridge.install.foundry_data import data_dir_in, find_data_dir
 from oslona_bridge.server.failures import warn_of
+from oslona_bridge.storage.whole_files import read_state, write_state
 
 FILE_NAME = "setup.json"
 

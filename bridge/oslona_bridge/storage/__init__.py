@@ -1,0 +1,1 @@
+"""The one way to write a file, and the one store of files by their hash."""
