@@ -19,7 +19,17 @@ const FOUNDRY = [
 
 /** The module's folders, lowest first. Each may import only from itself and from those before it. */
 const LAYERS = [
-  "outlining", "shared", "dnd5e", "pictures", "client", "cover", "finding", "changes", "rolls", "canvas", "ui",
+  "outlining",
+  "shared",
+  "dnd5e",
+  "pictures",
+  "client",
+  "cover",
+  "finding",
+  "changes",
+  "rolls",
+  "canvas",
+  "ui",
 ];
 
 /** Returns the rules that keep one folder from importing a later one, or an entry file in scripts/ itself. */

@@ -14,7 +14,11 @@ const PART_BYTES = 2 ** 19;
  */
 export async function fetchBackup({ name, size }, report) {
   const parts = [];
-  for (let offset = 0, bytes; (bytes = bytesOf(await link.call("backup.read", { name, offset }))).length; offset += bytes.length) {
+  for (
+    let offset = 0, bytes;
+    (bytes = bytesOf(await link.call("backup.read", { name, offset }))).length;
+    offset += bytes.length
+  ) {
     // A browser may keep a Blob on the disk, and never does so with an array.
     parts.push(new Blob([bytes]));
     report(offset / size);
@@ -28,10 +32,16 @@ export async function fetchBackup({ name, size }, report) {
  * @param {(done: number) => void} report
  */
 export async function sendBackup(file, report) {
-  const upload = Array.from(crypto.getRandomValues(new Uint32Array(2)), it => it.toString(16).padStart(8, "0")).join("");
+  const upload = Array.from(crypto.getRandomValues(new Uint32Array(2)), it => it.toString(16).padStart(8, "0")).join(
+    "",
+  );
   let offset = 0;
   do {
-    await link.call("backup.upload", { upload, offset, data: await base64Of(file.slice(offset, offset + PART_BYTES), file.name) });
+    await link.call("backup.upload", {
+      upload,
+      offset,
+      data: await base64Of(file.slice(offset, offset + PART_BYTES), file.name),
+    });
     report(offset / (file.size || 1));
   } while ((offset += PART_BYTES) < file.size);
   return upload;

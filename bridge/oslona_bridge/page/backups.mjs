@@ -16,7 +16,12 @@ const TOLD_DAMAGED = "oslona.damaged";
 
 export class Backups {
   /** @type {HTMLInputElement} */
-  #chooser = html("input", { type: "file", accept: ".zip,.sqlite3", hidden: true, change: () => this.#restoreChosen() });
+  #chooser = html("input", {
+    type: "file",
+    accept: ".zip,.sqlite3",
+    hidden: true,
+    change: () => this.#restoreChosen(),
+  });
   #outcome = html("p", { role: "status" }, sessionStorage.getItem(RESTORED));
   #progress = html("progress", { hidden: true, "aria-label": t("backups.title") });
   #list = html("ul");
@@ -58,12 +63,18 @@ export class Backups {
   /** @param {Backup} backup */
   #row(backup) {
     const { name, size, manifest } = backup;
-    const title = manifest ? new Date(manifest.time).toLocaleString(language, { dateStyle: "long", timeStyle: "medium" }) : name;
+    const title = manifest
+      ? new Date(manifest.time).toLocaleString(language, { dateStyle: "long", timeStyle: "medium" })
+      : name;
     const megabytes = Math.max(0.1, Math.round((size / 2 ** 20) * 10) / 10);
     /** @type {(action: string, click: () => unknown, attributes?: Record<string, string | boolean>) => HTMLElement} */
     const action = (action, click, attributes) => {
       const label = t(`backups.${action}`);
-      return button(label, click, { "aria-label": `${label}: ${title}`, "data-key": `${action} ${name}`, ...attributes });
+      return button(label, click, {
+        "aria-label": `${label}: ${title}`,
+        "data-key": `${action} ${name}`,
+        ...attributes,
+      });
     };
     return html(
       "li",
@@ -72,15 +83,22 @@ export class Backups {
         "div",
         { title: name },
         title,
-        manifest && manifest.occasion !== "request" && html("span", { class: "mark" }, t(`backups.before_${manifest.occasion}`)),
+        manifest &&
+          manifest.occasion !== "request" &&
+          html("span", { class: "mark" }, t(`backups.before_${manifest.occasion}`)),
         html("small", {}, manifest ? t("backups.contents", { ...manifest, megabytes }) : t("backups.unreadable")),
       ),
       html(
         "div",
         { class: "row" },
         action("download", () => this.#work("backups.downloading", () => fetchBackup(backup, this.#advance))),
-        action("restore", () => confirm(t("backups.restore_sure", { name: title })) && this.#restore(async () => ({ name }))),
-        action("delete", () => confirm(t("backups.delete_sure", { name: title })) && this.#delete(name), { class: "danger" }),
+        action(
+          "restore",
+          () => confirm(t("backups.restore_sure", { name: title })) && this.#restore(async () => ({ name })),
+        ),
+        action("delete", () => confirm(t("backups.delete_sure", { name: title })) && this.#delete(name), {
+          class: "danger",
+        }),
       ),
     );
   }

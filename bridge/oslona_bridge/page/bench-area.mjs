@@ -14,7 +14,14 @@ const USUAL_FEET = { sphere: 20, cube: 30, cone: 15, line: 100 };
 
 export class AreaChoice {
   #shape = html("select", { name: "shape", change: () => this.#reshape() });
-  #feet = html("input", { type: "number", name: "feet", value: USUAL_FEET.sphere, min: 5, step: 5, change: () => this.onChange() });
+  #feet = html("input", {
+    type: "number",
+    name: "feet",
+    value: USUAL_FEET.sphere,
+    min: 5,
+    step: 5,
+    change: () => this.onChange(),
+  });
   element = html("div", { class: "tools" }, field(t("area.shape"), this.#shape), field(t("area.feet"), this.#feet));
   /** @type {Point | undefined} Where the GM last clicked. */
   at;
@@ -22,7 +29,10 @@ export class AreaChoice {
   /** @param {() => unknown} onChange */
   constructor(onChange) {
     this.onChange = onChange;
-    offer(this.#shape, Object.keys(USUAL_FEET).map(shape => [shape, t(`area.${shape}`)]));
+    offer(
+      this.#shape,
+      Object.keys(USUAL_FEET).map(shape => [shape, t(`area.${shape}`)]),
+    );
   }
 
   get shape() {
@@ -59,10 +69,17 @@ export function showSaves(map, { outline, origin: [x, y], saves }, isAimed) {
   fill(
     map.over,
     svg("circle", { class: "vantage", cx: x, cy: y, r: map.drawing.space / 10 }),
-    ...caught.map(({ token, account }) => svg("text", { class: "save", x: token.x, y: token.y }, account.blocked ? "✕" : `+${account.bonus}`)),
+    ...caught.map(({ token, account }) =>
+      svg("text", { class: "save", x: token.x, y: token.y }, account.blocked ? "✕" : `+${account.bonus}`),
+    ),
   );
   const rows = caught.map(({ token, account }) =>
-    html("li", {}, html("span", {}, token.name || token.id, html("small", {}, saveWords(account))), badge(account.degree)),
+    html(
+      "li",
+      {},
+      html("span", {}, token.name || token.id, html("small", {}, saveWords(account))),
+      badge(account.degree),
+    ),
   );
   return html(
     "div",

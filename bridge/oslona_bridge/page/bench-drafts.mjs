@@ -30,7 +30,10 @@ export class BenchDrafts {
   /** @param {DraftStatus} [status] */
   follow(status) {
     this.status = status;
-    fill(this.saved, status?.is_stored && !status.problem && t(this.bench.sources.demo ? "drafts.saved_in_demo" : "drafts.saved"));
+    fill(
+      this.saved,
+      status?.is_stored && !status.problem && t(this.bench.sources.demo ? "drafts.saved_in_demo" : "drafts.saved"),
+    );
     fill(this.problem, status?.problem && t("drafts.not_saved", { cause: inWords(status.problem) }));
   }
 
@@ -51,7 +54,12 @@ export class BenchDrafts {
       button(t("drafts.close"), () => this.dialog.close(), { class: "primary", autofocus: true }),
     );
     fill(this.list);
-    fill(this.dialog, this.list, html("p", { class: "hint" }, t(this.bench.sources.demo ? "drafts.about_demo" : "drafts.about")), actions);
+    fill(
+      this.dialog,
+      this.list,
+      html("p", { class: "hint" }, t(this.bench.sources.demo ? "drafts.about_demo" : "drafts.about")),
+      actions,
+    );
     this.dialog.showModal();
     await this.refresh();
   }
@@ -62,7 +70,9 @@ export class BenchDrafts {
     const name = problem ? t("drafts.unreadable") : draft.name || t("drafts.unnamed");
     const open = button("", () => this.#open(key), { class: "name", disabled: Boolean(problem) });
     const from = origin && t(`drafts.from.${origin.source}`, { title: origin.title });
-    const facts = problem ? inWords(problem) : [from, t("drafts.changes", { count: changes }), MOMENT.format(savedAt)].join(" · ");
+    const facts = problem
+      ? inWords(problem)
+      : [from, t("drafts.changes", { count: changes }), MOMENT.format(savedAt)].join(" · ");
     fill(open, html("strong", {}, name), html("small", {}, facts));
     const discard = button(t("drafts.discard"), () => this.#discard(key, name), { class: "danger" });
     return html("li", { "aria-current": key === this.status?.key }, open, discard);

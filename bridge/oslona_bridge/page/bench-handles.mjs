@@ -18,7 +18,8 @@ export function handlesFor(fight, map) {
     token(element, token) {
       const { space } = map().drawing;
       /** @type {(dx: number, dy: number) => unknown} */
-      const move = (dx, dy) => fight.place({ id: token.id, x: token.x + token.anchor[0] + dx, y: token.y + token.anchor[1] + dy });
+      const move = (dx, dy) =>
+        fight.place({ id: token.id, x: token.x + token.anchor[0] + dx, y: token.y + token.anchor[1] + dy });
       element.setAttribute("role", "button");
       element.setAttribute("tabindex", "0");
       element.addEventListener("pointerdown", event => drag(fight, map(), token, event));

@@ -52,7 +52,12 @@ export function showSidePlan(map, moves, isElsewhere, make) {
     const token = map.drawing.tokens.find(it => it.id === id);
     return token ? [{ token, move }] : [];
   });
-  fill(map.over, ...steps.flatMap(({ token, move }, index) => (isElsewhere(token.id) ? [] : [trail(move), pin(map, move, index + 1)])));
+  fill(
+    map.over,
+    ...steps.flatMap(({ token, move }, index) =>
+      isElsewhere(token.id) ? [] : [trail(move), pin(map, move, index + 1)],
+    ),
+  );
   const items = steps.map(({ token, move }) =>
     html("li", {}, html("strong", {}, `${token.name || token.id}: `), walkWords(move), ...reasonsFor(move)),
   );
@@ -82,12 +87,16 @@ function trail({ path }) {
  */
 function reasonsFor({ facings, provokes }) {
   const best = facings.reduce((a, b) => (DEGREES[b.shot].order < DEGREES[a.shot].order ? b : a));
-  const shot = t(best.shot === "total" ? "plan.no_shot" : "plan.shot", { name: best.name, degree: t(`degree.${best.shot}`) });
+  const shot = t(best.shot === "total" ? "plan.no_shot" : "plan.shot", {
+    name: best.name,
+    degree: t(`degree.${best.shot}`),
+  });
   const covers = facings.map(({ name, cover, obstacle, obstacle_name }) => {
     const behind = obstacle ? ` (${obstacleName({ kind: obstacle, name: obstacle_name })})` : "";
     return html("li", {}, html("span", {}, name + behind), badge(cover));
   });
-  const risk = provokes.length > 0 && html("small", { class: "problem" }, t("move.provokes", { enemies: provokes.join(", ") }));
+  const risk =
+    provokes.length > 0 && html("small", { class: "problem" }, t("move.provokes", { enemies: provokes.join(", ") }));
   return [html("ul", { class: "steps" }, ...covers), html("small", {}, shot), risk];
 }
 

@@ -57,14 +57,23 @@ export class BenchSources {
     const packs = [...Map.groupBy(shelf?.scenes ?? [], ({ pack }) => pack)].map(([label, scenes]) => ({
       label,
       options: optionsOf(
-        scenes.map(({ key, name }) => ({ value: JSON.stringify(shelf && sourceOf({ ...shelf.origin, id: key })), name: name || key, detail: key })),
+        scenes.map(({ key, name }) => ({
+          value: JSON.stringify(shelf && sourceOf({ ...shelf.origin, id: key })),
+          name: name || key,
+          detail: key,
+        })),
       ),
     }));
-    const groups = [{ label: "", options: [["", t("bench.choose")], ...demo] }, { label: t("bench.live"), options: optionsOf(live) }, ...packs];
+    const groups = [
+      { label: "", options: [["", t("bench.choose")], ...demo] },
+      { label: t("bench.live"), options: optionsOf(live) },
+      ...packs,
+    ];
     const { origin, map } = this.bench;
     const current = origin ? JSON.stringify(sourceOf(origin)) : "";
     // The scene of a decision, or of a draft whose game is not running, is in no list.
-    if (!groups.some(({ options }) => options.some(([value]) => value === current))) groups[0].options.push([current, map?.drawing.name ?? ""]);
+    if (!groups.some(({ options }) => options.some(([value]) => value === current)))
+      groups[0].options.push([current, map?.drawing.name ?? ""]);
     offerGroups(this.#list, groups, current);
   }
 
@@ -72,12 +81,21 @@ export class BenchSources {
     const { packages, problem } = await link.call("packages", {});
     const groups = [...Map.groupBy(packages, ({ kind }) => kind)].map(([kind, group]) => ({
       label: t(`bench.${kind}`),
-      options: optionsOf(group.map(({ folder, title }) => ({ value: `${kind}/${folder}`, name: title, detail: folder }))),
+      options: optionsOf(
+        group.map(({ folder, title }) => ({ value: `${kind}/${folder}`, name: title, detail: folder })),
+      ),
     }));
-    offerGroups(this.#packages, [{ label: "", options: [["", t("bench.choose")]] }, ...groups], this.#shelf?.origin.package ?? "");
+    offerGroups(
+      this.#packages,
+      [{ label: "", options: [["", t("bench.choose")]] }, ...groups],
+      this.#shelf?.origin.package ?? "",
+    );
     this.#packagesField.hidden = !packages.length;
     const isMissing = problem?.code === "foundry_not_found";
-    fill(this.problem, problem && (isMissing ? t("bench.no_data", { path: String(problem.values.path) }) : inWords(problem)));
+    fill(
+      this.problem,
+      problem && (isMissing ? t("bench.no_data", { path: String(problem.values.path) }) : inWords(problem)),
+    );
   }
 
   #openListed() {

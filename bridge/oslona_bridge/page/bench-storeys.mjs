@@ -95,7 +95,12 @@ export class BenchStoreys {
     if (!points.length) return map.viewport.suggest(bounds);
     const box = boxOf(points.concat(tokens.filter(isHere).map(({ x, y }) => [x, y])));
     const margin = MARGIN_SPACES * space;
-    const fitted = [Math.max(left, box.left - margin), Math.max(top, box.top - margin), Math.min(right, box.right + margin), Math.min(bottom, box.bottom + margin)];
+    const fitted = [
+      Math.max(left, box.left - margin),
+      Math.max(top, box.top - margin),
+      Math.min(right, box.right + margin),
+      Math.min(bottom, box.bottom + margin),
+    ];
     map.viewport.suggest(fitted[0] < fitted[2] && fitted[1] < fitted[3] ? fitted : bounds);
   }
 
@@ -103,7 +108,10 @@ export class BenchStoreys {
     const [{ map }, asked, index] = [this.bench, this.#pictured, this.index];
     fill(this.leftOut);
     // The last storey's picture must not lie under this one's walls meanwhile.
-    const [, { picture, left_out: leftOut }] = await Promise.all([map?.showPicture(null), link.call("bench.storey_picture", {})]);
+    const [, { picture, left_out: leftOut }] = await Promise.all([
+      map?.showPicture(null),
+      link.call("bench.storey_picture", {}),
+    ]);
     if (map !== this.bench.map || asked !== this.#pictured) return;
     this.#pictured = `${index} ${picture?.hash}`;
     const others = leftOut.length > 1 && ` ${t("bench.more_left_out", { count: leftOut.length - 1 })}`;

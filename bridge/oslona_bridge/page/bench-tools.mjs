@@ -22,7 +22,12 @@ export class BenchTools {
   #area = new AreaChoice(() => this.run());
   #buttons = TOOLS.map(tool => button(t(`tool.${tool}`), () => this.choose(tool), { value: tool }));
   #progress = html("progress", { "aria-label": t("working") });
-  #working = html("div", { class: "working", hidden: true }, this.#progress, button(t("tool.cancel"), () => this.choose("")));
+  #working = html(
+    "div",
+    { class: "working", hidden: true },
+    this.#progress,
+    button(t("tool.cancel"), () => this.choose("")),
+  );
   #result = html("div", { class: "result" });
   element = html(
     "section",
@@ -67,7 +72,8 @@ export class BenchTools {
     if (hidShot !== this.hidesShot) this.bench.fight.draw();
     await this.run();
     // On a narrow window the map is above the panel, and scrolling would take it out of view.
-    if (chosen && chosen === this.#tool && matchMedia("(width >= 860px)").matches) this.element.scrollIntoView({ block: "nearest" });
+    if (chosen && chosen === this.#tool && matchMedia("(width >= 860px)").matches)
+      this.element.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Point} point */
@@ -152,7 +158,13 @@ export class BenchTools {
     const call = { scene: "bench", settings: this.bench.settings, token: target, speed: Number(this.#speed.value) };
     if (this.#tool === "plan_side") {
       const moves = await link.call("bench.plan_side", call);
-      return () => showSidePlan(map, moves, id => this.#isElsewhere(id), places => this.#make(places));
+      return () =>
+        showSidePlan(
+          map,
+          moves,
+          id => this.#isElsewhere(id),
+          places => this.#make(places),
+        );
     }
     if (this.#isElsewhere(target)) return hint("tool.target_elsewhere");
     const { moves } = await link.call("bench.plan", call);
@@ -166,7 +178,13 @@ export class BenchTools {
     if (isAimed && !attacker) return hint("tool.needs_attacker");
     const token = map.drawing.tokens.find(({ id }) => id === target && !this.#isElsewhere(id));
     const at = (this.#area.at ??= token ? [token.x, token.y] : map.viewport.centre);
-    const area = await link.call("bench.area", { shape, feet, at, caster: attacker || null, settings: this.bench.settings });
+    const area = await link.call("bench.area", {
+      shape,
+      feet,
+      at,
+      caster: attacker || null,
+      settings: this.bench.settings,
+    });
     return () => showSaves(map, area, isAimed);
   }
 

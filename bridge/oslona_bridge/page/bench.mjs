@@ -69,7 +69,9 @@ export class Bench {
       check: new SceneCheck(this),
       send: new Sending(),
     };
-    this.#modes = Object.keys(this.#panels).map(mode => button(t(`bench.mode.${mode}`), () => this.setMode(mode), { value: mode }));
+    this.#modes = Object.keys(this.#panels).map(mode =>
+      button(t(`bench.mode.${mode}`), () => this.setMode(mode), { value: mode }),
+    );
     const panels = Object.values(this.#panels).map(({ element }) => element);
     fill(this.#aside, html("div", { class: "segments modes" }, ...this.#modes), ...panels);
     this.sources.element.append(this.drafts.button, this.storeys.element, this.#find);
@@ -97,7 +99,13 @@ export class Bench {
     this.drafts.dialog.close();
     for (const it of [this.#aside, this.#find, this.storeys.element, this.drafts.button]) it.hidden = true;
     const { sources, drafts } = this;
-    fill(this.#stage, sources.element, drafts.list, html("p", { class: "hint drop" }, t("bench.empty")), sources.problem);
+    fill(
+      this.#stage,
+      sources.element,
+      drafts.list,
+      html("p", { class: "hint drop" }, t("bench.empty")),
+      sources.problem,
+    );
   }
 
   /** Opens what there is to show once the bridge is there: what this tab had open, or else the demo. */
@@ -113,13 +121,28 @@ export class Bench {
     const { drawing, state, skipped, remarks } = opened;
     if (this.map) this.#panels[this.#mode].hide?.();
     /** @type {SceneMap} */
-    const map = new SceneMap(drawing, handlesFor(this.fight, () => map));
+    const map = new SceneMap(
+      drawing,
+      handlesFor(this.fight, () => map),
+    );
     [this.map, this.origin, this.units] = [map, opened.origin, opened.units];
     map.viewport.onTap = (point, event) => this.#panels[this.#mode].tap?.(point, event);
-    map.viewport.element.append(this.history.element, html("div", { class: "map-notes" }, this.drafts.saved, this.storeys.loading));
+    map.viewport.element.append(
+      this.history.element,
+      html("div", { class: "map-notes" }, this.drafts.saved, this.storeys.loading),
+    );
     for (const it of [this.#aside, this.#find, this.drafts.button]) it.hidden = false;
     const { toolbar, hint } = this.#editor.pointer;
-    fill(this.#stage, this.sources.element, this.drafts.problem, toolbar, map.element, this.storeys.leftOut, this.#help, hint);
+    fill(
+      this.#stage,
+      this.sources.element,
+      this.drafts.problem,
+      toolbar,
+      map.element,
+      this.storeys.leftOut,
+      this.#help,
+      hint,
+    );
     this.history.forget();
     this.storeys.reset();
     this.#editor.open(map);
@@ -191,12 +214,20 @@ export class Bench {
     const { origin, state, map } = this;
     if (!origin || !state) return;
     const view = map?.viewport.isMoved ? map.viewport.bounds : undefined;
-    remember({ origin, draft: state.draft.key, storey: this.storeys.shown, view, mode: this.#mode, ...this.fight.pair });
+    remember({
+      origin,
+      draft: state.draft.key,
+      storey: this.storeys.shown,
+      view,
+      mode: this.#mode,
+      ...this.fight.pair,
+    });
   }
 
   /** @param {KeyboardEvent} event */
   takeKey(event) {
-    const isTyping = event.target instanceof Element && event.target.matches("textarea, input:is([type=text], [type=number])");
+    const isTyping =
+      event.target instanceof Element && event.target.matches("textarea, input:is([type=text], [type=number])");
     if (!this.map || isTyping || document.querySelector("dialog[open]")) return;
     if (!this.history.takeKey(event)) this.#panels[this.#mode].takeKey?.(event);
   }
@@ -221,7 +252,11 @@ export class Bench {
   async #follow(changed) {
     if (!this.map) return;
     const { drawing } = this.map;
-    Object.assign(drawing, { walls: changed.walls ?? drawing.walls, solids: changed.solids ?? drawing.solids, tokens: changed.tokens });
+    Object.assign(drawing, {
+      walls: changed.walls ?? drawing.walls,
+      solids: changed.solids ?? drawing.solids,
+      tokens: changed.tokens,
+    });
     this.state = changed;
     this.history.follow(changed.draft);
     this.drafts.follow(changed.draft);
@@ -242,6 +277,9 @@ export class Bench {
   async #catchUp() {
     if (!this.map) return;
     this.history.forget();
-    await Promise.all([link.call("bench.storey", this.storeys.shown).then(changed => this.#follow(changed)), this.drafts.refresh()]);
+    await Promise.all([
+      link.call("bench.storey", this.storeys.shown).then(changed => this.#follow(changed)),
+      this.drafts.refresh(),
+    ]);
   }
 }

@@ -21,9 +21,19 @@ export function drawPlaces(map, places, chosen) {
   const state = (/** @type {CheckedPlace} */ place) => (place === chosen ? " chosen" : "");
   const glows = places
     .filter(place => !small.includes(place))
-    .map(place => svg("path", { class: `found-run${state(place)}`, d: place.lines.map(c => `M${c[0]} ${c[1]}L${c[2]} ${c[3]}`).join("") }));
+    .map(place =>
+      svg("path", {
+        class: `found-run${state(place)}`,
+        d: place.lines.map(c => `M${c[0]} ${c[1]}L${c[2]} ${c[3]}`).join(""),
+      }),
+    );
   fill(map.under, ...glows);
-  fill(map.over, ...small.map(place => svg("circle", { class: `found-ring${state(place)}`, cx: place.x, cy: place.y, r: RING * space })));
+  fill(
+    map.over,
+    ...small.map(place =>
+      svg("circle", { class: `found-ring${state(place)}`, cx: place.x, cy: place.y, r: RING * space }),
+    ),
+  );
 }
 
 /**
@@ -40,5 +50,11 @@ export function isSmall(map, { lines }) {
  * @returns {Point[]}
  */
 export function endsOf({ lines }) {
-  return lines.flatMap(([ax, ay, bx, by]) => /** @type {Point[]} */ ([[ax, ay], [bx, by]]));
+  return lines.flatMap(
+    ([ax, ay, bx, by]) =>
+      /** @type {Point[]} */ ([
+        [ax, ay],
+        [bx, by],
+      ]),
+  );
 }

@@ -176,11 +176,13 @@ export class CoverEditor {
     const plain = (/** @type {Entry} */ { preset, outline }) => ({ preset, outline });
     this.#unanswered += 1;
     const call = link.call("bench.cover", { added: added.map(plain), removed: removed.map(plain), language });
-    const changed = await call.finally(() => (this.#unanswered -= 1)).catch(error => {
-      bench.history.forget();
-      if (bench.state) this.follow(bench.state);
-      throw error;
-    });
+    const changed = await call
+      .finally(() => (this.#unanswered -= 1))
+      .catch(error => {
+        bench.history.forget();
+        if (bench.state) this.follow(bench.state);
+        throw error;
+      });
     // The step has been recorded already, with what it did to the proposals.
     await bench.changed({ ...changed, is_step: false });
   }

@@ -127,7 +127,9 @@ export class CoverPanel {
         isProposed && keyed("accept", t("Outlining.accept"), () => review.accept(ids), { class: "primary" }),
         keyed("reject", t(isProposed ? "Outlining.reject" : "Outlining.remove"), () => review.reject(ids)),
         // An area with a plain degree has no preset for its twins to take.
-        isOne && map?.hasPicture && preset !== "object" &&
+        isOne &&
+          map?.hasPicture &&
+          preset !== "object" &&
           keyed("others", t("Outlining.othersLike"), () => this.editor.findOthers()),
         isOne && choices.length > 1 && keyed("cycle", cycling, () => review.cycle(id)),
       ),
@@ -139,7 +141,9 @@ export class CoverPanel {
     const { review, bench } = this.editor;
     return [
       html("p", { class: "hint" }, t("Outlining.accepted", { count: review.accepted.length })),
-      keyed("shot", t("cover.try_shot"), () => bench.setMode("fight"), { class: review.canUndo && !count && "primary" }),
+      keyed("shot", t("cover.try_shot"), () => bench.setMode("fight"), {
+        class: review.canUndo && !count && "primary",
+      }),
     ];
   }
 }

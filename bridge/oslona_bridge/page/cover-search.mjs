@@ -19,7 +19,12 @@ export class CoverSearch {
     "div",
     { class: "card", hidden: true },
     this.#label,
-    html("div", { class: "working" }, this.#progress, button(t("Outlining.cancel"), () => this.cancel())),
+    html(
+      "div",
+      { class: "working" },
+      this.#progress,
+      button(t("Outlining.cancel"), () => this.cancel()),
+    ),
   );
   #consent = html("div", { class: "card consent", role: "group", hidden: true });
   element = html("div", { class: "search" }, this.#consent, this.#working);
@@ -100,7 +105,12 @@ export class CoverSearch {
     fill(
       this.#consent,
       html("p", {}, t("Outlining.consent.text", { megabytes, source })),
-      html("div", { class: "row" }, agree, button(t("Outlining.consent.decline"), () => resolve(false))),
+      html(
+        "div",
+        { class: "row" },
+        agree,
+        button(t("Outlining.consent.decline"), () => resolve(false)),
+      ),
     );
     this.#answer = resolve;
     this.#changed();

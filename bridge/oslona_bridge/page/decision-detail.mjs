@@ -21,7 +21,14 @@ export class DecisionDetail {
   #note = html("textarea", { rows: 2, maxlength: 2000, "data-key": "note" });
   #saved = html("small", { role: "status" });
   #verdicts = html("div", { class: "row" });
-  #opinion = html("section", {}, html("h3", {}, t("detail.review")), this.#verdicts, field(t("detail.note"), this.#note), this.#saved);
+  #opinion = html(
+    "section",
+    {},
+    html("h3", {}, t("detail.review")),
+    this.#verdicts,
+    field(t("detail.note"), this.#note),
+    this.#saved,
+  );
   #heading = html("div", { class: "heading" });
   #steps = html("section");
   #silhouette = html("div", { class: "seen" });
@@ -63,7 +70,11 @@ export class DecisionDetail {
       fill(
         this.#heading,
         html("h2", {}, pairOf(row), badge(row.degree), ...marksOf(row)),
-        html("p", { class: "hint" }, [`#${row.number}`, row.scene, row.item, `${day} ${clock}`].filter(Boolean).join(" · ")),
+        html(
+          "p",
+          { class: "hint" },
+          [`#${row.number}`, row.scene, row.item, `${day} ${clock}`].filter(Boolean).join(" · "),
+        ),
         sentences.length > 0 && html("p", { class: "roll" }, sentences.join(" ")),
       );
       fill(this.#silhouette, account?.silhouette && silhouette(account.silhouette));
@@ -124,7 +135,8 @@ function verdictButtons({ id, verdict: given }) {
 
 /** @param {DecisionInFull} found */
 function mapOf({ row, account, drawing, picture, ends, elsewhere }) {
-  if (!account) return html("p", { class: "hint" }, t(row.status === "unchecked" ? "detail.unchecked" : "detail.record_lost"));
+  if (!account)
+    return html("p", { class: "hint" }, t(row.status === "unchecked" ? "detail.unchecked" : "detail.record_lost"));
   if (!drawing || !ends || !elsewhere) return html("p", { class: "hint" }, t("detail.no_scene"));
   const target = drawing.tokens.find(token => token.id === ends.at(-1));
   if (target && account.target_at) [target.x, target.y] = account.target_at;

@@ -83,7 +83,11 @@ export class DecisionList {
   constructor(open, gameName) {
     this.open = open;
     this.gameName = gameName;
-    addEventListener("scroll", () => this.#wasInView && this.#rows.length && rememberPlace(this.#filter, this.element), true);
+    addEventListener(
+      "scroll",
+      () => this.#wasInView && this.#rows.length && rememberPlace(this.#filter, this.element),
+      true,
+    );
   }
 
   /** @param {string} id  The open decision. It is called whenever the list may have come into view or left it. */
@@ -126,7 +130,9 @@ export class DecisionList {
     const overlap = newest.length === PAGE ? this.#rows.findIndex(row => row.id === newest[PAGE - 1].id) : -1;
     const older = overlap < 0 ? [] : this.#rows.slice(overlap + 1);
     const fresh = await Promise.all(
-      older.map(row => (changed.includes(row.id) ? link.call("decisions", { filter: { ...filter, id: row.id } }) : [row])),
+      older.map(row =>
+        changed.includes(row.id) ? link.call("decisions", { filter: { ...filter, id: row.id } }) : [row],
+      ),
     );
     if (load !== this.#loads) return;
     if (!older.length) this.#more = newest.length === PAGE;
@@ -148,7 +154,8 @@ export class DecisionList {
     const items = this.#rows.flatMap((row, index) => {
       const before = this.#rows[index - 1];
       const newGame = before?.game !== row.game || whenOf(before).day !== whenOf(row).day;
-      const newRound = newGame || before.combat !== row.combat || before.round !== row.round || before.scene !== row.scene;
+      const newRound =
+        newGame || before.combat !== row.combat || before.round !== row.round || before.scene !== row.scene;
       const round = row.round ? t("list.round", { round: row.round }) : t("list.no_combat");
       return [
         newGame && html("h2", {}, `${this.gameName(row.game) ?? row.title} · ${whenOf(row).day}`),

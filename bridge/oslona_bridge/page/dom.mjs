@@ -83,7 +83,9 @@ export function offer(select, options, chosen = select.value) {
 export function offerGroups(select, groups, chosen) {
   const children = groups.flatMap(({ label, options }) => {
     const elements = options.map(([value, text]) => html("option", { value }, text));
-    return /** @type {HTMLElement[]} */ (label && elements.length ? [html("optgroup", { label }, ...elements)] : elements);
+    return /** @type {HTMLElement[]} */ (
+      label && elements.length ? [html("optgroup", { label }, ...elements)] : elements
+    );
   });
   fill(select, ...children);
   select.value = chosen;

@@ -50,9 +50,19 @@ export class FightPanel {
     this.element = html(
       "div",
       { class: "rulings" },
-      html("div", { class: "tools" }, button(t("bench.add_friend"), () => this.#add(1)), button(t("bench.add_foe"), () => this.#add(-1))),
+      html(
+        "div",
+        { class: "tools" },
+        button(t("bench.add_friend"), () => this.#add(1)),
+        button(t("bench.add_foe"), () => this.#add(-1)),
+      ),
       this.card.element,
-      html("div", { class: "tools" }, field(t("bench.attacker"), this.#attacker), field(t("bench.target"), this.#target)),
+      html(
+        "div",
+        { class: "tools" },
+        field(t("bench.attacker"), this.#attacker),
+        field(t("bench.target"), this.#target),
+      ),
       this.#ruling,
       this.tools.element,
       html("div", { class: "tools trial" }, field(t("bench.method"), this.#method), this.#roll),
@@ -71,7 +81,11 @@ export class FightPanel {
    */
   open({ settings, question, state }, earlier) {
     this.#worldSettings = settings;
-    offer(this.#method, ["body", "corners"].map(name => [name, t(`method.${name}`)]), settings.method);
+    offer(
+      this.#method,
+      ["body", "corners"].map(name => [name, t(`method.${name}`)]),
+      settings.method,
+    );
     const here = state.tokens.filter(({ id }) => state.token_storeys[id] === state.shown);
     const tokens = here.length > 1 ? here : state.tokens;
     const first = tokens.find(token => token.side > 0 && token.active) ?? tokens[0];
@@ -169,7 +183,11 @@ export class FightPanel {
 
   async showLatest() {
     const rows = (await link.call("decisions", { filter: { game: "workbench" } })).slice(0, LATEST);
-    fill(this.#latest, rows.length > 0 && html("h3", {}, t("bench.latest")), ...rows.map(row => rowButton(row, this.openDecision)));
+    fill(
+      this.#latest,
+      rows.length > 0 && html("h3", {}, t("bench.latest")),
+      ...rows.map(row => rowButton(row, this.openDecision)),
+    );
   }
 
   /**
@@ -226,7 +244,9 @@ export class FightPanel {
     this.#roll.disabled = !attacker || !target || attacker === target;
     const question = { scene: "bench", attacker, target };
     try {
-      this.#account = this.#roll.disabled ? null : await link.call("bench.rule", { question, settings: this.settings, action: "rwak", log });
+      this.#account = this.#roll.disabled
+        ? null
+        : await link.call("bench.rule", { question, settings: this.settings, action: "rwak", log });
     } catch (error) {
       if (isOutdated(error)) return undefined;
       throw error;
@@ -236,7 +256,12 @@ export class FightPanel {
     if (!account) return fill(this.#ruling, html("p", { class: "hint" }, t("bench.pair")));
     fill(
       this.#ruling,
-      html("h2", {}, badge(account.degree), account.close_call && html("span", { class: "mark" }, t("mark.close_call"))),
+      html(
+        "h2",
+        {},
+        badge(account.degree),
+        account.close_call && html("span", { class: "mark" }, t("mark.close_call")),
+      ),
       stepList(account),
       account.silhouette && silhouette(account.silhouette),
     );

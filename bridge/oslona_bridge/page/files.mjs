@@ -73,7 +73,8 @@ function withoutPicture(file, bytes) {
   const quote = '"'.charCodeAt(0);
   for (let start = bytes.indexOf(quote), end; start >= 0 && (end = bytes.indexOf(quote, start + 1)) >= 0; start = end) {
     const isPicture =
-      end - start > LARGE / 2 && /"image"\s*:\s*$/.test(new TextDecoder().decode(bytes.subarray(Math.max(0, start - 20), start)));
+      end - start > LARGE / 2 &&
+      /"image"\s*:\s*$/.test(new TextDecoder().decode(bytes.subarray(Math.max(0, start - 20), start)));
     if (isPicture) return new Blob([file.slice(0, start + 1), file.slice(end)]);
   }
   return file;

@@ -38,11 +38,15 @@ export function chosenFilter() {
 
 export class Filters {
   #search = html("input", { type: "search", name: "search", maxlength: 200, input: () => this.#typed() });
-  #lists = Object.fromEntries(["game", "scene", "creature", "degree", "verdict"].map(name => [name, html("select", { name })]));
+  #lists = Object.fromEntries(
+    ["game", "scene", "creature", "degree", "verdict"].map(name => [name, html("select", { name })]),
+  );
   #round = html("input", { type: "number", name: "round", min: 1, step: 1 });
   #boxes = MARKS.map(name => html("input", { type: "checkbox", name }));
   #controls = [this.#search, ...Object.values(this.#lists), this.#round, ...this.#boxes];
-  #clear = button(t("filter.clear"), () => changeAddress(Object.fromEntries(this.#controls.map(({ name }) => [name, ""]))));
+  #clear = button(t("filter.clear"), () =>
+    changeAddress(Object.fromEntries(this.#controls.map(({ name }) => [name, ""]))),
+  );
   /** A narrow window has no room for both the filters and the list, so there they are folded away. */
   #unfold = button(t("filter.more"), () => this.#toggleFold(), { class: "unfold", "aria-expanded": "false" });
   #prune = button(t("prune"), () => this.#pruneGame(), { class: "danger", hidden: true });
@@ -107,7 +111,10 @@ export class Filters {
     for (const box of this.#boxes) box.checked = chosen.has(box.name);
     if (!this.#typing) this.#search.value = chosen.get("search") ?? "";
     this.#round.value = chosen.get("round") ?? "";
-    this.#unfold.classList.toggle("primary", [...chosen.keys()].some(name => name !== "search"));
+    this.#unfold.classList.toggle(
+      "primary",
+      [...chosen.keys()].some(name => name !== "search"),
+    );
     [this.#clear.hidden, this.#prune.hidden] = [!chosen.size, !chosen.has("game")];
   }
 

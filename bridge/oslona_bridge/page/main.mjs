@@ -134,7 +134,20 @@ addEventListener("drop", async event => {
 
 /** @type {HTMLSelectElement} */
 const languages = html("select", { "aria-label": t("language"), change: () => switchTo(languages.value) });
-offer(languages, [["en", "English"], ["pl", "Polski"]], language);
+offer(
+  languages,
+  [
+    ["en", "English"],
+    ["pl", "Polski"],
+  ],
+  language,
+);
 document.documentElement.lang = language;
-fill(document.body, html("header", {}, html("h1", {}, "Oslona"), html("nav", {}, ...tabs), status, languages), notices, setup.reminder, main);
+fill(
+  document.body,
+  html("header", {}, html("h1", {}, "Oslona"), html("nav", {}, ...tabs), status, languages),
+  notices,
+  setup.reminder,
+  main,
+);
 link.connect(key);

@@ -11,6 +11,9 @@ const ALPHABET = new Intl.Collator(language, { numeric: true });
 export function optionsOf(things) {
   const namesakes = Map.groupBy(things, ({ name }) => name);
   return things
-    .map(({ value, name, detail }) => [value, detail && namesakes.get(name)?.length !== 1 ? `${name} (${detail})` : name])
+    .map(({ value, name, detail }) => [
+      value,
+      detail && namesakes.get(name)?.length !== 1 ? `${name} (${detail})` : name,
+    ])
     .sort(([, one], [, other]) => ALPHABET.compare(one, other));
 }

@@ -32,7 +32,9 @@ export function keepNote(decision, note) {
 /** Sends every note that waits. Without the bridge they go on waiting, and it is called again when that is back. */
 export async function saveNotes() {
   clearTimeout(timer);
-  const decisions = Object.keys(localStorage).flatMap(key => (key.startsWith(STORED) ? [key.slice(STORED.length)] : []));
+  const decisions = Object.keys(localStorage).flatMap(key =>
+    key.startsWith(STORED) ? [key.slice(STORED.length)] : [],
+  );
   if (link.isOpen) await Promise.all(decisions.map(save));
 }
 

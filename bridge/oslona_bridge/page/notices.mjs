@@ -24,7 +24,8 @@ export function dismiss() {
  */
 export function dismissFailure({ type, target }) {
   // A text field reports its change as the mouse goes down elsewhere. The page must not shift under that click.
-  const actions = type === "change" ? "select, input:is([type=checkbox], [type=radio], [type=file])" : "button, .viewport";
+  const actions =
+    type === "change" ? "select, input:is([type=checkbox], [type=radio], [type=file])" : "button, .viewport";
   const isAction = target instanceof Element && target.closest(actions);
   if (isAction && notices.querySelector(".failure")) dismiss();
 }

@@ -13,5 +13,9 @@ export function presetList(choose, chosen) {
   /** @type {HTMLSelectElement} */
   const list = html("select", { change: () => choose(list.value) });
   const ids = PRESETS.includes(chosen) ? PRESETS : [chosen, ...PRESETS];
-  return offer(list, ids.map(id => [id, t(id ? `kind.${id}` : "Outlining.mixed")]), chosen);
+  return offer(
+    list,
+    ids.map(id => [id, t(id ? `kind.${id}` : "Outlining.mixed")]),
+    chosen,
+  );
 }

@@ -18,7 +18,8 @@ function scoreOf({ row, roll }) {
   const result = resultOf(row);
   if (!roll || !result || typeof roll.against !== "number") return "";
   const { total, against, bonus = 0 } = roll;
-  if (row.action === "save") return t(bonus ? "roll.save_covered" : "roll.save", { total, against, bonus, sum: total + bonus, result });
+  if (row.action === "save")
+    return t(bonus ? "roll.save_covered" : "roll.save", { total, against, bonus, sum: total + bonus, result });
   return t(bonus ? "roll.attack_covered" : "roll.attack", { total, against, bonus, sum: against + bonus, result });
 }
 

@@ -121,7 +121,11 @@ export class SceneCheck {
       ),
     );
     const places = this.#finding?.places ?? [];
-    drawPlaces(map, places.filter(place => this.#isInView(place)), places[this.#chosen.index]);
+    drawPlaces(
+      map,
+      places.filter(place => this.#isInView(place)),
+      places[this.#chosen.index],
+    );
   }
 
   /**
@@ -137,11 +141,18 @@ export class SceneCheck {
       html("strong", {}, t(`check.title.${kind}`)),
       places.length > 0 && html("span", { class: "count" }, String(places.length)),
     ];
-    const toggle = { type: "button", "aria-expanded": String(isOpen), "data-key": kind, click: () => this.#choose(isOpen ? "" : kind, 0) };
+    const toggle = {
+      type: "button",
+      "aria-expanded": String(isOpen),
+      "data-key": kind,
+      click: () => this.#choose(isOpen ? "" : kind, 0),
+    };
     return html(
       "article",
       { "data-kind": kind },
-      places.length ? html("button", { class: "title", ...toggle }, ...title) : html("div", { class: "title" }, ...title),
+      places.length
+        ? html("button", { class: "title", ...toggle }, ...title)
+        : html("div", { class: "title" }, ...title),
       isOpen && html("p", {}, t(`audit.${kind}`)),
       ...(isOpen ? (places.length ? this.#aboutPlaces(finding, checked) : this.#aboutScene(finding, checked)) : []),
     );
@@ -184,7 +195,12 @@ export class SceneCheck {
     return [
       this.#stepper(finding, checked),
       cureRow(t("check.this_one"), ...cureButtons(false, own, "one"), this.#dismissButton("check.dismiss", own)),
-      count > 1 && cureRow(t("check.all", { count }), ...cureButtons(false, all, "all"), this.#dismissButton("check.dismiss_all", all)),
+      count > 1 &&
+        cureRow(
+          t("check.all", { count }),
+          ...cureButtons(false, all, "all"),
+          this.#dismissButton("check.dismiss_all", all),
+        ),
       ofScene.length > 0 && cureRow(t("check.whole_scene"), ...ofScene),
     ];
   }
@@ -197,12 +213,28 @@ export class SceneCheck {
   #stepper({ kind, places }, { storeys }) {
     const [{ index }, count] = [this.#chosen, places.length];
     /** @type {HTMLSelectElement} */
-    const list = html("select", { "aria-label": t("check.place"), "data-key": "place", change: () => this.#choose(kind, Number(list.value)) });
-    const names = places.map((place, at) => [String(at), t("check.place_of", { number: at + 1, count, what: placeName(kind, place, storeys) })]);
+    const list = html("select", {
+      "aria-label": t("check.place"),
+      "data-key": "place",
+      change: () => this.#choose(kind, Number(list.value)),
+    });
+    const names = places.map((place, at) => [
+      String(at),
+      t("check.place_of", { number: at + 1, count, what: placeName(kind, place, storeys) }),
+    ]);
     /** @param {string} sign @param {string} label @param {number} by */
     const step = (sign, label, by) =>
-      button(sign, () => this.#choose(kind, (index + by + count) % count), { "aria-label": t(label), "data-key": label });
-    return html("div", { class: "stepper" }, step("‹", "check.previous", -1), offer(list, names, String(index)), step("›", "check.next", 1));
+      button(sign, () => this.#choose(kind, (index + by + count) % count), {
+        "aria-label": t(label),
+        "data-key": label,
+      });
+    return html(
+      "div",
+      { class: "stepper" },
+      step("‹", "check.previous", -1),
+      offer(list, names, String(index)),
+      step("›", "check.next", 1),
+    );
   }
 
   /**
@@ -217,7 +249,8 @@ export class SceneCheck {
   async #showSides(asked) {
     try {
       const sides = await link.call("check.sides", { settings: this.bench.settings });
-      if (asked === this.#asked) fill(this.#sides, sides.length > 0 && html("h3", {}, t("audit.sides")), ...sides.map(sideShares));
+      if (asked === this.#asked)
+        fill(this.#sides, sides.length > 0 && html("h3", {}, t("audit.sides")), ...sides.map(sideShares));
     } catch (error) {
       if (!(error instanceof Failure && error.number === Code.CANCELLED)) throw error;
     }
@@ -246,15 +279,23 @@ function cureName({ id, height }, units) {
  * @param {Checked["storeys"]} storeys
  */
 function placeName(kind, place, storeys) {
-  const size = kind === "gap" ? t("audit.inches", { size: Math.round(place.feet * 12) }) : t("audit.feet", { size: Math.round(place.feet) });
+  const size =
+    kind === "gap"
+      ? t("audit.inches", { size: Math.round(place.feet * 12) })
+      : t("audit.feet", { size: Math.round(place.feet) });
   const what = kind === "token_in_wall" ? place.name : size;
   if (storeys.length < 2) return what;
-  const where = place.storeys.length === storeys.length ? [t("check.every_storey")] : place.storeys.map(index => storeyName(storeys[index]));
+  const where =
+    place.storeys.length === storeys.length
+      ? [t("check.every_storey")]
+      : place.storeys.map(index => storeyName(storeys[index]));
   return [what, ...where].filter(Boolean).join(", ");
 }
 
 /** @param {SideCover} cover */
 function sideShares({ side, pairs, degrees }) {
-  const shares = Object.values(DEGREES).map(({ id }) => `${t(`degree.${id}`)} ${Math.round((100 * degrees[id]) / pairs)}%`);
+  const shares = Object.values(DEGREES).map(
+    ({ id }) => `${t(`degree.${id}`)} ${Math.round((100 * degrees[id]) / pairs)}%`,
+  );
   return html("p", {}, html("strong", {}, `${t(`side.${side}`)}: `), shares.join(", "));
 }

@@ -76,7 +76,10 @@ export class SceneMap {
     const href = placed && (await addressOf(placed.hash));
     if (placed !== this.#wanted) return;
     const [x, y, right, bottom] = placed?.bounds ?? [0, 0, 0, 0];
-    fill(this.#picture, href && svg("image", { href, x, y, width: right - x, height: bottom - y, preserveAspectRatio: "none" }));
+    fill(
+      this.#picture,
+      href && svg("image", { href, x, y, width: right - x, height: bottom - y, preserveAspectRatio: "none" }),
+    );
     this.element.classList.toggle("pictured", this.hasPicture);
   }
 
@@ -87,8 +90,12 @@ export class SceneMap {
     const deciding = new Set(account?.deciders.map(it => it.id));
     // A shot between storeys is drawn whole, with whatever decided it.
     const away = new Set(storey ? elsewhere.filter(id => !deciding.has(id) && !ends.includes(id)) : elsewhere);
-    const here = walls.filter(wall => !away.has(wall.id) && (wall.kind !== "object" || wall.ceiling !== "none" || wall.tag));
-    const groups = Map.groupBy(here, wall => (COLOURED_KINDS.includes(wall.kind) && !wall.tag?.cover ? wall.kind : "tagged"));
+    const here = walls.filter(
+      wall => !away.has(wall.id) && (wall.kind !== "object" || wall.ceiling !== "none" || wall.tag),
+    );
+    const groups = Map.groupBy(here, wall =>
+      COLOURED_KINDS.includes(wall.kind) && !wall.tag?.cover ? wall.kind : "tagged",
+    );
     const areas = solids.filter(solid => !away.has(solid.id) && (solid.kind !== "floor" || deciding.has(solid.id)));
     const floor = storey?.floor ?? [];
     const standing = storey ? tokens.filter(({ id }) => !away.has(id)) : tokens;
@@ -96,20 +103,36 @@ export class SceneMap {
     keepingFocus(this.#scene, () =>
       fill(
         this.#scene,
-        !storey && strokes("faint", walls.filter(wall => away.has(wall.id))),
+        !storey &&
+          strokes(
+            "faint",
+            walls.filter(wall => away.has(wall.id)),
+          ),
         floor.length > 0 && area("floor", floor),
         ...areas.map(({ id, kind, rings }) => area(kind + marked(id), rings)),
-        strokes("deciding", here.filter(wall => deciding.has(wall.id))),
+        strokes(
+          "deciding",
+          here.filter(wall => deciding.has(wall.id)),
+        ),
         ...[...groups].flatMap(([kind, group]) => [
-          strokes(kind, group.filter(wall => !wall.open)),
-          strokes(`${kind} open`, group.filter(wall => wall.open)),
+          strokes(
+            kind,
+            group.filter(wall => !wall.open),
+          ),
+          strokes(
+            `${kind} open`,
+            group.filter(wall => wall.open),
+          ),
         ]),
         svg("g", {}, ...standing.map(token => this.#token(token, marked(token.id), shown))),
         svg("g", {}, ...here.flatMap(wall => (wall.door && this.handles ? [this.handles.door(wall)] : []))),
         account && sightLines(account, this.drawing.space),
       ),
     );
-    const keys = [...groups.keys(), ...(areas.some(({ kind }) => kind !== "floor") && !groups.has("tagged") ? ["tagged"] : [])];
+    const keys = [
+      ...groups.keys(),
+      ...(areas.some(({ kind }) => kind !== "floor") && !groups.has("tagged") ? ["tagged"] : []),
+    ];
     fill(
       this.#legend,
       ...keys.map(kind => key(kind, t(`kind.${kind}`))),

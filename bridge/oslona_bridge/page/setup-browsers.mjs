@@ -38,7 +38,8 @@ export class Requests {
 
   /** @param {boolean} isEnabled */
   #enableAllowing(isEnabled) {
-    for (const allow of this.element.querySelectorAll("button[value=allow]")) allow.toggleAttribute("disabled", !isEnabled);
+    for (const allow of this.element.querySelectorAll("button[value=allow]"))
+      allow.toggleAttribute("disabled", !isEnabled);
   }
 }
 
@@ -102,7 +103,13 @@ function allowedRow({ id, origin, game, time, is_connected: isConnected }) {
   return html(
     "li",
     { "data-allowed": origin },
-    html("div", {}, origin, isConnected && html("span", { class: "mark good" }, t("setup.connected")), html("small", {}, facts)),
+    html(
+      "div",
+      {},
+      origin,
+      isConnected && html("span", { class: "mark good" }, t("setup.connected")),
+      html("small", {}, facts),
+    ),
     button(t("setup.revoke"), () => link.call("setup.revoke", { id }), { class: "danger", "data-key": id }),
   );
 }

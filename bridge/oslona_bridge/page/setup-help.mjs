@@ -57,7 +57,12 @@ export class Help {
     {},
     html("h2", {}, t("setup.help")),
     html("p", { class: "hint" }, t("setup.help_hint")),
-    html("div", { class: "row" }, this.#run, button(t("setup.show_messages"), () => this.#showMessages())),
+    html(
+      "div",
+      { class: "row" },
+      this.#run,
+      button(t("setup.show_messages"), () => this.#showMessages()),
+    ),
     this.#hint,
     this.#selfTest.element,
     this.#messages.element,

@@ -37,7 +37,15 @@ export class Installer {
   #hasInstalled = false;
   #onChange;
 
-  element = html("section", {}, html("h2", {}, t("setup.module")), this.#status, this.#install, this.#elsewhere, this.#hosted);
+  element = html(
+    "section",
+    {},
+    html("h2", {}, t("setup.module")),
+    this.#status,
+    this.#install,
+    this.#elsewhere,
+    this.#hosted,
+  );
 
   /** @param {() => void} onChange  It is called whenever the bridge has looked at Foundry's folder. */
   constructor(onChange) {
@@ -74,7 +82,11 @@ export class Installer {
   /** @param {FoundryState} state */
   #show(state) {
     const { folder, chosen, module } = state;
-    fill(this.#status, folder ? html("p", {}, t("setup.found", { folder })) : whyNotFound(state), this.#moduleLine(module));
+    fill(
+      this.#status,
+      folder ? html("p", {}, t("setup.found", { folder })) : whyNotFound(state),
+      this.#moduleLine(module),
+    );
     this.#install.hidden = !folder || !!module?.is_current;
     fill(this.#install, t(module ? "setup.update" : "setup.install"));
     this.#forget.hidden = !chosen;
@@ -88,7 +100,8 @@ export class Installer {
   /** @param {FoundryState["module"]} module */
   #moduleLine(module) {
     if (!module) return null;
-    if (!module.is_current) return html("p", {}, module.version ? t("setup.differs", { version: module.version }) : t("setup.damaged"));
+    if (!module.is_current)
+      return html("p", {}, module.version ? t("setup.differs", { version: module.version }) : t("setup.damaged"));
     return html("p", { class: "good" }, t("setup.is_current"), this.#hasInstalled && ` ${t("setup.restart")}`);
   }
 }

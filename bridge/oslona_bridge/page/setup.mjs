@@ -44,7 +44,10 @@ export class Setup {
   constructor(open) {
     this.#open = open;
     // The GM goes away to install or move Foundry, and comes back.
-    addEventListener("focus", () => link.isOpen && this.element.offsetParent && this.#state && this.#installer.refresh());
+    addEventListener(
+      "focus",
+      () => link.isOpen && this.element.offsetParent && this.#state && this.#installer.refresh(),
+    );
   }
 
   get isFirstRun() {
@@ -103,7 +106,11 @@ function stepList(done) {
     return html(
       "li",
       { "data-step": step, "data-done": String(isDone), "aria-current": step === next && "step" },
-      html("span", { class: "tick", role: "img", "aria-label": t(isDone ? "setup.done" : "setup.to_do") }, isDone && "✓"),
+      html(
+        "span",
+        { class: "tick", role: "img", "aria-label": t(isDone ? "setup.done" : "setup.to_do") },
+        isDone && "✓",
+      ),
       html("div", {}, t(`setup.step.${step}`), step === next && html("small", {}, t(`setup.next.${step}`))),
     );
   });

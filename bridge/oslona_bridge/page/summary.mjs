@@ -31,7 +31,10 @@ export async function showSummary(element, filter, open) {
       const [what, cure] =
         it.kind === "unseen"
           ? [t("summary.unseen", { name: it.name }), t("summary.outline", { degree })]
-          : [obstacleName(it), DEGREES[it.tag].order > DEGREES[it.ruled].order ? t("summary.raise", { degree }) : degree];
+          : [
+              obstacleName(it),
+              DEGREES[it.tag].order > DEGREES[it.ruled].order ? t("summary.raise", { degree }) : degree,
+            ];
       const learnt = t(it.learnt ? "summary.learnt_yes" : "summary.learnt_no");
       return [what, it.scene, String(it.times), cure, learnt, button(`#${it.example}`, () => open(String(it.example)))];
     }),

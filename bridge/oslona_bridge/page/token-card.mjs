@@ -12,11 +12,22 @@ const SIZES = ["tiny", "sm", "med", "lg", "huge", "grg"];
 
 export class TokenCard {
   /** @type {HTMLInputElement} */
-  #name = html("input", { type: "text", name: "name", "aria-label": t("token.name"), change: () => this.#edit({ name: this.#name.value }) });
+  #name = html("input", {
+    type: "text",
+    name: "name",
+    "aria-label": t("token.name"),
+    change: () => this.#edit({ name: this.#name.value }),
+  });
   /** @type {HTMLSelectElement} */
-  #size = html("select", { name: "size", change: () => this.#edit({ size: /** @type {EditToken["size"]} */ (this.#size.value) }) });
+  #size = html("select", {
+    name: "size",
+    change: () => this.#edit({ size: /** @type {EditToken["size"]} */ (this.#size.value) }),
+  });
   /** @type {HTMLSelectElement} */
-  #side = html("select", { name: "side", change: () => this.#edit({ side: /** @type {EditToken["side"]} */ (Number(this.#side.value)) }) });
+  #side = html("select", {
+    name: "side",
+    change: () => this.#edit({ side: /** @type {EditToken["side"]} */ (Number(this.#side.value)) }),
+  });
   /** @type {HTMLInputElement} */
   #elevation = html("input", { type: "number", name: "elevation", step: "any", change: () => this.#raise() });
   #elevationLabel = html("span");
@@ -26,7 +37,12 @@ export class TokenCard {
   element = html(
     "section",
     { class: "card selection token-card", hidden: true },
-    html("div", { class: "row" }, this.#name, button(t("token.delete"), () => this.remove(), { class: "danger" })),
+    html(
+      "div",
+      { class: "row" },
+      this.#name,
+      button(t("token.delete"), () => this.remove(), { class: "danger" }),
+    ),
     html(
       "div",
       { class: "fields" },
@@ -42,8 +58,14 @@ export class TokenCard {
   /** @param {Bench} bench */
   constructor(bench) {
     this.bench = bench;
-    offer(this.#size, SIZES.map(size => [size, t(`token.size.${size}`)]));
-    offer(this.#side, ["1", "0", "-1"].map(side => [side, t(`token.side.${side}`)]));
+    offer(
+      this.#size,
+      SIZES.map(size => [size, t(`token.size.${size}`)]),
+    );
+    offer(
+      this.#side,
+      ["1", "0", "-1"].map(side => [side, t(`token.side.${side}`)]),
+    );
   }
 
   /** @param {DrawnToken} [token]  With none, the card is put away. */
@@ -54,7 +76,8 @@ export class TokenCard {
     if (!token || !state) return;
     // What is being typed into one field outlasts the answer to a change of another.
     if (before?.id !== token.id || before.name !== token.name) this.#name.value = token.name;
-    if (before?.id !== token.id || before.elevation !== token.elevation) this.#elevation.value = String(token.elevation);
+    if (before?.id !== token.id || before.elevation !== token.elevation)
+      this.#elevation.value = String(token.elevation);
     [this.#size.value, this.#side.value] = [token.size, String(token.side)];
     fill(this.#elevationLabel, t("token.elevation") + (units && `, ${units}`));
     const storeys = state.storeys.map((storey, index) => [String(index), storeyName(storey)]);

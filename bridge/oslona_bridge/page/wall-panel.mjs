@@ -21,13 +21,24 @@ export class WallPanel {
   #isWhole = html("input", { type: "checkbox", checked: true });
   #summary = html("div", { class: "row" });
   /** @type {HTMLSelectElement} A new kind starts afresh, since the degree and the top of the old one would hide it. */
-  #preset = html("select", { name: "preset", change: () => this.#tag({ preset: this.#preset.value || null, cover: null, top: null }) });
+  #preset = html("select", {
+    name: "preset",
+    change: () => this.#tag({ preset: this.#preset.value || null, cover: null, top: null }),
+  });
   /** @type {HTMLSelectElement} */
-  #cover = html("select", { name: "cover", change: () => this.#tag({ cover: /** @type {WallTag["cover"]} */ (this.#cover.value || null) }) });
+  #cover = html("select", {
+    name: "cover",
+    change: () => this.#tag({ cover: /** @type {WallTag["cover"]} */ (this.#cover.value || null) }),
+  });
   #heights = /** @type {const} */ (["bottom", "top"]).map(key => {
     const label = html("span");
     /** @type {HTMLInputElement} */
-    const input = html("input", { type: "number", step: "any", name: key, change: () => this.#tag({ [key]: input.value ? input.valueAsNumber : null }) });
+    const input = html("input", {
+      type: "number",
+      step: "any",
+      name: key,
+      change: () => this.#tag({ [key]: input.value ? input.valueAsNumber : null }),
+    });
     return { key, label, input };
   });
   #card = html(
@@ -36,7 +47,11 @@ export class WallPanel {
     this.#summary,
     field(t("walls.preset"), this.#preset),
     field(t("walls.cover"), this.#cover),
-    html("div", { class: "tools" }, ...this.#heights.map(({ label, input }) => html("label", { class: "field" }, label, input))),
+    html(
+      "div",
+      { class: "tools" },
+      ...this.#heights.map(({ label, input }) => html("label", { class: "field" }, label, input)),
+    ),
   );
   #count = html("p", { class: "hint" });
   element = html(
@@ -99,7 +114,10 @@ export class WallPanel {
 
   /** @param {Point} point */
   #wallAt(point) {
-    let [nearest, least] = [/** @type {DrawnWall | undefined} */ (undefined), REACH * (this.bench.map?.viewport.pixelSize ?? 0)];
+    let [nearest, least] = [
+      /** @type {DrawnWall | undefined} */ (undefined),
+      REACH * (this.bench.map?.viewport.pixelSize ?? 0),
+    ];
     for (const wall of this.#onStorey) {
       const away = distanceTo(wall, point);
       if (away < least) [nearest, least] = [wall, away];
@@ -110,7 +128,8 @@ export class WallPanel {
   /** @param {DrawnWall[]} walls */
   #showTags(walls) {
     /** @param {(wall: DrawnWall) => string | number | null | undefined} read */
-    const common = read => (new Set(walls.map(wall => read(wall) ?? "")).size > 1 ? MIXED : String(read(walls[0]) ?? ""));
+    const common = read =>
+      new Set(walls.map(wall => read(wall) ?? "")).size > 1 ? MIXED : String(read(walls[0]) ?? "");
     /** @type {(list: HTMLSelectElement, options: string[][], chosen: string) => void} */
     const show = (list, options, chosen) => {
       offer(list, [...(chosen === MIXED ? [[MIXED, t("walls.mixed")]] : []), ...options], chosen);
@@ -119,12 +138,30 @@ export class WallPanel {
     const kind = common(wall => wall.kind);
     fill(
       this.#summary,
-      html("h3", {}, t("Outlining.selected", { count: walls.length }) + (kind === MIXED ? "" : ` · ${t(`kind.${kind}`)}`)),
-      common(wall => wall.ceiling) !== MIXED && html("span", { class: "most" }, walls[0].ceiling !== "none" && `${t("walls.at_most")} `, badge(walls[0].ceiling)),
+      html(
+        "h3",
+        {},
+        t("Outlining.selected", { count: walls.length }) + (kind === MIXED ? "" : ` · ${t(`kind.${kind}`)}`),
+      ),
+      common(wall => wall.ceiling) !== MIXED &&
+        html(
+          "span",
+          { class: "most" },
+          walls[0].ceiling !== "none" && `${t("walls.at_most")} `,
+          badge(walls[0].ceiling),
+        ),
     );
-    show(this.#preset, [["", t("walls.untagged")], ...PRESETS.map(id => [id, t(`kind.${id}`)])], common(wall => wall.tag?.preset));
+    show(
+      this.#preset,
+      [["", t("walls.untagged")], ...PRESETS.map(id => [id, t(`kind.${id}`)])],
+      common(wall => wall.tag?.preset),
+    );
     const degrees = Object.keys(DEGREES).map(id => [id, t(`degree.${id}`)]);
-    show(this.#cover, [["", t("walls.by_kind")], ...degrees], common(wall => wall.tag?.cover));
+    show(
+      this.#cover,
+      [["", t("walls.by_kind")], ...degrees],
+      common(wall => wall.tag?.cover),
+    );
     for (const { key, label, input } of this.#heights) {
       const height = common(wall => wall.tag?.[key]);
       fill(label, t(`walls.${key}`) + (this.bench.units && `, ${this.bench.units}`));

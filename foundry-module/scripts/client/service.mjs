@@ -28,7 +28,8 @@ const SERVICES = {
   },
   map: {
     // With an action the enemies' features count, and the map would show a player that a monster has Sharpshooter.
-    run: (params, user) => askAbout("map", params.scene, signed(user.isGM ? params : { ...params, action: null }, user)),
+    run: (params, user) =>
+      askAbout("map", params.scene, signed(user.isGM ? params : { ...params, action: null }, user)),
     player: ({ scene, token, enemies, dragged }, user) =>
       mayDrag(user, scene, dragged) &&
       owns(user, tokenAt({ scene, token })) &&

@@ -229,7 +229,9 @@ export class Review {
    * @param {boolean} forwards
    */
   retrace(step, forwards) {
-    this.#apply(step.map(({ id, before, after }) => ({ id, before: this.#entries.get(id), after: forwards ? after : before })));
+    this.#apply(
+      step.map(({ id, before, after }) => ({ id, before: this.#entries.get(id), after: forwards ? after : before })),
+    );
   }
 
   /** @param {Entry["state"]} state */

@@ -32,7 +32,8 @@ function mistakeIn({ flags, elevation }) {
   const own = flags.oslona ?? {};
   // With no bottom of its own, a wall starts where Wall Height says, and a region or a tile at its elevation.
   const bottom = [own.bottom, flags["wall-height"]?.bottom, elevation?.bottom, elevation].find(Number.isFinite);
-  if (Number.isFinite(own.top) && own.top <= bottom) return { key: "Heights.upsideDown", values: { top: own.top, bottom } };
+  if (Number.isFinite(own.top) && own.top <= bottom)
+    return { key: "Heights.upsideDown", values: { top: own.top, bottom } };
   const height = [own.height, own.wallHeight].find(Number.isFinite);
   return height <= 0 ? { key: "Heights.notPositive", values: { height } } : undefined;
 }

@@ -26,7 +26,9 @@ function itemFields(item) {
   const origin = field(t("Item.measureFrom"), text("measureFrom"), t("Item.measureFromHint"));
   if (!game.user.isGM) return [origin];
   const features = FEATURES.map(id => [id, t(`Feature.${id}`)]);
-  const ignores = button(t(item.flags.oslona?.ignores ? "Item.editIgnores" : "Item.addIgnores"), () => editIgnores(item));
+  const ignores = button(t(item.flags.oslona?.ignores ? "Item.editIgnores" : "Item.addIgnores"), () =>
+    editIgnores(item),
+  );
   return [
     field(t("Item.feature"), choice("feature", features), t("Item.featureHint")),
     element("div", { class: "form-group" }, ignores),

@@ -81,7 +81,10 @@ async function stateBlock() {
   else if (cause && cause !== "unpaired") lines.push(line(`Cause.${cause}`, true));
   else if (!cause || !stage || stage === "asking") lines.push(line("Pairing.connecting"));
   if (needsPairing() && stage === "waiting") {
-    lines.push(line("Pairing.waiting"), element("p", { id: "oslona-request-code", class: "oslona-request-code" }, code));
+    lines.push(
+      line("Pairing.waiting"),
+      element("p", { id: "oslona-request-code", class: "oslona-request-code" }, code),
+    );
   } else if (needsPairing() && stage && stage !== "asking") {
     lines.push(line(`Cause.${stage === "unreachable" ? await whyUnreachable() : stage}`, true));
   }

@@ -36,7 +36,8 @@ async function placeTemplates(activity, placements) {
   const diagonal = data.t === "rect" && { distance: Math.hypot(size, size), direction: 45 };
   if (!Hooks.call("dnd5e.preCreateActivityTemplate", activity, data)) return [];
   const created = [];
-  for (const place of placements) created.push(await createTemplate({ ...deepClone(data), ...place, ...diagonal }, size));
+  for (const place of placements)
+    created.push(await createTemplate({ ...deepClone(data), ...place, ...diagonal }, size));
   return created;
 }
 

@@ -15,7 +15,9 @@ export function targetDescriptors() {
 }
 
 export function messageData(type, activity) {
-  const about = activity ? { activity: { uuid: activity.uuid, type: activity.type }, targets: targetDescriptors() } : {};
+  const about = activity
+    ? { activity: { uuid: activity.uuid, type: activity.type }, targets: targetDescriptors() }
+    : {};
   return isSix() ? { type, system: about } : { flags: { dnd5e: { ...about, roll: { type } } } };
 }
 
