@@ -7,7 +7,7 @@ from tests.module.tab import Card
 from tests.module.test_importing import agree, choose, undo
 from tests.module.test_lessons import take_back
 from tests.promises.conftest import Release
-from tests.running import Bridge
+from tests.support.running import Bridge
 
 
 @pytest.fixture

@@ -6,12 +6,12 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.client import Client
 from tests.promises.conftest import Release
 from tests.promises.test_stored_files import holds, listed
 from tests.review.gestures import press
-from tests.running import Bridge, oslona, wait_until
-from tests.setup_page import steps_done
+from tests.support.client import Client
+from tests.support.running import Bridge, oslona, wait_until
+from tests.support.setup_page import steps_done
 
 DRAFTS = {"file": "from the file yard.json", "live": "from the game"}
 

@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.cli.stopping import Stop
 from oslona_bridge.finding.finder import Finder
@@ -25,6 +26,7 @@ from oslona_bridge.server.review.workbench import GAME as WORKBENCH
 from oslona_bridge.server.setup.messages import Message, Messages
 from oslona_bridge.server.setup.progress import Progress
 from oslona_bridge.server.workers.searches import Searches
+from oslona_bridge.storage.data_folder import Holder, forget_holder, held, note_holder
 from oslona_bridge.text.catalogue import words_of
 
 SWITCH_SECONDS = 0.0002
@@ -73,7 +75,7 @@ def run_bridge(
     on any thread, and must not wait.
     """
     messages = Messages(on_message)
-    with messages.collecting():
+    with held(options.demo_dir or options.data_dir), messages.collecting():
         hub = _hub_for(options, messages)
         words_of()  # The catalogue is read now, and not on the event loop at the first message.
         sys.setswitchinterval(SWITCH_SECONDS)
@@ -109,9 +111,11 @@ async def _serve(hub: Hub, address: Address, on_ready: Callable[[Started], None]
                 code=hub.pairing.code,
                 is_first_run=hub.is_first_run,
             )
+            await asyncio.to_thread(note_holder, hub.data_dir, Holder(version=VERSION, page=started.page))
             threading.Thread(target=on_ready, args=[started], name="ready", daemon=True).start()
             await stop.wait()
     finally:
+        await asyncio.to_thread(forget_holder, hub.data_dir)
         await hub.log.close()
         await hub.progress.close()
         await hub.searches.close()
