@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from oslona_rules.scene.presets import PRESETS
+from oslona_rules.scene.obstacles import PRESETS
 from tests.module.layouts import archer, orc, scene
 from tests.module.panel import Panel, polygon
 

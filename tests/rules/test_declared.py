@@ -1,7 +1,7 @@
 import pytest
 
 from oslona_bridge.basics.fields import NAMES
-from oslona_rules.scene.presets import PRESETS
+from oslona_rules.scene.obstacles import PRESETS
 from tests.support.layouts import (
     CURTAIN,
     SEE_THROUGH,

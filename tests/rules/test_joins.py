@@ -7,8 +7,8 @@ import pytest
 from oslona_rules.degree import NONE, TOTAL
 from oslona_rules.errors import CrowdedShotError, RulesError
 from oslona_rules.ruling.engine import rule, rule_on_each
-from oslona_rules.scene.question import Question, Settings, Use
-from oslona_rules.sight.sides import placements
+from oslona_rules.scene.question import CoverQuestion, Settings, Use
+from oslona_rules.sight.measure import placements
 from tests.support.layouts import (
     SEE_THROUGH,
     TERRAIN,
@@ -155,7 +155,8 @@ def test_a_token_in_a_wall_is_on_the_side_that_it_came_from(method):
     def both_ways(*trail):
         ogre, outside = replace(world.tokens["T"], trail=trail), world.tokens["A"]
         rulings = [
-            rule(world, Question(*ends), Settings(method), Use(None)) for ends in ((outside, ogre), (ogre, outside))
+            rule(world, CoverQuestion(*ends), Settings(method), Use(None))
+            for ends in ((outside, ogre), (ogre, outside))
         ]
         return [(it.degree, it.close_call) for it in rulings]
 
@@ -195,7 +196,7 @@ def test_a_crowded_shot_can_be_put_off():
     def ruled_quickly(trunks, **kind):
         world = board_of(scene(*(outline(2 + n / 5, 0.3, 2.1 + n / 5, 0.4, **kind) for n in range(trunks)))).scene
         return rule_on_each(
-            world, Question(world.tokens["A"], world.tokens["T"]), Settings(), [Use(None)], quick_only=True
+            world, CoverQuestion(world.tokens["A"], world.tokens["T"]), Settings(), [Use(None)], quick_only=True
         )
 
     assert ruled_quickly(5, **TERRAIN)[0].degree is ruled_quickly(35)[0].degree is NONE

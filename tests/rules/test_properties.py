@@ -13,15 +13,13 @@ from oslona_bridge.engine.rulings.accounts import account_of
 from oslona_bridge.engine.rulings.asking import Case, rule_on
 from oslona_rules.degree import HALF, THREE_QUARTERS, TOTAL
 from oslona_rules.ruling.engine import rule
-from oslona_rules.scene.question import Question, Settings, Use
-from oslona_rules.sight.corridor import corridor_of
-from oslona_rules.sight.estimate import Estimate
+from oslona_rules.scene.question import CoverQuestion, Settings, Use
+from oslona_rules.sight.body import Estimate, Leans
+from oslona_rules.sight.corridor import corridor_of, panel_of
 from oslona_rules.sight.look import look_from
 from oslona_rules.sight.measure import Detail, measure
-from oslona_rules.sight.panel import panel_of
-from oslona_rules.sight.screens.screens import Stage
+from oslona_rules.sight.screens import Stage
 from oslona_rules.sight.shot import shot_of
-from oslona_rules.sight.vantages import Leans
 from tests.rules.random_layouts import any_of, anywhere, layouts, pillars, redrawn, regions, tokens, walls
 from tests.rules.ray_caster import cast, tucked_behind
 from tests.support.layouts import (
@@ -150,7 +148,7 @@ def test_the_geometry_agrees_with_plain_ray_casting():
     def compare(source):
         board = board_of(source)
         attacker, target = board.scene.tokens["A"], board.scene.tokens["T"]
-        view, *_ = measure(board.scene, Question(attacker, target), Settings(), creatures_count=True)
+        view, *_ = measure(board.scene, CoverQuestion(attacker, target), Settings(), creatures_count=True)
         patches = [patch for group in board.scene.wall_index.patches.values() for patch in group]
         assume(all(any(patch.ends == it.ends for it in board.scene.all_walls()) for patch in patches))
         shares = cast(board.scene, attacker, target, also_from=view.vantage)
@@ -186,7 +184,7 @@ def test_tucking_in_agrees_with_sampling():
             )
         )
         assume(not any(shape.contains(space.centroid) for space in spaces))
-        (view,) = measure(world, Question(*ends), Settings(), creatures_count=True)
+        (view,) = measure(world, CoverQuestion(*ends), Settings(), creatures_count=True)
         at_least, at_most = (max(view.strict, it) for it in tucked_behind(shape, top, degree, *ends))
         assert at_least <= (view.minimum.degree if view.minimum else view.strict) <= at_most
         beyond_doubt[at_least > view.strict] += at_least == at_most
@@ -217,7 +215,7 @@ def test_a_see_through_door_between_walls_is_as_a_tagged_portcullis(source, x, y
 @given(layouts(), st.data())
 def test_less_detail_gives_the_same_ruling(source, data):
     world = board_of(source).scene
-    question = Question(world.tokens["A"], world.tokens["T"])
+    question = CoverQuestion(world.tokens["A"], world.tokens["T"])
     method = Settings(method=data.draw(any_of("body", "corners")))
     rulings = [rule(world, question, method, Use(None), detail) for detail in Detail]
     assert len({(it.degree, it.blocked, it.close_call) for it in rulings}) == 1
@@ -229,7 +227,7 @@ def test_an_estimate_is_never_more_than_a_look_finds():
     @given(layouts(most_walls=12, most_creatures=4))
     def compare(source):
         world = board_of(source).scene
-        question = Question(world.tokens["A"], world.tokens["T"])
+        question = CoverQuestion(world.tokens["A"], world.tokens["T"])
         shot = shot_of(world, question)
         assume(shot.length > 1)
         corridor = corridor_of(world, shot, question, Settings(), creatures_count=True)

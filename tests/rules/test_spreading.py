@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from oslona_rules.degree import TOTAL
 from oslona_rules.ruling.engine import rule
 from oslona_rules.scene.features import Feature, Trait
-from oslona_rules.scene.question import Origin, Question, Settings, Use
+from oslona_rules.scene.question import AreaOrigin, CoverQuestion, Settings, Use
 from oslona_rules.sight.shot import shot_of
 from oslona_rules.sight.spreading import is_sealed_off
 from tests.rules.random_layouts import anywhere
@@ -29,7 +29,7 @@ def room(doorway=None, **fields):
 
 def blast(source, radius, areas="book", features=(FIREBALL,), x=32.5):
     world = board_of(source).scene
-    question = Question(Origin(x, 22.5, radius=radius), world.tokens["T"], features=features)
+    question = CoverQuestion(AreaOrigin(x, 22.5, radius=radius), world.tokens["T"], features=features)
     found = rule(world, question, Settings(areas=areas), Use("save", "it"))
     assert found.degree is TOTAL
     return found
@@ -122,7 +122,7 @@ def shortest_by_lattice(world, start, step=0.5):
 def test_the_shortest_path_agrees_with_a_search_over_a_lattice(spans):
     walls = [wall(1.03 + 0.6 * number, top, 1.03 + 0.6 * number, bottom) for number, (top, bottom) in enumerate(spans)]
     world = board_of(scene(token("T", 3, 0), walls)).scene
-    shot = shot_of(world, Question(Origin(2.5, 2.5), world.tokens["T"]))
+    shot = shot_of(world, CoverQuestion(AreaOrigin(2.5, 2.5), world.tokens["T"]))
     length = shortest_by_lattice(world, (2.5, 2.5))
     assert not is_sealed_off(world, shot, length + 1)
     assert is_sealed_off(world, shot, length / 1.03 - 2.5)

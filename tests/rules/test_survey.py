@@ -9,14 +9,20 @@ from hypothesis import strategies as st
 from oslona_rules.degree import TOTAL
 from oslona_rules.geometry.plane import Bounds
 from oslona_rules.ruling.engine import rule
-from oslona_rules.scene.question import Question, Settings
+from oslona_rules.scene.question import CoverQuestion, Settings
 from oslona_rules.sight.measure import Detail
 from oslona_rules.tactics.cover_map import map_cover
-from oslona_rules.tactics.ground import Land
-from oslona_rules.tactics.planner import ATTACK_COST, MOST_MOVES, PROTECTION, SHOT_WEIGHT, plan_moves
-from oslona_rules.tactics.reach import walks
-from oslona_rules.tactics.sides import SHOOTING, enemies_of
+from oslona_rules.tactics.planner import (
+    ATTACK_COST,
+    MOST_MOVES,
+    PROTECTION,
+    SHOOTING,
+    SHOT_WEIGHT,
+    enemies_of,
+    plan_moves,
+)
 from oslona_rules.tactics.survey.survey import survey
+from oslona_rules.tactics.walking import Land, walks
 from tests.rules.random_layouts import any_of, layouts
 from tests.rules.test_tactics import finished
 from tests.support.layouts import CURTAIN, WINDOW, board_of, fence, scene, token
@@ -27,7 +33,7 @@ BEHIND_EVERY_DEGREE = scene(token("A", -1, 1), fence(2, **CURTAIN), fence(5, **W
 
 
 def degree(world, attacker, target, chosen):
-    return rule(world, Question(attacker, target), chosen, SHOOTING, Detail.DEGREE).degree
+    return rule(world, CoverQuestion(attacker, target), chosen, SHOOTING, Detail.DEGREE).degree
 
 
 def test_the_engine_stays_within_a_surveys_bounds():

@@ -7,10 +7,9 @@ import pytest
 from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, TOTAL
 from oslona_rules.scene.question import Settings, Use
 from oslona_rules.tactics.cover_map import map_cover, stand_in
-from oslona_rules.tactics.ground import Land
 from oslona_rules.tactics.job import Run
-from oslona_rules.tactics.planner import plan_moves
-from oslona_rules.tactics.sides import enemies_of
+from oslona_rules.tactics.planner import enemies_of, plan_moves
+from oslona_rules.tactics.walking import Land
 from tests.support.layouts import WINDOW, board_of, fence, heights, scene, token, wall
 
 SHARPSHOOTER = {"id": "it", "name": "Sharpshooter", "identifiers": ["sharpshooter"]}

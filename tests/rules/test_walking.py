@@ -9,11 +9,8 @@ from oslona_rules.degree import HALF, NONE, THREE_QUARTERS
 from oslona_rules.errors import RulesError
 from oslona_rules.geometry.plane import Bounds
 from oslona_rules.scene.question import Settings
-from oslona_rules.tactics.ground import DifficultTerrain, Land
-from oslona_rules.tactics.planner import plan_moves
-from oslona_rules.tactics.reach import walks
-from oslona_rules.tactics.side_planner import plan_side
-from oslona_rules.tactics.sides import enemies_of
+from oslona_rules.tactics.planner import enemies_of, plan_moves, plan_side
+from oslona_rules.tactics.walking import DifficultTerrain, Land, walks
 from tests.rules.test_tactics import finished
 from tests.support.layouts import SEE_THROUGH, board_of, fence, heights, rectangle, scene, tag, tagged, token, wall
 

@@ -7,8 +7,8 @@ from statistics import median
 
 from oslona_bridge.foundry.board import Board
 from oslona_rules.ruling.engine import rule
-from oslona_rules.scene.question import Question, Settings
-from oslona_rules.tactics.sides import SHOOTING
+from oslona_rules.scene.question import CoverQuestion, Settings
+from oslona_rules.tactics.planner import SHOOTING
 from tests.rules.ray_caster import cast
 from tools.benchmarks.scenes import town, with_a_fight
 
@@ -22,7 +22,7 @@ def seconds(work):
 
 
 def per_ruling(scene, pairs):
-    questions = [Question(scene.tokens[attacker], scene.tokens[target]) for attacker, target in pairs]
+    questions = [CoverQuestion(scene.tokens[attacker], scene.tokens[target]) for attacker, target in pairs]
     return median(seconds(lambda it=it: rule(scene, it, Settings(), SHOOTING)) for it in questions)
 
 

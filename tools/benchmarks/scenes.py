@@ -12,8 +12,8 @@ from oslona_bridge.foundry.placing import new_token, place
 from oslona_rules.geometry.plane import oval
 from oslona_rules.geometry.plane import placed as turned_and_moved
 from oslona_rules.ruling.engine import rule
-from oslona_rules.scene.question import Question, Settings
-from oslona_rules.tactics.sides import SHOOTING
+from oslona_rules.scene.question import CoverQuestion, Settings
+from oslona_rules.tactics.planner import SHOOTING
 from tests.support.layouts import TERRAIN, WINDOW, heights, outline, scene, tag, wall
 
 TOKENS = 30
@@ -137,7 +137,9 @@ def with_a_fight(source, tries=5000):
             for a, t in pairs
             if math.dist(*((tokens[k].x, tokens[k].y) for k in (a, t))) <= RANGE
         ]
-        return {(a.id, t.id): rule(board.scene, Question(a, t), Settings(), SHOOTING).degree in (1, 2) for a, t in near}
+        return {
+            (a.id, t.id): rule(board.scene, CoverQuestion(a, t), Settings(), SHOOTING).degree in (1, 2) for a, t in near
+        }
 
     for key in keys:
         board, placed[key] = moved(board, key)

@@ -9,7 +9,7 @@ from oslona_bridge.engine.protocol.session import PROTOCOL
 from oslona_bridge.foundry.actors import ActorFacts
 from oslona_bridge.foundry.documents import TileMask
 from oslona_bridge.server.review import session as page_calls
-from oslona_rules.scene.presets import PRESETS
+from oslona_rules.scene.obstacles import PRESETS
 
 PLAIN = {"string": "string", "integer": "number", "number": "number", "boolean": "boolean", "null": "null"}
 CODES = "\n".join(["export const Code = {", *(f"  {code.name}: {code.value}," for code in Code), "};"])

@@ -14,7 +14,7 @@ from oslona_bridge.foundry.board import COLLECTIONS, Board
 from oslona_bridge.foundry.documents import NORMAL
 from oslona_bridge.foundry.lenient import dig, listed
 from oslona_bridge.foundry.validation import by_id, scene_document
-from oslona_rules.scene.walls import HIGHEST_DEGREES
+from oslona_rules.scene.obstacles import HIGHEST_DEGREES
 
 _TAG = tuple(f"flags.oslona.{key}" for key in ("cover", "preset", "bottom", "top"))
 _DEFAULTS = {"move": NORMAL, "sight": NORMAL, "light": NORMAL, "sound": NORMAL, "dir": 0, "door": 0}

@@ -13,7 +13,7 @@ from oslona_bridge.foundry.documents import RegionDocument, WallDocument
 from oslona_bridge.foundry.shapes import area_of
 from oslona_bridge.foundry.walls import kind_of
 from oslona_rules.geometry.plane import Point, bearing
-from oslona_rules.scene.patches import SLIP
+from oslona_rules.scene.slips import SLIP
 
 SHARPEST_BEND = radians(50)
 """A solid wall ends at a sharper corner than this, or else a whole house would be one obstacle."""

@@ -8,7 +8,7 @@ from oslona_bridge.files.map_picture import MapPicture
 from oslona_bridge.finding.proposals import Proposal, middle_of
 from oslona_bridge.text.catalogue import say
 from oslona_bridge.text.palette import DEGREES, INK, PAPER
-from oslona_rules.scene.presets import PRESETS
+from oslona_rules.scene.obstacles import PRESETS
 
 LONGEST_SIDE = 2400
 _COLOURS = {entry.order: entry.colour for entry in DEGREES.values()}

@@ -8,7 +8,7 @@ from oslona_bridge.files.map_picture import MapPicture
 from oslona_bridge.foundry.board import Board
 from oslona_rules.geometry.plane import Point
 from oslona_rules.geometry.shapes import polygon
-from oslona_rules.scene.levels import Level, span
+from oslona_rules.scene.obstacles import Level, span
 
 Progress = Callable[[float], object]
 """It is called on the event loop with the share of the work that is done, from 0 to 1."""

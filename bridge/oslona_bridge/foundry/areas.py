@@ -11,7 +11,7 @@ from oslona_bridge.foundry.lenient import OrDefault
 from oslona_bridge.foundry.shapes import area_of
 from oslona_rules.geometry.plane import Point, nearest_on_segment
 from oslona_rules.geometry.shapes import rings_of
-from oslona_rules.scene.question import Origin
+from oslona_rules.scene.question import AreaOrigin
 from oslona_rules.scene.tokens import Token
 
 FROM_THE_CASTER = ("cone", "line", "ray", "radius", "emanation")
@@ -49,7 +49,7 @@ def origin_of(
     from_self: bool,
     caster: Token | None,
     target: Token,
-) -> Origin | None:
+) -> AreaOrigin | None:
     """Returns the point that an area spreads from, or None if it has no shape.
 
     Of several shapes, the one nearest the target counts. `kind` is dnd5e's name for the area.
@@ -66,9 +66,9 @@ def origin_of(
     if caster and (from_self or (kind or nearest.shape) in FROM_THE_CASTER):
         if kind in CUBES:
             x, y, radius = caster.x, caster.y, radius + dist((x, y), (caster.x, caster.y))
-        return Origin(x, y, caster.elevation, caster.level, from_caster=True, radius=radius or None)
+        return AreaOrigin(x, y, caster.elevation, caster.level, from_caster=True, radius=radius or None)
     elevation = nearest.elevation or _unstated_elevation(caster, target)
-    return Origin(x, y, elevation, dimensions.level_at(elevation, target.level), radius=radius or None)
+    return AreaOrigin(x, y, elevation, dimensions.level_at(elevation, target.level), radius=radius or None)
 
 
 def _unstated_elevation(caster: Token | None, target: Token) -> float:

@@ -19,8 +19,8 @@ from oslona_bridge.foundry.tokens import object_of, token_of
 from oslona_bridge.foundry.validation import by_id, check_count, scene_document, validated
 from oslona_bridge.foundry.walls import walls_of
 from oslona_rules.scene.copies import amended, merged
+from oslona_rules.scene.obstacles import Solid
 from oslona_rules.scene.scene import Scene
-from oslona_rules.scene.solids import Solid
 from oslona_rules.scene.tokens import Token
 
 Collection = Literal["walls", "tokens", "tiles", "regions"]

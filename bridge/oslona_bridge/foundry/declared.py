@@ -5,8 +5,7 @@ from math import inf
 from oslona_bridge.basics.fields import DEGREES
 from oslona_bridge.foundry.flags import Declared
 from oslona_rules.degree import Degree
-from oslona_rules.scene.levels import Level
-from oslona_rules.scene.presets import PRESETS
+from oslona_rules.scene.obstacles import PRESETS, Level
 
 
 def declared_degree(flags: Declared) -> Degree | None:

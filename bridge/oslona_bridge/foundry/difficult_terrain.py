@@ -7,7 +7,7 @@ from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.documents import Behavior
 from oslona_bridge.foundry.shapes import area_of
 from oslona_rules.geometry.shapes import combine
-from oslona_rules.tactics.ground import DIFFICULT, DifficultTerrain
+from oslona_rules.tactics.walking import DIFFICULT, DifficultTerrain
 
 
 def difficult_terrain_of(board: Board) -> Iterator[DifficultTerrain]:

@@ -7,7 +7,7 @@ from oslona_bridge.foundry.documents import SceneDocument
 from oslona_bridge.foundry.units import feet_per_unit
 from oslona_rules.geometry.grid import ROW_STEP, Grid
 from oslona_rules.geometry.plane import Bounds, Point
-from oslona_rules.scene.levels import Level
+from oslona_rules.scene.obstacles import Level
 
 _KINDS: tuple[Literal["gridless", "square", "hex_rows", "hex_columns"], ...] = (
     "gridless", "square", "hex_rows", "hex_rows", "hex_columns", "hex_columns",

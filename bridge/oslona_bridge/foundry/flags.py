@@ -6,7 +6,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from oslona_bridge.basics.fields import Model
 from oslona_bridge.foundry.lenient import Cover, Height, Keyword, OrDefault, OrWarn, dig
-from oslona_rules.scene.presets import PRESETS
+from oslona_rules.scene.obstacles import PRESETS
 
 
 def _known_preset(name: str) -> str:

@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from oslona_rules.geometry import footprint
-from oslona_rules.geometry.footprint import Footprint, Row
+from oslona_rules.geometry.footprint import Footprint, SpaceRow
 from oslona_rules.geometry.grid import ROW_STEP, Grid
 from oslona_rules.geometry.plane import Point
 
@@ -46,7 +46,9 @@ def space_of(grid: Grid, width: float, height: float, shape: int | None) -> Toke
     depths = [(0.75 * row + 0.5) * tip_to_tip for row in range(len(counts))]
     middle = fmean(depths, counts)
     lines = tuple(
-        Row(grid.turned((1 - count) * space / 2, y - middle), grid.turned((count - 1) * space / 2, y - middle), count)
+        SpaceRow(
+            grid.turned((1 - count) * space / 2, y - middle), grid.turned((count - 1) * space / 2, y - middle), count
+        )
         for count, y in zip(counts, depths, strict=True)
     )
     return TokenSpace(footprint.of_cells(grid.cell(), radii, space, lines), grid.turned(across * space / 2, middle))

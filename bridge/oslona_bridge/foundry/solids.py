@@ -9,8 +9,7 @@ from oslona_bridge.foundry.shapes import anchored_box, area_of, turned_box
 from oslona_bridge.foundry.tile_masks import opaque_part
 from oslona_rules.degree import THREE_QUARTERS, TOTAL, Degree
 from oslona_rules.geometry.shapes import Shape, combine, each_less_later_holes, pieces_of
-from oslona_rules.scene.presets import Sharing, sharing_of
-from oslona_rules.scene.solids import Solid
+from oslona_rules.scene.obstacles import Footing, Solid, footing_by_kind
 
 
 def solids_of_tile(tile: TileDocument, dimensions: Dimensions) -> tuple[Solid, ...]:
@@ -49,7 +48,7 @@ def solids_of_region(region: RegionDocument, dimensions: Dimensions) -> tuple[So
         degree = TOTAL if highest_degree is None else highest_degree
         return _floors(region, combine(parts), degree, heights, dimensions)
     # Shapes that touch make one area to be inside of, but two crates that touch are still two crates.
-    is_area = sharing_of(region.flags.oslona.preset or "object") is Sharing.INSIDE
+    is_area = footing_by_kind(region.flags.oslona.preset or "object") is Footing.INSIDE
     shapes = [combine(parts)] if is_area else each_less_later_holes(parts)
     return _declared(region, shapes, highest_degree, band.bottom, band.top, dimensions)
 

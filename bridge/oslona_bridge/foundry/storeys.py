@@ -6,9 +6,8 @@ from math import dist, inf, isfinite
 
 from oslona_bridge.foundry.backdrops import StoreyName
 from oslona_bridge.foundry.board import Board, Collection
-from oslona_rules.scene.solids import Solid
+from oslona_rules.scene.obstacles import Solid, Wall
 from oslona_rules.scene.tokens import Token
-from oslona_rules.scene.walls import Wall
 
 HEADROOM = 6.0
 """A storey that nobody has named is at least this many feet high. Anything lower is a step, a sill or a lintel."""

@@ -5,7 +5,7 @@ from oslona_bridge.basics.fields import Json
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.changes import Patch, tag
 from oslona_bridge.foundry.storeys import OVERLAP, NamedStorey
-from oslona_rules.scene.presets import PRESETS
+from oslona_rules.scene.obstacles import PRESETS
 
 
 def tagged_wall(board: Board, key: str, storey: NamedStorey, flags: Json) -> Patch:

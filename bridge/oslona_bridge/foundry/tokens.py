@@ -10,7 +10,7 @@ from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, TOTAL
 from oslona_rules.geometry.plane import placed
 from oslona_rules.geometry.shapes import polygon
 from oslona_rules.scene.features import KNOWN, Feature, Trait
-from oslona_rules.scene.solids import Solid
+from oslona_rules.scene.obstacles import Solid
 from oslona_rules.scene.tokens import BULKY, EYE, HEIGHTS, PRONE, Token, creature_degree, size_by_width
 
 SECRET, FRIENDLY = -2, 1

@@ -11,7 +11,7 @@ from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.documents import LIMITED, NORMAL, WallDocument
 from oslona_rules.degree import NONE
 from oslona_rules.geometry.plane import EPSILON, HalfPlane
-from oslona_rules.scene.walls import HIGHEST_DEGREES, Wall
+from oslona_rules.scene.obstacles import HIGHEST_DEGREES, Wall
 
 SECRET = 2
 OPEN = 1

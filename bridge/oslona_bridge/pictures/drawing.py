@@ -14,10 +14,8 @@ from oslona_bridge.foundry.flags import Declared
 from oslona_bridge.foundry.placing import Size, size_of
 from oslona_rules.geometry.plane import Point, oval
 from oslona_rules.geometry.shapes import combine, rings_of
-from oslona_rules.scene.levels import span
-from oslona_rules.scene.solids import Solid
+from oslona_rules.scene.obstacles import Solid, Wall, span
 from oslona_rules.scene.tokens import Token
-from oslona_rules.scene.walls import Wall
 
 _NO_TAG = Declared()
 

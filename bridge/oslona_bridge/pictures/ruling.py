@@ -12,7 +12,7 @@ from oslona_bridge.pictures.sheet import Sheet
 from oslona_bridge.text.catalogue import say
 from oslona_bridge.text.palette import INK, LINE_COLOURS
 from oslona_rules.geometry.plane import Bounds, box, oval, placed
-from oslona_rules.scene.question import Question
+from oslona_rules.scene.question import CoverQuestion
 from oslona_rules.scene.tokens import Token
 
 WIDTH, LEAST_MAP_HEIGHT, MOST_MAP_HEIGHT, FOOT = 860, 260, 560, 150
@@ -21,7 +21,7 @@ BODY, HIDDEN = "#dcecf7", "#565b66"
 """The target in its silhouette, and the part of it that is hidden. Only pictures draw it in these colours."""
 
 
-def ruling_picture(board: Board, question: Question, account: Account, backdrop: MapPicture | None) -> Sheet:
+def ruling_picture(board: Board, question: CoverQuestion, account: Account, backdrop: MapPicture | None) -> Sheet:
     drawing, dimensions = drawing_of(board), board.dimensions
     ends = [token for token in (question.source, question.target) if isinstance(token, Token)]
     xs, ys = zip(*(dimensions.to_pixels(end.x, end.y) for end in (question.source, question.target)), strict=True)

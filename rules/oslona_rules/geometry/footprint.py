@@ -28,7 +28,7 @@ LEAN_MARGIN = 0.05
 """A vantage stays this many spaces inside the attacker's space."""
 
 
-class Row(NamedTuple):
+class SpaceRow(NamedTuple):
     """Some grid spaces in a straight line."""
 
     first: Point
@@ -37,7 +37,7 @@ class Row(NamedTuple):
     spaces: int
 
 
-ONE_SPACE = (Row((0, 0), (0, 0), 1),)
+ONE_SPACE = (SpaceRow((0, 0), (0, 0), 1),)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,7 @@ class Footprint:
     """It is convex, and its corners run clockwise on the map."""
     cell: Ring
     """The outline of each grid space that it covers."""
-    rows: tuple[Row, ...]
+    rows: tuple[SpaceRow, ...]
     """Where those lie. A huge token has thousands, so they are listed only when asked for."""
     radii: Point
     """The body is an upright cylinder, with these radii along x and y."""
@@ -131,7 +131,9 @@ def rectangle(width: float, height: float, space: float) -> Footprint:
     rx, ry = width * space / 2, height * space / 2
     columns, rows = ceil(width), ceil(height)
     dx, dy = rx / columns, ry / rows
-    lines = tuple(Row((dx - rx, y), (rx - dx, y), columns) for y in ((2 * row + 1) * dy - ry for row in range(rows)))
+    lines = tuple(
+        SpaceRow((dx - rx, y), (rx - dx, y), columns) for y in ((2 * row + 1) * dy - ry for row in range(rows))
+    )
     return Footprint(box(-rx, -ry, rx, ry), box(-dx, -dy, dx, dy), lines, (rx, ry), space)
 
 
@@ -141,11 +143,11 @@ def ellipse(width: float, height: float, space: float) -> Footprint:
     return replace(square, outline=oval(*square.radii, 8))
 
 
-def of_cells(cell: Ring, radii: Point, space: float, rows: tuple[Row, ...] = ONE_SPACE) -> Footprint:
+def of_cells(cell: Ring, radii: Point, space: float, rows: tuple[SpaceRow, ...] = ONE_SPACE) -> Footprint:
     return Footprint(_hull(cell, rows), cell, rows, radii, space)
 
 
-def _hull(cell: Ring, rows: tuple[Row, ...]) -> Ring:
+def _hull(cell: Ring, rows: tuple[SpaceRow, ...]) -> Ring:
     """Return the outline round the cells, without the doubled and collinear corners that rounding leaves."""
     points = [corner for row in rows for end in (row.first, row.last) for corner in placed(cell, *end)]
     hull = shapely.get_coordinates(shapely.multipoints(points).convex_hull).tolist()[:0:-1]

@@ -1,4 +1,4 @@
-"""The spaces of a map. A gridless map is given squares where spaces are needed."""
+"""Two ways to divide a map: the spaces that tokens stand in, and the cells that obstacles are filed by."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Literal
 
 from oslona_rules.geometry import footprint
 from oslona_rules.geometry.footprint import Footprint
-from oslona_rules.geometry.plane import Bounds, Point, Ring, box
+from oslona_rules.geometry.plane import EPSILON, Bounds, Point, Ring, box
 
 ROW_STEP = sqrt(3) / 2
 """The distance between two rows of hexes, in spaces."""
@@ -15,6 +15,8 @@ ROW_STEP = sqrt(3) / 2
 
 @dataclass(frozen=True, slots=True)
 class Grid:
+    """The spaces of a map. A gridless map is given squares where spaces are needed."""
+
     kind: Literal["square", "gridless", "hex_rows", "hex_columns"] = "square"
     space: float = 5.0
     """The width of a square, or of a hex from flat side to flat side."""
@@ -71,3 +73,38 @@ class Grid:
 
     def _inset(self, row: int) -> float:
         return 0.0 if self.hexagonal and (row % 2 == 0) != self.first_row_inset else 0.5
+
+
+# The map cut into large squares, so that a shot looks only at what is filed in the squares along it.
+
+Cell = tuple[int, int]
+"""A square's column and row."""
+
+
+def cells_along(size: float, ax: float, ay: float, bx: float, by: float, margin: float) -> list[Cell]:
+    """Return every cell within the margin of A-B, and a few beyond it."""
+    if ax > bx:
+        ax, ay, bx, by = bx, by, ax, ay
+    slope = (by - ay) / (bx - ax) if bx - ax > EPSILON else None
+    cells = []
+    for column in range(floor((ax - margin) / size), floor((bx + margin) / size) + 1):
+        # Find where the line enters and leaves this column, once the column is widened by the margin.
+        enters, leaves = ay, by
+        if slope is not None:
+            left = column * size - margin
+            right = left + size + 2 * margin
+            if left > ax:
+                enters = ay + (left - ax) * slope
+            if right < bx:
+                leaves = ay + (right - ax) * slope
+        if enters > leaves:
+            enters, leaves = leaves, enters
+        for row in range(floor((enters - margin) / size), floor((leaves + margin) / size) + 1):
+            cells.append((column, row))
+    return cells
+
+
+def cells_under(size: float, bounds: Bounds) -> list[Cell]:
+    columns = range(floor(bounds.left / size), floor(bounds.right / size) + 1)
+    rows = range(floor(bounds.top / size), floor(bounds.bottom / size) + 1)
+    return [(column, row) for column in columns for row in rows]

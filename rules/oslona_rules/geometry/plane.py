@@ -164,7 +164,7 @@ def signed_area(ring: Sequence[Point]) -> float:
     return sum(x0 * y1 - x1 * y0 for (x0, y0), (x1, y1) in edges(ring)) / 2
 
 
-def beside(ax: float, ay: float, bx: float, by: float, margin: float) -> tuple[HalfPlane, ...]:
+def strip_round(ax: float, ay: float, bx: float, by: float, margin: float) -> tuple[HalfPlane, ...]:
     """Return the rectangle that reaches this far from A-B to either side, and beyond either end."""
     length = hypot(bx - ax, by - ay)
     dx, dy = (bx - ax) / length, (by - ay) / length

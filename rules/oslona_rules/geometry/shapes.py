@@ -14,7 +14,7 @@ Shape = BaseGeometry
 
 
 @dataclass(frozen=True, slots=True)
-class Outline:
+class Contours:
     """A shape as plain lists of corners, which are far quicker to work with one shot at a time."""
 
     rings: tuple[Ring, ...]
@@ -23,10 +23,10 @@ class Outline:
     connected: bool
 
 
-def outline_of(shape: Shape) -> Outline:
+def contours_of(shape: Shape) -> Contours:
     connected = shapely.get_num_geometries(shape) == 1
     convex = connected and shape.convex_hull.area - shape.area < 1e-9
-    return Outline(tuple(map(tuple, rings_of(shapely.orient_polygons(shape)))), bool(convex), bool(connected))
+    return Contours(tuple(map(tuple, rings_of(shapely.orient_polygons(shape)))), bool(convex), bool(connected))
 
 
 def pieces_of(shape: Shape) -> list[Shape]:

@@ -1,13 +1,15 @@
-"""The one way to a ruling. Rolls, files, replay, maps and plans all come through here."""
+"""The one way to a ruling. Rolls, files, replay, maps and plans all come through here.
+
+`rule` has the shot measured, and `decide` then applies doubt, statuses, features and the GM's word to what was found.
+"""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from oslona_rules.degree import NONE, TOTAL, Degree
-from oslona_rules.ruling.decide import Ruling, decide
-from oslona_rules.scene.features import MELEE
-from oslona_rules.scene.question import Question, Settings, Use
-from oslona_rules.scene.scene import Scene
+from oslona_rules.degree import NONE, THREE_QUARTERS, TOTAL, Degree
+from oslona_rules.scene.features import MELEE, Feature
+from oslona_rules.scene.question import AreaOrigin, CoverQuestion, Settings, Use
+from oslona_rules.scene.scene import Obstacle, Scene
 from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.measure import Detail, measure
 from oslona_rules.sight.view import View
@@ -16,14 +18,39 @@ RULES_VERSION = 2
 """Raised whenever a ruling may come out differently, so that a replay can tell."""
 
 
-def rule(scene: Scene, question: Question, settings: Settings, use: Use, detail: Detail = Detail.REASONS) -> Ruling:
+@dataclass(slots=True)
+class RulingStep:
+    kind: str
+    degree: Degree
+    """The degree after the step."""
+    name: str | None = None
+
+
+@dataclass(slots=True)
+class Ruling:
+    degree: Degree
+    blocked: bool
+    """The attack or spell is refused, or the creature is left out of the area."""
+    close_call: bool
+    alternative: Degree | None
+    """What the other reading of a close call would have come to."""
+    sealed_off: bool
+    """The creature has total cover from an area, and no way round corners leads to it within the area's radius."""
+    obstacles: tuple[Obstacle, ...]
+    steps: tuple[RulingStep, ...]
+    view: View
+
+
+def rule(
+    scene: Scene, question: CoverQuestion, settings: Settings, use: Use, detail: Detail = Detail.REASONS
+) -> Ruling:
     """Measure how much of the target is hidden, and decide what that means for this use."""
     return rule_on_each(scene, question, settings, (use,), detail)[0]
 
 
 def rule_on_each(
     scene: Scene,
-    question: Question,
+    question: CoverQuestion,
     settings: Settings,
     uses: Iterable[Use],
     detail: Detail = Detail.REASONS,
@@ -50,13 +77,13 @@ def rule_on_each(
     return rulings
 
 
-def rule_on_plain_degree(degree: Degree, question: Question, settings: Settings, use: Use) -> Ruling:
+def rule_on_plain_degree(degree: Degree, question: CoverQuestion, settings: Settings, use: Use) -> Ruling:
     """Return the ruling for a shot whose geometry is already known to give this degree, beyond doubt."""
     view = View(degree, degree, degree, hidden=0.0, vantage=(question.source.x, question.source.y))
     return decide([view], question, settings, use)
 
 
-def _are_inside_the_same_creature(scene: Scene, question: Question) -> bool:
+def _are_inside_the_same_creature(scene: Scene, question: CoverQuestion) -> bool:
     """Whether both ends have total cover as a status, and lie in the space of a third creature that swallowed them."""
     source, target = question.source, question.target
     return (
@@ -74,3 +101,131 @@ def _are_inside_the_same_creature(scene: Scene, question: Question) -> bool:
 
 def creatures_count(settings: Settings, use: Use) -> bool:
     return settings.creatures != "never" and not (settings.creatures == "not_melee" and use.action in MELEE)
+
+
+@dataclass(slots=True)
+class _Reading:
+    """What the map comes to, before anyone's side or features are looked at."""
+
+    view: View
+    degree: Degree
+    strict: Degree
+    generous: Degree
+    obstacles: tuple[Obstacle, ...]
+    steps: list[RulingStep]
+
+
+def decide(views: list[View], question: CoverQuestion, settings: Settings, use: Use) -> Ruling:
+    """Apply the rules to a measurement, in order: a minimum, doubt, status, features, the GM, and total cover."""
+    reading = _reading_of(views[0]) if len(views) == 1 else _on_an_unknown_side(views, question)
+    view, degree, strict, generous, steps = (
+        reading.view,
+        reading.degree,
+        reading.strict,
+        reading.generous,
+        reading.steps,
+    )
+
+    alternative = None
+    if strict is not generous:
+        if (for_the_player := _doubt_for_the_player(question, strict, generous)) is not None:
+            degree = for_the_player
+            steps.append(RulingStep("doubt", degree))
+        alternative = strict if degree is generous else generous
+    doubtful_total = degree is TOTAL and view.unknown_height
+    if doubtful_total:
+        steps.append(RulingStep("unknown_height", degree))
+        alternative = NONE
+
+    features = [feature for feature in question.all_features if _applies(feature, use)] if use.action else []
+    if later := _later_steps(degree, question, features):
+        steps += later
+        degree = later[-1].degree
+    if alternative is not None and (later := _later_steps(alternative, question, features)):
+        alternative = later[-1].degree
+
+    blocked = False
+    if degree is TOTAL and (not doubtful_total or TOTAL in (question.target.status, question.override)):
+        blocked, step = _total_cover(question, settings, features, view.sealed_off)
+        if step:
+            steps.append(step)
+    return Ruling(
+        degree=degree,
+        blocked=blocked,
+        close_call=strict is not generous or doubtful_total,
+        alternative=None if alternative is degree else alternative,
+        obstacles=reading.obstacles,
+        sealed_off=degree is TOTAL and view.sealed_off and not doubtful_total,
+        steps=tuple(steps),
+        view=view,
+    )
+
+
+def _reading_of(view: View) -> _Reading:
+    reading = _Reading(
+        view, view.degree, view.strict, view.generous, view.obstacles, [RulingStep(view.method, view.degree)]
+    )
+    if minimum := view.minimum:
+        reading.generous = max(view.generous, minimum.degree)
+        if not minimum.in_doubt:
+            reading.degree, reading.strict = max(view.degree, minimum.degree), minimum.degree
+        reading.steps.append(RulingStep("unknown_side" if minimum.in_doubt else minimum.reason, reading.degree))
+        reading.obstacles = (minimum.obstacle, *(it for it in view.obstacles if it.id != minimum.obstacle.id))
+    return reading
+
+
+def _on_an_unknown_side(views: list[View], question: CoverQuestion) -> _Reading:
+    """Where the side of a wall that a token is on changes the degree, it is a close call between the two extremes.
+
+    The plain reading is the lower one, since a wrong refusal is worse than a wrong roll.
+    """
+    readings = sorted(map(_reading_of, views), key=lambda it: (it.strict + it.generous, it.degree, it.view.hidden))
+    lowest, highest = readings[0], readings[-1]
+    if (lowest.strict, lowest.generous) == (highest.strict, highest.generous):
+        return lowest
+    goes_high = _doubt_for_the_player(question, lowest.strict, highest.generous) is highest.generous
+    shown = highest if goes_high else lowest
+    steps = [*shown.steps, RulingStep("unknown_side", shown.degree)]
+    return replace(shown, strict=lowest.strict, generous=highest.generous, steps=steps)
+
+
+def _doubt_for_the_player(question: CoverQuestion, strict: Degree, generous: Degree) -> Degree | None:
+    """Return the reading that is better for the players' side, or None if both ends are theirs or neither is."""
+    attacker_is_player = question.actor is not None and question.actor.player
+    if question.target.player == attacker_is_player:
+        return None
+    return generous if question.target.player else strict
+
+
+def _applies(feature: Feature, use: Use) -> bool:
+    return use.action in feature.trait.actions and (feature.item == use.item or not feature.trait.item_only)
+
+
+def _later_steps(degree: Degree, question: CoverQuestion, features: list[Feature]) -> list[RulingStep]:
+    """Return the steps by which a status, a feature and the GM change a degree. Most rulings have none."""
+    steps = []
+    if question.target.status > degree:
+        degree = question.target.status
+        steps.append(RulingStep("status", degree))
+    for feature in features:
+        if NONE < degree <= min(feature.trait.ignores, THREE_QUARTERS):
+            steps.append(RulingStep("feature", NONE, feature.name))
+            break
+    if question.override is not None:
+        steps.append(RulingStep("override", question.override))
+    return steps
+
+
+def _total_cover(
+    question: CoverQuestion, settings: Settings, features: list[Feature], sealed_off: bool
+) -> tuple[bool, RulingStep | None]:
+    """Return whether it blocks the roll, and the step that says so where that is not plain."""
+    area = isinstance(question.source, AreaOrigin)
+    if area and settings.areas == "reach":
+        return False, RulingStep("area_reaches", TOTAL)
+    for feature in features:
+        if feature.trait.no_clear_path:
+            return False, RulingStep("no_clear_path", TOTAL, feature.name)
+        if area and feature.trait.spreads and not sealed_off:
+            return False, RulingStep("spreads", TOTAL, feature.name)
+    return True, RulingStep("left_out", TOTAL) if area else None

@@ -11,7 +11,7 @@ from oslona_rules.geometry.plane import EPSILON
 from oslona_rules.scene.tokens import Token
 
 
-class Place(NamedTuple):
+class Waypoint(NamedTuple):
     """Where a token's centre has been."""
 
     x: float
@@ -22,11 +22,11 @@ class Place(NamedTuple):
 MOST_STEPS = 200
 
 
-def last_within_reach(grid: Grid, attacker: Token, target: Token, path: Sequence[Place], reach: float) -> Token:
+def last_within_reach(grid: Grid, attacker: Token, target: Token, path: Sequence[Waypoint], reach: float) -> Token:
     """Return the target at the last point of its path that is within reach, or as it stands if there is none."""
-    places = [*path, Place(target.x, target.y, target.elevation)]
-    for (x1, y1, z1), (x0, y0, z0) in pairwise(reversed(places)):
-        spaces = _distance(grid, x1 - x0, y1 - y0) / grid.space
+    waypoints = [*path, Waypoint(target.x, target.y, target.elevation)]
+    for (x1, y1, z1), (x0, y0, z0) in pairwise(reversed(waypoints)):
+        spaces = _grid_distance(grid, x1 - x0, y1 - y0) / grid.space
         steps = min(MOST_STEPS, max(1, ceil(spaces * 4) if grid.kind == "gridless" else round(spaces)))
         for step in range(steps + 1):
             t = step / steps
@@ -40,7 +40,7 @@ def is_within_reach(grid: Grid, attacker: Token, target: Token, reach: float) ->
     return _gap(grid, attacker, target) < reach - grid.space / 2 + EPSILON
 
 
-def _distance(grid: Grid, dx: float, dy: float) -> float:
+def _grid_distance(grid: Grid, dx: float, dy: float) -> float:
     return max(abs(dx), abs(dy)) if grid.kind == "square" else hypot(dx, dy)
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from oslona_rules.degree import Degree
 from oslona_rules.scene.features import Action, Feature
-from oslona_rules.scene.levels import Level
+from oslona_rules.scene.obstacles import Level
 from oslona_rules.scene.tokens import Token
 
 
@@ -29,7 +29,7 @@ class Use:
 
 
 @dataclass(frozen=True, slots=True)
-class Origin:
+class AreaOrigin:
     """The point that an area spreads from."""
 
     x: float
@@ -43,8 +43,8 @@ class Origin:
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
-    source: Token | Origin
+class CoverQuestion:
+    source: Token | AreaOrigin
     """Where cover is measured from."""
     target: Token
     attacker: Token | None = None

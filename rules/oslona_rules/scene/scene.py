@@ -1,19 +1,17 @@
-"""All that the rules know of a map."""
+"""Holds all that the rules know of a map, and keeps its indexes, floors and gates in step as it changes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
+from oslona_rules.degree import THREE_QUARTERS, TOTAL
 from oslona_rules.geometry.grid import Grid
+from oslona_rules.geometry.plane import Point
 from oslona_rules.scene.copies import amended, merged
-from oslona_rules.scene.floors import sealed, seams_of
-from oslona_rules.scene.gates import as_flanked
-from oslona_rules.scene.patches import HEIGHT_SLIP, TERRAIN_SLIP
-from oslona_rules.scene.solid_index import SolidIndex
-from oslona_rules.scene.solids import Solid
+from oslona_rules.scene.index import SolidIndex, WallIndex
+from oslona_rules.scene.obstacles import Solid, Wall
+from oslona_rules.scene.slips import HEIGHT_SLIP, TERRAIN_SLIP, floor_borders_of, sealed, side_by_side
 from oslona_rules.scene.tokens import Token
-from oslona_rules.scene.wall_index import WallIndex
-from oslona_rules.scene.walls import Wall
 
 Obstacle = Wall | Token | Solid
 WallsById = Mapping[str, tuple[Wall, ...]]
@@ -65,10 +63,10 @@ class Scene:
         if walls:
             old_walls, new_walls = _replaced(self.walls, walls), _flat(walls.values())
             scene = scene._with_walls(walls)._with_gates(walls, [*old_walls, *new_walls])
-            reseal = reseal or (bool(self.floors) and seams_of(old_walls) != seams_of(new_walls))
+            reseal = reseal or (bool(self.floors) and floor_borders_of(old_walls) != floor_borders_of(new_walls))
         if reseal:
-            seams = seams_of(scene.all_walls())
-            scene = replace(scene, floors=tuple(sealed(it, seams) for it in scene.all_solids() if it.kind == "floor"))
+            borders = floor_borders_of(scene.all_walls())
+            scene = replace(scene, floors=tuple(sealed(it, borders) for it in scene.all_solids() if it.kind == "floor"))
         return scene
 
     def all_walls(self) -> list[Wall]:
@@ -110,3 +108,57 @@ def _replaced(old: Mapping[str, tuple[T, ...]], changes: Mapping[str, tuple[T, .
 
 def _but_floors(solids: list[Solid]) -> list[Solid]:
     return [solid for solid in solids if solid.kind != "floor"]
+
+
+# A gate is a shut door that can be seen through. What one gives depends on what it is set in.
+
+MOST_LEAVES = 8
+"""A gateway may be drawn as several doors in a row."""
+
+
+def as_flanked(gate: Wall, gates: Sequence[Wall], index: WallIndex) -> Wall:
+    """Return the gate as a portcullis between solid walls, or as a piece of the fence that it is in.
+
+    It is no more than the lesser of its two flanks. If it is open, or an end of it meets nothing that gives cover, it
+    is returned as it is.
+    """
+    if gate.open:
+        return gate
+    one, other = (_flank(gate, end, gates, index) for end in gate.ends)
+    if one is None or other is None:
+        return gate
+    lesser = min(one, other, key=_strength)
+    is_solid = lesser.highest_degree is TOTAL and not lesser.limited
+    return replace(
+        gate,
+        kind="portcullis" if is_solid else lesser.kind,
+        highest_degree=min(lesser.highest_degree, THREE_QUARTERS),
+        limited=lesser.limited,
+        top=min(gate.top, lesser.top),
+    )
+
+
+def _flank(gate: Wall, end: Point, gates: Sequence[Wall], index: WallIndex) -> Wall | None:
+    """Return the strongest wall at this end of the gateway, passing over the gateway's other leaves."""
+    passed = {gate.id}
+    for _ in range(MOST_LEAVES):
+        walls = [
+            it for it in index.along(*end, *end, TERRAIN_SLIP) if not (it.gate or it.patch) and _ends_at(gate, end, it)
+        ]
+        if walls:
+            return max(walls, key=_strength)
+        leaves = [it for it in gates if it.id not in passed and _ends_at(gate, end, it)]
+        if not leaves:
+            break
+        leaf = min(leaves, key=lambda it: it.id)
+        passed.add(leaf.id)
+        end = leaf.end_farthest_from(*end)
+    return None
+
+
+def _ends_at(gate: Wall, end: Point, wall: Wall) -> bool:
+    return wall.distance_to(*end) < TERRAIN_SLIP and side_by_side(gate, wall)
+
+
+def _strength(wall: Wall) -> tuple[int, bool, float, str]:
+    return wall.highest_degree, not wall.limited, wall.top, wall.id

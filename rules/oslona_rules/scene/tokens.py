@@ -8,7 +8,7 @@ from oslona_rules.degree import HALF, NONE, Degree
 from oslona_rules.geometry.footprint import Footprint
 from oslona_rules.geometry.plane import Point, Ring, inside, placed
 from oslona_rules.scene.features import Feature
-from oslona_rules.scene.levels import Level
+from oslona_rules.scene.obstacles import Level
 
 HEIGHTS = {"tiny": 1.5, "small": 3.5, "medium": 6.0, "large": 10.0, "huge": 15.0, "gargantuan": 20.0}
 EYE = 0.9

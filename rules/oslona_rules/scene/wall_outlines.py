@@ -9,9 +9,9 @@ import shapely
 from oslona_rules.degree import Degree
 from oslona_rules.geometry.plane import EPSILON, crossing
 from oslona_rules.geometry.shapes import Shape
-from oslona_rules.scene.patches import side_by_side
-from oslona_rules.scene.wall_index import WallIndex
-from oslona_rules.scene.walls import Wall
+from oslona_rules.scene.index import WallIndex
+from oslona_rules.scene.obstacles import Wall
+from oslona_rules.scene.slips import side_by_side
 
 WIDEST = 2
 """A thing that is more spaces across than this is not small."""
@@ -37,13 +37,13 @@ def small_outline_with(index: WallIndex, space: float, wall: Wall) -> WallOutlin
     traced = _TRACED.setdefault(index, {})
     if wall not in traced:
         walls = _joined_to(index, space, wall)
-        outline = traced[wall] = _outline_of(walls, space) if walls else None
+        outline = traced[wall] = _traced(walls, space) if walls else None
         if walls and all(it.storey_span == wall.storey_span and it.level == wall.level for it in walls):
             traced.update(dict.fromkeys(walls, outline))
     return traced[wall]
 
 
-def _outline_of(walls: list[Wall], space: float) -> WallOutline | None:
+def _traced(walls: list[Wall], space: float) -> WallOutline | None:
     lines = shapely.MultiLineString([it.ends for it in walls])
     if shapely.minimum_bounding_radius(lines) > LONGEST * space / 2 + EPSILON:
         return None

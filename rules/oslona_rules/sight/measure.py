@@ -2,25 +2,23 @@
 
 from dataclasses import replace
 from enum import IntEnum
+from math import cos, dist, inf, sin, tau
 
 from oslona_rules.degree import GENEROUS, HALF, NONE, PLAIN, STRICT, TOTAL
 from oslona_rules.errors import CrowdedShotError
-from oslona_rules.geometry.plane import EPSILON
-from oslona_rules.scene.question import Origin, Question, Settings
+from oslona_rules.geometry.plane import EPSILON, Point, bearing
+from oslona_rules.scene.obstacles import Level, span
+from oslona_rules.scene.question import AreaOrigin, CoverQuestion, Settings
 from oslona_rules.scene.scene import Scene
-from oslona_rules.scene.tokens import Token
-from oslona_rules.sight import explain
+from oslona_rules.scene.tokens import EYE, Token
 from oslona_rules.sight.body import best_look, may_be_total
-from oslona_rules.sight.corners.method import by_corners
-from oslona_rules.sight.corridor import Corridor, corridor_of
-from oslona_rules.sight.flyers import may_clear_walls
+from oslona_rules.sight.corners import by_corners
+from oslona_rules.sight.corridor import Corridor, Panel, corridor_of, panel_of
+from oslona_rules.sight.look import counting_towards
 from oslona_rules.sight.minimums import minimum_of
-from oslona_rules.sight.panel import Panel, panel_of
-from oslona_rules.sight.shares import counting_towards
 from oslona_rules.sight.shot import Shot, shot_of
-from oslona_rules.sight.sides import placements
 from oslona_rules.sight.spreading import is_sealed_off
-from oslona_rules.sight.view import View
+from oslona_rules.sight.view import View, deciding, sight_lines, silhouette
 
 MOST_QUICK_EFFORT = 100
 """A shot of this effort takes two or three milliseconds at worst."""
@@ -38,7 +36,7 @@ class Detail(IntEnum):
 
 def measure(
     scene: Scene,
-    question: Question,
+    question: CoverQuestion,
     settings: Settings,
     *,
     creatures_count: bool,
@@ -63,7 +61,7 @@ def measure(
             shot = shot_of(scene, asked)
             corridor = corridor_of(scene, shot, asked, settings, creatures_count)
         view = _view(scene, asked, settings, shot, corridor, detail)
-        if view.generous is TOTAL and isinstance(asked.source, Origin) and asked.source.radius is not None:
+        if view.generous is TOTAL and isinstance(asked.source, AreaOrigin) and asked.source.radius is not None:
             if quick_only:
                 raise CrowdedShotError
             view = replace(view, sealed_off=is_sealed_off(scene, shot, asked.source.radius))
@@ -71,7 +69,7 @@ def measure(
     return views
 
 
-def _on_each_side(scene: Scene, question: Question) -> list[Question]:
+def _on_each_side(scene: Scene, question: CoverQuestion) -> list[CoverQuestion]:
     sources = placements(scene, question.source) if isinstance(question.source, Token) else [question.source]
     return [
         replace(question, source=it, target=target) for it in sources for target in placements(scene, question.target)
@@ -93,10 +91,12 @@ def _effort(shot: Shot, corridor: Corridor, settings: Settings) -> int:
     return effort
 
 
-def _view(scene: Scene, question: Question, settings: Settings, shot: Shot, corridor: Corridor, detail: Detail) -> View:
+def _view(
+    scene: Scene, question: CoverQuestion, settings: Settings, shot: Shot, corridor: Corridor, detail: Detail
+) -> View:
     panel = panel_of(shot, corridor)
     if corridor.is_empty and settings.method == "body" and detail is not Detail.SILHOUETTE:
-        lines = explain.sight_lines(shot, panel, []) if detail else ()
+        lines = sight_lines(shot, panel, []) if detail else ()
         return View(NONE, NONE, NONE, hidden=0.0, vantage=(shot.x, shot.y), lines=lines)
     view = None
     if settings.method == "corners" and detail is Detail.DEGREE and not may_be_total(shot, corridor, panel):
@@ -125,9 +125,9 @@ def _by_body(shot: Shot, corridor: Corridor, panel: Panel, detail: Detail) -> Vi
         generous=generous,
         hidden=look.hidden.towards(explained),
         vantage=shot.to_map(*look.vantage),
-        obstacles=explain.deciding(shadows) if detail else (),
-        lines=explain.sight_lines(shot, panel, shadows) if detail else (),
-        silhouette=explain.silhouette(panel, shadows, explained) if detail is Detail.SILHOUETTE else None,
+        obstacles=deciding(shadows) if detail else (),
+        lines=sight_lines(shot, panel, shadows) if detail else (),
+        silhouette=silhouette(panel, shadows, explained) if detail is Detail.SILHOUETTE else None,
     )
 
 
@@ -144,13 +144,96 @@ def _with_corners(shot: Shot, corridor: Corridor, panel: Panel, by_body: View, d
     return replace(corners, silhouette=by_body.silhouette)
 
 
-def _straight_up_or_down(scene: Scene, question: Question, shot: Shot) -> View:
+def _straight_up_or_down(scene: Scene, question: CoverQuestion, shot: Shot) -> View:
     """With no direction to face, only a floor can lie between."""
     lower, upper = min(shot.eye, shot.target_head), max(shot.eye, shot.target_feet)
     floors = [floor for floor in shot.floors if lower <= floor.top <= upper and floor.holds(shot.x, shot.y)]
     if not floors:
         return View(NONE, NONE, NONE, hidden=0.0, vantage=(shot.x, shot.y))
     floor = max(floors, key=lambda solid: (solid.highest_degree, solid.id))
-    degree, radius = floor.highest_degree, question.source.radius if isinstance(question.source, Origin) else None
+    degree, radius = floor.highest_degree, question.source.radius if isinstance(question.source, AreaOrigin) else None
     sealed_off = degree is TOTAL and radius is not None and is_sealed_off(scene, shot, radius)
     return View(degree, degree, degree, hidden=1.0, vantage=(shot.x, shot.y), obstacles=(floor,), sealed_off=sealed_off)
+
+
+# Most walls have no height, and a shot high in the air may well clear them.
+
+STEEP_RISE = 10.0
+"""With one end this many feet above the other, a wall of unknown height may be cleared."""
+HIGH_ABOVE_FLOOR = 30.0
+"""So it may with both ends this far above any floor."""
+
+
+def may_clear_walls(scene: Scene, question: CoverQuestion, corridor: Corridor) -> bool:
+    source, target = question.source, question.target
+    if abs(source.elevation - target.elevation) >= STEEP_RISE - EPSILON:
+        return True
+    for end in source, target:
+        ground = _ground_under(scene, corridor, end.x, end.y, end.elevation, end.level)
+        if end.elevation - ground < HIGH_ABOVE_FLOOR - EPSILON:
+            return False
+    return True
+
+
+def _ground_under(scene: Scene, corridor: Corridor, x: float, y: float, elevation: float, level: Level | None) -> float:
+    """Return the height of the highest floor under a point.
+
+    Many maps with storeys have no floors that the rules know of, so a wall that begins at some height shows one too.
+    """
+    ground = level.bottom if level and level.bottom > -inf else 0.0
+    if elevation - ground < HIGH_ABOVE_FLOOR - EPSILON:
+        return ground
+    heights = [floor.top for floor in scene.floors if floor.holds(x, y)]
+    heights += [stretch.wall.bottom for stretch in corridor.walls]
+    return max([ground, *(height for height in heights if height <= elevation + EPSILON)])
+
+
+# Which side of a solid wall a token is on, when the wall runs right through its centre.
+#
+# That happens to a Large token that squeezes along a corridor, since its centre lies on a grid line.
+
+SHIFT = 0.01
+"""A token is put this many feet to one side of the wall."""
+SAME_DIRECTION = 1e-4
+
+
+def placements(scene: Scene, token: Token) -> list[Token]:
+    """Return the token once for each side that it may be on. That is once, if it is in no wall or its side is known."""
+    centre = token.x, token.y
+    rays = _rays(scene, token)
+    if not rays:
+        return [token]
+    # The walls cut the full turn round the centre into sectors, each from one ray to the next.
+    sectors = [(start, end - start) for start, end in zip(rays, [*rays[1:], rays[0] + tau], strict=True)]
+    sectors = [(start, angle) for start, angle in sectors if angle > SAME_DIRECTION]
+    for place in token.trail:
+        came_from = bearing(centre, place)
+        holding = [
+            (start, angle)
+            for start, angle in sectors
+            if SAME_DIRECTION < (came_from - start) % tau < angle - SAME_DIRECTION
+        ]
+        if holding and dist(centre, place) > SHIFT:
+            sectors = holding
+            break
+    return [
+        _shifted(token, (SHIFT * cos(start + angle / 2), SHIFT * sin(start + angle / 2))) for start, angle in sectors
+    ]
+
+
+def _rays(scene: Scene, token: Token) -> list[float]:
+    """Return the directions in which solid walls leave the token's centre, in rising order."""
+    centre, eye = (token.x, token.y), token.elevation + EYE * token.height
+    return sorted(
+        bearing(centre, end)
+        for wall in scene.wall_index.along(*centre, *centre, EPSILON)
+        if wall.highest_degree is TOTAL and not wall.limited and wall.distance_to(*centre) < EPSILON
+        if (heights := span(wall.bottom, wall.top, wall.level, token.level)) and heights.bottom <= eye <= heights.top
+        for end in wall.ends
+        if dist(centre, end) > 10 * EPSILON
+    )
+
+
+def _shifted(token: Token, shift: Point) -> Token:
+    dx, dy = shift
+    return replace(token, x=token.x + dx, y=token.y + dy, shift=shift)

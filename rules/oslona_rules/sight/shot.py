@@ -5,14 +5,13 @@ runs across the shot, to the attacker's right. Heights are the scene's own eleva
 """
 
 from dataclasses import dataclass
-from math import hypot
+from math import hypot, inf
 
 from oslona_rules.errors import RulesError
 from oslona_rules.geometry.plane import EPSILON, Point, distance_to_segment
-from oslona_rules.scene.levels import Level
-from oslona_rules.scene.question import Origin, Question
+from oslona_rules.scene.obstacles import Level, Solid
+from oslona_rules.scene.question import AreaOrigin, CoverQuestion
 from oslona_rules.scene.scene import Scene
-from oslona_rules.scene.solids import Solid
 from oslona_rules.scene.tokens import EYE, Token
 
 ORIGIN_HEIGHT = 5.0
@@ -79,7 +78,7 @@ class Shot:
         return self.x + ahead * self.dx - aside * self.dy, self.y + ahead * self.dy + aside * self.dx
 
 
-def shot_of(scene: Scene, question: Question) -> Shot:
+def shot_of(scene: Scene, question: CoverQuestion) -> Shot:
     """A target straight above or below the source gives a shot of no length, which is taken to face east."""
     source, target = question.source, question.target
     if isinstance(source, Token):
@@ -101,8 +100,8 @@ def shot_of(scene: Scene, question: Question) -> Shot:
         bottom, top = min(source.elevation, target.elevation), max(eye + EPSILON, head)
         floors = [floor for floor in scene.floors if bottom < floor.top < top]
     if floors:
-        looker = _Column(x, y, source.elevation, eye + EPSILON)
-        body = _Column(target.x, target.y, target.elevation, head)
+        looker = _UprightEnd(x, y, source.elevation, eye + EPSILON)
+        body = _UprightEnd(target.x, target.y, target.elevation, head)
         cutting = [
             floor for floor in floors if looker.bottom < floor.top < looker.top or body.bottom < floor.top < head
         ]
@@ -135,7 +134,7 @@ def shot_of(scene: Scene, question: Question) -> Shot:
 
 
 @dataclass(slots=True)
-class _Column:
+class _UprightEnd:
     """One end of a shot as an upright line, which a floor may cut."""
 
     x: float
@@ -154,7 +153,7 @@ class _Column:
         return self.bottom < floor.top < self.top and floor.holds(self.x, self.y)
 
 
-def _off_wall(scene: Scene, origin: Origin, caster: Token | None) -> Point:
+def _off_wall(scene: Scene, origin: AreaOrigin, caster: Token | None) -> Point:
     """Return the origin, moved to the caster's side if it lies on a wall."""
     x, y = origin.x, origin.y
     if caster is None or (away := hypot(caster.x - x, caster.y - y)) < OFF_WALL:
@@ -163,3 +162,75 @@ def _off_wall(scene: Scene, origin: Origin, caster: Token | None) -> Point:
         if distance_to_segment(x, y, wall.ax, wall.ay, wall.bx, wall.by) < OFF_WALL / 10:
             return x + (caster.x - x) / away * OFF_WALL, y + (caster.y - y) / away * OFF_WALL
     return x, y
+
+
+# What an obstacle's heights mean for one shot.
+
+
+@dataclass(slots=True)
+class ScreenHeights:
+    """The heights of a screen that some sight lines pass over or under. One that meets them all has None instead."""
+
+    bottom: float
+    top: float
+    shelter: float = -inf
+    """A target that crouches behind the screen is hidden up to this height, whatever the sight lines do."""
+
+
+@dataclass(slots=True)
+class SightHeights:
+    """The heights that sight lines can have over some part of the corridor, from any vantage."""
+
+    lowest: float
+    highest: float
+
+    def misses(self, bottom: float, top: float) -> bool:
+        return top <= self.lowest or bottom >= self.highest
+
+    def heights(self, bottom: float, top: float) -> ScreenHeights | None:
+        """Return an obstacle's heights, or None if it meets every sight line."""
+        if bottom <= self.lowest and top >= self.highest:
+            return None
+        # Endless heights are cut to just outside the sight lines, so that they can be calculated with.
+        return ScreenHeights(max(bottom, self.lowest - 1), min(top, self.highest + 1))
+
+
+def sight_heights_between(shot: Shot, near_ahead: float, far_ahead: float) -> SightHeights:
+    """Return the sheaf between two distances ahead.
+
+    A sight line that has come a share of its way has made the same share of its rise or fall. That share is least for
+    the near place seen from the foremost vantage, and greatest for the far place seen from the hindmost one.
+    """
+    reach, length, eye = shot.lean_reach, shot.length, shot.eye
+    least = (near_ahead - reach) / (length - reach) if reach < near_ahead < length else 0.0
+    most = (far_ahead + reach) / (length + reach) if far_ahead < length else 1.0
+    to_feet, to_head = shot.target_feet - eye, shot.target_head - eye
+    return SightHeights(
+        eye + to_feet * (most if to_feet < 0 else least), eye + to_head * (most if to_head > 0 else least)
+    )
+
+
+def level_with(shot: Shot, height: float) -> tuple[float, float]:
+    """Return the least and the greatest distance ahead at which a sight line is at this height.
+
+    The height must be between the shot's lowest and its highest. The line to a point at height z comes to it at
+    (height - eye) / (z - eye) of its way, which is least for the end of the body farthest from the eye's height.
+    """
+    rise, reach, length = height - shot.eye, shot.lean_reach, shot.length
+    if rise == 0:
+        return -reach, length
+    farthest, nearest = (shot.target_head, shot.target_feet) if rise > 0 else (shot.target_feet, shot.target_head)
+    least = rise / (farthest - shot.eye)
+    most = rise / (nearest - shot.eye) if shot.is_parted_by(height) else 1.0
+    return least * (length + reach) - reach, min(length, most * (length - reach) + reach)
+
+
+def shelter_of(shot: Shot, bottom: float, top: float) -> ScreenHeights | None:
+    """Return the heights of an obstacle near the target as a shelter, or None if crouching behind it adds nothing.
+
+    It adds nothing against an attacker who stands as high as its top. Nor does it where the top is above the eye, since
+    sight lines alone then hide the target that far up.
+    """
+    if max(shot.source_feet, shot.target_feet) < top < shot.eye:
+        return ScreenHeights(max(bottom, shot.lowest - 1), top, shelter=top)
+    return None

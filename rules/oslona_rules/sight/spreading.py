@@ -6,10 +6,10 @@ from math import dist, hypot, inf
 import shapely
 
 from oslona_rules.degree import TOTAL
-from oslona_rules.geometry.cells import cells_along
+from oslona_rules.geometry.grid import cells_along
 from oslona_rules.geometry.plane import Point, inside, placed
 from oslona_rules.geometry.shapes import Shape, rings_of
-from oslona_rules.scene.levels import Span, span
+from oslona_rules.scene.obstacles import Span, span
 from oslona_rules.scene.scene import Scene
 from oslona_rules.sight.shot import Shot
 

@@ -1,24 +1,25 @@
-"""The scene check: what on a map will give rulings that its GM does not expect."""
+"""The scene check: finds what on a map will give rulings that its GM does not expect."""
 
 from collections import Counter
 from dataclasses import dataclass
 from enum import IntEnum
 from math import inf
 
+import numpy as np
+import shapely
+
 from oslona_rules.degree import TOTAL, Degree
 from oslona_rules.geometry.plane import Bounds, distance_to_segment
+from oslona_rules.geometry.shapes import Shape
 from oslona_rules.ruling.engine import rule
-from oslona_rules.scene.question import Question, Settings
+from oslona_rules.scene.obstacles import HIGHEST_DEGREES, Wall
+from oslona_rules.scene.question import CoverQuestion, Settings
 from oslona_rules.scene.scene import Scene
 from oslona_rules.scene.tokens import EYE
-from oslona_rules.scene.walls import HIGHEST_DEGREES, Wall
-from oslona_rules.sight.flyers import STEEP_RISE
-from oslona_rules.sight.measure import Detail
-from oslona_rules.tactics.bare_ground import obstacles_on, share_near
+from oslona_rules.sight.measure import STEEP_RISE, Detail
 from oslona_rules.tactics.job import Job
-from oslona_rules.tactics.sides import SHOOTING, distance, enemies_of
-from oslona_rules.tactics.storey_seams import seams
-from oslona_rules.tactics.wall_survey import Spot, Survey, runs_as_spots
+from oslona_rules.tactics.planner import SHOOTING, distance, enemies_of
+from oslona_rules.tactics.wall_faults import Spot, WallNetwork, runs_as_spots, seams
 
 MANY = 20
 """With this many walls of a kind, one scene default is less work than tags."""
@@ -30,7 +31,7 @@ RANGE = 120.0
 ENEMIES_EACH = 12
 
 
-class Severity(IntEnum):
+class FindingSeverity(IntEnum):
     NOTE = 0
     """It is worth knowing."""
     WARNING = 1
@@ -40,32 +41,34 @@ class Severity(IntEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class SceneFinding:
     kind: str
-    severity: Severity
+    severity: FindingSeverity
     spots: tuple[Spot, ...] = ()
     """The worst comes first. A finding about the whole map has none."""
 
 
-def findings(scene: Scene, defaults: frozenset[str], ground: Bounds | None) -> list[Finding]:
+def findings(scene: Scene, defaults: frozenset[str], ground: Bounds | None) -> list[SceneFinding]:
     """`defaults` are the kinds of wall that the scene has a default for, and `ground` is the map, if it has a size."""
     walls = scene.all_walls()
-    survey, thin = Survey(walls), scene.grid.space / 2
+    network, thin = WallNetwork(walls), scene.grid.space / 2
 
     def untagged(kind: str) -> list[Wall]:
         return [] if kind in defaults else [wall for wall in walls if wall.kind == kind and not wall.declared]
 
     curtains, terrain = untagged("curtain"), [wall for wall in untagged("terrain") if wall.top == inf]
     placed = [
-        Finding("token_in_wall", Severity.PROBLEM, _tokens_in_walls(scene)),
-        Finding("gap", Severity.PROBLEM, survey.gaps()),
-        Finding("seam", Severity.PROBLEM, seams(scene)),
-        Finding("lone_terrain", Severity.WARNING, survey.lone(untagged("terrain"), thin)),
-        Finding("lone_curtain", Severity.WARNING, survey.lone(curtains, thin)),
-        Finding("see_through", Severity.WARNING, runs_as_spots(untagged("see_through"))),
-        Finding("no_heights", Severity.WARNING, runs_as_spots(_wanting_heights(scene, walls))),
-        Finding("many_curtains", Severity.WARNING, runs_as_spots(curtains if len(curtains) >= MANY else [])),
-        Finding("much_terrain", Severity.NOTE, runs_as_spots(terrain if len(terrain) >= MANY else [])),
+        SceneFinding("token_in_wall", FindingSeverity.PROBLEM, _tokens_in_walls(scene)),
+        SceneFinding("gap", FindingSeverity.PROBLEM, network.gaps()),
+        SceneFinding("seam", FindingSeverity.PROBLEM, seams(scene)),
+        SceneFinding("lone_terrain", FindingSeverity.WARNING, network.lone(untagged("terrain"), thin)),
+        SceneFinding("lone_curtain", FindingSeverity.WARNING, network.lone(curtains, thin)),
+        SceneFinding("see_through", FindingSeverity.WARNING, runs_as_spots(untagged("see_through"))),
+        SceneFinding("no_heights", FindingSeverity.WARNING, runs_as_spots(_wanting_heights(scene, walls))),
+        SceneFinding(
+            "many_curtains", FindingSeverity.WARNING, runs_as_spots(curtains if len(curtains) >= MANY else [])
+        ),
+        SceneFinding("much_terrain", FindingSeverity.NOTE, runs_as_spots(terrain if len(terrain) >= MANY else [])),
     ]
     return [*_bareness(scene, ground), *(finding for finding in placed if finding.spots)]
 
@@ -77,18 +80,18 @@ def cover_by_side(scene: Scene, settings: Settings) -> Job[dict[int, Counter[Deg
     for number, token in enumerate(creatures):
         for enemy in enemies_of(scene, token)[:ENEMIES_EACH]:
             if distance(token, enemy) <= RANGE:
-                degree = rule(scene, Question(enemy, token), settings, SHOOTING, Detail.DEGREE).degree
+                degree = rule(scene, CoverQuestion(enemy, token), settings, SHOOTING, Detail.DEGREE).degree
                 sides.setdefault(token.side, Counter())[degree] += 1
             yield number / len(creatures)
     return sides
 
 
-def _bareness(scene: Scene, ground: Bounds | None) -> list[Finding]:
-    obstacles = obstacles_on(scene, ground)
+def _bareness(scene: Scene, ground: Bounds | None) -> list[SceneFinding]:
+    obstacles = _obstacles_on(scene, ground)
     if not obstacles:
-        return [Finding("no_cover", Severity.WARNING)]
-    if ground and share_near(obstacles, ground) < LEAST_NEAR_COVER:
-        return [Finding("little_cover", Severity.WARNING)]
+        return [SceneFinding("no_cover", FindingSeverity.WARNING)]
+    if ground and _share_near(obstacles, ground) < LEAST_NEAR_COVER:
+        return [SceneFinding("little_cover", FindingSeverity.WARNING)]
     return []
 
 
@@ -114,3 +117,31 @@ def _wanting_heights(scene: Scene, walls: list[Wall]) -> list[Wall]:
         elevations.setdefault(token.level, []).append(token.elevation)
     flyers = any(max(group) - min(group) >= STEEP_RISE for group in elevations.values())
     return [wall for wall in solid if wall.top == inf] if flyers or any(wall.top < inf for wall in solid) else []
+
+
+WITHIN_REACH = 15.0
+"""A creature can get behind what stands within this many feet of it, with half of a usual move."""
+SAMPLES_EACH_WAY = 24
+
+
+def _obstacles_on(scene: Scene, ground: Bounds | None) -> list[Shape]:
+    """Return the walls and areas that can give cover. A wall that only fences the map in is not one of them."""
+    shapes: list[Shape] = [
+        shapely.LineString(wall.ends) for wall in scene.all_walls() if wall.highest_degree or wall.open
+    ]
+    shapes += [solid.shape for solid in scene.all_solids() if solid.kind != "floor"]
+    if ground is None:
+        return shapes
+    within_the_edge = shapely.box(*ground).buffer(-scene.grid.space / 2)
+    return [shape for shape in shapes if within_the_edge.is_empty or within_the_edge.intersects(shape)]
+
+
+def _share_near(obstacles: list[Shape], ground: Bounds) -> float:
+    """Return the share of the ground that is within reach of an obstacle, from evenly spread samples."""
+    steps = (np.arange(SAMPLES_EACH_WAY) + 0.5) / SAMPLES_EACH_WAY
+    xs, ys = np.meshgrid(
+        ground.left + steps * (ground.right - ground.left), ground.top + steps * (ground.bottom - ground.top)
+    )
+    samples = np.asarray(shapely.points(xs.ravel(), ys.ravel()))
+    near, _ = shapely.STRtree(obstacles).query(samples, predicate="dwithin", distance=WITHIN_REACH)
+    return len(set(near.tolist())) / len(samples)

@@ -9,7 +9,7 @@ import numpy as np
 from oslona_rules.degree import NONE, TOTAL, Degree
 from oslona_rules.geometry.plane import Point
 from oslona_rules.ruling.engine import rule
-from oslona_rules.scene.question import Question, Settings, Use
+from oslona_rules.scene.question import CoverQuestion, Settings, Use
 from oslona_rules.scene.scene import Scene
 from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.measure import Detail
@@ -55,7 +55,7 @@ def map_cover(
         for enemy, least in zip(enemies, at_least[:, space].tolist(), strict=True):
             if least < degrees[space]:
                 degrees[space] = min(
-                    degrees[space], rule(scene, Question(enemy, target), settings, use, Detail.DEGREE).degree
+                    degrees[space], rule(scene, CoverQuestion(enemy, target), settings, use, Detail.DEGREE).degree
                 )
                 yield (1 + done / len(unsettled)) / 2
     return list(map(MappedSpace, spaces, degrees))

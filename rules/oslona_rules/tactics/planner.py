@@ -1,8 +1,9 @@
-"""The best spaces for a token to move to."""
+"""Chooses the best spaces to move to against the nearest enemies, for one token or for a whole side."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
+from math import hypot
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -11,15 +12,13 @@ import numpy as np
 from oslona_rules.degree import NONE, TOTAL, Degree
 from oslona_rules.errors import RulesError
 from oslona_rules.ruling.engine import rule
-from oslona_rules.scene.question import Question, Settings
+from oslona_rules.scene.question import CoverQuestion, Settings, Use
 from oslona_rules.scene.scene import Obstacle, Scene
 from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.measure import Detail
-from oslona_rules.tactics.ground import Land
 from oslona_rules.tactics.job import Job, as_part
-from oslona_rules.tactics.reach import Walk, walks
-from oslona_rules.tactics.sides import SHOOTING, enemies_of
 from oslona_rules.tactics.survey.survey import survey
+from oslona_rules.tactics.walking import Land, Walk, walks
 
 MOST_MOVES = 5
 MOST_ENEMIES = 8
@@ -33,7 +32,7 @@ ATTACK_COST = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Facing:
+class CoverBothWays:
     enemy: Token
     cover: Degree
     shot: Degree
@@ -42,12 +41,12 @@ class Facing:
 
 
 @dataclass(frozen=True, slots=True)
-class Move:
+class PlannedMove:
     walk: Walk
-    facings: tuple[Facing, ...]
+    facings: tuple[CoverBothWays, ...]
 
 
-class _Rank(NamedTuple):
+class _MoveRank(NamedTuple):
     """The lowest is the best move."""
 
     has_no_shot: bool
@@ -60,7 +59,7 @@ class _Rank(NamedTuple):
 
 def plan_moves(
     scene: Scene, land: Land, token: Token, speed: float, settings: Settings, most: int = MOST_MOVES
-) -> Job[list[Move]]:
+) -> Job[list[PlannedMove]]:
     """Return the best moves against the nearest enemies, best first. Staying put is a move too.
 
     A survey gives the most cover that each space can have. Spaces are then tried from the most promising down, until
@@ -81,18 +80,18 @@ def plan_moves(
     at_least = np.array([it.at_least for it in surveys]).T.tolist()
     at_most = np.array([it.at_most for it in surveys]).T.tolist()
 
-    def rank(number: int, covers: Sequence[int], shot: Degree) -> _Rank:
+    def rank(number: int, covers: Sequence[int], shot: Degree) -> _MoveRank:
         worth = sum(PROTECTION[cover] for cover in covers) / len(covers)
         walk = reachable[number]
         loss = SHOT_WEIGHT * shot.bonus + ATTACK_COST * len(walk.provokes) - worth
-        return _Rank(shot is TOTAL, loss, walk.feet, number)
+        return _MoveRank(shot is TOTAL, loss, walk.feet, number)
 
     def degree(attacker: Token, target: Token) -> Degree:
-        return rule(scene, Question(attacker, target), settings, SHOOTING, Detail.DEGREE).degree
+        return rule(scene, CoverQuestion(attacker, target), settings, SHOOTING, Detail.DEGREE).degree
 
-    best: list[_Rank] = []
+    best: list[_MoveRank] = []
 
-    def is_out(hope: _Rank) -> bool:
+    def is_out(hope: _MoveRank) -> bool:
         return len(best) == most and hope > best[-1]
 
     hopes = sorted(rank(number, covers, NONE) for number, covers in enumerate(at_most))
@@ -120,11 +119,54 @@ def at_the_end_of(walk: Walk, mover: Token) -> Token:
     return replace(mover, x=x, y=y, trail=(*reversed(way), *mover.trail))
 
 
-def move_by(scene: Scene, walk: Walk, mover: Token, enemies: list[Token], settings: Settings) -> Move:
+def move_by(scene: Scene, walk: Walk, mover: Token, enemies: list[Token], settings: Settings) -> PlannedMove:
     there, facings = at_the_end_of(walk, replace(mover, status=NONE)), []
     for enemy in enemies:
-        cover = rule(scene, Question(enemy, there), settings, SHOOTING)
-        shot = rule(scene, Question(there, enemy), settings, SHOOTING, Detail.DEGREE)
+        cover = rule(scene, CoverQuestion(enemy, there), settings, SHOOTING)
+        shot = rule(scene, CoverQuestion(there, enemy), settings, SHOOTING, Detail.DEGREE)
         obstacle = cover.obstacles[0] if cover.degree and cover.obstacles else None
-        facings.append(Facing(enemy, cover.degree, shot.degree, obstacle))
-    return Move(walk, tuple(facings))
+        facings.append(CoverBothWays(enemy, cover.degree, shot.degree, obstacle))
+    return PlannedMove(walk, tuple(facings))
+
+
+def plan_side(scene: Scene, land: Land, speeds: Mapping[str, float], settings: Settings) -> Job[dict[str, PlannedMove]]:
+    """Return one move for each token whose speed is given, by its id, in the order in which to make them.
+
+    The token that is nearest to an enemy chooses first, and each later one plans among those that have moved, so no two
+    end in one space. Each move's cover is what it has once all have moved.
+    """
+
+    def danger(key: str) -> tuple[float, str]:
+        token = scene.tokens[key]
+        return min((distance(token, enemy) for enemy in enemies_of(scene, token)), default=0.0), key
+
+    chosen: dict[str, PlannedMove] = {}
+    after = scene
+    for number, key in enumerate(sorted(speeds, key=danger)):
+        planning = plan_moves(after, land, scene.tokens[key], speeds[key], settings, most=1)
+        (chosen[key],) = yield from as_part(planning, number / len(speeds))
+        after = after.changed(tokens={key: at_the_end_of(chosen[key].walk, scene.tokens[key])})
+    for key, move in chosen.items():
+        chosen[key] = move_by(after, move.walk, scene.tokens[key], [it.enemy for it in move.facings], settings)
+        yield 1.0
+    return chosen
+
+
+SHOOTING = Use("rwak")
+"""A plan is made before anyone chooses a weapon, so it takes every attack to be a shot with a ranged one."""
+
+
+def enemies_of(scene: Scene, token: Token) -> list[Token]:
+    """The opposite side, the nearest first. Failing that any other side, and failing that everyone else."""
+    others = [other for other in scene.tokens.values() if other.active and other.id != token.id]
+    opposite = -token.side or -1
+    enemies = (
+        [other for other in others if other.side == opposite]
+        or [other for other in others if other.side != token.side]
+        or others
+    )
+    return sorted(enemies, key=lambda other: (distance(token, other), other.id))
+
+
+def distance(one: Token, other: Token) -> float:
+    return hypot(one.x - other.x, one.y - other.y, one.elevation - other.elevation)

@@ -12,7 +12,7 @@ from oslona_bridge.foundry.board import Edit
 from oslona_bridge.foundry.storeys import NamedStorey, storey_of_token, storeys_of
 from oslona_rules.geometry.plane import Point
 from oslona_rules.geometry.shapes import polygon
-from oslona_rules.scene.presets import PRESETS
+from oslona_rules.scene.obstacles import PRESETS
 from oslona_rules.scene.tokens import Token
 
 NEW_ID = "lesson"

@@ -10,8 +10,8 @@ from oslona_bridge.engine.rulings.asking import Case, question_of, rule_on
 from oslona_bridge.foundry.board import Board, Edit
 from oslona_bridge.foundry.snapshots import edit_of
 from oslona_rules.degree import Degree
-from oslona_rules.ruling.decide import Ruling
-from oslona_rules.scene.question import Question
+from oslona_rules.ruling.engine import Ruling
+from oslona_rules.scene.question import CoverQuestion
 
 USUAL_HEIGHTS = (3.0, 4.5, 7.0)
 """In feet, those of a table, a boulder and a wall that hides a standing person."""
@@ -43,7 +43,7 @@ class Attempt:
         return replace(self, board=now.changed(edits, []))
 
     @cached_property
-    def question(self) -> Question:
+    def question(self) -> CoverQuestion:
         return question_of(self.board, self.case.question, None)
 
     @cached_property

@@ -13,10 +13,8 @@ from oslona_bridge.foundry.board import Board, Edit
 from oslona_bridge.foundry.documents import Document, RegionDocument
 from oslona_bridge.foundry.snapshots import edit_of
 from oslona_rules.geometry.plane import Bounds, Point, crossing, edges
-from oslona_rules.scene.levels import span
-from oslona_rules.scene.solids import Solid
+from oslona_rules.scene.obstacles import Solid, Wall, span
 from oslona_rules.scene.tokens import Token
-from oslona_rules.scene.walls import Wall
 
 MOST_LOWERED = 12
 """A shot through more obstacles than this was let through for some reason that is not on the map."""

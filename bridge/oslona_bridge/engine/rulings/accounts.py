@@ -9,11 +9,10 @@ from oslona_bridge.engine.rulings.asking import Case, rule_on
 from oslona_bridge.engine.rulings.shares import Limit, told_share
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.dimensions import Dimensions
-from oslona_rules.ruling.decide import Ruling
-from oslona_rules.scene.question import Question
+from oslona_rules.ruling.engine import Ruling
+from oslona_rules.scene.obstacles import Solid, Wall
+from oslona_rules.scene.question import CoverQuestion
 from oslona_rules.scene.scene import Obstacle
-from oslona_rules.scene.solids import Solid
-from oslona_rules.scene.walls import Wall
 
 
 class Decider(Model):
@@ -55,7 +54,7 @@ def account_for(board: Board, case: Case) -> Account:
     return account_of(board.dimensions, *rule_on(board, case))
 
 
-def account_of(dimensions: Dimensions, question: Question, ruling: Ruling) -> Account:
+def account_of(dimensions: Dimensions, question: CoverQuestion, ruling: Ruling) -> Account:
     silhouette = None
     if seen := ruling.view.silhouette:
         shades = [

@@ -15,13 +15,12 @@ from oslona_bridge.engine.rulings.shares import ALL_HIDDEN, NOTHING_HIDDEN, Limi
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_rules.degree import HALF, PLAIN, TOTAL
-from oslona_rules.ruling.decide import Ruling
-from oslona_rules.ruling.engine import rule_on_each
+from oslona_rules.ruling.engine import Ruling, rule_on_each
 from oslona_rules.scene.features import ACTIONS, Action
+from oslona_rules.scene.obstacles import Wall
 from oslona_rules.scene.question import Use
 from oslona_rules.scene.scene import Obstacle
 from oslona_rules.scene.tokens import Token
-from oslona_rules.scene.walls import Wall
 
 _UNCHOSEN = Use(None)
 """The use of an attacker who has not chosen an action yet."""

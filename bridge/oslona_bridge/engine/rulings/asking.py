@@ -12,11 +12,10 @@ from oslona_bridge.engine.protocol import questions as wire
 from oslona_bridge.foundry.areas import origin_of
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.tokens import features_of, space_for
-from oslona_rules.ruling.decide import Ruling
-from oslona_rules.ruling.engine import rule
-from oslona_rules.ruling.retreat import Place, last_within_reach
+from oslona_rules.ruling.engine import Ruling, rule
+from oslona_rules.ruling.retreat import Waypoint, last_within_reach
 from oslona_rules.scene.features import Action
-from oslona_rules.scene.question import Origin, Question, Settings, Use
+from oslona_rules.scene.question import AreaOrigin, CoverQuestion, Settings, Use
 from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.measure import Detail
 
@@ -35,7 +34,7 @@ class Case(Model):
         return self.model_copy(update={"settings": replace(self.settings, **settings)})
 
 
-def rule_on(board: Board, case: Case, detail: Detail = Detail.REASONS) -> tuple[Question, Ruling]:
+def rule_on(board: Board, case: Case, detail: Detail = Detail.REASONS) -> tuple[CoverQuestion, Ruling]:
     """Rules on a case, and returns the ruling with the question as the rules understood it."""
     question = question_of(board, case.question, case.override)
     return question, rule(board.scene, question, case.settings, Use(case.action, case.item), detail)
@@ -48,7 +47,7 @@ def token_on(board: Board, key: str) -> Token:
         raise NotFoundError("no_token", id=key) from None
 
 
-def question_of(board: Board, asked: wire.Question, override: DegreeName | None) -> Question:
+def question_of(board: Board, asked: wire.Question, override: DegreeName | None) -> CoverQuestion:
     """Returns the question with tokens in place of ids, and with a retreating target where it was last in reach."""
     target = token_on(board, asked.target)
     attacker = token_on(board, asked.attacker) if asked.attacker else None
@@ -60,7 +59,7 @@ def question_of(board: Board, asked: wire.Question, override: DegreeName | None)
         dimensions = board.dimensions
         _, (dx, dy) = space_for(board.tokens[target.id], dimensions)
         path = [
-            Place(
+            Waypoint(
                 at.x * dimensions.feet_per_pixel + dx,
                 at.y * dimensions.feet_per_pixel + dy,
                 at.elevation * dimensions.feet_per_unit,
@@ -70,10 +69,10 @@ def question_of(board: Board, asked: wire.Question, override: DegreeName | None)
         target = last_within_reach(dimensions.grid, source, target, path, asked.retreat.reach)
     features = tuple(features_of(asked.item)) if asked.item else ()
     override = override or asked.kept
-    return Question(source, target, attacker, DEGREES[override] if override else None, features)
+    return CoverQuestion(source, target, attacker, DEGREES[override] if override else None, features)
 
 
-def _origin(board: Board, area: wire.Area, caster: Token | None, target: Token) -> Origin | None:
+def _origin(board: Board, area: wire.Area, caster: Token | None, target: Token) -> AreaOrigin | None:
     try:
         return origin_of(board.dimensions, area.templates, area.regions, area.kind, area.from_self, caster, target)
     except ValidationError as error:

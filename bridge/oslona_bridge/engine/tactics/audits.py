@@ -56,14 +56,14 @@ class Audit(Model):
     sides: list[SideCover]
 
 
-def everything_found(board: Board, warnings: Sequence[Phrase]) -> list[audit.Finding]:
+def everything_found(board: Board, warnings: Sequence[Phrase]) -> list[audit.SceneFinding]:
     """Returns what needs the GM's attention, the most severe first. `warnings` are those from loading the scene."""
     dimensions = board.dimensions
     found = []
     if warnings:
-        found.append(audit.Finding("skipped", audit.Severity.PROBLEM))
+        found.append(audit.SceneFinding("skipped", audit.FindingSeverity.PROBLEM))
     if not dimensions.units_known:
-        found.append(audit.Finding("unknown_units", audit.Severity.WARNING))
+        found.append(audit.SceneFinding("unknown_units", audit.FindingSeverity.WARNING))
     defaults = frozenset(kind for kind, degree in dimensions.document.flags.oslona.kinds.items() if degree in NAMES)
     found += audit.findings(board.scene, defaults, dimensions.picture_bounds())
     return sorted(found, key=lambda finding: -finding.severity)
@@ -82,7 +82,7 @@ def audit_of(board: Board, warnings: Sequence[Phrase], settings: Settings) -> Jo
     return Audit(scene=board.name, findings=findings, sides=(yield from cover_of_sides(board, settings)))
 
 
-def _in_brief(found: audit.Finding, board: Board, warnings: Sequence[Phrase]) -> Finding:
+def _in_brief(found: audit.SceneFinding, board: Board, warnings: Sequence[Phrase]) -> Finding:
     count, details = len(found.spots) or 1, []
     if found.kind == "skipped":
         count, details = len(warnings), [in_words(warning) for warning in warnings[:MOST_PLACES]]

@@ -8,7 +8,7 @@ from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.changes import Change, Patch, new_id, tag
 from oslona_bridge.foundry.documents import LIMITED, NORMAL
 from oslona_rules.degree import TOTAL
-from oslona_rules.tactics.wall_survey import Spot
+from oslona_rules.tactics.wall_faults import Spot
 
 LOWEST_DEFAULT = 10.0
 """A default wall height is at least this many feet, which is a storey."""

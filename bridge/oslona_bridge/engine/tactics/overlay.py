@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from oslona_bridge.basics.fields import NAMES, DegreeName
 from oslona_bridge.engine.protocol.tactics import Overlay
 from oslona_bridge.foundry.board import Board
+from oslona_rules.scene.obstacles import Wall
 from oslona_rules.scene.tokens import Token
-from oslona_rules.scene.walls import Wall
 
 
 def overlay(board: Board, *, tagged_only: bool = False) -> Overlay:

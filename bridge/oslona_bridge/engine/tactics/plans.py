@@ -8,9 +8,9 @@ from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.difficult_terrain import difficult_terrain_of
 from oslona_bridge.text.catalogue import say
 from oslona_rules.tactics import planner
-from oslona_rules.tactics.ground import Land
 from oslona_rules.tactics.job import Job
-from oslona_rules.tactics.side_planner import plan_side
+from oslona_rules.tactics.planner import plan_side
+from oslona_rules.tactics.walking import Land
 
 
 def plan(board: Board, call: PlanCall) -> Job[Plan]:
@@ -37,7 +37,7 @@ def _land_of(board: Board) -> Land:
     return Land(board.dimensions.picture_bounds(), tuple(difficult_terrain_of(board)))
 
 
-def _move(board: Board, move: planner.Move) -> Move:
+def _move(board: Board, move: planner.PlannedMove) -> Move:
     facings = [
         Facing(
             enemy=it.enemy.id,

@@ -14,7 +14,7 @@ from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.storeys import NamedStorey, storey_of_token
 from oslona_rules.geometry.plane import Ring, bearing, box, distance_to_segment, edges, oval, placed
 from oslona_rules.ruling.engine import rule
-from oslona_rules.scene.question import Origin, Question, Settings, Use
+from oslona_rules.scene.question import AreaOrigin, CoverQuestion, Settings, Use
 from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.measure import Detail
 from oslona_rules.tactics.job import Job
@@ -48,7 +48,7 @@ class AreaSaves(Model):
 
 
 class _PlacedArea(NamedTuple):
-    origin: Origin
+    origin: AreaOrigin
     outline: Ring
     """It is convex, and in feet."""
 
@@ -67,7 +67,7 @@ def area_saves(board: Board, storeys: Sequence[NamedStorey], storey: NamedStorey
     ]
     saves = []
     for number, token in enumerate(sorted(caught, key=lambda it: dist((it.x, it.y), (origin.x, origin.y)))):
-        question = Question(origin, token, caster, None, ())
+        question = CoverQuestion(origin, token, caster, None, ())
         ruling = rule(board.scene, question, call.settings, Use("save"), Detail.REASONS)
         saves.append(Save(token=token.id, account=account_of(dimensions, question, ruling)))
         yield number / len(caught)
@@ -85,7 +85,7 @@ def _about_a_point(board: Board, storey: NamedStorey, call: AreaCall) -> _Placed
     ring = oval(call.feet, call.feet, 96) if call.shape == "sphere" else box(-half, -half, half, half)
     radius = call.feet if call.shape == "sphere" else hypot(half, half)
     level = dimensions.levels.get(storey.level or "")
-    origin = Origin(x, y, storey.elevation * dimensions.feet_per_unit, level, radius=radius)
+    origin = AreaOrigin(x, y, storey.elevation * dimensions.feet_per_unit, level, radius=radius)
     return _PlacedArea(origin, placed(ring, x, y))
 
 
@@ -98,7 +98,7 @@ def _aimed(board: Board, caster: Token | None, call: AreaCall) -> _PlacedArea:
     # A cone is as wide as it is long.
     cone: Ring = (0, 0), (length, -length / 2), (length, length / 2)
     ring = cone if call.shape == "cone" else box(0, -LINE_WIDTH / 2, length, LINE_WIDTH / 2)
-    origin = Origin(x, y, caster.elevation, caster.level, from_caster=True, radius=length)
+    origin = AreaOrigin(x, y, caster.elevation, caster.level, from_caster=True, radius=length)
     return _PlacedArea(origin, placed(ring, x, y, angle))
 
 

@@ -10,8 +10,8 @@ from oslona_bridge.engine.tactics.cures import Cure, change_for, cures_for
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.changes import Change
 from oslona_bridge.foundry.storeys import NamedStorey, storeys_holding, storeys_of
-from oslona_rules.tactics.audit import Finding
-from oslona_rules.tactics.wall_survey import Spot
+from oslona_rules.tactics.audit import SceneFinding
+from oslona_rules.tactics.wall_faults import Spot
 
 MOST_WARNINGS = 50
 
@@ -75,7 +75,7 @@ class SceneCheck:
             raise NotFoundError("finding_gone")
         return change_for(kind, cure, spots, self.board)
 
-    def _checked(self, finding: Finding, dismissed: Set[str]) -> CheckedFinding:
+    def _checked(self, finding: SceneFinding, dismissed: Set[str]) -> CheckedFinding:
         kind = finding.kind
         return CheckedFinding(
             kind=kind,
@@ -102,7 +102,7 @@ class SceneCheck:
         )
 
 
-def _keys_of(finding: Finding) -> list[str]:
+def _keys_of(finding: SceneFinding) -> list[str]:
     return [_key_of(finding.kind, spot) for spot in finding.spots] or [finding.kind]
 
 

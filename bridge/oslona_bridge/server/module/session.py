@@ -42,7 +42,7 @@ from oslona_bridge.server.workers.turns import finished
 from oslona_bridge.text.catalogue import in_words, say
 from oslona_rules.errors import CrowdedShotError
 from oslona_rules.scene.features import KNOWN
-from oslona_rules.scene.presets import PRESETS
+from oslona_rules.scene.obstacles import PRESETS
 
 MOST_WARNINGS = 50
 SMALL_CHANGE = 100

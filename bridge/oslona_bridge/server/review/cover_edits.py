@@ -15,7 +15,7 @@ from oslona_bridge.foundry.shapes import area_of
 from oslona_bridge.foundry.storeys import NamedStorey, stands_on
 from oslona_bridge.server.drafts.prepared import PreparedScene
 from oslona_rules.geometry.shapes import rings_of
-from oslona_rules.scene.presets import PRESETS
+from oslona_rules.scene.obstacles import PRESETS
 
 
 class CoverOutline(Model):

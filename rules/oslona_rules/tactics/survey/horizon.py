@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from oslona_rules.degree import Degree
 from oslona_rules.geometry.plane import Point
-from oslona_rules.sight.shadows.terrain import SURELY_APART
+from oslona_rules.sight.shadows import SURELY_APART
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
@@ -24,7 +24,7 @@ THROUGH_THE_POINT = 1e-5
 
 
 @dataclass(frozen=True, slots=True)
-class Lines:
+class SurveyedLines:
     """Straight obstacles, as one array for each field."""
 
     ax: Floats
@@ -36,10 +36,10 @@ class Lines:
     """It stops every sight line that meets it. Any other may stop some."""
     is_terrain: Bools
 
-    def only(self, chosen: Bools) -> "Lines":
-        return Lines(*(getattr(self, name)[chosen] for name in self.__slots__))
+    def only(self, chosen: Bools) -> "SurveyedLines":
+        return SurveyedLines(*(getattr(self, name)[chosen] for name in self.__slots__))
 
-    def lengthened(self, feet: float) -> "Lines":
+    def lengthened(self, feet: float) -> "SurveyedLines":
         """Return them with this much added at each end. Those that are cut down to nothing are left out."""
         lines = self.only(np.hypot(self.bx - self.ax, self.by - self.ay) > max(0.0, -2 * feet))
         run_x, run_y = lines.bx - lines.ax, lines.by - lines.ay
@@ -54,8 +54,8 @@ class Lines:
         along = np.clip(((x - self.ax) * run_x + (y - self.ay) * run_y) / (run_x**2 + run_y**2 + 1e-30), 0, 1)
         return bool((np.hypot(self.ax + run_x * along - x, self.ay + run_y * along - y) < distance).any())
 
-    def __add__(self, other: "Lines") -> "Lines":
-        return Lines(*(np.concatenate([getattr(self, name), getattr(other, name)]) for name in self.__slots__))
+    def __add__(self, other: "SurveyedLines") -> "SurveyedLines":
+        return SurveyedLines(*(np.concatenate([getattr(self, name), getattr(other, name)]) for name in self.__slots__))
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +80,7 @@ class Horizon:
         return self.edges[within] + turns * tau
 
 
-def horizon_from(point: Point, lines: Lines, degrees: list[Degree]) -> Horizon:
+def horizon_from(point: Point, lines: SurveyedLines, degrees: list[Degree]) -> Horizon:
     x, y = point
     ax, ay, bx, by = lines.ax - x, lines.ay - y, lines.bx - x, lines.by - y
     cross, run_x, run_y = ax * by - ay * bx, bx - ax, by - ay

@@ -8,17 +8,15 @@ from math import hypot
 import numpy as np
 
 from oslona_rules.degree import TOTAL
-from oslona_rules.geometry.cells import cells_under
+from oslona_rules.geometry.grid import cells_under
 from oslona_rules.geometry.plane import Bounds, Point, clip, corners_of, edges, placed
-from oslona_rules.scene.levels import span
+from oslona_rules.scene.obstacles import Solid, Wall, span
 from oslona_rules.scene.scene import Scene
-from oslona_rules.scene.solids import Solid
 from oslona_rules.scene.tokens import Token
-from oslona_rules.scene.walls import Wall
 from oslona_rules.sight.shot import Shot
-from oslona_rules.tactics.survey.horizon import Bools, Floats, Lines
+from oslona_rules.tactics.survey.horizon import Bools, Floats, SurveyedLines
 
-_Row = tuple[float, float, float, float, int, bool, bool]
+_LineFields = tuple[float, float, float, float, int, bool, bool]
 """The fields of one of the `Lines`, in their order."""
 
 
@@ -29,12 +27,12 @@ class Surroundings:
     """Those that are near the attacker, and that it cannot lean through."""
     solids: list[Solid]
     creatures: list[Token]
-    lines: Lines
+    lines: SurveyedLines
     """The walls and the solids' sides, less the attacker's own cover."""
     one_way: Floats
     """For each line, the normal and offset of the half-plane that it blocks from. Zeros block from everywhere."""
 
-    def lines_facing(self, point: Point) -> Lines:
+    def lines_facing(self, point: Point) -> SurveyedLines:
         x, y = point
         normal_x, normal_y, offset = self.one_way.T
         facing: Bools = normal_x * x + normal_y * y <= offset
@@ -45,7 +43,7 @@ def surroundings_of(scene: Scene, shot: Shot, attacker: Token, creatures: list[T
     """Gather what lies within the bounds. The shot is any one from the attacker to the body, and gives the heights."""
     cells = cells_under(scene.wall_index.size, bounds)
     walls, solid_at_the_eye, solids = [], [], []
-    rows: list[_Row] = []
+    rows: list[_LineFields] = []
     one_way = []
     around = attacker.footprint.near_reach * 1.5
     close = scene.wall_index.along(attacker.x, attacker.y, attacker.x, attacker.y, around)
@@ -88,14 +86,14 @@ def surroundings_of(scene: Scene, shot: Shot, attacker: Token, creatures: list[T
     return Surroundings(walls, solid_at_the_eye, solids, in_range, _lines(rows), np.array(one_way).reshape(-1, 3))
 
 
-def bodies_from(point: Point, shot: Shot, creatures: list[Token]) -> Lines | None:
+def bodies_from(point: Point, shot: Shot, creatures: list[Token]) -> SurveyedLines | None:
     """Return each creature's body as two lines that fill just its bearings, or None if the point is inside one.
 
     One joins the points where the tangents touch it, and is sure if the creature is round and tall. The other is the
     same line brought forward to the front of the body.
     """
     x, y = point
-    rows: list[_Row] = []
+    rows: list[_LineFields] = []
     for token in creatures:
         radius, dx, dy = max(token.footprint.radii), token.x - x, token.y - y
         away = hypot(dx, dy)
@@ -119,7 +117,7 @@ def bodies_from(point: Point, shot: Shot, creatures: list[Token]) -> Lines | Non
     return _lines(rows)
 
 
-def spaces_of(shot: Shot, creatures: list[Token]) -> Lines:
+def spaces_of(shot: Shot, creatures: list[Token]) -> SurveyedLines:
     """Return the sides of each creature's space, which is what it blocks with in the corners method."""
     return _lines(
         [
@@ -146,6 +144,6 @@ def _without_own_cover(attacker: Token, start: Point, end: Point) -> Iterator[tu
         yield ax + (bx - ax) * own.end, ay + (by - ay) * own.end, bx, by
 
 
-def _lines(rows: list[_Row]) -> Lines:
+def _lines(rows: list[_LineFields]) -> SurveyedLines:
     ax, ay, bx, by, degree, is_sure, is_terrain = np.fromiter(chain.from_iterable(rows), float).reshape(-1, 7).T
-    return Lines(ax, ay, bx, by, degree.astype(np.intp), is_sure > 0, is_terrain > 0)
+    return SurveyedLines(ax, ay, bx, by, degree.astype(np.intp), is_sure > 0, is_terrain > 0)

@@ -8,18 +8,16 @@ import shapely
 from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, TOTAL
 from oslona_rules.geometry.plane import EPSILON, Bounds, Point
 from oslona_rules.ruling.engine import creatures_count, rule_on_plain_degree
-from oslona_rules.scene.question import Question, Settings, Use
+from oslona_rules.scene.question import CoverQuestion, Settings, Use
 from oslona_rules.scene.scene import Scene
 from oslona_rules.scene.tokens import Token
 from oslona_rules.scene.wall_outlines import LONGEST, small_outline_with
+from oslona_rules.sight.body import at_gaps
 from oslona_rules.sight.corridor import may_give_cover, stretches_in
 from oslona_rules.sight.shot import Shot, shot_of
-from oslona_rules.sight.vantages import at_gaps
 from oslona_rules.tactics.job import Job
-from oslona_rules.tactics.survey.by_body import body_bounds
-from oslona_rules.tactics.survey.by_corners import corner_bounds
+from oslona_rules.tactics.survey.bounds import BodyCentres, DegreeBounds, body_bounds, corner_bounds
 from oslona_rules.tactics.survey.horizon import Bools, Ints
-from oslona_rules.tactics.survey.places import DegreeBounds, Places
 from oslona_rules.tactics.survey.surroundings import Surroundings, surroundings_of
 
 FEWEST_PLACES = 24
@@ -33,7 +31,7 @@ def survey(
 ) -> Job[DegreeBounds]:
     """Return bounds on the degree that the engine gives the body at each centre. The body must have no cover status."""
     bounds = DegreeBounds.unknown(len(centres))
-    question = Question(attacker, body.at(attacker.x + scene.grid.space, attacker.y))
+    question = CoverQuestion(attacker, body.at(attacker.x + scene.grid.space, attacker.y))
     shot = shot_of(scene, question)
     if len(centres) < FEWEST_PLACES or _has_a_floor_in_play(scene, attacker, body) or _is_on_a_wall(scene, attacker):
         return bounds
@@ -44,12 +42,12 @@ def survey(
     x, y, length = x[far_enough], y[far_enough], length[far_enough]
     if not len(length):
         return bounds
-    places = Places(x, y, (x - attacker.x) / length, (y - attacker.y) / length, length)
+    places = BodyCentres(x, y, (x - attacker.x) / length, (y - attacker.y) / length, length)
 
     extent = Bounds(
         min(x.min(), attacker.x), min(y.min(), attacker.y), max(x.max(), attacker.x), max(y.max(), attacker.y)
     )
-    creatures = _creatures(scene, question, shot, settings, use)
+    creatures = _creatures_in_play(scene, question, shot, settings, use)
     around = surroundings_of(
         scene, shot, attacker, creatures, extent.grown(1.5 * max(attacker.footprint.reach, body.footprint.reach))
     )
@@ -77,7 +75,7 @@ def _is_on_a_wall(scene: Scene, token: Token) -> bool:
     return any(wall.distance_to(token.x, token.y) < 10 * EPSILON for wall in nearby)
 
 
-def _creatures(scene: Scene, question: Question, shot: Shot, settings: Settings, use: Use) -> list[Token]:
+def _creatures_in_play(scene: Scene, question: CoverQuestion, shot: Shot, settings: Settings, use: Use) -> list[Token]:
     """Return those that are an obstacle in every place but their own."""
     attacker, counts = shot.viewer, creatures_count(settings, use)
     return [
@@ -89,7 +87,7 @@ def _creatures(scene: Scene, question: Question, shot: Shot, settings: Settings,
 
 
 def _bounds(
-    scene: Scene, shot: Shot, attacker: Token, around: Surroundings, places: Places, settings: Settings
+    scene: Scene, shot: Shot, attacker: Token, around: Surroundings, places: BodyCentres, settings: Settings
 ) -> Job[DegreeBounds]:
     body = shot.target
     centres = np.asarray(shapely.points(places.x, places.y))
@@ -123,12 +121,12 @@ def _bounds(
 
 
 def _allow_for_gaps(
-    scene: Scene, attacker: Token, body: Token, around: Surroundings, places: Places, bounds: DegreeBounds
+    scene: Scene, attacker: Token, body: Token, around: Surroundings, places: BodyCentres, bounds: DegreeBounds
 ) -> Job[None]:
     """A gap in the walls in front of the attacker gives it one more vantage, which may see more than the others."""
     near_walls = set(around.solid_at_the_eye)
     for number in np.flatnonzero(bounds.at_least > NONE).tolist():
-        shot = shot_of(scene, Question(attacker, body.at(float(places.x[number]), float(places.y[number]))))
+        shot = shot_of(scene, CoverQuestion(attacker, body.at(float(places.x[number]), float(places.y[number]))))
         stretches = stretches_in(near_walls, shot, attacker.footprint.reach, EPSILON)
         if len(stretches) > 1 and any(at_gaps(shot, attacker.footprint, stretches)):
             bounds.at_least[number] = NONE
@@ -136,7 +134,7 @@ def _allow_for_gaps(
 
 
 def _allow_for_creatures(
-    body: Token, around: Surroundings, places: Places, bounds: DegreeBounds, *, squarely_counts: bool
+    body: Token, around: Surroundings, places: BodyCentres, bounds: DegreeBounds, *, squarely_counts: bool
 ) -> None:
     """A creature that shares the body's space is no obstacle, and one squarely in the way gives half."""
     for token in around.creatures:
@@ -149,7 +147,9 @@ def _allow_for_creatures(
             bounds.at_most[between] = np.maximum(bounds.at_most[between], HALF)
 
 
-def _allow_for_solids(scene: Scene, body: Token, around: Surroundings, places: Places, bounds: DegreeBounds) -> None:
+def _allow_for_solids(
+    scene: Scene, body: Token, around: Surroundings, places: BodyCentres, bounds: DegreeBounds
+) -> None:
     """The body may be in, on or beside a solid that it touches, and may tuck in behind one that is right in front."""
     reach = 1.5 * body.footprint.reach
     for solid in around.solids:
@@ -164,7 +164,7 @@ def _allow_for_solids(scene: Scene, body: Token, around: Surroundings, places: P
 
 
 def _allow_for_wall_outlines(
-    scene: Scene, body: Token, around: Surroundings, walls: shapely.STRtree, places: Places, bounds: DegreeBounds
+    scene: Scene, body: Token, around: Surroundings, walls: shapely.STRtree, places: BodyCentres, bounds: DegreeBounds
 ) -> None:
     """A wall that the line between the centres crosses near the body may be a side of a pillar."""
     space = scene.grid.space

@@ -1,21 +1,26 @@
-"""What stands in one token's way when it walks, and what slows it."""
+"""Finds the spaces that a token can walk to, what each walk costs, and whose opportunity attacks it provokes."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from heapq import heappop, heappush
 from math import floor, hypot, inf
+from typing import NamedTuple
 
 import shapely
 
 from oslona_rules.degree import TOTAL
-from oslona_rules.geometry.cells import Cell, cells_along, cells_under
+from oslona_rules.geometry.grid import Cell, cells_along, cells_under
 from oslona_rules.geometry.plane import EPSILON, Bounds, Point, clip, crossing, distance_to_segment, inside
 from oslona_rules.geometry.shapes import Shape
-from oslona_rules.scene.levels import Level, span
+from oslona_rules.ruling.engine import rule
+from oslona_rules.ruling.retreat import is_within_reach
+from oslona_rules.scene.obstacles import Level, Solid, Wall, span
+from oslona_rules.scene.question import CoverQuestion, Settings, Use
 from oslona_rules.scene.scene import Scene
-from oslona_rules.scene.solids import Solid
 from oslona_rules.scene.tokens import Token
-from oslona_rules.scene.walls import Wall
+from oslona_rules.sight.measure import Detail
+from oslona_rules.tactics.job import Job
 
 STEP_OVER = 1.0
 """A wall no more feet high than this stops nobody."""
@@ -43,7 +48,9 @@ class Land:
     difficult: Sequence[DifficultTerrain] = ()
 
 
-class Ground:
+class WalkingMap:
+    """What stands in one token's way when it walks, and what slows it."""
+
     def __init__(self, scene: Scene, land: Land, token: Token, enemies: list[Token], speed: float) -> None:
         self._token = token
         self._bounds = land.bounds if land.bounds and land.bounds.holds(token.x, token.y) else None
@@ -165,3 +172,84 @@ def _stops(wall: Wall, start: Point, end: Point) -> bool:
         return crossed_at is not None and crossed_at > EPSILON
     brushes = min(wall.distance_to(x1, y1), *(distance_to_segment(*it, x0, y0, x1, y1) for it in wall.ends)) <= BREADTH
     return brushes or crossed_at is not None
+
+
+MELEE_REACH = 5.0
+"""Every enemy is taken to reach this many feet, since the rules do not know its weapons."""
+
+
+@dataclass(frozen=True, slots=True)
+class Walk:
+    feet: float
+    """The movement that it uses up."""
+    path: tuple[Point, ...]
+    """From where the token stands to where it ends."""
+    provokes: tuple[str, ...] = ()
+    """The ids of the enemies whose reach it leaves, and who may make an opportunity attack."""
+
+
+class _Way(NamedTuple):
+    """A walk that is still being extended. The lowest is taken first."""
+
+    attacks: int
+    feet: float
+    length: float
+    """Of two walks that cost the same, the straighter is taken."""
+    path: tuple[Point, ...]
+    provokes: tuple[str, ...]
+
+
+def walks(scene: Scene, land: Land, token: Token, enemies: list[Token], speed: float) -> Job[list[Walk]]:
+    """Return a walk to each space where the token can stop: the shortest of those that provoke fewest attacks.
+
+    It goes round walls, furniture and enemies, through allies, and never off an upper floor. A diagonal is one space.
+    """
+    ground, threats, grid = WalkingMap(scene, land, token, enemies, speed), _Threats(scene, token, enemies), scene.grid
+    queue = [_Way(0, 0.0, 0.0, ((token.x, token.y),), ())]
+    # Ways come off the queue with ever more attacks, so a later one is worth following only if it is shorter.
+    fewest_feet: defaultdict[Point, float] = defaultdict(lambda: speed + 1e-5)
+    found: dict[Point, Walk] = {}
+    while queue:
+        way = heappop(queue)
+        x, y = way.path[-1]
+        if way.feet >= fewest_feet[key := ground.key_of(x, y)]:
+            continue
+        fewest_feet[key] = way.feet
+        if key not in found and (len(way.path) == 1 or ground.may_stop(x, y)):
+            found[key] = Walk(way.feet, way.path, way.provokes)
+        threatening = threats.at(x, y)
+        for dx, dy in grid.steps():
+            to, step = (x + dx, y + dy), hypot(dx, dy) if grid.kind == "gridless" else grid.space
+            if way.feet + step >= (to_beat := fewest_feet[ground.key_of(*to)]):
+                continue
+            feet = round(way.feet + step * ground.cost_to_enter(*to), 6)
+            if feet < to_beat and not ground.is_walled(x, y, *to):
+                left = [it for it in threatening if it not in way.provokes and it not in threats.at(*to)]
+                provokes = (*way.provokes, *left)
+                heappush(queue, _Way(len(provokes), feet, way.length + hypot(dx, dy), (*way.path, to), provokes))
+                yield 0.0
+    return list(found.values())
+
+
+class _Threats:
+    """Which enemies could strike the token in each place."""
+
+    def __init__(self, scene: Scene, token: Token, enemies: list[Token]) -> None:
+        self._scene, self._token, self._enemies = scene, token, enemies
+        self._known: dict[Point, list[str]] = {}
+
+    def at(self, x: float, y: float) -> list[str]:
+        if (x, y) not in self._known:
+            self._known[x, y] = [enemy.id for enemy in self._enemies if self._can_strike(enemy, x, y)]
+        return self._known[x, y]
+
+    def _can_strike(self, enemy: Token, x: float, y: float) -> bool:
+        farthest = enemy.footprint.reach + self._token.footprint.reach + max(MELEE_REACH, self._scene.grid.space)
+        if abs(enemy.x - x) > farthest or abs(enemy.y - y) > farthest:
+            return False
+        there, grid = self._token.at(x, y), self._scene.grid
+        return (
+            is_within_reach(grid, enemy, there, max(MELEE_REACH, grid.space))
+            and rule(self._scene, CoverQuestion(enemy, there), Settings(), Use("mwak"), Detail.DEGREE).degree
+            is not TOTAL
+        )

@@ -1,12 +1,21 @@
-"""Short pieces that bridge the slips between walls: at their ends, and from one storey to the next."""
+"""Mends the slips in a drawn map, so that no shot passes through a crack that nobody meant.
+
+A patch is a short piece of wall that bridges a slip, at a wall's end or from one storey to the next. A floor that was
+drawn a little short of its walls is grown to reach them.
+"""
 
 from collections.abc import Iterable
 from dataclasses import replace
 from math import dist, hypot, inf
 from typing import NamedTuple
 
-from oslona_rules.geometry.plane import EPSILON, Part, beside, clip, crossing, nearest_on_segment
-from oslona_rules.scene.walls import Wall
+import numpy as np
+import shapely
+
+from oslona_rules.degree import TOTAL
+from oslona_rules.geometry.plane import EPSILON, Part, Point, clip, crossing, nearest_on_segment, strip_round
+from oslona_rules.geometry.shapes import Shape
+from oslona_rules.scene.obstacles import Solid, Wall
 
 SLIP = 0.25
 """Walls that miss each other by less than this many feet were meant to meet."""
@@ -108,5 +117,46 @@ def part_under(wall: Wall, upper: Wall, height_slip: float) -> Part | None:
     slip = height_slip if top - (0.0 if bottom == -inf else bottom) >= LOWEST_STOREY else HEIGHT_SLIP
     if not EPSILON < upper.storey_span.bottom - top <= slip + EPSILON:
         return None
-    part = clip(wall.ax, wall.ay, wall.bx, wall.by, beside(upper.ax, upper.ay, upper.bx, upper.by, IN_LINE))
+    part = clip(wall.ax, wall.ay, wall.bx, wall.by, strip_round(upper.ax, upper.ay, upper.bx, upper.by, IN_LINE))
     return part if part and (part.end - part.start) * dist(*wall.ends) > 10 * EPSILON else None
+
+
+FLOOR_SLIP = 0.5
+"""A floor that ends within this many feet of a wall was meant to reach it."""
+WALL_THICKNESS = 1e-3
+
+
+class FloorBorder(NamedTuple):
+    """A wall that a floor may reach to."""
+
+    ends: tuple[Point, Point]
+    bottom: float
+    top: float
+
+
+def floor_borders_of(walls: Iterable[Wall]) -> set[FloorBorder]:
+    """A door is one whether it is open or shut, so that opening it leaves the floors as they are."""
+    return {
+        FloorBorder(((wall.ax, wall.ay), (wall.bx, wall.by)), *wall.storey_span)
+        for wall in walls
+        if (wall.highest_degree is TOTAL or wall.open) and not wall.limited
+    }
+
+
+def sealed(floor: Solid, borders: Iterable[FloorBorder]) -> Solid:
+    """Return the floor with its cracks filled. Only one that gives total cover needs that."""
+    ends = sorted(border.ends for border in borders if border.bottom <= floor.top <= border.top)
+    if floor.highest_degree is not TOTAL or not ends:
+        return floor
+    walls = np.asarray(shapely.linestrings(ends))
+    near_the_edge = walls[shapely.dwithin(floor.shape.boundary, walls, FLOOR_SLIP)]
+    both = floor.shape.union(shapely.union_all(shapely.buffer(near_the_edge, WALL_THICKNESS, cap_style="flat")))
+    # Growing a shape and shrinking it again closes its cracks. Doing the reverse takes the bare walls off again.
+    closed = _grown(_grown(both, FLOOR_SLIP / 2), -FLOOR_SLIP / 2 - 2 * WALL_THICKNESS)
+    filling = _grown(closed, 2 * WALL_THICKNESS).intersection(_grown(floor.shape, FLOOR_SLIP))
+    shape = floor.shape.union(filling).simplify(WALL_THICKNESS / 10)
+    return replace(floor, shape=shape)
+
+
+def _grown(shape: Shape, feet: float) -> Shape:
+    return shape.buffer(feet, join_style="mitre")

@@ -1,16 +1,17 @@
-"""How a map's walls hang together: their runs, their loose ends and the gaps between them."""
+"""Finds, for the scene check, where a map's walls do not hang together: gaps, lone runs and seams between storeys."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from math import dist, radians
+from dataclasses import dataclass, replace
+from math import dist, inf, radians
 
 import shapely
 
 from oslona_rules.degree import TOTAL
-from oslona_rules.geometry.plane import Point, bearing, midpoint, nearest_on_segment, placed
-from oslona_rules.scene.levels import Span
-from oslona_rules.scene.patches import SLIP, TERRAIN_SLIP, side_by_side
-from oslona_rules.scene.walls import Wall
+from oslona_rules.geometry.plane import EPSILON, Point, bearing, clip, midpoint, nearest_on_segment, placed, strip_round
+from oslona_rules.scene.obstacles import Span, Wall
+from oslona_rules.scene.scene import Scene
+from oslona_rules.scene.slips import IN_LINE, LOWEST_STOREY, SLIP, TERRAIN_SLIP, side_by_side
 
 WIDEST_GAP = 1.5
 """Feet. A wider one is taken to be meant."""
@@ -33,7 +34,9 @@ class Spot:
     """The heights between which a seam is open."""
 
 
-class Survey:
+class WallNetwork:
+    """All the walls of a map, searchable by where they lie."""
+
     def __init__(self, walls: Sequence[Wall]) -> None:
         self.walls = walls
         self.tree = shapely.STRtree([_line(wall) for wall in walls])
@@ -49,7 +52,7 @@ class Survey:
     def gaps(self) -> tuple[Spot, ...]:
         """Between solid walls, too wide to be bridged and too narrow to be a way through. The narrowest first."""
         spots: dict[frozenset[str], Spot] = {}
-        for wall in filter(_solid, self.walls):
+        for wall in filter(_is_solid_or_a_door, self.walls):
             for end in self.loose_ends(wall):
                 others = self.near(wall, end, WIDEST_GAP)
                 # A wall that only overshoots a corner meets its neighbour close to this end.
@@ -57,7 +60,8 @@ class Survey:
                 misses = [
                     (dist(end, to), to, other.id)
                     for other in others
-                    if _solid(other) and not any(it is other or _line(it).dwithin(_line(other), SLIP) for it in joined)
+                    if _is_solid_or_a_door(other)
+                    and not any(it is other or _line(it).dwithin(_line(other), SLIP) for it in joined)
                     for to in [nearest_on_segment(*end, other.ax, other.ay, other.bx, other.by)]
                     if dist(end, to) >= (TERRAIN_SLIP if other.limited else SLIP)
                 ]
@@ -73,7 +77,9 @@ class Survey:
         for degrees in (90, 60, 120, 30, 150):
             ends = placed(((-STANDING_ROOM, 0), (STANDING_ROOM, 0)), gap.x, gap.y, across + radians(degrees))
             met = self.tree.query(shapely.LineString(ends), predicate="intersects").tolist()
-            others = [it for it in (self.walls[index] for index in met) if _solid(it) and side_by_side(wall, it)]
+            others = [
+                it for it in (self.walls[index] for index in met) if _is_solid_or_a_door(it) and side_by_side(wall, it)
+            ]
             if sum(1 if other.limited else 2 for other in others) < 2:
                 return True
         return False
@@ -133,7 +139,7 @@ def _another(wall: Wall, other: Wall) -> bool:
     return ends != {(other.ax, other.ay), (other.bx, other.by)} and side_by_side(wall, other)
 
 
-def _solid(wall: Wall) -> bool:
+def _is_solid_or_a_door(wall: Wall) -> bool:
     return wall.highest_degree is TOTAL or (wall.open and wall.kind == "door")
 
 
@@ -143,3 +149,44 @@ def _length(wall: Wall) -> float:
 
 def _line(wall: Wall) -> shapely.LineString:
     return shapely.LineString([(wall.ax, wall.ay), (wall.bx, wall.by)])
+
+
+# A seam is an open strip between the top of one storey's walls and the bottom of the next one's.
+
+HIGHEST_SEAM = 5.0
+"""An opening of more feet than this is taken to be meant."""
+SHORTEST_SEAM = 2.0
+"""Walls that only cross or meet at a corner run together for fewer feet than this."""
+
+
+def seams(scene: Scene) -> tuple[Spot, ...]:
+    """Return each run of walls that ends short of the walls on top of it, by more than rulings bridge."""
+    by_opening: defaultdict[Span, list[Wall]] = defaultdict(list)
+    for wall in scene.all_walls():
+        if opening := _opening_over(scene, wall):
+            by_opening[opening].append(wall)
+    spots = [replace(spot, opening=opening) for opening, walls in by_opening.items() for spot in runs_as_spots(walls)]
+    return tuple(sorted(spots, key=lambda spot: (-spot.feet, spot.ids)))
+
+
+def _opening_over(scene: Scene, wall: Wall) -> Span | None:
+    bottom, top = wall.storey_span
+    # What is open above a lower wall is a window.
+    if top == inf or not _is_plain_solid(wall) or top - (0.0 if bottom == -inf else bottom) < LOWEST_STOREY:
+        return None
+    nearby = scene.wall_index.along(wall.ax, wall.ay, wall.bx, wall.by, 2 * IN_LINE)
+    # The index holds the patches too, so a slip that rulings bridge leaves no opening here.
+    higher = [other for other in nearby if other.storey_span.top > top + EPSILON and _run_together(wall, other)]
+    lowest = min(higher, key=lambda other: (other.storey_span.bottom, other.id), default=None)
+    if lowest and _is_plain_solid(lowest) and EPSILON < lowest.storey_span.bottom - top <= HIGHEST_SEAM:
+        return Span(top, lowest.storey_span.bottom)
+    return None
+
+
+def _is_plain_solid(wall: Wall) -> bool:
+    return wall.highest_degree is TOTAL and not wall.limited
+
+
+def _run_together(wall: Wall, other: Wall) -> bool:
+    part = clip(wall.ax, wall.ay, wall.bx, wall.by, strip_round(other.ax, other.ay, other.bx, other.by, IN_LINE))
+    return part is not None and (part.end - part.start) * dist(*wall.ends) >= SHORTEST_SEAM

@@ -1,4 +1,7 @@
-"""The walls that can give cover, filed by the square of the map that they cross."""
+"""Files walls and solids by the cells of the map, so that a shot looks only at what lies along it.
+
+An index is never changed in place: a new one shares every cell that the change did not touch.
+"""
 
 from bisect import bisect
 from collections import defaultdict
@@ -8,10 +11,10 @@ from itertools import chain
 from math import hypot, inf
 
 from oslona_rules.errors import RulesError
-from oslona_rules.geometry.cells import Cell, cells_along
+from oslona_rules.geometry.grid import Cell, cells_along, cells_under
 from oslona_rules.geometry.plane import EPSILON
-from oslona_rules.scene.patches import IN_LINE, TERRAIN_SLIP, misses, part_under, patches_above, patches_of
-from oslona_rules.scene.walls import Wall
+from oslona_rules.scene.obstacles import Solid, Wall
+from oslona_rules.scene.slips import IN_LINE, TERRAIN_SLIP, misses, part_under, patches_above, patches_of
 
 MOST_PER_CELL = 2_000
 MOST_FILED = 2_000_000
@@ -22,7 +25,7 @@ MOST_COMPARED = 30_000_000
 
 @dataclass(frozen=True, slots=True, weakref_slot=True, eq=False)
 class WallIndex:
-    """It is never changed in place: a new index shares every cell that the change did not touch."""
+    """The walls that can give cover and the patches between them, by the cells that they cross."""
 
     size: float
     height_slip: float
@@ -39,8 +42,8 @@ class WallIndex:
         return set(chain.from_iterable(filter(None, map(self.cells.get, cells))))
 
     def changed(self, removed: Iterable[Wall], added: Iterable[Wall]) -> "WallIndex":
-        gone = [wall for wall in removed if _counts(wall)]
-        new = [wall for wall in added if _counts(wall)]
+        gone = [wall for wall in removed if _can_give_cover(wall)]
+        new = [wall for wall in added if _can_give_cover(wall)]
         neighbours = {other for wall in (*gone, *new) if self.cells for other in self._missing(wall)}.difference(gone)
         patches = dict(self.patches)
         stale = [patch for wall in (*gone, *neighbours) for patch in patches.pop(wall, ())]
@@ -113,5 +116,47 @@ def _any_just_above(rising: list[float], height: float, slip: float) -> bool:
     return bisect(rising, height + EPSILON) < bisect(rising, height + slip + EPSILON)
 
 
-def _counts(wall: Wall) -> bool:
+def _can_give_cover(wall: Wall) -> bool:
     return bool(wall.highest_degree) and (wall.ax != wall.bx or wall.ay != wall.by)
+
+
+WIDEST_FILED = 12
+"""A solid that is more cells across than this is looked at for every shot, since filing it would cost more."""
+
+
+@dataclass(frozen=True, slots=True)
+class SolidIndex:
+    """The tagged solids, by the cells that they lie on."""
+
+    size: float
+    cells: Mapping[Cell, tuple[Solid, ...]] = field(default_factory=dict)
+    wide: tuple[Solid, ...] = ()
+
+    def in_cells(self, cells: Iterable[Cell]) -> set[Solid]:
+        """Return every solid that lies on these cells, and some others."""
+        found, filed = set(self.wide), self.cells
+        for cell in cells:
+            if cell in filed:
+                found.update(filed[cell])
+        return found
+
+    def changed(self, removed: Iterable[Solid], added: Iterable[Solid]) -> "SolidIndex":
+        gone = set(removed)
+        wide = [solid for solid in self.wide if solid not in gone]
+        arrivals: defaultdict[Cell, list[Solid]] = defaultdict(list)
+        for solid in added:
+            if self._is_wide(solid):
+                wide.append(solid)
+            else:
+                for cell in cells_under(self.size, solid.bounds):
+                    arrivals[cell].append(solid)
+        vacated = {cell for solid in gone if not self._is_wide(solid) for cell in cells_under(self.size, solid.bounds)}
+        cells = dict(self.cells)
+        for cell in vacated.union(arrivals):
+            if solids := (*(it for it in cells.pop(cell, ()) if it not in gone), *arrivals.get(cell, ())):
+                cells[cell] = solids
+        return SolidIndex(self.size, cells, tuple(wide))
+
+    def _is_wide(self, solid: Solid) -> bool:
+        bounds = solid.bounds
+        return max(bounds.right - bounds.left, bounds.bottom - bounds.top) > WIDEST_FILED * self.size

@@ -1,0 +1,200 @@
+"""Describes the walls and solids of a map: their kinds, their heights, and the storeys that they stand on."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from math import dist, hypot, inf
+from typing import ClassVar, NamedTuple
+
+import shapely
+
+from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, TOTAL, Degree
+from oslona_rules.geometry.plane import Bounds, Circle, HalfPlane, Point, distance_to_segment
+from oslona_rules.geometry.shapes import Contours, Shape, contours_of
+
+
+@dataclass(frozen=True, slots=True)
+class Level:
+    """A storey that keeps its own walls."""
+
+    id: str
+    bottom: float = -inf
+    top: float = inf
+
+
+class Span(NamedTuple):
+    bottom: float
+    top: float
+
+
+def span(bottom: float, top: float, level: Level | None, shared: Level | None) -> Span | None:
+    """Return the heights between which an obstacle on `level` stands, or None if it is not there at all.
+
+    For two tokens on one level (`shared`) only that level's obstacles exist, and those with no heights have no ends.
+    Between levels each obstacle fills its own storey, or a shot from a balcony would stop at the walls beneath it.
+    """
+    if level is None or shared is None:
+        return span_between_levels(bottom, top, level)
+    return Span(bottom, top) if level.id == shared.id else None
+
+
+def span_between_levels(bottom: float, top: float, level: Level | None) -> Span:
+    if level is None:
+        return Span(bottom, top)
+    return Span(level.bottom if bottom == -inf else bottom, level.top if top == inf else top)
+
+
+class Footing(Enum):
+    """Where a creature is, when its token lies on an obstacle's outline."""
+
+    CLEAR = auto()
+    """Its centre is outside the outline, and the obstacle casts its shadow as any other does."""
+    INSIDE = auto()
+    """It is covered from every side, as in a bush."""
+    BESIDE = auto()
+    """Nobody stands in a trunk, so it is next to it."""
+    ON = auto()
+    """It stands on the obstacle. Where that does not fill most of its space, it is beside it instead."""
+
+
+@dataclass(frozen=True, slots=True)
+class Preset:
+    highest_degree: Degree
+    height: float | None = None
+    footing: Footing = Footing.INSIDE
+
+
+PRESETS = {
+    "low_wall": Preset(HALF, 3.0, Footing.ON),
+    "furniture": Preset(HALF, 3.0, Footing.ON),
+    "narrow_trunk": Preset(HALF, footing=Footing.BESIDE),
+    "bush": Preset(HALF, 4.0),
+    "portcullis": Preset(THREE_QUARTERS),
+    "arrow_slit": Preset(THREE_QUARTERS),
+    "thick_trunk": Preset(THREE_QUARTERS, footing=Footing.BESIDE),
+    "boulder": Preset(THREE_QUARTERS, 4.5, Footing.ON),
+    "pillar": Preset(THREE_QUARTERS, footing=Footing.BESIDE),
+    "glass": Preset(TOTAL),
+}
+"""The obstacles that the rule names."""
+
+
+def footing_by_kind(kind: str) -> Footing:
+    """An area that is tagged with a plain degree covers whoever is inside."""
+    return PRESETS[kind].footing if kind in PRESETS else Footing.INSIDE
+
+
+HIGHEST_DEGREES = {
+    "wall": TOTAL,
+    "door": TOTAL,
+    "terrain": TOTAL,
+    "window": THREE_QUARTERS,
+    "curtain": HALF,
+    "see_through": NONE,  # it may be the edge of a pit
+}
+"""The most that each kind of wall gives, unless it is tagged."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Wall:
+    name: ClassVar[str] = ""
+    """Other obstacles may have one."""
+
+    id: str
+    ax: float
+    ay: float
+    bx: float
+    by: float
+    kind: str = "wall"
+    """A key of HIGHEST_DEGREES or of PRESETS, or "object" for a line that blocks nothing but is declared as cover."""
+    highest_degree: Degree = TOTAL
+    limited: bool = False
+    """It counts only where a sight line crosses another limited wall too."""
+    bottom: float = -inf
+    top: float = inf
+    level: Level | None = None
+    blocks_from: tuple[HalfPlane, ...] = ()
+    """A one-way wall blocks only an eye inside these."""
+    stops_movement: bool = True
+    declared: bool = False
+    secret: bool = False
+    open: bool = False
+    patch: bool = False
+    """It bridges a slip between two drawn walls, and has the id of one of them."""
+    gate: bool = False
+    """It is a door that can be seen through, and the GM has not said what it gives."""
+
+    @property
+    def ends(self) -> tuple[Point, Point]:
+        return (self.ax, self.ay), (self.bx, self.by)
+
+    @property
+    def storey_span(self) -> Span:
+        """The heights that it fills in the building, which on a level are the level's unless it has its own."""
+        return span_between_levels(self.bottom, self.top, self.level)
+
+    def ends_below(self, height: float) -> bool:
+        """Whether the top of its storey span is lower than this."""
+        return (self.level.top if self.level and self.top == inf else self.top) < height
+
+    def at(self, along: float) -> Point:
+        return self.ax + (self.bx - self.ax) * along, self.ay + (self.by - self.ay) * along
+
+    def distance_to(self, x: float, y: float) -> float:
+        return distance_to_segment(x, y, self.ax, self.ay, self.bx, self.by)
+
+    def end_farthest_from(self, x: float, y: float) -> Point:
+        return max(self.ends, key=lambda end: dist(end, (x, y)))
+
+
+SIMPLIFIED_WITHIN = 0.04
+"""Shadows are cast by an outline of fewer corners, which strays from the true one by at most this many feet."""
+
+
+@dataclass(frozen=True, eq=False)
+class Solid:
+    """An obstacle that has an area: a tagged tile, region or object, or a floor.
+
+    A document with several shapes gives several, which share its id.
+    """
+
+    id: str
+    kind: str
+    """"floor", "object" or a key of PRESETS."""
+    shape: Shape
+    highest_degree: Degree
+    bottom: float = -inf
+    top: float = inf
+    level: Level | None = None
+    name: str = ""
+
+    @cached_property
+    def bounds(self) -> Bounds:
+        return Bounds(*self.shape.bounds)
+
+    @cached_property
+    def circle(self) -> Circle:
+        """A circle that holds all of it."""
+        left, top, right, bottom = self.bounds
+        x, y = (left + right) / 2, (top + bottom) / 2
+        return Circle(x, y, max(hypot(px - x, py - y) for px, py in shapely.get_coordinates(self.shape).tolist()))
+
+    @cached_property
+    def corners(self) -> int:
+        return int(shapely.get_num_coordinates(self.shape))
+
+    @cached_property
+    def simplified(self) -> Shape:
+        """A floor keeps every corner, since it must still meet its walls."""
+        return self.shape if self.kind == "floor" else self.shape.simplify(SIMPLIFIED_WITHIN)
+
+    @cached_property
+    def outline(self) -> Contours:
+        return contours_of(self.simplified)
+
+    @cached_property
+    def footing(self) -> Footing:
+        return footing_by_kind(self.kind)
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.bounds.holds(x, y) and bool(shapely.intersects_xy(self.shape, x, y))
