@@ -3,11 +3,10 @@ import sys
 
 import pytest
 
-from oslona_bridge.cli.main import main
 from tests.bridge.posix_only import POSIX_ONLY
-from tests.bridge.recycled import RecycledBridge
 from tests.support.client import Client
 from tests.support.layouts import fence, scene, token
+from tests.support.running import oslona
 
 
 def pytest_collection_modifyitems(config, items):
@@ -15,14 +14,6 @@ def pytest_collection_modifyitems(config, items):
         left_out = [item for item in items if item.name in POSIX_ONLY or item.originalname in POSIX_ONLY]
         config.hook.pytest_deselected(items=left_out)
         items[:] = [item for item in items if item not in left_out]
-
-
-if sys.platform == "win32":
-
-    @pytest.fixture
-    def bridge(tmp_path):
-        with RecycledBridge(tmp_path / "data") as running:
-            yield running
 
 
 @pytest.fixture
@@ -34,11 +25,12 @@ def client(bridge):
 
 
 @pytest.fixture
-def run(capsys):
+def run():
     """A command in this process: its exit status, output and errors."""
 
     def command(*args):
-        return main([str(arg) for arg in args]), *capsys.readouterr()
+        done = oslona(*args)
+        return done.returncode, done.stdout, done.stderr
 
     return command
 

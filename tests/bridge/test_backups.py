@@ -13,7 +13,7 @@ import pytest
 from tests.support.client import Client, Refused, unchecked
 from tests.support.layouts import scene
 from tests.support.logs import PAGE, contents, flip_bit_in, overwrite, play, select, write_campaign
-from tests.support.running import Bridge, oslona
+from tests.support.running import Bridge, oslona_process
 
 FILES = {"drafts/a1.json": b"{}", "drafts/files/b2": b"a scene", "pictures/c3": b"a picture"}
 
@@ -187,9 +187,9 @@ def test_no_roll_is_lost_by_a_backup_and_a_restore_in_the_middle_of_a_game(data,
             if way == "the page":
                 page.call("backup.restore", name=page.call("backup.make")["name"])
             else:
-                assert oslona("log", "--backup", "--data-dir", data).returncode == 0
+                assert oslona_process("log", "--backup", "--data-dir", data).returncode == 0
                 (made,) = (data / "backups").iterdir()
-                assert oslona("log", "--restore", made, "--yes", "--data-dir", data).returncode == 0
+                assert oslona_process("log", "--restore", made, "--yes", "--data-dir", data).returncode == 0
         finally:
             done.set()
             game.join()

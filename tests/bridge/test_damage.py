@@ -19,7 +19,7 @@ from tests.support.logs import (
     select,
     write_campaign,
 )
-from tests.support.running import Bridge, oslona
+from tests.support.running import Bridge, BridgeProcess, oslona
 
 ROLLS = 300
 
@@ -187,7 +187,7 @@ def test_random_damage_costs_only_the_rows_that_it_hits(campaign, log, run):
 
 
 def killed_with_rolls_in_the_write_ahead_log(log):
-    with program_that_is_killed(log), Bridge(log.parent) as bridge:
+    with program_that_is_killed(log), BridgeProcess(log.parent) as bridge:
         acknowledged = play(bridge, 40)
     assert log.with_name("log.sqlite3-wal").stat().st_size
     return acknowledged
@@ -210,12 +210,12 @@ def test_a_damaged_log_gives_up_the_rolls_in_its_write_ahead_log_too(campaign, l
 @pytest.mark.parametrize("rolls_since_backup", [1, 150])
 @pytest.mark.parametrize("first_use", ["serve", "log"])
 def test_a_backup_copied_over_the_log_after_a_kill_is_the_log(campaign, log, lines, first_use, rolls_since_backup):
-    with Bridge(log.parent) as bridge:
+    with BridgeProcess(log.parent) as bridge:
         play(bridge, rolls_since_backup)
     killed_with_rolls_in_the_write_ahead_log(log)
     shutil.copyfile(campaign, log)
     if first_use == "serve":
-        with Bridge(log.parent) as bridge, Client.review(bridge) as page:
+        with BridgeProcess(log.parent) as bridge, Client.review(bridge) as page:
             page.call("decisions")
     else:
         lines("log", "--format", "jsonl", "--data-dir", log.parent)
@@ -236,7 +236,7 @@ def test_a_write_that_left_the_first_page_alone_is_matched_to_its_log_too(campai
 
 def test_a_backup_is_the_log_after_a_kill_in_the_middle_of_a_write(campaign, log, lines):
     for kill_after in (210, 300, 410):
-        with Bridge(log.parent) as bridge, Client.module(bridge) as tab, suppress(ConnectionClosed):
+        with BridgeProcess(log.parent) as bridge, Client.module(bridge) as tab, suppress(ConnectionClosed):
             tab.log(unchecked())
             tab.reply([tab.send("log.decision", **unchecked()) for _ in range(1000)][kill_after])
             bridge.kill()

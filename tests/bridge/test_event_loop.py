@@ -13,7 +13,7 @@ from tests.bridge.picture_files import png
 from tests.support.client import Client, Refused
 from tests.support.layouts import fence, scene
 from tests.support.packs import write_world
-from tests.support.running import Bridge
+from tests.support.running import BridgeProcess
 
 WATCH = """
 import asyncio, os, sys
@@ -46,7 +46,7 @@ def test_no_call_uses_the_disk_on_the_event_loop(tmp_path):
     (tmp_path / "sitecustomize.py").write_text(WATCH, encoding="utf-8")
     source = scene(fence(7, door=1, _id="door"), width=1200, height=1000)
     write_world(tmp_path / "Data" / "worlds" / "keep", [source | {"walls": []}])
-    bridge = Bridge(tmp_path / "bridge", "--foundry-data", tmp_path / "Data")
+    bridge = BridgeProcess(tmp_path / "bridge", "--foundry-data", tmp_path / "Data")
     bridge.start(env=os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")])})
     try:
         use_everything(bridge, source)

@@ -18,9 +18,10 @@ from oslona_bridge.engine.protocol.methods import Code
 from tests.support.client import Client, Refused, unchecked
 from tests.support.confined import oslona_bound_by_permissions
 from tests.support.layouts import scene, token
-from tests.support.running import OSLONA, Bridge, oslona
+from tests.support.running import OSLONA, Bridge, BridgeProcess, oslona, oslona_process
 
 
+@pytest.mark.own_process
 def test_a_kill_during_writes_loses_nothing_that_was_acknowledged(bridge, logged):
     acknowledged = set()
     for kill_after in (1, 40, 230):
@@ -38,6 +39,7 @@ def test_a_kill_during_writes_loses_nothing_that_was_acknowledged(bridge, logged
     assert len(acknowledged) >= 271
 
 
+@pytest.mark.own_process
 def test_a_decision_sent_again_after_a_restart_is_stored_once_with_its_scene(bridge, client, logged, run):
     first, second, moved_since = client.decision(), client.decision(), client.decision(target="B")
     client.log(first)
@@ -72,6 +74,7 @@ def test_a_locked_log_delays_no_ruling_and_recovers(bridge, client, logged):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="prlimit is Linux's")
+@pytest.mark.own_process
 def test_a_full_disk_delays_no_ruling_and_recovers(bridge, client, logged):
     import resource
 
@@ -106,6 +109,7 @@ REMOVALS = {
 
 
 @pytest.mark.parametrize("remove", REMOVALS.values(), ids=REMOVALS)
+@pytest.mark.own_process
 def test_a_roll_after_the_log_was_removed_is_stored_in_a_new_one(bridge, client, logged, remove):
     client.log(client.decision())
     remove(bridge.data_dir)
@@ -116,6 +120,7 @@ def test_a_roll_after_the_log_was_removed_is_stored_in_a_new_one(bridge, client,
 
 
 @pytest.mark.parametrize("restore", [shutil.copyfile, os.replace])
+@pytest.mark.own_process
 def test_a_backup_that_is_put_back_while_serving_takes_the_next_roll(bridge, client, logged, tmp_path, restore):
     path, backup = bridge.data_dir / "log.sqlite3", tmp_path / "backup"
     first = client.log(client.decision())
@@ -127,6 +132,7 @@ def test_a_backup_that_is_put_back_while_serving_takes_the_next_roll(bridge, cli
     assert [row["id"] for row in logged()] == [first, later]
 
 
+@pytest.mark.own_process
 def test_a_roll_is_not_acknowledged_if_the_log_goes_while_it_is_being_written(bridge, client, logged):
     client.log(unchecked())
     with closing(sqlite3.connect(bridge.data_dir / "log.sqlite3")) as other:
@@ -159,7 +165,7 @@ def test_a_roll_is_not_acknowledged_if_the_log_goes_while_it_is_being_written(br
 )
 def test_a_slip_on_the_command_line_does_not_destroy_the_log(bridge, client, logged, args):
     kept = client.log(client.decision())
-    refused = oslona("log", *args, "--data-dir", bridge.data_dir, cwd=bridge.data_dir)
+    refused = oslona_process("log", *args, "--data-dir", bridge.data_dir, cwd=bridge.data_dir)
     assert (refused.returncode, refused.stderr.count("\n")) == (2, 1)
     assert [row["id"] for row in logged()] == [kept]
 
@@ -228,11 +234,12 @@ def test_a_data_folder_is_never_taken_for_a_uri(tmp_path):
     name = "file-1" if sys.platform == "win32" else "file:data?mode=memory"
     with Bridge(tmp_path / name) as bridge, Client.module(bridge) as tab:
         stored = tab.log(unchecked())
-    assert stored in oslona("log", "--format", "csv", "--data-dir", name, cwd=tmp_path).stdout
+    assert stored in oslona_process("log", "--format", "csv", "--data-dir", name, cwd=tmp_path).stdout
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="/dev/full is Linux's")
 @pytest.mark.parametrize("args", [["--format", "csv"], ["--format", "jsonl"], ["--export", "1"]], ids=" ".join)
+@pytest.mark.own_process
 def test_an_export_to_a_full_disk_says_so_and_spares_the_export_before_it(bridge, client, tmp_path, args):
     import resource
 
@@ -248,7 +255,7 @@ def test_an_export_to_a_full_disk_says_so_and_spares_the_export_before_it(bridge
     if args[0] == "--format":
         # SQLite itself needs 32 kB beside the log.
         limit = resource.RLIMIT_FSIZE, (40_000, 40_000)
-        written = oslona(*command[len(OSLONA) :], "-o", export, preexec_fn=lambda: resource.setrlimit(*limit))
+        written = oslona_process(*command[len(OSLONA) :], "-o", export, preexec_fn=lambda: resource.setrlimit(*limit))
         assert (written.returncode, written.stderr.count("\n"), "cannot be written" in written.stderr) == (2, 1, True)
         assert {file.name: file.read_text() for file in folder.iterdir()} == {"export": "last week's"}
 
@@ -276,7 +283,7 @@ def test_a_terminal_is_sent_no_name_that_it_would_obey(bridge, client, args):
 
 
 def test_a_busy_port_says_what_to_do(bridge, tmp_path):
-    second = oslona("serve", "--port", bridge.port, "--data-dir", tmp_path / "second")
+    second = oslona_process("serve", "--port", bridge.port, "--data-dir", tmp_path / "second")
     assert (second.returncode, second.stderr.count("\n")) == (2, 1)
     assert f"port {bridge.port} is in use" in second.stderr
     assert "--port" in second.stderr
@@ -296,7 +303,7 @@ def test_a_stalled_tab_holds_nobody_up_and_loses_the_lease(bridge):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_ctrl_c_exits_cleanly(tmp_path, stop):
-    bridge = Bridge(tmp_path).start(preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    bridge = BridgeProcess(tmp_path).start(preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     with Client.module(bridge) as tab:
         tab.log(unchecked())
         bridge.process.send_signal(stop)

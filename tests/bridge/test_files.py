@@ -7,7 +7,7 @@ import os
 import pytest
 
 from tests.support.layouts import TERRAIN, fence, outline, scene, tag, token
-from tests.support.running import oslona
+from tests.support.running import oslona_process
 
 CLEAN = scene(outline(4, -2, 6, 3, **TERRAIN), token("T", 10, 0) | {"name": "Żółw"})
 TEXT = json.dumps(CLEAN, indent=2, ensure_ascii=False)
@@ -114,5 +114,5 @@ def test_universal_vtt_with_a_large_picture(lines, saved, closed, expected):
 
 
 def test_polish_names_print_where_the_code_page_lacks_them(saved):
-    result = oslona("check", saved(CLEAN), "--all", env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    result = oslona_process("check", saved(CLEAN), "--all", env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     assert (result.returncode, "A -> Żółw" in result.stdout) == (0, True)

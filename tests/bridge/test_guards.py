@@ -17,7 +17,7 @@ from oslona_bridge.engine.protocol.methods import CALLS, CALLS_BEFORE_PAIRING, C
 from oslona_bridge.server import rpc
 from tests.support.client import Client, Refused
 from tests.support.layouts import scene, token, wall
-from tests.support.running import Bridge, oslona
+from tests.support.running import BridgeProcess, oslona_process
 
 TABLE = {"world": "world", "key": "key"}
 
@@ -60,6 +60,7 @@ FLOODS = {
 
 
 @pytest.mark.parametrize("flood", FLOODS)
+@pytest.mark.own_process
 def test_strangers_that_flood_the_bridge_are_closed_and_cost_it_no_memory(bridge, client, flood):
     def send(stranger):
         """The flood is larger than the system's buffers, so it can be sent whole only if the bridge reads it."""
@@ -125,6 +126,7 @@ def test_a_guess_is_slowed_and_costs_its_connection(bridge):
             guesser.reply(right)
 
 
+@pytest.mark.own_process
 def test_the_code_lasts_and_may_be_typed_loosely(bridge):
     code = bridge.code
     bridge.kill()
@@ -147,11 +149,11 @@ def test_wss_with_a_certificate(tmp_path):
     issued.cert_chain_pems[0].write_to_path(tmp_path / "cert.pem")
     issued.private_key_pem.write_to_path(tmp_path / "key.pem")
     authority.configure_trust(context)
-    with Bridge(tmp_path, "--certificate", tmp_path / "cert.pem", "--key", tmp_path / "key.pem") as bridge:
+    with BridgeProcess(tmp_path, "--certificate", tmp_path / "cert.pem", "--key", tmp_path / "key.pem") as bridge:
         bridge.url = bridge.url.replace("ws:", "wss:")
         with Client.module(bridge, ssl=context) as tab:
             assert tab.welcome["lease"]
-    failed = oslona("serve", "--port", 0, "--data-dir", tmp_path, "--certificate", tmp_path / "key.pem")
+    failed = oslona_process("serve", "--port", 0, "--data-dir", tmp_path, "--certificate", tmp_path / "key.pem")
     assert (failed.returncode, "certificate and key cannot be used" in failed.stderr) == (2, True)
 
 
@@ -185,7 +187,7 @@ TOO_MUCH = {
 
 @linux_only
 def test_scenes_past_the_limits_are_refused_within_a_cap_on_memory_and_time(tmp_path):
-    bridge = Bridge(tmp_path).start(preexec_fn=capped)
+    bridge = BridgeProcess(tmp_path).start(preexec_fn=capped)
     try:
         with Client.module(bridge) as tab, Client.module(bridge, "other") as other:
             other.call("scene.put", scene=scene(token("B", 5, 0), width=9e6, height=9e6, padding=0))
@@ -206,7 +208,7 @@ def test_scenes_past_the_limits_are_refused_within_a_cap_on_memory_and_time(tmp_
 @linux_only
 def test_files_at_and_past_the_limits_within_a_cap_on_memory_and_time(saved):
     def check(content):
-        return oslona("check", saved(content), "--from", "A", "--to", "T", preexec_fn=capped)
+        return oslona_process("check", saved(content), "--from", "A", "--to", "T", preexec_fn=capped)
 
     posts = (wall(n % 300 + 0.2, n // 300 + 3, n % 300 + 0.7, n // 300 + 3.3) for n in range(100_000))
     crowd = (token(f"t{number}", number % 50, -3 - number // 50) for number in range(1997))

@@ -47,15 +47,18 @@ def installed(request, tmp_path, monkeypatch):
 
 @pytest.mark.usefixtures("installed")
 def test_the_installed_product_works(tmp_path, saved):
-    assert "total cover" in running.oslona("check", saved(scene(fence(5))), "--all").stdout
+    assert "total cover" in running.oslona_process("check", saved(scene(fence(5))), "--all").stdout
     (tmp_path / "foundry" / "Data").mkdir(parents=True)
-    assert running.oslona("install", "--foundry-data", tmp_path / "foundry", stdin=subprocess.DEVNULL).returncode == 0
+    assert (
+        running.oslona_process("install", "--foundry-data", tmp_path / "foundry", stdin=subprocess.DEVNULL).returncode
+        == 0
+    )
     module = tmp_path / "foundry" / "Data" / "modules" / "oslona"
     assert json.loads((module / "module.json").read_text("utf-8"))["id"] == "oslona"
     assert len(list(module.rglob("*"))) == len(list((ROOT / "foundry-module").rglob("*")))
-    with running.Bridge(tmp_path / "data") as bridge, Client.module(bridge) as tab:
+    with running.BridgeProcess(tmp_path / "data") as bridge, Client.module(bridge) as tab:
         assert tab.welcome["lease"]
-    with running.Bridge(None, command="demo") as demo, Client.review(demo) as page:
+    with running.BridgeProcess(None, command="demo") as demo, Client.review(demo) as page:
         assert page.call("bench.open", source="demo")["drawing"]["tokens"]
         connection = http.client.HTTPConnection("127.0.0.1", demo.port)
         connection.request("GET", "/page/main.mjs")

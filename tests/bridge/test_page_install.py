@@ -16,7 +16,7 @@ def test_a_copy_is_current_until_a_file_or_its_version_differs_and_a_failure_nam
     def is_current():
         return page.call("setup.foundry")["module"]["is_current"]
 
-    with Bridge(tmp_path / "data", "--foundry-data", modules.parent) as bridge, Client.review(bridge) as page:
+    with Bridge(tmp_path / "data", foundry_data=modules.parent) as bridge, Client.review(bridge) as page:
         modules.touch()
         with pytest.raises(Refused, match="modules cannot be written"):
             page.call("setup.install")

@@ -1,7 +1,6 @@
-"""Pairing in one click, on the real process: who may ask, who may allow, and what a token opens."""
+"""Pairing in one click: who may ask, who may allow, and what a token opens."""
 
 import json
-import sys
 from contextlib import ExitStack
 from types import SimpleNamespace
 
@@ -12,9 +11,9 @@ from oslona_bridge.engine.protocol.methods import Code
 from oslona_bridge.server.hub import MOST_UNPAIRED
 from oslona_bridge.server.pairing.requests import MOST_IN_A_MINUTE, MOST_WAITING
 from oslona_bridge.server.review.setup_calls import CALLS
-from tests.support import running
 from tests.support.client import Client, Refused, unchecked
 from tests.support.layouts import scene
+from tests.support.running import Bridge
 
 FOUNDRY = "http://localhost:30000"
 TABLE = {"world": "world", "key": "key"}
@@ -52,6 +51,7 @@ def refusal(call, *args, **params):
     return caught.value.data["code"]
 
 
+@pytest.mark.own_process
 def test_a_token_works_from_its_own_origin_alone_lasts_and_is_stored_only_as_a_hash(bridge, page):
     token = allowed_token(bridge, page)
     bridge.kill()
@@ -63,6 +63,7 @@ def test_a_token_works_from_its_own_origin_alone_lasts_and_is_stored_only_as_a_h
     assert json.loads((bridge.data_dir / "allowances.json").read_bytes())["format"] == 1
 
 
+@pytest.mark.own_process
 def test_revoking_drops_that_browsers_tabs_and_pages_and_no_others_for_good(bridge, page, client):
     revoked, kept = allowed_token(bridge, page), allowed_token(bridge, page)
     with with_token(bridge, revoked) as tab, by_review_link(bridge, tab) as linked, with_token(bridge, kept) as other:
@@ -134,12 +135,8 @@ def test_idle_strangers_do_not_crowd_out_a_request(bridge, page):
 
 
 def test_a_request_expires_and_cannot_then_be_allowed(tmp_path, monkeypatch):
-    impatient = (
-        "from oslona_bridge.server.pairing import requests; requests.REQUEST_SECONDS = 0.01;"
-        " from oslona_bridge.cli.main import main; main()"
-    )
-    monkeypatch.setattr(running, "OSLONA", [sys.executable, "-c", impatient])
-    with running.Bridge(tmp_path) as bridge, Client.review(bridge) as page, Client(bridge.url, origin=FOUNDRY) as tab:
+    monkeypatch.setattr("oslona_bridge.server.pairing.requests.REQUEST_SECONDS", 0.01)
+    with Bridge(tmp_path) as bridge, Client.review(bridge) as page, Client(bridge.url, origin=FOUNDRY) as tab:
         tab.call("pair.ask")
         assert tab.notice("pair.answer") == {"outcome": "expired", "token": None}
         assert page.call("setup.state")["requests"] == []
@@ -159,7 +156,7 @@ def test_a_request_is_answered_once(bridge, page):
 @pytest.mark.parametrize("content", [b"\xff{", b'{"format": 2, "allowances": [], "steps": [], "foundry_data": null}'])
 def test_a_damaged_or_newer_file_is_named_and_kept_and_pairing_goes_on(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
-    with running.Bridge(tmp_path) as bridge, Client.review(bridge) as page:
+    with Bridge(tmp_path) as bridge, Client.review(bridge) as page:
         assert f"{name} cannot be read" in page.call("setup.messages")
         with with_token(bridge, allowed_token(bridge, page)):
             assert (tmp_path / f"{name}.unreadable").read_bytes() == content
@@ -183,6 +180,7 @@ def test_what_is_copied_for_help_holds_no_secret(bridge, page):
         assert page.call("setup.state")["self_test"] == "[secret] [secret] #key=[secret]"
 
 
+@pytest.mark.own_process
 def test_an_unchecked_roll_is_no_first_roll_and_a_gm_with_an_older_log_has_no_first_run(bridge, page):
     assert page.call("setup.state")["is_first_run"]
     with Client.module(bridge) as tab:

@@ -23,6 +23,7 @@ def refusal(client, method, **params):
     return caught.value.data["code"]
 
 
+@pytest.mark.own_process
 def test_a_picture_is_sent_once_in_parts_and_outlasts_the_bridge(bridge, client):
     assert client.call("picture.place", scene="scene", picture=PLACED) == {"missing": True}
     assert client.put_picture(HASH, png(), part=100) == {"missing": False}

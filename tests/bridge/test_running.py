@@ -132,6 +132,7 @@ def test_closing_the_terminal_stops_the_bridge_and_closes_the_log(in_a_terminal,
 
 
 @posix_only
+@pytest.mark.own_process
 def test_under_nohup_a_hang_up_is_ignored(bridge):
     bridge.kill()
     bridge.start(preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN))

@@ -8,7 +8,7 @@ import pytest
 
 from tests.finding import camp
 from tests.support.finding_model import install_model, weights_dir  # noqa: F401 - a fixture
-from tests.support.running import oslona
+from tests.support.running import oslona_process
 
 
 @pytest.fixture(scope="session")
@@ -41,7 +41,9 @@ def find(tmp_path):
 
     def command(*args, **variables):
         clean = {name: value for name, value in os.environ.items() if not name.startswith("OSLONA_")}
-        return oslona("find", "--data-dir", tmp_path / "data", *args, stdin=subprocess.DEVNULL, env=clean | variables)
+        return oslona_process(
+            "find", "--data-dir", tmp_path / "data", *args, stdin=subprocess.DEVNULL, env=clean | variables
+        )
 
     return command
 

@@ -53,6 +53,7 @@ def test_a_player_on_a_scene_that_the_gm_is_not_viewing_is_served(play):
     assert ala.use("Bow", 16).rows == MISS
 
 
+@pytest.mark.own_process
 def test_the_bridge_is_killed_and_restarted_in_mid_game(play, bridge):
     table = play(scene(archer(), orc(), goblin()), bridge=bridge)
     ala = table.ala.aim("Archer", "Orc")
@@ -73,6 +74,7 @@ def test_the_bridge_is_killed_and_restarted_in_mid_game(play, bridge):
     assert logged == [(16, "applied"), (17, "unchecked"), (18, "unchecked"), (19, "applied")]
 
 
+@pytest.mark.own_process
 def test_a_bridge_that_hangs_does_not_stop_the_roll(seat, bridge):
     table = seat(scene(archer(), orc(), goblin()), bridge=bridge)
     ala = table.ala
@@ -93,6 +95,7 @@ def test_a_bridge_that_hangs_does_not_stop_the_roll(seat, bridge):
     assert [line["status"] for line in table.log()] == ["unchecked", "applied"]
 
 
+@pytest.mark.own_process
 def test_the_light_goes_off_while_the_bridge_is_frozen(seat, bridge):
     table = seat(scene(archer(), orc(), goblin()), bridge=bridge)
     gm = table.gm = open_with_clock(table, "gm")

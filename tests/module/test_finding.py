@@ -13,7 +13,7 @@ from tests.module.layouts import archer, orc, scene, wall
 from tests.module.maps import BARRELS, TABLE, backdrop, plain, room, tile, upload
 from tests.module.panel import MODEL_PATIENCE_MS, Panel, overlap
 from tests.support.finding_model import install_model, weights_dir  # noqa: F401 - a fixture
-from tests.support.running import Bridge
+from tests.support.running import Bridge, BridgeProcess
 
 MISS, HIT = {"Orc": "miss 17"}, {"Orc": "hit 15"}
 DOWNLOAD = re.compile(r"Download \d+ MB")
@@ -171,7 +171,7 @@ def test_a_click_waits_for_consent_and_then_goes_on(seat, host, tmp_path, weight
 
 
 def test_a_model_that_cannot_be_set_up_says_why_and_a_lost_bridge_loses_no_proposal(seat, furnished, tmp_path):
-    with Bridge(tmp_path / "data", "--weights", tmp_path) as bridge:
+    with BridgeProcess(tmp_path / "data", "--weights", tmp_path) as bridge:
         panel = Panel(seat(furnished, bridge=bridge).gm).choose(DOWNLOAD)
         expect(panel.message).to_contain_text("is not the weights of SAM 2.1 tiny")
     panel.tab.wait_for_status("off")

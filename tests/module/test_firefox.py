@@ -56,7 +56,7 @@ def test_the_module_pairs_rules_and_passes_its_self_test(tab, host, common_bridg
 
 
 def test_the_review_page_draws_a_scene_rules_on_it_and_lists_the_decision(tab, tmp_path):
-    with Bridge(tmp_path / "data", command="demo") as demo:
+    with Bridge(tmp_path / "data", is_demo=True) as demo:
         tab.go_to(demo.review_url)
         tab.wait_for_text(".ruling h2", "Half cover")
         tab.click(".bench [data-key='cultist'] polygon")

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from tests.host.server import Host
 from tests.module.layouts import archer, goblin, orc, scene
 from tests.module.table import PATIENCE_MS
-from tests.support.running import Bridge
+from tests.support.running import BridgeProcess
 from tests.support.setup_page import allow_request, install, request_of, steps_done, wait_for_step
 
 
@@ -44,7 +44,7 @@ def computer(tmp_path):
 
 @pytest.fixture
 def fresh(tmp_path, computer):
-    bridge = Bridge(tmp_path / "data").start(env=computer)
+    bridge = BridgeProcess(tmp_path / "data").start(env=computer)
     yield bridge
     bridge.kill()
 

@@ -4,12 +4,12 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.module.layouts import archer, barrier, creature, goblin, item, orc, save, scene
-from tests.support.running import Bridge
+from tests.support.running import BridgeProcess
 
 
 @pytest.fixture
 def own_bridge(tmp_path):
-    with Bridge(tmp_path) as running:
+    with BridgeProcess(tmp_path) as running:
         yield running
 
 

@@ -27,7 +27,7 @@ def bridge(tmp_path):
     packs = [{"name": "inns", "label": "Inns", "type": "Scene"}]
     maps = write_package(tmp_path / "FoundryVTT/Data/modules/maps", "module", packs=packs)
     write_pack(maps / "packs" / "inns", "scenes", [PACKED])
-    with Bridge(tmp_path / "data", "--foundry-data", tmp_path / "FoundryVTT") as running:
+    with Bridge(tmp_path / "data", foundry_data=tmp_path / "FoundryVTT") as running:
         yield running
 
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from oslona_bridge.text.catalogue import say
 from tests.module.layouts import archer, barrier, creature, goblin, orc, scene
 from tests.module.tab import Card
-from tests.support.running import Bridge
+from tests.support.running import BridgeProcess
 
 BONUS = {"none": 0, "half": 2, "three_quarters": 5}
 RULED = {"Orc": "total", "Wolf": "half"}
@@ -138,7 +138,7 @@ class Evening:
 @pytest.mark.parametrize(("seed", "dnd5e"), [(1, 5), (2, 6)])
 def test_every_screen_and_the_log_agree_and_nothing_is_spent_twice(seat, tmp_path, seed, dnd5e):
     field = scene(archer(), orc(), goblin(1, 5), creature("Wolf", 1, 7), walls=[barrier()])
-    with Bridge(tmp_path) as bridge:
+    with BridgeProcess(tmp_path) as bridge:
         evening = Evening(seat(field, dnd5e=dnd5e, bridge=bridge), seed)
         steps = ["shoot"] * 6 + ["change"] * 6 + ["keep", "move", "reload_player", "reload_gm", "restart"]
         evening.dice.shuffle(steps)

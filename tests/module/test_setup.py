@@ -44,6 +44,7 @@ def test_typing_the_code_names_each_mistake_until_it_connects(seat):
     assert table.bridge.code.lower() not in str([table.world.operations, table.world.traffic]).lower()
 
 
+@pytest.mark.own_process
 def test_the_open_pairing_dialog_follows_the_connection(seat, bridge):
     gm = seat(scene(), bridge=bridge).gm
     bridge.kill()

@@ -61,5 +61,5 @@ def scene_tab(bridge, visit):
 
 @pytest.fixture
 def demo(tmp_path):
-    with Bridge(tmp_path / "data", command="demo") as running:
+    with Bridge(tmp_path / "data", is_demo=True) as running:
         yield running

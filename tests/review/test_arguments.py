@@ -48,6 +48,7 @@ def test_a_decision_gives_the_number_that_decided_and_leads_to_its_own_pair(brid
     expect(page.locator("[name=target]")).to_have_value("Open")
 
 
+@pytest.mark.own_process
 def test_a_note_outlasts_another_decision_a_second_tab_and_a_stopped_bridge(bridge, table, visit):
     key, other = table.log(table.decision()), table.log(table.decision(target="Open"))
     page, second = (visit(f"{bridge.review_url}&decision={key}") for _ in range(2))

@@ -1,5 +1,6 @@
 """What the page shows of the GM's corrections, and of a roll that reached the bridge late."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.client import Client
@@ -31,6 +32,7 @@ def test_the_summary_counts_each_correction_once_and_each_obstacle_as_one(bridge
     expect(rows.locator("td:nth-child(3)")).to_have_text(["4", "3", "2", "1"])
 
 
+@pytest.mark.own_process
 def test_a_late_roll_is_drawn_as_it_was_or_not_at_all(bridge, visit):
     with Client.module(bridge) as table:
         table.call("scene.put", scene=scene(token("B", 5, 0)))

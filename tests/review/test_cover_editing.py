@@ -109,6 +109,7 @@ def test_one_shape_of_a_region_is_retagged_or_removed_and_the_saved_scene_keeps_
     assert "total cover" in oslona("check", file, "--from", "A", "--to", "T").stdout
 
 
+@pytest.mark.own_process
 def test_cover_comes_back_when_the_bridge_does(bridge, page):
     drop(page, "yard.json", yard(regions=[{"_id": "r", "shapes": [rectangle(5, 6, 6, 7)], **tag(preset="bush")}]))
     press(page, "Cover")
@@ -177,7 +178,7 @@ def test_the_download_is_asked_for_and_without_it_tiles_are_still_found(bridge, 
 
 
 def test_a_folder_without_the_weights_is_named(tmp_path, visit):
-    with Bridge(tmp_path / "data", "--weights", tmp_path / "mine", command="demo") as demo:
+    with Bridge(tmp_path / "data", weights=tmp_path / "mine", is_demo=True) as demo:
         page = visit(demo.review_url, locale="pl-PL")
         press(page, "Znajdź osłony")
         page.locator(".consent .primary").click()

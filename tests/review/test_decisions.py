@@ -171,6 +171,7 @@ def test_a_wrong_key_shows_nothing_and_says_what_to_do(bridge, table, visit):
     expect(rows(page)).to_have_count(0)
 
 
+@pytest.mark.own_process
 def test_the_page_finds_a_restarted_bridge(bridge, visit):
     page = visit(bridge.review_url)
     expect(page.locator(".status")).to_have_text("Connected")

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from oslona_bridge.finding import weights
 from tests.review.gestures import press
 from tests.support.finding_model import weights_dir  # noqa: F401 - a fixture
-from tests.support.running import Bridge
+from tests.support.running import BridgeProcess
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def mirror(weights_dir):  # noqa: F811
 
 
 def test_the_download_waits_for_consent_shows_progress_and_can_be_cancelled(mirror, tmp_path, visit):
-    demo = Bridge(tmp_path, command="demo")
+    demo = BridgeProcess(tmp_path, command="demo")
     demo.start(env=os.environ | {"HF_ENDPOINT": f"http://127.0.0.1:{mirror.server_port}", "no_proxy": "127.0.0.1"})
     try:
         page = visit(demo.review_url)

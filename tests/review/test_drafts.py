@@ -32,6 +32,7 @@ def codes(opened):
     return [it["code"] for it in opened["remarks"]]
 
 
+@pytest.mark.own_process
 def test_work_on_a_dropped_pack_outlasts_a_reload_the_language_another_scene_and_the_bridge(bridge, scene_tab):
     page = scene_tab
     drop(page, "maps.json", json.dumps([YARD, scene(_id="inn", name="Inn")]))
@@ -114,6 +115,7 @@ def test_a_scene_that_was_only_looked_at_leaves_no_draft_and_few_files(bridge, b
     assert len(bench.call("bench.open", source="draft", draft=draft["key"])["state"]["tokens"]) == 3
 
 
+@pytest.mark.own_process
 def test_work_is_laid_over_a_scene_that_has_changed_in_foundry(bridge, bench):
     source = {"source": "live", "game": "world/key", "id": "scene"}
     with Client.module(bridge) as foundry:

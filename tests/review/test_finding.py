@@ -19,7 +19,7 @@ def with_model(tmp_path_factory, weights_dir):  # noqa: F811
     """A demo whose user has downloaded the model. The tests share it, and so the model looks at its picture once."""
     folder = tmp_path_factory.mktemp("data")
     install_model(folder, weights_dir)
-    with Bridge(folder, command="demo") as running:
+    with Bridge(folder, is_demo=True) as running:
         yield running
 
 

@@ -78,6 +78,7 @@ def test_a_log_that_cannot_be_used(tmp_path, visit):
         expect(page.locator(".notices")).to_contain_text(say("error.log_newer", "pl", path=log))
 
 
+@pytest.mark.own_process
 def test_a_bridge_that_has_stopped(bridge, page):
     bridge.kill()
     expect(page.locator(".status")).to_contain_text("Most nie działa")

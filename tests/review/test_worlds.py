@@ -40,7 +40,7 @@ def data(tmp_path):
 
 @pytest.fixture
 def bridge(tmp_path, data):
-    with Bridge(tmp_path / "data", "--foundry-data", data.parent) as running:
+    with Bridge(tmp_path / "data", foundry_data=data.parent) as running:
         yield running
 
 

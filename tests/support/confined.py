@@ -4,7 +4,7 @@ import ctypes
 import os
 import sys
 
-from tests.support.running import oslona
+from tests.support.running import oslona_process
 
 _PR_CAPBSET_DROP, _CAP_DAC_OVERRIDE = 24, 1
 
@@ -12,9 +12,9 @@ _PR_CAPBSET_DROP, _CAP_DAC_OVERRIDE = 24, 1
 def oslona_bound_by_permissions(*args):
     """Linux lets root write to a read-only file, so a command that root starts is made to give that right up."""
     if sys.platform != "linux" or os.geteuid():
-        return oslona(*args)
+        return oslona_process(*args)
     prctl = ctypes.CDLL(None).prctl
-    return oslona(*args, preexec_fn=lambda: prctl(_PR_CAPBSET_DROP, _CAP_DAC_OVERRIDE, 0, 0, 0))
+    return oslona_process(*args, preexec_fn=lambda: prctl(_PR_CAPBSET_DROP, _CAP_DAC_OVERRIDE, 0, 0, 0))
 
 
 MEMORY_CAP = 2**30
@@ -24,7 +24,7 @@ PROCESSOR_SECONDS = 60
 def oslona_under_caps(*args):
     """Only Linux enforces these caps. Elsewhere the command must still give the same answer without them."""
     if sys.platform != "linux":
-        return oslona(*args)
+        return oslona_process(*args)
     import resource
 
     def cap():
@@ -32,4 +32,4 @@ def oslona_under_caps(*args):
         resource.setrlimit(resource.RLIMIT_CPU, (PROCESSOR_SECONDS, PROCESSOR_SECONDS))
 
     # numpy sets addresses aside for each core, which would make the cap depend on the machine.
-    return oslona(*args, preexec_fn=cap, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"})
+    return oslona_process(*args, preexec_fn=cap, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"})

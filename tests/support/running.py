@@ -1,17 +1,55 @@
-"""A real `oslona serve` in a process of its own."""
+"""Oslona's commands and its bridge, as tests run them.
 
+`oslona` and `Bridge` run in the test's own process, which spares each test the start of a Python. `oslona_process` and
+`BridgeProcess` start the real program, for tests in which the process is the point: kills, signals, limits, variables
+of the environment, and what reaches a console.
+"""
+
+import gc
+import io
+import logging
 import re
 import socket
 import subprocess
 import sys
+import tempfile
 import threading
 import time
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import replace
+from pathlib import Path
+from unittest.mock import patch
+from urllib.parse import urlsplit
+
+from oslona_bridge.cli.bridge import Options, run_bridge
+from oslona_bridge.cli.main import main
+from oslona_bridge.cli.stopping import Stop
+from oslona_bridge.server.listener import Address
 
 OSLONA = [sys.executable, "-m", "oslona_bridge"]
+PATIENCE_SECONDS = 120
 
 
-def oslona(*args, **options):
-    """Run one command to its end."""
+def oslona(*args):
+    """Runs a command in this process, with nobody to answer a question, and returns what `subprocess.run` would."""
+    words, out, err = list(map(str, args)), io.StringIO(), io.StringIO()
+    # A program prints the warnings that it logs, which pytest would keep to itself. A running bridge's are left out.
+    warnings, here = logging.StreamHandler(err), threading.get_ident()
+    warnings.addFilter(lambda record: record.levelno >= logging.WARNING and record.thread == here)
+    logging.root.addHandler(warnings)
+    try:
+        with redirect_stdout(out), redirect_stderr(err), patch.object(sys, "stdin", io.StringIO()):
+            status = main(words)
+    except SystemExit as leaving:
+        status = leaving.code
+    finally:
+        logging.root.removeHandler(warnings)
+    return subprocess.CompletedProcess(words, status, out.getvalue(), err.getvalue())
+
+
+def oslona_process(*args, **options):
+    """Runs a command to its end in a process of its own. The options are those of `subprocess.run`."""
     return subprocess.run([*OSLONA, *map(str, args)], capture_output=True, encoding="utf-8", check=False, **options)
 
 
@@ -21,7 +59,7 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_until(condition, seconds=120):
+def wait_until(condition, seconds=PATIENCE_SECONDS):
     """Returns the first true value that the function gives."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
@@ -30,19 +68,94 @@ def wait_until(condition, seconds=120):
     return value
 
 
-class Bridge:
-    """Keeps its port and data folder, so it can be killed and started again in mid-game."""
+def on_a_thread(function, *args):
+    """Returns the future of a call. Its thread cannot keep the tests from ending, as one of a pool would."""
+    future = Future()
+
+    def call():
+        try:
+            future.set_result(function(*args))
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=call, daemon=True).start()
+    return future
+
+
+class _Restartable:
+    """A bridge that keeps its port and its data folder, so that it can be ended and started again in mid-game.
+
+    Once started it has a `url` for the module, a pairing `code`, a `review_url`, and all that it has said as `output`.
+    """
+
+    def __init__(self, data_dir, port):
+        self.data_dir, self.port = data_dir, port
+
+    def wait_for(self, pattern):
+        """Returns the match, once the bridge has said something that fits the pattern."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while True:
+            has_ended = self._ended.done()
+            if found := re.search(pattern, self.output):
+                return found
+            assert not has_ended and time.monotonic() < deadline, f"the bridge never said {pattern!r}:\n{self.output}"
+            time.sleep(0.01)
+
+    def __enter__(self):
+        return self.start()
+
+
+class Bridge(_Restartable):
+    """The bridge on a thread of this process, and on a real socket. The keywords are those of `Options`.
+
+    Python has one root logger, so two of these that run at once hear each other's messages.
+    """
+
+    def __init__(self, data_dir, is_demo=False, **options):
+        super().__init__(data_dir, port=0)
+        self._options, self._is_demo = Options(Path(data_dir), **options), is_demo
+
+    @property
+    def output(self):
+        return "".join(f"{message.written_out()}\n" for message in self._messages.copy())
+
+    def start(self):
+        """Returns once the bridge listens, or raises the error that kept it from starting."""
+        self._messages, self._stop, ready = [], Stop(), Future()
+        self._ended = on_a_thread(self._run, ready.set_result)
+        wait([ready, self._ended], PATIENCE_SECONDS, FIRST_COMPLETED)
+        started = (self._ended if self._ended.done() else ready).result(0)
+        # The bridge hides all that it finds in memory from the collector, and here that is the garbage of other tests.
+        gc.unfreeze()
+        self.url, self.code, self.review_url = started.socket, started.code, started.page
+        self.port = urlsplit(self.url).port
+        return self
+
+    def _run(self, on_ready):
+        with tempfile.TemporaryDirectory(prefix="oslona-demo-", ignore_cleanup_errors=True) as spare:
+            demo_dir = Path(spare) if self._is_demo else None
+            options = replace(self._options, address=Address(port=self.port), demo_dir=demo_dir)
+            run_bridge(options, on_ready, self._stop, self._messages.append)
+
+    def stop(self):
+        """Ends the bridge in good order, as Ctrl-C does."""
+        self._stop.request()
+        self._ended.result(PATIENCE_SECONDS)
+
+    def __exit__(self, *_):
+        self.stop()
+
+
+class BridgeProcess(_Restartable):
+    """`oslona serve` or `oslona demo` in a process of its own, which is killed at the end of a `with`."""
 
     def __init__(self, data_dir, *args, command="serve"):
-        self.data_dir = data_dir
-        self.port = free_port()
+        super().__init__(data_dir, free_port())
         self.url = f"ws://127.0.0.1:{self.port}"
-        folder = ["--data-dir", data_dir] if data_dir else []
-        self.args = [command, "--port", self.port, *folder, *args]
-        self.process = None
-        self.output = ""
+        self.args = [command, "--port", self.port, *(["--data-dir", data_dir] if data_dir else []), *args]
 
     def start(self, **options):
+        """Returns once the bridge listens. The options are those of `subprocess.Popen`."""
         self.output = ""
         self.process = subprocess.Popen(
             [*OSLONA, *map(str, self.args)],
@@ -51,11 +164,7 @@ class Bridge:
             encoding="utf-8",
             **options,
         )
-        self._reader = threading.Thread(target=self._read, daemon=True)
-        self._reader.start()
-        return self.await_start()
-
-    def await_start(self):
+        self._ended = on_a_thread(self._read)
         self.code = self.wait_for(r"Pairing code: +(\S+)")[1]
         self.review_url = self.wait_for(r"Review page: +(\S+)")[1]
         return self
@@ -65,22 +174,10 @@ class Bridge:
             for line in lines:
                 self.output += line
 
-    def wait_for(self, pattern):
-        deadline = time.monotonic() + 60
-        while True:
-            alive = self._reader.is_alive()
-            if found := re.search(pattern, self.output):
-                return found
-            assert alive and time.monotonic() < deadline, f"the bridge never printed {pattern!r}:\n{self.output}"
-            time.sleep(0.01)
-
     def kill(self):
         self.process.kill()
         self.process.wait()
-        self._reader.join()
-
-    def __enter__(self):
-        return self.start()
+        self._ended.result()
 
     def __exit__(self, *_):
         self.kill()

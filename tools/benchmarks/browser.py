@@ -15,7 +15,7 @@ from tests.host.server import Host
 from tests.module.layouts import archer, creature, scene, wall
 from tests.module.table import Browsers, Table
 from tests.support.chromium import chromium
-from tests.support.running import Bridge
+from tests.support.running import BridgeProcess
 
 ROLLS = 100
 ITEMS = ["Bow", "Dagger", "Guiding Bolt"]
@@ -52,7 +52,7 @@ def measure():
     field, monsters = battlefield(chance)
     with (
         tempfile.TemporaryDirectory() as data,
-        Bridge(Path(data)) as bridge,
+        BridgeProcess(Path(data)) as bridge,
         Host() as host,
         chromium() as browser,
     ):

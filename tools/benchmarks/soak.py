@@ -16,7 +16,7 @@ from oslona_bridge.log import reading, writing
 from oslona_bridge.log.database import with_log
 from oslona_bridge.log.records import packed_decision
 from tests.support.client import Client, unchecked
-from tests.support.running import Bridge
+from tests.support.running import BridgeProcess
 from tools.benchmarks.scenes import town, with_a_fight
 from tools.benchmarks.socket_speed import changes, message, paired, question
 
@@ -59,7 +59,7 @@ async def _soak(bridge):
 
 
 def soak():
-    with tempfile.TemporaryDirectory() as folder, Bridge(folder) as bridge:
+    with tempfile.TemporaryDirectory() as folder, BridgeProcess(folder) as bridge:
         megabytes = asyncio.run(_soak(bridge))
         kept = with_log(Path(folder), lambda db: db.execute("SELECT count(state) FROM details").fetchone()[0])
         size = sum(file.stat().st_size for file in Path(folder).iterdir())
@@ -85,7 +85,7 @@ def first_page():
     with tempfile.TemporaryDirectory() as folder:
         for count in 1_000, 100_000:
             fill(Path(folder, str(count)), count)
-        with Bridge(Path(folder, "1000")) as small, Bridge(Path(folder, "100000")) as large:
+        with BridgeProcess(Path(folder, "1000")) as small, BridgeProcess(Path(folder, "100000")) as large:
             at_the_start = _slower_by(large, small)
             with Client.review(large) as page:
                 page.call("prune", id="no such game")  # A write waits for the check.

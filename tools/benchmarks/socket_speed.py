@@ -12,7 +12,7 @@ import orjson
 from websockets.asyncio.client import connect
 
 from tests.support.layouts import scene
-from tests.support.running import Bridge
+from tests.support.running import BridgeProcess
 from tools.benchmarks.echo import echo_server
 
 QUESTIONS = 3000
@@ -126,5 +126,5 @@ def run(part):
         async with paired(bridge) as socket, connect(echo_url, compression=None, proxy=None) as echo:
             await part(Bench(bridge, socket, echo))
 
-    with tempfile.TemporaryDirectory() as folder, Bridge(folder) as bridge, echo_server() as echo_url:
+    with tempfile.TemporaryDirectory() as folder, BridgeProcess(folder) as bridge, echo_server() as echo_url:
         asyncio.run(connected(bridge, echo_url))

@@ -13,7 +13,7 @@ from oslona_bridge.server.review.library import Library
 from tests.support.chromium import chromium
 from tests.support.layouts import scene, wall
 from tests.support.packs import write_world
-from tests.support.running import Bridge
+from tests.support.running import BridgeProcess
 
 SIZES = 30, 300
 WALLS = 300
@@ -59,7 +59,7 @@ def main():
         for size in SIZES:
             write_world(data / "worlds" / str(size), scenes(size))
         show("Reading the names alone", lambda size: reading_alone(data, size))
-        with Bridge(Path(folder, "oslona"), "--foundry-data", data) as bridge, chromium() as browser:
+        with BridgeProcess(Path(folder, "oslona"), "--foundry-data", data) as bridge, chromium() as browser:
             page = browser.new_page()
             page.goto(f"{bridge.review_url}&tab=scene")
 

@@ -18,7 +18,7 @@ WINDOWS_FOLDER = r"C:\Users\GM\AppData\Local\FoundryVTT\Data"
 
 def main(folder):
     (folder / "Data").mkdir()
-    with Bridge(folder / "oslona", "--foundry-data", folder) as bridge, Host() as host, chromium() as browser:
+    with Bridge(folder / "oslona", foundry_data=folder) as bridge, Host() as host, chromium() as browser:
         page = browser.new_page(viewport={"width": 1000, "height": 620}, locale="en-GB")
         page.goto(bridge.review_url)
         install(page)
