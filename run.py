@@ -12,25 +12,14 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 SOURCES = [ROOT / "bridge", ROOT / "rules"]
 TOOLS = {"test": ("pytest", "dev,find,package"), "package": ("tools.release", "package")}
 """The commands that are not Oslona's own, each with the module that it runs and the extras that it needs."""
-
-CAUSES = (
-    (("No space left", "not enough space", "Disk quota"), "The disk is full."),
-    (("ensurepip is not available",), "This Python lacks venv. On Debian and Ubuntu, install python3-venv."),
-    (("CERTIFICATE_VERIFY_FAILED",), "PyPI's certificate was refused. Check the computer's date, and any proxy."),
-    (("NewConnectionError", "ProxyError", "timed out", "Connection broken"), "Check the internet connection."),
-    (("Long Path", "WinError 206"), "The folder's path is too long for Windows. Move it to a shorter one."),
-    (("WinError 32", "WinError 5]"), "Windows refused to replace a file. Stop any Oslona that is running."),
-    (("Permission denied", "Read-only file system"), "A file could not be written, for lack of permission."),
-    (("No matching distribution",), "A library could not be found for this Python."),
-)
-"""What a failed step may print, and what that means. Earlier rows win: offline, pip finds no library either."""
+SHOWN_LINES = 15
+"""A step that fails shows this many of its last lines."""
 
 
 class SetUpError(Exception):
@@ -95,30 +84,19 @@ def run_quietly(command: list[str]) -> None:
     """Shows what a step prints only if it fails, so that Ctrl-C brings no traceback of pip's."""
     step = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
     if step.returncode:
-        printed = step.stdout.decode(errors="replace")
-        print(printed.rstrip(), file=sys.stderr)
-        known = (cause for signs, cause in CAUSES if any(sign in printed for sign in signs))
-        raise SetUpError(next(known, "The lines above say why."))
+        print(*step.stdout.decode(errors="replace").splitlines()[-SHOWN_LINES:], sep="\n", file=sys.stderr)
+        raise SetUpError("The lines above say why.")
 
 
-def why_unwritable(folder: Path) -> str | None:
+def check_writable(folder: Path) -> None:
     """Only trying can tell, on Windows and on network shares."""
     trial = folder / f".trial-{os.getpid()}"
     try:
         trial.mkdir()
         trial.rmdir()
     except OSError as error:
-        return error.strerror or str(error)
-    return None
-
-
-def spare_folder() -> Path:
-    """Returns a folder of the user's own, for the environment of a project that cannot be written to."""
-    if os.name == "nt":
-        caches = Path(os.environ.get("LOCALAPPDATA") or tempfile.gettempdir())
-    else:
-        caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return caches / "oslona-environments" / hashlib.sha256(os.fsencode(ROOT)).hexdigest()[:12]
+        remedy = "Copy Oslona to a folder of your own, and run it there."
+        raise SetUpError(f"Nothing can be written in {folder} ({error.strerror}). {remedy}") from None
 
 
 def set_up(extras: str) -> Path:
@@ -127,15 +105,8 @@ def set_up(extras: str) -> Path:
         raise SetUpError(f"The rest of Oslona is not in {ROOT}. If it came in a zip, unpack all of it.")
     environment = Environment(ROOT / ".venv")
     if not environment.has(extras):
-        refusal = why_unwritable(environment.folder if environment.folder.is_dir() else ROOT)
-        if refusal:
-            environment = Environment(spare_folder())
-        if not environment.has(extras):
-            if refusal:
-                print(
-                    f"Nothing can be written in {ROOT} ({refusal}), so {environment.folder} is used.", file=sys.stderr
-                )
-            environment.install(extras)
+        check_writable(environment.folder if environment.folder.is_dir() else ROOT)
+        environment.install(extras)
     environment.link_to_sources()
     return environment.python
 

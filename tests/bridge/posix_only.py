@@ -16,12 +16,11 @@ POSIX_ONLY = {
     "test_a_paused_terminal_holds_up_no_table_and_catches_up": _TERMINAL,
     "test_a_terminal_is_sent_no_name_that_it_would_obey": _TERMINAL,
     "test_closing_the_terminal_stops_the_bridge_and_closes_the_log": _TERMINAL,
-    "test_a_read_only_folder_is_named_as_the_cause_and_oslona_still_starts": _PERMISSIONS,
     "test_with_nowhere_to_write_the_internet_is_not_blamed": _PERMISSIONS,
     "test_ctrl_c_exits_cleanly": "it sends SIGINT and SIGTERM",
     "test_ctrl_c_in_each_step_gives_no_traceback_and_the_next_run_works": "it sends SIGINT to a process group",
     "test_under_nohup_a_hang_up_is_ignored": "it sends SIGHUP",
     "test_a_roll_is_not_acknowledged_if_the_log_goes_while_it_is_being_written": "Windows deletes no open file",
-    "test_the_launcher_follows_a_moved_folder_and_runs_no_other": "it runs a desktop entry with sh",
+    "test_the_launcher_starts_oslona_or_says_that_it_has_moved": "it runs a desktop entry with sh",
     "test_the_installed_product_works[git]": "it needs git, and Wine has none",
 }
