@@ -88,7 +88,7 @@ def _hub_for(options: Options, messages: Messages) -> Hub:
     pictures = PictureStore(folder)
     return Hub(
         data_dir=folder,
-        progress=Progress(folder, options.foundry_data),
+        progress=Progress(folder, options.foundry_data, options.data_dir),
         pairing=load_pairing(folder),
         allowances=Allowances(folder),
         messages=messages,

@@ -1,18 +1,18 @@
-"""`oslona install`."""
+"""`oslona install`, which puts the module into Foundry or a zip, and a launcher on the desktop."""
 
 import argparse
-import os
 import sys
 from pathlib import Path
 
 from platformdirs import user_desktop_path
 
 from oslona_bridge.basics.about import default_data_dir
-from oslona_bridge.cli.arguments import Commands, add_command
+from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir
 from oslona_bridge.cli.console import confirm, tell
-from oslona_bridge.install.foundry_data import find_modules_dir, modules_dir_in
-from oslona_bridge.install.launcher import prepare_command, write_launcher
+from oslona_bridge.install.foundry_data import data_dir_in, find_foundry_data, named_on_page
+from oslona_bridge.install.launcher import this_installation, write_launcher
 from oslona_bridge.install.module import copy_module, explained_install, zip_module
+from oslona_bridge.storage.whole_files import written_whole
 from oslona_bridge.text.catalogue import say
 
 
@@ -20,7 +20,7 @@ def add_commands(commands: Commands) -> None:
     parser = add_command(commands, "install", "put the module into Foundry, or write its zip", install)
     where = parser.add_mutually_exclusive_group()
     where.add_argument(
-        "--foundry-data", type=Path, metavar="DIR", help="Foundry's user data folder, if it is not found"
+        "--foundry-data", type=Path, metavar="DIR", help="Foundry's user data folder; by default, the page's"
     )
     where.add_argument("--zip", type=Path, metavar="FILE", help="write a zip to upload to a hosted game")
     parser.add_argument(
@@ -31,25 +31,23 @@ def add_commands(commands: Commands) -> None:
         metavar="DIR",
         help="also write a launcher for the bridge, on the desktop by default",
     )
+    add_data_dir(parser, "the bridge's data folder, which remembers the folder that was named on the page")
 
 
 def install(arguments: argparse.Namespace) -> None:
-    with explained_install():
-        _install_module(arguments.zip, arguments.foundry_data)
-        folder = arguments.launcher
-        if folder is None and confirm(say("terminal.ask_launcher")):
-            folder = user_desktop_path()
-        if folder:
-            tell("launcher_written", path=write_launcher(folder, sys.platform, prepare_command(default_data_dir())))
-        else:
-            tell("no_launcher")
-
-
-def _install_module(archive: Path | None, data: Path | None) -> None:
-    if archive:
-        zip_module(archive)
-        tell("zip_written", path=archive)
+    data_dir, given = arguments.data_dir, arguments.foundry_data
+    if arguments.zip:
+        with explained_install(arguments.zip), written_whole(arguments.zip) as partial:
+            zip_module(partial)
+        tell("zip_written", path=arguments.zip)
     else:
-        modules = modules_dir_in(data) if data else find_modules_dir(sys.platform, os.environ, Path.home())
-        tell("installed", path=copy_module(modules))
+        data = data_dir_in(given) if given else find_foundry_data(named_on_page(data_dir))
+        tell("installed", path=copy_module(data / "modules"))
     tell("switch_on")
+
+    if arguments.launcher or confirm(say("terminal.ask_launcher")):
+        options = [] if data_dir == default_data_dir() else ["--data-dir", str(data_dir.absolute())]
+        folder = arguments.launcher or user_desktop_path()
+        tell("launcher_written", path=write_launcher(folder, sys.platform, this_installation(), options))
+    else:
+        tell("no_launcher")

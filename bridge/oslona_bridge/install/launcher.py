@@ -1,67 +1,66 @@
-"""A file that starts the bridge with a double click."""
+"""Writing the file that starts the bridge with a double click."""
 
-import secrets
 import shlex
-import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from oslona_bridge.basics.about import PACKAGE
-from oslona_bridge.install import follow
+from oslona_bridge.install.module import explained_install
+from oslona_bridge.storage.whole_files import write_whole
+from oslona_bridge.text.catalogue import LANGUAGES, say
 
-_SERVE = ("serve", "--open")
+_SHELL_SCRIPT = 'if [ -e "$1" ]; then shift 2; "$@"; else printf %s "$2"; false; fi || read -r line'
+"""Its arguments are Oslona's file, what to say if that is gone, and the command.
+
+A terminal closes with its program, so after a failure the shell waits until the cause has been read.
+"""
 
 
-def write_launcher(folder: Path, platform: str, command: Sequence[str]) -> Path:
+class Installation(NamedTuple):
+    file: Path
+    """A file that is gone once Oslona has been moved or deleted."""
+    command: Sequence[str]
+    """What stands for `oslona` on a command line."""
+
+
+def this_installation() -> Installation:
+    run_script = PACKAGE.parents[1] / "run.py"
+    if getattr(sys, "frozen", False):
+        return Installation(Path(sys.executable), [sys.executable])
+    if run_script.is_file():
+        # run.py may make its environment anew, so it is run by the Python that the environment was made from.
+        return Installation(run_script, [getattr(sys, "_base_executable", sys.executable), str(run_script)])
+    return Installation(PACKAGE, [sys.executable, "-m", "oslona_bridge"])
+
+
+def write_launcher(folder: Path, platform: str, oslona: Installation, options: Sequence[str] = ()) -> Path:
+    """Writes a launcher that serves with these options. If Oslona has moved, it says how to make a new launcher."""
+    command = [*oslona.command, "serve", "--open", *options]
+    moved = [say("terminal.launcher_lost", language, path=oslona.file.parent) for language in LANGUAGES]
+    in_shell = ["sh", "-c", _SHELL_SCRIPT, "sh", str(oslona.file), "".join(f"{it}\n" for it in moved), *command]
     if platform == "win32":
-        # The code page is set before the line that may hold a Polish user name.
-        line = " ".join(f'"{word.replace("%", "%%")}"' for word in command)
-        name, text = "Oslona.bat", "\r\n".join(["@echo off", "chcp 65001 >nul", "title Oslona", line, "pause", ""])
+        name, text = "Oslona.bat", _batch_file(oslona.file, moved, command)
     elif platform == "darwin":
-        name, text = "Oslona.command", f"#!/bin/sh\nexec {shlex.join(command)}\n"
+        name, text = "Oslona.command", f"#!/bin/sh\nexec {shlex.join(in_shell)}\n"
     else:
-        # A terminal closes with its program, so after a failure the shell waits until the cause has been read.
-        waiting = ["sh", "-c", '"$@" || read -r line', "sh", *command]
-        line = " ".join(map(_quoted_for_desktop_entry, waiting))
+        line = " ".join(map(_quoted_for_desktop_entry, in_shell))
         name, text = "Oslona.desktop", f"[Desktop Entry]\nType=Application\nName=Oslona\nTerminal=true\nExec={line}\n"
-    folder.mkdir(parents=True, exist_ok=True)
-    path = folder / name
-    path.write_bytes(text.encode(errors="surrogateescape"))
-    path.chmod(0o755)
+    with explained_install(path := folder / name):
+        write_whole(path, text.encode(errors="surrogateescape"))
+        path.chmod(0o755)
     return path
 
 
-def prepare_command(data_dir: Path) -> list[str]:
-    """Returns the command that starts this Oslona's bridge.
-
-    A folder with run.py holds its own environment, so nothing in it can be named: the user may move it. For such a
-    folder, a copy of `follow.py` goes into the data folder, and runs on the Python that the environment was made from.
-    """
-    project = PACKAGE.parents[1]
-    if getattr(sys, "frozen", False):
-        return [sys.executable, *_SERVE]
-    if not (project / "run.py").is_file():
-        return [sys.executable, "-m", "oslona_bridge", *_SERVE]
-    data_dir.mkdir(parents=True, exist_ok=True)
-    script = shutil.copyfile(follow.__file__, data_dir / "launcher.py")
-    python = getattr(sys, "_base_executable", sys.executable)
-    return [python, str(script), str(project), _mark_of(project), *_SERVE]
-
-
-def _mark_of(project: Path) -> str:
-    """Returns the text by which the folder can be recognised elsewhere, and gives it one if it has none."""
-    if mark := follow.mark_in(project):
-        return mark
-    mark = secrets.token_hex(16)
-    try:
-        (project / follow.MARK_FILE).write_text(mark)
-    except OSError:
-        return "unmarked"
-    return mark
+def _batch_file(file: Path, moved: Sequence[str], command: Sequence[str]) -> str:
+    """The code page is set before any line that may hold Polish letters. A message has its path in quotes."""
+    start = " ".join(f'"{word}"' for word in command)
+    lines = [*(f'if not exist "{file}" echo {message}' for message in moved), f'if exist "{file}" {start}']
+    return "\r\n".join(["@echo off", "chcp 65001 >nul", "title Oslona", *lines, "pause", ""]).replace("%", "%%")
 
 
 def _quoted_for_desktop_entry(word: str) -> str:
     """Such a file is unescaped twice, first as a string and then as a command, so each backslash is doubled."""
     quoted = "".join(f"\\{char}" if char in '"`$\\' else char for char in word)
-    return '"' + quoted.replace("\\", "\\\\").replace("%", "%%") + '"'
+    return '"' + quoted.replace("\\", "\\\\").replace("\n", "\\n").replace("%", "%%") + '"'

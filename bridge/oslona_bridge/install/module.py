@@ -1,11 +1,10 @@
-"""The module's files, copied or zipped.
+"""Copying the module into Foundry or into a zip, and telling whether Foundry's copy is current.
 
 A copy may be told the `address` of the bridge that made it, so that it finds a bridge on any port with no typing.
 """
 
 import json
 import re
-import shutil
 import tempfile
 import threading
 import zipfile
@@ -19,6 +18,7 @@ from oslona_bridge.basics.about import module_dir
 from oslona_bridge.basics.errors import UserError, system_cause
 from oslona_bridge.basics.fields import Model
 from oslona_bridge.foundry.lenient import dig
+from oslona_bridge.storage.whole_files import retry_while_busy, write_whole
 
 ID = "oslona"
 MANIFEST = "module.json"
@@ -53,24 +53,24 @@ def installed_module(modules: Path, address: str) -> InstalledModule | None:
 
 
 def copy_module(modules: Path, address: str | None = None) -> Path:
-    """An older copy is replaced whole, and put back if the new one cannot be written."""
+    """The new copy is written beside an older one, and takes its place only when it is whole."""
     target = modules / ID
     if _is_the_source(target):
         return target
-    modules.mkdir(parents=True, exist_ok=True)
-    with _copying, tempfile.TemporaryDirectory(prefix=".oslona-", dir=modules, ignore_cleanup_errors=True) as scratch:
-        old = Path(scratch, "old")
-        if target.exists() or target.is_symlink():
-            target.rename(old)
-        try:
+    with _copying, explained_install(modules):
+        modules.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".oslona-", dir=modules, ignore_cleanup_errors=True) as scratch:
+            new, old = Path(scratch, "new"), Path(scratch, "old")
             for name, content in _files(address).items():
-                (target / name).parent.mkdir(parents=True, exist_ok=True)
-                (target / name).write_bytes(content)
-        except OSError:
-            shutil.rmtree(target, ignore_errors=True)
-            if old.exists():
-                old.rename(target)
-            raise
+                write_whole(new / name, content)
+            try:
+                with suppress(FileNotFoundError):
+                    retry_while_busy(lambda: target.rename(old))
+                retry_while_busy(lambda: new.rename(target))
+            except BaseException:
+                with suppress(OSError):
+                    old.rename(target)
+                raise
     return target
 
 
@@ -83,13 +83,13 @@ def zip_module(file: Path | BinaryIO, address: str | None = None) -> None:
 
 
 @contextmanager
-def explained_install() -> Iterator[None]:
+def explained_install(path: Path | None = None) -> Iterator[None]:
     """Turns a failure of the disk into an error that says what to do."""
     try:
         yield
     except OSError as error:
-        if error.filename:
-            raise UserError("install_unwritable", path=error.filename, cause=system_cause(error)) from None
+        if path or error.filename:
+            raise UserError("install_unwritable", path=path or error.filename, cause=system_cause(error)) from None
         raise UserError("install_failed") from None
 
 

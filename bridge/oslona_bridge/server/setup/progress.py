@@ -2,44 +2,44 @@
 
 import asyncio
 import os
-import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal, get_args
 
 from oslona_bridge.basics.errors import UserError
-from oslona_bridge.basics.fields import Model
-from oslona_bridge.install.foundry_data import data_dir_in, find_data_dir
+from oslona_bridge.install.foundry_data import (
+    SETUP_FILE,
+    StoredSetup,
+    data_dir_in,
+    find_foundry_data,
+    named_on_page,
+    read_setup,
+)
 from oslona_bridge.server.failures import warn_of
-from oslona_bridge.storage.whole_files import read_state, write_state
-
-FILE_NAME = "setup.json"
+from oslona_bridge.storage.whole_files import write_state
 
 Step = Literal["seen", "paired", "scene", "roll"]
 STEPS: tuple[Step, ...] = get_args(Step)
 
 
-class _StoredProgress(Model):
-    format: Literal[1]
-    steps: list[str]
-    foundry_data: str | None
-
-
 class Progress:
-    def __init__(self, folder: Path, foundry_data: Path | None) -> None:
-        """It reads the disk. A `foundry_data` from the command line must be right at once, and is not remembered."""
-        self._path = folder / FILE_NAME
+    def __init__(self, folder: Path, foundry_data: Path | None, data_dir: Path) -> None:
+        """It reads the disk. A `foundry_data` from the command line must be right at once, and is not remembered.
+
+        The demo keeps its steps in a `folder` of its own, but knows where Foundry is from the GM's `data_dir`.
+        """
+        self._path = folder / SETUP_FILE
         self._given = foundry_data and data_dir_in(foundry_data)
         self._saving = asyncio.Lock()
         self._saves: set[asyncio.Task[None]] = set()
-        stored = None
+        self.steps: set[str] = set()
+        self.chosen_foundry_data: Path | None = None
         try:
-            stored = read_state(self._path, _StoredProgress)
+            self.steps.update(read_setup(folder).steps)
+            self.chosen_foundry_data = named_on_page(data_dir)
         except UserError as error:
             warn_of(error)
-        self.steps: set[str] = set(stored.steps if stored else ())
-        self.chosen_foundry_data = Path(stored.foundry_data) if stored and stored.foundry_data else None
 
     @property
     def is_first_run(self) -> bool:
@@ -55,11 +55,7 @@ class Progress:
 
     def find_foundry_data(self) -> Path:
         """Returns Foundry's `Data` folder, or raises a UserError. It looks each time, as Foundry may come later."""
-        if self._given:
-            return self._given
-        if self.chosen_foundry_data:
-            return data_dir_in(self.chosen_foundry_data)
-        return find_data_dir(sys.platform, os.environ, Path.home())
+        return self._given or find_foundry_data(self.chosen_foundry_data)
 
     async def choose_foundry_data(self, typed: str) -> None:
         """Takes the folder that the GM names. With no name, Foundry is looked for in its usual places again."""
@@ -80,7 +76,7 @@ class Progress:
     async def _save(self) -> None:
         async with self._saving:
             chosen = self.chosen_foundry_data
-            state = _StoredProgress(format=1, steps=sorted(self.steps), foundry_data=str(chosen) if chosen else None)
+            state = StoredSetup(format=1, steps=sorted(self.steps), foundry_data=str(chosen) if chosen else None)
             await asyncio.to_thread(write_state, self._path, state)
 
 
