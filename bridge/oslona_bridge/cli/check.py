@@ -55,14 +55,14 @@ def check(arguments: argparse.Namespace) -> None:
             continue
         account = account_of(board.dimensions, question, ruling)
         source = question.source if isinstance(question.source, Token) else None
+        if arguments.output:
+            backdrop = load_backdrop(arguments, file, question.target)
+            ruling_picture(board, question, account, backdrop).save(arguments.output)
         if arguments.json:
             show_json(_as_json(source, question.target, account))
         else:
             start = source.name or source.id if source else say("terminal.the_area")
             show(f"{start} -> {question.target.name or question.target.id}: {verdict(account)}: {reason(account)}")
-        if arguments.output:
-            backdrop = load_backdrop(arguments, file, question.target)
-            ruling_picture(board, question, account, backdrop).save(arguments.output)
 
 
 def _cases(arguments: argparse.Namespace, file: SceneFile) -> Iterable[Case]:

@@ -3,12 +3,11 @@
 import argparse
 import asyncio
 import os
-from contextlib import suppress
 from pathlib import Path
 
 import orjson
 
-from oslona_bridge.basics.errors import Phrase, UserError, phrase, phrase_of, system_cause
+from oslona_bridge.basics.errors import Phrase, UserError, phrase, phrase_of
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, bad_argument, number, point
 from oslona_bridge.cli.console import confirm, progress_bar, show_json, tell, warn
@@ -21,6 +20,8 @@ from oslona_bridge.finding.proposals import Proposal, Storey, middle_of
 from oslona_bridge.finding.regions import regions_of
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.lenient import listed
+from oslona_bridge.pictures.sheet import save_picture
+from oslona_bridge.storage.whole_files import written_output
 from oslona_bridge.text.catalogue import say
 
 SCENE_SUFFIX = ".json"
@@ -68,8 +69,9 @@ def _output(text: str) -> Path:
 
 
 def find(arguments: argparse.Namespace) -> None:
-    if arguments.output:
-        _check_output(arguments.output, [arguments.file, arguments.picture])
+    # A search takes a while, so a name that cannot be used is refused before it.
+    if arguments.output and not arguments.output.parent.is_dir():
+        raise UserError("output_has_no_folder", path=arguments.output.parent)
     source, storey = _load(arguments)
     proposals = asyncio.run(_proposals(arguments, storey))
     for proposal in proposals:
@@ -83,16 +85,6 @@ def find(arguments: argparse.Namespace) -> None:
         _write(arguments.output, source, storey, proposals)
     if not arguments.json:
         tell("proposals_written" if arguments.output else "proposals", count=len(proposals), path=arguments.output)
-
-
-def _check_output(output: Path, inputs: list[Path | None]) -> None:
-    """A search takes a while, so a name that cannot be used is refused before it."""
-    if not output.parent.is_dir():
-        raise UserError("output_has_no_folder", path=output.parent)
-    for read in filter(None, inputs):
-        with suppress(OSError):
-            if output.samefile(read):
-                raise UserError("output_is_input", path=output)
 
 
 def _load(arguments: argparse.Namespace) -> tuple[Json, Storey]:
@@ -161,13 +153,11 @@ async def _obstacle_to_looking(finder: Finder, storey: Storey, arguments: argpar
 
 
 def _write(path: Path, source: Json, storey: Storey, proposals: list[Proposal]) -> None:
-    try:
-        if path.suffix.lower() == SCENE_SUFFIX:
-            regions = [*listed(source.get("regions")), *regions_of(proposals, storey)]
-            path.write_bytes(orjson.dumps(source | {"regions": regions}))
-        elif storey.picture:
-            overlay_of(storey.picture, proposals).save(path)
-        else:
-            raise UserError("picture_not_given")
-    except OSError as error:
-        raise UserError("file_unwritable", path=path, cause=system_cause(error)) from None
+    if path.suffix.lower() == SCENE_SUFFIX:
+        regions = [*listed(source.get("regions")), *regions_of(proposals, storey)]
+        with written_output(path) as file:
+            file.write_bytes(orjson.dumps(source | {"regions": regions}))
+    elif storey.picture:
+        save_picture(overlay_of(storey.picture, proposals), path)
+    else:
+        raise UserError("picture_not_given")

@@ -1,20 +1,29 @@
 """Parsing, dispatch, and the one place where errors become a line and an exit status."""
 
+import argparse
 import errno
 import gc
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 
 from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.errors import UserError, phrase, phrase_of, system_cause
 from oslona_bridge.cli import audit, check, find, install, log, replay, serve, tactics
 from oslona_bridge.cli.arguments import Parser
 from oslona_bridge.cli.console import prepare_console, warn
+from oslona_bridge.log.database import COMPANIONS
+from oslona_bridge.log.schema import FILE_NAME
+from oslona_bridge.pictures.sheet import SUFFIXES
+from oslona_bridge.storage.whole_files import guarded_output, note_source, replaced_file_in
 from oslona_rules.errors import RulesError
 
 NEW_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_OUTPUT_SUFFIXES = (*SUFFIXES, ".csv", ".jsonl")
+"""In a folder that a command is given, only a file with such an ending may be an earlier output, and be replaced."""
 
 
 def tune_garbage_collector() -> None:
@@ -33,7 +42,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         arguments = parser.parse_args(_with_negative_points(sys.argv[1:] if argv is None else argv))
         if "run" in arguments:
-            arguments.run(arguments)
+            with _sparing_sources(arguments):
+                arguments.run(arguments)
         else:
             parser.print_help()
         sys.stdout.flush()
@@ -52,6 +62,26 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+@contextmanager
+def _sparing_sources(arguments: argparse.Namespace) -> Iterator[None]:
+    """Keeps `-o` off whatever the command reads, and off the files and folders that its other options name."""
+    given = dict(vars(arguments))
+    if not (output := given.pop("output", None)):
+        yield
+        return
+    # A backup reads the older backup that it is meant to replace.
+    with guarded_output(output, watch_reads=not given.get("backup")):
+        for path in (value for value in given.values() if isinstance(value, Path)):
+            if not path.is_dir():
+                note_source(path)
+            elif (replaced := replaced_file_in(path)) and replaced.suffix.lower() not in _OUTPUT_SUFFIXES:
+                note_source(replaced)
+        # SQLite's files come and go, so their names are spared even while they are free.
+        for ending in ("", *COMPANIONS) if "data_dir" in given else ():
+            note_source(arguments.data_dir / f"{FILE_NAME}{ending}")
+        yield
 
 
 def _abandon_output() -> None:

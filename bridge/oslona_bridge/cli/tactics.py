@@ -45,9 +45,10 @@ def draw_map(arguments: argparse.Namespace) -> None:
     else:
         keys = [find_token(file.board, name) for name in arguments.enemies]
     call = MapCall(scene=SCENE, enemies=tuple(keys), radius=arguments.radius, settings=file.settings)
-    mapped = finish(cover_map(file.board, call))
     enemies = [tokens[key] for key in keys]
-    map_picture(file.board, enemies, mapped, load_backdrop(arguments, file, enemies[0])).save(arguments.output)
+    backdrop = load_backdrop(arguments, file, enemies[0])
+    mapped = finish(cover_map(file.board, call))
+    map_picture(file.board, enemies, mapped, backdrop).save(arguments.output)
     counts = Counter(space.degree for space in mapped.spaces)
     spaces = (say("terminal.spaces", count=counts[name], degree=degree_words(name)) for name in NAMES)
     tell("map_written", path=arguments.output, spaces=", ".join(spaces))

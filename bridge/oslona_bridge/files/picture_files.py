@@ -31,17 +31,19 @@ class PictureFiles:
 
     def image(self, path: str) -> Image.Image:
         """Returns the picture that a scene names, or raises a UserError that says why there is none."""
-        # Foundry stores a path as a part of a URL, to which some modules add a query.
-        spellings = dict.fromkeys((unquote(path.partition("?")[0]), path))
         if path.partition("?")[0].lower().endswith(_VIDEO_SUFFIXES):
             raise UserError("picture_is_video")
         with explained():
-            file = next((it for spelling in spellings for it in self._places(spelling) if it and it.is_file()), None)
-            if file is None:
+            if (file := self.file(path)) is None:
                 raise UserError("picture_not_in_data")
             if file.size() > MAX_PICTURE_BYTES:
                 raise picture_file_too_large()
             return decode_picture(content_of(file, MAX_PICTURE_BYTES))
+
+    def file(self, path: str) -> Place | None:
+        # Foundry stores a path as a part of a URL, to which some modules add a query.
+        spellings = dict.fromkeys((unquote(path.partition("?")[0]), path))
+        return next((it for spelling in spellings for it in self._places(spelling) if it and it.is_file()), None)
 
     def _places(self, path: str) -> Iterator[Place | None]:
         if self.package:

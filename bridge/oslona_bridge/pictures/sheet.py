@@ -9,8 +9,8 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from oslona_bridge.basics.errors import UserError, system_cause
 from oslona_bridge.pictures.previews import preview_of
+from oslona_bridge.storage.whole_files import written_output
 from oslona_bridge.text.palette import PAPER
 from oslona_bridge.text.printable import printable
 from oslona_rules.geometry.plane import Point
@@ -61,13 +61,11 @@ class Sheet:
         self._marks.append(_Text(at, printable(text), size, colour, centred, halo))
 
     def save(self, path: Path) -> None:
-        try:
-            if path.suffix.lower() == ".svg":
-                path.write_text(self._svg(), "utf-8")
-            else:
-                self._raster().save(path, optimize=True)
-        except OSError as error:
-            raise UserError("file_unwritable", path=path, cause=system_cause(error)) from None
+        if path.suffix.lower() == ".svg":
+            with written_output(path) as file:
+                file.write_text(self._svg(), "utf-8")
+        else:
+            save_picture(self._raster(), path, optimize=True)
 
     def _svg(self) -> str:
         parts = [
@@ -119,6 +117,12 @@ class Sheet:
                     stroke_fill=PAPER,
                 )
         return image.reduce(SMOOTHING)
+
+
+def save_picture(image: Image.Image, path: Path, *, optimize: bool = False) -> None:
+    """Writes a command's output in the format that the name's ending stands for."""
+    with written_output(path) as file, file.open("wb") as stream:
+        image.save(stream, Image.registered_extensions()[path.suffix.lower()], optimize=optimize)
 
 
 def text_width(text: str, size: int) -> float:

@@ -1,8 +1,10 @@
 """Writing a file whole or not at all, so that a full disk or a kill never costs the file that was there before.
 
-Every file that Oslona makes goes through `written_whole`. Only SQLite writes by itself.
+Every file that Oslona makes goes through `written_whole`. Only SQLite writes by itself. The file that a user
+names with `-o` is also guarded here, so that it never takes the place of one of the command's sources.
 """
 
+import errno
 import os
 import secrets
 import shutil
@@ -10,8 +12,11 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
@@ -40,6 +45,8 @@ def written_whole(path: Path, *, private: bool = False) -> Iterator[Path]:
         if not private and sys.platform != "win32":
             with suppress(OSError):
                 shutil.copymode(path, partial)
+        if (output := _output.get()) and output.is_source:
+            raise _OutputIsSourceError
         retry_while_busy(lambda: partial.replace(path))
     finally:
         with suppress(OSError):
@@ -53,6 +60,27 @@ def write_whole(path: Path, data: bytes, *, private: bool = False) -> None:
         partial.write_bytes(data)
 
 
+@contextmanager
+def written_output(path: Path) -> Iterator[Path]:
+    """As `written_whole`, for a file that the user named. A link is followed, and a failure is put into words."""
+    try:
+        if path.exists() and (not path.is_file() or _is_standard_output(path)):
+            # A device or a pipe cannot be replaced, and has nothing to lose.
+            yield path
+        elif path.exists() and not os.access(path, os.W_OK):
+            raise PermissionError(errno.EACCES, path)
+        else:
+            with written_whole(_real(path)) as partial:
+                yield partial
+    except OSError as error:
+        raise UserError("file_unwritable", path=path, cause=system_cause(error)) from None
+
+
+def _is_standard_output(path: Path) -> bool:
+    """Returns whether this is a name such as /dev/stdout, which a shell may have sent to a plain file."""
+    return path.absolute().parent in (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
+
+
 def retry_while_busy(change: Callable[[], object]) -> None:
     """Renames or deletes a file. On Windows that fails for a moment while a virus scanner or an indexer has it open."""
     for seconds in _WAITS_FOR_WINDOWS if sys.platform == "win32" else ():
@@ -61,6 +89,77 @@ def retry_while_busy(change: Callable[[], object]) -> None:
             return
         time.sleep(seconds)
     change()
+
+
+@dataclass
+class _Output:
+    path: Path
+    """It is absolute, and has no links in it."""
+    watches_reads: bool
+    is_source: bool = False
+
+
+class _OutputIsSourceError(Exception):
+    """It is no UserError, because readers turn those into warnings and go on."""
+
+
+_output: ContextVar[_Output | None] = ContextVar("output", default=None)
+"""The output of the command that is running. The bridge has none, and replaces its own files freely."""
+
+
+@contextmanager
+def guarded_output(path: Path, *, watch_reads: bool = True) -> Iterator[None]:
+    """Ends the block with a UserError as soon as the path turns out to be one of its sources.
+
+    Python reports every file that it opens, so no reader has to. Only a source that SQLite or another process reads, or
+    that is left unread, needs `note_source`.
+    """
+    _listen_for_reads()
+    token = _output.set(_Output(_real(path), watch_reads and os.path.isfile(path)))  # noqa: PTH113 - it never raises
+    try:
+        yield
+    except _OutputIsSourceError:
+        raise UserError("output_is_source", path=path) from None
+    finally:
+        _output.reset(token)
+
+
+def note_source(path: Path) -> None:
+    """Ends the command if this is its output, by whatever name. The file need not exist yet."""
+    if (output := _output.get()) and _is_same(path, output.path):
+        output.is_source = True
+        raise _OutputIsSourceError
+
+
+def replaced_file_in(folder: Path) -> Path | None:
+    """Returns the file that the command's output would replace, if there is one and it lies somewhere in the folder."""
+    output = _output.get()
+    if output and any(_is_same(folder, above) for above in output.path.parents) and output.path.is_file():
+        return output.path
+    return None
+
+
+@cache
+def _listen_for_reads() -> None:
+    def hear(event: str, details: tuple[Any, ...]) -> None:
+        if event == "open" and (output := _output.get()) and output.watches_reads:
+            name, _, flags = details
+            if not isinstance(name, int) and not flags & os.O_WRONLY:
+                note_source(Path(os.fsdecode(name)))
+
+    sys.addaudithook(hear)
+
+
+def _is_same(path: Path, real: Path) -> bool:
+    with suppress(OSError, ValueError):
+        # Some network drives give every file the number 0.
+        return _real(path) == real or (path.samefile(real) and real.stat().st_ino != 0)
+    return False
+
+
+def _real(path: Path) -> Path:
+    """Before Python 3.13, `Path.resolve` raises a RuntimeError for a link that leads to itself."""
+    return Path(os.path.realpath(path))
 
 
 def dated_name(folder: Path, stem: str, suffix: str) -> Path:
