@@ -6,8 +6,8 @@ import pytest
 
 from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, TOTAL
 from oslona_rules.scene.question import Settings, Use
+from oslona_rules.tactics.computation import Run
 from oslona_rules.tactics.cover_map import map_cover, stand_in
-from oslona_rules.tactics.job import Run
 from oslona_rules.tactics.planner import enemies_of, plan_moves
 from oslona_rules.tactics.walking import Land
 from tests.support.layouts import WINDOW, board_of, fence, heights, scene, token, wall

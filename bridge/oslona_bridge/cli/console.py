@@ -12,7 +12,7 @@ from tqdm import tqdm
 from oslona_bridge.basics.errors import Phrase
 from oslona_bridge.text.catalogue import in_words, say
 from oslona_bridge.text.printable import printable, printable_json
-from oslona_rules.tactics.job import Job, Run
+from oslona_rules.tactics.computation import Computation, Run
 
 T = TypeVar("T")
 
@@ -73,7 +73,7 @@ def progress_bar() -> Iterator[Callable[[float], None]]:
         yield advance
 
 
-def finish(job: Job[T]) -> T:
+def finish(job: Computation[T]) -> T:
     with progress_bar() as advance:
         for done in (run := Run(job)):
             advance(done)

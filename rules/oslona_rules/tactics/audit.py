@@ -17,7 +17,7 @@ from oslona_rules.scene.question import CoverQuestion, Settings
 from oslona_rules.scene.scene import Scene
 from oslona_rules.scene.tokens import EYE
 from oslona_rules.sight.measure import STEEP_RISE, Detail
-from oslona_rules.tactics.job import Job
+from oslona_rules.tactics.computation import Computation
 from oslona_rules.tactics.planner import SHOOTING, distance, enemies_of
 from oslona_rules.tactics.wall_faults import Spot, WallNetwork, runs_as_spots, seams
 
@@ -73,7 +73,7 @@ def findings(scene: Scene, defaults: frozenset[str], ground: Bounds | None) -> l
     return [*_bareness(scene, ground), *(finding for finding in placed if finding.spots)]
 
 
-def cover_by_side(scene: Scene, settings: Settings) -> Job[dict[int, Counter[Degree]]]:
+def cover_by_side(scene: Scene, settings: Settings) -> Computation[dict[int, Counter[Degree]]]:
     """For each side, the degrees that its creatures have against their nearest enemies within range."""
     creatures = [token for token in scene.tokens.values() if token.active]
     sides: dict[int, Counter[Degree]] = {}

@@ -13,7 +13,7 @@ from oslona_rules.scene.question import CoverQuestion, Settings, Use
 from oslona_rules.scene.scene import Scene
 from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.measure import Detail
-from oslona_rules.tactics.job import Job, as_part
+from oslona_rules.tactics.computation import Computation, as_part
 from oslona_rules.tactics.survey.survey import survey
 
 
@@ -29,7 +29,7 @@ def stand_in(scene: Scene, enemy: Token) -> Token:
 
 def map_cover(
     scene: Scene, enemies: Sequence[Token], body: Token, spaces: Sequence[Point], settings: Settings, use: Use
-) -> Job[list[MappedSpace]]:
+) -> Computation[list[MappedSpace]]:
     """Return the least cover that any enemy leaves `body` in each space. The enemies' own spaces are left out."""
     body = replace(body, status=NONE, trail=())
     for enemy in enemies:

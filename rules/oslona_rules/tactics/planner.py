@@ -16,7 +16,7 @@ from oslona_rules.scene.question import CoverQuestion, Settings, Use
 from oslona_rules.scene.scene import Obstacle, Scene
 from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.measure import Detail
-from oslona_rules.tactics.job import Job, as_part
+from oslona_rules.tactics.computation import Computation, as_part
 from oslona_rules.tactics.survey.survey import survey
 from oslona_rules.tactics.walking import Land, Walk, walks
 
@@ -59,7 +59,7 @@ class _MoveRank(NamedTuple):
 
 def plan_moves(
     scene: Scene, land: Land, token: Token, speed: float, settings: Settings, most: int = MOST_MOVES
-) -> Job[list[PlannedMove]]:
+) -> Computation[list[PlannedMove]]:
     """Return the best moves against the nearest enemies, best first. Staying put is a move too.
 
     A survey gives the most cover that each space can have. Spaces are then tried from the most promising down, until
@@ -129,7 +129,9 @@ def move_by(scene: Scene, walk: Walk, mover: Token, enemies: list[Token], settin
     return PlannedMove(walk, tuple(facings))
 
 
-def plan_side(scene: Scene, land: Land, speeds: Mapping[str, float], settings: Settings) -> Job[dict[str, PlannedMove]]:
+def plan_side(
+    scene: Scene, land: Land, speeds: Mapping[str, float], settings: Settings
+) -> Computation[dict[str, PlannedMove]]:
     """Return one move for each token whose speed is given, by its id, in the order in which to make them.
 
     The token that is nearest to an enemy chooses first, and each later one plans among those that have moved, so no two

@@ -20,7 +20,7 @@ from oslona_rules.scene.question import CoverQuestion, Settings, Use
 from oslona_rules.scene.scene import Scene
 from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.measure import Detail
-from oslona_rules.tactics.job import Job
+from oslona_rules.tactics.computation import Computation
 
 STEP_OVER = 1.0
 """A wall no more feet high than this stops nobody."""
@@ -199,7 +199,7 @@ class _Way(NamedTuple):
     provokes: tuple[str, ...]
 
 
-def walks(scene: Scene, land: Land, token: Token, enemies: list[Token], speed: float) -> Job[list[Walk]]:
+def walks(scene: Scene, land: Land, token: Token, enemies: list[Token], speed: float) -> Computation[list[Walk]]:
     """Return a walk to each space where the token can stop: the shortest of those that provoke fewest attacks.
 
     It goes round walls, furniture and enemies, through allies, and never off an upper floor. A diagonal is one space.

@@ -13,7 +13,7 @@ from oslona_bridge.text.catalogue import in_words, say
 from oslona_rules.degree import Degree
 from oslona_rules.scene.question import Settings
 from oslona_rules.tactics import audit
-from oslona_rules.tactics.job import Job
+from oslona_rules.tactics.computation import Computation
 
 MOST_PLACES = 5
 MOST_IDS = 20
@@ -69,7 +69,7 @@ def everything_found(board: Board, warnings: Sequence[Phrase]) -> list[audit.Sce
     return sorted(found, key=lambda finding: -finding.severity)
 
 
-def cover_of_sides(board: Board, settings: Settings) -> Job[list[SideCover]]:
+def cover_of_sides(board: Board, settings: Settings) -> Computation[list[SideCover]]:
     by_side = yield from audit.cover_by_side(board.scene, settings)
     return [
         SideCover(side=SIDES[side], pairs=counts.total(), degrees={NAMES[it]: counts[it] for it in Degree})
@@ -77,7 +77,7 @@ def cover_of_sides(board: Board, settings: Settings) -> Job[list[SideCover]]:
     ]
 
 
-def audit_of(board: Board, warnings: Sequence[Phrase], settings: Settings) -> Job[Audit]:
+def audit_of(board: Board, warnings: Sequence[Phrase], settings: Settings) -> Computation[Audit]:
     findings = [_in_brief(found, board, warnings) for found in everything_found(board, warnings)]
     return Audit(scene=board.name, findings=findings, sides=(yield from cover_of_sides(board, settings)))
 

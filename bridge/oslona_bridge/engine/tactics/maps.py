@@ -11,8 +11,8 @@ from oslona_bridge.engine.rulings.asking import token_on
 from oslona_bridge.foundry.board import Board
 from oslona_rules.geometry.plane import Bounds, Point
 from oslona_rules.scene.question import Use
+from oslona_rules.tactics.computation import Computation
 from oslona_rules.tactics.cover_map import map_cover, stand_in
-from oslona_rules.tactics.job import Job
 
 MARGIN = 2
 """A scene that has no size reaches this many spaces beyond its walls and tokens."""
@@ -39,7 +39,7 @@ def bounds_of(board: Board) -> Bounds:
     return Bounds(min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin)
 
 
-def cover_map(board: Board, call: MapCall) -> Job[CoverMap]:
+def cover_map(board: Board, call: MapCall) -> Computation[CoverMap]:
     if not call.enemies:
         raise UserError("map_needs_enemy")
     dimensions, grid = board.dimensions, board.scene.grid

@@ -8,18 +8,18 @@ from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.difficult_terrain import difficult_terrain_of
 from oslona_bridge.text.catalogue import say
 from oslona_rules.tactics import planner
-from oslona_rules.tactics.job import Job
+from oslona_rules.tactics.computation import Computation
 from oslona_rules.tactics.planner import plan_side
 from oslona_rules.tactics.walking import Land
 
 
-def plan(board: Board, call: PlanCall) -> Job[Plan]:
+def plan(board: Board, call: PlanCall) -> Computation[Plan]:
     token = token_on(board, call.token)
     moves = yield from planner.plan_moves(board.scene, _land_of(board), token, call.speed, call.settings)
     return Plan(moves=[_move(board, move) for move in moves])
 
 
-def plan_with_side(board: Board, call: PlanCall) -> Job[dict[str, Move]]:
+def plan_with_side(board: Board, call: PlanCall) -> Computation[dict[str, Move]]:
     """Returns a move for each living creature on the token's side, by its id, in the order in which to make them."""
     side = token_on(board, call.token).side
     speeds = {key: call.speed for key, it in board.scene.tokens.items() if it.active and it.side == side}
@@ -27,7 +27,7 @@ def plan_with_side(board: Board, call: PlanCall) -> Job[dict[str, Move]]:
     return {key: _move(board, move) for key, move in moves.items()}
 
 
-def side_moves(board: Board, call: PlanCall) -> Job[list[SideMove]]:
+def side_moves(board: Board, call: PlanCall) -> Computation[list[SideMove]]:
     """Returns the same moves as a list, since JavaScript does not keep the order of an object's keys."""
     moves = yield from plan_with_side(board, call)
     return [SideMove(token=key, move=move) for key, move in moves.items()]

@@ -17,7 +17,7 @@ from oslona_rules.ruling.engine import rule
 from oslona_rules.scene.question import AreaOrigin, CoverQuestion, Settings, Use
 from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.measure import Detail
-from oslona_rules.tactics.job import Job
+from oslona_rules.tactics.computation import Computation
 
 LINE_WIDTH = 5.0
 ON_THE_EDGE = 0.05
@@ -53,7 +53,9 @@ class _PlacedArea(NamedTuple):
     """It is convex, and in feet."""
 
 
-def area_saves(board: Board, storeys: Sequence[NamedStorey], storey: NamedStorey, call: AreaCall) -> Job[AreaSaves]:
+def area_saves(
+    board: Board, storeys: Sequence[NamedStorey], storey: NamedStorey, call: AreaCall
+) -> Computation[AreaSaves]:
     """Rules on the living creatures of a storey that have the centre of one of their spaces in the area."""
     dimensions = board.dimensions
     caster = token_on(board, call.caster) if call.caster else None

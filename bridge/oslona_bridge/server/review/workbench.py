@@ -32,7 +32,7 @@ from oslona_bridge.server.review.trials import trial_decision
 from oslona_bridge.server.rpc import Handlers, Peer
 from oslona_bridge.server.workers.turns import finished
 from oslona_rules.sight.measure import Detail
-from oslona_rules.tactics.job import Job
+from oslona_rules.tactics.computation import Computation
 
 T = TypeVar("T")
 
@@ -129,7 +129,7 @@ class Workbench:
     def try_area(self, call: AreaCall) -> Awaitable[AreaSaves]:
         return self._use_tool(area_saves(self.board, self.copy.storeys, self.copy.storey, call))
 
-    def _use_tool(self, job: Job[T]) -> Awaitable[T]:
+    def _use_tool(self, job: Computation[T]) -> Awaitable[T]:
         return self.peer.job(finished(job, lambda done: self.peer.notify("progress", {"done": done})), TOOL)
 
 

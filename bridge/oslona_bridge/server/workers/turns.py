@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from oslona_rules.tactics.job import Job, Run
+from oslona_rules.tactics.computation import Computation, Run
 
 T = TypeVar("T")
 
@@ -18,7 +18,7 @@ REPORT_SECONDS = 0.2
 _threads = ThreadPoolExecutor(2, "job")
 
 
-async def finished(job: Job[T], report: Callable[[float], None] | None = None) -> T:
+async def finished(job: Computation[T], report: Callable[[float], None] | None = None) -> T:
     """Returns a job's result, and reports the share that is done on the way. If cancelled, it takes no more turns."""
     run = Run(job)
     steps, reported = iter(run), time.monotonic()

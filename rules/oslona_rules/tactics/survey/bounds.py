@@ -9,7 +9,7 @@ from oslona_rules.geometry.plane import Point, crossing, inside, placed
 from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.corners import LINES_FOR_THREE_QUARTERS
 from oslona_rules.sight.shot import Shot
-from oslona_rules.tactics.job import Job
+from oslona_rules.tactics.computation import Computation
 from oslona_rules.tactics.survey.horizon import Bools, Floats, Horizon, Ints, expand, horizon_from
 from oslona_rules.tactics.survey.surroundings import Surroundings, bodies_from, spaces_of
 
@@ -51,7 +51,7 @@ ROUNDING = 1e-7
 
 def body_bounds(
     shot: Shot, attacker: Token, around: Surroundings, places: BodyCentres, may_be_cut: Bools
-) -> Job[DegreeBounds]:
+) -> Computation[DegreeBounds]:
     """Return bounds by the share of the body, from the attacker's centre and each point that it can always lean to.
 
     The attacker takes its best vantage, so each bound is the least of the vantages' bounds.
@@ -133,7 +133,7 @@ HAIR = 1e-4
 """A line that comes this many feet near to a wall's end may or may not be blocked by it."""
 
 
-def corner_bounds(shot: Shot, attacker: Token, around: Surroundings, places: BodyCentres) -> Job[DegreeBounds]:
+def corner_bounds(shot: Shot, attacker: Token, around: Surroundings, places: BodyCentres) -> Computation[DegreeBounds]:
     """Return bounds by the corners method, for places that surely have no total cover.
 
     A corner of the attacker that touches a wall, or lies in another's space, has rules of its own.

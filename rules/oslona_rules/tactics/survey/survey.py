@@ -15,7 +15,7 @@ from oslona_rules.scene.wall_outlines import LONGEST, small_outline_with
 from oslona_rules.sight.body import at_gaps
 from oslona_rules.sight.corridor import may_give_cover, stretches_in
 from oslona_rules.sight.shot import Shot, shot_of
-from oslona_rules.tactics.job import Job
+from oslona_rules.tactics.computation import Computation
 from oslona_rules.tactics.survey.bounds import BodyCentres, DegreeBounds, body_bounds, corner_bounds
 from oslona_rules.tactics.survey.horizon import Bools, Ints
 from oslona_rules.tactics.survey.surroundings import Surroundings, surroundings_of
@@ -28,7 +28,7 @@ MOST_CELLS = 16
 
 def survey(
     scene: Scene, attacker: Token, body: Token, centres: Sequence[Point], settings: Settings, use: Use
-) -> Job[DegreeBounds]:
+) -> Computation[DegreeBounds]:
     """Return bounds on the degree that the engine gives the body at each centre. The body must have no cover status."""
     bounds = DegreeBounds.unknown(len(centres))
     question = CoverQuestion(attacker, body.at(attacker.x + scene.grid.space, attacker.y))
@@ -88,7 +88,7 @@ def _creatures_in_play(scene: Scene, question: CoverQuestion, shot: Shot, settin
 
 def _bounds(
     scene: Scene, shot: Shot, attacker: Token, around: Surroundings, places: BodyCentres, settings: Settings
-) -> Job[DegreeBounds]:
+) -> Computation[DegreeBounds]:
     body = shot.target
     centres = np.asarray(shapely.points(places.x, places.y))
     walls = shapely.STRtree(
@@ -122,7 +122,7 @@ def _bounds(
 
 def _allow_for_gaps(
     scene: Scene, attacker: Token, body: Token, around: Surroundings, places: BodyCentres, bounds: DegreeBounds
-) -> Job[None]:
+) -> Computation[None]:
     """A gap in the walls in front of the attacker gives it one more vantage, which may see more than the others."""
     near_walls = set(around.solid_at_the_eye)
     for number in np.flatnonzero(bounds.at_least > NONE).tolist():
