@@ -183,7 +183,7 @@ export async function showSelfTest() {
     element(
       "p",
       { class: "oslona-state", "data-failed": failed > 0 },
-      t(failed ? "SelfTest.failed" : "SelfTest.passed", { failed }),
+      t(failed ? "SelfTest.failed" : "SelfTest.passed", { count: failed }),
     ),
     element(
       "textarea",

@@ -93,10 +93,10 @@ def test_a_restore_keeps_what_it_replaces_and_so_can_be_undone(data, log, backup
     pruned = contents(data / "log.sqlite3")
     assert log("--restore", backup)[0] == 2, "nobody has agreed"
     assert contents(data / "log.sqlite3") == pruned
-    assert "Decisions now in the log: 40" in log("--restore", backup, "--yes")[1]
+    assert "The log now holds 40 decisions" in log("--restore", backup, "--yes")[1]
     assert files_in(data).items() >= (later | FILES).items()
     (kept,) = (data / "backups").iterdir()
-    assert f"{kept.name}  decisions: 20, drafts: 2" in log("--backups")[1]
+    assert f"{kept.name}  20 decisions, 2 drafts" in log("--backups")[1]
     assert log("--restore", kept.name, "--yes")[0] == 0
     assert (contents(data / "log.sqlite3"), files_in(data).items() >= later.items()) == (pruned, True)
 

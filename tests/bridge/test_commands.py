@@ -48,13 +48,13 @@ def test_a_map_counts_spaces_and_a_side_leaves_the_least_cover(run, saved, tmp_p
     tokens = token("A", 0, 0, disposition=-1), token("T", 9, 0, disposition=-1)
     file, picture = saved(scene(fence(5), *tokens, width=1000, height=100, padding=0)), tmp_path / "map.png"
     assert (
-        "4 with no cover, 0 with half cover, 0 with three-quarters cover, 5 with total"
+        "4 spaces with no cover, 0 spaces with half cover, 0 spaces with three-quarters cover, 5 spaces with total"
         in run("map", file, "--from", "A", "-o", picture)[1]
     )
     with Image.open(picture) as image:
         shades = [image.getpixel((int(image.width * x), 25)) for x in (0.22, 0.72)]
     assert shades == [ImageColor.getrgb(DEGREES[name].shade) for name in ("none", "total")]
-    assert "8 with no cover" in run("map", file, "--side", "hostile", "-o", picture)[1]
+    assert "8 spaces with no cover" in run("map", file, "--side", "hostile", "-o", picture)[1]
 
 
 def test_names_stay_text_in_a_picture(run, saved, tmp_path):

@@ -37,7 +37,7 @@ def uses_of_codes():
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_code_has_words_with_a_placeholder_for_each_value_and_no_words_are_unused(language):
     catalogue = {
-        (key.removeprefix("error."), frozenset(re.findall(r"{(\w+)}", words)))
+        (key.removeprefix("error."), frozenset(re.findall(r"{(\w+)}", str(words))))
         for key, words in words_of(language).items()
         if key.startswith("error.")
     }

@@ -144,7 +144,7 @@ def test_without_the_model_tiles_are_found_by_name_and_nothing_counts_until_acce
     panel.choose("One by one")
     for key in ("Enter", "Delete", "Enter"):
         panel.press(key)
-    expect(panel.box).to_contain_text("Outlines that give cover: 2")
+    expect(panel.box).to_contain_text("2 outlines give cover")
     assert panel.proposals() == []
 
 

@@ -81,13 +81,13 @@ def test_a_file_is_previewed_applied_once_and_undone_after_a_reload(play):
     expect(gm.dialog.locator("li")).to_have_text(
         [
             "The scene's default for “see-through wall”: half cover",
-            "Walls tagged (low wall): 1",
-            "Walls whose ends move: 1",
-            "Walls added: 1",
-            "Tiles tagged (pillar): 1",
-            "Outlines tagged (boulder): 1",
-            "Outlines added (boulder): 1",
-            "Outlines removed (bush): 1",
+            "1 wall tagged (low wall)",
+            "1 wall whose ends move",
+            "1 wall added",
+            "1 tile tagged (pillar)",
+            "1 outline tagged (boulder)",
+            "1 outline added (boulder)",
+            "1 outline removed (bush)",
         ]
     )
     gm.dialog.get_by_role("button", name="Cancel").click()

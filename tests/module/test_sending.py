@@ -44,7 +44,7 @@ def tag_railing(page, preset):
     press(page, "Walls")
     click_map(page, (700, 300))
     page.locator(".walls [name=preset]").select_option(preset)
-    expect(page.locator(".walls")).to_contain_text(f"Tagged walls here: {2 if preset else 0}")
+    expect(page.locator(".walls")).to_contain_text(f"{2 if preset else 0} walls here are tagged")
     press(page, "Send")
 
 
@@ -69,15 +69,13 @@ def test_a_whole_preparation_from_a_pack_to_a_roll(seat, bridge, page, dnd5e):
     press(page, "Box")
     drag_map(page, (610, 560), (690, 760))
     press(page, "Send")
-    expect(page.locator(".sending li")).to_have_text(
-        ["Walls and tiles tagged: 2", "Outlines added, tagged or removed: 1"]
-    )
+    expect(page.locator(".sending li")).to_have_text(["2 walls or tiles tagged", "1 outline added, tagged or removed"])
     table = world_with_the_inn(seat, bridge, dnd5e=dnd5e)
     gm = table.gm
 
     press(page, "Send to Foundry")
     expect(gm.dialog.get_by_label("Apply it to")).to_have_value("imported")
-    expect(gm.dialog.locator("li")).to_have_text(["Walls tagged (low wall): 2", "Outlines added (furniture): 1"])
+    expect(gm.dialog.locator("li")).to_have_text(["2 walls tagged (low wall)", "1 outline added (furniture)"])
     expect(status(page)).to_contain_text("Now switch to Foundry")
     assert gm.js(TAGS) == [None, None]
     agree(gm, "Apply")

@@ -68,7 +68,7 @@ def test_the_preparation_file_is_imported(release, table):
     gm = table.gm
     gm.change("canvas.view(game.scenes.get('yard'))")
     choose(gm, (release.folder / "preparation.oslona.json").read_text("utf-8"))
-    expect(gm.dialog.locator("li")).to_have_text(["Walls tagged (low wall): 1", "Outlines added (furniture): 1"])
+    expect(gm.dialog.locator("li")).to_have_text(["1 wall tagged (low wall)", "1 outline added (furniture)"])
     agree(gm, "Apply", "The cover was applied")
     assert gm.aim("Archer", "Orc").use("Bow", 16).reasons == ["Half cover, +2: a low wall in the way"]
     assert gm.aim("Mage", "Troll").use("Bow", 16).reasons == ["Half cover, +2: furniture in the way"]

@@ -55,7 +55,7 @@ def test_a_draft_opens_with_its_work_and_every_step_is_redone_and_undone(release
         page = open_draft(visit, bridge, source)
         assert saved_work(page) == work_in(released["opened"])
         page.click(".modes button[value=check]")
-        dismissed = page.get_by_role("button", name="Show what was left (1)")
+        dismissed = page.get_by_role("button", name="Show the one place that was left")
         expect(dismissed).to_be_visible()
 
         for button, scenes in (("Redo", released["redone"]), ("Undo", released["undone"])):

@@ -17,7 +17,7 @@ def test_a_gm_backs_up_moves_to_another_computer_and_changes_their_mind(visit, b
     panel = page.locator(".backups")
     expect(panel).to_contain_text("There are no backups yet.", timeout=60_000)
     panel.get_by_role("button", name="Back up now").click()
-    expect(panel.get_by_role("listitem")).to_contain_text("Decisions: 12 · drafts: 0 · pictures: 1", timeout=60_000)
+    expect(panel.get_by_role("listitem")).to_contain_text("12 decisions · 0 drafts · 1 picture", timeout=60_000)
     with page.expect_download() as download:
         panel.get_by_role("button", name="Download").click()
     download.value.save_as(saved := tmp_path / download.value.suggested_filename)
@@ -39,7 +39,7 @@ def test_a_gm_backs_up_moves_to_another_computer_and_changes_their_mind(visit, b
 
         rows.filter(has_text="przed przywróceniem").get_by_role("button", name="Przywróć").click()
         expect(status).to_contain_text("Rozstrzygnięcia w dzienniku: 3", timeout=60_000)
-        rows.filter(has_text="Rozstrzygnięcia: 3 ").get_by_role("button", name="Usuń").click()
+        rows.filter(has_text="3 rozstrzygnięcia ").get_by_role("button", name="Usuń").click()
         expect(rows).to_have_count(1, timeout=60_000)
         assert len(list((other.data_dir / "backups").iterdir())) == 1
         page.close()

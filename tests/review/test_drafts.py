@@ -70,7 +70,7 @@ def test_a_second_tab_opens_the_draft_from_the_list_shares_its_undo_and_can_disc
     expect(verdict(first)).to_be_visible()
     hero = add_token(first, "Add a hero")
     second = visit(f"{bridge.review_url}&tab=scene")
-    expect(second.locator(".drafts li")).to_contain_text("from the file yard.json · changes: 1")
+    expect(second.locator(".drafts li")).to_contain_text("from the file yard.json · 1 change")
     second.click(".drafts .name")
     expect(token_on_map(second, hero)).to_be_visible()
     monster = add_token(second, "Add a monster")

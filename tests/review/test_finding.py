@@ -93,7 +93,7 @@ def test_accepting_by_confidence_by_area_and_one_by_one(page):
     page.get_by_role("slider").fill("0")
 
     drag_map(page, (1180, 440), (1460, 640))
-    expect(page.locator(".cover-panel .selection")).to_contain_text("Selected: 2")
+    expect(page.locator(".cover-panel .selection")).to_contain_text("2 selected")
     page.keyboard.press("Enter")
     expect_cover(page, 5)
 
@@ -121,7 +121,7 @@ def test_a_click_outlines_an_object_and_finds_its_twins(page):
     expect(proposals(page).nth(1)).to_be_visible(**SEARCH)
     press(page, "Select")
     click_map(page, OTHER_CRATE)
-    expect(page.locator(".cover-panel .selection")).to_contain_text("Selected: 1")
+    expect(page.locator(".cover-panel .selection")).to_contain_text("1 selected")
     expect_cover(page, 3)
 
 

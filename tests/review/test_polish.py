@@ -18,7 +18,12 @@ def vocabulary(text):
     return set(re.findall(r"[^\W\d_]{2,}", re.sub(r"{\w+}", "", text).lower()))
 
 
-ENGLISH, POLISH = (vocabulary(" ".join(words_of(language).values())) for language in ("en", "pl"))
+def texts_of(language):
+    for words in words_of(language).values():
+        yield from [words] if isinstance(words, str) else words.values()
+
+
+ENGLISH, POLISH = (vocabulary(" ".join(texts_of(language))) for language in ("en", "pl"))
 
 
 def expect_polish(locator, code, **values):

@@ -79,7 +79,7 @@ def test_what_is_left_stays_left_after_a_reload_and_can_be_brought_back(check):
     expect(places(page)).to_have_text(["1 of 1: 20 ft"])
     page.reload()
     expect(finding(page, "see_through").locator(".count")).to_have_text("1")
-    press(page, "Show what was left (1)")
+    press(page, "Show the one place that was left")
     expect(finding(page, "see_through").locator(".count")).to_have_text("2")
 
 

@@ -2,17 +2,22 @@
 
 import json
 from dataclasses import asdict
+from typing import Any
 
 from oslona_bridge.text import palette
-from oslona_bridge.text.catalogue import LANGUAGES, topics_of
+from oslona_bridge.text.catalogue import LANGUAGES, Words, topics_of
 
 OWN_TOPICS = {"module": ("module", "spells"), "page": ("page", "audit"), "terminal": ("terminal",)}
-"""A topic whose name begins with one of these is for that part alone. Every other topic is shared."""
+"""A topic whose name begins with one of these is for that part alone. Every other topic is shared, and so are
+all errors, because one may be the cause of another anywhere."""
 
 
 def module_words(language: str) -> str:
-    """Returns a Foundry language file, in which each dot of a key is one more level of nesting."""
-    tree: dict = {}
+    """Returns a Foundry language file, in which each dot of a key is one more level of nesting.
+
+    A plural is a group of keys, one for each form, and `language` tells the module whose rules choose among them.
+    """
+    tree: dict[str, Any] = {"language": language}
     for key, words in _words(language, "module").items():
         *groups, last = key.split(".")
         branch = tree
@@ -30,7 +35,8 @@ def module_palette() -> str:
 
 def page_words() -> str:
     words = {language: _words(language, "page") for language in LANGUAGES}
-    return f"/** @type {{Record<string, Record<string, string>>}} */\nexport const WORDS = {_json(words)};\n"
+    shape = "Record<string, Record<string, string | Record<string, string>>>"
+    return f"/** @type {{{shape}}} */\nexport const WORDS = {_json(words)};\n"
 
 
 def page_palette() -> str:
@@ -62,10 +68,14 @@ def _degrees() -> str:
     )
 
 
-def _words(language: str, part: str) -> dict[str, str]:
+def _words(language: str, part: str) -> dict[str, Words]:
     of_other_parts = tuple(start for other, starts in OWN_TOPICS.items() if other != part for start in starts)
-    topics = [words for name, words in topics_of(language).items() if not name.startswith(of_other_parts)]
-    return {key: words for topic in topics for key, words in topic.items()}
+    return {
+        key: words
+        for name, topic in topics_of(language).items()
+        for key, words in topic.items()
+        if key.startswith("error.") or not name.startswith(of_other_parts)
+    }
 
 
 def _json(value: object, indent: int | None = 2) -> str:

@@ -38,7 +38,7 @@ def _show_audit(audit: Audit) -> None:
             show(f"    {say('audit.more', count=finding.count - MOST_PLACES)}")
     for side in audit.sides:
         shares = ", ".join(f"{degree_words(name)} {count / side.pairs:.0%}" for name, count in side.degrees.items())
-        tell("side_cover", side=say(f"side.{side.side}"), pairs=side.pairs, shares=shares)
+        tell("side_cover", side=say(f"side.{side.side}"), count=side.pairs, shares=shares)
 
 
 def _found_at(place: Place, finding: Finding) -> str:

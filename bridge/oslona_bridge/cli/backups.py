@@ -53,4 +53,5 @@ def restore_backup(arguments: argparse.Namespace) -> None:
 def _contents(backup: Backup) -> str:
     if backup.manifest is None:
         return say("terminal.backup_unreadable")
-    return say("terminal.backup_contents", **backup.manifest.model_dump(), megabytes=f"{backup.size / 2**20:.1f}")
+    counts = {it: say(f"count.{it}", count=getattr(backup.manifest, it)) for it in ("decisions", "drafts", "pictures")}
+    return say("terminal.backup_contents", **counts, megabytes=f"{backup.size / 2**20:.1f}")

@@ -86,7 +86,7 @@ export class Backups {
         manifest &&
           manifest.occasion !== "request" &&
           html("span", { class: "mark" }, t(`backups.before_${manifest.occasion}`)),
-        html("small", {}, manifest ? t("backups.contents", { ...manifest, megabytes }) : t("backups.unreadable")),
+        html("small", {}, manifest ? contentsOf(manifest, megabytes) : t("backups.unreadable")),
       ),
       html(
         "div",
@@ -141,7 +141,7 @@ export class Backups {
       const backup = await prepare();
       this.#progress.removeAttribute("value");
       const { decisions } = await link.call("backup.restore", backup);
-      sessionStorage.setItem(RESTORED, t("backups.restored", { decisions }));
+      sessionStorage.setItem(RESTORED, t("backups.restored", { count: decisions }));
       location.reload();
     });
   }
@@ -184,4 +184,17 @@ async function tellOfDamage() {
   if (!name || name === localStorage.getItem(TOLD_DAMAGED)) return;
   localStorage.setItem(TOLD_DAMAGED, name);
   notify(t("backups.rescued", { name }));
+}
+
+/**
+ * @param {{decisions: number, drafts: number, pictures: number}} counts
+ * @param {number} megabytes
+ */
+function contentsOf({ decisions, drafts, pictures }, megabytes) {
+  return t("backups.contents", {
+    decisions: t("count.decisions", { count: decisions }),
+    drafts: t("count.drafts", { count: drafts }),
+    pictures: t("count.pictures", { count: pictures }),
+    megabytes,
+  });
 }

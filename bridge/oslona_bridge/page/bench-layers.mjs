@@ -73,7 +73,7 @@ export function showSidePlan(map, moves, isElsewhere, make) {
 
 /** @param {Move} move */
 function walkWords({ feet }) {
-  return t(feet ? "move.go" : "move.stay", { feet });
+  return t(feet ? "move.go" : "move.stay", { count: Math.round(feet) });
 }
 
 /** @param {Move} move */

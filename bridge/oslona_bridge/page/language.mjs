@@ -6,6 +6,8 @@ const STORED = "oslona.language";
 
 export const language = (localStorage.getItem(STORED) ?? navigator.language).startsWith("pl") ? "pl" : "en";
 
+const PLURALS = new Intl.PluralRules(language);
+
 /** @param {string} chosen */
 export function switchTo(chosen) {
   localStorage.setItem(STORED, chosen);
@@ -19,9 +21,12 @@ export function hasWords(key) {
 
 /**
  * Returns the words for a key, with each placeholder replaced by its value. An unknown key stands for itself.
+ * The value named `count` chooses among the forms of a plural.
  * @param {string} key
  * @param {Record<string, string | number>} values
  */
 export function t(key, values = {}) {
-  return (WORDS[language][key] ?? key).replace(/\{(\w+)\}/g, (_, name) => values[name].toLocaleString(language));
+  const words = WORDS[language][key] ?? key;
+  const text = typeof words === "string" ? words : words[PLURALS.select(Number(values.count))];
+  return text.replace(/\{(\w+)\}/g, (_, name) => values[name].toLocaleString(language));
 }

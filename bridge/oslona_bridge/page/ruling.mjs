@@ -57,7 +57,7 @@ function stepWords({ kind, name, degree }, { percent, capped_by: cappedBy, lines
   }
   if (kind === "corners") {
     const blocked = lines.filter(([, , isBlocked]) => isBlocked).length;
-    return [t("reason.corners", { lines: lines.length, blocked }), cap].filter(Boolean).join("; ");
+    return [t("reason.corners", { lines: lines.length, count: blocked }), cap].filter(Boolean).join("; ");
   }
   const group = name && hasWords(`named_step.${kind}`) ? "named_step" : "step";
   return t(`${group}.${kind}`, { name: name || t("unnamed.feature") });

@@ -1,6 +1,6 @@
 /* Generated from the bridge by `python -m tools.generate`. Do not edit. */
 
-/** @type {Record<string, Record<string, string>>} */
+/** @type {Record<string, Record<string, string | Record<string, string>>>} */
 export const WORDS = {
   "en": {
     "severity.problem": "Problem",
@@ -51,7 +51,10 @@ export const WORDS = {
     "check.whole_scene": "For the whole scene:",
     "check.dismiss": "Leave it",
     "check.dismiss_all": "Leave them",
-    "check.restore": "Show what was left ({count})",
+    "check.restore": {
+      "one": "Show the one place that was left",
+      "other": "Show the {count} places that were left"
+    },
     "check.find": "Find cover in the picture",
     "check.units": "The scene says: “{units}”",
     "cure.close": "Close",
@@ -190,7 +193,10 @@ export const WORDS = {
     "error.no_game_named": "no games are called {name}; give a name or id from: {games}",
     "error.games_share_name": "{count} games are called {name}; give a name or id from: {games}",
     "error.prune_what": "say what to prune, with --game or --before",
-    "error.prune_unconfirmed": "nothing was deleted; add --yes to delete these {count} decisions",
+    "error.prune_unconfirmed": {
+      "one": "nothing was deleted; add --yes to delete this decision",
+      "other": "nothing was deleted; add --yes to delete these {count} decisions"
+    },
     "error.output_without_export": "-o writes an export or a backup, so add --format, --export or --backup",
     "error.message_unreadable": "the message cannot be read: {cause}",
     "error.message_not_object": "a message must be one JSON object; batches are not supported",
@@ -249,7 +255,10 @@ export const WORDS = {
     "error.log_removed": "the log {path} was removed while it was being written; send this again",
     "error.output_is_log": "{path} is the log itself, and an export would destroy it; choose another name",
     "error.picture_too_long": "a side of the map's picture is more than {most} pixels long; save a smaller copy",
-    "error.tiles_left_out": "the scene's tiles are too many and too large to draw, so the top {count} are not shown",
+    "error.tiles_left_out": {
+      "one": "the scene's tiles are too many and too large to draw, so the top one is not shown",
+      "other": "the scene's tiles are too many and too large to draw, so the top {count} are not shown"
+    },
     "error.picture_missing": "this scene has no picture to search; give it a background",
     "error.picture_not_given": "the file holds no picture of the map; name one with --picture FILE",
     "error.picture_unreadable": "the map's picture is damaged, or is not a picture; save it again as PNG, JPEG or WebP",
@@ -276,8 +285,14 @@ export const WORDS = {
     "error.output_is_source": "{path} belongs to what this command reads, and would be lost; give -o another name",
     "terminal.download_model": "Finding cover needs a model ({page}) and the libraries that run it. Download {megabytes} MB now?",
     "terminal.proposal": "{confidence}  {kind} at {place}",
-    "terminal.proposals": "Found: {count}. Add -o PICTURE.png to see them, or -o SCENE.json to keep them.",
-    "terminal.proposals_written": "Found: {count}. Wrote {path}.",
+    "terminal.proposals": {
+      "one": "Found {count} obstacle. Add -o PICTURE.png to see it, or -o SCENE.json to keep it.",
+      "other": "Found {count} obstacles. Add -o PICTURE.png to see them, or -o SCENE.json to keep them."
+    },
+    "terminal.proposals_written": {
+      "one": "Found {count} obstacle. Wrote {path}.",
+      "other": "Found {count} obstacles. Wrote {path}."
+    },
     "Outlining.find": "Find cover",
     "Outlining.cancel": "Cancel",
     "Outlining.undo": "Undo",
@@ -288,10 +303,19 @@ export const WORDS = {
     "Outlining.rejectAll": "Reject all",
     "Outlining.threshold": "Confidence: at least {percent}%",
     "Outlining.confidence": "{percent}% sure",
-    "Outlining.offered": "Proposed: {count}. Nothing counts until you accept it.",
-    "Outlining.heldBack": "Less sure, and held back: {count}",
-    "Outlining.accepted": "Outlines that give cover: {count}",
-    "Outlining.selected": "Selected: {count}",
+    "Outlining.offered": {
+      "one": "{count} outline is proposed. Nothing counts until you accept it.",
+      "other": "{count} outlines are proposed. Nothing counts until you accept it."
+    },
+    "Outlining.heldBack": {
+      "one": "{count} less sure proposal is held back",
+      "other": "{count} less sure proposals are held back"
+    },
+    "Outlining.accepted": {
+      "one": "{count} outline gives cover.",
+      "other": "{count} outlines give cover."
+    },
+    "Outlining.selected": "{count} selected",
     "Outlining.nothingNew": "Nothing new was found. Click an object to outline it, or draw it.",
     "Outlining.preset": "Kind",
     "Outlining.mixed": "Several kinds",
@@ -408,12 +432,18 @@ export const WORDS = {
     "bench.live": "Running games",
     "bench.no_data": "Foundry's data folder is not at {path}, so no worlds or modules are listed. If it is elsewhere on this computer, start the bridge with --foundry-data and that folder.",
     "bench.left_out": "A picture is missing from this map: {cause}.",
-    "bench.more_left_out": "Others that are missing: {count}.",
+    "bench.more_left_out": {
+      "one": "{count} other is missing too.",
+      "other": "{count} others are missing too."
+    },
     "bench.file": "Open a file…",
     "bench.empty": "Choose a world, a module or a scene of a running game. Or drop a file on this page: Universal VTT (.dd2vtt), a scene export with its picture, or a module's zip.",
     "bench.too_large": "the file is over 45 MB without its picture; use the command line for it",
     "bench.unreadable": "the browser cannot read {name}; if it is a folder, choose its world or module from the list, or zip it and drop the zip",
-    "bench.skipped": "Some parts of the scene could not be read ({count}). “Check” names them.",
+    "bench.skipped": {
+      "one": "{count} part of the scene could not be read. “Check” names it.",
+      "other": "{count} parts of the scene could not be read. “Check” names them."
+    },
     "bench.attacker": "Attacker",
     "bench.target": "Target",
     "bench.method": "Method",
@@ -470,7 +500,7 @@ export const WORDS = {
     "backups.delete": "Delete",
     "backups.none": "There are no backups yet.",
     "backups.kept_in": "They are kept in {folder} until you delete them.",
-    "backups.contents": "Decisions: {decisions} · drafts: {drafts} · pictures: {pictures} · {megabytes} MB",
+    "backups.contents": "{decisions} · {drafts} · {pictures} · {megabytes} MB",
     "backups.unreadable": "What it holds cannot be told. It may be damaged.",
     "backups.before_restore": "before a restore",
     "backups.before_migration": "before an update",
@@ -479,7 +509,10 @@ export const WORDS = {
     "backups.deleting": "Deleting…",
     "backups.restoring": "Checking and restoring…",
     "backups.made": "Backed up. Download it, and keep it somewhere other than this computer.",
-    "backups.restored": "Restored. Decisions now in the log: {decisions}. To undo this, restore the newest backup marked “before a restore”.",
+    "backups.restored": {
+      "one": "Restored. The log now holds {count} decision. To undo this, restore the newest backup marked “before a restore”.",
+      "other": "Restored. The log now holds {count} decisions. To undo this, restore the newest backup marked “before a restore”."
+    },
     "backups.restore_sure": "Restore this backup?\n\n{name}\n\nIt replaces the whole log, and your drafts of the same scenes. Those are backed up first, so you can undo it.",
     "backups.delete_sure": "Delete this backup for good?\n\n{name}",
     "error.backup_unwritable": "the backup cannot be written to {path} ({cause}); free some space, or check that folder",
@@ -532,7 +565,10 @@ export const WORDS = {
     "walls.mixed": "They differ",
     "walls.unset": "Automatic",
     "walls.at_most": "at most",
-    "walls.tagged": "Tagged walls here: {count}",
+    "walls.tagged": {
+      "one": "{count} wall here is tagged.",
+      "other": "{count} walls here are tagged."
+    },
     "walls.none": "There are no walls here. Draw what gives cover under “Cover”.",
     "tool.plan_side": "Moves for the target's whole side",
     "tool.area": "Place an area",
@@ -559,7 +595,10 @@ export const WORDS = {
     "error.draft_not_discarded": "the draft's file {path} cannot be deleted ({cause})",
     "error.draft_set_aside": "This scene's draft is damaged, so the scene has opened without it. The file is kept as {path}.",
     "error.draft_carried": "The scene has changed since you last worked on it. This is the new one, with your work laid over it.",
-    "error.draft_partly_carried": "The scene has changed since you last worked on it. This is the new one, with your work laid over it, except for your changes to things that it no longer has ({count}).",
+    "error.draft_partly_carried": {
+      "one": "The scene has changed since you last worked on it. This is the new one, with your work laid over it, except for your changes to {count} thing that it no longer has.",
+      "other": "The scene has changed since you last worked on it. This is the new one, with your work laid over it, except for your changes to {count} things that it no longer has."
+    },
     "drafts.title": "Drafts",
     "drafts.yours": "Your drafts",
     "drafts.none": "You have no drafts yet.",
@@ -567,7 +606,10 @@ export const WORDS = {
     "drafts.saved": "✓ Saved as a draft",
     "drafts.not_saved": "Your work on this scene is not being saved: {cause}.",
     "drafts.leave_unsaved": "Your latest changes to this scene could not be saved. Open another all the same?",
-    "drafts.changes": "changes: {count}",
+    "drafts.changes": {
+      "one": "{count} change",
+      "other": "{count} changes"
+    },
     "drafts.unnamed": "A scene with no name",
     "drafts.unreadable": "A draft that cannot be opened",
     "drafts.from.demo": "the demo",
@@ -584,10 +626,22 @@ export const WORDS = {
     "sending.title": "Take it to Foundry",
     "sending.what": "Only the tags, cover and walls that you changed go to Foundry. Tokens stay here.",
     "sending.none": "You have changed no cover in this scene yet.",
-    "sending.count.defaults": "Defaults of the scene: {count}",
-    "sending.count.tagged": "Walls and tiles tagged: {count}",
-    "sending.count.walls": "Walls added, lengthened or removed: {count}",
-    "sending.count.outlines": "Outlines added, tagged or removed: {count}",
+    "sending.count.defaults": {
+      "one": "{count} default of the scene",
+      "other": "{count} defaults of the scene"
+    },
+    "sending.count.tagged": {
+      "one": "{count} wall or tile tagged",
+      "other": "{count} walls or tiles tagged"
+    },
+    "sending.count.walls": {
+      "one": "{count} wall added, lengthened or removed",
+      "other": "{count} walls added, lengthened or removed"
+    },
+    "sending.count.outlines": {
+      "one": "{count} outline added, tagged or removed",
+      "other": "{count} outlines added, tagged or removed"
+    },
     "sending.send": "Send to Foundry",
     "sending.undo": "Undo the last sending",
     "sending.waiting": "Now switch to Foundry. It shows what will change, and waits for you to agree.",
@@ -598,7 +652,10 @@ export const WORDS = {
     "sending.nothing_to_undo": "Foundry has no sending of this preparation to undo. Older ones are under its wall tool “Import or undo prepared cover”.",
     "sending.cancelled": "It was cancelled, and nothing was changed.",
     "sending.failed": "Foundry could not make the changes, and says why in its own window.",
-    "sending.left_out": "Changes that no longer matched it, and were left out: {count}.",
+    "sending.left_out": {
+      "one": "{count} change no longer matched it, and was left out.",
+      "other": "{count} changes no longer matched it, and were left out."
+    },
     "sending.file_title": "With no game running",
     "sending.file_hint": "Save a file. Later, in Foundry, open it with the wall tool “Import or undo prepared cover”.",
     "sending.save": "Save a file for Foundry",
@@ -645,7 +702,10 @@ export const WORDS = {
     "setup.compare": "Allow it only if your own Foundry shows these digits. It can then read and change your log.",
     "setup.allow": "Allow",
     "setup.deny": "Turn down",
-    "setup.requests": "Browsers that ask to be paired: {count}",
+    "setup.requests": {
+      "one": "A browser asks to be paired.",
+      "other": "{count} browsers ask to be paired."
+    },
     "setup.needs_update": "Foundry's copy of the module is not the one that this Oslona carries.",
     "setup.open": "Show",
     "setup.browsers": "Allowed browsers",
@@ -681,6 +741,13 @@ export const WORDS = {
     "error.state_unsaved": "{path} cannot be written ({cause}), so the change holds only until Oslona stops",
     "error.token_unknown": "this browser is not allowed, or no longer; ask to be paired again",
     "error.too_many_requests": "too many browsers have asked to be paired; wait a minute, or use the pairing code",
+    "error.system_refused": "the command could not finish: {cause}",
+    "error.backup_is_whole": "a backup holds the whole log, so leave out --game and --before",
+    "error.backup_over_other_file": "{path} is not a backup, and a backup would destroy it; choose another name",
+    "error.restore_unconfirmed": {
+      "one": "nothing was restored; add --yes to replace the log with the backup's {count} decision",
+      "other": "nothing was restored; add --yes to replace the log with the backup's {count} decisions"
+    },
     "degree.none": "No cover",
     "degree.half": "Half cover",
     "degree.three_quarters": "Three-quarters cover",
@@ -732,8 +799,8 @@ export const WORDS = {
     "reason.clear": "nothing in the way",
     "reason.hidden": "{percent}% hidden",
     "reason.hidden_by": "{percent}% hidden by {obstacles}",
-    "reason.corners": "{blocked} of {lines} corner lines blocked",
-    "reason.corners_by": "{blocked} of {lines} corner lines blocked by {obstacles}",
+    "reason.corners": "{count} of {lines} corner lines blocked",
+    "reason.corners_by": "{count} of {lines} corner lines blocked by {obstacles}",
     "reason.hides_nothing": "{obstacles} hides none of it from the best vantage",
     "reason.and": "{first} and {second}",
     "reason.in_the_way": "{obstacles} in the way",
@@ -766,12 +833,27 @@ export const WORDS = {
     "unnamed.feature": "a feature",
     "method.body": "Share of the body",
     "method.corners": "Corners",
-    "move.go": "Move {feet} ft",
+    "move.go": "Move {count} ft",
     "move.stay": "Stay here",
     "move.provokes": "On the way: an opportunity attack from {enemies}.",
     "picture.silhouette": "as the attacker sees it",
     "picture.map": "cover against {enemies}",
-    "picture.enemies": "{count} enemies"
+    "picture.enemies": {
+      "one": "{count} enemy",
+      "other": "{count} enemies"
+    },
+    "count.decisions": {
+      "one": "{count} decision",
+      "other": "{count} decisions"
+    },
+    "count.drafts": {
+      "one": "{count} draft",
+      "other": "{count} drafts"
+    },
+    "count.pictures": {
+      "one": "{count} picture",
+      "other": "{count} pictures"
+    }
   },
   "pl": {
     "severity.problem": "Problem",
@@ -790,7 +872,11 @@ export const WORDS = {
     "audit.many_curtains": "Ściany blokujące tylko wzrok dają połowę osłony. Jeśli to pnie albo mgła, zmień ustawienie domyślne sceny.",
     "audit.much_terrain": "Obrysy terenu bez wysokości dają osłonę całkowitą. Jeśli to meble albo krzaki, zmień ustawienie domyślne sceny.",
     "audit.sides": "Osłona stron przed wrogami w promieniu 120 stóp",
-    "audit.more": "i jeszcze {count}; pokazuje je karta Scena na stronie przeglądu",
+    "audit.more": {
+      "one": "i jeszcze {count}; pokazuje go karta Scena na stronie przeglądu",
+      "few": "i jeszcze {count}; pokazuje je karta Scena na stronie przeglądu",
+      "many": "i jeszcze {count}; pokazuje je karta Scena na stronie przeglądu"
+    },
     "audit.seam": "Ściany, które kończą się poniżej ścian stojących nad nimi, więc strzał przejdzie między piętrami. Podwyższ je, chyba że otwór jest zamierzony.",
     "audit.lone_curtain": "Pojedyncze linie blokujące tylko wzrok. Każda daje połowę osłony, co jest błędem, jeśli to tylko granica mgły albo ciemności.",
     "audit.no_cover": "Nic tu jeszcze nie daje osłony. To, co tylko namalowano na mapie, liczy się dopiero po znalezieniu albo narysowaniu.",
@@ -818,11 +904,19 @@ export const WORDS = {
     "check.next": "Następne miejsce",
     "check.every_storey": "każde piętro",
     "check.this_one": "To miejsce:",
-    "check.all": "Wszystkie ({count}):",
+    "check.all": {
+      "one": "To miejsce:",
+      "few": "Wszystkie {count} miejsca:",
+      "many": "Wszystkie {count} miejsc:"
+    },
     "check.whole_scene": "Dla całej sceny:",
     "check.dismiss": "Zostaw",
     "check.dismiss_all": "Zostaw wszystkie",
-    "check.restore": "Pokaż pozostawione ({count})",
+    "check.restore": {
+      "one": "Pokaż {count} pozostawione miejsce",
+      "few": "Pokaż {count} pozostawione miejsca",
+      "many": "Pokaż {count} pozostawionych miejsc"
+    },
     "check.find": "Znajdź osłony na obrazie",
     "check.units": "W scenie podano: „{units}”",
     "cure.close": "Zamknij",
@@ -845,7 +939,7 @@ export const WORDS = {
     "cure.wall_height": "Nadaj im wysokość {height} {units}",
     "error.finding_gone": "Scena się zmieniła i tej usterki już nie ma.",
     "error.warning": "ostrzeżenie: {cause}",
-    "error.and_more": "i więcej ({count})",
+    "error.and_more": "i jeszcze {count}",
     "error.none": "brak",
     "error.in_file": "{path}: {cause}",
     "error.in_scene": "scena: {cause}",
@@ -908,7 +1002,11 @@ export const WORDS = {
     "error.file_is_dungeondraft_map": "to plik projektu programu Dungeondraft; otwórz go w tym programie i wyeksportuj jako Universal VTT",
     "error.pack_damaged": "paczka {name} jest uszkodzona albo brakuje w niej plików; spróbuj ponownie, a potem przywróć ją z kopii zapasowej lub zainstaluj od nowa",
     "error.pack_record_damaged": "rekord {key} w paczce jest uszkodzony, więc zostaje pominięty",
-    "error.pack_lacks_documents": "w paczce brakuje dokumentów wymienionych w polu {field}: {count}",
+    "error.pack_lacks_documents": {
+      "one": "w paczce brakuje {count} dokumentu wymienionego w polu {field}",
+      "few": "w paczce brakuje {count} dokumentów wymienionych w polu {field}",
+      "many": "w paczce brakuje {count} dokumentów wymienionych w polu {field}"
+    },
     "error.source_skipped": "pominięto {name}: {cause}",
     "error.actors_unreadable": "nie można odczytać części aktorów, więc rozmiar ich tokenów wynika tylko z szerokości: {cause}",
     "error.yaml_invalid": "to nie jest poprawny YAML w wierszu {line}",
@@ -925,12 +1023,24 @@ export const WORDS = {
     "error.picture_left_out": "nie widać {path}, bo {cause}",
     "error.picture_is_video": "to film",
     "error.picture_not_in_data": "to nie jest plik w folderze Data programu Foundry, a Oslona nie szuka nigdzie indziej",
-    "error.several_scenes": "plik zawiera wiele scen ({count}); wybierz opcją --scene spośród: {names}",
+    "error.several_scenes": {
+      "one": "plik zawiera {count} scenę; wybierz opcją --scene spośród: {names}",
+      "few": "plik zawiera {count} sceny; wybierz opcją --scene spośród: {names}",
+      "many": "plik zawiera {count} scen; wybierz opcją --scene spośród: {names}"
+    },
     "error.no_scene_named": "plik nie zawiera sceny {name}; wybierz opcją --scene spośród: {names}",
-    "error.scenes_share_name": "nazwę {name} nosi kilka scen ({count}); podaj w --scene jeden z identyfikatorów: {ids}",
+    "error.scenes_share_name": {
+      "one": "nazwę {name} nosi {count} scena; podaj w --scene jeden z identyfikatorów: {ids}",
+      "few": "nazwę {name} noszą {count} sceny; podaj w --scene jeden z identyfikatorów: {ids}",
+      "many": "nazwę {name} nosi {count} scen; podaj w --scene jeden z identyfikatorów: {ids}"
+    },
     "error.scene_unreadable": "nie można odczytać sceny ({cause}); popraw ją w Foundry",
     "error.collection_not_list": "dokumenty typu „{kind}” nie są w tej scenie listą; wyeksportuj ją ponownie",
-    "error.too_many_documents": "scena ma za dużo dokumentów typu „{kind}” ({count}, a limit to {most}); podziel ją",
+    "error.too_many_documents": {
+      "one": "scena ma {count} dokument typu „{kind}”, a limit to {most}; podziel ją",
+      "few": "scena ma {count} dokumenty typu „{kind}”, a limit to {most}; podziel ją",
+      "many": "scena ma {count} dokumentów typu „{kind}”, a limit to {most}; podziel ją"
+    },
     "error.not_a_document": "{kind} nr {number} nie jest dokumentem, więc ten wpis zostaje pominięty",
     "error.document_skipped": "{cause}, więc dokument zostaje pominięty",
     "error.walls_too_dense": "ściany leżą zbyt gęsto; sprawdź rozmiar siatki sceny",
@@ -959,9 +1069,17 @@ export const WORDS = {
     "error.decision_has_no_scene": "rozstrzygnięcie {number} nie ma sceny: rzut nie był sprawdzony albo most został uruchomiony ponownie",
     "error.nothing_logged": "w {path} nic jeszcze nie zapisano",
     "error.no_game_named": "żadna gra nie nazywa się {name}; podaj nazwę lub identyfikator spośród: {games}",
-    "error.games_share_name": "nazwę {name} nosi kilka gier ({count}); podaj nazwę lub identyfikator spośród: {games}",
+    "error.games_share_name": {
+      "one": "nazwę {name} nosi {count} gra; podaj nazwę lub identyfikator spośród: {games}",
+      "few": "nazwę {name} noszą {count} gry; podaj nazwę lub identyfikator spośród: {games}",
+      "many": "nazwę {name} nosi {count} gier; podaj nazwę lub identyfikator spośród: {games}"
+    },
     "error.prune_what": "wskaż, co usunąć, opcją --game lub --before",
-    "error.prune_unconfirmed": "niczego nie usunięto; dodaj --yes, aby usunąć te rozstrzygnięcia ({count})",
+    "error.prune_unconfirmed": {
+      "one": "niczego nie usunięto; dodaj --yes, aby usunąć to rozstrzygnięcie",
+      "few": "niczego nie usunięto; dodaj --yes, aby usunąć te {count} rozstrzygnięcia",
+      "many": "niczego nie usunięto; dodaj --yes, aby usunąć te {count} rozstrzygnięć"
+    },
     "error.output_without_export": "-o zapisuje eksport albo kopię zapasową, więc dodaj --format, --export albo --backup",
     "error.message_unreadable": "nie można odczytać wiadomości: {cause}",
     "error.message_not_object": "wiadomość musi być jednym obiektem JSON; wywołania zbiorcze nie są obsługiwane",
@@ -1015,19 +1133,27 @@ export const WORDS = {
     "error.pair_skipped": "ostrzeżenie: para {attacker} i {target} zostaje pominięta: {cause}",
     "error.no_tokens": "na scenie nie ma tokenów; postaw jeden opcją --place {name}=X,Y",
     "error.no_token_named": "na scenie nie ma tokenu {name}; wybierz spośród: {names}",
-    "error.tokens_share_name": "nazwę {name} nosi kilka tokenów ({count}); podaj jeden z identyfikatorów: {ids}",
+    "error.tokens_share_name": {
+      "one": "nazwę {name} nosi {count} token; podaj jeden z identyfikatorów: {ids}",
+      "few": "nazwę {name} noszą {count} tokeny; podaj jeden z identyfikatorów: {ids}",
+      "many": "nazwę {name} nosi {count} tokenów; podaj jeden z identyfikatorów: {ids}"
+    },
     "error.no_creature_of_side": "na scenie nie ma stworzeń strony {side}; wybierz inną stronę albo użyj --from",
     "error.log_removed": "dziennik {path} usunięto w trakcie zapisu; wyślij to ponownie",
     "error.output_is_log": "{path} to sam dziennik, a eksport by go zniszczył; wybierz inną nazwę",
     "error.picture_too_long": "bok obrazu mapy ma ponad {most} pikseli; zapisz mniejszą kopię",
-    "error.tiles_left_out": "kafelki sceny są zbyt liczne i zbyt duże, by je narysować, więc najwyższe ({count}) nie są pokazane",
+    "error.tiles_left_out": {
+      "one": "kafelki sceny są zbyt liczne i zbyt duże, by je narysować, więc nie widać najwyższego",
+      "few": "kafelki sceny są zbyt liczne i zbyt duże, by je narysować, więc nie widać {count} najwyższych",
+      "many": "kafelki sceny są zbyt liczne i zbyt duże, by je narysować, więc nie widać {count} najwyższych"
+    },
     "error.picture_missing": "ta scena nie ma obrazu do przeszukania; dodaj do niej tło",
     "error.picture_not_given": "plik nie zawiera obrazu mapy; wskaż go opcją --picture PLIK",
     "error.picture_unreadable": "obraz mapy jest uszkodzony albo nie jest obrazem; zapisz go ponownie jako PNG, JPEG lub WebP",
     "error.picture_too_large": "obraz mapy ma ponad {megapixels} mln pikseli; zapisz mniejszą kopię, po 70 pikseli na pole",
     "error.picture_file_too_large": "obraz mapy zajmuje ponad {megabytes} MB; zapisz mniejszą kopię jako JPEG lub WebP",
     "error.picture_has_no_place": "scena nie nadaje obrazowi rozmiaru; ustaw w Foundry jej szerokość, wysokość i skalę tła",
-    "error.picture_too_wide": "mapa ma {width} na {height} pól po 5 stóp, a przeszukać można najwyżej {most} pól; sprawdź rozmiar i odległość siatki",
+    "error.picture_too_wide": "mapa ma wymiary {width} na {height} w polach po 5 stóp, a przeszukać można najwyżej {most} pól; sprawdź rozmiar i odległość siatki",
     "error.point_off_picture": "punkt {point} leży poza obrazem mapy; wybierz punkt na obrazie",
     "error.model_missing": "model wyszukujący osłony nie został jeszcze pobrany; pobierz go albo narysuj obrysy samodzielnie",
     "error.model_stopped": "model wyszukujący osłony przestał działać, być może z braku pamięci; zamknij inne programy i spróbuj ponownie",
@@ -1047,8 +1173,16 @@ export const WORDS = {
     "error.output_is_source": "plik {path} należy do danych, które czyta to polecenie, i zostałby utracony; podaj inną nazwę po -o",
     "terminal.download_model": "Wyszukiwanie osłon wymaga modelu ({page}) i bibliotek, które go uruchamiają. Pobrać teraz {megabytes} MB?",
     "terminal.proposal": "{confidence}  {kind} w punkcie {place}",
-    "terminal.proposals": "Znaleziono: {count}. Dodaj -o OBRAZ.png, aby je zobaczyć, albo -o SCENA.json, aby je zachować.",
-    "terminal.proposals_written": "Znaleziono: {count}. Zapisano {path}.",
+    "terminal.proposals": {
+      "one": "Znaleziono {count} przeszkodę. Dodaj -o OBRAZ.png, aby ją zobaczyć, albo -o SCENA.json, aby ją zachować.",
+      "few": "Znaleziono {count} przeszkody. Dodaj -o OBRAZ.png, aby je zobaczyć, albo -o SCENA.json, aby je zachować.",
+      "many": "Znaleziono {count} przeszkód. Dodaj -o OBRAZ.png, aby je zobaczyć, albo -o SCENA.json, aby je zachować."
+    },
+    "terminal.proposals_written": {
+      "one": "Znaleziono {count} przeszkodę. Zapisano {path}.",
+      "few": "Znaleziono {count} przeszkody. Zapisano {path}.",
+      "many": "Znaleziono {count} przeszkód. Zapisano {path}."
+    },
     "Outlining.find": "Znajdź osłony",
     "Outlining.cancel": "Anuluj",
     "Outlining.undo": "Cofnij",
@@ -1059,10 +1193,22 @@ export const WORDS = {
     "Outlining.rejectAll": "Odrzuć wszystkie",
     "Outlining.threshold": "Pewność: co najmniej {percent}%",
     "Outlining.confidence": "pewność {percent}%",
-    "Outlining.offered": "Propozycje: {count}. Nic się nie liczy, dopóki tego nie przyjmiesz.",
-    "Outlining.heldBack": "Mniej pewne, odłożone: {count}",
-    "Outlining.accepted": "Obrysy dające osłonę: {count}",
-    "Outlining.selected": "Zaznaczone: {count}",
+    "Outlining.offered": {
+      "one": "Zaproponowano {count} obrys. Nic się nie liczy, dopóki tego nie przyjmiesz.",
+      "few": "Zaproponowano {count} obrysy. Nic się nie liczy, dopóki tego nie przyjmiesz.",
+      "many": "Zaproponowano {count} obrysów. Nic się nie liczy, dopóki tego nie przyjmiesz."
+    },
+    "Outlining.heldBack": {
+      "one": "Odłożono {count} mniej pewną propozycję",
+      "few": "Odłożono {count} mniej pewne propozycje",
+      "many": "Odłożono {count} mniej pewnych propozycji"
+    },
+    "Outlining.accepted": {
+      "one": "{count} obrys daje osłonę.",
+      "few": "{count} obrysy dają osłonę.",
+      "many": "{count} obrysów daje osłonę."
+    },
+    "Outlining.selected": "Zaznaczono {count}",
     "Outlining.nothingNew": "Nie znaleziono nic nowego. Kliknij przedmiot, aby go obrysować, albo go narysuj.",
     "Outlining.preset": "Rodzaj",
     "Outlining.mixed": "Różne rodzaje",
@@ -1179,12 +1325,20 @@ export const WORDS = {
     "bench.live": "Trwające gry",
     "bench.no_data": "Folderu danych Foundry nie ma w {path}, więc nie widać światów ani modułów. Jeśli jest w innym miejscu na tym komputerze, uruchom most z opcją --foundry-data i tym folderem.",
     "bench.left_out": "Na tej mapie brakuje obrazu: {cause}.",
-    "bench.more_left_out": "Inne brakujące: {count}.",
+    "bench.more_left_out": {
+      "one": "Brakuje jeszcze {count} obrazu.",
+      "few": "Brakuje jeszcze {count} obrazów.",
+      "many": "Brakuje jeszcze {count} obrazów."
+    },
     "bench.file": "Otwórz plik…",
     "bench.empty": "Wybierz świat, moduł albo scenę trwającej gry. Możesz też upuścić na tę stronę plik: Universal VTT (.dd2vtt), eksport sceny z jej obrazem albo zip modułu.",
     "bench.too_large": "plik ma ponad 45 MB bez obrazu; użyj wiersza poleceń",
     "bench.unreadable": "przeglądarka nie może odczytać {name}; jeśli to folder, wybierz jego świat lub moduł z listy albo spakuj go i upuść plik zip",
-    "bench.skipped": "Części elementów sceny nie udało się odczytać ({count}). Wymienia je „Kontrola”.",
+    "bench.skipped": {
+      "one": "Nie udało się odczytać {count} elementu sceny. Wymienia go „Kontrola”.",
+      "few": "Nie udało się odczytać {count} elementów sceny. Wymienia je „Kontrola”.",
+      "many": "Nie udało się odczytać {count} elementów sceny. Wymienia je „Kontrola”."
+    },
     "bench.attacker": "Atakujący",
     "bench.target": "Cel",
     "bench.method": "Metoda",
@@ -1241,7 +1395,7 @@ export const WORDS = {
     "backups.delete": "Usuń",
     "backups.none": "Nie ma jeszcze kopii zapasowych.",
     "backups.kept_in": "Są przechowywane w {folder}, dopóki ich nie usuniesz.",
-    "backups.contents": "Rozstrzygnięcia: {decisions} · szkice: {drafts} · obrazy: {pictures} · {megabytes} MB",
+    "backups.contents": "{decisions} · {drafts} · {pictures} · {megabytes} MB",
     "backups.unreadable": "Nie wiadomo, co zawiera. Może być uszkodzona.",
     "backups.before_restore": "przed przywróceniem",
     "backups.before_migration": "przed aktualizacją",
@@ -1250,7 +1404,11 @@ export const WORDS = {
     "backups.deleting": "Usuwanie…",
     "backups.restoring": "Sprawdzanie i przywracanie…",
     "backups.made": "Kopia jest gotowa. Pobierz ją i przechowuj poza tym komputerem.",
-    "backups.restored": "Przywrócono. Rozstrzygnięcia w dzienniku: {decisions}. Aby to cofnąć, przywróć najnowszą kopię oznaczoną „przed przywróceniem”.",
+    "backups.restored": {
+      "one": "Przywrócono. Dziennik zawiera teraz {count} rozstrzygnięcie. Aby to cofnąć, przywróć najnowszą kopię oznaczoną „przed przywróceniem”.",
+      "few": "Przywrócono. Dziennik zawiera teraz {count} rozstrzygnięcia. Aby to cofnąć, przywróć najnowszą kopię oznaczoną „przed przywróceniem”.",
+      "many": "Przywrócono. Dziennik zawiera teraz {count} rozstrzygnięć. Aby to cofnąć, przywróć najnowszą kopię oznaczoną „przed przywróceniem”."
+    },
     "backups.restore_sure": "Przywrócić tę kopię?\n\n{name}\n\nZastąpi cały dziennik oraz szkice tych samych scen. Najpierw powstanie ich kopia, więc można to cofnąć.",
     "backups.delete_sure": "Usunąć tę kopię na zawsze?\n\n{name}",
     "error.backup_unwritable": "nie można zapisać kopii zapasowej w {path} ({cause}); zwolnij trochę miejsca albo sprawdź ten folder",
@@ -1303,7 +1461,11 @@ export const WORDS = {
     "walls.mixed": "Różne",
     "walls.unset": "Automatycznie",
     "walls.at_most": "najwyżej",
-    "walls.tagged": "Oznaczone ściany tutaj: {count}",
+    "walls.tagged": {
+      "one": "Oznaczono tutaj {count} ścianę.",
+      "few": "Oznaczono tutaj {count} ściany.",
+      "many": "Oznaczono tutaj {count} ścian."
+    },
     "walls.none": "Nie ma tu ścian. To, co daje osłonę, narysujesz w karcie „Osłony”.",
     "tool.plan_side": "Ruchy całej strony celu",
     "tool.area": "Umieść obszar",
@@ -1330,7 +1492,11 @@ export const WORDS = {
     "error.draft_not_discarded": "nie można usunąć pliku szkicu {path} ({cause})",
     "error.draft_set_aside": "Szkic tej sceny jest uszkodzony, więc scena otworzyła się bez niego. Plik został zachowany jako {path}.",
     "error.draft_carried": "Scena zmieniła się od twojej ostatniej pracy nad nią. To jej nowa wersja, z naniesioną twoją pracą.",
-    "error.draft_partly_carried": "Scena zmieniła się od twojej ostatniej pracy nad nią. To jej nowa wersja, z naniesioną twoją pracą, oprócz zmian w rzeczach, których już na niej nie ma ({count}).",
+    "error.draft_partly_carried": {
+      "one": "Scena zmieniła się od twojej ostatniej pracy nad nią. To jej nowa wersja, z naniesioną twoją pracą, oprócz zmian w {count} rzeczy, której już na niej nie ma.",
+      "few": "Scena zmieniła się od twojej ostatniej pracy nad nią. To jej nowa wersja, z naniesioną twoją pracą, oprócz zmian w {count} rzeczach, których już na niej nie ma.",
+      "many": "Scena zmieniła się od twojej ostatniej pracy nad nią. To jej nowa wersja, z naniesioną twoją pracą, oprócz zmian w {count} rzeczach, których już na niej nie ma."
+    },
     "drafts.title": "Szkice",
     "drafts.yours": "Twoje szkice",
     "drafts.none": "Nie masz jeszcze szkiców.",
@@ -1338,7 +1504,11 @@ export const WORDS = {
     "drafts.saved": "✓ Zapisano w szkicu",
     "drafts.not_saved": "Twoja praca nad tą sceną nie jest zapisywana: {cause}.",
     "drafts.leave_unsaved": "Ostatnich zmian w tej scenie nie udało się zapisać. Czy mimo to otworzyć inną?",
-    "drafts.changes": "zmiany: {count}",
+    "drafts.changes": {
+      "one": "{count} zmiana",
+      "few": "{count} zmiany",
+      "many": "{count} zmian"
+    },
     "drafts.unnamed": "Scena bez nazwy",
     "drafts.unreadable": "Szkic, którego nie można otworzyć",
     "drafts.from.demo": "demo",
@@ -1355,10 +1525,26 @@ export const WORDS = {
     "sending.title": "Przenieś do Foundry",
     "sending.what": "Do Foundry trafią tylko zmienione tu oznaczenia, osłony i ściany. Tokeny zostają tutaj.",
     "sending.none": "W tej scenie nie zmieniono jeszcze żadnych osłon.",
-    "sending.count.defaults": "Ustawienia sceny: {count}",
-    "sending.count.tagged": "Oznaczone ściany i kafelki: {count}",
-    "sending.count.walls": "Ściany dodane, wydłużone lub usunięte: {count}",
-    "sending.count.outlines": "Obrysy dodane, oznaczone lub usunięte: {count}",
+    "sending.count.defaults": {
+      "one": "{count} ustawienie sceny",
+      "few": "{count} ustawienia sceny",
+      "many": "{count} ustawień sceny"
+    },
+    "sending.count.tagged": {
+      "one": "{count} oznaczona ściana lub kafelek",
+      "few": "{count} oznaczone ściany lub kafelki",
+      "many": "{count} oznaczonych ścian lub kafelków"
+    },
+    "sending.count.walls": {
+      "one": "{count} ściana dodana, wydłużona lub usunięta",
+      "few": "{count} ściany dodane, wydłużone lub usunięte",
+      "many": "{count} ścian dodanych, wydłużonych lub usuniętych"
+    },
+    "sending.count.outlines": {
+      "one": "{count} obrys dodany, oznaczony lub usunięty",
+      "few": "{count} obrysy dodane, oznaczone lub usunięte",
+      "many": "{count} obrysów dodanych, oznaczonych lub usuniętych"
+    },
     "sending.send": "Wyślij do Foundry",
     "sending.undo": "Cofnij ostatnią wysyłkę",
     "sending.waiting": "Przejdź teraz do Foundry. Zobaczysz tam, co się zmieni, i wyrazisz zgodę.",
@@ -1369,7 +1555,11 @@ export const WORDS = {
     "sending.nothing_to_undo": "W Foundry nie ma wysyłki tych przygotowań do cofnięcia. Starsze znajdziesz tam w narzędziu ścian „Wczytaj lub cofnij przygotowane osłony”.",
     "sending.cancelled": "Anulowano i niczego nie zmieniono.",
     "sending.failed": "Foundry nie zdołało wprowadzić zmian. Przyczynę podaje w swoim oknie.",
-    "sending.left_out": "Zmiany, które już do niej nie pasowały i zostały pominięte: {count}.",
+    "sending.left_out": {
+      "one": "Pominięto {count} zmianę, która już do niej nie pasowała.",
+      "few": "Pominięto {count} zmiany, które już do niej nie pasowały.",
+      "many": "Pominięto {count} zmian, które już do niej nie pasowały."
+    },
     "sending.file_title": "Gdy gra nie jest uruchomiona",
     "sending.file_hint": "Zapisz plik. Później otwórz go w Foundry narzędziem ścian „Wczytaj lub cofnij przygotowane osłony”.",
     "sending.save": "Zapisz plik dla Foundry",
@@ -1416,7 +1606,11 @@ export const WORDS = {
     "setup.compare": "Zezwól tylko wtedy, gdy twoje Foundry pokazuje te cyfry. Będzie wtedy mogła czytać i zmieniać twój dziennik.",
     "setup.allow": "Zezwól",
     "setup.deny": "Odrzuć",
-    "setup.requests": "Przeglądarki proszące o sparowanie: {count}",
+    "setup.requests": {
+      "one": "Przeglądarka prosi o sparowanie.",
+      "few": "{count} przeglądarki proszą o sparowanie.",
+      "many": "{count} przeglądarek prosi o sparowanie."
+    },
     "setup.needs_update": "Kopia modułu w Foundry różni się od tej, którą zawiera ta Oslona.",
     "setup.open": "Pokaż",
     "setup.browsers": "Przeglądarki ze zgodą",
@@ -1452,6 +1646,14 @@ export const WORDS = {
     "error.state_unsaved": "nie można zapisać {path} ({cause}), więc zmiana obowiązuje tylko do zamknięcia Oslony",
     "error.token_unknown": "ta przeglądarka nie ma zgody albo już ją straciła; poproś o sparowanie ponownie",
     "error.too_many_requests": "zbyt wiele przeglądarek prosiło o sparowanie; odczekaj minutę albo użyj kodu parowania",
+    "error.system_refused": "nie udało się dokończyć polecenia: {cause}",
+    "error.backup_is_whole": "kopia zapasowa zawiera cały dziennik, więc pomiń --game i --before",
+    "error.backup_over_other_file": "{path} nie jest kopią zapasową, a kopia by ten plik zniszczyła; wybierz inną nazwę",
+    "error.restore_unconfirmed": {
+      "one": "niczego nie przywrócono; dodaj --yes, aby zastąpić dziennik kopią, która zawiera {count} rozstrzygnięcie",
+      "few": "niczego nie przywrócono; dodaj --yes, aby zastąpić dziennik kopią, która zawiera {count} rozstrzygnięcia",
+      "many": "niczego nie przywrócono; dodaj --yes, aby zastąpić dziennik kopią, która zawiera {count} rozstrzygnięć"
+    },
     "degree.none": "Bez osłony",
     "degree.half": "Połowa osłony",
     "degree.three_quarters": "Osłona na trzy czwarte",
@@ -1503,8 +1705,16 @@ export const WORDS = {
     "reason.clear": "nic nie stoi na drodze",
     "reason.hidden": "zasłonięte: {percent}%",
     "reason.hidden_by": "zasłonięte: {percent}% ({obstacles})",
-    "reason.corners": "zablokowane linie do rogów: {blocked} z {lines}",
-    "reason.corners_by": "zablokowane linie do rogów: {blocked} z {lines} ({obstacles})",
+    "reason.corners": {
+      "one": "{count} z {lines} linii do rogów jest zablokowana",
+      "few": "{count} z {lines} linii do rogów są zablokowane",
+      "many": "{count} z {lines} linii do rogów jest zablokowanych"
+    },
+    "reason.corners_by": {
+      "one": "{count} z {lines} linii do rogów jest zablokowana ({obstacles})",
+      "few": "{count} z {lines} linii do rogów są zablokowane ({obstacles})",
+      "many": "{count} z {lines} linii do rogów jest zablokowanych ({obstacles})"
+    },
     "reason.hides_nothing": "z najlepszego miejsca nic nie zasłania celu ({obstacles})",
     "reason.and": "{first} i {second}",
     "reason.in_the_way": "{obstacles} na drodze",
@@ -1537,11 +1747,34 @@ export const WORDS = {
     "unnamed.feature": "zdolność",
     "method.body": "Część ciała",
     "method.corners": "Rogi",
-    "move.go": "Ruch o {feet} stóp",
+    "move.go": {
+      "one": "Ruch o {count} stopę",
+      "few": "Ruch o {count} stopy",
+      "many": "Ruch o {count} stóp"
+    },
     "move.stay": "Zostań w miejscu",
     "move.provokes": "Po drodze atak okazyjny: {enemies}.",
     "picture.silhouette": "oczami atakującego",
     "picture.map": "osłona przed: {enemies}",
-    "picture.enemies": "wrogowie ({count})"
+    "picture.enemies": {
+      "one": "{count} wróg",
+      "few": "{count} wrogów",
+      "many": "{count} wrogów"
+    },
+    "count.decisions": {
+      "one": "{count} rozstrzygnięcie",
+      "few": "{count} rozstrzygnięcia",
+      "many": "{count} rozstrzygnięć"
+    },
+    "count.drafts": {
+      "one": "{count} szkic",
+      "few": "{count} szkice",
+      "many": "{count} szkiców"
+    },
+    "count.pictures": {
+      "one": "{count} obraz",
+      "few": "{count} obrazy",
+      "many": "{count} obrazów"
+    }
   }
 };

@@ -12,6 +12,7 @@ import { isTagged, shapeKey, TAG_PATHS } from "./fields.mjs";
 /** @import { Plan } from "./writing.mjs" */
 
 /** @typedef {{shape: Source, tag: string}} Outline */
+/** @typedef {{key: string, tag?: string}} Kind  The key of a kind of change's words, and the tag that they name. */
 
 /**
  * Returns a line for each kind of change, with the number of documents or outlines.
@@ -22,16 +23,20 @@ export function tallyOf({ scene, steps }) {
   const { added, removed } = outlinesOf(scene, steps);
   const kinds = [
     ...steps.flatMap(step => kindsOf(step, documents[step.collection].get(step.id) ?? {})),
-    ...[...added].map(([key, { tag }]) =>
-      t(removed.has(key) ? "Tally.outlinesRetagged" : "Tally.outlinesAdded", { tag }),
-    ),
-    ...[...removed].flatMap(([key, { tag }]) => (added.has(key) ? [] : t("Tally.outlinesRemoved", { tag }))),
+    ...[...added].map(([key, { tag }]) => ({
+      key: removed.has(key) ? "Tally.outlinesRetagged" : "Tally.outlinesAdded",
+      tag,
+    })),
+    ...[...removed].flatMap(([key, { tag }]) => (added.has(key) ? [] : { key: "Tally.outlinesRemoved", tag })),
   ];
-  /** @type {Map<string, number>} */
+  /** @type {Map<string, Kind & {count: number}>} */
   const counts = new Map();
-  for (const kind of kinds) counts.set(kind, (counts.get(kind) ?? 0) + 1);
+  for (const kind of kinds) {
+    const id = JSON.stringify(kind);
+    counts.set(id, { ...kind, count: (counts.get(id)?.count ?? 0) + 1 });
+  }
   const defaults = steps.filter(step => step.collection === "scene").flatMap(step => Object.entries(step.after ?? {}));
-  return [...defaults.map(defaultInWords), ...[...counts].map(([kind, count]) => `${kind}: ${count}`)];
+  return [...defaults.map(defaultInWords), ...[...counts.values()].map(({ key, ...values }) => t(key, values))];
 }
 
 /**
@@ -65,19 +70,22 @@ function outlinesIn(region) {
 /**
  * @param {CoverChange} step
  * @param {Fields} fields  Those of its document now.
- * @returns {string[]}
+ * @returns {Kind[]}
  */
 function kindsOf({ collection, before, after }, fields) {
   if (collection === "scene") return [];
-  if (collection === "regions") return before && after && "name" in after ? [t("Tally.renamed")] : [];
-  if (!after) return [t("Tally.wallsRemoved")];
-  if (!before) return [isTagged(after) ? t("Tally.linesAdded", { tag: tagInWords(after) }) : t("Tally.wallsAdded")];
+  if (collection === "regions") return before && after && "name" in after ? [{ key: "Tally.renamed" }] : [];
+  if (!after) return [{ key: "Tally.wallsRemoved" }];
+  if (!before)
+    return [isTagged(after) ? { key: "Tally.linesAdded", tag: tagInWords(after) } : { key: "Tally.wallsAdded" }];
   const paths = Object.keys(after);
   return [
-    paths.some(path => TAG_PATHS.includes(path)) &&
-      t(`Tally.${collection}`, { tag: tagInWords({ ...fields, ...after }) }),
-    paths.includes("c") && t("Tally.wallsMoved"),
-    paths.some(path => path !== "c" && !TAG_PATHS.includes(path)) && t("Tally.wallsAltered"),
+    paths.some(path => TAG_PATHS.includes(path)) && {
+      key: `Tally.${collection}`,
+      tag: tagInWords({ ...fields, ...after }),
+    },
+    paths.includes("c") && { key: "Tally.wallsMoved" },
+    paths.some(path => path !== "c" && !TAG_PATHS.includes(path)) && { key: "Tally.wallsAltered" },
   ].filter(kind => kind !== false);
 }
 

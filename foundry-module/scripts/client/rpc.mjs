@@ -35,7 +35,7 @@ export function codeOf(error) {
  */
 export function causeOf(error) {
   const { phrase, message } = /** @type {CallError} */ (error);
-  return translated(phrase) ?? message;
+  return phrase ? translated(phrase) : message;
 }
 
 /** Calls that await their replies. */

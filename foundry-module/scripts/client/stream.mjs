@@ -108,7 +108,7 @@ async function warnOfProblems(sent) {
   try {
     const accepted = await sent;
     if (!accepted?.warnings.length) return;
-    const first = translated(accepted.coded_warnings?.[0]) ?? accepted.warnings[0];
+    const first = translated(accepted.coded_warnings[0]);
     notifyOnce("warn", "Notice.skipped", { count: accepted.warnings.length, first });
   } catch (error) {
     // A change that went missing is noticed at the next question.

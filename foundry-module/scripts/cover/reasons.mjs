@@ -3,7 +3,7 @@
 import { knownName, tokenAt } from "../dnd5e/tokens.mjs";
 import { DEGREES } from "../shared/palette.mjs";
 import { degreeName } from "../shared/terms.mjs";
-import { capitalised, hasWords, t } from "../shared/words.mjs";
+import { capitalised, t } from "../shared/words.mjs";
 import { shownOutcome } from "./secrets.mjs";
 
 /** @import { Outcome, SeenObstacle } from "../shared/protocol.mjs" */
@@ -49,7 +49,7 @@ function reasonsFor({ obstacles, steps, close_call: isClose }, scene) {
   // In these two steps the first obstacle decides alone.
   const placing = steps.find(({ kind }) => kind === "inside" || kind === "right_behind")?.kind;
   const list = obstacleList(placing ? obstacles.slice(0, 1) : obstacles, scene);
-  const told = steps.filter(({ kind }) => !MEASURING_STEPS.includes(kind) && hasWords(`step.${kind}`));
+  const told = steps.filter(({ kind }) => !MEASURING_STEPS.includes(kind));
   const isExplained = told.some(({ kind }) => ["doubt", "unknown_height", "unknown_side"].includes(kind));
   return [
     ...(list ? [t(`reason.${placing ?? "in_the_way"}`, { obstacles: list })] : []),
@@ -63,7 +63,7 @@ function reasonsFor({ obstacles, steps, close_call: isClose }, scene) {
  * @param {Outcome} outcome
  */
 export function capOf({ capped_by: kind, steps }) {
-  return kind ? capitalised(t(`at_most.${steps[0].degree}`, { obstacle: kindName(kind) })) : undefined;
+  return kind ? capitalised(t(`at_most.${steps[0].degree}`, { obstacle: t(`obstacle.${kind}`) })) : undefined;
 }
 
 /**
@@ -79,10 +79,5 @@ export function obstacleList(obstacles, scene) {
  * @param {string} scene
  */
 export function obstacleName({ kind, token, name }, scene) {
-  return name || knownName(tokenAt({ scene, token })) || kindName(kind);
-}
-
-/** @param {string} kind */
-function kindName(kind) {
-  return t(`obstacle.${hasWords(`obstacle.${kind}`) ? kind : "object"}`);
+  return name || knownName(tokenAt({ scene, token })) || t(`obstacle.${kind}`);
 }

@@ -4,11 +4,23 @@
 
 /**
  * Returns the words for a key, with each placeholder replaced by its value.
+ * The value named `count` chooses among the forms of a plural, which a language file holds as a group of keys.
  * @param {string} key  Under `OSLONA`.
  * @param {Record<string, string | number>} [values]
  */
 export function t(key, values = {}) {
-  return game.i18n.format(`OSLONA.${key}`, /** @type {Record<string, string>} */ (values));
+  const whole = `OSLONA.${key}`;
+  const isPlural = "count" in values && game.i18n.has(`${whole}.one`);
+  const chosen = isPlural ? `${whole}.${pluralForm(Number(values.count))}` : whole;
+  return game.i18n.format(chosen, /** @type {Record<string, string>} */ (values));
+}
+
+/**
+ * Foundry shows our English to a user of any other language, so the words themselves say whose rules they follow.
+ * @param {number} count
+ */
+function pluralForm(count) {
+  return new Intl.PluralRules(game.i18n.localize("OSLONA.language")).select(count);
 }
 
 /** @param {string} words  They were written to stand inside a sentence, and are to begin one. */
@@ -17,29 +29,13 @@ export function capitalised(words) {
 }
 
 /**
- * A newer bridge may name a step or an obstacle for which this module has no words.
- * @param {string} key  Under `OSLONA`.
+ * Returns an error or a warning of the bridge in the user's language.
+ * @param {Phrase} phrase
+ * @returns {string}
  */
-export function hasWords(key) {
-  return game.i18n.has(`OSLONA.${key}`);
-}
-
-/**
- * Returns an error or a warning of the bridge in the user's language. It gives nothing if the bridge is too old to
- * send a code, or so new that this module has no words for it. The bridge's English then has to do.
- * @param {Phrase | undefined} phrase
- * @returns {string | undefined}
- */
-export function translated(phrase) {
-  if (!phrase || !hasWords(`error.${phrase.code}`)) return undefined;
-  /** @type {Record<string, string | number>} */
-  const values = {};
-  for (const [name, value] of Object.entries(phrase.values)) {
-    const words = typeof value === "object" ? translated(value) : value;
-    if (words === undefined) return undefined;
-    values[name] = words;
-  }
-  return t(`error.${phrase.code}`, values);
+export function translated({ code, values }) {
+  const words = Object.entries(values).map(([name, it]) => [name, typeof it === "object" ? translated(it) : it]);
+  return t(`error.${code}`, Object.fromEntries(words));
 }
 
 /**

@@ -7,7 +7,7 @@ import { connection } from "../client/connection.mjs";
 import { ledger } from "../shared/ledger.mjs";
 import { DEGREES } from "../shared/palette.mjs";
 import { degreeName } from "../shared/terms.mjs";
-import { capitalised, hasWords, notify, t } from "../shared/words.mjs";
+import { capitalised, notify, t } from "../shared/words.mjs";
 import { button, element } from "./dom.mjs";
 import { tellingOfFailure } from "./preview.mjs";
 
@@ -70,7 +70,7 @@ function openPart(overruling) {
   const { lesson, failure } = enquiry;
   if (failure) return [remark(t("Lesson.failed", { cause: failure })), actions(button(t("Lesson.again"), ask))];
   if (!lesson) return [remark(t("Lesson.looking"))];
-  return lesson.verdict === "offer" ? offerPart(overruling, lesson) : [remark(verdictInWords(lesson))];
+  return lesson.verdict === "offer" ? offerPart(overruling, lesson) : [remark(t(`Lesson.${lesson.verdict}`))];
 }
 
 /**
@@ -126,16 +126,11 @@ function showButton(plan) {
  * @param {string} degree
  */
 function partInWords({ how, kind, name, pieces = 1, taller }, degree) {
-  const label = t(hasWords(`kind.${kind}`) ? `kind.${kind}` : "kind.object");
+  const label = t(`kind.${kind}`);
   if (how !== "retag") return t(`Lesson.${how}`, { kind: label, degree });
   if (kind === "creature") return t("Lesson.creature", { name: name || label, degree });
-  const what = capitalised(pieces > 1 ? t("Lesson.pieces", { kind: label, pieces }) : name || label);
+  const what = capitalised(pieces > 1 ? t("Lesson.pieces", { kind: label, count: pieces }) : name || label);
   return t(taller ? "Lesson.taller" : "Lesson.retag", { what, degree });
-}
-
-/** @param {Lesson} lesson  A newer bridge may have a verdict for which this module has no words. */
-function verdictInWords({ verdict }) {
-  return t(hasWords(`Lesson.${verdict}`) ? `Lesson.${verdict}` : "Lesson.no_way");
 }
 
 const remark = (/** @type {string} */ words) => element("p", { class: "oslona-remark" }, words);

@@ -39,7 +39,7 @@ export async function planMove() {
         element(
           "li",
           {},
-          element("strong", {}, move.feet ? t("move.go", { feet: Math.round(move.feet) }) : t("move.stay")),
+          element("strong", {}, move.feet ? t("move.go", { count: Math.round(move.feet) }) : t("move.stay")),
           ...move.facings.map(facing => element("p", {}, describe(facing, scene))),
           !!move.provokes?.length && element("p", {}, provoked(move.provokes)),
         ),

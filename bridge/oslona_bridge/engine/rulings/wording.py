@@ -59,7 +59,7 @@ def _measured(account: Account) -> str:
     if account.steps[0].kind == "corners":
         blocked = sum(blocked for *_, blocked in account.lines)
         key = "reason.corners_by" if obstacles else "reason.corners"
-        return say(key, blocked=blocked, lines=len(account.lines), obstacles=obstacles)
+        return say(key, count=blocked, lines=len(account.lines), obstacles=obstacles)
     if account.percent is None:
         return say("reason.in_the_way" if account.capped_by else "reason.crouching_by", obstacles=obstacles)
     if not account.percent:
