@@ -4,11 +4,10 @@ import pytest
 from shapely import Point, Polygon, box, union_all
 
 from oslona_bridge.files.scene_pictures import tile_files
-from oslona_bridge.finding.candidates import candidate_of, chosen, tree_of
-from oslona_bridge.finding.known_cover import KnownCover
-from oslona_bridge.finding.model.canopies import crowns_of
+from oslona_bridge.finding.candidates import KnownCover, candidate_of, chosen, tree_of
+from oslona_bridge.finding.model.outliner import crowns_of
 from oslona_bridge.finding.named_tiles import named_tiles
-from oslona_bridge.finding.proposals import Storey
+from oslona_bridge.finding.proposals import SearchedStorey
 from oslona_rules.geometry.plane import Bounds
 from tests.finding.camp import export, tile
 from tests.support.layouts import SEE_THROUGH, WINDOW, board_of, heights, outline, rectangle, scene, tag, wall
@@ -19,11 +18,11 @@ TREE = tree_of(Point(1000, 1000).buffer(300), 0.8, 100)
 
 def named(*tiles):
     source = export(tiles=list(tiles))
-    return list(named_tiles(Storey(board_of(source), tile_files=tile_files(source))))
+    return list(named_tiles(SearchedStorey(board_of(source), tile_files=tile_files(source))))
 
 
 def left_of(candidates, *walls, **fields):
-    return chosen(candidates, KnownCover(Storey(board_of(scene(*walls, **fields)))))
+    return chosen(candidates, KnownCover(SearchedStorey(board_of(scene(*walls, **fields)))))
 
 
 @pytest.mark.parametrize(

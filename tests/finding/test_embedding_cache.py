@@ -4,8 +4,7 @@ import os
 
 import numpy as np
 
-from oslona_bridge.finding.model.embedding_cache import EmbeddingCache
-from oslona_bridge.finding.model.sam import Embedding
+from oslona_bridge.finding.model.sam import Embedding, EmbeddingCache
 
 
 class Encoder:

@@ -11,7 +11,7 @@ from shapely import Polygon
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.files.map_picture import MapPicture
 from oslona_bridge.finding.finder import Finder
-from oslona_bridge.finding.proposals import Storey, middle_of
+from oslona_bridge.finding.proposals import SearchedStorey, middle_of
 from oslona_bridge.finding.regions import regions_of
 from oslona_rules.geometry.plane import Bounds
 from tests.finding import camp
@@ -21,7 +21,7 @@ WHOLE = Bounds(0, 0, camp.SIDE * camp.SQUARE, camp.SIDE * camp.SQUARE)
 
 
 def storey_of(**fields):
-    return Storey(board_of(camp.export(**fields)), MapPicture(camp.painted()[0], WHOLE))
+    return SearchedStorey(board_of(camp.export(**fields)), MapPicture(camp.painted()[0], WHOLE))
 
 
 def model_processes():
@@ -128,4 +128,4 @@ def test_the_model_s_process_is_replaced_if_it_dies_and_ends_when_idle(data_dir,
 )
 def test_what_cannot_be_searched_is_refused_by_name(finder, wait, picture, point, code):
     with pytest.raises(UserError, match=code):
-        wait(finder.outlines_at(Storey(board_of(camp.export()), picture), point))
+        wait(finder.outlines_at(SearchedStorey(board_of(camp.export()), picture), point))

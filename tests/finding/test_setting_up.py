@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from oslona_bridge.finding import weights
+from oslona_bridge.finding import downloads
 from tests.support.running import free_port
 
 
@@ -33,11 +33,13 @@ def mirror():
 def test_nothing_is_downloaded_unasked_and_the_size_is_stated(find, camp_file, mirror):
     done = find(camp_file, HF_ENDPOINT=mirror.address)
     assert (done.returncode, mirror.asked) == (2, [])
-    assert all(words in done.stderr for words in ("156 MB", weights.PAGE, "--download", "OSLONA_DOWNLOAD=yes"))
+    assert all(
+        words in done.stderr for words in ("156 MB", downloads.WEIGHTS_PAGE, "--download", "OSLONA_DOWNLOAD=yes")
+    )
 
 
 def test_a_script_agrees_by_a_variable_and_the_weights_come_once(find, camp_file, mirror, weights_dir):
-    mirror.file = weights_dir / weights.FILE_NAME
+    mirror.file = weights_dir / downloads.WEIGHTS_FILE
     # A point off the picture ends the command once the model is set up, and spares the test an embedding.
     for _ in range(2):
         done = find(camp_file, "--at=-5,-5", HF_ENDPOINT=mirror.address, OSLONA_DOWNLOAD="yes")
@@ -66,12 +68,12 @@ def test_the_user_s_own_folder_of_weights_is_only_read(find, found, camp_file, d
     done = find(camp_file, "--at=300,900", "--json", OSLONA_WEIGHTS=str(weights_dir))
     assert [json.loads(done.stdout)] == expected
     assert not (tmp_path / "data" / "model").exists()
-    assert [it.name for it in weights_dir.iterdir() if it.is_file()] == [weights.FILE_NAME]
+    assert [it.name for it in weights_dir.iterdir() if it.is_file()] == [downloads.WEIGHTS_FILE]
 
 
 def test_other_weights_of_the_same_size_are_refused(find, camp_file, tmp_path):
-    with (tmp_path / weights.FILE_NAME).open("wb") as file:
-        file.truncate(weights.FILE_BYTES)
+    with (tmp_path / downloads.WEIGHTS_FILE).open("wb") as file:
+        file.truncate(downloads.WEIGHTS_BYTES)
     done = find(camp_file, "--weights", tmp_path)
     assert done.returncode == 2
     assert "are damaged" in done.stderr

@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
-from oslona_bridge.finding import weights
+from oslona_bridge.finding import downloads
 from tests.review.gestures import press
 from tests.support.finding_model import weights_dir  # noqa: F401 - a fixture
 from tests.support.running import BridgeProcess
@@ -24,7 +24,7 @@ def mirror(weights_dir):  # noqa: F811
             server.requests += 1
             self.send_response(200)
             self.end_headers()
-            with suppress(ConnectionError), (weights_dir / weights.FILE_NAME).open("rb") as file:
+            with suppress(ConnectionError), (weights_dir / downloads.WEIGHTS_FILE).open("rb") as file:
                 self.wfile.write(file.read(2**23))
                 server.go_on.wait()
                 shutil.copyfileobj(file, self.wfile)
@@ -54,6 +54,6 @@ def test_the_download_waits_for_consent_shows_progress_and_can_be_cancelled(mirr
         press(page, "Find cover")
         press(page, "Download 156 MB")
         expect(page.locator(".search")).to_contain_text("Looking over the map", timeout=120_000)
-        assert [path.name for path in (tmp_path / "model").iterdir()] == [weights.FILE_NAME]
+        assert [path.name for path in (tmp_path / "model").iterdir()] == [downloads.WEIGHTS_FILE]
     finally:
         demo.kill()

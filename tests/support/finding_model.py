@@ -20,14 +20,14 @@ from pathlib import Path
 import pytest
 from platformdirs import user_cache_path
 
-from oslona_bridge.finding import weights
+from oslona_bridge.finding import downloads
 
 
 def downloaded_weights() -> Path:
     """Returns a folder outside the project that holds the weights. They are downloaded once for each user."""
     folder = Path(os.environ.get("OSLONA_TEST_WEIGHTS") or user_cache_path("oslona-tests", appauthor=False) / "model")
-    if not weights.is_present(folder / weights.FILE_NAME):
-        asyncio.run(weights.download(folder / weights.FILE_NAME, lambda _share: None))
+    if not downloads.has_weights(folder / downloads.WEIGHTS_FILE):
+        asyncio.run(downloads.download_weights(folder / downloads.WEIGHTS_FILE, lambda _share: None))
     return folder
 
 
@@ -40,7 +40,7 @@ def weights_dir():
 
 def install_model(data_dir: Path, weights_dir: Path) -> None:
     """Puts the weights where a bridge with this data folder looks for them."""
-    source, target = weights_dir / weights.FILE_NAME, data_dir / "model" / weights.FILE_NAME
+    source, target = weights_dir / downloads.WEIGHTS_FILE, data_dir / "model" / downloads.WEIGHTS_FILE
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
         os.link(source, target)

@@ -15,12 +15,12 @@ import psutil
 from PIL import Image
 
 from oslona_bridge.files.map_picture import MapPicture
-from oslona_bridge.finding import weights
+from oslona_bridge.finding import downloads
 from oslona_bridge.finding.crops import CROP_PIXELS
 from oslona_bridge.finding.finder import Finder
 from oslona_bridge.finding.model.outliner import thread_count
 from oslona_bridge.finding.model.sam import Sam
-from oslona_bridge.finding.proposals import Storey
+from oslona_bridge.finding.proposals import SearchedStorey
 from oslona_rules.geometry.plane import Bounds
 from tests.support.finding_model import downloaded_weights
 from tests.support.layouts import board_of, scene
@@ -42,11 +42,11 @@ def crowded_storey(maps):
     image = Image.new("RGB", (maps * side, side))
     for number in range(maps):
         image.paste(painted_map(100 * maps + number).picture.image, (number * side, 0))
-    return Storey(board_of(scene()), MapPicture(image, Bounds(0, 0, maps * SIDE * 100, SIDE * 100)))
+    return SearchedStorey(board_of(scene()), MapPicture(image, Bounds(0, 0, maps * SIDE * 100, SIDE * 100)))
 
 
 def seconds_of_a_pass(folder):
-    sam = Sam(folder / weights.FILE_NAME, thread_count())
+    sam = Sam(folder / downloads.WEIGHTS_FILE, thread_count())
     pixels = np.random.default_rng(0).integers(0, 256, (CROP_PIXELS, CROP_PIXELS, 3), np.uint8)
     sam.embed(pixels)
     start = time.process_time()

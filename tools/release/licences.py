@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from importlib.metadata import Distribution, distributions
 from pathlib import Path
 
-from oslona_bridge.finding import weights
+from oslona_bridge.finding import downloads
 from tools.release.tools import ROOT, BuildError
 from tools.release.windows_python import WindowsPython
 
@@ -71,4 +71,4 @@ def _model(libraries: list[Part]) -> Part:
     """The weights come as one bare file. Their licence is Apache 2.0, whose plain text safetensors carries."""
     texts = [text for part in libraries if part.name == "safetensors" for text in part.texts]
     apache = [text for text in texts if b"Apache License" in text.read_bytes()]
-    return Part("SAM", "2.1 tiny, by Meta, unchanged", apache, weights.PAGE)
+    return Part("SAM", "2.1 tiny, by Meta, unchanged", apache, downloads.WEIGHTS_PAGE)

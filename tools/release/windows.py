@@ -8,7 +8,7 @@ import zipfile
 from pathlib import Path
 
 from oslona_bridge.basics.about import VERSION
-from oslona_bridge.finding import weights
+from oslona_bridge.finding import downloads
 from oslona_bridge.text.catalogue import LANGUAGES, say
 from oslona_bridge.tray.picture import shield
 from tools.release.licences import copy_licences
@@ -34,20 +34,20 @@ def build_download(output: Path, weights_dir: Path | None) -> Path:
             copy_licences(python, bundled, folder)
         if missing := missing_libraries(folder):
             raise BuildError(f"The program needs libraries that neither it nor Windows has: {', '.join(missing)}.")
-        place = folder / "_internal" / "oslona_bridge" / weights.BUNDLED_FOLDER.name
+        place = folder / "_internal" / "oslona_bridge" / downloads.BUNDLED_FOLDER.name
         place.mkdir()
-        shutil.copyfile(weights_file, place / weights.FILE_NAME)
+        shutil.copyfile(weights_file, place / downloads.WEIGHTS_FILE)
         _write_notes(folder)
         announce("Zipping it")
         return _zip(folder, output / FILE_NAME)
 
 
 def _weights_in(folder: Path | None) -> Path:
-    file = (folder or CACHE) / weights.FILE_NAME
-    if folder is None and not weights.is_present(file):
-        announce(f"Fetching the model from {weights.PAGE}")
-        asyncio.run(weights.download(file, lambda _share: None))
-    weights.verify(file)
+    file = (folder or CACHE) / downloads.WEIGHTS_FILE
+    if folder is None and not downloads.has_weights(file):
+        announce(f"Fetching the model from {downloads.WEIGHTS_PAGE}")
+        asyncio.run(downloads.download_weights(file, lambda _share: None))
+    downloads.verify_weights(file)
     return file
 
 

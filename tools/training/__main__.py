@@ -12,13 +12,11 @@ import numpy as np
 from tqdm import tqdm
 
 from oslona_bridge.basics.about import default_data_dir
-from oslona_bridge.finding import weights
+from oslona_bridge.finding import downloads
 from oslona_bridge.finding.crops import Zoom
-from oslona_bridge.finding.model.embedding_cache import EmbeddingCache
-from oslona_bridge.finding.model.features import EMBEDDED, condensed
-from oslona_bridge.finding.model.graph import Floats
-from oslona_bridge.finding.model.heads import SHIPPED, Heads, Linear
-from oslona_bridge.finding.model.sam import Sam
+from oslona_bridge.finding.model.heads import EMBEDDED, SHIPPED, Heads, Linear, condensed
+from oslona_bridge.finding.model.network import Floats
+from oslona_bridge.finding.model.sam import EmbeddingCache, Sam
 from tools.training.examples import Examples, cell_examples, click_examples, cover_examples, kind_examples
 from tools.training.fitting import fitted_forest, fitted_linear, principal_components
 from tools.training.labelled_maps import FREE_LICENCES, LabelledMap, read_labels, read_map
@@ -55,8 +53,8 @@ def main() -> None:
         print(f"{'Using' if used else 'Leaving out'} {file.stem}: {labels.credit}, {labels.licence}")
         if used:
             maps[file.stem] = partial(read_map, file)
-    weights.verify(arguments.weights / weights.FILE_NAME)
-    sam = Sam(arguments.weights / weights.FILE_NAME, threads=1)
+    downloads.verify_weights(arguments.weights / downloads.WEIGHTS_FILE)
+    sam = Sam(arguments.weights / downloads.WEIGHTS_FILE, threads=1)
     embeddings = EmbeddingCache(sam, arguments.cache / "embeddings", CACHE_BYTES)
     heat = _kept(arguments.cache / "heat.pickle", partial(_heat, embeddings))
 

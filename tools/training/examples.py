@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from oslona_bridge.finding.crops import Zoom
 from oslona_bridge.finding.model import prompting
-from oslona_bridge.finding.model.blobs import View
-from oslona_bridge.finding.model.graph import Floats
+from oslona_bridge.finding.model.blobs import SeenCrop
+from oslona_bridge.finding.model.network import Floats
 from tools.training.labelled_maps import LabelledMap
 from tools.training.marking import MarkedBlobs
 
@@ -35,7 +35,7 @@ class Examples:
         return Examples(*(np.concatenate([getattr(it, name) for it in parts]) for name in Examples.__slots__))
 
 
-def cell_examples(labelled: LabelledMap, views: Sequence[View], zoom: Zoom) -> Examples:
+def cell_examples(labelled: LabelledMap, views: Sequence[SeenCrop], zoom: Zoom) -> Examples:
     """Returns some cells on cover and some off it. A barrel's few cells count nearly as much as a canopy's many."""
     views = [it for it in views if it.crop.zoom is zoom]
     cells = np.concatenate([view.cell_features[prompting.in_core(view.crop) > 0] for view in views])

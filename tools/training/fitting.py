@@ -4,8 +4,8 @@ import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 
-from oslona_bridge.finding.model.graph import Floats
 from oslona_bridge.finding.model.heads import Forest, Linear
+from oslona_bridge.finding.model.network import Floats
 from tools.training.examples import Examples
 
 PLAIN_FREEDOM = 10

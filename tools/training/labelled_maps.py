@@ -9,7 +9,7 @@ from oslona_bridge.basics.fields import Model, Pixel
 from oslona_bridge.files.map_picture import MapPicture
 from oslona_bridge.files.scene_pictures import read_embedded_picture, scene_picture
 from oslona_bridge.files.scenes import read_scenes
-from oslona_bridge.finding.proposals import Storey
+from oslona_bridge.finding.proposals import SearchedStorey
 from oslona_bridge.foundry.board import Board
 from oslona_rules.geometry.shapes import Shape, polygon
 
@@ -65,7 +65,7 @@ def read_map(map_file: Path) -> LabelledMap:
     if image is None:
         raise SystemExit(f"{map_file} holds no picture.")
     board = Board.load(source, [])
-    square = Storey(board).square
+    square = SearchedStorey(board).square
 
     def on_canvas(outline: tuple[Pixel, ...]) -> Shape:
         return polygon(tuple((x * square, y * square) for x, y in outline))

@@ -6,9 +6,8 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from oslona_bridge.finding.model.features import features_of
-from oslona_bridge.finding.model.graph import Floats
-from oslona_bridge.finding.model.heads import KINDS
+from oslona_bridge.finding.model.heads import KINDS, features_of
+from oslona_bridge.finding.model.network import Floats
 from tools.training.labelled_maps import LabelledMap
 from tools.training.surveys import Survey
 

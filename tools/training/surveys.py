@@ -10,10 +10,9 @@ from shapely.ops import polylabel
 
 from oslona_bridge.finding.crops import CROP_PIXELS, Zoom, crops_of
 from oslona_bridge.finding.model import prompting
-from oslona_bridge.finding.model.blobs import Blob, View
-from oslona_bridge.finding.model.embedding_cache import EmbeddingCache
+from oslona_bridge.finding.model.blobs import Blob, SeenCrop
 from oslona_bridge.finding.model.heads import Linear
-from oslona_bridge.finding.model.sam import Sam
+from oslona_bridge.finding.model.sam import EmbeddingCache, Sam
 from oslona_rules.geometry.plane import Point
 from oslona_rules.geometry.shapes import Shape, pieces_of, rings_of
 from tools.training.labelled_maps import LabelledMap, Thing
@@ -32,17 +31,17 @@ class Survey:
     clicks: list[Click]
 
 
-def views_of(labelled: LabelledMap, cache: EmbeddingCache) -> list[View]:
+def views_of(labelled: LabelledMap, cache: EmbeddingCache) -> list[SeenCrop]:
     views = []
     for zoom in Zoom:
         for crop in crops_of(labelled.picture.bounds, labelled.square, zoom):
             pixels = np.frombuffer(crop.pixels_of(labelled.picture), np.uint8).reshape(CROP_PIXELS, CROP_PIXELS, 3)
-            views.append(View(crop, pixels, cache.embedding_of(pixels)))
+            views.append(SeenCrop(crop, pixels, cache.embedding_of(pixels)))
     return views
 
 
 def survey_of(
-    sam: Sam, labelled: LabelledMap, views: Sequence[View], heat: Mapping[Zoom, Linear], aside: bool
+    sam: Sam, labelled: LabelledMap, views: Sequence[SeenCrop], heat: Mapping[Zoom, Linear], aside: bool
 ) -> Survey:
     """Each thing is clicked in its middle. With `aside` it is also clicked a little off that."""
     swept = [blob for view in views for blob in prompting.searched(sam, view, heat[view.crop.zoom])]

@@ -69,7 +69,7 @@ class Crop:
         return _brightened(whole).tobytes()
 
 
-class Shown(NamedTuple):
+class CropPixels(NamedTuple):
     """A crop as it is sent to the model's process."""
 
     crop: Crop

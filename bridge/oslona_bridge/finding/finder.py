@@ -4,12 +4,13 @@
     if not (await finder.status()).ready:
         ...  # Tell the user `download_bytes` and `source`, and wait until they agree.
         await finder.set_up(progress)
-    storey = Storey(board, MapPicture(decode_picture(data), bounds))
+    storey = SearchedStorey(board, MapPicture(decode_picture(data), bounds))
     documents = regions_of(await finder.find(storey, progress), storey)
 
 No method blocks the event loop. To stop one, cancel its task: that returns at once, and the model's process is free
 again after the crop in hand, a few seconds at most. Calls may overlap. They take turns crop by crop, so a click
-does not wait for a whole search. Every failure that the user can mend is a UserError, with words in finding.json.
+does not wait for a whole search. `progress` is called on the event loop with the share that is done, from 0 to 1.
+Every failure that the user can mend is a UserError, with words in finding.json.
 """
 
 import asyncio
@@ -21,15 +22,14 @@ from typing import TypeVar
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import Model
 from oslona_bridge.basics.limits import MAX_MAP_SPACES
+from oslona_bridge.engine.protocol.finding import Proposal
 from oslona_bridge.files.map_picture import MapPicture
-from oslona_bridge.finding import jobs, libraries, weights
-from oslona_bridge.finding.candidates import Candidate, chosen
-from oslona_bridge.finding.crops import Crop, Shown, Zoom, crops_of
-from oslona_bridge.finding.jobs import ModelFiles
-from oslona_bridge.finding.known_cover import KnownCover
+from oslona_bridge.finding import downloads, worker
+from oslona_bridge.finding.candidates import Candidate, KnownCover, chosen
+from oslona_bridge.finding.crops import Crop, CropPixels, Zoom, crops_of
 from oslona_bridge.finding.named_tiles import named_tiles
-from oslona_bridge.finding.proposals import Progress, Proposal, Storey, middle_of
-from oslona_bridge.finding.worker import Worker
+from oslona_bridge.finding.proposals import SearchedStorey, middle_of
+from oslona_bridge.finding.worker import ModelFiles, Worker
 from oslona_rules.geometry.plane import Bounds, Point, midpoint
 from oslona_rules.geometry.shapes import polygon
 
@@ -68,26 +68,27 @@ class Finder:
         `weights_dir` is a folder in which the user keeps the weights instead. Nothing is written to it.
         Without one, weights that came with the program are used, if there are any.
         """
-        if weights_dir is None and weights.is_present(weights.BUNDLED_FOLDER / weights.FILE_NAME):
-            weights_dir = weights.BUNDLED_FOLDER
+        if weights_dir is None and downloads.has_weights(downloads.BUNDLED_FOLDER / downloads.WEIGHTS_FILE):
+            weights_dir = downloads.BUNDLED_FOLDER
         self._downloads_weights = weights_dir is None
-        self._files = ModelFiles((weights_dir or data_dir / "model") / weights.FILE_NAME, data_dir / "embeddings")
+        weights = (weights_dir or data_dir / "model") / downloads.WEIGHTS_FILE
+        self._files = ModelFiles(weights, data_dir / "embeddings")
         self._worker = Worker(idle_seconds)
         self._setting_up = asyncio.Lock()
 
     async def status(self) -> ModelStatus:
         """Returns what is missing. It asks nothing of the network."""
-        no_libraries = not await asyncio.to_thread(libraries.are_present)
-        no_weights = not await asyncio.to_thread(weights.is_present, self._files.weights)
+        no_libraries = not await asyncio.to_thread(downloads.has_libraries)
+        no_weights = not await asyncio.to_thread(downloads.has_weights, self._files.weights)
         return ModelStatus(
             ready=not (no_libraries or no_weights),
             libraries_missing=no_libraries,
             weights_missing=no_weights,
-            download_bytes=no_libraries * libraries.DOWNLOAD_BYTES + no_weights * weights.FILE_BYTES,
-            source=weights.PAGE,
+            download_bytes=no_libraries * downloads.LIBRARIES_BYTES + no_weights * downloads.WEIGHTS_BYTES,
+            source=downloads.WEIGHTS_PAGE,
         )
 
-    async def set_up(self, progress: Progress = _unheard) -> None:
+    async def set_up(self, progress: Callable[[float], None] = _unheard) -> None:
         """Downloads what is missing. Call it only once the user has agreed to that.
 
         The weights come first and report steadily. The libraries then take up to a minute with no word.
@@ -96,48 +97,49 @@ class Finder:
             status = await self.status()
             if status.weights_missing:
                 if not self._downloads_weights:
-                    raise UserError("weights_not_in_folder", path=self._files.weights, page=weights.PAGE)
-                share = weights.FILE_BYTES / status.download_bytes
-                await weights.download(self._files.weights, lambda done: progress(done * share))
+                    raise UserError("weights_not_in_folder", path=self._files.weights, page=downloads.WEIGHTS_PAGE)
+                share = downloads.WEIGHTS_BYTES / status.download_bytes
+                await downloads.download_weights(self._files.weights, lambda done: progress(done * share))
             if status.libraries_missing:
-                await libraries.install()
+                await downloads.install_libraries()
             progress(1)
 
-    async def find(self, storey: Storey, progress: Progress = _unheard) -> list[Proposal]:
+    async def find(self, storey: SearchedStorey, progress: Callable[[float], None] = _unheard) -> list[Proposal]:
         """Returns the cover that the picture and the tiles' names show, best first.
 
         What the storey's board has as walls or tags is left out, so after accepting some, pass the new board.
         """
-        found = await self._over_map(storey, jobs.search, progress)
+        found = await self._over_map(storey, worker.search, progress)
         if all(it.confidence < LEAST_BEST_CONFIDENCE for it in found):
             found = []
         return await asyncio.to_thread(lambda: _proposals([*named_tiles(storey), *found], storey))
 
-    async def find_in_tile_names(self, storey: Storey) -> list[Proposal]:
+    async def find_in_tile_names(self, storey: SearchedStorey) -> list[Proposal]:
         """Returns the part of `find` that needs neither the model nor a picture."""
         return await asyncio.to_thread(lambda: _proposals(list(named_tiles(storey)), storey))
 
-    async def prepare(self, storey: Storey, progress: Progress = _unheard) -> None:
+    async def prepare(self, storey: SearchedStorey, progress: Callable[[float], None] = _unheard) -> None:
         """Embeds the whole picture, as `find` also does. Otherwise the first click in each part takes seconds."""
-        await self._over_map(storey, jobs.prepare, progress)
+        await self._over_map(storey, worker.prepare, progress)
 
-    async def outlines_at(self, storey: Storey, point: Point) -> list[Proposal]:
+    async def outlines_at(self, storey: SearchedStorey, point: Point) -> list[Proposal]:
         """Returns from one to six different outlines of what is at a point, best first, for the user to cycle through.
 
         They are given even where the board has cover already. A point off the picture raises `point_off_picture`.
         """
         shown = await self._shown_at(storey, point)
-        return [it.proposal() for it in await self._worker.run(jobs.outlines_at, self._files, shown, point)]
+        return [it.proposal() for it in await self._worker.run(worker.outlines_at, self._files, shown, point)]
 
-    async def outline_in(self, storey: Storey, box: Bounds) -> Proposal:
+    async def outline_in(self, storey: SearchedStorey, box: Bounds) -> Proposal:
         """Returns the outline of the object that fills a box. If the model sees none, that is the box itself."""
         (left, right), (top, bottom) = sorted((box.left, box.right)), sorted((box.top, box.bottom))
         shown = await self._shown_at(storey, midpoint((left, top), (right, bottom)))
-        return (
-            await self._worker.run(jobs.outline_in, self._files, shown, Bounds(left, top, right, bottom))
-        ).proposal()
+        outlined = await self._worker.run(worker.outline_in, self._files, shown, Bounds(left, top, right, bottom))
+        return outlined.proposal()
 
-    async def others_like(self, storey: Storey, example: Proposal, progress: Progress = _unheard) -> list[Proposal]:
+    async def others_like(
+        self, storey: SearchedStorey, example: Proposal, progress: Callable[[float], None] = _unheard
+    ) -> list[Proposal]:
         """Returns the twins of an outlined object, the most alike first, with the example's preset.
 
         The example may have come from anywhere, and need not be accepted. It and known cover are left out.
@@ -145,8 +147,8 @@ class Finder:
         if polygon(example.outline).is_empty:
             return []
         shown = await self._shown_at(storey, middle_of(example.outline))
-        likeness = await self._worker.run(jobs.likeness_of, self._files, shown, example)
-        found = await self._over_map(storey, partial(jobs.twins, likeness=likeness), progress)
+        likeness = await self._worker.run(worker.likeness_of, self._files, shown, example)
+        found = await self._over_map(storey, partial(worker.twins, likeness=likeness), progress)
         return await asyncio.to_thread(_proposals, found, storey)
 
     async def close(self) -> None:
@@ -154,27 +156,30 @@ class Finder:
         await self._worker.close()
 
     async def _over_map(
-        self, storey: Storey, job: Callable[[ModelFiles, Shown], Sequence[T]], progress: Progress
+        self,
+        storey: SearchedStorey,
+        job: Callable[[ModelFiles, CropPixels], Sequence[T]],
+        progress: Callable[[float], None],
     ) -> list[T]:
         picture = await self._picture_to_search(storey)
         crops = _crops(picture, storey)
         found: list[T] = []
         progress(0)
         for done, crop in enumerate(crops, 1):
-            shown = Shown(crop, await asyncio.to_thread(crop.pixels_of, picture))
+            shown = CropPixels(crop, await asyncio.to_thread(crop.pixels_of, picture))
             found += await self._worker.run(job, self._files, shown)
             progress(done / len(crops))
         return found
 
-    async def _shown_at(self, storey: Storey, point: Point) -> list[Shown]:
+    async def _shown_at(self, storey: SearchedStorey, point: Point) -> list[CropPixels]:
         """Returns the crop of each zoom that answers for a point."""
         picture = await self._picture_to_search(storey)
         if not picture.bounds.holds(*point):
             raise UserError("point_off_picture", point=f"{point[0]:g},{point[1]:g}")
         by_zoom = {crop.zoom: crop for crop in _crops(picture, storey) if crop.core.holds(*point)}
-        return [Shown(crop, await asyncio.to_thread(crop.pixels_of, picture)) for crop in by_zoom.values()]
+        return [CropPixels(crop, await asyncio.to_thread(crop.pixels_of, picture)) for crop in by_zoom.values()]
 
-    async def _picture_to_search(self, storey: Storey) -> MapPicture:
+    async def _picture_to_search(self, storey: SearchedStorey) -> MapPicture:
         if storey.picture is None:
             raise UserError("picture_missing")
         left, top, right, bottom = storey.picture.bounds
@@ -187,9 +192,9 @@ class Finder:
         return storey.picture
 
 
-def _crops(picture: MapPicture, storey: Storey) -> list[Crop]:
+def _crops(picture: MapPicture, storey: SearchedStorey) -> list[Crop]:
     return [crop for zoom in Zoom for crop in crops_of(picture.bounds, storey.square, zoom)]
 
 
-def _proposals(candidates: list[Candidate], storey: Storey) -> list[Proposal]:
+def _proposals(candidates: list[Candidate], storey: SearchedStorey) -> list[Proposal]:
     return [it.proposal() for it in chosen(candidates, KnownCover(storey))]

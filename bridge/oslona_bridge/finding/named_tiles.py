@@ -13,7 +13,7 @@ from shapely import affinity, box
 
 from oslona_bridge.basics.fields import Model
 from oslona_bridge.finding.candidates import Candidate, candidate_of, tree_of
-from oslona_bridge.finding.proposals import Storey
+from oslona_bridge.finding.proposals import SearchedStorey
 from oslona_bridge.foundry.documents import TileDocument
 from oslona_rules.geometry.shapes import Shape
 
@@ -33,7 +33,7 @@ class _TileNames(Model):
     """Any of these words outweighs the others, as in "tree_shadow"."""
 
 
-def named_tiles(storey: Storey) -> Iterator[Candidate]:
+def named_tiles(storey: SearchedStorey) -> Iterator[Candidate]:
     """Yields a candidate for each tile of the storey that is named as cover, and that the GM has said nothing of."""
     for key, file in storey.tile_files.items():
         tile, kind = storey.board.tiles.get(key), _kind_of(file)
@@ -77,7 +77,7 @@ def _shape_of(tile: TileDocument, *, anchored: bool, round_: bool) -> Shape:
     return affinity.rotate(upright, tile.rotation, (tile.x, tile.y) if anchored else (x, y))
 
 
-def _stands_on(storey: Storey, tile: TileDocument, kind: str) -> bool:
+def _stands_on(storey: SearchedStorey, tile: TileDocument, kind: str) -> bool:
     """A canopy hangs above the floor that its trunk stands on, so a tree's elevation says nothing."""
     dimensions, levels = storey.board.dimensions, tile.flags.levels
     elevation = levels.range_bottom if tile.elevation is None and levels else tile.elevation

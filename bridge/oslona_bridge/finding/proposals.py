@@ -1,36 +1,32 @@
-"""What a search is given, and what it gives back. Every place is in canvas pixels."""
+"""What a search is given, and how its proposals are shown without Foundry. Every place is in canvas pixels."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from oslona_bridge.basics.fields import Model, Pixel
+from PIL import Image, ImageDraw, ImageFont
+
+from oslona_bridge.engine.protocol.finding import Proposal
 from oslona_bridge.files.map_picture import MapPicture
 from oslona_bridge.foundry.board import Board
+from oslona_bridge.text.catalogue import say
+from oslona_bridge.text.palette import DEGREES, INK, PAPER
 from oslona_rules.geometry.plane import Point
 from oslona_rules.geometry.shapes import polygon
-from oslona_rules.scene.obstacles import Level, span
+from oslona_rules.scene.obstacles import PRESETS, Level, span
 
-Progress = Callable[[float], object]
+Progress = Callable[[float], None]
 """It is called on the event loop with the share of the work that is done, from 0 to 1."""
 
 FEET_PER_SQUARE = 5
 KNEE_HEIGHT = 2
 """What stands this many feet above a storey's floor is on that storey."""
 
-
-class Proposal(Model):
-    """An obstacle that the GM may accept. Until then it counts for nothing."""
-
-    preset: str
-    """A key of the rules' PRESETS."""
-    outline: tuple[Pixel, ...]
-    """A simple polygon of few corners, without the first one repeated. A tree's outline is that of its trunk."""
-    confidence: float
-    """From 0 to 1. It orders proposals, and is only roughly the chance that one is right."""
+LONGEST_OVERLAY_SIDE = 2400
+_COLOURS = {entry.order: entry.colour for entry in DEGREES.values()}
 
 
 @dataclass(frozen=True, slots=True)
-class Storey:
+class SearchedStorey:
     """The part of a scene that is searched. The defaults suit a scene with one floor."""
 
     board: Board
@@ -65,3 +61,21 @@ def middle_of(outline: Sequence[Point]) -> Point:
         return outline[0]
     middle = shape.centroid if shape.contains(shape.centroid) else shape.representative_point()
     return middle.x, middle.y
+
+
+def overlay_of(picture: MapPicture, proposals: Iterable[Proposal]) -> Image.Image:
+    """Returns the picture with each outline in its degree's colour, and labelled with its preset and confidence."""
+    left, top, right, bottom = picture.bounds
+    scale = min(max(picture.image.size), LONGEST_OVERLAY_SIDE) / max(right - left, bottom - top)
+    size = max(1, round((right - left) * scale)), max(1, round((bottom - top) * scale))
+    sheet, scaled = Image.new("RGB", size, PAPER), picture.image.resize(size)
+    sheet.paste(scaled, mask=scaled if scaled.mode == "RGBA" else None)
+    pen, font = ImageDraw.Draw(sheet, "RGBA"), ImageFont.load_default(max(11, max(size) // 110))
+    for proposal in proposals:
+        colour = _COLOURS[PRESETS[proposal.preset].highest_degree]
+        ring = [((x - left) * scale, (y - top) * scale) for x, y in proposal.outline]
+        pen.polygon(ring, fill=f"{colour}40")
+        pen.line(ring + ring[:2], colour, 3, "curve")
+        label = f"{say(f'kind.{proposal.preset}')}\n{proposal.confidence:.0%}"
+        pen.text(middle_of(ring), label, PAPER, font, "mm", align="center", stroke_width=2, stroke_fill=INK)
+    return sheet

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from oslona_bridge.basics.fields import Json
-from oslona_bridge.finding.proposals import Proposal, Storey
+from oslona_bridge.engine.protocol.finding import Proposal
+from oslona_bridge.finding.proposals import SearchedStorey
 from oslona_bridge.foundry.changes import new_id
 from oslona_bridge.text.catalogue import say
 from oslona_bridge.text.palette import OBSTACLE_COLOURS
@@ -14,7 +15,7 @@ MOST_SHAPES = 200
 """Foundry redraws a whole region when one shape changes, so more shapes than this start another."""
 
 
-def regions_of(proposals: Iterable[Proposal], storey: Storey, language: str = "en") -> list[Json]:
+def regions_of(proposals: Iterable[Proposal], storey: SearchedStorey, language: str = "en") -> list[Json]:
     """Returns new region documents on the storey, named in this language. The outlines of a preset share one."""
     by_preset: dict[str, list[Json]] = {}
     for proposal in proposals:

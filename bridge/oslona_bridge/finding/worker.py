@@ -1,4 +1,7 @@
-"""The model's own process, which starts when it is needed and gives its memory back when it is idle."""
+"""The model's own process, and the jobs that the bridge gives it.
+
+It starts when it is needed, and gives its memory back when it is idle. Only there is the model imported.
+"""
 
 import asyncio
 import multiprocessing
@@ -9,9 +12,20 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from typing import ParamSpec, TypeVar
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
 from oslona_bridge.basics.errors import UserError
+from oslona_bridge.engine.protocol.finding import Proposal
+from oslona_bridge.finding.candidates import Candidate, Likeness
+from oslona_bridge.finding.crops import CropPixels
+from oslona_bridge.finding.downloads import verify_weights
+from oslona_rules.geometry.plane import Bounds, Point
+
+if TYPE_CHECKING:
+    from oslona_bridge.finding.model.outliner import Outliner
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -76,3 +90,49 @@ def _end_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(0)
+
+
+# The jobs. They run in the model's process.
+
+
+@dataclass(frozen=True, slots=True)
+class ModelFiles:
+    weights: Path
+    embeddings: Path
+    """The folder of cached embeddings."""
+
+
+def prepare(files: ModelFiles, shown: CropPixels) -> list[Candidate]:
+    """Caches the crop's embedding, and finds nothing."""
+    _outliner(files).view_of(shown)
+    return []
+
+
+def search(files: ModelFiles, shown: CropPixels) -> list[Candidate]:
+    return _outliner(files).search(shown)
+
+
+def outlines_at(files: ModelFiles, shown: list[CropPixels], point: Point) -> list[Candidate]:
+    return _outliner(files).outlines_at(shown, point)
+
+
+def outline_in(files: ModelFiles, shown: list[CropPixels], box: Bounds) -> Candidate:
+    return _outliner(files).outline_in(shown, box)
+
+
+def likeness_of(files: ModelFiles, shown: list[CropPixels], example: Proposal) -> Likeness:
+    return _outliner(files).likeness_of(shown, example)
+
+
+def twins(files: ModelFiles, shown: CropPixels, likeness: Likeness) -> list[Candidate]:
+    return _outliner(files).twins(shown, likeness)
+
+
+@cache
+def _outliner(files: ModelFiles) -> "Outliner":
+    verify_weights(files.weights)
+    try:
+        from oslona_bridge.finding.model.outliner import Outliner
+    except ImportError as error:
+        raise UserError("libraries_broken", text=str(error)) from None
+    return Outliner(files.weights, files.embeddings)

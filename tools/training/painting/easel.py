@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 from shapely import get_coordinates
 
-from oslona_bridge.finding.model.graph import Floats
+from oslona_bridge.finding.model.network import Floats
 from oslona_rules.geometry.shapes import Shape, rings_of
 
 PIXELS_PER_SQUARE = 64

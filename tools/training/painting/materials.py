@@ -6,7 +6,7 @@ from math import cos, sin, tau
 import numpy as np
 from shapely import LineString, Polygon, affinity, get_parts
 
-from oslona_bridge.finding.model.graph import Floats
+from oslona_bridge.finding.model.network import Floats
 from oslona_rules.geometry.plane import Point
 from oslona_rules.geometry.shapes import Shape
 from tools.training.painting.easel import Colour, Easel

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from shapely import MultiPoint
 
 from oslona_bridge.finding.crops import CROP_PIXELS, Crop, Zoom
-from oslona_bridge.finding.model.graph import Floats
+from oslona_bridge.finding.model.network import Floats
 from oslona_bridge.finding.model.sam import CELL_PIXELS, DOT_PIXELS, DOTS_PER_CELL, Embedding, Masks, Window
 from oslona_rules.geometry.shapes import Shape, pieces_of, polygon
 
@@ -25,7 +25,7 @@ _EDGE = np.ones((3, 3), np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class SeenCrop:
     """A crop with all that is known of it."""
 
     crop: Crop
@@ -96,7 +96,7 @@ class Blob:
         return max(pieces, key=lambda it: it.area) if pieces else MultiPoint(self.border).envelope.buffer(0.5)
 
 
-def blobs_of(view: View, masks: Masks, numbers: range) -> Iterator[Blob]:
+def blobs_of(view: SeenCrop, masks: Masks, numbers: range) -> Iterator[Blob]:
     """Yields the largest piece of each of these masks, with its holes filled. An empty mask yields nothing."""
     for number in numbers:
         marked = (masks.logits[number] > 0).astype(np.uint8)
@@ -108,7 +108,7 @@ def blobs_of(view: View, masks: Masks, numbers: range) -> Iterator[Blob]:
                 yield _blob(view, masks, number, dots)
 
 
-def _blob(view: View, masks: Masks, number: int, dots: Dots) -> Blob:
+def _blob(view: SeenCrop, masks: Masks, number: int, dots: Dots) -> Blob:
     window, logits, per_square = masks.window, masks.logits[number], view.crop.zoom.pixels_per_square
     border = _border(logits, dots)
     within = dots > 0

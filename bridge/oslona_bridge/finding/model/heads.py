@@ -1,8 +1,9 @@
-"""The small models that Oslona trains itself.
+"""The small models that Oslona trains itself to judge blobs, and the rows of numbers that they take.
 
 `python -m tools.training` writes heads.npz, and docs/finding-model.md credits the maps that it learnt from.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import NamedTuple, get_type_hints
@@ -10,11 +11,15 @@ from typing import NamedTuple, get_type_hints
 import numpy as np
 from numpy.typing import NDArray
 
-from oslona_bridge.finding.model.graph import Floats
+from oslona_bridge.finding.model.blobs import Blob
+from oslona_bridge.finding.model.network import Floats
 
 SHIPPED = Path(__file__).with_name("heads.npz")
 KINDS = ("furniture", "boulder", "bush", "tree", "pillar", "low_wall")
 """Each is a preset, but for a tree, whose preset depends on its size."""
+
+EMBEDDED = 3 * 256 + 768
+"""This many columns at the end of a row come from the model's embeddings. Those before them are plain measures."""
 
 
 class Linear(NamedTuple):
@@ -80,3 +85,20 @@ class Heads:
         heads = {field.name: getattr(self, field.name)._asdict() for field in fields(self)}
         arrays = {f"{head}.{part}": array for head, parts in heads.items() for part, array in parts.items()}
         np.savez_compressed(file, allow_pickle=False, **arrays)
+
+
+def features_of(blobs: Sequence[Blob]) -> Floats:
+    """Returns a row for each blob. There must be at least one."""
+    return np.stack([_row(blob) for blob in blobs])
+
+
+def condensed(features: Floats, gist: Linear) -> Floats:
+    """Returns the rows with the gist of their embeddings in place of the embeddings."""
+    return np.hstack([features[:, :-EMBEDDED], gist.scores(features[:, -EMBEDDED:])])
+
+
+def _row(blob: Blob) -> Floats:
+    measures = blob.measures
+    # With the squares of its sizes, a linear head can prefer a size that is neither small nor large.
+    sizes = np.array([measures.log_area, measures.log_width, measures.log_length, measures.log_thickness])
+    return np.concatenate([measures, sizes**2, blob.inside, blob.around, blob.token, blob.traits], dtype=np.float32)

@@ -1,7 +1,7 @@
 """The model and the heads together: from crops to candidates."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,19 +11,17 @@ from shapely import Point as Dot
 from shapely import box as rectangle
 from shapely import union_all
 
+from oslona_bridge.engine.protocol.finding import Proposal
 from oslona_bridge.finding.candidates import Candidate, Likeness, candidate_of, few_cornered, overlap, tree_of
-from oslona_bridge.finding.crops import CROP_PIXELS, Crop, Shown, Zoom
+from oslona_bridge.finding.crops import CROP_PIXELS, Crop, CropPixels, Zoom
 from oslona_bridge.finding.model import prompting, twins
-from oslona_bridge.finding.model.blobs import Blob, View
-from oslona_bridge.finding.model.canopies import crowns_of
-from oslona_bridge.finding.model.embedding_cache import EmbeddingCache
-from oslona_bridge.finding.model.features import condensed, features_of
-from oslona_bridge.finding.model.graph import Floats
-from oslona_bridge.finding.model.heads import KINDS, SHIPPED, Heads, chances_of
-from oslona_bridge.finding.model.sam import Sam
-from oslona_bridge.finding.proposals import Proposal, middle_of
+from oslona_bridge.finding.model.blobs import Blob, SeenCrop
+from oslona_bridge.finding.model.heads import KINDS, SHIPPED, Heads, chances_of, condensed, features_of
+from oslona_bridge.finding.model.network import Floats
+from oslona_bridge.finding.model.sam import EmbeddingCache, Sam
+from oslona_bridge.finding.proposals import middle_of
 from oslona_rules.geometry.plane import Bounds, Point
-from oslona_rules.geometry.shapes import Shape
+from oslona_rules.geometry.shapes import Shape, rings_of
 
 LEAST_CONFIDENCE = 0.3
 COVER_IN_A_CLICK = 0.5
@@ -35,6 +33,17 @@ LEAST_IN_CROWNS = 0.6
 THICKEST_MADE_THING = 2.4
 """It is in squares. A wider outline that is neither rock nor plant is a rug, a roof or a floor."""
 MOST_THREADS = 4
+
+GRID_CELLS = 96
+"""Crowns are looked for on a grid with this many cells along the longer side of the foliage."""
+LEAST_RADIUS_SQUARES = 0.6
+LEAST_OF_WIDEST = 0.55
+"""A lobe that is narrower than this part of the widest one is only a branch."""
+LEAST_SPACING = 1.1
+"""The next trunk stands at least this many radii from a crown's middle."""
+LEAST_NEW_SHARE = 0.45
+ENOUGH_FILLED = 0.68
+"""Once crowns fill this part of the outline, the rest is taken for their own unevenness."""
 
 
 def thread_count() -> int:
@@ -51,7 +60,7 @@ class Outliner:
         self.view_of = lru_cache(len(Zoom))(self._view_of)
         """The crops of the last click stay in memory for the next."""
 
-    def search(self, shown: Shown) -> list[Candidate]:
+    def search(self, shown: CropPixels) -> list[Candidate]:
         view = self.view_of(shown)
         heat = self._heads.near_heat if view.crop.zoom is Zoom.NEAR else self._heads.far_heat
         blobs = prompting.searched(self.sam, view, heat)
@@ -66,7 +75,7 @@ class Outliner:
             for candidate in _obstacles_in(blob.shape, kind, chance, view.crop)
         ]
 
-    def outlines_at(self, shown: list[Shown], point: Point) -> list[Candidate]:
+    def outlines_at(self, shown: list[CropPixels], point: Point) -> list[Candidate]:
         square = shown[0].crop.square
         offered: list[Candidate] = []
         for blob, chance in self._ranked_at(shown, point):
@@ -75,7 +84,7 @@ class Outliner:
                 offered.append(candidate)
         return offered or [candidate_of(Dot(point).buffer(square / 4).envelope, KINDS[0], 0)]
 
-    def outline_in(self, shown: list[Shown], box: Bounds) -> Candidate:
+    def outline_in(self, shown: list[CropPixels], box: Bounds) -> Candidate:
         crops = {it.crop.zoom: it for it in shown}
         near = crops[Zoom.NEAR].crop
         fits = near.left <= box.left and near.top <= box.top and max(near.to_crop(box.right, box.bottom)) <= CROP_PIXELS
@@ -84,19 +93,19 @@ class Outliner:
             return self._candidate(blob, blob.measures.quality, near.square)
         return candidate_of(rectangle(*box).buffer(0.5, join_style="mitre"), KINDS[0], 0)
 
-    def likeness_of(self, shown: list[Shown], example: Proposal) -> Likeness:
+    def likeness_of(self, shown: list[CropPixels], example: Proposal) -> Likeness:
         views = [self.view_of(it) for it in shown]
         ranked = [blob for blob, _ in self._ranked_at(shown, middle_of(example.outline))]
         return twins.likeness_of(views, example, ranked)
 
-    def twins(self, shown: Shown, likeness: Likeness) -> list[Candidate]:
+    def twins(self, shown: CropPixels, likeness: Likeness) -> list[Candidate]:
         return list(twins.twins_in(self.sam, self.view_of(shown), likeness))
 
-    def _view_of(self, shown: Shown) -> View:
+    def _view_of(self, shown: CropPixels) -> SeenCrop:
         pixels = np.frombuffer(shown.pixels, np.uint8).reshape(CROP_PIXELS, CROP_PIXELS, 3)
-        return View(shown.crop, pixels, self._cache.embedding_of(pixels))
+        return SeenCrop(shown.crop, pixels, self._cache.embedding_of(pixels))
 
-    def _ranked_at(self, shown: list[Shown], point: Point) -> list[tuple[Blob, float]]:
+    def _ranked_at(self, shown: list[CropPixels], point: Point) -> list[tuple[Blob, float]]:
         """Returns the blobs at a point, each with the chance that it is the one that was meant, best first."""
         blobs = prompting.clicked(self.sam, [self.view_of(it) for it in shown], point)
         if not blobs:
@@ -133,3 +142,33 @@ def _obstacles_in(painted: Shape, kind: str, confidence: float, crop: Crop) -> l
     shape, preset = few_cornered(painted, square), "bush" if kind == "tree" else kind
     fits = preset in ("boulder", "bush") or 4 * shape.area / shape.length < THICKEST_MADE_THING * square
     return [candidate_of(shape, preset, confidence)] if fits else []
+
+
+def crowns_of(foliage: Shape, square: float, picture: Bounds) -> Iterator[Shape]:
+    """Yields the circles that fill an outline, widest first. A crown that the picture's edge cuts reaches beyond it.
+
+    Crowns that have grown together still show as the lobes of the outline.
+    """
+    left, top, right, bottom = foliage.bounds
+    step = max(right - left, bottom - top) / GRID_CELLS
+    corner = np.array([left, top]) - 2 * step
+    filled = np.zeros((GRID_CELLS + 5, GRID_CELLS + 5), np.uint8)
+    cv2.fillPoly(filled, [np.rint((np.array(next(rings_of(foliage))) - corner) / step).astype(np.int32)], 1)
+    places = np.stack(np.meshgrid(*[np.arange(len(filled))] * 2), axis=-1) * step + corner
+    margin = 0.15 * square
+    beyond = ((places < np.add(picture[:2], margin)) | (places > np.subtract(picture[2:], margin))).any(axis=-1)
+    radii = cv2.distanceTransform(filled | beyond, cv2.DIST_L2, cv2.DIST_MASK_PRECISE) * step * filled
+    # The widest circle would otherwise always touch the picture's edge, where nothing confines it.
+    to_edge = np.minimum(places - picture[:2], picture[2:] - places).min(axis=-1)
+    worth = np.where(beyond, 0, np.minimum(radii, 0.8 * radii + 0.25 * to_edge))
+    least, taken = max(LEAST_RADIUS_SQUARES * square, LEAST_OF_WIDEST * worth.max()), np.zeros(filled.shape, bool)
+    while worth.max() >= least and (taken & (filled > 0)).sum() < ENOUGH_FILLED * filled.sum():
+        cell = np.unravel_index(worth.argmax(), worth.shape)
+        distances = np.linalg.norm(places - places[cell], axis=-1)
+        crown = distances < radii[cell]
+        if (crown & ~taken).sum() >= LEAST_NEW_SHARE * crown.sum():
+            yield Dot(places[cell]).buffer(float(radii[cell]) * 1.1, 4)
+            taken |= crown
+            worth[distances < LEAST_SPACING * radii[cell]] = 0
+        else:
+            worth[distances < 0.2 * radii[cell]] = 0

@@ -6,10 +6,9 @@ from math import ceil
 import numpy as np
 
 from oslona_bridge.finding.crops import Crop, Zoom
-from oslona_bridge.finding.model.blobs import Blob, View, blobs_of
-from oslona_bridge.finding.model.decoder import MASKS
-from oslona_bridge.finding.model.graph import Floats
+from oslona_bridge.finding.model.blobs import Blob, SeenCrop, blobs_of
 from oslona_bridge.finding.model.heads import Linear
+from oslona_bridge.finding.model.network import MASKS, Floats
 from oslona_bridge.finding.model.sam import CELL_PIXELS, CELLS, DOTS_PER_CELL, Sam, Window
 from oslona_rules.geometry.plane import Bounds, Point, midpoint
 
@@ -38,12 +37,12 @@ def in_core(crop: Crop) -> Floats:
     return np.asarray(((centres >= crop.core[:2]) & (centres < crop.core[2:])).all(axis=-1), np.float32)
 
 
-def searched(sam: Sam, view: View, heat: Linear) -> list[Blob]:
+def searched(sam: Sam, view: SeenCrop, heat: Linear) -> list[Blob]:
     """Returns the blobs where cover may be. The root of the heat takes the sweep on into cells that are only warm."""
     return list(sweep(sam, view, np.sqrt(heat.chances(view.cell_features))))
 
 
-def sweep(sam: Sam, view: View, heat: Floats) -> Iterator[Blob]:
+def sweep(sam: Sam, view: SeenCrop, heat: Floats) -> Iterator[Blob]:
     """Yields the blobs at the hottest cells. What has been asked about cools, so that the prompts spread out."""
     heat, effort = heat * in_core(view.crop), 0
     while effort < MOST_EFFORT[view.crop.zoom]:
@@ -60,12 +59,12 @@ def sweep(sam: Sam, view: View, heat: Floats) -> Iterator[Blob]:
             yield from blobs
 
 
-def clicked(sam: Sam, views: Sequence[View], point: Point) -> list[Blob]:
+def clicked(sam: Sam, views: Sequence[SeenCrop], point: Point) -> list[Blob]:
     """Returns the blobs at a canvas pixel, in each of the views."""
     return [blob for view in views for blob in _blobs_at(sam, view, view.crop.to_crop(*point))]
 
 
-def boxed(sam: Sam, view: View, box: Bounds) -> Blob | None:
+def boxed(sam: Sam, view: SeenCrop, box: Bounds) -> Blob | None:
     """Returns the blob that fills a box of canvas pixels, if the model sees one."""
     first, last = view.crop.to_crop(box.left, box.top), view.crop.to_crop(box.right, box.bottom)
     in_crop = Bounds(*first, *last)
@@ -74,7 +73,7 @@ def boxed(sam: Sam, view: View, box: Bounds) -> Blob | None:
     return next(blobs_of(view, sam.masks(view.embedding, in_crop, window), range(1)), None)
 
 
-def _blobs_at(sam: Sam, view: View, in_crop: Point) -> list[Blob]:
+def _blobs_at(sam: Sam, view: SeenCrop, in_crop: Point) -> list[Blob]:
     window = Window.around(in_crop, WINDOW_CELLS[view.crop.zoom])
     blobs = list(blobs_of(view, sam.masks(view.embedding, in_crop, window), range(1, MASKS)))
     if not any(_is_cut_object(it) for it in blobs):

@@ -1,8 +1,11 @@
-"""SAM 2.1 tiny on onnxruntime: from a crop's pixels to its embedding, and from a point or a box to masks."""
+"""Running SAM 2.1 tiny: from a crop's pixels to its embedding, which is cached, and from a point or a box to masks."""
 
+from contextlib import suppress
 from functools import cached_property
+from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
+from zipfile import BadZipFile
 
 import numpy as np
 import onnxruntime
@@ -10,9 +13,9 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 
 from oslona_bridge.finding.crops import CROP_PIXELS
-from oslona_bridge.finding.model.decoder import MASKS, decoder_graph
-from oslona_bridge.finding.model.encoder import encoder_graph
-from oslona_bridge.finding.model.graph import Floats
+from oslona_bridge.finding.downloads import WEIGHTS_SHA256
+from oslona_bridge.finding.model.network import MASKS, Floats, decoder_graph, encoder_graph
+from oslona_bridge.storage.by_hash import HashStore, hash_of
 from oslona_rules.geometry.plane import Bounds, Point
 
 CELLS = 64
@@ -21,6 +24,8 @@ CELL_PIXELS = CROP_PIXELS // CELLS
 DOTS_PER_CELL = 4
 """A mask has this many dots along each side of a cell."""
 DOT_PIXELS = CELL_PIXELS // DOTS_PER_CELL
+MOST_CACHED_BYTES = 750_000_000
+"""A crop's embedding takes 15 MB, and a map of 30 by 30 squares has five."""
 
 _POINT, _TOP_LEFT, _BOTTOM_RIGHT = 1, 2, 3
 
@@ -120,3 +125,23 @@ class Sam:
         """Returns the sines and cosines by which the model knows where in the crop each pixel is."""
         angles = 2 * np.pi * (2 * pixels / CROP_PIXELS - 1) @ self._frequencies
         return np.concatenate([np.sin(angles), np.cos(angles)], axis=-1, dtype=np.float32)
+
+
+class EmbeddingCache:
+    """Keeps embeddings on disk by the pixels that they were made from. A file that cannot be used costs only time."""
+
+    def __init__(self, sam: Sam, folder: Path, most_bytes: int = MOST_CACHED_BYTES) -> None:
+        self._sam, self._files = sam, HashStore(folder, most_bytes)
+
+    def embedding_of(self, pixels: NDArray[np.uint8]) -> Embedding:
+        key = f"{hash_of(WEIGHTS_SHA256.encode() + pixels.tobytes())}.npz"
+        try:
+            with np.load(BytesIO(self._files.read(key) or b"")) as stored:
+                arrays = [stored[name] for name in Embedding._fields]
+        except (OSError, ValueError, KeyError, EOFError, BadZipFile):
+            # A new embedding is rounded like a stored one, so that a second search gives what the first did.
+            arrays = [array.astype(np.float16) for array in self._sam.embed(pixels)]
+            np.savez(file := BytesIO(), allow_pickle=False, **dict(zip(Embedding._fields, arrays, strict=True)))
+            with suppress(OSError):
+                self._files.write(key, file.getvalue())
+        return Embedding(*(array.astype(np.float32) for array in arrays))

@@ -6,12 +6,12 @@ from math import log
 import numpy as np
 import shapely
 
+from oslona_bridge.engine.protocol.finding import Proposal
 from oslona_bridge.finding.candidates import TRUNK_RADII, Candidate, Likeness, candidate_of, few_cornered, tree_of
 from oslona_bridge.finding.model import prompting
-from oslona_bridge.finding.model.blobs import Blob, View
-from oslona_bridge.finding.model.graph import Floats
+from oslona_bridge.finding.model.blobs import Blob, SeenCrop
+from oslona_bridge.finding.model.network import Floats
 from oslona_bridge.finding.model.sam import CELLS, Sam
-from oslona_bridge.finding.proposals import Proposal
 from oslona_rules.geometry.shapes import Shape, polygon
 
 LEAST_ALIKE = 0.6
@@ -21,7 +21,7 @@ LOSS_FOR_SIZE = 0.3
 LEAST_ALIKE_CELL = 0.4
 
 
-def likeness_of(views: Sequence[View], example: Proposal, clicked: Sequence[Blob]) -> Likeness:
+def likeness_of(views: Sequence[SeenCrop], example: Proposal, clicked: Sequence[Blob]) -> Likeness:
     """`clicked` holds the blobs at the example's middle, best first. A trunk is known by the canopy among them."""
     painted = polygon(example.outline)
     if example.preset in TRUNK_RADII and clicked:
@@ -29,7 +29,7 @@ def likeness_of(views: Sequence[View], example: Proposal, clicked: Sequence[Blob
     return Likeness(example, painted, {view.crop.zoom: _look_of(view, painted).tolist() for view in views})
 
 
-def twins_in(sam: Sam, view: View, likeness: Likeness) -> Iterator[Candidate]:
+def twins_in(sam: Sam, view: SeenCrop, likeness: Likeness) -> Iterator[Candidate]:
     look, square = np.array(likeness.looks[view.crop.zoom], np.float32), view.crop.square
     by_cell = _cosines(view.embedding.cells, look)
     for blob in prompting.sweep(sam, view, np.where(by_cell >= LEAST_ALIKE_CELL, by_cell, 0)):
@@ -47,7 +47,7 @@ def _is_example(shape: Shape, example: Shape) -> bool:
     return bool(shape.intersection(example).area > min(shape.area, example.area) / 2)
 
 
-def _look_of(view: View, shape: Shape) -> Floats:
+def _look_of(view: SeenCrop, shape: Shape) -> Floats:
     """Returns the mean of the cells, each weighed by how much of it lies within a shape."""
     centres, half = prompting.cell_centres(view.crop).reshape(-1, 2), view.crop.side / CELLS / 2
     cells = shapely.box(*(centres - half).T, *(centres + half).T)

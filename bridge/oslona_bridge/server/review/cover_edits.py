@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import Json, Model, Pixel
-from oslona_bridge.finding.proposals import Proposal, Storey
+from oslona_bridge.engine.protocol.finding import Proposal
+from oslona_bridge.finding.proposals import SearchedStorey
 from oslona_bridge.finding.regions import MOST_SHAPES, regions_of
 from oslona_bridge.foundry.changes import Change, Patch
 from oslona_bridge.foundry.documents import RegionShape
@@ -104,7 +105,9 @@ class StoreyCover:
     def _new_regions(self, outlines: Sequence[CoverOutline], language: str) -> list[Json]:
         storey, storeys = self._storey, self._scene.storeys
         proposals = (Proposal(preset=it.preset, outline=it.outline, confidence=1) for it in outlines)
-        regions = regions_of(proposals, Storey(self._scene.board, None, storey.level, storey.elevation), language)
+        regions = regions_of(
+            proposals, SearchedStorey(self._scene.board, None, storey.level, storey.elevation), language
+        )
         if storey.level or len(storeys) == 1:
             return regions
         # Only heights keep a pillar out of the storeys above and below.

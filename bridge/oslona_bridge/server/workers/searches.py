@@ -6,9 +6,10 @@ from typing import Any
 
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.engine.protocol import finding as wire
+from oslona_bridge.engine.protocol.finding import Proposal
 from oslona_bridge.files.map_picture import MapPicture
 from oslona_bridge.finding.finder import IDLE_SECONDS, Finder
-from oslona_bridge.finding.proposals import Progress, Proposal, Storey
+from oslona_bridge.finding.proposals import Progress, SearchedStorey
 from oslona_bridge.foundry.backdrops import PlacedPicture
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.pictures.store import PictureStore
@@ -42,11 +43,11 @@ class Searches:
         return await self.status()
 
     async def find(self, board: Board, call: wire.Find, progress: Progress) -> wire.Proposals:
-        storey = Storey(board, await self._picture(board, call), call.level, call.elevation, call.tile_files)
+        storey = SearchedStorey(board, await self._picture(board, call), call.level, call.elevation, call.tile_files)
         return _listed(await self._finder.find(storey, progress))
 
     async def find_in_tile_names(self, board: Board, call: wire.Find, _: Progress) -> wire.Proposals:
-        storey = Storey(board, None, call.level, call.elevation, call.tile_files)
+        storey = SearchedStorey(board, None, call.level, call.elevation, call.tile_files)
         return _listed(await self._finder.find_in_tile_names(storey))
 
     async def prepare(self, board: Board, call: wire.Search, progress: Progress) -> None:
@@ -65,8 +66,8 @@ class Searches:
     async def close(self) -> None:
         await self._finder.close()
 
-    async def _storey(self, board: Board, call: wire.Search) -> Storey:
-        return Storey(board, await self._picture(board, call), call.level, call.elevation)
+    async def _storey(self, board: Board, call: wire.Search) -> SearchedStorey:
+        return SearchedStorey(board, await self._picture(board, call), call.level, call.elevation)
 
     async def _picture(self, board: Board, call: wire.Search) -> MapPicture | None:
         placed = board.picture_of(call)
