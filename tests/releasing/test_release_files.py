@@ -1,21 +1,29 @@
 """`python run.py package release`. The wheel that it writes is installed and used in tests/bridge/test_package.py."""
 
 import json
-import subprocess
-import sys
 import zipfile
 
 import pytest
 
 from oslona_bridge.basics.about import VERSION
+from tools.release.__main__ import main
 from tools.release.tools import ROOT
 
 REPOSITORY = "https://example.com/owner/oslona"
 
 
-def release(output, *arguments):
-    command = [sys.executable, "-m", "tools.release", "release", "--output", output, *arguments]
-    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+@pytest.fixture
+def release(capsys):
+    """Returns the command's exit status and its errors."""
+
+    def command(output, *arguments):
+        try:
+            status = main(["release", "--output", str(output), *arguments])
+        except SystemExit as refusal:
+            status = refusal.code
+        return status, capsys.readouterr().err
+
+    return command
 
 
 @pytest.mark.parametrize(
@@ -26,8 +34,8 @@ def release(output, *arguments):
         ([f"{REPOSITORY}/", "--tag", VERSION], VERSION),
     ],
 )
-def test_the_manifest_leads_to_the_files_beside_it(tmp_path, arguments, tag):
-    assert release(tmp_path, "--repository", *arguments).returncode == 0
+def test_the_manifest_leads_to_the_files_beside_it(release, tmp_path, arguments, tag):
+    assert release(tmp_path, "--repository", *arguments) == (0, "")
     wheel = f"oslona-{VERSION}-py3-none-any.whl"
     assert sorted(file.name for file in tmp_path.iterdir()) == ["module.json", "module.zip", wheel]
     manifest = json.loads((tmp_path / "module.json").read_bytes())
@@ -56,9 +64,9 @@ def test_the_manifest_leads_to_the_files_beside_it(tmp_path, arguments, tag):
         (["--repository", REPOSITORY, "--tag", "v99.0.0"], "does not name the version"),
     ],
 )
-def test_a_wrong_address_or_tag_writes_nothing(tmp_path, arguments, cause):
-    refused = release(tmp_path / "dist", *arguments)
-    assert (refused.returncode, cause in refused.stderr, (tmp_path / "dist").exists()) == (2, True, False)
+def test_a_wrong_address_or_tag_writes_nothing(release, tmp_path, arguments, cause):
+    status, errors = release(tmp_path / "dist", *arguments)
+    assert (status, cause in errors, (tmp_path / "dist").exists()) == (2, True, False)
 
 
 def test_the_projects_own_manifest_names_no_address():

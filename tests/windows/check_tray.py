@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import time
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import pefile
@@ -39,6 +40,7 @@ def test_the_zip_has_no_console_no_shim_and_every_licence(program):
     assert not names & {"bcryptprimitives.dll", "ucrtbase.dll", "direct_url.json"}
     licences = {file.stem: file.read_bytes() for file in (program.parent / "Licences").iterdir()}
     assert {"oslona", "python", "openssl", "numpy", "onnxruntime", "opencv-python-headless"} <= set(licences)
+    assert {"filelock", "truststore"} <= set(licences)
     assert b"Apache License" in licences["SAM"]
     assert b"LESSER GENERAL PUBLIC" in licences["pystray"] and b"LESSER GENERAL PUBLIC" in licences["shapely"]
 
@@ -63,6 +65,22 @@ def test_a_second_start_and_the_tray_open_the_one_page_until_quit(computer, star
     assert not list((computer.local_data / "oslona").glob("*-wal"))
 
 
+def test_impatient_starts_leave_one_oslona_and_one_page(computer, program, port):
+    opened = len(computer.pages_opened())
+    with computer.opening_a_page(), ThreadPoolExecutor() as clicks:
+        list(clicks.map(lambda _: computer.double_click(program, "--port", port), range(3)))
+    wait_until(lambda: len(computer.processes()) == 1)
+    pause_between_gestures()
+    assert len(computer.pages_opened()) == opened + 1
+
+
+def test_a_start_opens_the_page_of_an_oslona_in_a_terminal(computer, program, port, start):
+    with computer.running(program.with_name("oslona-cli.exe"), "serve", "--no-open", "--port", port) as printed:
+        page = next(line for line in printed if "Review page" in line).split()[-1]
+        assert start() == page
+        wait_until(lambda: not computer.processes())
+
+
 @pytest.mark.parametrize("language", ["en", "pl"])
 def test_a_program_that_holds_the_port_is_reported_and_gets_nothing(computer, program, port, start, language):
     start()
@@ -83,7 +101,7 @@ def test_a_frozen_oslona_is_reported_by_a_second_start(computer, program, port, 
     start()
     os.kill(computer.processes()[0].pid, signal.SIGSTOP)
     computer.double_click(program, "--port", port)
-    assert computer.close_message() == say("tray.unanswered", "pl")
+    assert computer.close_message() == say("error.other_oslona_unusable", "pl")
 
 
 @pytest.mark.parametrize(("options", "named"), [(["serve"], "serve"), (["--foundry-data", r"C:\brak"], r"C:\brak")])

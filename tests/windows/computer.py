@@ -80,6 +80,16 @@ class Computer:
         assert not (check and done.returncode), done
         return done.stdout.decode(errors="replace")
 
+    @contextmanager
+    def running(self, *command):
+        """Yields the lines that a console program prints, and kills it after the block."""
+        streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        with subprocess.Popen(["wine", *map(str, command)], env=self.environment, errors="replace", **streams) as child:
+            try:
+                yield child.stdout
+            finally:
+                child.kill()
+
     def set_value(self, key, name, value, kind="REG_SZ"):
         self._detached(["wine", "reg", "add", key, "/v", name, "/t", kind, "/d", value, "/f"], self.wine.environment)
 

@@ -25,9 +25,8 @@ def parser() -> argparse.ArgumentParser:
     return whole
 
 
-def main() -> int:
-    prepare_console()
-    arguments = parser().parse_args()
+def main(words: list[str]) -> int:
+    arguments = parser().parse_args(words)
     try:
         if arguments.target == "windows":
             written = [build_download(arguments.output, arguments.weights)]
@@ -43,4 +42,6 @@ def main() -> int:
     return 0
 
 
-sys.exit(main())
+if __name__ == "__main__":
+    prepare_console()
+    sys.exit(main(sys.argv[1:]))

@@ -6,6 +6,7 @@ import zipfile
 from pathlib import Path
 
 from oslona_bridge.basics.about import VERSION
+from oslona_bridge.storage.whole_files import write_whole, written_whole
 from tools.release.tools import ROOT, BuildError, build_wheel
 
 MODULE = ROOT / "foundry-module"
@@ -18,9 +19,11 @@ _REPOSITORY = re.compile(r"(https://[\w.-]+(?::\d+)?/[\w.-]+/[\w.-]+?)(?:\.git)?
 def write_release(output: Path, repository: str, tag: str | None) -> list[Path]:
     """Writes the manifest, the module's zip and the wheel into `output`, and returns their paths."""
     manifest = json.dumps(_manifest(repository, tag or f"v{VERSION}"), ensure_ascii=False, indent=2).encode() + b"\n"
-    output.mkdir(parents=True, exist_ok=True)
-    (output / MANIFEST_NAME).write_bytes(manifest)
-    with zipfile.ZipFile(output / ZIP_NAME, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+    write_whole(output / MANIFEST_NAME, manifest)
+    with (
+        written_whole(output / ZIP_NAME) as partial,
+        zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive,
+    ):
         # Foundry looks for updates at the address in the installed manifest, so the zip has the same one.
         archive.writestr(MANIFEST_NAME, manifest)
         archive.write(ROOT / "LICENSE", "LICENSE")

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from oslona_bridge.basics.about import VERSION
 from oslona_bridge.finding import downloads
+from oslona_bridge.storage.whole_files import written_whole
 from oslona_bridge.text.catalogue import LANGUAGES, say
-from oslona_bridge.tray.picture import shield
 from tools.release.licences import copy_licences
 from tools.release.needed_libraries import missing_libraries
 from tools.release.tools import ROOT, BuildError, announce, build_wheel, run
@@ -18,8 +18,6 @@ from tools.release.windows_python import CACHE, WindowsPython, windows_python
 
 FILE_NAME = f"Oslona-{VERSION}-windows.zip"
 MOST_BYTES = 300_000_000
-
-_ICON_SIZES = (16, 24, 32, 48, 64, 256)
 
 
 def build_download(output: Path, weights_dir: Path | None) -> Path:
@@ -53,14 +51,13 @@ def _weights_in(folder: Path | None) -> Path:
 
 def _freeze(python: WindowsPython, scratch: Path) -> tuple[Path, set[str]]:
     """Returns the program's folder, and the files of site-packages that went into it, as paths within that."""
-    icon, listing = scratch / "oslona.ico", scratch / "bundled.json"
-    shield(max(_ICON_SIZES)).save(icon, sizes=[(side, side) for side in _ICON_SIZES])
+    listing = scratch / "bundled.json"
     run(
         [
             *(*python.command, "-m", "PyInstaller", "--log-level", "WARN"),
             *("--workpath", python.path(scratch / "work"), "--distpath", python.path(scratch / "frozen")),
             python.path(ROOT / "tools" / "release" / "frozen" / "oslona.spec"),
-            *("--", python.path(icon), python.path(listing)),
+            *("--", python.path(listing)),
         ],
         python.environment,
     )
@@ -74,14 +71,11 @@ def _write_notes(folder: Path) -> None:
 
 
 def _zip(folder: Path, target: Path) -> Path:
-    partial = target.with_suffix(".partial")
-    try:
+    with written_whole(target) as partial:
         with zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
             for file in sorted(folder.rglob("*")):
                 if file.is_file():
                     archive.write(file, file.relative_to(folder.parent))
         if (size := partial.stat().st_size) > MOST_BYTES:
             raise BuildError(f"The zip has {size / 1e6:.0f} MB, and may have {MOST_BYTES / 1e6:.0f} MB at most.")
-        return partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
+    return target

@@ -12,11 +12,11 @@ from oslona_bridge.basics.fields import Json
 from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, bad_argument, number, point
 from oslona_bridge.cli.console import confirm, progress_bar, show_json, tell, warn
 from oslona_bridge.cli.scene_file import blaming, read_backdrop, warn_of
+from oslona_bridge.engine.protocol.finding import Proposal
 from oslona_bridge.files.scene_pictures import tile_files
 from oslona_bridge.files.scenes import read_scene
 from oslona_bridge.finding.finder import Finder
-from oslona_bridge.finding.overlay import overlay_of
-from oslona_bridge.finding.proposals import Proposal, Storey, middle_of
+from oslona_bridge.finding.proposals import SearchedStorey, middle_of, overlay_of
 from oslona_bridge.finding.regions import regions_of
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.lenient import listed
@@ -87,7 +87,7 @@ def find(arguments: argparse.Namespace) -> None:
         tell("proposals_written" if arguments.output else "proposals", count=len(proposals), path=arguments.output)
 
 
-def _load(arguments: argparse.Namespace) -> tuple[Json, Storey]:
+def _load(arguments: argparse.Namespace) -> tuple[Json, SearchedStorey]:
     """Returns the scene's export, and the storey to search."""
     warnings: list[Phrase] = []
     with blaming(arguments.file):
@@ -96,7 +96,7 @@ def _load(arguments: argparse.Namespace) -> tuple[Json, Storey]:
         level = _level(board, arguments.level, source.get("initialLevel"))
     picture = read_backdrop(arguments, source, pictures, board.dimensions, level, warnings)
     warn_of(warnings)
-    return source, Storey(board, picture, level, arguments.elevation, tile_files(source))
+    return source, SearchedStorey(board, picture, level, arguments.elevation, tile_files(source))
 
 
 def _level(board: Board, wanted: str | None, initial: object) -> str | None:
@@ -110,7 +110,7 @@ def _level(board: Board, wanted: str | None, initial: object) -> str | None:
     raise UserError("no_level_named", name=repr(wanted), names=", ".join(repr(it.name) for it in levels) or "-")
 
 
-async def _proposals(arguments: argparse.Namespace, storey: Storey) -> list[Proposal]:
+async def _proposals(arguments: argparse.Namespace, storey: SearchedStorey) -> list[Proposal]:
     finder = Finder(arguments.data_dir, arguments.weights)
     try:
         if obstacle := await _obstacle_to_looking(finder, storey, arguments):
@@ -132,7 +132,7 @@ async def _proposals(arguments: argparse.Namespace, storey: Storey) -> list[Prop
         await finder.close()
 
 
-async def _obstacle_to_looking(finder: Finder, storey: Storey, arguments: argparse.Namespace) -> Phrase | None:
+async def _obstacle_to_looking(finder: Finder, storey: SearchedStorey, arguments: argparse.Namespace) -> Phrase | None:
     """Returns why the picture cannot be searched, if it cannot. The model is set up here, if the user agrees."""
     if storey.picture is None:
         return phrase("picture_not_given")
@@ -152,7 +152,7 @@ async def _obstacle_to_looking(finder: Finder, storey: Storey, arguments: argpar
     return None
 
 
-def _write(path: Path, source: Json, storey: Storey, proposals: list[Proposal]) -> None:
+def _write(path: Path, source: Json, storey: SearchedStorey, proposals: list[Proposal]) -> None:
     if path.suffix.lower() == SCENE_SUFFIX:
         regions = [*listed(source.get("regions")), *regions_of(proposals, storey)]
         with written_output(path) as file:

@@ -748,6 +748,7 @@ export const WORDS = {
       "one": "nothing was restored; add --yes to replace the log with the backup's {count} decision",
       "other": "nothing was restored; add --yes to replace the log with the backup's {count} decisions"
     },
+    "error.other_oslona_unusable": "Another Oslona is running, which is of another version or does not answer. Right-click its shield beside the clock and choose Quit, close its terminal, or end it in Task Manager. Then start this one again.",
     "degree.none": "No cover",
     "degree.half": "Half cover",
     "degree.three_quarters": "Three-quarters cover",
@@ -1654,6 +1655,7 @@ export const WORDS = {
       "few": "niczego nie przywrócono; dodaj --yes, aby zastąpić dziennik kopią, która zawiera {count} rozstrzygnięcia",
       "many": "niczego nie przywrócono; dodaj --yes, aby zastąpić dziennik kopią, która zawiera {count} rozstrzygnięć"
     },
+    "error.other_oslona_unusable": "Działa już inna Oslona, która ma inną wersję lub nie odpowiada. Kliknij prawym przyciskiem jej tarczę obok zegara i wybierz Zakończ, zamknij jej terminal albo zamknij ją w Menedżerze zadań. Potem uruchom tę ponownie.",
     "degree.none": "Bez osłony",
     "degree.half": "Połowa osłony",
     "degree.three_quarters": "Osłona na trzy czwarte",

@@ -1,11 +1,20 @@
-"""What a program with no console needs of the desktop: its language, a message box, and the browser."""
+"""What Oslona.exe needs of Windows: the icon and its menu, message boxes, the browser, and starting at sign-in."""
 
 import ctypes
 import os
+import subprocess
 import sys
+import winreg
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from oslona_bridge.text.catalogue import say
+import pystray
+from PIL import Image, ImageDraw
+
+from oslona_bridge.basics.about import VERSION
+from oslona_bridge.basics.errors import system_cause
+from oslona_bridge.text.catalogue import in_words, say
 
 assert sys.platform == "win32"
 
@@ -34,3 +43,120 @@ def open_in_browser(address: str) -> None:
         os.startfile(address, cwd=Path.home())
     except OSError:
         show_problem(words("no_browser", address=address))
+
+
+# Starting with Windows is a value in the user's own part of the registry, which needs no administrator.
+
+_VALUE_NAME = "Oslona"
+_RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
+_APPROVED_KEY = r"Software\Microsoft\Windows\CurrentVersion\Explorer\StartupApproved\Run"
+"""Task Manager switches a program off here, with a value whose first byte is odd, and leaves the other key alone."""
+
+
+def starts_with_windows() -> bool:
+    approval = _registry_value(_APPROVED_KEY)
+    is_vetoed = isinstance(approval, bytes) and approval != b"" and approval[0] % 2 == 1
+    return _registry_value(_RUN_KEY) is not None and not is_vetoed
+
+
+def repoint_autostart() -> None:
+    """If Windows is to start Oslona from another folder, as after a move or an update, makes it start this one."""
+    command = _registry_value(_RUN_KEY)
+    if isinstance(command, str) and command.startswith('"'):
+        program, _, options = command[1:].partition('"')
+        if Path(program) != Path(sys.executable):
+            _set_autostart(options.strip())
+
+
+def _set_autostart(options: str) -> None:
+    with winreg.CreateKey(winreg.HKEY_CURRENT_USER, _RUN_KEY) as key:
+        winreg.SetValueEx(key, _VALUE_NAME, 0, winreg.REG_SZ, f'"{sys.executable}" {options}')
+
+
+def _registry_value(path: str) -> object:
+    with suppress(OSError), winreg.OpenKey(winreg.HKEY_CURRENT_USER, path) as key:
+        return winreg.QueryValueEx(key, _VALUE_NAME)[0]
+    return None
+
+
+def _delete_registry_value(path: str) -> None:
+    with suppress(FileNotFoundError), winreg.OpenKey(winreg.HKEY_CURRENT_USER, path, 0, winreg.KEY_SET_VALUE) as key:
+        winreg.DeleteValue(key, _VALUE_NAME)
+
+
+# The icon beside the clock is a half-dark shield. The review page's icon.svg has the same shape.
+
+_WM_QUERYENDSESSION, _WM_ENDSESSION = 0x11, 0x16
+_ICON_PIXELS = 64
+_DARK, _LIGHT = "#22252b", "#8fbbdd"
+_UNITS = 32
+"""The shape is given on a square of this side."""
+_PIXELS_PER_UNIT = 32
+_LEFT_EDGE = [(16, 2), (4, 6), (4, 16), (4.9, 20.8), (7.5, 24.8), (11.3, 27.9), (16, 30)]
+
+
+class TrayIcon:
+    def __init__(
+        self,
+        autostart_options: Sequence[str],
+        on_open: Callable[[], None],
+        on_quit: Callable[[], None],
+        on_logoff: Callable[[], None],
+    ) -> None:
+        """Windows ends the process as soon as `on_logoff` returns. The other two must not wait."""
+        self._autostart_options = autostart_options
+        menu = pystray.Menu(
+            pystray.MenuItem(words("open"), lambda: on_open(), default=True),
+            pystray.MenuItem(words("autostart"), self._switch_autostart, checked=lambda _: starts_with_windows()),
+            pystray.Menu.SEPARATOR,
+            pystray.MenuItem(words("quit"), lambda: on_quit()),
+        )
+        self._icon = pystray.Icon("Oslona", shield(_ICON_PIXELS), words("tooltip", version=VERSION), menu)
+        # pystray answers 0 to every message that it does not know, and to this one that means "do not shut down".
+        self._icon._message_handlers[_WM_QUERYENDSESSION] = lambda _unused, _reason: True
+        self._icon._message_handlers[_WM_ENDSESSION] = lambda is_ending, _reason: on_logoff() if is_ending else None
+
+    def show(self) -> None:
+        self._icon.visible = True
+
+    def run_during(self, work: Callable[[], None]) -> None:
+        """Answers Windows while the work runs on another thread, which may `show` the icon, and raises its error."""
+        failures: list[BaseException] = []
+
+        def work_then_leave(icon: pystray.Icon) -> None:
+            try:
+                work()
+            except BaseException as error:
+                failures.append(error)
+            finally:
+                icon.stop()
+
+        self._icon.run(work_then_leave)
+        if failures:
+            raise failures[0]
+
+    def _switch_autostart(self) -> None:
+        try:
+            if starts_with_windows():
+                _delete_registry_value(_RUN_KEY)
+            else:
+                _set_autostart(subprocess.list2cmdline(self._autostart_options))
+            _delete_registry_value(_APPROVED_KEY)
+        except OSError as error:
+            cause = in_words(system_cause(error), language())
+            show_problem(words("autostart_failed", cause=cause))
+
+
+def shield(side: int) -> Image.Image:
+    """Returns the shield on a clear square. It is drawn large and then shrunk, which smooths its edges."""
+    picture = Image.new("RGBA", (_UNITS * _PIXELS_PER_UNIT,) * 2)
+    left = [(x * _PIXELS_PER_UNIT, y * _PIXELS_PER_UNIT) for x, y in _LEFT_EDGE]
+    right = [(picture.width - x, y) for x, y in reversed(left)]
+    pen = ImageDraw.Draw(picture)
+    pen.polygon(left, _DARK)
+    pen.polygon(right, _LIGHT)
+    # A taskbar may be dark or light, so the rim has both colours. It runs past its start, to round that corner too.
+    rim = [*left, *right[1:], left[1]]
+    pen.line(rim, _LIGHT, 4 * _PIXELS_PER_UNIT, joint="curve")
+    pen.line(rim, _DARK, 3 * _PIXELS_PER_UNIT // 2, joint="curve")
+    return picture.resize((side, side), Image.Resampling.LANCZOS)

@@ -6,6 +6,7 @@ import threading
 import time
 import traceback
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from oslona_bridge.basics.about import default_data_dir
@@ -17,32 +18,20 @@ from oslona_bridge.cli.serve import port_number
 from oslona_bridge.cli.stopping import Stop
 from oslona_bridge.server.listener import DEFAULT_PORT, Address
 from oslona_bridge.text.catalogue import in_words
-from oslona_bridge.tray import autostart, desktop, icon, instance
+from oslona_bridge.tray import desktop
+from oslona_bridge.tray.second_start import claim_page_opening, run_or_find_page
 
 assert sys.platform == "win32"
 
 _LOGOFF_SECONDS = 4
 """Windows gives a program five seconds to finish."""
-_SAME_GESTURE_SECONDS = 1
-"""A double click on the icon arrives as two clicks, and should open one page."""
 _FRAMES_SHOWN = 6
 
 
 def main() -> int:
     tune_garbage_collector()
     try:
-        arguments = _parse_options()
-        only_one = instance.Instance(arguments.data_dir)
-        claim = only_one.claim(wants_page=not arguments.background)
-        if claim is instance.Claim.UNANSWERED:
-            desktop.show_problem(desktop.words("unanswered"))
-            return 2
-        if claim is instance.Claim.GRANTED:
-            try:
-                _Program(arguments, only_one).run()
-            finally:
-                # A message may stay open for long, and must not keep Oslona from being started again.
-                only_one.release()
+        _Program(_parse_options()).run()
     except UserError as error:
         desktop.show_problem(_explain(error))
         return 2
@@ -53,53 +42,44 @@ def main() -> int:
 
 
 class _Program:
-    def __init__(self, arguments: argparse.Namespace, only_one: instance.Instance) -> None:
-        self._arguments, self._instance = arguments, only_one
-        self._stop = Stop()
-        self._ready, self._ended = threading.Event(), threading.Event()
+    def __init__(self, arguments: argparse.Namespace) -> None:
+        self._options = Options(arguments.data_dir, Address(port=arguments.port), foundry_data=arguments.foundry_data)
+        self._wants_page = not arguments.background
+        self._started_at = time.time()
+        self._stop, self._ended = Stop(), threading.Event()
         self._page = ""
-        self._last_asked = -float("inf")
+        self._icon = desktop.TrayIcon(_options_to_repeat(arguments), self._on_click, self._stop.request, self._log_off)
 
     def run(self) -> None:
-        self._instance.answer_with(self._show_page)
-        with suppress(OSError):
-            autostart.follow_move()
-        if not self._arguments.background:
-            self._show_page()
-        tray = icon.TrayIcon(_options_to_repeat(self._arguments), self._show_page, self._quit, self._log_off)
-        tray.show_during(self._serve)
+        self._icon.run_during(self._serve)
 
     def _serve(self) -> None:
-        given = self._arguments
+        bridge = partial(run_bridge, self._options, self._on_ready, self._stop)
         try:
-            options = Options(given.data_dir, Address(port=given.port), foundry_data=given.foundry_data)
-            run_bridge(options, self._note_start, self._stop)
+            others_page = run_or_find_page(bridge, self._options.data_dir, wants_page=self._wants_page)
         finally:
-            self._instance.stop_answering()
             self._ended.set()
+        if others_page:
+            self._open(others_page, self._started_at)
 
-    def _note_start(self, started: Started) -> None:
+    def _on_ready(self, started: Started) -> None:
+        """Nothing is shown before the bridge holds the port, since the page's address carries the key."""
         self._page = started.page
-        self._ready.set()
+        self._icon.show()
+        with suppress(OSError):
+            desktop.repoint_autostart()
+        if self._wants_page:
+            self._open(self._page, self._started_at)
 
-    def _show_page(self) -> None:
-        """Returns at once. The page opens when the bridge holds the port, since its address carries the key."""
+    def _on_click(self) -> None:
+        threading.Thread(target=self._open, args=[self._page, time.time()], name="page", daemon=True).start()
 
-        def show() -> None:
-            self._ready.wait()
-            if not self._ended.is_set():
-                desktop.open_in_browser(self._page)
-
-        if time.monotonic() - self._last_asked > _SAME_GESTURE_SECONDS:
-            self._last_asked = time.monotonic()
-            threading.Thread(target=show, name="page", daemon=True).start()
-
-    def _quit(self) -> None:
-        self._instance.stop_answering()
-        self._stop.request()
+    def _open(self, page: str, asked_at: float) -> None:
+        if claim_page_opening(self._options.data_dir, asked_at):
+            desktop.open_in_browser(page)
 
     def _log_off(self) -> None:
-        self._quit()
+        self._stop.request()
         self._ended.wait(_LOGOFF_SECONDS)
 
 
@@ -126,6 +106,8 @@ def _options_to_repeat(arguments: argparse.Namespace) -> list[str]:
 
 def _explain(error: UserError) -> str:
     """The catalogue's words for two of the errors give advice for a terminal, so the tray has its own."""
+    if error.code == "other_oslona_unusable":
+        return in_words(phrase_of(error), desktop.language())
     if error.code == "usage":
         return desktop.words("options", **error.values)
     if error.code == "port_in_use":

@@ -1,6 +1,6 @@
 """What PyInstaller puts into the download. It runs in Windows' Python, and PyInstaller supplies the unknown names.
 
-Its arguments are the icon's file, and a file in which to list what was taken from site-packages.
+Its argument is a file in which to list what was taken from site-packages.
 """
 
 import json
@@ -12,8 +12,11 @@ from pathlib import Path
 from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 from PyInstaller.utils.win32 import versioninfo
 
-icon, listing = sys.argv[1:]
+from oslona_bridge.tray.desktop import shield
+
+(listing,) = sys.argv[1:]
 VERSION = version("oslona")
+ICON_SIZES = (16, 24, 32, 48, 64, 256)
 
 UNWANTED_FILES = (
     # Windows 10 has its own C runtime, and ignores a program's.
@@ -45,6 +48,9 @@ def details(description):
         [versioninfo.StringFileInfo([table]), versioninfo.VarFileInfo([translation])],
     )
 
+
+icon = str(Path(workpath, "oslona.ico"))
+shield(max(ICON_SIZES)).save(icon, sizes=[(side, side) for side in ICON_SIZES])
 
 found = Analysis(
     [str(Path(SPECPATH, "start.py"))],

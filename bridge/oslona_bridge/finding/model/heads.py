@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from oslona_bridge.finding.model.blobs import Blob
 from oslona_bridge.finding.model.network import Floats
+from oslona_bridge.storage.whole_files import written_whole
 
 SHIPPED = Path(__file__).with_name("heads.npz")
 KINDS = ("furniture", "boulder", "bush", "tree", "pillar", "low_wall")
@@ -84,7 +85,8 @@ class Heads:
     def save(self, file: Path) -> None:
         heads = {field.name: getattr(self, field.name)._asdict() for field in fields(self)}
         arrays = {f"{head}.{part}": array for head, parts in heads.items() for part, array in parts.items()}
-        np.savez_compressed(file, allow_pickle=False, **arrays)
+        with written_whole(file) as partial, partial.open("wb") as opened:
+            np.savez_compressed(opened, allow_pickle=False, **arrays)
 
 
 def features_of(blobs: Sequence[Blob]) -> Floats:
