@@ -57,7 +57,7 @@ def test_the_folder_named_on_the_page_is_used_by_install_and_the_demo_or_reporte
     monkeypatch.setenv("FOUNDRY_VTT_DATA_PATH", str(usual.parent))
     with Bridge(tmp_path / "data") as bridge, Client.review(bridge) as page:
         page.call("setup.choose_folder", folder=str(named.parent))
-    with Bridge(tmp_path / "data", command="demo") as demo, Client.review(demo) as page:
+    with Bridge(tmp_path / "data", is_demo=True) as demo, Client.review(demo) as page:
         assert page.call("setup.foundry")["folder"] == str(named)
     install = "install", "--data-dir", tmp_path / "data"
     assert run(*install)[0] == run(*install, "--foundry-data", given)[0] == 0

@@ -11,8 +11,8 @@ from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir
 from oslona_bridge.cli.console import confirm, tell
 from oslona_bridge.install.foundry_data import data_dir_in, find_foundry_data, named_on_page
 from oslona_bridge.install.launcher import this_installation, write_launcher
-from oslona_bridge.install.module import copy_module, explained_install, zip_module
-from oslona_bridge.storage.whole_files import written_whole
+from oslona_bridge.install.module import copy_module, zip_module
+from oslona_bridge.storage.whole_files import guarded_output, written_output
 from oslona_bridge.text.catalogue import say
 
 
@@ -37,7 +37,7 @@ def add_commands(commands: Commands) -> None:
 def install(arguments: argparse.Namespace) -> None:
     data_dir, given = arguments.data_dir, arguments.foundry_data
     if arguments.zip:
-        with explained_install(arguments.zip), written_whole(arguments.zip) as partial:
+        with guarded_output(arguments.zip), written_output(arguments.zip) as partial:
             zip_module(partial)
         tell("zip_written", path=arguments.zip)
     else:
