@@ -9,8 +9,7 @@ from playwright.sync_api import expect
 from oslona_bridge.engine.protocol.decisions import Decision
 from oslona_bridge.engine.table import Game
 from oslona_bridge.log.database import with_log
-from oslona_bridge.log.records import packed_decision
-from oslona_bridge.log.writing import add_decision
+from oslona_bridge.log.writing import add_decision, packed_decision
 from tests.support.client import unchecked
 from tests.support.layouts import board_of, ruling, scene, token
 from tests.support.running import Bridge, oslona

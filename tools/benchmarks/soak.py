@@ -14,7 +14,7 @@ from oslona_bridge.engine.protocol.decisions import Decision
 from oslona_bridge.engine.table import Game
 from oslona_bridge.log import reading, writing
 from oslona_bridge.log.database import with_log
-from oslona_bridge.log.records import packed_decision
+from oslona_bridge.log.writing import packed_decision
 from tests.support.client import Client, unchecked
 from tests.support.running import BridgeProcess
 from tools.benchmarks.scenes import town, with_a_fight

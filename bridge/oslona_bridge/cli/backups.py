@@ -6,12 +6,10 @@ from pathlib import Path
 
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.cli.console import confirm, show, tell
-from oslona_bridge.log.archives import BACKUPS, STEMS
-from oslona_bridge.log.backups import Backup, back_up, described, kept_backups
+from oslona_bridge.log.backups import BACKUPS, STEMS, Backup, back_up, described, kept_backups
 from oslona_bridge.log.exports import moment
 from oslona_bridge.log.rescue import read_log
-from oslona_bridge.log.restoring import restore
-from oslona_bridge.log.unpacking import unpacked
+from oslona_bridge.log.restoring import restore, unpacked
 from oslona_bridge.storage.whole_files import dated_name
 from oslona_bridge.text.catalogue import say
 

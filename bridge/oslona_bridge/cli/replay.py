@@ -10,8 +10,7 @@ from oslona_bridge.cli.log import has_log
 from oslona_bridge.engine.rulings.accounts import same_ruling
 from oslona_bridge.engine.rulings.wording import reason, verdict
 from oslona_bridge.log import reading
-from oslona_bridge.log.reading import Filter
-from oslona_bridge.log.replay import replay
+from oslona_bridge.log.reading import Filter, replay
 from oslona_bridge.log.rescue import read_log
 from oslona_rules.ruling.engine import RULES_VERSION
 

@@ -1,8 +1,9 @@
-"""Opening the log's file, and what can go wrong with it."""
+"""Opening the log for a piece of work, and telling the GM what is wrong when that fails."""
 
 import logging
 import os
 import sqlite3
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
@@ -10,13 +11,10 @@ from pathlib import Path
 from typing import TypeVar
 
 from oslona_bridge.basics.errors import UserError, phrase, system_cause
-from oslona_bridge.log.archives import new_backup_path, write_backup
-from oslona_bridge.log.gate import gate_of
-from oslona_bridge.log.schema import FILE_NAME as FILE_NAME
-from oslona_bridge.log.schema import MIGRATIONS, has_its_tables, migrate, version_of
-from oslona_bridge.log.searching import has_words
-from oslona_bridge.log.soundness import code_of, is_sound
-from oslona_bridge.log.write_ahead import PAGE_BYTES, has_foreign_wal, header_of, wal_of
+from oslona_bridge.log.backups import new_backup_path, write_backup
+from oslona_bridge.log.file_format import PAGE_BYTES, has_foreign_wal, header_of, wal_of
+from oslona_bridge.log.reading import has_words
+from oslona_bridge.log.schema import FILE_NAME, MIGRATIONS, code_of, has_its_tables, is_sound, migrate, version_of
 from oslona_bridge.storage.whole_files import dated_name, retry_while_busy
 from oslona_bridge.text.catalogue import say
 
@@ -207,3 +205,39 @@ def identity(folder: Path) -> tuple[int, int] | None:
 
 def is_part_of_log(path: Path, folder: Path) -> bool:
     return path.resolve() in {(folder / f"{FILE_NAME}{suffix}").resolve() for suffix in ("", *COMPANIONS)}
+
+
+T = TypeVar("T")
+
+
+class Gate:
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._inside = 0
+
+    @contextmanager
+    def shared(self, enter: Callable[[bool], T]) -> Iterator[T]:
+        """Yields what `enter` returns. Threads call it one at a time, and it is told whether nobody else is inside."""
+        with self._changed:
+            entered = enter(self._inside == 0)
+            self._inside += 1
+        try:
+            yield entered
+        finally:
+            with self._changed:
+                self._inside -= 1
+                self._changed.notify_all()
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """Waits until every other thread has left, and keeps them out."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._inside == 0)
+            yield
+
+
+_gates: dict[Path, Gate] = {}
+
+
+def gate_of(folder: Path) -> Gate:
+    return _gates.setdefault(folder.resolve(), Gate())

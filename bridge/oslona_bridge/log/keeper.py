@@ -22,8 +22,7 @@ from oslona_bridge.log.database import (
     with_log,
 )
 from oslona_bridge.log.rescue import rescue
-from oslona_bridge.log.schema import FILE_NAME
-from oslona_bridge.log.soundness import is_sound
+from oslona_bridge.log.schema import FILE_NAME, is_sound
 from oslona_bridge.text.catalogue import in_words, say
 
 T = TypeVar("T")

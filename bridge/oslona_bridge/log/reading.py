@@ -1,8 +1,9 @@
-"""Looking things up in the log."""
+"""Looking decisions up in the log, and ruling on one again."""
 
 import sqlite3
+import unicodedata
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,9 +13,12 @@ import orjson
 from oslona_bridge.basics.errors import NotFoundError
 from oslona_bridge.basics.fields import Count, DegreeName, Json, Model, Text
 from oslona_bridge.engine.protocol.decisions import Override
+from oslona_bridge.engine.rulings.accounts import Account, account_for, same_ruling
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.snapshots import source_from, with_state
-from oslona_bridge.log.records import Record, Review, Verdict
+from oslona_bridge.log.schema import Record, Review, Verdict
+from oslona_rules.errors import RulesError
+from oslona_rules.ruling.engine import RULES_VERSION
 
 PAGE = 100
 _ROWS = "SELECT decisions.*, title FROM decisions JOIN games ON games.id = game"
@@ -165,3 +169,38 @@ def _plain(row: sqlite3.Row) -> Json:
         if plain[key] is not None and plain[key].is_integer():
             plain[key] = int(plain[key])
     return plain
+
+
+def has_words(wanted: str, *texts: str | None) -> bool:
+    """Returns whether each wanted word is in one of the texts, whatever its case and its accents. SQL calls this."""
+    searched = _plain("\n".join(filter(None, texts)))
+    return all(word in searched for word in _plain(wanted).split())
+
+
+def _plain(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    # Unicode does not take ł apart into an l and an accent.
+    letters = unicodedata.normalize("NFKD", text.casefold().replace("ł", "l"))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def replay(entry: Entry, settings: Mapping[str, str]) -> Account | None:
+    """Returns today's ruling, with these settings in place of the decision's own, or None if its scene was not kept."""
+    board, case = entry.board(), entry.record.case
+    if board is None or case is None:
+        return None
+    return account_for(board, case.with_settings(settings))
+
+
+def changed_ruling(entry: Entry) -> Account | None:
+    """Returns today's ruling, if another version of the rules made the stored one and the two differ."""
+    stored = entry.record.account
+    if stored is None or entry.record.rules_version == RULES_VERSION:
+        return None
+    try:
+        today = replay(entry, {})
+    except RulesError:
+        # A scene that is past one of today's limits must not keep its decision from opening.
+        return None
+    return today if today and not same_ruling(stored, today) else None

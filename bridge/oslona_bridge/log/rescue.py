@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from oslona_bridge.basics.fields import DEGREES
 from oslona_bridge.engine.protocol.decisions import Decision, Named, Party, Roll
-from oslona_bridge.log import soundness, writing
+from oslona_bridge.log import schema, writing
 from oslona_bridge.log.database import (
     COMPANIONS,
     DamagedLogError,
@@ -22,16 +22,13 @@ from oslona_bridge.log.database import (
     connect,
     damaged,
     explained,
+    gate_of,
     with_log,
     with_sound_log,
 )
-from oslona_bridge.log.gate import gate_of
-from oslona_bridge.log.pages import FoundRow, Pages, Value
+from oslona_bridge.log.file_format import PAGE_BYTES, FoundRow, Pages, Value, has_foreign_wal, wal_of
 from oslona_bridge.log.reading import record_in
-from oslona_bridge.log.records import Record
-from oslona_bridge.log.schema import FILE_NAME, MIGRATIONS, Column, migrate, tables_at
-from oslona_bridge.log.soundness import DecisionRow
-from oslona_bridge.log.write_ahead import PAGE_BYTES, has_foreign_wal, wal_of
+from oslona_bridge.log.schema import FILE_NAME, MIGRATIONS, Column, DecisionRow, Record, migrate, tables_at
 from oslona_bridge.storage.whole_files import dated_name, retry_while_busy, written_whole
 from oslona_rules.ruling.engine import RULES_VERSION
 
@@ -148,10 +145,10 @@ def _fits(value: Value, column: Column) -> bool:
 
 def _drop_damaged_values(db: sqlite3.Connection) -> None:
     for damaged_keys, statement in (
-        (soundness.damaged_decisions, "DELETE FROM decisions WHERE number = ?"),
-        (soundness.damaged_events, "DELETE FROM events WHERE number = ?"),
-        (soundness.damaged_layouts, "DELETE FROM layouts WHERE hash = ?"),
-        (soundness.damaged_states, "UPDATE details SET layout = NULL, state = NULL WHERE number = ?"),
+        (schema.damaged_decisions, "DELETE FROM decisions WHERE number = ?"),
+        (schema.damaged_events, "DELETE FROM events WHERE number = ?"),
+        (schema.damaged_layouts, "DELETE FROM layouts WHERE hash = ?"),
+        (schema.damaged_states, "UPDATE details SET layout = NULL, state = NULL WHERE number = ?"),
     ):
         db.executemany(statement, [(key,) for key in damaged_keys(db)])
 
@@ -159,10 +156,10 @@ def _drop_damaged_values(db: sqlite3.Connection) -> None:
 def _match_records_to_rows(db: sqlite3.Connection, games: dict[int, str]) -> None:
     """A decision is stored as a row and as a record. Whichever of the two is lost is made again from the other."""
     pairs = db.execute("SELECT number, record, id FROM details LEFT JOIN decisions USING (number)")
-    for number in [number for number, record, key in pairs if key is None or soundness.id_in(record) != key]:
+    for number in [number for number, record, key in pairs if key is None or schema.id_in(record) != key]:
         details = db.execute("SELECT record FROM details WHERE number = ?", (number,)).fetchone()
         try:
-            record = record_in(details) if soundness.id_in(details["record"]) else None
+            record = record_in(details) if schema.id_in(details["record"]) else None
         except ValidationError:
             record = None
         if record is None:

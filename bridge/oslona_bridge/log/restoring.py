@@ -1,19 +1,160 @@
-"""Putting a backup in the place of the log, while a bridge may be using it."""
+"""Putting a backup in the place of the log, while a bridge may be using it.
 
+A backup may come from anyone, so all of it is unpacked and checked before anything is replaced.
+"""
+
+import re
+import secrets
+import shutil
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from oslona_bridge.basics.errors import UserError, system_cause
-from oslona_bridge.log.archives import PICTURES
-from oslona_bridge.log.backups import back_up
+from oslona_bridge.basics import jsontext
+from oslona_bridge.basics.errors import UserError, phrase_of, system_cause
+from oslona_bridge.files.places import ZIP_SIGNATURE, OnDisk, Place, content_of, explained, opened_zip
+from oslona_bridge.foundry.lenient import dig
+from oslona_bridge.log.backups import BACKUPS, DRAFTS, FORMAT, MANIFEST_NAME, MOST_MANIFEST_BYTES, PICTURES, back_up
 from oslona_bridge.log.database import DamagedLogError, connect, transaction, with_sound_log
-from oslona_bridge.log.rescue import rescue
-from oslona_bridge.log.schema import FILE_NAME, MIGRATIONS, tables_at
-from oslona_bridge.log.unpacking import Unpacked
-from oslona_bridge.storage.whole_files import retry_while_busy
+from oslona_bridge.log.file_format import SQLITE_SIGNATURE
+from oslona_bridge.log.rescue import copy_log, rescue
+from oslona_bridge.log.schema import (
+    FILE_NAME,
+    MIGRATIONS,
+    code_of,
+    has_its_tables,
+    is_sound,
+    migrate,
+    tables_at,
+    version_of,
+)
+from oslona_bridge.storage.whole_files import PARTIAL_SUFFIX, retry_while_busy
+
+MOST_BACKUP_BYTES = 8 * 2**30
+"""A backup may unpack to this much. It is copied a piece at a time, and never held in memory."""
+_PLAIN_NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)\b)\w+([.-]\w+)*", re.ASCII | re.IGNORECASE)
+"""Oslona gives its files no other names. Any other might lead out of the folder, or be a device on Windows."""
+_MOST_DEPTH = 3
+
+
+class Unpacked(NamedTuple):
+    """A sound log of today's version, with its drafts and pictures, laid out as a data folder is."""
+
+    folder: Path
+    decisions: int
+    files: list[Path]
+    """The drafts and the pictures, as paths from the folder."""
+
+
+@contextmanager
+def unpacked(source: Path, data_folder: Path, name: str) -> Iterator[Unpacked]:
+    """Takes a backup, a copy of the log's file, or a copy of a whole data folder. `name` is what errors call it.
+
+    It is unpacked inside the data folder, so that its files can be moved into place, and is deleted afterwards.
+    """
+    scratch = data_folder / BACKUPS / f"{secrets.token_hex(4)}{PARTIAL_SUFFIX}"
+    try:
+        try:
+            with explained():
+                signature = b"" if source.is_dir() else _signature_of(source)
+            files = _unpack(source, signature, scratch)
+            decisions = _checked(scratch / FILE_NAME)
+        except UserError as error:
+            raise UserError("not_restored", name=name, cause=phrase_of(error)) from None
+        yield Unpacked(scratch, decisions, files)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _signature_of(file: Path) -> bytes:
+    with OnDisk(file).open() as stream:
+        signature = stream.read(len(SQLITE_SIGNATURE))
+    if not signature.startswith((SQLITE_SIGNATURE, ZIP_SIGNATURE)):
+        raise UserError("not_a_backup")
+    return signature
+
+
+def _unpack(source: Path, signature: bytes, scratch: Path) -> list[Path]:
+    try:
+        scratch.mkdir(parents=True)
+    except OSError as error:
+        raise UserError("backup_not_unpacked", cause=system_cause(error)) from None
+    with explained():
+        if signature.startswith(ZIP_SIGNATURE):
+            with opened_zip(source, MOST_BACKUP_BYTES) as root:
+                return _unpack_zip(root, scratch)
+        log = source if signature else source / FILE_NAME
+        if not log.is_file():
+            raise UserError("not_a_backup")
+        copy_log(log, scratch / FILE_NAME)
+        return [] if signature else _copy_folders(OnDisk(source, fence=source.resolve()), scratch)
+
+
+def _unpack_zip(root: Place, scratch: Path) -> list[Path]:
+    # A GM who zips a data folder by hand gets that folder inside the zip.
+    top = next((it for it in (root, *root.children()) if it.child(FILE_NAME).is_file()), None)
+    if top is None:
+        raise UserError("not_a_backup")
+    if (manifest := top.child(MANIFEST_NAME)).is_file():
+        stated = dig(jsontext.parse(content_of(manifest, MOST_MANIFEST_BYTES)), "format")
+        if isinstance(stated, int) and stated > FORMAT:
+            raise UserError("backup_newer")
+    (zipped := scratch / "zipped").mkdir()
+    for name in (FILE_NAME, f"{FILE_NAME}-wal"):
+        if top.child(name).is_file():
+            _copy(top.child(name), zipped / name)
+    if (zipped / f"{FILE_NAME}-wal").exists():
+        copy_log(zipped / FILE_NAME, scratch / FILE_NAME)
+    else:
+        (zipped / FILE_NAME).rename(scratch / FILE_NAME)
+    return _copy_folders(top, scratch)
+
+
+def _copy_folders(top: Place, scratch: Path) -> list[Path]:
+    files = {path: file for name in (DRAFTS, PICTURES) for path, file in _files_under(top.child(name), Path(name))}
+    for path, file in files.items():
+        (scratch / path).parent.mkdir(parents=True, exist_ok=True)
+        _copy(file, scratch / path)
+    return list(files)
+
+
+def _files_under(folder: Place, path: Path) -> Iterator[tuple[Path, Place]]:
+    for child in folder.children():
+        if _PLAIN_NAME.fullmatch(child.name):
+            if child.is_file():
+                yield path / child.name, child
+            elif len(path.parts) < _MOST_DEPTH:
+                yield from _files_under(child, path / child.name)
+
+
+def _copy(file: Place, target: Path) -> None:
+    with file.open() as stream, target.open("wb") as copy:
+        shutil.copyfileobj(stream, copy)
+
+
+def _checked(log: Path) -> int:
+    """Brings an unpacked log up to date, and returns the number of its decisions. It refuses all but a sound log."""
+    try:
+        with closing(connect(log)) as db:
+            if version_of(db) > len(MIGRATIONS):
+                raise UserError("backup_newer")
+            objects = db.execute("SELECT type, name FROM sqlite_master").fetchall()
+            if not any(name in tables_at(1) for _, name in objects):
+                raise UserError("not_a_backup")
+            # A view or a trigger is a program, and Oslona writes none.
+            if has_its_tables(db) and all(kind in ("table", "index") for kind, _ in objects):
+                db.execute("BEGIN")
+                migrate(db, len(MIGRATIONS))
+                db.execute("COMMIT")
+                if is_sound(db):
+                    return int(db.execute("SELECT count(*) FROM decisions").fetchone()[0])
+    except (sqlite3.Error, UnicodeDecodeError) as error:
+        if code_of(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+            raise UserError("backup_not_unpacked", cause=system_cause(error)) from None
+    raise UserError("backup_damaged")
 
 
 class Restored(NamedTuple):

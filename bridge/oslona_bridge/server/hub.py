@@ -16,7 +16,7 @@ from oslona_bridge.foundry.board import Board
 from oslona_bridge.log import writing
 from oslona_bridge.log.database import Work
 from oslona_bridge.log.keeper import Keeper
-from oslona_bridge.log.records import packed_decision
+from oslona_bridge.log.writing import packed_decision
 from oslona_bridge.pictures.store import PictureStore
 from oslona_bridge.server.drafts.drafts import Drafts
 from oslona_bridge.server.gate import GatedConnection

@@ -12,12 +12,10 @@ from pydantic import Base64Bytes, Field
 from oslona_bridge.basics.errors import UserError, system_cause
 from oslona_bridge.basics.fields import Count, Model, Text
 from oslona_bridge.files.places import explained
-from oslona_bridge.log.archives import BACKUPS
-from oslona_bridge.log.backups import Backup, back_up, delete_backup, described, kept_backup, kept_backups
+from oslona_bridge.log.backups import BACKUPS, Backup, back_up, delete_backup, described, kept_backup, kept_backups
 from oslona_bridge.log.database import with_sound_log
 from oslona_bridge.log.rescue import last_damaged
-from oslona_bridge.log.restoring import restore
-from oslona_bridge.log.unpacking import MOST_BACKUP_BYTES, unpacked
+from oslona_bridge.log.restoring import MOST_BACKUP_BYTES, restore, unpacked
 from oslona_bridge.server.hub import Hub
 from oslona_bridge.server.review.key_holder import for_key_holder
 from oslona_bridge.server.review.signatures import Signature

@@ -14,7 +14,7 @@ from oslona_bridge.engine.tactics.saves import AreaCall, AreaSaves
 from oslona_bridge.foundry.backdrops import PictureHash, StoreyName
 from oslona_bridge.log.exports import Format, Separator
 from oslona_bridge.log.reading import Filter
-from oslona_bridge.log.records import Verdict
+from oslona_bridge.log.schema import Verdict
 from oslona_bridge.log.summary import Summary
 from oslona_bridge.pictures.previews import Preview
 from oslona_bridge.server.drafts.drafts import ListedDraft

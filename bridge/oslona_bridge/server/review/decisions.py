@@ -7,9 +7,8 @@ import uuid
 from oslona_bridge.basics.fields import DEGREES
 from oslona_bridge.engine.protocol.decisions import Roll
 from oslona_bridge.log import reading, writing
-from oslona_bridge.log.reading import Entry
-from oslona_bridge.log.records import Review
-from oslona_bridge.log.replay import changed_ruling
+from oslona_bridge.log.reading import Entry, changed_ruling
+from oslona_bridge.log.schema import Review
 from oslona_bridge.pictures.drawing import drawing_of, elsewhere, picture_under
 from oslona_bridge.server.review.calls import Mark
 from oslona_bridge.server.review.replies import DecisionInFull, Row

@@ -9,7 +9,7 @@ from oslona_bridge.engine.table import Game
 from oslona_bridge.files.packages import PackageKind
 from oslona_bridge.foundry.backdrops import PlacedPicture
 from oslona_bridge.foundry.storeys import NamedStorey
-from oslona_bridge.log.records import Verdict
+from oslona_bridge.log.schema import Verdict
 from oslona_bridge.pictures.drawing import Drawing, DrawnSolid, DrawnToken, DrawnWall
 from oslona_bridge.server.drafts.stored import Origin
 from oslona_bridge.server.review.cover_edits import CoverOutline
