@@ -1,5 +1,6 @@
 """Backing up and restoring, from the command line and over the page's socket."""
 
+import asyncio
 import json
 import shutil
 import subprocess
@@ -7,9 +8,15 @@ import sys
 import threading
 import zipfile
 from base64 import b64decode, b64encode
+from pathlib import Path
 
 import pytest
 
+from oslona_bridge.basics.errors import UserError
+from oslona_bridge.log.backups import kept_backups
+from oslona_bridge.log.keeper import Keeper
+from oslona_bridge.log.rescue import rescue
+from oslona_bridge.storage.data_folder import replacement_stamp
 from tests.support.client import Client, Refused, unchecked
 from tests.support.layouts import scene
 from tests.support.logs import PAGE, contents, flip_bit_in, overwrite, play, select, write_campaign
@@ -89,6 +96,7 @@ def test_a_copy_that_was_made_by_hand_is_restored_too(campaign, log, tmp_path, f
 
 def test_a_restore_keeps_what_it_replaces_and_so_can_be_undone(data, log, backup):
     log("--prune", "--game", "one-shot", "--yes")
+    shutil.rmtree(data / "backups")
     write_files(data, later := {"drafts/a1.json": b'{"later": 1}', "drafts/d4.json": b"{}"})
     pruned = contents(data / "log.sqlite3")
     assert log("--restore", backup)[0] == 2, "nobody has agreed"
@@ -156,7 +164,7 @@ def test_a_backup_writes_only_drafts_and_pictures(data, log, tmp_path):
     source, before = zipped(tmp_path / "odd.zip", files), files_in(tmp_path)
     assert log("--restore", source, "--yes")[0] == 0
     changed = {name for name, it in files_in(tmp_path).items() if before.get(name) != it}
-    assert {name.split("/")[1] for name in changed} == {"log.sqlite3", "backups"}
+    assert {name.split("/")[1] for name in changed} == {"log.sqlite3", "backups", "replaced.stamp"}
 
 
 def test_a_backup_replaces_only_an_earlier_backup(data, log, backup, tmp_path):
@@ -167,6 +175,120 @@ def test_a_backup_replaces_only_an_earlier_backup(data, log, backup, tmp_path):
     assert [log("--backup", "-o", target)[0] for target in (backup, tmp_path, tmp_path)] == [0, 0, 0]
     assert len(list(tmp_path.glob("oslona-backup-*.zip"))) == 2
     assert log("--backup", folder=tmp_path / "nowhere")[0] == 2
+
+
+def cut_short(log):
+    log.write_bytes(log.read_bytes()[: log.stat().st_size // 2])
+
+
+def test_a_damaged_log_is_not_backed_up_and_the_advice_brings_it_back(campaign, data, log, backup, tmp_path):
+    export = tmp_path / "log.csv"
+    log("--format", "csv", "-o", export)
+    cut_short(data / "log.sqlite3")
+    before = files_in(tmp_path)
+    for output in (["-o", backup], ["-o", tmp_path], []):
+        status, out, err = log("--backup", *output)
+        assert (status, out, "no backup was made" in err, "oslona log --restore" in err) == (2, "", True, True)
+    assert "choose another name" in log("--format", "csv", "-o", export)[2]
+    assert files_in(tmp_path) == before
+    assert log("--format", "csv", "-o", tmp_path / "rest.csv")[0] == 2
+    assert 1 < len((tmp_path / "rest.csv").read_bytes().splitlines()) < len(export.read_bytes().splitlines())
+    assert log("--restore", backup, "--yes")[0] == 0
+    assert contents(data / "log.sqlite3") == contents(campaign / "log.sqlite3")
+
+
+def rescued_after(damage):
+    return lambda data: (damage(data / "log.sqlite3"), rescue(data))
+
+
+LOSSES = {
+    "decisions": rescued_after(cut_short),
+    "a scene": rescued_after(lambda log: flip_bit_in(log, select(log, "SELECT state FROM details")[0][0])),
+    "an override": lambda data: select(data / "log.sqlite3", "DELETE FROM events WHERE number = 1"),
+    "one decision for another": lambda data: (
+        select(data / "log.sqlite3", "UPDATE decisions SET id = 'other', time = 1 WHERE number = 2"),
+        select(data / "log.sqlite3", "DELETE FROM details WHERE number = 2"),
+        rescue(data),
+    ),
+    "a draft": lambda data: (data / "drafts/a1.json").unlink(),
+    "half a draft": lambda data: (data / "drafts/a1.json").write_text("{"),
+}
+
+
+@pytest.mark.parametrize("lose", LOSSES.values(), ids=LOSSES)
+def test_a_backup_that_holds_more_than_the_one_that_takes_its_name_is_kept(data, log, backup, tmp_path, lose):
+    good = backup.read_bytes()
+    lose(data)
+    (status, out, _), again = log("--backup", "-o", backup), log("--backup", "-o", backup)
+    (kept,) = set(tmp_path.iterdir()) - {data, backup}
+    assert (status, again[0], kept.read_bytes(), f"kept as {kept}" in out) == (0, 0, good, True)
+    assert ids_in_backup(backup, tmp_path) == [row[1] for row in contents(data / "log.sqlite3")["decisions"]]
+
+
+def test_an_export_replaces_no_backup(log, backup):
+    before = backup.read_bytes()
+    assert (log("--format", "csv", "-o", backup)[0], backup.read_bytes()) == (2, before)
+
+
+def with_keeper(folder, work):
+    async def run():
+        keeper = Keeper(folder)
+        try:
+            return await work(keeper)
+        finally:
+            await keeper.close()
+
+    return asyncio.run(run())
+
+
+@pytest.fixture(params=["the command line", "the page"])
+def prune(request, data, log):
+    """Deletes a game, and returns why that was refused, if it was."""
+
+    def on_page(game):
+        with Bridge(data) as bridge, Client.review(bridge) as page:
+            try:
+                page.call("prune", id=game)
+            except Refused as error:
+                return str(error)
+        return ""
+
+    return on_page if request.param == "the page" else lambda game: log("--prune", "--game", game, "--yes")[2]
+
+
+def test_each_deleted_game_is_backed_up_first_and_can_be_restored(campaign, data, log, prune):
+    log("--backup")
+    stamps = {replacement_stamp(data)}
+    for game in ("one-shot/key", "world/key"):
+        assert prune(game) == ""
+        stamps.add(replacement_stamp(data))
+    assert contents(data / "log.sqlite3")["decisions"] == []
+    kept = kept_backups(data)
+    found = [(it.manifest.occasion, it.manifest.format, it.manifest.decisions) for it in kept]
+    assert found == [("prune", 1, 20), ("prune", 1, 40), ("request", 1, 40)]
+    assert log("--restore", kept[1].name, "--yes")[0] == 0
+    assert contents(data / "log.sqlite3") == contents(campaign / "log.sqlite3")
+    assert len({*stamps, replacement_stamp(data)}) == 4
+
+
+def test_nothing_is_deleted_or_replaced_without_its_backup(campaign, data, prune):
+    (data / "backups").write_text("a file in the folder's place")
+    assert "nothing has changed, because the backup" in prune("one-shot/key")
+    with pytest.raises(UserError, match="no_backup_first"):
+        with_keeper(data, lambda keeper: keeper.back_up("discard"))
+    assert contents(data / "log.sqlite3") == contents(campaign / "log.sqlite3")
+
+
+LOGS = {"sound": lambda _: None, "missing": Path.unlink, "damaged": cut_short, "empty": lambda it: it.write_text("")}
+
+
+@pytest.mark.parametrize("spoil", LOGS.values(), ids=LOGS)
+def test_the_drafts_are_backed_up_whatever_has_become_of_the_log(data, log, spoil):
+    spoil(data / "log.sqlite3")
+    made = with_keeper(data, lambda keeper: keeper.back_up("discard"))
+    shutil.rmtree(data / "drafts")
+    assert log("--restore", made.name, "--yes")[0] == 0
+    assert (made.manifest.occasion, files_in(data).items() >= FILES.items()) == ("discard", True)
 
 
 @pytest.mark.parametrize("way", ["the command line", "the page"])

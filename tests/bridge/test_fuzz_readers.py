@@ -261,7 +261,7 @@ def overwritten(data, rng):
 
 
 def test_backups(campaign, tmp_path):
-    backup = with_log(campaign.parent, lambda db: back_up(db, campaign.parent, tmp_path / "backup.zip"))
+    backup = with_log(campaign.parent, lambda db: back_up(db, campaign.parent, tmp_path / "backup.zip")).path
     zipped, log = backup.read_bytes(), campaign.read_bytes()
 
     def read(rng):

@@ -1,6 +1,9 @@
 import csv
 import io
 import json
+import sqlite3
+import zipfile
+from contextlib import closing
 
 import hypothesis
 import pytest
@@ -9,6 +12,7 @@ from hypothesis import strategies as st
 from tests.rules.random_layouts import layouts
 from tests.support.client import Client, Refused, unchecked
 from tests.support.layouts import fence, scene, token
+from tests.support.logs import flip_bit_in, select
 
 
 def test_a_decision_keeps_the_scene_that_it_was_ruled_on(bridge, client, logged, run, lines, saved):
@@ -120,9 +124,72 @@ def test_pruning_takes_only_what_was_asked_for(bridge, client, logged, run):
     with Client.module(bridge, "old campaign") as other:
         other.log(unchecked())
     assert (prune("--yes")[0], prune("--game", "old campaign")[0], len(logged())) == (2, 2, 3)
-    assert prune("--game", "old campaign", "--yes")[1] == prune("--before", "2001-01-01", "--yes")[1]
+    assert (by_game := prune("--game", "old campaign", "--yes")[1].splitlines()[0]).startswith("Deleted 1 ")
+    assert prune("--before", "2001-01-01", "--yes")[1].splitlines()[0] == by_game
     assert [row["id"] for row in logged()] == [kept]
     assert json.loads(run("log", "--export", kept, "--data-dir", bridge.data_dir)[1])["walls"]
+
+
+@pytest.mark.parametrize("is_open_elsewhere", [False, True])
+def test_pruned_names_leave_the_log_its_filters_and_later_backups(bridge, client, run, is_open_elsewhere):
+    folder, long_ago = bridge.data_dir, {"time": 1_000_000}
+    client.log(client.decision())
+    with closing(sqlite3.connect(folder / "log.sqlite3")) as other:
+        if is_open_elsewhere:
+            other.execute("SELECT 1 FROM games").fetchall()
+        for number in range(30):
+            names = {"attacker": f"Secret {number}", "scene": {"name": "Secret lair"}, "user": {"name": "Secret"}}
+            client.override(client.log(unchecked(**names, **long_ago)), "half", reason="Secret " * 900)
+        client.override("never-logged", "half", reason="Secret", **long_ago)
+        out = run("log", "--prune", "--before", "2001-01-01", "--yes", "--data-dir", folder)[1]
+        assert [file.name for file in folder.glob("log*") if b"Secret" in file.read_bytes()] == []
+    with Client.review(bridge) as page:
+        choices = page.call("choices")
+    assert (choices["scenes"], sorted(choices["creatures"])) == (["Yard"], ["A", "T"])
+    run("log", "--backup", "--data-dir", folder)
+    later, first = sorted((folder / "backups").iterdir())
+    assert [b"Secret" in zipfile.Path(it, "log.sqlite3").read_bytes() for it in (first, later)] == [True, False]
+    assert f"still in the one that was made first, {first}" in out
+
+
+@pytest.mark.parametrize("way", ["in the question", "by a call"])
+def test_a_kept_degree_is_not_what_the_rules_said(bridge, client, logged, way):
+    client.call("scene.put", scene=scene())
+    question = {"scene": "scene", "attacker": "A", "target": "T"}
+    if way == "by a call":
+        client.call("keep", **question, degree="half")
+    else:
+        question["kept"] = "half"
+    answer = client.rule(**question)
+    ruled = {"question": question, "ticket": answer["ticket"], "outcome": answer["outcome"]}
+    key = client.log(unchecked(status="applied", roll={"total": 16, "against": 15, "bonus": 2}, **ruled))
+
+    def columns():
+        return [(it["ruled"], it["degree"], it["overridden"], it["success"]) for it in logged()]
+
+    assert columns() == [("none", "half", True, False)]
+    log = bridge.data_dir / "log.sqlite3"
+    flip_bit_in(log, select(log, "SELECT record FROM details")[0][0])
+    with Client.review(bridge) as page:
+        page.call("mark", id=key, verdict="right")
+    assert columns() == [("none", "half", True, False)], "though its record was lost, and it was scored again"
+    client.override(key, "three_quarters")
+    assert columns() == [("none", "three_quarters", True, False)]
+
+
+@pytest.mark.parametrize(("separator", "own"), [("comma", ","), ("semicolon", ";")])
+def test_no_name_is_a_formula_whichever_separator_a_csv_is_opened_with(bridge, client, run, separator, own):
+    cuts, gaps = ["", "a,", "a;", "a\t", "a\n", "a\r", '",', '";', "a;;"], ["", " ", '"', "\t"]
+    names = [f"{cut}{gap}{sign}1+1" for cut in cuts for gap in gaps for sign in "=+-@"]
+    plain = ["Orc; the elder", "Half-orc, 2nd", f"a{own} -2", "1+1=2"]
+    for call in [client.send("log.decision", **unchecked(attacker=name)) for name in names + plain]:
+        client.reply(call)
+    text = run("log", "--format", "csv", "--separator", separator, "--data-dir", bridge.data_dir)[1]
+    for opened_with in ",;\t":
+        cells = [cell for row in csv.reader(io.StringIO(text, newline=""), delimiter=opened_with) for cell in row]
+        assert [cell for cell in cells if cell.lstrip().startswith(tuple("=+-@"))] == []
+    written = [row["attacker"] for row in csv.DictReader(io.StringIO(text, newline=""), delimiter=own)]
+    assert ([it.replace("'", "") for it in written], written[len(names) :]) == (names + plain, plain)
 
 
 def test_looking_at_no_log_creates_none(run, tmp_path):

@@ -5,33 +5,43 @@ because a backup may be passed on, and restoring one must not undo a revoked all
 be fetched and worked out again.
 """
 
+import secrets
+import shutil
 import sqlite3
 import time
 import zipfile
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from shutil import rmtree
-from typing import Literal
+from typing import Literal, NamedTuple
 
+import orjson
 from pydantic import ValidationError
 
 from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.errors import NotFoundError, UserError, phrase, system_cause
 from oslona_bridge.basics.fields import Count, Model, Text
-from oslona_bridge.files.places import content_of, explained, opened_zip
-from oslona_bridge.log.schema import FILE_NAME, code_of
+from oslona_bridge.basics.limits import MAX_BYTES
+from oslona_bridge.files.places import Place, content_of, explained, opened_zip
+from oslona_bridge.log.schema import CODES_OF_FULL_DISK, FILE_NAME, code_of, count_decisions
 from oslona_bridge.storage.whole_files import PARTIAL_SUFFIX, dated_name, retry_while_busy, written_whole
 
 FORMAT = 1
 MANIFEST_NAME = "backup.json"
 MOST_MANIFEST_BYTES = 2**20
+MOST_BACKUP_BYTES = 8 * 2**30
+"""A backup may unpack to this much. It is copied a piece at a time, and never held in memory."""
 BACKUPS, DRAFTS, PICTURES = "backups", "drafts", "pictures"
 """These are folders in the data folder. The last two have the same names in a backup."""
+ABANDONED_SECONDS = 24 * 3600
+"""An unfinished file that is this old was left by a kill, or by a page that was closed while it sent a backup."""
 
-Occasion = Literal["request", "restore", "migration"]
-"""A backup is made at the GM's request, or by itself before a restore or a migration."""
-STEMS = {"request": "oslona-backup", "restore": "oslona-before-restore", "migration": "oslona-before-migration"}
+Occasion = Literal["request", "restore", "migration", "prune", "discard"]
+"""A backup is made at the GM's request, or by itself before the log or a draft loses anything."""
+
+_WORK_IN_LOG = """
+    SELECT 'decision', id FROM decisions UNION ALL SELECT 'event', id FROM events
+    UNION ALL SELECT 'scene', id FROM decisions JOIN details USING (number) WHERE layout IS NOT NULL"""
 
 
 class Manifest(Model):
@@ -46,41 +56,65 @@ class Manifest(Model):
     pictures: Count
 
 
-def new_backup_path(folder: Path, occasion: Occasion) -> Path:
-    """Returns a free name among the backups that a data folder keeps."""
-    (folder / BACKUPS).mkdir(parents=True, exist_ok=True)
-    return dated_name(folder / BACKUPS, STEMS[occasion], ".zip")
+class Backup(Model):
+    name: str
+    size: int
+    """In bytes."""
+    manifest: Manifest | None
+    """It is None if the file is damaged, or is no backup that this version knows."""
 
 
-def write_backup(db: sqlite3.Connection, folder: Path, target: Path, occasion: Occasion) -> Manifest:
-    """Writes the log as it is at one moment, while others go on using it, with the files of its data folder.
+class WrittenBackup(NamedTuple):
+    path: Path
+    earlier: Path | None
+    """The new name of the backup that was at the path, if that holds something that this one lacks."""
 
-    Neither a restore nor a migration takes a picture away, so the backups before those hold none.
+
+def back_up(
+    db: sqlite3.Connection, folder: Path, target: Path | None = None, occasion: Occasion = "request"
+) -> WrittenBackup:
+    """Backs up a sound log as it is at one moment, while others go on using it, with the files of its data folder.
+
+    The target is a file, or a folder to put one in. By default it is the data folder's own backups.
     """
-    with written_whole(target) as partial, zipfile.ZipFile(partial, "w", strict_timestamps=False) as archive:
-        snapshot = partial.with_suffix(f".log{PARTIAL_SUFFIX}")
-        try:
-            db.execute("VACUUM INTO ?", (str(snapshot.absolute()),))
-            decisions = _count_decisions(snapshot)
-            archive.write(snapshot, FILE_NAME, zipfile.ZIP_DEFLATED, compresslevel=1)
-        finally:
-            snapshot.unlink(missing_ok=True)
-        manifest = Manifest(
-            format=FORMAT,
-            oslona=VERSION,
-            time=int(time.time() * 1000),
-            occasion=occasion,
-            decisions=decisions,
-            drafts=sum(file.suffix == ".json" for file in _added(archive, folder, DRAFTS)),
-            pictures=len(list(_added(archive, folder, PICTURES))) if occasion == "request" else 0,
-        )
+    earlier = None
+    try:
+        _delete_abandoned(folder)
+        if target is None:
+            (target := folder / BACKUPS).mkdir(exist_ok=True)
+        if target.is_dir():
+            stem = "oslona-backup" if occasion == "request" else f"oslona-before-{occasion}"
+            target = dated_name(target, stem, ".zip")
+        with written_whole(target) as partial:
+            _write_zip(db, folder, partial, occasion)
+            if target.exists() and _holds_more(target, partial):
+                earlier = dated_name(target.parent, f"{target.stem}-until", target.suffix)
+                retry_while_busy(lambda: target.rename(earlier))
+    except OSError as error:
+        raise UserError("backup_unwritable", path=target, cause=system_cause(error)) from None
+    except sqlite3.Error as error:
+        if code_of(error) not in CODES_OF_FULL_DISK:
+            raise
+        raise UserError("backup_unwritable", path=target, cause=phrase("disk_full")) from None
+    return WrittenBackup(target, earlier)
+
+
+def _write_zip(db: sqlite3.Connection, folder: Path, path: Path, occasion: Occasion) -> None:
+    """No occasion takes a picture away, so only a backup that the GM asks for holds them."""
+    with zipfile.ZipFile(path, "w", strict_timestamps=False) as archive, _scratch_beside(path) as snapshot:
+        db.execute("VACUUM INTO ?", (str(snapshot),))
+        archive.write(snapshot, FILE_NAME, zipfile.ZIP_DEFLATED, compresslevel=1)
+        with closing(sqlite3.connect(snapshot)) as copy:
+            manifest = Manifest(
+                format=FORMAT,
+                oslona=VERSION,
+                time=int(time.time() * 1000),
+                occasion=occasion,
+                decisions=count_decisions(copy),
+                drafts=sum(file.suffix == ".json" for file in _added(archive, folder, DRAFTS)),
+                pictures=len(list(_added(archive, folder, PICTURES))) if occasion == "request" else 0,
+            )
         archive.writestr(MANIFEST_NAME, manifest.model_dump_json())
-    return manifest
-
-
-def _count_decisions(snapshot: Path) -> int:
-    with closing(sqlite3.connect(snapshot.absolute())) as db:
-        return int(db.execute("SELECT count(*) FROM decisions").fetchone()[0])
 
 
 def _added(archive: zipfile.ZipFile, folder: Path, name: str) -> Iterator[Path]:
@@ -92,31 +126,41 @@ def _added(archive: zipfile.ZipFile, folder: Path, name: str) -> Iterator[Path]:
                 yield file
 
 
-ABANDONED_SECONDS = 24 * 3600
-"""An unfinished file that is this old was left by a kill, or by a page that was closed while it sent a backup."""
-
-
-class Backup(Model):
-    name: str
-    size: int
-    """In bytes."""
-    manifest: Manifest | None
-    """It is None if the file is damaged, or is no backup that this version knows."""
-
-
-def back_up(db: sqlite3.Connection, folder: Path, target: Path | None = None, occasion: Occasion = "request") -> Path:
-    """Backs up an open log and its data folder, by default into that folder's own backups. Returns the file."""
+def _holds_more(earlier: Path, later: Path) -> bool:
+    """Returns whether one backup holds any work that another lacks. If that cannot be told, it is taken to."""
     try:
-        _delete_abandoned(folder)
-        target = target or new_backup_path(folder, occasion)
-        write_backup(db, folder, target, occasion)
-    except OSError as error:
-        raise UserError("backup_unwritable", path=target or folder / BACKUPS, cause=system_cause(error)) from None
-    except sqlite3.Error as error:
-        if code_of(error) not in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
-            raise
-        raise UserError("backup_unwritable", path=target, cause=phrase("disk_full")) from None
-    return target
+        with explained():
+            return not _work_in(earlier) <= _work_in(later)
+    except (UserError, sqlite3.Error):
+        return True
+
+
+def _work_in(backup: Path) -> set[tuple[str, str]]:
+    """Returns the kind and name of each decision, kept scene, override, review and readable draft in a backup."""
+    with opened_zip(backup, MOST_BACKUP_BYTES) as root, _scratch_beside(backup) as log:
+        unpack_file(root.child(FILE_NAME), log)
+        with closing(sqlite3.connect(log)) as db:
+            work = set(db.execute(_WORK_IN_LOG))
+        for draft in root.child(DRAFTS).children():
+            with suppress(orjson.JSONDecodeError, FileNotFoundError):
+                orjson.loads(content_of(draft, MAX_BYTES))
+                work.add(("draft", draft.name))
+    return work
+
+
+def unpack_file(file: Place, target: Path) -> None:
+    with file.open() as stream, target.open("wb") as copy:
+        shutil.copyfileobj(stream, copy)
+
+
+@contextmanager
+def _scratch_beside(path: Path) -> Iterator[Path]:
+    """Yields a name for a passing file on the backup's own disk, since the system's may be the one that is full."""
+    scratch = path.absolute().with_name(f"{secrets.token_hex(4)}{PARTIAL_SUFFIX}")
+    try:
+        yield scratch
+    finally:
+        scratch.unlink(missing_ok=True)
 
 
 def kept_backups(folder: Path) -> list[Backup]:
@@ -158,4 +202,4 @@ def _delete_abandoned(folder: Path) -> None:
     for path in (folder / BACKUPS).glob(f"*{PARTIAL_SUFFIX}"):
         with suppress(OSError):
             if time.time() - path.stat().st_mtime > ABANDONED_SECONDS:
-                rmtree(path) if path.is_dir() else path.unlink()
+                shutil.rmtree(path) if path.is_dir() else path.unlink()

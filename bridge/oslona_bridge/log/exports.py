@@ -1,6 +1,7 @@
-"""The log as CSV or JSON Lines, and one decision as a scene file."""
+"""Exporting the log as CSV or JSON Lines, and one decision as a scene file."""
 
 import csv
+import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Literal, TextIO
@@ -23,6 +24,17 @@ COLUMNS = (
     "reason", "total", "against", "success", "changed_outcome", "verdict", "note", "side", "game_id",
 )  # fmt: skip
 LAST_DATE = 253_402_000_000_000
+
+_FORMULA = r'(?=(?:["\0]|[^\S\t\r\n])*[-=+@])'
+"""A formula's first sign comes next, perhaps after quotes and spaces."""
+_FORMULA_STARTS = {
+    "comma": re.compile(rf"^(?=[\t\r])|(?:^|(?<=[;\t\r\n])){_FORMULA}"),
+    "semicolon": re.compile(rf"^(?=[\t\r])|(?:^|(?<=[,\t\r\n])){_FORMULA}"),
+}
+"""The places in a text where a spreadsheet could begin a cell, and would take what follows for a formula.
+
+One that expects another separator does not see the quotes round a text, and cuts it at that separator and at line ends.
+"""
 
 
 def moment(milliseconds: int) -> datetime:
@@ -55,14 +67,11 @@ def write_json(value: Json, out: TextIO, *, is_terminal: bool) -> None:
 
 
 def _cell(value: object, separator: Separator) -> object:
-    """A spreadsheet would run text that begins like a formula."""
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, float) and separator == "semicolon":
         return str(value).replace(".", ",")
-    if isinstance(value, str) and (value.startswith(("\t", "\r")) or value.lstrip().startswith(("=", "+", "-", "@"))):
-        return f"'{value}"
-    return value
+    return _FORMULA_STARTS[separator].sub("'", value) if isinstance(value, str) else value
 
 
 def scene_file(entry: Entry) -> Json:

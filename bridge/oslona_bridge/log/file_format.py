@@ -14,17 +14,30 @@ import struct
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from oslona_bridge.basics.limits import MAX_BYTES
 
 PAGE_BYTES = 4096
 SQLITE_SIGNATURE = b"SQLite format 3\0"
 HEADER_BYTES = 100
+_JOURNAL_MODE = slice(18, 20)
 _WAL_HEADER_BYTES = 32
 _SALT = slice(16, 24)
 """The frames that count repeat these bytes of the write-ahead log's header. Any after them are left from earlier."""
 _FRAME_HEADER = struct.Struct(">II8s8x")
+
+Value = None | int | float | str | bytes
+
+_TABLE_LEAF, _INDEX_LEAF, _INDEX_BRANCH = 13, 10, 2
+"""The first byte of a page that holds rows, or entries of an index."""
+_MOST_IN_PAGE = PAGE_BYTES - 35
+_LEAST_IN_PAGE = (PAGE_BYTES - 12) * 32 // 255 - 23
+"""A row that is too long for its page leaves at least this much there, and the rest in a chain of other pages."""
+_INTEGER_BYTES = {1: 1, 2: 2, 3: 3, 4: 4, 5: 6, 6: 8}
+_CONSTANTS = {0: None, 8: 0, 9: 1}
+_FLOAT, _FIRST_OF_ANY_LENGTH = 7, 12
+"""These four explain the "serial type" that a row states for each of its values."""
 
 
 class Header(NamedTuple):
@@ -80,7 +93,7 @@ def has_foreign_wal(log: Path) -> bool:
     if own is None:
         return not log.exists()
     if not counts:
-        # Version 0.1.0 and other programs write to the first page only when the log's size changes.
+        # The first release, like other programs, writes to the first page only when the log's size changes.
         return own.pages not in sizes
     # The log is as it was before the first commit, or some of the commits have been moved into it already.
     return not counts[0] - 1 <= own.changes <= counts[-1]
@@ -109,19 +122,6 @@ def _start_of(path: Path, count: int) -> bytes:
         return b""
 
 
-Value = None | int | float | str | bytes
-
-_TABLE_LEAF, _INDEX_LEAF, _INDEX_BRANCH = 13, 10, 2
-"""The first byte of a page that holds rows, or entries of an index."""
-_MOST_IN_PAGE = PAGE_BYTES - 35
-_LEAST_IN_PAGE = (PAGE_BYTES - 12) * 32 // 255 - 23
-"""A row that is too long for its page leaves at least this much there, and the rest in a chain of other pages."""
-_INTEGER_BYTES = {1: 1, 2: 2, 3: 3, 4: 4, 5: 6, 6: 8}
-_CONSTANTS = {0: None, 8: 0, 9: 1}
-_FLOAT, _FIRST_OF_ANY_LENGTH = 7, 12
-"""These four explain the "serial type" that a row states for each of its values."""
-
-
 class FoundRow(NamedTuple):
     """A page does not say which table or index it belongs to, so that must be told from the values."""
 
@@ -131,15 +131,21 @@ class FoundRow(NamedTuple):
 
 
 class Pages:
-    """The pages of an open file, as its write-ahead log has left them."""
+    """A log's pages in memory, as its own write-ahead log has left them. This process must have no connection to it."""
 
-    def __init__(self, path: Path, file: IO[bytes]) -> None:
-        self._file = file
-        self._newer = {frame.page_number: frame.page for frame in committed_frames(path)}
-        self._numbers = {*range(1, -(-path.stat().st_size // PAGE_BYTES) + 1), *self._newer}
+    def __init__(self, log: Path) -> None:
+        self._file = log.read_bytes()
+        self._newer = {} if has_foreign_wal(log) else {it.page_number: it.page for it in committed_frames(log)}
+        self._numbers = {*range(1, -(-len(self._file) // PAGE_BYTES) + 1), *self._newer}
         self._chained: set[int] = set()
         """A page continues only one row. Remembering that keeps a damaged chain from going round for ever."""
         self.header = header_in(self._page(1)) if 1 in self._numbers else None
+
+    def joined(self) -> bytearray:
+        """Returns the log as one file that needs no write-ahead log, which is the kind that SQLite opens in memory."""
+        whole = bytearray().join(self._page(number + 1) for number in range(len(self._numbers)))
+        whole[_JOURNAL_MODE] = b"\1\1"
+        return whole
 
     def rows(self) -> Iterator[FoundRow]:
         """Yields every row that can be made out. One may still hold a wrong value."""
@@ -154,10 +160,8 @@ class Pages:
                     yield self._row_at(page, cell, kind)
 
     def _page(self, number: int) -> bytes:
-        if number in self._newer:
-            return self._newer[number]
-        self._file.seek((number - 1) * PAGE_BYTES)
-        return self._file.read(PAGE_BYTES).ljust(PAGE_BYTES, b"\0")
+        page = self._newer.get(number) or self._file[(number - 1) * PAGE_BYTES : number * PAGE_BYTES]
+        return page.ljust(PAGE_BYTES, b"\0")
 
     def _free_pages(self) -> set[int]:
         """Returns the pages that may still hold deleted rows. A list of them that does not add up is not believed."""

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -11,18 +11,23 @@ from typing import Any, NamedTuple, TypeVar
 
 from oslona_bridge.basics.errors import Phrase, UserError, phrase_of
 from oslona_bridge.basics.limits import MAX_WAITING_WRITES
+from oslona_bridge.log.backups import Backup, Occasion, back_up, described
 from oslona_bridge.log.database import (
     DamagedLogError,
     LogError,
     Work,
+    back_up_first,
     check,
-    explained,
     identity,
+    log_error,
     transaction,
     with_log,
+    with_sound_log,
 )
+from oslona_bridge.log.reading import Filter
 from oslona_bridge.log.rescue import rescue
 from oslona_bridge.log.schema import FILE_NAME, is_sound
+from oslona_bridge.log.writing import prune
 from oslona_bridge.text.catalogue import in_words, say
 
 T = TypeVar("T")
@@ -78,15 +83,28 @@ class Keeper:
         return done
 
     async def read(self, work: Work[T]) -> T:
-        return await self.mending(lambda: with_log(self.folder, work))
+        return await self._with_rescue(asyncio.to_thread, partial(with_log, self.folder, work, only_reads=True))
 
-    async def mending(self, read: Callable[[], T]) -> T:
-        """Reads on another thread. If that meets damage, the log is rescued and read again."""
+    async def back_up(self, occasion: Occasion) -> Backup:
+        """Adds a backup to the data folder's own, or raises a UserError. Rolls go on being written meanwhile."""
+
+        def write(db: sqlite3.Connection) -> Backup:
+            is_asked_for = occasion == "request"
+            return described(back_up(db, self.folder).path if is_asked_for else back_up_first(self.folder, occasion))
+
+        return await self._with_rescue(asyncio.to_thread, partial(with_sound_log, self.folder, write))
+
+    async def prune(self, chosen: Filter) -> int:
+        """Backs the log up and deletes the chosen decisions, or raises a UserError. Returns how many there were."""
+        return (await self._with_rescue(self.between_writes, partial(prune, self.folder, chosen))).decisions
+
+    async def _with_rescue(self, run: Callable[[Callable[[], T]], Awaitable[T]], work: Callable[[], T]) -> T:
+        """Has `run` do the work on another thread. If that meets damage, the log is rescued and it is done again."""
         try:
-            return await asyncio.to_thread(read)
+            return await run(work)
         except DamagedLogError:
             await self.between_writes(self._check)
-            return await asyncio.to_thread(read)
+            return await run(work)
 
     def between_writes(self, work: Callable[[], T]) -> asyncio.Future[T]:
         """Does work on the log's own thread. Rolls that arrive meanwhile wait, and are written after it."""
@@ -121,7 +139,7 @@ class Keeper:
                 logger.warning(say("terminal.log_rescued", path=rescued.kept_as, count=rescued.decisions))
                 results = self._transact(works)
         except (LogError, OSError) as error:
-            failure = error if isinstance(error, LogError) else explained(error, self.folder)
+            failure = error if isinstance(error, LogError) else log_error(error, self.folder)
             problem = phrase_of(failure)
             if self.problem != problem:
                 logger.warning(say("terminal.log_failing", cause=in_words(problem)))

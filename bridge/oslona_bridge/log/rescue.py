@@ -6,7 +6,6 @@ import zlib
 from collections.abc import Iterable
 from contextlib import closing, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from pydantic import ValidationError
@@ -17,18 +16,16 @@ from oslona_bridge.log import schema, writing
 from oslona_bridge.log.database import (
     COMPANIONS,
     DamagedLogError,
-    ReadOnlyLogError,
     Work,
     connect,
-    damaged,
-    explained,
     gate_of,
-    with_log,
+    log_error,
+    pages_of,
     with_sound_log,
 )
 from oslona_bridge.log.file_format import PAGE_BYTES, FoundRow, Pages, Value, has_foreign_wal, wal_of
 from oslona_bridge.log.reading import record_in
-from oslona_bridge.log.schema import FILE_NAME, MIGRATIONS, Column, DecisionRow, Record, migrate, tables_at
+from oslona_bridge.log.schema import FILE_NAME, MIGRATIONS, Column, DecisionRow, Record
 from oslona_bridge.storage.whole_files import dated_name, retry_while_busy, written_whole
 from oslona_rules.ruling.engine import RULES_VERSION
 
@@ -53,7 +50,8 @@ def rescue(folder: Path) -> Rescued:
         try:
             with written_whole(log) as new:
                 copy_log(log, kept)
-                decisions = _rebuild(kept, new)
+                with closing(connect(new)) as db:
+                    decisions = _rebuild(Pages(kept), db)
                 for companion in filter(Path.exists, (Path(f"{log}{suffix}") for suffix in COMPANIONS)):
                     retry_while_busy(companion.unlink)
         except (OSError, sqlite3.Error) as error:
@@ -62,7 +60,7 @@ def rescue(folder: Path) -> Rescued:
                 for copy in (kept, wal_of(kept)):
                     with suppress(OSError):
                         copy.unlink()
-            raise explained(error, folder) from None
+            raise log_error(error, folder) from None
     return Rescued(kept, decisions)
 
 
@@ -72,54 +70,43 @@ def last_damaged(folder: Path) -> Path | None:
 
 
 def read_log(folder: Path, work: Work[None]) -> None:
-    """Does work that only reads, even on a log that is read-only or damaged. Such a log is left as it is.
+    """Does work that only reads, even on a log that is damaged. Such a log is left as it is.
 
     After work on what could be read of a damaged log, it raises DamagedLogError, as that may not have been all.
     """
     try:
-        try:
-            with_sound_log(folder, work)
-        except ReadOnlyLogError:
-            with TemporaryDirectory(prefix="oslona-", ignore_cleanup_errors=True) as scratch:
-                with_sound_log(_copied(folder, Path(scratch)), work)
+        with_sound_log(folder, work, only_reads=True)
     except DamagedLogError:
-        with TemporaryDirectory(prefix="oslona-", ignore_cleanup_errors=True) as scratch:
-            rescue(_copied(folder, Path(scratch)))
-            with_log(Path(scratch), work)
-        raise damaged(folder) from None
+        with closing(connect(None)) as db:
+            _rebuild(pages_of(folder), db)
+            work(db)
+        raise
 
 
 def copy_log(log: Path, copy: Path) -> None:
     """Copies a log that this process has no connection to, with the commits that a kill has left beside it."""
-    shutil.copyfile(log, copy)
+    with written_whole(copy) as partial:
+        shutil.copyfile(log, partial)
     if not has_foreign_wal(log):
-        with suppress(FileNotFoundError):
-            shutil.copyfile(wal_of(log), wal_of(copy))
+        with suppress(FileNotFoundError), written_whole(wal_of(copy)) as partial:
+            shutil.copyfile(wal_of(log), partial)
 
 
-def _copied(folder: Path, scratch: Path) -> Path:
-    try:
-        copy_log(folder / FILE_NAME, scratch / FILE_NAME)
-    except OSError as error:
-        raise explained(error, folder) from None
-    return scratch
-
-
-def _rebuild(damaged_log: Path, new_log: Path) -> int:
-    """Returns the number of decisions in the new log."""
-    with damaged_log.open("rb") as file, closing(connect(new_log)) as db:
-        pages = Pages(damaged_log, file)
-        stated = pages.header.version if pages.header else 0
-        version = stated if 0 < stated <= len(MIGRATIONS) else len(MIGRATIONS)
-        db.executescript(f"PRAGMA page_size = {PAGE_BYTES}; PRAGMA journal_mode = MEMORY; BEGIN")
-        migrate(db, version)
-        games = _store(db, pages.rows(), tables_at(version))
-        migrate(db, len(MIGRATIONS))
-        _drop_damaged_values(db)
-        _match_records_to_rows(db, games)
-        _fill_in_games_and_names(db)
-        db.execute("COMMIT")
-        return int(db.execute("SELECT count(*) FROM decisions").fetchone()[0])
+def _rebuild(pages: Pages, db: sqlite3.Connection) -> int:
+    """Fills an empty database from the pages of a damaged log, and returns the number of its decisions."""
+    stated = pages.header.version if pages.header else 0
+    version = stated if 0 < stated <= len(MIGRATIONS) else len(MIGRATIONS)
+    db.executescript(f"PRAGMA page_size = {PAGE_BYTES}; PRAGMA journal_mode = MEMORY; BEGIN")
+    schema.migrate(db, version)
+    games = _store(db, pages.rows(), schema.tables_at(version))
+    schema.migrate(db, len(MIGRATIONS))
+    _drop_damaged_values(db)
+    _match_records_to_rows(db, games)
+    # A game whose title is lost is called by its id.
+    db.execute("INSERT OR IGNORE INTO games (id, title) SELECT DISTINCT game, game FROM decisions")
+    writing.match_filters_to_decisions(db)
+    db.execute("COMMIT")
+    return schema.count_decisions(db)
 
 
 def _store(db: sqlite3.Connection, rows: Iterable[FoundRow], tables: dict[str, list[Column]]) -> dict[int, str]:
@@ -188,9 +175,9 @@ def _record_from(row: DecisionRow) -> Record:
     """Returns as much of a record as a row tells, which is enough to score the roll again after an override."""
     roll = None
     if row.total is not None:
-        bonus = DEGREES[row.ruled].bonus if row.ruled and row.status == "applied" else 0
+        bonus = DEGREES[row.degree].bonus if row.degree and (row.overridden or row.status == "applied") else 0
         # An attack that went against its own numbers was a natural 20 or a natural 1.
-        needed = (row.against or 0) + (DEGREES[row.degree].bonus if row.overridden and row.degree else bonus)
+        needed = (row.against or 0) + bonus
         is_natural = row.action != "save" and row.degree != "total" and row.success == (row.total < needed)
         with suppress(ValidationError):
             roll = Roll(
@@ -210,16 +197,3 @@ def _record_from(row: DecisionRow) -> Record:
         roll=roll,
     )
     return Record(decision=decision, rules_version=RULES_VERSION)
-
-
-def _fill_in_games_and_names(db: sqlite3.Connection) -> None:
-    """A game whose title is lost is called by its id."""
-    db.execute("INSERT OR IGNORE INTO games (id, title) SELECT DISTINCT game, game FROM decisions")
-    db.execute("DELETE FROM games WHERE id NOT IN (SELECT game FROM decisions)")
-    db.execute("DELETE FROM names")
-    for kind, column in (("scene", "scene"), ("creature", "attacker"), ("creature", "target")):
-        db.execute(
-            f"INSERT OR IGNORE INTO names (kind, name, game) SELECT ?, {column}, game FROM decisions"
-            f" WHERE {column} != ''",
-            (kind,),
-        )

@@ -17,24 +17,34 @@ from oslona_bridge.basics import jsontext
 from oslona_bridge.basics.errors import UserError, phrase_of, system_cause
 from oslona_bridge.files.places import ZIP_SIGNATURE, OnDisk, Place, content_of, explained, opened_zip
 from oslona_bridge.foundry.lenient import dig
-from oslona_bridge.log.backups import BACKUPS, DRAFTS, FORMAT, MANIFEST_NAME, MOST_MANIFEST_BYTES, PICTURES, back_up
-from oslona_bridge.log.database import DamagedLogError, connect, transaction, with_sound_log
+from oslona_bridge.log.backups import (
+    BACKUPS,
+    DRAFTS,
+    FORMAT,
+    MANIFEST_NAME,
+    MOST_BACKUP_BYTES,
+    MOST_MANIFEST_BYTES,
+    PICTURES,
+    unpack_file,
+)
+from oslona_bridge.log.database import DamagedLogError, back_up_first, connect, transaction, with_sound_log
 from oslona_bridge.log.file_format import SQLITE_SIGNATURE
 from oslona_bridge.log.rescue import copy_log, rescue
 from oslona_bridge.log.schema import (
+    CODES_OF_FULL_DISK,
     FILE_NAME,
     MIGRATIONS,
     code_of,
+    count_decisions,
     has_its_tables,
     is_sound,
     migrate,
     tables_at,
     version_of,
 )
-from oslona_bridge.storage.whole_files import PARTIAL_SUFFIX, retry_while_busy
+from oslona_bridge.storage.data_folder import note_replacement
+from oslona_bridge.storage.whole_files import PARTIAL_SUFFIX, retry_while_busy, written_whole
 
-MOST_BACKUP_BYTES = 8 * 2**30
-"""A backup may unpack to this much. It is copied a piece at a time, and never held in memory."""
 _PLAIN_NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)\b)\w+([.-]\w+)*", re.ASCII | re.IGNORECASE)
 """Oslona gives its files no other names. Any other might lead out of the folder, or be a device on Windows."""
 _MOST_DEPTH = 3
@@ -105,7 +115,7 @@ def _unpack_zip(root: Place, scratch: Path) -> list[Path]:
     (zipped := scratch / "zipped").mkdir()
     for name in (FILE_NAME, f"{FILE_NAME}-wal"):
         if top.child(name).is_file():
-            _copy(top.child(name), zipped / name)
+            unpack_file(top.child(name), zipped / name)
     if (zipped / f"{FILE_NAME}-wal").exists():
         copy_log(zipped / FILE_NAME, scratch / FILE_NAME)
     else:
@@ -117,7 +127,7 @@ def _copy_folders(top: Place, scratch: Path) -> list[Path]:
     files = {path: file for name in (DRAFTS, PICTURES) for path, file in _files_under(top.child(name), Path(name))}
     for path, file in files.items():
         (scratch / path).parent.mkdir(parents=True, exist_ok=True)
-        _copy(file, scratch / path)
+        unpack_file(file, scratch / path)
     return list(files)
 
 
@@ -128,11 +138,6 @@ def _files_under(folder: Place, path: Path) -> Iterator[tuple[Path, Place]]:
                 yield path / child.name, child
             elif len(path.parts) < _MOST_DEPTH:
                 yield from _files_under(child, path / child.name)
-
-
-def _copy(file: Place, target: Path) -> None:
-    with file.open() as stream, target.open("wb") as copy:
-        shutil.copyfileobj(stream, copy)
 
 
 def _checked(log: Path) -> int:
@@ -150,9 +155,9 @@ def _checked(log: Path) -> int:
                 migrate(db, len(MIGRATIONS))
                 db.execute("COMMIT")
                 if is_sound(db):
-                    return int(db.execute("SELECT count(*) FROM decisions").fetchone()[0])
+                    return count_decisions(db)
     except (sqlite3.Error, UnicodeDecodeError) as error:
-        if code_of(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+        if code_of(error) in CODES_OF_FULL_DISK:
             raise UserError("backup_not_unpacked", cause=system_cause(error)) from None
     raise UserError("backup_damaged")
 
@@ -178,23 +183,24 @@ def restore(backup: Unpacked, folder: Path) -> Restored:
         for path in sorted(backup.files, key=lambda it: len(it.parts)):
             if path.parts[0] != PICTURES or not (folder / path).exists():
                 (folder / path).parent.mkdir(parents=True, exist_ok=True)
-                retry_while_busy(partial((backup.folder / path).replace, folder / path))
+                with written_whole(folder / path) as new:
+                    retry_while_busy(partial((backup.folder / path).replace, new))
     except OSError as error:
         raise UserError("restored_in_part", path=folder / path, cause=system_cause(error), kept=replaced) from None
+    finally:
+        note_replacement(folder)
     return Restored(backup.decisions, replaced, damaged)
 
 
 def _replace_rows(db: sqlite3.Connection, backup: Unpacked, folder: Path) -> Path:
     """Returns the backup of what was replaced.
 
-    The rows are replaced and not the file, which Windows would refuse while a bridge has it open. The lock is held
-    from before that backup until the commit, so every roll is either in that backup or in the restored log.
+    The rows are replaced and not the file, which Windows would refuse while a bridge has it open.
     """
     tables = tables_at(len(MIGRATIONS))
     db.execute("ATTACH ? AS backup", (str((backup.folder / FILE_NAME).absolute()),))
     with transaction(db):
-        with closing(connect(folder / FILE_NAME)) as unchanged:
-            replaced = back_up(unchanged, folder, occasion="restore")
+        replaced = back_up_first(folder, "restore")
         db.execute("PRAGMA defer_foreign_keys = ON")
         for table in reversed(tables):
             db.execute(f"DELETE FROM main.{table}")

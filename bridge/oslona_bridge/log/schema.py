@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import closing
 from functools import cache
+from itertools import pairwise
 from typing import Annotated, Literal, NamedTuple
 
 import orjson
@@ -109,6 +110,10 @@ def tables_at(version: int) -> dict[str, list[Column]]:
         return _tables(db)
 
 
+def count_decisions(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM decisions").fetchone()[0])
+
+
 def has_its_tables(db: sqlite3.Connection) -> bool:
     """Returns whether a log has the tables that its version promises. A GM may have added others."""
     version, found = version_of(db), _tables(db)
@@ -155,10 +160,24 @@ class Record(Model):
     case: Case | None = None
     account: Annotated[Account, AfterValidator(with_told_share)] | None = None
 
+    @property
+    def is_kept(self) -> bool:
+        """Whether the roll was made with a degree that the GM had kept for the pair."""
+        return self.account is not None and any(step.kind == "override" for step in self.account.steps)
+
+    @property
+    def ruled(self) -> DegreeName | None:
+        """What the rules said by themselves, before any kept degree. It is None for a roll that went unchecked."""
+        if self.account is None:
+            return None
+        before_kept = (step.degree for step, later in pairwise(self.account.steps) if later.kind == "override")
+        return next(before_kept, self.account.degree)
+
 
 MOST_UNPACKED_BYTES = 2 * MAX_BYTES
 """No scene that the bridge accepts is stored as more than this."""
 _EVENTS: dict[object, type[Override | Review]] = {"override": Override, "review": Review}
+CODES_OF_FULL_DISK = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 _CODES_OF_DAMAGE = (0, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_TOOBIG)
 """The first is Python's own error for a text that is not UTF-8."""
 
@@ -199,7 +218,7 @@ class DecisionRow(Model):
 def is_sound(db: sqlite3.Connection) -> bool:
     """Reads a whole log of today's version. An error that is no sign of damage, such as a lock, is raised."""
     try:
-        return has_its_tables(db) and _has_sound_trees(db) and _has_sound_values(db)
+        return has_its_tables(db) and has_sound_trees(db) and _has_sound_values(db)
     except UnicodeDecodeError:
         # SQLite's message quotes the damaged name of a table.
         return False
@@ -252,7 +271,8 @@ def id_in(record: object) -> object:
         return None
 
 
-def _has_sound_trees(db: sqlite3.Connection) -> bool:
+def has_sound_trees(db: sqlite3.Connection) -> bool:
+    """Returns SQLite's own verdict, which it can give on a log of any version."""
     verdict = db.execute("PRAGMA integrity_check(1)").fetchone()[0]
     return verdict == "ok" and not db.execute("PRAGMA foreign_key_check").fetchone()
 

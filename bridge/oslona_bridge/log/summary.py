@@ -26,8 +26,6 @@ class Correction:
     """That of the decision on which it was made."""
     game: str
     record: Record
-    ruled: DegreeName | None
-    """What the rules said by themselves. It is None for a roll that went unchecked."""
     chosen: DegreeName
     awaits_roll: bool
     """The GM let a refused roll through, and it has not been made yet."""
@@ -51,21 +49,18 @@ def corrections(db: sqlite3.Connection, chosen: Filter) -> list[Correction]:
     for row in rows:
         record, overrides = record_in(row), events_of(db, row["id"]).overrides
         decision, account = record.decision, record.account
-        steps = account.steps if account else []
-        kept_at = next((index for index, step in enumerate(steps) if step.kind == "override"), None)
-        ruled = steps[kept_at - 1].degree if kept_at else account.degree if account else None
         pair = row["game"], decision.scene.id, decision.attacker.id, decision.target.id
         situation = (*pair, account and account.vantage, account and account.target_at)
-        # The module of version 0.1.0 does not say which refusal a roll follows.
+        # A roll that the first release logged does not say which refusal it follows.
         earlier = by_decision.get(decision.allowed_by) or latest.get(situation)
         if earlier and earlier.awaits_roll and decision.status != "refused":
             earlier.awaits_roll, earlier.chosen = False, row["degree"]
             earlier.has_second_decision = True
-        elif earlier and kept_at and earlier.chosen == row["degree"]:
+        elif earlier and record.is_kept and earlier.chosen == row["degree"]:
             continue
-        elif ruled != row["degree"] or (overrides and (overrides[-1].allowed or overrides[-1].left_out)):
+        elif record.ruled != row["degree"] or (overrides and (overrides[-1].allowed or overrides[-1].left_out)):
             awaits_roll = decision.status == "refused" and decision.roll is None
-            correction = Correction(row["number"], row["game"], record, ruled, row["degree"], awaits_roll)
+            correction = Correction(row["number"], row["game"], record, row["degree"], awaits_roll)
             found.append(correction)
             latest[situation] = by_decision[decision.id] = correction
     return found
@@ -143,14 +138,14 @@ def _lessons(db: sqlite3.Connection, corrected: list[Correction]) -> list[_Lesso
         decision, account = correction.record.decision, correction.record.account
         logged = entry(db, decision.id)
         # Without its scene, a decision does not tell which obstacle it was.
-        if account is None or logged.layout is None or correction.ruled == correction.chosen:
+        if account is None or logged.layout is None or correction.record.ruled == correction.chosen:
             continue
         if logged.layout != layout and (board := logged.board()):
             layout, obstacles = logged.layout, Obstacles(board)
         decider = account.deciders[0] if account.deciders else _overlooked(_shot_of(db, correction))
         if decider and obstacles:
             pieces = _pieces_of(obstacles, decider)
-        elif correction.ruled == "none":
+        elif correction.record.ruled == "none":
             pieces = [account.target_at]
         else:
             continue
@@ -202,7 +197,7 @@ def _described(db: sqlite3.Connection, lesson: _Lesson, live: LiveBoards) -> Ove
         name=decider.name if decider else decision.target.name,
         times=len(lesson.corrections),
         tag=example.chosen,
-        ruled=example.ruled or "none",
+        ruled=example.record.ruled or "none",
         example=example.number,
         learnt=_is_learnt(db, example, live),
     )

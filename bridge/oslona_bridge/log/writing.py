@@ -4,7 +4,10 @@ import hashlib
 import sqlite3
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
 
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import Json
@@ -17,8 +20,10 @@ from oslona_bridge.engine.scoring import score, status_of
 from oslona_bridge.engine.table import Game
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.snapshots import layout_of, state_of
-from oslona_bridge.log.reading import Filter, events_of, record_in
+from oslona_bridge.log.database import back_up_first, transaction, with_sound_log
+from oslona_bridge.log.reading import Filter, count, events_of, record_in
 from oslona_bridge.log.schema import Record, Review
+from oslona_bridge.storage.data_folder import note_replacement
 from oslona_rules.errors import RulesError
 from oslona_rules.ruling.engine import RULES_VERSION
 from oslona_rules.sight.measure import Detail
@@ -88,12 +93,7 @@ def add_decision(db: sqlite3.Connection, game: Game, packed: PackedDecision) -> 
     number = add_row(db, game.id, record)
     db.execute(
         "INSERT INTO details (number, record, layout, state) VALUES (?, ?, ?, ?)",
-        (
-            number,
-            packed.compressed_record,
-            scene and _add_layout(db, scene),
-            scene and scene.compressed_state,
-        ),
+        (number, packed.compressed_record, scene and _add_layout(db, scene), scene and scene.compressed_state),
     )
     db.execute(
         "INSERT INTO games VALUES (?, ?) ON CONFLICT DO UPDATE SET title = excluded.title", (game.id, game.title)
@@ -130,22 +130,56 @@ def add_event(db: sqlite3.Connection, event: Override | Review) -> str:
     return event.decision
 
 
+class Pruned(NamedTuple):
+    decisions: int
+    backup: Path | None
+    """The backup that was made first. There is none if nothing was chosen."""
+
+
 def check_prunable(chosen: Filter) -> None:
     """Refuses a filter with nothing set, which would choose the whole log."""
     if not chosen.conditions():
         raise UserError("prune_what")
 
 
-def prune(db: sqlite3.Connection, chosen: Filter) -> int:
-    """Deletes the chosen decisions with all that only they need, and returns how many there were."""
+def prune(folder: Path, chosen: Filter) -> Pruned:
+    """Backs the log up, and then deletes the chosen decisions, leaving no trace of them in it."""
     check_prunable(chosen)
+
+    def delete(db: sqlite3.Connection) -> Pruned:
+        backup = None
+        with transaction(db):
+            if decisions := count(db, chosen):
+                backup = back_up_first(folder, "prune")
+                _delete(db, chosen)
+            match_filters_to_decisions(db)
+        # What is deleted has been overwritten with zeros. This gives the room back and empties the write-ahead log,
+        # and a full disk or another reader may prevent it.
+        with suppress(sqlite3.OperationalError):
+            db.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
+        return Pruned(decisions, backup)
+
+    pruned = with_sound_log(folder, delete)
+    note_replacement(folder)
+    return pruned
+
+
+def _delete(db: sqlite3.Connection, chosen: Filter) -> None:
     where, values = chosen.where(), dict(chosen)
     db.execute(f"DELETE FROM events WHERE decision IN (SELECT id FROM decisions WHERE {where})", values)
-    count = db.execute(f"DELETE FROM decisions WHERE {where}", values).rowcount
+    db.execute(f"DELETE FROM decisions WHERE {where}", values)
     db.execute("DELETE FROM layouts WHERE NOT EXISTS (SELECT 1 FROM details WHERE layout = hash)")
-    db.execute("DELETE FROM games WHERE NOT EXISTS (SELECT 1 FROM decisions WHERE game = games.id)")
-    db.execute("DELETE FROM names WHERE game NOT IN (SELECT id FROM games)")
-    return count
+    # An override whose decision never came belongs to no game, so it can be chosen only by its age.
+    if chosen == Filter(older_than=chosen.older_than):
+        db.execute("DELETE FROM events WHERE time < :older_than AND decision NOT IN (SELECT id FROM decisions)", values)
+
+
+def match_filters_to_decisions(db: sqlite3.Connection) -> None:
+    """Leaves the filters with just the games, scenes and creatures that some decision names."""
+    db.execute("DELETE FROM games WHERE id NOT IN (SELECT game FROM decisions)")
+    db.execute("DELETE FROM names")
+    for kind, column in (("scene", "scene"), ("creature", "attacker"), ("creature", "target")):
+        db.execute(f"INSERT OR IGNORE INTO names SELECT ?, {column}, game FROM decisions WHERE {column} != ''", (kind,))
 
 
 def _add_layout(db: sqlite3.Connection, scene: PackedScene) -> str:
@@ -173,7 +207,7 @@ def _row(game: str, record: Record) -> Json:
         "close_call": bool(account and account.close_call),
     }
     if account:
-        row |= {"ruled": account.degree, "hidden": account.hidden}
+        row |= {"ruled": record.ruled, "hidden": account.hidden}
         if account.deciders:
             first = account.deciders[0]
             row |= {"obstacle": first.id, "obstacle_kind": first.kind, "obstacle_name": first.name}
@@ -185,18 +219,20 @@ def _settle(db: sqlite3.Connection, record: Record) -> None:
     decision, account = record.decision, record.account
     overrides, reviews = events_of(db, decision.id)
     override, review = overrides[-1] if overrides else None, reviews[-1] if reviews else None
-    kept = account is not None and any(step.kind == "override" for step in account.steps)
+    # A record that a rescue made again has no account, and then only its row knows of a kept degree.
+    last_word = override or account
     status = status_of(decision, override)
     roll = None if status == "refused" else decision.roll
     # A change that gives no reason leaves the earlier one standing.
     reason = next((it.reason for it in reversed(overrides) if it.reason), "")
     db.execute(
-        "UPDATE decisions SET success = ?, changed_outcome = ?, degree = coalesce(?, ruled), overridden = ?,"
-        " reason = ?, verdict = ?, note = ?, status = ?, total = ?, against = ? WHERE id = ?",
+        "UPDATE decisions SET success = ?, changed_outcome = ?, degree = coalesce(?, degree),"
+        " overridden = coalesce(?, overridden), reason = ?, verdict = ?, note = ?, status = ?, total = ?, against = ?"
+        " WHERE id = ?",
         (
             *score(decision, override),
-            override and override.degree,
-            bool(override) or kept,
+            last_word and last_word.degree,
+            last_word and (bool(override) or record.is_kept),
             override and reason,
             review and review.verdict,
             review and review.note,

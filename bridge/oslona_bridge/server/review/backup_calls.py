@@ -12,10 +12,16 @@ from pydantic import Base64Bytes, Field
 from oslona_bridge.basics.errors import UserError, system_cause
 from oslona_bridge.basics.fields import Count, Model, Text
 from oslona_bridge.files.places import explained
-from oslona_bridge.log.backups import BACKUPS, Backup, back_up, delete_backup, described, kept_backup, kept_backups
-from oslona_bridge.log.database import with_sound_log
+from oslona_bridge.log.backups import (
+    BACKUPS,
+    MOST_BACKUP_BYTES,
+    Backup,
+    delete_backup,
+    kept_backup,
+    kept_backups,
+)
 from oslona_bridge.log.rescue import last_damaged
-from oslona_bridge.log.restoring import MOST_BACKUP_BYTES, restore, unpacked
+from oslona_bridge.log.restoring import restore, unpacked
 from oslona_bridge.server.hub import Hub
 from oslona_bridge.server.review.key_holder import for_key_holder
 from oslona_bridge.server.review.signatures import Signature
@@ -79,7 +85,7 @@ class BackupCalls:
         job = self._peer.job
         handlers: Handlers = {
             "backups": lambda _: job(asyncio.to_thread(self._list)),
-            "backup.make": lambda _: job(self._log.mending(self._make)),
+            "backup.make": lambda _: job(self._log.back_up("request")),
             "backup.delete": lambda call: job(asyncio.to_thread(delete_backup, self._folder, call.name)),
             "backup.read": lambda call: job(asyncio.to_thread(self._read, call)),
             # This is no job, so that the parts are written in order.
@@ -99,9 +105,6 @@ class BackupCalls:
 
     def _list(self) -> KeptBackups:
         return KeptBackups(folder=printable((self._folder / BACKUPS).absolute()), backups=kept_backups(self._folder))
-
-    def _make(self) -> Backup:
-        return described(with_sound_log(self._folder, lambda db: back_up(db, self._folder)))
 
     def _read(self, call: BackupOffset) -> str:
         """Returns a part of a backup in base64, which is empty past its end."""

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from oslona_bridge.engine.protocol.methods import Code
-from oslona_bridge.log import reading, writing
+from oslona_bridge.log import reading
 from oslona_bridge.log.database import Work
 from oslona_bridge.log.exports import scene_file, write_rows
 from oslona_bridge.log.reading import Filter
@@ -43,7 +43,7 @@ class ReviewSession:
             "export.scene": lambda call: read(lambda db: scene_file(reading.entry(db, call.id))),
             "picture": lambda call: self.peer.job(asyncio.to_thread(self.picture, call.hash)),
             "mark": lambda call: self.hub.log_review(lambda db: add_mark(db, call)),
-            "prune": lambda call: self.hub.log.write(lambda db: writing.prune(db, Filter(game=call.id))),
+            "prune": lambda call: self.hub.log.prune(Filter(game=call.id)),
             **setup_calls.SetupCalls(self.hub, self.peer).handlers(),
             **backup_calls.BackupCalls(self.hub, self.peer).handlers(),
             **Workbench(self.hub, self.peer).handlers(),
