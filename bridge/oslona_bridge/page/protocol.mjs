@@ -555,7 +555,7 @@ export const PRESETS = [
  * @property {number} format
  * @property {string} oslona
  * @property {number} time
- * @property {"request" | "restore" | "migration"} occasion
+ * @property {"request" | "restore" | "migration" | "prune" | "discard"} occasion
  * @property {number} decisions
  * @property {number} drafts
  * @property {number} pictures

@@ -1,33 +1,38 @@
-/** Decisions and overrides wait in this browser until the bridge has stored them. */
+/** Keeps decisions and overrides in this browser until the bridge has stored them. */
 
-import { report } from "../shared/guard.mjs";
+import { guarded, report } from "../shared/guard.mjs";
 import { Code } from "../shared/protocol.mjs";
+import { notify, t } from "../shared/words.mjs";
 import { presence } from "./presence.mjs";
 import { request } from "./relay.mjs";
 import { codeOf, UNREACHABLE } from "./rpc.mjs";
 
 /** @import { Calls } from "../shared/protocol.mjs" */
 
-/** Foundry's own settings share the browser's storage, so it must never fill. The oldest entries make way. */
-const MOST_ENTRIES = 1000;
+/** Foundry's own settings share the browser's storage, so this many characters of it are left free for them. */
+const SPARE_CHARACTERS = 1_000_000;
+/** So few entries crowd nothing out, and are stored without the slow test for room. */
+const FEW_ENTRIES = 100;
 const RETRY_MS = 3000;
 /** Any other failure would come again, and hold up everything behind it. */
 const PASSING = [UNREACHABLE, Code.LOG_FAILED, Code.LIMIT];
 
-/** @type {Map<string, string>} What the browser would not store. */
+/** @type {Map<string, string>} The entries for which the storage had no room. They last as long as the tab. */
 const unstored = new Map();
+/** @type {Set<string>} The warnings that this tab has given. */
+const told = new Set();
+let lastPlace = 0;
 let sending = false;
 let retry = 0;
 
 /** An entry has a key of its own, so that two tabs cannot overwrite each other's. */
 const prefix = () => `oslona.outbox.${game.world.id}.${game.user.id}.`;
 
-/** The keys of what is waiting, oldest first. */
+/** Returns the keys of what is waiting, oldest first. */
 export function waitingKeys() {
-  return [...Object.keys(localStorage).filter(key => key.startsWith(prefix())), ...unstored.keys()].sort();
+  const start = prefix();
+  return [...Object.keys(localStorage).filter(key => key.startsWith(start)), ...unstored.keys()].sort();
 }
-
-let lastPlace = 0;
 
 /**
  * @template {"log.decision" | "log.override"} M
@@ -35,52 +40,69 @@ let lastPlace = 0;
  * @param {Calls[M][0]} params
  */
 export function post(method, params) {
+  const waiting = waitingKeys();
   // The clock may have been put back since an entry that still waits was made.
-  const waiting = waitingKeys().map(key => parseInt(key.slice(prefix().length)) || 0);
-  lastPlace = Math.max(Date.now(), Math.max(lastPlace, ...waiting) + 1);
+  const newest = parseInt(waiting.at(-1)?.slice(prefix().length) ?? "") || 0;
+  lastPlace = Math.max(Date.now(), lastPlace + 1, newest + 1);
   const key = `${prefix()}${lastPlace}.${params.id}`;
   const entry = JSON.stringify({ method, params });
   try {
+    // No browser says how much room it has left, so the entry is first stored with the spare room on its end.
+    if (waiting.length >= FEW_ENTRIES) localStorage.setItem(key, entry + " ".repeat(SPARE_CHARACTERS));
     localStorage.setItem(key, entry);
   } catch {
     unstored.set(key, entry);
   }
-  for (const oldest of waitingKeys().slice(0, -MOST_ENTRIES)) remove(oldest);
   sendOutbox();
 }
 
+/** Hands over all that waits, in order, and warns if what is left would be lost with this tab. */
 export async function sendOutbox() {
   if (sending) return;
   sending = true;
   clearTimeout(retry);
   try {
-    for (let key; presence.server && (key = waitingKeys()[0]);) {
-      await send(localStorage.getItem(key) ?? unstored.get(key) ?? "");
-      remove(key);
+    for (let keys; presence.server && (keys = waitingKeys()).length;) {
+      for (const key of keys) await send(key);
     }
   } catch {
     retry = window.setTimeout(sendOutbox, RETRY_MS);
   } finally {
     sending = false;
   }
+  if (unstored.size) tellGM("Notice.outboxFull");
 }
 
 /**
- * Throws if the entry is worth another try.
- * @param {string} entry
+ * Removes an entry once it is stored, or can never be. Throws if it is worth another try.
+ * @param {string} key
  */
-async function send(entry) {
+async function send(key) {
+  const entry = localStorage.getItem(key) ?? unstored.get(key);
+  // Another tab has sent it meanwhile.
+  if (entry === undefined) return;
   try {
     const { method, params } = JSON.parse(entry);
     await request(method, params);
   } catch (error) {
     if (PASSING.some(code => code === codeOf(error))) throw error;
     report(error);
+    tellGM("Notice.notLogged");
   }
-}
-
-/** @param {string} key */
-function remove(key) {
   localStorage.removeItem(key);
   unstored.delete(key);
+}
+
+/**
+ * Gives a warning once. A player's is a whisper, which waits for a GM who is away.
+ * @param {string} key
+ */
+function tellGM(key) {
+  if (told.has(key)) return;
+  told.add(key);
+  const values = { name: game.user.name };
+  if (game.user.isGM) return notify("warn", key, values);
+  const content = foundry.utils.escapeHTML(t(key, values));
+  const whisper = game.users.filter(user => user.isGM).map(user => user.id);
+  guarded(() => ChatMessage.create({ content, speaker: { alias: "Oslona" }, whisper }));
 }
