@@ -173,11 +173,11 @@ def _plain(row: sqlite3.Row) -> Json:
 
 def has_words(wanted: str, *texts: str | None) -> bool:
     """Returns whether each wanted word is in one of the texts, whatever its case and its accents. SQL calls this."""
-    searched = _plain("\n".join(filter(None, texts)))
-    return all(word in searched for word in _plain(wanted).split())
+    searched = _unaccented("\n".join(filter(None, texts)))
+    return all(word in searched for word in _unaccented(wanted).split())
 
 
-def _plain(text: str) -> str:
+def _unaccented(text: str) -> str:
     if text.isascii():
         return text.lower()
     # Unicode does not take ł apart into an l and an accent.

@@ -253,7 +253,6 @@ export const WORDS = {
     "error.tokens_share_name": "{count} tokens are named {name}; give one of their ids: {ids}",
     "error.no_creature_of_side": "the scene has no {side} creature; choose another side, or use --from",
     "error.log_removed": "the log {path} was removed while it was being written; send this again",
-    "error.output_is_log": "{path} is the log itself, and an export would destroy it; choose another name",
     "error.picture_too_long": "a side of the map's picture is more than {most} pixels long; save a smaller copy",
     "error.tiles_left_out": {
       "one": "the scene's tiles are too many and too large to draw, so the top one is not shown",
@@ -747,6 +746,9 @@ export const WORDS = {
     "error.system_refused": "the command could not finish: {cause}",
     "error.backup_is_whole": "a backup holds the whole log, so leave out --game and --before",
     "error.backup_over_other_file": "{path} is not a backup, and a backup would destroy it; choose another name",
+    "error.export_over_backup": "{path} is a backup, and an export would destroy it; choose another name",
+    "error.export_of_damaged_log": "the log {path} is damaged, so {older} may hold more than it does, and is left as it is; choose another name to export what can be read",
+    "error.backup_of_damaged_log": "the log {path} is damaged, so no backup was made and none was replaced; start Oslona, which rescues all that can be read, and back up again, or put an earlier backup back with `oslona log --restore FILE`",
     "error.restore_unconfirmed": {
       "one": "nothing was restored; add --yes to replace the log with the backup's {count} decision",
       "other": "nothing was restored; add --yes to replace the log with the backup's {count} decisions"
@@ -1144,7 +1146,6 @@ export const WORDS = {
     },
     "error.no_creature_of_side": "na scenie nie ma stworzeń strony {side}; wybierz inną stronę albo użyj --from",
     "error.log_removed": "dziennik {path} usunięto w trakcie zapisu; wyślij to ponownie",
-    "error.output_is_log": "{path} to sam dziennik, a eksport by go zniszczył; wybierz inną nazwę",
     "error.picture_too_long": "bok obrazu mapy ma ponad {most} pikseli; zapisz mniejszą kopię",
     "error.tiles_left_out": {
       "one": "kafelki sceny są zbyt liczne i zbyt duże, by je narysować, więc nie widać najwyższego",
@@ -1656,6 +1657,9 @@ export const WORDS = {
     "error.system_refused": "nie udało się dokończyć polecenia: {cause}",
     "error.backup_is_whole": "kopia zapasowa zawiera cały dziennik, więc pomiń --game i --before",
     "error.backup_over_other_file": "{path} nie jest kopią zapasową, a kopia by ten plik zniszczyła; wybierz inną nazwę",
+    "error.export_over_backup": "{path} jest kopią zapasową, a eksport by ją zniszczył; wybierz inną nazwę",
+    "error.export_of_damaged_log": "dziennik {path} jest uszkodzony, więc {older} może zawierać więcej niż on i pozostaje bez zmian; wybierz inną nazwę, aby wyeksportować to, co da się odczytać",
+    "error.backup_of_damaged_log": "dziennik {path} jest uszkodzony, więc nie utworzono ani nie zastąpiono żadnej kopii; uruchom Oslonę, która odzyska wszystko, co da się odczytać, i spróbuj ponownie, albo przywróć wcześniejszą kopię poleceniem `oslona log --restore PLIK`",
     "error.restore_unconfirmed": {
       "one": "niczego nie przywrócono; dodaj --yes, aby zastąpić dziennik kopią, która zawiera {count} rozstrzygnięcie",
       "few": "niczego nie przywrócono; dodaj --yes, aby zastąpić dziennik kopią, która zawiera {count} rozstrzygnięcia",
