@@ -71,8 +71,8 @@ def _sparing_sources(arguments: argparse.Namespace) -> Iterator[None]:
     if not (output := given.pop("output", None)):
         yield
         return
-    # A backup reads the older backup that it is meant to replace.
-    with guarded_output(output, watch_reads=not given.get("backup")):
+    # `log` reads the file that it is meant to replace, to see whether that is a backup.
+    with guarded_output(output, watch_reads="backup" not in given):
         for path in (value for value in given.values() if isinstance(value, Path)):
             if not path.is_dir():
                 note_source(path)
