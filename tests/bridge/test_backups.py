@@ -3,8 +3,6 @@
 import asyncio
 import json
 import shutil
-import subprocess
-import sys
 import threading
 import zipfile
 from base64 import b64decode, b64encode
@@ -16,11 +14,12 @@ from oslona_bridge.basics.errors import UserError
 from oslona_bridge.log.backups import kept_backups
 from oslona_bridge.log.keeper import Keeper
 from oslona_bridge.log.rescue import rescue
+from oslona_bridge.log.schema import MIGRATIONS, tables_at
 from oslona_bridge.storage.data_folder import replacement_stamp
 from tests.support.client import Client, Refused, unchecked
 from tests.support.layouts import scene
 from tests.support.logs import PAGE, contents, flip_bit_in, overwrite, play, select, write_campaign
-from tests.support.running import Bridge, oslona_process
+from tests.support.running import Bridge, oslona, oslona_process
 
 FILES = {"drafts/a1.json": b"{}", "drafts/files/b2": b"a scene", "pictures/c3": b"a picture"}
 
@@ -361,12 +360,12 @@ STEP = "ALTER TABLE decisions ADD COLUMN mood TEXT; UPDATE decisions SET mood = 
 
 def later_oslona(step, *args):
     """Runs a command as a later version would, whose log has one more step."""
-    script = (
-        "import sys; from oslona_bridge.cli.main import main; from oslona_bridge.log.schema import MIGRATIONS;"
-        " MIGRATIONS.append(sys.argv[1]); sys.exit(main(sys.argv[2:]))"
-    )
-    command = [sys.executable, "-c", script, step, *map(str, args)]
-    return subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+    MIGRATIONS.append(step)
+    try:
+        return oslona(*args)
+    finally:
+        MIGRATIONS.pop()
+        tables_at.cache_clear()
 
 
 def test_a_migration_is_preceded_by_a_backup_that_either_version_restores(campaign, data, log, tmp_path):
@@ -385,6 +384,16 @@ def test_a_migration_is_preceded_by_a_backup_that_either_version_restores(campai
 def test_a_migration_that_fails_leaves_the_log_as_it_was(campaign, data, failing):
     if failing == "the backup":
         (data / "backups").write_text("a file in the folder's place")
-    failed = later_oslona(STEP if failing == "the backup" else f"{STEP}; DROP TABLE none", "log", "--data-dir", data)
+        assert later_oslona(STEP, "log", "--data-dir", data).stdout.count("(Longbow!)") == 40, "it can still be read"
+    step = STEP if failing == "the backup" else f"{STEP}; DROP TABLE none"
+    failed = later_oslona(step, "log", "--prune", "--game", "world", "--yes", "--data-dir", data)
     assert (failed.returncode, failed.stderr.count("\n"), list(data.glob("backups/*"))) == (2, 1, [])
     assert contents(data / "log.sqlite3") == contents(campaign / "log.sqlite3")
+
+
+def test_a_damaged_log_is_not_backed_up_for_a_migration(data):
+    root = select(data / "log.sqlite3", "SELECT rootpage FROM sqlite_master WHERE name = 'decisions_by_game'")[0][0]
+    overwrite(data / "log.sqlite3", (root - 1) * PAGE, bytes(PAGE))
+    before = files_in(data)
+    assert "is damaged" in later_oslona(STEP, "log", "--data-dir", data).stderr
+    assert files_in(data) == before

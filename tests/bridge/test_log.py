@@ -108,7 +108,7 @@ def test_names_stay_text_in_csv_sql_and_the_terminal(bridge, client, run, tmp_pa
     for name in names:
         client.log(unchecked(attacker=name))
     rows = csv.DictReader(io.StringIO(run("log", "--format", "csv", "--data-dir", bridge.data_dir)[1], newline=""))
-    assert [row["attacker"] for row in rows] == ["'=1+1", "' @cmd", *names[2:]]
+    assert [row["attacker"] for row in rows] == ["'=1+1", "' @cmd", names[2].replace(";-", ";'-"), names[3]]
     listing = run("log", "--data-dir", bridge.data_dir)[1]
     assert (listing.count("\n"), "\x1b" in listing) == (4, False)
     run("log", "--format", "csv", "-o", tmp_path / "log.csv", "--data-dir", bridge.data_dir)
