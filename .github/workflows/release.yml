@@ -37,8 +37,8 @@ jobs:
       - name: See that its model runs on Windows
         run: |
           Expand-Archive (Get-Item dist/*.zip) unpacked
-          $demo = "bridge/oslona_bridge/server/review/demo"
-          unpacked/Oslona/oslona-cli.exe find "$demo.json" --picture "$demo.webp"
+          $demo = "bridge/oslona_bridge/demo"
+          unpacked/Oslona/oslona-cli.exe find "$demo/scene.json" --picture "$demo/picture.webp"
       - uses: actions/upload-artifact@v4
         with:
           name: windows

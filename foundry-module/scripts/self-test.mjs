@@ -169,7 +169,7 @@ export async function runSelfTest() {
   ];
   for (const entry of Object.entries(TRIALS)) lines.push(await reportLine(entry));
   const text = lines.join("\n");
-  // The report is as useful here when the bridge is gone, or too old to take it.
+  // The report is as useful here when the bridge is gone.
   call("self_test.report", { text }).catch(() => {});
   return text;
 }

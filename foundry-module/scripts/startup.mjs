@@ -30,7 +30,7 @@ import { drawIndicator } from "./ui/indicator.mjs";
 import { drawJobBar } from "./ui/job-bar.mjs";
 import { greet, showPairing } from "./ui/pairing.mjs";
 import { showPrepared } from "./ui/prepared.mjs";
-import { listenForSendings, onSending } from "./ui/sending.mjs";
+import { onSending } from "./ui/sending.mjs";
 import { warnOfRival } from "./ui/warnings.mjs";
 import { followDrag, refreshView } from "./view.mjs";
 
@@ -52,7 +52,7 @@ export function onReady() {
   for (const listener of [forgetStreams, announce, streamScenesInUse, drawIndicator, refreshReviewLinks]) {
     connection.changed.listen(listener);
   }
-  for (const listener of [listenForSendings, forgetLessons]) connection.changed.listen(listener);
+  connection.changed.listen(forgetLessons);
   for (const signal of [historyChanged, lessonsChanged]) signal.listen(redrawCards);
   for (const listener of [forgetScenes, sendOutbox, drawIndicator, redrawFinding]) presence.changed.listen(listener);
   presence.unrecordedChange.listen(raiseCounter);

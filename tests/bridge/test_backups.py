@@ -5,7 +5,6 @@ import json
 import shutil
 import threading
 import zipfile
-from base64 import b64decode, b64encode
 from pathlib import Path
 
 import pytest
@@ -324,35 +323,31 @@ def test_no_roll_is_lost_by_a_backup_and_a_restore_in_the_middle_of_a_game(data,
 def test_the_page_names_only_backups_and_leaves_no_upload_behind(data):
     with Bridge(data) as bridge, Client.review(bridge) as page:
         made = page.call("backup.make")
-        for method in ("backup.read", "backup.delete", "backup.restore"):
+        for method in ("backup.download", "backup.delete", "backup.restore"):
             with pytest.raises(Refused, match="no longer there"):
-                page.call(method, name="../pairing.json", offset=0)
-        whole = b64decode(page.call("backup.read", name=made["name"], offset=0))
+                page.call(method, name="../pairing.json")
+        whole = page.call("backup.download", name=made["name"])
         play(bridge, 3)
-        page.call("backup.upload", upload="a" * 8, offset=0, data=b64encode(whole[:100]).decode())
+        page.send_part("backup.restore_file", whole[:100], name="mine.zip", size=len(whole), offset=0)
         with pytest.raises(Refused, match="out of place"):
-            page.call("backup.upload", upload="a" * 8, offset=200, data="")
-        for offset in (0, len(whole) // 2 + 1):
-            part = whole[offset : offset + len(whole) // 2 + 1]
-            page.call("backup.upload", upload="b" * 8, offset=offset, data=b64encode(part).decode())
-        restored = page.call("backup.restore", name="mine.zip", upload="b" * 8)
+            page.send_part("backup.restore_file", b"", name="mine.zip", size=len(whole), offset=200)
+        restored = page.upload("backup.restore_file", whole, "mine.zip", part=len(whole) // 2 + 1)
         assert [it["manifest"]["decisions"] for it in page.call("backups")["backups"]] == [43, 40]
         page.call("backup.delete", name=made["name"])
     assert (restored["decisions"], [it.name for it in (data / "backups").iterdir()]) == (40, [restored["replaced"]])
 
 
 def test_a_prepared_scene_comes_back_with_its_backup(bridge):
-    file = b64encode(json.dumps(scene()).encode()).decode()
     with Client.review(bridge) as page:
-        page.call("bench.open", source="file", name="yard.json", data=file)
-        page.call("bench.token", id="A", name="Żaneta")
+        page.drop(scene())
+        page.call("scene.token", id="A", name="Żaneta")
         (draft,), made = page.call("drafts"), page.call("backup.make")
         page.call("drafts.discard", key=draft["key"])
         shutil.rmtree(bridge.data_dir / "drafts")
         page.call("backup.restore", name=made["name"])
         assert (made["manifest"]["drafts"], page.call("drafts")) == (1, [draft])
     with Client.review(bridge) as page:
-        assert "Żaneta" in json.dumps(page.call("bench.open", source="draft", draft=draft["key"]), ensure_ascii=False)
+        assert "Żaneta" in json.dumps(page.call("scene.open", source="draft", draft=draft["key"]), ensure_ascii=False)
 
 
 STEP = "ALTER TABLE decisions ADD COLUMN mood TEXT; UPDATE decisions SET mood = 'calm; so far', item = item || '!'"

@@ -1,9 +1,7 @@
 """Errors and warnings are codes with values, and every code has words in each language."""
 
 import ast
-import json
 import re
-from base64 import b64encode
 from pathlib import Path
 
 import pytest
@@ -11,7 +9,7 @@ import pytest
 import oslona_bridge
 import oslona_rules
 from oslona_bridge.basics.errors import Phrase
-from oslona_bridge.engine.protocol.methods import Code
+from oslona_bridge.engine.protocol.session import Code
 from oslona_bridge.text.catalogue import LANGUAGES, in_words, words_of
 from tests.support.client import Client, Refused
 from tests.support.layouts import scene, token
@@ -64,7 +62,7 @@ def test_a_warning_reaches_the_module_and_the_page_in_a_form_that_translates(bri
     source = scene(token("Duch", 3, 0) | {"x": "daleko"})
     accepted = client.call("scene.put", scene=source)
     with Client.review(bridge) as page:
-        page.call("bench.open", source="file", name="scene.json", data=b64encode(json.dumps(source).encode()).decode())
+        page.drop(source)
         finding = page.call("check.scene")["findings"][0]
     assert finding["warnings"] == accepted["coded_warnings"]
     assert [in_words(Phrase(**warning), "pl") for warning in accepted["coded_warnings"]] == [

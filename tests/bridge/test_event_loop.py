@@ -1,14 +1,12 @@
 """A slow disk must hold up no ruling, so the thread that answers questions never touches a file."""
 
-import json
 import os
 import re
-from base64 import b64encode
 from contextlib import suppress
 from urllib.request import ProxyHandler, build_opener
 
-from oslona_bridge.engine.protocol.methods import Code
-from oslona_bridge.server.review.session import CALLS
+from oslona_bridge.api.page.session import PAGE_CALLS
+from oslona_bridge.engine.protocol.session import Code
 from tests.bridge.picture_files import png
 from tests.support.client import Client, Refused
 from tests.support.layouts import fence, scene
@@ -80,24 +78,23 @@ def use_everything(bridge, source):
             page.call(method, id=decision)
         page.call("export", format="csv")
         page.call("picture", hash=HASH)
-        page.call("bench.open", source="decision", id=decision)
-        page.call("bench.open", source="live", game="world/key", id="scene")
-        page.call("bench.open", source="package", package="worlds/keep")
-        page.call("bench.open", source="file", name="a.json", data=b64encode(json.dumps(source).encode()).decode())
-        page.call("bench.picture", size=len(png()), offset=0, data=b64encode(png()).decode(), embedded=False)
-        page.call("bench.door", id="door")
-        page.call("bench.add", side=1, language="pl", near=[250, 250])
-        page.call("bench.rule", question={"scene": "scene", "attacker": "A", "target": "T"}, log="roll")
+        page.call("scene.open", source="decision", id=decision)
+        page.call("scene.open", source="live", game="world/key", id="scene")
+        page.call("scene.open", source="package", package="worlds/keep")
+        page.drop(source)
+        page.upload("scene.give_picture", png())
+        page.call("scene.door", id="door")
+        page.call("scene.add", side=1, language="pl", near=[250, 250])
+        page.call("scene.rule", question={"scene": "scene", "attacker": "A", "target": "T"}, log="roll")
         # So a call that is added later is watched too, if it needs no parameters.
-        for method, signature in CALLS.items():
-            if not any(field.is_required() for field in signature.params.model_fields.values()):
+        for method, declared in PAGE_CALLS.items():
+            if not any(field.is_required() for field in declared.params.model_fields.values()):
                 try:
                     page.call(method)
                 except Refused as error:
                     assert error.code != Code.INTERNAL, method
 
         backup = page.call("backups")["backups"][0]["name"]
-        page.call("backup.upload", upload="a" * 8, offset=0, data=page.call("backup.read", name=backup, offset=0))
-        page.call("backup.restore", name=backup, upload="a" * 8)
+        page.upload("backup.restore_file", page.call("backup.download", name=backup))
         page.call("backup.delete", name=backup)
         page.call("prune", id="world/key")

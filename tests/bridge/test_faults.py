@@ -14,7 +14,7 @@ import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from oslona_bridge.engine.protocol.methods import Code
+from oslona_bridge.engine.protocol.session import Code
 from tests.support.client import Client, Refused, unchecked
 from tests.support.confined import oslona_bound_by_permissions
 from tests.support.layouts import scene, token

@@ -4,7 +4,7 @@ import copy
 import json
 import random
 
-from oslona_bridge.engine.protocol.methods import Code
+from oslona_bridge.engine.protocol.session import Code
 from tests.support.client import Client, Refused
 from tests.support.layouts import TERRAIN, fence, heights, rectangle, scene, tag, thing, token, wall
 
@@ -134,7 +134,7 @@ def test_damaged_calls(bridge, client):
             {"question": asked | {"area": area, "item": {"id": "i"}}, "settings": {"method": "corners"}, "counter": 1},
         ),
         ("rule", {"question": asked | {"measure_from": "B", "retreat": {"path": [{"x": 1, "y": 1}], "reach": 5}}}),
-        ("keep", asked | {"degree": "half"}),
+        ("rule", {"question": asked | {"kept": "half"}}),
         ("log.decision", decision),
         ("log.override", {"id": "o", "decision": decision["id"], "time": 1, "degree": "none", "reason": "why"}),
         ("map", {"scene": "scene", "enemies": ["A"], "token": "T", "radius": 5}),
@@ -154,5 +154,5 @@ def test_damaged_calls(bridge, client):
     with Client.review(bridge) as page:
         for row in page.call("decisions"):
             assert page.call("decision", id=row["id"])["row"] == row
-        assert page.call("export", format="csv").count("\r\n") > 1
+        assert page.call("export", format="csv").count(b"\r\n") > 1
     assert "Traceback" not in bridge.output

@@ -5,6 +5,7 @@ import ssl
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing
 from types import SimpleNamespace
 
 import psutil
@@ -12,9 +13,11 @@ import pytest
 import trustme
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from oslona_bridge.api.page.session import PAGE_CALLS
+from oslona_bridge.api.table.play import TABLE_CALLS
 from oslona_bridge.basics import limits
-from oslona_bridge.engine.protocol.methods import CALLS, CALLS_BEFORE_PAIRING, Code
-from oslona_bridge.server import rpc
+from oslona_bridge.engine.protocol.session import Code
+from oslona_bridge.server import connection
 from tests.support.client import Client, Refused
 from tests.support.layouts import scene, token, wall
 from tests.support.running import BridgeProcess, oslona_process
@@ -23,18 +26,16 @@ TABLE = {"world": "world", "key": "key"}
 
 
 def get(bridge, path, **headers):
-    connection = http.client.HTTPConnection("127.0.0.1", bridge.port)
-    connection.request("GET", path, headers=headers)
-    status = connection.getresponse().status
-    connection.close()
-    return status
+    with closing(http.client.HTTPConnection("127.0.0.1", bridge.port)) as browser:
+        browser.request("GET", path, headers=headers)
+        return browser.getresponse().status
 
 
 @pytest.mark.parametrize(
     ("path", "methods"),
     [
-        ("", set(CALLS) - CALLS_BEFORE_PAIRING),
-        ("/review", {"decisions", "export", "prune", "setup.state", "setup.allow"}),
+        ("", {*TABLE_CALLS, "unknown"} - {"hello", "pair.ask"}),
+        ("/review", set(PAGE_CALLS) - {"hello"}),
     ],
 )
 def test_nothing_works_before_pairing(bridge, client, path, methods):
@@ -121,7 +122,7 @@ def test_a_guess_is_slowed_and_costs_its_connection(bridge):
         right = guesser.send("hello", protocol=1, code=bridge.code, table=TABLE)
         with pytest.raises(Refused, match="not the pairing code"):
             guesser.reply(wrong)
-        assert time.monotonic() - start > rpc.WRONG_SECRET_SECONDS / 2
+        assert time.monotonic() - start > connection.WRONG_SECRET_SECONDS / 2
         with pytest.raises(ConnectionClosed):
             guesser.reply(right)
 
@@ -136,7 +137,11 @@ def test_the_code_lasts_and_may_be_typed_loosely(bridge):
 
 def test_foreign_hosts_origins_and_paths_are_refused(bridge):
     assert [get(bridge, "/review", Host=host) for host in ("localhost:1", "evil.example", "[")] == [200, 403, 403]
-    assert [get(bridge, path) for path in ("/page/main.mjs", "/page/../demo.json", "/log.sqlite3")] == [200, 404, 404]
+    assert [get(bridge, path) for path in ("/page/main.mjs", "/page/../demo/scene.json", "/log.sqlite3")] == [
+        200,
+        404,
+        404,
+    ]
     with pytest.raises(InvalidStatus, match="403"):
         Client(f"{bridge.url}/review", origin="http://evil.example")
     with socket.create_connection(("127.0.0.1", bridge.port)) as ours, pytest.raises(InvalidStatus, match="403"):
@@ -159,8 +164,8 @@ def test_wss_with_a_certificate(tmp_path):
 
 def test_calls_past_the_rate_are_refused_until_time_passes(monkeypatch):
     clock = SimpleNamespace(now=0.0)
-    monkeypatch.setattr(rpc, "time", SimpleNamespace(monotonic=lambda: clock.now))
-    budget = rpc.CallBudget()
+    monkeypatch.setattr(connection, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    budget = connection.CallBudget()
     assert sum(budget.take() for _ in range(limits.MAX_BURST + 50)) == limits.MAX_BURST
     clock.now += 1
     assert sum(budget.take() for _ in range(limits.MAX_BURST)) == limits.MAX_CALLS_PER_SECOND

@@ -11,9 +11,10 @@ from websockets.asyncio.server import serve
 
 from oslona_bridge.basics.fields import Model
 from oslona_bridge.basics.limits import MAX_JOBS
-from oslona_bridge.engine.protocol.methods import Code
-from oslona_bridge.server.rpc import Method, Peer
-from oslona_bridge.server.workers.turns import finished
+from oslona_bridge.engine.protocol.session import Code
+from oslona_bridge.server.calls import Caller, call
+from oslona_bridge.server.connection import Peer
+from oslona_bridge.server.jobs import Job, in_turns
 from tests.support.client import Client, Refused
 from tests.support.layouts import fence, outline, scene, token
 from tests.support.long_jobs import endless_scene
@@ -43,6 +44,12 @@ def test_a_map_is_cancelled_by_its_asker_alone(busy):
     assert busy.call("map", **SMALL_MAP)["spaces"]
     assert not busy.has_reply(bobs)
     assert not busy.has_reply(nobodys)
+
+
+def test_a_job_reports_its_progress_to_its_asker(busy):
+    busy.send("map", **MAP, asker="ala")
+    progress = busy.notice("progress")
+    assert (progress["method"], progress["asker"], 0 <= progress["done"] < 1) == ("map", "ala", True)
 
 
 def test_a_newer_request_takes_the_place_of_the_older(busy):
@@ -76,10 +83,13 @@ def test_a_closed_connection_gives_up_its_jobs():
         finally:
             given_up.set()
 
+    class Calls:
+        @call("work", by=Caller.STRANGER)
+        def work(self, _: Model) -> Job[None]:
+            return in_turns(endless_job())
+
     async def handle(socket):
-        peer = Peer(socket)
-        peer.paired = True
-        await peer.serve({"work": Method(Model, lambda _: peer.job(finished(endless_job())))})
+        await Peer(socket).serve(Calls())
 
     async def ask_and_leave():
         async with serve(handle, "127.0.0.1", 0) as server:
@@ -107,10 +117,9 @@ def test_a_ruling_on_another_thread_keeps_its_place_and_its_scene(client):
 
 def test_a_dragged_token_is_ruled_on_where_it_is_held_and_stays_where_it_was(client):
     question = {"scene": "scene", "attacker": "A", "target": "T"}
-    client.call("keep", **question, degree="three_quarters")
     held = client.call("rule", question=question, dragged=[{"token": "A", "x": 0, "y": 900}])
     assert (held["outcome"]["degree"], held["ticket"]) == ("none", "")
-    assert client.degree() == "three_quarters"
+    assert client.degree() == "half"
 
     spaces = client.call("map", **SMALL_MAP, dragged=[{"token": "A", "x": 500, "y": 0}])["spaces"]
     assert {space["x"] for space in spaces} == {350, 450, 550, 650, 750}

@@ -59,7 +59,7 @@ def test_the_installed_product_works(tmp_path, saved):
     with running.BridgeProcess(tmp_path / "data") as bridge, Client.module(bridge) as tab:
         assert tab.welcome["lease"]
     with running.BridgeProcess(None, command="demo") as demo, Client.review(demo) as page:
-        assert page.call("bench.open", source="demo")["drawing"]["tokens"]
+        assert page.call("scene.open", source="demo")["drawing"]["tokens"]
         connection = http.client.HTTPConnection("127.0.0.1", demo.port)
         connection.request("GET", "/page/main.mjs")
         assert connection.getresponse().status == 200

@@ -7,10 +7,11 @@ from types import SimpleNamespace
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from oslona_bridge.engine.protocol.methods import Code
+from oslona_bridge.api.page.session import PAGE_CALLS
+from oslona_bridge.basics.about import VERSION
+from oslona_bridge.engine.protocol.session import Code
 from oslona_bridge.server.hub import MOST_UNPAIRED
-from oslona_bridge.server.pairing.requests import MOST_IN_A_MINUTE, MOST_WAITING
-from oslona_bridge.server.review.setup_calls import CALLS
+from oslona_bridge.server.pairing import MOST_IN_A_MINUTE, MOST_WAITING
 from tests.support.client import Client, Refused, unchecked
 from tests.support.layouts import scene
 from tests.support.running import Bridge
@@ -36,7 +37,7 @@ def allowed_token(bridge, page, origin=FOUNDRY):
 def with_token(bridge, token, origin=FOUNDRY):
     with ExitStack() as unless_paired:
         tab = unless_paired.enter_context(Client(bridge.url, origin=origin))
-        tab.welcome = tab.call("hello", protocol=1, token=token, table=TABLE)
+        tab.welcome = tab.call("hello", protocol=1, version=VERSION, token=token, table=TABLE)
         unless_paired.pop_all()
     return tab
 
@@ -79,13 +80,71 @@ def test_revoking_drops_that_browsers_tabs_and_pages_and_no_others_for_good(brid
         assert other.welcome["lease"]
 
 
-def test_only_the_pages_own_key_can_allow_or_learn_anything_of_the_set_up(bridge, page):
-    with with_token(bridge, allowed_token(bridge, page)) as tab, by_review_link(bridge, tab) as linked:
+FOR_THE_OWN_PAGE = {"prune", "drafts.discard", *(it for it in PAGE_CALLS if it.startswith(("setup.", "backup")))}
+
+
+@pytest.mark.parametrize("has_token", [True, False])
+def test_a_link_from_foundry_can_neither_delete_nor_learn_anything_of_the_set_up(bridge, page, has_token):
+    tab = with_token(bridge, allowed_token(bridge, page)) if has_token else Client.module(bridge)
+    with tab, by_review_link(bridge, tab) as linked:
         assert not bridge.review_url.endswith(tab.welcome["review"])
-        assert (linked.call("decisions"), linked.call("setup.state")) == ([], None)
-        for method in set(CALLS) - {"setup.state"}:
-            assert refusal(linked.call, method, id="any", folder="") == "needs_page_key"
+        assert (linked.welcome["has_own_key"], page.welcome["has_own_key"]) == (False, True)
+        decision = tab.log(unchecked())
+        linked.call("mark", id=decision, verdict="right")
+        linked.drop(scene())
+        draft = linked.call("scene.token", id="A", name="Żaneta")["draft"]["key"]
+        for method in FOR_THE_OWN_PAGE:
+            assert refusal(linked.call, method, id="world/key", key=draft, folder="") == "needs_page_key"
             assert refusal(tab.call, method) == "no_such_method"
+        assert (len(linked.call("decisions")), len(linked.call("drafts"))) == (1, 1)
+
+
+@pytest.mark.parametrize("version", [{}, {"version": "0.1.0"}, {"version": "99.0"}])
+def test_a_module_of_another_version_is_told_to_update_and_a_program_is_let_in(bridge, page, version):
+    hello = {"protocol": 1, "code": bridge.code, "table": TABLE}
+    with Client(bridge.url, origin=FOUNDRY) as tab, Client(bridge.url) as program:
+        for _ in range(2):
+            with pytest.raises(Refused, match="Update the module") as caught:
+                tab.call("hello", **hello, **version)
+        assert (caught.value.code, refusal(tab.call, "rule")) == (Code.VERSION, "not_paired")
+        assert program.call("hello", **hello, **version)["lease"]
+        assert page.call("setup.state")["is_module_refused"]
+        assert page.call("setup.messages").count("Update the module") == 1
+        tab.call("hello", **hello, version=VERSION)
+        assert not page.call("setup.state")["is_module_refused"]
+
+
+def test_with_its_only_browser_revoked_or_lost_the_set_up_is_no_longer_done(bridge):
+    def steps():
+        with Client.review(bridge) as page:
+            return page.call("setup.state")["steps"]
+
+    def pair():
+        with Client.review(bridge) as page, with_token(bridge, allowed_token(bridge, page)) as tab:
+            tab.call("scene.put", scene=scene())
+            tab.log(tab.decision())
+
+    def restart():
+        bridge.stop()
+        bridge.start()
+
+    with Client.module(bridge):
+        assert steps() == ["seen", "paired"]
+    pair()
+    assert steps() == ["seen", "paired", "scene", "roll"]
+    with Client.review(bridge) as page:
+        page.call("setup.revoke", id=page.call("setup.state")["allowed"][0]["id"])
+    assert steps() == ["seen"]
+    restart()
+    assert steps() == ["seen"]
+    pair()
+    assert steps() == ["seen", "paired", "scene", "roll"]
+    (bridge.data_dir / "allowances.json").write_text("{")
+    restart()
+    assert steps() == ["seen"]
+    with Client.module(bridge):
+        restart()
+    assert steps() == ["seen", "paired", "scene", "roll"]
 
 
 def test_asking_opens_nothing_and_writes_nothing(bridge, page):
@@ -105,21 +164,25 @@ def test_a_request_needs_an_origin_that_the_gm_can_judge(bridge, origin):
         assert refusal(tab.call, "pair.ask") == "request_without_origin"
 
 
-def test_requests_are_limited_for_each_origin_and_in_all(bridge):
+def test_requests_are_limited_for_each_site_and_in_all_and_no_website_crowds_out_a_local_foundry(bridge):
     with ExitStack() as tabs:
 
         def ask(origin):
             return tabs.enter_context(Client(bridge.url, origin=origin)).call("pair.ask")["code"]
 
         with Client(bridge.url, origin="https://eager.example") as eager:
-            for _ in range(MOST_IN_A_MINUTE.for_one_origin):
+            for _ in range(MOST_IN_A_MINUTE.for_one_site):
                 eager.call("pair.ask")
             assert refusal(eager.call, "pair.ask") == "too_many_requests"
-        codes = [ask(FOUNDRY) for _ in range(MOST_WAITING.for_one_origin)]
-        assert refusal(ask, FOUNDRY) == "too_many_requests"
+        codes = [ask(f"https://{number}.greedy.example:{number + 1}") for number in range(MOST_WAITING.for_one_site)]
+        assert refusal(ask, "https://another.greedy.example.") == "too_many_requests"
         codes += [ask(f"https://{number}.example") for number in range(MOST_WAITING.in_all - len(codes))]
-        assert refusal(ask, "https://late.example") == "too_many_requests"
-        assert len(set(codes)) == MOST_WAITING.in_all
+        for late in ("https://late.example", "http://localhost.late.example", "http://8.8.8.8"):
+            assert refusal(ask, late) == "too_many_requests"
+        codes += [ask(FOUNDRY) for _ in range(MOST_WAITING.for_one_site)]
+        assert refusal(ask, FOUNDRY) == "too_many_requests"
+        codes += [ask(local) for local in ("http://127.0.0.1:30000", "http://[::1]", "http://192.168.1.4:30000")]
+        assert len(set(codes)) == MOST_WAITING.in_all + MOST_WAITING.for_one_site + 3
         with Client.module(bridge) as typed:
             assert typed.welcome["lease"]
 
@@ -135,7 +198,7 @@ def test_idle_strangers_do_not_crowd_out_a_request(bridge, page):
 
 
 def test_a_request_expires_and_cannot_then_be_allowed(tmp_path, monkeypatch):
-    monkeypatch.setattr("oslona_bridge.server.pairing.requests.REQUEST_SECONDS", 0.01)
+    monkeypatch.setattr("oslona_bridge.server.pairing.REQUEST_SECONDS", 0.01)
     with Bridge(tmp_path) as bridge, Client.review(bridge) as page, Client(bridge.url, origin=FOUNDRY) as tab:
         tab.call("pair.ask")
         assert tab.notice("pair.answer") == {"outcome": "expired", "token": None}
@@ -167,7 +230,9 @@ def test_an_allowance_that_cannot_be_saved_holds_for_now_and_the_gm_is_told(brid
     with Client(bridge.url, origin=FOUNDRY) as tab:
         tab.call("pair.ask")
         assert refusal(page.call, "setup.allow", id=page.call("setup.state")["requests"][0]["id"]) == "state_unsaved"
-        assert tab.call("hello", protocol=1, token=tab.notice("pair.answer")["token"], table=TABLE)["lease"]
+        assert tab.call("hello", protocol=1, version=VERSION, token=tab.notice("pair.answer")["token"], table=TABLE)[
+            "lease"
+        ]
 
 
 def test_what_is_copied_for_help_holds_no_secret(bridge, page):

@@ -7,7 +7,7 @@ from io import BytesIO
 import pytest
 from PIL import Image, ImageStat
 
-from oslona_bridge.engine.protocol.methods import Code
+from oslona_bridge.engine.protocol.session import Code
 from oslona_bridge.pictures.store import PictureStore
 from tests.bridge.picture_files import png
 from tests.support.client import Client, Refused
@@ -157,7 +157,7 @@ def test_a_mask_is_logged_with_its_scene_and_a_wrong_one_is_ignored(bridge, clie
     client.log(client.decision())
     client.change(1, "tiles", upper_floor(mask=STAIRWELL))
     client.log(client.decision())
-    assert client.change(2, "tiles", upper_floor(mask={"columns": 2, "rows": [[[0, 3]]]}))["warnings"]
+    assert client.change(2, "tiles", upper_floor(mask={"columns": 2, "rows": [[[0, 3]]]}))["coded_warnings"]
     assert client.degree() == "three_quarters"
     assert [row["degree"] for row in logged()] == ["three_quarters", "none"]
     assert "2 the same, 0 different, 0" in run("replay", "--data-dir", bridge.data_dir)[1]

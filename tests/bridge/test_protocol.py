@@ -2,7 +2,10 @@ import json
 
 import pytest
 
-from oslona_bridge.engine.protocol.methods import CALLS, Code
+from oslona_bridge.api.table.play import TABLE_CALLS
+from oslona_bridge.basics.errors import Phrase
+from oslona_bridge.engine.protocol.session import Code
+from oslona_bridge.text.catalogue import in_words
 from tests.support.client import Client, Refused
 from tests.support.layouts import WINDOW, fence, rectangle, scene, tag, token, wall
 
@@ -26,7 +29,7 @@ def test_results_are_what_the_models_say(client):
     }
     assert results["rule"]["specials"]
     for name, result in results.items():
-        assert CALLS[name].result.model_validate(result).model_dump(mode="json") == result
+        assert TABLE_CALLS[name].result.model_validate(result).model_dump(mode="json") == result
 
 
 def test_rulings_follow_changes(client):
@@ -110,15 +113,6 @@ def test_an_answer_keeps_secrets(client):
     assert client.rule()["outcome"]["obstacles"] == [{"kind": "wall", "token": None, "name": None}]
 
 
-def test_a_kept_override_lasts_until_one_of_the_pair_moves(client):
-    client.call("keep", scene="scene", attacker="A", target="T", degree="three_quarters")
-    client.change(1, "tokens", token("B", 5, 5))
-    assert (client.degree(), client.degree(attacker="T", target="A")) == ("three_quarters", "none")
-    client.change(2, "tokens", token("T", 11, 0))
-    client.change(3, "tokens", token("T", 10, 0))
-    assert client.degree() == "none"
-
-
 def test_a_question_may_bring_its_own_kept_degree(client):
     assert (client.degree(kept="three_quarters"), client.degree()) == ("three_quarters", "half")
 
@@ -126,17 +120,14 @@ def test_a_question_may_bring_its_own_kept_degree(client):
 @pytest.mark.parametrize("bad", [float("nan"), float("inf"), 1e300, "far", None])
 def test_one_bad_document_is_skipped_by_name(client, bad):
     source = scene(token("B", 5, 0), token("Ghost", 3, 0) | {"x": bad}, {"c": [500, -900, 500, bad]})
-    warnings = client.call("scene.put", scene=source)["warnings"]
-    assert [warning.split(":")[0] for warning in warnings] == ["wall w1", "token Ghost (Ghost)"]
+    warnings = client.call("scene.put", scene=source)["coded_warnings"]
+    assert [in_words(Phrase(**warning)).split(":")[0] for warning in warnings] == ["wall w1", "token Ghost (Ghost)"]
     assert client.degree() == "half"
 
 
 def test_a_malformed_message_gets_an_error_and_harms_nothing(client):
     call = '{"jsonrpc": "2.0", "id": 0, "method": %s}'
     for text, code in {
-        "{": Code.PARSE,
-        b"\xff\xfe\xfd": Code.PARSE,
-        "[" * 100_000 + "]" * 100_000: Code.PARSE,
         "[]": Code.INVALID_REQUEST,
         '{"id": 0, "method": "rule"}': Code.INVALID_REQUEST,
         '{"jsonrpc": "2.0", "id": {}, "method": "rule"}': Code.INVALID_REQUEST,
@@ -149,6 +140,15 @@ def test_a_malformed_message_gets_an_error_and_harms_nothing(client):
         client.socket.send(text)
         assert json.loads(client.socket.recv(10))["error"]["code"] == code, text[:80]
     assert client.degree(seq=0) == "half"
+
+
+@pytest.mark.parametrize("text", ["{", b"\xff\xfe\xfd", "[" * 100_000 + "]" * 100_000], ids=["cut", "binary", "deep"])
+def test_an_unreadable_message_may_have_been_a_change_so_the_scene_is_asked_for_again(client, text):
+    client.socket.send(text)
+    assert json.loads(client.socket.recv(10))["error"]["code"] == Code.PARSE
+    assert refusal(client.rule).code == Code.RESEND
+    client.call("scene.put", scene=scene(token("B", 5, 0)))
+    assert client.degree() == "half"
 
 
 def test_unknown_fields_are_ignored_and_a_newer_protocol_is_refused(bridge, client):

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from oslona_bridge.engine.protocol.methods import Code
-from oslona_bridge.server.review.demo import PICTURE_FILE, SCENE_FILE
+from oslona_bridge.demo import PICTURE_FILE, SCENE_FILE
+from oslona_bridge.engine.protocol.session import Code
 from tests.support.client import Client, Refused
 from tests.support.finding_model import weights_dir  # noqa: F401 - a fixture
 from tests.support.layouts import region_of

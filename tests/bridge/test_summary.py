@@ -38,9 +38,8 @@ def test_allow_anyway_counts_once_though_the_attacker_steps_aside_before_rolling
 def test_a_kept_degree_counts_once_however_many_rolls_it_holds_for(client, summary, begun_on_a_card):
     if begun_on_a_card:
         client.override(client.log(client.decision()), "none")
-    client.call("keep", scene="scene", attacker="A", target="T", degree="none")
     for _ in range(3):
-        client.log(client.decision())
+        client.log(client.decision(kept="none"))
     assert summary() == (3 + begun_on_a_card, 1, [("creature", 1, "none")])
 
 

@@ -8,9 +8,9 @@ from typing import get_args
 import pytest
 from playwright.sync_api import expect
 
+from oslona_bridge.api.table.play import TABLE_CALLS
 from oslona_bridge.basics.errors import phrase
-from oslona_bridge.engine.protocol.lessons import Lesson
-from oslona_bridge.engine.protocol.methods import CALLS
+from oslona_bridge.engine.protocol.changes import Lesson
 from oslona_bridge.text.catalogue import LANGUAGES, in_words, plural_form, say, topics_of, words_of
 from oslona_rules.scene.obstacles import PRESETS
 from tests.module.layouts import archer, goblin, orc, scene
@@ -93,7 +93,7 @@ def test_every_key_in_the_code_has_words():
     assert len(used) > 50
     # The name of a call, such as picture.put, looks like a key.
     plurals = {key.removesuffix(".one") for key in english}
-    assert used - plurals - set(CALLS) == set()
+    assert used - plurals - set(TABLE_CALLS) == set()
 
 
 def test_the_manifest_names_only_files_that_exist():

@@ -1,7 +1,6 @@
 """A fight is prepared on the review page, and sent to a running game."""
 
 import json
-from base64 import b64encode
 
 import pytest
 from playwright.sync_api import expect
@@ -127,12 +126,9 @@ def test_a_request_ends_when_either_side_gives_up_and_a_change_of_mind_is_sent_t
         assert gm.js(TAGS) == [preset or None] * 2
 
 
-def test_with_no_game_or_an_older_module_the_page_says_so_and_its_file_is_imported(seat, bridge, page):
+def test_with_no_game_the_page_says_so_and_its_file_is_imported(seat, bridge, page):
     press(page, "Send to Foundry")
     expect(status(page)).to_contain_text("no game is connected")
-    with Client.module(bridge):
-        press(page, "Send to Foundry")
-        expect(status(page)).to_contain_text("too old to take prepared cover")
     with page.expect_download() as download:
         press(page, "Save a file for Foundry")
     assert download.value.suggested_filename == "Inn.oslona.json"
@@ -170,14 +166,14 @@ def test_what_was_sent_to_a_live_scene_is_no_longer_work_to_send_once_it_is_open
     assert not gm.use("Bow", 16).is_refusal
     with Client.review(bridge) as bench:
         ((game, key),) = [(it["game"], it["id"]) for it in bench.call("scenes")]
-        bench.call("bench.open", source="live", game=game, id=key)
+        bench.call("scene.open", source="live", game=game, id=key)
         mend_everything(bench)
         table_top = {"preset": "furniture", "outline": [[100, 600], [200, 600], [200, 700]]}
-        bench.call("bench.cover", removed=[], added=[table_top], language="en")
+        bench.call("scene.cover", removed=[], added=[table_top], language="en")
         assert sent(bench, gm) == ("applied", 0)
     assert gm.use("Bow", 16).is_refusal
     with Client.review(bridge) as bench:
-        bench.call("bench.open", source="live", game=game, id=key)
+        bench.call("scene.open", source="live", game=game, id=key)
         assert bench.call("sending.preparation")["changes"] == []
         assert sent(bench, gm, "undo") == ("undone", 0)
     assert gm.js("[canvas.scene.walls.size, canvas.scene.regions.size]") == [2, 0]
@@ -197,10 +193,10 @@ def test_every_cure_of_a_published_map_arrives_whole_and_is_undone_whole(seat, b
 
     before = in_foundry()
     with Client.review(bridge) as bench:
-        bench.call("bench.open", source="file", name="map.json", data=b64encode(data).decode())
+        bench.drop(data, "map.json")
         mend_everything(bench)
         assert sent(bench, gm) == ("applied", 0)
-        assert before != in_foundry() == cover_of(bench.call("bench.save"))
+        assert before != in_foundry() == cover_of(json.loads(bench.call("scene.save")))
         assert bench.call("sending.ask", action="send")["outcome"] == "unchanged"
         assert sent(bench, gm, "undo") == ("undone", 0)
     assert in_foundry() == before

@@ -2,6 +2,7 @@
 
 import json
 
+from oslona_bridge.basics.about import VERSION
 from oslona_bridge.log.rescue import rescue
 from tests.support.client import Client
 from tests.support.logs import contents
@@ -42,7 +43,9 @@ def test_the_pairing_file_still_pairs_and_the_log_goes_on(release, data_dir):
 def test_a_logged_decision_is_exported_as_it_was(release, data_dir, tmp_path):
     exported = tmp_path / "decision.json"
     assert oslona("log", "--export", 1, "-o", exported, "--data-dir", data_dir).returncode == 0
-    assert holds(json.loads(exported.read_text(encoding="utf-8")), release.json("decision.json"))
+    # The file names the version that exported it.
+    today = exported.read_text(encoding="utf-8").replace(f'"version":"{VERSION}"', '"version":"0.1.0"')
+    assert holds(json.loads(today), release.json("decision.json"))
 
 
 def test_an_exported_decision_is_ruled_on_again(release):

@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from oslona_bridge.basics.about import VERSION
 from tests.promises.conftest import Release
 from tests.promises.test_stored_files import holds, listed
 from tests.review.gestures import press
@@ -87,7 +88,7 @@ def test_the_token_still_pairs_and_the_set_up_is_remembered(release, data_dir, v
         expect(page.locator(".setup [name=folder]")).to_have_value(re.compile(r"^.srv.FoundryVTT$"))
         page.close()
         table = {"world": "world", "key": "key"}
-        assert module.call("hello", protocol=1, token=release.browser["token"], table=table)["review"]
+        assert module.call("hello", protocol=1, version=VERSION, token=release.browser["token"], table=table)["review"]
     assert holds(listed(data_dir), release.log)
 
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.host.server import Host
-from tests.module.layouts import archer, barrier, goblin, orc, scene, screen
+from tests.module.layouts import archer, orc, scene, screen
 from tests.module.test_tagging import open_sheet, save_sheet
 from tests.support.client import Client
 from tests.support.running import Bridge
@@ -76,7 +76,7 @@ def test_the_bridge_reads_every_flag_of_the_scene(release, bridge):
     with Client.module(bridge) as module:
         loaded = module.call("scene.put", scene=release.json("world.json")["scenes"][0])
         overlay = module.call("overlay", scene="field")
-    assert loaded["warnings"] == []
+    assert loaded["coded_warnings"] == []
     assert overlay["walls"] == {"railing": "half", "gate": "total", "hedge": "total"}
     assert (overlay["tiles"], overlay["regions"]) == ({"cart": "total"}, {"oak": "three_quarters"})
     assert overlay["tokens"]["crate"] == "half"
@@ -89,35 +89,13 @@ def released_module(release, tmp_path):
     return next(tmp_path.rglob("module.json")).parent
 
 
-def test_the_released_module_has_words_for_what_it_does_not_know(released_module, seat):
-    pillar = {"_id": "pillar", "shapes": [{"type": "circle", "x": 650, "y": 350, "radius": 30}]}
+def test_the_released_module_is_told_to_update_and_its_rolls_go_ahead(released_module, seat, bridge, visit):
     with Host(released_module) as host:
-        table = seat(scene(archer(), orc(), goblin(disposition=-2), regions=[pillar]), host=host)
-        gm = table.gm.aim("Archer", "Orc")
-        assert gm.use("Bow", 16).reasons == ["Half cover, +2: an object in the way"]
-        gm.do("move", "Goblin", [4, 9])
-        gm.change("canvas.scene.regions.get('pillar').update({ 'flags.oslona.preset': 'pillar' })")
-        assert gm.use("Bow", 16).reasons == ["Three-quarters cover, +5: an object in the way"]
-        gm.tool("map")
-        gm.until("() => play.shapes('oslona.map').length")
-        gm.aim("Orc").tool("plan")
-        expect(gm.dialog).to_contain_text("(an object)")
-        gm.dialog.get_by_role("button", name="Close", exact=True).click()
-        assert "OSLONA." not in gm.page.locator("body").inner_text()
-        assert [line["obstacle_kind"] for line in table.log()] == ["creature", "pillar"]
+        table = seat(scene(archer(), orc(), walls=[screen("low_wall")]), host=host, bridge=bridge)
+        gm = table.open("gm")
+        expect(visit(bridge.review_url + "&tab=decisions").locator(".reminder")).to_contain_text("Update the module")
+        gm.page.locator("#oslona-indicator").click()
+        expect(gm.dialog).to_contain_text("different versions. Update Oslona")
+        gm.page.keyboard.press("Escape")
+        assert gm.aim("Archer", "Orc").use("Bow", 16).rows == {"Orc": "hit 15"}
         gm.close()
-
-
-@pytest.mark.parametrize("dnd5e", [5, 6])
-def test_the_released_module_plays_against_this_bridge(released_module, seat, dnd5e):
-    with Host(released_module) as host:
-        table = seat(scene(archer(), orc(), walls=[screen("low_wall"), barrier(door=1, ds=1)]), host=host, dnd5e=dnd5e)
-        card = table.ala.aim("Archer", "Orc").use("Bow", 16)
-        assert (card.rows, card.reasons) == ({"Orc": "miss 17"}, ["Half cover, +2: a low wall in the way"])
-        card.change_to("none", "set by the GM")
-        table.gm.change("canvas.scene.walls.get('wall').update({ds: 0})")
-        assert table.ala.use("Bow", 16).is_refusal
-        logged = [(line["status"], line["ruled"], line["degree"]) for line in table.log()]
-        assert logged == [("applied", "half", "none"), ("refused", "total", "total")]
-        for tab in list(table.tabs):
-            tab.close()

@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 from pydantic import TypeAdapter, ValidationError
 
-from oslona_bridge.server.review.session import CALLS
+from oslona_bridge.api.page.session import PAGE_CALLS
+from oslona_bridge.server.transfers import Download
 from tests.support.running import Bridge
 
 
@@ -13,13 +14,12 @@ def check_replies(socket, problems):
     methods = {}
 
     def sent(frame):
-        call = json.loads(frame)
+        call = json.loads(frame.partition(b"\0")[0] if isinstance(frame, bytes) else frame)
         methods[call["id"]] = call["method"]
 
     def received(frame):
-        reply = json.loads(frame)
-        if "result" in reply:
-            _, result = CALLS[methods[reply["id"]]]
+        reply = {} if isinstance(frame, bytes) else json.loads(frame)
+        if "result" in reply and (result := PAGE_CALLS[methods[reply["id"]]].result) is not Download:
             try:
                 TypeAdapter(result).validate_json(json.dumps(reply["result"]), strict=True)
             except ValidationError as error:

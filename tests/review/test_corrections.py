@@ -21,9 +21,8 @@ def test_the_summary_counts_each_correction_once_and_each_obstacle_as_one(bridge
             table.override(
                 table.log(table.decision(target="Sealed", allowed_by=refused)), "three_quarters", allowed=True
             )
-        table.call("keep", scene="scene", attacker="A", target="Guarded", degree="none")
         for _ in range(3):
-            table.log(table.decision(target="Guarded"))
+            table.log(table.decision(target="Guarded", kept="none"))
         for _ in range(3):
             table.override(table.log(table.decision(target="Painted")), "half")
     page = visit(f"{bridge.review_url}&tab=summary")

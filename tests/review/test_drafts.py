@@ -112,7 +112,7 @@ def test_a_scene_that_was_only_looked_at_leaves_no_draft_and_few_files(bridge, b
         bench.drop(scene(name=f"Look {number}"))
     (draft,) = bench.call("drafts")
     assert len(list((bridge.data_dir / "drafts" / "files").iterdir())) <= 2 + 5
-    assert len(bench.call("bench.open", source="draft", draft=draft["key"])["state"]["tokens"]) == 3
+    assert len(bench.call("scene.open", source="draft", draft=draft["key"])["state"]["tokens"]) == 3
 
 
 @pytest.mark.own_process
@@ -120,13 +120,13 @@ def test_work_is_laid_over_a_scene_that_has_changed_in_foundry(bridge, bench):
     source = {"source": "live", "game": "world/key", "id": "scene"}
     with Client.module(bridge) as foundry:
         foundry.call("scene.put", scene=scene(fence(9.9), wall(0, 5, 3, 5), **MAP))
-        bench.call("bench.open", **source)
+        bench.call("scene.open", **source)
         bench.tag("w1", "w2", preset="low_wall")
-        bench.call("bench.token", id="T", name="Orc")
-        assert codes(bench.call("bench.open", **source)) == []
+        bench.call("scene.token", id="T", name="Orc")
+        assert codes(bench.call("scene.open", **source)) == []
 
         foundry.call("scene.put", scene=scene(fence(9.8), token("T", 10, 1), token("New", 0, 7), **MAP))
-        opened = bench.call("bench.open", **source)
+        opened = bench.call("scene.open", **source)
     assert opened["remarks"] == [{"code": "draft_partly_carried", "values": {"count": 1}}]
     assert [(it["c"][0], it["kind"]) for it in opened["drawing"]["walls"]] == [(pytest.approx(980), "low_wall")]
     assert {it["name"]: it["y"] for it in opened["state"]["tokens"]} == {"A": 50, "Orc": 150, "New": 750}
@@ -135,7 +135,7 @@ def test_work_is_laid_over_a_scene_that_has_changed_in_foundry(bridge, bench):
     # Looking has cost nothing: with the game gone, the draft opens on its own copy, whole.
     bridge.kill()
     with BenchClient.review(bridge.start()) as again:
-        opened = again.call("bench.open", source="draft", draft=opened["state"]["draft"]["key"])
+        opened = again.call("scene.open", source="draft", draft=opened["state"]["draft"]["key"])
     assert [it["kind"] for it in opened["drawing"]["walls"]] == ["low_wall", "low_wall"]
     assert opened["state"]["draft"]["can_undo"]
 
@@ -184,7 +184,7 @@ def test_a_damaged_draft_is_listed_set_aside_and_never_overwritten(bridge, bench
     draft_file(bridge).write_bytes(damage)
     (listed,) = bench.call("drafts")
     with pytest.raises(Refused, match="is damaged"):
-        bench.call("bench.open", source="draft", draft=listed["key"])
+        bench.call("scene.open", source="draft", draft=listed["key"])
     assert codes(bench.drop(YARD)) == ["draft_set_aside"]
     aside = draft_file(bridge)
     bench.add()
@@ -212,7 +212,7 @@ def test_a_draft_that_has_lost_its_files_comes_back_with_its_scene(bridge, bench
     shutil.rmtree(bridge.data_dir / "drafts" / "files")
     with BenchClient.review(bridge) as other:
         with pytest.raises(Refused, match="open the scene itself"):
-            other.call("bench.open", source="draft", draft=key)
+            other.call("scene.open", source="draft", draft=key)
         other.drop(YARD)
         assert other.shot() == "half"
 
@@ -239,9 +239,9 @@ def test_a_draft_of_format_1_opens_whole(bridge, bench):
     (files := bridge.data_dir / "drafts" / "files").mkdir(parents=True)
     (files / stored["opened"]).write_bytes(opened)
     (files.parent / f"{key}.json").write_text(json.dumps(stored))
-    assert bench.call("bench.open", source="draft", draft=key)["state"]["draft"]["key"] == key
+    assert bench.call("scene.open", source="draft", draft=key)["state"]["draft"]["key"] == key
     assert (bench.shot(), bench.saved()["flags"]) == ("half", {"oslona": {"kinds": {"curtain": "total"}}})
-    bench.call("bench.undo")
+    bench.call("scene.undo")
     assert bench.shot() == "total"
     assert json.loads(draft_file(bridge).read_bytes())["work"]["dismissed"] == ["gap:w1"]
 
@@ -249,8 +249,8 @@ def test_a_draft_of_format_1_opens_whole(bridge, bench):
 def test_a_key_is_never_a_path(bridge, bench):
     for method, params in (
         ("drafts.discard", {"key": "../pairing"}),
-        ("bench.open", {"source": "draft", "draft": "../pairing"}),
-        ("bench.open", {"source": "file", "file": "../../pairing.json"}),
+        ("scene.open", {"source": "draft", "draft": "../pairing"}),
+        ("scene.open", {"source": "file", "file": "../../pairing.json"}),
     ):
         with pytest.raises(Refused, match="not valid"):
             bench.call(method, **params)

@@ -167,16 +167,16 @@ def test_a_change_touches_only_its_own_fields_and_one_that_changes_nothing_is_no
     source = scene(lit, exported, **MAP)
     with BenchClient.review(bridge) as bench:
         bench.drop(source)
-        assert not bench.call("bench.place", places=[{"id": "T", "x": 960, "y": 340}])["is_step"]
+        assert not bench.call("scene.place", places=[{"id": "T", "x": 960, "y": 340}])["is_step"]
         bench.tag("w1", preset="portcullis")
-        bench.call("bench.door", id="w1")
+        bench.call("scene.door", id="w1")
         assert bench.saved()["walls"] == [
             source["walls"][0] | {"ds": 1, "flags": lit["flags"] | tag(preset="portcullis")["flags"]}
         ]
         bench.tag("w1", preset=None)
-        bench.call("bench.door", id="w1")
+        bench.call("scene.door", id="w1")
         assert bench.saved()["walls"] == source["walls"]
-        bench.call("bench.token", id="T", size="lg")
+        bench.call("scene.token", id="T", size="lg")
         assert bench.saved()["tokens"][1]["actor"] == {"size": "lg", "statuses": ["prone"]}
         with pytest.raises(Refused, match="no longer in the scene"):
             bench.tag("gone", preset="glass")
@@ -185,7 +185,7 @@ def test_a_change_touches_only_its_own_fields_and_one_that_changes_nothing_is_no
 def test_a_token_in_a_corner_grows_away_from_the_walls(bridge):
     with BenchClient.review(bridge) as bench:
         bench.drop(scene(token("T", 9, 3), wall(10, 0, 10, 4), wall(10, 4, 0, 4), **MAP))
-        grown = bench.call("bench.token", id="T", size="lg")["tokens"][1]
+        grown = bench.call("scene.token", id="T", size="lg")["tokens"][1]
         assert (grown["x"], grown["y"], grown["size"]) == (900, 300, "lg")
 
 
@@ -203,8 +203,8 @@ def test_the_copy_of_a_live_scene_keeps_its_difficult_terrain(bridge):
     mud = {"_id": "mud", "shapes": [rectangle(0, 0, 14, 10)], "behaviors": [{"type": "dnd5e.difficultTerrain"}]}
     with Client.module(bridge) as foundry, BenchClient.review(bridge) as bench:
         foundry.call("scene.put", scene=scene(*PAIR, regions=[mud], **MAP))
-        bench.call("bench.open", source="live", game="world/key", id="scene")
-        moves = bench.call("bench.plan", scene="bench", token="T", speed=10)["moves"]
+        bench.call("scene.open", source="live", game="world/key", id="scene")
+        moves = bench.call("scene.plan", scene="bench", token="T", speed=10)["moves"]
         assert {it["feet"] for it in moves} == {0, 10}
 
 
@@ -215,23 +215,23 @@ def test_on_every_real_map_a_fight_is_set_up_outlasts_opening_again_and_is_undon
                 continue
             opened = bench.drop(file.read_bytes(), file.name)
             untouched, drawing = bench.saved(), opened["drawing"]
-            bench.call("bench.storey", **opened["state"]["storeys"][-1])
+            bench.call("scene.storey", **opened["state"]["storeys"][-1])
             left, top, right, bottom = drawing["bounds"]
             hero, ogre = (bench.add(side, ((left + right) / 2, (top + bottom) / 2)) for side in (1, -1))
             assert (hero["x"], hero["y"]) != (ogre["x"], ogre["y"]), file.name
             for size in ("tiny", "grg", "lg"):
-                ogre = bench.call("bench.token", id=ogre["id"], size=size)["tokens"][-1]
+                ogre = bench.call("scene.token", id=ogre["id"], size=size)["tokens"][-1]
                 assert ogre["size"] == size, file.name
-            area = bench.call("bench.area", shape="cube", feet=60, at=(ogre["x"], ogre["y"]), caster=hero["id"])
+            area = bench.call("scene.area", shape="cube", feet=60, at=(ogre["x"], ogre["y"]), caster=hero["id"])
             assert ogre["id"] in [it["token"] for it in area["saves"]], file.name
             for first in drawing["walls"][:1]:
-                bench.tag(*bench.call("bench.run", id=first["id"]), preset="low_wall")
+                bench.tag(*bench.call("scene.joined_walls", id=first["id"]), preset="low_wall")
             drawn = bench.draw("pillar", (left, top), (left + 90, top), (left, top + 90))
             assert "pillar" in [it["preset"] for it in drawn["standing"]], file.name
 
             prepared = bench.saved()
             assert bench.drop(file.read_bytes(), file.name)["remarks"] == [], file.name
             assert bench.saved() == prepared != untouched, file.name
-            while bench.call("bench.undo")["draft"]["can_undo"]:
+            while bench.call("scene.undo")["draft"]["can_undo"]:
                 pass
             assert bench.saved() == untouched, file.name

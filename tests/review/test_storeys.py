@@ -93,7 +93,7 @@ def test_a_floor_tile_as_large_as_the_map_has_one_edge_and_new_tokens_stay_withi
     floor, rug = upstairs | {"width": 2000, "height": 1200}, upstairs | {"x": 500, "y": 200, "width": 90, "height": 90}
     with BenchClient.review(bridge) as bench:
         bench.drop(scene(*HOUSE, tiles=[floor, rug], flags=BANDS, **MAP))
-        assert len(bench.call("bench.storey", elevation=10)["floor"]) == 1
+        assert len(bench.call("scene.storey", elevation=10)["floor"]) == 1
         added = bench.add(near=(1900, 1100))
         assert (added["x"], added["y"], added["elevation"]) == (850, 550, 10)
 
@@ -104,6 +104,6 @@ def test_cover_and_tags_stay_on_the_storey_that_they_were_given_on(bridge):
         bench.drop(scene(pairs, wall(12, 0, 12, 9), token("Far", 12, 3, elevation=10), flags=BANDS, **MAP))
         bench.draw("glass", (500, 100), (600, 100), (600, 700), (500, 700))
         assert [bench.shot(f"A{up}", f"T{up}") for up in (-10, 0, 10)] == ["none", "total", "none"]
-        assert bench.call("bench.storey", elevation=10)["standing"] == []
+        assert bench.call("scene.storey", elevation=10)["standing"] == []
         assert "w1" not in bench.tag("w1", preset="low_wall")["elsewhere"]
         assert bench.shot("T10", "Far") == "half"

@@ -107,10 +107,10 @@ def test_a_refused_file_costs_nothing_that_was_open(bridge, data, visit):
 
 def test_only_the_holder_of_the_key_reads_the_folder_and_only_what_is_offered(bridge, data):
     write_world(data.parent / "private", SCENES)
-    for method, params in (("packages", {}), ("bench.open", {"source": "package", "package": "worlds/home"})):
+    for method, params in (("packages", {}), ("scene.open", {"source": "package", "package": "worlds/home"})):
         with Client(f"{bridge.url}/review") as stranger, pytest.raises(Refused, match="hello"):
             stranger.call(method, **params)
         with Client.module(bridge) as foundry, pytest.raises(Refused, match="no method"):
             foundry.call(method, **params)
     with Client.review(bridge) as page, pytest.raises(Refused, match="no longer"):
-        page.call("bench.open", source="package", package="worlds/../../private")
+        page.call("scene.open", source="package", package="worlds/../../private")

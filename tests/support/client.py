@@ -4,6 +4,7 @@ import itertools
 import json
 import uuid
 from base64 import b64encode
+from collections import defaultdict
 from urllib.parse import urlsplit
 
 from websockets.sync.client import connect
@@ -21,6 +22,7 @@ class Client:
         self.socket = connect(url, max_size=None, proxy=None, **options).__enter__()
         self.notices = []
         self._replies = {}
+        self._parts = defaultdict(bytes)
         self._ids = itertools.count(1)
 
     @classmethod
@@ -41,20 +43,43 @@ class Client:
         self.socket.send(json.dumps({"jsonrpc": "2.0", "id": key, "method": method, "params": params}))
         return key
 
+    def upload(self, method, data, name="file", part=2**20):
+        """Makes a call that takes a file, and returns the reply to its last part."""
+        for offset in range(0, len(data) or 1, part):
+            result = self.send_part(method, data[offset : offset + part], name=name, size=len(data), offset=offset)
+        return result
+
+    def send_part(self, method, data, /, **params):
+        key = next(self._ids)
+        message = json.dumps({"jsonrpc": "2.0", "id": key, "method": method, "params": params})
+        self.socket.send(message.encode() + b"\0" + data)
+        return self.reply(key)
+
+    def drop(self, source, name="yard.json"):
+        """Opens a scene, or the bytes of a file, as the page does one that is dropped on it."""
+        data = source if isinstance(source, bytes) else json.dumps(source).encode()
+        return self.upload("scene.open_file", data, name)
+
     def receive(self):
-        message = json.loads(self.socket.recv(timeout=120))
+        frame = self.socket.recv(timeout=120)
+        if isinstance(frame, bytes):
+            heading, _, part = frame.partition(b"\0")
+            self._parts[json.loads(heading)["id"]] += part
+            return
+        message = json.loads(frame)
         if "method" in message:
             self.notices.append((message["method"], message["params"]))
         else:
             self._replies[message["id"]] = message
 
     def reply(self, key):
+        """Returns a call's result, which for a file is its bytes."""
         while key not in self._replies:
             self.receive()
         reply = self._replies.pop(key)
         if "error" in reply:
             raise Refused(reply["error"])
-        return reply["result"]
+        return self._parts.pop(key, reply["result"])
 
     def has_reply(self, key):
         return key in self._replies
@@ -84,14 +109,14 @@ class Client:
             state = self.call("picture.put", hash=key, size=len(data), offset=offset, data=text)
         return state
 
-    def decision(self, total=16, attacker="A", target="T", **fields):
+    def decision(self, total=16, attacker="A", target="T", kept=None, **fields):
         """A rolled attack against AC 15, not yet sent."""
-        answer = self.rule(attacker=attacker, target=target)
+        answer = self.rule(attacker=attacker, target=target, kept=kept)
         return (
             unchecked(attacker=attacker, target=target)
             | {
                 "status": "applied",
-                "question": {"scene": "scene", "attacker": attacker, "target": target},
+                "question": {"scene": "scene", "attacker": attacker, "target": target, "kept": kept},
                 "ticket": answer["ticket"],
                 "outcome": answer["outcome"],
                 "roll": {"total": total, "against": 15, "bonus": answer["outcome"]["bonus"]},

@@ -22,10 +22,10 @@ from pathlib import Path
 from unittest.mock import patch
 from urllib.parse import urlsplit
 
+from oslona_bridge.api.listener import Address
 from oslona_bridge.cli.bridge import Options, run_bridge
 from oslona_bridge.cli.main import main
 from oslona_bridge.cli.stopping import Stop
-from oslona_bridge.server.listener import Address
 
 OSLONA = [sys.executable, "-m", "oslona_bridge"]
 PATIENCE_SECONDS = 120

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from oslona_bridge.server.review.demo import PICTURE_FILE
+from oslona_bridge.demo import PICTURE_FILE
 from tests.host.server import Host
 from tests.module.layouts import archer, goblin, orc, scene
 from tests.module.maps import backdrop, upload

@@ -9,7 +9,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from oslona_bridge.server.review.library import Library
+from oslona_bridge.files.packages import data_folder, packages_with_scenes
+from oslona_bridge.files.picture_files import PictureFiles
+from oslona_bridge.files.shelves import shelf_of_package
 from tests.support.chromium import chromium
 from tests.support.layouts import scene, wall
 from tests.support.packs import write_world
@@ -43,7 +45,8 @@ def scenes(count):
 
 def reading_alone(data, size):
     start = time.perf_counter()
-    assert len(Library(lambda: data).shelf(f"worlds/{size}", []).scenes) == size
+    (world,) = packages_with_scenes(data_folder(data), only=f"worlds/{size}")
+    assert len(shelf_of_package(world, PictureFiles(), []).scenes) == size
     return 1000 * (time.perf_counter() - start)
 
 

@@ -9,7 +9,7 @@ from math import cos, hypot, pi, radians, sin
 
 from PIL import Image, ImageChops, ImageColor, ImageDraw, ImageFilter
 
-from oslona_bridge.server.review.demo import PICTURE_FILE, SCENE_FILE
+from oslona_bridge.demo import PICTURE_FILE, SCENE_FILE
 
 WIDTH, HEIGHT = 22, 14
 PAINTED, SAVED = 140, 70

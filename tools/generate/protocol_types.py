@@ -1,14 +1,20 @@
 """JSDoc types for the calls of the module and of the review page, written from their models."""
 
 import json
+from types import GenericAlias
+from typing import Any
 
 from pydantic import TypeAdapter
 
-from oslona_bridge.engine.protocol.methods import CALLS, NOTICES, Code
-from oslona_bridge.engine.protocol.session import PROTOCOL
+from oslona_bridge.api.page.session import PAGE_CALLS
+from oslona_bridge.api.table.play import TABLE_CALLS
+from oslona_bridge.basics.about import VERSION
+from oslona_bridge.basics.fields import Json
+from oslona_bridge.engine.protocol.session import PROTOCOL, Code, JobProgress, Notice
 from oslona_bridge.foundry.actors import ActorFacts
 from oslona_bridge.foundry.documents import TileMask
-from oslona_bridge.server.review import session as page_calls
+from oslona_bridge.server.calls import Declaration
+from oslona_bridge.server.transfers import Download
 from oslona_rules.scene.obstacles import PRESETS
 
 PLAIN = {"string": "string", "integer": "number", "number": "number", "boolean": "boolean", "null": "null"}
@@ -17,38 +23,40 @@ PRESET_IDS = f"export const PRESETS = {json.dumps(list(PRESETS), indent=2)};"
 
 
 def for_module() -> str:
-    """A field with a default is optional in a result too, because an older bridge may not send it."""
-    models = _models_in(ActorFacts, TileMask, *NOTICES.values(), *(kind for call in CALLS.values() for kind in call))
-    return _source([f"export const PROTOCOL = {PROTOCOL};", CODES, PRESET_IDS], CALLS, models)
+    """A field with a default is optional in a result too, because stored cards hold results of earlier versions."""
+    notices = [it for it in Notice.__subclasses__() if it.__module__.startswith("oslona_bridge.engine.protocol")]
+    kinds = (kind for it in TABLE_CALLS.values() for kind in (it.params, it.result))
+    constants = [f"export const PROTOCOL = {PROTOCOL};", f"export const VERSION = {json.dumps(VERSION)};"]
+    return _source([*constants, CODES, PRESET_IDS], TABLE_CALLS, _models_in(ActorFacts, TileMask, *notices, *kinds))
 
 
 def for_page() -> str:
     """The page is served by the bridge that it calls, so it can count on every field of a result."""
-    asked = _models_in(*(params for params, _ in page_calls.CALLS.values()))
-    answered = _models_in(*(result for _, result in page_calls.CALLS.values()))
+    asked = _models_in(*(it.params for it in PAGE_CALLS.values()))
+    answered = _models_in(JobProgress, *(it.result for it in PAGE_CALLS.values() if it.result is not Download))
     if twins := [name for name in asked if answered.get(name, asked[name]) != asked[name]]:
         raise SystemExit(f"Two of the page's models have the same name: {', '.join(twins)}.")
     whole = {name: schema | {"required": list(schema["properties"])} for name, schema in answered.items()}
-    return _source([CODES, PRESET_IDS], page_calls.CALLS, whole | asked)
+    return _source([CODES, PRESET_IDS], PAGE_CALLS, whole | asked)
 
 
-def _source(constants: list[str], calls: dict, models: dict[str, dict]) -> str:
-    rows = [f' *   "{method}": [{", ".join(map(_name_of, kinds))}],' for method, kinds in calls.items()]
+def _source(constants: list[str], calls: dict[str, Declaration], models: dict[str, Json]) -> str:
+    rows = [f' *   "{name}": [{_name_of(it.params)}, {_name_of(it.result)}],' for name, it in sorted(calls.items())]
     table = "\n".join(["/**", " * Each call's parameters and result.", " * @typedef {{", *rows, " * }} Calls", " */"])
     return "\n\n".join([*constants, table, *(_typedef(name, models[name]) for name in sorted(models))]) + "\n"
 
 
-def _models_in(*kinds) -> dict[str, dict]:
+def _models_in(*kinds: Any) -> dict[str, Json]:
     """Returns the JSON schema of every model that these Python types hold, by its name."""
-    return TypeAdapter(tuple[kinds]).json_schema().get("$defs", {})
+    return dict(TypeAdapter(GenericAlias(tuple, kinds)).json_schema().get("$defs", {}))
 
 
-def _name_of(kind) -> str:
+def _name_of(kind: Any) -> str:
     # Inside a list a model is given by its name, where by itself it would be spelled out.
-    return _js_type(TypeAdapter(list[kind]).json_schema()["items"])
+    return "Blob" if kind is Download else _js_type(TypeAdapter(GenericAlias(list, kind)).json_schema()["items"])
 
 
-def _typedef(name: str, schema: dict) -> str:
+def _typedef(name: str, schema: Json) -> str:
     required = schema.get("required", ())
     lines = [
         f" * @property {{{_js_type(field)}}} {key if key in required else f'[{key}]'}"
@@ -57,7 +65,7 @@ def _typedef(name: str, schema: dict) -> str:
     return "\n".join(["/**", f" * @typedef {{object}} {name}", *lines, " */"])
 
 
-def _js_type(schema: dict) -> str:
+def _js_type(schema: Json) -> str:
     if "$ref" in schema:
         return schema["$ref"].rsplit("/", 1)[1]
     if "anyOf" in schema:

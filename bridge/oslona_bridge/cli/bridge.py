@@ -10,23 +10,22 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from oslona_bridge.api.listener import Address, listening
+from oslona_bridge.api.page.scene_trials import TRIAL_GAME
 from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.cli.stopping import Stop
+from oslona_bridge.demo import demo_scene
 from oslona_bridge.finding.finder import Finder
 from oslona_bridge.log import reading
 from oslona_bridge.log.keeper import Keeper
 from oslona_bridge.pictures.store import PictureStore
+from oslona_bridge.server.first_run import SetupProgress
 from oslona_bridge.server.hub import Hub
-from oslona_bridge.server.listener import Address, listening
-from oslona_bridge.server.pairing.allowances import Allowances
-from oslona_bridge.server.pairing.keys import load_pairing, review_path
-from oslona_bridge.server.review.demo import demo_scene
-from oslona_bridge.server.review.workbench import GAME as WORKBENCH
-from oslona_bridge.server.setup.messages import Message, Messages
-from oslona_bridge.server.setup.progress import Progress
-from oslona_bridge.server.workers.searches import Searches
-from oslona_bridge.storage.data_folder import Holder, forget_holder, held, note_holder
+from oslona_bridge.server.messages import Message, Messages
+from oslona_bridge.server.pairing import Allowances, load_pairing, review_path
+from oslona_bridge.server.searches import Searches
+from oslona_bridge.storage.data_folder import Holder, forget_holder, held, note_holder, replacement_stamp
 from oslona_bridge.text.catalogue import words_of
 
 SWITCH_SECONDS = 0.0002
@@ -88,13 +87,14 @@ def _hub_for(options: Options, messages: Messages) -> Hub:
     pictures = PictureStore(folder)
     return Hub(
         data_dir=folder,
-        progress=Progress(folder, options.foundry_data, options.data_dir),
+        progress=SetupProgress(folder, options.foundry_data, options.data_dir),
         pairing=load_pairing(folder),
         allowances=Allowances(folder),
         messages=messages,
         log=Keeper(folder),
         pictures=pictures,
         searches=Searches(Finder(options.data_dir, options.weights), pictures),
+        replacement_stamp=replacement_stamp(folder),
         demo=demo_scene(pictures) if options.demo_dir else None,
     )
 
@@ -126,5 +126,6 @@ async def _recognise_earlier_use(hub: Hub) -> None:
     if hub.is_first_run:
         with suppress(UserError):
             games = (await hub.log.read(reading.choices))["games"]
-            if any(game["id"] != WORKBENCH.id for game in games):
+            if any(game["id"] != TRIAL_GAME.id for game in games):
                 hub.reach("roll")
+                hub.progress.note_typed_code(is_used=not hub.allowances.all())

@@ -7,7 +7,7 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import TextIO
 
-from oslona_bridge.server.setup.messages import Message
+from oslona_bridge.server.messages import Message
 from oslona_bridge.text.printable import printable
 
 MOST_WAITING_MESSAGES = 1_000

@@ -7,6 +7,7 @@ import webbrowser
 from contextlib import closing, suppress
 from pathlib import Path
 
+from oslona_bridge.api.listener import DEFAULT_PORT, Address
 from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, bad_argument
@@ -14,7 +15,6 @@ from oslona_bridge.cli.bridge import Options, Started, run_bridge
 from oslona_bridge.cli.printer import Printer
 from oslona_bridge.cli.stopping import stopped_by_the_system
 from oslona_bridge.log.schema import FILE_NAME
-from oslona_bridge.server.listener import DEFAULT_PORT, Address
 from oslona_bridge.text.catalogue import say
 
 

@@ -8,8 +8,7 @@ from typing import Any
 import orjson
 
 from oslona_bridge.basics.fields import Json
-from oslona_bridge.engine.protocol.changes import Changeable, CoverChange
-from oslona_bridge.engine.protocol.sending import Preparation, SceneMarks
+from oslona_bridge.engine.protocol.changes import Changeable, CoverChange, Preparation, SceneMarks
 from oslona_bridge.foundry.board import COLLECTIONS, Board
 from oslona_bridge.foundry.documents import NORMAL
 from oslona_bridge.foundry.lenient import dig, listed

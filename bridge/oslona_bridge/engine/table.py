@@ -1,26 +1,22 @@
-"""One world's live state: its scenes, the boards that recent rulings were made on, and the degrees that a GM keeps."""
+"""One world's live state: its scenes, and the boards that recent rulings were made on."""
 
 import secrets
 from collections import OrderedDict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 from oslona_bridge.basics.errors import UserError
-from oslona_bridge.basics.fields import DegreeName, Model
+from oslona_bridge.basics.fields import Model
 from oslona_bridge.basics.limits import MAX_SCENES_PER_TABLE
 from oslona_bridge.engine.dragging import as_dropped
-from oslona_bridge.engine.protocol.decisions import Keep
 from oslona_bridge.engine.protocol.finding import PlacePicture
-from oslona_bridge.engine.protocol.questions import Position, Rule, SceneCall
+from oslona_bridge.engine.protocol.questions import Rule, SceneCall
 from oslona_bridge.engine.rulings.answers import Asked
-from oslona_bridge.engine.rulings.asking import token_on
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.snapshots import edit_of
 from oslona_rules.scene.question import Settings
 
 TICKETS = 32
-KEPT_OVERRIDES = 1_000
 
 
 class StaleSceneError(UserError):
@@ -43,18 +39,6 @@ class LiveScene:
     """The name of this board, which is given out at the first ruling on it."""
 
 
-class Pair(NamedTuple):
-    scene: str
-    attacker: str | None
-    target: str
-
-
-class KeptDegree(NamedTuple):
-    degree: DegreeName
-    positions: list[Position | None]
-    """Where the attacker and the target stood when the GM chose the degree. It lapses when either has moved."""
-
-
 @dataclass
 class Table:
     game: Game
@@ -63,7 +47,6 @@ class Table:
     settings: Settings = field(default_factory=Settings)
     """The settings of the latest question."""
     _tickets: OrderedDict[str, Board] = field(default_factory=OrderedDict)
-    _kept: dict[Pair, KeptDegree] = field(default_factory=dict)
 
     def scene(self, key: str, seq: int | None = None) -> LiveScene:
         """Returns a scene. If `seq` is given, that must be the number of the scene's last change."""
@@ -74,19 +57,13 @@ class Table:
         return live
 
     def put(self, key: str, board: Board, seq: int) -> None:
-        """Takes a scene as it now is, and lets go of the degrees that were kept for tokens that have moved.
-
-        The scene keeps the pictures that were placed on it, even on the board that this one replaces.
-        """
+        """Takes a scene as it now is. It keeps the pictures that were placed on the board that this one replaces."""
         if (before := self.scenes.get(key)) and before.board.backdrops is not board.backdrops:
             board = replace(board, backdrops=before.board.backdrops)
         self.scenes[key] = LiveScene(board, seq)
         self.scenes.move_to_end(key)
         if len(self.scenes) > MAX_SCENES_PER_TABLE:
             self.scenes.popitem(last=False)
-        for pair, kept in list(self._kept.items()):
-            if pair.scene == key and kept.positions != _positions(board, pair):
-                del self._kept[pair]
 
     def place_picture(self, call: PlacePicture) -> None:
         """Gives a storey its picture. The scene's `seq` stays as it is, because no ruling changes."""
@@ -99,10 +76,7 @@ class Table:
         return _without(as_dropped(self.scene(scene, call.seq).board, call.dragged), call.unseen)
 
     def asked(self, call: Rule) -> Asked:
-        """Returns a call with all that its answer depends on, so that later changes to the table cannot reach it.
-
-        A degree that the GM keeps for the pair holds, except against an area or once either is dragged away.
-        """
+        """Returns a call with all that its answer depends on, so that later changes to the table cannot reach it."""
         question = call.question
         live = self.scene(question.scene, call.seq)
         self.settings = call.settings
@@ -111,23 +85,7 @@ class Table:
             board, ticket = self.board_for(question.scene, call), ""
         else:
             board, ticket = live.board, self._ticket(live)
-        override = None
-        if self._kept and not question.area:
-            pair = Pair(question.scene, question.attacker, question.target)
-            if (kept := self._kept.get(pair)) and kept.positions == _positions(board, pair):
-                override = kept.degree
-        return Asked(board, call, ticket, override)
-
-    def keep(self, call: Keep) -> None:
-        pair = Pair(call.scene, call.attacker, call.target)
-        self._kept.pop(pair, None)
-        if call.degree:
-            board = self.scene(call.scene).board
-            for key in (call.attacker, call.target):
-                token_on(board, key)  # This refuses a token that is not there.
-            self._kept[pair] = KeptDegree(call.degree, _positions(board, pair))
-            if len(self._kept) > KEPT_OVERRIDES:
-                del self._kept[next(iter(self._kept))]
+        return Asked(board, call, ticket, None)
 
     def boards_for(self, ticket: str | None, scene: str) -> list[Board]:
         """Returns the boards that a decision may have been ruled on: its ticket's, and then the scene as it now is."""
@@ -147,9 +105,3 @@ def _without(board: Board, unseen: Iterable[str]) -> Board:
     """Returns the board with these tokens hidden. One that has just been deleted is passed over."""
     edits = [edit_of("tokens", board.tokens[key], hidden=True) for key in unseen if key in board.tokens]
     return board.changed(edits, []) if edits else board
-
-
-def _positions(board: Board, pair: Pair) -> list[Position | None]:
-    """Returns where the attacker and the target stand, with None for one that has left the scene."""
-    tokens = (board.tokens.get(key or "") for key in (pair.attacker, pair.target))
-    return [Position(x=token.x, y=token.y, elevation=token.elevation) if token else None for token in tokens]

@@ -1,16 +1,14 @@
 /** The panel that makes, lists and restores backups. */
 
-import { fetchBackup, sendBackup } from "./backup-files.mjs";
 import { button, fill, html, keepingFocus } from "./dom.mjs";
 import { Failure } from "./failures.mjs";
+import { download } from "./files.mjs";
 import { language, t } from "./language.mjs";
 import { link } from "./link.mjs";
 import { notify } from "./notices.mjs";
 
-/** @import {Backup, Restore} from "./protocol.mjs" */
+/** @import {Backup, RestoredBackup} from "./protocol.mjs" */
 
-/** A restore reloads the page, whose lists and open scene are out of date. Its message waits under this key. */
-const RESTORED = "oslona.restored";
 /** The name of the last damaged log that the reader has been told of is kept under this key. */
 const TOLD_DAMAGED = "oslona.damaged";
 
@@ -22,7 +20,7 @@ export class Backups {
     hidden: true,
     change: () => this.#restoreChosen(),
   });
-  #outcome = html("p", { role: "status" }, sessionStorage.getItem(RESTORED));
+  #outcome = html("p", { role: "status" });
   #progress = html("progress", { hidden: true, "aria-label": t("backups.title") });
   #list = html("ul");
   #folder = html("p", { class: "hint" });
@@ -50,7 +48,6 @@ export class Backups {
   );
 
   constructor() {
-    sessionStorage.removeItem(RESTORED);
     link.on("open", tellOfDamage);
   }
 
@@ -91,10 +88,12 @@ export class Backups {
       html(
         "div",
         { class: "row" },
-        action("download", () => this.#work("backups.downloading", () => fetchBackup(backup, this.#advance))),
+        action("download", () => this.#download(name)),
         action(
           "restore",
-          () => confirm(t("backups.restore_sure", { name: title })) && this.#restore(async () => ({ name })),
+          () =>
+            confirm(t("backups.restore_sure", { name: title })) &&
+            this.#restore(() => link.call("backup.restore", { name })),
         ),
         action("delete", () => confirm(t("backups.delete_sure", { name: title })) && this.#delete(name), {
           class: "danger",
@@ -108,6 +107,13 @@ export class Backups {
       await link.call("backup.make", {});
       return t("backups.made");
     });
+  }
+
+  /** @param {string} name */
+  #download(name) {
+    return this.#work("backups.downloading", async () =>
+      download(name, await link.call("backup.download", { name }, { onProgress: this.#advance })),
+    );
   }
 
   /** @param {string} name */
@@ -132,22 +138,19 @@ export class Backups {
   /** @param {File | undefined} file */
   async #restoreFile(file) {
     if (!file || !confirm(t("backups.restore_sure", { name: file.name }))) return;
-    await this.#restore(async () => ({ name: file.name, upload: await sendBackup(file, this.#advance) }));
+    await this.#restore(() => link.upload("backup.restore_file", file, { onProgress: this.#advance }));
   }
 
-  /** @param {() => Promise<Restore>} prepare */
-  #restore(prepare) {
+  /** @param {() => Promise<RestoredBackup | null>} restore */
+  #restore(restore) {
     return this.#work("backups.restoring", async () => {
-      const backup = await prepare();
-      this.#progress.removeAttribute("value");
-      const { decisions } = await link.call("backup.restore", backup);
-      sessionStorage.setItem(RESTORED, t("backups.restored", { count: decisions }));
-      location.reload();
+      const restored = await restore();
+      return restored ? t("backups.restored", { count: restored.decisions }) : undefined;
     });
   }
 
-  /** @param {number} done  From 0 to 1. */
-  #advance = done => void (this.#progress.value = done);
+  /** @param {number} done  Once all of a file has gone, there is no telling how long the bridge takes over it. */
+  #advance = done => (done < 1 ? void (this.#progress.value = done) : this.#progress.removeAttribute("value"));
 
   /**
    * Does one thing at a time, and says beside the buttons how it ended.

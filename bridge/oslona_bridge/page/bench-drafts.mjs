@@ -100,7 +100,7 @@ export class BenchDrafts {
 
   async #saveFile() {
     this.dialog.close();
-    const scene = await link.call("bench.save", {});
-    download(`${this.bench.map?.drawing.name || "scene"}-prepared.json`, JSON.stringify(scene));
+    const scene = await link.call("scene.save", {});
+    download(`${this.bench.map?.drawing.name || "scene"}-prepared.json`, scene);
   }
 }

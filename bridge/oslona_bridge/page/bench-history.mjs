@@ -74,7 +74,7 @@ export class BenchHistory {
     behind.push(step);
     step.retrace?.(forwards);
     this.#enable();
-    if (step.isInScene) await this.show(await link.call(forwards ? "bench.redo" : "bench.undo", {}));
+    if (step.isInScene) await this.show(await link.call(forwards ? "scene.redo" : "scene.undo", {}));
   }
 
   #enable() {

@@ -1,9 +1,9 @@
 /** What this browser tab had open on the Scene tab, so that a reload or a restart of the bridge comes back to it. */
 
-/** @import {Origin, StoreyName} from "./protocol.mjs" */
+/** @import {SceneOrigin, StoreyName} from "./protocol.mjs" */
 /**
  * @typedef {object} Remembered  The work itself is in the bridge's draft.
- * @property {Origin} origin
+ * @property {SceneOrigin} origin
  * @property {string} draft  Its key.
  * @property {StoreyName} storey
  * @property {number[]} [view]  The part of the map that was shown, if the GM had chosen it.

@@ -2,7 +2,6 @@
 
 import { button, field, fill, html, offerGroups } from "./dom.mjs";
 import { inWords } from "./failures.mjs";
-import { encoded } from "./files.mjs";
 import { t } from "./language.mjs";
 import { link } from "./link.mjs";
 import { optionsOf } from "./names.mjs";
@@ -10,7 +9,7 @@ import { dismiss, notify } from "./notices.mjs";
 import { isPicture } from "./pictures.mjs";
 
 /** @import {Bench} from "./bench.mjs" */
-/** @import {OfferedScene, Open, Opened, Origin} from "./protocol.mjs" */
+/** @import {OfferedScene, Opened, SceneOrigin, SceneToOpen} from "./protocol.mjs" */
 /** @import {Remembered} from "./bench-memory.mjs" */
 
 export class BenchSources {
@@ -23,7 +22,7 @@ export class BenchSources {
   problem = html("p", { class: "hint" });
   #chooser = html("input", { type: "file", multiple: true, hidden: true, change: () => this.#chosen() });
   demo = false;
-  /** @type {{origin: Origin, scenes: OfferedScene[]} | undefined} The file, world or module that was opened last. */
+  /** @type {{origin: SceneOrigin, scenes: OfferedScene[]} | undefined} The file, world or module that was opened last. */
   #shelf;
   /** How many scenes the user has asked for. One of those comes before a scene that is opened again by itself. */
   #requests = 0;
@@ -108,21 +107,19 @@ export class BenchSources {
 
   /**
    * Opens a scene. Whether or not that works, the lists then show what is open.
-   * @param {Open} source
-   * @param {File} [file]  A new scene file.
+   * @param {SceneToOpen | File} source
    * @returns {Promise<boolean>} False if the user would rather keep the scene that is open.
    */
-  async open(source, file) {
+  async open(source) {
     if (this.bench.hasUnsavedWork && !confirm(t("drafts.leave_unsaved"))) return this.refresh().then(() => false);
     dismiss();
     this.#requests += 1;
-    const content = file && { name: file.name, data: await encoded(file) };
-    const opened = await link.call("bench.open", { ...source, ...content }).catch(async error => {
+    const opening = source instanceof File ? link.upload("scene.open_file", source) : link.call("scene.open", source);
+    const opened = await opening.catch(async error => {
       await this.refresh();
       throw error;
     });
-    await this.#show(opened, null);
-    if (opened.carries_picture && file) await this.bench.storeys.takePicture(file, true);
+    if (opened) await this.#show(opened, null);
     return true;
   }
 
@@ -132,14 +129,14 @@ export class BenchSources {
    */
   async reopen(place) {
     const requests = this.#requests;
-    /** @type {Open[]} */
+    /** @type {SceneToOpen[]} */
     const earlier = place ? [{ source: "draft", draft: place.draft }, sourceOf(place.origin)] : [];
-    /** @type {Open[]} */
+    /** @type {SceneToOpen[]} */
     const demo = this.demo ? [{ source: "demo" }] : [];
     for (const source of [...earlier, ...demo]) {
       if (requests !== this.#requests) return;
       // Nobody has just asked for this scene, so one that is gone is no failure. The list of drafts says what there is.
-      const opened = await link.call("bench.open", { ...source, storey: place?.storey }).catch(() => undefined);
+      const opened = await link.call("scene.open", { ...source, storey: place?.storey }).catch(() => undefined);
       if (opened) return this.#show(opened, opened.state.draft.key === place?.draft ? place : null);
     }
   }
@@ -155,10 +152,10 @@ export class BenchSources {
   async openFiles(files) {
     const [scene, picture] = [files.find(file => !isPicture(file)), files.find(isPicture)];
     dismiss();
-    if (scene && !(await this.open({ source: "file" }, scene))) return;
+    if (scene && !(await this.open(scene))) return;
     if (!picture) return;
     if ((this.bench.origin?.source ?? "demo") === "demo") notify(t("bench.scene_first"));
-    else await this.bench.storeys.takePicture(picture, false);
+    else await this.bench.storeys.takePicture(picture);
   }
 
   /**
@@ -177,8 +174,8 @@ export class BenchSources {
 
 /**
  * Returns the call that opens a scene again. The same scene always gives the same JSON, which is its value in the list.
- * @param {Partial<Origin> & Pick<Origin, "source">} origin
- * @returns {Open}
+ * @param {Partial<SceneOrigin> & Pick<SceneOrigin, "source">} origin
+ * @returns {SceneToOpen}
  */
 function sourceOf({ source, id, game, package: folder, file, title }) {
   const where = { demo: {}, live: { game }, decision: {}, package: { package: folder }, file: { file, name: title } };

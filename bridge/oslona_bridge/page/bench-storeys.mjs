@@ -5,7 +5,6 @@ import { inWords } from "./failures.mjs";
 import { t } from "./language.mjs";
 import { link } from "./link.mjs";
 import { boxOf } from "./outlining/outlines.mjs";
-import { sendPicture } from "./pictures.mjs";
 import { storeyName } from "./storey-names.mjs";
 
 /** @import {Bench} from "./bench.mjs" */
@@ -31,6 +30,8 @@ export class BenchStoreys {
   #pictured;
   /** @type {number | undefined} The storey that the view was last fitted to. */
   #framed;
+  /** @type {AbortController | undefined} It ends the sending of a picture. */
+  #sending;
 
   /**
    * @param {Bench} bench
@@ -49,10 +50,12 @@ export class BenchStoreys {
   /** A new map has no picture yet, and its view is fitted to no storey. */
   reset() {
     this.#pictured = this.#framed = undefined;
+    this.#sending?.abort();
   }
 
   /** @param {Changed} changed */
   follow({ storeys, shown, picture, elsewhere }) {
+    if (shown !== this.index) this.#sending?.abort();
     [this.all, this.index, this.element.hidden] = [storeys, shown, storeys.length < 2];
     // The highest storey is at the top of the list, as it is in the house.
     offer(this.#list, storeys.map((storey, index) => [String(index), storeyName(storey)]).reverse(), String(shown));
@@ -63,16 +66,14 @@ export class BenchStoreys {
     this.#awaited(this.#findPicture());
   }
 
-  /**
-   * @param {File} file
-   * @param {boolean} embedded  Whether it is a scene file with the picture inside.
-   */
-  takePicture(file, embedded) {
-    const [{ map }, index] = [this.bench, this.index];
-    const isWanted = () => map === this.bench.map && index === this.index;
+  /** @param {File} file  It is given to the storey that is shown, unless another is turned to while it is sent. */
+  takePicture(file) {
+    const { map } = this.bench;
+    this.#sending?.abort();
+    const { signal } = (this.#sending = new AbortController());
     return this.#awaited(
-      sendPicture(file, embedded, isWanted).then(async changed => {
-        if (!changed || !isWanted()) return;
+      link.upload("scene.give_picture", file, { signal }).then(async changed => {
+        if (!changed || signal.aborted) return;
         this.#pictured = `${changed.shown} ${changed.picture?.hash}`;
         fill(this.leftOut);
         await Promise.all([this.bench.changed(changed), map?.showPicture(changed.picture)]);
@@ -110,7 +111,7 @@ export class BenchStoreys {
     // The last storey's picture must not lie under this one's walls meanwhile.
     const [, { picture, left_out: leftOut }] = await Promise.all([
       map?.showPicture(null),
-      link.call("bench.storey_picture", {}),
+      link.call("scene.storey_picture", {}),
     ]);
     if (map !== this.bench.map || asked !== this.#pictured) return;
     this.#pictured = `${index} ${picture?.hash}`;

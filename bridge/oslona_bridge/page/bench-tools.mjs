@@ -3,12 +3,12 @@
 import { AreaChoice, showSaves } from "./bench-area.mjs";
 import { showCover, showPlan, showSidePlan } from "./bench-layers.mjs";
 import { button, field, fill, html } from "./dom.mjs";
-import { Failure, isOutdated } from "./failures.mjs";
+import { isCancelled, isOutdated } from "./failures.mjs";
 import { t } from "./language.mjs";
 import { link } from "./link.mjs";
-import { Code } from "./protocol.mjs";
 
 /** @import {Bench} from "./bench.mjs" */
+/** @import {Watcher} from "./link.mjs" */
 /** @import {Placement} from "./protocol.mjs" */
 /** @import {SceneMap} from "./scene-map.mjs" */
 /** @import {Point} from "./viewport.mjs" */
@@ -43,11 +43,11 @@ export class BenchTools {
   /** @type {Promise<unknown> | undefined} The newest run, until it ends. What an older one brings is thrown away. */
   #running;
   #isBehind = false;
+  #stopper = new AbortController();
 
   /** @param {Bench} bench */
   constructor(bench) {
     this.bench = bench;
-    link.on("progress", ({ done }) => (this.#progress.value = done));
   }
 
   /** Whether a click on the bare map is meant for the tool. */
@@ -58,6 +58,11 @@ export class BenchTools {
   /** Whether the tool draws lines of its own, among which those of the shot would be lost. */
   get hidesShot() {
     return this.takesClicks || this.#tool.startsWith("plan");
+  }
+
+  /** @returns {Watcher} */
+  get #watcher() {
+    return { signal: this.#stopper.signal, onProgress: done => (this.#progress.value = done) };
   }
 
   /** Another scene has been opened. */
@@ -91,16 +96,16 @@ export class BenchTools {
     if (!map) return;
     // An area is quick, and its list would otherwise shrink and lose its place at each click.
     for (const layer of [map.under, map.over, ...(this.takesClicks ? [] : [this.#result])]) fill(layer);
-    const stopping = this.stop();
+    this.stop();
     this.#working.hidden = !this.#tool || this.takesClicks;
-    await Promise.all([stopping, this.#tool && this.#show(map)]);
+    if (this.#tool) await this.#show(map);
   }
 
   /** Gives up the run that is under way. */
-  async stop() {
-    const wasRunning = Boolean(this.#running);
+  stop() {
     [this.#running, this.#working.hidden, this.#isBehind] = [undefined, true, false];
-    if (wasRunning && link.isOpen) await link.call("bench.cancel", {});
+    this.#stopper.abort();
+    this.#stopper = new AbortController();
   }
 
   /** A dragged token has moved on. A cover map that is under way is let finish, or a slow one would never be seen. */
@@ -120,7 +125,7 @@ export class BenchTools {
       const show = await running;
       if (this.#running === running) fill(this.#result, show());
     } catch (error) {
-      if (!(error instanceof Failure && error.number === Code.CANCELLED) && !isOutdated(error)) throw error;
+      if (!isCancelled(error) && !isOutdated(error)) throw error;
     } finally {
       if (this.#running === running) [this.#running, this.#working.hidden] = [undefined, true];
     }
@@ -147,7 +152,8 @@ export class BenchTools {
     const token = target && target !== attacker ? target : null;
     if (this.#isElsewhere(token ?? attacker)) return hint(token ? "tool.target_elsewhere" : "tool.needs_target");
     const enemies = [attacker, ...allies.map(({ id }) => id).filter(id => id !== token)];
-    const cover = await link.call("bench.map", { scene: "bench", settings: this.bench.settings, enemies, token });
+    const call = { scene: "bench", settings: this.bench.settings, enemies, token };
+    const cover = await link.call("scene.map", call, this.#watcher);
     return () => showCover(map, cover);
   }
 
@@ -157,7 +163,7 @@ export class BenchTools {
     if (!target) return hint("tool.needs_target");
     const call = { scene: "bench", settings: this.bench.settings, token: target, speed: Number(this.#speed.value) };
     if (this.#tool === "plan_side") {
-      const moves = await link.call("bench.plan_side", call);
+      const moves = await link.call("scene.plan_side", call, this.#watcher);
       return () =>
         showSidePlan(
           map,
@@ -167,7 +173,7 @@ export class BenchTools {
         );
     }
     if (this.#isElsewhere(target)) return hint("tool.target_elsewhere");
-    const { moves } = await link.call("bench.plan", call);
+    const { moves } = await link.call("scene.plan", call, this.#watcher);
     return () => showPlan(map, moves);
   }
 
@@ -178,13 +184,8 @@ export class BenchTools {
     if (isAimed && !attacker) return hint("tool.needs_attacker");
     const token = map.drawing.tokens.find(({ id }) => id === target && !this.#isElsewhere(id));
     const at = (this.#area.at ??= token ? [token.x, token.y] : map.viewport.centre);
-    const area = await link.call("bench.area", {
-      shape,
-      feet,
-      at,
-      caster: attacker || null,
-      settings: this.bench.settings,
-    });
+    const call = { shape, feet, at, caster: attacker || null, settings: this.bench.settings };
+    const area = await link.call("scene.area", call, this.#watcher);
     return () => showSaves(map, area, isAimed);
   }
 
@@ -197,7 +198,7 @@ export class BenchTools {
   /** @param {Placement[]} places  The plan is put away, or the next round's would take its place at once. */
   #make(places) {
     this.#tool = "";
-    return this.bench.changed(link.call("bench.place", { places }));
+    return this.bench.changed(link.call("scene.place", { places }));
   }
 }
 

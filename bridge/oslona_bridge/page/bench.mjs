@@ -19,7 +19,7 @@ import { Sending } from "./sending.mjs";
 import { WallPanel } from "./wall-panel.mjs";
 
 /** @import {Remembered} from "./bench-memory.mjs" */
-/** @import {Changed, Opened, Origin, StoreyName} from "./protocol.mjs" */
+/** @import {Changed, Opened, SceneOrigin, StoreyName} from "./protocol.mjs" */
 /** @import {Shown} from "./scene-map.mjs" */
 /** @import {Point} from "./viewport.mjs" */
 /**
@@ -42,7 +42,7 @@ export class Bench {
   storeys = new BenchStoreys(this, () => this.#editor.refresh());
   /** @type {SceneMap | undefined} */
   map;
-  /** @type {Origin | undefined} Where the open scene came from. */
+  /** @type {SceneOrigin | undefined} Where the open scene came from. */
   origin;
   /** @type {Changed | undefined} What the bridge last said of the open scene. */
   state;
@@ -75,7 +75,7 @@ export class Bench {
     const panels = Object.values(this.#panels).map(({ element }) => element);
     fill(this.#aside, html("div", { class: "segments modes" }, ...this.#modes), ...panels);
     this.sources.element.append(this.drafts.button, this.storeys.element, this.#find);
-    link.on("bench.outdated", () => this.#catchUp());
+    link.on("scene.outdated", () => this.#catchUp());
     addEventListener("pagehide", () => this.rememberPlace());
     this.close();
   }
@@ -171,7 +171,7 @@ export class Bench {
   async turnTo({ level, elevation }) {
     const { shown } = this.storeys;
     if (level ? level === shown.level : elevation === shown.elevation) return;
-    await this.#follow(await link.call("bench.storey", { level, elevation }));
+    await this.#follow(await link.call("scene.storey", { level, elevation }));
   }
 
   /**
@@ -278,7 +278,7 @@ export class Bench {
     if (!this.map) return;
     this.history.forget();
     await Promise.all([
-      link.call("bench.storey", this.storeys.shown).then(changed => this.#follow(changed)),
+      link.call("scene.storey", this.storeys.shown).then(changed => this.#follow(changed)),
       this.drafts.refresh(),
     ]);
   }

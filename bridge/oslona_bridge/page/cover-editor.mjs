@@ -175,7 +175,7 @@ export class CoverEditor {
     const { bench } = this;
     const plain = (/** @type {Entry} */ { preset, outline }) => ({ preset, outline });
     this.#unanswered += 1;
-    const call = link.call("bench.cover", { added: added.map(plain), removed: removed.map(plain), language });
+    const call = link.call("scene.cover", { added: added.map(plain), removed: removed.map(plain), language });
     const changed = await call
       .finally(() => (this.#unanswered -= 1))
       .catch(error => {

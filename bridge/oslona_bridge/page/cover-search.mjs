@@ -1,10 +1,9 @@
 /** Asking the bridge to look at the picture: the consent to the model's download, progress, and cancelling. */
 
 import { button, fill, html } from "./dom.mjs";
-import { Failure } from "./failures.mjs";
+import { isCancelled } from "./failures.mjs";
 import { t } from "./language.mjs";
 import { link } from "./link.mjs";
-import { Code } from "./protocol.mjs";
 
 /** @import {Calls, ModelState} from "./protocol.mjs" */
 
@@ -28,7 +27,7 @@ export class CoverSearch {
   );
   #consent = html("div", { class: "card consent", role: "group", hidden: true });
   element = html("div", { class: "search" }, this.#consent, this.#working);
-  /** @type {Map<Asker, {label: string, done?: number}>} */
+  /** @type {Map<Asker, {label: string, done?: number, stopper: AbortController}>} */
   #running = new Map();
   /** @type {((agreed: boolean | undefined) => void) | undefined} It settles the question that is being asked. */
   #answer;
@@ -36,11 +35,6 @@ export class CoverSearch {
   /** @param {() => void} onChange  It is called when `isBusy` may have changed. */
   constructor(onChange) {
     this.onChange = onChange;
-    link.on("searched", ({ asker, done }) => {
-      const job = this.#running.get(asker);
-      if (job) job.done = done;
-      this.#showProgress();
-    });
   }
 
   /** Whether a long search, a download or the question before one is under way. */
@@ -69,14 +63,20 @@ export class CoverSearch {
    * @returns {Promise<Calls[M][1] | undefined>} Nothing if it was cancelled, or if a newer job took its place.
    */
   async run(method, params, asker, doing) {
-    const job = { label: t(`Outlining.busy.${doing}`) };
+    const job = { label: t(`Outlining.busy.${doing}`), done: 0, stopper: new AbortController() };
+    const onProgress = (/** @type {number} */ done) => {
+      job.done = done;
+      this.#showProgress();
+    };
+    this.#running.get(asker)?.stopper.abort();
     this.#running.set(asker, job);
     this.#changed();
     try {
-      const result = await link.call(method, /** @type {Calls[M][0]} */ ({ ...params, scene: "bench", asker }));
+      const call = /** @type {Calls[M][0]} */ ({ ...params, scene: "bench" });
+      const result = await link.call(method, call, { signal: job.stopper.signal, onProgress });
       return this.#running.get(asker) === job ? result : undefined;
     } catch (error) {
-      if (error instanceof Failure && error.number === Code.CANCELLED) return undefined;
+      if (isCancelled(error)) return undefined;
       throw error;
     } finally {
       if (this.#running.get(asker) === job) this.#running.delete(asker);
@@ -85,13 +85,11 @@ export class CoverSearch {
   }
 
   /** Gives up every job, and the question if one is being asked. */
-  async cancel() {
-    const askers = [...this.#running.keys()];
+  cancel() {
+    for (const { stopper } of this.#running.values()) stopper.abort();
     this.#running.clear();
     this.#answer?.(undefined);
     this.#changed();
-    // If the bridge is gone, so are its jobs.
-    await Promise.allSettled(askers.map(id => link.call("find.cancel", { id })));
   }
 
   /**

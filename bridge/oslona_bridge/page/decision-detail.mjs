@@ -2,6 +2,7 @@
 
 import { marksOf, pairOf, whenOf } from "./decision-list.mjs";
 import { button, field, fill, html, keepingFocus } from "./dom.mjs";
+import { isOutdated } from "./failures.mjs";
 import { download } from "./files.mjs";
 import { t } from "./language.mjs";
 import { link } from "./link.mjs";
@@ -47,6 +48,14 @@ export class DecisionDetail {
   /** Shows what has changed in the open decision. */
   refresh() {
     return this.show(this.#asked);
+  }
+
+  /** The log has been restored or pruned. A decision that has gone with that is no failure, and is closed. */
+  async followReplacement() {
+    await this.refresh().catch(error => {
+      if (!isOutdated(error)) throw error;
+      this.actions.close();
+    });
   }
 
   /** @param {string} asked  Shown again, a decision keeps its map's zoom and a note that is being written. */
@@ -97,7 +106,7 @@ export class DecisionDetail {
         drawing && button(t("detail.try"), () => this.actions.tryOut(id)),
         drawing &&
           button(t("detail.export"), async () =>
-            download(`oslona-decision-${row.number}.json`, JSON.stringify(await link.call("export.scene", { id }))),
+            download(`oslona-decision-${row.number}.json`, await link.call("export.scene", { id })),
           ),
       );
     });

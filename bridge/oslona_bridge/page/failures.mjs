@@ -18,11 +18,19 @@ export class Failure extends Error {
 }
 
 /**
- * Returns whether a question failed because a token has just gone. The answer that says so is on its way to the page.
+ * Returns whether a call failed because what it named has gone, such as a token that has just been removed.
  * @param {unknown} error
  */
 export function isOutdated(error) {
   return error instanceof Failure && error.number === Code.NOT_FOUND;
+}
+
+/**
+ * Returns whether a job failed because it was given up.
+ * @param {unknown} error
+ */
+export function isCancelled(error) {
+  return error instanceof Failure && error.number === Code.CANCELLED;
 }
 
 /**

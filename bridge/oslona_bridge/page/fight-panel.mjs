@@ -173,12 +173,12 @@ export class FightPanel {
   /** @param {Placement} where */
   place(where) {
     this.#carried = undefined;
-    return this.bench.changed(link.call("bench.place", { places: [where] }));
+    return this.bench.changed(link.call("scene.place", { places: [where] }));
   }
 
   /** @param {string} id */
   toggle(id) {
-    return this.bench.changed(link.call("bench.door", { id }));
+    return this.bench.changed(link.call("scene.door", { id }));
   }
 
   async showLatest() {
@@ -213,7 +213,7 @@ export class FightPanel {
 
   /** @param {Placement} where */
   async #passOver(where) {
-    const placed = await link.call("bench.carry", where);
+    const placed = await link.call("scene.carry", where);
     const known = this.#token(placed.id);
     if (!known || (known.x === placed.x && known.y === placed.y)) return;
     Object.assign(known, placed);
@@ -229,7 +229,7 @@ export class FightPanel {
     const [x, y] = map.viewport.centre;
     /** @type {Point} */
     const near = [x - 2 * side * map.drawing.space, y];
-    const added = link.call("bench.add", { side, near, language }).then(changed => {
+    const added = link.call("scene.add", { side, near, language }).then(changed => {
       const token = changed.tokens[changed.tokens.length - 1];
       this.#selected = this.pair[side > 0 ? "attacker" : "target"] = token.id;
       map.viewport.reveal([token.x, token.y]);
@@ -246,7 +246,7 @@ export class FightPanel {
     try {
       this.#account = this.#roll.disabled
         ? null
-        : await link.call("bench.rule", { question, settings: this.settings, action: "rwak", log });
+        : await link.call("scene.rule", { question, settings: this.settings, action: "rwak", log });
     } catch (error) {
       if (isOutdated(error)) return undefined;
       throw error;

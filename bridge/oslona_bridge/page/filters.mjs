@@ -148,7 +148,6 @@ export class Filters {
     const { value, text } = this.#lists.game.selectedOptions[0];
     if (!confirm(t("prune.sure", { game: text }))) return;
     await link.call("prune", { id: value });
-    await this.refresh();
     await this.pruned();
   }
 }

@@ -14,7 +14,7 @@ import { dismiss, dismissFailure, notices, notify, report } from "./notices.mjs"
 import { Setup } from "./setup.mjs";
 import { showSummary } from "./summary.mjs";
 
-/** @import {Welcome} from "./protocol.mjs" */
+/** @import {PageWelcome} from "./protocol.mjs" */
 
 const GATHER_MS = 100;
 
@@ -92,15 +92,23 @@ link.on("logged", ({ id }) => {
   if (!logged.size) setTimeout(catchUp, GATHER_MS);
   logged.add(id);
 });
+link.on("replaced", async () => {
+  // A note that is being typed goes first, so that the decision is then shown with it.
+  await saveNotes();
+  await Promise.all([detail.followReplacement(), filters.refresh()]);
+  listed = undefined;
+  await Promise.all([follow(), bench.showLatest()]);
+});
 link.on("setup", () => setup.refresh());
-link.on("open", async (/** @type {Welcome} */ { demo, log_problem: logProblem }) => {
+link.on("open", async (/** @type {PageWelcome} */ welcome) => {
+  const { demo, log_problem: logProblem } = welcome;
   fill(status, t("link.open"));
   status.classList.add("connected");
   dismiss();
   if (logProblem) notify(because(inWords(logProblem)));
   bench.sources.demo = demo;
   listed = undefined;
-  await setup.resume(demo);
+  await setup.resume(welcome);
   const hasPlace = ["tab", "decision"].some(part => address().has(part));
   if (setup.isFirstRun && !hasPlace) changeAddress({ tab: "setup" }, { replace: true });
   await Promise.all([filters.refresh().then(follow), bench.resume(), saveNotes()]);

@@ -1,10 +1,13 @@
 /** Notes on decisions save themselves. The browser keeps each until the bridge has it, so nothing typed is lost. */
 
-import { Failure } from "./failures.mjs";
+import { isOutdated } from "./failures.mjs";
+import { t } from "./language.mjs";
 import { link } from "./link.mjs";
-import { Code } from "./protocol.mjs";
+import { notify } from "./notices.mjs";
 
 const STORED = "oslona.note.";
+/** A note whose decision has left the log waits under this key, in case a restore brings the decision back. */
+const STRANDED = "oslona.stranded-note.";
 const PAUSE_MS = 700;
 
 /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -25,6 +28,7 @@ export function unsavedNote(decision) {
  */
 export function keepNote(decision, note) {
   localStorage.setItem(STORED + decision, note);
+  localStorage.removeItem(STRANDED + decision);
   clearTimeout(timer);
   timer = setTimeout(saveNotes, PAUSE_MS);
 }
@@ -32,18 +36,23 @@ export function keepNote(decision, note) {
 /** Sends every note that waits. Without the bridge they go on waiting, and it is called again when that is back. */
 export async function saveNotes() {
   clearTimeout(timer);
-  const decisions = Object.keys(localStorage).flatMap(key =>
-    key.startsWith(STORED) ? [key.slice(STORED.length)] : [],
-  );
-  if (link.isOpen) await Promise.all(decisions.map(save));
+  const keys = Object.keys(localStorage).filter(key => key.startsWith(STORED) || key.startsWith(STRANDED));
+  if (link.isOpen) await Promise.all(keys.map(save));
 }
 
-/** @param {string} id */
-async function save(id) {
-  const note = unsavedNote(id) ?? "";
-  await link.call("mark", { id, note }).catch(error => {
-    // A decision that has been deleted needs no note.
-    if (!(error instanceof Failure && error.number === Code.NOT_FOUND)) throw error;
-  });
-  if (unsavedNote(id) === note) localStorage.removeItem(STORED + id);
+/** @param {string} key */
+async function save(key) {
+  const isStranded = key.startsWith(STRANDED);
+  const [id, note] = [key.slice((isStranded ? STRANDED : STORED).length), localStorage.getItem(key) ?? ""];
+  try {
+    await link.call("mark", { id, note });
+  } catch (error) {
+    if (!isOutdated(error)) throw error;
+    if (isStranded) return;
+    if (note) {
+      localStorage.setItem(STRANDED + id, note);
+      notify(t("detail.note_stranded", { note }));
+    }
+  }
+  if (localStorage.getItem(key) === note) localStorage.removeItem(key);
 }

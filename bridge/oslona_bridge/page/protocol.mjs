@@ -33,76 +33,75 @@ export const PRESETS = [
 /**
  * Each call's parameters and result.
  * @typedef {{
- *   "hello": [Hello, Welcome],
- *   "decisions": [Listing, Array<Row>],
+ *   "backup.delete": [BackupName, null],
+ *   "backup.download": [BackupName, Blob],
+ *   "backup.make": [Model, Backup],
+ *   "backup.restore": [BackupName, RestoredBackup],
+ *   "backup.restore_file": [BackupPart, RestoredBackup | null],
+ *   "backups": [Model, KeptBackups],
+ *   "cancel": [Cancel, null],
+ *   "check.dismiss": [FindingKeys, Changed],
+ *   "check.mend": [Mend, Changed],
+ *   "check.restore": [FindingKeys, Changed],
+ *   "check.scene": [Model, Checked],
+ *   "check.sides": [SidesCall, Array<SideCover>],
  *   "choices": [Model, Choices],
- *   "summary": [Listing, Summary],
- *   "decision": [One, DecisionInFull],
- *   "export": [Export, string],
- *   "export.scene": [One, Record<string, unknown>],
- *   "mark": [Mark, string],
- *   "prune": [One, number],
- *   "scenes": [Model, Array<LiveScene>],
- *   "packages": [Model, Packages],
- *   "bench.open": [Open, Opened],
+ *   "decision": [OneId, DecisionInFull],
+ *   "decisions": [Listing, Array<Row>],
  *   "drafts": [Model, Array<ListedDraft>],
  *   "drafts.discard": [OneDraft, null],
- *   "bench.undo": [Model, Changed],
- *   "bench.redo": [Model, Changed],
- *   "bench.rule": [Try, Account],
- *   "bench.map": [MapCall, CoverMap],
- *   "bench.plan": [PlanCall, Plan],
- *   "bench.plan_side": [PlanCall, Array<SideMove>],
- *   "bench.area": [AreaCall, AreaSaves],
- *   "bench.cancel": [Model, null],
- *   "bench.storey": [StoreyName, Changed],
- *   "bench.storey_picture": [Model, StoreyPicture],
- *   "bench.picture": [FilePart, Changed | null],
- *   "bench.cover": [EditCover, Changed],
- *   "bench.save": [Model, Record<string, unknown>],
- *   "picture": [PictureName, Preview | null],
- *   "find.cancel": [One, null],
- *   "bench.add": [NewToken, Changed],
- *   "bench.token": [EditToken, Changed],
- *   "bench.remove": [OnMap, Changed],
- *   "bench.carry": [Placement, DrawnToken],
- *   "bench.place": [Placements, Changed],
- *   "bench.door": [OnMap, Changed],
- *   "bench.run": [OnMap, Array<string>],
- *   "bench.tag": [TagWalls, Changed],
- *   "model.status": [Model, ModelState],
- *   "model.set_up": [SetUpModel, ModelState],
+ *   "export": [Export, Blob],
+ *   "export.scene": [OneId, Blob],
  *   "find": [Find, Proposals],
- *   "find.tiles": [Find, Proposals],
- *   "find.prepare": [Search, null],
  *   "find.at": [FindAt, Proposals],
  *   "find.box": [FindInBox, Proposals],
  *   "find.like": [FindLike, Proposals],
- *   "setup.state": [Model, SetupState | null],
- *   "setup.foundry": [Model, FoundryState],
- *   "setup.choose_folder": [NamedFolder, FoundryState],
- *   "setup.install": [Model, FoundryState],
- *   "setup.zip": [Model, string],
+ *   "find.prepare": [Search, null],
+ *   "find.tiles": [Find, Proposals],
+ *   "hello": [PageKey, PageWelcome],
+ *   "log.damaged": [Model, string | null],
+ *   "mark": [Mark, string],
+ *   "model.set_up": [SetUpModel, ModelState],
+ *   "model.status": [Model, ModelState],
+ *   "packages": [Model, Packages],
+ *   "picture": [PictureName, Blob],
+ *   "prune": [OneId, number],
+ *   "scene.add": [NewToken, Changed],
+ *   "scene.area": [AreaTrial, AreaSaves],
+ *   "scene.carry": [Placement, DrawnToken],
+ *   "scene.cover": [EditCover, Changed],
+ *   "scene.door": [OnMap, Changed],
+ *   "scene.give_picture": [FilePart, Changed | null],
+ *   "scene.joined_walls": [OnMap, Array<string>],
+ *   "scene.map": [MapCall, CoverMap],
+ *   "scene.open": [SceneToOpen, Opened],
+ *   "scene.open_file": [SceneFilePart, Opened | null],
+ *   "scene.place": [Placements, Changed],
+ *   "scene.plan": [PlanCall, Plan],
+ *   "scene.plan_side": [PlanCall, Array<SideMove>],
+ *   "scene.redo": [Model, Changed],
+ *   "scene.remove": [OnMap, Changed],
+ *   "scene.rule": [Trial, Account],
+ *   "scene.save": [Model, Blob],
+ *   "scene.storey": [StoreyName, Changed],
+ *   "scene.storey_picture": [Model, StoreyPicture],
+ *   "scene.tag": [TagWalls, Changed],
+ *   "scene.token": [EditToken, Changed],
+ *   "scene.undo": [Model, Changed],
+ *   "scenes": [Model, Array<SceneInPlay>],
+ *   "sending.ask": [SendToFoundry, Sent],
+ *   "sending.preparation": [Model, Preparation],
  *   "setup.allow": [NamedBrowser, null],
+ *   "setup.choose_folder": [NamedFolder, FoundryState],
  *   "setup.deny": [NamedBrowser, null],
+ *   "setup.foundry": [Model, FoundryState],
+ *   "setup.install": [Model, FoundryState],
+ *   "setup.messages": [Model, string],
  *   "setup.revoke": [NamedBrowser, null],
  *   "setup.self_test": [Model, null],
- *   "setup.messages": [Model, string],
- *   "log.damaged": [Model, string | null],
- *   "backups": [Model, KeptBackups],
- *   "backup.make": [Model, Backup],
- *   "backup.delete": [BackupName, null],
- *   "backup.read": [BackupOffset, string],
- *   "backup.upload": [BackupPart, null],
- *   "backup.restore": [Restore, RestoredBackup],
- *   "check.scene": [Model, Checked],
- *   "check.sides": [SceneCall, Array<SideCover>],
- *   "check.mend": [Mend, Changed],
- *   "check.dismiss": [Findings, Changed],
- *   "check.restore": [Findings, Changed],
- *   "sending.preparation": [Model, Preparation],
- *   "sending.ask": [Request, Sent],
- *   "sending.withdraw": [Model, null],
+ *   "setup.state": [Model, SetupState],
+ *   "setup.zip": [Model, Blob],
+ *   "summary": [Listing, Summary],
  * }} Calls
  */
 
@@ -144,19 +143,20 @@ export const PRESETS = [
  */
 
 /**
- * @typedef {object} AreaCall
+ * @typedef {object} AreaSaves
+ * @property {Array<[number, number]>} outline
+ * @property {[number, number]} origin
+ * @property {Array<Save>} saves
+ */
+
+/**
+ * @typedef {object} AreaTrial
+ * @property {string | null} [asker]
  * @property {"sphere" | "cube" | "cone" | "line"} shape
  * @property {number} feet
  * @property {[number, number]} at
  * @property {string | null} [caster]
  * @property {Settings} [settings]
- */
-
-/**
- * @typedef {object} AreaSaves
- * @property {Array<[number, number]>} outline
- * @property {[number, number]} origin
- * @property {Array<Save>} saves
  */
 
 /**
@@ -172,16 +172,17 @@ export const PRESETS = [
  */
 
 /**
- * @typedef {object} BackupOffset
- * @property {string} name
+ * @typedef {object} BackupPart
+ * @property {number} size
  * @property {number} offset
+ * @property {string} data
+ * @property {string} name
  */
 
 /**
- * @typedef {object} BackupPart
- * @property {string} upload
- * @property {number} offset
- * @property {string} data
+ * @typedef {object} Cancel
+ * @property {string} method
+ * @property {string} asker
  */
 
 /**
@@ -404,7 +405,6 @@ export const PRESETS = [
  * @property {number} size
  * @property {number} offset
  * @property {string} data
- * @property {boolean} embedded
  */
 
 /**
@@ -427,46 +427,46 @@ export const PRESETS = [
 
 /**
  * @typedef {object} Find
+ * @property {string | null} [asker]
  * @property {string | null} [level]
  * @property {number} [elevation]
  * @property {string} scene
  * @property {number | null} [seq]
- * @property {string | null} [asker]
  * @property {Record<string, string>} [tile_files]
  */
 
 /**
  * @typedef {object} FindAt
+ * @property {string | null} [asker]
  * @property {string | null} [level]
  * @property {number} [elevation]
  * @property {string} scene
  * @property {number | null} [seq]
- * @property {string | null} [asker]
  * @property {[number, number]} point
  */
 
 /**
  * @typedef {object} FindInBox
+ * @property {string | null} [asker]
  * @property {string | null} [level]
  * @property {number} [elevation]
  * @property {string} scene
  * @property {number | null} [seq]
- * @property {string | null} [asker]
  * @property {[number, number, number, number]} box
  */
 
 /**
  * @typedef {object} FindLike
+ * @property {string | null} [asker]
  * @property {string | null} [level]
  * @property {number} [elevation]
  * @property {string} scene
  * @property {number | null} [seq]
- * @property {string | null} [asker]
  * @property {Proposal} example
  */
 
 /**
- * @typedef {object} Findings
+ * @typedef {object} FindingKeys
  * @property {Array<string>} keys
  */
 
@@ -482,11 +482,6 @@ export const PRESETS = [
  * @typedef {object} Game
  * @property {string} id
  * @property {string} title
- */
-
-/**
- * @typedef {object} Hello
- * @property {string} key
  */
 
 /**
@@ -521,6 +516,13 @@ export const PRESETS = [
  */
 
 /**
+ * @typedef {object} JobProgress
+ * @property {string} method
+ * @property {string} asker
+ * @property {number} done
+ */
+
+/**
  * @typedef {object} KeptBackups
  * @property {string} folder
  * @property {Array<Backup>} backups
@@ -530,7 +532,7 @@ export const PRESETS = [
  * @typedef {object} ListedDraft
  * @property {string} key
  * @property {string} name
- * @property {Origin | null} origin
+ * @property {SceneOrigin | null} origin
  * @property {number} saved_at
  * @property {number} changes
  * @property {Phrase | null} problem
@@ -540,14 +542,6 @@ export const PRESETS = [
  * @typedef {object} Listing
  * @property {Filter} [filter]
  * @property {[number, number] | null} [before]
- */
-
-/**
- * @typedef {object} LiveScene
- * @property {string} game
- * @property {string} title
- * @property {string} id
- * @property {string} name
  */
 
 /**
@@ -563,11 +557,11 @@ export const PRESETS = [
 
 /**
  * @typedef {object} MapCall
+ * @property {string | null} [asker]
  * @property {number | null} [seq]
  * @property {Settings} [settings]
  * @property {Array<Dragged>} [dragged]
  * @property {Array<string>} [unseen]
- * @property {string | null} [asker]
  * @property {string} scene
  * @property {Array<string>} enemies
  * @property {string | null} [token]
@@ -663,51 +657,26 @@ export const PRESETS = [
  */
 
 /**
- * @typedef {object} One
- * @property {string} id
- */
-
-/**
  * @typedef {object} OneDraft
  * @property {string} key
  */
 
 /**
- * @typedef {object} Open
- * @property {"demo" | "live" | "decision" | "file" | "package" | "draft"} source
- * @property {string} [id]
- * @property {string} [game]
- * @property {string} [package]
- * @property {string} [name]
- * @property {string | null} [data]
- * @property {string | null} [file]
- * @property {string | null} [draft]
- * @property {StoreyName | null} [storey]
+ * @typedef {object} OneId
+ * @property {string} id
  */
 
 /**
  * @typedef {object} Opened
  * @property {Drawing} drawing
  * @property {Changed} state
- * @property {Origin} origin
+ * @property {SceneOrigin} origin
  * @property {string} units
  * @property {Settings} settings
  * @property {number} skipped
  * @property {Array<Phrase>} remarks
  * @property {Array<OfferedScene> | null} shelf
  * @property {Question | null} question
- * @property {boolean} carries_picture
- */
-
-/**
- * @typedef {object} Origin
- * @property {"demo" | "live" | "decision" | "file" | "package"} source
- * @property {string} id
- * @property {string} game
- * @property {string} package
- * @property {string | null} file
- * @property {string} scene
- * @property {string} title
  */
 
 /**
@@ -739,6 +708,18 @@ export const PRESETS = [
  * @typedef {object} Packages
  * @property {Array<OfferedPackage>} packages
  * @property {Phrase | null} problem
+ */
+
+/**
+ * @typedef {object} PageKey
+ * @property {string} key
+ */
+
+/**
+ * @typedef {object} PageWelcome
+ * @property {boolean} demo
+ * @property {boolean} has_own_key
+ * @property {Phrase | null} log_problem
  */
 
 /**
@@ -777,11 +758,11 @@ export const PRESETS = [
 
 /**
  * @typedef {object} PlanCall
+ * @property {string | null} [asker]
  * @property {number | null} [seq]
  * @property {Settings} [settings]
  * @property {Array<Dragged>} [dragged]
  * @property {Array<string>} [unseen]
- * @property {string | null} [asker]
  * @property {string} scene
  * @property {string} token
  * @property {number} [speed]
@@ -801,12 +782,6 @@ export const PRESETS = [
  * @property {SceneMarks} scene
  * @property {string} baseline
  * @property {Array<CoverChange>} changes
- */
-
-/**
- * @typedef {object} Preview
- * @property {string} media_type
- * @property {string} base64
  */
 
 /**
@@ -831,17 +806,6 @@ export const PRESETS = [
  * @property {Retreat | null} [retreat]
  * @property {ItemFacts | null} [item]
  * @property {"none" | "half" | "three_quarters" | "total" | null} [kept]
- */
-
-/**
- * @typedef {object} Request
- * @property {"send" | "undo"} action
- */
-
-/**
- * @typedef {object} Restore
- * @property {string} name
- * @property {string | null} [upload]
  */
 
 /**
@@ -898,11 +862,19 @@ export const PRESETS = [
  */
 
 /**
- * @typedef {object} SceneCall
- * @property {number | null} [seq]
- * @property {Settings} [settings]
- * @property {Array<Dragged>} [dragged]
- * @property {Array<string>} [unseen]
+ * @typedef {object} SceneFilePart
+ * @property {number} size
+ * @property {number} offset
+ * @property {string} data
+ * @property {string} name
+ */
+
+/**
+ * @typedef {object} SceneInPlay
+ * @property {string} game
+ * @property {string} title
+ * @property {string} id
+ * @property {string} name
  */
 
 /**
@@ -917,12 +889,35 @@ export const PRESETS = [
  */
 
 /**
+ * @typedef {object} SceneOrigin
+ * @property {"demo" | "live" | "decision" | "file" | "package"} source
+ * @property {string} id
+ * @property {string} game
+ * @property {string} package
+ * @property {string | null} file
+ * @property {string} scene
+ * @property {string} title
+ */
+
+/**
+ * @typedef {object} SceneToOpen
+ * @property {"demo" | "live" | "decision" | "file" | "package" | "draft"} source
+ * @property {string} [id]
+ * @property {string} [game]
+ * @property {string} [package]
+ * @property {string} [name]
+ * @property {string | null} [file]
+ * @property {string | null} [draft]
+ * @property {StoreyName | null} [storey]
+ */
+
+/**
  * @typedef {object} Search
+ * @property {string | null} [asker]
  * @property {string | null} [level]
  * @property {number} [elevation]
  * @property {string} scene
  * @property {number | null} [seq]
- * @property {string | null} [asker]
  */
 
 /**
@@ -930,6 +925,12 @@ export const PRESETS = [
  * @property {string} kind
  * @property {string | null} token
  * @property {string | null} name
+ */
+
+/**
+ * @typedef {object} SendToFoundry
+ * @property {string | null} [asker]
+ * @property {"send" | "undo"} action
  */
 
 /**
@@ -941,8 +942,8 @@ export const PRESETS = [
 
 /**
  * @typedef {object} SetUpModel
- * @property {true} agreed
  * @property {string | null} [asker]
+ * @property {true} agreed
  */
 
 /**
@@ -961,7 +962,8 @@ export const PRESETS = [
  * @property {Array<AllowedBrowser>} allowed
  * @property {string} code
  * @property {string} address
- * @property {boolean} can_self_test
+ * @property {boolean} is_connected
+ * @property {boolean} is_module_refused
  * @property {string | null} self_test
  */
 
@@ -992,6 +994,15 @@ export const PRESETS = [
  * @typedef {object} SideMove
  * @property {string} token
  * @property {Move} move
+ */
+
+/**
+ * @typedef {object} SidesCall
+ * @property {string | null} [asker]
+ * @property {number | null} [seq]
+ * @property {Settings} [settings]
+ * @property {Array<Dragged>} [dragged]
+ * @property {Array<string>} [unseen]
  */
 
 /**
@@ -1041,7 +1052,7 @@ export const PRESETS = [
  */
 
 /**
- * @typedef {object} Try
+ * @typedef {object} Trial
  * @property {Question} question
  * @property {Settings} [settings]
  * @property {"mwak" | "rwak" | "msak" | "rsak" | "save" | null} [action]
@@ -1064,10 +1075,4 @@ export const PRESETS = [
  * @property {"none" | "half" | "three_quarters" | "total" | null} [cover]
  * @property {number | null} [bottom]
  * @property {number | null} [top]
- */
-
-/**
- * @typedef {object} Welcome
- * @property {boolean} demo
- * @property {Phrase | null} log_problem
  */

@@ -2,11 +2,10 @@
 
 import { drawPlaces, endsOf, isSmall } from "./check-marks.mjs";
 import { button, fill, html, keepingFocus, offer } from "./dom.mjs";
-import { Failure, inWords } from "./failures.mjs";
+import { isCancelled, inWords } from "./failures.mjs";
 import { language, t } from "./language.mjs";
 import { link } from "./link.mjs";
 import { DEGREES } from "./palette.mjs";
-import { Code } from "./protocol.mjs";
 import { storeyName } from "./storey-names.mjs";
 
 /** @import {Bench} from "./bench.mjs" */
@@ -25,6 +24,8 @@ export class SceneCheck {
   #chosen = { kind: "", index: 0 };
   /** The number of the newest request. What an older one brings is thrown away. */
   #asked = 0;
+  /** @type {AbortController | undefined} */
+  #sidesJob;
   /** Whether the map is to go to the chosen place once the findings have come again. */
   #movesOn = false;
   #isChanging = false;
@@ -247,12 +248,14 @@ export class SceneCheck {
 
   /** @param {number} asked */
   async #showSides(asked) {
+    this.#sidesJob?.abort();
+    const { signal } = (this.#sidesJob = new AbortController());
     try {
-      const sides = await link.call("check.sides", { settings: this.bench.settings });
+      const sides = await link.call("check.sides", { settings: this.bench.settings }, { signal });
       if (asked === this.#asked)
         fill(this.#sides, sides.length > 0 && html("h3", {}, t("audit.sides")), ...sides.map(sideShares));
     } catch (error) {
-      if (!(error instanceof Failure && error.number === Code.CANCELLED)) throw error;
+      if (!isCancelled(error)) throw error;
     }
   }
 }

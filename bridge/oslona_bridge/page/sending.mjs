@@ -1,11 +1,10 @@
 /** Taking a prepared scene to Foundry: through the GM's tab, which shows the changes first, or as a file. */
 
 import { button, fill, html } from "./dom.mjs";
-import { Failure } from "./failures.mjs";
+import { Failure, isCancelled } from "./failures.mjs";
 import { download } from "./files.mjs";
 import { t } from "./language.mjs";
 import { link } from "./link.mjs";
-import { Code } from "./protocol.mjs";
 
 /** @import {CoverChange, Sent} from "./protocol.mjs" */
 
@@ -13,9 +12,8 @@ export class Sending {
   #counts = html("div");
   #status = html("div", { class: "sending-status", role: "status" });
   #save = button(t("sending.save"), () => this.#saveFile());
-  /** The number of the latest request. An earlier one that ends after it has nothing to say. */
-  #request = 0;
-  #isWaiting = false;
+  /** @type {AbortController | undefined} It withdraws the latest request. */
+  #request;
   /** What the status is about. It is cleared when the scene or its cover is no longer that. */
   #subject = "";
 
@@ -47,7 +45,7 @@ export class Sending {
     const subject = JSON.stringify([baseline, changes]);
     if (subject === this.#subject) return;
     this.#subject = subject;
-    await this.#withdraw();
+    this.#withdraw();
   }
 
   /** A request stays open while the GM looks at another tab of the page. */
@@ -55,31 +53,31 @@ export class Sending {
 
   /** @param {"send" | "undo"} action */
   async #ask(action) {
-    const request = ++this.#request;
-    this.#isWaiting = true;
+    this.#request?.abort();
+    const { signal } = (this.#request = new AbortController());
     fill(
       this.#status,
       html("p", {}, t("sending.waiting")),
       button(t("sending.withdraw"), () => this.#withdraw()),
     );
-    const words = await link.call("sending.ask", { action }).then(inWords, error => {
+    const words = await link.call("sending.ask", { action }, { signal }).then(inWords, error => {
       if (!(error instanceof Failure)) throw error;
-      return error.number === Code.CANCELLED ? "" : error.message;
+      return isCancelled(error) ? "" : error.message;
     });
-    if (request !== this.#request) return;
-    this.#isWaiting = false;
+    // A request that ends after a newer one has begun has nothing to say.
+    if (signal !== this.#request.signal) return;
     fill(this.#status, words && html("p", {}, words));
   }
 
-  async #withdraw() {
+  #withdraw() {
     fill(this.#status);
-    if (this.#isWaiting) await link.call("sending.withdraw", {});
+    this.#request?.abort();
   }
 
   async #saveFile() {
     const preparation = await link.call("sending.preparation", {});
     const name = preparation.scene.name.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "");
-    download(`${name.slice(0, 80) || "scene"}.oslona.json`, JSON.stringify(preparation));
+    download(`${name.slice(0, 80) || "scene"}.oslona.json`, new Blob([JSON.stringify(preparation)]));
   }
 }
 

@@ -70,7 +70,7 @@ export class Help {
   #isWaiting = false;
 
   /** @param {SetupState} state */
-  show({ can_self_test: canSelfTest, self_test: report }) {
+  show({ is_connected: canSelfTest, self_test: report }) {
     this.#run.disabled = !canSelfTest;
     this.#selfTest.show(report ?? "");
     if (report || !canSelfTest) this.#isWaiting = false;

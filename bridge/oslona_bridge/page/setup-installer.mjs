@@ -2,7 +2,7 @@
 
 import { button, field, fill, html } from "./dom.mjs";
 import { inWords } from "./failures.mjs";
-import { bytesOf, downloadBlob } from "./files.mjs";
+import { download } from "./files.mjs";
 import { t } from "./language.mjs";
 import { link } from "./link.mjs";
 
@@ -113,6 +113,5 @@ function whyNotFound({ problem }) {
 }
 
 async function downloadZip() {
-  const bytes = bytesOf(await link.call("setup.zip", {}));
-  downloadBlob("oslona.zip", new Blob([bytes], { type: "application/zip" }));
+  download("oslona.zip", await link.call("setup.zip", {}));
 }

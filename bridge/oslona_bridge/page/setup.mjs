@@ -8,7 +8,7 @@ import { Browsers, Requests } from "./setup-browsers.mjs";
 import { Help } from "./setup-help.mjs";
 import { Installer } from "./setup-installer.mjs";
 
-/** @import {SetupState} from "./protocol.mjs" */
+/** @import {PageWelcome, SetupState} from "./protocol.mjs" */
 
 const STEPS = /** @type {const} */ (["seen", "paired", "scene", "roll"]);
 
@@ -56,11 +56,11 @@ export class Setup {
 
   /**
    * The bridge has come.
-   * @param {boolean} isDemo
+   * @param {PageWelcome} welcome
    */
-  async resume(isDemo) {
-    this.#demo.hidden = !isDemo;
-    await this.refresh();
+  async resume({ demo: isDemo, has_own_key: hasOwnKey }) {
+    [this.#demo.hidden, this.#noKey.hidden] = [!isDemo, hasOwnKey];
+    if (hasOwnKey) await this.refresh();
     // Foundry's disk may be asleep, so the rest of the page does not wait for this.
     if (this.#state && !isDemo) this.#installer.refresh();
   }
@@ -68,9 +68,9 @@ export class Setup {
   /** Shows what the bridge knows without reading its disk. */
   async refresh() {
     const state = (this.#state = await link.call("setup.state", {}));
-    [this.#noKey.hidden, this.#columns.hidden] = [!!state, !state];
-    if (!state) return;
-    fill(this.#steps, ...stepList(state.steps));
+    const isUnpaired = !state.is_first_run && this.#demo.hidden && !state.steps.includes("paired");
+    this.#columns.hidden = false;
+    fill(this.#steps, isUnpaired && html("p", { class: "problem" }, t("setup.unpaired")), ...stepList(state));
     this.#requests.show(state.requests);
     this.#remind();
     keepingFocus(this.#browsers.element, () => this.#browsers.show(state));
@@ -90,16 +90,17 @@ export class Setup {
 
   #remind() {
     const count = this.#requests.count;
-    const text = count ? t("setup.requests", { count }) : this.#installer.needsUpdate && t("setup.needs_update");
+    const outdated = this.#state?.is_module_refused ? "module_refused" : this.#installer.needsUpdate && "needs_update";
+    const text = count ? t("setup.requests", { count }) : outdated && t(`setup.${outdated}`);
     fill(this.reminder, text && html("p", {}, text), text && button(t("setup.open"), this.#open));
   }
 }
 
 /**
  * Returns the steps, with what to do under the first that is not done.
- * @param {SetupState["steps"]} done
+ * @param {SetupState} state
  */
-function stepList(done) {
+function stepList({ steps: done, is_module_refused: isRefused }) {
   const next = STEPS.find(step => !done.includes(step));
   const items = STEPS.map(step => {
     const isDone = done.includes(step);
@@ -114,5 +115,8 @@ function stepList(done) {
       html("div", {}, t(`setup.step.${step}`), step === next && html("small", {}, t(`setup.next.${step}`))),
     );
   });
-  return [html("ol", { class: "progress" }, ...items), !next && html("p", { class: "good" }, t("setup.all_done"))];
+  const verdict = isRefused
+    ? html("p", { class: "problem" }, t("setup.module_refused"))
+    : !next && html("p", { class: "good" }, t("setup.all_done"));
+  return [html("ol", { class: "progress" }, ...items), verdict];
 }

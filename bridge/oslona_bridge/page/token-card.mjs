@@ -86,7 +86,7 @@ export class TokenCard {
   }
 
   async remove() {
-    if (this.#token) await this.bench.changed(link.call("bench.remove", { id: this.#token.id }));
+    if (this.#token) await this.bench.changed(link.call("scene.remove", { id: this.#token.id }));
   }
 
   #raise() {
@@ -105,7 +105,7 @@ export class TokenCard {
     const { bench } = this;
     const id = this.#token?.id;
     if (!id) return;
-    await bench.changed(link.call("bench.token", { id, ...fields }));
+    await bench.changed(link.call("scene.token", { id, ...fields }));
     const storey = bench.state?.storeys[bench.state.token_storeys[id]];
     if (storey && fields.elevation !== undefined) await bench.turnTo(storey);
   }

@@ -89,7 +89,8 @@ export class WallPanel {
    */
   async tap(point, { shiftKey }) {
     const wall = this.#wallAt(point);
-    const ids = wall && this.#isWhole.checked ? await link.call("bench.run", { id: wall.id }) : [wall?.id ?? []].flat();
+    const ids =
+      wall && this.#isWhole.checked ? await link.call("scene.joined_walls", { id: wall.id }) : [wall?.id ?? []].flat();
     const isTakenOut = shiftKey && wall && this.#selection.has(wall.id);
     if (!shiftKey) this.#selection.clear();
     for (const id of ids) this.#selection[isTakenOut ? "delete" : "add"](id);
@@ -173,7 +174,7 @@ export class WallPanel {
   async #tag(tag) {
     const ids = this.#selected.map(({ id }) => id);
     // A refused height must not stay in its field.
-    await this.bench.changed(link.call("bench.tag", { ids, tag })).catch(error => {
+    await this.bench.changed(link.call("scene.tag", { ids, tag })).catch(error => {
       this.show();
       throw error;
     });

@@ -1,18 +1,16 @@
-"""A map's picture as text, which a message to the review page or an SVG file can carry."""
+"""A map's picture as a small file, which a message to the review page or an SVG file can carry."""
 
-from base64 import b64encode
 from io import BytesIO
+from typing import NamedTuple
 
 from PIL import Image
-
-from oslona_bridge.basics.fields import Model
 
 LONGEST_SIDE = 4096
 
 
-class Preview(Model):
+class Preview(NamedTuple):
+    data: bytes
     media_type: str
-    base64: str
 
 
 def preview_of(image: Image.Image) -> Preview:
@@ -22,4 +20,4 @@ def preview_of(image: Image.Image) -> Preview:
         image.thumbnail((LONGEST_SIDE, LONGEST_SIDE), Image.Resampling.BILINEAR)
     kind, file = "webp" if image.mode == "RGBA" else "jpeg", BytesIO()
     image.save(file, kind, quality=88, method=0)
-    return Preview(media_type=f"image/{kind}", base64=b64encode(file.getvalue()).decode())
+    return Preview(file.getvalue(), f"image/{kind}")

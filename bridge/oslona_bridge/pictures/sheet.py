@@ -1,5 +1,6 @@
 """A sheet of polygons, lines and text that can be saved as SVG, PNG, JPEG or WebP."""
 
+from base64 import b64encode
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -75,7 +76,7 @@ class Sheet:
         if self.backdrop:
             width, height = (side / SMOOTHING for side in self.backdrop.size)
             preview = preview_of(self.backdrop)
-            address = f"data:{preview.media_type};base64,{preview.base64}"
+            address = f"data:{preview.media_type};base64,{b64encode(preview.data).decode()}"
             parts.append(f'<image width="{width:g}" height="{height:g}" href="{address}"/>')
         for mark in self._marks:
             if isinstance(mark, _Path):

@@ -1,1 +1,1 @@
-"""The running bridge: its sockets, pairing, and the calls of the module and of the review page."""
+"""What the calls stand on: a connection with its jobs and files, pairing, and what all connections share."""

@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from oslona_bridge.api.listener import DEFAULT_PORT, Address
 from oslona_bridge.basics.about import default_data_dir
 from oslona_bridge.basics.errors import UserError, phrase_of
 from oslona_bridge.cli.arguments import Parser
@@ -16,7 +17,6 @@ from oslona_bridge.cli.bridge import Options, Started, run_bridge
 from oslona_bridge.cli.main import tune_garbage_collector
 from oslona_bridge.cli.serve import port_number
 from oslona_bridge.cli.stopping import Stop
-from oslona_bridge.server.listener import DEFAULT_PORT, Address
 from oslona_bridge.text.catalogue import in_words
 from oslona_bridge.tray import desktop
 from oslona_bridge.tray.second_start import claim_page_opening, run_or_find_page

@@ -9,7 +9,6 @@ import { storeysOf } from "../pictures/storeys.mjs";
 import { sourceOf } from "../shared/documents.mjs";
 import { Code } from "../shared/protocol.mjs";
 import { Signal } from "../shared/signal.mjs";
-import { t } from "../shared/words.mjs";
 import { history } from "./history.mjs";
 import { carryOut, planOf } from "./writing.mjs";
 
@@ -86,7 +85,7 @@ export async function enquire(overruling) {
   try {
     enquiry.lesson = await lessonOf(overruling);
   } catch (error) {
-    enquiry.failure = codeOf(error) === Code.NO_SUCH_METHOD ? t("Lesson.oldBridge") : causeOf(error);
+    enquiry.failure = causeOf(error);
   }
   lessonsChanged.send();
 }

@@ -1,6 +1,6 @@
 /** A GM tab's connection to the bridge. It reconnects by itself. */
 
-import { Code, PROTOCOL } from "../shared/protocol.mjs";
+import { Code, PROTOCOL, VERSION } from "../shared/protocol.mjs";
 import { Signal } from "../shared/signal.mjs";
 import { CallError, codeOf, RpcSocket, UNREACHABLE } from "./rpc.mjs";
 
@@ -90,7 +90,8 @@ async function greet() {
   const table = { world: game.world.id, key: game.settings.get("oslona", "table"), title: game.world.title };
   const [code, token] = [game.settings.get("oslona", "code"), game.settings.get("oslona", "token")];
   try {
-    const welcome = await mine.call("hello", { protocol: PROTOCOL, code, token, table, can_self_test: true });
+    const welcome = await mine.call("hello", { protocol: PROTOCOL, version: VERSION, code, token, table });
+    if (welcome.version !== VERSION) return fail("version");
     delay = FIRST_RETRY_MS;
     update(welcome, null);
   } catch (error) {

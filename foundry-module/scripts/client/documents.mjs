@@ -8,7 +8,7 @@ import { knownIdentifiers } from "./presence.mjs";
 import { trailOf } from "./trails.mjs";
 
 /** @import { Source } from "../shared/documents.mjs" */
-/** @import { Change } from "../shared/protocol.mjs" */
+/** @import { DocumentUpdate } from "../shared/protocol.mjs" */
 /** @typedef {TokenDocument | WallDocument | TileDocument | RegionDocument} Placed */
 
 const FIELDS = {
@@ -36,7 +36,7 @@ const FLAG_SCOPES = ["oslona", "wall-height", "wallHeight", "levels"];
 
 /** @param {Placed} document */
 export function collectionOf(document) {
-  return /** @type {Change["collection"]} */ (document.collectionName);
+  return /** @type {DocumentUpdate["collection"]} */ (document.collectionName);
 }
 
 /**

@@ -44,6 +44,6 @@ export async function runJob(method, params) {
 export function cancelJob(method) {
   if (!running.delete(method)) return;
   jobsChanged.send();
-  // If the bridge is gone, or too old to know this call, it is enough that the result is thrown away.
+  // If the bridge is gone, it is enough that the result is thrown away.
   request("cancel", { method, asker: TAB }).catch(() => {});
 }

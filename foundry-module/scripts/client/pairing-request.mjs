@@ -7,7 +7,7 @@ import { connect, failureToOpen } from "./connection.mjs";
 import { codeOf, RpcSocket } from "./rpc.mjs";
 
 /** @import { PairingAnswer } from "../shared/protocol.mjs" */
-/** @typedef {"asking" | "waiting" | "unreachable" | "address" | "busy" | "old_bridge" | "denied" | "expired"} Stage */
+/** @typedef {"asking" | "waiting" | "unreachable" | "address" | "busy" | "denied" | "expired"} Stage */
 
 /** After these the request is made again by itself, this many milliseconds later. Any other end is final. */
 const RETRY_MS = /** @type {Partial<Record<Stage, number>>} */ ({ unreachable: 1500, busy: 15_000 });
@@ -51,9 +51,7 @@ async function ask() {
     if (socket === mine) moveTo("waiting", code);
   } catch (error) {
     if (socket !== mine) return;
-    // A bridge of version 0.1.0 knows no such call, and wants the typed code first.
-    const code = codeOf(error);
-    end(code === Code.LIMIT ? "busy" : code === Code.NOT_PAIRED ? "old_bridge" : "unreachable");
+    end(codeOf(error) === Code.LIMIT ? "busy" : "unreachable");
   }
 }
 

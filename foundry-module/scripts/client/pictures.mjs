@@ -107,12 +107,12 @@ function base64Of(part) {
 }
 
 /**
- * Tells the GM once. A bridge that has gone, or is too old to take pictures, is no news worth a warning.
+ * Tells the GM once. A bridge that has gone is no news worth a warning.
  * @param {unknown} error
  */
 function warn(error) {
   const code = codeOf(error);
-  if (code === UNREACHABLE || code === Code.NO_SUCH_METHOD || code === Code.NOT_FOUND) return;
+  if (code === UNREACHABLE || code === Code.NOT_FOUND) return;
   if (!(error instanceof PictureError || error instanceof CallError)) report(error);
   notifyOnce("warn", "Notice.picture", { cause: causeOf(error) });
 }

@@ -106,10 +106,9 @@ export async function askAbout(method, sceneId, params) {
  */
 async function warnOfProblems(sent) {
   try {
-    const accepted = await sent;
-    if (!accepted?.warnings.length) return;
-    const first = translated(accepted.coded_warnings[0]);
-    notifyOnce("warn", "Notice.skipped", { count: accepted.warnings.length, first });
+    const warnings = (await sent)?.coded_warnings ?? [];
+    if (warnings.length)
+      notifyOnce("warn", "Notice.skipped", { count: warnings.length, first: translated(warnings[0]) });
   } catch (error) {
     // A change that went missing is noticed at the next question.
     const code = codeOf(error);

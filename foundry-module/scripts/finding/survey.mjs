@@ -9,7 +9,6 @@ import { Review } from "../outlining/review.mjs";
 import { PictureError, tileFilesOf } from "../pictures/files.mjs";
 import { addressOf } from "../pictures/storeys.mjs";
 import { report } from "../shared/guard.mjs";
-import { Code } from "../shared/protocol.mjs";
 import { Signal } from "../shared/signal.mjs";
 import { capitalised, t } from "../shared/words.mjs";
 import { obstaclesOn, writeChange } from "./obstacles.mjs";
@@ -231,7 +230,6 @@ export class Survey {
 function wordsFor(error) {
   if (error instanceof NotSearchable || error instanceof PictureError) return error.message;
   if (codeOf(error) === UNREACHABLE) return t("Finding.noBridge");
-  if (codeOf(error) === Code.NO_SUCH_METHOD) return t("Cause.version");
   if (!(error instanceof CallError)) report(error);
   return `${capitalised(causeOf(error)).replace(/\.$/, "")}.`;
 }

@@ -2,6 +2,8 @@
 
 export const PROTOCOL = 1;
 
+export const VERSION = "0.2.0";
+
 export const Code = {
   PARSE: -32700,
   INVALID_REQUEST: -32600,
@@ -35,40 +37,37 @@ export const PRESETS = [
 /**
  * Each call's parameters and result.
  * @typedef {{
- *   "hello": [Hello, Welcome],
- *   "pair.ask": [AskToPair, PairingRequest],
- *   "self_test.report": [SelfTestReport, null],
- *   "scene.put": [PutScene, Accepted],
- *   "scene.change": [ChangeScene, Accepted],
- *   "scene.drop": [SceneId, null],
- *   "rule": [Rule, Answer],
- *   "keep": [Keep, null],
- *   "log.decision": [Decision, Stored],
- *   "log.override": [Override, Stored],
- *   "map": [MapCall, CoverMap],
- *   "plan": [PlanCall, Plan],
  *   "cancel": [Cancel, null],
- *   "overlay": [OverlayCall, Overlay],
- *   "picture.place": [PlacePicture, PictureState],
- *   "picture.put": [PicturePart, PictureState],
- *   "model.status": [Model, ModelState],
- *   "model.set_up": [SetUpModel, ModelState],
  *   "find": [Find, Proposals],
- *   "find.tiles": [Find, Proposals],
- *   "find.prepare": [Search, null],
  *   "find.at": [FindAt, Proposals],
  *   "find.box": [FindInBox, Proposals],
  *   "find.like": [FindLike, Proposals],
+ *   "find.prepare": [Search, null],
+ *   "find.tiles": [Find, Proposals],
+ *   "hello": [Hello, Welcome],
  *   "lesson": [LessonCall, Lesson],
- *   "sending.listen": [Model, null],
+ *   "log.decision": [Decision, Stored],
+ *   "log.override": [Override, Stored],
+ *   "map": [MapCall, CoverMap],
+ *   "model.set_up": [SetUpModel, ModelState],
+ *   "model.status": [Model, ModelState],
+ *   "overlay": [OverlayCall, Overlay],
+ *   "pair.ask": [AskToPair, PairingRequest],
+ *   "picture.place": [PlacePicture, PictureState],
+ *   "picture.put": [PicturePart, PictureState],
+ *   "plan": [PlanCall, Plan],
+ *   "rule": [Rule, Answer],
+ *   "scene.change": [ChangeScene, Accepted],
+ *   "scene.drop": [SceneId, null],
+ *   "scene.put": [PutScene, Accepted],
+ *   "self_test.report": [SelfTestReport, null],
  *   "sending.answer": [SendingAnswer, null],
  * }} Calls
  */
 
 /**
  * @typedef {object} Accepted
- * @property {Array<string>} warnings
- * @property {Array<Phrase>} [coded_warnings]
+ * @property {Array<Phrase>} coded_warnings
  */
 
 /**
@@ -106,22 +105,15 @@ export const PRESETS = [
 
 /**
  * @typedef {object} Cancel
- * @property {"map" | "plan" | "model.set_up" | "find" | "find.tiles" | "find.prepare" | "find.at" | "find.box" | "find.like"} method
+ * @property {string} method
  * @property {string} asker
- */
-
-/**
- * @typedef {object} Change
- * @property {"walls" | "tokens" | "tiles" | "regions"} collection
- * @property {string} id
- * @property {Record<string, unknown> | null} [document]
  */
 
 /**
  * @typedef {object} ChangeScene
  * @property {string} scene
  * @property {number} seq
- * @property {Array<Change>} changes
+ * @property {Array<DocumentUpdate>} changes
  */
 
 /**
@@ -162,6 +154,13 @@ export const PRESETS = [
  */
 
 /**
+ * @typedef {object} DocumentUpdate
+ * @property {"walls" | "tokens" | "tiles" | "regions"} collection
+ * @property {string} id
+ * @property {Record<string, unknown> | null} [document]
+ */
+
+/**
  * @typedef {object} Dragged
  * @property {number} x
  * @property {number} y
@@ -181,41 +180,41 @@ export const PRESETS = [
 
 /**
  * @typedef {object} Find
+ * @property {string | null} [asker]
  * @property {string | null} [level]
  * @property {number} [elevation]
  * @property {string} scene
  * @property {number | null} [seq]
- * @property {string | null} [asker]
  * @property {Record<string, string>} [tile_files]
  */
 
 /**
  * @typedef {object} FindAt
+ * @property {string | null} [asker]
  * @property {string | null} [level]
  * @property {number} [elevation]
  * @property {string} scene
  * @property {number | null} [seq]
- * @property {string | null} [asker]
  * @property {[number, number]} point
  */
 
 /**
  * @typedef {object} FindInBox
+ * @property {string | null} [asker]
  * @property {string | null} [level]
  * @property {number} [elevation]
  * @property {string} scene
  * @property {number | null} [seq]
- * @property {string | null} [asker]
  * @property {[number, number, number, number]} box
  */
 
 /**
  * @typedef {object} FindLike
+ * @property {string | null} [asker]
  * @property {string | null} [level]
  * @property {number} [elevation]
  * @property {string} scene
  * @property {number | null} [seq]
- * @property {string | null} [asker]
  * @property {Proposal} example
  */
 
@@ -225,7 +224,7 @@ export const PRESETS = [
  * @property {string} [code]
  * @property {string} [token]
  * @property {TableName} table
- * @property {boolean} [can_self_test]
+ * @property {string} [version]
  */
 
 /**
@@ -261,14 +260,6 @@ export const PRESETS = [
  */
 
 /**
- * @typedef {object} Keep
- * @property {string} scene
- * @property {string} attacker
- * @property {string} target
- * @property {"none" | "half" | "three_quarters" | "total" | null} degree
- */
-
-/**
  * @typedef {object} Lease
  * @property {boolean} held
  */
@@ -282,11 +273,11 @@ export const PRESETS = [
 
 /**
  * @typedef {object} LessonCall
+ * @property {string | null} [asker]
  * @property {string | null} [level]
  * @property {number} [elevation]
  * @property {string} scene
  * @property {number | null} [seq]
- * @property {string | null} [asker]
  * @property {Record<string, string>} [tile_files]
  * @property {string} decision
  * @property {"none" | "half" | "three_quarters" | "total"} degree
@@ -303,11 +294,11 @@ export const PRESETS = [
 
 /**
  * @typedef {object} MapCall
+ * @property {string | null} [asker]
  * @property {number | null} [seq]
  * @property {Settings} [settings]
  * @property {Array<Dragged>} [dragged]
  * @property {Array<string>} [unseen]
- * @property {string | null} [asker]
  * @property {string} scene
  * @property {Array<string>} enemies
  * @property {string | null} [token]
@@ -447,11 +438,11 @@ export const PRESETS = [
 
 /**
  * @typedef {object} PlanCall
+ * @property {string | null} [asker]
  * @property {number | null} [seq]
  * @property {Settings} [settings]
  * @property {Array<Dragged>} [dragged]
  * @property {Array<string>} [unseen]
- * @property {string | null} [asker]
  * @property {string} scene
  * @property {string} token
  * @property {number} [speed]
@@ -552,12 +543,17 @@ export const PRESETS = [
  */
 
 /**
+ * @typedef {object} SceneWanted
+ * @property {string} scene
+ */
+
+/**
  * @typedef {object} Search
+ * @property {string | null} [asker]
  * @property {string | null} [level]
  * @property {number} [elevation]
  * @property {string} scene
  * @property {number | null} [seq]
- * @property {string | null} [asker]
  */
 
 /**
@@ -570,6 +566,10 @@ export const PRESETS = [
 /**
  * @typedef {object} SelfTestReport
  * @property {string} text
+ */
+
+/**
+ * @typedef {object} SelfTestWanted
  */
 
 /**
@@ -589,8 +589,8 @@ export const PRESETS = [
 
 /**
  * @typedef {object} SetUpModel
- * @property {true} agreed
  * @property {string | null} [asker]
+ * @property {true} agreed
  */
 
 /**

@@ -1,7 +1,7 @@
 /** Answers the review page's "Send to Foundry" and its undo. Nothing is written until the GM agrees to it here. */
 
 import { checked, lastSendingOf, PreparationError, scenesLike, sendingOf } from "../changes/preparations.mjs";
-import { call, connection } from "../client/connection.mjs";
+import { call } from "../client/connection.mjs";
 import { guarded } from "../shared/guard.mjs";
 import { notify } from "../shared/words.mjs";
 import { previewSending, previewUndoing } from "./preview.mjs";
@@ -11,11 +11,6 @@ import { previewSending, previewUndoing } from "./preview.mjs";
 
 /** @type {Map<string, AbortController>} The requests that are being shown, by their ids. */
 const shown = new Map();
-
-/** An older bridge does not know this call, and has nothing to send. */
-export function listenForSendings() {
-  if (connection.welcome) call("sending.listen", {}).catch(() => {});
-}
 
 /** @param {SendingNotice} notice */
 export async function onSending(notice) {

@@ -6,8 +6,8 @@ from math import dist
 
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.engine.lessons.attempts import Attempt, first_right
+from oslona_bridge.engine.protocol.changes import LessonPart
 from oslona_bridge.engine.protocol.finding import Proposal
-from oslona_bridge.engine.protocol.lessons import LessonPart
 from oslona_bridge.foundry.board import Edit
 from oslona_bridge.foundry.storeys import NamedStorey, storey_of_token, storeys_of
 from oslona_rules.geometry.plane import Point

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from oslona_bridge.basics.fields import DEGREES, DegreeName
-from oslona_bridge.engine.protocol.lessons import LessonPart
+from oslona_bridge.engine.protocol.changes import LessonPart
 from oslona_bridge.engine.rulings.asking import Case, question_of, rule_on
 from oslona_bridge.foundry.board import Board, Edit
 from oslona_bridge.foundry.snapshots import edit_of

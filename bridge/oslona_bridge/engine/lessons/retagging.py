@@ -7,7 +7,7 @@ from math import inf
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.engine.lessons.attempts import Attempt, first_right
 from oslona_bridge.engine.obstacles import Obstacles
-from oslona_bridge.engine.protocol.lessons import LessonPart
+from oslona_bridge.engine.protocol.changes import LessonPart
 from oslona_bridge.engine.rulings.accounts import Decider, decider_of
 from oslona_bridge.foundry.board import Board, Edit
 from oslona_bridge.foundry.documents import Document, RegionDocument

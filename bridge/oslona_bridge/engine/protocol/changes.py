@@ -1,8 +1,10 @@
-"""Changes to a scene's cover, in the form in which the module applies them and takes them back."""
+"""Changes to a scene's cover on their way into Foundry: lessons from an overruling, and prepared scenes."""
 
 from typing import Literal
 
-from oslona_bridge.basics.fields import Json, Model
+from oslona_bridge.basics.fields import Count, DegreeName, Id, Json, Model, Text
+from oslona_bridge.engine.protocol.finding import Find
+from oslona_bridge.engine.protocol.session import Notice
 
 Changeable = Literal["scene", "walls", "tiles", "regions", "tokens"]
 
@@ -19,3 +21,90 @@ class CoverChange(Model):
     """The same fields as they are to be. It is null for a deletion."""
     place: list[float] | None = None
     """A wall's ends or a tile's box as they were. It finds the document in a copy of the scene that has other ids."""
+
+
+class LessonCall(Find):
+    """The bridge works out the storey by itself, from where the target stood."""
+
+    decision: Id
+    """A decision in the log. Until it has been stored, the call fails with NOT_FOUND."""
+    degree: DegreeName
+    """What the GM chose."""
+
+
+class LessonPart(Model):
+    """One thing that a lesson does, for the card to put into words."""
+
+    how: Literal["retag", "outline", "line"]
+    """It tags what is there, outlines something in the picture, or draws a line in front of the target."""
+    kind: str
+    name: str = ""
+    pieces: int = 1
+    """The number of walls that the obstacle is joined from."""
+    taller: bool = False
+    """The obstacle is also made taller, because it hid too little."""
+
+
+class Lesson(Model):
+    verdict: Literal["offer", "known", "creatures_own", "floor", "scene_not_kept", "no_way"]
+    """Only an offer has changes. The others say why there are none:
+
+    - `known`: the scene already gives that degree.
+    - `creatures_own`: a status or a feature had the last word, so the scene was not at fault.
+    - `floor`: a floor decided, and a tag on it would hold for the whole storey.
+    - `scene_not_kept`: the log does not know where everyone stood.
+    - `no_way`: nothing that was tried gave that degree.
+    """
+    parts: list[LessonPart]
+    changes: list[CoverChange]
+    """With these made, the shot has been ruled on again, and came out at the GM's degree."""
+
+
+class SceneMarks(Model):
+    """What a prepared scene is recognised by. A copy that was imported from a pack has another id."""
+
+    id: str
+    name: str
+    width: float | None
+    height: float | None
+    padding: float
+    grid: float
+    """The size of a space in pixels. With the three fields before it, it decides where on the canvas the map lies."""
+    walls: list[list[float]]
+    """The ends of a few of its walls."""
+
+
+class Preparation(Model):
+    """What the GM changed in a scene on the review page. Saved as JSON, this is the file that the module imports."""
+
+    format: Literal["oslona-preparation"]
+    version: Literal[1]
+    scene: SceneMarks
+    baseline: str
+    """It names the scene as it was opened. A preparation replaces an earlier one that has the same baseline."""
+    changes: list[CoverChange]
+
+
+class SendingNotice(Notice):
+    """The tab shows the GM what would change, and calls `sending.answer` once they have decided."""
+
+    name = "sending"
+
+    id: str
+    action: Literal["send", "undo", "withdraw"]
+    """An undo is of the latest sending to this scene. A request is withdrawn when nobody waits for it any more."""
+    preparation: Preparation | None = None
+
+
+class Sent(Model):
+    """What came of a request."""
+
+    outcome: Literal["applied", "unchanged", "undone", "nothing_to_undo", "cancelled", "failed"]
+    scene: Text = ""
+    """The name of the scene in Foundry."""
+    left_out: Count = 0
+    """The number of changes that no longer match that scene."""
+
+
+class SendingAnswer(Sent):
+    id: Id

@@ -75,15 +75,6 @@ class Override(Model):
     user: Named = Named()
 
 
-class Keep(Model):
-    """Hold a degree for a pair until one of them moves. A null degree lets go."""
-
-    scene: Id
-    attacker: Id
-    target: Id
-    degree: DegreeName | None
-
-
 class Stored(Model):
     """The bridge sends this once the decision or the override is on the disk."""
 

@@ -6,6 +6,7 @@ from pydantic import Base64Bytes, Field
 
 from oslona_bridge.basics.fields import Count, Id, Model, Number, Pixel, Text
 from oslona_bridge.basics.limits import MAX_DOCUMENTS, MAX_POINTS, MAX_SENT_PICTURE_BYTES
+from oslona_bridge.engine.protocol.session import Asking
 from oslona_bridge.foundry.backdrops import PictureHash, PlacedPicture, StoreyName
 from oslona_bridge.foundry.flags import PresetName
 
@@ -42,20 +43,17 @@ class ModelState(Model):
     """The address of the publisher's page, which the weights come from. The libraries that run them come from PyPI."""
 
 
-class SetUpModel(Model):
+class SetUpModel(Asking):
     agreed: Literal[True]
     """The user was told the download's size and source, and agreed to it."""
-    asker: Id | None = None
 
 
-class Search(StoreyName):
+class Search(StoreyName, Asking):
     """A call about the picture that was last placed on a storey."""
 
     scene: Id
     seq: Count | None = None
     """The number of the scene's last change. If the bridge has another, the call fails with RESEND."""
-    asker: Id | None = None
-    """Who wants it. It cancels the same asker's older call of this method. Only a call with one reports progress."""
 
 
 class Find(Search):

@@ -56,7 +56,7 @@ class Question(Model):
     item: ItemFacts | None = None
     """The item in use, if it may be missing from the attacker's own."""
     kept: DegreeName | None = None
-    """The degree that the GM keeps for this pair. It has the last word, as one held by the call `keep` has."""
+    """The degree that the GM keeps for this pair. It has the last word."""
 
 
 class SceneCall(Model):

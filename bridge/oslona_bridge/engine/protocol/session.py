@@ -1,6 +1,7 @@
-"""The handshake, the lease, and the stream of scenes."""
+"""What every connection has: the handshake, errors, notices and jobs. A tab also has the lease, and streams scenes."""
 
-from typing import Literal
+from enum import IntEnum
+from typing import ClassVar, Literal
 
 from pydantic import Field
 
@@ -9,6 +10,55 @@ from oslona_bridge.basics.fields import Count, DegreeName, Id, Json, Model, Text
 from oslona_bridge.foundry.board import Collection
 
 PROTOCOL = 1
+
+
+class Code(IntEnum):
+    PARSE = -32700
+    INVALID_REQUEST = -32600
+    NO_SUCH_METHOD = -32601
+    INVALID_PARAMS = -32602
+    INTERNAL = -32603
+    NOT_PAIRED = 1
+    WRONG_CODE = 2
+    VERSION = 3
+    NO_LEASE = 4
+    RESEND = 5
+    """The bridge lacks the scene, or its latest changes: send it whole and ask again."""
+    NOT_FOUND = 6
+    LOG_FAILED = 7
+    """Nothing was stored: keep it and try later."""
+    LIMIT = 8
+    CANCELLED = 9
+    """The job was cancelled, or a newer one of the same asker took its place."""
+
+
+class Notice(Model):
+    """A message that the bridge sends unasked."""
+
+    name: ClassVar[str]
+
+
+class Asking(Model):
+    """The parameters of a job."""
+
+    asker: Id | None = None
+    """Who wants it. Only a job with an asker reports progress and can be cancelled, as their next such call does."""
+
+
+class Cancel(Model):
+    """Give up an asker's job. It is no error if that has ended already."""
+
+    method: Id
+    asker: Id
+
+
+class JobProgress(Notice):
+    name = "progress"
+
+    method: str
+    asker: str
+    done: float
+    """The share that is done, from 0 to 1."""
 
 
 class TableName(Model):
@@ -25,8 +75,11 @@ class Hello(Model):
     token: Text = ""
     """What `pair.answer` gave this browser. It takes the place of the code, from the origin that asked."""
     table: TableName
-    can_self_test: bool = False
-    """Whether the tab answers the notice `self_test.run`."""
+    version: Text = ""
+    """The module's version, which must be the bridge's. Only a program that sends no `Origin` may leave it out.
+
+    A connection that gives it is sent the notices `sending` and `self_test.run`.
+    """
 
 
 class AskToPair(Model):
@@ -41,10 +94,16 @@ class PairingRequest(Model):
     """How long the request waits. It also ends with its connection."""
 
 
-class PairingAnswer(Model):
+class PairingAnswer(Notice):
+    name = "pair.answer"
+
     outcome: Literal["allowed", "denied", "expired"]
     token: str | None = None
     """It comes with "allowed", and is a secret."""
+
+
+class SelfTestWanted(Notice):
+    name = "self_test.run"
 
 
 class SelfTestReport(Model):
@@ -68,12 +127,14 @@ class Welcome(Model):
     review: str
     """Path and fragment of the review page; add `&decision=ID` to open one. It holds a secret: for GMs only.
 
-    For a tab with a token it holds a key of that token's own, which is revoked with it.
+    That key can look, mark and prepare. For a tab with a token it is the token's own, and is revoked with it.
     """
 
 
-class Lease(Model):
+class Lease(Notice):
     """This tab now streams and relays. The bridge holds none of the table's scenes until it sends them."""
+
+    name = "lease"
 
     held: bool
 
@@ -84,7 +145,7 @@ class PutScene(Model):
     seq: Count = 0
 
 
-class Change(Model):
+class DocumentUpdate(Model):
     collection: Collection
     id: Id
     document: Json | None = None
@@ -95,15 +156,17 @@ class ChangeScene(Model):
     scene: Id
     seq: Count
     """The change's number, which is one more than the last. A repeat is ignored, and a gap brings `scene.resend`."""
-    changes: tuple[Change, ...]
+    changes: tuple[DocumentUpdate, ...]
 
 
 class SceneId(Model):
     scene: Id
 
 
+class SceneWanted(SceneId, Notice):
+    name = "scene.resend"
+
+
 class Accepted(Model):
-    warnings: list[str]
-    """Documents that were skipped, each by name, in English."""
-    coded_warnings: list[Phrase] = Field(default_factory=list)
-    """The same warnings, for a reader of another language. A bridge of version 0.1.0 does not send them."""
+    coded_warnings: list[Phrase]
+    """Documents that were skipped, each by name."""

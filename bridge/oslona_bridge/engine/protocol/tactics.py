@@ -1,39 +1,15 @@
 """Calls that draw on the canvas: cover maps, move plans and the GM's overlay."""
 
-from typing import Literal
-
 from pydantic import Field
 
 from oslona_bridge.basics.fields import DegreeName, Id, Model, Number, Pixel
 from oslona_bridge.basics.limits import MAX_MAP_SPACES
 from oslona_bridge.engine.protocol.questions import SceneCall
+from oslona_bridge.engine.protocol.session import Asking
 from oslona_rules.scene.features import Action
 
 
-class JobCall(SceneCall):
-    asker: Id | None = None
-    """Who wants it. It cancels the same asker's older call of this method on this connection."""
-
-
-class Cancel(Model):
-    """Give up an asker's job. It is no error if that has ended already."""
-
-    method: Literal[
-        "map", "plan", "model.set_up", "find", "find.tiles", "find.prepare", "find.at", "find.box", "find.like"
-    ]
-    asker: Id
-
-
-class JobProgress(Model):
-    """How far a download or a search has come."""
-
-    method: str
-    asker: str
-    done: float
-    """The share that is done, from 0 to 1."""
-
-
-class MapCall(JobCall):
+class MapCall(SceneCall, Asking):
     scene: Id
     enemies: tuple[Id, ...]
     """With several, each space has the least cover that any of them leaves."""
@@ -60,7 +36,7 @@ class CoverMap(Model):
     spaces: list[Space]
 
 
-class PlanCall(JobCall):
+class PlanCall(SceneCall, Asking):
     scene: Id
     token: Id
     speed: Number = 30

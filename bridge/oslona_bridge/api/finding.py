@@ -1,0 +1,69 @@
+"""The calls that find painted cover. A GM's tab and the review page make the same ones, each about its own scene."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Protocol, TypeVar
+
+from oslona_bridge.basics.fields import Model
+from oslona_bridge.engine.protocol.finding import (
+    Find,
+    FindAt,
+    FindInBox,
+    FindLike,
+    ModelState,
+    Proposals,
+    Search,
+    SetUpModel,
+)
+from oslona_bridge.foundry.board import Board
+from oslona_bridge.server.calls import Caller, call
+from oslona_bridge.server.jobs import Job, Report
+from oslona_bridge.server.searches import Searches
+
+S = TypeVar("S", bound=Search)
+T = TypeVar("T")
+
+
+class Searchable(Protocol):
+    def to_search(self, search: S) -> tuple[Board, S]:
+        """Returns the board that a search is about, and the search with whatever the caller need not say."""
+
+
+class FindingCalls:
+    def __init__(self, searches: Searches, scenes: Searchable) -> None:
+        self._searches, self._scenes = searches, scenes
+
+    @call("model.status", by=Caller.PAIRED)
+    def model_status(self, _: Model) -> Job[ModelState]:
+        return Job(lambda _: self._searches.status())
+
+    @call("model.set_up", by=Caller.PAIRED)
+    def set_up_model(self, _: SetUpModel) -> Job[ModelState]:
+        return Job(self._searches.set_up)
+
+    @call("find", by=Caller.PAIRED)
+    def find(self, search: Find) -> Job[Proposals]:
+        return self._job(self._searches.find, search)
+
+    @call("find.tiles", by=Caller.PAIRED)
+    def find_in_tile_names(self, search: Find) -> Job[Proposals]:
+        return self._job(self._searches.find_in_tile_names, search)
+
+    @call("find.prepare", by=Caller.PAIRED)
+    def prepare(self, search: Search) -> Job[None]:
+        return self._job(self._searches.prepare, search)
+
+    @call("find.at", by=Caller.PAIRED)
+    def outlines_at(self, search: FindAt) -> Job[Proposals]:
+        return self._job(self._searches.outlines_at, search)
+
+    @call("find.box", by=Caller.PAIRED)
+    def outline_in(self, search: FindInBox) -> Job[Proposals]:
+        return self._job(self._searches.outline_in, search)
+
+    @call("find.like", by=Caller.PAIRED)
+    def others_like(self, search: FindLike) -> Job[Proposals]:
+        return self._job(self._searches.others_like, search)
+
+    def _job(self, run: Callable[[Board, S, Report], Awaitable[T]], search: S) -> Job[T]:
+        return Job(partial(run, *self._scenes.to_search(search)))

@@ -1,0 +1,1 @@
+"""The calls that the review page makes on its own socket."""

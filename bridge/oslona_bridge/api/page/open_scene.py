@@ -1,0 +1,266 @@
+"""The scene that one tab of the review page has open: its draft, the storey that the tab shows, and its pictures."""
+
+import asyncio
+from base64 import b64encode
+from collections.abc import Callable
+from math import inf
+
+from PIL import Image
+
+from oslona_bridge.basics.errors import Phrase, UserError, phrase_of
+from oslona_bridge.basics.fields import Json, Model
+from oslona_bridge.drafts.cover_edits import CoverOutline, StoreyCover
+from oslona_bridge.drafts.draft import Draft
+from oslona_bridge.drafts.prepared import PreparedScene
+from oslona_bridge.files.picture_files import PictureFiles
+from oslona_bridge.files.scene_pictures import scene_picture
+from oslona_bridge.files.storey_pictures import storey_picture
+from oslona_bridge.foundry.backdrops import Backdrop, PlacedPicture, StoreyName
+from oslona_bridge.foundry.board import Board, Edit
+from oslona_bridge.foundry.changes import Change
+from oslona_bridge.foundry.storeys import NamedStorey, ground_of, stands_on, storey_at, storey_of_token
+from oslona_bridge.pictures.drawing import (
+    DrawnSolid,
+    DrawnToken,
+    DrawnWall,
+    drawn_solids,
+    drawn_token,
+    drawn_wall,
+    edge_of,
+)
+from oslona_bridge.pictures.store import PictureStore
+from oslona_bridge.server.hub import Hub
+from oslona_rules.geometry.plane import Point
+
+
+class StoreyPicture(Model):
+    picture: PlacedPicture | None
+    left_out: list[Phrase]
+    """Why some of the storey's picture files are not shown."""
+
+
+class DraftStatus(Model):
+    key: str
+    is_stored: bool
+    """A scene that has only been looked at has no draft yet."""
+    problem: Phrase | None
+    """Why the latest work is not saved, if it is not."""
+    can_undo: bool
+    can_redo: bool
+
+
+class Changed(Model):
+    """The open scene as it now is, seen from the storey that is shown."""
+
+    is_step: bool
+    """Whether the call made a new step of undo."""
+    walls: list[DrawnWall] | None
+    solids: list[DrawnSolid] | None
+    """Each of these two is null if the page has been sent it as it is."""
+    tokens: list[DrawnToken]
+    storeys: list[NamedStorey]
+    shown: int
+    """The index of the storey that is shown."""
+    token_storeys: dict[str, int]
+    """The index of each token's storey, by the token's id."""
+    elsewhere: list[str]
+    """The ids of the walls, areas and tokens that are only on other storeys."""
+    floor: list[list[Point]]
+    """The borders and holes of the storey's floor, if the map has floors."""
+    standing: list[CoverOutline]
+    """The storey's cover, as far as the page can edit it."""
+    picture: PlacedPicture | None
+    """The storey's picture, if the bridge has it at hand. `scene.storey_picture` looks for it."""
+    draft: DraftStatus
+
+
+class StoreyPictures:
+    """A picture that the GM gave a storey comes before one that the scene's files make, and that before its own.
+
+    Finding one reads the disk, so use a thread.
+    """
+
+    def __init__(self, draft: Draft, files: PictureFiles, store: PictureStore) -> None:
+        self._draft, self._files, self._store = draft, files, store
+        self._found: dict[NamedStorey, StoreyPicture] = {}
+
+    def on(self, board: Board) -> Board:
+        """Returns the board with all the pictures that are known so far."""
+        for storey, found in self._found.copy().items():
+            board = board.with_picture(storey, found.picture) if found.picture else board
+        for given in self._draft.state.pictures:
+            board = board.with_picture(given, given.picture)
+        return board
+
+    def find(self, storey: NamedStorey) -> StoreyPicture:
+        """Returns a storey's picture, and sees to it that the store has it."""
+        known = self.on(self._draft.state.scene.board).picture_of(storey)
+        if known and self._is_in_store(known):
+            found = self._found.get(storey)
+            return found if found and found.picture == known else StoreyPicture(picture=known, left_out=[])
+        found = self._found[storey] = self._from_files(storey)
+        return found
+
+    def stored(self, image: Image.Image, storey: NamedStorey) -> tuple[Backdrop, bytes | None]:
+        """Puts an image into the store as a storey's background, and returns it with its file."""
+        scene = self._draft.state.scene
+        placed = self._store.add(scene_picture(image, scene.source, scene.board.dimensions, storey.level))
+        return Backdrop(level=storey.level, elevation=storey.elevation, picture=placed), self.file_of(placed)
+
+    def file_of(self, placed: PlacedPicture) -> bytes | None:
+        return self._store.file(placed.hash)
+
+    def _is_in_store(self, placed: PlacedPicture) -> bool:
+        if not self._store.has(placed.hash) and (file := self._draft.picture_file(placed.hash)):
+            self._store.add_file(placed.hash, file)
+        return self._store.has(placed.hash)
+
+    def _from_files(self, storey: NamedStorey) -> StoreyPicture:
+        scene = self._draft.state.scene
+        is_band = storey.level is None and len(scene.storeys) > 1
+        heights = (storey.elevation, inf if storey.top is None else storey.top) if is_band else None
+        warnings: list[Phrase] = []
+        placed = None
+        try:
+            made = storey_picture(self._files, scene.source, scene.board.dimensions, storey.level, warnings, heights)
+            placed = self._store.add(made) if made else None
+        except UserError as error:
+            warnings.append(phrase_of(error))
+        return StoreyPicture(picture=placed, left_out=warnings)
+
+
+class OpenScene:
+    """`change` is the one way to change the scene. Nothing done here reaches Foundry."""
+
+    def __init__(
+        self,
+        draft: Draft,
+        warnings: list[Phrase],
+        files: PictureFiles,
+        hub: Hub,
+        outdated: Callable[[], None],
+    ) -> None:
+        """`outdated` is called when another tab has changed the scene."""
+        self._draft, self._hub, self._outdated = draft, hub, outdated
+        self.warnings = warnings
+        """They name the documents that could not be read when the scene was opened."""
+        self.pictures = StoreyPictures(draft, files, hub.pictures)
+        self._shown = self._first_storey()
+        self._held: Board | None = None
+        """The board with a token that is being dragged, which is no step until it is let go."""
+        self._drawn = self.prepared.board
+        """The board whose walls and areas the page has."""
+        draft.viewers.add(self)
+
+    @property
+    def prepared(self) -> PreparedScene:
+        return self._draft.state.scene
+
+    @property
+    def board(self) -> Board:
+        return self.pictures.on(self._held or self.prepared.board)
+
+    @property
+    def storeys(self) -> list[NamedStorey]:
+        return self.prepared.storeys
+
+    @property
+    def storey(self) -> NamedStorey:
+        """The storey that is shown."""
+        return storey_at(self.storeys, self._shown.level, self._shown.elevation)
+
+    async def change(self, change: Change) -> Changed:
+        """Makes one step of undo, and saves it. If it is refused, nothing changes."""
+        await self._begin_change()
+        is_step = await self._draft.change(change, self.storey, self)
+        return await self.state(is_step=is_step)
+
+    async def retrace(self, *, forwards: bool) -> Changed:
+        """Undoes a step or redoes one, and turns to the storey on which it was made."""
+        await self._begin_change()
+        self._shown = await self._draft.retrace(self, forwards=forwards) or self._shown
+        return await self.state()
+
+    def turn_to(self, storey: StoreyName) -> None:
+        self._shown = storey
+
+    def hold(self, edit: Edit) -> Board:
+        """Lets rulings and maps see a dragged token where it is, until the next change."""
+        self._held = self.prepared.board.changed([edit], [])
+        return self._held
+
+    async def give_picture(self, image: Image.Image) -> Changed:
+        backdrop, file = await asyncio.to_thread(self.pictures.stored, image, self.storey)
+        await self._begin_change()
+        await self._draft.give_picture(backdrop, file, self)
+        return await self.state()
+
+    def follow(self) -> None:
+        self._held = None
+        self._outdated()
+
+    def close(self) -> None:
+        self._draft.viewers.discard(self)
+
+    async def state(self, *, is_step: bool = False) -> Changed:
+        """Returns what the page needs to draw the scene. It must reach the page, which is not sent its walls twice."""
+        draft, scene = self._draft, self.prepared
+        status = DraftStatus(
+            key=draft.key,
+            is_stored=draft.is_stored,
+            problem=draft.problem,
+            can_undo=bool(draft.state.undo),
+            can_redo=bool(draft.state.redo),
+        )
+        changed = await asyncio.to_thread(self._seen, scene, self.storey, status, is_step=is_step)
+        self._drawn = scene.board
+        return changed
+
+    def as_file(self) -> Json:
+        """Returns the scene as it is now. One that carried its picture still does. It reads the disk."""
+        board = self.board
+        saved = self.prepared.as_file() | {"backdrops": [it.model_dump() for it in board.backdrops]}
+        placed = board.picture_of(self.storey)
+        if "image" in saved and placed and (file := self.pictures.file_of(placed)):
+            saved["image"] = b64encode(file).decode()
+        return saved
+
+    async def _begin_change(self) -> None:
+        """A draft that a command has just restored is taken up first, or the change would be saved over it."""
+        self._held = None
+        await self._hub.follow_replacement()
+
+    def _first_storey(self) -> StoreyName:
+        """Returns the storey that was last worked on, or else the one on which Foundry opens the scene."""
+        if steps := self._draft.state.undo:
+            return steps[-1].storey
+        initial = self.prepared.source.get("initialLevel")
+        level = next((it.level for it in self.storeys if it.level == initial), None)
+        return StoreyName(level=level, elevation=ground_of(self.prepared.board))
+
+    def _seen(self, scene: PreparedScene, storey: NamedStorey, status: DraftStatus, *, is_step: bool) -> Changed:
+        board, storeys, drawn = scene.board, scene.storeys, self._drawn.scene
+        walls, solids, tokens = board.scene.walls, board.scene.solids, board.scene.tokens
+        token_storeys = {key: storey_of_token(board, storeys, token) for key, token in tokens.items()}
+        elsewhere = [
+            group[0].id
+            for groups in (walls, solids)
+            for group in groups.values()
+            if not stands_on(board, storeys, storey, group)
+        ]
+        return Changed(
+            is_step=is_step,
+            walls=None if walls is drawn.walls else [drawn_wall(board, key) for key in walls],
+            solids=None if solids is drawn.solids else drawn_solids(board),
+            tokens=[drawn_token(board, key) for key in tokens],
+            storeys=storeys,
+            shown=storeys.index(storey),
+            token_storeys={key: storeys.index(it) for key, it in token_storeys.items()},
+            elsewhere=[*elsewhere, *(key for key, it in token_storeys.items() if it != storey)],
+            floor=edge_of(
+                board.dimensions, (it for it in board.scene.floors if stands_on(board, storeys, storey, [it]))
+            ),
+            standing=StoreyCover(scene, storey).outlines(),
+            picture=self.pictures.on(board).picture_of(storey),
+            draft=status,
+        )

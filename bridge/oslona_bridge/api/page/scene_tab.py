@@ -1,0 +1,225 @@
+"""The review page's calls that open a scene, move through its storeys and its undo, and take it to Foundry."""
+
+import asyncio
+from functools import partial
+from typing import Literal
+
+from oslona_bridge.api.finding import S
+from oslona_bridge.api.page.open_scene import Changed, OpenScene, StoreyPicture
+from oslona_bridge.api.page.scene_sources import (
+    FoundScene,
+    OfferedScene,
+    Packages,
+    SceneSources,
+    SceneToOpen,
+    offered_scenes,
+)
+from oslona_bridge.basics.errors import NotFoundError, Phrase, UserError, phrase, phrase_of
+from oslona_bridge.basics.fields import Model, Text
+from oslona_bridge.drafts.drafts import ListedDraft
+from oslona_bridge.drafts.folder import as_json
+from oslona_bridge.drafts.prepared import PreparedScene
+from oslona_bridge.drafts.stored import DraftKey, SceneOrigin
+from oslona_bridge.engine.changes import preparation_of
+from oslona_bridge.engine.protocol.changes import Preparation, Sent
+from oslona_bridge.engine.protocol.finding import Find
+from oslona_bridge.engine.protocol.questions import Question
+from oslona_bridge.engine.protocol.session import Asking, Notice
+from oslona_bridge.files.map_picture import MAX_PICTURE_BYTES, decode_picture, picture_file_too_large
+from oslona_bridge.files.scene_pictures import embedded_picture, tile_files
+from oslona_bridge.foundry.backdrops import StoreyName
+from oslona_bridge.foundry.board import Board
+from oslona_bridge.foundry.storeys import storey_of_token
+from oslona_bridge.pictures.drawing import Drawing, drawing_of
+from oslona_bridge.server.calls import Caller, call
+from oslona_bridge.server.connection import Peer
+from oslona_bridge.server.hub import Hub, StoredWorkReplaced
+from oslona_bridge.server.jobs import Job, on_thread
+from oslona_bridge.server.transfers import Download, FilePart, Upload
+from oslona_rules.scene.question import Settings
+
+MOST_SCENE_FILE_BYTES = MAX_PICTURE_BYTES * 3 // 2
+"""Base64 makes an embedded picture a third larger, and the file holds its walls too."""
+
+
+class SceneFilePart(FilePart):
+    name: Text
+
+
+class OneDraft(Model):
+    key: DraftKey
+
+
+class SendToFoundry(Asking):
+    action: Literal["send", "undo"]
+
+
+class OpenSceneOutdated(Notice):
+    """The open scene's draft has been changed in another tab, restored or discarded."""
+
+    name = "scene.outdated"
+
+
+class SceneInPlay(Model):
+    game: str
+    title: str
+    id: str
+    name: str
+
+
+class Opened(Model):
+    drawing: Drawing
+    state: Changed
+    origin: SceneOrigin
+    units: str
+    """The scene's own name for the units of its elevations."""
+    settings: Settings
+    skipped: int
+    remarks: list[Phrase]
+    """What the GM should know about the scene's draft."""
+    shelf: list[OfferedScene] | None
+    """The scenes of the file, world or module that this one is from, if it is from one."""
+    question: Question | None
+    """Who attacked whom, if the scene is that of a decision."""
+
+
+class SceneTab:
+    """A call that changes the scene holds up the page's later calls, so that they see the change."""
+
+    def __init__(self, hub: Hub, peer: Peer) -> None:
+        self._hub, self._peer = hub, peer
+        self._open: OpenScene | None = None
+        self._sources = SceneSources(hub)
+        self._upload = Upload(hub.data_dir)
+
+    @property
+    def scene(self) -> OpenScene:
+        if self._open is None:
+            raise NotFoundError("no_scene_open")
+        return self._open
+
+    def to_search(self, search: S) -> tuple[Board, S]:
+        """The storey that is shown is searched, whichever one the call names."""
+        scene = self.scene
+        known = {"level": scene.storey.level, "elevation": scene.storey.elevation}
+        files = {"tile_files": tile_files(scene.prepared.source)} if isinstance(search, Find) else {}
+        return scene.board, search.model_copy(update=known | files)
+
+    @call("scenes", by=Caller.PAGE)
+    def scenes_in_play(self, _: Model) -> list[SceneInPlay]:
+        return [
+            SceneInPlay(game=game, title=room.table.game.title, id=key, name=live.board.name)
+            for game, room in self._hub.rooms.items()
+            for key, live in room.table.scenes.items()
+        ]
+
+    @call("packages", by=Caller.PAGE)
+    def packages(self, _: Model) -> Job[Packages]:
+        return on_thread(self._sources.packages)
+
+    @call("drafts", by=Caller.PAGE)
+    async def drafts(self, _: Model) -> list[ListedDraft]:
+        return await asyncio.to_thread(self._hub.drafts.listed)
+
+    @call("drafts.discard", by=Caller.OWN_PAGE)
+    async def discard(self, draft: OneDraft) -> None:
+        await self._hub.log.back_up("discard")
+        await self._hub.drafts.discard(draft.key)
+        self._hub.announce(StoredWorkReplaced())
+
+    @call("scene.open", by=Caller.PAGE)
+    async def open(self, wanted: SceneToOpen) -> Opened:
+        """Opens a scene with its draft. If that is refused, the scene that was open stays as it was."""
+        return await self._show(await self._sources.find(wanted), wanted.storey)
+
+    @call("scene.open_file", by=Caller.PAGE)
+    async def open_file(self, part: SceneFilePart) -> Opened | None:
+        """Returns None until the last part has come. A picture that the file carries is given to the scene."""
+        if part.size > MOST_SCENE_FILE_BYTES:
+            raise UserError("file_too_large", megabytes=MOST_SCENE_FILE_BYTES // 2**20)
+        if (file := await self._upload.add(part.name, part.size, part.offset, part.data)) is None:
+            return None
+        data = await asyncio.to_thread(file.read)
+        found = await asyncio.to_thread(self._sources.in_file, data, part.name)
+        opened = await self._show(found, None)
+        try:
+            if "image" in found.scene.source and (image := await asyncio.to_thread(embedded_picture, data)):
+                return opened.model_copy(update={"state": await self.scene.give_picture(image)})
+        except UserError as error:
+            opened.remarks.append(phrase("embedded_picture_left_out", cause=phrase_of(error)))
+        return opened
+
+    @call("scene.give_picture", by=Caller.PAGE)
+    async def give_picture(self, part: FilePart) -> Changed | None:
+        """Returns None until the last part has come."""
+        if part.size > MAX_PICTURE_BYTES:
+            raise picture_file_too_large()
+        scene, file = self.scene, await self._upload.add("", part.size, part.offset, part.data)
+        if file is None:
+            return None
+        return await scene.give_picture(await asyncio.to_thread(lambda: decode_picture(file.read())))
+
+    @call("scene.storey_picture", by=Caller.PAGE)
+    def storey_picture(self, _: Model) -> Job[StoreyPicture]:
+        return on_thread(partial(self.scene.pictures.find, self.scene.storey))
+
+    @call("scene.storey", by=Caller.PAGE)
+    async def turn_to(self, storey: StoreyName) -> Changed:
+        self.scene.turn_to(storey)
+        return await self.scene.state()
+
+    @call("scene.undo", by=Caller.PAGE)
+    async def undo(self, _: Model) -> Changed:
+        return await self.scene.retrace(forwards=False)
+
+    @call("scene.redo", by=Caller.PAGE)
+    async def redo(self, _: Model) -> Changed:
+        return await self.scene.retrace(forwards=True)
+
+    @call("scene.save", by=Caller.PAGE)
+    def save(self, _: Model) -> Job[Download]:
+        scene = self.scene
+        return on_thread(lambda: Download.of(as_json(scene.as_file())))
+
+    @call("sending.preparation", by=Caller.PAGE)
+    async def preparation(self, _: Model) -> Preparation:
+        return await asyncio.to_thread(_preparation_of, self.scene.prepared)
+
+    @call("sending.ask", by=Caller.PAGE)
+    def send(self, request: SendToFoundry) -> Job[Sent]:
+        """It waits for as long as the GM looks at the preview in Foundry."""
+        prepared = self.scene.prepared
+
+        async def sent(_: object) -> Sent:
+            return await self._hub.send_to_foundry(request.action, await asyncio.to_thread(_preparation_of, prepared))
+
+        return Job(sent)
+
+    async def _show(self, found: FoundScene, storey: StoreyName | None) -> Opened:
+        draft, remarks = await self._hub.drafts.open(found.origin, found.scene, by=self._open)
+        outdated = partial(self._peer.notify, OpenSceneOutdated())
+        scene = OpenScene(draft, found.warnings, found.pictures, self._hub, outdated)
+        board = scene.board
+        if storey:
+            scene.turn_to(storey)
+        elif found.question and (target := board.scene.tokens.get(found.question.target)):
+            scene.turn_to(storey_of_token(board, scene.storeys, target))
+        opened = Opened(
+            drawing=await asyncio.to_thread(drawing_of, board),
+            state=await scene.state(),
+            origin=found.origin,
+            units=board.dimensions.document.grid.units or "",
+            settings=found.settings,
+            skipped=len(found.warnings),
+            remarks=[*found.remarks, *remarks],
+            shelf=offered_scenes(found.shelf) if found.shelf else None,
+            question=found.question,
+        )
+        if self._open:
+            self._open.close()
+        self._open = scene
+        return opened
+
+
+def _preparation_of(scene: PreparedScene) -> Preparation:
+    return preparation_of(scene.opened(), scene.now())

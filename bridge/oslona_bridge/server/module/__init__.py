@@ -1,1 +1,0 @@
-"""The calls that a GM's tab makes on the module's socket."""

@@ -1,1 +1,0 @@
-"""The review page: its files, and the calls that it makes at /review. They are private to it."""
