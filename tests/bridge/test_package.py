@@ -25,9 +25,10 @@ def call(*args, **options):
 @pytest.fixture(params=["wheel", "git"])
 def installed(request, tmp_path, monkeypatch):
     source = tmp_path / "source"
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "dist", "tests", "__pycache__"))
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "dist", "docs", "tests", "__pycache__"))
     if request.param == "wheel":
-        call(sys.executable, "-c", "from release import tools; tools.build_wheel(tools.ROOT / 'dist')", cwd=source)
+        build = "from tools.release.tools import ROOT, build_wheel; build_wheel(ROOT / 'dist')"
+        call(sys.executable, "-c", build, cwd=source)
         requirement = next((source / "dist").iterdir())
     else:
         for command in ("init", "add .", "-c user.name=test -c user.email=test@example.com commit -m copy"):
@@ -36,9 +37,10 @@ def installed(request, tmp_path, monkeypatch):
     venv.create(home := tmp_path / "env")
     paths = sysconfig.get_paths("venv", {"base": home, "platbase": home})
     # A folder named in a .pth file is searched for packages, but its own .pth files, and so the checkout, are not.
-    Path(paths["purelib"], "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    Path(paths["purelib"], "dependencies.pth").write_text(str(Path(pytest.__file__).parents[1]))
     python = Path(paths["scripts"], "python")
-    call(python, "-m", "pip", "install", "--no-deps", "--no-build-isolation", "--ignore-installed", requirement)
+    options = "--no-deps", "--no-build-isolation", "--ignore-installed", "--no-compile", "--disable-pip-version-check"
+    call(python, "-m", "pip", "install", *options, requirement)
     source.rename(tmp_path / "gone")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(running, "OSLONA", [str(Path(paths["scripts"], "oslona"))])
@@ -49,10 +51,8 @@ def installed(request, tmp_path, monkeypatch):
 def test_the_installed_product_works(tmp_path, saved):
     assert "total cover" in running.oslona_process("check", saved(scene(fence(5))), "--all").stdout
     (tmp_path / "foundry" / "Data").mkdir(parents=True)
-    assert (
-        running.oslona_process("install", "--foundry-data", tmp_path / "foundry", stdin=subprocess.DEVNULL).returncode
-        == 0
-    )
+    done = running.oslona_process("install", "--foundry-data", tmp_path / "foundry", stdin=subprocess.DEVNULL)
+    assert done.returncode == 0, done.stderr
     module = tmp_path / "foundry" / "Data" / "modules" / "oslona"
     assert json.loads((module / "module.json").read_text("utf-8"))["id"] == "oslona"
     assert len(list(module.rglob("*"))) == len(list((ROOT / "foundry-module").rglob("*")))

@@ -11,7 +11,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import sysconfig
 from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
@@ -22,6 +21,7 @@ import pytest
 from tests.support.running import wait_until
 
 ROOT = Path(__file__).parents[2]
+LIBRARIES = Path(pytest.__file__).parents[1]
 VERSION = "of the copy"
 PR_CAPBSET_DROP, CAP_DAC_OVERRIDE = 24, 1
 
@@ -50,7 +50,7 @@ def environment(home):
     # The libraries go to the end of the path, so that the copy comes before any Oslona that is among them.
     libraries = home / "libraries"
     libraries.mkdir()
-    (libraries / "sitecustomize.py").write_text(f"import sys; sys.path.append({sysconfig.get_path('purelib')!a})")
+    (libraries / "sitecustomize.py").write_text(f"import sys; sys.path.append({str(LIBRARIES)!a})")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(("XDG_", "PIP_"))}
     # pip reads its variable backwards: 0 switches isolation off.
     offline = {"PYTHONPATH": str(libraries), "PIP_NO_INDEX": "1", "PIP_NO_BUILD_ISOLATION": "0"}

@@ -1,20 +1,25 @@
 import asyncio
 import json
 import os
-import subprocess
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from filelock import FileLock
 
 from tests.finding import camp
 from tests.support.finding_model import install_model, weights_dir  # noqa: F401 - a fixture
-from tests.support.running import oslona_process
+from tests.support.running import oslona
 
 
 @pytest.fixture(scope="session")
 def data_dir(tmp_path_factory, weights_dir):  # noqa: F811
-    """A data folder with the model in it. The tests share it, so that each picture is embedded once."""
-    install_model(folder := tmp_path_factory.mktemp("data"), weights_dir)
+    """A data folder with the model in it. All processes of a run share it, so that each picture is embedded once."""
+    own = tmp_path_factory.getbasetemp()
+    folder = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "finding-data"
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            install_model(folder, weights_dir)
     return folder
 
 
@@ -36,14 +41,18 @@ def wait():
 
 
 @pytest.fixture
-def find(tmp_path):
+def find(tmp_path, monkeypatch):
     """Runs `oslona find` as a script would, with nobody to ask. Unless it is told otherwise, it has no model."""
 
     def command(*args, **variables):
-        clean = {name: value for name, value in os.environ.items() if not name.startswith("OSLONA_")}
-        return oslona_process(
-            "find", "--data-dir", tmp_path / "data", *args, stdin=subprocess.DEVNULL, env=clean | variables
-        )
+        with monkeypatch.context() as environment:
+            for name in ("OSLONA_DOWNLOAD", "OSLONA_WEIGHTS"):
+                environment.delenv(name, raising=False)
+            for name, value in variables.items():
+                environment.setenv(name, value)
+            # The command makes an event loop, and Playwright may hold the main thread's.
+            with ThreadPoolExecutor(1) as thread:
+                return thread.submit(oslona, "find", "--data-dir", tmp_path / "data", *args).result()
 
     return command
 

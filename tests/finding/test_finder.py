@@ -1,6 +1,7 @@
 """The finder with the real model, on a painted camp."""
 
 import asyncio
+import os
 from math import dist
 
 import psutil
@@ -89,9 +90,9 @@ def test_the_best_twins_of_a_crate_are_the_other_crates_however_they_are_turned(
     assert not any(camp.overlap(it.outline, name) for it in twins for name in ("crate 0", "tree", "fence"))
 
 
-def test_a_cancelled_search_leaves_the_finder_working(finder, wait):
+def test_work_on_the_whole_map_that_is_cancelled_leaves_the_finder_working(finder, wait):
     async def cancel_half_way():
-        task = asyncio.create_task(finder.find(storey_of(), lambda share: share and task.cancel()))
+        task = asyncio.create_task(finder.prepare(storey_of(), lambda share: share and task.cancel()))
         await asyncio.wait([task])
         return task.cancelled()
 
@@ -99,19 +100,18 @@ def test_a_cancelled_search_leaves_the_finder_working(finder, wait):
     assert wait(finder.outlines_at(storey_of(), camp.middle_of("table")))
 
 
-@pytest.mark.usefixtures("search")
-def test_the_model_s_process_is_replaced_if_it_dies_and_ends_when_idle(data_dir, wait):
+def test_the_model_s_process_is_replaced_if_it_dies_and_ends_when_idle(finder, data_dir, wait):
     def click(by):
         return wait(by.outlines_at(storey_of(), camp.middle_of("table")))
 
-    before, patient = model_processes(), Finder(data_dir)
-    outlines = click(patient)
-    (process,) = model_processes() - before
+    outlines = click(finder)
+    process = psutil.Process(wait(finder._worker.run(os.getpid)))
+    before = model_processes() - {process}
     process.kill()
     with pytest.raises(UserError, match="model_stopped"):
-        click(patient)
-    assert click(patient) == outlines
-    wait(patient.close())
+        click(finder)
+    assert click(finder) == outlines
+    wait(finder.close())
     assert not model_processes() - before
 
     click(Finder(data_dir, idle_seconds=0))

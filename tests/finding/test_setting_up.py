@@ -2,17 +2,20 @@
 
 import json
 import shutil
+import ssl
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+import trustme
 
 from oslona_bridge.finding import downloads
 from tests.support.running import free_port
 
 
 @pytest.fixture
-def mirror():
+def mirror(monkeypatch):
     """A server on this computer that answers every request with its `file`, and keeps a list of them."""
 
     class Handler(BaseHTTPRequestHandler):
@@ -23,9 +26,10 @@ def mirror():
             with server.file.open("rb") as file:
                 shutil.copyfileobj(file, self.wfile)
 
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.asked, server.address = [], f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()
 
@@ -56,6 +60,20 @@ def test_a_wrong_download_is_not_kept(find, camp_file, mirror, tmp_path):
     assert list((tmp_path / "data" / "model").iterdir()) == []
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux takes the system's certificates from a variable")
+def test_the_server_must_have_a_certificate_that_the_system_trusts(find, camp_file, mirror, tmp_path):
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    authority.cert_pem.write_to_path(tmp_path / "trusted.pem")
+    mirror.file, accept = camp_file, mirror.get_request
+    mirror.get_request = lambda: (context.wrap_socket(accept()[0], server_side=True), ("127.0.0.1", 0))
+    address = mirror.address.replace("http:", "https:")
+    refused = find(camp_file, "--download", HF_ENDPOINT=address)
+    assert ("certificate verify failed" in refused.stderr, mirror.asked) == (True, [])
+    find(camp_file, "--download", HF_ENDPOINT=address, SSL_CERT_FILE=str(tmp_path / "trusted.pem"))
+    assert len(mirror.asked) == 1
+
+
 def test_with_no_internet_the_message_says_so(find, camp_file):
     done = find(camp_file, "--download", HF_ENDPOINT=f"http://127.0.0.1:{free_port()}")
     assert done.returncode == 2
@@ -64,7 +82,9 @@ def test_with_no_internet_the_message_says_so(find, camp_file):
 
 def test_the_user_s_own_folder_of_weights_is_only_read(find, found, camp_file, data_dir, weights_dir, tmp_path):
     expected = found(camp_file, "--at=300,900")
-    shutil.copytree(data_dir / "embeddings", tmp_path / "data" / "embeddings")
+    shutil.copytree(
+        data_dir / "embeddings", tmp_path / "data" / "embeddings", ignore=shutil.ignore_patterns("*.partial")
+    )
     done = find(camp_file, "--at=300,900", "--json", OSLONA_WEIGHTS=str(weights_dir))
     assert [json.loads(done.stdout)] == expected
     assert not (tmp_path / "data" / "model").exists()

@@ -1,12 +1,15 @@
 """Fitting heads, and reading them back as the product does."""
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from oslona_bridge.finding.model.heads import Heads
 from tools.training.examples import Examples
 from tools.training.fitting import fitted_forest, fitted_linear, principal_components
 
 
+# scikit-learn's threads wait for each other at every tree, which takes very long while other tests hold the cores.
+@threadpool_limits.wrap(limits=1)
 def test_heads_that_were_fitted_and_saved_judge_new_rows(tmp_path):
     rows = np.random.default_rng(0).normal(5, 3, (3000, 4)).astype(np.float32)
     in_band, is_high = abs(rows[:, 0] - 5) < 2, rows[:, 1] > rows[:, 2]
