@@ -10,7 +10,8 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from oslona_bridge.files.leveldb_formats import checksum
+from oslona_bridge.files.leveldb import checksum
+from oslona_bridge.files.scenes import read_scenes
 from tests.support.confined import oslona_under_caps
 from tests.support.layouts import rectangle, scene
 from tests.support.logs import select, write_campaign
@@ -194,7 +195,6 @@ SCENES = {
         ),
         TOO_MANY_PARTS,
     ),
-    "a LevelDB record that is named over and over": ("pack", pack_with_a_repeated_wall, "is damaged"),
 }
 
 
@@ -205,6 +205,11 @@ def test_a_scene_file(tmp_path, name, write, cause):
     assert (refused.returncode, refused.stderr.count("\n"), cause in refused.stderr) == (2, 1, True), refused.stderr[
         -500:
     ]
+
+
+def test_a_record_that_is_named_over_and_over_is_read_once(tmp_path):
+    pack_with_a_repeated_wall(tmp_path / "pack")
+    assert [len(it["walls"]) for it in read_scenes(tmp_path / "pack", [])] == [1]
 
 
 def test_a_backup_and_a_record_in_one(tmp_path):

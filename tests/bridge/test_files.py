@@ -1,11 +1,17 @@
 """Scene files as GMs have them. In each, a boulder of terrain walls lies between A and T."""
 
 import codecs
+import gzip
 import json
 import os
+from base64 import b64encode
+from io import BytesIO
+from itertools import product
 
 import pytest
+from PIL import Image
 
+from oslona_bridge.files.scenes import read_scenes
 from tests.support.layouts import TERRAIN, fence, outline, scene, tag, token
 from tests.support.running import oslona_process
 
@@ -26,6 +32,10 @@ SAVED_AS = {
     "a byte-order mark": codecs.BOM_UTF8 + TEXT.encode(),
     "UTF-16": TEXT.encode("utf-16"),
     "UTF-16 with no mark": TEXT.encode("utf-16-be"),
+    "UTF-16 with no mark, low byte first": TEXT.encode("utf-16-le"),
+    "UTF-32": TEXT.encode("utf-32"),
+    "UTF-32 with no mark": TEXT.encode("utf-32-le"),
+    "what a converter leaves in a flag": CLEAN | {"flags": {"other": [float("nan"), 10**400, "\ud83d"]}},
     "a Polish code page": TEXT.encode("cp1250"),
     "CRLF": TEXT.replace("\n", "\r\n").encode(),
     "CR": TEXT.replace("\n", "\r").encode(),
@@ -49,7 +59,42 @@ def test_every_way_of_saving_gives_the_clean_result(run, saved, content):
     )
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250"])
+def test_polish_names_come_out_right_however_few_their_letters(saved, encoding):
+    for name in ("Ś", "ą", "Łoś", "ŻÓŁĆ", "Źdźbło", "Zażółć gęślą jaźń", "Karczma „Pod Złotym Wężem”, piętro"):
+        for walls, indent in product((0, 1, 300), (None, 2)):
+            text = json.dumps({"name": name, "walls": [{"c": [0, 0, 1, 1]}] * walls}, ensure_ascii=False, indent=indent)
+            assert read_scenes(saved(text.encode(encoding)), [])[0]["name"] == name
+
+
+@pytest.mark.parametrize("name", ["Гоблин-лучник", "龍の洞窟", "★ 🐉 ★", "Forêt d'Élan"])
+def test_names_in_any_script_come_out_right(saved, name):
+    text = json.dumps(CLEAN | {"name": name}, ensure_ascii=False)
+    assert [read_scenes(saved(text.encode(it)), [])[0]["name"] for it in ("utf-8", "utf-16")] == [name, name]
+
+
+@pytest.mark.parametrize("picture", [False, True], ids=["an export", "with its own picture"])
+def test_a_scene_is_written_again_with_every_value_that_it_had(run, saved, tmp_path, picture):
+    barrel = {"x": 300, "y": 300, "width": 100, "height": 100, "texture": {"src": "props/Barrel_02.webp"}}
+    flags = {"notes": {"image": "handouts/letter.png", "author": 2**63 + 1, "text": '"image": "x"'}}
+    source = {"flags": flags} | scene(width=1200, height=500, tiles=[barrel | {"flags": flags}]) | {"flags": flags}
+    if picture:
+        Image.new("RGB", (12, 5)).save(file := BytesIO(), "PNG")
+        source["image"] = b64encode(file.getvalue()).decode()
+    options = "--data-dir", tmp_path, "--weights", tmp_path, "-o", tmp_path / "found.json"
+    status, _, err = run("find", saved(source), *options)
+    written = json.loads((tmp_path / "found.json").read_bytes())
+    assert (status, len(written.pop("regions")), written) == (0, 1, source), err
+
+
 MISTAKES = {
+    "a video": b"\0\0\0\x20ftypisom" + bytes(99),
+    "a PDF document": b"%PDF-1.7\n",
+    "a web page": b"<!DOCTYPE html><html></html>",
+    "a database": b"SQLite format 3\0" + bytes(99),
+    "unpack it first": gzip.compress(TEXT.encode()),
+    "not a text file": b"\x81\x98\xff",
+    "not valid JSON at line 2": TEXT[:9].encode("utf-16"),
     "a picture": b"\x89PNG\r\n\x1a\n" + bytes(99),
     "an archive": b"PK\x03\x04" + bytes(99),
     "an actor, not a scene": {"name": "Hero", "type": "character", "items": [], "prototypeToken": {}},

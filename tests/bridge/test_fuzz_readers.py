@@ -16,10 +16,9 @@ import yaml
 from PIL import Image, features
 
 from oslona_bridge.basics.errors import UserError
-from oslona_bridge.files import leveldb_formats
-from oslona_bridge.files.map_picture import decode_picture
-from oslona_bridge.files.scene_pictures import embedded_picture
-from oslona_bridge.files.shelves import shelf_at, shelf_of_file
+from oslona_bridge.files import leveldb
+from oslona_bridge.files.map_picture import decode_picture, embedded_picture
+from oslona_bridge.files.scenes import scenes_at, scenes_of_file
 from oslona_bridge.files.storey_pictures import storey_picture
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.log import reading
@@ -125,7 +124,7 @@ def test_universal_vtt():
     def read(rng):
         data = json.dumps(damaged(source, rng)).encode()
         data = mutated(data, rng, [b"\\", b"\\u00", b"\\ud800", b'"', b"="]) if rng.random() < 0.5 else data
-        load_all(shelf_of_file(data, "map.dd2vtt", []))
+        load_all(scenes_of_file(data, "map.dd2vtt", []))
         embedded_picture(data)
 
     survives(read)
@@ -140,7 +139,7 @@ YAML_PIECES = [
 
 def test_yaml():
     texts = [yaml.safe_dump(scene(fence(5)), default_flow_style=flow).encode() for flow in (False, True)]
-    survives(lambda rng: load_all(shelf_of_file(mutated(rng.choice(texts), rng, YAML_PIECES), "scene.yml", [])))
+    survives(lambda rng: load_all(scenes_of_file(mutated(rng.choice(texts), rng, YAML_PIECES), "scene.yml", [])))
 
 
 ACTOR = {
@@ -158,13 +157,13 @@ def test_leveldb(tmp_path, monkeypatch, checksums):
     files = {path: path.read_bytes() for path in sorted((world / "data").rglob("*")) if path.is_file()}
     if checksums == "made to agree":
         agreeable = type("Agreeable", (), {"__ne__": lambda *_: False})()
-        monkeypatch.setattr(leveldb_formats, "checksum", lambda _: agreeable)
+        monkeypatch.setattr(leveldb, "checksum", lambda _: agreeable)
 
     def read(rng):
         path = rng.choice(list(files))
         path.write_bytes(mutated(files[path], rng))
         try:
-            load_all(shelf_at(world, []))
+            load_all(scenes_at(world, []))
         finally:
             path.write_bytes(files[path])
 
@@ -179,7 +178,7 @@ def test_the_records_of_a_pack(tmp_path):
     def read(rng):
         shutil.rmtree(tmp_path / "pack", ignore_errors=True)
         recent = {key.encode(): json.dumps(it).encode() for key, it in damaged(stored, rng).items()}
-        load_all(shelf_at(write_pack(tmp_path / "pack", recent=recent), []))
+        load_all(scenes_at(write_pack(tmp_path / "pack", recent=recent), []))
 
     survives(read, share=2)
 
@@ -210,7 +209,7 @@ def test_folders_of_sources_with_their_pictures(tmp_path):
         # With an empty pack, the scene is found among the sources.
         (module / "packs" / "maps.db").write_text(rng.choice(["", f"{json.dumps(source['scene'])}\n" * 2]))
         (module / "scene.json").write_text(json.dumps(source["scene"]))
-        load_all(shelf_at(module, []))
+        load_all(scenes_at(module, []))
 
     survives(read, share=2)
 
@@ -223,7 +222,7 @@ def test_zips(tmp_path):
             entry.write(yaml.safe_dump(STORED).encode())
     shutil.make_archive(world, "zip", world)
     samples = [file.getvalue(), (tmp_path / "world.zip").read_bytes()]
-    survives(lambda rng: load_all(shelf_of_file(mutated(rng.choice(samples), rng), "world.zip", [])))
+    survives(lambda rng: load_all(scenes_of_file(mutated(rng.choice(samples), rng), "world.zip", [])))
 
 
 def test_tile_masks():

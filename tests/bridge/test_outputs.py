@@ -15,7 +15,7 @@ from oslona_bridge.basics.errors import UserError
 from oslona_bridge.storage.whole_files import guarded_output, write_whole
 from tests.support.layouts import scene
 from tests.support.packs import write_world
-from tests.support.running import oslona
+from tests.support.running import oslona_process
 
 STORED_DATA = Path(__file__).parents[1] / "promises" / "release-a81c897" / "data"
 BARREL = {"_id": "b", "x": 300, "y": 300, "width": 100, "height": 100, "texture": {"src": "props/Barrel_02.webp"}}
@@ -152,5 +152,5 @@ def test_an_output_goes_through_a_link_to_a_file_or_a_pipe(run):
     Path("link.svg").symlink_to("shot.svg")
     assert run(*CHECK.split(), "yard.json", "-o", "link.svg")[0] == 0
     Path("pipe.svg").symlink_to("/dev/stdout")
-    piped = oslona(*CHECK.split(), "yard.json", "-o", "pipe.svg")
+    piped = oslona_process(*CHECK.split(), "yard.json", "-o", "pipe.svg")
     assert (piped.returncode, piped.stdout.startswith(Path("shot.svg").read_text())) == (0, True)

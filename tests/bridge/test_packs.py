@@ -118,6 +118,50 @@ def test_a_scene_comes_back_whole_from_its_records(tmp_path):
     ]
 
 
+def test_a_child_that_is_named_many_times_is_there_once(tmp_path):
+    def with_repeats(times):
+        delta = {"_id": "B", "items": [{"_id": "club"}] * times, "effects": [{"_id": "prone"}] * times}
+        source = scene(token("B", 5, 0, delta=delta), fence(5))
+        return source | {"walls": source["walls"] * times, "tokens": source["tokens"] * times}
+
+    warnings = []
+    assert read_scenes(write_pack(tmp_path / "pack", "scenes", [with_repeats(11)]), warnings) == [with_repeats(1)]
+    assert warnings == []
+
+
+@pytest.mark.parametrize(("name", "expected"), [("item-named-11-times", "total"), ("effect-named-4-times", "none")])
+def test_packs_with_repeats_as_published_ones_have_them(shared, degree, name, expected):
+    assert degree(shared / "packs" / "repeats" / name, "Case") == expected
+
+
+def module_with_an_adventure(folder, copy):
+    root = write_package(folder / "tale", "module", packs=[PACKS[0], {"name": "tale", "type": "Adventure"}])
+    write_pack(root / "packs" / "maps", "scenes", [YARD])
+    write_pack(root / "packs" / "tale", "adventures", [{"_id": "tale", "scenes": [copy], "actors": [ARCHER]}])
+    return root
+
+
+@pytest.mark.parametrize("choice", [(), ("--scene", "Yard"), ("--scene", "yard"), ("--scene", "scene")])
+def test_a_scene_that_is_also_in_an_adventure_opens_with_its_actors(run, tmp_path, choice):
+    root = module_with_an_adventure(tmp_path, YARD | {"sort": 7})
+    status, out, err = run("check", root, *choice, "--from", "A", "--to", "T", "--action", "rwak")
+    assert (status, "no cover" in out, err) == (0, True, "")
+
+
+def test_a_copy_that_differs_is_told_of_and_can_be_opened(run, degree, tmp_path):
+    root = module_with_an_adventure(tmp_path, scene(SHOOTER, fence(5)))
+    status, _, err = run("check", root, "--all")
+    assert (status, err.endswith("open it with --scene scene#1\n")) == (0, True)
+    assert (degree(root, "scene"), degree(root, "scene#1")) == ("none", "total")
+
+
+@pytest.mark.parametrize("ids", [("one", "two"), (None, None), ("one", None)])
+def test_each_id_that_is_offered_opens_its_scene(run, degree, saved, ids):
+    file = saved([source | {"_id": key, "name": "Yard"} for source, key in zip((YARD, CELLAR), ids, strict=True)])
+    offered = run("check", file, "--scene", "Yard", "--all")[2].partition("ids: ")[2].split(",")
+    assert [degree(file, key.strip('" \n')) for key in offered] == ["half", "total"]
+
+
 def test_the_latest_write_holds_and_leftover_files_do_not_count(tmp_path):
     moved = json.dumps({"_id": "w1", "c": [1, 2, 3, 4]}).encode()
     pack = write_pack(
@@ -181,6 +225,7 @@ LAUGHS = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
 WRONG_FILES = {
     "Dungeondraft's own project file": ("a.dungeondraft_map", {"header": {"creation_build": "1.1"}, "world": {}}),
     "a package's manifest": ("system.json", {"id": "dnd5e", "grid": {"distance": 5}, "compatibility": {}}),
+    "a pack of Dungeondraft's assets": ("Trees.dungeondraft_pack", b"GDPC" + bytes(99)),
     "one file of a LevelDB pack": ("CURRENT", b"MANIFEST-000004\n"),
     "far more parts than any scene": ("laughs.yml", LAUGHS.encode()),
     "nested too deeply": ("deep.yml", b"- " * 100_000),

@@ -3,9 +3,8 @@
 import pytest
 from PIL import Image
 
-from oslona_bridge.files.packages import data_folder
-from oslona_bridge.files.picture_files import PictureFiles
-from oslona_bridge.files.storey_pictures import storey_picture
+from oslona_bridge.files.packs import data_folder
+from oslona_bridge.files.storey_pictures import PictureFiles, storey_picture
 from tests.support.layouts import board_of, scene
 
 GREEN, RED, BLUE = (0, 255, 0), (255, 0, 0), (0, 0, 255)

@@ -3,7 +3,7 @@
 import pytest
 from shapely import Point, Polygon, box, union_all
 
-from oslona_bridge.files.scene_pictures import tile_files
+from oslona_bridge.files.map_picture import tile_files
 from oslona_bridge.finding.candidates import KnownCover, candidate_of, chosen, tree_of
 from oslona_bridge.finding.model.outliner import crowns_of
 from oslona_bridge.finding.named_tiles import named_tiles

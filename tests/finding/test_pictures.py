@@ -9,8 +9,7 @@ from PIL import Image
 from shapely import box, union_all
 
 from oslona_bridge.basics.errors import UserError
-from oslona_bridge.files.map_picture import MapPicture, decode_picture
-from oslona_bridge.files.scene_pictures import embedded_picture, scene_picture
+from oslona_bridge.files.map_picture import MapPicture, decode_picture, embedded_picture, scene_picture
 from oslona_bridge.finding.crops import CROP_PIXELS, Zoom, crops_of
 from oslona_rules.geometry.plane import Bounds
 from tests.finding import camp

@@ -6,7 +6,7 @@ from itertools import islice
 
 import cramjam
 
-from oslona_bridge.files.leveldb_formats import JOURNAL_BLOCK, TABLE_MAGIC, checksum
+from oslona_bridge.files.leveldb import JOURNAL_BLOCK, TABLE_MAGIC, checksum
 
 EMBEDDED = {
     "scenes": ("walls", "tokens", "tiles", "regions", "levels"),

@@ -9,9 +9,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from oslona_bridge.files.packages import data_folder, packages_with_scenes
-from oslona_bridge.files.picture_files import PictureFiles
-from oslona_bridge.files.shelves import shelf_of_package
+from oslona_bridge.files.packs import data_folder, packages_with_scenes
+from oslona_bridge.files.scenes import scenes_of_package
+from oslona_bridge.files.storey_pictures import PictureFiles
 from tests.support.chromium import chromium
 from tests.support.layouts import scene, wall
 from tests.support.packs import write_world
@@ -46,7 +46,7 @@ def scenes(count):
 def reading_alone(data, size):
     start = time.perf_counter()
     (world,) = packages_with_scenes(data_folder(data), only=f"worlds/{size}")
-    assert len(shelf_of_package(world, PictureFiles(), []).scenes) == size
+    assert len(scenes_of_package(world, PictureFiles(), []).scenes) == size
     return 1000 * (time.perf_counter() - start)
 
 

@@ -6,8 +6,7 @@ from pathlib import Path
 from shapely import union_all
 
 from oslona_bridge.basics.fields import Model, Pixel
-from oslona_bridge.files.map_picture import MapPicture
-from oslona_bridge.files.scene_pictures import read_embedded_picture, scene_picture
+from oslona_bridge.files.map_picture import MapPicture, embedded_picture, scene_picture
 from oslona_bridge.files.scenes import read_scenes
 from oslona_bridge.finding.proposals import SearchedStorey
 from oslona_bridge.foundry.board import Board
@@ -61,7 +60,7 @@ def read_labels(map_file: Path) -> Labels:
 
 
 def read_map(map_file: Path) -> LabelledMap:
-    (source,), image, labels = read_scenes(map_file, []), read_embedded_picture(map_file), read_labels(map_file)
+    (source,), image, labels = read_scenes(map_file, []), embedded_picture(map_file.read_bytes()), read_labels(map_file)
     if image is None:
         raise SystemExit(f"{map_file} holds no picture.")
     board = Board.load(source, [])

@@ -1,39 +1,44 @@
-"""JSON as people and other programs really write it."""
+"""Parsing JSON as people and other programs really write it, for files and for messages alike.
+
+The standard library's parser is the one that takes all of it: NaN from a converter, which then costs one document and
+not the scene, a picture's text that is broken into lines, and a name that a browser cut in the middle of an emoji.
+"""
 
 import json
 import re
 from typing import Any
 
-import orjson
-
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.limits import MAX_CONTAINERS, MAX_VALUES
 
-_ESCAPES = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
-"""Matches half of a surrogate pair, as a name cut in the middle of an emoji has. Group 1 is anything to be kept."""
+_HALF_PAIR = re.compile(r"\\(?:\\|u[dD][89abAB]..\\u[dD][c-fC-F]..|(u[dD][89a-fA-F]..))")
+"""Group 1 is half of a surrogate pair, which cannot be stored or sent. The other matches only step over escapes."""
+
+
+def _whole_number(digits: str) -> int | float:
+    """A number that needs more than 64 bits could not be written again, so it is rounded, as a browser does."""
+    return number if len(digits) <= 20 and -(2**63) <= (number := int(digits)) < 2**64 else float(digits)
+
+
+_DECODER = json.JSONDecoder(parse_int=_whole_number, strict=False)
 
 
 def parse(text: str | bytes) -> Any:
-    """Returns the value of a JSON text. NaN and Infinity are let through, to cost one document and not the whole."""
-    if len(text) > MAX_CONTAINERS:
-        _check_parts(text if isinstance(text, bytes) else text.encode())
+    """Returns the value of a JSON text, or raises a UserError that says what is wrong with it."""
     try:
-        return orjson.loads(text)
-    except orjson.JSONDecodeError as error:
-        if "depth" in error.msg or "recursion" in error.msg:
-            raise UserError("json_too_deep") from None
-    try:
-        text = _ESCAPES.sub(lambda found: found[1] or "\ufffd", text if isinstance(text, str) else text.decode())
-        return json.loads(text, parse_int=lambda digits: int(digits) if len(digits) < 19 else float(digits))
+        text = text if isinstance(text, str) else text.decode()
+        if len(text) > MAX_CONTAINERS:
+            _check_parts(text)
+        return _DECODER.decode(_HALF_PAIR.sub(lambda found: r"\ufffd" if found[1] else found[0], text))
+    except UnicodeDecodeError:
+        raise UserError("json_not_utf8") from None
     except RecursionError:
         raise UserError("json_too_deep") from None
     except json.JSONDecodeError as error:
         raise UserError("json_invalid", line=error.lineno, column=error.colno) from None
-    except ValueError:
-        raise UserError("json_not_utf8") from None
 
 
-def _check_parts(text: bytes) -> None:
+def _check_parts(text: str) -> None:
     """Tiny lists and numbers take twenty times the memory of their text."""
-    if text.count(b"[") + text.count(b"{") > MAX_CONTAINERS or text.count(b",") > MAX_VALUES:
+    if text.count("[") + text.count("{") > MAX_CONTAINERS or text.count(",") > MAX_VALUES:
         raise UserError("json_too_many_parts")

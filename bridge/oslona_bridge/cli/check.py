@@ -76,9 +76,9 @@ def _cases(arguments: argparse.Namespace, file: SceneFile) -> Iterable[Case]:
             warn(phrase("no_pair"))
         pairs = with_progress(permutations(board.tokens, 2), len(board.tokens) * (len(board.tokens) - 1))
         questions: Iterable[Question] = (Question(scene=SCENE, attacker=a, target=t) for a, t in pairs)
-    elif not named and "oslona" in file.source:
+    elif not named and "oslona" in file.scene.source:
         try:
-            return [Case.model_validate(file.source["oslona"]).with_settings(given_settings(arguments))]
+            return [Case.model_validate(file.scene.source["oslona"]).with_settings(given_settings(arguments))]
         except ValidationError as error:
             raise UserError("decision_unreadable", cause=first_problem(error), advice=phrase("what_to_ask")) from None
     elif arguments.target and (arguments.attacker or arguments.origin):

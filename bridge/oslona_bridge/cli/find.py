@@ -8,13 +8,12 @@ from pathlib import Path
 import orjson
 
 from oslona_bridge.basics.errors import Phrase, UserError, phrase, phrase_of
-from oslona_bridge.basics.fields import Json
 from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, bad_argument, number, point
 from oslona_bridge.cli.console import confirm, progress_bar, show_json, tell, warn
 from oslona_bridge.cli.scene_file import blaming, read_backdrop, warn_of
 from oslona_bridge.engine.protocol.finding import Proposal
-from oslona_bridge.files.scene_pictures import tile_files
-from oslona_bridge.files.scenes import read_scene
+from oslona_bridge.files.map_picture import tile_files
+from oslona_bridge.files.scenes import ChosenScene, read_scene
 from oslona_bridge.finding.finder import Finder
 from oslona_bridge.finding.proposals import SearchedStorey, middle_of, overlay_of
 from oslona_bridge.finding.regions import regions_of
@@ -72,7 +71,7 @@ def find(arguments: argparse.Namespace) -> None:
     # A search takes a while, so a name that cannot be used is refused before it.
     if arguments.output and not arguments.output.parent.is_dir():
         raise UserError("output_has_no_folder", path=arguments.output.parent)
-    source, storey = _load(arguments)
+    scene, storey = _load(arguments)
     proposals = asyncio.run(_proposals(arguments, storey))
     for proposal in proposals:
         if arguments.json:
@@ -82,21 +81,21 @@ def find(arguments: argparse.Namespace) -> None:
             kind = say(f"kind.{proposal.preset}")
             tell("proposal", confidence=f"{proposal.confidence:4.0%}", kind=kind, place=f"{x:.0f},{y:.0f}")
     if arguments.output:
-        _write(arguments.output, source, storey, proposals)
+        _write(arguments.output, scene, storey, proposals)
     if not arguments.json:
         tell("proposals_written" if arguments.output else "proposals", count=len(proposals), path=arguments.output)
 
 
-def _load(arguments: argparse.Namespace) -> tuple[Json, SearchedStorey]:
-    """Returns the scene's export, and the storey to search."""
+def _load(arguments: argparse.Namespace) -> tuple[ChosenScene, SearchedStorey]:
+    """Returns the scene, and the storey to search."""
     warnings: list[Phrase] = []
     with blaming(arguments.file):
-        source, pictures = read_scene(arguments.file, arguments.scene, warnings)
-        board = Board.load(source, warnings)
-        level = _level(board, arguments.level, source.get("initialLevel"))
-    picture = read_backdrop(arguments, source, pictures, board.dimensions, level, warnings)
+        scene = read_scene(arguments.file, arguments.scene, warnings)
+        board = Board.load(scene.source, warnings)
+        level = _level(board, arguments.level, scene.source.get("initialLevel"))
+    picture = read_backdrop(arguments, scene, board.dimensions, level, warnings)
     warn_of(warnings)
-    return source, SearchedStorey(board, picture, level, arguments.elevation, tile_files(source))
+    return scene, SearchedStorey(board, picture, level, arguments.elevation, tile_files(scene.source))
 
 
 def _level(board: Board, wanted: str | None, initial: object) -> str | None:
@@ -152,11 +151,13 @@ async def _obstacle_to_looking(finder: Finder, storey: SearchedStorey, arguments
     return None
 
 
-def _write(path: Path, source: Json, storey: SearchedStorey, proposals: list[Proposal]) -> None:
+def _write(path: Path, scene: ChosenScene, storey: SearchedStorey, proposals: list[Proposal]) -> None:
     if path.suffix.lower() == SCENE_SUFFIX:
-        regions = [*listed(source.get("regions")), *regions_of(proposals, storey)]
+        source = scene.source | {"regions": [*listed(scene.source.get("regions")), *regions_of(proposals, storey)]}
+        if scene.carried_picture:
+            source["image"] = scene.carried_picture
         with written_output(path) as file:
-            file.write_bytes(orjson.dumps(source | {"regions": regions}))
+            file.write_bytes(orjson.dumps(source))
     elif storey.picture:
         save_picture(overlay_of(storey.picture, proposals), path)
     else:

@@ -33,6 +33,8 @@ def tune_garbage_collector() -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     tune_garbage_collector()
+    # Each level of a JSON text counts as a call, and a scene may have a thousand.
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 1200))
     prepare_console()
     parser = Parser(prog="oslona", description="Rules on D&D 5e cover for Foundry VTT.")
     parser.add_argument("--version", action="version", version=f"oslona {VERSION}")
@@ -71,7 +73,7 @@ def _sparing_sources(arguments: argparse.Namespace) -> Iterator[None]:
     if not (output := given.pop("output", None)):
         yield
         return
-    # `log` reads the file that it is meant to replace, to see whether that is a backup.
+    # `log` reads only the data folder, and looks into the file that it is to replace to see whether that is a backup.
     with guarded_output(output, watch_reads="backup" not in given):
         for path in (value for value in given.values() if isinstance(value, Path)):
             if not path.is_dir():

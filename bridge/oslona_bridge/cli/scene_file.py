@@ -8,13 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from oslona_bridge.basics.errors import Phrase, UserError, at_most, phrase, phrase_of
-from oslona_bridge.basics.fields import Json
 from oslona_bridge.cli.arguments import MapPoint, Parser, add_settings, bad_argument, given_settings, point
 from oslona_bridge.cli.console import warn
-from oslona_bridge.files.map_picture import MapPicture
-from oslona_bridge.files.picture_files import PictureFiles
-from oslona_bridge.files.scene_pictures import read_embedded_picture, read_picture, scene_picture
-from oslona_bridge.files.scenes import read_scene
+from oslona_bridge.files.map_picture import MapPicture, decode_base64_picture, read_picture, scene_picture
+from oslona_bridge.files.scenes import ChosenScene, read_scene
 from oslona_bridge.files.storey_pictures import storey_picture
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.dimensions import Dimensions
@@ -32,10 +29,9 @@ MOST_NAMES = 12
 @dataclass(frozen=True)
 class SceneFile:
     board: Board
-    source: Json
+    scene: ChosenScene
     settings: Settings
     warnings: list[Phrase]
-    pictures: PictureFiles
 
 
 def add_scene_file(parser: Parser) -> None:
@@ -66,7 +62,7 @@ def load_backdrop(arguments: argparse.Namespace, file: SceneFile, token: Token) 
     level = token.level.id if token.level else None
     warnings: list[Phrase] = []
     try:
-        picture = read_backdrop(arguments, file.source, file.pictures, file.board.dimensions, level, warnings)
+        picture = read_backdrop(arguments, file.scene, file.board.dimensions, level, warnings)
     except UserError as error:
         warn(phrase("drawn_without_picture", cause=phrase_of(error)))
         return None
@@ -76,21 +72,20 @@ def load_backdrop(arguments: argparse.Namespace, file: SceneFile, token: Token) 
 
 def read_backdrop(
     arguments: argparse.Namespace,
-    source: Json,
-    pictures: PictureFiles,
+    scene: ChosenScene,
     dimensions: Dimensions,
     level: str | None,
     warnings: list[Phrase],
 ) -> MapPicture | None:
     """Returns the picture that `--picture` names, or else the one that the scene file holds or refers to."""
-    if not arguments.picture and "image" not in source:
+    if not (arguments.picture or scene.carried_picture):
         with blaming(arguments.file):
-            return storey_picture(pictures, source, dimensions, level, warnings)
+            return storey_picture(scene.pictures, scene.source, dimensions, level, warnings)
     with blaming(arguments.picture or arguments.file):
-        image = read_picture(arguments.picture) if arguments.picture else read_embedded_picture(arguments.file)
+        image = read_picture(arguments.picture) if arguments.picture else decode_base64_picture(scene.carried_picture)
     # It is the scene that says where the picture lies.
     with blaming(arguments.file):
-        return scene_picture(image, source, dimensions, level) if image else None
+        return scene_picture(image, scene.source, dimensions, level)
 
 
 @contextmanager
@@ -117,13 +112,13 @@ def _placement(text: str) -> _Placement:
 def load(arguments: argparse.Namespace) -> SceneFile:
     warnings: list[Phrase] = []
     with blaming(arguments.file):
-        source, pictures = read_scene(arguments.file, arguments.scene, warnings)
-        board = Board.load(source, warnings)
+        scene = read_scene(arguments.file, arguments.scene, warnings)
+        board = Board.load(scene.source, warnings)
     for name, where in arguments.place:
         token = board.tokens[find_token(board, name)] if _matches(board, name) else new_token(name, name)
         board = board.changed([place(board, token, *where)], warnings)
     warn_of(warnings)
-    return SceneFile(board, source, Settings(**given_settings(arguments)), warnings, pictures)
+    return SceneFile(board, scene, Settings(**given_settings(arguments)), warnings)
 
 
 def warn_of(warnings: list[Phrase]) -> None:

@@ -1,5 +1,6 @@
-"""A map's picture: decoding it safely, and where it lies on the canvas."""
+"""A map's picture: decoding it safely from a file or from a scene, and putting it where Foundry puts it."""
 
+import binascii
 import struct
 import warnings
 from contextlib import suppress
@@ -7,10 +8,18 @@ from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
 from math import ceil, cos, radians, sin, sqrt
+from pathlib import Path
+from typing import Any
 
 from PIL import Image, ImageOps
+from pydantic import Field
 
-from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.errors import UserError, system_cause
+from oslona_bridge.basics.fields import Json, Model, Number
+from oslona_bridge.files.parsing import Budget, carried_picture, documents_in
+from oslona_bridge.foundry.dimensions import Dimensions
+from oslona_bridge.foundry.lenient import OrWarn, dig, listed
+from oslona_bridge.foundry.validation import by_id
 from oslona_rules.geometry.plane import Bounds
 
 MAX_PICTURE_BYTES = 128 * 2**20
@@ -122,3 +131,78 @@ def _in_colour(image: Image.Image, reduction: int) -> Image.Image:
     mode = "RGBA" if image.has_transparency_data else "RGB"
     # The opened file would keep its bytes and its decoder's buffers alive, so even the smallest image is copied.
     return (image if image.mode == mode else image.convert(mode)).reduce(reduction)
+
+
+class _Texture(Model):
+    """How a scene's `background`, or from Foundry 14 on a Level's `textures`, fits the picture to the map."""
+
+    offset_x: OrWarn[Number] = Field(0, alias="offsetX")
+    offset_y: OrWarn[Number] = Field(0, alias="offsetY")
+    scale_x: OrWarn[Number] = Field(1, alias="scaleX")
+    scale_y: OrWarn[Number] = Field(1, alias="scaleY")
+    rotation: OrWarn[Number] = 0
+
+
+class _Shift(Model):
+    x: OrWarn[Number] = Field(0, alias="shiftX")
+    y: OrWarn[Number] = Field(0, alias="shiftY")
+
+
+def read_picture(path: Path) -> Image.Image:
+    try:
+        with path.open("rb") as file:
+            if path.stat().st_size > MAX_PICTURE_BYTES:
+                raise picture_file_too_large()
+            return decode_picture(file.read(MAX_PICTURE_BYTES + 1))
+    except OSError as error:
+        raise UserError("file_unopenable", cause=system_cause(error)) from None
+
+
+def embedded_picture(data: bytes) -> Image.Image | None:
+    """Returns the picture in the bytes of a Universal VTT file, or None if they carry none."""
+    text = next(filter(None, map(carried_picture, documents_in(data, "", [], Budget()))), None)
+    return decode_base64_picture(text) if text else None
+
+
+def decode_base64_picture(text: str) -> Image.Image:
+    # Some editors write a data address, and some leave the padding out.
+    try:
+        data = binascii.a2b_base64(text[text.find(",", 0, 100) + 1 :] + "==")
+    except ValueError:
+        raise UserError("picture_unreadable") from None
+    return decode_picture(data)
+
+
+def scene_picture(image: Image.Image, source: Json, dimensions: Dimensions, level: str | None = None) -> MapPicture:
+    """Returns the image as the background of a scene export, or of one of its Levels.
+
+    The scene's shift moves the whole map against the grid. Its scale and rotation act about the map's centre.
+    """
+    in_feet = dimensions.picture_bounds()
+    if in_feet is None:
+        raise UserError("picture_has_no_place")
+    left, top, right, bottom = (side / dimensions.feet_per_pixel for side in in_feet)
+    shift = _Shift.model_validate(source)
+    x, y = (left + right) / 2 - shift.x, (top + bottom) / 2 - shift.y
+    if dimensions.document.levels is None:
+        texture = _texture(source.get("background"))
+        # Versions 10 to 13 keep the shift here.
+        x, y = x - (0 if shift.x else texture.offset_x), y - (0 if shift.y else texture.offset_y)
+    else:
+        texture = _texture(
+            next((dig(it, "textures") for it in listed(source["levels"]) if dig(it, "_id") == level), {})
+        )
+        x, y = x + texture.offset_x, y + texture.offset_y
+    across, down = (right - left) * texture.scale_x / 2, (bottom - top) * texture.scale_y / 2
+    return placed_picture(image, Bounds(x - across, y - down, x + across, y + down), texture.rotation)
+
+
+def tile_files(source: Json) -> dict[str, str]:
+    """Returns the file that each tile of a scene export shows, by the id that the tile has on a board."""
+    tiles = by_id("tiles", listed(source.get("tiles")), [])
+    files = {key: dig(tile, "texture", "src") or tile.get("img") for key, tile in tiles.items()}
+    return {key: file for key, file in files.items() if isinstance(file, str)}
+
+
+def _texture(fields: Any) -> _Texture:
+    return _Texture.model_validate(fields if isinstance(fields, dict) else {})

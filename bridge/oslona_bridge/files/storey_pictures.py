@@ -1,22 +1,76 @@
-"""What a storey of a scene shows, as one picture: its background, and the tiles that lie on its floor.
+"""What a storey of a scene shows, as one picture: its background and the tiles on its floor, from the files they name.
 
 The module's `pictures/layers.mjs` makes the same choice of tiles in a running game.
 """
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from math import cos, inf, isfinite, radians, sin, sqrt
 from typing import Any
+from urllib.parse import unquote
 
 from PIL import Image
 from pydantic import Field, ValidationError
 
 from oslona_bridge.basics.errors import Phrase, UserError, phrase, phrase_of
 from oslona_bridge.basics.fields import Json, Model, Number
-from oslona_bridge.files.map_picture import MapPicture
-from oslona_bridge.files.picture_files import PictureFiles
-from oslona_bridge.files.scene_pictures import scene_picture
+from oslona_bridge.files.disk_and_zip import FileOrFolder, below, content_of, read_errors_in_words
+from oslona_bridge.files.map_picture import (
+    MAX_PICTURE_BYTES,
+    MapPicture,
+    decode_picture,
+    picture_file_too_large,
+    scene_picture,
+)
+from oslona_bridge.files.packs import Package
 from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.lenient import Height, OrWarn, dig, listed
 from oslona_rules.geometry.plane import Bounds
+
+_VIDEO_SUFFIXES = (".webm", ".mp4", ".m4v", ".ogv")
+
+
+@dataclass(frozen=True)
+class PictureFiles:
+    """The files that a scene's pictures are among.
+
+    A scene may come from anyone, and Foundry's folder holds secrets. So a path yields a decoded image or nothing, and
+    only from under `Data` or from the package that was opened.
+    """
+
+    data: FileOrFolder | None = None
+    """Foundry's `Data`, from which every path in a scene starts."""
+    package: Package | None = None
+    """The world or module that was opened, which may be somewhere else."""
+
+    @property
+    def is_empty(self) -> bool:
+        return self.data is None and self.package is None
+
+    def image(self, path: str) -> Image.Image:
+        """Returns the picture that a scene names, or raises a UserError that says why there is none."""
+        if path.partition("?")[0].lower().endswith(_VIDEO_SUFFIXES):
+            raise UserError("picture_is_video")
+        with read_errors_in_words():
+            if (file := self.file(path)) is None:
+                raise UserError("picture_not_in_data")
+            if file.size() > MAX_PICTURE_BYTES:
+                raise picture_file_too_large()
+            return decode_picture(content_of(file, MAX_PICTURE_BYTES))
+
+    def file(self, path: str) -> FileOrFolder | None:
+        # Foundry stores a path as a part of a URL, to which some modules add a query.
+        spellings = dict.fromkeys((unquote(path.partition("?")[0]), path))
+        return next((it for spelling in spellings for it in self._places(spelling) if it and it.is_file()), None)
+
+    def _places(self, path: str) -> Iterator[FileOrFolder | None]:
+        if self.package:
+            own_folder, from_data = f"{self.package.kind}/{self.package.id}/", path.removeprefix("/")
+            if from_data.startswith(own_folder):
+                yield below(self.package.folder, from_data.removeprefix(own_folder))
+        if self.data:
+            yield below(self.data, path)
+
 
 PIXELS_PER_SPACE = 104
 MOST_PIXELS = 24_000_000

@@ -22,7 +22,7 @@ from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.errors import NotFoundError, UserError, phrase, system_cause
 from oslona_bridge.basics.fields import Count, Model, Text
 from oslona_bridge.basics.limits import MAX_BYTES
-from oslona_bridge.files.places import Place, content_of, explained, opened_zip
+from oslona_bridge.files.disk_and_zip import FileOrFolder, content_of, opened_zip, read_errors_in_words
 from oslona_bridge.log.schema import CODES_OF_FULL_DISK, FILE_NAME, code_of, count_decisions
 from oslona_bridge.storage.whole_files import PARTIAL_SUFFIX, dated_name, retry_while_busy, written_whole
 
@@ -129,7 +129,7 @@ def _added(archive: zipfile.ZipFile, folder: Path, name: str) -> Iterator[Path]:
 def _holds_more(earlier: Path, later: Path) -> bool:
     """Returns whether one backup holds any work that another lacks. If that cannot be told, it is taken to."""
     try:
-        with explained():
+        with read_errors_in_words():
             return not _work_in(earlier) <= _work_in(later)
     except (UserError, sqlite3.Error):
         return True
@@ -148,7 +148,7 @@ def _work_in(backup: Path) -> set[tuple[str, str]]:
     return work
 
 
-def unpack_file(file: Place, target: Path) -> None:
+def unpack_file(file: FileOrFolder, target: Path) -> None:
     with file.open() as stream, target.open("wb") as copy:
         shutil.copyfileobj(stream, copy)
 
@@ -174,7 +174,7 @@ def kept_backups(folder: Path) -> list[Backup]:
 
 def described(path: Path) -> Backup:
     manifest = None
-    with suppress(UserError, ValidationError), explained(), opened_zip(path) as root:
+    with suppress(UserError, ValidationError), read_errors_in_words(), opened_zip(path) as root:
         manifest = Manifest.model_validate_json(content_of(root.child(MANIFEST_NAME), MOST_MANIFEST_BYTES))
     return Backup(name=path.name, size=path.stat().st_size, manifest=manifest)
 

@@ -15,7 +15,14 @@ from typing import NamedTuple
 
 from oslona_bridge.basics import jsontext
 from oslona_bridge.basics.errors import UserError, phrase_of, system_cause
-from oslona_bridge.files.places import ZIP_SIGNATURE, OnDisk, Place, content_of, explained, opened_zip
+from oslona_bridge.files.disk_and_zip import (
+    ZIP_SIGNATURE,
+    FileOrFolder,
+    OnDisk,
+    content_of,
+    opened_zip,
+    read_errors_in_words,
+)
 from oslona_bridge.foundry.lenient import dig
 from oslona_bridge.log.backups import (
     BACKUPS,
@@ -68,7 +75,7 @@ def unpacked(source: Path, data_folder: Path, name: str) -> Iterator[Unpacked]:
     scratch = data_folder / BACKUPS / f"{secrets.token_hex(4)}{PARTIAL_SUFFIX}"
     try:
         try:
-            with explained():
+            with read_errors_in_words():
                 signature = b"" if source.is_dir() else _signature_of(source)
             files = _unpack(source, signature, scratch)
             decisions = _checked(scratch / FILE_NAME)
@@ -92,7 +99,7 @@ def _unpack(source: Path, signature: bytes, scratch: Path) -> list[Path]:
         scratch.mkdir(parents=True)
     except OSError as error:
         raise UserError("backup_not_unpacked", cause=system_cause(error)) from None
-    with explained():
+    with read_errors_in_words():
         if signature.startswith(ZIP_SIGNATURE):
             with opened_zip(source, MOST_BACKUP_BYTES) as root:
                 return _unpack_zip(root, scratch)
@@ -103,7 +110,7 @@ def _unpack(source: Path, signature: bytes, scratch: Path) -> list[Path]:
         return [] if signature else _copy_folders(OnDisk(source, fence=source.resolve()), scratch)
 
 
-def _unpack_zip(root: Place, scratch: Path) -> list[Path]:
+def _unpack_zip(root: FileOrFolder, scratch: Path) -> list[Path]:
     # A GM who zips a data folder by hand gets that folder inside the zip.
     top = next((it for it in (root, *root.children()) if it.child(FILE_NAME).is_file()), None)
     if top is None:
@@ -123,7 +130,7 @@ def _unpack_zip(root: Place, scratch: Path) -> list[Path]:
     return _copy_folders(top, scratch)
 
 
-def _copy_folders(top: Place, scratch: Path) -> list[Path]:
+def _copy_folders(top: FileOrFolder, scratch: Path) -> list[Path]:
     files = {path: file for name in (DRAFTS, PICTURES) for path, file in _files_under(top.child(name), Path(name))}
     for path, file in files.items():
         (scratch / path).parent.mkdir(parents=True, exist_ok=True)
@@ -131,7 +138,7 @@ def _copy_folders(top: Place, scratch: Path) -> list[Path]:
     return list(files)
 
 
-def _files_under(folder: Place, path: Path) -> Iterator[tuple[Path, Place]]:
+def _files_under(folder: FileOrFolder, path: Path) -> Iterator[tuple[Path, FileOrFolder]]:
     for child in folder.children():
         if _PLAIN_NAME.fullmatch(child.name):
             if child.is_file():

@@ -159,6 +159,7 @@ export const WORDS = {
     "error.picture_not_in_data": "it is not a file in Foundry's Data folder, and Oslona looks nowhere else",
     "error.several_scenes": "it holds {count} scenes; choose with --scene from: {names}",
     "error.no_scene_named": "it has no scene named {name}; choose with --scene from: {names}",
+    "error.other_copy_differs": "another copy of this scene differs from this one; open it with --scene {id}",
     "error.scenes_share_name": "{count} of its scenes are named {name}; give --scene one of their ids: {ids}",
     "error.scene_unreadable": "the scene cannot be read ({cause}); correct it in Foundry",
     "error.collection_not_list": "the scene's {kind} documents are not a list; export the scene again",
@@ -1039,6 +1040,7 @@ export const WORDS = {
       "many": "plik zawiera {count} scen; wybierz opcją --scene spośród: {names}"
     },
     "error.no_scene_named": "plik nie zawiera sceny {name}; wybierz opcją --scene spośród: {names}",
+    "error.other_copy_differs": "inna kopia tej sceny różni się od tej; otworzysz ją przez --scene {id}",
     "error.scenes_share_name": {
       "one": "nazwę {name} nosi {count} scena; podaj w --scene jeden z identyfikatorów: {ids}",
       "few": "nazwę {name} noszą {count} sceny; podaj w --scene jeden z identyfikatorów: {ids}",

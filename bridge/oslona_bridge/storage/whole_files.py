@@ -4,7 +4,6 @@ Every file that Oslona makes goes through `written_whole`. Only SQLite writes by
 names with `-o` is also guarded here, so that it never takes the place of one of the command's sources.
 """
 
-import errno
 import os
 import secrets
 import shutil
@@ -20,7 +19,7 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from oslona_bridge.basics.errors import UserError, first_problem, system_cause
+from oslona_bridge.basics.errors import UserError, first_problem, phrase, system_cause
 from oslona_bridge.basics.fields import Model
 
 M = TypeVar("M", bound=Model)
@@ -68,7 +67,7 @@ def written_output(path: Path) -> Iterator[Path]:
             # A device or a pipe cannot be replaced, and has nothing to lose.
             yield path
         elif path.exists() and not os.access(path, os.W_OK):
-            raise PermissionError(errno.EACCES, path)
+            raise UserError("file_unwritable", path=path, cause=phrase("access_denied"))
         else:
             with written_whole(_real(path)) as partial:
                 yield partial

@@ -11,7 +11,7 @@ from typing import IO
 
 from oslona_bridge.basics.errors import UserError, system_cause
 from oslona_bridge.basics.fields import Model, Text
-from oslona_bridge.files.places import explained
+from oslona_bridge.files.disk_and_zip import read_errors_in_words
 from oslona_bridge.log.backups import BACKUPS, MOST_BACKUP_BYTES, Backup, delete_backup, kept_backup, kept_backups
 from oslona_bridge.log.rescue import last_damaged
 from oslona_bridge.log.restoring import restore, unpacked
@@ -71,7 +71,7 @@ class BackupCalls:
     @call("backup.download", by=Caller.OWN_PAGE)
     def download(self, backup: BackupName) -> Job[Download]:
         def opened() -> Download:
-            with explained():
+            with read_errors_in_words():
                 path = kept_backup(self._folder, backup.name)
                 return Download(size=path.stat().st_size, file=path.open("rb"), media_type="application/zip")
 

@@ -12,9 +12,8 @@ from oslona_bridge.basics.fields import Json, Model
 from oslona_bridge.drafts.cover_edits import CoverOutline, StoreyCover
 from oslona_bridge.drafts.draft import Draft
 from oslona_bridge.drafts.prepared import PreparedScene
-from oslona_bridge.files.picture_files import PictureFiles
-from oslona_bridge.files.scene_pictures import scene_picture
-from oslona_bridge.files.storey_pictures import storey_picture
+from oslona_bridge.files.map_picture import scene_picture
+from oslona_bridge.files.storey_pictures import PictureFiles, storey_picture
 from oslona_bridge.foundry.backdrops import Backdrop, PlacedPicture, StoreyName
 from oslona_bridge.foundry.board import Board, Edit
 from oslona_bridge.foundry.changes import Change

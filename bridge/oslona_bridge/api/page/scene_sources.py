@@ -11,10 +11,10 @@ from oslona_bridge.drafts.drafts import key_of
 from oslona_bridge.drafts.prepared import PreparedScene
 from oslona_bridge.drafts.stored import DraftKey, FileHash, SceneOrigin, SourceKind
 from oslona_bridge.engine.protocol.questions import Question
-from oslona_bridge.files.packages import PackageKind, data_folder, packages_with_scenes
-from oslona_bridge.files.picture_files import PictureFiles
-from oslona_bridge.files.places import Place, explained
-from oslona_bridge.files.shelves import Shelf, ShelvedScene, shelf_of_file, shelf_of_package
+from oslona_bridge.files.disk_and_zip import FileOrFolder, read_errors_in_words
+from oslona_bridge.files.packs import PackageKind, data_folder, packages_with_scenes
+from oslona_bridge.files.scenes import ListedScene, SceneList, scenes_of_file, scenes_of_package
+from oslona_bridge.files.storey_pictures import PictureFiles
 from oslona_bridge.foundry.backdrops import StoreyName
 from oslona_bridge.foundry.snapshots import export_of
 from oslona_bridge.log import reading
@@ -76,7 +76,7 @@ class FoundScene:
     warnings: list[Phrase] = field(default_factory=list)
     """They name the documents that could not be read."""
     pictures: PictureFiles = field(default_factory=PictureFiles)
-    shelf: Shelf | None = None
+    shelf: SceneList | None = None
     settings: Settings = field(default_factory=Settings)
     question: Question | None = None
     """Who attacked whom, if the scene is that of a decision."""
@@ -86,13 +86,13 @@ class FoundScene:
 class SceneSources:
     def __init__(self, hub: Hub) -> None:
         self._hub = hub
-        self._dropped: tuple[str, Shelf, list[Phrase]] | None = None
+        self._dropped: tuple[str, SceneList, list[Phrase]] | None = None
         """The hash of the last file that gave a scene, with what was read of it."""
 
     def packages(self) -> Packages:
         """It reads the disk. A hosted game has no data folder, so that is told as a fact and not raised as an error."""
         try:
-            with explained():
+            with read_errors_in_words():
                 found = packages_with_scenes(self._foundry_data())
         except UserError as error:
             return Packages(packages=[], problem=phrase_of(error))
@@ -163,7 +163,7 @@ class SceneSources:
         """Without `data`, the file is the one that was read last."""
         if data is not None:
             warnings: list[Phrase] = []
-            shelf = shelf_of_file(data, wanted.name, warnings)
+            shelf = scenes_of_file(data, wanted.name, warnings)
             shelf = replace(shelf, pictures=replace(shelf.pictures, data=self._picture_files().data))
         elif self._dropped and self._dropped[0] == wanted.file:
             _, shelf, warnings = self._dropped
@@ -176,24 +176,24 @@ class SceneSources:
     def _in_package(self, wanted: SceneToOpen) -> FoundScene:
         """A world is listed anew each time, since Foundry may have changed it."""
         warnings: list[Phrase] = []
-        with explained():
+        with read_errors_in_words():
             data = self._foundry_data()
             package = next(iter(packages_with_scenes(data, only=wanted.package)), None)
             if package is None:
                 raise NotFoundError("package_gone")
-            shelf = shelf_of_package(package, PictureFiles(data, package), warnings)
+            shelf = scenes_of_package(package, PictureFiles(data, package), warnings)
         origin = SceneOrigin(source="package", package=wanted.package, title=package.title)
         return _on_shelf(origin, shelf, wanted.id, warnings)
 
     def _picture_files(self) -> PictureFiles:
         """Returns where to look for the pictures of an export, which names files under `Data` as a world does."""
         try:
-            with explained():
+            with read_errors_in_words():
                 return PictureFiles(self._foundry_data())
         except UserError:
             return PictureFiles()
 
-    def _foundry_data(self) -> Place:
+    def _foundry_data(self) -> FileOrFolder:
         return data_folder(self._hub.progress.find_foundry_data())
 
 
@@ -202,7 +202,7 @@ def _loaded(origin: SceneOrigin, source: Json) -> FoundScene:
     return FoundScene(origin, PreparedScene.load(source, warnings), warnings)
 
 
-def _on_shelf(origin: SceneOrigin, shelf: Shelf, wanted: str, warnings: list[Phrase]) -> FoundScene:
+def _on_shelf(origin: SceneOrigin, shelf: SceneList, wanted: str, warnings: list[Phrase]) -> FoundScene:
     """Returns the scene with this key. With none, it is the active scene, or else the first that can be read."""
     scenes = _by_key(shelf)
     active_first = sorted(scenes, key=lambda key: scenes[key].packed.fields.get("active") is not True)
@@ -219,13 +219,13 @@ def _on_shelf(origin: SceneOrigin, shelf: Shelf, wanted: str, warnings: list[Phr
     raise errors[0] if errors else NotFoundError("scene_gone")
 
 
-def offered_scenes(shelf: Shelf) -> list[OfferedScene]:
+def offered_scenes(shelf: SceneList) -> list[OfferedScene]:
     return [OfferedScene(key=key, name=it.packed.name[:200], pack=it.pack_label) for key, it in _by_key(shelf).items()]
 
 
-def _by_key(shelf: Shelf) -> dict[str, ShelvedScene]:
+def _by_key(shelf: SceneList) -> dict[str, ListedScene]:
     """A key is the scene's id, which lasts while others come and go. Files leave ids out, and packs repeat them."""
-    scenes: dict[str, ShelvedScene] = {}
+    scenes: dict[str, ListedScene] = {}
     for number, scene in enumerate(shelf.scenes):
         key = str(scene.packed.fields.get("_id") or "")[:200]
         scenes[key if key and key not in scenes else f"{key}#{number}"] = scene

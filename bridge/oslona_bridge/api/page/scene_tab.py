@@ -25,8 +25,13 @@ from oslona_bridge.engine.protocol.changes import Preparation, Sent
 from oslona_bridge.engine.protocol.finding import Find
 from oslona_bridge.engine.protocol.questions import Question
 from oslona_bridge.engine.protocol.session import Asking, Notice
-from oslona_bridge.files.map_picture import MAX_PICTURE_BYTES, decode_picture, picture_file_too_large
-from oslona_bridge.files.scene_pictures import embedded_picture, tile_files
+from oslona_bridge.files.map_picture import (
+    MAX_PICTURE_BYTES,
+    decode_picture,
+    embedded_picture,
+    picture_file_too_large,
+    tile_files,
+)
 from oslona_bridge.foundry.backdrops import StoreyName
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.storeys import storey_of_token

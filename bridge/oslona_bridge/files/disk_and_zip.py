@@ -24,8 +24,8 @@ _ZIP_END_BYTES = 2**16 + 128
 """The records that end a zip lie in this many of its last bytes, since a comment may follow them."""
 
 
-class Place(Protocol):
-    """A file or a folder, which need not exist."""
+class FileOrFolder(Protocol):
+    """It is on the disk or inside a zip, and need not exist."""
 
     @property
     def name(self) -> str: ...
@@ -34,9 +34,9 @@ class Place(Protocol):
 
     def is_dir(self) -> bool: ...
 
-    def child(self, name: str) -> "Place": ...
+    def child(self, name: str) -> "FileOrFolder": ...
 
-    def children(self) -> "list[Place]": ...
+    def children(self) -> "list[FileOrFolder]": ...
 
     def size(self) -> int: ...
 
@@ -59,10 +59,10 @@ class OnDisk:
     def is_dir(self) -> bool:
         return self.path.is_dir() and self._is_inside_fence()
 
-    def child(self, name: str) -> Place:
+    def child(self, name: str) -> FileOrFolder:
         return OnDisk(self.path / name, self.fence)
 
-    def children(self) -> list[Place]:
+    def children(self) -> list[FileOrFolder]:
         return [OnDisk(path, self.fence) for path in sorted(self.path.iterdir())] if self.is_dir() else []
 
     def size(self) -> int:
@@ -91,10 +91,10 @@ class InZip:
     def is_dir(self) -> bool:
         return bool(self.inside)
 
-    def child(self, name: str) -> Place:
+    def child(self, name: str) -> FileOrFolder:
         return self.inside.get(name) or InZip(self.archive, name)
 
-    def children(self) -> list[Place]:
+    def children(self) -> list[FileOrFolder]:
         return [self.inside[name] for name in sorted(self.inside)]
 
     def size(self) -> int:
@@ -106,13 +106,13 @@ class InZip:
         return self.archive.open(self.entry)
 
 
-def zip_root(source: Path | bytes, name: str) -> Place:
+def zip_root(source: Path | bytes, name: str) -> FileOrFolder:
     """Returns the top folder of a zip, which is never unpacked. One that would be enormous is refused by its index."""
     return _top_folder(_archive(source), name, len(source) if isinstance(source, bytes) else source.stat().st_size)
 
 
 @contextmanager
-def opened_zip(path: Path, most_bytes: float = inf) -> Iterator[Place]:
+def opened_zip(path: Path, most_bytes: float = inf) -> Iterator[FileOrFolder]:
     """As `zip_root`, but it closes the file afterwards, so that Windows lets it be deleted."""
     with _archive(path) as archive:
         yield _top_folder(archive, path.name, path.stat().st_size, most_bytes)
@@ -132,7 +132,7 @@ def _archive(source: Path | bytes) -> zipfile.ZipFile:
     return zipfile.ZipFile(BytesIO(source) if isinstance(source, bytes) else source)
 
 
-def _top_folder(archive: zipfile.ZipFile, name: str, packed_bytes: int, most_bytes: float = inf) -> Place:
+def _top_folder(archive: zipfile.ZipFile, name: str, packed_bytes: int, most_bytes: float = inf) -> FileOrFolder:
     entries = [entry for entry in archive.infolist() if entry.filename and not entry.is_dir()]
     most_bytes = min(most_bytes, max(SMALL_ZIP_BYTES, MOST_ZIP_GROWTH * packed_bytes))
     if len(entries) > MOST_ZIP_ENTRIES or sum(entry.file_size for entry in entries) > most_bytes:
@@ -156,7 +156,7 @@ def _top_folder(archive: zipfile.ZipFile, name: str, packed_bytes: int, most_byt
     return root
 
 
-def below(folder: Place, path: str) -> Place | None:
+def below(folder: FileOrFolder, path: str) -> FileOrFolder | None:
     """Returns the place that a path from a GM's file names, or None unless the path plainly leads down from the folder.
 
     That rules out `..`, a URL, a drive, a network share and a Windows stream. One leading slash is let pass, since
@@ -171,7 +171,7 @@ def below(folder: Place, path: str) -> Place | None:
     return folder
 
 
-def content_of(file: Place, most_bytes: int) -> bytes:
+def content_of(file: FileOrFolder, most_bytes: int) -> bytes:
     """Returns a whole file. One that is too large is refused before any of it is read."""
     with file.open() as stream:
         size = file.size()
@@ -181,7 +181,7 @@ def content_of(file: Place, most_bytes: int) -> bytes:
 
 
 @contextmanager
-def explained() -> Iterator[None]:
+def read_errors_in_words() -> Iterator[None]:
     """Turns whatever goes wrong in reading a place into an error for the user."""
     try:
         yield
