@@ -27,7 +27,7 @@ from oslona_bridge.log.database import with_log, with_sound_log
 from oslona_bridge.log.reading import Filter
 from oslona_bridge.log.rescue import rescue
 from oslona_bridge.log.restoring import restore, unpacked
-from oslona_bridge.pictures.previews import preview_of
+from oslona_bridge.pictures.drawing import preview_of
 from oslona_bridge.pictures.store import PictureStore
 from oslona_rules.errors import RulesError
 from tests.bridge.test_fuzz import RICH, UVTT, damaged

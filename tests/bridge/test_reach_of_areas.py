@@ -2,8 +2,8 @@
 
 import pytest
 
+from oslona_bridge.engine.asking import question_of
 from oslona_bridge.engine.protocol.questions import Question
-from oslona_bridge.engine.rulings.asking import question_of
 from tests.support.layouts import board_of, outline, scene, wall
 
 AT = {"x": 500, "y": 50}

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from oslona_bridge.engine.rulings.wording import reason
+from oslona_bridge.engine.accounts import reason
 from oslona_bridge.pictures.drawing import drawing_of
 from tests.support.client import Client
 from tests.support.layouts import board_of, fence, rectangle, ruling, scene, tag, token

@@ -3,7 +3,7 @@
 import pytest
 
 from oslona_bridge.basics.errors import NotFoundError
-from oslona_bridge.engine.tactics.scene_check import SceneCheck
+from oslona_bridge.engine.scene_check import SceneCheck
 from oslona_bridge.foundry.changes import patched
 from tests.support.layouts import (
     CURTAIN,

@@ -5,8 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from oslona_bridge.foundry.board import Board
-from oslona_bridge.foundry.snapshots import layout_of
+from oslona_bridge.foundry.board import Board, layout_of
 from tests.module.layouts import archer, creature, mage, orc, scene, wall
 from tests.review.conftest import visit  # noqa: F401 - a fixture
 from tests.review.gestures import click_map, drag_map, press

@@ -9,8 +9,8 @@ from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from oslona_bridge.basics.fields import DEGREES
-from oslona_bridge.engine.rulings.accounts import account_of
-from oslona_bridge.engine.rulings.asking import Case, rule_on
+from oslona_bridge.engine.accounts import account_of
+from oslona_bridge.engine.asking import Case, rule_on
 from oslona_rules.degree import HALF, THREE_QUARTERS, TOTAL
 from oslona_rules.ruling.engine import rule
 from oslona_rules.scene.question import CoverQuestion, Settings, Use

@@ -1,7 +1,7 @@
 """Scenes as tests write them: in squares of 5 ft and 100 pixels, with tokens placed by their top-left square."""
 
-from oslona_bridge.engine.rulings.accounts import account_of
-from oslona_bridge.engine.rulings.asking import Case, rule_on
+from oslona_bridge.engine.accounts import account_of
+from oslona_bridge.engine.asking import Case, rule_on
 from oslona_bridge.foundry.board import Board
 
 TERRAIN = {"sight": 10}

@@ -16,8 +16,7 @@ from oslona_bridge.basics.errors import UserError, phrase
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, add_settings, bad_argument, given_settings
 from oslona_bridge.cli.console import confirm, show, tell, warn, with_progress
-from oslona_bridge.engine.rulings.accounts import same_ruling
-from oslona_bridge.engine.rulings.wording import degree_words, reason, verdict
+from oslona_bridge.engine.accounts import degree_words, reason, same_ruling, verdict
 from oslona_bridge.log import reading, writing
 from oslona_bridge.log.backups import BACKUPS, Backup, back_up, described, kept_backups
 from oslona_bridge.log.database import DamagedLogError, with_sound_log

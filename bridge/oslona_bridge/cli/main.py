@@ -12,7 +12,7 @@ from pathlib import Path
 
 from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.errors import UserError, phrase, phrase_of, system_cause
-from oslona_bridge.cli import audit, check, find, install, log, serve, tactics
+from oslona_bridge.cli import find, install, log, scene_commands, serve
 from oslona_bridge.cli.arguments import Parser
 from oslona_bridge.cli.console import prepare_console, warn
 from oslona_bridge.log.database import COMPANIONS
@@ -39,7 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = Parser(prog="oslona", description="Rules on D&D 5e cover for Foundry VTT.")
     parser.add_argument("--version", action="version", version=f"oslona {VERSION}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for module in (serve, install, check, tactics, audit, find, log):
+    for module in (serve, install, scene_commands, find, log):
         module.add_commands(commands)
     try:
         arguments = parser.parse_args(_with_negative_points(sys.argv[1:] if argv is None else argv))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.files.scenes import read_scenes
-from oslona_bridge.foundry.backdrops import Backdrop, PlacedPicture
+from oslona_bridge.foundry.board import Backdrop, PlacedPicture
 from oslona_bridge.pictures.store import PictureStore
 
 SCENE_FILE = Path(__file__).with_name("scene.json")

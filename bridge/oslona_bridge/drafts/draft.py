@@ -10,7 +10,7 @@ from oslona_bridge.basics.errors import Phrase, UserError, phrase_of
 from oslona_bridge.drafts.folder import DraftFolder, as_json
 from oslona_bridge.drafts.prepared import PreparedScene
 from oslona_bridge.drafts.stored import HistoryStep, SceneOrigin, StoredDraft
-from oslona_bridge.foundry.backdrops import Backdrop, StoreyName
+from oslona_bridge.foundry.board import Backdrop, StoreyName
 from oslona_bridge.foundry.changes import Change
 
 MOST_STEPS = 100

@@ -8,9 +8,9 @@ from oslona_bridge.basics.fields import Json
 from oslona_bridge.drafts.stored import Revision
 from oslona_bridge.foundry.board import COLLECTIONS, Board, Collection, Edit
 from oslona_bridge.foundry.changes import Change, patched
+from oslona_bridge.foundry.documents import by_id
 from oslona_bridge.foundry.lenient import dig, listed
 from oslona_bridge.foundry.storeys import NamedStorey, storeys_of
-from oslona_bridge.foundry.validation import by_id
 
 Documents = Mapping[Collection, Mapping[str, Json]]
 """Foundry's whole documents, by the ids that they have on the board."""

@@ -5,8 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from oslona_bridge.basics.fields import Count, Json, Model, Text
-from oslona_bridge.foundry.backdrops import Backdrop, StoreyName
-from oslona_bridge.foundry.board import Collection
+from oslona_bridge.foundry.board import Backdrop, Collection, StoreyName
 
 FORMAT = 1
 

@@ -10,9 +10,8 @@ import orjson
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.engine.protocol.changes import Changeable, CoverChange, Preparation, SceneMarks
 from oslona_bridge.foundry.board import COLLECTIONS, Board
-from oslona_bridge.foundry.documents import NORMAL
+from oslona_bridge.foundry.documents import NORMAL, by_id, scene_document
 from oslona_bridge.foundry.lenient import dig, listed
-from oslona_bridge.foundry.validation import by_id, scene_document
 from oslona_rules.scene.obstacles import HIGHEST_DEGREES
 
 _TAG = tuple(f"flags.oslona.{key}" for key in ("cover", "preset", "bottom", "top"))

@@ -7,11 +7,11 @@ from functools import cached_property
 from itertools import product
 from math import cos, dist, radians
 
-from oslona_bridge.engine.rulings.accounts import Decider
+from oslona_bridge.engine.accounts import Decider
 from oslona_bridge.foundry.board import Board, Collection
 from oslona_bridge.foundry.documents import RegionDocument, WallDocument
+from oslona_bridge.foundry.obstacles import kind_of
 from oslona_bridge.foundry.shapes import area_of
-from oslona_bridge.foundry.walls import kind_of
 from oslona_rules.geometry.plane import Point, bearing
 from oslona_rules.scene.slips import SLIP
 

@@ -8,12 +8,11 @@ from dataclasses import dataclass, field, replace
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import Model
 from oslona_bridge.basics.limits import MAX_SCENES_PER_TABLE
-from oslona_bridge.engine.dragging import as_dropped
+from oslona_bridge.engine.answers import Asked
+from oslona_bridge.engine.asking import as_dropped
 from oslona_bridge.engine.protocol.finding import PlacePicture
 from oslona_bridge.engine.protocol.questions import Rule, SceneCall
-from oslona_bridge.engine.rulings.answers import Asked
-from oslona_bridge.foundry.board import Board
-from oslona_bridge.foundry.snapshots import edit_of
+from oslona_bridge.foundry.board import Board, edit_of
 from oslona_rules.scene.question import Settings
 
 TICKETS = 32

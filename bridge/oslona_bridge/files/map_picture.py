@@ -18,8 +18,8 @@ from oslona_bridge.basics.errors import UserError, system_cause
 from oslona_bridge.basics.fields import Json, Model, Number
 from oslona_bridge.files.parsing import Budget, carried_picture, documents_in
 from oslona_bridge.foundry.dimensions import Dimensions
+from oslona_bridge.foundry.documents import by_id
 from oslona_bridge.foundry.lenient import OrWarn, dig, listed
-from oslona_bridge.foundry.validation import by_id
 from oslona_rules.geometry.plane import Bounds
 
 MAX_PICTURE_BYTES = 128 * 2**20

@@ -44,10 +44,10 @@ from oslona_bridge.files.parsing import (
     refusal_of,
 )
 from oslona_bridge.files.storey_pictures import PictureFiles
+from oslona_bridge.foundry.actors import actor_of_export
 from oslona_bridge.foundry.board import COLLECTIONS
-from oslona_bridge.foundry.deltas import actor_of_export
+from oslona_bridge.foundry.documents import check_count
 from oslona_bridge.foundry.lenient import dig, listed
-from oslona_bridge.foundry.validation import check_count
 from oslona_bridge.storage.whole_files import note_source, replaced_file_in
 
 _SOURCE_SUFFIXES = (".json", ".db", *YAML_SUFFIXES)

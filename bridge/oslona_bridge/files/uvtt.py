@@ -14,8 +14,8 @@ from pydantic import Field, ValidationError
 
 from oslona_bridge.basics.errors import UserError, first_problem
 from oslona_bridge.basics.fields import Json, Model, Number
+from oslona_bridge.foundry.documents import check_count
 from oslona_bridge.foundry.lenient import OrDefault, dig, listed
-from oslona_bridge.foundry.validation import check_count
 from oslona_rules.geometry.plane import Point, bearing, distance_to_segment
 
 Line = tuple[Point, Point]

@@ -1,27 +1,82 @@
-"""A Foundry scene and the rules scene made from it. Files, the live socket and replay all come through here."""
+"""A Foundry scene and the rules scene made from it. Files, the live socket and replay all come through here.
+
+A board names each storey's picture by its hash, and the pictures are kept apart. It is written out again in Foundry's
+own fields, in two parts: what seldom changes, and what changes every turn.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple, get_args
+from typing import Annotated, Literal, NamedTuple, Self, get_args
+
+import orjson
+from pydantic import Field, model_validator
 
 from oslona_bridge.basics.errors import Phrase
-from oslona_bridge.basics.fields import Json
-from oslona_bridge.foundry.backdrops import Backdrop, PlacedPicture, StoreyName, backdrops_in
+from oslona_bridge.basics.fields import Id, Json, Model, Number
+from oslona_bridge.basics.limits import MAX_DOCUMENTS
 from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.documents import (
+    Document,
     RegionDocument,
     TileDocument,
     TokenDocument,
     WallDocument,
+    by_id,
+    check_count,
+    scene_document,
+    validated,
 )
-from oslona_bridge.foundry.solids import solids_of_region, solids_of_tile
+from oslona_bridge.foundry.lenient import OrWarn
+from oslona_bridge.foundry.obstacles import solids_of_region, solids_of_tile, walls_of
 from oslona_bridge.foundry.tokens import object_of, token_of
-from oslona_bridge.foundry.validation import by_id, check_count, scene_document, validated
-from oslona_bridge.foundry.walls import walls_of
 from oslona_rules.scene.copies import amended, merged
 from oslona_rules.scene.obstacles import Solid
 from oslona_rules.scene.scene import Scene
 from oslona_rules.scene.tokens import Token
+
+PictureHash = Annotated[str, Field(pattern=r"^[0-9a-f]{16,64}$")]
+
+
+class StoreyName(Model):
+    """One floor of a scene. The defaults suit a scene that has only one."""
+
+    level: Id | None = None
+    """The id of its Level, from Foundry 14 on."""
+    elevation: Number = 0
+    """The elevation of its floor, in the scene's units. It tells storeys apart only where there is no `level`."""
+
+    def is_same_storey(self, other: "StoreyName") -> bool:
+        return self.level == other.level and (self.level is not None or self.elevation == other.elevation)
+
+
+class PlacedPicture(Model):
+    hash: PictureHash
+    """Any hash of the picture's content, in lower-case hexadecimal. The bridge takes it on trust."""
+    bounds: tuple[Number, Number, Number, Number]
+    """The left, top, right and bottom of the upright rectangle that the picture is stretched over, in canvas pixels."""
+
+    @model_validator(mode="after")
+    def _has_area(self) -> Self:
+        left, top, right, bottom = self.bounds
+        if min(right - left, bottom - top) < 1:
+            raise ValueError("the bounds have no area")
+        return self
+
+
+class Backdrop(StoreyName):
+    """A storey and its picture."""
+
+    picture: PlacedPicture
+
+
+class _WithBackdrops(Model):
+    backdrops: OrWarn[Annotated[tuple[Backdrop, ...], Field(max_length=MAX_DOCUMENTS["levels"])]] = ()
+
+
+def backdrops_in(source: Json) -> tuple[Backdrop, ...]:
+    """Returns the backdrops of a scene that Oslona wrote. Foundry's own exports have none."""
+    return _WithBackdrops.model_validate(source).backdrops
+
 
 Collection = Literal["walls", "tokens", "tiles", "regions"]
 COLLECTIONS: tuple[Collection, ...] = get_args(Collection)
@@ -114,3 +169,60 @@ class Board:
             if changed:
                 check_count(collection, len(getattr(board, collection)))
         return board
+
+
+def layout_of(board: Board) -> bytes:
+    """Returns the scene's settings, backdrops, walls and solid areas as JSON. Equal layouts give equal bytes."""
+    scene, solids = board.dimensions.document, board.scene.solids
+    return orjson.dumps(
+        {
+            **scene.model_dump(mode="json", by_alias=True, exclude_defaults=True),
+            "grid": scene.grid.model_dump(),
+            **({"backdrops": [it.model_dump() for it in board.backdrops]} if board.backdrops else {}),
+            "walls": _listed(board.walls.values()),
+            "tiles": _listed(tile for tile in board.tiles.values() if f"tiles.{tile.id}" in solids),
+            "regions": _listed(region for region in board.regions.values() if f"regions.{region.id}" in solids),
+        }
+    )
+
+
+def state_of(board: Board) -> bytes:
+    """Returns the tokens, and the state of each door that is not simply closed, as JSON."""
+    doors = {wall.id: wall.ds for wall in board.walls.values() if wall.ds}
+    return orjson.dumps({"tokens": _listed(board.tokens.values()), "doors": doors})
+
+
+def source_from(layout: bytes, state: bytes) -> Json:
+    """Returns the two parts joined into one scene export."""
+    source: Json = orjson.loads(layout)
+    changing = orjson.loads(state)
+    for wall in source["walls"]:
+        if wall["_id"] in changing["doors"]:
+            wall["ds"] = changing["doors"][wall["_id"]]
+    return source | {"tokens": changing["tokens"]}
+
+
+def export_of(board: Board) -> Json:
+    """Returns a scene export of all that rulings and plans on the board depend on, with the tokens in its order."""
+    tokens = [orjson.loads(token.json_text) for token in board.tokens.values()]
+    # A region that gives no cover may still be difficult terrain.
+    regions = [orjson.loads(region.json_text) for region in board.regions.values()]
+    return source_from(layout_of(board), state_of(board)) | {"tokens": tokens, "regions": regions}
+
+
+def with_state(board: Board, state: bytes) -> Board:
+    """Returns a board that was loaded from a layout alone, with the tokens and doors of a state added."""
+    changing = orjson.loads(state)
+    tokens = [Edit("tokens", token["_id"], token) for token in changing["tokens"]]
+    return board.changed(
+        [*tokens, *(edit_of("walls", board.walls[key], ds=ds) for key, ds in changing["doors"].items())], []
+    )
+
+
+def edit_of(collection: Collection, document: Document, **fields: object) -> Edit:
+    """Returns the edit that gives a document these fields."""
+    return Edit(collection, document.id, document.model_dump(by_alias=True, exclude_defaults=True) | fields)
+
+
+def _listed(documents: Iterable[Document]) -> orjson.Fragment:
+    return orjson.Fragment(b"[%b]" % b",".join(sorted(document.json_text for document in documents)))

@@ -1,13 +1,33 @@
-"""A scene's scale, grid and levels: what every document in it is read against."""
+"""A scene's units, scale, grid and levels: what every document in it is read against."""
 
 from math import ceil, inf
 from typing import Literal
 
 from oslona_bridge.foundry.documents import SceneDocument
-from oslona_bridge.foundry.units import feet_per_unit
 from oslona_rules.geometry.grid import ROW_STEP, Grid
 from oslona_rules.geometry.plane import Bounds, Point
 from oslona_rules.scene.obstacles import Level
+
+# A scene's units are free text, in any language.
+_FEET = (
+    "ft feet foot ' st stopa stopy stóp stop pi pie pies pied pieds piede piedi pé pés pes fuß fuss voet fot fod "
+    "jalka jalkaa láb фт фут фута футов футы футів 尺 英尺 呎 フィート 피트"
+)
+_METRES = (
+    "m mt mts meter meters metre metres mètre mètres metr metra metry metrów metrow metro metros metri metern "
+    "м метр метра метров метры метрів 米 メートル 미터"
+)
+_YARDS = "yd yds yard yards jard jardy jardów yarda yardas ярд ярдов"
+
+_FEET_PER_UNIT = {
+    word.casefold(): feet for words, feet in ((_FEET, 1.0), (_METRES, 5 / 1.5), (_YARDS, 3.0)) for word in words.split()
+}
+
+
+def feet_per_unit(units: str | None) -> float | None:
+    """Returns the feet in one unit, or None if it is not known. As in the book, 1.5 m is 5 ft."""
+    return _FEET_PER_UNIT.get((units or "").strip().rstrip(".").casefold())
+
 
 _KINDS: tuple[Literal["gridless", "square", "hex_rows", "hex_columns"], ...] = (
     "gridless", "square", "hex_rows", "hex_rows", "hex_columns", "hex_columns",

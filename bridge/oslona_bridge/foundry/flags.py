@@ -1,12 +1,14 @@
-"""The flags that cover reads: Oslona's own, Wall Height's and those of the Levels module."""
+"""The flags that cover reads, which are Oslona's own, Wall Height's and the Levels module's, and what they declare."""
 
+from math import inf
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, model_validator
 
-from oslona_bridge.basics.fields import Model
+from oslona_bridge.basics.fields import DEGREES, Model
 from oslona_bridge.foundry.lenient import Cover, Height, Keyword, OrDefault, OrWarn, dig
-from oslona_rules.scene.obstacles import PRESETS
+from oslona_rules.degree import Degree
+from oslona_rules.scene.obstacles import PRESETS, Level
 
 
 def _known_preset(name: str) -> str:
@@ -79,3 +81,19 @@ class SceneFlags(Model):
     wall_height: OrWarn[WallHeight] = Field(WallHeight(), alias="wall-height")
     levels: OrWarn[SceneLevels] = SceneLevels()
     core: OrWarn[CoreFlags] = CoreFlags()
+
+
+def declared_degree(flags: Declared) -> Degree | None:
+    if flags.cover:
+        return DEGREES[flags.cover]
+    return PRESETS[flags.preset].highest_degree if flags.preset else None
+
+
+def preset_height(flags: Declared) -> float | None:
+    return PRESETS[flags.preset].height if flags.preset else None
+
+
+def top_above_floor(height: float, bottom: float, level: Level | None) -> float:
+    """Returns the top of a thing of this height. It stands on its own bottom, its level's floor or the ground."""
+    floor = bottom if bottom > -inf or level is None else level.bottom
+    return (floor if floor > -inf else 0.0) + height

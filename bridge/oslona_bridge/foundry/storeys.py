@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from math import dist, inf, isfinite
 
-from oslona_bridge.foundry.backdrops import StoreyName
-from oslona_bridge.foundry.board import Board, Collection
+from oslona_bridge.foundry.board import Board, Collection, StoreyName
 from oslona_rules.scene.obstacles import Solid, Wall
 from oslona_rules.scene.tokens import Token
 

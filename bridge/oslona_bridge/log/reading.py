@@ -12,10 +12,9 @@ import orjson
 
 from oslona_bridge.basics.errors import NotFoundError
 from oslona_bridge.basics.fields import Count, DegreeName, Json, Model, Text
+from oslona_bridge.engine.accounts import Account, account_for, same_ruling
 from oslona_bridge.engine.protocol.decisions import Override
-from oslona_bridge.engine.rulings.accounts import Account, account_for, same_ruling
-from oslona_bridge.foundry.board import Board
-from oslona_bridge.foundry.snapshots import source_from, with_state
+from oslona_bridge.foundry.board import Board, source_from, with_state
 from oslona_bridge.log.schema import Record, Review, Verdict
 from oslona_rules.errors import RulesError
 from oslona_rules.ruling.engine import RULES_VERSION

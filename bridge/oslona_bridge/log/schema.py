@@ -17,9 +17,9 @@ from pydantic import AfterValidator, FiniteFloat, ValidationError
 
 from oslona_bridge.basics.fields import Count, DegreeName, Id, Model, Text
 from oslona_bridge.basics.limits import MAX_BYTES
+from oslona_bridge.engine.accounts import Account, with_told_share
+from oslona_bridge.engine.asking import Case
 from oslona_bridge.engine.protocol.decisions import Decision, Override, Status
-from oslona_bridge.engine.rulings.accounts import Account, with_told_share
-from oslona_bridge.engine.rulings.asking import Case
 from oslona_bridge.foundry.lenient import dig
 from oslona_rules.scene.features import Action
 

@@ -10,10 +10,9 @@ import orjson
 
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import DegreeName, Model
-from oslona_bridge.engine.lessons.attempts import Attempt
-from oslona_bridge.engine.lessons.retagging import crossed
+from oslona_bridge.engine.accounts import Decider, decider_of
+from oslona_bridge.engine.lessons import Attempt, crossed
 from oslona_bridge.engine.obstacles import Obstacles
-from oslona_bridge.engine.rulings.accounts import Decider, decider_of
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.log.reading import Filter, entry, events_of, record_in
 from oslona_bridge.log.schema import Record

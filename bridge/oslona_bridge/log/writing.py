@@ -11,15 +11,14 @@ from typing import NamedTuple
 
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import Json
+from oslona_bridge.engine.accounts import Account, account_of, same_ruling
+from oslona_bridge.engine.answers import outcome_of
+from oslona_bridge.engine.asking import Case, rule_on
 from oslona_bridge.engine.protocol.decisions import Decision, Override
 from oslona_bridge.engine.protocol.questions import Outcome
-from oslona_bridge.engine.rulings.accounts import Account, account_of, same_ruling
-from oslona_bridge.engine.rulings.answers import outcome_of
-from oslona_bridge.engine.rulings.asking import Case, rule_on
 from oslona_bridge.engine.scoring import score, status_of
 from oslona_bridge.engine.table import Game
-from oslona_bridge.foundry.board import Board
-from oslona_bridge.foundry.snapshots import layout_of, state_of
+from oslona_bridge.foundry.board import Board, layout_of, state_of
 from oslona_bridge.log.database import back_up_first, transaction, with_sound_log
 from oslona_bridge.log.reading import Filter, count, events_of, record_in
 from oslona_bridge.log.schema import Record, Review

@@ -1,14 +1,16 @@
-"""A scene as shapes in canvas pixels, for the review page and for picture files."""
+"""A scene as shapes in canvas pixels, and its map's picture as text, for the review page and for picture files."""
 
 from collections.abc import Iterable, Sequence
+from io import BytesIO
 from math import inf
+from typing import NamedTuple
 
+from PIL import Image
 from pydantic import Field
 
 from oslona_bridge.basics.fields import NAMES, DegreeName, Model
-from oslona_bridge.engine.tactics.maps import bounds_of
-from oslona_bridge.foundry.backdrops import PlacedPicture, StoreyName
-from oslona_bridge.foundry.board import Board
+from oslona_bridge.engine.cover_maps import bounds_of
+from oslona_bridge.foundry.board import Board, PlacedPicture, StoreyName
 from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.flags import Declared
 from oslona_bridge.foundry.placing import Size, size_of
@@ -175,3 +177,21 @@ def elsewhere(board: Board, tokens: Sequence[Token]) -> list[str]:
         for token in scene.tokens.values()
         if token.elevation >= highest or token.elevation + token.height <= lowest
     ]
+
+
+LONGEST_SIDE = 4096
+
+
+class Preview(NamedTuple):
+    data: bytes
+    media_type: str
+
+
+def preview_of(image: Image.Image) -> Preview:
+    """Returns the image as a compressed file. A large one is scaled down."""
+    if max(image.size) > LONGEST_SIDE:
+        image = image.copy()
+        image.thumbnail((LONGEST_SIDE, LONGEST_SIDE), Image.Resampling.BILINEAR)
+    kind, file = "webp" if image.mode == "RGBA" else "jpeg", BytesIO()
+    image.save(file, kind, quality=88, method=0)
+    return Preview(file.getvalue(), f"image/{kind}")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from oslona_bridge.pictures.previews import preview_of
+from oslona_bridge.pictures.drawing import preview_of
 from oslona_bridge.storage.whole_files import written_output
 from oslona_bridge.text.palette import PAPER
 from oslona_bridge.text.printable import printable

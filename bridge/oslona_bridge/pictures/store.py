@@ -7,7 +7,7 @@ from PIL import Image
 
 from oslona_bridge.basics.errors import UserError, system_cause
 from oslona_bridge.files.map_picture import MapPicture, decode_picture
-from oslona_bridge.foundry.backdrops import PlacedPicture
+from oslona_bridge.foundry.board import PlacedPicture
 from oslona_bridge.storage.by_hash import HashStore, hash_of
 from oslona_rules.geometry.plane import Bounds
 

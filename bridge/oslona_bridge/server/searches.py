@@ -9,8 +9,7 @@ from oslona_bridge.engine.protocol.finding import Proposal
 from oslona_bridge.files.map_picture import MapPicture
 from oslona_bridge.finding.finder import IDLE_SECONDS, Finder
 from oslona_bridge.finding.proposals import SearchedStorey
-from oslona_bridge.foundry.backdrops import PlacedPicture
-from oslona_bridge.foundry.board import Board
+from oslona_bridge.foundry.board import Board, PlacedPicture
 from oslona_bridge.pictures.store import PictureStore
 from oslona_bridge.server.jobs import Report
 from oslona_rules.geometry.plane import Bounds

@@ -12,11 +12,11 @@ import orjson
 
 from oslona_bridge.basics.errors import NotFoundError
 from oslona_bridge.basics.fields import DEGREES, Count, DegreeName, Id, Model, Text
+from oslona_bridge.engine.accounts import Account
 from oslona_bridge.engine.protocol.decisions import Override, Roll
 from oslona_bridge.engine.protocol.questions import Question
-from oslona_bridge.engine.rulings.accounts import Account
 from oslona_bridge.engine.table import Game
-from oslona_bridge.foundry.backdrops import PictureHash, PlacedPicture
+from oslona_bridge.foundry.board import PictureHash, PlacedPicture
 from oslona_bridge.log import reading, writing
 from oslona_bridge.log.database import Work
 from oslona_bridge.log.exports import Format, Separator, scene_file, write_rows
@@ -28,8 +28,8 @@ from oslona_bridge.pictures.drawing import (
     drawing_of,
     elsewhere,
     picture_under,
+    preview_of,
 )
-from oslona_bridge.pictures.previews import preview_of
 from oslona_bridge.server.calls import Caller, call
 from oslona_bridge.server.hub import Hub
 from oslona_bridge.server.jobs import Job, on_thread

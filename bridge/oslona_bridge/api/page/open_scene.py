@@ -14,8 +14,7 @@ from oslona_bridge.drafts.draft import Draft
 from oslona_bridge.drafts.prepared import PreparedScene
 from oslona_bridge.files.map_picture import scene_picture
 from oslona_bridge.files.storey_pictures import PictureFiles, storey_picture
-from oslona_bridge.foundry.backdrops import Backdrop, PlacedPicture, StoreyName
-from oslona_bridge.foundry.board import Board, Edit
+from oslona_bridge.foundry.board import Backdrop, Board, Edit, PlacedPicture, StoreyName
 from oslona_bridge.foundry.changes import Change
 from oslona_bridge.foundry.storeys import NamedStorey, ground_of, stands_on, storey_at, storey_of_token
 from oslona_bridge.pictures.drawing import (

@@ -13,16 +13,14 @@ from oslona_bridge.basics.errors import NotFoundError, UserError
 from oslona_bridge.basics.fields import DegreeName, Id, Model, Number, Pixel, Text
 from oslona_bridge.basics.limits import MAX_DOCUMENTS, MAX_OUTLINES
 from oslona_bridge.drafts.cover_edits import CoverOutline, StoreyCover
+from oslona_bridge.engine.asking import token_on
 from oslona_bridge.engine.obstacles import Obstacles
-from oslona_bridge.engine.rulings.asking import token_on
 from oslona_bridge.foundry.board import Board
-from oslona_bridge.foundry.changes import Change, Patch
+from oslona_bridge.foundry.changes import Change, Patch, tagged_wall
 from oslona_bridge.foundry.documents import TokenDocument
 from oslona_bridge.foundry.flags import PresetName
-from oslona_bridge.foundry.free_spaces import free_space, has_room
-from oslona_bridge.foundry.placing import Size, added, moved, place, raised, resized
-from oslona_bridge.foundry.tagging import tagged_wall
-from oslona_bridge.foundry.walls import OPEN
+from oslona_bridge.foundry.obstacles import OPEN
+from oslona_bridge.foundry.placing import Size, added, free_space, has_room, moved, place, raised, resized
 from oslona_bridge.pictures.drawing import DrawnToken, drawn_token
 from oslona_bridge.server.calls import Caller, call
 from oslona_bridge.text.catalogue import say

@@ -15,8 +15,7 @@ from oslona_bridge.files.disk_and_zip import FileOrFolder, read_errors_in_words
 from oslona_bridge.files.packs import PackageKind, data_folder, packages_with_scenes
 from oslona_bridge.files.scenes import ListedScene, SceneList, scenes_of_file, scenes_of_package
 from oslona_bridge.files.storey_pictures import PictureFiles
-from oslona_bridge.foundry.backdrops import StoreyName
-from oslona_bridge.foundry.snapshots import export_of
+from oslona_bridge.foundry.board import StoreyName, export_of
 from oslona_bridge.log import reading
 from oslona_bridge.server.hub import Hub
 from oslona_bridge.storage.by_hash import hash_of

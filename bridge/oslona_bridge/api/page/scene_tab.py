@@ -32,8 +32,7 @@ from oslona_bridge.files.map_picture import (
     picture_file_too_large,
     tile_files,
 )
-from oslona_bridge.foundry.backdrops import StoreyName
-from oslona_bridge.foundry.board import Board
+from oslona_bridge.foundry.board import Board, StoreyName
 from oslona_bridge.foundry.storeys import storey_of_token
 from oslona_bridge.pictures.drawing import Drawing, drawing_of
 from oslona_bridge.server.calls import Caller, call

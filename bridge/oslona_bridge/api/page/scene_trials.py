@@ -9,18 +9,17 @@ from typing import Literal
 from oslona_bridge.api.page.open_scene import Changed
 from oslona_bridge.api.page.scene_tab import SceneTab
 from oslona_bridge.basics.fields import Id, Model
+from oslona_bridge.engine.accounts import Account, account_of
+from oslona_bridge.engine.asking import Case, rule_on, token_on
+from oslona_bridge.engine.cover_maps import cover_map
+from oslona_bridge.engine.plans import plan, side_moves
 from oslona_bridge.engine.protocol.decisions import Decision, Named, Party, Roll, Status
 from oslona_bridge.engine.protocol.questions import SceneCall
 from oslona_bridge.engine.protocol.session import Asking
 from oslona_bridge.engine.protocol.tactics import CoverMap, MapCall, Plan, PlanCall, SideMove
-from oslona_bridge.engine.rulings.accounts import Account, account_of
-from oslona_bridge.engine.rulings.asking import Case, rule_on, token_on
+from oslona_bridge.engine.saves import AreaCall, AreaSaves, area_saves
+from oslona_bridge.engine.scene_check import Checked, SceneCheck, SideCover, cover_of_sides
 from oslona_bridge.engine.table import Game
-from oslona_bridge.engine.tactics.audits import SideCover, cover_of_sides
-from oslona_bridge.engine.tactics.maps import cover_map
-from oslona_bridge.engine.tactics.plans import plan, side_moves
-from oslona_bridge.engine.tactics.saves import AreaCall, AreaSaves, area_saves
-from oslona_bridge.engine.tactics.scene_check import Checked, SceneCheck
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.changes import Change
 from oslona_bridge.server.calls import Caller, call

@@ -4,9 +4,9 @@ import asyncio
 from functools import partial
 
 from oslona_bridge.basics.errors import NotFoundError, UserError
+from oslona_bridge.engine import lessons
 from oslona_bridge.engine.changes import changes_between_boards
-from oslona_bridge.engine.lessons import adding, retagging
-from oslona_bridge.engine.lessons.attempts import Attempt
+from oslona_bridge.engine.lessons import Attempt
 from oslona_bridge.engine.protocol.changes import Lesson, LessonCall
 from oslona_bridge.engine.protocol.finding import FindAt, Proposal
 from oslona_bridge.engine.table import Game
@@ -31,7 +31,7 @@ async def lesson_for(hub: Hub, game: Game, board: Board, call: LessonCall) -> Le
     if first.is_right:
         return Lesson(verdict="known", parts=[], changes=[])
 
-    found = await asyncio.to_thread(retagging.lowered, first) if ruling.degree > first.wanted else first
+    found = await asyncio.to_thread(lessons.lowered, first) if ruling.degree > first.wanted else first
     if found and not found.is_right:
         found = await _raised(hub, found, call)
     changes = changes_between_boards(first.board, found.board) if found else []
@@ -52,27 +52,27 @@ def _is_ignored(attempt: Attempt) -> bool:
 
 
 async def _raised(hub: Hub, first: Attempt, call: LessonCall) -> Attempt | None:
-    if retagged := await asyncio.to_thread(retagging.raised, first):
+    if retagged := await asyncio.to_thread(lessons.raised, first):
         return retagged
     # A line is the coarsest cure, so where it fails the model need not be woken.
-    line = await asyncio.to_thread(adding.with_line, first)
+    line = await asyncio.to_thread(lessons.with_line, first)
     return line and (await _outlined(hub, first, call) or line)
 
 
 async def _outlined(hub: Hub, first: Attempt, call: LessonCall) -> Attempt | None:
     """A tile's name says more than its looks, and needs no model."""
-    storey = await asyncio.to_thread(adding.storey_of, first)
+    storey = await asyncio.to_thread(lessons.storey_of, first)
     search = call.model_copy(update={"level": storey.level, "elevation": storey.elevation})
     named = await hub.searches.find_in_tile_names(first.board, search, _unheard)
-    if found := await asyncio.to_thread(adding.outlined, first, named.proposals):
+    if found := await asyncio.to_thread(lessons.outlined, first, named.proposals):
         return found
-    return await asyncio.to_thread(adding.outlined, first, await _seen_between(hub, first, search))
+    return await asyncio.to_thread(lessons.outlined, first, await _seen_between(hub, first, search))
 
 
 async def _seen_between(hub: Hub, first: Attempt, search: LessonCall) -> list[Proposal]:
     """Returns what the model sees between the two, the likeliest first. Without it or a picture, that is nothing."""
     seen: list[Proposal] = []
-    for point in adding.points_between(first):
+    for point in lessons.points_between(first):
         try:
             found = await hub.searches.outlines_at(first.board, FindAt(**dict(search), point=point), _unheard)
         except UserError:

@@ -10,17 +10,16 @@ from oslona_bridge.api.table.joining import JoiningCalls
 from oslona_bridge.api.table.lessons import lesson_for
 from oslona_bridge.basics.errors import Phrase, UserError, at_most
 from oslona_bridge.basics.fields import Json
+from oslona_bridge.engine.answers import answer
+from oslona_bridge.engine.cover_maps import cover_map, overlay
+from oslona_bridge.engine.plans import plan
 from oslona_bridge.engine.protocol.changes import Lesson, LessonCall, SendingAnswer
 from oslona_bridge.engine.protocol.decisions import Decision, Override, Stored
 from oslona_bridge.engine.protocol.finding import PicturePart, PictureState, PlacePicture
 from oslona_bridge.engine.protocol.questions import Answer, Rule
 from oslona_bridge.engine.protocol.session import Accepted, ChangeScene, PutScene, SceneId, SceneWanted, SelfTestReport
 from oslona_bridge.engine.protocol.tactics import CoverMap, MapCall, Overlay, OverlayCall, Plan, PlanCall
-from oslona_bridge.engine.rulings.answers import answer
 from oslona_bridge.engine.table import StaleSceneError, Table
-from oslona_bridge.engine.tactics.maps import cover_map
-from oslona_bridge.engine.tactics.overlay import overlay
-from oslona_bridge.engine.tactics.plans import plan
 from oslona_bridge.foundry.board import Board, Edit
 from oslona_bridge.foundry.lenient import dig
 from oslona_bridge.log import writing

@@ -7,7 +7,7 @@ from pydantic import Base64Bytes, Field
 from oslona_bridge.basics.fields import Count, Id, Model, Number, Pixel, Text
 from oslona_bridge.basics.limits import MAX_DOCUMENTS, MAX_POINTS, MAX_SENT_PICTURE_BYTES
 from oslona_bridge.engine.protocol.session import Asking
-from oslona_bridge.foundry.backdrops import PictureHash, PlacedPicture, StoreyName
+from oslona_bridge.foundry.board import PictureHash, PlacedPicture, StoreyName
 from oslona_bridge.foundry.flags import PresetName
 
 

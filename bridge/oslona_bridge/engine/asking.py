@@ -1,6 +1,6 @@
-"""From a question about ids and pixels to one that the rules can answer."""
+"""From a question about ids and pixels, and the tokens that a user is dragging, to one that the rules can answer."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,9 +8,11 @@ from pydantic import ValidationError
 
 from oslona_bridge.basics.errors import NotFoundError, UserError, first_problem
 from oslona_bridge.basics.fields import DEGREES, DegreeName, Model, Text
+from oslona_bridge.basics.limits import MAX_TRAIL
 from oslona_bridge.engine.protocol import questions as wire
+from oslona_bridge.engine.protocol.questions import Dragged
 from oslona_bridge.foundry.areas import origin_of
-from oslona_bridge.foundry.board import Board
+from oslona_bridge.foundry.board import Board, edit_of
 from oslona_bridge.foundry.tokens import features_of, space_for
 from oslona_rules.ruling.engine import Ruling, rule
 from oslona_rules.ruling.retreat import Waypoint, last_within_reach
@@ -77,3 +79,13 @@ def _origin(board: Board, area: wire.Area, caster: Token | None, target: Token) 
         return origin_of(board.dimensions, area.templates, area.regions, area.kind, area.from_self, caster, target)
     except ValidationError as error:
         raise UserError("area_unreadable", cause=first_problem(error)) from None
+
+
+def as_dropped(board: Board, dragged: Sequence[Dragged]) -> Board:
+    """Returns the board with each token at its new place, having come straight from where it stands."""
+    edits = []
+    for place in dragged:
+        token = board.tokens[token_on(board, place.token).id]
+        trail = ((token.x, token.y), *token.trail)[:MAX_TRAIL]
+        edits.append(edit_of("tokens", token, x=place.x, y=place.y, elevation=place.elevation, trail=trail))
+    return board.changed(edits, []) if edits else board

@@ -8,8 +8,8 @@ from pydantic import Field
 
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import Id, Model, Pixel
-from oslona_bridge.engine.rulings.accounts import Account, account_of
-from oslona_bridge.engine.rulings.asking import token_on
+from oslona_bridge.engine.accounts import Account, account_of
+from oslona_bridge.engine.asking import token_on
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.storeys import NamedStorey, storey_of_token
 from oslona_rules.geometry.plane import Ring, bearing, box, distance_to_segment, edges, oval, placed

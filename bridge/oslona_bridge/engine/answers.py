@@ -1,26 +1,73 @@
-"""Rulings as a player may see them.
+"""Rulings as a player may see them, with the hidden share told so that it never contradicts the degree.
 
-These are plain dicts in the shape of the protocol's Answer and Outcome: building the models would add a fifth to
-the time of a question.
+They are plain dicts in the shape of the protocol's Answer and Outcome: building the models would add a fifth to the
+time of a question.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from oslona_bridge.basics.fields import NAMES, DegreeName, Json
+from oslona_bridge.engine.asking import question_of
 from oslona_bridge.engine.protocol.questions import Rule
-from oslona_bridge.engine.rulings.asking import question_of
-from oslona_bridge.engine.rulings.shares import ALL_HIDDEN, NOTHING_HIDDEN, Limit, told_share
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.dimensions import Dimensions
-from oslona_rules.degree import HALF, PLAIN, TOTAL
+from oslona_rules.degree import HALF, PLAIN, THREE_QUARTERS, TOTAL, Degree
 from oslona_rules.ruling.engine import Ruling, rule_on_each
 from oslona_rules.scene.features import ACTIONS, Action
 from oslona_rules.scene.obstacles import Wall
 from oslona_rules.scene.question import Use
 from oslona_rules.scene.scene import Obstacle
 from oslona_rules.scene.tokens import Token
+
+PLACING_STEPS = frozenset({"in_the_way", "inside", "right_behind"})
+"""In these steps the first obstacle gives a degree by where it stands, whatever share it hides."""
+_NEXT_DEGREE_FROM = {HALF: PLAIN.three_quarters, THREE_QUARTERS: PLAIN.total}
+
+
+class ObstacleLimit(NamedTuple):
+    """An obstacle's kind, and the most cover that it gives."""
+
+    kind: str
+    highest_degree: Degree
+
+
+class ToldShare(NamedTuple):
+    """The protocol's Outcome describes these fields."""
+
+    percent: int | None = None
+    capped_by: str | None = None
+
+
+NOTHING_HIDDEN = ToldShare(percent=0)
+ALL_HIDDEN = ToldShare(percent=100)
+
+
+def told_share(
+    measured: Degree,
+    hidden: float,
+    steps: Sequence[str],
+    blocked_lines: Iterable[bool],
+    limits: Iterable[ObstacleLimit],
+) -> ToldShare:
+    """Returns what to tell of a ruling whose first step gave the `measured` degree. `steps` holds the steps' kinds."""
+    if not PLACING_STEPS.isdisjoint(steps):
+        return ToldShare()
+    if steps[0] == "corners":
+        lines = list(blocked_lines)
+        is_capped = measured is HALF and sum(lines) > len(lines) / 2
+        return ToldShare(capped_by=_capping_kind(measured, limits) if is_capped else None)
+    if measured in _NEXT_DEGREE_FROM and hidden >= _NEXT_DEGREE_FROM[measured]:
+        # If no obstacle caps the degree, a low one hides all of a crouching target but not of a standing one.
+        return ToldShare(capped_by=_capping_kind(measured, limits))
+    # The share is rounded down, because 49.6% is no cover and 99.6% is not all.
+    return ToldShare(percent=max(1, int(hidden * 100 + 1e-6)) if hidden else 0)
+
+
+def _capping_kind(measured: Degree, limits: Iterable[ObstacleLimit]) -> str | None:
+    return next((limit.kind for limit in limits if limit.highest_degree is measured), None)
+
 
 _UNCHOSEN = Use(None)
 """The use of an attacker who has not chosen an action yet."""
@@ -100,7 +147,7 @@ def outcome_fields(dimensions: Dimensions, ruling: Ruling, kind_of: Callable[[Ob
             view.hidden,
             [step.kind for step in ruling.steps],
             (line.blocked for line in view.lines),
-            (Limit(kind_of(obstacle), obstacle.highest_degree) for obstacle in ruling.obstacles),
+            (ObstacleLimit(kind_of(obstacle), obstacle.highest_degree) for obstacle in ruling.obstacles),
         )
     obstacles: list[Json] = []
     for obstacle in ruling.obstacles:

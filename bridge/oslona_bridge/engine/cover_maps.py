@@ -1,16 +1,18 @@
-"""The cover that each space of a scene gives against some enemies."""
+"""Cover shown on the map: what each space gives against some enemies, and the most that each document can give."""
 
 from collections.abc import Iterable, Iterator
 from math import hypot
 
 from oslona_bridge.basics.errors import UserError
-from oslona_bridge.basics.fields import NAMES
+from oslona_bridge.basics.fields import NAMES, DegreeName
 from oslona_bridge.basics.limits import MAX_MAP_SPACES
-from oslona_bridge.engine.protocol.tactics import CoverMap, MapCall, Space
-from oslona_bridge.engine.rulings.asking import token_on
+from oslona_bridge.engine.asking import token_on
+from oslona_bridge.engine.protocol.tactics import CoverMap, MapCall, Overlay, Space
 from oslona_bridge.foundry.board import Board
 from oslona_rules.geometry.plane import Bounds, Point
+from oslona_rules.scene.obstacles import Wall
 from oslona_rules.scene.question import Use
+from oslona_rules.scene.tokens import Token
 from oslona_rules.tactics.computation import Computation
 from oslona_rules.tactics.cover_map import map_cover, stand_in
 
@@ -68,3 +70,22 @@ def cover_map(board: Board, call: MapCall) -> Computation[CoverMap]:
         cells.append(Space(x=x, y=y, degree=NAMES[degree]))
         yield 1.0
     return CoverMap(outline=[dimensions.to_pixels(x, y) for x, y in grid.cell()], spaces=cells)
+
+
+def overlay(board: Board, *, tagged_only: bool = False) -> Overlay:
+    scene = board.scene
+
+    def degrees(obstacles: Iterable[Wall | Token]) -> dict[str, DegreeName]:
+        giving = (it for it in obstacles if it.highest_degree and (it.declared or not tagged_only))
+        return {it.id: NAMES[it.highest_degree] for it in giving}
+
+    found = {
+        "walls": degrees(wall for wall, *_ in scene.walls.values()),
+        "tokens": degrees(scene.tokens.values()),
+        "tiles": {},
+        "regions": {},
+    }
+    for key, (solid, *_) in scene.solids.items():
+        if solid.kind != "floor":
+            found[key.partition(".")[0]][solid.id] = NAMES[solid.highest_degree]
+    return Overlay(**found)

@@ -1,11 +1,11 @@
 """Move plans, each with its reason."""
 
 from oslona_bridge.basics.fields import NAMES
+from oslona_bridge.engine.accounts import degree_words, listed_words, obstacle_words
+from oslona_bridge.engine.asking import token_on
 from oslona_bridge.engine.protocol.tactics import Facing, Move, Plan, PlanCall, SideMove
-from oslona_bridge.engine.rulings.asking import token_on
-from oslona_bridge.engine.rulings.wording import degree_words, listed_words, obstacle_words
 from oslona_bridge.foundry.board import Board
-from oslona_bridge.foundry.difficult_terrain import difficult_terrain_of
+from oslona_bridge.foundry.obstacles import difficult_terrain_of
 from oslona_bridge.text.catalogue import say
 from oslona_rules.tactics import planner
 from oslona_rules.tactics.computation import Computation
@@ -34,7 +34,9 @@ def side_moves(board: Board, call: PlanCall) -> Computation[list[SideMove]]:
 
 
 def _land_of(board: Board) -> Land:
-    return Land(board.dimensions.picture_bounds(), tuple(difficult_terrain_of(board)))
+    return Land(
+        board.dimensions.picture_bounds(), tuple(difficult_terrain_of(board.regions.values(), board.dimensions))
+    )
 
 
 def _move(board: Board, move: planner.PlannedMove) -> Move:

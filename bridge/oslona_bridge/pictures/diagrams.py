@@ -1,27 +1,30 @@
-"""One ruling as a picture: the map with its sight lines, and the target as the attacker sees it."""
+"""The pictures that the commands draw: one ruling, and a cover map."""
 
+from collections.abc import Sequence
 from textwrap import wrap
 
-from oslona_bridge.engine.rulings.accounts import Account, Silhouette
-from oslona_bridge.engine.rulings.wording import reason, verdict
+from oslona_bridge.basics.fields import NAMES, DegreeName
+from oslona_bridge.engine.accounts import Account, Silhouette, degree_words, reason, verdict
+from oslona_bridge.engine.protocol.tactics import CoverMap
 from oslona_bridge.files.map_picture import MapPicture
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.pictures.drawing import drawing_of, elsewhere
 from oslona_bridge.pictures.plan_view import PlanView
-from oslona_bridge.pictures.sheet import Sheet
+from oslona_bridge.pictures.sheet import Sheet, text_width
 from oslona_bridge.text.catalogue import say
-from oslona_bridge.text.palette import INK, LINE_COLOURS
+from oslona_bridge.text.palette import DEGREES, INK, LINE_COLOURS
 from oslona_rules.geometry.plane import Bounds, box, oval, placed
 from oslona_rules.scene.question import CoverQuestion
 from oslona_rules.scene.tokens import Token
 
-WIDTH, LEAST_MAP_HEIGHT, MOST_MAP_HEIGHT, FOOT = 860, 260, 560, 150
+WIDTH, LEAST_MAP_HEIGHT, MOST_MAP_HEIGHT, RULING_FOOT = 860, 260, 560, 150
 PANEL = 110
 BODY, HIDDEN = "#dcecf7", "#565b66"
 """The target in its silhouette, and the part of it that is hidden. Only pictures draw it in these colours."""
 
 
 def ruling_picture(board: Board, question: CoverQuestion, account: Account, backdrop: MapPicture | None) -> Sheet:
+    """Draws the map with its sight lines, and the target as the attacker sees it."""
     drawing, dimensions = drawing_of(board), board.dimensions
     ends = [token for token in (question.source, question.target) if isinstance(token, Token)]
     xs, ys = zip(*(dimensions.to_pixels(end.x, end.y) for end in (question.source, question.target)), strict=True)
@@ -31,7 +34,7 @@ def ruling_picture(board: Board, question: CoverQuestion, account: Account, back
     height = round(max(LEAST_MAP_HEIGHT, down * scale))
     x, y, dx, dy = sum(xs) / 2, sum(ys) / 2, WIDTH / scale / 2, height / scale / 2
 
-    sheet = Sheet(WIDTH, height + FOOT)
+    sheet = Sheet(WIDTH, height + RULING_FOOT)
     view = PlanView(sheet, drawing, Bounds(x - dx, y - dy, x + dx, y + dy), scale)
     faint, named = set(elsewhere(board, ends)), {token.id for token in ends}
     deciding = {decider.id for decider in account.deciders}
@@ -50,7 +53,7 @@ def ruling_picture(board: Board, question: CoverQuestion, account: Account, back
     sheet.text((16, top + 26), verdict(account).capitalize(), 20, INK)
     for number, line in enumerate(wrap(reason(account), 84)[:3]):
         sheet.text((16, top + 54 + 20 * number), line, 15, INK)
-    view.wall_legend(kinds, top + FOOT - 20)
+    view.wall_legend(kinds, top + RULING_FOOT - 20)
     if account.silhouette:
         _silhouette(sheet, account.silhouette, WIDTH - PANEL - 24, top + 14)
     return sheet
@@ -73,3 +76,53 @@ def _silhouette(sheet: Sheet, seen: Silhouette, left: float, top: float) -> None
     )
     sheet.polygon(box(left, top, right, bottom), None, INK)
     sheet.text(((left + right) / 2, bottom + 12), say("picture.silhouette"), 11, INK, centred=True)
+
+
+SPACE, NARROWEST, LARGEST, LEGEND_HEIGHT = 40, 720, 2400, 104
+
+
+def cover_map_picture(board: Board, enemies: Sequence[Token], mapped: CoverMap, backdrop: MapPicture | None) -> Sheet:
+    """Degrees differ in lightness and in their marks, so the map reads without colour."""
+    drawing = drawing_of(board)
+    xs, ys = zip(
+        *((it.x, it.y) for it in mapped.spaces),
+        *(board.dimensions.to_pixels(it.x, it.y) for it in enemies),
+        strict=True,
+    )
+    pad = 0.7 * drawing.space
+    left, top, right, bottom = min(xs) - pad, min(ys) - pad, max(xs) + pad, max(ys) + pad
+    scale = min(max(SPACE / drawing.space, NARROWEST / (right - left)), LARGEST / max(right - left, bottom - top))
+    sheet = Sheet(max(NARROWEST, round((right - left) * scale)), round((bottom - top) * scale) + LEGEND_HEIGHT)
+    view = PlanView(sheet, drawing, Bounds(left, top, right, bottom), scale)
+    if backdrop:
+        view.backdrop(backdrop)
+    for space in mapped.spaces:
+        sheet.polygon(view.ring(mapped.outline, space.x, space.y), _fill(space.degree, see_through=bool(backdrop)))
+    for space in mapped.spaces:
+        sheet.polygon(view.ring(mapped.outline, space.x, space.y), None, f"{INK}14")
+        if (mark := DEGREES[space.degree].mark) and drawing.space * scale >= 14:
+            sheet.text(view.at(space.x, space.y), mark, 0.38 * drawing.space * scale, INK, centred=True)
+    faint, named = set(elsewhere(board, enemies)), {enemy.id for enemy in enemies}
+    view.tokens(faint, named)
+    kinds = view.obstacles(faint)
+    view.names(named)
+
+    y, x = view.clear_below(), 16.0
+    against = enemies[0].name or enemies[0].id if len(enemies) == 1 else say("picture.enemies", count=len(enemies))
+    title = say("picture.map", enemies=against[:30])
+    sheet.text((x, y + 22), f"{drawing.name[:40]}: {title}" if drawing.name else title, 16, INK)
+    for name in NAMES:
+        degree, label = DEGREES[name], degree_words(name)
+        sheet.polygon(box(x, y + 42, x + 24, y + 66), degree.shade, INK)
+        sheet.text((x + 12, y + 54), degree.mark, 13, INK, centred=True)
+        sheet.text((x + 32, y + 54), label, 14, INK)
+        x += 60 + text_width(label, 14)
+    view.wall_legend(kinds, y + 86)
+    return sheet
+
+
+def _fill(degree: DegreeName, *, see_through: bool) -> str | None:
+    """Over a map's picture the shades let it show through, and a space with no cover is left as it is."""
+    if not see_through:
+        return DEGREES[degree].shade
+    return None if degree == "none" else f"{DEGREES[degree].shade}a8"

@@ -1,1 +1,0 @@
-"""Cover maps, move plans and the scene check, in pixels and ids."""

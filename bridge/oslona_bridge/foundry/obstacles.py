@@ -1,0 +1,201 @@
+"""Walls, tiles and regions as the rules see them: what gives cover, what is a floor, and what slows a walker."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+from math import hypot, inf
+
+from oslona_bridge.basics.fields import DEGREES
+from oslona_bridge.foundry.dimensions import Dimensions
+from oslona_bridge.foundry.documents import LIMITED, NORMAL, Behavior, RegionDocument, TileDocument, WallDocument
+from oslona_bridge.foundry.flags import declared_degree, preset_height, top_above_floor
+from oslona_bridge.foundry.shapes import anchored_box, area_of, opaque_part, turned_box
+from oslona_rules.degree import NONE, THREE_QUARTERS, TOTAL, Degree
+from oslona_rules.geometry.plane import EPSILON, HalfPlane
+from oslona_rules.geometry.shapes import Shape, combine, each_less_later_holes, pieces_of
+from oslona_rules.scene.obstacles import HIGHEST_DEGREES, Footing, Solid, Wall, footing_by_kind
+from oslona_rules.tactics.walking import DIFFICULT, DifficultTerrain
+
+SECRET = 2
+OPEN = 1
+_BY_NAME = {str(name): degree for name, degree in DEGREES.items()}
+
+
+def walls_of(document: WallDocument, dimensions: Dimensions) -> tuple[Wall, ...]:
+    """Returns a wall for each level that the document stands on, and none if it has no length."""
+    ax, ay, bx, by = (value * dimensions.feet_per_pixel for value in document.c)
+    length = hypot(bx - ax, by - ay)
+    if length < 10 * EPSILON:
+        return ()
+    scene, own = dimensions.document.flags, document.flags.oslona
+    kind = kind_of(document)
+    declared = declared_degree(own)
+    # A secret door gives what the wall around it gives, or a roll against it would betray it.
+    passes_for = "wall" if kind == "door" and document.door == SECRET else kind
+    chosen = _BY_NAME.get(scene.oslona.kinds.get(passes_for) or "") if declared is None else declared
+    highest_degree = HIGHEST_DEGREES.get(kind, NONE) if chosen is None else chosen
+    is_open = bool(document.door) and document.ds == OPEN
+
+    bottom, top = -inf, inf
+    if scene.wall_height.advanced_vision:
+        bottom = dimensions.height(document.flags.wall_height.bottom, bottom)
+        top = dimensions.height(document.flags.wall_height.top, top)
+    bottom, top = dimensions.height(own.bottom, bottom), dimensions.height(own.top, top)
+    height = preset_height(own) if own.top is None else None
+    if height is None and top == inf and declared is None and (scene.oslona.wall_height or 0) > 0:
+        height = dimensions.height(scene.oslona.wall_height, inf)
+
+    blocks_from: tuple[HalfPlane, ...] = ()
+    if document.dir:
+        sign = 1 if document.dir == 1 else -1
+        nx, ny = sign * (ay - by) / length, sign * (bx - ax) / length
+        blocks_from = (HalfPlane(nx, ny, nx * ax + ny * ay),)
+    walls = [
+        Wall(
+            document.id,
+            ax,
+            ay,
+            bx,
+            by,
+            kind=own.preset or kind,
+            highest_degree=NONE if is_open else highest_degree,
+            limited=document.sight == LIMITED and declared is None,
+            bottom=bottom,
+            top=top if height is None else top_above_floor(height, bottom, level),
+            level=level,
+            blocks_from=blocks_from,
+            stops_movement=bool(document.move) and not is_open,
+            declared=declared is not None,
+            secret=document.door == SECRET,
+            open=is_open,
+            gate=kind == "see_through" and document.door not in (0, SECRET) and chosen is None,
+        )
+        for level in dimensions.levels_of(document.levels)
+    ]
+    return (*walls, *_between_levels(walls, dimensions)) if len(walls) > 1 else tuple(walls)
+
+
+def _between_levels(walls: list[Wall], dimensions: Dimensions) -> Iterator[Wall]:
+    """Yields a piece for each gap between two neighbouring levels that one wall stands on."""
+    for lower, upper in pairwise(sorted(walls, key=lambda wall: wall.storey_span)):
+        top, bottom = lower.storey_span.top, upper.storey_span.bottom
+        if top < bottom and not any(top <= level.bottom < bottom for level in dimensions.levels.values()):
+            yield replace(lower, bottom=top, top=bottom)
+
+
+def kind_of(document: WallDocument) -> str:
+    if not document.move:
+        return "curtain" if document.sight else "object"
+    if document.sight == NORMAL:
+        return "door" if document.door else "wall"
+    return {0: "see_through", LIMITED: "terrain"}.get(document.sight, "window")
+
+
+def solids_of_tile(tile: TileDocument, dimensions: Dimensions) -> tuple[Solid, ...]:
+    levels, is_v14 = tile.flags.levels, dimensions.document.levels is not None
+    elevation = levels.range_bottom if tile.elevation is None and levels else tile.elevation
+    is_floor = levels and (levels.block_sight_movement if is_v14 else tile.overhead and not levels.no_collision)
+    highest_degree = declared_degree(tile.flags.oslona)
+    if tile.hidden or not (highest_degree or (is_floor and highest_degree is None)):
+        return ()
+    if is_v14:
+        anchor = tile.texture.anchor_x, tile.texture.anchor_y
+        shape = anchored_box(tile.x, tile.y, tile.width, tile.height, tile.rotation, anchor, dimensions)
+    else:
+        shape = turned_box(tile.x, tile.y, abs(tile.width), abs(tile.height), tile.rotation, dimensions)
+    if highest_degree:
+        return _declared(
+            tile, [shape], highest_degree, elevation or None, levels.range_top if levels else None, dimensions
+        )
+    if tile.mask:
+        return _floors(tile, opaque_part(tile, tile.mask, dimensions), TOTAL, [elevation], dimensions)
+    # The picture is not known, and may have holes that the rectangle does not show.
+    return _floors(tile, shape, THREE_QUARTERS, [elevation], dimensions)
+
+
+def solids_of_region(region: RegionDocument, dimensions: Dimensions) -> tuple[Solid, ...]:
+    band, heights = region.elevation, []
+    for behavior in region.behaviors:
+        surface = behavior.system
+        if behavior.type == "defineSurface" and not behavior.disabled and (surface.sight or surface.move):
+            heights += {"top": [band.top], "both": [band.bottom, band.top]}.get(surface.placement, [band.bottom])
+    highest_degree = declared_degree(region.flags.oslona)
+    if region.hidden or not (highest_degree or heights):
+        return ()
+    parts = [(area_of(part, dimensions), part.hole) for part in region.shapes]
+    if heights or not highest_degree:
+        degree = TOTAL if highest_degree is None else highest_degree
+        return _floors(region, combine(parts), degree, heights, dimensions)
+    # Shapes that touch make one area to be inside of, but two crates that touch are still two crates.
+    is_area = footing_by_kind(region.flags.oslona.preset or "object") is Footing.INSIDE
+    shapes = [combine(parts)] if is_area else each_less_later_holes(parts)
+    return _declared(region, shapes, highest_degree, band.bottom, band.top, dimensions)
+
+
+def _floors(
+    document: TileDocument | RegionDocument,
+    shape: Shape,
+    highest_degree: Degree,
+    heights: list[float | None],
+    dimensions: Dimensions,
+) -> tuple[Solid, ...]:
+    feet = {
+        height * dimensions.feet_per_unit
+        for height in heights
+        if height is not None and highest_degree and not shape.is_empty
+    }
+    return tuple(
+        Solid(document.id, "floor", shape, highest_degree, at, at, name=_name(document)) for at in sorted(feet)
+    )
+
+
+def _declared(
+    document: TileDocument | RegionDocument,
+    shapes: list[Shape],
+    highest_degree: Degree,
+    own_bottom: float | None,
+    own_top: float | None,
+    dimensions: Dimensions,
+) -> tuple[Solid, ...]:
+    flags = document.flags.oslona
+    bottom = dimensions.height(flags.bottom, dimensions.height(own_bottom, -inf))
+    top = dimensions.height(flags.top, dimensions.height(own_top, inf))
+    height = preset_height(flags) if flags.top is None else None
+    return tuple(
+        Solid(
+            document.id,
+            flags.preset or "object",
+            piece,
+            highest_degree,
+            bottom,
+            top if height is None else top_above_floor(height, bottom, level),
+            level,
+            _name(document),
+        )
+        for level in dimensions.levels_of(document.levels)
+        for shape in shapes
+        for piece in pieces_of(shape)
+    )
+
+
+def _name(document: TileDocument | RegionDocument) -> str:
+    return document.name if isinstance(document, RegionDocument) else ""
+
+
+def difficult_terrain_of(regions: Iterable[RegionDocument], dimensions: Dimensions) -> Iterator[DifficultTerrain]:
+    """Yields the regions that slow a walker: Foundry's Modify Movement Cost, and dnd5e's Difficult Terrain."""
+    for region in regions:
+        cost = max(map(_cost_of, region.behaviors), default=1)
+        if cost > 1 and not region.hidden:
+            shape = combine((area_of(part, dimensions), part.hole) for part in region.shapes)
+            bottom, top = dimensions.height(region.elevation.bottom, -inf), dimensions.height(region.elevation.top, inf)
+            for level in dimensions.levels_of(region.levels):
+                yield DifficultTerrain(shape, bottom, top, level, cost)
+
+
+def _cost_of(behavior: Behavior) -> float:
+    if behavior.disabled:
+        return 1
+    if behavior.type == "modifyMovementCost":
+        return behavior.system.difficulties.walk
+    return DIFFICULT if behavior.type == "dnd5e.difficultTerrain" else 1
