@@ -9,6 +9,7 @@ _PERMISSIONS = "it makes a folder read-only by its mode, which Windows ignores"
 
 POSIX_ONLY = {
     "test_a_full_disk_delays_no_ruling_and_recovers": _CAPS,
+    "test_a_log_on_a_full_disk_is_listed_exported_and_replayed": _CAPS,
     "test_an_export_to_a_full_disk_says_so_and_spares_the_export_before_it": _CAPS,
     "test_files_at_and_past_the_limits_within_a_cap_on_memory_and_time": _CAPS,
     "test_scenes_past_the_limits_are_refused_within_a_cap_on_memory_and_time": _CAPS,

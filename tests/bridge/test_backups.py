@@ -307,7 +307,7 @@ def test_no_roll_is_lost_by_a_backup_and_a_restore_in_the_middle_of_a_game(data,
             if way == "the page":
                 page.call("backup.restore", name=page.call("backup.make")["name"])
             else:
-                assert oslona_process("log", "--backup", "--data-dir", data).returncode == 0
+                assert oslona("log", "--backup", "--data-dir", data).returncode == 0
                 (made,) = (data / "backups").iterdir()
                 assert oslona_process("log", "--restore", made, "--yes", "--data-dir", data).returncode == 0
         finally:

@@ -1,4 +1,4 @@
-"""A log that is damaged, or that is copied over after a kill."""
+"""A log that is damaged, that a kill has left, or that is copied over after a kill."""
 
 import json
 import random
@@ -9,6 +9,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from tests.support.client import Client, unchecked
+from tests.support.layouts import scene, token
 from tests.support.logs import (
     PAGE,
     contents,
@@ -187,7 +188,7 @@ def test_random_damage_costs_only_the_rows_that_it_hits(campaign, log, run):
 
 
 def killed_with_rolls_in_the_write_ahead_log(log):
-    with program_that_is_killed(log), BridgeProcess(log.parent) as bridge:
+    with program_that_is_killed(log), Bridge(log.parent) as bridge:
         acknowledged = play(bridge, 40)
     assert log.with_name("log.sqlite3-wal").stat().st_size
     return acknowledged
@@ -210,12 +211,12 @@ def test_a_damaged_log_gives_up_the_rolls_in_its_write_ahead_log_too(campaign, l
 @pytest.mark.parametrize("rolls_since_backup", [1, 150])
 @pytest.mark.parametrize("first_use", ["serve", "log"])
 def test_a_backup_copied_over_the_log_after_a_kill_is_the_log(campaign, log, lines, first_use, rolls_since_backup):
-    with BridgeProcess(log.parent) as bridge:
+    with Bridge(log.parent) as bridge:
         play(bridge, rolls_since_backup)
     killed_with_rolls_in_the_write_ahead_log(log)
     shutil.copyfile(campaign, log)
     if first_use == "serve":
-        with BridgeProcess(log.parent) as bridge, Client.review(bridge) as page:
+        with Bridge(log.parent) as bridge, Client.review(bridge) as page:
             page.call("decisions")
     else:
         lines("log", "--format", "jsonl", "--data-dir", log.parent)
@@ -224,7 +225,7 @@ def test_a_backup_copied_over_the_log_after_a_kill_is_the_log(campaign, log, lin
 
 @pytest.mark.parametrize("is_copied_over", [False, True])
 def test_a_write_that_left_the_first_page_alone_is_matched_to_its_log_too(campaign, log, run, is_copied_over):
-    """That is how version 0.1.0 wrote."""
+    """That is how the first release wrote."""
     run("log", "--prune", "--game", "one-shot", "--yes", "--data-dir", log.parent)
     with program_that_is_killed(log, "UPDATE games SET title = 'Renamed'"):
         pass
@@ -234,12 +235,33 @@ def test_a_write_that_left_the_first_page_alone_is_matched_to_its_log_too(campai
     assert (status, "Renamed" in out) == (0, not is_copied_over)
 
 
-def test_a_backup_is_the_log_after_a_kill_in_the_middle_of_a_write(campaign, log, lines):
-    for kill_after in (210, 300, 410):
-        with BridgeProcess(log.parent) as bridge, Client.module(bridge) as tab, suppress(ConnectionClosed):
-            tab.log(unchecked())
-            tab.reply([tab.send("log.decision", **unchecked()) for _ in range(1000)][kill_after])
-            bridge.kill()
-        shutil.copyfile(campaign, log)
+@pytest.fixture(scope="module")
+def kills(campaign, tmp_path_factory):
+    """A copy of the data folder after each of three kills in the middle of writes, with the rolls acknowledged."""
+    folder, acknowledged, left = tmp_path_factory.mktemp("killed"), set(), []
+    shutil.copy(campaign, folder)
+    for kill_after in (1, 210, 410):
+        with BridgeProcess(folder) as bridge, Client.module(bridge) as tab, suppress(ConnectionClosed):
+            tab.call("scene.put", scene=scene(token("B", 5, 0)))
+            ruled = tab.decision()
+            calls = [tab.send("log.decision", **ruled | {"id": unchecked()["id"]}) for _ in range(kill_after + 300)]
+            for number, call in enumerate(calls, 1):
+                acknowledged.add(tab.reply(call)["id"])
+                if number == kill_after:
+                    bridge.kill()
+        left.append((shutil.copytree(folder, tmp_path_factory.mktemp("left") / "data"), set(acknowledged)))
+    return left
+
+
+def test_a_kill_during_writes_loses_nothing_that_was_acknowledged(kills, lines, tmp_path):
+    for number, (left, acknowledged) in enumerate(kills):
+        folder = shutil.copytree(left, tmp_path / str(number))
+        assert acknowledged <= {row["id"] for row in lines("log", "--format", "jsonl", "--data-dir", folder)}
+    assert len(acknowledged) >= 621
+
+
+def test_a_backup_is_the_log_after_a_kill_in_the_middle_of_a_write(campaign, kills, lines, tmp_path):
+    for number, (left, _) in enumerate(kills):
+        log = shutil.copyfile(campaign, shutil.copytree(left, tmp_path / str(number)) / "log.sqlite3")
         lines("log", "--format", "jsonl", "--data-dir", log.parent)
         assert contents(log) == contents(campaign)

@@ -1,49 +1,54 @@
-"""Each against the real process."""
+"""The log through locks, full disks, removed files and slips of the hand, and the bridge through its own faults."""
 
+import io
 import json
 import os
 import shutil
 import signal
 import sqlite3
-import subprocess
 import sys
 import time
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, redirect_stderr, redirect_stdout, suppress
+from unittest.mock import patch
 
 import psutil
 import pytest
-from websockets.exceptions import ConnectionClosed
 
+from oslona_bridge.cli.main import main
 from oslona_bridge.engine.protocol.session import Code
+from oslona_bridge.log import database
 from tests.support.client import Client, Refused, unchecked
 from tests.support.confined import oslona_bound_by_permissions
 from tests.support.layouts import scene, token
-from tests.support.running import OSLONA, Bridge, BridgeProcess, oslona, oslona_process
+from tests.support.logs import contents, overwrite, program_that_is_killed
+from tests.support.running import Bridge, BridgeProcess, on_a_thread, oslona, oslona_process
 
 
-@pytest.mark.own_process
-def test_a_kill_during_writes_loses_nothing_that_was_acknowledged(bridge, logged):
-    acknowledged = set()
-    for kill_after in (1, 40, 230):
-        with Client.module(bridge) as tab:
-            tab.call("scene.put", scene=scene(token("B", 5, 0)))
-            ruled = tab.decision()
-            keys = [tab.send("log.decision", **ruled | {"id": unchecked()["id"]}) for _ in range(500)]
-            with suppress(ConnectionClosed):
-                for number, key in enumerate(keys, 1):
-                    acknowledged.add(tab.reply(key)["id"])
-                    if number == kill_after:
-                        bridge.kill()
-        assert acknowledged <= {row["id"] for row in logged()}
-        bridge.start()
-    assert len(acknowledged) >= 271
+@contextmanager
+def disk_that_is_full(room=1000):
+    """No file that this process writes can be larger than the room."""
+    import resource
+
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    # Python would keep the part that it could write of a compiled module.
+    with patch.object(sys, "dont_write_bytecode", True):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, before[1]))
+        try:
+            yield
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
 
-@pytest.mark.own_process
+def run_into(file, *args):
+    """Runs a command that prints to a device. Closing it fails, as Python's exit would, if output is left over."""
+    with open(file, "w", encoding="utf-8") as out, redirect_stdout(out), redirect_stderr(io.StringIO()) as err:  # noqa: PTH123
+        return main(list(map(str, args))), err.getvalue()
+
+
 def test_a_decision_sent_again_after_a_restart_is_stored_once_with_its_scene(bridge, client, logged, run):
     first, second, moved_since = client.decision(), client.decision(), client.decision(target="B")
     client.log(first)
-    bridge.kill()
+    bridge.stop()
     with Client.module(bridge.start()) as tab:
         tab.call("scene.put", scene=scene(token("B", 5, 0)))
         for decision in (first, second, second):
@@ -62,28 +67,46 @@ def assert_not_logged(tab, cause):
     assert tab.degree() == "half"
 
 
-def test_a_locked_log_delays_no_ruling_and_recovers(bridge, client, logged):
+def test_a_locked_log_delays_no_ruling_and_recovers(bridge, client, logged, monkeypatch):
     with closing(sqlite3.connect(bridge.data_dir / "log.sqlite3")) as other:
         other.execute("BEGIN EXCLUSIVE")
         waiting = client.send("log.decision", **unchecked())
         assert (client.degree(), client.has_reply(waiting)) == ("half", False)
+        monkeypatch.setattr(database, "BUSY_SECONDS", 0)
         assert_not_logged(client, "locked by another program")
     client.log(unchecked())
     bridge.wait_for(r"(?s)locked by another program.*works again")
     assert len(logged()) == 1
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="prlimit is Linux's")
-@pytest.mark.own_process
 def test_a_full_disk_delays_no_ruling_and_recovers(bridge, client, logged):
-    import resource
-
     kept = client.log(client.decision())
-    resource.prlimit(bridge.process.pid, resource.RLIMIT_FSIZE, (1000, resource.RLIM_INFINITY))
-    assert_not_logged(client, "disk may be full")
-    resource.prlimit(bridge.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    with disk_that_is_full():
+        assert_not_logged(client, "disk may be full")
     later = client.log(client.decision())
     assert [row["id"] for row in logged()] == [kept, later]
+
+
+@pytest.mark.parametrize("state", ["sound", "left by a kill", "damaged"])
+def test_a_log_on_a_full_disk_is_listed_exported_and_replayed(bridge, client, run, state):
+    client.log(client.decision())
+    log = bridge.data_dir / "log.sqlite3"
+    if state == "left by a kill":
+        with program_that_is_killed(log, "UPDATE games SET title = 'Renamed'"):
+            pass
+    elif state == "damaged":
+        overwrite(log, 0, bytes(100))
+    commands = (["log"], ["log", "--format", "csv"], ["log", "--export", 1], ["replay"])
+
+    def read_all():
+        return [run(*command, "--data-dir", bridge.data_dir) for command in commands]
+
+    with Client.review(bridge) as page, disk_that_is_full():
+        read = read_all()
+        if state != "damaged":
+            assert page.call("export", format="csv") == read[1][1]
+    assert (read, "Renamed" in read[1][1]) == (read_all(), state == "left by a kill")
+    assert all(out for _, out, _ in read)
 
 
 @pytest.mark.parametrize("intact", [0, 4096])
@@ -109,18 +132,15 @@ REMOVALS = {
 
 
 @pytest.mark.parametrize("remove", REMOVALS.values(), ids=REMOVALS)
-@pytest.mark.own_process
 def test_a_roll_after_the_log_was_removed_is_stored_in_a_new_one(bridge, client, logged, remove):
     client.log(client.decision())
     remove(bridge.data_dir)
     later = client.log(client.decision())
     bridge.wait_for("The log was deleted, moved or replaced")
-    bridge.kill()
     assert [row["id"] for row in logged()] == [later]
 
 
 @pytest.mark.parametrize("restore", [shutil.copyfile, os.replace])
-@pytest.mark.own_process
 def test_a_backup_that_is_put_back_while_serving_takes_the_next_roll(bridge, client, logged, tmp_path, restore):
     path, backup = bridge.data_dir / "log.sqlite3", tmp_path / "backup"
     first = client.log(client.decision())
@@ -128,7 +148,6 @@ def test_a_backup_that_is_put_back_while_serving_takes_the_next_roll(bridge, cli
     client.log(client.decision())
     restore(backup, path)
     later = client.log(client.decision())
-    bridge.kill()
     assert [row["id"] for row in logged()] == [first, later]
 
 
@@ -163,9 +182,10 @@ def test_a_roll_is_not_acknowledged_if_the_log_goes_while_it_is_being_written(br
     ],
     ids=" ".join,
 )
-def test_a_slip_on_the_command_line_does_not_destroy_the_log(bridge, client, logged, args):
+def test_a_slip_on_the_command_line_does_not_destroy_the_log(bridge, client, logged, monkeypatch, args):
     kept = client.log(client.decision())
-    refused = oslona_process("log", *args, "--data-dir", bridge.data_dir, cwd=bridge.data_dir)
+    monkeypatch.chdir(bridge.data_dir)
+    refused = oslona("log", *args, "--data-dir", bridge.data_dir)
     assert (refused.returncode, refused.stderr.count("\n")) == (2, 1)
     assert [row["id"] for row in logged()] == [kept]
 
@@ -209,13 +229,17 @@ def test_a_read_only_copy_of_the_log_is_read_and_left_as_it_was(bridge, client, 
     before = shutil.copyfile(bridge.data_dir / "log.sqlite3", folder / "log.sqlite3").read_bytes()
     for name in read_only:
         (folder / name).chmod(0o555)
-    listing = oslona_bound_by_permissions("log", "--format", "jsonl", "--data-dir", folder)
+    bound = oslona_bound_by_permissions
+    listing = bound("log", "--format", "jsonl", "--data-dir", folder)
     assert (listing.stderr, json.loads(listing.stdout)["id"]) == ("", kept)
-    assert oslona_bound_by_permissions("replay", "--data-dir", folder).stdout.startswith("1 the same")
+    assert bound("replay", "--data-dir", folder).stdout.startswith("1 the same")
     # Windows lets files be made in a folder that is marked as read-only.
     if sys.platform != "win32" or "log.sqlite3" in read_only:
-        pruned = oslona_bound_by_permissions("log", "--prune", "--game", "world", "--yes", "--data-dir", folder)
+        pruned = bound("log", "--prune", "--game", "world", "--yes", "--data-dir", folder)
         assert (pruned.returncode, pruned.stderr.count("\n"), "access is denied" in pruned.stderr) == (2, 1, True)
+    assert bound("log", "--backup", "-o", tmp_path / "backup.zip", "--data-dir", folder).returncode == 0
+    assert oslona("log", "--restore", tmp_path / "backup.zip", "--yes", "--data-dir", tmp_path / "new").returncode == 0
+    assert contents(tmp_path / "new" / "log.sqlite3") == contents(bridge.data_dir / "log.sqlite3")
     assert {file.name: file.read_bytes() for file in folder.iterdir()} == {"log.sqlite3": before}
 
 
@@ -230,34 +254,28 @@ def test_a_data_folder_may_be_spelled_as_a_network_share_is(tmp_path):
     assert (folder / "log.sqlite3").is_file()
 
 
-def test_a_data_folder_is_never_taken_for_a_uri(tmp_path):
+def test_a_data_folder_is_never_taken_for_a_uri(tmp_path, monkeypatch):
     name = "file-1" if sys.platform == "win32" else "file:data?mode=memory"
     with Bridge(tmp_path / name) as bridge, Client.module(bridge) as tab:
         stored = tab.log(unchecked())
-    assert stored in oslona_process("log", "--format", "csv", "--data-dir", name, cwd=tmp_path).stdout
+    monkeypatch.chdir(tmp_path)
+    assert stored in oslona("log", "--format", "csv", "--data-dir", name).stdout
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="/dev/full is Linux's")
 @pytest.mark.parametrize("args", [["--format", "csv"], ["--format", "jsonl"], ["--export", "1"]], ids=" ".join)
-@pytest.mark.own_process
 def test_an_export_to_a_full_disk_says_so_and_spares_the_export_before_it(bridge, client, tmp_path, args):
-    import resource
-
     for _ in range(30):
         client.log(client.decision(item={"name": "ż" * 2000}))
-    bridge.kill()
     (folder := tmp_path / "exports").mkdir()
     (export := folder / "export").write_text("last week's")
-    command = [*OSLONA, "log", *args, "--data-dir", bridge.data_dir]
-    with open("/dev/full", "w") as full:  # noqa: PTH123
-        printed = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
-    assert (printed.returncode, printed.stderr.count("\n"), "the disk is full" in printed.stderr) == (2, 1, True)
-    if args[0] == "--format":
-        # SQLite itself needs 32 kB beside the log.
-        limit = resource.RLIMIT_FSIZE, (40_000, 40_000)
-        written = oslona_process(*command[len(OSLONA) :], "-o", export, preexec_fn=lambda: resource.setrlimit(*limit))
-        assert (written.returncode, written.stderr.count("\n"), "cannot be written" in written.stderr) == (2, 1, True)
-        assert {file.name: file.read_text() for file in folder.iterdir()} == {"export": "last week's"}
+    command = ["log", *args, "--data-dir", bridge.data_dir]
+    status, err = run_into("/dev/full", *command)
+    assert (status, err.count("\n"), "the disk is full" in err) == (2, 1, True)
+    with disk_that_is_full(room=100):
+        written = oslona(*command, "-o", export)
+    assert (written.returncode, written.stderr.count("\n"), "cannot be written" in written.stderr) == (2, 1, True)
+    assert {file.name: file.read_text() for file in folder.iterdir()} == {"export": "last week's"}
 
 
 @pytest.mark.parametrize("args", [[], ["--format", "csv"], ["--format", "jsonl"], ["--export", "1"]], ids=" ".join)
@@ -268,13 +286,12 @@ def test_a_terminal_is_sent_no_name_that_it_would_obey(bridge, client, args):
     client.call("scene.put", scene=scene(token("B", 5, 0) | {"name": name}))
     client.log(client.decision(item={"name": name}))
     screen, terminal = pty.openpty()
-    shown = b""
-    with subprocess.Popen([*OSLONA, "log", *args, "--data-dir", bridge.data_dir], stdout=terminal):
-        os.close(terminal)
-        # Linux ends a terminal's output with an error.
-        with suppress(OSError):
-            while part := os.read(screen, 4096):
-                shown += part
+    printing, shown = on_a_thread(run_into, terminal, "log", *args, "--data-dir", bridge.data_dir), b""
+    # Linux ends a terminal's output with an error.
+    with suppress(OSError):
+        while part := os.read(screen, 4096):
+            shown += part
+    assert printing.result() == (0, "")
     os.close(screen)
     assert "Żółć" in shown.decode()
     assert not set(shown.decode()) & set("\x1b\x9b\u202e\x07")

@@ -67,10 +67,9 @@ def test_cover_where_the_rules_saw_nothing_counts_by_its_place(client, summary):
     assert summary() == (3, 3, [("unseen", 2, "half"), ("unseen", 1, "half")])
 
 
-@pytest.mark.own_process
 def test_a_late_roll_is_never_drawn_on_a_scene_in_which_its_target_has_moved(bridge, client):
     unmoved, moved = client.decision(), client.decision()
-    bridge.kill()
+    bridge.stop()
     with Client.module(bridge.start()) as again, Client.review(bridge) as page:
         for decision, x in ((unmoved, 10), (moved, 12)):
             again.call("scene.put", scene=scene(token("B", 5, 0), token("T", x, 0)))

@@ -4,17 +4,21 @@ import ctypes
 import os
 import sys
 
-from tests.support.running import oslona_process
+from tests.support.running import on_a_thread, oslona, oslona_process
 
-_PR_CAPBSET_DROP, _CAP_DAC_OVERRIDE = 24, 1
+_CAPABILITIES_VERSION = 0x20080522
 
 
 def oslona_bound_by_permissions(*args):
-    """Linux lets root write to a read-only file, so a command that root starts is made to give that right up."""
-    if sys.platform != "linux" or os.geteuid():
-        return oslona_process(*args)
-    prctl = ctypes.CDLL(None).prctl
-    return oslona_process(*args, preexec_fn=lambda: prctl(_PR_CAPBSET_DROP, _CAP_DAC_OVERRIDE, 0, 0, 0))
+    """Linux lets root write to a read-only file, so the command runs on a thread that has given up root's rights."""
+
+    def run():
+        if sys.platform == "linux":
+            this_thread, no_rights = (ctypes.c_uint32 * 2)(_CAPABILITIES_VERSION, 0), (ctypes.c_uint32 * 6)()
+            assert ctypes.CDLL(None).capset(this_thread, no_rights) == 0
+        return oslona(*args)
+
+    return on_a_thread(run).result()
 
 
 MEMORY_CAP = 2**30
