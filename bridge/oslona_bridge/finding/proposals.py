@@ -1,6 +1,6 @@
 """What a search is given, and how its proposals are shown without Foundry. Every place is in canvas pixels."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from PIL import Image, ImageDraw, ImageFont
@@ -13,9 +13,6 @@ from oslona_bridge.text.palette import DEGREES, INK, PAPER
 from oslona_rules.geometry.plane import Point
 from oslona_rules.geometry.shapes import polygon
 from oslona_rules.scene.obstacles import PRESETS, Level, span
-
-Progress = Callable[[float], None]
-"""It is called on the event loop with the share of the work that is done, from 0 to 1."""
 
 FEET_PER_SQUARE = 5
 KNEE_HEIGHT = 2

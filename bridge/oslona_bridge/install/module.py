@@ -83,14 +83,12 @@ def zip_module(file: Path | BinaryIO, address: str | None = None) -> None:
 
 
 @contextmanager
-def explained_install(path: Path | None = None) -> Iterator[None]:
+def explained_install(path: Path) -> Iterator[None]:
     """Turns a failure of the disk into an error that says what to do."""
     try:
         yield
     except OSError as error:
-        if path or error.filename:
-            raise UserError("install_unwritable", path=path or error.filename, cause=system_cause(error)) from None
-        raise UserError("install_failed") from None
+        raise UserError("install_unwritable", path=path, cause=system_cause(error)) from None
 
 
 def _is_the_source(target: Path) -> bool:
