@@ -11,6 +11,9 @@ from PIL import Image, ImageChops, ImageColor, ImageDraw, ImageFilter
 
 from oslona_bridge.demo import PICTURE_FILE, SCENE_FILE
 
+Points = list[tuple[float, float]]
+Colour = str | tuple[int, ...]
+
 WIDTH, HEIGHT = 22, 14
 PAINTED, SAVED = 140, 70
 """Pixels to a square. Painting larger and then scaling down smooths the edges."""
@@ -22,51 +25,53 @@ canvas = Image.new("RGB", (WIDTH * PAINTED, HEIGHT * PAINTED), "#6f9147")
 pen = ImageDraw.Draw(canvas, "RGBA")
 
 
-def shade(colour, factor):
+def shade(colour: str, factor: float) -> tuple[int, ...]:
     return tuple(min(255, round(channel * factor)) for channel in ImageColor.getrgb(colour))
 
 
-def varied(colour, spread=0.08):
+def varied(colour: str, spread: float = 0.08) -> tuple[int, ...]:
     return shade(colour, 1 + chance.uniform(-spread, spread))
 
 
-def pixels(points):
+def pixels(points: Points) -> Points:
     return [(x * PAINTED, y * PAINTED) for x, y in points]
 
 
-def box(x, y, width, height, degrees=0, along=0, across=0):
+def box(
+    x: float, y: float, width: float, height: float, degrees: float = 0, along: float = 0, across: float = 0
+) -> Points:
     """Returns a box whose centre is moved from (x, y) by `along` and `across`, and which is turned about (x, y)."""
     c, s = cos(radians(degrees)), sin(radians(degrees))
     corners = [(along + i * width / 2, across + j * height / 2) for i, j in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
     return [(x + dx * c - dy * s, y + dx * s + dy * c) for dx, dy in corners]
 
 
-def blob(x, y, radius, roughness=0.0, corners=40):
+def blob(x: float, y: float, radius: float, roughness: float = 0.0, corners: int = 40) -> Points:
     reaches = [radius * (1 + chance.uniform(-roughness, roughness)) for _ in range(corners)]
     return [(x + r * cos(2 * pi * n / corners), y + r * sin(2 * pi * n / corners)) for n, r in enumerate(reaches)]
 
 
-def line(points, colour, width):
+def line(points: Points, colour: Colour, width: float) -> None:
     pen.line(pixels(points), colour, max(1, round(width * PAINTED)), "curve")
 
 
-def shape(points, colour, edge=0.03, ink=INK):
+def shape(points: Points, colour: Colour, edge: float = 0.03, ink: Colour = INK) -> None:
     pen.polygon(pixels(points), colour)
     if edge:
         line([*points, *points[:2]], ink, edge)
 
 
-def soft(points, colour, blur, opacity=255):
+def soft(points: Points, colour: str, blur: float, opacity: int = 255) -> None:
     mask = Image.new("L", canvas.size)
     ImageDraw.Draw(mask).polygon(pixels(points), opacity)
     canvas.paste(colour, mask=mask.filter(ImageFilter.BoxBlur(blur * PAINTED)))
 
 
-def shadow(points, height=0.1):
+def shadow(points: Points, height: float = 0.1) -> None:
     soft([(x + height, y + height) for x, y in points], "#101408", 0.09, 150)
 
 
-def mottle(size, strength):
+def mottle(size: float, strength: float) -> None:
     """Makes the whole picture uneven, in patches of about this many squares."""
     across, down = round(WIDTH / size), round(HEIGHT / size)
     noise = Image.frombytes("L", (across, down), chance.randbytes(across * down))
@@ -74,7 +79,7 @@ def mottle(size, strength):
     canvas.paste(ImageChops.overlay(canvas, noise.convert("RGB")))
 
 
-def planks(x, y, length, width, colour, degrees=0, count=4):
+def planks(x: float, y: float, length: float, width: float, colour: str, degrees: float = 0, count: int = 4) -> None:
     for number in range(count):
         across = (number + 0.5) * width / count - width / 2
         shape(box(x, y, length, width / count, degrees, across=across), varied(colour), 0.014, shade(colour, 0.5))
@@ -85,40 +90,40 @@ def planks(x, y, length, width, colour, degrees=0, count=4):
     line([*edge, *edge[:2]], INK, 0.035)
 
 
-def mug(x, y):
+def mug(x: float, y: float) -> None:
     shape(blob(x, y, 0.075), "#d8d2c0", 0.015)
     shape(blob(x, y, 0.045), "#b5741a", 0)
 
 
-def table(x, y, length, width, degrees=0, colour=LIGHT_WOOD):
+def table(x: float, y: float, length: float, width: float, degrees: float = 0, colour: str = LIGHT_WOOD) -> None:
     shadow(box(x, y, length, width, degrees))
     planks(x, y, length, width, colour, degrees)
     for corner in box(x, y, length * 0.55, width * 0.35, degrees)[::2]:
         mug(*corner)
 
 
-def staves(x, y, radius, colour):
+def staves(x: float, y: float, radius: float, colour: str) -> None:
     shape(blob(x, y, radius), varied(colour), 0.025)
     for step in (-0.6, -0.2, 0.2, 0.6):
         half = radius * (1 - step**2) ** 0.5
         line([(x - half, y + step * radius), (x + half, y + step * radius)], shade(colour, 0.55), 0.014)
 
 
-def round_table(x, y):
+def round_table(x: float, y: float) -> None:
     shadow(blob(x, y, 0.58))
     staves(x, y, 0.58, LIGHT_WOOD)
     mug(x - 0.2, y + 0.12)
     shape(blob(x + 0.17, y - 0.12, 0.14), "#e6e0d0", 0.015)
 
 
-def barrel(x, y):
+def barrel(x: float, y: float) -> None:
     shadow(blob(x, y, 0.4))
     shape(blob(x, y, 0.4), varied(DARK_WOOD))
     shape(blob(x, y, 0.34), "#55565c", 0.015)
     staves(x, y, 0.28, "#a9713a")
 
 
-def crate(x, y, degrees):
+def crate(x: float, y: float, degrees: float) -> None:
     shadow(box(x, y, 0.85, 0.85, degrees))
     planks(x, y, 0.85, 0.85, "#b98f55", degrees)
     shape(box(x, y, 1.0, 0.12, degrees + 45), varied("#9a6f3a"), 0.015)
@@ -126,7 +131,7 @@ def crate(x, y, degrees):
         shape(box(x, y, 0.85, 0.11, degrees + 90 * side, across=0.37), varied("#9a6f3a"), 0.02)
 
 
-def boulder(x, y, radius):
+def boulder(x: float, y: float, radius: float) -> None:
     border = blob(x, y, radius, 0.28, 8)
     shadow(border, 0.13)
     top = [(x - 0.06 + (px - x) * 0.55, y - 0.08 + (py - y) * 0.55) for px, py in border]
@@ -137,7 +142,7 @@ def boulder(x, y, radius):
     line([*border, *border[:2]], INK, 0.035)
 
 
-def tree(x, y, radius, colour):
+def tree(x: float, y: float, radius: float, colour: str) -> None:
     shadow(blob(x, y, radius, 0.08), 0.22)
     for reach, light in ((1, 0.62), (0.78, 0.8), (0.55, 1), (0.28, 1.2)):
         count = round(16 * reach * radius) + 3
@@ -152,7 +157,7 @@ def tree(x, y, radius, colour):
             shape(blob(x + dx, y + dy, 0.04, 0.4, 5), (*shade(colour, chance.uniform(0.6, 1.5)), 150), 0)
 
 
-def trunk(x, y, radius, bark):
+def trunk(x: float, y: float, radius: float, bark: str) -> None:
     border = blob(x, y, radius, 0.07, 16)
     shadow(border, 0.14)
     shape(border, bark)
@@ -160,7 +165,7 @@ def trunk(x, y, radius, bark):
         shape(blob(x, y, radius * ring, 0.04, 20), varied("#c9a56b"), 0.012, "#8a6a3c")
 
 
-def masonry(x0, y0, x1, y1, thickness):
+def masonry(x0: float, y0: float, x1: float, y1: float, thickness: float) -> None:
     """Paints a wall that runs along a row or a column."""
     length, degrees = hypot(x1 - x0, y1 - y0), 0 if y0 == y1 else 90
     x, y, count = (x0 + x1) / 2, (y0 + y1) / 2, max(1, round(length / 0.45))
@@ -170,7 +175,7 @@ def masonry(x0, y0, x1, y1, thickness):
         shape(box(x, y, length / count, thickness, degrees, along), varied(STONE, 0.14), 0.022)
 
 
-def ground():
+def ground() -> None:
     for _ in range(9000):
         x, y = chance.uniform(0, WIDTH), chance.uniform(0, HEIGHT)
         line([(x, y), (x + chance.uniform(-0.05, 0.05), y - 0.1)], (*varied("#6f9147", 0.3), 150), 0.015)
@@ -183,7 +188,7 @@ def ground():
     mottle(1.5, 0.1)
 
 
-def buildings():
+def buildings() -> None:
     for wall in json.loads(SCENE_FILE.read_bytes())["walls"]:
         x0, y0, x1, y1 = (coordinate / 100 for coordinate in wall["c"])
         if "door" in wall or wall.get("sight") == 30:
@@ -192,7 +197,7 @@ def buildings():
             masonry(x0, y0, x1, y1, 0.3)
 
 
-def furnishings():
+def furnishings() -> None:
     table(6, 10.52, 2, 0.85)
     table(2.1, 11.45, 3.4, 0.8, colour=DARK_WOOD)
     round_table(3.6, 9.3)
@@ -205,7 +210,7 @@ def furnishings():
         crate(x, y, degrees)
 
 
-def wilds():
+def wilds() -> None:
     boulder(6.8, 1.2, 0.65)
     boulder(10.2, 12.7, 0.7)
     trunk(4.04, 2.66, 0.7, "#54381f")
@@ -214,7 +219,7 @@ def wilds():
     tree(12.1, 1.9, 1.9, "#35703c")
 
 
-def main():
+def main() -> None:
     for paint in (ground, buildings, furnishings, wilds):
         paint()
     mottle(0.06, 0.06)

@@ -1,10 +1,10 @@
-"""python -m tools.pictures.rulings: draws the rulings of docs/rules.md and docs/geometry.md with `oslona check -o`."""
+"""Draws the rulings of docs/rules.md and docs/geometry.md with `oslona check -o`."""
 
-import tempfile
 from pathlib import Path
 
 import orjson
 
+from oslona_bridge.basics.fields import Json
 from oslona_bridge.cli.main import main
 from tests.support.layouts import (
     SEE_THROUGH,
@@ -19,12 +19,12 @@ from tests.support.layouts import (
     token,
     wall,
 )
+from tools.pictures import IMAGES
 
-IMAGES = Path(__file__).parents[2] / "docs" / "images"
 A_SHOT = "--from", "A", "--to", "T"
 
 
-def pair(attacker, target):
+def pair(attacker: tuple[str, int, int], target: tuple[str, int, int]) -> list[Json]:
     """The two ends of a shot, each given as a name and a square."""
     return [token(key, x, y) | {"name": name} for key, (name, x, y) in zip("AT", (attacker, target), strict=True)]
 
@@ -56,10 +56,10 @@ PICTURES = {
     "geometry-terrain": (scene(RANGER_AND_BANDIT, outline(3.5, -0.5, 6.5, 1.72, **TERRAIN)), A_SHOT),
 }
 
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        for name, (source, arguments) in PICTURES.items():
-            file = Path(folder, f"{name}.json")
-            file.write_bytes(orjson.dumps(source))
-            if main(["check", str(file), *arguments, "-o", str(IMAGES / f"{name}.png")]):
-                raise SystemExit(f"{name} was not drawn.")
+
+def draw_all(folder: Path) -> None:
+    for name, (source, arguments) in PICTURES.items():
+        file = folder / f"{name}.json"
+        file.write_bytes(orjson.dumps(source))
+        if main(["check", str(file), *arguments, "-o", str(IMAGES / f"{name}.png")]):
+            raise SystemExit(f"{name} was not drawn.")

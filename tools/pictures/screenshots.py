@@ -1,0 +1,154 @@
+"""Takes the guide's pictures in Chromium: those of the page, and those of the module in the test host.
+
+Each is of a real bridge at work, and those that show proposals need the model.
+"""
+
+import json
+from io import BytesIO
+from pathlib import Path
+
+from PIL import Image
+from playwright.sync_api import Locator, Page, expect
+
+from oslona_bridge.demo import PICTURE_FILE, SCENE_FILE
+from tests.host.server import Host
+from tests.module.layouts import archer, creature, goblin, orc, scene
+from tests.module.maps import backdrop, upload
+from tests.module.panel import MODEL_PATIENCE_MS, Panel
+from tests.module.tab import Tab
+from tests.module.table import Browsers, Table
+from tests.review.gestures import press, token_on_map
+from tests.support.chromium import chromium
+from tests.support.finding_model import downloaded_weights, install_model
+from tests.support.running import Bridge
+from tests.support.setup_page import install, request_of
+from tools.pictures import IMAGES
+
+WINDOWS_FOLDER = r"C:\Users\GM\AppData\Local\FoundryVTT\Data"
+WHOLE_MAP = "#chat, #scene-controls, #players { display: none; } #oslona-finding { right: 8px; }"
+"""A style that clears away what would lie over the map's proposals."""
+
+
+def take_page(folder: Path) -> None:
+    """Rehearses a fight on the demo's map, opens its decision, and finds the map's painted cover."""
+    with Bridge(_data_with_model(folder), is_demo=True) as demo, chromium() as browser:
+        page = browser.new_page(viewport={"width": 1366, "height": 768}, locale="en-GB")
+        page.goto(f"{demo.review_url}&tab=scene")
+        expect(page.locator(".bench .viewport image")).to_be_visible()
+        token_on_map(page, "bandit").locator("polygon").click()
+        press(page, "Cover against the attacker")
+        expect(page.locator(".result .legend")).to_be_attached()
+        _save_page(page, "review-scene")
+
+        press(page, "Roll an attack")
+        expect(page.locator(".latest .decision").first).not_to_contain_text("Advice only")
+        page.locator(".latest .decision").first.click()
+        expect(page.locator(".detail .viewport image")).to_be_visible()
+        _save_page(page, "review-decision")
+
+        press(page, "Scene")
+        press(page, "Find cover")
+        expect(page.locator(".proposals li").first).to_be_visible(timeout=MODEL_PATIENCE_MS)
+        _save_page(page, "find-page")
+
+
+def take_foundry(folder: Path) -> None:
+    """Goes through a GM's first evening in the test host, on the demo's map."""
+    (folder / "Data").mkdir()
+    with Bridge(_data_with_model(folder), foundry_data=folder) as bridge, Host() as host, chromium() as browser:
+        demo = json.loads(SCENE_FILE.read_bytes())
+        picture = backdrop(upload(host, PICTURE_FILE.name, PICTURE_FILE.read_bytes()), demo["width"], demo["height"])
+        tokens = archer(2, 6), goblin(5, 6), orc(9, 6), creature("Wolf", 16, 2), creature("Thug", 1, 12)
+        yard = scene(*tokens, walls=demo["walls"], regions=demo["regions"], padding=0, **picture)
+        table = Table(host, Browsers(browser), bridge, 5, [yard])
+        gm = table.gm = table.open("gm", stored={"greeted": True})
+
+        page = browser.new_page(viewport={"width": 1000, "height": 620}, locale="en-GB")
+        page.goto(bridge.review_url)
+        _pair(page, gm, folder / "Data")
+        _look_at(gm, 940, 700, 0.515)
+        _shoot(gm)
+        _find(gm)
+        _teach(gm)
+
+
+def _pair(page: Page, gm: Tab, foundry_data: Path) -> None:
+    install(page)
+    gm.js("game.world.title = 'The Sunken Keep'")
+    gm.page.locator("#oslona-indicator").click()
+    allow = request_of(page, gm).locator("button[value=allow]")
+    expect(allow).to_be_enabled()
+    # The picture shows the folder that most readers have, in place of a temporary one.
+    page.get_by_text(str(foundry_data)).evaluate(
+        "(line, [ours, usual]) => (line.textContent = line.textContent.replace(ours, usual))",
+        [str(foundry_data), WINDOWS_FOLDER],
+    )
+    _save(page, "setup-tab")
+    allow.click()
+    gm.wait_for_status("connected")
+
+
+def _shoot(gm: Tab) -> None:
+    gm.aim("Archer", "Orc").tool("map")
+    gm.until("() => play.shapes('oslona.map').length")
+    _save_tab(gm, "module-map")
+    gm.tool("map")
+
+    # A badge shows that the answer has come, so that even a busy computer makes no unchecked roll.
+    gm.aim("Archer", "Wolf").wait_for_texts("badges", ["Total cover"])
+    gm.use("Bow", 16)
+    gm.aim("Archer", "Orc").wait_for_texts("badges", ["Half cover, +2"])
+    gm.use("Bow", 16).click("Why?")
+    gm.until("() => play.shapes('oslona.why').length")
+    _save_tab(gm, "module-table")
+    gm.card().click("Why?")
+
+
+def _find(gm: Tab) -> None:
+    gm.aim("Archer")
+    panel = Panel(gm)
+    expect(panel.box).to_contain_text("proposed", timeout=MODEL_PATIENCE_MS)
+    panel.wait()
+    hiding = gm.page.add_style_tag(content=WHOLE_MAP)
+    _look_at(gm, 1100, 700, 0.43)
+    _save_tab(gm, "module-finding")
+    hiding.evaluate("style => style.remove()")
+    panel.choose("Reject all").choose("Done")
+
+
+def _teach(gm: Tab) -> None:
+    """The long table between the two is only paint."""
+    gm.do("move", "Archer", [1, 8])
+    gm.aim("Archer", "Thug").open_dialog("Bow", 16).get_by_label("Change cover").select_option("half")
+    card = gm.submit_dialog()
+    expect(card.cover).to_contain_text("Outline what the map shows", timeout=MODEL_PATIENCE_MS)
+    _save(card.locator, "module-lesson")
+
+
+def _data_with_model(folder: Path) -> Path:
+    data = folder / "oslona"
+    if not data.exists():
+        install_model(data, downloaded_weights())
+    return data
+
+
+def _look_at(gm: Tab, x: float, y: float, scale: float) -> None:
+    gm.js("view => canvas.pan(view)", {"x": x, "y": y, "scale": scale})
+
+
+def _save_tab(gm: Tab, name: str) -> None:
+    gm.notices.evaluate_all("notices => notices.forEach(it => it.remove())")
+    gm.play("paintBoard")
+    _save(gm.page, name)
+
+
+def _save_page(page: Page, name: str) -> None:
+    page.locator(".bench aside").evaluate("panel => (panel.scrollTop = 0)")
+    page.mouse.move(0, 0)
+    _save(page, name)
+
+
+def _save(subject: Page | Locator, name: str) -> None:
+    # A palette makes the file a third of the size.
+    picture = Image.open(BytesIO(subject.screenshot())).convert("RGB")
+    picture.quantize(method=Image.Quantize.FASTOCTREE).save(IMAGES / f"{name}.png", optimize=True)
