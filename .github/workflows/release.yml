@@ -1,4 +1,4 @@
-# Pushing a tag such as v1.2.3 publishes a release. docs/releasing.md has the steps.
+# Pushing a tag such as v1.2.3 publishes a release. docs/development.md has the steps.
 name: Release
 
 on:

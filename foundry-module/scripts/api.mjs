@@ -1,4 +1,4 @@
-/** `game.modules.get("oslona").api`, for macros. docs/api.md describes it, and it does not change. */
+/** `game.modules.get("oslona").api`, for macros. docs/reference.md describes it, and it does not change. */
 
 import { awaitAnswers, knownAnswer, outcomeFor } from "./cover/answers.mjs";
 import { withKept } from "./cover/kept.mjs";

@@ -109,7 +109,7 @@ def test_the_api_and_the_hook(seat):
 
 
 def test_the_macros_in_the_manual_run(seat):
-    manual = (Path(__file__).parents[2] / "docs/api.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference.md").read_text(encoding="utf-8")
     ala = seat(scene(archer(), orc(), goblin())).ala.aim("Archer", "Orc")
     for macro in re.findall(r"```js\n(.*?)```", manual, flags=re.DOTALL):
         ala.js(f"async () => {{ const [token] = canvas.tokens.controlled; {macro} }}")
