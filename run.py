@@ -18,6 +18,7 @@ ROOT = Path(__file__).resolve().parent
 SOURCES = [ROOT / "bridge", ROOT / "rules"]
 TOOLS = {"test": ("pytest", "dev,find,package"), "package": ("tools.release", "package")}
 """The commands that are not Oslona's own, each with the module that it runs and the extras that it needs."""
+HEADLESS_SHELL = "chromium-headless-shell"
 SHOWN_LINES = 15
 """A step that fails shows this many of its last lines."""
 
@@ -112,15 +113,16 @@ def set_up(extras: str) -> Path:
 
 
 def get_chromium(python: Path) -> None:
-    if os.environ.get("OSLONA_CHROMIUM") or shutil.which("chromium"):
+    """The tests prefer Chromium's headless shell, which needs less of the processor than the whole browser."""
+    if os.environ.get("OSLONA_CHROMIUM") or shutil.which(HEADLESS_SHELL):
         return
     if Path("/etc/debian_version").exists() and sys.platform != "win32" and os.geteuid() == 0:
         subprocess.run(["apt-get", "update", "-qq"], check=True)
-        policy = subprocess.run(["apt-cache", "show", "chromium"], capture_output=True, check=False)
-        if policy.stdout:
-            subprocess.run(["apt-get", "install", "-y", "-qq", "chromium"], check=True)
+        if subprocess.run(["apt-cache", "show", HEADLESS_SHELL], capture_output=True, check=False).stdout:
+            subprocess.run(["apt-get", "install", "-y", "-qq", HEADLESS_SHELL], check=True)
             return
-    subprocess.run([python, "-m", "playwright", "install", "--with-deps", "chromium"], check=True)
+    if not shutil.which("chromium"):
+        subprocess.run([python, "-m", "playwright", "install", "--with-deps", "--only-shell", "chromium"], check=True)
 
 
 def get_node_packages() -> None:
