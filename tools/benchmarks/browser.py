@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tqdm import trange
 
+from oslona_bridge.basics.fields import Json
 from tests.host.server import Host
 from tests.module.layouts import archer, creature, scene, wall
 from tests.module.table import Browsers, Table
@@ -34,8 +35,8 @@ TURN = """async ([place, target, item]) => {
 }"""
 
 
-def battlefield(chance):
-    def spot():
+def battlefield(chance: random.Random) -> tuple[Json, list[Json]]:
+    def spot() -> tuple[int, int]:
         return chance.randrange(60), chance.randrange(60)
 
     walls = []
@@ -47,7 +48,7 @@ def battlefield(chance):
     return scene(archer(), *monsters, walls=walls, width=6000, height=6000), monsters
 
 
-def measure():
+def measure() -> float:
     chance = random.Random(1)
     field, monsters = battlefield(chance)
     with (

@@ -3,28 +3,30 @@
 import asyncio
 import subprocess
 import sys
+from collections.abc import Iterator
 from contextlib import contextmanager
 
-from websockets.asyncio.server import serve
+from websockets.asyncio.server import ServerConnection, serve
 
 
 @contextmanager
-def echo_server():
+def echo_server() -> Iterator[str]:
     with subprocess.Popen([sys.executable, __file__], stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout
         try:
             yield f"ws://127.0.0.1:{int(process.stdout.readline())}"
         finally:
             process.kill()
 
 
-async def echo(socket):
+async def echo(socket: ServerConnection) -> None:
     async for message in socket:
         await socket.send(message)
 
 
-async def main():
+async def main() -> None:
     async with serve(echo, "127.0.0.1", 0, compression=None) as server:
-        print(server.sockets[0].getsockname()[1], flush=True)
+        print(next(iter(server.sockets)).getsockname()[1], flush=True)
         await server.serve_forever()
 
 

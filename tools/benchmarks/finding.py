@@ -36,7 +36,7 @@ class Cost(NamedTuple):
     """The most that the model's process held."""
 
 
-def crowded_storey(maps):
+def crowded_storey(maps: int) -> SearchedStorey:
     """Returns a row of painted maps, each of 30 by 30 squares, which keep the decoder as busy as it may be."""
     side = SIDE * PIXELS_PER_SQUARE
     image = Image.new("RGB", (maps * side, side))
@@ -45,7 +45,7 @@ def crowded_storey(maps):
     return SearchedStorey(board_of(scene()), MapPicture(image, Bounds(0, 0, maps * SIDE * 100, SIDE * 100)))
 
 
-def seconds_of_a_pass(folder):
+def seconds_of_a_pass(folder: Path) -> float:
     sam = Sam(folder / downloads.WEIGHTS_FILE, thread_count())
     pixels = np.random.default_rng(0).integers(0, 256, (CROP_PIXELS, CROP_PIXELS, 3), np.uint8)
     sam.embed(pixels)
@@ -55,11 +55,11 @@ def seconds_of_a_pass(folder):
     return (time.process_time() - start) / 2
 
 
-async def cost_of_a_search(storey, folder):
+async def cost_of_a_search(storey: SearchedStorey, folder: Path) -> Cost:
     """It includes starting the model with nothing cached, and leaves out the time spent watching its memory."""
-    sizes, watching, finished = [0], [], threading.Event()
+    sizes, watching, finished = [0], list[float](), threading.Event()
 
-    def watch():
+    def watch() -> None:
         while not finished.wait(0.25):
             sizes.extend(it.memory_info().rss for it in psutil.Process().children())
         watching.append(time.thread_time())
@@ -75,7 +75,7 @@ async def cost_of_a_search(storey, folder):
     return Cost(seconds - sum(watching), max(sizes) / 1e9)
 
 
-def main():
+def main() -> None:
     folder = downloaded_weights()
     one, two = (asyncio.run(cost_of_a_search(crowded_storey(maps), folder)) for maps in (1, 2))
     a_pass = seconds_of_a_pass(folder)

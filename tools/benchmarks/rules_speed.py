@@ -3,37 +3,41 @@
 import gc
 import time
 import tracemalloc
+from collections.abc import Callable
+from functools import partial
 from statistics import median
 
+from oslona_bridge.basics.fields import Json
 from oslona_bridge.foundry.board import Board
 from oslona_rules.ruling.engine import rule
 from oslona_rules.scene.question import CoverQuestion, Settings
+from oslona_rules.scene.scene import Scene
 from oslona_rules.tactics.planner import SHOOTING
 from tests.rules.ray_caster import cast
-from tools.benchmarks.scenes import town, with_a_fight
+from tools.benchmarks.scenes import Pair, town, with_a_fight
 
 BLOCKS = 150
 
 
-def seconds(work):
+def seconds(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
 
 
-def per_ruling(scene, pairs):
+def per_ruling(scene: Scene, pairs: list[Pair]) -> float:
     questions = [CoverQuestion(scene.tokens[attacker], scene.tokens[target]) for attacker, target in pairs]
-    return median(seconds(lambda it=it: rule(scene, it, Settings(), SHOOTING)) for it in questions)
+    return median(seconds(partial(rule, scene, it, Settings(), SHOOTING)) for it in questions)
 
 
-def against_ray_casting(source, pairs):
+def against_ray_casting(source: Json, pairs: list[Pair]) -> float:
     scene = Board.load(source, []).scene
     some = pairs[:: len(pairs) // 9]
-    casting = median(seconds(lambda a=a, t=t: cast(scene, scene.tokens[a], scene.tokens[t])) for a, t in some)
+    casting = median(seconds(partial(cast, scene, scene.tokens[a], scene.tokens[t])) for a, t in some)
     return casting / min(per_ruling(scene, some) for _ in range(5))
 
 
-def memory(source):
+def memory(source: Json) -> int:
     gc.collect()
     tracemalloc.start()
     board = Board.load(source, [])
@@ -43,17 +47,16 @@ def memory(source):
     return used
 
 
-def ten_times():
-    """The large town's figures as multiples of the small one's."""
-    towns = [with_a_fight(town(blocks))[:2] for blocks in (BLOCKS, 10 * BLOCKS)]
-    loaded = [(Board.load(source, []).scene, pairs) for source, pairs in towns]
+def ten_times() -> dict[str, float]:
+    """The large town's figures as multiples of the small one's. The two take turns, so a busy moment slows both."""
+    (small, small_pairs, _), (large, large_pairs, _) = (with_a_fight(town(it)) for it in (BLOCKS, 10 * BLOCKS))
+    small_scene, large_scene = (Board.load(it, []).scene for it in (small, large))
 
-    def ratio(measure, both, runs):
-        """Small and large take turns, so that a busy moment slows both."""
-        return median(measure(*both[1]) / measure(*both[0]) for _ in range(runs))
+    def loading(source: Json) -> float:
+        return seconds(lambda: Board.load(source, []))
 
     return {
-        "ruling": ratio(per_ruling, loaded, 9),
-        "load": ratio(lambda source, _: seconds(lambda: Board.load(source, [])), towns, 9),
-        "memory": ratio(lambda source, _: memory(source), towns, 1),
+        "ruling": median(per_ruling(large_scene, large_pairs) / per_ruling(small_scene, small_pairs) for _ in range(9)),
+        "load": median(loading(large) / loading(small) for _ in range(9)),
+        "memory": memory(large) / memory(small),
     }

@@ -3,13 +3,15 @@
 import math
 import os
 import random
+from collections.abc import Iterable
 from itertools import permutations
 from pathlib import Path
 
+from oslona_bridge.basics.fields import Json
 from oslona_bridge.files.scenes import read_scenes
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.placing import new_token, place
-from oslona_rules.geometry.plane import oval
+from oslona_rules.geometry.plane import edges, oval
 from oslona_rules.geometry.plane import placed as turned_and_moved
 from oslona_rules.ruling.engine import rule
 from oslona_rules.scene.question import CoverQuestion, Settings
@@ -21,8 +23,11 @@ RANGE = 120
 FURNITURE = 150
 OBSTACLES = "walls", "tiles", "regions"
 
+Pair = tuple[str, str]
+"""The ids of an attacker and its target."""
 
-def largest(count=3):
+
+def largest(count: int | None = 3) -> dict[str, Json]:
     """Of the real scenes, if they are at hand."""
     folder = os.environ.get("OSLONA_SHARED")
     files = [file for file in sorted(Path(folder, "scenes").iterdir()) if file.suffix != ".md"] if folder else []
@@ -30,19 +35,19 @@ def largest(count=3):
     return dict(sorted(found, key=lambda it: -len(it[1]["walls"]))[:count])
 
 
-def crowded():
+def crowded() -> dict[str, Json]:
     """The scenes in which one shot, from A to T, passes hundreds of obstacles."""
     folder = os.environ.get("OSLONA_SHARED")
     files = sorted(Path(folder, "crowded").glob("*.json")) if folder else []
     return {file.stem: read_scenes(file, [])[0] | {"_id": "scene"} for file in files}
 
 
-def thinned(source, share):
+def thinned(source: Json, share: float) -> Json:
     """Keeps the first part of each kind of obstacle. They lie at random, so the scene is as wide and less dense."""
     return source | {key: source[key][: round(share * len(source[key]))] for key in OBSTACLES if key in source}
 
 
-def with_storeys():
+def with_storeys() -> dict[str, tuple[Json, list[float]]]:
     """The real scenes that have floors above the ground, each with the heights that one can stand at."""
     found = {}
     for name, source in largest(count=None).items():
@@ -53,7 +58,7 @@ def with_storeys():
     return found
 
 
-def on_storeys(source, elevations):
+def on_storeys(source: Json, elevations: list[float]) -> tuple[Json, list[Pair]]:
     """Spreads a fight's creatures over the storeys. Returns the scene, and the pairs that are on different ones."""
     tokens = [
         it | {"elevation": elevations[n % len(elevations)], "level": None} for n, it in enumerate(source["tokens"])
@@ -62,7 +67,7 @@ def on_storeys(source, elevations):
     return source | {"tokens": tokens}, pairs
 
 
-def furnished(source, *, packed):
+def furnished(source: Json, *, packed: bool) -> Json:
     """Adds uneven outlines of 2 to 8 ft with 4 to 16 corners, all over the map or packed where the fight is."""
     rng, feet_per_pixel = random.Random(5), Board.load(source, []).dimensions.feet_per_pixel
     marks = [(it["x"], it["y"]) for it in source["tokens"]] if packed else [it["c"][:2] for it in source["walls"]]
@@ -81,35 +86,20 @@ def furnished(source, *, packed):
     return source | {"regions": regions}
 
 
-def town(blocks):
+def town(blocks: int) -> Json:
     """Blocks of 10 by 10 squares, each with a house, a boulder and a low wall: 17 walls."""
     rng, across, walls = random.Random(1), math.ceil(blocks**0.5), []
     for block in range(blocks):
         x, y = block % across * 10 + rng.random(), block // across * 10 + rng.random()
-        corners = [
-            (0, 0),
-            (2, 0),
-            (3, 0),
-            (5, 0),
-            (5, 1),
-            (5, 2),
-            (5, 4),
-            (3, 4),
-            (2, 4),
-            (0, 4),
-            (0, 2),
-            (0, 1),
-            (0, 0),
-        ]
+        corners = [(0, 0), (2, 0), (3, 0), (5, 0), (5, 1), (5, 2), (5, 4), (3, 4), (2, 4), (0, 4), (0, 2), (0, 1)]
         kinds = {1: {"door": 1}, 4: WINDOW, 7: {"door": 1, "ds": 1}, 10: WINDOW}
-        for side in range(12):
-            (ax, ay), (bx, by) = corners[side : side + 2]
+        for side, ((ax, ay), (bx, by)) in enumerate(edges(corners)):
             walls.append(wall(x + ax, y + ay, x + bx, y + by, **kinds.get(side, {})))
         walls += [*outline(x + 7, y + 6, x + 8, y + 7, **TERRAIN), wall(x + 1, y + 7, x + 4, y + 7, **heights(0, 3))]
-    return scene(walls, width=across * 1000, height=across * 1000, padding=0)
+    return dict(scene(walls, width=across * 1000, height=across * 1000, padding=0))
 
 
-def with_a_fight(source, tries=5000):
+def with_a_fight(source: Json, tries: int = 5000) -> tuple[Json, list[Pair], float]:
     """Thirty creatures among the walls, shuffled about until a third of the pairs in range are partly covered.
 
     Returns the scene, those pairs, and the share of them that is partly covered.
@@ -121,16 +111,17 @@ def with_a_fight(source, tries=5000):
     middle = [sorted(values)[len(ends) // 2] for values in zip(*ends, strict=True)]
     x, y = min(ends, key=lambda end: math.dist(end, middle))
     spread = RANGE / 2 / board.dimensions.feet_per_pixel
-    keys, placed = [f"t{number}" for number in range(TOKENS)], {}
+    keys, placed = [f"t{number}" for number in range(TOKENS)], dict[str, Json]()
 
-    def moved(board, key):
+    def moved(board: Board, key: str) -> tuple[Board, Json]:
         while True:
             at = x + rng.uniform(-spread, spread), y + rng.uniform(-spread, spread)
             edit = place(board, new_token(key, key, rng.choice([-1, 1])), *at, 0)
-            if all((it["x"], it["y"]) != (edit[2]["x"], edit[2]["y"]) for it in placed.values()):
-                return board.changed([edit], []), edit[2]
+            _, _, document = edit
+            if document and all((it["x"], it["y"]) != (document["x"], document["y"]) for it in placed.values()):
+                return board.changed([edit], []), document
 
-    def partly(board, pairs):
+    def partly(board: Board, pairs: Iterable[Pair]) -> dict[Pair, bool]:
         tokens = board.scene.tokens
         near = [
             (tokens[a], tokens[t])

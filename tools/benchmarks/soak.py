@@ -2,14 +2,18 @@
 
 import asyncio
 import itertools
+import sqlite3
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
+from typing import Any, NamedTuple
 
 import orjson
 import psutil
 
+from oslona_bridge.basics.fields import Json
 from oslona_bridge.engine.protocol.decisions import Decision
 from oslona_bridge.engine.table import Game
 from oslona_bridge.log import reading, writing
@@ -17,7 +21,7 @@ from oslona_bridge.log.database import with_log
 from oslona_bridge.log.writing import packed_decision
 from tests.support.client import Client, unchecked
 from tests.support.running import BridgeProcess
-from tools.benchmarks.scenes import town, with_a_fight
+from tools.benchmarks.scenes import Pair, town, with_a_fight
 from tools.benchmarks.socket_speed import changes, message, paired, question
 
 TABLES = 20
@@ -25,10 +29,18 @@ TURNS = 2500
 """For each table. A turn is one change and one roll."""
 
 
-async def play(bridge, world, source, pairs, done):
+class Soaked(NamedTuple):
+    lost: int
+    """The decisions that were not stored, or were stored without their scene."""
+    megabytes: list[float]
+    """The bridge's memory after each tenth of the turns."""
+    bytes_each: float
+
+
+async def play(bridge: BridgeProcess, world: str, source: Json, pairs: list[Pair], done: Callable[[], None]) -> None:
     async with paired(bridge, world) as socket:
 
-        async def call(text):
+        async def call(text: str) -> Any:
             await socket.send(text)
             return orjson.loads(await socket.recv())["result"]
 
@@ -46,11 +58,11 @@ async def play(bridge, world, source, pairs, done):
             done()
 
 
-async def _soak(bridge):
+async def _soak(bridge: BridgeProcess) -> list[float]:
     source, pairs, _ = with_a_fight(town(25))
     process, turns, megabytes = psutil.Process(bridge.process.pid), itertools.count(1), []
 
-    def done():
+    def done() -> None:
         if next(turns) % (TABLES * TURNS // 10) == 0:
             megabytes.append(process.memory_info().rss / 1e6)
 
@@ -58,16 +70,16 @@ async def _soak(bridge):
     return megabytes
 
 
-def soak():
+def soak() -> Soaked:
     with tempfile.TemporaryDirectory() as folder, BridgeProcess(folder) as bridge:
         megabytes = asyncio.run(_soak(bridge))
         kept = with_log(Path(folder), lambda db: db.execute("SELECT count(state) FROM details").fetchone()[0])
         size = sum(file.stat().st_size for file in Path(folder).iterdir())
-    return {"lost": TABLES * TURNS - kept, "megabytes": megabytes, "bytes_each": size / (TABLES * TURNS)}
+    return Soaked(TABLES * TURNS - kept, megabytes, size / (TABLES * TURNS))
 
 
-def fill(folder, count):
-    def write(db):
+def fill(folder: Path, count: int) -> None:
+    def write(db: sqlite3.Connection) -> None:
         db.execute("BEGIN")
         for number in range(count):
             decision = Decision(**unchecked(f"Hero {number % 5}", f"Goblin {number % 200}", round=number // 8 % 9))
@@ -77,7 +89,7 @@ def fill(folder, count):
     with_log(folder, write)
 
 
-def first_page():
+def first_page() -> tuple[float, float]:
     """What the review page waits for before it shows its list, on 100,000 decisions against 1,000.
 
     A bridge checks its whole log in the seconds after it starts, so there is one figure for then and one for later.
@@ -92,8 +104,8 @@ def first_page():
             return at_the_start, _slower_by(large, small)
 
 
-def _slower_by(large, small):
-    times = {large: [], small: []}
+def _slower_by(large: BridgeProcess, small: BridgeProcess) -> float:
+    times: dict[BridgeProcess, list[float]] = {large: [], small: []}
     for _, bridge in itertools.product(range(40), times):
         start = time.perf_counter()
         with Client.review(bridge) as page:

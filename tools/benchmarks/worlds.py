@@ -7,11 +7,14 @@ import random
 import statistics
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from oslona_bridge.files.packs import data_folder, packages_with_scenes
 from oslona_bridge.files.scenes import scenes_of_package
 from oslona_bridge.files.storey_pictures import PictureFiles
+from oslona_bridge.basics.fields import Json
+from oslona_bridge.server.review.library import Library
 from tests.support.chromium import chromium
 from tests.support.layouts import scene, wall
 from tests.support.packs import write_world
@@ -33,30 +36,31 @@ CHOOSE = """async ([world, count]) => {
 }"""
 
 
-def scenes(count):
+def scenes(count: int) -> list[Json]:
     chance = random.Random(1)
 
-    def some_wall():
+    def some_wall() -> Json:
         x, y = chance.randrange(60), chance.randrange(60)
-        return wall(x, y, x + 1, y, _id=chance.randbytes(8).hex(), move=20, sight=20, light=20, sound=20, flags={})
+        senses = dict.fromkeys(("move", "sight", "light", "sound"), 20)
+        return dict(wall(x, y, x + 1, y, _id=chance.randbytes(8).hex(), **senses, flags={}))
 
     return [scene([some_wall() for _ in range(WALLS)], _id=f"{it:016}", name=f"Map {it}") for it in range(count)]
 
 
-def reading_alone(data, size):
+def reading_alone(data: Path, size: int) -> float:
     start = time.perf_counter()
     (world,) = packages_with_scenes(data_folder(data), only=f"worlds/{size}")
     assert len(scenes_of_package(world, PictureFiles(), []).scenes) == size
     return 1000 * (time.perf_counter() - start)
 
 
-def show(label, measure):
+def show(label: str, measure: Callable[[int], float]) -> None:
     rounds = [[measure(size) for size in SIZES] for _ in range(REPEATS)]
     small, large = (statistics.median(times) for times in zip(*rounds, strict=True))
     print(f"{label}: {small:.1f} ms for {SIZES[0]} scenes, {large:.1f} ms for {SIZES[1]}, {large / small:.1f} times")
 
 
-def main():
+def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         data = Path(folder, "Data")
         for size in SIZES:
@@ -66,9 +70,9 @@ def main():
             page = browser.new_page()
             page.goto(f"{bridge.review_url}&tab=scene")
 
-            def on_the_page(size):
+            def on_the_page(size: int) -> float:
                 page.wait_for_timeout(200)
-                return page.evaluate(CHOOSE, [f"worlds/{size}", size])
+                return float(page.evaluate(CHOOSE, [f"worlds/{size}", size]))
 
             page.locator("[name=package]").wait_for()
             show("From choosing the world to its list on the page", on_the_page)
