@@ -1,7 +1,9 @@
 """Generated layouts, and the ways of redrawing one that must not change a ruling."""
 
 import copy
+import os
 
+from hypothesis import settings
 from hypothesis import strategies as st
 
 from oslona_bridge.foundry.tokens import space_for
@@ -49,6 +51,11 @@ REGION_TAGS = [
     tag(cover="total", bottom=3, top=5),
 ]
 GOLDEN = (5**0.5 - 1) / 2
+
+
+def tries(count):
+    """Tries this many examples. OSLONA_EXAMPLES=10 tries ten times as many, for a change to the geometry."""
+    return settings(max_examples=count * int(os.environ.get("OSLONA_EXAMPLES", "1")))
 
 
 def anywhere(low, high):

@@ -4,14 +4,29 @@ It shares no geometry with the rules. It knows nothing of slips between the ends
 gaps. Where a creature stands, and how wide an obstacle is, it also finds by trying points.
 """
 
-from itertools import groupby
-from math import dist, hypot, sqrt
+from math import dist, hypot
+from typing import NamedTuple
 
+import numpy as np
 import shapely
 
 COLUMNS, ROWS = 50, 20
 CUTS = 24
 """A ray's way through a solid is cut into this many pieces, to see which of them are near either end."""
+
+
+class Hits(NamedTuple):
+    """Where rays run through obstacles, as seen from above. Each field has one value for each hit."""
+
+    column: np.ndarray
+    enters: np.ndarray
+    leaves: np.ndarray
+    """These two are shares of the ray's way."""
+    near_target: np.ndarray
+    bottom: np.ndarray
+    top: np.ndarray
+    highest_degree: np.ndarray
+    limited: np.ndarray
 
 
 def cast(scene, attacker, target, also_from=None):
@@ -40,18 +55,24 @@ def cast(scene, attacker, target, also_from=None):
     ]
     half = target.footprint.radii[0]
     across = [half * (2 * (column + 0.5) / COLUMNS - 1) for column in range(COLUMNS)]
-    points = [point for u in across if _reaches(target, point := (target.x - u * dy, target.y + u * dx), walls)]
+    points = np.array([(target.x - u * dy, target.y + u * dx) for u in across])
+    points = points[_reaches(target, points, walls)]
     lean = attacker.footprint.radii[0] - scene.grid.space / 20
     vantages = [(attacker.x + i * lean, attacker.y + j * lean) for i in (-1, 0, 1) for j in (-1, 0, 1)]
     if also_from:
         assert max(abs(also_from[0] - attacker.x), abs(also_from[1] - attacker.y)) < lean + 1e-5
-        assert _reaches(attacker, also_from, walls)
+        assert _reaches(attacker, np.array([also_from]), walls).all()
         vantages.append(also_from)
     found = []
-    for eye in vantages:
-        if _reaches(attacker, eye, walls) and (target.x - eye[0]) * dx + (target.y - eye[1]) * dy > 1e-6:
-            columns = [list(_hits(scene, attacker, target, eye, point, walls, creatures, solids)) for point in points]
-            found.append(tuple(_share(attacker, target, columns, degree) for degree in (1, 2, 3)))
+    for eye in np.array(vantages)[_reaches(attacker, np.array(vantages), walls)]:
+        if (target.x - eye[0]) * dx + (target.y - eye[1]) * dy > 1e-6:
+            each = [
+                np.broadcast_arrays(*it) for it in _hits(scene, attacker, target, eye, points, walls, creatures, solids)
+            ]
+            hits = Hits(*map(np.concatenate, zip(*each, strict=True))) if each else None
+            found.append(
+                tuple(_share(attacker, target, hits, len(points), degree) if hits else 0 for degree in (1, 2, 3))
+            )
     return found
 
 
@@ -62,19 +83,16 @@ def tucked_behind(shape, top, tagged_degree, attacker, target):
     """
     away = dist((attacker.x, attacker.y), (target.x, target.y))
     dx, dy = (target.x - attacker.x) / away, (target.y - attacker.y) / away
-    border = shapely.get_coordinates(shape.boundary.segmentize(0.02)).tolist()
-    asides = [(y - attacker.y) * dx - (x - attacker.x) * dy for x, y in border]
-    width, half = max(asides) - min(asides), target.footprint.radii[0]
-    on_the_line = any(
-        _holds(shape, attacker.x + dx * away * n / 500, attacker.y + dy * away * n / 500) for n in range(501)
-    )
-    gap = min(hypot(max(0, abs(x - target.x) - half), max(0, abs(y - target.y) - half)) for x, y in border)
-    to_target, to_attacker = (
-        min(dist(point, (it.x, it.y)) for point in border) - it.footprint.radii[0] for it in (target, attacker)
-    )
+    xs, ys = shapely.get_coordinates(shape.boundary.segmentize(0.02)).T
+    asides = (ys - attacker.y) * dx - (xs - attacker.x) * dy
+    left, right, half = asides.min(), asides.max(), target.footprint.radii[0]
+    width = right - left
+    on_the_line = shapely.intersects_xy(shape, np.linspace((attacker.x, attacker.y), (target.x, target.y), 501)).any()
+    gap = _from_the_space(target, xs, ys).min()
+    to_target, to_attacker = (np.hypot(xs - it.x, ys - it.y).min() - it.footprint.radii[0] for it in (target, attacker))
 
     def degree(margin):
-        squarely = on_the_line and min(-min(asides), max(asides)) >= width / 8 + margin
+        squarely = on_the_line and min(-left, right) >= width / 8 + margin
         if not (squarely and gap < 5 - margin and to_target < to_attacker + 0.1 - margin and width <= 10 - margin):
             return 0
         by_width = sum(width >= 2 * half * share + margin for share in (1 / 4, 1 / 2 if tagged_degree else 3 / 5))
@@ -94,84 +112,91 @@ def _shares_height(token, solid):
 
 def _stands_on(token, solid):
     half = token.footprint.radii[0]
-    steps = [half * ((n + 0.5) / 30 - 1) for n in range(60)]
-    xs, ys = zip(*((token.x + dx, token.y + dy) for dx in steps for dy in steps), strict=True)
+    steps = half * ((np.arange(60) + 0.5) / 30 - 1)
+    xs, ys = np.meshgrid(token.x + steps, token.y + steps)
     return (
         solid.kind in ("furniture", "boulder", "low_wall")
         and shapely.intersects_xy(solid.shape, xs, ys).mean() >= 2 / 3
     )
 
 
-def _hits(scene, attacker, target, eye, point, walls, creatures, solids):
-    """Each as: where the ray enters and leaves, bottom, top, highest_degree, limited, near the target."""
+def _from_the_space(token, xs, ys):
+    half = token.footprint.radii[0]
+    return np.hypot(np.maximum(0, abs(xs - token.x) - half), np.maximum(0, abs(ys - token.y) - half))
 
-    def at(t):
-        return eye[0] + (point[0] - eye[0]) * t, eye[1] + (point[1] - eye[1]) * t
 
-    def near(token, spot, margin=0):
-        gaps = (max(0, abs(a - b) - token.footprint.radii[0]) for a, b in zip(spot, (token.x, token.y), strict=True))
-        return hypot(*gaps) <= scene.grid.space / 2 + margin + 1e-6
+def _hits(scene, attacker, target, eye, points, walls, creatures, solids):
+    """Yields the hits of the rays from the eye to the points, for one obstacle after another."""
+    rays, columns = points - eye, np.arange(len(points))
+    lengths = np.hypot(*rays.T)
 
-    def own(highest_degree, spot):
-        return highest_degree < 3 and near(attacker, spot) and not near(target, spot)
+    def near(token, spots, margin=0):
+        return _from_the_space(token, *spots.T) <= scene.grid.space / 2 + margin + 1e-6
+
+    def own(obstacle, spots):
+        return (obstacle.highest_degree < 3 and obstacle.kind != "floor") & near(attacker, spots) & ~near(target, spots)
 
     for wall in walls:
-        t = _meets(eye, point, wall)
-        facing = all(side.beyond(*eye) < 0 for side in wall.blocks_from)
-        if t and facing and not own(wall.highest_degree, at(t)):
-            yield t, t, wall.bottom, wall.top, wall.highest_degree, wall.limited, near(target, at(t))
-            for upper in walls:
-                if 0 < upper.bottom - wall.top <= 1 and abs((_meets(eye, point, upper) or 9) - t) < 1e-9:
-                    yield t, t, wall.top, upper.bottom, wall.highest_degree, wall.limited, near(target, at(t))
-    length = dist(eye, point)
+        t = _meets(eye, points, wall)
+        if not (t > 0).any() or not all(side.beyond(*eye) < 0 for side in wall.blocks_from):
+            continue
+        spots = eye + rays * t[:, None]
+        counts = (t > 0) & ~own(wall, spots)
+        slips = [
+            (counts & (abs(_meets(eye, points, upper) - t) < 1e-9), wall.top, upper.bottom)
+            for upper in walls
+            if 0 < upper.bottom - wall.top <= 1
+        ]
+        for hit, *heights in (counts, wall.bottom, wall.top), *slips:
+            yield columns[hit], t[hit], t[hit], near(target, spots[hit]), *heights, wall.highest_degree, wall.limited
     for token in creatures:
-        radius = token.footprint.radii[0]
-        middle = ((token.x - eye[0]) * (point[0] - eye[0]) + (token.y - eye[1]) * (point[1] - eye[1])) / length**2
-        if (miss := dist(at(middle), (token.x, token.y))) < radius:
-            chord = sqrt(radius**2 - miss**2) / length
-            if middle + chord > 0 and middle - chord < 1:
-                heights = token.elevation, token.elevation + token.height
-                is_near = near(target, (token.x, token.y), radius)
-                yield max(0, middle - chord), min(1, middle + chord), *heights, token.highest_degree, False, is_near
-    lowest, highest = (
-        min(it.elevation for it in (attacker, target)),
-        max(it.elevation + it.height for it in (attacker, target)),
-    )
+        centre, radius = np.array([token.x, token.y]), token.footprint.radii[0]
+        middle = rays @ (centre - eye) / lengths**2
+        miss = np.hypot(*(eye + rays * middle[:, None] - centre).T)
+        chord = np.sqrt(np.maximum(0, radius**2 - miss**2)) / lengths
+        hit = (miss < radius) & (middle + chord > 0) & (middle - chord < 1)
+        ends = np.maximum(0, middle - chord)[hit], np.minimum(1, middle + chord)[hit]
+        heights = token.elevation, token.elevation + token.height
+        yield columns[hit], *ends, near(target, centre, radius), *heights, token.highest_degree, False
+    lowest = min(it.elevation for it in (attacker, target))
+    highest = max(it.elevation + it.height for it in (attacker, target))
     for solid in (it for it in solids if it.top > lowest and it.bottom < highest):
-        for part in shapely.get_parts(shapely.LineString([eye, point]).intersection(solid.shape)):
-            if not part.is_empty:
-                start, end = sorted(dist(eye, part.coords[i]) / length for i in (0, -1))
-                floor, step = solid.kind == "floor", (end - start) / CUTS
-                spots = [at(start + step * (cut + 0.5)) for cut in range(CUTS)]
-                zones = [(own(solid.highest_degree, spot), near(target, spot)) for spot in spots]
-                for (is_own, is_near), run in groupby(range(CUTS), key=zones.__getitem__):
-                    cuts = list(run)
-                    if floor or not is_own:
-                        t0, t1 = start + step * cuts[0], start + step * (cuts[-1] + 1)
-                        yield t0, t1, solid.bottom, solid.top, solid.highest_degree, False, is_near and not floor
+        lines = shapely.linestrings(np.stack([np.broadcast_to(eye, points.shape), points], axis=1))
+        parts, column = shapely.get_parts(shapely.intersection(lines, solid.shape), return_index=True)
+        parts, column = parts[shapely.length(parts) > 0], column[shapely.length(parts) > 0]
+        start = shapely.distance(shapely.Point(eye), parts) / lengths[column]
+        step = shapely.length(parts) / lengths[column] / CUTS
+        enters = (start[:, None] + step[:, None] * np.arange(CUTS)).ravel()
+        column, step = column.repeat(CUTS), step.repeat(CUTS)
+        spots = eye + rays[column] * (enters + step / 2)[:, None]
+        hit, is_near = ~own(solid, spots), near(target, spots) & (solid.kind != "floor")
+        ends = enters[hit], (enters + step)[hit]
+        yield column[hit], *ends, is_near[hit], solid.bottom, solid.top, solid.highest_degree, False
 
 
-def _share(attacker, target, columns, degree):
+def _share(attacker, target, hits, columns, degree):
+    """Each array here has a line for each hit, and in it a value for each row of points on the target."""
     eye, height = attacker.elevation + 0.9 * attacker.height, target.height * (1 if degree == 3 else 0.8)
-    hidden = 0
-    for hits in columns:
-        hits = [hit for hit in hits if hit[4] >= degree]
-        for row in range(ROWS if hits else 0):
-            z = target.elevation + height * (row + 0.5) / ROWS
-            solid, limited, low_sides, ducked_behind = False, set(), set(), set()
-            for t0, t1, bottom, top, _, is_limited, is_near in hits:
-                low, high = sorted((eye + (z - eye) * t0, eye + (z - eye) * t1))
-                below_top = degree < 3 and attacker.elevation < top and z <= top
-                ducked = below_top and is_near
-                if is_limited and below_top and high >= bottom and top < eye:
-                    (ducked_behind if is_near else low_sides).add(round(t0, 5))
-                if high >= bottom and (low <= top or ducked):
-                    if is_limited:
-                        limited.add(round(t0, 5))
-                    else:
-                        solid = True
-            hidden += solid or len(limited) > 1 or bool(ducked_behind and low_sides - ducked_behind)
-    return hidden / ROWS / len(columns)
+    z = target.elevation + height * (np.arange(ROWS) + 0.5) / ROWS
+    hits = Hits(*(field[hits.highest_degree >= degree, None] for field in hits))
+    low, high = np.sort([eye + (z - eye) * hits.enters, eye + (z - eye) * hits.leaves], axis=0)
+    below_top = (degree < 3) & (attacker.elevation < hits.top) & (z <= hits.top)
+    stops = (high >= hits.bottom) & ((low <= hits.top) | (below_top & hits.near_target))
+    low_terrain = hits.limited & below_top & (high >= hits.bottom) & (hits.top < eye)
+
+    def for_each_ray(chosen, pick):
+        """How far along each ray the first or the last of the chosen hits lies, or NaN if it has none."""
+        found = np.full((columns, ROWS), np.nan)
+        hit, row = chosen.nonzero()
+        pick.at(found, (hits.column[hit, 0], row), hits.enters[hit, 0].round(5))
+        return found
+
+    def meets(chosen):
+        return ~np.isnan(for_each_ray(chosen, np.fmin))
+
+    two_terrain_walls = for_each_ray(stops & hits.limited, np.fmin) < for_each_ray(stops & hits.limited, np.fmax)
+    ducks_behind_terrain = meets(low_terrain & hits.near_target) & meets(low_terrain & ~hits.near_target)
+    return (meets(stops & ~hits.limited) | two_terrain_walls | ducks_behind_terrain).mean()
 
 
 def _overlap(one, other, margin):
@@ -182,16 +207,20 @@ def _inside(token, other):
     return max(abs(token.x - other.x), abs(token.y - other.y)) < other.footprint.radii[0] - 1e-6
 
 
-def _reaches(token, point, walls):
-    eye = token.elevation + 0.9 * token.height
-    solid = (wall for wall in walls if wall.highest_degree == 3 and wall.bottom <= eye <= wall.top)
-    return all(_meets((token.x, token.y), point, wall) is None for wall in solid)
+def _reaches(token, points, walls):
+    """For each point, whether no solid wall parts it from the token's centre."""
+    eye, reaches = token.elevation + 0.9 * token.height, np.ones(len(points), bool)
+    for wall in walls:
+        if wall.highest_degree == 3 and wall.bottom <= eye <= wall.top:
+            reaches &= np.isnan(_meets(np.array([token.x, token.y]), points, wall))
+    return reaches
 
 
-def _meets(start, end, wall):
-    rx, ry, sx, sy = end[0] - start[0], end[1] - start[1], wall.bx - wall.ax, wall.by - wall.ay
-    if abs(cross := rx * sy - ry * sx) < 1e-12:
-        return None
+def _meets(start, ends, wall):
+    """How far along the ray to each end it meets the wall, or NaN if it does not."""
+    (rx, ry), sx, sy = (ends - start).T, wall.bx - wall.ax, wall.by - wall.ay
+    cross = rx * sy - ry * sx
+    cross[abs(cross) < 1e-12] = np.nan
     t = ((wall.ax - start[0]) * sy - (wall.ay - start[1]) * sx) / cross
     s = ((wall.ax - start[0]) * ry - (wall.ay - start[1]) * rx) / cross
-    return t if 0 <= t <= 1 + 1e-9 and -1e-9 <= s <= 1 + 1e-9 else None
+    return np.where((t >= 0) & (t <= 1 + 1e-9) & (s >= -1e-9) & (s <= 1 + 1e-9), t, np.nan)

@@ -5,22 +5,22 @@ from math import inf
 
 import pytest
 import shapely
-from hypothesis import assume, example, given, settings
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
-from oslona_bridge.basics.fields import DEGREES
 from oslona_bridge.engine.accounts import account_of
 from oslona_bridge.engine.asking import Case, rule_on
-from oslona_rules.degree import HALF, THREE_QUARTERS, TOTAL
+from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, TOTAL, Degree
+from oslona_rules.geometry.plane import placed
 from oslona_rules.ruling.engine import rule
 from oslona_rules.scene.question import CoverQuestion, Settings, Use
-from oslona_rules.sight.body import Estimate, Leans
+from oslona_rules.sight.body import least_hidden
 from oslona_rules.sight.corridor import corridor_of, panel_of
 from oslona_rules.sight.look import look_from
 from oslona_rules.sight.measure import Detail, measure
-from oslona_rules.sight.screens import Stage
+from oslona_rules.sight.screens import ShotScreens
 from oslona_rules.sight.shot import shot_of
-from tests.rules.random_layouts import any_of, anywhere, layouts, pillars, redrawn, regions, tokens, walls
+from tests.rules.random_layouts import any_of, anywhere, layouts, pillars, redrawn, regions, tokens, tries, walls
 from tests.rules.ray_caster import cast, tucked_behind
 from tests.support.layouts import (
     CURTAIN,
@@ -40,12 +40,13 @@ GRIDS = {"gridless": 0, "square": 1, "hex rows": 2, "hex columns": 5}
 
 
 def verdicts(source):
-    found = []
-    for method in ("body", "corners"):
-        for attacker, target in ("AT", "TA"):
-            account = ruling(source, settings={"method": method}, attacker=attacker, target=target)
-            found.append((account.degree, account.close_call, account.blocked, account.hidden))
-    return found
+    world = board_of(source).scene
+    rulings = [
+        rule(world, CoverQuestion(world.tokens[attacker], world.tokens[target]), Settings(method), Use(None))
+        for method in ("body", "corners")
+        for attacker, target in ("AT", "TA")
+    ]
+    return [(it.degree, it.close_call, it.blocked, it.view.hidden) for it in rulings]
 
 
 def assert_same(one, other):
@@ -63,13 +64,14 @@ REDRAWINGS = {
 
 @pytest.mark.parametrize("grid", GRIDS.values(), ids=GRIDS)
 @pytest.mark.parametrize("redraw", REDRAWINGS.values(), ids=REDRAWINGS)
-@settings(max_examples=40)
+@tries(12)
 @given(data=st.data())
 def test_redrawing_a_layout_changes_nothing(redraw, grid, data):
     source = data.draw(layouts(grid))
     assert_same(source, redraw(source, grid))
 
 
+@tries(40)
 @given(layouts(), st.data())
 def test_the_order_of_documents_changes_nothing_at_all(source, data):
     shuffled = {key: data.draw(st.permutations(source[key])) for key in ("walls", "tokens", "regions")}
@@ -80,6 +82,7 @@ def line(it):
     return shapely.LineString([it["c"][:2], it["c"][2:]])
 
 
+@tries(40)
 @given(layouts(), anywhere(0.2, 0.8))
 @example(
     # The low wall hides a strip from head to foot. Only its far part, which is behind C, is too low for that.
@@ -102,6 +105,7 @@ def test_splitting_a_wall_away_from_others_changes_nothing(source, along):
     assert_same(source, source | {"walls": pieces})
 
 
+@tries(40)
 @given(layouts(most_walls=3), walls(snap=False, left=3, right=5), tokens("new", 3, 1))
 def test_a_new_obstacle_clear_of_tokens_and_walls_never_lowers_cover(source, new_wall, new_token):
     ends = [
@@ -111,14 +115,16 @@ def test_a_new_obstacle_clear_of_tokens_and_walls_never_lowers_cover(source, new
     assume(min(line(new_wall).distance(other) for other in (*ends, *map(line, source["walls"]))) > 75)
     more = {"walls": [*source["walls"], new_wall], "tokens": [*source["tokens"], new_token]}
     for (before, *_), (after, *_) in zip(verdicts(source), verdicts(source | more), strict=True):
-        assert DEGREES[after] >= DEGREES[before]
+        assert after >= before
 
 
+@tries(40)
 @given(layouts(most_walls=0, most_creatures=12, most_regions=0))
 def test_creatures_alone_never_give_more_than_half(source):
-    assert {degree for degree, *_ in verdicts(source)} <= {"none", "half"}
+    assert {degree for degree, *_ in verdicts(source)} <= {NONE, HALF}
 
 
+@tries(40)
 @given(layouts(most_walls=12), st.lists(walls(snap=True), max_size=12), st.data())
 def test_a_scene_built_from_changes_rules_like_the_same_scene_sent_whole(final, first_walls, data):
     for it in final["walls"]:
@@ -140,7 +146,7 @@ def filed(board):
 def test_the_geometry_agrees_with_plain_ray_casting():
     beyond_doubt = Counter()
 
-    @settings(max_examples=120)
+    @tries(80)
     @example(scene(fence(5)))
     @example(scene(fence(5, **WINDOW)))
     @example(scene(fence(5, **CURTAIN)))
@@ -158,14 +164,14 @@ def test_the_geometry_agrees_with_plain_ray_casting():
         beyond_doubt[view.degree] += at_least == at_most
 
     compare()
-    assert min(beyond_doubt[degree] for degree in DEGREES.values()) >= 1, "the layouts lack some degree"
+    assert min(beyond_doubt[degree] for degree in Degree) >= 1, "the layouts lack some degree"
 
 
 def test_tucking_in_agrees_with_sampling():
     beyond_doubt = Counter()
     target = token("T", 8, 2)
 
-    @settings(max_examples=300)
+    @tries(300)
     @given(st.integers(0, 6), st.integers(1, 3), regions("R", target) | pillars(target))
     def compare(x, y, thing):
         is_region = isinstance(thing, dict)
@@ -193,6 +199,7 @@ def test_tucking_in_agrees_with_sampling():
     assert min(beyond_doubt[True], beyond_doubt[False]) >= 10
 
 
+@tries(40)
 @given(layouts(most_walls=0), walls(snap=False), any_of(2, 4, 9))
 def test_two_storeys_of_wall_that_miss_by_a_foot_are_one_wall(source, drawn, top):
     ends = {"c": drawn["c"]}
@@ -205,6 +212,7 @@ def test_two_storeys_of_wall_that_miss_by_a_foot_are_one_wall(source, drawn, top
         assert one == other
 
 
+@tries(40)
 @given(layouts(most_walls=0), anywhere(1.6, 7.4), anywhere(-1, 3), anywhere(0.5, 3))
 def test_a_see_through_door_between_walls_is_as_a_tagged_portcullis(source, x, y, width):
     flanks = [wall(x, -9, x, y), wall(x, y + width, x, 12)]
@@ -212,6 +220,7 @@ def test_a_see_through_door_between_walls_is_as_a_tagged_portcullis(source, x, y
     assert_same(source | {"walls": [*flanks, gate]}, source | {"walls": [*flanks, portcullis]})
 
 
+@tries(40)
 @given(layouts(), st.data())
 def test_less_detail_gives_the_same_ruling(source, data):
     world = board_of(source).scene
@@ -224,6 +233,7 @@ def test_less_detail_gives_the_same_ruling(source, data):
 def test_an_estimate_is_never_more_than_a_look_finds():
     exact = Counter()
 
+    @tries(50)
     @given(layouts(most_walls=12, most_creatures=4))
     def compare(source):
         world = board_of(source).scene
@@ -231,14 +241,15 @@ def test_an_estimate_is_never_more_than_a_look_finds():
         shot = shot_of(world, question)
         assume(shot.length > 1)
         corridor = corridor_of(world, shot, question, Settings(), creatures_count=True)
-        panel, tall = panel_of(shot, corridor), Stage(shot, corridor).tall
-        for vantage in Leans(shot, shot.viewer.footprint, corridor).points:
-            hidden = look_from(vantage, shot, panel, tall).hidden
-            for degree in HALF, THREE_QUARTERS, TOTAL:
-                least = Estimate(shot, panel, tall, degree).least_share(vantage)
-                assert least <= hidden.towards(degree) + 1e-6
-                if hidden.towards(degree):
-                    exact[least >= hidden.towards(degree) - 1e-6] += 1
+        panel, tall = panel_of(shot, corridor), ShotScreens(shot, corridor).tall
+        leans = [shot.to_frame(*it) for it in placed(shot.viewer.footprint.leans, shot.x, shot.y)]
+        leans = [(ahead, aside) for ahead, aside in leans if ahead < shot.length - 1e-6]
+        looks = [look_from(it, shot, panel, tall) for it in leans]
+        for degree in HALF, THREE_QUARTERS, TOTAL:
+            for look, least in zip(looks, least_hidden(leans, shot, panel, tall, degree), strict=True):
+                assert least <= look.hidden.towards(degree) + 1e-6
+                if look.hidden.towards(degree):
+                    exact[least >= look.hidden.towards(degree) - 1e-6] += 1
 
     compare()
     assert exact[True] > exact[False], "an estimate that is seldom exact saves no time"

@@ -5,7 +5,7 @@ from math import dist, inf
 
 import pytest
 import shapely
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from oslona_rules.degree import TOTAL
@@ -14,7 +14,7 @@ from oslona_rules.scene.features import Feature, Trait
 from oslona_rules.scene.question import AreaOrigin, CoverQuestion, Settings, Use
 from oslona_rules.sight.shot import shot_of
 from oslona_rules.sight.spreading import is_sealed_off
-from tests.rules.random_layouts import anywhere
+from tests.rules.random_layouts import anywhere, tries
 from tests.support.layouts import TERRAIN, WINDOW, board_of, heights, outline, rectangle, scene, tagged, token, wall
 
 FIREBALL = Feature("it", "Fireball", Trait(spreads=True))
@@ -117,7 +117,7 @@ def shortest_by_lattice(world, start, step=0.5):
     return inf
 
 
-@settings(max_examples=20)
+@tries(20)
 @given(st.lists(st.tuples(anywhere(-1.4, 0.3), anywhere(0.7, 2.1)), min_size=1, max_size=3))
 def test_the_shortest_path_agrees_with_a_search_over_a_lattice(spans):
     walls = [wall(1.03 + 0.6 * number, top, 1.03 + 0.6 * number, bottom) for number, (top, bottom) in enumerate(spans)]

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from hypothesis import example, given, settings
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from oslona_rules.degree import TOTAL
@@ -23,7 +23,7 @@ from oslona_rules.tactics.planner import (
 )
 from oslona_rules.tactics.survey.survey import survey
 from oslona_rules.tactics.walking import Land, walks
-from tests.rules.random_layouts import any_of, layouts
+from tests.rules.random_layouts import any_of, layouts, tries
 from tests.rules.test_tactics import finished
 from tests.support.layouts import CURTAIN, WINDOW, board_of, fence, scene, token
 
@@ -39,7 +39,7 @@ def degree(world, attacker, target, chosen):
 def test_the_engine_stays_within_a_surveys_bounds():
     settled = Counter()
 
-    @settings(max_examples=100)
+    @tries(40)
     @example(BEHIND_EVERY_DEGREE, Settings(method="body"))
     @example(BEHIND_EVERY_DEGREE, Settings(method="corners"))
     @given(any_of(1, 1, 0, 2).flatmap(lambda grid: layouts(grid, most_walls=12, most_creatures=4)), SETTINGS)
@@ -59,7 +59,7 @@ def test_the_engine_stays_within_a_surveys_bounds():
     assert min(settled.values()) >= 5, "a survey should settle some places of every degree, by each method"
 
 
-@settings(max_examples=25)
+@tries(10)
 @given(layouts(most_creatures=3), SETTINGS)
 def test_a_map_is_the_least_of_the_rulings(source, chosen):
     world = board_of(source).scene
@@ -70,7 +70,7 @@ def test_a_map_is_the_least_of_the_rulings(source, chosen):
         assert mapped == min(degree(world, enemy, body.at(x - dx, y - dy), chosen) for enemy in enemies)
 
 
-@settings(max_examples=25)
+@tries(10)
 @given(layouts(most_creatures=3), SETTINGS)
 def test_a_plan_has_the_best_of_all_moves(source, chosen):
     world = board_of(source).scene

@@ -10,11 +10,10 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from oslona_bridge.basics.fields import Json
 from oslona_bridge.files.packs import data_folder, packages_with_scenes
 from oslona_bridge.files.scenes import scenes_of_package
 from oslona_bridge.files.storey_pictures import PictureFiles
-from oslona_bridge.basics.fields import Json
-from oslona_bridge.server.review.library import Library
 from tests.support.chromium import chromium
 from tests.support.layouts import scene, wall
 from tests.support.packs import write_world

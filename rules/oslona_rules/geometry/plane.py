@@ -138,25 +138,29 @@ def clip(ax: float, ay: float, bx: float, by: float, planes: Iterable[HalfPlane]
     return Part(start, end) if start <= end else None
 
 
-def clip_ring(ring: Sequence[Point], plane: HalfPlane) -> Sequence[Point]:
-    """Return the part of a polygon that lies inside the plane, which may be empty.
+def clip_ring(ring: Sequence[Point], planes: Iterable[HalfPlane]) -> Sequence[Point]:
+    """Return the part of a polygon that lies inside all the planes. That is the ring itself if none of them cuts it.
 
-    Where a polygon that is not convex falls into pieces, they stay joined by edges that run to and fro along the line.
+    Where a polygon that is not convex falls into pieces, they stay joined by edges that run to and fro along the cut.
     """
-    normal_x, normal_y, offset = plane.normal_x, plane.normal_y, plane.offset
-    beyond = [normal_x * x + normal_y * y - offset for x, y in ring]
-    if not beyond or max(beyond) <= 0:
-        return ring
-    kept = []
-    (last_x, last_y), last = ring[-1], beyond[-1]
-    for (x, y), this in zip(ring, beyond, strict=True):
-        if last * this < 0:
-            along = last / (last - this)
-            kept.append((last_x + (x - last_x) * along, last_y + (y - last_y) * along))
-        if this <= 0:
-            kept.append((x, y))
-        last_x, last_y, last = x, y, this
-    return kept if len(kept) > 2 else ()
+    for plane in planes:
+        normal_x, normal_y, offset = plane.normal_x, plane.normal_y, plane.offset
+        beyond = [normal_x * x + normal_y * y - offset for x, y in ring]
+        if not beyond or max(beyond) <= 0:
+            continue
+        kept = []
+        (last_x, last_y), last = ring[-1], beyond[-1]
+        for (x, y), this in zip(ring, beyond, strict=True):
+            if last * this < 0:
+                along = last / (last - this)
+                kept.append((last_x + (x - last_x) * along, last_y + (y - last_y) * along))
+            if this <= 0:
+                kept.append((x, y))
+            last_x, last_y, last = x, y, this
+        if len(kept) < 3:
+            return ()
+        ring = kept
+    return ring
 
 
 def signed_area(ring: Sequence[Point]) -> float:

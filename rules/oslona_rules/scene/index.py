@@ -75,14 +75,13 @@ class WallIndex:
         ax, ay, bx, by = wall.ax, wall.ay, wall.bx, wall.by
         left, right = min(ax, bx) - TERRAIN_SLIP, max(ax, bx) + TERRAIN_SLIP
         upper, lower = min(ay, by) - TERRAIN_SLIP, max(ay, by) + TERRAIN_SLIP
-        bottom = wall.storey_span.bottom
         for other in self.along(ax, ay, bx, by, 2 * IN_LINE):
             if other.patch:
                 continue
             for x, y in other.ends:
                 if left < x < right and upper < y < lower and misses(other, x, y, (wall,)):
                     yield other
-            if bottom > -inf and other.ends_below(bottom) and part_under(other, wall, self.height_slip):
+            if part_under(other, wall, self.height_slip):
                 yield other
 
     def _filed(self, gone: set[Wall], new: list[Wall]) -> dict[Cell, tuple[Wall, ...]]:

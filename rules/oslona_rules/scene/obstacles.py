@@ -133,9 +133,10 @@ class Wall:
         """The heights that it fills in the building, which on a level are the level's unless it has its own."""
         return span_between_levels(self.bottom, self.top, self.level)
 
-    def ends_below(self, height: float) -> bool:
-        """Whether the top of its storey span is lower than this."""
-        return (self.level.top if self.level and self.top == inf else self.top) < height
+    @property
+    def is_opaque(self) -> bool:
+        """Whether it can give total cover by itself, as a terrain wall cannot."""
+        return self.highest_degree is TOTAL and not self.limited
 
     def at(self, along: float) -> Point:
         return self.ax + (self.bx - self.ax) * along, self.ay + (self.by - self.ay) * along

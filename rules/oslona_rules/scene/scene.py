@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from oslona_rules.degree import THREE_QUARTERS, TOTAL
+from oslona_rules.degree import THREE_QUARTERS
 from oslona_rules.geometry.grid import Grid
 from oslona_rules.geometry.plane import Point
 from oslona_rules.scene.copies import amended, merged
@@ -128,10 +128,9 @@ def as_flanked(gate: Wall, gates: Sequence[Wall], index: WallIndex) -> Wall:
     if one is None or other is None:
         return gate
     lesser = min(one, other, key=_strength)
-    is_solid = lesser.highest_degree is TOTAL and not lesser.limited
     return replace(
         gate,
-        kind="portcullis" if is_solid else lesser.kind,
+        kind="portcullis" if lesser.is_opaque else lesser.kind,
         highest_degree=min(lesser.highest_degree, THREE_QUARTERS),
         limited=lesser.limited,
         top=min(gate.top, lesser.top),

@@ -2,11 +2,12 @@
 
 from collections.abc import Set
 from dataclasses import dataclass, replace
+from math import hypot
 from typing import ClassVar
 
 from oslona_rules.degree import HALF, NONE, Degree
 from oslona_rules.geometry.footprint import Footprint
-from oslona_rules.geometry.plane import Point, Ring, inside, placed
+from oslona_rules.geometry.plane import Circle, Point, Ring, inside, placed
 from oslona_rules.scene.features import Feature
 from oslona_rules.scene.obstacles import Level
 
@@ -58,6 +59,11 @@ class Token:
         return replace(self, x=x, y=y, trail=())
 
     @property
+    def eye(self) -> float:
+        """The height that it looks out from, under an open sky."""
+        return self.elevation + EYE * self.height
+
+    @property
     def outline(self) -> Ring:
         """Its space on the map."""
         return placed(self.footprint.outline, self.x, self.y)
@@ -67,6 +73,10 @@ class Token:
 
     def is_near(self, x: float, y: float) -> bool:
         return inside(x - self.x, y - self.y, self.footprint.near_planes)
+
+    def may_be_near(self, circle: Circle) -> bool:
+        """Whether anything within this circle can be near it."""
+        return hypot(circle.x - self.x, circle.y - self.y) < circle.radius + self.footprint.near_reach
 
 
 def size_by_width(spaces: float, feet_per_space: float) -> str:

@@ -1,4 +1,7 @@
-"""One line of the corners method, and what nearness means along it."""
+"""The method of the Dungeon Master's Guide: counts the lines that are blocked between the corners of two spaces.
+
+Lines run from the attacker's best corner to each corner of the target's most exposed space.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -6,7 +9,7 @@ from functools import cache
 from math import dist, inf, tau
 from typing import Literal, NamedTuple
 
-from oslona_rules.degree import HALF, NONE, PLAIN, THREE_QUARTERS, TOTAL, Degree
+from oslona_rules.degree import HALF, NONE, PLAIN, THREE_QUARTERS, Degree
 from oslona_rules.geometry.plane import (
     EPSILON,
     Part,
@@ -25,17 +28,19 @@ from oslona_rules.scene.obstacles import Span, Wall
 from oslona_rules.scene.scene import Obstacle
 from oslona_rules.scene.slips import IN_LINE
 from oslona_rules.scene.tokens import Token
-from oslona_rules.sight.corridor import Corridor, CorridorWall, Panel
+from oslona_rules.sight.corridor import Corridor, CorridorWall, Panel, walls_near_line
 from oslona_rules.sight.minimums import degree_by_height
 from oslona_rules.sight.shot import Shot
 from oslona_rules.sight.view import SightLine, View
 
 TOUCH = 1e-6
 """A line that comes this near to an obstacle, or goes this far into it, only touches it."""
+LINES_FOR_THREE_QUARTERS = {4: 3, 6: 4}
+"""By the number of corners that a space has."""
 
 
 @dataclass(slots=True)
-class CornerLine:
+class _CornerLine:
     """From a corner of the attacker to a corner of the target, on the map."""
 
     start: Point
@@ -50,238 +55,10 @@ class CornerLine:
         return x0 + (x1 - x0) * along, y0 + (y1 - y0) * along
 
 
-def is_own_cover(shot: Shot, point: Point) -> bool:
-    return shot.owner is not None and shot.owner.is_near(*point) and not shot.target.is_near(*point)
-
-
-def is_ledge(shot: Shot, top: float, point: Point) -> bool:
-    """Whether an obstacle that the line leaves at this point is the edge of what the attacker stands on."""
-    return shot.viewer is not None and top <= shot.source_feet + TOUCH and shot.viewer.is_near(*point)
-
-
-# Whether walls block a line.
-#
-# Lines between corners often run along a wall or through the point where two walls meet, since maps are drawn on the
-# same grid. So each contact records on which sides of the line its wall goes on, and the line is blocked only where
-# walls that touch it at one place go on to both sides.
-
-PLAINLY = 1e-3
-
-LeftOrRight = Literal["left", "right"]
-
-
-@dataclass(slots=True)
-class _Contact:
-    wall: Wall
-    part: Part
-    """Where it touches the line. That is more than a point if it runs along the line."""
-    sides: set[LeftOrRight]
-    degree: Degree
-    """The most that it can give, for its kind and its height."""
-
-
-def blocking_wall(shot: Shot, corridor: Corridor, panel: Panel, line: CornerLine) -> tuple[Degree, Wall] | None:
-    """Return the highest degree that walls give on the line and the first wall to give it, or None if it is clear."""
-    contacts = sorted(_contacts(shot, corridor, panel, line), key=lambda it: (it.part.start, it.wall.id))
-    for degree in (THREE_QUARTERS, HALF):
-        able = [contact for contact in contacts if contact.degree >= degree]
-        # A terrain wall counts only once another wall has been crossed.
-        crossed = _crossed([contact for contact in able if not contact.wall.limited]) or _crossed(able)[1:]
-        if crossed:
-            return degree, crossed[0]
-    return None
-
-
-def _contacts(shot: Shot, corridor: Corridor, panel: Panel, line: CornerLine) -> Iterator[_Contact]:
-    touched = [
-        (stretch, part)
-        for stretch in _straddling(corridor.walls, line)
-        if (part := _touched_part(shot, line, stretch.wall)) and inside(shot.x, shot.y, stretch.wall.blocks_from)
-    ]
-    is_stacked = len(touched) > 1 and any(stretch.bottom > shot.lowest for stretch, _ in touched)
-    for stretch, part in touched:
-        wall, place = stretch.wall, line.at(part.end)
-        bottom, top = stretch.bottom, stretch.top
-        if is_stacked:
-            here = [it for it, its_part in touched if abs(its_part.end - part.end) * line.length <= IN_LINE]
-            bottom, top = _stack(stretch, here)
-        if is_ledge(shot, top, place) or (wall.highest_degree is not TOTAL and is_own_cover(shot, place)):
-            continue
-        if degree := degree_by_height(
-            shot, panel, bottom, top, Part(part.end, part.end), shelters=shot.target.is_near(*place)
-        ):
-            if _crosses_plainly(line, part, place, wall):
-                sides: set[LeftOrRight] = {"left", "right"}
-            else:
-                sides = {side for along in part for side in _sides_reached(shot, line, along, wall)}
-            yield _Contact(wall, part, sides, min(wall.highest_degree, degree))
-
-
-def _crosses_plainly(line: CornerLine, part: Part, place: Point, wall: Wall) -> bool:
-    """Whether they meet at one point that is well away from the ends of both, as most do."""
-    at_one_point = (part.end - part.start) * line.length < TOUCH
-    is_within_the_line = PLAINLY < part.start < 1 - PLAINLY
-    return (
-        at_one_point
-        and is_within_the_line
-        and dist(place, (wall.ax, wall.ay)) > PLAINLY < dist(place, (wall.bx, wall.by))
-    )
-
-
-def _straddling(stretches: list[CorridorWall], line: CornerLine) -> list[CorridorWall]:
-    """Leave out the many walls that lie wholly to one side of the line."""
-    (x0, y0), (x1, y1) = line.start, line.end
-    dx, dy = x1 - x0, y1 - y0
-    offset, margin = y0 * dx - x0 * dy, TOUCH * line.length
-    left, right = offset - margin, offset + margin
-    found = []
-    for stretch in stretches:
-        wall = stretch.wall
-        one_end, other_end = wall.ay * dx - wall.ax * dy, wall.by * dx - wall.bx * dy
-        if not ((one_end < left and other_end < left) or (one_end > right and other_end > right)):
-            found.append(stretch)
-    return found
-
-
-def _stack(stretch: CorridorWall, others: list[CorridorWall]) -> Span:
-    """Return the heights that a wall fills together with those that stand on it or under it, and give no less."""
-    bottom, top = stretch.bottom, stretch.top
-    able = [it for it in others if it.wall.highest_degree >= stretch.wall.highest_degree]
-    for other in sorted(able, key=lambda it: it.bottom):
-        if other.bottom <= top + TOUCH:
-            top = max(top, other.top)
-    for other in sorted(able, key=lambda it: -it.top):
-        if other.top >= bottom - TOUCH:
-            bottom = min(bottom, other.bottom)
-    return Span(bottom, top)
-
-
-def _touched_part(shot: Shot, line: CornerLine, wall: Wall) -> Part | None:
-    ends = wall.ax, wall.ay, wall.bx, wall.by
-    if line.length <= EPSILON:
-        # Neighbours share this corner, so the line is only a point.
-        return None if crossing(shot.x, shot.y, *line.start, *ends) is None else Part(0.0, 0.0)
-    first = crossing(*line.start, *line.end, *ends)
-    from_the_end = None if first is None else crossing(*line.end, *line.start, *ends)
-    return None if first is None or from_the_end is None else Part(first, 1 - from_the_end)
-
-
-def _sides_reached(shot: Shot, line: CornerLine, along: float, wall: Wall) -> Iterator[LeftOrRight]:
-    """Yield the sides of the line to which a wall goes on from a point of the line.
-
-    The line is taken to come from the attacker's centre and to go on to the target's, which gives its two ends sides as
-    well. At any point the way on and the way back then part the full turn in two, and each end of the wall lies in one
-    of the parts, or on the line itself.
-    """
-    point, is_a_point = line.at(along), line.length <= EPSILON
-    heading = bearing(line.start, line.end)
-    back, on = heading + tau / 2, heading
-    if along < TOUCH or is_a_point:
-        back = bearing(line.start, (shot.x, shot.y)) if shot.viewer else heading
-    if along > 1 - TOUCH or is_a_point:
-        on = bearing(line.end, (shot.target.x, shot.target.y))
-    turn_to_back = (back - on) % tau
-    for end in (wall.ax, wall.ay), (wall.bx, wall.by):
-        if dist(point, end) > TOUCH:
-            turn = (bearing(point, end) - on) % tau
-            if TOUCH < turn < tau - TOUCH and abs(turn - turn_to_back) > TOUCH:
-                yield "right" if turn < turn_to_back else "left"
-
-
-def _crossed(contacts: list[_Contact]) -> list[Wall]:
-    """Return a wall for each place where joined walls go on to both sides of the line."""
-    crossed = []
-    until, sides = -inf, set[LeftOrRight]()
-    for contact in contacts:
-        if contact.part.start > until + TOUCH:
-            sides = set()
-        if len(sides) < 2 and len(sides := sides | contact.sides) == 2:
-            crossed.append(contact.wall)
-        until = max(until, contact.part.end)
-    return crossed
-
-
-# What blocks one line of the corners method.
-
-
-class Blocker(NamedTuple):
+class _Blocker(NamedTuple):
     degree: Degree
     """The most that it can give on this line."""
     obstacle: Obstacle
-
-
-def blocker_of(shot: Shot, corridor: Corridor, panel: Panel, line: CornerLine) -> Blocker | None:
-    """Return the obstacle that gives the highest degree on the line, or None if the line is clear."""
-    blockers = [*_blocking_creatures(shot, corridor, panel, line), *_blocking_solids(shot, corridor, panel, line)]
-    if wall := blocking_wall(shot, corridor, panel, line):
-        blockers.append(Blocker(*wall))
-    return max(blockers, key=lambda blocker: (blocker.degree, blocker.obstacle.id), default=None)
-
-
-def _blocking_creatures(shot: Shot, corridor: Corridor, panel: Panel, line: CornerLine) -> Iterator[Blocker]:
-    """A creature blocks with its whole space. On level ground its height does not matter, unless it is prone."""
-    (x0, y0), (x1, y1) = line.start, line.end
-    for bystander in corridor.bystanders:
-        token = bystander.token
-        if part := clip(x0 - token.x, y0 - token.y, x1 - token.x, y1 - token.y, token.footprint.block_planes):
-            degree = token.highest_degree
-            if token.prone or not token.elevation == shot.source_feet == shot.target_feet:
-                top = token.elevation + token.height
-                degree = min(degree, degree_by_height(shot, panel, token.elevation, top, part, shelters=True))
-            if degree:
-                yield Blocker(degree, token)
-
-
-def _blocking_solids(shot: Shot, corridor: Corridor, panel: Panel, line: CornerLine) -> Iterator[Blocker]:
-    if line.length <= EPSILON:
-        return
-    for block in corridor.blocks:
-        solid = block.solid
-        x, y, radius = solid.circle
-        if distance_to_segment(x, y, *line.start, *line.end) >= radius:
-            continue
-        for part in _parts_inside(line, solid.outline):
-            place, is_floor = line.at(part.end), solid.kind == "floor"
-            if is_ledge(shot, block.top, place) or (
-                not is_floor and solid.highest_degree is not TOTAL and is_own_cover(shot, place)
-            ):
-                continue
-            shelters = not is_floor and shot.target.is_near(*place)
-            if degree := degree_by_height(shot, panel, block.bottom, block.top, part, shelters=shelters):
-                yield Blocker(min(degree, solid.highest_degree), solid)
-
-
-def _parts_inside(line: CornerLine, outline: Contours) -> Iterator[Part]:
-    """Yield each part of the line that runs inside the outline, and not merely along its edge.
-
-    That is where the line is inside whether it is moved a hair to the left or to the right.
-    """
-    length = line.length
-    moved_left, moved_right = (_entries_and_exits(line, outline, aside) for aside in (-TOUCH, TOUCH))
-    for one_entry, one_exit in zip(moved_left[::2], moved_left[1::2], strict=True):
-        for entry, exit_ in zip(moved_right[::2], moved_right[1::2], strict=True):
-            start, end = max(one_entry, entry, 0.0), min(one_exit, exit_, length)
-            if end - start > 10 * TOUCH:
-                yield Part(start / length, end / length)
-
-
-def _entries_and_exits(line: CornerLine, outline: Contours, moved_aside: float) -> list[float]:
-    """Return how far along the endless line the outline crosses it, in order."""
-    (x0, y0), (x1, y1), length = line.start, line.end, line.length
-    dx, dy = (x1 - x0) / length, (y1 - y0) / length
-    crossings = []
-    for ring in outline.rings:
-        corners = [((x - x0) * dx + (y - y0) * dy, (y - y0) * dx - (x - x0) * dy - moved_aside) for x, y in ring]
-        for (ahead0, aside0), (ahead1, aside1) in edges(corners):
-            if (aside0 > 0) != (aside1 > 0):
-                crossings.append(ahead0 + (ahead1 - ahead0) * aside0 / (aside0 - aside1))
-    return sorted(crossings)
-
-
-# Lines run from the attacker's best corner to each corner of the target's most exposed space.
-
-LINES_FOR_THREE_QUARTERS = {4: 3, 6: 4}
-"""By the number of corners that a space has."""
 
 
 @dataclass(slots=True)
@@ -290,7 +67,7 @@ class _Fan:
 
     start: Point
     lines: list[SightLine]
-    blockers: list[Blocker]
+    blockers: list[_Blocker]
     degree: Degree
 
     @property
@@ -306,8 +83,8 @@ def by_corners(shot: Shot, corridor: Corridor, panel: Panel, hidden: float, *, d
 
     # The spaces of a large target share their corners.
     @cache
-    def blocker_between(start: Point, end: Point) -> Blocker | None:
-        return blocker_of(shot, high_enough, panel, CornerLine(start, end))
+    def blocker_between(start: Point, end: Point) -> _Blocker | None:
+        return _blocker_of(shot, high_enough, panel, _CornerLine(start, end))
 
     def fan_better_than(best: _Fan | None, start: Point, ends: list[Point], corners: int) -> _Fan | None:
         """Each further blocked line makes a fan worse, so most are given up before their last line."""
@@ -337,10 +114,10 @@ def _without_kerbs(shot: Shot, corridor: Corridor, panel: Panel) -> Corridor:
     lowest_top = min(shot.eye, panel.feet + PLAIN.half * (panel.crouch - panel.feet) - 10 * TOUCH)
     may_be_stacked = any(stretch.bottom > shot.lowest for stretch in corridor.walls)
     walls = corridor.walls if may_be_stacked else [it for it in corridor.walls if it.top >= lowest_top]
-    return replace(corridor, walls=walls, blocks=[it for it in corridor.blocks if it.top >= lowest_top])
+    return replace(corridor, walls=walls, solids=[it for it in corridor.solids if it.top >= lowest_top])
 
 
-def _degree_of_fan(blockers: list[Blocker], corners: int) -> Degree:
+def _degree_of_fan(blockers: list[_Blocker], corners: int) -> Degree:
     if sum(blocker.degree >= THREE_QUARTERS for blocker in blockers) >= LINES_FOR_THREE_QUARTERS[corners]:
         return THREE_QUARTERS
     return HALF if blockers else NONE
@@ -367,3 +144,187 @@ def _own_corners(corridor: Corridor, token: Token, eye: float, outline: Ring) ->
             for wall in walls
         )
     ]
+
+
+def _blocker_of(shot: Shot, corridor: Corridor, panel: Panel, line: _CornerLine) -> _Blocker | None:
+    """Return the obstacle that gives the highest degree on the line, or None if the line is clear."""
+    blockers = [*_blocking_creatures(shot, corridor, panel, line), *_blocking_solids(shot, corridor, panel, line)]
+    if wall := _blocking_wall(shot, corridor, panel, line):
+        blockers.append(wall)
+    return max(blockers, key=lambda blocker: (blocker.degree, blocker.obstacle.id), default=None)
+
+
+def _blocking_creatures(shot: Shot, corridor: Corridor, panel: Panel, line: _CornerLine) -> Iterator[_Blocker]:
+    """A creature blocks with its whole space. On level ground its height does not matter, unless it is prone."""
+    (x0, y0), (x1, y1) = line.start, line.end
+    for bystander in corridor.bystanders:
+        token = bystander.token
+        if part := clip(x0 - token.x, y0 - token.y, x1 - token.x, y1 - token.y, token.footprint.block_planes):
+            degree = token.highest_degree
+            if token.prone or not token.elevation == shot.source_feet == shot.target_feet:
+                top = token.elevation + token.height
+                degree = min(degree, degree_by_height(shot, panel, token.elevation, top, part, shelters=True))
+            if degree:
+                yield _Blocker(degree, token)
+
+
+def _blocking_solids(shot: Shot, corridor: Corridor, panel: Panel, line: _CornerLine) -> Iterator[_Blocker]:
+    if line.length <= EPSILON:
+        return
+    for block in corridor.solids:
+        solid = block.solid
+        x, y, radius = solid.circle
+        if distance_to_segment(x, y, *line.start, *line.end) >= radius:
+            continue
+        for part in _parts_inside(line, solid.outline):
+            place = line.at(part.end)
+            if _is_ledge(shot, block.top, place) or shot.own_cover.holds(solid, *place):
+                continue
+            shelters = solid.kind != "floor" and shot.target.is_near(*place)
+            if degree := degree_by_height(shot, panel, block.bottom, block.top, part, shelters=shelters):
+                yield _Blocker(min(degree, solid.highest_degree), solid)
+
+
+def _parts_inside(line: _CornerLine, outline: Contours) -> Iterator[Part]:
+    """Yield each part of the line that runs inside the outline, and not merely along its edge.
+
+    That is where the line is inside whether it is moved a hair to the left or to the right.
+    """
+    length = line.length
+    moved_left, moved_right = (_entries_and_exits(line, outline, aside) for aside in (-TOUCH, TOUCH))
+    for one_entry, one_exit in zip(moved_left[::2], moved_left[1::2], strict=True):
+        for entry, exit_ in zip(moved_right[::2], moved_right[1::2], strict=True):
+            start, end = max(one_entry, entry, 0.0), min(one_exit, exit_, length)
+            if end - start > 10 * TOUCH:
+                yield Part(start / length, end / length)
+
+
+def _entries_and_exits(line: _CornerLine, outline: Contours, moved_aside: float) -> list[float]:
+    """Return how far along the endless line the outline crosses it, in order."""
+    (x0, y0), (x1, y1), length = line.start, line.end, line.length
+    dx, dy = (x1 - x0) / length, (y1 - y0) / length
+    crossings = []
+    for ring in outline.rings:
+        corners = [((x - x0) * dx + (y - y0) * dy, (y - y0) * dx - (x - x0) * dy - moved_aside) for x, y in ring]
+        for (ahead0, aside0), (ahead1, aside1) in edges(corners):
+            if (aside0 > 0) != (aside1 > 0):
+                crossings.append(ahead0 + (ahead1 - ahead0) * aside0 / (aside0 - aside1))
+    return sorted(crossings)
+
+
+def _is_ledge(shot: Shot, top: float, point: Point) -> bool:
+    """Whether an obstacle that the line leaves at this point is the edge of what the attacker stands on."""
+    return shot.viewer is not None and top <= shot.source_feet + TOUCH and shot.viewer.is_near(*point)
+
+
+# Whether walls block a line.
+#
+# Lines between corners often run along a wall or through the point where two walls meet, since maps are drawn on the
+# same grid. So each contact records on which sides of the line its wall goes on, and the line is blocked only where
+# walls that touch it at one place go on to both sides.
+
+
+_LeftOrRight = Literal["left", "right"]
+
+
+@dataclass(slots=True)
+class _Contact:
+    wall: Wall
+    part: Part
+    """Where it touches the line. That is more than a point if it runs along the line."""
+    sides: set[_LeftOrRight]
+    degree: Degree
+    """The most that it can give, for its kind and its height."""
+
+
+def _blocking_wall(shot: Shot, corridor: Corridor, panel: Panel, line: _CornerLine) -> _Blocker | None:
+    """Return the highest degree that walls give on the line and the first wall to give it, or None if it is clear."""
+    contacts = sorted(_contacts(shot, corridor, panel, line), key=lambda it: (it.part.start, it.wall.id))
+    for degree in (THREE_QUARTERS, HALF):
+        able = [contact for contact in contacts if contact.degree >= degree]
+        # A terrain wall counts only once another wall has been crossed.
+        crossed = _crossed([contact for contact in able if not contact.wall.limited]) or _crossed(able)[1:]
+        if crossed:
+            return _Blocker(degree, crossed[0])
+    return None
+
+
+def _contacts(shot: Shot, corridor: Corridor, panel: Panel, line: _CornerLine) -> Iterator[_Contact]:
+    (x0, y0), (x1, y1), walls = line.start, line.end, corridor.by_wall
+    touched = [
+        (walls[wall], part)
+        for wall in walls_near_line(walls, x0, y0, x1 - x0, y1 - y0, TOUCH * line.length)
+        if (part := _touched_part(shot, line, wall)) and inside(shot.x, shot.y, wall.blocks_from)
+    ]
+    is_stacked = len(touched) > 1 and any(stretch.bottom > shot.lowest for stretch, _ in touched)
+    for stretch, part in touched:
+        wall, place = stretch.wall, line.at(part.end)
+        bottom, top = stretch.bottom, stretch.top
+        if is_stacked:
+            here = [it for it, its_part in touched if abs(its_part.end - part.end) * line.length <= IN_LINE]
+            bottom, top = _stack(stretch, here)
+        if _is_ledge(shot, top, place) or shot.own_cover.holds(wall, *place):
+            continue
+        if degree := degree_by_height(
+            shot, panel, bottom, top, Part(part.end, part.end), shelters=shot.target.is_near(*place)
+        ):
+            sides = {side for along in part for side in _sides_reached(shot, line, along, wall)}
+            yield _Contact(wall, part, sides, min(wall.highest_degree, degree))
+
+
+def _stack(stretch: CorridorWall, others: list[CorridorWall]) -> Span:
+    """Return the heights that a wall fills together with those that stand on it or under it, and give no less."""
+    bottom, top = stretch.bottom, stretch.top
+    able = [it for it in others if it.wall.highest_degree >= stretch.wall.highest_degree]
+    for other in sorted(able, key=lambda it: it.bottom):
+        if other.bottom <= top + TOUCH:
+            top = max(top, other.top)
+    for other in sorted(able, key=lambda it: -it.top):
+        if other.top >= bottom - TOUCH:
+            bottom = min(bottom, other.bottom)
+    return Span(bottom, top)
+
+
+def _touched_part(shot: Shot, line: _CornerLine, wall: Wall) -> Part | None:
+    ends = wall.ax, wall.ay, wall.bx, wall.by
+    if line.length <= EPSILON:
+        # Neighbours share this corner, so the line is only a point.
+        return None if crossing(shot.x, shot.y, *line.start, *ends) is None else Part(0.0, 0.0)
+    first = crossing(*line.start, *line.end, *ends)
+    from_the_end = None if first is None else crossing(*line.end, *line.start, *ends)
+    return None if first is None or from_the_end is None else Part(first, 1 - from_the_end)
+
+
+def _sides_reached(shot: Shot, line: _CornerLine, along: float, wall: Wall) -> Iterator[_LeftOrRight]:
+    """Yield the sides of the line to which a wall goes on from a point of the line.
+
+    The line is taken to come from the attacker's centre and to go on to the target's, which gives its two ends sides as
+    well. At any point the way on and the way back then part the full turn in two, and each end of the wall lies in one
+    of the parts, or on the line itself.
+    """
+    point, is_a_point = line.at(along), line.length <= EPSILON
+    heading = bearing(line.start, line.end)
+    back, on = heading + tau / 2, heading
+    if along < TOUCH or is_a_point:
+        back = bearing(line.start, (shot.x, shot.y)) if shot.viewer else heading
+    if along > 1 - TOUCH or is_a_point:
+        on = bearing(line.end, (shot.target.x, shot.target.y))
+    turn_to_back = (back - on) % tau
+    for end in (wall.ax, wall.ay), (wall.bx, wall.by):
+        if dist(point, end) > TOUCH:
+            turn = (bearing(point, end) - on) % tau
+            if TOUCH < turn < tau - TOUCH and abs(turn - turn_to_back) > TOUCH:
+                yield "right" if turn < turn_to_back else "left"
+
+
+def _crossed(contacts: list[_Contact]) -> list[Wall]:
+    """Return a wall for each place where joined walls go on to both sides of the line."""
+    crossed = []
+    until, sides = -inf, set[_LeftOrRight]()
+    for contact in contacts:
+        if contact.part.start > until + TOUCH:
+            sides = set()
+        if len(sides) < 2 and len(sides := sides | contact.sides) == 2:
+            crossed.append(contact.wall)
+        until = max(until, contact.part.end)
+    return crossed

@@ -1,4 +1,4 @@
-"""One question's geometry, by the chosen method."""
+"""Measures one question by the chosen method. This is the way into the geometry, and takes its steps in order."""
 
 from dataclasses import replace
 from enum import IntEnum
@@ -10,11 +10,10 @@ from oslona_rules.geometry.plane import EPSILON, Point, bearing
 from oslona_rules.scene.obstacles import Level, span
 from oslona_rules.scene.question import AreaOrigin, CoverQuestion, Settings
 from oslona_rules.scene.scene import Scene
-from oslona_rules.scene.tokens import EYE, Token
-from oslona_rules.sight.body import best_look, may_be_total
+from oslona_rules.scene.tokens import Token
+from oslona_rules.sight.body import best_look
 from oslona_rules.sight.corners import by_corners
 from oslona_rules.sight.corridor import Corridor, Panel, corridor_of, panel_of
-from oslona_rules.sight.look import counting_towards
 from oslona_rules.sight.minimums import minimum_of
 from oslona_rules.sight.shot import Shot, shot_of
 from oslona_rules.sight.spreading import is_sealed_off
@@ -79,7 +78,7 @@ def _on_each_side(scene: Scene, question: CoverQuestion) -> list[CoverQuestion]:
 def _effort(shot: Shot, corridor: Corridor, settings: Settings) -> int:
     """Estimate the work of a shot, in walls."""
     effort = len(corridor.walls) + len(corridor.bystanders)
-    for block in corridor.blocks:
+    for block in corridor.solids:
         effort += 5 + block.solid.corners // 16
     if settings.method == "corners":
         return (effort + 1) * sum(row.spaces for row in shot.target.footprint.rows)
@@ -95,20 +94,12 @@ def _view(
     scene: Scene, question: CoverQuestion, settings: Settings, shot: Shot, corridor: Corridor, detail: Detail
 ) -> View:
     panel = panel_of(shot, corridor)
-    if corridor.is_empty and settings.method == "body" and detail is not Detail.SILHOUETTE:
-        lines = sight_lines(shot, panel, []) if detail else ()
-        return View(NONE, NONE, NONE, hidden=0.0, vantage=(shot.x, shot.y), lines=lines)
-    view = None
-    if settings.method == "corners" and detail is Detail.DEGREE and not may_be_total(shot, corridor, panel):
-        # Nobody will ask for the share, so the body need not be measured.
-        view = by_corners(shot, corridor, panel, hidden=0.0, degree_only=True)
-    if view is None:
-        view = _by_body(shot, corridor, panel, detail)
-        if view.generous is TOTAL and may_clear_walls(scene, question, corridor) and corridor.has_unknown_heights:
-            known = best_look(shot, corridor, panel, degree_only=True, known_heights_only=True)
-            view = replace(view, unknown_height=known.hidden.degree(GENEROUS) is not TOTAL)
-        if settings.method == "corners":
-            view = _with_corners(shot, corridor, panel, view, detail)
+    view = _by_body(shot, corridor, panel, detail)
+    if view.generous is TOTAL and _may_clear_walls(scene, question, corridor) and corridor.has_unknown_heights:
+        known = best_look(shot, corridor, panel, degree_only=True, known_heights_only=True)
+        view = replace(view, unknown_height=known.hidden.degree(GENEROUS) is not TOTAL)
+    if settings.method == "corners":
+        view = _with_corners(shot, corridor, panel, view, detail)
     minimum = minimum_of(scene, shot, corridor, panel, settings, view.strict)
     return replace(view, minimum=minimum) if minimum else view
 
@@ -118,7 +109,7 @@ def _by_body(shot: Shot, corridor: Corridor, panel: Panel, detail: Detail) -> Vi
     generous = look.hidden.degree(GENEROUS)
     # A close call is explained by the degree that it nearly reaches, and no cover by how far it is from half.
     explained = generous or HALF
-    shadows = counting_towards(explained, look.full_height + look.banded) if detail else []
+    shadows = [it for it in look.full_height + look.banded if it.counts_towards(explained)] if detail else []
     return View(
         degree=look.hidden.degree(PLAIN),
         strict=look.hidden.degree(STRICT),
@@ -164,7 +155,7 @@ HIGH_ABOVE_FLOOR = 30.0
 """So it may with both ends this far above any floor."""
 
 
-def may_clear_walls(scene: Scene, question: CoverQuestion, corridor: Corridor) -> bool:
+def _may_clear_walls(scene: Scene, question: CoverQuestion, corridor: Corridor) -> bool:
     source, target = question.source, question.target
     if abs(source.elevation - target.elevation) >= STEEP_RISE - EPSILON:
         return True
@@ -223,11 +214,11 @@ def placements(scene: Scene, token: Token) -> list[Token]:
 
 def _rays(scene: Scene, token: Token) -> list[float]:
     """Return the directions in which solid walls leave the token's centre, in rising order."""
-    centre, eye = (token.x, token.y), token.elevation + EYE * token.height
+    centre, eye = (token.x, token.y), token.eye
     return sorted(
         bearing(centre, end)
         for wall in scene.wall_index.along(*centre, *centre, EPSILON)
-        if wall.highest_degree is TOTAL and not wall.limited and wall.distance_to(*centre) < EPSILON
+        if wall.is_opaque and wall.distance_to(*centre) < EPSILON
         if (heights := span(wall.bottom, wall.top, wall.level, token.level)) and heights.bottom <= eye <= heights.top
         for end in wall.ends
         if dist(centre, end) > 10 * EPSILON

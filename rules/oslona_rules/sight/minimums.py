@@ -1,4 +1,4 @@
-"""Obstacles that give a degree because of where they stand, whatever share of the target they hide."""
+"""Finds the obstacles that give a degree because of where they stand, whatever share of the target they hide."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from oslona_rules.scene.obstacles import Footing
 from oslona_rules.scene.question import Settings
 from oslona_rules.scene.scene import Obstacle, Scene
 from oslona_rules.scene.wall_outlines import LONGEST, WIDEST, small_outline_with
-from oslona_rules.sight.corridor import Corridor, CorridorSolid, Panel, shared_ground
+from oslona_rules.sight.corridor import Corridor, CorridorSolid, Panel
 from oslona_rules.sight.shadows import SCALE_AT_THE_EYE, bands_of
 from oslona_rules.sight.shot import ScreenHeights, Shot, shelter_of
 from oslona_rules.sight.view import Minimum
@@ -26,7 +26,7 @@ def minimum_of(
     found = [_inside_an_area(shot, corridor)] if corridor.around_target else []
     if measured is NONE and corridor.bystanders and settings.method == "body":
         found.append(_creature_in_the_way(shot, corridor))
-    if measured < THREE_QUARTERS and (corridor.walls or corridor.blocks or corridor.beside_target):
+    if measured < THREE_QUARTERS and (corridor.walls or corridor.solids or corridor.beside_target):
         found += [
             *_right_in_front(scene, shot, corridor, panel, measured),
             *_in_the_targets_space(shot, corridor, panel, measured),
@@ -70,6 +70,7 @@ def _creature_in_the_way(shot: Shot, corridor: Corridor) -> Minimum | None:
 #
 # The panel is as wide as a space but a body is not, so the share hidden would give nothing for a trunk or a crate.
 
+SHARE_ROUNDING = 1e-6
 WIDTH_FOR_HALF = 1 / 4
 WIDTH_FOR_THREE_QUARTERS = 1 / 2
 UNTAGGED_WIDTH_FOR_THREE_QUARTERS = 3 / 5
@@ -119,20 +120,20 @@ def _in_the_targets_space(shot: Shot, corridor: Corridor, panel: Panel, measured
     target, reach = shot.target, shot.target.footprint.reach
     small = [
         block
-        for block in corridor.blocks
+        for block in corridor.solids
         if block.ahead > shot.length - reach and block.solid.highest_degree > measured
         if block.solid.footing is not Footing.INSIDE and block.solid.circle.radius < reach
         if target.holds(block.solid.circle.x, block.solid.circle.y)
     ]
     for block in *corridor.beside_target, *small:
-        shared = shared_ground(target, block.solid)
+        shared = block.solid.shape.intersection(shapely.Polygon(target.outline))
         if shared.is_empty:
             continue
         x, y = shared.centroid.x - target.x, shared.centroid.y - target.y
         side_is_unknown = hypot(x, y) < DEAD_CENTRE
         if side_is_unknown or -(x * shot.dx + y * shot.dy) >= FAR_SIDE * hypot(x, y):
             left, right = _left_and_right(shot, block.solid.shape)
-            if degree := _degree_when_tucked_in(shot, panel, _of_block(block), right - left, Part(1.0, 1.0)):
+            if degree := _degree_when_tucked_in(shot, panel, _small_obstacle_of(block), right - left, Part(1.0, 1.0)):
                 yield Minimum("right_behind", degree, block.solid, in_doubt=side_is_unknown)
 
 
@@ -141,11 +142,11 @@ def _candidates(
 ) -> Iterator[_SmallObstacle]:
     """Yield the obstacles that the line between the centres may cross near the target, and that may add something."""
     nearest = shot.length - shot.target.footprint.reach - scene.grid.space
-    for block in corridor.blocks:
+    for block in corridor.solids:
         if block.solid.highest_degree > measured and block.solid.kind != "floor":
             radius = block.solid.circle.radius
             if abs(block.aside) < radius and block.ahead + radius > nearest:
-                yield _of_block(block)
+                yield _small_obstacle_of(block)
     # The line may cross an outline's near side up to the outline's whole depth before that.
     nearest -= LONGEST * scene.grid.space
     found: list[Shape] = []
@@ -171,7 +172,7 @@ def _candidates(
                 )
 
 
-def _of_block(block: CorridorSolid) -> _SmallObstacle:
+def _small_obstacle_of(block: CorridorSolid) -> _SmallObstacle:
     return _SmallObstacle(block.solid, block.solid.shape, block.solid.highest_degree, True, block.bottom, block.top)
 
 
@@ -200,11 +201,6 @@ def _degree_when_tucked_in(shot: Shot, panel: Panel, thing: _SmallObstacle, widt
     by_width = THREE_QUARTERS if share >= needed else HALF if share >= WIDTH_FOR_HALF else NONE
     by_height = degree_by_height(shot, panel, thing.bottom, thing.top, part, shelters=True)
     return min(by_width, by_height, thing.highest_degree)
-
-
-# What an obstacle on one line to the target can give for its height.
-
-SHARE_ROUNDING = 1e-6
 
 
 def degree_by_height(shot: Shot, panel: Panel, bottom: float, top: float, part: Part, *, shelters: bool) -> Degree:

@@ -1,4 +1,4 @@
-"""What a shadow is, and how an obstacle's heights become its lower and upper edge.
+"""Casts the shadows of screens on the panel, with a lamp at the attacker's eye.
 
 Let the panel stand `depth` ahead of the eye. By similar triangles, a point that lies `ahead` of the eye appears on the
 panel with its offsets from the eye enlarged by
@@ -6,8 +6,8 @@ panel with its offsets from the eye enlarged by
     scale = depth / ahead
 
 So a point `aside` of the eye appears at `eye.aside + aside * scale`, and a point at height `z` appears at
-`eye.height + (z - eye.height) * scale`. Along a straight wall the scale changes linearly across the panel (walls.py
-derives that), so a level top or bottom casts a straight edge, and every shadow is a trapezoid with upright sides.
+`eye.height + (z - eye.height) * scale`. Along a straight wall the scale changes linearly across the panel (that is
+derived below), so a level top or bottom casts a straight edge, and every shadow is a trapezoid with upright sides.
 """
 
 from bisect import insort
@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from math import asin, atan2, hypot, inf, pi, sqrt, tan
 
-from oslona_rules.degree import NONE, Degree
+from oslona_rules.degree import NONE, TOTAL, Degree
 from oslona_rules.geometry.plane import EPSILON, edges, inside
 from oslona_rules.scene.obstacles import Wall
 from oslona_rules.scene.scene import Obstacle
@@ -94,6 +94,18 @@ class Shadow:
     obstacle: Obstacle
     distance: float
     """How far ahead of the source its obstacle begins."""
+
+    @property
+    def is_of_a_shelter(self) -> bool:
+        return self.band is not None and self.band.crouching_only
+
+    def counts_towards(self, degree: Degree) -> bool:
+        return self.highest_degree >= degree and not (degree is TOTAL and self.is_of_a_shelter)
+
+    def hides(self, aside: float, height: float) -> bool:
+        """Whether it hides a point of the panel that lies between its two sides."""
+        low, high = self.band.at((aside - self.left) / (self.right - self.left)) if self.band else (-inf, inf)
+        return low <= height <= high
 
     def between(self, aside: float, at_left: float, at_right: float) -> float:
         """Return the value, at this place, of something that changes evenly from the left side to the right."""
@@ -199,11 +211,9 @@ def _overlap(
         return
     crouching_only = one.crouching_only or other.crouching_only
     for start, stop in pairwise(one.cuts_with(other)):
-        (one_low0, one_high0), (one_low1, one_high1) = one.at(start), one.at(stop)
-        (low0, high0), (low1, high1) = other.at(start), other.at(stop)
-        band = ShadowBand(
-            max(low0, one_low0), max(low1, one_low1), min(high0, one_high0), min(high1, one_high1), crouching_only
-        )
+        a, b = one.part(start, stop), other.part(start, stop)
+        lows = max(a.low_left, b.low_left), max(a.low_right, b.low_right)
+        band = ShadowBand(*lows, min(a.high_left, b.high_left), min(a.high_right, b.high_right), crouching_only)
         if (stop - start) * (right - left) > SLIVER and band.mean_height > 0:
             yield left + (right - left) * start, left + (right - left) * stop, band
 
@@ -221,20 +231,21 @@ def _overlap(
 
 
 def wall_shadows(
-    shot: Shot, panel: Panel, eye: Eye, pieces: list[WallScreen]
+    shot: Shot, panel: Panel, eye: Eye, screens: list[WallScreen]
 ) -> tuple[list[Shadow], list[TerrainShadow]]:
     """Return the shadows of plain walls, and those of terrain walls, which hide nothing until they are paired."""
-    eye_ahead, eye_aside, depth, panel_left, panel_right = eye.ahead, eye.aside, eye.depth, panel.left, panel.right
+    eye_ahead, eye_aside, depth = eye.ahead, eye.aside, eye.depth
     eye_x, eye_y = shot.to_map(eye_ahead, eye_aside)
     plain: list[Shadow] = []
     terrain: list[TerrainShadow] = []
-    for piece in pieces:
-        a1, b1 = piece.near_ahead - eye_ahead, piece.near_aside - eye_aside
-        a2, b2 = piece.far_ahead - eye_ahead, piece.far_aside - eye_aside
+    for screen in screens:
+        a1, b1 = screen.near_ahead - eye_ahead, screen.near_aside - eye_aside
+        a2, b2 = screen.far_ahead - eye_ahead, screen.far_aside - eye_aside
+        cross = a1 * b2 - a2 * b1
         if a1 > EPSILON:
             # The whole wall is ahead of the eye.
             left = eye_aside + b1 * depth / a1
-        elif a2 > EPSILON and abs(cross := a1 * b2 - a2 * b1) > EPSILON * (a2 - a1):
+        elif a2 > EPSILON and abs(cross) > EPSILON * (a2 - a1):
             # The wall begins behind the eye, so its shadow has no end on the side where it passes.
             left = inf if cross < 0 else -inf
         else:
@@ -243,61 +254,32 @@ def wall_shadows(
         right = eye_aside + b2 * depth / a2
         if left > right:
             left, right = right, left
-        if left < panel_left:
-            left = panel_left
-        if right > panel_right:
-            right = panel_right
-        if right - left < SLIVER:
+        if left < panel.left:
+            left = panel.left
+        if right > panel.right:
+            right = panel.right
+        wall = screen.wall
+        if right - left < SLIVER or (wall.blocks_from and not inside(eye_x, eye_y, wall.blocks_from)):
             continue
-        wall, heights = piece.wall, piece.heights
-        if wall.blocks_from and not inside(eye_x, eye_y, wall.blocks_from):
-            continue
-        degree, distance = wall.highest_degree, piece.near_ahead
-        if heights is None and not wall.limited:
-            plain.append(Shadow(left, right, None, degree, wall, distance))
-            continue
-
-        cross = a1 * b2 - a2 * b1
-        left_scale = (depth * (b2 - b1) - (left - eye_aside) * (a2 - a1)) / cross
-        right_scale = (depth * (b2 - b1) - (right - eye_aside) * (a2 - a1)) / cross
-        if heights is None:
-            terrain.append(TerrainShadow(left, right, None, degree, wall, distance, left_scale, right_scale))
-            continue
-        scales = left_scale, right_scale
-        bands = bands_of(heights, eye.height, panel, scales, scales)
-        if not wall.limited:
-            plain += [Shadow(left, right, band, degree, wall, distance) for band in bands]
-            continue
-        terrain += [TerrainShadow(left, right, band, degree, wall, distance, *scales) for band in bands]
+        scales = (
+            (depth * (b2 - b1) - (left - eye_aside) * (a2 - a1)) / cross,
+            (depth * (b2 - b1) - (right - eye_aside) * (a2 - a1)) / cross,
+        )
+        for band in bands_of(screen.heights, eye.height, panel, scales, scales) if screen.heights else (None,):
+            if wall.limited:
+                terrain.append(TerrainShadow(left, right, band, wall.highest_degree, wall, screen.near_ahead, *scales))
+            else:
+                plain.append(Shadow(left, right, band, wall.highest_degree, wall, screen.near_ahead))
     return plain, terrain
 
 
 # The shadows of round creatures, which are upright cylinders.
 
 
-def cylinder_shadows(panel: Panel, eye: Eye, cylinders: list[Cylinder]) -> list[Shadow]:
-    shadows = []
-    for cylinder in cylinders:
-        ahead, aside, radius = cylinder.ahead - eye.ahead, cylinder.aside - eye.aside, cylinder.radius
-        if cylinder.heights is not None or not radius + EPSILON < ahead < eye.depth - radius:
-            if ahead > -radius:
-                shadows += _in_general(panel, eye, cylinder)
-            continue
-        # It stands wholly between, and is tall enough, so only its two tangents matter. A line of slope m from the eye
-        # touches the circle when (aside - m * ahead)^2 = radius^2 * (1 + m^2), a quadratic whose roots are
-        #     m = (ahead * aside +- radius * sqrt(ahead^2 + aside^2 - radius^2)) / (ahead^2 - radius^2)
-        spread = radius * sqrt(ahead * ahead + aside * aside - radius * radius)
-        to_panel = eye.depth / (ahead * ahead - radius * radius)
-        left, right = eye.aside + (ahead * aside - spread) * to_panel, eye.aside + (ahead * aside + spread) * to_panel
-        if left < panel.right - SLIVER and right > panel.left + SLIVER:
-            left, right = left if left > panel.left else panel.left, right if right < panel.right else panel.right
-            shadows.append(Shadow(left, right, None, cylinder.token.highest_degree, cylinder.token, cylinder.ahead))
-    return shadows
-
-
-def _in_general(panel: Panel, eye: Eye, cylinder: Cylinder) -> list[Shadow]:
-    """This also serves a cylinder that is low, or that reaches past the eye or the panel."""
+def cylinder_shadows(panel: Panel, eye: Eye, cylinder: Cylinder) -> list[Shadow]:
     ahead, aside, radius = cylinder.ahead - eye.ahead, cylinder.aside - eye.aside, cylinder.radius
+    if ahead <= -radius:
+        return []
     left, right = panel.left, panel.right
     if (away := hypot(ahead, aside)) > radius:
         # The tangents leave the eye at asin(radius / away) to either side of the bearing of the centre.

@@ -1,18 +1,19 @@
-"""The two ends of a shot, and the frame in which everything between them is measured.
+"""Sets up a shot: its two ends, the frame that all between them is measured in, and the heights of its sight lines.
 
 The frame has the source at its origin. `ahead` runs towards the target's centre, which lies at `length`, and `aside`
-runs across the shot, to the attacker's right. Heights are the scene's own elevations. See docs/geometry.md.
+runs across the shot, to the attacker's right. Heights are the scene's own elevations.
 """
 
 from dataclasses import dataclass
 from math import hypot, inf
 
 from oslona_rules.errors import RulesError
-from oslona_rules.geometry.plane import EPSILON, Point, distance_to_segment
+from oslona_rules.geometry.plane import EPSILON, Point
 from oslona_rules.scene.obstacles import Level, Solid
 from oslona_rules.scene.question import AreaOrigin, CoverQuestion
 from oslona_rules.scene.scene import Scene
 from oslona_rules.scene.tokens import EYE, Token
+from oslona_rules.sight.own_cover import OwnCover
 
 ORIGIN_HEIGHT = 5.0
 """An area looks out from this far above its origin."""
@@ -42,8 +43,7 @@ class Shot:
     """The token that looks, and may lean. An area has none."""
     lean_reach: float
     """No vantage is farther than this from the source."""
-    owner: Token | None
-    """The token whose own cover is not in the way."""
+    own_cover: OwnCover
     target: Token
     target_feet: float
     target_head: float
@@ -84,7 +84,7 @@ def shot_of(scene: Scene, question: CoverQuestion) -> Shot:
     if isinstance(source, Token):
         viewer: Token | None = source
         owner, x, y = viewer, source.x, source.y
-        eye = source.elevation + EYE * source.height
+        eye = source.eye
     else:
         viewer, owner = None, question.attacker if source.from_caster else None
         x, y = _off_wall(scene, source, question.attacker)
@@ -95,21 +95,15 @@ def shot_of(scene: Scene, question: CoverQuestion) -> Shot:
     dx, dy = ((target.x - x) / length, (target.y - y) / length) if length > EPSILON else (1.0, 0.0)
 
     head = target.elevation + target.height
-    floors: list[Solid] = []
-    if scene.floors:
-        bottom, top = min(source.elevation, target.elevation), max(eye + EPSILON, head)
-        floors = [floor for floor in scene.floors if bottom < floor.top < top]
+    bottom, top = min(source.elevation, target.elevation), max(eye + EPSILON, head)
+    floors = [floor for floor in scene.floors if bottom < floor.top < top]
     if floors:
         looker = _UprightEnd(x, y, source.elevation, eye + EPSILON)
         body = _UprightEnd(target.x, target.y, target.elevation, head)
-        cutting = [
-            floor for floor in floors if looker.bottom < floor.top < looker.top or body.bottom < floor.top < head
-        ]
-        steps = [floor for floor in cutting if looker.stands_on(floor) or body.stands_on(floor)]
-        floors, cutting = ([floor for floor in group if floor not in steps] for group in (floors, cutting))
-        if (ceiling := looker.ceiling(cutting)) is not None:
+        floors = [floor for floor in floors if not (looker.stands_on(floor) or body.stands_on(floor))]
+        if (ceiling := looker.ceiling(floors)) is not None:
             eye = source.elevation + EYE * (ceiling - source.elevation)
-        if (ceiling := body.ceiling(cutting)) is not None:
+        if (ceiling := body.ceiling(floors)) is not None:
             head = ceiling
     lowest, highest = min(eye, target.elevation), max(eye, head)
     return Shot(
@@ -122,14 +116,14 @@ def shot_of(scene: Scene, question: CoverQuestion) -> Shot:
         eye=eye,
         viewer=viewer,
         lean_reach=viewer.footprint.reach if viewer else 0.0,
-        owner=owner,
+        own_cover=OwnCover(owner, target),
         target=target,
         target_feet=target.elevation,
         target_head=head,
         lowest=lowest,
         highest=highest,
         level=target.level if source.level == target.level else None,
-        floors=floors and [floor for floor in floors if lowest < floor.top < highest],
+        floors=[floor for floor in floors if lowest < floor.top < highest],
     )
 
 
@@ -159,12 +153,9 @@ def _off_wall(scene: Scene, origin: AreaOrigin, caster: Token | None) -> Point:
     if caster is None or (away := hypot(caster.x - x, caster.y - y)) < OFF_WALL:
         return x, y
     for wall in scene.wall_index.along(x, y, x, y, OFF_WALL):
-        if distance_to_segment(x, y, wall.ax, wall.ay, wall.bx, wall.by) < OFF_WALL / 10:
+        if wall.distance_to(x, y) < OFF_WALL / 10:
             return x + (caster.x - x) / away * OFF_WALL, y + (caster.y - y) / away * OFF_WALL
     return x, y
-
-
-# What an obstacle's heights mean for one shot.
 
 
 @dataclass(slots=True)
@@ -196,7 +187,7 @@ class SightHeights:
 
 
 def sight_heights_between(shot: Shot, near_ahead: float, far_ahead: float) -> SightHeights:
-    """Return the sheaf between two distances ahead.
+    """Return the heights of sight lines between two distances ahead.
 
     A sight line that has come a share of its way has made the same share of its rise or fall. That share is least for
     the near place seen from the foremost vantage, and greatest for the far place seen from the hindmost one.

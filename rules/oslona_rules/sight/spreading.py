@@ -62,7 +62,7 @@ def _barriers(scene: Scene, shot: Shot, radius: float, feet: float) -> Shape:
     walls = [
         wall.ends
         for wall in scene.wall_index.in_cells(cells)
-        if wall.highest_degree is TOTAL and not wall.limited and inside(shot.x, shot.y, wall.blocks_from)
+        if wall.is_opaque and inside(shot.x, shot.y, wall.blocks_from)
         if wall.distance_to(shot.x, shot.y) <= radius
         and fills_storey(span(wall.bottom, wall.top, wall.level, shot.level))
     ]

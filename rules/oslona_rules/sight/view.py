@@ -1,4 +1,4 @@
-"""What a method of measuring finds."""
+"""Holds what a method of measuring finds, and makes from shadows what a GM is shown of it."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -69,8 +69,6 @@ class View:
     silhouette: TargetSilhouette | None = None
 
 
-# From shadows to what a GM is shown: the obstacles that decided, the sight lines and the silhouette.
-
 MOST_OBSTACLES = 8
 LINE_PLACES = (0.1, 0.3, 0.5, 0.7, 0.9)
 """Where the drawn sight lines end, as shares of the panel's width."""
@@ -91,7 +89,7 @@ def deciding(shadows: list[Shadow]) -> tuple[Obstacle, ...]:
         uncovered = right - left
         for start, stop in covered:
             if start < right and stop > left:
-                uncovered -= (stop if stop < right else right) - (start if start > left else left)
+                uncovered -= min(stop, right) - max(start, left)
         if uncovered > 1e-6:
             widths[key] = widths.get(key, 0.0) + uncovered
             obstacles[key] = shadow.obstacle
@@ -108,7 +106,7 @@ def _joined(strips: list[tuple[float, float]], left: float, right: float) -> lis
         if stop < left or start > right:
             apart.append((start, stop))
         else:
-            left, right = (start if start < left else left), (stop if stop > right else right)
+            left, right = min(start, left), max(stop, right)
     return sorted([*apart, (left, right)])
 
 
@@ -118,16 +116,7 @@ def sight_lines(shot: Shot, panel: Panel, shadows: list[Shadow]) -> tuple[SightL
     lines = []
     for place in LINE_PLACES:
         aside = panel.left + width * place
-        blocked = False
-        for shadow in shadows:
-            if shadow.left <= aside <= shadow.right and (
-                (band := shadow.band) is None
-                or shadow.between(aside, band.low_left, band.low_right)
-                <= height
-                <= shadow.between(aside, band.high_left, band.high_right)
-            ):
-                blocked = True
-                break
+        blocked = any(shadow.hides(aside, height) for shadow in shadows if shadow.left <= aside <= shadow.right)
         lines.append(SightLine(x - aside * shot.dy, y + aside * shot.dx, blocked))
     return tuple(lines)
 

@@ -9,13 +9,12 @@ import numpy as np
 import shapely
 
 from oslona_rules.degree import TOTAL, Degree
-from oslona_rules.geometry.plane import Bounds, distance_to_segment
+from oslona_rules.geometry.plane import Bounds
 from oslona_rules.geometry.shapes import Shape
 from oslona_rules.ruling.engine import rule
 from oslona_rules.scene.obstacles import HIGHEST_DEGREES, Wall
 from oslona_rules.scene.question import CoverQuestion, Settings
 from oslona_rules.scene.scene import Scene
-from oslona_rules.scene.tokens import EYE
 from oslona_rules.sight.measure import STEEP_RISE, Detail
 from oslona_rules.tactics.computation import Computation
 from oslona_rules.tactics.planner import SHOOTING, distance, enemies_of
@@ -98,11 +97,11 @@ def _bareness(scene: Scene, ground: Bounds | None) -> list[SceneFinding]:
 def _tokens_in_walls(scene: Scene) -> tuple[Spot, ...]:
     near, spots = IN_WALL * scene.grid.space, []
     for token in scene.tokens.values():
-        eye = token.elevation + EYE * token.height
         gaps = [
-            distance_to_segment(token.x, token.y, wall.ax, wall.ay, wall.bx, wall.by)
+            wall.distance_to(token.x, token.y)
             for wall in scene.wall_index.along(token.x, token.y, token.x, token.y, near)
-            if wall.highest_degree is TOTAL and wall.bottom <= eye <= wall.top and wall.level in (None, token.level)
+            if wall.highest_degree is TOTAL and wall.bottom <= token.eye <= wall.top
+            if wall.level in (None, token.level)
         ]
         if token.active and gaps and min(gaps) < near:
             spots.append(Spot(token.x, token.y, (token.id,), min(gaps), token.name))

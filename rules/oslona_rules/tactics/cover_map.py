@@ -48,7 +48,8 @@ def map_cover(
         at_least[number, open_] = bounds.at_least
         at_most[open_] = np.minimum(at_most[open_], bounds.at_most)
 
-    degrees = [Degree(degree) for degree in at_most.tolist()]
+    by_number = list(Degree)
+    degrees: list[Degree] = [by_number[number] for number in at_most.tolist()]
     unsettled = np.flatnonzero(at_least.min(axis=0) < at_most).tolist()
     for done, space in enumerate(unsettled):
         target = body.at(*centres[space])

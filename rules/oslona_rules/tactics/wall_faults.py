@@ -47,7 +47,7 @@ class WallNetwork:
 
     def loose_ends(self, wall: Wall) -> list[Point]:
         slip = TERRAIN_SLIP if wall.limited else SLIP
-        return [end for end in ((wall.ax, wall.ay), (wall.bx, wall.by)) if not self.near(wall, end, slip)]
+        return [end for end in wall.ends if not self.near(wall, end, slip)]
 
     def gaps(self) -> tuple[Spot, ...]:
         """Between solid walls, too wide to be bridged and too narrow to be a way through. The narrowest first."""
@@ -135,8 +135,7 @@ def _closed(run: list[Wall]) -> bool:
 
 def _another(wall: Wall, other: Wall) -> bool:
     """Neither the wall itself, nor a second drawing of it, nor on another storey."""
-    ends = {(wall.ax, wall.ay), (wall.bx, wall.by)}
-    return ends != {(other.ax, other.ay), (other.bx, other.by)} and side_by_side(wall, other)
+    return set(wall.ends) != set(other.ends) and side_by_side(wall, other)
 
 
 def _is_solid_or_a_door(wall: Wall) -> bool:
@@ -144,11 +143,11 @@ def _is_solid_or_a_door(wall: Wall) -> bool:
 
 
 def _length(wall: Wall) -> float:
-    return dist((wall.ax, wall.ay), (wall.bx, wall.by))
+    return dist(*wall.ends)
 
 
 def _line(wall: Wall) -> shapely.LineString:
-    return shapely.LineString([(wall.ax, wall.ay), (wall.bx, wall.by)])
+    return shapely.LineString(wall.ends)
 
 
 # A seam is an open strip between the top of one storey's walls and the bottom of the next one's.
@@ -172,19 +171,15 @@ def seams(scene: Scene) -> tuple[Spot, ...]:
 def _opening_over(scene: Scene, wall: Wall) -> Span | None:
     bottom, top = wall.storey_span
     # What is open above a lower wall is a window.
-    if top == inf or not _is_plain_solid(wall) or top - (0.0 if bottom == -inf else bottom) < LOWEST_STOREY:
+    if top == inf or not wall.is_opaque or top - (0.0 if bottom == -inf else bottom) < LOWEST_STOREY:
         return None
     nearby = scene.wall_index.along(wall.ax, wall.ay, wall.bx, wall.by, 2 * IN_LINE)
     # The index holds the patches too, so a slip that rulings bridge leaves no opening here.
     higher = [other for other in nearby if other.storey_span.top > top + EPSILON and _run_together(wall, other)]
     lowest = min(higher, key=lambda other: (other.storey_span.bottom, other.id), default=None)
-    if lowest and _is_plain_solid(lowest) and EPSILON < lowest.storey_span.bottom - top <= HIGHEST_SEAM:
+    if lowest and lowest.is_opaque and EPSILON < lowest.storey_span.bottom - top <= HIGHEST_SEAM:
         return Span(top, lowest.storey_span.bottom)
     return None
-
-
-def _is_plain_solid(wall: Wall) -> bool:
-    return wall.highest_degree is TOTAL and not wall.limited
 
 
 def _run_together(wall: Wall, other: Wall) -> bool:

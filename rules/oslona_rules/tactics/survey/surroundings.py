@@ -1,18 +1,17 @@
 """What stands round an attacker, as arrays."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 from math import hypot
 
 import numpy as np
 
-from oslona_rules.degree import TOTAL
 from oslona_rules.geometry.grid import cells_under
-from oslona_rules.geometry.plane import Bounds, Point, clip, corners_of, edges, placed
+from oslona_rules.geometry.plane import Bounds, Point, corners_of, edges, placed
 from oslona_rules.scene.obstacles import Solid, Wall, span
 from oslona_rules.scene.scene import Scene
 from oslona_rules.scene.tokens import Token
+from oslona_rules.sight.own_cover import OwnCover
 from oslona_rules.sight.shot import Shot
 from oslona_rules.tactics.survey.horizon import Bools, Floats, SurveyedLines
 
@@ -45,7 +44,7 @@ def surroundings_of(scene: Scene, shot: Shot, attacker: Token, creatures: list[T
     walls, solid_at_the_eye, solids = [], [], []
     rows: list[_LineFields] = []
     one_way = []
-    around = attacker.footprint.near_reach * 1.5
+    own_cover, around = OwnCover(attacker, target=None), attacker.footprint.near_reach * 1.5
     close = scene.wall_index.along(attacker.x, attacker.y, attacker.x, attacker.y, around)
     for wall in scene.wall_index.in_cells(cells):
         bottom, top = wall.bottom, wall.top
@@ -60,8 +59,8 @@ def surroundings_of(scene: Scene, shot: Shot, attacker: Token, creatures: list[T
         )
         parts = [(wall.ax, wall.ay, wall.bx, wall.by)]
         if wall in close and wall.distance_to(attacker.x, attacker.y) < around:
-            if wall.highest_degree is not TOTAL:
-                parts = list(_without_own_cover(attacker, *wall.ends))
+            if own_cover.owner_of(wall):
+                parts = [(*wall.at(start), *wall.at(end)) for start, end in own_cover.rest_of_wall(wall, *wall.ends)]
             elif bottom <= shot.eye <= top:
                 solid_at_the_eye.append(wall)
         for part in parts:
@@ -130,18 +129,6 @@ def spaces_of(shot: Shot, creatures: list[Token]) -> SurveyedLines:
 
 def _is_tall(token: Token, shot: Shot) -> bool:
     return token.elevation <= shot.lowest and token.elevation + token.height >= shot.highest
-
-
-def _without_own_cover(attacker: Token, start: Point, end: Point) -> Iterator[tuple[float, float, float, float]]:
-    (ax, ay), (bx, by) = start, end
-    own = clip(ax - attacker.x, ay - attacker.y, bx - attacker.x, by - attacker.y, attacker.footprint.near_planes)
-    if own is None:
-        yield ax, ay, bx, by
-        return
-    if own.start > 0:
-        yield ax, ay, ax + (bx - ax) * own.start, ay + (by - ay) * own.start
-    if own.end < 1:
-        yield ax + (bx - ax) * own.end, ay + (by - ay) * own.end, bx, by
 
 
 def _lines(rows: list[_LineFields]) -> SurveyedLines:

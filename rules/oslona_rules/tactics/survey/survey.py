@@ -13,7 +13,7 @@ from oslona_rules.scene.scene import Scene
 from oslona_rules.scene.tokens import Token
 from oslona_rules.scene.wall_outlines import LONGEST, small_outline_with
 from oslona_rules.sight.body import at_gaps
-from oslona_rules.sight.corridor import may_give_cover, stretches_in
+from oslona_rules.sight.corridor import may_give_cover, walls_in_frame
 from oslona_rules.sight.shot import Shot, shot_of
 from oslona_rules.tactics.computation import Computation
 from oslona_rules.tactics.survey.bounds import BodyCentres, DegreeBounds, body_bounds, corner_bounds
@@ -127,8 +127,8 @@ def _allow_for_gaps(
     near_walls = set(around.solid_at_the_eye)
     for number in np.flatnonzero(bounds.at_least > NONE).tolist():
         shot = shot_of(scene, CoverQuestion(attacker, body.at(float(places.x[number]), float(places.y[number]))))
-        stretches = stretches_in(near_walls, shot, attacker.footprint.reach, EPSILON)
-        if len(stretches) > 1 and any(at_gaps(shot, attacker.footprint, stretches)):
+        in_frame = walls_in_frame(near_walls, shot, attacker.footprint.reach, EPSILON)
+        if len(in_frame) > 1 and any(at_gaps(shot, attacker.footprint, in_frame)):
             bounds.at_least[number] = NONE
         yield 0.0
 
