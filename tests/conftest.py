@@ -1,11 +1,16 @@
-"""The fixtures that every folder of tests may use, and how a run is marked and shared among the cores."""
+"""The fixtures that every folder of tests may use, and how a run is marked and shared among the cores.
+
+Whatever needs Playwright is imported late, so that the bridge's tests run on a Python that does not have it.
+"""
 
 import os
 from pathlib import Path
 
 import pytest
 
-from tests.support.running import Bridge, BridgeProcess
+from tests.host.server import NO_PIXI, PIXI, Host
+from tests.support.finding_model import downloaded_weights, put_model_in
+from tests.support.running import Bridge, BridgeProcess, on_a_thread
 
 MARKS_BY_FIXTURE = {"browser": "browser", "running_firefox": "browser", "weights_dir": "model"}
 
@@ -29,11 +34,79 @@ def bridge(request, tmp_path):
 
 @pytest.fixture(scope="session")
 def browser():
-    # It is imported late, so that the bridge's tests run on a Python that has no Playwright.
     from tests.support.chromium import chromium
 
     with chromium() as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def host():
+    """The stand-in for Foundry's server."""
+    if not PIXI.is_dir():
+        pytest.skip(NO_PIXI)
+    with Host() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def browsers(browser):
+    from tests.module.table import Browsers
+
+    profiles = Browsers(browser)
+    yield profiles
+    for profile in profiles.profiles.values():
+        profile.close()
+
+
+@pytest.fixture(scope="session")
+def common_bridge(tmp_path_factory):
+    """The bridge of every table that does not bring its own."""
+    with Bridge(tmp_path_factory.mktemp("bridge")) as running:
+        yield running
+
+
+@pytest.fixture
+def seat(host, browsers, common_bridge):
+    """Sets a table. Any error in any of its tabs fails the test."""
+    from tests.module.table import Table
+
+    tables = []
+
+    def set_table(*scenes, dnd5e=5, bridge=common_bridge, host=host, **options):
+        tables.append(Table(host, browsers, bridge, dnd5e, scenes, **options))
+        return tables[-1]
+
+    yield set_table
+    errors = [error for table in tables for error in table.errors]
+    for table in tables:
+        table.close()
+    assert errors == []
+
+
+@pytest.fixture(scope="session")
+def weights_dir():
+    """A folder with the real model's weights."""
+    # Playwright keeps an event loop running on the main thread, where `asyncio.run` would be refused.
+    return on_a_thread(downloaded_weights).result()
+
+
+@pytest.fixture(scope="session")
+def install_model(weights_dir, tmp_path_factory, worker_id):
+    """Gives a data folder the model, as if its user had downloaded it, and returns the folder.
+
+    The encoder takes seconds for each crop of a picture, so these folders share their embeddings for one run.
+    """
+    own = tmp_path_factory.getbasetemp()
+    (embeddings := (own if worker_id == "master" else own.parent) / "embeddings").mkdir(exist_ok=True)
+    return lambda data_dir: put_model_in(data_dir, weights_dir, embeddings)
+
+
+def pytest_configure(config):
+    """When each core has its own worker, the threads that numpy starts for the other cores only spin in the way."""
+    if config.getoption("numprocesses"):
+        for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+            os.environ.setdefault(name, "1")
 
 
 def pytest_xdist_auto_num_workers(config):

@@ -7,7 +7,6 @@ import pytest
 from oslona_bridge.demo import PICTURE_FILE, SCENE_FILE
 from oslona_bridge.engine.protocol.session import Code
 from tests.support.client import Client, Refused
-from tests.support.finding_model import weights_dir  # noqa: F401 - a fixture
 from tests.support.layouts import region_of
 from tests.support.running import BridgeProcess
 
@@ -16,7 +15,7 @@ SEARCH = {"scene": "tollhouse", "asker": "gm"}
 SHOT = {"scene": "tollhouse", "attacker": "ranger", "target": "barkeep"}
 
 
-def test_a_search_can_be_cancelled_and_holds_up_no_ruling(tmp_path, weights_dir):  # noqa: F811
+def test_a_search_can_be_cancelled_and_holds_up_no_ruling(tmp_path, weights_dir):
     with BridgeProcess(tmp_path, "--weights", weights_dir) as bridge, Client.module(bridge) as client:
         client.call("scene.put", scene=json.loads(SCENE_FILE.read_bytes()))
         client.call("picture.place", scene="tollhouse", picture={"hash": HASH, "bounds": [0, 0, 2200, 1400]})

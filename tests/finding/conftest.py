@@ -1,26 +1,18 @@
 import asyncio
 import json
-import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from filelock import FileLock
 
 from tests.finding import camp
-from tests.support.finding_model import install_model, weights_dir  # noqa: F401 - a fixture
 from tests.support.running import oslona
 
 
 @pytest.fixture(scope="session")
-def data_dir(tmp_path_factory, weights_dir):  # noqa: F811
-    """A data folder with the model in it. All processes of a run share it, so that each picture is embedded once."""
-    own = tmp_path_factory.getbasetemp()
-    folder = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "finding-data"
-    with FileLock(folder.with_suffix(".lock")):
-        if not folder.exists():
-            install_model(folder, weights_dir)
-    return folder
+def data_dir(tmp_path_factory, install_model):
+    """A data folder with the model in it."""
+    return install_model(tmp_path_factory.mktemp("data"))
 
 
 @pytest.fixture(scope="session")

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import mimetypes
 import threading
 import time
@@ -61,6 +62,8 @@ class Host:
         return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result()
 
     async def _start(self):
+        # A bridge in this process would take each of the host's requests for a message of its own.
+        logging.getLogger("websockets.server").setLevel(logging.WARNING)
         return await serve(self._join, "127.0.0.1", 0, process_request=self._file, max_size=None, compression=None)
 
     def _file(self, connection, request):

@@ -2,6 +2,18 @@
 
 from playwright.sync_api import expect
 
+from tests.support.chromium import PATIENCE_MS
+
+# Playwright's own waiting first sends a large script to each new document, and then looks ever more seldom. The pause
+# is not made with setTimeout, because some tests watch or replace the page's timers.
+UNTIL = """async ([code, argument, patience]) => {
+  const [condition, deadline] = [(0, eval)(code), performance.now() + patience];
+  while (!condition(argument)) {
+    if (performance.now() > deadline) throw new Error(`It never came true: ${code}, of ${JSON.stringify(argument)}`);
+    await scheduler.postTask(() => {}, { delay: 10 });
+  }
+}"""
+
 
 class Tab:
     def __init__(self, table, page):
@@ -12,7 +24,8 @@ class Tab:
         return self.page.evaluate(code, argument)
 
     def until(self, code, argument=None):
-        self.page.wait_for_function(code, arg=argument, polling=20)
+        """Waits until a function in the page gives a true value."""
+        self.js(UNTIL, [code, argument, PATIENCE_MS])
 
     def play(self, action, *args):
         return self.js("([action, args]) => play[action](...args)", [action, list(args)])
@@ -28,7 +41,7 @@ class Tab:
         self.table.catch_up()
 
     def wait_for_status(self, status):
-        expect(self.page.locator("#oslona-indicator")).to_have_attribute("data-state", status)
+        self.until("status => document.getElementById('oslona-indicator')?.dataset.state === status", status)
         return self
 
     def reload(self):
@@ -142,6 +155,25 @@ class Card:
 
     def click(self, label):
         self.cover.get_by_role("button", name=label).click()
+
+    def open_menu_to_change(self, **click):
+        """Chooses "Change cover" from the card's menu, which opens the dialog."""
+        self.locator.click(button="right", **click)
+        self.locator.page.locator("#context-menu").get_by_text("Change cover").click()
+
+    def change_in_dialog(self, degree, reason="", is_kept=False, by_menu=False):
+        """Changes the cover in the dialog, which the card's "More…" opens, or else its menu."""
+        if by_menu:
+            self.open_menu_to_change()
+        else:
+            self.click("More…")
+        dialog = self.locator.page.locator(".oslona-dialog")
+        dialog.get_by_label("Degree").select_option(degree)
+        if reason:
+            dialog.get_by_label("Reason").fill(reason)
+        if is_kept:
+            dialog.get_by_label("Keep until").check()
+        dialog.get_by_role("button", name="Change").click()
 
     def change_to(self, degree, reason):
         self.cover.get_by_role("combobox").select_option(degree)

@@ -6,11 +6,10 @@ from collections import defaultdict
 from functools import cached_property
 from urllib.parse import urlencode, urljoin
 
-from playwright.sync_api import expect
-
 from tests.host.server import World
 from tests.module import layouts
 from tests.module.tab import Tab
+from tests.support.chromium import PATIENCE_MS
 from tests.support.running import oslona
 
 BLANK = "/blank.html"
@@ -20,8 +19,6 @@ FIRST_VISIT = """([world, stored]) => {
   localStorage.world = world;
   for (const [key, value] of Object.entries(stored)) localStorage[`oslona.${key}`] = JSON.stringify(value);
 }"""
-PATIENCE_MS = 20_000
-expect.set_options(timeout=PATIENCE_MS)
 
 
 class Browsers:

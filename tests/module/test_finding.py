@@ -12,7 +12,6 @@ from shapely import Point, box
 from tests.module.layouts import archer, orc, scene, wall
 from tests.module.maps import BARRELS, TABLE, backdrop, plain, room, tile, upload
 from tests.module.panel import MODEL_PATIENCE_MS, Panel, overlap
-from tests.support.finding_model import install_model, weights_dir  # noqa: F401 - a fixture
 from tests.support.running import Bridge, BridgeProcess
 
 MISS, HIT = {"Orc": "miss 17"}, {"Orc": "hit 15"}
@@ -24,10 +23,8 @@ pytestmark = pytest.mark.timeout(900)
 
 
 @pytest.fixture(scope="module")
-def seeing_bridge(tmp_path_factory, weights_dir):  # noqa: F811
-    folder = tmp_path_factory.mktemp("seeing")
-    install_model(folder, weights_dir)
-    with Bridge(folder) as running:
+def seeing_bridge(tmp_path_factory, install_model):
+    with Bridge(install_model(tmp_path_factory.mktemp("seeing"))) as running:
         yield running
 
 
@@ -159,13 +156,13 @@ def test_a_second_gm_finds_cover_in_polish_on_a_scene_that_nobody_else_views(sea
     assert sorted(region["name"] for region in panel.regions()) == ["Filar", "Mebel"]
 
 
-def test_a_click_waits_for_consent_and_then_goes_on(seat, host, tmp_path, weights_dir):  # noqa: F811
+def test_a_click_waits_for_consent_and_then_goes_on(seat, host, tmp_path, install_model):
     with Bridge(tmp_path) as bridge:
         gm = seat(scene(**backdrop(upload(host, "room.png", room()))), bridge=bridge).gm
         panel = Panel(gm, "paint").choose("Click to outline").stroke(BARRELS[0])
         expect(panel.button(DOWNLOAD)).to_be_visible()
         # The weights are put in place by hand, so that the bridge's download has nothing left to fetch.
-        install_model(tmp_path, weights_dir)
+        install_model(tmp_path)
         expect(panel.choose(DOWNLOAD).button("Accept")).to_be_visible(timeout=MODEL_PATIENCE_MS)
         assert panel.proposals()[0].contains(Point(BARRELS[0]))
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.host.server import Host
 from tests.module.layouts import archer, goblin, orc, scene
-from tests.module.table import PATIENCE_MS
+from tests.support.chromium import PATIENCE_MS
 from tests.support.running import BridgeProcess
 from tests.support.setup_page import allow_request, install, request_of, steps_done, wait_for_step
 

@@ -7,7 +7,6 @@ from shapely import Polygon, box
 from tests.module.layouts import archer, barrier, goblin, mage, orc, scene, screen, wall
 from tests.module.maps import TABLE, backdrop, room, upload
 from tests.module.panel import MODEL_PATIENCE_MS
-from tests.support.finding_model import install_model, weights_dir  # noqa: F401 - a fixture
 from tests.support.running import Bridge
 
 HALF, NONE = {"Orc": "miss 17"}, {"Orc": "hit 15"}
@@ -55,10 +54,7 @@ def test_where_nothing_was_seen_a_line_is_drawn_with_no_model(seat):
     table = seat(scene(archer(), orc()))
     gm, ala = table.gm, table.ala.aim("Archer", "Orc")
     card = ala.use("Bow", 16)
-    card.locator.click(button="right")
-    gm.page.locator("#context-menu").get_by_text("Change cover").click()
-    gm.dialog.get_by_label("Degree").select_option("half")
-    gm.dialog.get_by_role("button", name="Change").click()
+    card.change_in_dialog("half", by_menu=True)
     expect(card.cover).to_contain_text("Draw a short line in front of the target, to give half cover.")
     card.cover.get_by_role("button", name="Make it stick").dblclick()
     ala.until("() => canvas.scene.walls.size")
@@ -132,9 +128,8 @@ def test_an_old_card_waits_to_be_asked_and_a_save_learns_from_its_area(play):
 
 
 @pytest.mark.timeout(900)
-def test_the_table_that_is_painted_between_the_two_is_outlined(seat, host, tmp_path, weights_dir):  # noqa: F811
-    install_model(tmp_path, weights_dir)
-    with Bridge(tmp_path) as bridge:
+def test_the_table_that_is_painted_between_the_two_is_outlined(seat, host, tmp_path, install_model):
+    with Bridge(install_model(tmp_path)) as bridge:
         table = seat(scene(archer(), orc(), **backdrop(upload(host, "room.png", room()))), bridge=bridge, dnd5e=6)
         gm = table.gm.aim("Archer", "Orc")
         dialog = gm.open_dialog("Bow", 16)

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.module.layouts import archer, barrier, creature, goblin, item, orc, save, scene
+from tests.module.tab import Card
 from tests.support.running import BridgeProcess
 
 
@@ -86,11 +87,7 @@ def test_a_target_that_is_put_back_has_its_roll_in_the_log(play):
 
 
 def keep(gm, card, degree, reason=""):
-    card.click("More…")
-    gm.dialog.get_by_label("Degree").select_option(degree)
-    gm.dialog.get_by_label("Reason").fill(reason)
-    gm.dialog.get_by_label("Keep until").check()
-    gm.dialog.get_by_role("button", name="Change").click()
+    card.change_in_dialog(degree, reason, is_kept=True)
     expect(card.cover).to_contain_text("set by the GM")
     gm.table.catch_up()
 
@@ -140,8 +137,7 @@ def test_a_degree_is_kept_from_the_roll_dialog_even_if_it_refuses_the_roll(seat)
 
 def test_the_dialog_shows_the_degree_of_the_chosen_target(seat):
     gm = seat(scene(archer(), orc(), goblin(), creature("Wolf", 1, 6))).gm
-    gm.aim("Archer", "Orc", "Wolf").use("Bow", 16).locator.click(button="right", position={"x": 9, "y": 9})
-    gm.page.locator("#context-menu").get_by_text("Change cover").click()
+    gm.aim("Archer", "Orc", "Wolf").use("Bow", 16).open_menu_to_change(position={"x": 9, "y": 9})
     expect(gm.dialog.get_by_label("Degree")).to_have_value("half")
     gm.dialog.get_by_label("Target").select_option(label="Wolf")
     expect(gm.dialog.get_by_label("Degree")).to_have_value("none")
@@ -187,6 +183,5 @@ def test_a_save_is_seen_and_changed_in_the_summary_and_the_damage_follows(seat):
         expect(tab.page.locator(".card-summary")).to_contain_text("No cover: set by the GM")
         expect(tab.page.locator(".card-summary .failure")).to_be_visible()
         expect(tab.page.locator("damage-application li")).to_have_text("full")
-    gm.page.locator(".card-summary .dice-total").click(button="right")
-    gm.page.locator("#context-menu").get_by_text("Change cover").click()
+    Card(gm.page.locator(".card-summary .dice-total")).open_menu_to_change()
     expect(gm.dialog.get_by_label("Target")).to_have_text("Archer")

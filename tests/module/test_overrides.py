@@ -28,14 +28,9 @@ def test_a_change_on_a_players_card_scores_the_hit_again(play):
 
 def test_a_roll_without_cover_gets_some_from_the_menu_and_the_pair_keeps_it(play):
     table = play(scene(archer(), orc()))
-    gm, ala = table.gm, table.ala.aim("Archer", "Orc")
+    ala = table.ala.aim("Archer", "Orc")
     card = ala.use("Bow", 16)
-    card.locator.click(button="right")
-    gm.page.locator("#context-menu").get_by_text("Change cover").click()
-    gm.dialog.get_by_label("Degree").select_option("half")
-    gm.dialog.get_by_label("Reason").fill("The mimic's lid")
-    gm.dialog.get_by_label("Keep until").check()
-    gm.dialog.get_by_role("button", name="Change").click()
+    card.change_in_dialog("half", "The mimic's lid", is_kept=True, by_menu=True)
     ala.wait_for_texts("badges", ["Half cover, +2\nkept by the GM"])
     expect(card.cover).to_contain_text("set by the GM")
     assert card.rows == MISS

@@ -59,10 +59,7 @@ class Evening:
         count = self.ala.js("game.messages.size")
         card = self.card(self.gm, shot)
         if keep:
-            card.click("More…")
-            self.gm.dialog.get_by_label("Degree").select_option(degree)
-            self.gm.dialog.get_by_label("Keep until").check()
-            self.gm.dialog.get_by_role("button", name="Change").click()
+            card.change_in_dialog(degree, is_kept=True)
         else:
             card.cover.get_by_role("combobox", name="Change cover").select_option(degree)
         expect(card.cover.locator(".oslona-reason")).to_contain_text(say(f"degree.{degree}"))

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.module.conftest import browsers, common_bridge, host, seat  # noqa: F401 - these are fixtures
 from tests.review.conftest import visit  # noqa: F401 - a fixture
 
 

@@ -11,12 +11,11 @@ from playwright.sync_api import expect
 
 from oslona_bridge.finding import downloads
 from tests.review.gestures import press
-from tests.support.finding_model import weights_dir  # noqa: F401 - a fixture
 from tests.support.running import BridgeProcess
 
 
 @pytest.fixture
-def mirror(weights_dir):  # noqa: F811
+def mirror(weights_dir):
     """It counts its requests, and stalls each download part of the way in until `go_on` is set."""
 
     class Handler(BaseHTTPRequestHandler):

@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 
 from tests.review.gestures import add_token, click_map, drag_map, drop, press, token_on_map
 from tests.support.client import Client
-from tests.support.finding_model import install_model, weights_dir  # noqa: F401 - a fixture
 from tests.support.running import Bridge
 
 SEARCH = {"timeout": 240_000}
@@ -15,11 +14,9 @@ BAR, CRATE, OTHER_CRATE = (210, 1145), (1260, 530), (1390, 560)
 
 
 @pytest.fixture(scope="module")
-def with_model(tmp_path_factory, weights_dir):  # noqa: F811
+def with_model(tmp_path_factory, install_model):
     """A demo whose user has downloaded the model. The tests share it, and so the model looks at its picture once."""
-    folder = tmp_path_factory.mktemp("data")
-    install_model(folder, weights_dir)
-    with Bridge(folder, is_demo=True) as running:
+    with Bridge(install_model(tmp_path_factory.mktemp("data")), is_demo=True) as running:
         yield running
 
 

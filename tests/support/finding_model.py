@@ -1,23 +1,11 @@
-"""The real model, for the tests that need it.
-
-    from tests.support.finding_model import weights_dir  # noqa: F401 - a fixture, which a conftest.py may import
-
-    finder = Finder(tmp_path, weights_dir)  # In the test's own process.
-
-    install_model(tmp_path / "data", weights_dir)  # For a bridge or a command, as if its user had downloaded it.
-    with Bridge(tmp_path / "data") as bridge: ...
-
-The encoder takes seconds for each crop of a picture, and a map of up to 20 by 20 squares has two. Tests that show the
-same picture should therefore share a data folder, which is where embeddings are cached.
-"""
+"""The real model's weights, for the tests and tools that need them."""
 
 import asyncio
 import os
 import shutil
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
-import pytest
 from platformdirs import user_cache_path
 
 from oslona_bridge.finding import downloads
@@ -31,18 +19,15 @@ def downloaded_weights() -> Path:
     return folder
 
 
-@pytest.fixture(scope="session")
-def weights_dir():
-    # Playwright keeps an event loop running on the main thread, where `asyncio.run` would be refused.
-    with ThreadPoolExecutor(1) as thread:
-        return thread.submit(downloaded_weights).result()
-
-
-def install_model(data_dir: Path, weights_dir: Path) -> None:
-    """Puts the weights where a bridge with this data folder looks for them."""
+def put_model_in(data_dir: Path, weights_dir: Path, embeddings: Path) -> Path:
+    """Puts the weights, and a link to a folder of embeddings, where a bridge with this data folder looks for them."""
     source, target = weights_dir / downloads.WEIGHTS_FILE, data_dir / "model" / downloads.WEIGHTS_FILE
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
         os.link(source, target)
     except OSError:
         shutil.copyfile(source, target)
+    # Windows may refuse to make the link, which costs only time.
+    with suppress(OSError):
+        (data_dir / "embeddings").symlink_to(embeddings, target_is_directory=True)
+    return data_dir

@@ -12,7 +12,8 @@ from tests.host.server import Host
 from tests.module.layouts import archer, goblin, orc, scene
 from tests.module.maps import backdrop, upload
 from tests.module.panel import Panel
-from tests.module.table import PATIENCE_MS, Browsers, Table
+from tests.module.table import Browsers, Table
+from tests.support.chromium import PATIENCE_MS
 from tests.support.running import wait_until
 from tests.support.setup_page import allow_request, install, wait_for_step
 

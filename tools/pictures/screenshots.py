@@ -11,6 +11,7 @@ from PIL import Image
 from playwright.sync_api import Locator, Page, expect
 
 from oslona_bridge.demo import PICTURE_FILE, SCENE_FILE
+from tests.conftest import install_model
 from tests.host.server import Host
 from tests.module.layouts import archer, creature, goblin, orc, scene
 from tests.module.maps import backdrop, upload
@@ -19,7 +20,7 @@ from tests.module.tab import Tab
 from tests.module.table import Browsers, Table
 from tests.review.gestures import press, token_on_map
 from tests.support.chromium import chromium
-from tests.support.finding_model import downloaded_weights, install_model
+from tests.support.finding_model import downloaded_weights
 from tests.support.running import Bridge
 from tests.support.setup_page import install, request_of
 from tools.pictures import IMAGES
