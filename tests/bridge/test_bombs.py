@@ -1,25 +1,48 @@
-"""Small files that unpack to something enormous. Each is refused for that, by a real process with a cap on memory."""
+"""Small files that unpack to something enormous. Each is refused for that, within a cap on memory."""
 
+import gc
 import json
 import struct
+import sys
 import zipfile
 import zlib
 from base64 import b64encode
 from io import BytesIO
+from pathlib import Path
 
 import pytest
 from PIL import Image
 
+from oslona_bridge.files import parsing, storey_pictures
 from oslona_bridge.files.leveldb import checksum
 from oslona_bridge.files.scenes import read_scenes
-from tests.support.confined import oslona_under_caps
 from tests.support.layouts import rectangle, scene
 from tests.support.logs import select, write_campaign
 from tests.support.packs import journal, journal_of, table, varint, write_pack, write_package
+from tests.support.running import oslona
 
 MB = 2**20
+MOST_GROWTH = 750 * MB
 PAIR = "--from", "A", "--to", "T"
 TOO_MANY_PARTS, ENORMOUS = "far more parts than any scene", "something enormous"
+
+
+def oslona_under_cap(*args):
+    """Only Linux enforces the cap. Elsewhere the command must still give the same answer without it."""
+    if sys.platform != "linux":
+        return oslona(*args)
+    import resource
+
+    usual = resource.getrlimit(resource.RLIMIT_AS)
+    in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    resource.setrlimit(resource.RLIMIT_AS, (in_use + MOST_GROWTH, usual[1]))
+    # The collector would walk all of this process's objects, over and over.
+    gc.disable()
+    try:
+        return oslona(*args)
+    finally:
+        gc.enable()
+        resource.setrlimit(resource.RLIMIT_AS, usual)
 
 
 def png_of(width, height, *chunks):
@@ -64,7 +87,7 @@ PICTURES = {
 @pytest.mark.parametrize(("make", "cause"), PICTURES.values(), ids=PICTURES)
 def test_a_picture(saved, tmp_path, make, cause):
     picture = saved(make(), "picture")
-    drawn = oslona_under_caps("check", saved(scene()), *PAIR, "--picture", picture, "-o", tmp_path / "out.svg")
+    drawn = oslona_under_cap("check", saved(scene()), *PAIR, "--picture", picture, "-o", tmp_path / "out.svg")
     assert (drawn.returncode, drawn.stderr.count("\n"), cause in drawn.stderr) == (0, 1, True), drawn.stderr
 
 
@@ -75,16 +98,19 @@ def test_a_picture_inside_a_universal_vtt_file(saved, tmp_path):
     image = b64encode(png_of(60_000, 60_000)).decode() + "\n" * (12 * MB)
     file = saved(RESOLUTION | {"image": image}, "map.dd2vtt")
     places = "--place", "A=50,50", "--place", "T=550,50"
-    drawn = oslona_under_caps("check", file, *PAIR, *places, "-o", tmp_path / "out.svg")
+    drawn = oslona_under_cap("check", file, *PAIR, *places, "-o", tmp_path / "out.svg")
     assert (drawn.returncode, "million pixels" in drawn.stderr) == (0, True), drawn.stderr
 
 
-def test_tiles_that_each_cover_a_large_map(tmp_path):
+def test_tiles_that_each_cover_a_large_map(tmp_path, monkeypatch):
+    # Painting up to the real limits takes seconds, so both are a tenth as large here.
+    for limit in ("MOST_PIXELS", "MOST_PAINTED_PIXELS"):
+        monkeypatch.setattr(storey_pictures, limit, getattr(storey_pictures, limit) // 10)
     module = write_package(tmp_path / "maps", "module")
     (module / "tile.png").write_bytes(small("PNG"))
     tile = {"x": 0, "y": 0, "width": 9000, "height": 9000, "texture": {"src": "modules/maps/tile.png"}}
     (module / "scene.json").write_text(json.dumps(scene(width=9000, height=9000, tiles=[tile] * 2000)))
-    drawn = oslona_under_caps("check", module, *PAIR, "-o", tmp_path / "out.svg")
+    drawn = oslona_under_cap("check", module, *PAIR, "-o", tmp_path / "out.svg")
     assert (drawn.returncode, "tiles" in drawn.stderr) == (0, True), drawn.stderr
 
 
@@ -174,7 +200,7 @@ SCENES = {
     ),
     "the points of a Universal VTT file": (
         "a.dd2vtt",
-        lambda path: path.write_text(json.dumps(RESOLUTION | {"line_of_sight": [[0] * (8 * MB)]})),
+        lambda path: path.write_text(json.dumps(RESOLUTION | {"line_of_sight": [[None] * (8 * MB)]})),
         "the limit is 100000",
     ),
     "the masks of floor tiles": (
@@ -184,7 +210,7 @@ SCENES = {
     ),
     "a LevelDB block": ("pack", pack_with_a_block_that_overstates, "is damaged"),
     "a LevelDB journal": (
-        "pack",
+        "journal",
         lambda path: pack_with(path, log=journal([struct.pack("<QI", 2, MB) + bytes(2 * MB)] * 15)),
         TOO_MANY_PARTS,
     ),
@@ -199,9 +225,12 @@ SCENES = {
 
 
 @pytest.mark.parametrize(("name", "write", "cause"), SCENES.values(), ids=SCENES)
-def test_a_scene_file(tmp_path, name, write, cause):
+def test_a_scene_file(tmp_path, monkeypatch, name, write, cause):
+    # Counting up to these limits takes seconds, so they are a tenth as large here. JSON meets the real one.
+    for limit in {"a.yml": ["MOST_YAML_EVENTS"], "journal": ["MAX_CONTAINERS"]}.get(name, ()):
+        monkeypatch.setattr(parsing, limit, getattr(parsing, limit) // 10)
     write(tmp_path / name)
-    refused = oslona_under_caps("audit", tmp_path / name)
+    refused = oslona_under_cap("audit", tmp_path / name)
     assert (refused.returncode, refused.stderr.count("\n"), cause in refused.stderr) == (2, 1, True), refused.stderr[
         -500:
     ]
@@ -214,9 +243,11 @@ def test_a_record_that_is_named_over_and_over_is_read_once(tmp_path):
 
 def test_a_backup_and_a_record_in_one(tmp_path):
     log, packer = write_campaign(tmp_path / "other", 21), zlib.compressobj(1)
-    record = b"".join(packer.compress(bytes(MB)) for _ in range(1100)) + packer.flush()
+    # After a full flush, each megabyte of zeros packs to the same bytes. The record ends with the checksum of them all.
+    first, later = (packer.compress(bytes(MB)) + packer.flush(zlib.Z_FULL_FLUSH) for _ in range(2))
+    record = first + later * 1099 + packer.flush()[:-4] + struct.pack(">HH", 1100 * MB % 65521, 1)
     select(log, "UPDATE details SET record = ? WHERE number = 1", record)
     zip_of(tmp_path / "backup.zip", [("log.sqlite3", bytes(200 * MB))])
     for source, cause in ((tmp_path / "backup.zip", ENORMOUS), (log, "is damaged")):
-        refused = oslona_under_caps("log", "--restore", source, "--yes", "--data-dir", tmp_path / "data")
+        refused = oslona_under_cap("log", "--restore", source, "--yes", "--data-dir", tmp_path / "data")
         assert (refused.returncode, cause in refused.stderr) == (2, True), refused.stderr

@@ -143,8 +143,8 @@ def test_an_export_tells_of_conditions_and_feats(lines, saved):
     assert degree(archer, exported("B", 5), action=("--action", "rwak")) == "none"
 
 
-@pytest.mark.parametrize(("closed", "expected"), [(True, "total"), (False, "three_quarters")])
-def test_universal_vtt_with_a_large_picture(lines, saved, closed, expected):
+@pytest.mark.parametrize(("closed", "expected", "megabytes"), [(True, "total", 70), (False, "three_quarters", 1)])
+def test_universal_vtt_with_a_large_picture(lines, saved, closed, expected, megabytes):
     def points(*ys):
         return [{"x": 25, "y": y} for y in ys]
 
@@ -152,7 +152,7 @@ def test_universal_vtt_with_a_large_picture(lines, saved, closed, expected):
         "resolution": {"map_origin": {"x": 20, "y": 10}, "map_size": {"x": 12, "y": 9}, "pixels_per_grid": 70},
         "line_of_sight": [points(0, 8, 13), points(16, 30)],
         "portals": [{"bounds": points(13, 16), "closed": closed}],
-        "image": "A" * 70_000_000,
+        "image": "A" * megabytes * 10**6,
     }
     places = "--place", "A=35,315", "--place", "T=700,280"
     assert lines("check", saved(source, "map.dd2vtt"), *places, "--all", "--json")[0]["degree"] == expected

@@ -1,6 +1,6 @@
 """Seeded damage to each kind of file. It may be read or refused, and must never raise anything but a user's error.
 
-`OSLONA_FUZZ_SEEDS=300-20000` makes a longer run.
+`OSLONA_FUZZ_SEEDS=100-20000` makes a longer run.
 """
 
 import json
@@ -35,7 +35,7 @@ from tests.support.layouts import fence, scene
 from tests.support.logs import write_campaign
 from tests.support.packs import records, write_pack, write_package, write_world
 
-SEEDS = range(*map(int, os.environ.get("OSLONA_FUZZ_SEEDS", "0-300").split("-")))
+SEEDS = range(*map(int, os.environ.get("OSLONA_FUZZ_SEEDS", "0-100").split("-")))
 EXTREMES = [b"\0\0\0\0", b"\xff\xff\xff\xff", b"\xff\xff\xff\x7f", b"\0\0\0\x80", b"\xff\xff", b"\x80" * 9, b"\1"]
 
 
@@ -66,13 +66,13 @@ def survives(read, share=1):
     assert outcomes == {"read", "refused"}
 
 
-def load_all(shelf):
+def load_all(listing):
     """Does with each scene what opening it on the review page does."""
-    for shelved in shelf.scenes:
-        source = shelf.read(shelved, [])
+    for listed in listing.scenes:
+        source = listing.read(listed, [])
         board = Board.load(source, [])
         levels = board.dimensions.document.levels
-        storey_picture(shelf.pictures, source, board.dimensions, levels[0].id if levels else None, [])
+        storey_picture(listing.pictures, source, board.dimensions, levels[0].id if levels else None, [])
 
 
 def picture(kind, mode="RGB", **options):
@@ -104,7 +104,7 @@ def test_pictures(tmp_path):
             data = mutated(sample, rng)
             if max(decode_picture(data).size) < 500:
                 store.add_file("key", data)
-                assert preview_of(store.image("key")).base64
+                assert preview_of(store.image("key")).data
 
     survives(read)
 

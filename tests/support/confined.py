@@ -1,10 +1,9 @@
-"""Commands that run with fewer rights or less memory than the tests have."""
+"""Commands that run with fewer rights than the tests have."""
 
 import ctypes
-import os
 import sys
 
-from tests.support.running import on_a_thread, oslona, oslona_process
+from tests.support.running import on_a_thread, oslona
 
 _CAPABILITIES_VERSION = 0x20080522
 
@@ -19,21 +18,3 @@ def oslona_bound_by_permissions(*args):
         return oslona(*args)
 
     return on_a_thread(run).result()
-
-
-MEMORY_CAP = 2**30
-PROCESSOR_SECONDS = 60
-
-
-def oslona_under_caps(*args):
-    """Only Linux enforces these caps. Elsewhere the command must still give the same answer without them."""
-    if sys.platform != "linux":
-        return oslona_process(*args)
-    import resource
-
-    def cap():
-        resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
-        resource.setrlimit(resource.RLIMIT_CPU, (PROCESSOR_SECONDS, PROCESSOR_SECONDS))
-
-    # numpy sets addresses aside for each core, which would make the cap depend on the machine.
-    return oslona_process(*args, preexec_fn=cap, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"})

@@ -17,7 +17,8 @@ _HALF_PAIR = re.compile(r"\\(?:\\|u[dD][89abAB]..\\u[dD][c-fC-F]..|(u[dD][89a-fA
 
 def _whole_number(digits: str) -> int | float:
     """A number that needs more than 64 bits could not be written again, so it is rounded, as a browser does."""
-    return number if len(digits) <= 20 and -(2**63) <= (number := int(digits)) < 2**64 else float(digits)
+    fits = len(digits) < 19 or (len(digits) < 21 and -(2**63) <= int(digits) < 2**64)
+    return int(digits) if fits else float(digits)
 
 
 _DECODER = json.JSONDecoder(parse_int=_whole_number, strict=False)

@@ -1,4 +1,4 @@
-"""A scene as shapes in canvas pixels, and its map's picture as text, for the review page and for picture files."""
+"""A scene as shapes in canvas pixels, with a small copy of its picture, for the page and for picture files."""
 
 from collections.abc import Iterable, Sequence
 from io import BytesIO
