@@ -4,6 +4,7 @@ Each is of a real bridge at work, and those that show proposals need the model.
 """
 
 import json
+import re
 from io import BytesIO
 from pathlib import Path
 
@@ -67,10 +68,8 @@ def take_foundry(folder: Path) -> None:
         page = browser.new_page(viewport={"width": 1000, "height": 620}, locale="en-GB")
         page.goto(bridge.review_url)
         _pair(page, gm, folder / "Data")
-        _look_at(gm, 940, 700, 0.515)
-        _shoot(gm)
-        _find(gm)
-        _teach(gm)
+        for step in (_shoot, _teach, _find, _shade):
+            step(gm)
 
 
 def _pair(page: Page, gm: Tab, foundry_data: Path) -> None:
@@ -90,11 +89,7 @@ def _pair(page: Page, gm: Tab, foundry_data: Path) -> None:
 
 
 def _shoot(gm: Tab) -> None:
-    gm.aim("Archer", "Orc").tool("map")
-    gm.until("() => play.shapes('oslona.map').length")
-    _save_tab(gm, "module-map")
-    gm.tool("map")
-
+    _look_at(gm, 940, 570, 0.63)
     # A badge shows that the answer has come, so that even a busy computer makes no unchecked roll.
     gm.aim("Archer", "Wolf").wait_for_texts("badges", ["Total cover"])
     gm.use("Bow", 16)
@@ -105,31 +100,48 @@ def _shoot(gm: Tab) -> None:
     gm.card().click("Why?")
 
 
-def _find(gm: Tab) -> None:
-    gm.aim("Archer")
-    panel = Panel(gm)
-    expect(panel.box).to_contain_text("proposed", timeout=MODEL_PATIENCE_MS)
-    panel.wait()
-    hiding = gm.page.add_style_tag(content=WHOLE_MAP)
-    _look_at(gm, 1100, 700, 0.43)
-    _save_tab(gm, "module-finding")
-    hiding.evaluate("style => style.remove()")
-    panel.choose("Reject all").choose("Done")
-
-
 def _teach(gm: Tab) -> None:
     """The long table between the two is only paint."""
     gm.do("move", "Archer", [1, 8])
-    gm.aim("Archer", "Thug").open_dialog("Bow", 16).get_by_label("Change cover").select_option("half")
+    gm.aim("Archer", "Thug").wait_for_texts("badges", ["No cover"])
+    gm.open_dialog("Bow", 16).get_by_label("Change cover").select_option("half")
     card = gm.submit_dialog()
     expect(card.cover).to_contain_text("Outline what the map shows", timeout=MODEL_PATIENCE_MS)
-    _save(card.locator, "module-lesson")
+    gm.aim("Archer")
+    card.click("Show")
+    gm.until("() => play.shapes('oslona.changed').length")
+    card.locator.scroll_into_view_if_needed()
+    _look_at(gm, 330, 980, 0.8)
+    _save_tab(gm, "module-lesson")
+
+
+def _find(gm: Tab) -> None:
+    gm.reload().wait_for_status("connected")
+    panel = Panel(gm)
+    accept_all = panel.button(re.compile("Accept all"))
+    expect(accept_all).to_be_visible(timeout=MODEL_PATIENCE_MS)
+    panel.wait()
+    gm.page.add_style_tag(content=WHOLE_MAP)
+    _look_at(gm, 1100, 700, 0.43)
+    _save_tab(gm, "module-finding")
+    accept_all.click()
+    expect(accept_all).to_be_hidden()
+    panel.choose("Done")
+
+
+def _shade(gm: Tab) -> None:
+    """The cover that was found counts here."""
+    gm.do("move", "Archer", [7, 7])
+    gm.aim("Archer", "Orc").page.locator('[data-tool="oslona-map"]').dispatch_event("click")
+    gm.until("() => play.shapes('oslona.map').length")
+    _look_at(gm, 1100, 700, 0.44)
+    gm.play("paintBoard")
+    _save(gm.page.locator("#board"), "module-map")
 
 
 def _data_with_model(folder: Path) -> Path:
     data = folder / "oslona"
-    if not data.exists():
-        install_model(data, downloaded_weights())
+    install_model(data, downloaded_weights())
     return data
 
 
