@@ -17,7 +17,7 @@ from PIL import Image, features
 
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.files import leveldb
-from oslona_bridge.files.map_picture import decode_picture, embedded_picture
+from oslona_bridge.files.map_picture import decode_base64_picture, decode_picture
 from oslona_bridge.files.scenes import scenes_at, scenes_of_file
 from oslona_bridge.files.storey_pictures import storey_picture
 from oslona_bridge.foundry.board import Board
@@ -124,8 +124,8 @@ def test_universal_vtt():
     def read(rng):
         data = json.dumps(damaged(source, rng)).encode()
         data = mutated(data, rng, [b"\\", b"\\u00", b"\\ud800", b'"', b"="]) if rng.random() < 0.5 else data
-        load_all(scenes_of_file(data, "map.dd2vtt", []))
-        embedded_picture(data)
+        load_all(listing := scenes_of_file(data, "map.dd2vtt", []))
+        decode_base64_picture(listing.scenes[0].packed.picture)
 
     survives(read)
 

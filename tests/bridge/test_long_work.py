@@ -72,6 +72,27 @@ def test_another_table_is_served_during_a_map(bridge, busy):
     assert (busy.call("cancel", method="map", asker="nobody"), busy.has_reply(mapping)) == (None, False)
 
 
+@pytest.mark.parametrize("value", [{"a": "b"}, [1.5], [1]], ids=["objects", "fractions", "whole numbers"])
+def test_another_table_is_served_while_a_huge_message_is_read(bridge, client, monkeypatch, value):
+    has_begun, has_ended, decode = threading.Event(), threading.Event(), json.JSONDecoder.decode
+
+    def watched(decoder, text):
+        if len(text) < 2**20:
+            return decode(decoder, text)
+        has_begun.set()
+        try:
+            return decode(decoder, text)
+        finally:
+            has_ended.set()
+
+    monkeypatch.setattr(json.JSONDecoder, "decode", watched)
+    with Client.module(bridge, "other") as other:
+        sending = other.send("scene.put", scene=scene(notes=[value] * 1_000_000))
+        assert has_begun.wait(60)
+        assert (client.degree(), has_ended.is_set()) == ("half", False)
+        assert other.reply(sending) == {"coded_warnings": []}
+
+
 def test_a_closed_connection_gives_up_its_jobs():
     started, given_up = threading.Event(), threading.Event()
 

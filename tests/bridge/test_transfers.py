@@ -40,7 +40,7 @@ def test_a_file_past_its_limit_is_refused_at_its_first_part(page, method):
     page.drop(scene())
     with pytest.raises(Refused) as caught:
         page.send_part(method, b"{", name="huge", size=2**40, offset=0)
-    assert caught.value.data["code"] in ("file_too_large", "picture_file_too_large", "not_a_backup")
+    assert caught.value.data["code"] in ("file_too_large_for_page", "picture_file_too_large", "not_a_backup")
 
 
 def test_a_scene_file_is_sent_once_with_its_picture(page):

@@ -9,7 +9,8 @@ from PIL import Image
 from shapely import box, union_all
 
 from oslona_bridge.basics.errors import UserError
-from oslona_bridge.files.map_picture import MapPicture, decode_picture, embedded_picture, scene_picture
+from oslona_bridge.files.map_picture import MapPicture, decode_base64_picture, decode_picture, scene_picture
+from oslona_bridge.files.scenes import scenes_of_file
 from oslona_bridge.finding.crops import CROP_PIXELS, Zoom, crops_of
 from oslona_rules.geometry.plane import Bounds
 from tests.finding import camp
@@ -75,7 +76,8 @@ def test_an_enormous_picture_is_refused_from_its_header(side):
 def test_an_embedded_picture_is_read_however_it_was_written(written, encoding):
     image = camp.painted()[0].reduce(16)
     text = written(b64encode(camp.picture_file(image)).decode())
-    assert embedded_picture(f'{{"image" : "{text}"}}'.encode(encoding)).tobytes() == image.tobytes()
+    (scene,) = scenes_of_file(f'{{"walls": [], "grid": 100, "image" : "{text}"}}'.encode(encoding), "map", []).scenes
+    assert decode_base64_picture(scene.packed.picture).tobytes() == image.tobytes()
 
 
 @pytest.mark.parametrize(

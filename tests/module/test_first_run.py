@@ -106,6 +106,8 @@ def test_revoking_shuts_out_the_browser_and_its_review_links_until_it_is_allowed
     click(page, "Revoke")
     expect(page.locator("[data-allowed]")).to_have_count(0)
     expect(review.locator(".status")).to_have_text("Wrong key")
+    expect(page.locator(".setup")).to_contain_text("No browser is paired")
+    expect(page.locator(".setup")).not_to_contain_text("Everything works")
     gm.wait_for_status("off").page.locator("#oslona-indicator").click()
     expect(gm.dialog).to_contain_text("no longer knows this browser")
     allow_request(page, gm)

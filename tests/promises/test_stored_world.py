@@ -92,7 +92,7 @@ def released_module(release, tmp_path):
 def test_the_released_module_is_told_to_update_and_its_rolls_go_ahead(released_module, seat, bridge, visit):
     with Host(released_module) as host:
         table = seat(scene(archer(), orc(), walls=[screen("low_wall")]), host=host, bridge=bridge)
-        gm = table.open("gm")
+        gm = table.gm = table.open("gm")
         expect(visit(bridge.review_url + "&tab=decisions").locator(".reminder")).to_contain_text("Update the module")
         gm.page.locator("#oslona-indicator").click()
         expect(gm.dialog).to_contain_text("different versions. Update Oslona")

@@ -6,8 +6,8 @@ from pathlib import Path
 from shapely import union_all
 
 from oslona_bridge.basics.fields import Model, Pixel
-from oslona_bridge.files.map_picture import MapPicture, embedded_picture, scene_picture
-from oslona_bridge.files.scenes import read_scenes
+from oslona_bridge.files.map_picture import MapPicture, decode_base64_picture, scene_picture
+from oslona_bridge.files.scenes import read_scene
 from oslona_bridge.finding.proposals import SearchedStorey
 from oslona_bridge.foundry.board import Board
 from oslona_rules.geometry.shapes import Shape, polygon
@@ -60,9 +60,10 @@ def read_labels(map_file: Path) -> Labels:
 
 
 def read_map(map_file: Path) -> LabelledMap:
-    (source,), image, labels = read_scenes(map_file, []), embedded_picture(map_file.read_bytes()), read_labels(map_file)
-    if image is None:
+    (source, _, carried), labels = read_scene(map_file, None, []), read_labels(map_file)
+    if not carried:
         raise SystemExit(f"{map_file} holds no picture.")
+    image = decode_base64_picture(carried)
     board = Board.load(source, [])
     square = SearchedStorey(board).square
 

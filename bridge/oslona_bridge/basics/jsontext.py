@@ -22,15 +22,20 @@ def _whole_number(digits: str) -> int | float:
 
 
 _DECODER = json.JSONDecoder(parse_int=_whole_number, strict=False)
+_YIELDING_DECODER = json.JSONDecoder(
+    parse_int=_whole_number, parse_float=lambda digits: float(digits), object_hook=lambda it: it, strict=False
+)
+"""It comes back to Python after each number and object, so that other threads get their turns during a long text."""
 
 
 def parse(text: str | bytes) -> Any:
     """Returns the value of a JSON text, or raises a UserError that says what is wrong with it."""
     try:
         text = text if isinstance(text, str) else text.decode()
-        if len(text) > MAX_CONTAINERS:
+        if is_long := len(text) > MAX_CONTAINERS:
             _check_parts(text)
-        return _DECODER.decode(_HALF_PAIR.sub(lambda found: r"\ufffd" if found[1] else found[0], text))
+        decoder = _YIELDING_DECODER if is_long else _DECODER
+        return decoder.decode(_HALF_PAIR.sub(lambda found: r"\ufffd" if found[1] else found[0], text))
     except UnicodeDecodeError:
         raise UserError("json_not_utf8") from None
     except RecursionError:

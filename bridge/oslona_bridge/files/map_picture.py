@@ -16,7 +16,6 @@ from pydantic import Field
 
 from oslona_bridge.basics.errors import UserError, system_cause
 from oslona_bridge.basics.fields import Json, Model, Number
-from oslona_bridge.files.parsing import Budget, carried_picture, documents_in
 from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.documents import by_id
 from oslona_bridge.foundry.lenient import OrWarn, dig, listed
@@ -156,12 +155,6 @@ def read_picture(path: Path) -> Image.Image:
             return decode_picture(file.read(MAX_PICTURE_BYTES + 1))
     except OSError as error:
         raise UserError("file_unopenable", cause=system_cause(error)) from None
-
-
-def embedded_picture(data: bytes) -> Image.Image | None:
-    """Returns the picture in the bytes of a Universal VTT file, or None if they carry none."""
-    text = next(filter(None, map(carried_picture, documents_in(data, "", [], Budget()))), None)
-    return decode_base64_picture(text) if text else None
 
 
 def decode_base64_picture(text: str) -> Image.Image:

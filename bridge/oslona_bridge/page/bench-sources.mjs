@@ -23,7 +23,7 @@ export class BenchSources {
   #chooser = html("input", { type: "file", multiple: true, hidden: true, change: () => this.#chosen() });
   demo = false;
   /** @type {{origin: SceneOrigin, scenes: OfferedScene[]} | undefined} The file, world or module that was opened last. */
-  #shelf;
+  #listing;
   /** How many scenes the user has asked for. One of those comes before a scene that is opened again by itself. */
   #requests = 0;
 
@@ -52,12 +52,12 @@ export class BenchSources {
       detail: `${game}, ${id}`,
     }));
     const demo = this.demo ? [[JSON.stringify(sourceOf({ source: "demo" })), t("bench.demo")]] : [];
-    const shelf = this.#shelf;
-    const packs = [...Map.groupBy(shelf?.scenes ?? [], ({ pack }) => pack)].map(([label, scenes]) => ({
+    const listing = this.#listing;
+    const packs = [...Map.groupBy(listing?.scenes ?? [], ({ pack }) => pack)].map(([label, scenes]) => ({
       label,
       options: optionsOf(
         scenes.map(({ key, name }) => ({
-          value: JSON.stringify(shelf && sourceOf({ ...shelf.origin, id: key })),
+          value: JSON.stringify(listing && sourceOf({ ...listing.origin, id: key })),
           name: name || key,
           detail: key,
         })),
@@ -87,7 +87,7 @@ export class BenchSources {
     offerGroups(
       this.#packages,
       [{ label: "", options: [["", t("bench.choose")]] }, ...groups],
-      this.#shelf?.origin.package ?? "",
+      this.#listing?.origin.package ?? "",
     );
     this.#packagesField.hidden = !packages.length;
     const isMissing = problem?.code === "foundry_not_found";
@@ -163,7 +163,7 @@ export class BenchSources {
    * @param {Remembered | null} place
    */
   async #show(opened, place) {
-    if (opened.shelf) this.#shelf = { origin: opened.origin, scenes: opened.shelf };
+    if (opened.listing) this.#listing = { origin: opened.origin, scenes: opened.listing };
     await Promise.all([this.bench.show(opened, place), this.refresh()]);
   }
 

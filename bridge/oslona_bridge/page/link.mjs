@@ -127,7 +127,7 @@ export class Link extends EventTarget {
       if (this.#socket?.readyState !== WebSocket.OPEN) return failAsClosed(reject);
       this.#waiting.set(id, { resolve, reject, parts: [], onProgress });
       const text = JSON.stringify({ jsonrpc: "2.0", id, method, params });
-      this.#socket.send(part ? new Blob([text, "\0", part]) : text);
+      this.#socket.send(part ? binaryFrame(text, part) : text);
     });
   }
 
@@ -163,6 +163,18 @@ export class Link extends EventTarget {
   #tell(name, detail) {
     this.dispatchEvent(new CustomEvent(name, { detail }));
   }
+}
+
+/**
+ * @param {string} text
+ * @param {ArrayBuffer} part
+ */
+function binaryFrame(text, part) {
+  const heading = new TextEncoder().encode(`${text}\0`);
+  const frame = new Uint8Array(heading.length + part.byteLength);
+  frame.set(heading);
+  frame.set(new Uint8Array(part), heading.length);
+  return frame;
 }
 
 /**

@@ -675,7 +675,7 @@ export const PRESETS = [
  * @property {Settings} settings
  * @property {number} skipped
  * @property {Array<Phrase>} remarks
- * @property {Array<OfferedScene> | null} shelf
+ * @property {Array<OfferedScene> | null} listing
  * @property {Question | null} question
  */
 

@@ -28,6 +28,8 @@ WRONG_SECRET_SECONDS = 1.0
 MAX_HANDSHAKE_BYTES = 64 * 2**10
 """A browser's request carries the cookies of every program on the same host, whatever its port."""
 GRACE_SECONDS = 1.0
+QUICK_BYTES = 2**16
+"""A longer message is read on another thread, so that it holds up no other connection."""
 _NO_ID = object()
 """This stands for the id of a call that has none, and wants no reply."""
 
@@ -176,7 +178,7 @@ class Peer:
         key: Any = None
         message = None
         try:
-            message = _read(frame)
+            message = _read(frame) if len(frame) <= QUICK_BYTES else await asyncio.to_thread(_read, frame)
             if type(message) is not dict:
                 raise RpcError(Code.INVALID_REQUEST, "message_not_object")
             given = message.get("id", _NO_ID)

@@ -13,7 +13,7 @@ from oslona_bridge.drafts.stored import DraftKey, FileHash, SceneOrigin, SourceK
 from oslona_bridge.engine.protocol.questions import Question
 from oslona_bridge.files.disk_and_zip import FileOrFolder, read_errors_in_words
 from oslona_bridge.files.packs import PackageKind, data_folder, packages_with_scenes
-from oslona_bridge.files.scenes import ListedScene, SceneList, scenes_of_file, scenes_of_package
+from oslona_bridge.files.scenes import SceneList, scenes_of_file, scenes_of_package
 from oslona_bridge.files.storey_pictures import PictureFiles
 from oslona_bridge.foundry.board import StoreyName, export_of
 from oslona_bridge.log import reading
@@ -75,11 +75,13 @@ class FoundScene:
     warnings: list[Phrase] = field(default_factory=list)
     """They name the documents that could not be read."""
     pictures: PictureFiles = field(default_factory=PictureFiles)
-    shelf: SceneList | None = None
+    listing: SceneList | None = None
     settings: Settings = field(default_factory=Settings)
     question: Question | None = None
     """Who attacked whom, if the scene is that of a decision."""
     remarks: tuple[Phrase, ...] = ()
+    carried_picture: str = ""
+    """The picture that the scene's file holds, in base64."""
 
 
 class SceneSources:
@@ -162,14 +164,14 @@ class SceneSources:
         """Without `data`, the file is the one that was read last."""
         if data is not None:
             warnings: list[Phrase] = []
-            shelf = scenes_of_file(data, wanted.name, warnings)
-            shelf = replace(shelf, pictures=replace(shelf.pictures, data=self._picture_files().data))
+            listing = scenes_of_file(data, wanted.name, warnings)
+            listing = replace(listing, pictures=replace(listing.pictures, data=self._picture_files().data))
         elif self._dropped and self._dropped[0] == wanted.file:
-            _, shelf, warnings = self._dropped
+            _, listing, warnings = self._dropped
         else:
             raise NotFoundError("scene_gone")
-        found = _on_shelf(SceneOrigin(source="file", file=wanted.file, title=wanted.name), shelf, wanted.id, warnings)
-        self._dropped = wanted.file or "", shelf, warnings
+        found = _among(SceneOrigin(source="file", file=wanted.file, title=wanted.name), listing, wanted.id, warnings)
+        self._dropped = wanted.file or "", listing, warnings
         return found
 
     def _in_package(self, wanted: SceneToOpen) -> FoundScene:
@@ -180,9 +182,9 @@ class SceneSources:
             package = next(iter(packages_with_scenes(data, only=wanted.package)), None)
             if package is None:
                 raise NotFoundError("package_gone")
-            shelf = scenes_of_package(package, PictureFiles(data, package), warnings)
+            listing = scenes_of_package(package, PictureFiles(data, package), warnings)
         origin = SceneOrigin(source="package", package=wanted.package, title=package.title)
-        return _on_shelf(origin, shelf, wanted.id, warnings)
+        return _among(origin, listing, wanted.id, warnings)
 
     def _picture_files(self) -> PictureFiles:
         """Returns where to look for the pictures of an export, which names files under `Data` as a world does."""
@@ -201,34 +203,28 @@ def _loaded(origin: SceneOrigin, source: Json) -> FoundScene:
     return FoundScene(origin, PreparedScene.load(source, warnings), warnings)
 
 
-def _on_shelf(origin: SceneOrigin, shelf: SceneList, wanted: str, warnings: list[Phrase]) -> FoundScene:
+def _among(origin: SceneOrigin, listing: SceneList, wanted: str, warnings: list[Phrase]) -> FoundScene:
     """Returns the scene with this key. With none, it is the active scene, or else the first that can be read."""
-    scenes = _by_key(shelf)
+    scenes = listing.by_key()
     active_first = sorted(scenes, key=lambda key: scenes[key].packed.fields.get("active") is not True)
     errors: list[UserError | RulesError] = []
     for key in [key for key in scenes if key == wanted] if wanted else active_first[:MOST_TRIED]:
         all_warnings = list(warnings)
         try:
-            scene = PreparedScene.load(shelf.read(scenes[key], all_warnings), all_warnings)
+            scene = PreparedScene.load(listing.read(scenes[key], all_warnings), all_warnings)
         except (UserError, RulesError) as error:
             errors.append(error)
         else:
             found = origin.model_copy(update={"id": key, "scene": scene.board.dimensions.document.id})
-            return FoundScene(found, scene, all_warnings, shelf.pictures, shelf)
+            carried = scenes[key].packed.picture
+            return FoundScene(found, scene, all_warnings, listing.pictures, listing, carried_picture=carried)
     raise errors[0] if errors else NotFoundError("scene_gone")
 
 
-def offered_scenes(shelf: SceneList) -> list[OfferedScene]:
-    return [OfferedScene(key=key, name=it.packed.name[:200], pack=it.pack_label) for key, it in _by_key(shelf).items()]
-
-
-def _by_key(shelf: SceneList) -> dict[str, ListedScene]:
-    """A key is the scene's id, which lasts while others come and go. Files leave ids out, and packs repeat them."""
-    scenes: dict[str, ListedScene] = {}
-    for number, scene in enumerate(shelf.scenes):
-        key = str(scene.packed.fields.get("_id") or "")[:200]
-        scenes[key if key and key not in scenes else f"{key}#{number}"] = scene
-    return scenes
+def offered_scenes(listing: SceneList) -> list[OfferedScene]:
+    return [
+        OfferedScene(key=key, name=it.packed.name[:200], pack=it.pack_label) for key, it in listing.by_key().items()
+    ]
 
 
 def _as_ruled(key: str, entry: reading.Entry) -> FoundScene:

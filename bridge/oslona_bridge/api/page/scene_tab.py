@@ -27,8 +27,8 @@ from oslona_bridge.engine.protocol.questions import Question
 from oslona_bridge.engine.protocol.session import Asking, Notice
 from oslona_bridge.files.map_picture import (
     MAX_PICTURE_BYTES,
+    decode_base64_picture,
     decode_picture,
-    embedded_picture,
     picture_file_too_large,
     tile_files,
 )
@@ -81,7 +81,7 @@ class Opened(Model):
     skipped: int
     remarks: list[Phrase]
     """What the GM should know about the scene's draft."""
-    shelf: list[OfferedScene] | None
+    listing: list[OfferedScene] | None
     """The scenes of the file, world or module that this one is from, if it is from one."""
     question: Question | None
     """Who attacked whom, if the scene is that of a decision."""
@@ -140,14 +140,14 @@ class SceneTab:
     async def open_file(self, part: SceneFilePart) -> Opened | None:
         """Returns None until the last part has come. A picture that the file carries is given to the scene."""
         if part.size > MOST_SCENE_FILE_BYTES:
-            raise UserError("file_too_large", megabytes=MOST_SCENE_FILE_BYTES // 2**20)
+            raise UserError("file_too_large_for_page", megabytes=MOST_SCENE_FILE_BYTES // 2**20)
         if (file := await self._upload.add(part.name, part.size, part.offset, part.data)) is None:
             return None
-        data = await asyncio.to_thread(file.read)
-        found = await asyncio.to_thread(self._sources.in_file, data, part.name)
+        found = await asyncio.to_thread(lambda: self._sources.in_file(file.read(), part.name))
         opened = await self._show(found, None)
         try:
-            if "image" in found.scene.source and (image := await asyncio.to_thread(embedded_picture, data)):
+            if found.carried_picture:
+                image = await asyncio.to_thread(decode_base64_picture, found.carried_picture)
                 return opened.model_copy(update={"state": await self.scene.give_picture(image)})
         except UserError as error:
             opened.remarks.append(phrase("embedded_picture_left_out", cause=phrase_of(error)))
@@ -216,7 +216,7 @@ class SceneTab:
             settings=found.settings,
             skipped=len(found.warnings),
             remarks=[*found.remarks, *remarks],
-            shelf=offered_scenes(found.shelf) if found.shelf else None,
+            listing=offered_scenes(found.listing) if found.listing else None,
             question=found.question,
         )
         if self._open:
