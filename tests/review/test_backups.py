@@ -33,12 +33,12 @@ def test_a_gm_backs_up_moves_to_another_computer_and_changes_their_mind(visit, b
         panel.locator("input").set_input_files({"name": "<b>.zip", "mimeType": "application/zip", "buffer": b""})
         expect(status).to_contain_text("nie przywrócono <b>.zip i nic się nie zmieniło", timeout=60_000)
         panel.locator("input").set_input_files(saved)
-        expect(status).to_contain_text("Rozstrzygnięcia w dzienniku: 12", timeout=60_000)
+        expect(status).to_contain_text("12 rozstrzygnięć", timeout=60_000)
         assert contents(other.data_dir / "log.sqlite3") == contents(bridge.data_dir / "log.sqlite3")
         assert (other.data_dir / "pictures" / "a1").read_bytes() == picture
 
         rows.filter(has_text="przed przywróceniem").get_by_role("button", name="Przywróć").click()
-        expect(status).to_contain_text("Rozstrzygnięcia w dzienniku: 3", timeout=60_000)
+        expect(status).to_contain_text("3 rozstrzygnięcia", timeout=60_000)
         rows.filter(has_text="3 rozstrzygnięcia ").get_by_role("button", name="Usuń").click()
         expect(rows).to_have_count(1, timeout=60_000)
         assert len(list((other.data_dir / "backups").iterdir())) == 1
