@@ -49,6 +49,17 @@ def test_a_scene_file_is_sent_once_with_its_picture(page):
     assert (shown.size, opened["remarks"]) == (Image.open(BytesIO(png())).size, [])
 
 
+def test_a_map_is_kept_without_its_picture_and_opens_again_with_it_by_either_way(bridge, page):
+    walls = [[{"x": 1, "y": 1}, {"x": 2, "y": 1}]]
+    file = MAP | {"line_of_sight": walls, "image": (picture := b64encode(png()).decode())}
+    first = page.drop(file, "yard.dd2vtt")
+    assert not any(picture.encode() in it.read_bytes() for it in (bridge.data_dir / "drafts" / "files").iterdir())
+    with Client.review(bridge) as later:
+        by_hash = later.call("scene.open", **first["origin"], name="yard.dd2vtt")
+        for again in (by_hash, later.drop(file, "yard.dd2vtt")):
+            assert (again["drawing"], again["state"], again["remarks"]) == (first["drawing"], first["state"], [])
+
+
 def test_a_scene_whose_picture_is_damaged_opens_and_says_so(page):
     opened = page.drop(MAP | {"image": b64encode(png()[:30]).decode()}, "yard.dd2vtt")
     assert (opened["state"]["picture"], [it["code"] for it in opened["remarks"]]) == (

@@ -3,11 +3,12 @@
 import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from oslona_bridge.basics.errors import NotFoundError, Phrase, UserError, phrase, phrase_of
 from oslona_bridge.basics.fields import Json, Model, Text
 from oslona_bridge.drafts.drafts import key_of
+from oslona_bridge.drafts.folder import as_json
 from oslona_bridge.drafts.prepared import PreparedScene
 from oslona_bridge.drafts.stored import DraftKey, FileHash, SceneOrigin, SourceKind
 from oslona_bridge.engine.protocol.questions import Question
@@ -84,11 +85,16 @@ class FoundScene:
     """The picture that the scene's file holds, in base64."""
 
 
+class _ReadFile(NamedTuple):
+    listing: SceneList
+    warnings: list[Phrase]
+
+
 class SceneSources:
     def __init__(self, hub: Hub) -> None:
         self._hub = hub
-        self._dropped: tuple[str, SceneList, list[Phrase]] | None = None
-        """The hash of the last file that gave a scene, with what was read of it."""
+        self._last_file: dict[str, _ReadFile] = {}
+        """The file that was read last, by its hash, so that its other scenes open at once."""
 
     def packages(self) -> Packages:
         """It reads the disk. A hosted game has no data folder, so that is told as a fact and not raised as an error."""
@@ -148,31 +154,33 @@ class SceneSources:
     def in_file(self, data: bytes, name: str) -> FoundScene:
         """Returns the likeliest scene of a file that has just been sent. It reads the disk.
 
-        The file is kept, and after this the page names it by its hash.
+        The file is kept, and after this the page names it by its hash. A lone scene is kept without the picture that it
+        carries, because its draft has that, and every backup would hold both.
         """
-        found = self._in_file(data, SceneToOpen(source="file", file=hash_of(data), name=name))
+        read = self._read(data, name)
+        found = _among(SceneOrigin(source="file", title=name), read.listing, "", read.warnings)
+        if found.carried_picture and len(read.listing.scenes) == 1:
+            data = as_json(found.scene.source)
+        self._last_file = {(file := hash_of(data)): read}
         # If the disk takes nothing, the scene still opens, and its first change says why it is not saved.
         with suppress(UserError):
             self._hub.drafts.folder.keep_file(data)
-        return found
+        return replace(found, origin=found.origin.model_copy(update={"file": file}))
 
     def _in_kept_file(self, wanted: SceneToOpen) -> FoundScene:
-        is_read = self._dropped and self._dropped[0] == wanted.file
-        return self._in_file(None if is_read else self._hub.drafts.folder.file(wanted.file or ""), wanted)
+        file = wanted.file or ""
+        if file not in self._last_file:
+            if (data := self._hub.drafts.folder.file(file)) is None:
+                raise NotFoundError("scene_gone")
+            self._last_file = {file: self._read(data, wanted.name)}
+        listing, warnings = self._last_file[file]
+        return _among(SceneOrigin(source="file", file=file, title=wanted.name), listing, wanted.id, warnings)
 
-    def _in_file(self, data: bytes | None, wanted: SceneToOpen) -> FoundScene:
-        """Without `data`, the file is the one that was read last."""
-        if data is not None:
-            warnings: list[Phrase] = []
-            listing = scenes_of_file(data, wanted.name, warnings)
-            listing = replace(listing, pictures=replace(listing.pictures, data=self._picture_files().data))
-        elif self._dropped and self._dropped[0] == wanted.file:
-            _, listing, warnings = self._dropped
-        else:
-            raise NotFoundError("scene_gone")
-        found = _among(SceneOrigin(source="file", file=wanted.file, title=wanted.name), listing, wanted.id, warnings)
-        self._dropped = wanted.file or "", listing, warnings
-        return found
+    def _read(self, data: bytes, name: str) -> _ReadFile:
+        warnings: list[Phrase] = []
+        listing = scenes_of_file(data, name, warnings)
+        pictures = replace(listing.pictures, data=self._picture_files().data)
+        return _ReadFile(replace(listing, pictures=pictures), warnings)
 
     def _in_package(self, wanted: SceneToOpen) -> FoundScene:
         """A world is listed anew each time, since Foundry may have changed it."""
