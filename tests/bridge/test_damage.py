@@ -200,6 +200,18 @@ def test_a_kill_loses_no_roll_that_is_still_in_the_write_ahead_log(campaign, log
     assert [row["id"] for row in listed] == ids_in(campaign) + acknowledged
 
 
+@pytest.mark.parametrize("is_copied_over", [False, True])
+def test_a_zip_of_the_folder_after_a_kill_is_restored_with_its_own_rolls(campaign, log, run, tmp_path, is_copied_over):
+    with Bridge(log.parent) as bridge:
+        earlier = play(bridge, 1)
+    since = earlier + killed_with_rolls_in_the_write_ahead_log(log)
+    if is_copied_over:
+        shutil.copyfile(campaign, log)
+    zipped = shutil.make_archive(tmp_path / "by hand", "zip", log.parent)
+    assert run("log", "--restore", zipped, "--yes", "--data-dir", tmp_path / "new")[0] == 0
+    assert ids_in(tmp_path / "new" / log.name) == ids_in(campaign) + ([] if is_copied_over else since)
+
+
 def test_a_damaged_log_gives_up_the_rolls_in_its_write_ahead_log_too(campaign, log):
     acknowledged = killed_with_rolls_in_the_write_ahead_log(log)
     zero_page(log, 1)

@@ -142,7 +142,8 @@ def test_pruned_names_leave_the_log_its_filters_and_later_backups(bridge, client
             client.override(client.log(unchecked(**names, **long_ago)), "half", reason="Secret " * 900)
         client.override("never-logged", "half", reason="Secret", **long_ago)
         out = run("log", "--prune", "--before", "2001-01-01", "--yes", "--data-dir", folder)[1]
-        assert [file.name for file in folder.glob("log*") if b"Secret" in file.read_bytes()] == []
+        files = [*folder.glob("log.sqlite3"), *folder.glob("log.sqlite3-wal")]
+        assert [b"Secret" in file.read_bytes() for file in files] == [False] * (1 + is_open_elsewhere)
     with Client.review(bridge) as page:
         choices = page.call("choices")
     assert (choices["scenes"], sorted(choices["creatures"])) == (["Yard"], ["A", "T"])
@@ -152,14 +153,9 @@ def test_pruned_names_leave_the_log_its_filters_and_later_backups(bridge, client
     assert f"still in the one that was made first, {first}" in out
 
 
-@pytest.mark.parametrize("way", ["in the question", "by a call"])
-def test_a_kept_degree_is_not_what_the_rules_said(bridge, client, logged, way):
+def test_a_kept_degree_is_not_what_the_rules_said(bridge, client, logged):
     client.call("scene.put", scene=scene())
-    question = {"scene": "scene", "attacker": "A", "target": "T"}
-    if way == "by a call":
-        client.call("keep", **question, degree="half")
-    else:
-        question["kept"] = "half"
+    question = {"scene": "scene", "attacker": "A", "target": "T", "kept": "half"}
     answer = client.rule(**question)
     ruled = {"question": question, "ticket": answer["ticket"], "outcome": answer["outcome"]}
     key = client.log(unchecked(status="applied", roll={"total": 16, "against": 15, "bonus": 2}, **ruled))

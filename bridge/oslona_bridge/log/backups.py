@@ -77,7 +77,7 @@ def back_up(
 
     The target is a file, or a folder to put one in. By default it is the data folder's own backups.
     """
-    earlier = None
+    earlier, failure = None, "backup_unwritable" if occasion == "request" else "no_backup_first"
     try:
         _delete_abandoned(folder)
         if target is None:
@@ -91,11 +91,11 @@ def back_up(
                 earlier = dated_name(target.parent, f"{target.stem}-until", target.suffix)
                 retry_while_busy(lambda: target.rename(earlier))
     except OSError as error:
-        raise UserError("backup_unwritable", path=target, cause=system_cause(error)) from None
+        raise UserError(failure, path=target, cause=system_cause(error)) from None
     except sqlite3.Error as error:
         if code_of(error) not in CODES_OF_FULL_DISK:
             raise
-        raise UserError("backup_unwritable", path=target, cause=phrase("disk_full")) from None
+        raise UserError(failure, path=target, cause=phrase("disk_full")) from None
     return WrittenBackup(target, earlier)
 
 

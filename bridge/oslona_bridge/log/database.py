@@ -11,20 +11,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from oslona_bridge.basics.errors import UserError, phrase, system_cause
+from oslona_bridge.log import schema
 from oslona_bridge.log.backups import Occasion, back_up
 from oslona_bridge.log.file_format import PAGE_BYTES, Pages, has_foreign_wal, header_of, wal_of
 from oslona_bridge.log.reading import has_words
-from oslona_bridge.log.schema import (
-    CODES_OF_FULL_DISK,
-    FILE_NAME,
-    MIGRATIONS,
-    code_of,
-    has_its_tables,
-    has_sound_trees,
-    is_sound,
-    migrate,
-    version_of,
-)
+from oslona_bridge.log.schema import FILE_NAME, MIGRATIONS, code_of, version_of
 from oslona_bridge.storage.whole_files import dated_name, retry_while_busy
 from oslona_bridge.text.catalogue import say
 
@@ -90,7 +81,7 @@ def with_sound_log(folder: Path, work: Work[T], *, only_reads: bool = False) -> 
 def check(db: sqlite3.Connection, folder: Path) -> None:
     """Reads the whole log, and raises DamagedLogError unless it is sound."""
     try:
-        if not is_sound(db):
+        if not schema.is_sound(db):
             raise damaged(folder)
     except sqlite3.Error as error:
         raise log_error(error, folder) from None
@@ -115,7 +106,7 @@ def back_up_first(folder: Path, occasion: Occasion) -> Path:
         with closing(connect(folder / FILE_NAME)) as unchanged:
             return back_up(unchanged, folder, occasion=occasion).path
     except UserError as error:
-        raise UnwritableLogError("no_backup_first", **error.values) from None
+        raise UnwritableLogError(error.code, **error.values) from None
 
 
 def connect(path: Path | None) -> sqlite3.Connection:
@@ -147,7 +138,7 @@ def _copy_in_memory(folder: Path) -> sqlite3.Connection:
             raise damaged(folder)
         db.deserialize(pages.joined())
         if _is_out_of_date(db, folder):
-            migrate(db, len(MIGRATIONS))
+            schema.migrate(db, len(MIGRATIONS))
     except (sqlite3.Error, UnicodeDecodeError) as error:
         raise log_error(error, folder) from None
     return db
@@ -197,7 +188,7 @@ def _is_out_of_date(db: sqlite3.Connection, folder: Path) -> bool:
     version = version_of(db)
     if version > len(MIGRATIONS):
         raise LogError("log_newer", path=folder / FILE_NAME)
-    if version < len(MIGRATIONS) and not (has_its_tables(db) and has_sound_trees(db)):
+    if version < len(MIGRATIONS) and not (schema.has_its_tables(db) and schema.has_sound_trees(db)):
         raise damaged(folder)
     return version < len(MIGRATIONS)
 
@@ -219,7 +210,7 @@ def _bring_up_to_date(db: sqlite3.Connection, folder: Path) -> None:
         # Another program may have done it while this one waited for the lock.
         backup = back_up_first(folder, "migration") if 0 < version_of(db) < len(MIGRATIONS) else None
         try:
-            migrate(db, len(MIGRATIONS))
+            schema.migrate(db, len(MIGRATIONS))
         except sqlite3.Error:
             # The log stays as it was, and each new try would leave one more copy of it.
             if backup:
@@ -242,7 +233,7 @@ def log_error(error: Exception, folder: Path) -> LogError:
         return damaged(folder)
     if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
         return LogError("log_locked", path=path)
-    if code in CODES_OF_FULL_DISK or system_cause(error).code == "disk_full":
+    if code in schema.CODES_OF_FULL_DISK or system_cause(error).code == "disk_full":
         return UnwritableLogError("log_disk_full", path=path)
     if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN) or system_cause(error).code == "access_denied":
         return _read_only(path)

@@ -11,19 +11,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from oslona_bridge.basics.errors import Phrase, UserError, phrase_of
 from oslona_bridge.basics.limits import MAX_WAITING_WRITES
+from oslona_bridge.log import database
 from oslona_bridge.log.backups import Backup, Occasion, back_up, described
-from oslona_bridge.log.database import (
-    DamagedLogError,
-    LogError,
-    Work,
-    back_up_first,
-    check,
-    identity,
-    log_error,
-    transaction,
-    with_log,
-    with_sound_log,
-)
+from oslona_bridge.log.database import DamagedLogError, LogError, Work, identity, with_log, with_sound_log
 from oslona_bridge.log.reading import Filter
 from oslona_bridge.log.rescue import rescue
 from oslona_bridge.log.schema import FILE_NAME, is_sound
@@ -89,10 +79,9 @@ class Keeper:
         """Adds a backup to the data folder's own, or raises a UserError. Rolls go on being written meanwhile."""
 
         def write(db: sqlite3.Connection) -> Backup:
-            is_asked_for = occasion == "request"
-            return described(back_up(db, self.folder).path if is_asked_for else back_up_first(self.folder, occasion))
+            return described(back_up(db, self.folder, occasion=occasion).path)
 
-        return await self._with_rescue(asyncio.to_thread, partial(with_sound_log, self.folder, write))
+        return await self._with_rescue(asyncio.to_thread, partial(with_sound_log, self.folder, write, only_reads=True))
 
     async def prune(self, chosen: Filter) -> int:
         """Backs the log up and deletes the chosen decisions, or raises a UserError. Returns how many there were."""
@@ -139,7 +128,7 @@ class Keeper:
                 logger.warning(say("terminal.log_rescued", path=rescued.kept_as, count=rescued.decisions))
                 results = self._transact(works)
         except (LogError, OSError) as error:
-            failure = error if isinstance(error, LogError) else log_error(error, self.folder)
+            failure = error if isinstance(error, LogError) else database.log_error(error, self.folder)
             problem = phrase_of(failure)
             if self.problem != problem:
                 logger.warning(say("terminal.log_failing", cause=in_words(problem)))
@@ -159,9 +148,9 @@ class Keeper:
         def transact(db: sqlite3.Connection) -> list[Any]:
             opened = identity(self.folder)
             if opened != self._last_file:
-                check(db, self.folder)
+                database.check(db, self.folder)
             self._last_file = opened
-            with transaction(db):
+            with database.transaction(db):
                 results = [_alone(db, work) for work in works]
             if opened is None or opened != identity(self.folder):
                 raise LogError("log_removed", path=path)

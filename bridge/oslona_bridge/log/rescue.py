@@ -12,17 +12,8 @@ from pydantic import ValidationError
 
 from oslona_bridge.basics.fields import DEGREES
 from oslona_bridge.engine.protocol.decisions import Decision, Named, Party, Roll
-from oslona_bridge.log import schema, writing
-from oslona_bridge.log.database import (
-    COMPANIONS,
-    DamagedLogError,
-    Work,
-    connect,
-    gate_of,
-    log_error,
-    pages_of,
-    with_sound_log,
-)
+from oslona_bridge.log import database, schema, writing
+from oslona_bridge.log.database import COMPANIONS, DamagedLogError, Work, connect
 from oslona_bridge.log.file_format import PAGE_BYTES, FoundRow, Pages, Value, has_foreign_wal, wal_of
 from oslona_bridge.log.reading import record_in
 from oslona_bridge.log.schema import FILE_NAME, MIGRATIONS, Column, DecisionRow, Record
@@ -46,7 +37,7 @@ def rescue(folder: Path) -> Rescued:
     The folder has one of the two for its log at every moment, so a kill in the middle loses nothing.
     """
     log, kept = folder / FILE_NAME, dated_name(folder, _KEPT_STEM, _KEPT_SUFFIX)
-    with gate_of(folder).alone():
+    with database.gate_of(folder).alone():
         try:
             with written_whole(log) as new:
                 copy_log(log, kept)
@@ -60,7 +51,7 @@ def rescue(folder: Path) -> Rescued:
                 for copy in (kept, wal_of(kept)):
                     with suppress(OSError):
                         copy.unlink()
-            raise log_error(error, folder) from None
+            raise database.log_error(error, folder) from None
     return Rescued(kept, decisions)
 
 
@@ -75,10 +66,10 @@ def read_log(folder: Path, work: Work[None]) -> None:
     After work on what could be read of a damaged log, it raises DamagedLogError, as that may not have been all.
     """
     try:
-        with_sound_log(folder, work, only_reads=True)
+        database.with_sound_log(folder, work, only_reads=True)
     except DamagedLogError:
         with closing(connect(None)) as db:
-            _rebuild(pages_of(folder), db)
+            _rebuild(database.pages_of(folder), db)
             work(db)
         raise
 

@@ -24,31 +24,12 @@ from oslona_bridge.files.disk_and_zip import (
     read_errors_in_words,
 )
 from oslona_bridge.foundry.lenient import dig
-from oslona_bridge.log.backups import (
-    BACKUPS,
-    DRAFTS,
-    FORMAT,
-    MANIFEST_NAME,
-    MOST_BACKUP_BYTES,
-    MOST_MANIFEST_BYTES,
-    PICTURES,
-    unpack_file,
-)
+from oslona_bridge.log import backups, schema
+from oslona_bridge.log.backups import BACKUPS, DRAFTS, PICTURES, unpack_file
 from oslona_bridge.log.database import DamagedLogError, back_up_first, connect, transaction, with_sound_log
-from oslona_bridge.log.file_format import SQLITE_SIGNATURE
+from oslona_bridge.log.file_format import SQLITE_SIGNATURE, has_foreign_wal, wal_of
 from oslona_bridge.log.rescue import copy_log, rescue
-from oslona_bridge.log.schema import (
-    CODES_OF_FULL_DISK,
-    FILE_NAME,
-    MIGRATIONS,
-    code_of,
-    count_decisions,
-    has_its_tables,
-    is_sound,
-    migrate,
-    tables_at,
-    version_of,
-)
+from oslona_bridge.log.schema import FILE_NAME, MIGRATIONS
 from oslona_bridge.storage.data_folder import note_replacement
 from oslona_bridge.storage.whole_files import PARTIAL_SUFFIX, retry_while_busy, written_whole
 
@@ -101,7 +82,7 @@ def _unpack(source: Path, signature: bytes, scratch: Path) -> list[Path]:
         raise UserError("backup_not_unpacked", cause=system_cause(error)) from None
     with read_errors_in_words():
         if signature.startswith(ZIP_SIGNATURE):
-            with opened_zip(source, MOST_BACKUP_BYTES) as root:
+            with opened_zip(source, backups.MOST_BACKUP_BYTES) as root:
                 return _unpack_zip(root, scratch)
         log = source if signature else source / FILE_NAME
         if not log.is_file():
@@ -115,18 +96,16 @@ def _unpack_zip(root: FileOrFolder, scratch: Path) -> list[Path]:
     top = next((it for it in (root, *root.children()) if it.child(FILE_NAME).is_file()), None)
     if top is None:
         raise UserError("not_a_backup")
-    if (manifest := top.child(MANIFEST_NAME)).is_file():
-        stated = dig(jsontext.parse(content_of(manifest, MOST_MANIFEST_BYTES)), "format")
-        if isinstance(stated, int) and stated > FORMAT:
+    if (manifest := top.child(backups.MANIFEST_NAME)).is_file():
+        stated = dig(jsontext.parse(content_of(manifest, backups.MOST_MANIFEST_BYTES)), "format")
+        if isinstance(stated, int) and stated > backups.FORMAT:
             raise UserError("backup_newer")
-    (zipped := scratch / "zipped").mkdir()
-    for name in (FILE_NAME, f"{FILE_NAME}-wal"):
-        if top.child(name).is_file():
-            unpack_file(top.child(name), zipped / name)
-    if (zipped / f"{FILE_NAME}-wal").exists():
-        copy_log(zipped / FILE_NAME, scratch / FILE_NAME)
-    else:
-        (zipped / FILE_NAME).rename(scratch / FILE_NAME)
+    log = scratch / FILE_NAME
+    unpack_file(top.child(FILE_NAME), log)
+    if (wal := top.child(wal_of(log).name)).is_file():
+        unpack_file(wal, wal_of(log))
+        if has_foreign_wal(log):
+            wal_of(log).unlink()
     return _copy_folders(top, scratch)
 
 
@@ -151,20 +130,20 @@ def _checked(log: Path) -> int:
     """Brings an unpacked log up to date, and returns the number of its decisions. It refuses all but a sound log."""
     try:
         with closing(connect(log)) as db:
-            if version_of(db) > len(MIGRATIONS):
+            if schema.version_of(db) > len(MIGRATIONS):
                 raise UserError("backup_newer")
             objects = db.execute("SELECT type, name FROM sqlite_master").fetchall()
-            if not any(name in tables_at(1) for _, name in objects):
+            if not any(name in schema.tables_at(1) for _, name in objects):
                 raise UserError("not_a_backup")
             # A view or a trigger is a program, and Oslona writes none.
-            if has_its_tables(db) and all(kind in ("table", "index") for kind, _ in objects):
+            if schema.has_its_tables(db) and all(kind in ("table", "index") for kind, _ in objects):
                 db.execute("BEGIN")
-                migrate(db, len(MIGRATIONS))
+                schema.migrate(db, len(MIGRATIONS))
                 db.execute("COMMIT")
-                if is_sound(db):
-                    return count_decisions(db)
+                if schema.is_sound(db):
+                    return schema.count_decisions(db)
     except (sqlite3.Error, UnicodeDecodeError) as error:
-        if code_of(error) in CODES_OF_FULL_DISK:
+        if schema.code_of(error) in schema.CODES_OF_FULL_DISK:
             raise UserError("backup_not_unpacked", cause=system_cause(error)) from None
     raise UserError("backup_damaged")
 
@@ -204,7 +183,7 @@ def _replace_rows(db: sqlite3.Connection, backup: Unpacked, folder: Path) -> Pat
 
     The rows are replaced and not the file, which Windows would refuse while a bridge has it open.
     """
-    tables = tables_at(len(MIGRATIONS))
+    tables = schema.tables_at(len(MIGRATIONS))
     db.execute("ATTACH ? AS backup", (str((backup.folder / FILE_NAME).absolute()),))
     with transaction(db):
         replaced = back_up_first(folder, "restore")

@@ -5,7 +5,6 @@ import sqlite3
 import zlib
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,8 +27,7 @@ from oslona_rules.ruling.engine import RULES_VERSION
 from oslona_rules.sight.measure import Detail
 
 
-@dataclass(frozen=True, slots=True)
-class PackedScene:
+class PackedScene(NamedTuple):
     """A board in the two parts that the log stores."""
 
     layout_hash: str
@@ -38,8 +36,7 @@ class PackedScene:
     compressed_state: bytes
 
 
-@dataclass(frozen=True, slots=True)
-class PackedDecision:
+class PackedDecision(NamedTuple):
     """A decision that is ready to store, so that a transaction has nothing left to work out."""
 
     record: Record
