@@ -104,7 +104,7 @@ def test_a_log_on_a_full_disk_is_listed_exported_and_replayed(bridge, client, ru
     with Client.review(bridge) as page, disk_that_is_full():
         read = read_all()
         if state != "damaged":
-            assert page.call("export", format="csv") == read[1][1]
+            assert page.call("export", format="csv").decode("utf-8-sig") == read[1][1]
     assert (read, "Renamed" in read[1][1]) == (read_all(), state == "left by a kill")
     assert all(out for _, out, _ in read)
 
