@@ -7,6 +7,7 @@ import os
 from base64 import b64encode
 from io import BytesIO
 from itertools import product
+from unicodedata import normalize
 
 import pytest
 from PIL import Image
@@ -37,6 +38,7 @@ SAVED_AS = {
     "UTF-32 with no mark": TEXT.encode("utf-32-le"),
     "what a converter leaves in a flag": CLEAN | {"flags": {"other": [float("nan"), 10**400, "\ud83d"]}},
     "a Polish code page": TEXT.encode("cp1250"),
+    "accents apart from their letters": normalize("NFD", TEXT).encode(),
     "CRLF": TEXT.replace("\n", "\r\n").encode(),
     "CR": TEXT.replace("\n", "\r").encode(),
     "numbers as strings": as_strings(CLEAN),
@@ -52,11 +54,8 @@ SAVED_AS = {
 
 @pytest.mark.parametrize("content", SAVED_AS.values(), ids=SAVED_AS)
 def test_every_way_of_saving_gives_the_clean_result(run, saved, content):
-    assert run("check", saved(content), "--from", "A", "--to", "Żółw") == (
-        0,
-        "A -> Żółw: total cover: 100% hidden by terrain\n",
-        "",
-    )
+    status, out, err = run("check", saved(content), "--from", "A", "--to", "Żółw")
+    assert (status, normalize("NFC", out), err) == (0, "A -> Żółw: total cover: 100% hidden by terrain\n", "")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250"])

@@ -3,6 +3,7 @@
 import json
 import shutil
 import zipfile
+from unicodedata import normalize
 
 import pytest
 import yaml
@@ -270,6 +271,16 @@ def test_a_drawing_has_the_modules_own_picture(run, tmp_path, wrap):
     # A search gets as far as asking for the model, which it does only once it has a picture.
     status, _, err = run("find", wrap(root), "--weights", tmp_path)
     assert (status, "model.safetensors" in err) == (2, True)
+
+
+def test_a_scene_and_its_picture_are_found_in_a_zip_from_a_mac(run, tmp_path):
+    pictured = scene(name=normalize("NFD", "Łąka"), width=1200, height=800, background={"src": "modules/maps/łąka.png"})
+    root = write_package(tmp_path / "maps", "module", packs=PACKS)
+    write_pack(root / "packs" / "maps", "scenes", [pictured])
+    Image.new("RGB", (12, 8)).save(root / normalize("NFD", "łąka.png"))
+    options = "--scene", "Łąka", "--from", "A", "--to", "T", "-o", tmp_path / "out.svg"
+    status, _, err = run("check", zipped(root), *options)
+    assert (status, err, "<image" in (tmp_path / "out.svg").read_text("utf-8")) == (0, "", True)
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from oslona_bridge.finding.finder import Finder
 from oslona_bridge.finding.proposals import SearchedStorey, middle_of, overlay_of
 from oslona_bridge.finding.regions import regions_of
 from oslona_bridge.foundry.board import Board
-from oslona_bridge.foundry.lenient import listed
+from oslona_bridge.foundry.lenient import listed, same_name
 from oslona_bridge.pictures.sheet import save_picture
 from oslona_bridge.storage.whole_files import written_output
 from oslona_bridge.text.catalogue import say
@@ -104,7 +104,7 @@ def _level(board: Board, wanted: str | None, initial: object) -> str | None:
     if wanted is None:
         return next((it.id for it in levels if it.id == initial), levels[0].id if levels else None)
     for level in levels:
-        if wanted == level.id or wanted.casefold() == level.name.casefold():
+        if wanted == level.id or same_name(level.name, wanted, any_case=True):
             return level.id
     raise UserError("no_level_named", name=repr(wanted), names=", ".join(repr(it.name) for it in levels) or "-")
 

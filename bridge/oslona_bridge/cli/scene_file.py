@@ -15,6 +15,7 @@ from oslona_bridge.files.scenes import ChosenScene, read_scene
 from oslona_bridge.files.storey_pictures import storey_picture
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.dimensions import Dimensions
+from oslona_bridge.foundry.lenient import same_name
 from oslona_bridge.foundry.placing import new_token, place
 from oslona_rules.errors import RulesError
 from oslona_rules.scene.question import Settings
@@ -129,7 +130,7 @@ def warn_of(warnings: list[Phrase]) -> None:
 def find_token(board: Board, wanted: str) -> str:
     """Returns the id of the one token that has this id or this name. Case matters only if it tells two apart."""
     matches = _matches(board, wanted) or [
-        key for key, token in board.tokens.items() if token.name.casefold() == wanted.casefold()
+        key for key, token in board.tokens.items() if same_name(token.name, wanted, any_case=True)
     ]
     if len(matches) == 1:
         return matches[0]
@@ -142,7 +143,9 @@ def find_token(board: Board, wanted: str) -> str:
 
 
 def _matches(board: Board, wanted: str) -> list[str]:
-    return [wanted] if wanted in board.tokens else [key for key, token in board.tokens.items() if token.name == wanted]
+    if wanted in board.tokens:
+        return [wanted]
+    return [key for key, token in board.tokens.items() if same_name(token.name, wanted)]
 
 
 def _some(names: list[str]) -> str:

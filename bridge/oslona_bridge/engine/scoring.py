@@ -44,5 +44,5 @@ def score(decision: Decision, override: Override | None) -> Score:
 
 
 def _bonus_of(override: Override) -> float:
-    """The module of version 0.1.0 sends no bonus, and then the degree's own is the best that is known."""
+    """A stored override may have no bonus, and then the degree's own is the best that is known."""
     return DEGREES[override.degree].bonus if override.bonus is None else override.bonus

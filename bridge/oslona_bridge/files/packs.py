@@ -59,8 +59,8 @@ class LoosePack:
     """The documents of one file, which have their children inside them."""
 
     def __init__(self, documents: list[Any], name: str) -> None:
-        self._documents, self._name = documents, name
-        self._actors = _by_id([document for document in documents if is_actor(document)])
+        self._documents, self._name = [it for it in documents if isinstance(it, dict)], name
+        self._actors = _by_id([document for document in self._documents if is_actor(document)])
 
     def scenes(self, warnings: list[Phrase]) -> list[SceneInPack]:
         return [scene for document in self._documents for scene in self._scenes_of(document)]
@@ -68,8 +68,8 @@ class LoosePack:
     def actor(self, key: str) -> Json | None:
         return self._actors.get(key)
 
-    def _scenes_of(self, document: Any) -> list[SceneInPack]:
-        if isinstance(document, dict) and is_uvtt(document):
+    def _scenes_of(self, document: Json) -> list[SceneInPack]:
+        if is_uvtt(document):
             return [_whole(scene_of_uvtt(document, self._name), {})]
         if is_scene(document):
             return [_whole(document, _by_id(listed(document.get("actors"))))]

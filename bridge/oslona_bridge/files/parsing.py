@@ -96,7 +96,7 @@ def _documents(data: bytes, file_name: str, warnings: list[Phrase], budget: Budg
     _check_size(len(data), MAX_BYTES if is_yaml else MOST_FILE_BYTES)
     text = _text_of(data)
     documents = _flattened(_yaml_documents(text, budget) if is_yaml else _json_documents(text, warnings, budget))
-    _check_size(len(text) - sum(len(carried_picture(it)) for it in documents), MAX_BYTES)
+    _check_size(len(text) - sum(len(carried_picture(it)) for it in documents if isinstance(it, dict)), MAX_BYTES)
     return documents
 
 

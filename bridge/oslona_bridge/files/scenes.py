@@ -47,7 +47,7 @@ from oslona_bridge.files.storey_pictures import PictureFiles
 from oslona_bridge.foundry.actors import actor_of_export
 from oslona_bridge.foundry.board import COLLECTIONS
 from oslona_bridge.foundry.documents import check_count
-from oslona_bridge.foundry.lenient import dig, listed
+from oslona_bridge.foundry.lenient import dig, listed, same_name
 from oslona_bridge.storage.whole_files import note_source, replaced_file_in
 
 _SOURCE_SUFFIXES = (".json", ".db", *YAML_SUFFIXES)
@@ -322,8 +322,8 @@ def _copies_of_wanted(scenes: dict[str, ListedScene], wanted: str | None) -> dic
     if wanted in scenes:
         matches = {wanted: scenes[wanted]}
     elif wanted is not None:
-        matches = {key: it for key, it in scenes.items() if it.packed.name == wanted} or {
-            key: it for key, it in scenes.items() if it.packed.name.casefold() == wanted.casefold()
+        matches = {key: it for key, it in scenes.items() if same_name(it.packed.name, wanted)} or {
+            key: it for key, it in scenes.items() if same_name(it.packed.name, wanted, any_case=True)
         }
     found = list(matches.values())
     if found and all(it.is_copy_of(found[0]) for it in found[1:]):

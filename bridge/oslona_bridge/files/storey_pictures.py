@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import cos, inf, isfinite, radians, sin, sqrt
 from typing import Any
+from unicodedata import normalize
 from urllib.parse import unquote
 
 from PIL import Image
@@ -60,7 +61,9 @@ class PictureFiles:
 
     def file(self, path: str) -> FileOrFolder | None:
         # Foundry stores a path as a part of a URL, to which some modules add a query.
-        spellings = dict.fromkeys((unquote(path.partition("?")[0]), path))
+        plain = unquote(path.partition("?")[0])
+        # A Mac may have stored the accents in the file's name, or in the path, apart from their letters.
+        spellings = dict.fromkeys((plain, path, normalize("NFC", plain), normalize("NFD", plain)))
         return next((it for spelling in spellings for it in self._places(spelling) if it and it.is_file()), None)
 
     def _places(self, path: str) -> Iterator[FileOrFolder | None]:

@@ -3,6 +3,7 @@
 import reprlib
 from math import isinf
 from typing import Annotated, Any, TypeVar
+from unicodedata import normalize
 
 from pydantic import BeforeValidator, ValidationError, ValidationInfo, ValidatorFunctionWrapHandler, WrapValidator
 from pydantic_core import PydanticUseDefault
@@ -61,3 +62,9 @@ def dig(value: Any, *keys: str) -> Any:
 def listed(value: Any) -> list[Any]:
     """Returns a list as it is, and anything else as an empty list."""
     return value if isinstance(value, list) else []
+
+
+def same_name(one: str, other: str, *, any_case: bool = False) -> bool:
+    """Returns whether two names read the same. A Mac often stores a letter and its accent as two characters."""
+    one, other = normalize("NFC", one), normalize("NFC", other)
+    return one.casefold() == other.casefold() if any_case else one == other

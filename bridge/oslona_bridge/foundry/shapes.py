@@ -9,7 +9,7 @@ from oslona_bridge.foundry.tokens import space_of
 from oslona_rules.geometry.plane import Ring, box, oval, placed
 from oslona_rules.geometry.shapes import Shape, combine, pieces_of, polygon, rings_of
 
-SIDES = 48
+CIRCLE_SIDES = 48
 
 
 def area_of(shape: RegionShape, dimensions: Dimensions) -> Shape:
@@ -31,7 +31,7 @@ def area_of(shape: RegionShape, dimensions: Dimensions) -> Shape:
         return combine((polygon(cell), False) for cell in cells)
     if shape.type == "ring":
         radii = (shape.radius + shape.outer_width, False), (shape.radius - shape.inner_width, True)
-        return combine((_placed(oval(r, r, SIDES), shape, dimensions), hole) for r, hole in radii if r > 0)
+        return combine((_placed(oval(r, r, CIRCLE_SIDES), shape, dimensions), hole) for r, hole in radii if r > 0)
     if shape.type == "polygon":
         return polygon(tuple(map(dimensions.to_feet, shape.points[::2], shape.points[1::2])))
     if shape.type == "rectangle" and shape.anchor_x is None:
@@ -68,9 +68,9 @@ def _about_its_origin(shape: RegionShape) -> Ring:
         case "line":
             return _box(shape.length, shape.width, 0, 0.5)
         case "circle":
-            return oval(shape.radius, shape.radius, SIDES)
+            return oval(shape.radius, shape.radius, CIRCLE_SIDES)
         case "ellipse":
-            return oval(shape.radius_x, shape.radius_y, SIDES)
+            return oval(shape.radius_x, shape.radius_y, CIRCLE_SIDES)
         case "cone":
             angles = (radians(shape.angle) * (step / 16 - 0.5) for step in range(17))
             return ((0, 0), *((shape.radius * cos(angle), shape.radius * sin(angle)) for angle in angles))
