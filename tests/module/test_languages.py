@@ -74,6 +74,16 @@ def test_the_module_and_the_terminal_choose_the_same_forms(seat):
     assert table.gm.js(COUNTED) == english
 
 
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_page_and_the_terminal_choose_the_same_forms(browser, common_bridge, language):
+    with browser.new_context(locale=language) as profile:
+        page = profile.new_page()
+        page.goto(common_bridge.review_url)
+        counted = page.evaluate("""import("/page/language.mjs").then(({ t }) =>
+          Array.from({ length: 1000 }, (_, count) => t("count.drafts", { count })))""")
+    assert counted == [say("count.drafts", language, count=count) for count in range(1000)]
+
+
 def test_every_step_obstacle_and_verdict_that_a_card_may_hold_has_words():
     steps = "unknown_side doubt unknown_height status feature override no_clear_path area_reaches spreads left_out"
     plain = "wall door terrain window curtain see_through creature something object floor"

@@ -12,7 +12,6 @@ from PIL import Image
 from playwright.sync_api import Locator, Page, expect
 
 from oslona_bridge.demo import PICTURE_FILE, SCENE_FILE
-from tests.conftest import install_model
 from tests.host.server import Host
 from tests.module.layouts import archer, creature, goblin, orc, scene
 from tests.module.maps import backdrop, upload
@@ -33,7 +32,7 @@ WHOLE_MAP = "#chat, #scene-controls, #players { display: none; } #oslona-finding
 
 def take_page(folder: Path) -> None:
     """Rehearses a fight on the demo's map, opens its decision, and finds the map's painted cover."""
-    with Bridge(_data_with_model(folder), is_demo=True) as demo, chromium() as browser:
+    with Bridge(folder / "oslona", weights=downloaded_weights(), is_demo=True) as demo, chromium() as browser:
         page = browser.new_page(viewport={"width": 1366, "height": 768}, locale="en-GB")
         page.goto(f"{demo.review_url}&tab=scene")
         expect(page.locator(".bench .viewport image")).to_be_visible()
@@ -57,7 +56,11 @@ def take_page(folder: Path) -> None:
 def take_foundry(folder: Path) -> None:
     """Goes through a GM's first evening in the test host, on the demo's map."""
     (folder / "Data").mkdir()
-    with Bridge(_data_with_model(folder), foundry_data=folder) as bridge, Host() as host, chromium() as browser:
+    with (
+        Bridge(folder / "oslona", weights=downloaded_weights(), foundry_data=folder) as bridge,
+        Host() as host,
+        chromium() as browser,
+    ):
         demo = json.loads(SCENE_FILE.read_bytes())
         picture = backdrop(upload(host, PICTURE_FILE.name, PICTURE_FILE.read_bytes()), demo["width"], demo["height"])
         tokens = archer(2, 6), goblin(5, 6), orc(9, 6), creature("Wolf", 16, 2), creature("Thug", 1, 12)
@@ -137,12 +140,6 @@ def _shade(gm: Tab) -> None:
     _look_at(gm, 1100, 700, 0.44)
     gm.play("paintBoard")
     _save(gm.page.locator("#board"), "module-map")
-
-
-def _data_with_model(folder: Path) -> Path:
-    data = folder / "oslona"
-    install_model(data, downloaded_weights())
-    return data
 
 
 def _look_at(gm: Tab, x: float, y: float, scale: float) -> None:
