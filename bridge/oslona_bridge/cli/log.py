@@ -98,8 +98,8 @@ def _export_over(older: Path, arguments: argparse.Namespace) -> None:
         raise UserError("export_over_backup", path=older)
     try:
         with_sound_log(arguments.data_dir, partial(_write_decisions, arguments=arguments), only_reads=True)
-    except DamagedLogError as error:
-        raise UserError("export_of_damaged_log", older=older, **error.values) from None
+    except DamagedLogError:
+        raise UserError("export_of_damaged_log", path=arguments.data_dir / FILE_NAME, older=older) from None
 
 
 def _write_decisions(db: sqlite3.Connection, arguments: argparse.Namespace) -> None:
@@ -183,8 +183,8 @@ def _back_up(folder: Path, output: Path | None) -> None:
         raise UserError("backup_over_other_file", path=output)
     try:
         written = with_sound_log(folder, partial(back_up, folder=folder, target=output), only_reads=True)
-    except DamagedLogError as error:
-        raise UserError("backup_of_damaged_log", **error.values) from None
+    except DamagedLogError:
+        raise UserError("backup_of_damaged_log", path=folder / FILE_NAME) from None
     tell("backed_up", path=written.path, contents=_contents(described(written.path)))
     if written.earlier:
         tell("earlier_backup_kept", path=written.earlier)

@@ -77,7 +77,7 @@ def back_up(
 
     The target is a file, or a folder to put one in. By default it is the data folder's own backups.
     """
-    earlier, failure = None, "backup_unwritable" if occasion == "request" else "no_backup_first"
+    earlier = None
     try:
         _delete_abandoned(folder)
         if target is None:
@@ -90,12 +90,12 @@ def back_up(
             if target.exists() and _holds_more(target, partial):
                 earlier = dated_name(target.parent, f"{target.stem}-until", target.suffix)
                 retry_while_busy(lambda: target.rename(earlier))
-    except OSError as error:
-        raise UserError(failure, path=target, cause=system_cause(error)) from None
-    except sqlite3.Error as error:
-        if code_of(error) not in CODES_OF_FULL_DISK:
+    except (OSError, sqlite3.Error) as error:
+        if isinstance(error, sqlite3.Error) and code_of(error) not in CODES_OF_FULL_DISK:
             raise
-        raise UserError(failure, path=target, cause=phrase("disk_full")) from None
+        cause = system_cause(error) if isinstance(error, OSError) else phrase("disk_full")
+        is_asked_for = occasion == "request"
+        raise UserError("backup_unwritable" if is_asked_for else "no_backup_first", path=target, cause=cause) from None
     return WrittenBackup(target, earlier)
 
 
