@@ -1,4 +1,4 @@
-"""The one error that the rules raise."""
+"""The errors that the rules raise."""
 
 
 class RulesError(ValueError):

@@ -1,4 +1,4 @@
-"""Where an opportunity attack catches a target that has just moved away."""
+"""Measures reach, and finds where an opportunity attack catches a target that has just moved away."""
 
 from collections.abc import Sequence
 from dataclasses import replace

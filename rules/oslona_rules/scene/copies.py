@@ -3,13 +3,13 @@
 from collections.abc import ItemsView, Iterator, Mapping, ValuesView
 from typing import TypeVar
 
-T = TypeVar("T")
+Item = TypeVar("Item")
 
 MOST_REPLACED = 64
 """With more replaced values than this, a plain copy is made."""
 
 
-def merged(old: Mapping[str, T], changes: Mapping[str, T | None] | None) -> Mapping[str, T]:
+def merged(old: Mapping[str, Item], changes: Mapping[str, Item | None] | None) -> Mapping[str, Item]:
     """Return a copy with the changes made. An empty value removes its key."""
     if not changes:
         return old
@@ -22,7 +22,7 @@ def merged(old: Mapping[str, T], changes: Mapping[str, T | None] | None) -> Mapp
     return new
 
 
-def amended(old: Mapping[str, T], changes: Mapping[str, T | None]) -> Mapping[str, T]:
+def amended(old: Mapping[str, Item], changes: Mapping[str, Item | None]) -> Mapping[str, Item]:
     """Return what `merged` does, but share the old mapping where a few of its values are only replaced.
 
     Every ruling keeps the scene that it was made on, so a door that opens must not cost a copy of all the walls.
@@ -37,15 +37,15 @@ def amended(old: Mapping[str, T], changes: Mapping[str, T | None]) -> Mapping[st
     return _Amended(base, replaced)
 
 
-class _Amended(Mapping[str, T]):
+class _Amended(Mapping[str, Item]):
     """It has the keys of its base, in the same order."""
 
     __slots__ = "base", "replaced"
 
-    def __init__(self, base: Mapping[str, T], replaced: dict[str, T]) -> None:
+    def __init__(self, base: Mapping[str, Item], replaced: dict[str, Item]) -> None:
         self.base, self.replaced = base, replaced
 
-    def __getitem__(self, key: str) -> T:
+    def __getitem__(self, key: str) -> Item:
         return self.replaced[key] if key in self.replaced else self.base[key]
 
     def __iter__(self) -> Iterator[str]:
@@ -54,8 +54,8 @@ class _Amended(Mapping[str, T]):
     def __len__(self) -> int:
         return len(self.base)
 
-    def items(self) -> ItemsView[str, T]:
+    def items(self) -> ItemsView[str, Item]:
         return {**self.base, **self.replaced}.items()
 
-    def values(self) -> ValuesView[T]:
+    def values(self) -> ValuesView[Item]:
         return {**self.base, **self.replaced}.values()

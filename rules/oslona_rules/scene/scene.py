@@ -17,7 +17,7 @@ Obstacle = Wall | Token | Solid
 WallsById = Mapping[str, tuple[Wall, ...]]
 """A wall that stands on several levels is there once for each."""
 
-T = TypeVar("T")
+Member = TypeVar("Member")
 
 CELL = 2
 """The side of a cell of the indexes, in spaces."""
@@ -98,11 +98,11 @@ class Scene:
         return replace(self._with_walls(flanked), gates=gates)
 
 
-def _flat(groups: Iterable[tuple[T, ...]]) -> list[T]:
+def _flat(groups: Iterable[tuple[Member, ...]]) -> list[Member]:
     return [member for group in groups for member in group]
 
 
-def _replaced(old: Mapping[str, tuple[T, ...]], changes: Mapping[str, tuple[T, ...]]) -> list[T]:
+def _replaced(old: Mapping[str, tuple[Member, ...]], changes: Mapping[str, tuple[Member, ...]]) -> list[Member]:
     return _flat(old.get(key, ()) for key in changes)
 
 

@@ -1,4 +1,4 @@
-"""Small things that are drawn with walls, such as a pillar or a trunk."""
+"""Recognises the small things that are drawn with walls, such as a pillar or a trunk."""
 
 from dataclasses import dataclass
 from math import sqrt

@@ -1,1 +1,16 @@
-"""Geometry: how much of a target is hidden, from where, and by what."""
+"""Geometry: how much of a target is hidden, from where, and by what.
+
+Begin with measure.py, which takes these steps in order:
+
+    shot.py        The two ends, and the frame between them
+    corridor.py    What stands between them, and the target as a panel
+    screens.py     The parts of those obstacles that can hide it, less what own_cover.py takes out
+    shadows.py     What each screen hides from one vantage
+    look.py        What they all hide together
+    body.py        The vantage that leaves least hidden. corners.py is the other method
+    minimums.py    Degrees that obstacles give for where they stand
+    spreading.py   Whether an area gets round corners
+    view.py        What was found
+
+docs/geometry.md has pictures.
+"""

@@ -5,10 +5,11 @@ any gap between the walls right in front of it.
 """
 
 from collections.abc import Iterator
-from math import inf, sqrt
+from math import sqrt
+from operator import itemgetter
 from typing import NamedTuple
 
-from oslona_rules.degree import GENEROUS, HALF, NONE, STRICT, TOTAL, Degree
+from oslona_rules.degree import GENEROUS, HALF, NONE, STRICT, Degree
 from oslona_rules.geometry.footprint import LEAN_MARGIN, NEAR, Footprint
 from oslona_rules.geometry.plane import EPSILON, Bounds, Point, clip
 from oslona_rules.sight.corridor import Corridor, CorridorWall, Panel
@@ -31,27 +32,20 @@ class _LookRank(NamedTuple):
 
 
 _UNBEATABLE = _LookRank(0, 0.0)
-_WORST = _LookRank(2 * TOTAL, inf)
 
 
 def best_look(
     shot: Shot, corridor: Corridor, panel: Panel, *, degree_only: bool, known_heights_only: bool = False
 ) -> Look:
-    """Return the look that leaves the target least cover. If several are equally good, return the first.
+    """Return the look that leaves the target least cover. Of several equally good ones, it is the first tried.
 
     With `degree_only`, any look that gives the same degree as the best one, beyond doubt, will do. With
     `known_heights_only`, obstacles that have no top hide nothing, though the attacker still cannot lean through them.
     """
     screens = ShotScreens(shot, corridor.with_known_heights() if known_heights_only else corridor)
-
-    def look_to_beat(to_beat: _LookRank, vantage: Point) -> Look:
-        """Low screens only add to what tall ones hide, so they are left out where they cannot change the outcome."""
-        look, low = look_from(vantage, shot, panel, screens.tall), screens.best_of_the_low
-        if low is NONE or look.hidden.towards(low) == 1 or _rank(look, degree_only) >= to_beat:
-            return look
-        return look_from(vantage, shot, panel, screens.full)
-
-    best = look_to_beat(_WORST, CENTRE)
+    best = look_from(CENTRE, shot, panel, screens.tall)
+    if not _is_complete(best, screens):
+        best = look_from(CENTRE, shot, panel, screens.full)
     # Past low things every lean shows a slightly different share. The attacker then leans only for a lower degree.
     best_rank = _rank(best, degree_only or best.past_low_things)
     if best_rank == _UNBEATABLE or shot.viewer is None:
@@ -60,23 +54,39 @@ def best_look(
     walls = [it for it in corridor.walls if it.near_ahead < footprint.near_reach and it.is_solid_at(shot.eye)]
     leans, no_better = _leans(shot, footprint, walls), _share_that_loses(best, best_rank)
     estimates = least_hidden(leans, shot, panel, screens.tall, best.hidden.degree(GENEROUS))
+    promising = []
     for lean, estimate in zip(leans, estimates, strict=True):
         # Nobody leans through a solid wall.
         if estimate >= no_better or any(it.is_crossed_by(0, 0, *lean) for it in walls):
             continue
-        look = look_to_beat(best_rank, lean)
-        if (rank := _rank(look, degree_only)) < best_rank:
+        look = look_from(lean, shot, panel, screens.tall)
+        rank = _rank(look, degree_only)
+        if not _is_complete(look, screens):
+            promising.append((rank, lean))
+        elif rank == _UNBEATABLE:
+            return look
+        elif rank < best_rank:
             best, best_rank, no_better = look, rank, _share_that_loses(look, rank)
-            if rank == _UNBEATABLE:
-                break
+
+    # Low screens only add to what tall ones hide, so a lean that is no better without them is out.
+    for least_rank, lean in sorted(promising, key=itemgetter(0)):
+        if least_rank < best_rank:
+            look = look_from(lean, shot, panel, screens.full)
+            if (rank := _rank(look, degree_only)) < best_rank:
+                best, best_rank = look, rank
     return best
+
+
+def _is_complete(past_the_tall: Look, screens: ShotScreens) -> bool:
+    """Whether the tall screens already hide all that the low ones could."""
+    return screens.best_of_the_low is NONE or past_the_tall.hidden.towards(screens.best_of_the_low) == 1
 
 
 def least_hidden(vantages: list[Point], shot: Shot, panel: Panel, tall: Screens, degree: Degree) -> Iterator[float]:
     """Yield for each vantage a share that is surely hidden, by the tall walls and creatures that can give a degree.
 
-    This is only a speed-up. It casts no shadows and spares the look from most leans, without which a usual ruling takes
-    a third longer. A strip of the panel is given here by the slopes of the sight lines to its two sides.
+    This is only a speed-up, without which a question and a cover map miss their targets. It casts no shadows, and
+    spares the look from most leans. A strip of the panel is given by the slopes of the sight lines to its two sides.
     """
     bodies = [it for it in tall.cylinders if it.token.highest_degree >= degree]
     walls = [it for it in tall.walls if it.wall.highest_degree >= degree and not it.wall.limited]

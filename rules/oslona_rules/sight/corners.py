@@ -110,9 +110,12 @@ def by_corners(shot: Shot, corridor: Corridor, panel: Panel, hidden: float, *, d
 
 
 def _without_kerbs(shot: Shot, corridor: Corridor, panel: Panel) -> Corridor:
-    """Leave out what is too low to block any line: a top below the eye hides no higher than itself."""
+    """Leave out what is too low to block any line, since a top below the eye hides no higher than itself.
+
+    This is only a speed-up, which spares trying each line against every low obstacle of a crowded shot.
+    """
     lowest_top = min(shot.eye, panel.feet + PLAIN.half * (panel.crouch - panel.feet) - 10 * TOUCH)
-    may_be_stacked = any(stretch.bottom > shot.lowest for stretch in corridor.walls)
+    may_be_stacked = any(it.bottom > shot.lowest for it in corridor.walls)
     walls = corridor.walls if may_be_stacked else [it for it in corridor.walls if it.top >= lowest_top]
     return replace(corridor, walls=walls, solids=[it for it in corridor.solids if it.top >= lowest_top])
 
@@ -171,17 +174,17 @@ def _blocking_creatures(shot: Shot, corridor: Corridor, panel: Panel, line: _Cor
 def _blocking_solids(shot: Shot, corridor: Corridor, panel: Panel, line: _CornerLine) -> Iterator[_Blocker]:
     if line.length <= EPSILON:
         return
-    for block in corridor.solids:
-        solid = block.solid
+    for it in corridor.solids:
+        solid = it.solid
         x, y, radius = solid.circle
         if distance_to_segment(x, y, *line.start, *line.end) >= radius:
             continue
         for part in _parts_inside(line, solid.outline):
             place = line.at(part.end)
-            if _is_ledge(shot, block.top, place) or shot.own_cover.holds(solid, *place):
+            if _is_ledge(shot, it.top, place) or shot.own_cover.holds(solid, *place):
                 continue
             shelters = solid.kind != "floor" and shot.target.is_near(*place)
-            if degree := degree_by_height(shot, panel, block.bottom, block.top, part, shelters=shelters):
+            if degree := degree_by_height(shot, panel, it.bottom, it.top, part, shelters=shelters):
                 yield _Blocker(min(degree, solid.highest_degree), solid)
 
 
@@ -256,13 +259,13 @@ def _contacts(shot: Shot, corridor: Corridor, panel: Panel, line: _CornerLine) -
         for wall in walls_near_line(walls, x0, y0, x1 - x0, y1 - y0, TOUCH * line.length)
         if (part := _touched_part(shot, line, wall)) and inside(shot.x, shot.y, wall.blocks_from)
     ]
-    is_stacked = len(touched) > 1 and any(stretch.bottom > shot.lowest for stretch, _ in touched)
-    for stretch, part in touched:
-        wall, place = stretch.wall, line.at(part.end)
-        bottom, top = stretch.bottom, stretch.top
+    is_stacked = len(touched) > 1 and any(it.bottom > shot.lowest for it, _ in touched)
+    for met, part in touched:
+        wall, place = met.wall, line.at(part.end)
+        bottom, top = met.bottom, met.top
         if is_stacked:
             here = [it for it, its_part in touched if abs(its_part.end - part.end) * line.length <= IN_LINE]
-            bottom, top = _stack(stretch, here)
+            bottom, top = _stack(met, here)
         if _is_ledge(shot, top, place) or shot.own_cover.holds(wall, *place):
             continue
         if degree := degree_by_height(
@@ -272,10 +275,10 @@ def _contacts(shot: Shot, corridor: Corridor, panel: Panel, line: _CornerLine) -
             yield _Contact(wall, part, sides, min(wall.highest_degree, degree))
 
 
-def _stack(stretch: CorridorWall, others: list[CorridorWall]) -> Span:
+def _stack(met: CorridorWall, others: list[CorridorWall]) -> Span:
     """Return the heights that a wall fills together with those that stand on it or under it, and give no less."""
-    bottom, top = stretch.bottom, stretch.top
-    able = [it for it in others if it.wall.highest_degree >= stretch.wall.highest_degree]
+    bottom, top = met.bottom, met.top
+    able = [it for it in others if it.wall.highest_degree >= met.wall.highest_degree]
     for other in sorted(able, key=lambda it: it.bottom):
         if other.bottom <= top + TOUCH:
             top = max(top, other.top)
@@ -310,7 +313,7 @@ def _sides_reached(shot: Shot, line: _CornerLine, along: float, wall: Wall) -> I
     if along > 1 - TOUCH or is_a_point:
         on = bearing(line.end, (shot.target.x, shot.target.y))
     turn_to_back = (back - on) % tau
-    for end in (wall.ax, wall.ay), (wall.bx, wall.by):
+    for end in wall.ends:
         if dist(point, end) > TOUCH:
             turn = (bearing(point, end) - on) % tau
             if TOUCH < turn < tau - TOUCH and abs(turn - turn_to_back) > TOUCH:

@@ -179,16 +179,16 @@ def _highest_first(shadow: Shadow) -> tuple[float, float, float, str]:
 
 
 @dataclass(slots=True)
-class _Window:
+class _Opening:
     """A trapezoid of the panel that is in sight."""
 
     left: float
     right: float
     band: ShadowBand
 
-    def part(self, left: float, right: float) -> "_Window":
+    def part(self, left: float, right: float) -> "_Opening":
         width = self.right - self.left
-        return _Window(left, right, self.band.part((left - self.left) / width, (right - self.left) / width))
+        return _Opening(left, right, self.band.part((left - self.left) / width, (right - self.left) / width))
 
 
 class _StillInSight:
@@ -196,66 +196,66 @@ class _StillInSight:
 
     def __init__(self, strips: list[tuple[float, float]], feet: float, top: float) -> None:
         """At first it is open from the feet to the top in each strip, which is given by its left and right side."""
-        self._windows = [_Window(left, right, ShadowBand(feet, feet, top, top)) for left, right in strips]
+        self._openings = [_Opening(left, right, ShadowBand(feet, feet, top, top)) for left, right in strips]
         self._height = top - feet
 
     @property
     def area(self) -> float:
-        return sum((it.right - it.left) * it.band.mean_height for it in self._windows)
+        return sum((it.right - it.left) * it.band.mean_height for it in self._openings)
 
     @property
     def any_is_cut_short(self) -> bool:
         """Whether the target is anywhere seen over or under something, rather than from head to foot."""
-        return any(it.band.mean_height < self._height - SLIVER for it in self._windows)
+        return any(it.band.mean_height < self._height - SLIVER for it in self._openings)
 
     def meets(self, shadow: Shadow) -> bool:
         """Whether the shadow would hide anything that is still in sight."""
         left, right = shadow.left + SLIVER, shadow.right - SLIVER
-        return any(it.left < right and it.right > left and _meets(it, shadow) for it in self._windows)
+        return any(it.left < right and it.right > left and _meets(it, shadow) for it in self._openings)
 
     def hide(self, shadow: Shadow) -> bool:
         """Take the shadow away, and return whether it hid anything that was still in sight."""
         left, right = shadow.left + SLIVER, shadow.right - SLIVER
-        remaining: list[_Window] = []
+        remaining: list[_Opening] = []
         hid = False
-        for window in self._windows:
-            if window.left < right and window.right > left and _meets(window, shadow):
-                remaining += _without(window, shadow)
+        for opening in self._openings:
+            if opening.left < right and opening.right > left and _meets(opening, shadow):
+                remaining += _without(opening, shadow)
                 hid = True
             else:
-                remaining.append(window)
-        self._windows = remaining
+                remaining.append(opening)
+        self._openings = remaining
         return hid
 
 
-def _meets(window: _Window, shadow: Shadow) -> bool:
-    """Edges are straight, so a shadow that is under a window at both ends of their overlap misses it.
+def _meets(opening: _Opening, shadow: Shadow) -> bool:
+    """Edges are straight, so a shadow that is under an opening at both ends of their overlap misses it.
 
     The same holds for one that is over it.
     """
-    dark, light = shadow.band, window.band
+    dark, light = shadow.band, opening.band
     if dark is None:
         return True
     under = over = True
-    for side in max(window.left, shadow.left), min(window.right, shadow.right):
+    for side in max(opening.left, shadow.left), min(opening.right, shadow.right):
         dark_low, dark_high = dark.at((side - shadow.left) / (shadow.right - shadow.left))
-        light_low, light_high = light.at((side - window.left) / (window.right - window.left))
+        light_low, light_high = light.at((side - opening.left) / (opening.right - opening.left))
         under = under and dark_high <= light_low + SLIVER
         over = over and dark_low >= light_high - SLIVER
     return not (under or over)
 
 
-def _without(window: _Window, shadow: Shadow) -> Iterator[_Window]:
-    """Yield what is left of the window: to either side of the shadow, under it and over it."""
-    left, right = max(window.left, shadow.left), min(window.right, shadow.right)
-    if left - window.left > SLIVER:
-        yield window.part(window.left, left)
-    if window.right - right > SLIVER:
-        yield window.part(right, window.right)
+def _without(opening: _Opening, shadow: Shadow) -> Iterator[_Opening]:
+    """Yield what is left of the opening: to either side of the shadow, under it and over it."""
+    left, right = max(opening.left, shadow.left), min(opening.right, shadow.right)
+    if left - opening.left > SLIVER:
+        yield opening.part(opening.left, left)
+    if opening.right - right > SLIVER:
+        yield opening.part(right, opening.right)
     dark = shadow.band_between(left, right)
     if dark is None:
         return
-    light, width = window.part(left, right).band, right - left
+    light, width = opening.part(left, right).band, right - left
     # Between two cuts no edges cross, so whichever edge is the lower at one end is the lower all along.
     for start, stop in pairwise(light.cuts_with(dark)):
         if (stop - start) * width > SLIVER:
@@ -271,4 +271,4 @@ def _without(window: _Window, shadow: Shadow) -> Iterator[_Window]:
             )
             for band in under, over:
                 if band.mean_height > SLIVER:
-                    yield _Window(left + width * start, left + width * stop, band)
+                    yield _Opening(left + width * start, left + width * stop, band)

@@ -78,8 +78,8 @@ def _on_each_side(scene: Scene, question: CoverQuestion) -> list[CoverQuestion]:
 def _effort(shot: Shot, corridor: Corridor, settings: Settings) -> int:
     """Estimate the work of a shot, in walls."""
     effort = len(corridor.walls) + len(corridor.bystanders)
-    for block in corridor.solids:
-        effort += 5 + block.solid.corners // 16
+    for it in corridor.solids:
+        effort += 5 + it.solid.corners // 16
     if settings.method == "corners":
         return (effort + 1) * sum(row.spaces for row in shot.target.footprint.rows)
     if effort > MOST_QUICK_EFFORT:
@@ -175,7 +175,7 @@ def _ground_under(scene: Scene, corridor: Corridor, x: float, y: float, elevatio
     if elevation - ground < HIGH_ABOVE_FLOOR - EPSILON:
         return ground
     heights = [floor.top for floor in scene.floors if floor.holds(x, y)]
-    heights += [stretch.wall.bottom for stretch in corridor.walls]
+    heights += [it.wall.bottom for it in corridor.walls]
     return max([ground, *(height for height in heights if height <= elevation + EPSILON)])
 
 

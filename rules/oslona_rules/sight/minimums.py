@@ -38,9 +38,9 @@ def minimum_of(
 def _inside_an_area(shot: Shot, corridor: Corridor) -> Minimum | None:
     """Return the best tagged area that holds the target but not the attacker."""
     areas = [
-        block.solid
-        for block in corridor.around_target
-        if not (block.bottom < shot.eye and shot.source_feet < block.top and block.solid.holds(shot.x, shot.y))
+        it.solid
+        for it in corridor.around_target
+        if not (it.bottom < shot.eye and shot.source_feet < it.top and it.solid.holds(shot.x, shot.y))
     ]
     best = max(areas, key=lambda solid: (solid.highest_degree, solid.id), default=None)
     return Minimum("inside", best.highest_degree, best) if best else None
@@ -119,22 +119,22 @@ def _in_the_targets_space(shot: Shot, corridor: Corridor, panel: Panel, measured
     """
     target, reach = shot.target, shot.target.footprint.reach
     small = [
-        block
-        for block in corridor.solids
-        if block.ahead > shot.length - reach and block.solid.highest_degree > measured
-        if block.solid.footing is not Footing.INSIDE and block.solid.circle.radius < reach
-        if target.holds(block.solid.circle.x, block.solid.circle.y)
+        it
+        for it in corridor.solids
+        if it.ahead > shot.length - reach and it.solid.highest_degree > measured
+        if it.solid.footing is not Footing.INSIDE and it.solid.circle.radius < reach
+        if target.holds(it.solid.circle.x, it.solid.circle.y)
     ]
-    for block in *corridor.beside_target, *small:
-        shared = block.solid.shape.intersection(shapely.Polygon(target.outline))
+    for it in *corridor.beside_target, *small:
+        shared = it.solid.shape.intersection(shapely.Polygon(target.outline))
         if shared.is_empty:
             continue
         x, y = shared.centroid.x - target.x, shared.centroid.y - target.y
         side_is_unknown = hypot(x, y) < DEAD_CENTRE
         if side_is_unknown or -(x * shot.dx + y * shot.dy) >= FAR_SIDE * hypot(x, y):
-            left, right = _left_and_right(shot, block.solid.shape)
-            if degree := _degree_when_tucked_in(shot, panel, _small_obstacle_of(block), right - left, Part(1.0, 1.0)):
-                yield Minimum("right_behind", degree, block.solid, in_doubt=side_is_unknown)
+            left, right = _left_and_right(shot, it.solid.shape)
+            if degree := _degree_when_tucked_in(shot, panel, _small_obstacle_of(it), right - left, Part(1.0, 1.0)):
+                yield Minimum("right_behind", degree, it.solid, in_doubt=side_is_unknown)
 
 
 def _candidates(
@@ -142,11 +142,11 @@ def _candidates(
 ) -> Iterator[_SmallObstacle]:
     """Yield the obstacles that the line between the centres may cross near the target, and that may add something."""
     nearest = shot.length - shot.target.footprint.reach - scene.grid.space
-    for block in corridor.solids:
-        if block.solid.highest_degree > measured and block.solid.kind != "floor":
-            radius = block.solid.circle.radius
-            if abs(block.aside) < radius and block.ahead + radius > nearest:
-                yield _small_obstacle_of(block)
+    for it in corridor.solids:
+        if it.solid.highest_degree > measured and it.solid.kind != "floor":
+            radius = it.solid.circle.radius
+            if abs(it.aside) < radius and it.ahead + radius > nearest:
+                yield _small_obstacle_of(it)
     # The line may cross an outline's near side up to the outline's whole depth before that.
     nearest -= LONGEST * scene.grid.space
     found: list[Shape] = []
@@ -155,12 +155,12 @@ def _candidates(
         for it in corridor.walls
         if it.near_aside * it.far_aside <= EPSILON and it.far_ahead > nearest and it.wall.highest_degree > measured
     ]
-    for stretch in sorted(crossed, key=lambda it: (it.wall.id, it.wall.patch, it.bottom)):
-        wall = stretch.wall
-        if not stretch.is_crossed_by(0, 0, shot.length, 0) or not inside(shot.x, shot.y, wall.blocks_from):
+    for side in sorted(crossed, key=lambda it: (it.wall.id, it.wall.patch, it.bottom)):
+        wall = side.wall
+        if not side.is_crossed_by(0, 0, shot.length, 0) or not inside(shot.x, shot.y, wall.blocks_from):
             continue
         # Tracing an outline is slow, so see first whether it would be high enough anywhere on the line.
-        if degree_by_height(shot, panel, stretch.bottom, stretch.top, Part(EPSILON, 1.0), shelters=True) <= measured:
+        if degree_by_height(shot, panel, side.bottom, side.top, Part(EPSILON, 1.0), shelters=True) <= measured:
             continue
         outline = small_outline_with(scene.wall_index, scene.grid.space, wall)
         if outline and outline.shape not in found:
@@ -168,12 +168,12 @@ def _candidates(
             # Walls round either end are a room or a platform, not a thing between the two.
             if not shapely.intersects_xy(outline.shape, [shot.x, shot.target.x], [shot.y, shot.target.y]).any():
                 yield _SmallObstacle(
-                    wall, outline.shape, outline.highest_degree, outline.declared, stretch.bottom, stretch.top
+                    wall, outline.shape, outline.highest_degree, outline.declared, side.bottom, side.top
                 )
 
 
-def _small_obstacle_of(block: CorridorSolid) -> _SmallObstacle:
-    return _SmallObstacle(block.solid, block.solid.shape, block.solid.highest_degree, True, block.bottom, block.top)
+def _small_obstacle_of(it: CorridorSolid) -> _SmallObstacle:
+    return _SmallObstacle(it.solid, it.solid.shape, it.solid.highest_degree, True, it.bottom, it.top)
 
 
 def _left_and_right(shot: Shot, shape: Shape) -> tuple[float, float]:

@@ -72,7 +72,8 @@ class ShotScreens:
     """The screens of a shot, in two sets.
 
     The tall ones meet every sight line, and are quick to look past. What they hide is the least that is hidden, and is
-    often all that matters. Low solids are slow to cut, so the full set is made only when it is first asked for.
+    often all that matters. Low solids are slow to cut, so the full set is made only when it is first asked for. This is
+    only a speed-up, without which a ruling among furniture misses its target.
     """
 
     def __init__(self, shot: Shot, corridor: Corridor) -> None:

@@ -148,8 +148,6 @@ def bands_of(heights: ScreenHeights, eye: float, panel: Panel, front: Scales, ba
 
 SAME_POINT = 0.01
 """Two walls that a sight line crosses this close together are one wall, drawn twice."""
-SURELY_APART = 10 * SAME_POINT
-"""Whatever measures the gap only roughly asks for this much."""
 SAME_POINT_AS_PATCH = 1.0
 """A patch lies right beside the walls that it joins, and must not count as a second one."""
 
@@ -378,7 +376,7 @@ def _top_edge(faces: list[_Face], heights: ScreenHeights, eye: Eye) -> Iterator[
 
 
 def _strips(faces: list[_Face]) -> Iterator[tuple[float, float, Scales, Scales]]:
-    """Yield the sides, front face and back face of each stretch of the prism that sight lines run through."""
+    """Yield the sides, front face and back face of each part of the prism that sight lines run through."""
     waiting = sorted(faces, key=lambda face: -face.left)
     crossed: list[_Face] = []
     for left, right in pairwise(sorted({aside for face in faces for aside in (face.left, face.right)})):

@@ -1,4 +1,4 @@
-"""Whether an area can reach a creature by going round corners."""
+"""Finds whether an area can reach a creature by going round corners."""
 
 from heapq import heappop, heappush
 from math import dist, hypot, inf

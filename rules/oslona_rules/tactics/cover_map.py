@@ -1,4 +1,4 @@
-"""The cover that every space gives against some enemies."""
+"""Maps the cover that every space gives against some enemies."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from oslona_rules.degree import Degree
 from oslona_rules.geometry.plane import Point
-from oslona_rules.sight.shadows import SURELY_APART
+from oslona_rules.sight.shadows import SAME_POINT
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
@@ -21,6 +21,8 @@ Bools = NDArray[np.bool_]
 
 WIDEST_SECTOR = tau / 240
 THROUGH_THE_POINT = 1e-5
+SURELY_APART = 10 * SAME_POINT
+"""Two terrain walls count as two from this gap on, since a sector measures it only roughly."""
 
 
 @dataclass(frozen=True, slots=True)
