@@ -1,5 +1,6 @@
 """What holds for every layout. A failure is shrunk to the smallest layout that shows it."""
 
+import random
 from collections import Counter
 from math import inf
 
@@ -10,9 +11,13 @@ from hypothesis import strategies as st
 
 from oslona_bridge.engine.accounts import account_of
 from oslona_bridge.engine.asking import Case, rule_on
+from oslona_bridge.files.scenes import read_scenes
+from oslona_bridge.foundry.board import Board
+from oslona_bridge.foundry.placing import new_token, place
 from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, TOTAL, Degree
 from oslona_rules.geometry.plane import placed
 from oslona_rules.ruling.engine import rule
+from oslona_rules.scene.index import WallIndex
 from oslona_rules.scene.question import CoverQuestion, Settings, Use
 from oslona_rules.sight.body import least_hidden
 from oslona_rules.sight.corridor import corridor_of, panel_of
@@ -76,6 +81,27 @@ def test_redrawing_a_layout_changes_nothing(redraw, grid, data):
 def test_the_order_of_documents_changes_nothing_at_all(source, data):
     shuffled = {key: data.draw(st.permutations(source[key])) for key in ("walls", "tokens", "regions")}
     assert ruling(source) == ruling(source | shuffled)
+
+
+def test_the_order_in_which_walls_are_filed_does_not_change_the_obstacles_that_are_named(shared, monkeypatch):
+    """The index gives its walls as a set, whose order differs from run to run. This shot is past low terrain."""
+    board = Board.load(read_scenes(shared / "scenes/v12-wellspring-lodge-gridless.json", [])[0], [])
+    world = board.changed([place(board, new_token("T", "T"), 3741, 3550, 10)], []).scene
+    question, in_cells, named = (
+        CoverQuestion(world.tokens["mdVQUUt37YcwfJ0E"], world.tokens["T"]),
+        WallIndex.in_cells,
+        set(),
+    )
+    chance = random.Random(1)
+
+    def shuffled(index, cells):
+        walls = sorted(in_cells(index, cells), key=lambda it: (it.id, it.ends))
+        return chance.sample(walls, len(walls))
+
+    monkeypatch.setattr(WallIndex, "in_cells", shuffled)
+    for _ in range(10):
+        named.add(tuple(it.id for it in rule(world, question, Settings(), Use(None)).obstacles))
+    assert len(named) == 1
 
 
 def line(it):

@@ -53,7 +53,7 @@ class _LowShadows:
     shadows: list[tuple[Shadow, Prism | None]]
     """One that comes with a prism is that prism's envelope."""
     far_sides: list[TerrainShadow]
-    """The shadows of `Screens.low_terrain`."""
+    """The shadows of `Screens.low_terrain`, in an order that does not depend on how their walls were filed."""
 
 
 def look_from(vantage: Point, shot: Shot, panel: Panel, screens: Screens) -> Look:
@@ -80,6 +80,7 @@ def look_from(vantage: Point, shot: Shot, panel: Panel, screens: Screens) -> Loo
     low = [it for it in shadows if it.band] + (terrain if any(it.band for it in terrain) else [])
     if low or envelopes:
         far_sides = [it for it in wall_shadows(shot, panel, eye, screens.low_terrain)[1] if it.is_of_a_shelter]
+        far_sides.sort(key=_highest_first)
         _add_low_shadows(look, _LowShadows([*((it, None) for it in low), *envelopes], far_sides), panel, eye)
     return look
 
@@ -173,9 +174,10 @@ def _lay(low: _LowShadows, degree: Degree, in_sight: "_StillInSight", panel: Pan
             unpaired.append(shadow)
 
 
-def _highest_first(shadow: Shadow) -> tuple[float, float, float, str]:
+def _highest_first(shadow: Shadow) -> tuple[float, float, float, str, float]:
+    """A wall's patches and pieces share its id, so the right side settles what ties are left."""
     high = max(shadow.band.high_left, shadow.band.high_right) if shadow.band else inf
-    return -high, shadow.left, shadow.distance, shadow.obstacle.id
+    return -high, shadow.left, shadow.distance, shadow.obstacle.id, shadow.right
 
 
 @dataclass(slots=True)

@@ -167,7 +167,7 @@ def full_height_pairs(shadows: list[TerrainShadow], depth: float) -> list[Shadow
     """
     found: list[Shadow] = []
     earlier: list[TerrainShadow] = []
-    for shadow in sorted(shadows, key=lambda it: (it.left, it.distance, it.obstacle.id)):
+    for shadow in sorted(shadows, key=lambda it: (it.left, it.distance, it.obstacle.id, it.right)):
         degree_reached = NONE
         for partner in reversed(earlier):
             if partner.right - shadow.left < SLIVER or degree_reached >= shadow.highest_degree:
