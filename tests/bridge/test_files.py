@@ -66,10 +66,13 @@ def test_polish_names_come_out_right_however_few_their_letters(saved, encoding):
             assert read_scenes(saved(text.encode(encoding)), [])[0]["name"] == name
 
 
-@pytest.mark.parametrize("name", ["Гоблин-лучник", "龍の洞窟", "★ 🐉 ★", "Forêt d'Élan"])
+@pytest.mark.parametrize(
+    "name", ["Гоблин-лучник", "龍の洞窟", "★ 🐉 ★", "Forêt d'Élan", "★★★ ⚔️ ★★★", "ÀÉÎÕÜ ñ", "½¼¾ ±§¶"]
+)
 def test_names_in_any_script_come_out_right(saved, name):
-    text = json.dumps(CLEAN | {"name": name}, ensure_ascii=False)
-    assert [read_scenes(saved(text.encode(it)), [])[0]["name"] for it in ("utf-8", "utf-16")] == [name, name]
+    for source in (CLEAN | {"name": name}, {"name": name, "tokens": [{"name": name, "x": 0, "y": 0}] * 90}):
+        text = json.dumps(source, ensure_ascii=False)
+        assert [read_scenes(saved(text.encode(it)), [])[0]["name"] for it in ("utf-8", "utf-16")] == [name, name]
 
 
 @pytest.mark.parametrize("picture", [False, True], ids=["an export", "with its own picture"])

@@ -132,7 +132,7 @@ def _in_colour(image: Image.Image, reduction: int) -> Image.Image:
     return (image if image.mode == mode else image.convert(mode)).reduce(reduction)
 
 
-class _Texture(Model):
+class _PictureFit(Model):
     """How a scene's `background`, or from Foundry 14 on a Level's `textures`, fits the picture to the map."""
 
     offset_x: OrWarn[Number] = Field(0, alias="offsetX")
@@ -197,5 +197,5 @@ def tile_files(source: Json) -> dict[str, str]:
     return {key: file for key, file in files.items() if isinstance(file, str)}
 
 
-def _texture(fields: Any) -> _Texture:
-    return _Texture.model_validate(fields if isinstance(fields, dict) else {})
+def _texture(fields: Any) -> _PictureFit:
+    return _PictureFit.model_validate(fields if isinstance(fields, dict) else {})

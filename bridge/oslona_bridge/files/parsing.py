@@ -106,10 +106,12 @@ def _check_size(size: int, most: int) -> None:
 
 
 def _text_of(data: bytes) -> str:
-    # By default the library judges long samples as prose, and gives up on a file that is full of ids or symbols.
-    match = charset_normalizer.from_bytes(
-        data, chunk_size=16, threshold=inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-    ).best()
+    # The library judges its samples as prose, which names and ids are not, so it is shown only the opening syntax.
+    matches = charset_normalizer.from_bytes(
+        data, steps=1, chunk_size=8, threshold=inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    )
+    # Any even number of bytes also passes for Chinese in UTF-16.
+    match = min(matches, key=lambda it: (it.chaos, it.encoding != "cp1250"), default=None)
     if match is None:
         raise UserError("export_the_scene", cause=phrase("file_is_binary"))
     if not (text := str(match).strip("\ufeff\x1a \t\r\n")):
