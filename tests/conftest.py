@@ -3,11 +3,15 @@
 Whatever needs Playwright is imported late, so that the bridge's tests run on a Python that does not have it.
 """
 
+import compileall
 import os
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+import oslona_bridge
+import oslona_rules
 from tests.host.server import NO_PIXI, PIXI, Host
 from tests.support.finding_model import downloaded_weights, put_model_in
 from tests.support.running import Bridge, BridgeProcess, on_a_thread
@@ -38,6 +42,16 @@ def browser():
 
     with chromium() as running:
         yield running
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens an address of the bridge's page in a new window. Anything that goes wrong there fails the test."""
+    from tests.support.page_windows import PageWindows
+
+    with closing(PageWindows(browser)) as windows:
+        yield windows.open
+    assert windows.problems == []
 
 
 @pytest.fixture(scope="session")
@@ -103,7 +117,12 @@ def install_model(weights_dir, tmp_path_factory, worker_id):
 
 
 def pytest_configure(config):
-    """When each core has its own worker, the threads that numpy starts for the other cores only spin in the way."""
+    """Readies the run for the many Pythons that it starts."""
+    # Where Python is told to write no bytecode, as it is in many containers, each would compile Oslona anew.
+    if not hasattr(config, "workerinput"):
+        for folder in (*oslona_bridge.__path__, *oslona_rules.__path__):
+            compileall.compile_dir(folder, quiet=2)
+    # When each core has its own worker, the threads that numpy starts for the other cores only spin in the way.
     if config.getoption("numprocesses"):
         for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
             os.environ.setdefault(name, "1")

@@ -5,6 +5,7 @@ A name with no brackets stands for all of a test's cases.
 
 _CAPS = "it caps a process's memory or files with rlimits, which Windows lacks"
 _TERMINAL = "it needs a pseudo-terminal"
+_LINKS = "it makes symbolic links, which few users of Windows may"
 _PERMISSIONS = "it makes a folder read-only by its mode, which Windows ignores"
 
 POSIX_ONLY = {
@@ -18,6 +19,8 @@ POSIX_ONLY = {
     "test_a_terminal_is_sent_no_name_that_it_would_obey": _TERMINAL,
     "test_closing_the_terminal_stops_the_bridge_and_closes_the_log": _TERMINAL,
     "test_with_nowhere_to_write_the_internet_is_not_blamed": _PERMISSIONS,
+    "test_a_source_is_known_by_any_name": _LINKS,
+    "test_an_output_goes_through_a_link_to_a_file_or_a_pipe": _LINKS,
     "test_ctrl_c_exits_cleanly": "it sends SIGINT and SIGTERM",
     "test_ctrl_c_in_each_step_gives_no_traceback_and_the_next_run_works": "it sends SIGINT to a process group",
     "test_under_nohup_a_hang_up_is_ignored": "it sends SIGHUP",

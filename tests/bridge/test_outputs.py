@@ -4,7 +4,6 @@ import errno
 import json
 import os
 import shutil
-import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -24,8 +23,6 @@ YARD = scene(**SIZE, background={"src": "worlds/home/my%20yard.png"}, tiles=[BAR
 CELLAR = scene(**SIZE, _id="cellar", name="Cellar", tiles=[BARREL | {"texture": {"src": "props/rug.png"}}])
 CHECK, MAP, FIND = "check --from A --to T", "map --from A --radius 10", "find --data-dir data"
 WORLD = "Data/worlds/home"
-
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such names, and few may make links")
 
 
 @pytest.fixture(autouse=True)
@@ -89,7 +86,6 @@ def test_found_cover_replaces_no_source(is_refused, source, output):
     assert is_refused(f"{FIND} {source} --scene Yard", output)
 
 
-@posix_only
 @pytest.mark.parametrize(
     ("link", "target"),
     [
@@ -147,7 +143,6 @@ def test_a_reader_that_passes_over_every_error_still_costs_no_source():
     assert contents() == before
 
 
-@posix_only
 def test_an_output_goes_through_a_link_to_a_file_or_a_pipe(run):
     Path("link.svg").symlink_to("shot.svg")
     assert run(*CHECK.split(), "yard.json", "-o", "link.svg")[0] == 0

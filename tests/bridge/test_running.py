@@ -13,8 +13,6 @@ from tests.support.client import Client
 from tests.support.layouts import scene, token
 from tests.support.running import OSLONA, free_port
 
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="POSIX only: it needs a pseudo-terminal or SIGHUP")
-
 WITHOUT_A_CONSOLE = """
 import sys, threading
 from pathlib import Path
@@ -103,7 +101,6 @@ def in_a_terminal(tmp_path):
         process.wait()
 
 
-@posix_only
 def test_a_paused_terminal_holds_up_no_table_and_catches_up(in_a_terminal):
     in_a_terminal.window.write(b"\x13")
     for world in ("first", "second", "third"):
@@ -112,7 +109,6 @@ def test_a_paused_terminal_holds_up_no_table_and_catches_up(in_a_terminal):
     in_a_terminal.read_until(rb"(?s)connected: First.*connected: Second.*connected: Third")
 
 
-@posix_only
 def test_a_bridge_whose_terminal_is_paused_can_still_be_stopped(in_a_terminal):
     in_a_terminal.window.write(b"\x13")
     play_a_roll(in_a_terminal)
@@ -120,7 +116,6 @@ def test_a_bridge_whose_terminal_is_paused_can_still_be_stopped(in_a_terminal):
     assert in_a_terminal.process.wait(60) == 0
 
 
-@posix_only
 @pytest.mark.parametrize("how", ["close", "ctrl-c"])
 def test_closing_the_terminal_stops_the_bridge_and_closes_the_log(in_a_terminal, tmp_path, lines, how):
     with Client.module(in_a_terminal, "still here"):
@@ -131,7 +126,6 @@ def test_closing_the_terminal_stops_the_bridge_and_closes_the_log(in_a_terminal,
     assert len(lines("log", "--format", "jsonl", "--data-dir", tmp_path)) == 1
 
 
-@posix_only
 @pytest.mark.own_process
 def test_under_nohup_a_hang_up_is_ignored(bridge):
     bridge.kill()

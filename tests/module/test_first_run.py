@@ -9,28 +9,8 @@ from playwright.sync_api import expect
 
 from tests.host.server import Host
 from tests.module.layouts import archer, goblin, orc, scene
-from tests.support.chromium import PATIENCE_MS
 from tests.support.running import BridgeProcess
 from tests.support.setup_page import allow_request, install, request_of, steps_done, wait_for_step
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens the bridge's page in a browser of its own. An error in its scripts fails the test."""
-    contexts, errors = [], []
-
-    def open_page(url, locale="en-GB"):
-        contexts.append(browser.new_context(locale=locale, permissions=["clipboard-read", "clipboard-write"]))
-        contexts[-1].set_default_timeout(PATIENCE_MS)
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: errors.append(error))
-        page.goto(url)
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert errors == []
 
 
 @pytest.fixture

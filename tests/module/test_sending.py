@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 
 from oslona_bridge.foundry.board import Board, layout_of
 from tests.module.layouts import archer, creature, mage, orc, scene, wall
-from tests.review.conftest import visit  # noqa: F401 - a fixture
 from tests.review.gestures import click_map, drag_map, press
 from tests.support.client import Client
 from tests.support.packs import write_pack, write_package
@@ -30,7 +29,7 @@ def bridge(tmp_path):
 
 
 @pytest.fixture
-def page(bridge, visit):  # noqa: F811
+def page(bridge, visit):
     """The review page, on which the inn's railing has been tagged."""
     page = visit(f"{bridge.review_url}&tab=scene")
     page.locator("[name=package]").select_option("modules/maps")

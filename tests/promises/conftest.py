@@ -4,8 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.review.conftest import visit  # noqa: F401 - a fixture
-
 
 class Release:
     """What one release wrote while a short game was played. The README beside this file says how."""
