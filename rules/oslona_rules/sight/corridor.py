@@ -120,7 +120,7 @@ class Corridor:
 
 @dataclass(slots=True)
 class Panel:
-    """It stands across the shot at `Shot.length`."""
+    """The target as an upright rectangle through its centre. It stands across the shot at `Shot.length`."""
 
     left: float
     right: float

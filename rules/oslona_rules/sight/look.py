@@ -69,7 +69,7 @@ def look_from(vantage: Point, shot: Shot, panel: Panel, screens: Screens) -> Loo
         if not prism.is_plain:
             shadows += prism_shadows(panel, eye, prism)
         elif outer := envelope(panel, eye, prism):
-            if outer.band is None or outer.band.crouching_only:
+            if outer.band is None or outer.is_of_a_shelter:
                 shadows.append(outer)
             else:
                 envelopes.append((outer, prism))
@@ -158,20 +158,24 @@ def _lay(low: _LowShadows, degree: Degree, in_sight: "_StillInSight", panel: Pan
     waiting = [(shadow, prism) for shadow, prism in low.shadows if shadow.counts_towards(degree)]
     unpaired: list[TerrainShadow] = []
     for shadow, prism in sorted(waiting, key=lambda entry: _highest_first(entry[0])):
-        if not in_sight.meets(shadow):
-            # No part of it could hide anything new, and nor could a pair of terrain shadows that it is one of.
-            continue
-        if not isinstance(shadow, TerrainShadow):
-            yield from filter(in_sight.hide, prism_shadows(panel, eye, prism) if prism else [shadow])
-            continue
-        for partner in (*unpaired, *(low.far_sides if shadow.is_of_a_shelter else ())):
-            if (shadow.band or partner.band) and partner.highest_degree >= degree:
-                hiding = [it for it in behind_both(partner, shadow, eye.depth) if in_sight.hide(it)]
-                yield from hiding
-                if hiding and not in_sight.meets(shadow):
-                    break
-        else:
-            unpaired.append(shadow)
+        if in_sight.is_empty:
+            return
+        if prism:
+            if in_sight.meets(shadow):
+                yield from filter(in_sight.hide, prism_shadows(panel, eye, prism))
+        elif not isinstance(shadow, TerrainShadow):
+            if in_sight.hide(shadow):
+                yield shadow
+        elif in_sight.meets(shadow):
+            # A terrain shadow that meets no opening is dropped for good, since no pair of it could meet one either.
+            for partner in (*unpaired, *(low.far_sides if shadow.is_of_a_shelter else ())):
+                if (shadow.band or partner.band) and partner.highest_degree >= degree:
+                    hiding = [it for it in behind_both(partner, shadow, eye.depth) if in_sight.hide(it)]
+                    yield from hiding
+                    if hiding and not in_sight.meets(shadow):
+                        break
+            else:
+                unpaired.append(shadow)
 
 
 def _highest_first(shadow: Shadow) -> tuple[float, float, float, str, float]:
@@ -200,6 +204,10 @@ class _StillInSight:
         """At first it is open from the feet to the top in each strip, which is given by its left and right side."""
         self._openings = [_Opening(left, right, ShadowBand(feet, feet, top, top)) for left, right in strips]
         self._height = top - feet
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._openings
 
     @property
     def area(self) -> float:

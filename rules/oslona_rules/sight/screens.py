@@ -8,7 +8,6 @@ is a shelter to crouch behind.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from math import inf
 
 from oslona_rules.degree import NONE
@@ -81,6 +80,7 @@ class ShotScreens:
         self._walls = [it for it in corridor.walls if it.near_ahead <= shot.length - EPSILON]
         self._made = made = Screens(list(_wall_screens(shot, self._walls)))
         self._low_solids: list[CorridorSolid] = []
+        self._full: Screens | None = None
         for bystander in corridor.bystanders:
             _add_creature(made, shot, corridor, bystander)
         for it in corridor.solids:
@@ -103,12 +103,16 @@ class ShotScreens:
         self.best_of_the_low = max((it.highest_degree for it in low), default=NONE)
         """The highest degree that any screen which is not tall can give."""
 
-    @cached_property
+    @property
     def full(self) -> Screens:
-        shot, made = self._shot, self._made
-        prisms = made.prisms + [prism for it in self._low_solids for prism in _solid_prisms(shot, it)]
-        behind_terrain = any(it.heights and it.wall.limited and it.heights.shelter > -inf for it in made.walls)
-        return Screens(made.walls, made.cylinders, prisms, [*_low_terrain(shot, self._walls)] if behind_terrain else [])
+        # Python 3.11's cached_property has one lock for all instances, so a long ruling would hold up other threads.
+        if self._full is None:
+            shot, made = self._shot, self._made
+            prisms = made.prisms + [prism for it in self._low_solids for prism in _solid_prisms(shot, it)]
+            self._full = Screens(made.walls, made.cylinders, prisms)
+            if any(it.heights and it.wall.limited and it.heights.shelter > -inf for it in made.walls):
+                self._full.low_terrain += _low_terrain(shot, self._walls)
+        return self._full
 
 
 def _wall_screens(shot: Shot, walls: list[CorridorWall]) -> Iterator[WallScreen]:
