@@ -1,6 +1,7 @@
 """A GM's first evening: pairing, the indicator, what is said when it fails, and the self-test."""
 
 import json
+import re
 from urllib.parse import urlsplit
 
 import pytest
@@ -196,7 +197,8 @@ def test_the_card_links_the_gm_to_the_review_page(seat):
     table.ala.aim("Archer", "Orc").use("Bow", 16)
     [line] = table.log()
     link = table.gm.reload().card().cover.get_by_role("link", name="Review")
-    expect(link).to_have_attribute("href", f"{table.bridge.review_url}&decision={line['id']}")
+    page, _, own_key = table.bridge.review_url.partition("=")
+    expect(link).to_have_attribute("href", re.compile(rf"^{page}=(?!{own_key})\w+&decision={line['id']}$"))
     assert table.ala.card().cover.locator("a").count() == 0
     with link.page.context.expect_page() as review:
         link.click()
