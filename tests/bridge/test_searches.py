@@ -8,15 +8,15 @@ from oslona_bridge.demo import PICTURE_FILE, SCENE_FILE
 from oslona_bridge.engine.protocol.session import Code
 from tests.support.client import Client, Refused
 from tests.support.layouts import region_of
-from tests.support.running import BridgeProcess
+from tests.support.running import Bridge
 
 HASH = "d" * 32
 SEARCH = {"scene": "tollhouse", "asker": "gm"}
 SHOT = {"scene": "tollhouse", "attacker": "ranger", "target": "barkeep"}
 
 
-def test_a_search_can_be_cancelled_and_holds_up_no_ruling(tmp_path, weights_dir):
-    with BridgeProcess(tmp_path, "--weights", weights_dir) as bridge, Client.module(bridge) as client:
+def test_a_search_can_be_cancelled_and_holds_up_no_ruling(tmp_path, install_model):
+    with Bridge(install_model(tmp_path)) as bridge, Client.module(bridge) as client:
         client.call("scene.put", scene=json.loads(SCENE_FILE.read_bytes()))
         client.call("picture.place", scene="tollhouse", picture={"hash": HASH, "bounds": [0, 0, 2200, 1400]})
         client.put_picture(HASH, PICTURE_FILE.read_bytes())
