@@ -40,7 +40,7 @@ def test_the_zip_has_no_console_no_shim_and_every_licence(program):
     assert not names & {"bcryptprimitives.dll", "ucrtbase.dll", "direct_url.json"}
     licences = {file.stem: file.read_bytes() for file in (program.parent / "Licences").iterdir()}
     assert {"oslona", "python", "openssl", "numpy", "onnxruntime", "opencv-python-headless"} <= set(licences)
-    assert {"filelock", "truststore"} <= set(licences)
+    assert {"charset-normalizer", "filelock", "puremagic", "truststore"} <= set(licences)
     assert b"Apache License" in licences["SAM"]
     assert b"LESSER GENERAL PUBLIC" in licences["pystray"] and b"LESSER GENERAL PUBLIC" in licences["shapely"]
 

@@ -74,11 +74,11 @@ class Computer:
         self._detached(["wine", "wineboot"], self.environment)
 
     def run(self, *command, check=True):
-        """Runs a console program to its end, and returns what it printed."""
+        """Runs a console program to its end, and returns what it printed. If it may fail, that includes its errors."""
         options = {"input": b"", "capture_output": True, "env": self.environment, "check": False, "timeout": 240}
         done = subprocess.run(["wine", *map(str, command)], **options)
         assert not (check and done.returncode), done
-        return done.stdout.decode(errors="replace")
+        return (done.stdout + (b"" if check else done.stderr)).decode(errors="replace")
 
     @contextmanager
     def running(self, *command):
