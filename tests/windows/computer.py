@@ -139,6 +139,7 @@ class Computer:
         return bool(self._tray())
 
     def choose(self, entry):
+        wait_until(self._tray)
         before = self._windows(".*")
         self.click_tray(button=3)
         (menu,) = wait_until(lambda: self._windows(".*") - before)

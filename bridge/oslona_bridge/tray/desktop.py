@@ -20,6 +20,9 @@ assert sys.platform == "win32"
 
 _PRIMARY_LANGUAGE_BITS, _POLISH = 0x3FF, 0x15
 _MB_ICONERROR, _MB_SETFOREGROUND = 0x10, 0x10000
+_THIS_PROCESS = ctypes.c_void_p(-1)
+_TICKS_PER_SECOND, _SECONDS_BEFORE_1970 = 10**7, 11_644_473_600
+"""Windows counts time in ticks since 1601."""
 
 
 def language() -> str:
@@ -30,6 +33,13 @@ def language() -> str:
 
 def words(key: str, /, **values: object) -> str:
     return say(f"tray.{key}", language(), **values)
+
+
+def started_at() -> float:
+    """Returns the `time.time()` at which the user started this process. Loading the program may take seconds more."""
+    created, *others = (ctypes.c_uint64() for _ in range(4))
+    ctypes.windll.kernel32.GetProcessTimes(_THIS_PROCESS, *map(ctypes.byref, (created, *others)))
+    return created.value / _TICKS_PER_SECOND - _SECONDS_BEFORE_1970
 
 
 def show_problem(text: str) -> None:

@@ -45,7 +45,6 @@ class _Program:
     def __init__(self, arguments: argparse.Namespace) -> None:
         self._options = Options(arguments.data_dir, Address(port=arguments.port), foundry_data=arguments.foundry_data)
         self._wants_page = not arguments.background
-        self._started_at = time.time()
         self._stop, self._ended = Stop(), threading.Event()
         self._page = ""
         self._icon = desktop.TrayIcon(_options_to_repeat(arguments), self._on_click, self._stop.request, self._log_off)
@@ -60,7 +59,7 @@ class _Program:
         finally:
             self._ended.set()
         if others_page:
-            self._open(others_page, self._started_at)
+            self._open(others_page, desktop.started_at())
 
     def _on_ready(self, started: Started) -> None:
         """Nothing is shown before the bridge holds the port, since the page's address carries the key."""
@@ -69,7 +68,7 @@ class _Program:
         with suppress(OSError):
             desktop.repoint_autostart()
         if self._wants_page:
-            self._open(self._page, self._started_at)
+            self._open(self._page, desktop.started_at())
 
     def _on_click(self) -> None:
         threading.Thread(target=self._open, args=[self._page, time.time()], name="page", daemon=True).start()
