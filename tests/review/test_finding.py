@@ -46,7 +46,7 @@ def expect_shot(page, degree):
 
 
 def expect_cover(page, count):
-    expect(page.locator(".cover-panel footer")).to_contain_text(re.compile(f"give cover: {count}(?!\\d)"))
+    expect(page.locator(".cover-panel footer")).to_contain_text(re.compile(f"(?<!\\d){count} outlines give cover"))
 
 
 def selected_outline(page):
