@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from oslona_bridge.basics.fields import NAMES, DegreeName, Json
+from oslona_bridge.basics.fields import NAMES, Json
 from oslona_bridge.engine.asking import question_of
 from oslona_bridge.engine.protocol.questions import Rule
 from oslona_bridge.foundry.board import Board
@@ -79,7 +79,6 @@ class Asked(NamedTuple):
     board: Board
     call: Rule
     ticket: str
-    override: DegreeName | None
 
 
 def answer(asked: Asked, *, quick_only: bool) -> Json:
@@ -87,8 +86,8 @@ def answer(asked: Asked, *, quick_only: bool) -> Json:
 
     With `quick_only`, a shot that may take more than a few milliseconds raises CrowdedShotError.
     """
-    board, call, ticket, override = asked
-    question, settings = question_of(board, call.question, override), call.settings
+    board, call, ticket = asked
+    question, settings = question_of(board, call.question), call.settings
     if question.all_features or settings.creatures == "not_melee":
         items = dict.fromkeys(feature.item for feature in question.all_features if feature.trait.item_only)
         uses = [Use(action, item) for item in (None, *items) for action in ACTIONS]

@@ -49,7 +49,7 @@ def token_on(board: Board, key: str) -> Token:
         raise NotFoundError("no_token", id=key) from None
 
 
-def question_of(board: Board, asked: wire.Question, override: DegreeName | None) -> CoverQuestion:
+def question_of(board: Board, asked: wire.Question, override: DegreeName | None = None) -> CoverQuestion:
     """Returns the question with tokens in place of ids, and with a retreating target where it was last in reach."""
     target = token_on(board, asked.target)
     attacker = token_on(board, asked.attacker) if asked.attacker else None

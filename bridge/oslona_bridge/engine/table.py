@@ -84,7 +84,7 @@ class Table:
             board, ticket = self.board_for(question.scene, call), ""
         else:
             board, ticket = live.board, self._ticket(live)
-        return Asked(board, call, ticket, None)
+        return Asked(board, call, ticket)
 
     def boards_for(self, ticket: str | None, scene: str) -> list[Board]:
         """Returns the boards that a decision may have been ruled on: its ticket's, and then the scene as it now is."""
