@@ -1,12 +1,14 @@
 """The manual agrees with the program: its commands, options and files exist, and its links lead somewhere."""
 
+import json
 import re
 from pathlib import Path
 
 import pytest
+from websockets.sync.client import connect
 
 from oslona_bridge.api.table.play import TABLE_CALLS
-from tests.support.running import oslona
+from tests.support.running import Bridge, oslona
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -68,6 +70,15 @@ def test_the_reference_lists_exactly_the_commands_and_options_that_exist(command
 
 def test_the_reference_lists_exactly_the_calls_of_the_modules_socket():
     assert {name for names, _ in rows_under("Call") for name in re.findall(r"`(.+?)`", names)} == set(TABLE_CALLS)
+
+
+def test_the_references_conversation_gets_a_ruling(tmp_path):
+    calls = [it for it in code_in(ROOT / "docs/reference.md") if it.startswith('{"jsonrpc"')]
+    with Bridge(tmp_path) as bridge, connect(bridge.url, proxy=None) as socket:
+        for call in calls:
+            socket.send(call.replace("XXXX-XXXX-XXXX", bridge.code))
+        replies = [json.loads(socket.recv(timeout=20)) for _ in calls]
+    assert replies[-1]["result"]["outcome"]["degree"] == "none"
 
 
 @each_page

@@ -1414,7 +1414,7 @@ export const WORDS = {
     "backups.before_restore": "przed przywróceniem",
     "backups.before_migration": "przed aktualizacją",
     "backups.before_prune": "przed usunięciem rozstrzygnięć",
-    "backups.before_discard": "przed odrzuceniem szkicu",
+    "backups.before_discard": "przed usunięciem szkicu",
     "backups.making": "Tworzenie kopii…",
     "backups.downloading": "Pobieranie…",
     "backups.deleting": "Usuwanie…",
