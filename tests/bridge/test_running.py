@@ -18,7 +18,7 @@ import sys, threading
 from pathlib import Path
 from oslona_bridge.cli.bridge import Options, run_bridge
 from oslona_bridge.cli.stopping import Stop
-from oslona_bridge.server.listener import Address
+from oslona_bridge.api.listener import Address
 
 pipe, stop = sys.stdout, Stop()
 sys.stdout = sys.stderr = None

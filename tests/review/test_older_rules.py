@@ -1,7 +1,6 @@
 """A decision of older rules keeps its ruling, and the command and the page show how today's differs."""
 
 import zlib
-from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
@@ -27,7 +26,7 @@ def data_dir(tmp_path):
     today = packed(scene(token("Giant", 6, -1, 3, statuses=["dead"])))
     record = packed(scene()).record.model_copy(update={"rules_version": 1})
     stored = record.model_dump_json(by_alias=True, exclude={"account": {"percent", "capped_by", "sealed_off"}})
-    old = replace(today, record=record, compressed_record=zlib.compress(stored.encode()))
+    old = today._replace(record=record, compressed_record=zlib.compress(stored.encode()))
     with_log(tmp_path, lambda db: add_decision(db, game=Game(id="game", title="Game"), packed=old))
     return tmp_path
 
