@@ -76,7 +76,7 @@ export class Link extends EventTarget {
     const cancel = () => asker && this.call("cancel", { method, asker }).catch(() => {});
     watcher?.signal?.addEventListener("abort", cancel);
     try {
-      return await this.#send(id, method, { ...params, asker }, watcher?.onProgress);
+      return await this.#send(id, method, { asker, ...params }, watcher?.onProgress);
     } finally {
       watcher?.signal?.removeEventListener("abort", cancel);
     }
