@@ -306,8 +306,11 @@ def test_a_busy_port_says_what_to_do(bridge, tmp_path):
     assert "--port" in second.stderr
 
 
-def test_a_stalled_tab_holds_nobody_up_and_loses_the_lease(bridge):
+def test_a_stalled_tab_holds_nobody_up_and_loses_the_lease(tmp_path, monkeypatch):
+    monkeypatch.setattr("oslona_bridge.api.listener.PING_SECONDS", 0.2)
+    monkeypatch.setattr("oslona_bridge.api.listener.PONG_SECONDS", 3)
     with (
+        Bridge(tmp_path) as bridge,
         Client.module(bridge, max_queue=1, ping_interval=None, close_timeout=0) as stalled,
         Client.module(bridge) as second,
     ):

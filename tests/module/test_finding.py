@@ -127,7 +127,7 @@ def test_without_the_model_tiles_are_found_by_name_and_nothing_counts_until_acce
     expect(panel.button("Accept all (0)")).to_be_disabled()
     panel.box.get_by_role("slider").fill("50")
     panel.choose("Done")
-    expect(table.gm.notices).to_contain_text("give no cover (3)")
+    expect(table.gm.notices).to_contain_text("3 proposals that you have not accepted give no cover")
     panel = Panel(table.gm).stroke((150, 550), (550, 750)).choose("Accept")
     panel.expect_cover(furniture=1, pillar=1)
     assert ala.use("Bow", 16).rows == HIT

@@ -107,7 +107,7 @@ def test_an_offer_follows_the_gms_last_word_and_overwrites_no_later_tag(seat):
     learn(table, card, "tag it to give half cover")
     gm.change("canvas.scene.walls.get('screen').setFlag('oslona', 'cover', 'none')")
     take_back(table, card)
-    expect(gm.notices.last).to_contain_text("stay as they are: 1")
+    expect(gm.notices.last).to_contain_text("1 part was changed again since, and stays")
     assert gm.js("canvas.scene.walls.get('screen').flags.oslona.cover") == "none"
 
 

@@ -52,7 +52,7 @@ def test_a_midi_qol_save_gains_cover_or_says_that_it_did_not(play):
     gm.aim("Archer", "Orc").use("Disintegrate")
     request = f"elsewhere => {MIDI}.requestSave(game.messages.contents[0], play.token('Orc'), elsewhere)"
     assert (gm.js(request, False), gm.js(request, True)) == (12, 10)
-    expect(gm.page.locator(".chat-message").last).to_contain_text("could not adjust: 1")
+    expect(gm.page.locator(".chat-message").last).to_contain_text("could not adjust 1 Dexterity save")
     assert gm.js("game.messages.size") == 2
 
 

@@ -5,7 +5,7 @@ import { t } from "./language.mjs";
 import { DEGREES } from "./palette.mjs";
 import { badge, obstacleName } from "./ruling.mjs";
 
-/** @import {Account, AreaCall, AreaSaves} from "./protocol.mjs" */
+/** @import {Account, AreaTrial, AreaSaves} from "./protocol.mjs" */
 /** @import {SceneMap} from "./scene-map.mjs" */
 /** @import {Point} from "./viewport.mjs" */
 
@@ -36,7 +36,7 @@ export class AreaChoice {
   }
 
   get shape() {
-    return /** @type {AreaCall["shape"]} */ (this.#shape.value);
+    return /** @type {AreaTrial["shape"]} */ (this.#shape.value);
   }
 
   get feet() {
