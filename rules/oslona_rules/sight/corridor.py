@@ -12,7 +12,7 @@ from math import hypot, inf
 import shapely
 
 from oslona_rules.degree import TOTAL
-from oslona_rules.errors import RulesError
+from oslona_rules.errors import CrowdedShotError, RulesError
 from oslona_rules.geometry.grid import cells_along
 from oslona_rules.geometry.plane import EPSILON, Point, crossing, distance_to_segment
 from oslona_rules.scene.index import count_drawn
@@ -23,6 +23,8 @@ from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.shot import Shot, sight_heights_between
 
 MOST_WALLS = 2_000
+MOST_QUICKLY_SIFTED = 500
+"""It takes a millisecond to find which of this many walls stand in the corridor."""
 STANDING_ON_FROM = 2 / 3
 """A creature stands on an obstacle that fills this share of its space."""
 
@@ -135,7 +137,7 @@ class Panel:
 
 
 def corridor_of(
-    scene: Scene, shot: Shot, question: CoverQuestion, settings: Settings, creatures_count: bool
+    scene: Scene, shot: Shot, question: CoverQuestion, settings: Settings, creatures_count: bool, quick_only: bool
 ) -> Corridor:
     target = shot.target
     if settings.method == "corners":
@@ -145,7 +147,10 @@ def corridor_of(
         half_width, beyond = _widest_end(shot) + 10 * EPSILON, EPSILON
     cells = cells_along(scene.wall_index.size, shot.x, shot.y, target.x, target.y, max(shot.lean_reach, half_width))
 
-    all_walls = walls_in_frame(scene.wall_index.in_cells(cells), shot, half_width, beyond)
+    nearby = scene.wall_index.in_cells(cells)
+    if quick_only and len(nearby) > MOST_QUICKLY_SIFTED:
+        raise CrowdedShotError
+    all_walls = walls_in_frame(nearby, shot, half_width, beyond)
     if len(all_walls) > MOST_WALLS and count_drawn(it.wall for it in all_walls) > MOST_WALLS:
         raise RulesError("too_many_walls_between", most=MOST_WALLS)
     walls = _without_walls_through_centres(all_walls, shot.length)

@@ -50,7 +50,7 @@ def measure(
     shot = shot_of(scene, question)
     if shot.length <= EPSILON:
         return [_straight_up_or_down(scene, question, shot)]
-    corridor = corridor_of(scene, shot, question, settings, creatures_count)
+    corridor = corridor_of(scene, shot, question, settings, creatures_count, quick_only)
     questions = _on_each_side(scene, question) if corridor.has_wall_through_centre else [question]
     if quick_only and len(questions) * _effort(shot, corridor, settings) > MOST_QUICK_EFFORT:
         raise CrowdedShotError
@@ -58,7 +58,7 @@ def measure(
     for asked in questions:
         if asked is not question:
             shot = shot_of(scene, asked)
-            corridor = corridor_of(scene, shot, asked, settings, creatures_count)
+            corridor = corridor_of(scene, shot, asked, settings, creatures_count, quick_only)
         view = _view(scene, asked, settings, shot, corridor, detail)
         if view.generous is TOTAL and isinstance(asked.source, AreaOrigin) and asked.source.radius is not None:
             if quick_only:
