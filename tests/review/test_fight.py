@@ -60,6 +60,17 @@ def test_a_held_undo_takes_tokens_from_under_the_ruling_and_the_map_without_an_e
     expect(page.locator(".notices")).to_be_empty()
 
 
+def test_a_height_that_is_being_typed_outlasts_the_answer_to_another_change(scene_tab):
+    page = scene_tab
+    open_yard(page, RAILING)
+    press(page, "Walls")
+    click_map(page, (890, 150))
+    page.fill(".bench [name=top]", "4")
+    page.select_option("[name=preset]", "low_wall")
+    expect(page.locator(".walls h3")).to_contain_text("low wall")
+    expect(page.locator("[name=top]")).to_have_value("4")
+
+
 def test_a_joined_run_is_tagged_at_once_and_one_undo_goes_through_tags_cover_and_moves(scene_tab):
     page = scene_tab
     open_yard(page, RAILING, wall(8.9, 7, 3, 7))

@@ -30,6 +30,8 @@ export class WallPanel {
     name: "cover",
     change: () => this.#tag({ cover: /** @type {WallTag["cover"]} */ (this.#cover.value || null) }),
   });
+  /** @type {HTMLInputElement | undefined} What is typed in it outlasts the answer to a change of another field. */
+  #beingTyped;
   #heights = /** @type {const} */ (["bottom", "top"]).map(key => {
     const label = html("span");
     /** @type {HTMLInputElement} */
@@ -37,7 +39,12 @@ export class WallPanel {
       type: "number",
       step: "any",
       name: key,
-      change: () => this.#tag({ [key]: input.value ? input.valueAsNumber : null }),
+      input: () => (this.#beingTyped = input),
+      blur: () => (this.#beingTyped = undefined),
+      change: () => {
+        this.#beingTyped = undefined;
+        return this.#tag({ [key]: input.value ? input.valueAsNumber : null });
+      },
     });
     return { key, label, input };
   });
@@ -166,6 +173,7 @@ export class WallPanel {
     for (const { key, label, input } of this.#heights) {
       const height = common(wall => wall.tag?.[key]);
       fill(label, t(`walls.${key}`) + (this.bench.units && `, ${this.bench.units}`));
+      if (input === this.#beingTyped) continue;
       [input.value, input.placeholder] = height === MIXED ? ["", t("walls.mixed")] : [height, t("walls.unset")];
     }
   }

@@ -137,7 +137,12 @@ class Panel:
 
 
 def corridor_of(
-    scene: Scene, shot: Shot, question: CoverQuestion, settings: Settings, creatures_count: bool, quick_only: bool
+    scene: Scene,
+    shot: Shot,
+    question: CoverQuestion,
+    settings: Settings,
+    creatures_count: bool,
+    quick_only: bool = False,
 ) -> Corridor:
     target = shot.target
     if settings.method == "corners":
