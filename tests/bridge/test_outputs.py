@@ -21,7 +21,7 @@ BARREL = {"_id": "b", "x": 300, "y": 300, "width": 100, "height": 100, "texture"
 SIZE = {"width": 1200, "height": 500, "padding": 0}
 YARD = scene(**SIZE, background={"src": "worlds/home/my%20yard.png"}, tiles=[BARREL])
 CELLAR = scene(**SIZE, _id="cellar", name="Cellar", tiles=[BARREL | {"texture": {"src": "props/rug.png"}}])
-CHECK, MAP, FIND = "check --from A --to T", "map --from A --radius 10", "find --data-dir data"
+CHECK, MAP, FIND = "check --from A --to T", "map --from A --radius 10", "find --data-dir oslona"
 WORLD = "Data/worlds/home"
 
 
@@ -103,11 +103,11 @@ def test_a_source_is_known_by_any_name(is_refused, link, target):
 
 @pytest.mark.parametrize("options", ["--format csv", "--export 1", "--backup"])
 def test_nothing_in_the_data_folder_is_replaced(is_refused, options):
-    shutil.copytree(STORED_DATA, "data")
-    kept = [path for path in Path("data").rglob("*") if path.is_file()]
+    shutil.copytree(STORED_DATA, "oslona")
+    kept = [path for path in Path("oslona").rglob("*") if path.is_file()]
     assert len(kept) > 3
-    for output in (*kept, "data/log.sqlite3-journal"):
-        assert is_refused(f"log --data-dir data {options}", output)
+    for output in (*kept, "oslona/log.sqlite3-journal"):
+        assert is_refused(f"log --data-dir oslona {options}", output)
 
 
 @pytest.mark.parametrize(
@@ -116,15 +116,15 @@ def test_nothing_in_the_data_folder_is_replaced(is_refused, options):
         (f"{CHECK} {WORLD} --scene Yard", f"{WORLD}/shot.png"),
         (f"{MAP} sources --scene Yard", "sources/map.svg"),
         (f"{FIND} yard.json", "found.json"),
-        ("log --data-dir data --format csv", "data/log.csv"),
-        ("log --data-dir data --backup", "backup.zip"),
+        ("log --data-dir oslona --format csv", "oslona/log.csv"),
+        ("log --data-dir oslona --backup", "backup.zip"),
     ],
 )
 def test_an_earlier_output_is_replaced_whole_or_not_at_all(run, monkeypatch, command, output):
     def full(_):
         raise OSError(errno.ENOSPC, "full")
 
-    shutil.copytree(STORED_DATA, "data")
+    shutil.copytree(STORED_DATA, "oslona")
     assert [run(*command.split(), "-o", output)[0] for _ in range(2)] == [0, 0]
     before = Path(output).read_bytes(), Path(output).stat().st_ino
     monkeypatch.setattr(os, "fsync", full)
