@@ -5,7 +5,6 @@ because a backup may be passed on, and restoring one must not undo a revoked all
 be fetched and worked out again.
 """
 
-import secrets
 import shutil
 import sqlite3
 import time
@@ -24,7 +23,7 @@ from oslona_bridge.basics.fields import Count, Model, Text
 from oslona_bridge.basics.limits import MAX_BYTES
 from oslona_bridge.files.disk_and_zip import FileOrFolder, content_of, opened_zip, read_errors_in_words
 from oslona_bridge.log.schema import CODES_OF_FULL_DISK, FILE_NAME, code_of, count_decisions
-from oslona_bridge.storage.whole_files import PARTIAL_SUFFIX, dated_name, retry_while_busy, written_whole
+from oslona_bridge.storage.whole_files import PARTIAL_SUFFIX, dated_name, partial_name, retry_while_busy, written_whole
 
 FORMAT = 1
 MANIFEST_NAME = "backup.json"
@@ -156,7 +155,7 @@ def unpack_file(file: FileOrFolder, target: Path) -> None:
 @contextmanager
 def _scratch_beside(path: Path) -> Iterator[Path]:
     """Yields a name for a passing file on the backup's own disk, since the system's may be the one that is full."""
-    scratch = path.absolute().with_name(f"{secrets.token_hex(4)}{PARTIAL_SUFFIX}")
+    scratch = partial_name(path.absolute().parent)
     try:
         yield scratch
     finally:

@@ -4,7 +4,6 @@ A backup may come from anyone, so all of it is unpacked and checked before anyth
 """
 
 import re
-import secrets
 import shutil
 import sqlite3
 from collections.abc import Iterator
@@ -31,7 +30,7 @@ from oslona_bridge.log.file_format import SQLITE_SIGNATURE, has_foreign_wal, wal
 from oslona_bridge.log.rescue import copy_log, rescue
 from oslona_bridge.log.schema import FILE_NAME, MIGRATIONS
 from oslona_bridge.storage.data_folder import note_replacement
-from oslona_bridge.storage.whole_files import PARTIAL_SUFFIX, retry_while_busy, written_whole
+from oslona_bridge.storage.whole_files import partial_name, retry_while_busy, written_whole
 
 _PLAIN_NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)\b)\w+([.-]\w+)*", re.ASCII | re.IGNORECASE)
 """Oslona gives its files no other names. Any other might lead out of the folder, or be a device on Windows."""
@@ -53,7 +52,7 @@ def unpacked(source: Path, data_folder: Path, name: str) -> Iterator[Unpacked]:
 
     It is unpacked inside the data folder, so that its files can be moved into place, and is deleted afterwards.
     """
-    scratch = data_folder / BACKUPS / f"{secrets.token_hex(4)}{PARTIAL_SUFFIX}"
+    scratch = partial_name(data_folder / BACKUPS)
     try:
         try:
             with read_errors_in_words():

@@ -37,7 +37,7 @@ export const PRESETS = [
  *   "backup.download": [BackupName, Blob],
  *   "backup.make": [Model, Backup],
  *   "backup.restore": [BackupName, RestoredBackup],
- *   "backup.restore_file": [BackupPart, RestoredBackup | null],
+ *   "backup.restore_file": [FilePart, RestoredBackup | null],
  *   "backups": [Model, KeptBackups],
  *   "cancel": [Cancel, null],
  *   "check.dismiss": [FindingKeys, Changed],
@@ -75,7 +75,7 @@ export const PRESETS = [
  *   "scene.joined_walls": [OnMap, Array<string>],
  *   "scene.map": [MapCall, CoverMap],
  *   "scene.open": [SceneToOpen, Opened],
- *   "scene.open_file": [SceneFilePart, Opened | null],
+ *   "scene.open_file": [FilePart, Opened | null],
  *   "scene.place": [Placements, Changed],
  *   "scene.plan": [PlanCall, Plan],
  *   "scene.plan_side": [PlanCall, Array<SideMove>],
@@ -168,14 +168,6 @@ export const PRESETS = [
 
 /**
  * @typedef {object} BackupName
- * @property {string} name
- */
-
-/**
- * @typedef {object} BackupPart
- * @property {number} size
- * @property {number} offset
- * @property {string} data
  * @property {string} name
  */
 
@@ -402,6 +394,7 @@ export const PRESETS = [
 
 /**
  * @typedef {object} FilePart
+ * @property {string} name
  * @property {number} size
  * @property {number} offset
  * @property {string} data
@@ -859,14 +852,6 @@ export const PRESETS = [
  * @typedef {object} Save
  * @property {string} token
  * @property {Account} account
- */
-
-/**
- * @typedef {object} SceneFilePart
- * @property {number} size
- * @property {number} offset
- * @property {string} data
- * @property {string} name
  */
 
 /**

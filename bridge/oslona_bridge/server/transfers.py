@@ -15,7 +15,7 @@ from typing import IO, Annotated
 from pydantic import Strict
 
 from oslona_bridge.basics.errors import UserError, system_cause
-from oslona_bridge.basics.fields import Count, Model
+from oslona_bridge.basics.fields import Count, Model, Text
 
 BYTES_FOLLOW = b"\0"
 """It cannot occur in JSON."""
@@ -27,6 +27,8 @@ MOST_BYTES_IN_MEMORY = 200 * 2**20
 class FilePart(Model):
     """The parts come in order, and offset 0 begins a file."""
 
+    name: Text
+    """The file's name in the browser."""
     size: Count
     """The length of the whole file in bytes."""
     offset: Count

@@ -35,7 +35,7 @@ def written_whole(path: Path, *, private: bool = False) -> Iterator[Path]:
     The block must close that file, because Windows renames no file that is open. Only its owner can read a private
     file. Any other keeps the permissions of the one that it replaces.
     """
-    partial = path.with_name(f"{secrets.token_hex(4)}{PARTIAL_SUFFIX}")
+    partial = partial_name(path.parent)
     try:
         partial.touch(0o600 if private else 0o666, exist_ok=False)
         yield partial
@@ -159,6 +159,11 @@ def _is_same(path: Path, real: Path) -> bool:
 def _real(path: Path) -> Path:
     """Before Python 3.13, `Path.resolve` raises a RuntimeError for a link that leads to itself."""
     return Path(os.path.realpath(path))
+
+
+def partial_name(folder: Path) -> Path:
+    """Returns a new name for something unfinished. Backups leave out whatever has such a name."""
+    return folder / f"{secrets.token_hex(4)}{PARTIAL_SUFFIX}"
 
 
 def dated_name(folder: Path, stem: str, suffix: str) -> Path:

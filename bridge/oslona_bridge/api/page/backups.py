@@ -1,7 +1,6 @@
 """The review page's calls about backups."""
 
 import asyncio
-import secrets
 import shutil
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -19,17 +18,12 @@ from oslona_bridge.server.calls import Caller, call
 from oslona_bridge.server.hub import Hub
 from oslona_bridge.server.jobs import Job, on_thread
 from oslona_bridge.server.transfers import Download, FilePart, Upload
-from oslona_bridge.storage.whole_files import PARTIAL_SUFFIX, written_whole
+from oslona_bridge.storage.whole_files import partial_name, written_whole
 from oslona_bridge.text.printable import printable
 
 
 class BackupName(Model):
     name: Text
-
-
-class BackupPart(FilePart):
-    name: Text
-    """What errors call the file."""
 
 
 class KeptBackups(Model):
@@ -82,7 +76,7 @@ class BackupCalls:
         return self._restore(lambda: self._restore_from(kept_backup(self._folder, backup.name), backup.name))
 
     @call("backup.restore_file", by=Caller.OWN_PAGE)
-    async def restore_file(self, part: BackupPart) -> RestoredBackup | None:
+    async def restore_file(self, part: FilePart) -> RestoredBackup | None:
         if part.size > MOST_BACKUP_BYTES:
             raise UserError("not_a_backup")
         file = await self._upload.add(part.name, part.size, part.offset, part.data)
@@ -100,7 +94,7 @@ class BackupCalls:
 
     def _restore_upload(self, file: IO[bytes], name: str) -> RestoredBackup:
         """SQLite opens only a file that has a name."""
-        copy = self._folder / BACKUPS / f"upload-{secrets.token_hex(4)}{PARTIAL_SUFFIX}"
+        copy = partial_name(self._folder / BACKUPS)
         try:
             copy.parent.mkdir(parents=True, exist_ok=True)
             with file, written_whole(copy) as unfinished, unfinished.open("wb") as target:

@@ -15,7 +15,7 @@ from oslona_bridge.api.page.scene_sources import (
     offered_scenes,
 )
 from oslona_bridge.basics.errors import NotFoundError, Phrase, UserError, phrase, phrase_of
-from oslona_bridge.basics.fields import Model, Text
+from oslona_bridge.basics.fields import Model
 from oslona_bridge.drafts.drafts import ListedDraft
 from oslona_bridge.drafts.folder import as_json
 from oslona_bridge.drafts.prepared import PreparedScene
@@ -44,10 +44,6 @@ from oslona_rules.scene.question import Settings
 
 MOST_SCENE_FILE_BYTES = MAX_PICTURE_BYTES * 3 // 2
 """Base64 makes an embedded picture a third larger, and the file holds its walls too."""
-
-
-class SceneFilePart(FilePart):
-    name: Text
 
 
 class OneDraft(Model):
@@ -137,7 +133,7 @@ class SceneTab:
         return await self._show(await self._sources.find(wanted), wanted.storey)
 
     @call("scene.open_file", by=Caller.PAGE)
-    async def open_file(self, part: SceneFilePart) -> Opened | None:
+    async def open_file(self, part: FilePart) -> Opened | None:
         """Returns None until the last part has come. A picture that the file carries is given to the scene."""
         if part.size > MOST_SCENE_FILE_BYTES:
             raise UserError("file_too_large_for_page", megabytes=MOST_SCENE_FILE_BYTES // 2**20)
@@ -158,7 +154,7 @@ class SceneTab:
         """Returns None until the last part has come."""
         if part.size > MAX_PICTURE_BYTES:
             raise picture_file_too_large()
-        scene, file = self.scene, await self._upload.add("", part.size, part.offset, part.data)
+        scene, file = self.scene, await self._upload.add(part.name, part.size, part.offset, part.data)
         if file is None:
             return None
         return await scene.give_picture(await asyncio.to_thread(lambda: decode_picture(file.read())))
