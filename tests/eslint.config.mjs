@@ -19,7 +19,8 @@ const FOUNDRY = [
 
 /** The module's folders, lowest first. Each may import only from itself and from those before it. */
 const LAYERS = [
-  "outlining",
+  "portable",
+  "editor",
   "shared",
   "dnd5e",
   "pictures",
@@ -81,8 +82,8 @@ export default [
   },
   ...LAYERS.map(layerRules),
   {
-    // The review page runs this folder too, where there is no Foundry and another document.
-    files: ["foundry-module/scripts/outlining/**"],
-    rules: { "no-restricted-globals": ["error", ...FOUNDRY, "document", "window"] },
+    // The review page runs these folders too, where there is no Foundry.
+    files: ["foundry-module/scripts/{portable,editor}/**"],
+    rules: { "no-restricted-globals": ["error", ...FOUNDRY] },
   },
 ];

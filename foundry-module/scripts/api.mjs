@@ -5,11 +5,11 @@ import { withKept } from "./cover/kept.mjs";
 import { questionFor, rulesOn } from "./cover/questions.mjs";
 import { explain } from "./cover/reasons.mjs";
 import { shownOutcome } from "./cover/secrets.mjs";
-import { ACTIONS } from "./shared/terms.mjs";
+import { ACTIONS } from "./portable/terms.mjs";
 import { status } from "./ui/indicator.mjs";
 
 /** @import { Item5e } from "./dnd5e/types.mjs" */
-/** @import { Action } from "./shared/terms.mjs" */
+/** @import { Action } from "./portable/terms.mjs" */
 
 /**
  * @param {Token | TokenDocument} attacker

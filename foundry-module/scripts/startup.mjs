@@ -15,6 +15,7 @@ import { forgetStreams, restream, sceneSent, sync } from "./client/stream.mjs";
 import { changes, forgetScenes, raiseCounter } from "./cover/changes.mjs";
 import { rulesOn } from "./cover/questions.mjs";
 import { surveyChanged } from "./finding/survey.mjs";
+import { speakFrom } from "./portable/words.mjs";
 import { resumeAllowed } from "./rolls/retries.mjs";
 import { openLedger } from "./rolls/upkeep.mjs";
 import { installWrappers } from "./rolls/wrappers.mjs";
@@ -35,6 +36,11 @@ import { warnOfRival } from "./ui/warnings.mjs";
 import { followDrag, refreshView } from "./view.mjs";
 
 export function onInit() {
+  speakFrom({
+    // Foundry shows our English to a user of any other language, so the words themselves say whose rules they follow.
+    language: () => game.i18n.localize("OSLONA.language"),
+    wordsFor: key => (game.i18n.has(`OSLONA.${key}`) ? game.i18n.localize(`OSLONA.${key}`) : undefined),
+  });
   registerMenu("connection", "fa-solid fa-plug", showPairing);
   registerMenu("prepared", "fa-solid fa-file-import", showPrepared);
   registerMenu("selfTest", "fa-solid fa-stethoscope", showSelfTest);

@@ -60,7 +60,7 @@ def test_a_count_chooses_its_form_even_inside_an_error():
     assert in_words(phrase("prune_unconfirmed", count=21)).endswith("to delete these 21 decisions")
 
 
-COUNTED = """import("/modules/oslona/scripts/shared/words.mjs").then(({ t }) =>
+COUNTED = """import("/modules/oslona/scripts/portable/words.mjs").then(({ t }) =>
   Array.from({ length: 1200 }, (_, count) => t("Tag.selected", { count })))"""
 
 
@@ -79,7 +79,7 @@ def test_the_page_and_the_terminal_choose_the_same_forms(browser, common_bridge,
     with browser.new_context(locale=language) as profile:
         page = profile.new_page()
         page.goto(common_bridge.review_url)
-        counted = page.evaluate("""import("/page/language.mjs").then(({ t }) =>
+        counted = page.evaluate("""import("/page/portable/words.mjs").then(({ t }) =>
           Array.from({ length: 1000 }, (_, count) => t("count.drafts", { count })))""")
     assert counted == [say("count.drafts", language, count=count) for count in range(1000)]
 

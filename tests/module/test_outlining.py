@@ -8,7 +8,7 @@ from shapely import Point, Polygon, box, union_all
 
 LOAD = """async () => {
   for (const name of ["outlines", "spaces", "gestures", "review"])
-    Object.assign(globalThis, await import(`/modules/oslona/scripts/outlining/${name}.mjs`));
+    Object.assign(globalThis, await import(`/modules/oslona/scripts/editor/${name}.mjs`));
   globalThis.square = (x, confidence = 1, side = 100) =>
     ({ preset: "furniture", confidence, outline: [[x, 0], [x + side, 0], [x + side, side], [x, side]] });
   globalThis.watched = () => {

@@ -185,5 +185,5 @@ def test_the_page_finds_a_restarted_bridge(bridge, visit):
 def test_every_key_in_the_code_has_words(bridge, visit):
     page = visit(bridge.review_url)
     english = page.evaluate("import('/page/words.mjs').then(it => it.WORDS.en)")
-    source = "".join(file.read_text("utf-8") for file in (PACKAGE / "page").glob("*.mjs"))
-    assert set(re.findall(r'\bt\("([\w.]+)"', source)) <= set(english)
+    source = "".join(file.read_text("utf-8") for file in (PACKAGE / "page").rglob("*.mjs"))
+    assert set(re.findall(r'\bt\("([\w.]+)"', source)) <= {key.removesuffix(".one") for key in english}

@@ -18,10 +18,10 @@ NOTICE = "/* Generated from the bridge by `python -m tools.generate`. Do not edi
 def generated_files() -> dict[Path, str]:
     sources = {
         MODULE / "scripts/shared/protocol.mjs": protocol_types.for_module(),
-        MODULE / "scripts/shared/palette.mjs": text_copies.module_palette(),
+        MODULE / "scripts/portable/palette.mjs": text_copies.palette_script(),
+        MODULE / "scripts/portable/presets.mjs": text_copies.presets_script(),
         PAGE / "protocol.mjs": protocol_types.for_page(),
         PAGE / "words.mjs": text_copies.page_words(),
-        PAGE / "palette.mjs": text_copies.page_palette(),
         PAGE / "palette.css": text_copies.page_colours(),
     }
     words = {MODULE / f"lang/{language}.json": text_copies.module_words(language) for language in LANGUAGES}

@@ -15,11 +15,9 @@ from oslona_bridge.foundry.actors import ActorFacts
 from oslona_bridge.foundry.documents import TileMask
 from oslona_bridge.server.calls import Declaration
 from oslona_bridge.server.transfers import Download
-from oslona_rules.scene.obstacles import PRESETS
 
 PLAIN = {"string": "string", "integer": "number", "number": "number", "boolean": "boolean", "null": "null"}
 CODES = "\n".join(["export const Code = {", *(f"  {code.name}: {code.value}," for code in Code), "};"])
-PRESET_IDS = f"export const PRESETS = {json.dumps(list(PRESETS), indent=2)};"
 
 
 def for_module() -> str:
@@ -27,7 +25,7 @@ def for_module() -> str:
     notices = [it for it in Notice.__subclasses__() if it.__module__.startswith("oslona_bridge.engine.protocol")]
     kinds = (kind for it in TABLE_CALLS.values() for kind in (it.params, it.result))
     constants = [f"export const PROTOCOL = {PROTOCOL};", f"export const VERSION = {json.dumps(VERSION)};"]
-    return _source([*constants, CODES, PRESET_IDS], TABLE_CALLS, _models_in(ActorFacts, TileMask, *notices, *kinds))
+    return _source([*constants, CODES], TABLE_CALLS, _models_in(ActorFacts, TileMask, *notices, *kinds))
 
 
 def for_page() -> str:
@@ -37,7 +35,7 @@ def for_page() -> str:
     if twins := [name for name in asked if answered.get(name, asked[name]) != asked[name]]:
         raise SystemExit(f"Two of the page's models have the same name: {', '.join(twins)}.")
     whole = {name: schema | {"required": list(schema["properties"])} for name, schema in answered.items()}
-    return _source([CODES, PRESET_IDS], PAGE_CALLS, whole | asked)
+    return _source([CODES], PAGE_CALLS, whole | asked)
 
 
 def _source(constants: list[str], calls: dict[str, Declaration], models: dict[str, Json]) -> str:

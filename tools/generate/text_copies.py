@@ -1,11 +1,14 @@
 """The catalogue of words and the palette, as text that a browser can load."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
+from oslona_bridge.basics.fields import NAMES
 from oslona_bridge.text import palette
 from oslona_bridge.text.catalogue import LANGUAGES, Words, topics_of
+from oslona_rules.scene.obstacles import PRESETS
 
 OWN_TOPICS = {"module": ("module", "spells"), "page": ("page", "audit"), "terminal": ("terminal",)}
 """A topic whose name begins with one of these is for that part alone. Every other topic is shared, and so are
@@ -29,19 +32,28 @@ def module_words(language: str) -> str:
     return _json({"OSLONA": tree}) + "\n"
 
 
-def module_palette() -> str:
-    return f"{_degrees()}\nexport const LINE_COLOURS = {_json(palette.LINE_COLOURS)};\n"
+def palette_script() -> str:
+    return (
+        "/** Every degree by its id, lowest first. The bridge's text/palette.py describes the fields. */\n"
+        f"export const DEGREES = {_table({key: asdict(entry) for key, entry in palette.DEGREES.items()})};\n\n"
+        f"export const LINE_COLOURS = {_json(palette.LINE_COLOURS)};\n\n"
+        "/** The kinds of obstacle that have a colour. */\n"
+        f"export const COLOURED_KINDS = {_json(list(palette.OBSTACLE_COLOURS), indent=None)};\n"
+    )
+
+
+def presets_script() -> str:
+    rows = {key: {"degree": NAMES[it.highest_degree], "feet": it.height} for key, it in PRESETS.items()}
+    return f"/** The most that each preset gives, and its height. */\nexport const PRESETS = {_table(rows)};\n"
 
 
 def page_words() -> str:
-    words = {language: _words(language, "page") for language in LANGUAGES}
-    shape = "Record<string, Record<string, string | Record<string, string>>>"
-    return f"/** @type {{{shape}}} */\nexport const WORDS = {_json(words)};\n"
-
-
-def page_palette() -> str:
-    kinds = _json(list(palette.OBSTACLE_COLOURS), indent=None)
-    return f"{_degrees()}\n/** The kinds of obstacle that have a colour. */\nexport const COLOURED_KINDS = {kinds};\n"
+    """Returns each language's words by their keys. A plural has a key for each of its forms."""
+    flat: dict[str, dict[str, str]] = {language: {} for language in LANGUAGES}
+    for language, own in flat.items():
+        for key, words in _words(language, "page").items():
+            own |= {key: words} if isinstance(words, str) else {f"{key}.{form}": it for form, it in words.items()}
+    return f"/** @type {{Record<string, Record<string, string>>}} */\nexport const WORDS = {_json(flat)};\n"
 
 
 def page_colours() -> str:
@@ -60,12 +72,9 @@ def page_colours() -> str:
     return f":root {{\n{variables}}}\n\n{classes}"
 
 
-def _degrees() -> str:
-    rows = "".join(f"  {key}: {_json(asdict(entry), indent=None)},\n" for key, entry in palette.DEGREES.items())
-    return (
-        "/** Every degree by its id, lowest first. The bridge's text/palette.py describes the fields. */\n"
-        f"export const DEGREES = /** @type {{const}} */ ({{\n{rows}}});\n"
-    )
+def _table(rows: Mapping[str, object]) -> str:
+    lines = "".join(f"  {key}: {_json(row, indent=None)},\n" for key, row in rows.items())
+    return f"/** @type {{const}} */ ({{\n{lines}}})"
 
 
 def _words(language: str, part: str) -> dict[str, Words]:

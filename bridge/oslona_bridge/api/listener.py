@@ -139,9 +139,15 @@ _POLICY = (
 @cache
 def _files() -> dict[str, Path]:
     page = PACKAGE / "page"
-    files = {f"/page/{path.name}": path for path in page.iterdir() if path.suffix in _TYPES}
-    # The page reviews and draws outlines with the same code as the module's canvas.
-    files |= {f"/page/outlining/{path.name}": path for path in (module_dir() / "scripts" / "outlining").glob("*.mjs")}
+    scripts = module_dir() / "scripts"
+    # The page runs two of the module's folders as its own.
+    folders = {"": page, "portable/": scripts / "portable", "editor/": scripts / "editor"}
+    files = {
+        f"/page/{start}{path.relative_to(folder).as_posix()}": path
+        for start, folder in folders.items()
+        for path in folder.rglob("*")
+        if path.suffix in _TYPES
+    }
     return files | dict.fromkeys(("/", "/review", "/review/"), page / "index.html")
 
 

@@ -1,9 +1,7 @@
 /** What can go wrong, in the reader's language. */
 
-import { t } from "./language.mjs";
+import { t } from "./portable/words.mjs";
 import { Code } from "./protocol.mjs";
-
-/** @import {Phrase} from "./protocol.mjs" */
 
 /** A failure that the page expects, such as a refused file. Its message is a whole sentence for the reader. */
 export class Failure extends Error {
@@ -39,15 +37,4 @@ export function isCancelled(error) {
  */
 export function because(cause) {
   return t("failure", { cause });
-}
-
-/**
- * Returns the words of an error or a warning of the bridge. A value that is itself a phrase is put into words first.
- * @param {Phrase} phrase
- * @returns {string}
- */
-export function inWords({ code, values }) {
-  // A number may be a line's or a decision's, so its digits are not grouped.
-  const words = Object.entries(values).map(([name, it]) => [name, typeof it === "object" ? inWords(it) : String(it)]);
-  return t(`error.${code}`, Object.fromEntries(words));
 }

@@ -3,8 +3,8 @@
  * notice by its name. The bridge's server/transfers.py describes how a file travels.
  */
 
-import { because, Failure, inWords } from "./failures.mjs";
-import { t } from "./language.mjs";
+import { because, Failure } from "./failures.mjs";
+import { inWords, t } from "./portable/words.mjs";
 import { Code } from "./protocol.mjs";
 
 /** @import {Calls, JobProgress} from "./protocol.mjs" */

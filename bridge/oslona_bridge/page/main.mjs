@@ -1,18 +1,19 @@
 /** The page: its tabs, its address, and what happens when the bridge comes, goes or logs something. */
 
 import { address, changeAddress } from "./address.mjs";
-import { Bench } from "./bench.mjs";
-import { DecisionDetail } from "./decision-detail.mjs";
-import { DecisionList } from "./decision-list.mjs";
+import { DecisionDetail } from "./decisions/detail.mjs";
+import { chosenFilter, Filters } from "./decisions/filters.mjs";
+import { DecisionList } from "./decisions/list.mjs";
+import { saveNotes } from "./decisions/notes.mjs";
+import { showSummary } from "./decisions/summary.mjs";
 import { button, fill, html, offer } from "./dom.mjs";
-import { because, inWords } from "./failures.mjs";
-import { chosenFilter, Filters } from "./filters.mjs";
-import { language, switchTo, t } from "./language.mjs";
+import { because } from "./failures.mjs";
+import { language, switchTo } from "./language.mjs";
 import { link } from "./link.mjs";
-import { saveNotes } from "./notes.mjs";
 import { dismiss, dismissFailure, notices, notify, report } from "./notices.mjs";
-import { Setup } from "./setup.mjs";
-import { showSummary } from "./summary.mjs";
+import { inWords, t } from "./portable/words.mjs";
+import { Bench } from "./scene/bench.mjs";
+import { Setup } from "./setup/setup.mjs";
 
 /** @import {PageWelcome} from "./protocol.mjs" */
 

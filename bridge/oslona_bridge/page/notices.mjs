@@ -2,7 +2,7 @@
 
 import { button, fill, html } from "./dom.mjs";
 import { because, Failure } from "./failures.mjs";
-import { t } from "./language.mjs";
+import { t } from "./portable/words.mjs";
 
 export const notices = html("div", { class: "notices", role: "alert" });
 

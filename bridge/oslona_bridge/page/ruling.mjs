@@ -1,8 +1,8 @@
 /** A ruling in words and as a silhouette. */
 
 import { html, svg } from "./dom.mjs";
-import { hasWords, t } from "./language.mjs";
-import { DEGREES } from "./palette.mjs";
+import { DEGREES } from "./portable/palette.mjs";
+import { hasWords, t } from "./portable/words.mjs";
 
 /** @import {Account, Override, Silhouette, Step} from "./protocol.mjs" */
 

@@ -8,17 +8,17 @@ import { questionFor, rulesOn } from "../cover/questions.mjs";
 import { headline } from "../cover/reasons.mjs";
 import { isInPlainSight } from "../cover/secrets.mjs";
 import { ownTokens, targetedTokens } from "../dnd5e/tokens.mjs";
+import { DEGREES } from "../portable/palette.mjs";
+import { degreeName } from "../portable/terms.mjs";
+import { t } from "../portable/words.mjs";
 import { sourceOf } from "../shared/documents.mjs";
-import { DEGREES } from "../shared/palette.mjs";
 import { unseenTokens } from "../shared/sight.mjs";
-import { degreeName } from "../shared/terms.mjs";
-import { t } from "../shared/words.mjs";
 import { draggedPlaces } from "./drags.mjs";
 import { erase, freshDrawing, plate, unit } from "./drawing.mjs";
 import { LiveDrawing } from "./live-drawing.mjs";
 
 /** @import { Answer } from "../shared/protocol.mjs" */
-/** @import { Degree } from "../shared/terms.mjs" */
+/** @import { Degree } from "../portable/terms.mjs" */
 /** @typedef {{token: TokenDocument, place: {x: number, y: number}, lines: string[], degree: Degree}} Badge */
 
 /** @type {Token | undefined} */

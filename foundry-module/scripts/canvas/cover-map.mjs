@@ -3,10 +3,10 @@
 import { cancelJob, runJob } from "../client/jobs.mjs";
 import { isInPlainSight } from "../cover/secrets.mjs";
 import { controlledTokens, idOf, ownTokens, targetedTokens } from "../dnd5e/tokens.mjs";
+import { DEGREES } from "../portable/palette.mjs";
 import { sourceOf } from "../shared/documents.mjs";
-import { DEGREES } from "../shared/palette.mjs";
+import { notify } from "../shared/notices.mjs";
 import { seesPlace, unseenTokens } from "../shared/sight.mjs";
-import { notify } from "../shared/words.mjs";
 import { draggedPlaces } from "./drags.mjs";
 import { unit } from "./drawing.mjs";
 import { LiveDrawing } from "./live-drawing.mjs";

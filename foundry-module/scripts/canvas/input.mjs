@@ -5,7 +5,7 @@
 
 import { guarded } from "../shared/guard.mjs";
 
-/** @import { Point } from "../outlining/outlines.mjs" */
+/** @import { Point } from "../editor/outlines.mjs" */
 
 /**
  * @typedef {object} Borrower

@@ -1,7 +1,7 @@
 import { presence } from "../client/presence.mjs";
 import { codeOf, UNREACHABLE } from "../client/rpc.mjs";
 import { guarded, report } from "../shared/guard.mjs";
-import { notify } from "../shared/words.mjs";
+import { notify } from "../shared/notices.mjs";
 import { erase, freshDrawing } from "./drawing.mjs";
 
 /**

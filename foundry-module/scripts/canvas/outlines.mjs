@@ -1,15 +1,15 @@
 /** The outlines of a survey, for the GM who is looking over them. */
 
 import { presence } from "../client/presence.mjs";
-import { boxOf } from "../outlining/outlines.mjs";
-import { DEGREES } from "../shared/palette.mjs";
-import { presetName } from "../shared/terms.mjs";
-import { t } from "../shared/words.mjs";
+import { boxOf } from "../editor/outlines.mjs";
+import { DEGREES } from "../portable/palette.mjs";
+import { presetName } from "../portable/terms.mjs";
+import { t } from "../portable/words.mjs";
 import { erase, freshDrawing, plate, unit } from "./drawing.mjs";
 
 /** @import { Survey } from "../finding/survey.mjs" */
-/** @import { Point } from "../outlining/outlines.mjs" */
-/** @import { Entry } from "../outlining/review.mjs" */
+/** @import { Point } from "../editor/outlines.mjs" */
+/** @import { Entry } from "../editor/review.mjs" */
 
 /** No degree of cover has this colour, because a proposal gives none. The style sheet repeats it. */
 const PROPOSED = "#3ee6ff";

@@ -2,13 +2,13 @@
 
 import { request } from "../client/relay.mjs";
 import { idOf } from "../dnd5e/tokens.mjs";
+import { DEGREES } from "../portable/palette.mjs";
 import { sourceOf } from "../shared/documents.mjs";
-import { DEGREES } from "../shared/palette.mjs";
 import { unit } from "./drawing.mjs";
 import { LiveDrawing } from "./live-drawing.mjs";
 
 /** @import { Overlay } from "../shared/protocol.mjs" */
-/** @import { Degree } from "../shared/terms.mjs" */
+/** @import { Degree } from "../portable/terms.mjs" */
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {{degree: Degree, path: Point[], token?: TokenDocument}} Traced  A closed path ends where it began. */
 

@@ -1,6 +1,6 @@
 /** The moves of a plan, numbered on the canvas. The path of the best one is drawn boldest. */
 
-import { LINE_COLOURS } from "../shared/palette.mjs";
+import { LINE_COLOURS } from "../portable/palette.mjs";
 import { freshDrawing, plate, unit } from "./drawing.mjs";
 
 /** @import { Move } from "../shared/protocol.mjs" */

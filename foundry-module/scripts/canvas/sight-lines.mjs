@@ -2,10 +2,11 @@
 
 import { capOf, MEASURING_STEPS, obstacleList } from "../cover/reasons.mjs";
 import { shownOutcome } from "../cover/secrets.mjs";
-import { DEGREES, LINE_COLOURS } from "../shared/palette.mjs";
+import { DEGREES, LINE_COLOURS } from "../portable/palette.mjs";
+import { degreeName } from "../portable/terms.mjs";
+import { t } from "../portable/words.mjs";
+import { notify } from "../shared/notices.mjs";
 import { seesPlace } from "../shared/sight.mjs";
-import { degreeName } from "../shared/terms.mjs";
-import { notify, t } from "../shared/words.mjs";
 import { erase, freshDrawing, plate, unit } from "./drawing.mjs";
 
 /** @import { Note } from "../rolls/notes.mjs" */

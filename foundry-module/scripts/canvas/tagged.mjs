@@ -4,7 +4,7 @@ import { request } from "../client/relay.mjs";
 import { rulesOn } from "../cover/questions.mjs";
 import { isInPlainSight } from "../cover/secrets.mjs";
 import { idOf } from "../dnd5e/tokens.mjs";
-import { DEGREES } from "../shared/palette.mjs";
+import { DEGREES } from "../portable/palette.mjs";
 import { showsTagged } from "../shared/settings.mjs";
 import { seesPlace } from "../shared/sight.mjs";
 import { plate, unit } from "./drawing.mjs";
@@ -12,7 +12,7 @@ import { LiveDrawing } from "./live-drawing.mjs";
 import { stroke, traced } from "./overlay.mjs";
 
 /** @import { Overlay } from "../shared/protocol.mjs" */
-/** @import { Degree } from "../shared/terms.mjs" */
+/** @import { Degree } from "../portable/terms.mjs" */
 /** @import { Point } from "./overlay.mjs" */
 
 /** These lengths are in hundredths of a space. An outline is tested for sight in pieces no longer than the first. */

@@ -1,8 +1,8 @@
 /** The fields that a change of cover may touch, what each may hold, and when two values are the same. */
 
-import { DEGREES } from "../shared/palette.mjs";
-import { PRESETS } from "../shared/protocol.mjs";
-import { WALL_KINDS } from "../shared/terms.mjs";
+import { DEGREES } from "../portable/palette.mjs";
+import { WALL_KINDS } from "../portable/terms.mjs";
+import { PRESETS } from "../portable/presets.mjs";
 
 /** @import { Source } from "../shared/documents.mjs" */
 /** @import { CoverChange } from "../shared/protocol.mjs" */
@@ -47,7 +47,7 @@ const isRestriction = oneOf([0, 10, 20, 30, 40]);
 const isLevels = listOf(200, isText);
 const TAG = {
   "flags.oslona.cover": isDegree,
-  "flags.oslona.preset": oneOf(PRESETS),
+  "flags.oslona.preset": oneOf(Object.keys(PRESETS)),
   "flags.oslona.bottom": isHeight,
   "flags.oslona.top": isHeight,
 };

@@ -3,12 +3,12 @@
  * setting, which only a GM can write. It holds nothing that a browser cannot read in the scenes themselves.
  */
 
+import { t } from "../portable/words.mjs";
 import { Signal } from "../shared/signal.mjs";
-import { t } from "../shared/words.mjs";
 
 /** @import { Source } from "../shared/documents.mjs" */
 /** @import { CoverChange } from "../shared/protocol.mjs" */
-/** @import { Degree } from "../shared/terms.mjs" */
+/** @import { Degree } from "../portable/terms.mjs" */
 
 /**
  * Why a scene was changed: a preparation with this baseline was sent, or the GM gave a decision this degree.

@@ -14,7 +14,7 @@ import { carryOut, planOf } from "./writing.mjs";
 
 /** @import { Source } from "../shared/documents.mjs" */
 /** @import { Lesson } from "../shared/protocol.mjs" */
-/** @import { Degree } from "../shared/terms.mjs" */
+/** @import { Degree } from "../portable/terms.mjs" */
 
 /**
  * @typedef {object} Overruling

@@ -1,7 +1,7 @@
 /** Cover that was prepared on the review page. It may come from any file, so nothing in it is taken on trust. */
 
+import { t } from "../portable/words.mjs";
 import { sourceOf } from "../shared/documents.mjs";
-import { t } from "../shared/words.mjs";
 import { isFourNumbers, isNumber, isRecord, isTagged, isText, listOf, PATHS } from "./fields.mjs";
 import { history } from "./history.mjs";
 import { planOf } from "./writing.mjs";

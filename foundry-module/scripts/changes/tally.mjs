@@ -1,7 +1,7 @@
 /** A plan in words: how many of each kind of change, and what is left out. */
 
-import { degreeName, presetName } from "../shared/terms.mjs";
-import { capitalised, t } from "../shared/words.mjs";
+import { degreeName, presetName } from "../portable/terms.mjs";
+import { capitalised, t } from "../portable/words.mjs";
 import { Draft } from "./drafts.mjs";
 import { isTagged, shapeKey, TAG_PATHS } from "./fields.mjs";
 

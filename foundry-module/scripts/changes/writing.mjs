@@ -1,8 +1,8 @@
 /** Writes changes of cover into a scene, and takes them back. */
 
 import { REGION_COLOUR } from "../finding/obstacles.mjs";
-import { presetName } from "../shared/terms.mjs";
-import { t } from "../shared/words.mjs";
+import { presetName } from "../portable/terms.mjs";
+import { t } from "../portable/words.mjs";
 import { Draft, inverse } from "./drafts.mjs";
 import { orDefault } from "./fields.mjs";
 import { forget, history, remember } from "./history.mjs";

@@ -1,8 +1,9 @@
 /** Keeps decisions and overrides in this browser until the bridge has stored them. */
 
+import { t } from "../portable/words.mjs";
 import { guarded, report } from "../shared/guard.mjs";
+import { notify } from "../shared/notices.mjs";
 import { Code } from "../shared/protocol.mjs";
-import { notify, t } from "../shared/words.mjs";
 import { presence } from "./presence.mjs";
 import { request } from "./relay.mjs";
 import { codeOf, UNREACHABLE } from "./rpc.mjs";

@@ -1,6 +1,6 @@
 /** JSON-RPC 2.0 over one WebSocket. */
 
-import { translated } from "../shared/words.mjs";
+import { inWords } from "../portable/words.mjs";
 import { Watchdog } from "./watchdog.mjs";
 
 /** @import { Calls, Phrase } from "../shared/protocol.mjs" */
@@ -35,7 +35,7 @@ export function codeOf(error) {
  */
 export function causeOf(error) {
   const { phrase, message } = /** @type {CallError} */ (error);
-  return phrase ? translated(phrase) : message;
+  return phrase ? inWords(phrase) : message;
 }
 
 /** Calls that await their replies. */

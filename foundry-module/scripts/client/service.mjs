@@ -2,8 +2,8 @@
 
 import { tokenAt } from "../dnd5e/tokens.mjs";
 import { ledger } from "../shared/ledger.mjs";
+import { notifyOnce } from "../shared/notices.mjs";
 import { Code } from "../shared/protocol.mjs";
-import { notifyOnce } from "../shared/words.mjs";
 import { call } from "./connection.mjs";
 import { CallError, codeOf, FORBIDDEN } from "./rpc.mjs";
 import { askAbout } from "./stream.mjs";

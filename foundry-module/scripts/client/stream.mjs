@@ -1,10 +1,11 @@
 /** The tab with the lease keeps the bridge's scenes current: each one whole, once, and then its numbered changes. */
 
+import { inWords } from "../portable/words.mjs";
 import { report } from "../shared/guard.mjs";
+import { notifyOnce } from "../shared/notices.mjs";
 import { Code } from "../shared/protocol.mjs";
 import { worldSettings } from "../shared/settings.mjs";
 import { Signal } from "../shared/signal.mjs";
-import { notifyOnce, translated } from "../shared/words.mjs";
 import { call, connection } from "./connection.mjs";
 import { collectionOf, trimmed, wholeScene } from "./documents.mjs";
 import { CallError, causeOf, codeOf, UNREACHABLE } from "./rpc.mjs";
@@ -108,7 +109,7 @@ async function warnOfProblems(sent) {
   try {
     const warnings = (await sent)?.coded_warnings ?? [];
     if (warnings.length)
-      notifyOnce("warn", "Notice.skipped", { count: warnings.length, first: translated(warnings[0]) });
+      notifyOnce("warn", "Notice.skipped", { count: warnings.length, first: inWords(warnings[0]) });
   } catch (error) {
     // A change that went missing is noticed at the next question.
     const code = codeOf(error);

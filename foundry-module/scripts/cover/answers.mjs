@@ -6,7 +6,7 @@ import { report } from "../shared/guard.mjs";
 import { changes, watch } from "./changes.mjs";
 
 /** @import { Answer, Outcome, Question } from "../shared/protocol.mjs" */
-/** @import { Action } from "../shared/terms.mjs" */
+/** @import { Action } from "../portable/terms.mjs" */
 
 /**
  * @typedef {object} Entry

@@ -4,7 +4,7 @@ import { editLedger, isSamePair, ledger, pairOf, placesOf } from "../shared/ledg
 
 /** @import { Kept, Pair } from "../shared/ledger.mjs" */
 /** @import { Question } from "../shared/protocol.mjs" */
-/** @import { Action, Degree } from "../shared/terms.mjs" */
+/** @import { Action, Degree } from "../portable/terms.mjs" */
 
 /** @param {Kept} kept */
 export const stillHolds = ({ pair, places }) => places === placesOf(pair);

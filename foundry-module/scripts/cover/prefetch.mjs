@@ -6,7 +6,7 @@ import { ask } from "./answers.mjs";
 import { withKept } from "./kept.mjs";
 import { questionFor, rulesOn } from "./questions.mjs";
 
-/** @import { Action } from "../shared/terms.mjs" */
+/** @import { Action } from "../portable/terms.mjs" */
 
 /** A GM may select a whole army. */
 const MOST_PAIRS = 40;

@@ -10,7 +10,7 @@ import { retreatOf } from "./retreats.mjs";
 
 /** @import { Activity, Item5e } from "../dnd5e/types.mjs" */
 /** @import { Area, Question } from "../shared/protocol.mjs" */
-/** @import { Action } from "../shared/terms.mjs" */
+/** @import { Action } from "../portable/terms.mjs" */
 
 /**
  * Whether Oslona rules on this scene at all.

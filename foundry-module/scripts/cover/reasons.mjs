@@ -1,13 +1,13 @@
 /** Rulings in the user's own language, with only the names that this user may know. */
 
 import { knownName, tokenAt } from "../dnd5e/tokens.mjs";
-import { DEGREES } from "../shared/palette.mjs";
-import { degreeName } from "../shared/terms.mjs";
-import { capitalised, t } from "../shared/words.mjs";
+import { DEGREES } from "../portable/palette.mjs";
+import { degreeName } from "../portable/terms.mjs";
+import { capitalised, t } from "../portable/words.mjs";
 import { shownOutcome } from "./secrets.mjs";
 
 /** @import { Outcome, SeenObstacle } from "../shared/protocol.mjs" */
-/** @import { Degree } from "../shared/terms.mjs" */
+/** @import { Degree } from "../portable/terms.mjs" */
 /** @import { Ruled } from "./secrets.mjs" */
 
 /** These steps of a ruling measure the map. The list of obstacles speaks for them, so they need no clause. */

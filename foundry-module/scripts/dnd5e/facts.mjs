@@ -1,6 +1,6 @@
 /** What cover needs to know of an actor and its items. What they mean is the bridge's business. */
 
-import { DEGREES } from "../shared/palette.mjs";
+import { DEGREES } from "../portable/palette.mjs";
 import { identifiersOf } from "./identity.mjs";
 import { flagFeatures } from "./neighbours.mjs";
 

@@ -3,7 +3,7 @@
 import { report } from "../shared/guard.mjs";
 
 /** @import { ItemFacts } from "../shared/protocol.mjs" */
-/** @import { Action } from "../shared/terms.mjs" */
+/** @import { Action } from "../portable/terms.mjs" */
 /** @import { Activity, Actor5e } from "./types.mjs" */
 
 /**

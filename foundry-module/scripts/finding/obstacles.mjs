@@ -3,14 +3,14 @@
  * kind. A drawn line has two ends instead of corners, and is a wall that restricts nothing.
  */
 
-import { circleAround } from "../outlining/outlines.mjs";
+import { circleAround } from "../editor/outlines.mjs";
 import { isOnLevel, spans } from "../pictures/storeys.mjs";
+import { presetName } from "../portable/terms.mjs";
 import { pick, sourceOf } from "../shared/documents.mjs";
-import { PRESETS } from "../shared/protocol.mjs";
-import { presetName } from "../shared/terms.mjs";
+import { PRESETS } from "../portable/presets.mjs";
 
-/** @import { Outline, Point } from "../outlining/outlines.mjs" */
-/** @import { CoverChange, Entry } from "../outlining/review.mjs" */
+/** @import { Outline, Point } from "../editor/outlines.mjs" */
+/** @import { CoverChange, Entry } from "../editor/review.mjs" */
 /** @import { Storey } from "../pictures/storeys.mjs" */
 /** @import { Source } from "../shared/documents.mjs" */
 
@@ -184,7 +184,7 @@ function plainWalls(storey) {
  * @param {Source} source
  */
 function isTaggedOn(storey, source) {
-  if (!PRESETS.includes(presetOf(source)) || !isOnLevel(storey, source)) return false;
+  if (!Object.keys(PRESETS).includes(presetOf(source)) || !isOnLevel(storey, source)) return false;
   const bottom = source.flags.oslona.bottom ?? source.elevation?.bottom;
   return !storey.isBand || (typeof bottom === "number" ? spans(storey, bottom) : storey.hasBackground);
 }

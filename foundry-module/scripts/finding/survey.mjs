@@ -4,18 +4,18 @@ import { call, connection } from "../client/connection.mjs";
 import { sendPicture } from "../client/pictures.mjs";
 import { CallError, causeOf, codeOf, UNREACHABLE } from "../client/rpc.mjs";
 import { downloadModel, search } from "../client/searches.mjs";
-import { boxOf, holds, middleOf } from "../outlining/outlines.mjs";
-import { Review } from "../outlining/review.mjs";
+import { boxOf, holds, middleOf } from "../editor/outlines.mjs";
+import { Review } from "../editor/review.mjs";
 import { PictureError, tileFilesOf } from "../pictures/files.mjs";
 import { addressOf } from "../pictures/storeys.mjs";
+import { capitalised, t } from "../portable/words.mjs";
 import { report } from "../shared/guard.mjs";
 import { Signal } from "../shared/signal.mjs";
-import { capitalised, t } from "../shared/words.mjs";
 import { obstaclesOn, writeChange } from "./obstacles.mjs";
 
 /** @import { Watcher } from "../client/searches.mjs" */
-/** @import { Outline, Point } from "../outlining/outlines.mjs" */
-/** @import { CoverChange, Entry, Proposal } from "../outlining/review.mjs" */
+/** @import { Outline, Point } from "../editor/outlines.mjs" */
+/** @import { CoverChange, Entry, Proposal } from "../editor/review.mjs" */
 /** @import { Storey } from "../pictures/storeys.mjs" */
 /** @import { ModelState } from "../shared/protocol.mjs" */
 

@@ -1,11 +1,11 @@
 /** What the pointer and the keys do to a survey, with the tool that the GM has chosen. */
 
-import { GESTURES, Line, Polygon, UprightBox } from "../outlining/gestures.mjs";
-import { t } from "../shared/words.mjs";
+import { GESTURES, Line, Polygon, UprightBox } from "../editor/gestures.mjs";
+import { t } from "../portable/words.mjs";
 import { surveyChanged } from "./survey.mjs";
 
-/** @import { Gesture } from "../outlining/gestures.mjs" */
-/** @import { Outline, Point } from "../outlining/outlines.mjs" */
+/** @import { Gesture } from "../editor/gestures.mjs" */
+/** @import { Outline, Point } from "../editor/outlines.mjs" */
 /** @import { Survey } from "./survey.mjs" */
 
 /** The first two tools pick what is under a click, or within a dragged box. The others draw. */

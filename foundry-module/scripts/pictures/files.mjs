@@ -1,6 +1,6 @@
 /** Reading the file of a picture or a video, from wherever Foundry's own canvas gets it. */
 
-import { t } from "../shared/words.mjs";
+import { t } from "../portable/words.mjs";
 
 /**
  * @typedef {object} PictureFile

@@ -1,10 +1,10 @@
 /** Which pictures make up a storey, and where Foundry shows each. */
 
-import { boxOf } from "../outlining/outlines.mjs";
+import { boxOf } from "../editor/outlines.mjs";
 import { sourceOf } from "../shared/documents.mjs";
 import { isOnLevel, spans } from "./storeys.mjs";
 
-/** @import { Point } from "../outlining/outlines.mjs" */
+/** @import { Point } from "../editor/outlines.mjs" */
 /** @import { Source } from "../shared/documents.mjs" */
 /** @import { Storey } from "./storeys.mjs" */
 

@@ -10,7 +10,7 @@ import { acWith } from "./scoring.mjs";
 
 /** @import { Armor } from "../dnd5e/rows.mjs" */
 /** @import { Activity, D20Roll, MessageConfig, RollProcess, Row } from "../dnd5e/types.mjs" */
-/** @import { Action } from "../shared/terms.mjs" */
+/** @import { Action } from "../portable/terms.mjs" */
 /** @import { CoveredRoll } from "./process.mjs" */
 
 /**

@@ -12,7 +12,7 @@ import { grantedChange, openPasses } from "./passes.mjs";
 
 /** @import { Activity } from "../dnd5e/types.mjs" */
 /** @import { Area, Outcome, Question } from "../shared/protocol.mjs" */
-/** @import { Action } from "../shared/terms.mjs" */
+/** @import { Action } from "../portable/terms.mjs" */
 /** @import { Change, Note } from "./notes.mjs" */
 
 /** @type {[number, number]} */

@@ -2,7 +2,7 @@
 
 import { post } from "../client/outbox.mjs";
 import { idOf, sceneOf } from "../dnd5e/tokens.mjs";
-import { DEGREES } from "../shared/palette.mjs";
+import { DEGREES } from "../portable/palette.mjs";
 import { worldSettings } from "../shared/settings.mjs";
 import { bonusOf, degreeOf } from "./notes.mjs";
 import { rememberReason } from "./private-reasons.mjs";

@@ -1,5 +1,5 @@
 import { rulesOn } from "../cover/questions.mjs";
-import { t } from "../shared/words.mjs";
+import { t } from "../portable/words.mjs";
 import { notesIn } from "./notes.mjs";
 
 /** @import { Activity, D20Roll } from "../dnd5e/types.mjs" */

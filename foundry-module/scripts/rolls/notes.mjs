@@ -4,13 +4,13 @@
  * the GM says of it later is in the ledger.
  */
 
+import { DEGREES } from "../portable/palette.mjs";
 import { ledger } from "../shared/ledger.mjs";
-import { DEGREES } from "../shared/palette.mjs";
 
 /** @import { Armor } from "../dnd5e/rows.mjs" */
 /** @import { D20Roll } from "../dnd5e/types.mjs" */
 /** @import { Decision, Outcome } from "../shared/protocol.mjs" */
-/** @import { Action, Degree } from "../shared/terms.mjs" */
+/** @import { Action, Degree } from "../portable/terms.mjs" */
 
 /**
  * The GM's word on one roll.

@@ -4,7 +4,7 @@ import { keepDegree, keptFor, releaseDegree } from "../cover/kept.mjs";
 import { findRows, isRowOf, newRow, OUT_OF_REACH } from "../dnd5e/rows.mjs";
 import { hitPointsOf, idOf, tokenAt } from "../dnd5e/tokens.mjs";
 import { editLedger, pairOf, placesOf } from "../shared/ledger.mjs";
-import { notify } from "../shared/words.mjs";
+import { notify } from "../shared/notices.mjs";
 import { logChange } from "./log.mjs";
 import { notesOf, publicPart, rollOf, rollsOf, withChange, writtenNotes } from "./notes.mjs";
 import { acWith, dcWith } from "./scoring.mjs";

@@ -1,6 +1,6 @@
 import { keepDegree } from "../cover/kept.mjs";
 import { targetedTokens } from "../dnd5e/tokens.mjs";
-import { t } from "../shared/words.mjs";
+import { t } from "../portable/words.mjs";
 import { logDecision } from "./log.mjs";
 import { rememberRefusal } from "./retries.mjs";
 

@@ -1,7 +1,7 @@
 /** A refused roll starts again by itself once the GM has allowed it. After a reload, its roller starts it again. */
 
 import { isSamePair, ledger } from "../shared/ledger.mjs";
-import { notify } from "../shared/words.mjs";
+import { notify } from "../shared/notices.mjs";
 import { notesOf } from "./notes.mjs";
 import { stateOfPass } from "./passes.mjs";
 

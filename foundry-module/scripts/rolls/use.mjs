@@ -11,7 +11,7 @@ import { refuse, whileTargeted } from "./refusals.mjs";
 import { forgetRefusals } from "./retries.mjs";
 
 /** @import { Activity, MessageConfig } from "../dnd5e/types.mjs" */
-/** @import { Action } from "../shared/terms.mjs" */
+/** @import { Action } from "../portable/terms.mjs" */
 /** @import { Check } from "./check.mjs" */
 
 /**

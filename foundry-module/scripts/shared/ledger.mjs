@@ -7,7 +7,7 @@
 import { sourceOf } from "./documents.mjs";
 import { Signal } from "./signal.mjs";
 
-/** @import { Degree } from "./terms.mjs" */
+/** @import { Degree } from "../portable/terms.mjs" */
 
 /**
  * Two tokens, and the kind of roll between them.

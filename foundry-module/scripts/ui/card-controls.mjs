@@ -3,16 +3,16 @@
 import { connection } from "../client/connection.mjs";
 import { keptFor, releaseDegree } from "../cover/kept.mjs";
 import { summariesIn } from "../dnd5e/cards.mjs";
+import { degreeName, degreeOptions } from "../portable/terms.mjs";
+import { t } from "../portable/words.mjs";
 import { degreeOf, notesOf } from "../rolls/notes.mjs";
 import { override } from "../rolls/override.mjs";
 import { pairOf } from "../shared/ledger.mjs";
-import { degreeName, degreeOptions } from "../shared/terms.mjs";
-import { t } from "../shared/words.mjs";
 import { changeInDialog } from "./change-dialog.mjs";
 import { button, element, select } from "./dom.mjs";
 
 /** @import { Note } from "../rolls/notes.mjs" */
-/** @import { Degree } from "../shared/terms.mjs" */
+/** @import { Degree } from "../portable/terms.mjs" */
 
 /**
  * Whether a save was rolled against an area that has no way to the creature, and the GM has not yet had their say.

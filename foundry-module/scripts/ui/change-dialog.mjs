@@ -1,16 +1,16 @@
 import { keptFor } from "../cover/kept.mjs";
 import { tokenAt } from "../dnd5e/tokens.mjs";
+import { degreeOptions } from "../portable/terms.mjs";
+import { t } from "../portable/words.mjs";
 import { degreeOf, notesOf } from "../rolls/notes.mjs";
 import { override } from "../rolls/override.mjs";
 import { reasonFor } from "../rolls/private-reasons.mjs";
 import { pairOf } from "../shared/ledger.mjs";
-import { degreeOptions } from "../shared/terms.mjs";
-import { t } from "../shared/words.mjs";
 import { showForm, textIn } from "./dialogs.mjs";
 import { element, field, select } from "./dom.mjs";
 
 /** @import { Note } from "../rolls/notes.mjs" */
-/** @import { Degree } from "../shared/terms.mjs" */
+/** @import { Degree } from "../portable/terms.mjs" */
 
 /**
  * Changes a finished roll's cover, with a reason, and keeps or releases the degree for the pair.

@@ -1,7 +1,7 @@
-import { t } from "../shared/words.mjs";
+import { t } from "../portable/words.mjs";
 import { element } from "./dom.mjs";
 
-/** @import { Child } from "./dom.mjs" */
+/** @import { Child } from "../portable/views.mjs" */
 
 /**
  * Show a form with one button.

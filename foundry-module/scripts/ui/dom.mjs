@@ -1,49 +1,31 @@
-/** Elements are built, never parsed, so that users' text stays text. Values are attributes, which survive a dialog. */
+/** Elements for Foundry's cards, sheets and dialogs, which Foundry itself draws afresh. */
 
+import * as views from "../portable/views.mjs";
 import { guarded } from "../shared/guard.mjs";
 
-/** @typedef {Node | string | null | undefined | false} Child */
-/** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */
+/** @import { Attributes, Child } from "../portable/views.mjs" */
+
+// Sheets, dialogs and cards would take our events for their own.
+views.handleEventsWith((listen, event) => {
+  event.stopPropagation();
+  guarded(listen);
+});
 
 /**
  * @template {keyof HTMLElementTagNameMap} T
  * @param {T} tag
- * @param {Attributes} attributes  A function listens to the event of that name.
+ * @param {Attributes} attributes
  * @param {...Child} children
  */
 export function element(tag, attributes, ...children) {
-  const made = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function") {
-      // Sheets, dialogs and cards would take our events for their own.
-      made.addEventListener(name, event => {
-        event.stopPropagation();
-        guarded(() => value(event));
-      });
-    } else if (value === true) made.setAttribute(name, "");
-    else if (value !== false && value !== null && value !== undefined) made.setAttribute(name, String(value));
-  }
-  for (const child of children) if (child) made.append(child);
-  return made;
+  return /** @type {HTMLElementTagNameMap[T]} */ (views.elementOf(views.html(tag, attributes, ...children)));
 }
 
-/**
- * @param {string} label
- * @param {() => unknown} click
- */
-export function button(label, click) {
-  return element("button", { type: "button", click }, label);
-}
+/** @param {Parameters<typeof views.button>} parts */
+export const button = (...parts) => /** @type {HTMLButtonElement} */ (views.elementOf(views.button(...parts)));
 
-/**
- * @param {Attributes} attributes
- * @param {string[][]} options  Each a value and its label.
- * @param {string | null | undefined} chosen
- */
-export function select(attributes, options, chosen) {
-  const children = options.map(([value, label]) => element("option", { value, selected: value === chosen }, label));
-  return element("select", attributes, ...children);
-}
+/** @param {Parameters<typeof views.select>} parts */
+export const select = (...parts) => /** @type {HTMLSelectElement} */ (views.elementOf(views.select(...parts)));
 
 /**
  * A labelled row in Foundry's own form layout.

@@ -2,13 +2,13 @@
 
 import { TOOLS } from "../finding/tools.mjs";
 import { storeysOf } from "../pictures/storeys.mjs";
-import { t } from "../shared/words.mjs";
+import { t } from "../portable/words.mjs";
 import { button, element, select } from "./dom.mjs";
 import { presetOptions } from "./sheets.mjs";
 
 /** @import { Tool, Tools } from "../finding/tools.mjs" */
 /** @import { Storey } from "../pictures/storeys.mjs" */
-/** @import { Child } from "./dom.mjs" */
+/** @import { Child } from "../portable/views.mjs" */
 /** @typedef {{element: HTMLElement, update: () => void}} Part */
 
 /**

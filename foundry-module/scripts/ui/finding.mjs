@@ -2,11 +2,11 @@
 
 import { borrowInput } from "../canvas/input.mjs";
 import { drawOutlines, drawPointer, eraseOutlines } from "../canvas/outlines.mjs";
+import { middleOf } from "../editor/outlines.mjs";
 import { Survey } from "../finding/survey.mjs";
 import { Tools } from "../finding/tools.mjs";
-import { middleOf } from "../outlining/outlines.mjs";
 import { viewedStorey } from "../pictures/storeys.mjs";
-import { notify } from "../shared/words.mjs";
+import { notify } from "../shared/notices.mjs";
 import { findingPanel } from "./finding-panel.mjs";
 
 /** @import { Storey } from "../pictures/storeys.mjs" */

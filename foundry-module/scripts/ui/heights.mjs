@@ -1,7 +1,7 @@
 /** Heights that cannot be meant are pointed out to whoever entered them: in a sheet, on many walls or by a macro. */
 
 import { sourceOf } from "../shared/documents.mjs";
-import { notify } from "../shared/words.mjs";
+import { notify } from "../shared/notices.mjs";
 
 /** @import { Source } from "../shared/documents.mjs" */
 /** @typedef {{key: string, values: Record<string, number>}} Mistake */

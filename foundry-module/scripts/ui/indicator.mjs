@@ -2,7 +2,7 @@
 
 import { connection } from "../client/connection.mjs";
 import { presence } from "../client/presence.mjs";
-import { t } from "../shared/words.mjs";
+import { t } from "../portable/words.mjs";
 import { element } from "./dom.mjs";
 import { showPairing } from "./pairing.mjs";
 

@@ -1,7 +1,7 @@
 /** Cover in an item's sheet, for translated and homebrew items. */
 
-import { ACTIONS } from "../shared/terms.mjs";
-import { t } from "../shared/words.mjs";
+import { ACTIONS } from "../portable/terms.mjs";
+import { t } from "../portable/words.mjs";
 import { showForm, textIn } from "./dialogs.mjs";
 import { button, element, field, select } from "./dom.mjs";
 import { addFields, flagInputs } from "./sheets.mjs";

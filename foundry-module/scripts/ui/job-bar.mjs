@@ -1,7 +1,7 @@
 /** A bar over the canvas that names each map or plan under way, with a button to cancel it. */
 
 import { cancelJob, runningJobs } from "../client/jobs.mjs";
-import { t } from "../shared/words.mjs";
+import { t } from "../portable/words.mjs";
 import { button, element } from "./dom.mjs";
 
 /** The style sheet keeps a row out of sight for a moment, so a quick job shows none. */

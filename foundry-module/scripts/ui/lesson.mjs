@@ -4,10 +4,11 @@ import { markChanges, unmarkChanges } from "../canvas/changed.mjs";
 import { enquire, enquiryOf, learn, learntFrom, lessonsChanged } from "../changes/lessons.mjs";
 import { planOf, takeBack, undoingOf } from "../changes/writing.mjs";
 import { connection } from "../client/connection.mjs";
+import { DEGREES } from "../portable/palette.mjs";
+import { degreeName } from "../portable/terms.mjs";
+import { capitalised, t } from "../portable/words.mjs";
 import { ledger } from "../shared/ledger.mjs";
-import { DEGREES } from "../shared/palette.mjs";
-import { degreeName } from "../shared/terms.mjs";
-import { capitalised, notify, t } from "../shared/words.mjs";
+import { notify } from "../shared/notices.mjs";
 import { button, element } from "./dom.mjs";
 import { tellingOfFailure } from "./preview.mjs";
 

@@ -3,8 +3,8 @@
 import { keyOf } from "../cover/questions.mjs";
 import { chosenOrigin } from "../cover/save-origins.mjs";
 import { idOf, knownName, sceneOf } from "../dnd5e/tokens.mjs";
+import { t } from "../portable/words.mjs";
 import { SaveCheck } from "../rolls/save.mjs";
-import { t } from "../shared/words.mjs";
 import { field, select } from "./dom.mjs";
 
 /** @import { Check } from "../rolls/check.mjs" */

@@ -3,9 +3,10 @@
 import { connect, connection } from "../client/connection.mjs";
 import { likelyCause, whyUnreachable } from "../client/diagnosis.mjs";
 import { askToPair, pairingRequest, withdrawRequest } from "../client/pairing-request.mjs";
+import { t } from "../portable/words.mjs";
 import { DEFAULT_ADDRESS } from "../shared/bridge-address.mjs";
 import { guarded } from "../shared/guard.mjs";
-import { notify, t } from "../shared/words.mjs";
+import { notify } from "../shared/notices.mjs";
 import { showForm, textIn } from "./dialogs.mjs";
 import { element, field } from "./dom.mjs";
 

@@ -5,8 +5,9 @@ import { runJob } from "../client/jobs.mjs";
 import { causeOf, codeOf, UNREACHABLE } from "../client/rpc.mjs";
 import { obstacleName } from "../cover/reasons.mjs";
 import { actorOf, controlledTokens, idOf, sceneOf } from "../dnd5e/tokens.mjs";
-import { degreeName } from "../shared/terms.mjs";
-import { notify, t } from "../shared/words.mjs";
+import { degreeName } from "../portable/terms.mjs";
+import { t } from "../portable/words.mjs";
+import { notify } from "../shared/notices.mjs";
 import { showForm } from "./dialogs.mjs";
 import { element } from "./dom.mjs";
 

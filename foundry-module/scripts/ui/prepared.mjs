@@ -2,8 +2,8 @@
 
 import { history } from "../changes/history.mjs";
 import { PreparationError, readPreparation } from "../changes/preparations.mjs";
-import { degreeName } from "../shared/terms.mjs";
-import { t } from "../shared/words.mjs";
+import { degreeName } from "../portable/terms.mjs";
+import { t } from "../portable/words.mjs";
 import { showWindow } from "./dialogs.mjs";
 import { button, element, field } from "./dom.mjs";
 import { previewSending, previewUndoing } from "./preview.mjs";

@@ -4,7 +4,8 @@ import { markChanges, unmarkChanges } from "../canvas/changed.mjs";
 import { scenesLike, sendingOf } from "../changes/preparations.mjs";
 import { mismatchInWords, tallyOf } from "../changes/tally.mjs";
 import { carryOut, takeBack, undoingOf } from "../changes/writing.mjs";
-import { notify, t } from "../shared/words.mjs";
+import { t } from "../portable/words.mjs";
+import { notify } from "../shared/notices.mjs";
 import { showWindow } from "./dialogs.mjs";
 import { button, element, field, select } from "./dom.mjs";
 

@@ -2,10 +2,10 @@
 
 import { explain } from "../cover/reasons.mjs";
 import { isKnown } from "../dnd5e/tokens.mjs";
+import { degreeOptions } from "../portable/terms.mjs";
+import { t } from "../portable/words.mjs";
 import { settle } from "../rolls/check.mjs";
 import { coverOf } from "../rolls/process.mjs";
-import { degreeOptions } from "../shared/terms.mjs";
-import { t } from "../shared/words.mjs";
 import { targetLabel } from "./chat-card.mjs";
 import { element, field, select } from "./dom.mjs";
 import { originField } from "./origin-field.mjs";

@@ -3,7 +3,7 @@
 import { checked, lastSendingOf, PreparationError, scenesLike, sendingOf } from "../changes/preparations.mjs";
 import { call } from "../client/connection.mjs";
 import { guarded } from "../shared/guard.mjs";
-import { notify } from "../shared/words.mjs";
+import { notify } from "../shared/notices.mjs";
 import { previewSending, previewUndoing } from "./preview.mjs";
 
 /** @import { SendingNotice } from "../shared/protocol.mjs" */

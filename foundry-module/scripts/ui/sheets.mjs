@@ -1,9 +1,9 @@
 /** Fields for `flags.oslona` in Foundry's sheets. A sheet saves any input that is named after a flag. */
 
 import { presence } from "../client/presence.mjs";
-import { PRESETS } from "../shared/protocol.mjs";
-import { degreeName, degreeOptions, presetName, WALL_KINDS } from "../shared/terms.mjs";
-import { t } from "../shared/words.mjs";
+import { degreeName, degreeOptions, presetName, WALL_KINDS } from "../portable/terms.mjs";
+import { t } from "../portable/words.mjs";
+import { PRESETS } from "../portable/presets.mjs";
 import { element, field, select } from "./dom.mjs";
 
 /** @typedef {{flags: Record<string, any>}} Flagged */
@@ -11,7 +11,7 @@ import { element, field, select } from "./dom.mjs";
 
 /** What each preset gives is the bridge's to say. */
 export function presetOptions() {
-  return PRESETS.map(id => {
+  return Object.keys(PRESETS).map(id => {
     const degree = presence.server?.presets.find(preset => preset.id === id)?.degree;
     return [id, presetName(id) + (degree ? ` (${degreeName(degree).toLowerCase()})` : "")];
   });

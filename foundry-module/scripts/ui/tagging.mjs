@@ -1,6 +1,7 @@
 /** Declaring cover on many walls at once. */
 
-import { notify, t } from "../shared/words.mjs";
+import { t } from "../portable/words.mjs";
+import { notify } from "../shared/notices.mjs";
 import { showForm, textIn } from "./dialogs.mjs";
 import { element } from "./dom.mjs";
 import { obstacleFields } from "./sheets.mjs";

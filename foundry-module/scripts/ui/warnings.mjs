@@ -3,7 +3,7 @@
 import { presence } from "../client/presence.mjs";
 import { rulesOn } from "../cover/questions.mjs";
 import { rivalModule } from "../dnd5e/neighbours.mjs";
-import { notify } from "../shared/words.mjs";
+import { notify } from "../shared/notices.mjs";
 
 /** @type {WeakSet<Combat>} */
 const warned = new WeakSet();

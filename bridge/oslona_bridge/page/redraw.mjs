@@ -1,0 +1,35 @@
+/**
+ * The page is drawn whole from its state. Whatever changes the state is followed by a drawing: every listener of a
+ * view, the end of the work that it returns, and every message from the bridge. Other code calls `redraw` itself.
+ */
+
+import { draw, handleEventsWith } from "./portable/views.mjs";
+
+/** @import { Child } from "./portable/views.mjs" */
+
+/** @type {() => Child} */
+let viewOfPage = () => null;
+// Unlike a timer, a message is not held back in a hidden tab. It also comes after all that awaited the same news.
+const { port1: due, port2: announcer } = new MessageChannel();
+let isDue = false;
+
+due.onmessage = () => {
+  isDue = false;
+  draw(document.body, viewOfPage());
+};
+
+export function redraw() {
+  if (!isDue) announcer.postMessage(null);
+  isDue = true;
+}
+
+/** @param {() => Child} view */
+export function showPage(view) {
+  viewOfPage = view;
+  redraw();
+}
+
+handleEventsWith(listen => {
+  redraw();
+  return Promise.resolve(listen()).finally(redraw);
+});
