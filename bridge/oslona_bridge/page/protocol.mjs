@@ -17,19 +17,6 @@ export const Code = {
   CANCELLED: 9,
 };
 
-export const PRESETS = [
-  "low_wall",
-  "furniture",
-  "narrow_trunk",
-  "bush",
-  "portcullis",
-  "arrow_slit",
-  "thick_trunk",
-  "boulder",
-  "pillar",
-  "glass"
-];
-
 /**
  * Each call's parameters and result.
  * @typedef {{

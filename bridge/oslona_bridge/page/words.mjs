@@ -1,6 +1,6 @@
 /* Generated from the bridge by `python -m tools.generate`. Do not edit. */
 
-/** @type {Record<string, Record<string, string | Record<string, string>>>} */
+/** @type {Record<string, Record<string, string>>} */
 export const WORDS = {
   "en": {
     "severity.problem": "Problem",
@@ -51,10 +51,8 @@ export const WORDS = {
     "check.whole_scene": "For the whole scene:",
     "check.dismiss": "Leave it",
     "check.dismiss_all": "Leave them",
-    "check.restore": {
-      "one": "Show the one place that was left",
-      "other": "Show the {count} places that were left"
-    },
+    "check.restore.one": "Show the one place that was left",
+    "check.restore.other": "Show the {count} places that were left",
     "check.find": "Find cover in the picture",
     "check.units": "The scene says: “{units}”",
     "cure.close": "Close",
@@ -194,10 +192,8 @@ export const WORDS = {
     "error.no_game_named": "no games are called {name}; give a name or id from: {games}",
     "error.games_share_name": "{count} games are called {name}; give a name or id from: {games}",
     "error.prune_what": "say what to prune, with --game or --before",
-    "error.prune_unconfirmed": {
-      "one": "nothing was deleted; add --yes to delete this decision",
-      "other": "nothing was deleted; add --yes to delete these {count} decisions"
-    },
+    "error.prune_unconfirmed.one": "nothing was deleted; add --yes to delete this decision",
+    "error.prune_unconfirmed.other": "nothing was deleted; add --yes to delete these {count} decisions",
     "error.output_without_export": "-o writes an export or a backup, so add --format, --export or --backup",
     "error.message_unreadable": "the message cannot be read: {cause}",
     "error.message_not_object": "a message must be one JSON object; batches are not supported",
@@ -258,10 +254,8 @@ export const WORDS = {
     "error.no_creature_of_side": "the scene has no {side} creature; choose another side, or use --from",
     "error.log_removed": "the log {path} was removed while it was being written; send this again",
     "error.picture_too_long": "a side of the map's picture is more than {most} pixels long; save a smaller copy",
-    "error.tiles_left_out": {
-      "one": "the scene's tiles are too many and too large to draw, so the top one is not shown",
-      "other": "the scene's tiles are too many and too large to draw, so the top {count} are not shown"
-    },
+    "error.tiles_left_out.one": "the scene's tiles are too many and too large to draw, so the top one is not shown",
+    "error.tiles_left_out.other": "the scene's tiles are too many and too large to draw, so the top {count} are not shown",
     "error.picture_missing": "this scene has no picture to search; give it a background",
     "error.picture_not_given": "the file holds no picture of the map; name one with --picture FILE",
     "error.picture_unreadable": "the map's picture is damaged, or is not a picture; save it again as PNG, JPEG or WebP",
@@ -288,14 +282,10 @@ export const WORDS = {
     "error.output_is_source": "{path} belongs to what this command reads, and would be lost; give -o another name",
     "terminal.download_model": "Finding cover needs a model ({page}) and the libraries that run it. Download {megabytes} MB now?",
     "terminal.proposal": "{confidence}  {kind} at {place}",
-    "terminal.proposals": {
-      "one": "Found {count} obstacle. Add -o PICTURE.png to see it, or -o SCENE.json to keep it.",
-      "other": "Found {count} obstacles. Add -o PICTURE.png to see them, or -o SCENE.json to keep them."
-    },
-    "terminal.proposals_written": {
-      "one": "Found {count} obstacle. Wrote {path}.",
-      "other": "Found {count} obstacles. Wrote {path}."
-    },
+    "terminal.proposals.one": "Found {count} obstacle. Add -o PICTURE.png to see it, or -o SCENE.json to keep it.",
+    "terminal.proposals.other": "Found {count} obstacles. Add -o PICTURE.png to see them, or -o SCENE.json to keep them.",
+    "terminal.proposals_written.one": "Found {count} obstacle. Wrote {path}.",
+    "terminal.proposals_written.other": "Found {count} obstacles. Wrote {path}.",
     "Outlining.find": "Find cover",
     "Outlining.cancel": "Cancel",
     "Outlining.undo": "Undo",
@@ -306,18 +296,12 @@ export const WORDS = {
     "Outlining.rejectAll": "Reject all",
     "Outlining.threshold": "Confidence: at least {percent}%",
     "Outlining.confidence": "{percent}% sure",
-    "Outlining.offered": {
-      "one": "{count} outline is proposed. Nothing counts until you accept it.",
-      "other": "{count} outlines are proposed. Nothing counts until you accept it."
-    },
-    "Outlining.heldBack": {
-      "one": "{count} less sure proposal is held back",
-      "other": "{count} less sure proposals are held back"
-    },
-    "Outlining.accepted": {
-      "one": "{count} outline gives cover.",
-      "other": "{count} outlines give cover."
-    },
+    "Outlining.offered.one": "{count} outline is proposed. Nothing counts until you accept it.",
+    "Outlining.offered.other": "{count} outlines are proposed. Nothing counts until you accept it.",
+    "Outlining.heldBack.one": "{count} less sure proposal is held back",
+    "Outlining.heldBack.other": "{count} less sure proposals are held back",
+    "Outlining.accepted.one": "{count} outline gives cover.",
+    "Outlining.accepted.other": "{count} outlines give cover.",
     "Outlining.selected": "{count} selected",
     "Outlining.nothingNew": "Nothing new was found. Click an object to outline it, or draw it.",
     "Outlining.preset": "Kind",
@@ -436,17 +420,13 @@ export const WORDS = {
     "bench.live": "Running games",
     "bench.no_data": "Foundry's data folder is not at {path}, so no worlds or modules are listed. If it is elsewhere on this computer, start the bridge with --foundry-data and that folder.",
     "bench.left_out": "A picture is missing from this map: {cause}.",
-    "bench.more_left_out": {
-      "one": "{count} other is missing too.",
-      "other": "{count} others are missing too."
-    },
+    "bench.more_left_out.one": "{count} other is missing too.",
+    "bench.more_left_out.other": "{count} others are missing too.",
     "bench.file": "Open a file…",
     "bench.empty": "Choose a world, a module or a scene of a running game. Or drop a file on this page: Universal VTT (.dd2vtt), a scene export with its picture, or a module's zip.",
     "bench.unreadable": "the browser cannot read {name}; if it is a folder, choose its world or module from the list, or zip it and drop the zip",
-    "bench.skipped": {
-      "one": "{count} part of the scene could not be read. “Check” names it.",
-      "other": "{count} parts of the scene could not be read. “Check” names them."
-    },
+    "bench.skipped.one": "{count} part of the scene could not be read. “Check” names it.",
+    "bench.skipped.other": "{count} parts of the scene could not be read. “Check” names them.",
     "bench.attacker": "Attacker",
     "bench.target": "Target",
     "bench.method": "Method",
@@ -514,10 +494,8 @@ export const WORDS = {
     "backups.deleting": "Deleting…",
     "backups.restoring": "Checking and restoring…",
     "backups.made": "Backed up. Download it, and keep it somewhere other than this computer.",
-    "backups.restored": {
-      "one": "Restored. The log now holds {count} decision. To undo this, restore the newest backup marked “before a restore”.",
-      "other": "Restored. The log now holds {count} decisions. To undo this, restore the newest backup marked “before a restore”."
-    },
+    "backups.restored.one": "Restored. The log now holds {count} decision. To undo this, restore the newest backup marked “before a restore”.",
+    "backups.restored.other": "Restored. The log now holds {count} decisions. To undo this, restore the newest backup marked “before a restore”.",
     "backups.restore_sure": "Restore this backup?\n\n{name}\n\nIt replaces the whole log, and your drafts of the same scenes. Those are backed up first, so you can undo it.",
     "backups.delete_sure": "Delete this backup for good?\n\n{name}",
     "error.backup_unwritable": "the backup cannot be written to {path} ({cause}); free some space, check that folder, or back up to another disk with `oslona log --backup -o FOLDER`",
@@ -571,10 +549,8 @@ export const WORDS = {
     "walls.mixed": "They differ",
     "walls.unset": "Automatic",
     "walls.at_most": "at most",
-    "walls.tagged": {
-      "one": "{count} wall here is tagged.",
-      "other": "{count} walls here are tagged."
-    },
+    "walls.tagged.one": "{count} wall here is tagged.",
+    "walls.tagged.other": "{count} walls here are tagged.",
     "walls.none": "There are no walls here. Draw what gives cover under “Cover”.",
     "tool.plan_side": "Moves for the target's whole side",
     "tool.area": "Place an area",
@@ -601,10 +577,8 @@ export const WORDS = {
     "error.draft_not_discarded": "the draft's file {path} cannot be deleted ({cause})",
     "error.draft_set_aside": "This scene's draft is damaged, so the scene has opened without it. The file is kept as {path}.",
     "error.draft_carried": "The scene has changed since you last worked on it. This is the new one, with your work laid over it.",
-    "error.draft_partly_carried": {
-      "one": "The scene has changed since you last worked on it. This is the new one, with your work laid over it, except for your changes to {count} thing that it no longer has.",
-      "other": "The scene has changed since you last worked on it. This is the new one, with your work laid over it, except for your changes to {count} things that it no longer has."
-    },
+    "error.draft_partly_carried.one": "The scene has changed since you last worked on it. This is the new one, with your work laid over it, except for your changes to {count} thing that it no longer has.",
+    "error.draft_partly_carried.other": "The scene has changed since you last worked on it. This is the new one, with your work laid over it, except for your changes to {count} things that it no longer has.",
     "drafts.title": "Drafts",
     "drafts.yours": "Your drafts",
     "drafts.none": "You have no drafts yet.",
@@ -612,10 +586,8 @@ export const WORDS = {
     "drafts.saved": "✓ Saved as a draft",
     "drafts.not_saved": "Your work on this scene is not being saved: {cause}.",
     "drafts.leave_unsaved": "Your latest changes to this scene could not be saved. Open another all the same?",
-    "drafts.changes": {
-      "one": "{count} change",
-      "other": "{count} changes"
-    },
+    "drafts.changes.one": "{count} change",
+    "drafts.changes.other": "{count} changes",
     "drafts.unnamed": "A scene with no name",
     "drafts.unreadable": "A draft that cannot be opened",
     "drafts.from.demo": "the demo",
@@ -632,22 +604,14 @@ export const WORDS = {
     "sending.title": "Take it to Foundry",
     "sending.what": "Only the tags, cover and walls that you changed go to Foundry. Tokens stay here.",
     "sending.none": "You have changed no cover in this scene yet.",
-    "sending.count.defaults": {
-      "one": "{count} default of the scene",
-      "other": "{count} defaults of the scene"
-    },
-    "sending.count.tagged": {
-      "one": "{count} wall or tile tagged",
-      "other": "{count} walls or tiles tagged"
-    },
-    "sending.count.walls": {
-      "one": "{count} wall added, lengthened or removed",
-      "other": "{count} walls added, lengthened or removed"
-    },
-    "sending.count.outlines": {
-      "one": "{count} outline added, tagged or removed",
-      "other": "{count} outlines added, tagged or removed"
-    },
+    "sending.count.defaults.one": "{count} default of the scene",
+    "sending.count.defaults.other": "{count} defaults of the scene",
+    "sending.count.tagged.one": "{count} wall or tile tagged",
+    "sending.count.tagged.other": "{count} walls or tiles tagged",
+    "sending.count.walls.one": "{count} wall added, lengthened or removed",
+    "sending.count.walls.other": "{count} walls added, lengthened or removed",
+    "sending.count.outlines.one": "{count} outline added, tagged or removed",
+    "sending.count.outlines.other": "{count} outlines added, tagged or removed",
     "sending.send": "Send to Foundry",
     "sending.undo": "Undo the last sending",
     "sending.waiting": "Now switch to Foundry. It shows what will change, and waits for you to agree.",
@@ -658,10 +622,8 @@ export const WORDS = {
     "sending.nothing_to_undo": "Foundry has no sending of this preparation to undo. Older ones are under its wall tool “Import or undo prepared cover”.",
     "sending.cancelled": "It was cancelled, and nothing was changed.",
     "sending.failed": "Foundry could not make the changes, and says why in its own window.",
-    "sending.left_out": {
-      "one": "{count} change no longer matched it, and was left out.",
-      "other": "{count} changes no longer matched it, and were left out."
-    },
+    "sending.left_out.one": "{count} change no longer matched it, and was left out.",
+    "sending.left_out.other": "{count} changes no longer matched it, and were left out.",
     "sending.file_title": "With no game running",
     "sending.file_hint": "Save a file. Later, in Foundry, open it with the wall tool “Import or undo prepared cover”.",
     "sending.save": "Save a file for Foundry",
@@ -709,10 +671,8 @@ export const WORDS = {
     "setup.compare": "Allow it only if your own Foundry shows these digits. It can then read and change your log.",
     "setup.allow": "Allow",
     "setup.deny": "Turn down",
-    "setup.requests": {
-      "one": "A browser asks to be paired.",
-      "other": "{count} browsers ask to be paired."
-    },
+    "setup.requests.one": "A browser asks to be paired.",
+    "setup.requests.other": "{count} browsers ask to be paired.",
     "setup.needs_update": "Foundry's copy of the module is not the one that this Oslona carries.",
     "setup.open": "Show",
     "setup.browsers": "Allowed browsers",
@@ -754,10 +714,8 @@ export const WORDS = {
     "error.export_over_backup": "{path} is a backup, and an export would destroy it; choose another name",
     "error.export_of_damaged_log": "the log {path} is damaged, so {older} may hold more than it does, and is left as it is; choose another name to export what can be read",
     "error.backup_of_damaged_log": "the log {path} is damaged, so no backup was made and none was replaced; start Oslona, which rescues all that can be read, and back up again, or put an earlier backup back with `oslona log --restore FILE`",
-    "error.restore_unconfirmed": {
-      "one": "nothing was restored; add --yes to replace the log with the backup's {count} decision",
-      "other": "nothing was restored; add --yes to replace the log with the backup's {count} decisions"
-    },
+    "error.restore_unconfirmed.one": "nothing was restored; add --yes to replace the log with the backup's {count} decision",
+    "error.restore_unconfirmed.other": "nothing was restored; add --yes to replace the log with the backup's {count} decisions",
     "error.other_oslona_unusable": "Another Oslona is running, which is of another version or does not answer. Right-click its shield beside the clock and choose Quit, close its terminal, or end it in Task Manager. Then start this one again.",
     "degree.none": "No cover",
     "degree.half": "Half cover",
@@ -849,22 +807,14 @@ export const WORDS = {
     "move.provokes": "On the way: an opportunity attack from {enemies}.",
     "picture.silhouette": "as the attacker sees it",
     "picture.map": "cover against {enemies}",
-    "picture.enemies": {
-      "one": "{count} enemy",
-      "other": "{count} enemies"
-    },
-    "count.decisions": {
-      "one": "{count} decision",
-      "other": "{count} decisions"
-    },
-    "count.drafts": {
-      "one": "{count} draft",
-      "other": "{count} drafts"
-    },
-    "count.pictures": {
-      "one": "{count} picture",
-      "other": "{count} pictures"
-    }
+    "picture.enemies.one": "{count} enemy",
+    "picture.enemies.other": "{count} enemies",
+    "count.decisions.one": "{count} decision",
+    "count.decisions.other": "{count} decisions",
+    "count.drafts.one": "{count} draft",
+    "count.drafts.other": "{count} drafts",
+    "count.pictures.one": "{count} picture",
+    "count.pictures.other": "{count} pictures"
   },
   "pl": {
     "severity.problem": "Problem",
@@ -883,11 +833,9 @@ export const WORDS = {
     "audit.many_curtains": "Ściany blokujące tylko wzrok dają połowę osłony. Jeśli to pnie albo mgła, zmień ustawienie domyślne sceny.",
     "audit.much_terrain": "Obrysy terenu bez wysokości dają osłonę całkowitą. Jeśli to meble albo krzaki, zmień ustawienie domyślne sceny.",
     "audit.sides": "Osłona stron przed wrogami w promieniu 120 stóp",
-    "audit.more": {
-      "one": "i jeszcze {count}; pokazuje go karta Scena na stronie przeglądu",
-      "few": "i jeszcze {count}; pokazuje je karta Scena na stronie przeglądu",
-      "many": "i jeszcze {count}; pokazuje je karta Scena na stronie przeglądu"
-    },
+    "audit.more.one": "i jeszcze {count}; pokazuje go karta Scena na stronie przeglądu",
+    "audit.more.few": "i jeszcze {count}; pokazuje je karta Scena na stronie przeglądu",
+    "audit.more.many": "i jeszcze {count}; pokazuje je karta Scena na stronie przeglądu",
     "audit.seam": "Ściany, które kończą się poniżej ścian stojących nad nimi, więc strzał przejdzie między piętrami. Podwyższ je, chyba że otwór jest zamierzony.",
     "audit.lone_curtain": "Pojedyncze linie blokujące tylko wzrok. Każda daje połowę osłony, co jest błędem, jeśli to tylko granica mgły albo ciemności.",
     "audit.no_cover": "Nic tu jeszcze nie daje osłony. To, co tylko namalowano na mapie, liczy się dopiero po znalezieniu albo narysowaniu.",
@@ -915,19 +863,15 @@ export const WORDS = {
     "check.next": "Następne miejsce",
     "check.every_storey": "każde piętro",
     "check.this_one": "To miejsce:",
-    "check.all": {
-      "one": "To miejsce:",
-      "few": "Wszystkie {count} miejsca:",
-      "many": "Wszystkie {count} miejsc:"
-    },
+    "check.all.one": "To miejsce:",
+    "check.all.few": "Wszystkie {count} miejsca:",
+    "check.all.many": "Wszystkie {count} miejsc:",
     "check.whole_scene": "Dla całej sceny:",
     "check.dismiss": "Zostaw",
     "check.dismiss_all": "Zostaw wszystkie",
-    "check.restore": {
-      "one": "Pokaż {count} pozostawione miejsce",
-      "few": "Pokaż {count} pozostawione miejsca",
-      "many": "Pokaż {count} pozostawionych miejsc"
-    },
+    "check.restore.one": "Pokaż {count} pozostawione miejsce",
+    "check.restore.few": "Pokaż {count} pozostawione miejsca",
+    "check.restore.many": "Pokaż {count} pozostawionych miejsc",
     "check.find": "Znajdź osłony na obrazie",
     "check.units": "W scenie podano: „{units}”",
     "cure.close": "Zamknij",
@@ -1013,11 +957,9 @@ export const WORDS = {
     "error.file_is_dungeondraft_map": "to plik projektu programu Dungeondraft; otwórz go w tym programie i wyeksportuj jako Universal VTT",
     "error.pack_damaged": "paczka {name} jest uszkodzona albo brakuje w niej plików; spróbuj ponownie, a potem przywróć ją z kopii zapasowej lub zainstaluj od nowa",
     "error.pack_record_damaged": "rekord {key} w paczce jest uszkodzony, więc zostaje pominięty",
-    "error.pack_lacks_documents": {
-      "one": "w paczce brakuje {count} dokumentu wymienionego w polu {field}",
-      "few": "w paczce brakuje {count} dokumentów wymienionych w polu {field}",
-      "many": "w paczce brakuje {count} dokumentów wymienionych w polu {field}"
-    },
+    "error.pack_lacks_documents.one": "w paczce brakuje {count} dokumentu wymienionego w polu {field}",
+    "error.pack_lacks_documents.few": "w paczce brakuje {count} dokumentów wymienionych w polu {field}",
+    "error.pack_lacks_documents.many": "w paczce brakuje {count} dokumentów wymienionych w polu {field}",
     "error.source_skipped": "pominięto {name}: {cause}",
     "error.actors_unreadable": "nie można odczytać części aktorów, więc rozmiar ich tokenów wynika tylko z szerokości: {cause}",
     "error.yaml_invalid": "to nie jest poprawny YAML w wierszu {line}",
@@ -1034,25 +976,19 @@ export const WORDS = {
     "error.picture_left_out": "nie widać {path}, bo {cause}",
     "error.picture_is_video": "to film",
     "error.picture_not_in_data": "to nie jest plik w folderze Data programu Foundry, a Oslona nie szuka nigdzie indziej",
-    "error.several_scenes": {
-      "one": "plik zawiera {count} scenę; wybierz opcją --scene spośród: {names}",
-      "few": "plik zawiera {count} sceny; wybierz opcją --scene spośród: {names}",
-      "many": "plik zawiera {count} scen; wybierz opcją --scene spośród: {names}"
-    },
+    "error.several_scenes.one": "plik zawiera {count} scenę; wybierz opcją --scene spośród: {names}",
+    "error.several_scenes.few": "plik zawiera {count} sceny; wybierz opcją --scene spośród: {names}",
+    "error.several_scenes.many": "plik zawiera {count} scen; wybierz opcją --scene spośród: {names}",
     "error.no_scene_named": "plik nie zawiera sceny {name}; wybierz opcją --scene spośród: {names}",
     "error.other_copy_differs": "inna kopia tej sceny różni się od tej; otworzysz ją przez --scene {id}",
-    "error.scenes_share_name": {
-      "one": "nazwę {name} nosi {count} scena; podaj w --scene jeden z identyfikatorów: {ids}",
-      "few": "nazwę {name} noszą {count} sceny; podaj w --scene jeden z identyfikatorów: {ids}",
-      "many": "nazwę {name} nosi {count} scen; podaj w --scene jeden z identyfikatorów: {ids}"
-    },
+    "error.scenes_share_name.one": "nazwę {name} nosi {count} scena; podaj w --scene jeden z identyfikatorów: {ids}",
+    "error.scenes_share_name.few": "nazwę {name} noszą {count} sceny; podaj w --scene jeden z identyfikatorów: {ids}",
+    "error.scenes_share_name.many": "nazwę {name} nosi {count} scen; podaj w --scene jeden z identyfikatorów: {ids}",
     "error.scene_unreadable": "nie można odczytać sceny ({cause}); popraw ją w Foundry",
     "error.collection_not_list": "dokumenty typu „{kind}” nie są w tej scenie listą; wyeksportuj ją ponownie",
-    "error.too_many_documents": {
-      "one": "scena ma {count} dokument typu „{kind}”, a limit to {most}; podziel ją",
-      "few": "scena ma {count} dokumenty typu „{kind}”, a limit to {most}; podziel ją",
-      "many": "scena ma {count} dokumentów typu „{kind}”, a limit to {most}; podziel ją"
-    },
+    "error.too_many_documents.one": "scena ma {count} dokument typu „{kind}”, a limit to {most}; podziel ją",
+    "error.too_many_documents.few": "scena ma {count} dokumenty typu „{kind}”, a limit to {most}; podziel ją",
+    "error.too_many_documents.many": "scena ma {count} dokumentów typu „{kind}”, a limit to {most}; podziel ją",
     "error.not_a_document": "{kind} nr {number} nie jest dokumentem, więc ten wpis zostaje pominięty",
     "error.document_skipped": "{cause}, więc dokument zostaje pominięty",
     "error.walls_too_dense": "ściany leżą zbyt gęsto; sprawdź rozmiar siatki sceny",
@@ -1081,17 +1017,13 @@ export const WORDS = {
     "error.decision_has_no_scene": "rozstrzygnięcie {number} nie ma sceny: rzut nie był sprawdzony albo most został uruchomiony ponownie",
     "error.nothing_logged": "w {path} nic jeszcze nie zapisano",
     "error.no_game_named": "żadna gra nie nazywa się {name}; podaj nazwę lub identyfikator spośród: {games}",
-    "error.games_share_name": {
-      "one": "nazwę {name} nosi {count} gra; podaj nazwę lub identyfikator spośród: {games}",
-      "few": "nazwę {name} noszą {count} gry; podaj nazwę lub identyfikator spośród: {games}",
-      "many": "nazwę {name} nosi {count} gier; podaj nazwę lub identyfikator spośród: {games}"
-    },
+    "error.games_share_name.one": "nazwę {name} nosi {count} gra; podaj nazwę lub identyfikator spośród: {games}",
+    "error.games_share_name.few": "nazwę {name} noszą {count} gry; podaj nazwę lub identyfikator spośród: {games}",
+    "error.games_share_name.many": "nazwę {name} nosi {count} gier; podaj nazwę lub identyfikator spośród: {games}",
     "error.prune_what": "wskaż, co usunąć, opcją --game lub --before",
-    "error.prune_unconfirmed": {
-      "one": "niczego nie usunięto; dodaj --yes, aby usunąć to rozstrzygnięcie",
-      "few": "niczego nie usunięto; dodaj --yes, aby usunąć te {count} rozstrzygnięcia",
-      "many": "niczego nie usunięto; dodaj --yes, aby usunąć te {count} rozstrzygnięć"
-    },
+    "error.prune_unconfirmed.one": "niczego nie usunięto; dodaj --yes, aby usunąć to rozstrzygnięcie",
+    "error.prune_unconfirmed.few": "niczego nie usunięto; dodaj --yes, aby usunąć te {count} rozstrzygnięcia",
+    "error.prune_unconfirmed.many": "niczego nie usunięto; dodaj --yes, aby usunąć te {count} rozstrzygnięć",
     "error.output_without_export": "-o zapisuje eksport albo kopię zapasową, więc dodaj --format, --export albo --backup",
     "error.message_unreadable": "nie można odczytać wiadomości: {cause}",
     "error.message_not_object": "wiadomość musi być jednym obiektem JSON; wywołania zbiorcze nie są obsługiwane",
@@ -1148,19 +1080,15 @@ export const WORDS = {
     "error.pair_skipped": "ostrzeżenie: para {attacker} i {target} zostaje pominięta: {cause}",
     "error.no_tokens": "na scenie nie ma tokenów; postaw jeden opcją --place {name}=X,Y",
     "error.no_token_named": "na scenie nie ma tokenu {name}; wybierz spośród: {names}",
-    "error.tokens_share_name": {
-      "one": "nazwę {name} nosi {count} token; podaj jeden z identyfikatorów: {ids}",
-      "few": "nazwę {name} noszą {count} tokeny; podaj jeden z identyfikatorów: {ids}",
-      "many": "nazwę {name} nosi {count} tokenów; podaj jeden z identyfikatorów: {ids}"
-    },
+    "error.tokens_share_name.one": "nazwę {name} nosi {count} token; podaj jeden z identyfikatorów: {ids}",
+    "error.tokens_share_name.few": "nazwę {name} noszą {count} tokeny; podaj jeden z identyfikatorów: {ids}",
+    "error.tokens_share_name.many": "nazwę {name} nosi {count} tokenów; podaj jeden z identyfikatorów: {ids}",
     "error.no_creature_of_side": "na scenie nie ma stworzeń strony {side}; wybierz inną stronę albo użyj --from",
     "error.log_removed": "dziennik {path} usunięto w trakcie zapisu; wyślij to ponownie",
     "error.picture_too_long": "bok obrazu mapy ma ponad {most} pikseli; zapisz mniejszą kopię",
-    "error.tiles_left_out": {
-      "one": "kafelki sceny są zbyt liczne i zbyt duże, by je narysować, więc nie widać najwyższego",
-      "few": "kafelki sceny są zbyt liczne i zbyt duże, by je narysować, więc nie widać {count} najwyższych",
-      "many": "kafelki sceny są zbyt liczne i zbyt duże, by je narysować, więc nie widać {count} najwyższych"
-    },
+    "error.tiles_left_out.one": "kafelki sceny są zbyt liczne i zbyt duże, by je narysować, więc nie widać najwyższego",
+    "error.tiles_left_out.few": "kafelki sceny są zbyt liczne i zbyt duże, by je narysować, więc nie widać {count} najwyższych",
+    "error.tiles_left_out.many": "kafelki sceny są zbyt liczne i zbyt duże, by je narysować, więc nie widać {count} najwyższych",
     "error.picture_missing": "ta scena nie ma obrazu do przeszukania; dodaj do niej tło",
     "error.picture_not_given": "plik nie zawiera obrazu mapy; wskaż go opcją --picture PLIK",
     "error.picture_unreadable": "obraz mapy jest uszkodzony albo nie jest obrazem; zapisz go ponownie jako PNG, JPEG lub WebP",
@@ -1187,16 +1115,12 @@ export const WORDS = {
     "error.output_is_source": "plik {path} należy do danych, które czyta to polecenie, i zostałby utracony; podaj inną nazwę po -o",
     "terminal.download_model": "Wyszukiwanie osłon wymaga modelu ({page}) i bibliotek, które go uruchamiają. Pobrać teraz {megabytes} MB?",
     "terminal.proposal": "{confidence}  {kind} w punkcie {place}",
-    "terminal.proposals": {
-      "one": "Znaleziono {count} przeszkodę. Dodaj -o OBRAZ.png, aby ją zobaczyć, albo -o SCENA.json, aby ją zachować.",
-      "few": "Znaleziono {count} przeszkody. Dodaj -o OBRAZ.png, aby je zobaczyć, albo -o SCENA.json, aby je zachować.",
-      "many": "Znaleziono {count} przeszkód. Dodaj -o OBRAZ.png, aby je zobaczyć, albo -o SCENA.json, aby je zachować."
-    },
-    "terminal.proposals_written": {
-      "one": "Znaleziono {count} przeszkodę. Zapisano {path}.",
-      "few": "Znaleziono {count} przeszkody. Zapisano {path}.",
-      "many": "Znaleziono {count} przeszkód. Zapisano {path}."
-    },
+    "terminal.proposals.one": "Znaleziono {count} przeszkodę. Dodaj -o OBRAZ.png, aby ją zobaczyć, albo -o SCENA.json, aby ją zachować.",
+    "terminal.proposals.few": "Znaleziono {count} przeszkody. Dodaj -o OBRAZ.png, aby je zobaczyć, albo -o SCENA.json, aby je zachować.",
+    "terminal.proposals.many": "Znaleziono {count} przeszkód. Dodaj -o OBRAZ.png, aby je zobaczyć, albo -o SCENA.json, aby je zachować.",
+    "terminal.proposals_written.one": "Znaleziono {count} przeszkodę. Zapisano {path}.",
+    "terminal.proposals_written.few": "Znaleziono {count} przeszkody. Zapisano {path}.",
+    "terminal.proposals_written.many": "Znaleziono {count} przeszkód. Zapisano {path}.",
     "Outlining.find": "Znajdź osłony",
     "Outlining.cancel": "Anuluj",
     "Outlining.undo": "Cofnij",
@@ -1207,21 +1131,15 @@ export const WORDS = {
     "Outlining.rejectAll": "Odrzuć wszystkie",
     "Outlining.threshold": "Pewność: co najmniej {percent}%",
     "Outlining.confidence": "pewność {percent}%",
-    "Outlining.offered": {
-      "one": "Zaproponowano {count} obrys. Nic się nie liczy, dopóki tego nie przyjmiesz.",
-      "few": "Zaproponowano {count} obrysy. Nic się nie liczy, dopóki tego nie przyjmiesz.",
-      "many": "Zaproponowano {count} obrysów. Nic się nie liczy, dopóki tego nie przyjmiesz."
-    },
-    "Outlining.heldBack": {
-      "one": "Odłożono {count} mniej pewną propozycję",
-      "few": "Odłożono {count} mniej pewne propozycje",
-      "many": "Odłożono {count} mniej pewnych propozycji"
-    },
-    "Outlining.accepted": {
-      "one": "{count} obrys daje osłonę.",
-      "few": "{count} obrysy dają osłonę.",
-      "many": "{count} obrysów daje osłonę."
-    },
+    "Outlining.offered.one": "Zaproponowano {count} obrys. Nic się nie liczy, dopóki tego nie przyjmiesz.",
+    "Outlining.offered.few": "Zaproponowano {count} obrysy. Nic się nie liczy, dopóki tego nie przyjmiesz.",
+    "Outlining.offered.many": "Zaproponowano {count} obrysów. Nic się nie liczy, dopóki tego nie przyjmiesz.",
+    "Outlining.heldBack.one": "Odłożono {count} mniej pewną propozycję",
+    "Outlining.heldBack.few": "Odłożono {count} mniej pewne propozycje",
+    "Outlining.heldBack.many": "Odłożono {count} mniej pewnych propozycji",
+    "Outlining.accepted.one": "{count} obrys daje osłonę.",
+    "Outlining.accepted.few": "{count} obrysy dają osłonę.",
+    "Outlining.accepted.many": "{count} obrysów daje osłonę.",
     "Outlining.selected": "Zaznaczono {count}",
     "Outlining.nothingNew": "Nie znaleziono nic nowego. Kliknij przedmiot, aby go obrysować, albo go narysuj.",
     "Outlining.preset": "Rodzaj",
@@ -1340,19 +1258,15 @@ export const WORDS = {
     "bench.live": "Trwające gry",
     "bench.no_data": "Folderu danych Foundry nie ma w {path}, więc nie widać światów ani modułów. Jeśli jest w innym miejscu na tym komputerze, uruchom most z opcją --foundry-data i tym folderem.",
     "bench.left_out": "Na tej mapie brakuje obrazu: {cause}.",
-    "bench.more_left_out": {
-      "one": "Brakuje jeszcze {count} obrazu.",
-      "few": "Brakuje jeszcze {count} obrazów.",
-      "many": "Brakuje jeszcze {count} obrazów."
-    },
+    "bench.more_left_out.one": "Brakuje jeszcze {count} obrazu.",
+    "bench.more_left_out.few": "Brakuje jeszcze {count} obrazów.",
+    "bench.more_left_out.many": "Brakuje jeszcze {count} obrazów.",
     "bench.file": "Otwórz plik…",
     "bench.empty": "Wybierz świat, moduł albo scenę trwającej gry. Możesz też upuścić na tę stronę plik: Universal VTT (.dd2vtt), eksport sceny z jej obrazem albo zip modułu.",
     "bench.unreadable": "przeglądarka nie może odczytać {name}; jeśli to folder, wybierz jego świat lub moduł z listy albo spakuj go i upuść plik zip",
-    "bench.skipped": {
-      "one": "Nie udało się odczytać {count} elementu sceny. Wymienia go „Kontrola”.",
-      "few": "Nie udało się odczytać {count} elementów sceny. Wymienia je „Kontrola”.",
-      "many": "Nie udało się odczytać {count} elementów sceny. Wymienia je „Kontrola”."
-    },
+    "bench.skipped.one": "Nie udało się odczytać {count} elementu sceny. Wymienia go „Kontrola”.",
+    "bench.skipped.few": "Nie udało się odczytać {count} elementów sceny. Wymienia je „Kontrola”.",
+    "bench.skipped.many": "Nie udało się odczytać {count} elementów sceny. Wymienia je „Kontrola”.",
     "bench.attacker": "Atakujący",
     "bench.target": "Cel",
     "bench.method": "Metoda",
@@ -1420,11 +1334,9 @@ export const WORDS = {
     "backups.deleting": "Usuwanie…",
     "backups.restoring": "Sprawdzanie i przywracanie…",
     "backups.made": "Kopia jest gotowa. Pobierz ją i przechowuj poza tym komputerem.",
-    "backups.restored": {
-      "one": "Przywrócono. Dziennik zawiera teraz {count} rozstrzygnięcie. Aby to cofnąć, przywróć najnowszą kopię oznaczoną „przed przywróceniem”.",
-      "few": "Przywrócono. Dziennik zawiera teraz {count} rozstrzygnięcia. Aby to cofnąć, przywróć najnowszą kopię oznaczoną „przed przywróceniem”.",
-      "many": "Przywrócono. Dziennik zawiera teraz {count} rozstrzygnięć. Aby to cofnąć, przywróć najnowszą kopię oznaczoną „przed przywróceniem”."
-    },
+    "backups.restored.one": "Przywrócono. Dziennik zawiera teraz {count} rozstrzygnięcie. Aby to cofnąć, przywróć najnowszą kopię oznaczoną „przed przywróceniem”.",
+    "backups.restored.few": "Przywrócono. Dziennik zawiera teraz {count} rozstrzygnięcia. Aby to cofnąć, przywróć najnowszą kopię oznaczoną „przed przywróceniem”.",
+    "backups.restored.many": "Przywrócono. Dziennik zawiera teraz {count} rozstrzygnięć. Aby to cofnąć, przywróć najnowszą kopię oznaczoną „przed przywróceniem”.",
     "backups.restore_sure": "Przywrócić tę kopię?\n\n{name}\n\nZastąpi cały dziennik oraz szkice tych samych scen. Najpierw powstanie ich kopia, więc można to cofnąć.",
     "backups.delete_sure": "Usunąć tę kopię na zawsze?\n\n{name}",
     "error.backup_unwritable": "nie można zapisać kopii zapasowej w {path} ({cause}); zwolnij trochę miejsca, sprawdź ten folder albo zapisz kopię na innym dysku poleceniem `oslona log --backup -o FOLDER`",
@@ -1478,11 +1390,9 @@ export const WORDS = {
     "walls.mixed": "Różne",
     "walls.unset": "Automatycznie",
     "walls.at_most": "najwyżej",
-    "walls.tagged": {
-      "one": "Oznaczono tutaj {count} ścianę.",
-      "few": "Oznaczono tutaj {count} ściany.",
-      "many": "Oznaczono tutaj {count} ścian."
-    },
+    "walls.tagged.one": "Oznaczono tutaj {count} ścianę.",
+    "walls.tagged.few": "Oznaczono tutaj {count} ściany.",
+    "walls.tagged.many": "Oznaczono tutaj {count} ścian.",
     "walls.none": "Nie ma tu ścian. To, co daje osłonę, narysujesz w karcie „Osłony”.",
     "tool.plan_side": "Ruchy całej strony celu",
     "tool.area": "Umieść obszar",
@@ -1509,11 +1419,9 @@ export const WORDS = {
     "error.draft_not_discarded": "nie można usunąć pliku szkicu {path} ({cause})",
     "error.draft_set_aside": "Szkic tej sceny jest uszkodzony, więc scena otworzyła się bez niego. Plik został zachowany jako {path}.",
     "error.draft_carried": "Scena zmieniła się od twojej ostatniej pracy nad nią. To jej nowa wersja, z naniesioną twoją pracą.",
-    "error.draft_partly_carried": {
-      "one": "Scena zmieniła się od twojej ostatniej pracy nad nią. To jej nowa wersja, z naniesioną twoją pracą, oprócz zmian w {count} rzeczy, której już na niej nie ma.",
-      "few": "Scena zmieniła się od twojej ostatniej pracy nad nią. To jej nowa wersja, z naniesioną twoją pracą, oprócz zmian w {count} rzeczach, których już na niej nie ma.",
-      "many": "Scena zmieniła się od twojej ostatniej pracy nad nią. To jej nowa wersja, z naniesioną twoją pracą, oprócz zmian w {count} rzeczach, których już na niej nie ma."
-    },
+    "error.draft_partly_carried.one": "Scena zmieniła się od twojej ostatniej pracy nad nią. To jej nowa wersja, z naniesioną twoją pracą, oprócz zmian w {count} rzeczy, której już na niej nie ma.",
+    "error.draft_partly_carried.few": "Scena zmieniła się od twojej ostatniej pracy nad nią. To jej nowa wersja, z naniesioną twoją pracą, oprócz zmian w {count} rzeczach, których już na niej nie ma.",
+    "error.draft_partly_carried.many": "Scena zmieniła się od twojej ostatniej pracy nad nią. To jej nowa wersja, z naniesioną twoją pracą, oprócz zmian w {count} rzeczach, których już na niej nie ma.",
     "drafts.title": "Szkice",
     "drafts.yours": "Twoje szkice",
     "drafts.none": "Nie masz jeszcze szkiców.",
@@ -1521,11 +1429,9 @@ export const WORDS = {
     "drafts.saved": "✓ Zapisano w szkicu",
     "drafts.not_saved": "Twoja praca nad tą sceną nie jest zapisywana: {cause}.",
     "drafts.leave_unsaved": "Ostatnich zmian w tej scenie nie udało się zapisać. Czy mimo to otworzyć inną?",
-    "drafts.changes": {
-      "one": "{count} zmiana",
-      "few": "{count} zmiany",
-      "many": "{count} zmian"
-    },
+    "drafts.changes.one": "{count} zmiana",
+    "drafts.changes.few": "{count} zmiany",
+    "drafts.changes.many": "{count} zmian",
     "drafts.unnamed": "Scena bez nazwy",
     "drafts.unreadable": "Szkic, którego nie można otworzyć",
     "drafts.from.demo": "demo",
@@ -1542,26 +1448,18 @@ export const WORDS = {
     "sending.title": "Przenieś do Foundry",
     "sending.what": "Do Foundry trafią tylko zmienione tu oznaczenia, osłony i ściany. Tokeny zostają tutaj.",
     "sending.none": "W tej scenie nie zmieniono jeszcze żadnych osłon.",
-    "sending.count.defaults": {
-      "one": "{count} ustawienie sceny",
-      "few": "{count} ustawienia sceny",
-      "many": "{count} ustawień sceny"
-    },
-    "sending.count.tagged": {
-      "one": "{count} oznaczona ściana lub kafelek",
-      "few": "{count} oznaczone ściany lub kafelki",
-      "many": "{count} oznaczonych ścian lub kafelków"
-    },
-    "sending.count.walls": {
-      "one": "{count} ściana dodana, wydłużona lub usunięta",
-      "few": "{count} ściany dodane, wydłużone lub usunięte",
-      "many": "{count} ścian dodanych, wydłużonych lub usuniętych"
-    },
-    "sending.count.outlines": {
-      "one": "{count} obrys dodany, oznaczony lub usunięty",
-      "few": "{count} obrysy dodane, oznaczone lub usunięte",
-      "many": "{count} obrysów dodanych, oznaczonych lub usuniętych"
-    },
+    "sending.count.defaults.one": "{count} ustawienie sceny",
+    "sending.count.defaults.few": "{count} ustawienia sceny",
+    "sending.count.defaults.many": "{count} ustawień sceny",
+    "sending.count.tagged.one": "{count} oznaczona ściana lub kafelek",
+    "sending.count.tagged.few": "{count} oznaczone ściany lub kafelki",
+    "sending.count.tagged.many": "{count} oznaczonych ścian lub kafelków",
+    "sending.count.walls.one": "{count} ściana dodana, wydłużona lub usunięta",
+    "sending.count.walls.few": "{count} ściany dodane, wydłużone lub usunięte",
+    "sending.count.walls.many": "{count} ścian dodanych, wydłużonych lub usuniętych",
+    "sending.count.outlines.one": "{count} obrys dodany, oznaczony lub usunięty",
+    "sending.count.outlines.few": "{count} obrysy dodane, oznaczone lub usunięte",
+    "sending.count.outlines.many": "{count} obrysów dodanych, oznaczonych lub usuniętych",
     "sending.send": "Wyślij do Foundry",
     "sending.undo": "Cofnij ostatnią wysyłkę",
     "sending.waiting": "Przejdź teraz do Foundry. Zobaczysz tam, co się zmieni, i wyrazisz zgodę.",
@@ -1572,11 +1470,9 @@ export const WORDS = {
     "sending.nothing_to_undo": "W Foundry nie ma wysyłki tych przygotowań do cofnięcia. Starsze znajdziesz tam w narzędziu ścian „Wczytaj lub cofnij przygotowane osłony”.",
     "sending.cancelled": "Anulowano i niczego nie zmieniono.",
     "sending.failed": "Foundry nie zdołało wprowadzić zmian. Przyczynę podaje w swoim oknie.",
-    "sending.left_out": {
-      "one": "Pominięto {count} zmianę, która już do niej nie pasowała.",
-      "few": "Pominięto {count} zmiany, które już do niej nie pasowały.",
-      "many": "Pominięto {count} zmian, które już do niej nie pasowały."
-    },
+    "sending.left_out.one": "Pominięto {count} zmianę, która już do niej nie pasowała.",
+    "sending.left_out.few": "Pominięto {count} zmiany, które już do niej nie pasowały.",
+    "sending.left_out.many": "Pominięto {count} zmian, które już do niej nie pasowały.",
     "sending.file_title": "Gdy gra nie jest uruchomiona",
     "sending.file_hint": "Zapisz plik. Później otwórz go w Foundry narzędziem ścian „Wczytaj lub cofnij przygotowane osłony”.",
     "sending.save": "Zapisz plik dla Foundry",
@@ -1624,11 +1520,9 @@ export const WORDS = {
     "setup.compare": "Zezwól tylko wtedy, gdy twoje Foundry pokazuje te cyfry. Będzie wtedy mogła czytać i zmieniać twój dziennik.",
     "setup.allow": "Zezwól",
     "setup.deny": "Odrzuć",
-    "setup.requests": {
-      "one": "Przeglądarka prosi o sparowanie.",
-      "few": "{count} przeglądarki proszą o sparowanie.",
-      "many": "{count} przeglądarek prosi o sparowanie."
-    },
+    "setup.requests.one": "Przeglądarka prosi o sparowanie.",
+    "setup.requests.few": "{count} przeglądarki proszą o sparowanie.",
+    "setup.requests.many": "{count} przeglądarek prosi o sparowanie.",
     "setup.needs_update": "Kopia modułu w Foundry różni się od tej, którą zawiera ta Oslona.",
     "setup.open": "Pokaż",
     "setup.browsers": "Przeglądarki ze zgodą",
@@ -1670,11 +1564,9 @@ export const WORDS = {
     "error.export_over_backup": "{path} jest kopią zapasową, a eksport by ją zniszczył; wybierz inną nazwę",
     "error.export_of_damaged_log": "dziennik {path} jest uszkodzony, więc {older} może zawierać więcej niż on i pozostaje bez zmian; wybierz inną nazwę, aby wyeksportować to, co da się odczytać",
     "error.backup_of_damaged_log": "dziennik {path} jest uszkodzony, więc nie utworzono ani nie zastąpiono żadnej kopii; uruchom Oslonę, która odzyska wszystko, co da się odczytać, i spróbuj ponownie, albo przywróć wcześniejszą kopię poleceniem `oslona log --restore PLIK`",
-    "error.restore_unconfirmed": {
-      "one": "niczego nie przywrócono; dodaj --yes, aby zastąpić dziennik kopią, która zawiera {count} rozstrzygnięcie",
-      "few": "niczego nie przywrócono; dodaj --yes, aby zastąpić dziennik kopią, która zawiera {count} rozstrzygnięcia",
-      "many": "niczego nie przywrócono; dodaj --yes, aby zastąpić dziennik kopią, która zawiera {count} rozstrzygnięć"
-    },
+    "error.restore_unconfirmed.one": "niczego nie przywrócono; dodaj --yes, aby zastąpić dziennik kopią, która zawiera {count} rozstrzygnięcie",
+    "error.restore_unconfirmed.few": "niczego nie przywrócono; dodaj --yes, aby zastąpić dziennik kopią, która zawiera {count} rozstrzygnięcia",
+    "error.restore_unconfirmed.many": "niczego nie przywrócono; dodaj --yes, aby zastąpić dziennik kopią, która zawiera {count} rozstrzygnięć",
     "error.other_oslona_unusable": "Działa już inna Oslona, która ma inną wersję lub nie odpowiada. Kliknij prawym przyciskiem jej tarczę obok zegara i wybierz Zakończ, zamknij jej terminal albo zamknij ją w Menedżerze zadań. Potem uruchom tę ponownie.",
     "degree.none": "Bez osłony",
     "degree.half": "Połowa osłony",
@@ -1727,16 +1619,12 @@ export const WORDS = {
     "reason.clear": "nic nie stoi na drodze",
     "reason.hidden": "zasłonięte: {percent}%",
     "reason.hidden_by": "zasłonięte: {percent}% ({obstacles})",
-    "reason.corners": {
-      "one": "{count} z {lines} linii do rogów jest zablokowana",
-      "few": "{count} z {lines} linii do rogów są zablokowane",
-      "many": "{count} z {lines} linii do rogów jest zablokowanych"
-    },
-    "reason.corners_by": {
-      "one": "{count} z {lines} linii do rogów jest zablokowana ({obstacles})",
-      "few": "{count} z {lines} linii do rogów są zablokowane ({obstacles})",
-      "many": "{count} z {lines} linii do rogów jest zablokowanych ({obstacles})"
-    },
+    "reason.corners.one": "{count} z {lines} linii do rogów jest zablokowana",
+    "reason.corners.few": "{count} z {lines} linii do rogów są zablokowane",
+    "reason.corners.many": "{count} z {lines} linii do rogów jest zablokowanych",
+    "reason.corners_by.one": "{count} z {lines} linii do rogów jest zablokowana ({obstacles})",
+    "reason.corners_by.few": "{count} z {lines} linii do rogów są zablokowane ({obstacles})",
+    "reason.corners_by.many": "{count} z {lines} linii do rogów jest zablokowanych ({obstacles})",
     "reason.hides_nothing": "z najlepszego miejsca nic nie zasłania celu ({obstacles})",
     "reason.and": "{first} i {second}",
     "reason.in_the_way": "{obstacles} na drodze",
@@ -1769,34 +1657,24 @@ export const WORDS = {
     "unnamed.feature": "zdolność",
     "method.body": "Część ciała",
     "method.corners": "Rogi",
-    "move.go": {
-      "one": "Ruch o {count} stopę",
-      "few": "Ruch o {count} stopy",
-      "many": "Ruch o {count} stóp"
-    },
+    "move.go.one": "Ruch o {count} stopę",
+    "move.go.few": "Ruch o {count} stopy",
+    "move.go.many": "Ruch o {count} stóp",
     "move.stay": "Zostań w miejscu",
     "move.provokes": "Po drodze atak okazyjny: {enemies}.",
     "picture.silhouette": "oczami atakującego",
     "picture.map": "osłona przed: {enemies}",
-    "picture.enemies": {
-      "one": "{count} wróg",
-      "few": "{count} wrogów",
-      "many": "{count} wrogów"
-    },
-    "count.decisions": {
-      "one": "{count} rozstrzygnięcie",
-      "few": "{count} rozstrzygnięcia",
-      "many": "{count} rozstrzygnięć"
-    },
-    "count.drafts": {
-      "one": "{count} szkic",
-      "few": "{count} szkice",
-      "many": "{count} szkiców"
-    },
-    "count.pictures": {
-      "one": "{count} obraz",
-      "few": "{count} obrazy",
-      "many": "{count} obrazów"
-    }
+    "picture.enemies.one": "{count} wróg",
+    "picture.enemies.few": "{count} wrogów",
+    "picture.enemies.many": "{count} wrogów",
+    "count.decisions.one": "{count} rozstrzygnięcie",
+    "count.decisions.few": "{count} rozstrzygnięcia",
+    "count.decisions.many": "{count} rozstrzygnięć",
+    "count.drafts.one": "{count} szkic",
+    "count.drafts.few": "{count} szkice",
+    "count.drafts.many": "{count} szkiców",
+    "count.pictures.one": "{count} obraz",
+    "count.pictures.few": "{count} obrazy",
+    "count.pictures.many": "{count} obrazów"
   }
 };

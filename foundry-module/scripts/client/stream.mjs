@@ -108,8 +108,7 @@ export async function askAbout(method, sceneId, params) {
 async function warnOfProblems(sent) {
   try {
     const warnings = (await sent)?.coded_warnings ?? [];
-    if (warnings.length)
-      notifyOnce("warn", "Notice.skipped", { count: warnings.length, first: inWords(warnings[0]) });
+    if (warnings.length) notifyOnce("warn", "Notice.skipped", { count: warnings.length, first: inWords(warnings[0]) });
   } catch (error) {
     // A change that went missing is noticed at the next question.
     const code = codeOf(error);

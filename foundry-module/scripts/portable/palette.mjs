@@ -12,3 +12,6 @@ export const LINE_COLOURS = {
   "clear": "#14b888",
   "blocked": "#f0501e"
 };
+
+/** The kinds of obstacle that have a colour. */
+export const COLOURED_KINDS = ["wall", "door", "terrain", "window", "curtain", "see_through", "tagged"];

@@ -30,7 +30,9 @@ export function t(key, values = {}) {
   const form = "count" in values && new Intl.PluralRules(language).select(Number(values.count));
   const words = (form && catalogue.wordsFor(`${key}.${form}`)) || catalogue.wordsFor(key);
   if (words === undefined) console.error(`Oslona | There are no words for ${key}`);
-  return (words ?? key).replace(/\{(\w+)\}/g, (whole, name) => values[name]?.toLocaleString(language) ?? whole);
+  // A number may be a line's or a decision's, so its digits are not grouped.
+  const valueOf = (/** @type {string} */ name) => values[name]?.toLocaleString(language, { useGrouping: false });
+  return (words ?? key).replace(/\{(\w+)\}/g, (whole, name) => valueOf(name) ?? whole);
 }
 
 /** @param {string} words  They were written to stand inside a sentence, and are to begin one. */
@@ -44,7 +46,6 @@ export function capitalised(words) {
  * @returns {string}
  */
 export function inWords({ code, values }) {
-  // A number may be a line's or a decision's, so its digits are not grouped.
-  const words = Object.entries(values).map(([name, it]) => [name, typeof it === "object" ? inWords(it) : String(it)]);
+  const words = Object.entries(values).map(([name, it]) => [name, typeof it === "object" ? inWords(it) : it]);
   return t(`error.${code}`, Object.fromEntries(words));
 }
