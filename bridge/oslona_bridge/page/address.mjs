@@ -18,3 +18,11 @@ export function changeAddress(changes, { replace = false } = {}) {
   if (replace) location.replace(`#${parts}`);
   else location.hash = parts.toString();
 }
+
+/**
+ * Turns to a tab, or to a decision. The filters stay as they are.
+ * @param {{tab?: string, decision?: string}} place
+ */
+export function goTo(place) {
+  changeAddress({ tab: "", decision: "", ...place });
+}

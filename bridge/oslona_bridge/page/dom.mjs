@@ -1,6 +1,8 @@
 /** Building elements. Text only ever goes in as text nodes, so a name cannot become markup. */
 
-/** @typedef {Node | string | null | undefined | false} Child */
+import { elementOf } from "./portable/views.mjs";
+
+/** @typedef {import("./portable/views.mjs").View | Node | string | null | undefined | false} Child */
 /** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */
 
 /**
@@ -23,7 +25,11 @@ function build(element, attributes, children) {
  * @param {Child[]} children
  */
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flatMap(child => (child ? [child] : [])));
+  element.replaceChildren(
+    ...children.flatMap(child =>
+      child ? [child instanceof Node || typeof child === "string" ? child : elementOf(child)] : [],
+    ),
+  );
 }
 
 /**

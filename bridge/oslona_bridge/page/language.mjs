@@ -1,4 +1,4 @@
-/** English or Polish: the reader's choice, or else the browser's. */
+/** English or Polish, by the reader's choice or else the browser's, and the order of names in that language. */
 
 import { speakFrom } from "./portable/words.mjs";
 import { WORDS } from "./words.mjs";
@@ -13,4 +13,20 @@ speakFrom({ language: () => language, wordsFor: key => WORDS[language][key] });
 export function switchTo(chosen) {
   localStorage.setItem(STORED, chosen);
   location.reload();
+}
+
+const ALPHABET = new Intl.Collator(language, { numeric: true });
+
+/**
+ * Returns a list's options in order. Where two have one name, each gets its `detail` in brackets.
+ * @param {{value: string, name: string, detail?: string}[]} things
+ */
+export function optionsOf(things) {
+  const namesakes = Map.groupBy(things, ({ name }) => name);
+  return things
+    .map(({ value, name, detail }) => [
+      value,
+      detail && namesakes.get(name)?.length !== 1 ? `${name} (${detail})` : name,
+    ])
+    .sort(([, one], [, other]) => ALPHABET.compare(one, other));
 }

@@ -6,8 +6,9 @@
 import { because, Failure } from "./failures.mjs";
 import { inWords, t } from "./portable/words.mjs";
 import { Code } from "./protocol.mjs";
+import { redraw } from "./redraw.mjs";
 
-/** @import {Calls, JobProgress} from "./protocol.mjs" */
+/** @import {Calls, JobProgress, PageWelcome} from "./protocol.mjs" */
 /**
  * @typedef {object} Watcher  Whoever waits for a job, or for a file.
  * @property {AbortSignal} [signal]  Aborting it gives up the job, or the sending of the file.
@@ -33,6 +34,8 @@ export class Link extends EventTarget {
   /** Whether the bridge is there, and has accepted the key. */
   isOpen = false;
   #isRefused = false;
+  /** @type {PageWelcome | undefined} What the bridge last said of itself. */
+  welcome;
 
   /** @param {string} key */
   connect(key) {
@@ -41,7 +44,7 @@ export class Link extends EventTarget {
     socket.onopen = () =>
       this.call("hello", { key }).then(
         welcome => {
-          this.isOpen = true;
+          [this.isOpen, this.welcome] = [true, welcome];
           this.#tell("open", welcome);
         },
         error => {
@@ -49,9 +52,13 @@ export class Link extends EventTarget {
           if (this.#isRefused) this.#tell("refused");
         },
       );
-    socket.onmessage = ({ data }) =>
-      data instanceof ArrayBuffer ? this.#receivePart(new Uint8Array(data)) : this.#receive(JSON.parse(data));
+    socket.onmessage = ({ data }) => {
+      redraw();
+      if (data instanceof ArrayBuffer) this.#receivePart(new Uint8Array(data));
+      else this.#receive(JSON.parse(data));
+    };
     socket.onclose = () => {
+      redraw();
       for (const { reject } of this.#waiting.values()) failAsClosed(reject);
       this.#waiting.clear();
       this.isOpen = false;
@@ -110,7 +117,9 @@ export class Link extends EventTarget {
    * @param {(detail: any) => unknown} listener
    */
   on(name, listener) {
-    this.addEventListener(name, event => listener(/** @type {CustomEvent} */ (event).detail));
+    this.addEventListener(name, event =>
+      Promise.resolve(listener(/** @type {CustomEvent} */ (event).detail)).finally(redraw),
+    );
   }
 
   /**

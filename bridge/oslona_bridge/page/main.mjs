@@ -6,12 +6,14 @@ import { chosenFilter, Filters } from "./decisions/filters.mjs";
 import { DecisionList } from "./decisions/list.mjs";
 import { saveNotes } from "./decisions/notes.mjs";
 import { showSummary } from "./decisions/summary.mjs";
-import { button, fill, html, offer } from "./dom.mjs";
+import { html } from "./dom.mjs";
 import { because } from "./failures.mjs";
 import { language, switchTo } from "./language.mjs";
 import { link } from "./link.mjs";
-import { dismiss, dismissFailure, notices, notify, report } from "./notices.mjs";
+import { dismiss, dismissFailure, noticeView, notify, report } from "./notices.mjs";
+import * as view from "./portable/views.mjs";
 import { inWords, t } from "./portable/words.mjs";
+import { redraw, showPage } from "./redraw.mjs";
 import { Bench } from "./scene/bench.mjs";
 import { Setup } from "./setup/setup.mjs";
 
@@ -42,8 +44,7 @@ const views = {
   summary: html("div", { class: "summary" }),
   setup: setup.element,
 };
-const tabs = Object.keys(views).map(tab => button(t(`tab.${tab}`), () => go({ tab }), { value: tab }));
-const status = html("span", { class: "status", role: "status" });
+let [status, shownTab] = ["", ""];
 const main = html("main", { hidden: true }, filters.element, ...Object.values(views));
 
 /** @type {string | undefined} The filters that the list was loaded for. */
@@ -61,7 +62,8 @@ async function follow() {
 async function showTab() {
   const decision = address().get("decision") ?? "";
   const tab = address().get("tab") ?? (bench.sources.demo && !decision ? "scene" : "decisions");
-  for (const it of tabs) it.setAttribute("aria-pressed", String(it.value === tab));
+  shownTab = tab;
+  redraw();
   for (const [name, view] of Object.entries(views)) view.hidden = name !== tab;
   [main.hidden, filters.element.hidden] = [false, tab === "scene" || tab === "setup"];
   setup.reminder.hidden = tab === "setup";
@@ -103,8 +105,7 @@ link.on("replaced", async () => {
 link.on("setup", () => setup.refresh());
 link.on("open", async (/** @type {PageWelcome} */ welcome) => {
   const { demo, log_problem: logProblem } = welcome;
-  fill(status, t("link.open"));
-  status.classList.add("connected");
+  status = "open";
   dismiss();
   if (logProblem) notify(because(inWords(logProblem)));
   bench.sources.demo = demo;
@@ -115,14 +116,12 @@ link.on("open", async (/** @type {PageWelcome} */ welcome) => {
   await Promise.all([filters.refresh().then(follow), bench.resume(), saveNotes()]);
 });
 link.on("closed", () => {
-  fill(status, t("link.closed"));
-  status.classList.remove("connected");
+  status = "closed";
   bench.close();
   setup.close();
 });
 link.on("refused", () => {
-  for (const tab of tabs) tab.disabled = true;
-  fill(status, t("link.no_key"));
+  status = "no_key";
   notify(t("link.refused"));
 });
 
@@ -141,22 +140,33 @@ addEventListener("drop", async event => {
   await bench.sources.openFiles(files);
 });
 
-/** @type {HTMLSelectElement} */
-const languages = html("select", { "aria-label": t("language"), change: () => switchTo(languages.value) });
-offer(
-  languages,
-  [
-    ["en", "English"],
-    ["pl", "Polski"],
-  ],
-  language,
-);
+const LANGUAGES = [
+  ["en", "English"],
+  ["pl", "Polski"],
+];
+
+function header() {
+  const tabs = Object.keys(views).map(tab =>
+    view.button(t(`tab.${tab}`), () => go({ tab }), {
+      value: tab,
+      "aria-pressed": String(tab === shownTab),
+      disabled: status === "no_key",
+    }),
+  );
+  return view.html(
+    "header",
+    {},
+    view.html("h1", {}, "Oslona"),
+    view.html("nav", {}, tabs),
+    view.html(
+      "span",
+      { class: link.isOpen ? "status connected" : "status", role: "status" },
+      status && t(`link.${status}`),
+    ),
+    view.select({ "aria-label": t("language"), change: event => switchTo(event.target.value) }, LANGUAGES, language),
+  );
+}
+
 document.documentElement.lang = language;
-fill(
-  document.body,
-  html("header", {}, html("h1", {}, "Oslona"), html("nav", {}, ...tabs), status, languages),
-  notices,
-  setup.reminder,
-  main,
-);
+showPage(() => [header(), noticeView(), setup.reminder, main]);
 link.connect(key);

@@ -1,21 +1,30 @@
-/** The one place where the page says that something went wrong. */
+/** The one place where the page says that something went wrong. It stays in sight however far the page is scrolled. */
 
-import { button, fill, html } from "./dom.mjs";
 import { because, Failure } from "./failures.mjs";
+import { button, html } from "./portable/views.mjs";
 import { t } from "./portable/words.mjs";
+import { redraw } from "./redraw.mjs";
 
-export const notices = html("div", { class: "notices", role: "alert" });
+/** @type {{text: string, isFailure: boolean} | undefined} */
+let notice;
+
+export function noticeView() {
+  const text = notice && html("p", { class: notice.isFailure && "failure" }, notice.text);
+  return html("div", { class: "notices", role: "alert" }, text, text && button(t("dismiss"), dismiss));
+}
 
 /**
  * @param {string} text
  * @param {boolean} isFailure  Whether it tells of one action that failed, and not of something that stays true.
  */
 export function notify(text, isFailure = false) {
-  fill(notices, html("p", { class: isFailure && "failure" }, text), button(t("dismiss"), dismiss));
+  notice = { text, isFailure };
+  redraw();
 }
 
 export function dismiss() {
-  fill(notices);
+  notice = undefined;
+  redraw();
 }
 
 /**
@@ -26,8 +35,7 @@ export function dismissFailure({ type, target }) {
   // A text field reports its change as the mouse goes down elsewhere. The page must not shift under that click.
   const actions =
     type === "change" ? "select, input:is([type=checkbox], [type=radio], [type=file])" : "button, .viewport";
-  const isAction = target instanceof Element && target.closest(actions);
-  if (isAction && notices.querySelector(".failure")) dismiss();
+  if (notice?.isFailure && target instanceof Element && target.closest(actions)) dismiss();
 }
 
 /**

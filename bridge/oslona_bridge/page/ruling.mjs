@@ -1,8 +1,8 @@
 /** A ruling in words and as a silhouette. */
 
-import { html, svg } from "./dom.mjs";
 import { DEGREES } from "./portable/palette.mjs";
-import { hasWords, t } from "./portable/words.mjs";
+import { html, svg } from "./portable/views.mjs";
+import { capitalised, hasWords, t } from "./portable/words.mjs";
 
 /** @import {Account, Override, Silhouette, Step} from "./protocol.mjs" */
 
@@ -63,16 +63,13 @@ function stepWords({ kind, name, degree }, { percent, capped_by: cappedBy, lines
   return t(`${group}.${kind}`, { name: name || t("unnamed.feature") });
 }
 
-/** @param {string} clause */
-function capitalised(clause) {
-  return clause.charAt(0).toUpperCase() + clause.slice(1);
-}
-
 /** @param {Silhouette} seen */
 export function silhouette({ width, height, measured, shades }) {
+  const scale = 130 / Math.max(width, height);
+  const size = { width: width * scale, height: height * scale };
   const picture = svg(
     "svg",
-    { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": t("silhouette") },
+    { ...size, viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": t("silhouette") },
     svg("rect", { class: "panel", width, height }),
     svg("path", { class: "body", d: BODY, transform: `scale(${width / 10} ${height / 10})` }),
     svg(
@@ -82,8 +79,5 @@ export function silhouette({ width, height, measured, shades }) {
     ),
     measured < height && svg("line", { class: "crouch", x2: width, y1: height - measured, y2: height - measured }),
   );
-  const scale = 130 / Math.max(width, height);
-  picture.setAttribute("width", String(width * scale));
-  picture.setAttribute("height", String(height * scale));
   return html("figure", { class: "silhouette" }, picture, html("figcaption", {}, t("silhouette")));
 }
