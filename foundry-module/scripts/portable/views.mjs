@@ -170,3 +170,19 @@ function dispatch(event) {
   const listener = view.attributes[event.type];
   if (typeof listener === "function") handle(() => listener(event), event);
 }
+
+/**
+ * Returns a function that gives its last result again while it is called with the very same arguments.
+ * @template {unknown[]} Arguments
+ * @template Result
+ * @param {(...values: Arguments) => Result} compute
+ * @returns {(...values: Arguments) => Result}
+ */
+export function memoised(compute) {
+  /** @type {{values: Arguments, result: Result} | undefined} */
+  let last;
+  return (...values) => {
+    if (!last?.values.every((value, index) => value === values[index])) last = { values, result: compute(...values) };
+    return last.result;
+  };
+}

@@ -4,8 +4,8 @@ import { fill, html, keepingFocus, svg } from "../dom.mjs";
 import { boxOf } from "../editor/outlines.mjs";
 import { COLOURED_KINDS } from "../portable/palette.mjs";
 import { t } from "../portable/words.mjs";
-import { addressOf } from "./pictures.mjs";
-import { Viewport } from "./viewport.mjs";
+import { addressOf } from "./old-pictures.mjs";
+import { Viewport } from "./old-viewport.mjs";
 
 /** @import {Outline} from "../editor/outlines.mjs" */
 /** @import {Account, Drawing, DrawnToken, DrawnWall, PlacedPicture} from "../protocol.mjs" */

@@ -1,9 +1,18 @@
 /** An SVG in canvas pixels that can be panned and zoomed, by mouse, touch and keyboard. */
 
-import { button, html, svg } from "../dom.mjs";
+import { button, html, svg } from "../portable/views.mjs";
 import { t } from "../portable/words.mjs";
+import { redraw } from "../redraw.mjs";
 
-/** @typedef {[x: number, y: number]} Point */
+/** @import {Point} from "../editor/outlines.mjs" */
+/** @import {Attributes, Child} from "../portable/views.mjs" */
+/**
+ * @typedef {object} Controls  What a viewport does besides panning and zooming.
+ * @property {(point: Point, event: MouseEvent | KeyboardEvent) => unknown} [tap]  It hears a click on the bare map.
+ *   Enter stands for one on the centre of the view.
+ * @property {Attributes} [tool]  The listeners of a tool that has the main button. Any other button drags the map.
+ * @property {Child} [overlay]  HTML that lies on the map.
+ */
 
 /** @type {Record<string, Point | undefined>} */
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -12,50 +21,20 @@ export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1]
 const TAP_PIXELS = 5;
 
 export class Viewport {
-  svg = svg("svg", { tabindex: 0, role: "group", "aria-label": t("map.label") });
-  /** Whether a tool has the main button. The map is then dragged with any other. */
-  isLent = false;
-  /** @type {((point: Point, event: MouseEvent | KeyboardEvent) => unknown) | undefined} It hears a click on the bare map. Enter stands for one on the centre of the view. */
-  onTap;
-  /** Whether the view has been moved since `suggest` was last heeded. */
-  isMoved = false;
-  #box = [0, 0, 1, 1];
+  /** @type {number[] | undefined} The left, top, right and bottom that the reader has turned to, if they have. */
+  chosen;
+  #suggested = [0, 0, 1, 1];
+  /** @type {SVGSVGElement | undefined} */
+  #svg;
+  #size = { width: 1, height: 1 };
+  #observer = new ResizeObserver(([{ contentRect }]) => {
+    if (contentRect.width) this.#size = contentRect;
+    redraw();
+  });
 
-  /** @param {number[]} whole Left, top, right and bottom of the map. */
-  constructor(whole) {
-    const tools = html(
-      "div",
-      { class: "zoom" },
-      button("+", () => this.zoom(0.7), { "aria-label": t("map.in") }),
-      button("−", () => this.zoom(1 / 0.7), { "aria-label": t("map.out") }),
-      button(t("map.all"), () => this.show(whole)),
-    );
-    this.element = html("div", { class: "viewport" }, this.svg, tools);
-    this.svg.addEventListener("wheel", event => {
-      event.preventDefault();
-      this.zoom(event.deltaY > 0 ? 1.15 : 1 / 1.15, this.pointAt(event));
-    });
-    this.svg.addEventListener("pointerdown", event => {
-      if (this.isLent && event.button === 0) return;
-      if (event.target instanceof Element && event.target.closest("[role=button]")) return;
-      this.#press(event);
-    });
-    this.svg.addEventListener("contextmenu", event => this.isLent && event.preventDefault());
-    this.svg.addEventListener("keydown", event => {
-      if (event.target === this.svg && event.key === "Enter" && !this.isLent) this.onTap?.(this.centre, event);
-      const arrow = event.target === this.svg && ARROWS[event.key];
-      if (!arrow) return;
-      event.preventDefault();
-      this.#pan((arrow[0] * this.#box[2]) / 10, (arrow[1] * this.#box[3]) / 10);
-    });
-    new ResizeObserver(() => this.#scaleText()).observe(this.element);
-    this.suggest(whole);
-  }
-
-  /** The left, top, right and bottom of what is shown. */
-  get bounds() {
-    const [x, y, width, height] = this.#box;
-    return [x, y, x + width, y + height];
+  get #box() {
+    const [left, top, right, bottom] = this.chosen ?? this.#suggested;
+    return [left, top, right - left, bottom - top];
   }
 
   /** @returns {Point} */
@@ -66,45 +45,60 @@ export class Viewport {
 
   /** How many canvas pixels one pixel of the screen shows. */
   get pixelSize() {
-    return 1 / (this.svg.getScreenCTM()?.a ?? 1);
-  }
-
-  /** @param {number[]} bounds */
-  show([left, top, right, bottom]) {
-    this.#box = [left, top, right - left, bottom - top];
-    this.svg.setAttribute("viewBox", this.#box.join(" "));
-    this.isMoved = true;
-    this.#scaleText();
-  }
-
-  /** @param {number[]} bounds  They are shown unless the reader has chosen a view of their own. */
-  suggest(bounds) {
-    if (this.isMoved) return;
-    this.show(bounds);
-    this.isMoved = false;
+    return Math.max(this.#box[2] / this.#size.width, this.#box[3] / this.#size.height);
   }
 
   /**
-   * @param {Point[]} points
-   * @param {number} margin
+   * @param {{whole: number[], suggested: number[], fontSize: number}} map  `suggested` is shown until the reader chooses.
+   * @param {Controls} controls
+   * @param {...Child} layers
    */
-  showAround(points, margin) {
-    const [xs, ys] = [0, 1].map(axis => points.map(point => point[axis]));
-    this.show([Math.min(...xs) - margin, Math.min(...ys) - margin, Math.max(...xs) + margin, Math.max(...ys) + margin]);
+  view({ whole, suggested, fontSize }, { tap, tool, overlay }, ...layers) {
+    this.#suggested = suggested;
+    const { pointerdown: useTool } = tool ?? {};
+    /** @type {Attributes} */
+    const attributes = {
+      ...tool,
+      tabindex: 0,
+      role: "group",
+      "aria-label": t("map.label"),
+      viewBox: this.#box.join(" "),
+      "font-size": fontSize,
+      afterDraw: element => this.#adopt(element),
+      wheel: event => {
+        event.preventDefault();
+        this.#zoom(event.deltaY > 0 ? 1.15 : 1 / 1.15, this.pointAt(event));
+      },
+      pointerdown: event =>
+        typeof useTool === "function" && event.button === 0 ? useTool(event) : this.#press(event, tap),
+      contextmenu: event => tool && event.preventDefault(),
+      keydown: event => event.target === this.#svg && this.#takeKey(event, tap),
+    };
+    const zoom = html(
+      "div",
+      { class: "zoom" },
+      button("+", () => this.#zoom(0.7), { "aria-label": t("map.in") }),
+      button("−", () => this.#zoom(1 / 0.7), { "aria-label": t("map.out") }),
+      button(t("map.all"), () => (this.chosen = whole)),
+    );
+    return html("div", { class: "viewport" }, svg("svg", attributes, ...layers), zoom, overlay);
+  }
+
+  focus() {
+    this.#svg?.focus({ preventScroll: true });
+  }
+
+  /** @param {number[]} bounds  On a narrow window the page also scrolls to the map. */
+  show(bounds) {
+    this.chosen = bounds;
+    this.#svg?.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Point} point  It is brought to the centre if it is out of view. */
   reveal([x, y]) {
     const [dx, dy] = [x - this.centre[0], y - this.centre[1]];
-    const { width, height } = this.svg.getBoundingClientRect();
+    const { width, height } = this.#size;
     if (2 * Math.abs(dx) > width * this.pixelSize || 2 * Math.abs(dy) > height * this.pixelSize) this.#pan(dx, dy);
-  }
-
-  /** @param {number} factor */
-  zoom(factor, [x, y] = this.centre) {
-    const [left, top, width, height] = this.#box;
-    const [newLeft, newTop] = [x + (left - x) * factor, y + (top - y) * factor];
-    this.show([newLeft, newTop, newLeft + width * factor, newTop + height * factor]);
   }
 
   /**
@@ -112,57 +106,89 @@ export class Viewport {
    * @returns {Point}
    */
   pointAt({ clientX, clientY }) {
-    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.svg.getScreenCTM()?.inverse());
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.#svg?.getScreenCTM()?.inverse());
     return [x, y];
   }
 
   /**
-   * Follow a drag. Both callbacks get how far the pointer now is from the point of the map that it took hold of.
-   * A drag that the browser breaks off is dropped where it began.
+   * Follows a drag, wherever the pointer goes.
    * @param {PointerEvent} start
-   * @param {(dx: number, dy: number) => unknown} move
-   * @param {(dx: number, dy: number) => unknown} [drop]
+   * @param {(point: Point, event: PointerEvent) => unknown} move
+   * @param {(point: Point | undefined, event: PointerEvent) => unknown} drop  A drag that the browser breaks off has no point.
    */
   follow(start, move, drop) {
-    const [x, y] = this.pointAt(start);
     const dragging = new AbortController();
     /** @param {PointerEvent} event */
     const track = event => {
-      const [nowX, nowY] = this.pointAt(event);
-      if (event.type !== "pointermove") dragging.abort();
-      if (event.type === "pointercancel") drop?.(0, 0);
-      else (event.type === "pointerup" ? drop : move)?.(nowX - x, nowY - y);
+      if (event.pointerId !== start.pointerId) return;
+      redraw();
+      if (event.type === "pointermove") return move(this.pointAt(event), event);
+      dragging.abort();
+      return Promise.resolve(drop(event.type === "pointerup" ? this.pointAt(event) : undefined, event)).finally(redraw);
     };
-    for (const type of /** @type {const} */ (["pointermove", "pointerup", "pointercancel"])) {
-      window.addEventListener(type, track, { signal: dragging.signal });
+    for (const type of /** @type {const} */ (["pointermove", "pointerup", "pointercancel"]))
+      addEventListener(type, track, { signal: dragging.signal });
+  }
+
+  /** @param {SVGSVGElement} element  Its styles keep names readable however far the map is zoomed out. */
+  #adopt(element) {
+    if (element !== this.#svg) {
+      this.#observer.disconnect();
+      this.#observer.observe(element.parentElement ?? element);
     }
+    this.#svg = element;
+    element.style.setProperty("--pixel", `${this.pixelSize.toPrecision(3)}px`);
   }
 
-  /** Lets the styles keep names readable however far the map is zoomed out. */
-  #scaleText() {
-    this.svg.style.setProperty("--pixel", `${this.pixelSize}px`);
-  }
-
-  /** @param {PointerEvent} start  The map is dragged, or clicked if the pointer is let go about where it was pressed. */
-  #press(start) {
+  /**
+   * The map is dragged, or clicked if the pointer is let go about where it was pressed.
+   * @param {PointerEvent} start
+   * @param {Controls["tap"]} tap
+   */
+  #press(start, tap) {
+    if (start.button === 0 && start.target instanceof Element && start.target.closest("[role=button]")) return;
     const point = this.pointAt(start);
-    let travelled = 0;
+    let [last, travelled] = [start, 0];
     this.follow(
       start,
-      (dx, dy) => {
-        travelled += Math.hypot(dx, dy) / this.pixelSize;
-        this.#pan(-dx, -dy);
+      (_, event) => {
+        const [dx, dy] = [last.clientX - event.clientX, last.clientY - event.clientY];
+        [last, travelled] = [event, travelled + Math.hypot(dx, dy)];
+        this.#pan(dx * this.pixelSize, dy * this.pixelSize);
       },
-      () => travelled < TAP_PIXELS && start.button === 0 && this.onTap?.(point, start),
+      end => end && travelled < TAP_PIXELS && start.button === 0 && tap?.(point, start),
     );
   }
 
   /**
-   * @param {number} dx
-   * @param {number} dy
+   * @param {KeyboardEvent} event
+   * @param {Controls["tap"]} tap
    */
-  #pan(dx, dy) {
-    const [x, y, width, height] = this.#box;
-    this.show([x + dx, y + dy, x + dx + width, y + dy + height]);
+  #takeKey(event, tap) {
+    if (event.key === "Enter") return tap?.(this.centre, event);
+    const arrow = ARROWS[event.key];
+    if (!arrow) return undefined;
+    event.preventDefault();
+    return this.#pan((arrow[0] * this.#box[2]) / 10, (arrow[1] * this.#box[3]) / 10);
   }
+
+  /** @param {number} factor */
+  #zoom(factor, about = this.centre) {
+    this.chosen = (this.chosen ?? this.#suggested).map((edge, at) => about[at % 2] + (edge - about[at % 2]) * factor);
+  }
+
+  /** @param {Point} by */
+  #pan(...by) {
+    this.chosen = (this.chosen ?? this.#suggested).map((edge, at) => edge + by[at % 2]);
+  }
+}
+
+/**
+ * Returns the left, top, right and bottom of some points, with a margin.
+ * @param {number[][]} points
+ * @param {number} margin
+ */
+export function boundsAround(points, margin) {
+  const [xs, ys] = [0, 1].map(axis => Float64Array.from(points, point => point[axis]).sort());
+  return [xs[0] - margin, ys[0] - margin, xs[xs.length - 1] + margin, ys[ys.length - 1] + margin];
 }

@@ -7,7 +7,7 @@ import { badge, obstacleName } from "../ruling.mjs";
 
 /** @import {Account, AreaTrial, AreaSaves} from "../protocol.mjs" */
 /** @import {SceneMap} from "../map/scene-map.mjs" */
-/** @import {Point} from "../map/viewport.mjs" */
+/** @import {Point} from "../map/old-viewport.mjs" */
 
 /** The size in feet with which each shape starts: those of Fireball, Hypnotic Pattern, Burning Hands and Lightning Bolt. */
 const USUAL_FEET = { sphere: 20, cube: 30, cone: 15, line: 100 };

@@ -1,7 +1,7 @@
 /** Moving tokens and opening doors on the map, by pointer and by keyboard. */
 
 import { svg } from "../dom.mjs";
-import { ARROWS } from "../map/viewport.mjs";
+import { ARROWS } from "../map/old-viewport.mjs";
 import { t } from "../portable/words.mjs";
 
 /** @import {FightPanel} from "./fight-panel.mjs" */

@@ -2,7 +2,7 @@
 
 import { button, field, fill, html, offerGroups } from "../dom.mjs";
 import { link } from "../link.mjs";
-import { isPicture } from "../map/pictures.mjs";
+import { isPicture } from "../map/old-pictures.mjs";
 import { optionsOf } from "../names.mjs";
 import { dismiss, notify } from "../notices.mjs";
 import { inWords, t } from "../portable/words.mjs";

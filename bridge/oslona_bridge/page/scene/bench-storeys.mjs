@@ -8,7 +8,7 @@ import { storeyName } from "./storey-names.mjs";
 
 /** @import {Bench} from "./bench.mjs" */
 /** @import {Changed, NamedStorey} from "../protocol.mjs" */
-/** @import {Point} from "../map/viewport.mjs" */
+/** @import {Point} from "../map/old-viewport.mjs" */
 
 const MARGIN_SPACES = 2;
 

@@ -11,7 +11,7 @@ import { showCover, showPlan, showSidePlan } from "./bench-layers.mjs";
 /** @import {Watcher} from "../link.mjs" */
 /** @import {Placement} from "../protocol.mjs" */
 /** @import {SceneMap} from "../map/scene-map.mjs" */
-/** @import {Point} from "../map/viewport.mjs" */
+/** @import {Point} from "../map/old-viewport.mjs" */
 /** @typedef {() => HTMLElement} Result  It draws on the map, and returns the tool's part of the side panel. */
 
 const TOOLS = ["map", "side", "plan", "plan_side", "area"];

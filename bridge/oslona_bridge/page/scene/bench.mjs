@@ -20,7 +20,7 @@ import { WallPanel } from "./wall-panel.mjs";
 /** @import {Remembered} from "./bench-memory.mjs" */
 /** @import {Changed, Opened, SceneOrigin, StoreyName} from "../protocol.mjs" */
 /** @import {Shown} from "../map/scene-map.mjs" */
-/** @import {Point} from "../map/viewport.mjs" */
+/** @import {Point} from "../map/old-viewport.mjs" */
 /**
  * @typedef {object} Panel  One job of the side panel.
  * @property {HTMLElement} element

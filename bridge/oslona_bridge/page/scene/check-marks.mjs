@@ -3,7 +3,7 @@
 import { fill, svg } from "../dom.mjs";
 
 /** @import {SceneMap} from "../map/scene-map.mjs" */
-/** @import {Point} from "../map/viewport.mjs" */
+/** @import {Point} from "../map/old-viewport.mjs" */
 /** @import {CheckedPlace} from "../protocol.mjs" */
 
 /** The radius of the ring round a gap or a token, in spaces. */

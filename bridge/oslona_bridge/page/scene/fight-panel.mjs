@@ -13,7 +13,7 @@ import { TokenCard } from "./token-card.mjs";
 
 /** @import {Bench} from "./bench.mjs" */
 /** @import {Account, Changed, DrawnToken, Opened, Placement, Settings} from "../protocol.mjs" */
-/** @import {Point} from "../map/viewport.mjs" */
+/** @import {Point} from "../map/old-viewport.mjs" */
 
 const LATEST = 3;
 /** The bridge is told where a dragged token is at most once in this many milliseconds. */

@@ -10,7 +10,7 @@ import { badge } from "../ruling.mjs";
 
 /** @import {Bench} from "./bench.mjs" */
 /** @import {DrawnWall, WallTag} from "../protocol.mjs" */
-/** @import {Point} from "../map/viewport.mjs" */
+/** @import {Point} from "../map/old-viewport.mjs" */
 
 /** A click selects a wall that is within this many pixels of the screen. */
 const REACH = 14;
