@@ -4,7 +4,7 @@ import { publishApi } from "./api.mjs";
 import { dragChanged } from "./canvas/drags.mjs";
 import { historyChanged, registerHistory } from "./changes/history.mjs";
 import { forgetLessons, lessonsChanged } from "./changes/lessons.mjs";
-import { connect, connection } from "./client/connection.mjs";
+import { connect, connection, onNotice } from "./client/connection.mjs";
 import { jobsChanged } from "./client/jobs.mjs";
 import { sendOutbox } from "./client/outbox.mjs";
 import { sendPicturesSoon } from "./client/pictures.mjs";
@@ -51,10 +51,10 @@ export function onInit() {
 }
 
 export function onReady() {
-  connection.onResend = restream;
-  connection.onProgress = onProgress;
-  connection.onSending = onSending;
-  connection.selfTestWanted.listen(runSelfTest);
+  onNotice("scene.resend", ({ scene }) => restream(scene));
+  onNotice("progress", onProgress);
+  onNotice("sending", onSending);
+  onNotice("self_test.run", () => runSelfTest());
   for (const listener of [forgetStreams, announce, streamScenesInUse, drawIndicator, refreshReviewLinks]) {
     connection.changed.listen(listener);
   }

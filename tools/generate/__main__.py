@@ -18,6 +18,7 @@ NOTICE = "/* Generated from the bridge by `python -m tools.generate`. Do not edi
 def generated_files() -> dict[Path, str]:
     sources = {
         MODULE / "scripts/shared/protocol.mjs": protocol_types.for_module(),
+        MODULE / "scripts/portable/protocol.mjs": protocol_types.for_both(),
         MODULE / "scripts/portable/palette.mjs": text_copies.palette_script(),
         MODULE / "scripts/portable/presets.mjs": text_copies.presets_script(),
         PAGE / "protocol.mjs": protocol_types.for_page(),

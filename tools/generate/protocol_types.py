@@ -1,6 +1,8 @@
 """JSDoc types for the calls of the module and of the review page, written from their models."""
 
 import json
+import re
+from functools import cache
 from types import GenericAlias
 from typing import Any
 
@@ -20,28 +22,58 @@ PLAIN = {"string": "string", "integer": "number", "number": "number", "boolean":
 CODES = "\n".join(["export const Code = {", *(f"  {code.name}: {code.value}," for code in Code), "};"])
 
 
+def for_both() -> str:
+    """Returns the codes of errors, and the models that the module and the page both use."""
+    return _source([CODES], _common_models())
+
+
 def for_module() -> str:
-    """A field with a default is optional in a result too, because stored cards hold results of earlier versions."""
-    notices = [it for it in Notice.__subclasses__() if it.__module__.startswith("oslona_bridge.engine.protocol")]
-    kinds = (kind for it in TABLE_CALLS.values() for kind in (it.params, it.result))
     constants = [f"export const PROTOCOL = {PROTOCOL};", f"export const VERSION = {json.dumps(VERSION)};"]
-    return _source([*constants, CODES], TABLE_CALLS, _models_in(ActorFacts, TileMask, *notices, *kinds))
+    return _source_of_side("../portable/protocol.mjs", [*constants, _table_of(TABLE_CALLS)], _module_models())
 
 
 def for_page() -> str:
-    """The page is served by the bridge that it calls, so it can count on every field of a result."""
+    return _source_of_side("./portable/protocol.mjs", [_table_of(PAGE_CALLS)], _page_models())
+
+
+@cache
+def _module_models() -> dict[str, Json]:
+    """A field with a default is optional in a result too, because stored cards hold results of earlier versions."""
+    notices = [it for it in Notice.__subclasses__() if it.__module__.startswith("oslona_bridge.engine.protocol")]
+    kinds = (kind for it in TABLE_CALLS.values() for kind in (it.params, it.result))
+    return _models_in(ActorFacts, TileMask, *notices, *kinds)
+
+
+@cache
+def _page_models() -> dict[str, Json]:
+    """The page is served by the bridge that it calls, so it can count on every field of a result of its own."""
     asked = _models_in(*(it.params for it in PAGE_CALLS.values()))
     answered = _models_in(JobProgress, *(it.result for it in PAGE_CALLS.values() if it.result is not Download))
     if twins := [name for name in asked if answered.get(name, asked[name]) != asked[name]]:
         raise SystemExit(f"Two of the page's models have the same name: {', '.join(twins)}.")
-    whole = {name: schema | {"required": list(schema["properties"])} for name, schema in answered.items()}
-    return _source([CODES], PAGE_CALLS, whole | asked)
+    return {name: schema | {"required": list(schema["properties"])} for name, schema in answered.items()} | asked
 
 
-def _source(constants: list[str], calls: dict[str, Declaration], models: dict[str, Json]) -> str:
+def _common_models() -> dict[str, Json]:
+    of_page = {name: schema["properties"] for name, schema in _page_models().items()}
+    return {name: schema for name, schema in _module_models().items() if of_page.get(name) == schema["properties"]}
+
+
+def _source_of_side(common_path: str, head: list[str], models: dict[str, Json]) -> str:
+    """Returns what one side has for itself, after lines that pass on what both have."""
+    common = _common_models()
+    own = _source(head, {name: schema for name, schema in models.items() if name not in common})
+    used = ", ".join(sorted(common.keys() & set(re.findall(r"\w+", own))))
+    return f'export * from "{common_path}";\n\n/** @import {{ {used} }} from "{common_path}" */\n\n{own}'
+
+
+def _source(head: list[str], models: dict[str, Json]) -> str:
+    return "\n\n".join([*head, *(_typedef(name, models[name]) for name in sorted(models))]) + "\n"
+
+
+def _table_of(calls: dict[str, Declaration]) -> str:
     rows = [f' *   "{name}": [{_name_of(it.params)}, {_name_of(it.result)}],' for name, it in sorted(calls.items())]
-    table = "\n".join(["/**", " * Each call's parameters and result.", " * @typedef {{", *rows, " * }} Calls", " */"])
-    return "\n\n".join([*constants, table, *(_typedef(name, models[name]) for name in sorted(models))]) + "\n"
+    return "\n".join(["/**", " * Each call's parameters and result.", " * @typedef {{", *rows, " * }} Calls", " */"])
 
 
 def _models_in(*kinds: Any) -> dict[str, Json]:

@@ -1,91 +1,90 @@
 /**
- * The page's socket to the bridge: its calls, jobs and files. It dispatches "open", "closed" and "refused", and each
+ * The page's link to the bridge, which it finds again by itself. It tells of "open", "closed" and "refused", and of each
  * notice by its name. The bridge's server/transfers.py describes how a file travels.
  */
 
 import { because, Failure } from "./failures.mjs";
-import { inWords, t } from "./portable/words.mjs";
+import { causeOf, codeOf, RpcClient, UNREACHABLE } from "./portable/rpc.mjs";
+import { t } from "./portable/words.mjs";
 import { Code } from "./protocol.mjs";
 import { redraw } from "./redraw.mjs";
 
-/** @import {Calls, JobProgress, PageWelcome} from "./protocol.mjs" */
-/**
- * @typedef {object} Watcher  Whoever waits for a job, or for a file.
- * @property {AbortSignal} [signal]  Aborting it gives up the job, or the sending of the file.
- * @property {(done: number) => void} [onProgress]  It takes the share that is done, from 0 to 1.
- */
-/**
- * @typedef {object} WaitingCall
- * @property {(result: any) => void} resolve
- * @property {(error: Error) => void} reject
- * @property {Blob[]} parts  What has come of the file that the call returns.
- * @property {Watcher["onProgress"]} onProgress
- */
+/** @import {Calls, PageWelcome} from "./protocol.mjs" */
+/** @typedef {import("./portable/rpc.mjs").Watcher} Watcher */
 
 const RETRY_MS = 1500;
 const PART_BYTES = 2 ** 20;
 
-export class Link extends EventTarget {
-  /** @type {WebSocket | undefined} */
+/** A socket on which a call may return a file, and whose every message is followed by a drawing. */
+class PageSocket extends RpcClient {
+  /** @type {Map<number, Blob[]>} What has come of each file, by its call's id. */
+  #parts = new Map();
+
+  /** @param {any} message */
+  receive(message) {
+    redraw();
+    if (message instanceof ArrayBuffer) return this.#receivePart(new Uint8Array(message));
+    const [parts, type] = [this.#parts.get(message.id), message.result?.media_type];
+    this.#parts.delete(message.id);
+    super.receive(type ? { ...message, result: new Blob(parts, { type }) } : message);
+  }
+
+  /** @param {Uint8Array<ArrayBuffer>} frame */
+  #receivePart(frame) {
+    const end = frame.indexOf(0);
+    const { id, done } = JSON.parse(new TextDecoder().decode(frame.subarray(0, end)));
+    // A browser may keep a Blob on the disk, and never does so with an array.
+    this.#parts.set(id, [...(this.#parts.get(id) ?? []), new Blob([frame.subarray(end + 1)])]);
+    this.pending.advance(id, done);
+  }
+}
+
+class Link {
+  /** @type {PageSocket | undefined} */
   #socket;
-  /** @type {Map<number, WaitingCall>} By the call's id, which is also its asker if it is a job. */
-  #waiting = new Map();
-  #lastId = 0;
-  /** Whether the bridge is there, and has accepted the key. */
-  isOpen = false;
-  #isRefused = false;
+  #news = new EventTarget();
+  /** @type {"open" | "closed" | "refused" | undefined} It is open while the bridge is there, and has accepted the key. */
+  status;
   /** @type {PageWelcome | undefined} What the bridge last said of itself. */
   welcome;
 
+  get isOpen() {
+    return this.status === "open";
+  }
+
   /** @param {string} key */
   connect(key) {
-    const socket = (this.#socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/review`));
-    socket.binaryType = "arraybuffer";
-    socket.onopen = () =>
-      this.call("hello", { key }).then(
-        welcome => {
-          [this.isOpen, this.welcome] = [true, welcome];
-          this.#tell("open", welcome);
-        },
-        error => {
-          this.#isRefused = error.number === Code.WRONG_CODE;
-          if (this.#isRefused) this.#tell("refused");
-        },
-      );
-    socket.onmessage = ({ data }) => {
-      redraw();
-      if (data instanceof ArrayBuffer) this.#receivePart(new Uint8Array(data));
-      else this.#receive(JSON.parse(data));
-    };
-    socket.onclose = () => {
-      redraw();
-      for (const { reject } of this.#waiting.values()) failAsClosed(reject);
-      this.#waiting.clear();
-      this.isOpen = false;
-      if (this.#isRefused) return;
-      this.#tell("closed");
-      setTimeout(() => this.connect(key), RETRY_MS);
-    };
+    const socket = (this.#socket = new PageSocket(`${location.origin.replace(/^http/, "ws")}/review`, {
+      open: () =>
+        socket.request("hello", { key }).then(
+          welcome => this.#become("open", (this.welcome = welcome)),
+          error => codeOf(error) === Code.WRONG_CODE && this.#become("refused"),
+        ),
+      notice: (name, detail) => this.#news.dispatchEvent(new CustomEvent(name, { detail })),
+      close: () => {
+        if (this.status === "refused") return;
+        this.#become("closed");
+        setTimeout(() => this.connect(key), RETRY_MS);
+      },
+    }));
   }
 
   /**
-   * A job that is given up fails with the error CANCELLED, unless it has just ended.
    * @template {keyof Calls} M
    * @param {M} method
    * @param {Calls[M][0]} params
-   * @param {Watcher} [watcher]
+   * @param {Parameters<RpcClient["request"]>[2]} [watcher]
    * @returns {Promise<Calls[M][1]>}
    */
   async call(method, params, watcher) {
-    const id = ++this.#lastId;
-    const asker = watcher && String(id);
-    // If the bridge is gone, so is the job.
-    const cancel = () => asker && this.call("cancel", { method, asker }).catch(() => {});
-    watcher?.signal?.addEventListener("abort", cancel);
+    if (this.status === "refused") throw new Failure(t("link.refused"));
     try {
-      return await this.#send(id, method, { asker, ...params }, watcher?.onProgress);
-    } finally {
-      watcher?.signal?.removeEventListener("abort", cancel);
+      return await /** @type {PageSocket} */ (this.#socket).request(method, params, watcher);
+    } catch (error) {
+      if (codeOf(error) !== UNREACHABLE) throw new Failure(because(causeOf(error)), codeOf(error));
+      // Firefox closes the socket of a page that is being left, which is no failure. Such a page runs no more timers.
+      await new Promise(resolve => setTimeout(resolve));
+      throw new Failure(t("link.closed"), UNREACHABLE);
     }
   }
 
@@ -107,7 +106,8 @@ export class Link extends EventTarget {
         .catch(() => Promise.reject(new Failure(because(t("bench.unreadable", { name })))));
       if (signal?.aborted) return null;
       onProgress?.((offset + part.byteLength) / (size || 1));
-      result = await this.#send(++this.#lastId, method, { name, size, offset }, undefined, part);
+      const heading = /** @type {any} */ ({ name, size, offset });
+      result = await this.call(method, heading, { frameOf: text => binaryFrame(text, part) });
     } while ((offset += PART_BYTES) < size);
     return result;
   }
@@ -117,60 +117,18 @@ export class Link extends EventTarget {
    * @param {(detail: any) => unknown} listener
    */
   on(name, listener) {
-    this.addEventListener(name, event =>
-      Promise.resolve(listener(/** @type {CustomEvent} */ (event).detail)).finally(redraw),
-    );
+    const hear = async (/** @type {Event} */ event) => listener(/** @type {CustomEvent} */ (event).detail);
+    this.#news.addEventListener(name, event => hear(event).finally(redraw));
   }
 
   /**
-   * @param {number} id
-   * @param {string} method
-   * @param {object} params
-   * @param {Watcher["onProgress"]} onProgress
-   * @param {ArrayBuffer} [part]
-   * @returns {Promise<any>}
+   * @param {"open" | "closed" | "refused"} status
+   * @param {PageWelcome} [detail]
    */
-  #send(id, method, params, onProgress, part) {
-    return new Promise((resolve, reject) => {
-      if (this.#isRefused) throw new Failure(t("link.refused"));
-      if (this.#socket?.readyState !== WebSocket.OPEN) return failAsClosed(reject);
-      this.#waiting.set(id, { resolve, reject, parts: [], onProgress });
-      const text = JSON.stringify({ jsonrpc: "2.0", id, method, params });
-      this.#socket.send(part ? binaryFrame(text, part) : text);
-    });
-  }
-
-  /** @param {any} message */
-  #receive({ id, method, params, result, error }) {
-    if (method === "progress") return this.#advance(params);
-    if (method) return this.#tell(method, params);
-    const waiting = this.#waiting.get(id);
-    this.#waiting.delete(id);
-    if (error) waiting?.reject(new Failure(because(inWords(error.data)), error.code));
-    else waiting?.resolve(result?.media_type ? new Blob(waiting.parts, { type: result.media_type }) : result);
-  }
-
-  /** @param {Uint8Array<ArrayBuffer>} frame */
-  #receivePart(frame) {
-    const end = frame.indexOf(0);
-    const { id, done } = JSON.parse(new TextDecoder().decode(frame.subarray(0, end)));
-    const waiting = this.#waiting.get(id);
-    // A browser may keep a Blob on the disk, and never does so with an array.
-    waiting?.parts.push(new Blob([frame.subarray(end + 1)]));
-    waiting?.onProgress?.(done);
-  }
-
-  /** @param {JobProgress} progress */
-  #advance({ asker, done }) {
-    this.#waiting.get(Number(asker))?.onProgress?.(done);
-  }
-
-  /**
-   * @param {string} name
-   * @param {unknown} [detail]
-   */
-  #tell(name, detail) {
-    this.dispatchEvent(new CustomEvent(name, { detail }));
+  #become(status, detail) {
+    this.status = status;
+    this.#news.dispatchEvent(new CustomEvent(status, { detail }));
+    redraw();
   }
 }
 
@@ -184,14 +142,6 @@ function binaryFrame(text, part) {
   frame.set(heading);
   frame.set(new Uint8Array(part), heading.length);
   return frame;
-}
-
-/**
- * Firefox closes the socket of a page that is being left, which is no failure. Such a page runs no more timers.
- * @param {(error: Error) => void} reject
- */
-function failAsClosed(reject) {
-  setTimeout(() => reject(new Failure(t("link.closed"))));
 }
 
 export const link = new Link();

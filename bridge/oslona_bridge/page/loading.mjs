@@ -4,7 +4,7 @@ import { Failure, isCancelled, isOutdated } from "./failures.mjs";
 import { link } from "./link.mjs";
 import { redraw } from "./redraw.mjs";
 
-/** @import {Watcher} from "./link.mjs" */
+/** @import {Watcher} from "./portable/rpc.mjs" */
 
 /** One piece of work at a time, such as a search or an upload. Starting another gives up the one before. */
 export class Task {

@@ -1,21 +1,8 @@
 /* Generated from the bridge by `python -m tools.generate`. Do not edit. */
 
-export const Code = {
-  PARSE: -32700,
-  INVALID_REQUEST: -32600,
-  NO_SUCH_METHOD: -32601,
-  INVALID_PARAMS: -32602,
-  INTERNAL: -32603,
-  NOT_PAIRED: 1,
-  WRONG_CODE: 2,
-  VERSION: 3,
-  NO_LEASE: 4,
-  RESEND: 5,
-  NOT_FOUND: 6,
-  LOG_FAILED: 7,
-  LIMIT: 8,
-  CANCELLED: 9,
-};
+export * from "./portable/protocol.mjs";
+
+/** @import { Cancel, CoverMap, Dragged, Find, FindAt, FindInBox, FindLike, MapCall, Model, ModelState, Move, Override, Phrase, PlacedPicture, Plan, PlanCall, Preparation, Proposals, Question, Roll, Search, SeenObstacle, SetUpModel, Settings, Step } from "./portable/protocol.mjs" */
 
 /**
  * Each call's parameters and result.
@@ -122,14 +109,6 @@ export const Code = {
  */
 
 /**
- * @typedef {object} Area
- * @property {string} [kind]
- * @property {boolean} [from_self]
- * @property {Array<Record<string, unknown>>} [templates]
- * @property {Array<Record<string, unknown>>} [regions]
- */
-
-/**
  * @typedef {object} AreaSaves
  * @property {Array<[number, number]>} outline
  * @property {[number, number]} origin
@@ -156,12 +135,6 @@ export const Code = {
 /**
  * @typedef {object} BackupName
  * @property {string} name
- */
-
-/**
- * @typedef {object} Cancel
- * @property {string} method
- * @property {string} asker
  */
 
 /**
@@ -213,21 +186,6 @@ export const Code = {
  * @property {Array<Game>} games
  * @property {Array<string>} scenes
  * @property {Array<string>} creatures
- */
-
-/**
- * @typedef {object} CoverChange
- * @property {"scene" | "walls" | "tiles" | "regions" | "tokens"} collection
- * @property {string} id
- * @property {Record<string, unknown> | null} before
- * @property {Record<string, unknown> | null} after
- * @property {Array<number> | null} place
- */
-
-/**
- * @typedef {object} CoverMap
- * @property {Array<[number, number]>} outline
- * @property {Array<Space>} spaces
  */
 
 /**
@@ -284,14 +242,6 @@ export const Code = {
  * @property {Phrase | null} problem
  * @property {boolean} can_undo
  * @property {boolean} can_redo
- */
-
-/**
- * @typedef {object} Dragged
- * @property {number} x
- * @property {number} y
- * @property {number} [elevation]
- * @property {string} token
  */
 
 /**
@@ -370,16 +320,6 @@ export const Code = {
  */
 
 /**
- * @typedef {object} Facing
- * @property {string} enemy
- * @property {string} name
- * @property {"none" | "half" | "three_quarters" | "total"} cover
- * @property {"none" | "half" | "three_quarters" | "total"} shot
- * @property {string | null} obstacle
- * @property {string | null} obstacle_name
- */
-
-/**
  * @typedef {object} FilePart
  * @property {string} name
  * @property {number} size
@@ -406,46 +346,6 @@ export const Code = {
  */
 
 /**
- * @typedef {object} Find
- * @property {string | null} [asker]
- * @property {string | null} [level]
- * @property {number} [elevation]
- * @property {string} scene
- * @property {number | null} [seq]
- * @property {Record<string, string>} [tile_files]
- */
-
-/**
- * @typedef {object} FindAt
- * @property {string | null} [asker]
- * @property {string | null} [level]
- * @property {number} [elevation]
- * @property {string} scene
- * @property {number | null} [seq]
- * @property {[number, number]} point
- */
-
-/**
- * @typedef {object} FindInBox
- * @property {string | null} [asker]
- * @property {string | null} [level]
- * @property {number} [elevation]
- * @property {string} scene
- * @property {number | null} [seq]
- * @property {[number, number, number, number]} box
- */
-
-/**
- * @typedef {object} FindLike
- * @property {string | null} [asker]
- * @property {string | null} [level]
- * @property {number} [elevation]
- * @property {string} scene
- * @property {number | null} [seq]
- * @property {Proposal} example
- */
-
-/**
  * @typedef {object} FindingKeys
  * @property {Array<string>} keys
  */
@@ -465,41 +365,9 @@ export const Code = {
  */
 
 /**
- * @typedef {object} Ignores
- * @property {"half" | "three_quarters"} [degree]
- * @property {Array<"mwak" | "rwak" | "msak" | "rsak" | "save">} [actions]
- * @property {"actor" | "item"} [scope]
- */
-
-/**
  * @typedef {object} InstalledModule
  * @property {string | null} version
  * @property {boolean} is_current
- */
-
-/**
- * @typedef {object} ItemFacts
- * @property {string} id
- * @property {string} [name]
- * @property {Array<string>} [identifiers]
- * @property {"2014" | "2024"} [edition]
- * @property {boolean} [active]
- * @property {ItemFlags} [flags]
- */
-
-/**
- * @typedef {object} ItemFlags
- * @property {string | null} [feature]
- * @property {Ignores | null} [ignores]
- * @property {boolean} [noClearPath]
- * @property {boolean} [spreads]
- */
-
-/**
- * @typedef {object} JobProgress
- * @property {string} method
- * @property {string} asker
- * @property {number} done
  */
 
 /**
@@ -536,21 +404,6 @@ export const Code = {
  */
 
 /**
- * @typedef {object} MapCall
- * @property {string | null} [asker]
- * @property {number | null} [seq]
- * @property {Settings} [settings]
- * @property {Array<Dragged>} [dragged]
- * @property {Array<string>} [unseen]
- * @property {string} scene
- * @property {Array<string>} enemies
- * @property {string | null} [token]
- * @property {number | null} [radius]
- * @property {Array<[number, number]> | null} [spaces]
- * @property {"mwak" | "rwak" | "msak" | "rsak" | "save" | null} [action]
- */
-
-/**
  * @typedef {object} Mark
  * @property {string} id
  * @property {"right" | "wrong" | null} [verdict]
@@ -562,34 +415,6 @@ export const Code = {
  * @property {string} kind
  * @property {string} cure
  * @property {Array<string>} [places]
- */
-
-/**
- * @typedef {object} Model
- */
-
-/**
- * @typedef {object} ModelState
- * @property {boolean} ready
- * @property {number} download_bytes
- * @property {string} source
- */
-
-/**
- * @typedef {object} Move
- * @property {number} x
- * @property {number} y
- * @property {number} feet
- * @property {Array<[number, number]>} path
- * @property {Array<Facing>} facings
- * @property {Array<string>} provokes
- * @property {string} reason
- */
-
-/**
- * @typedef {object} Named
- * @property {string} id
- * @property {string} name
  */
 
 /**
@@ -660,19 +485,6 @@ export const Code = {
  */
 
 /**
- * @typedef {object} Override
- * @property {string} id
- * @property {string} decision
- * @property {number} time
- * @property {"none" | "half" | "three_quarters" | "total"} degree
- * @property {number | null} bonus
- * @property {boolean} allowed
- * @property {boolean} left_out
- * @property {string} reason
- * @property {Named} user
- */
-
-/**
  * @typedef {object} Overruled
  * @property {string} scene
  * @property {string} kind
@@ -703,20 +515,8 @@ export const Code = {
  */
 
 /**
- * @typedef {object} Phrase
- * @property {string} code
- * @property {Record<string, string | number | Phrase>} values
- */
-
-/**
  * @typedef {object} PictureName
  * @property {string} hash
- */
-
-/**
- * @typedef {object} PlacedPicture
- * @property {string} hash
- * @property {[number, number, number, number]} bounds
  */
 
 /**
@@ -732,81 +532,9 @@ export const Code = {
  */
 
 /**
- * @typedef {object} Plan
- * @property {Array<Move>} moves
- */
-
-/**
- * @typedef {object} PlanCall
- * @property {string | null} [asker]
- * @property {number | null} [seq]
- * @property {Settings} [settings]
- * @property {Array<Dragged>} [dragged]
- * @property {Array<string>} [unseen]
- * @property {string} scene
- * @property {string} token
- * @property {number} [speed]
- */
-
-/**
- * @typedef {object} Position
- * @property {number} x
- * @property {number} y
- * @property {number} [elevation]
- */
-
-/**
- * @typedef {object} Preparation
- * @property {"oslona-preparation"} format
- * @property {1} version
- * @property {SceneMarks} scene
- * @property {string} baseline
- * @property {Array<CoverChange>} changes
- */
-
-/**
- * @typedef {object} Proposal
- * @property {string} preset
- * @property {Array<[number, number]>} outline
- * @property {number} [confidence]
- */
-
-/**
- * @typedef {object} Proposals
- * @property {Array<Proposal>} proposals
- */
-
-/**
- * @typedef {object} Question
- * @property {string} scene
- * @property {string} target
- * @property {string | null} [attacker]
- * @property {string | null} [measure_from]
- * @property {Area | null} [area]
- * @property {Retreat | null} [retreat]
- * @property {ItemFacts | null} [item]
- * @property {"none" | "half" | "three_quarters" | "total" | null} [kept]
- */
-
-/**
  * @typedef {object} RestoredBackup
  * @property {number} decisions
  * @property {string} replaced
- */
-
-/**
- * @typedef {object} Retreat
- * @property {Array<Position>} path
- * @property {number} reach
- */
-
-/**
- * @typedef {object} Roll
- * @property {number} total
- * @property {number | null} against
- * @property {number} bonus
- * @property {boolean} critical
- * @property {boolean} fumble
  */
 
 /**
@@ -850,17 +578,6 @@ export const Code = {
  */
 
 /**
- * @typedef {object} SceneMarks
- * @property {string} id
- * @property {string} name
- * @property {number | null} width
- * @property {number | null} height
- * @property {number} padding
- * @property {number} grid
- * @property {Array<Array<number>>} walls
- */
-
-/**
  * @typedef {object} SceneOrigin
  * @property {"demo" | "live" | "decision" | "file" | "package"} source
  * @property {string} id
@@ -884,22 +601,6 @@ export const Code = {
  */
 
 /**
- * @typedef {object} Search
- * @property {string | null} [asker]
- * @property {string | null} [level]
- * @property {number} [elevation]
- * @property {string} scene
- * @property {number | null} [seq]
- */
-
-/**
- * @typedef {object} SeenObstacle
- * @property {string} kind
- * @property {string | null} token
- * @property {string | null} name
- */
-
-/**
  * @typedef {object} SendToFoundry
  * @property {string | null} [asker]
  * @property {"send" | "undo"} action
@@ -910,19 +611,6 @@ export const Code = {
  * @property {"applied" | "unchanged" | "undone" | "nothing_to_undo" | "cancelled" | "failed"} outcome
  * @property {string} scene
  * @property {number} left_out
- */
-
-/**
- * @typedef {object} SetUpModel
- * @property {string | null} [asker]
- * @property {true} agreed
- */
-
-/**
- * @typedef {object} Settings
- * @property {"body" | "corners"} [method]
- * @property {"always" | "not_allies" | "not_melee" | "never"} [creatures]
- * @property {"reach" | "book"} [areas]
  */
 
 /**
@@ -983,20 +671,6 @@ export const Code = {
  * @property {number} height
  * @property {number} measured
  * @property {Array<Shade>} shades
- */
-
-/**
- * @typedef {object} Space
- * @property {number} x
- * @property {number} y
- * @property {"none" | "half" | "three_quarters" | "total"} degree
- */
-
-/**
- * @typedef {object} Step
- * @property {string} kind
- * @property {"none" | "half" | "three_quarters" | "total"} degree
- * @property {string | null} name
  */
 
 /**

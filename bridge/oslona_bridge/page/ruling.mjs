@@ -1,12 +1,12 @@
 /** A ruling in words and as a silhouette. */
 
 import { DEGREES } from "./portable/palette.mjs";
+import { capClause, changeClause, PLACING_STEPS } from "./portable/reasons.mjs";
 import { html, svg } from "./portable/views.mjs";
 import { capitalised, hasWords, t } from "./portable/words.mjs";
 
 /** @import {Account, Override, Silhouette, Step} from "./protocol.mjs" */
 
-const PLACING_STEPS = ["in_the_way", "inside", "right_behind"];
 const BODY = "M5 .3a1.05 1.05 0 1 0 .01 0zM3 2.8h4l1.3 3.6-.9.3-.9-2.2v5.4H5.3V6.6h-.6v3.3H3.5V4.5l-.9 2.2-.9-.3z";
 
 /** @param {Account["degree"] | null} degree  Null for a roll that went unchecked. */
@@ -37,9 +37,8 @@ export function stepList(account, overrides = []) {
     return { degree: step.degree, text: stepWords(step, account) + obstacles };
   });
   if (account.sealed_off) steps.push({ degree: account.degree, text: t("reason.sealed_off") });
-  for (const { degree, allowed, left_out: isLeftOut, reason } of overrides) {
-    const words = t(isLeftOut ? "step.left_out_by_gm" : allowed ? "step.allowed" : "step.override");
-    steps.push({ degree, text: words + (reason ? `: ${reason}` : "") });
+  for (const { degree, allowed, left_out: leftOut, reason } of overrides) {
+    steps.push({ degree, text: changeClause({ allowed, leftOut }) + (reason ? `: ${reason}` : "") });
   }
   const items = steps.map(({ text, degree }) => html("li", {}, html("span", {}, capitalised(text)), badge(degree)));
   return html("ol", { class: "steps" }, ...items);
@@ -49,15 +48,17 @@ export function stepList(account, overrides = []) {
  * @param {Step} step
  * @param {Account} account
  */
-function stepWords({ kind, name, degree }, { percent, capped_by: cappedBy, lines }) {
-  const cap = cappedBy && t(`at_most.${degree}`, { obstacle: t(`obstacle.${cappedBy}`) });
+function stepWords({ kind, name }, account) {
+  const { percent, lines } = account;
   if (kind === "geometry") {
-    if (percent === null) return cap || t("reason.crouching");
+    if (percent === null) return capClause(account) || t("reason.crouching");
     return percent ? t("reason.hidden", { percent }) : t("reason.clear");
   }
   if (kind === "corners") {
     const blocked = lines.filter(([, , isBlocked]) => isBlocked).length;
-    return [t("reason.corners", { lines: lines.length, count: blocked }), cap].filter(Boolean).join("; ");
+    return [t("reason.corners", { lines: lines.length, count: blocked }), capClause(account)]
+      .filter(Boolean)
+      .join("; ");
   }
   const group = name && hasWords(`named_step.${kind}`) ? "named_step" : "step";
   return t(`${group}.${kind}`, { name: name || t("unnamed.feature") });

@@ -1,8 +1,9 @@
 /** "Why?": the vantage and the sight lines of a ruling, where it happened. */
 
-import { capOf, MEASURING_STEPS, obstacleList } from "../cover/reasons.mjs";
+import { capOf, obstacleList } from "../cover/reasons.mjs";
 import { shownOutcome } from "../cover/secrets.mjs";
 import { DEGREES, LINE_COLOURS } from "../portable/palette.mjs";
+import { MEASURING_STEPS } from "../portable/reasons.mjs";
 import { degreeName } from "../portable/terms.mjs";
 import { t } from "../portable/words.mjs";
 import { notify } from "../shared/notices.mjs";

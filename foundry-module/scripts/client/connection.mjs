@@ -1,10 +1,12 @@
 /** A GM tab's connection to the bridge. It reconnects by itself. */
 
+import { guarded } from "../shared/guard.mjs";
 import { Code, PROTOCOL, VERSION } from "../shared/protocol.mjs";
 import { Signal } from "../shared/signal.mjs";
 import { CallError, codeOf, RpcSocket, UNREACHABLE } from "./rpc.mjs";
 
-/** @import { Calls, JobProgress, Welcome } from "../shared/protocol.mjs" */
+/** @import { Watcher } from "../portable/rpc.mjs" */
+/** @import { Calls, Welcome } from "../shared/protocol.mjs" */
 /** @typedef {"unpaired" | "unreachable" | "wrong_code" | "revoked" | "version" | "address"} Failure */
 
 const FIRST_RETRY_MS = 250;
@@ -18,14 +20,6 @@ export const connection = {
   /** @type {Failure | null} Why the last try failed. */
   failure: "unpaired",
   changed: new Signal(),
-  /** The GM has asked for the self-test on the bridge's page. */
-  selfTestWanted: new Signal(),
-  /** @type {(sceneId: string) => void} */
-  onResend: () => {},
-  /** @type {(notice: JobProgress) => void} */
-  onProgress: () => {},
-  /** @type {(notice: any) => void} */
-  onSending: () => {},
 };
 
 /** @type {RpcSocket | undefined} */
@@ -34,6 +28,17 @@ let retry = 0;
 let delay = FIRST_RETRY_MS;
 /** @type {Array<() => void>} */
 const waiting = [];
+/** @type {Array<[string, (params: any) => unknown]>} */
+const listeners = [["lease", ({ held }) => connection.welcome && update({ ...connection.welcome, lease: held }, null)]];
+
+/**
+ * Listens to the bridge's notices of one name, on this connection and on every later one.
+ * @param {string} name
+ * @param {(params: any) => unknown} listener
+ */
+export function onNotice(name, listener) {
+  listeners.push([name, listener]);
+}
 
 /**
  * Connect afresh with the stored address, and the token or the code.
@@ -61,11 +66,12 @@ export function hangUpOnLeaving() {
  * @template {keyof Calls} M
  * @param {M} method
  * @param {Calls[M][0]} params
+ * @param {Watcher} [watcher]  It makes the call a job.
  * @returns {Promise<Calls[M][1]>}
  */
-export async function call(method, params) {
+export async function call(method, params, watcher) {
   if (!socket || !connection.welcome) throw new CallError(UNREACHABLE, "The bridge is not connected.");
-  return socket.call(method, params);
+  return socket.call(method, params, watcher);
 }
 
 function open() {
@@ -106,11 +112,7 @@ async function greet() {
  * @param {any} params
  */
 function notice(method, params) {
-  if (method === "scene.resend") connection.onResend(params.scene);
-  if (method === "progress") connection.onProgress(params);
-  if (method === "sending") connection.onSending(params);
-  if (method === "self_test.run") connection.selfTestWanted.send();
-  if (method === "lease" && connection.welcome) update({ ...connection.welcome, lease: params.held }, null);
+  for (const [name, listener] of listeners) if (name === method) guarded(() => listener(params));
 }
 
 /** @param {Failure} failure */

@@ -10,6 +10,7 @@ import { call, connection } from "./connection.mjs";
 import { collectionOf, trimmed, wholeScene } from "./documents.mjs";
 import { CallError, causeOf, codeOf, UNREACHABLE } from "./rpc.mjs";
 
+/** @import { Watcher } from "../portable/rpc.mjs" */
 /** @import { Accepted, Calls } from "../shared/protocol.mjs" */
 /** @import { Placed } from "./documents.mjs" */
 /** @typedef {{seq: number, unsent: Map<Placed, boolean>}} Stream  `unsent` says whether each document still exists. */
@@ -85,12 +86,13 @@ export function restream(sceneId) {
  * @param {M} method
  * @param {string} sceneId
  * @param {Calls[M][0]} params
+ * @param {Watcher} [watcher]
  * @returns {Promise<Calls[M][1]>}
  */
-export async function askAbout(method, sceneId, params) {
+export async function askAbout(method, sceneId, params, watcher) {
   const scene = game.scenes.get(sceneId);
   if (!scene) throw new CallError(Code.NOT_FOUND, "There is no such scene.");
-  const ask = () => call(method, { ...params, seq: sync(scene).seq, settings: worldSettings() });
+  const ask = () => call(method, { ...params, seq: sync(scene).seq, settings: worldSettings() }, watcher);
   const used = sync(scene);
   try {
     return await ask();

@@ -2,6 +2,7 @@
 
 import { knownName, tokenAt } from "../dnd5e/tokens.mjs";
 import { DEGREES } from "../portable/palette.mjs";
+import { capClause, changeClause, MEASURING_STEPS } from "../portable/reasons.mjs";
 import { degreeName } from "../portable/terms.mjs";
 import { capitalised, t } from "../portable/words.mjs";
 import { shownOutcome } from "./secrets.mjs";
@@ -9,9 +10,6 @@ import { shownOutcome } from "./secrets.mjs";
 /** @import { Outcome, SeenObstacle } from "../shared/protocol.mjs" */
 /** @import { Degree } from "../portable/terms.mjs" */
 /** @import { Ruled } from "./secrets.mjs" */
-
-/** These steps of a ruling measure the map. The list of obstacles speaks for them, so they need no clause. */
-export const MEASURING_STEPS = ["geometry", "corners", "in_the_way", "inside", "right_behind"];
 
 /**
  * Returns a degree with its bonus, such as "Half cover, +2".
@@ -31,10 +29,7 @@ export function headline(degree, bonus, blocked) {
 export function explain(ruling) {
   const { change, blocked, scene } = ruling;
   const outcome = shownOutcome(ruling);
-  if (change) {
-    const reason = t(change.leftOut ? "step.left_out_by_gm" : change.allowed ? "step.allowed" : "step.override");
-    return `${headline(change.degree, DEGREES[change.degree].bonus, blocked)}: ${reason}`;
-  }
+  if (change) return `${headline(change.degree, DEGREES[change.degree].bonus, blocked)}: ${changeClause(change)}`;
   if (!outcome) return t("Card.unchecked");
   const reasons = reasonsFor(outcome, scene).join("; ");
   return headline(outcome.degree, outcome.bonus, outcome.blocked) + (reasons && `: ${reasons}`);
@@ -62,8 +57,8 @@ function reasonsFor({ obstacles, steps, close_call: isClose }, scene) {
  * Returns a sentence such as "A creature gives at most half", if an obstacle's highest degree decided.
  * @param {Outcome} outcome
  */
-export function capOf({ capped_by: kind, steps }) {
-  return kind ? capitalised(t(`at_most.${steps[0].degree}`, { obstacle: t(`obstacle.${kind}`) })) : undefined;
+export function capOf(outcome) {
+  return capitalised(capClause(outcome)) || undefined;
 }
 
 /**
