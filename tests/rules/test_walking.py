@@ -12,7 +12,20 @@ from oslona_rules.scene.question import Settings
 from oslona_rules.tactics.planner import enemies_of, plan_moves, plan_side
 from oslona_rules.tactics.walking import DifficultTerrain, Land, walks
 from tests.rules.test_tactics import finished
-from tests.support.layouts import SEE_THROUGH, board_of, fence, heights, rectangle, scene, tag, tagged, token, wall
+from tests.support.layouts import (
+    SEE_THROUGH,
+    board_of,
+    circle,
+    fence,
+    heights,
+    outline,
+    rectangle,
+    scene,
+    tag,
+    tagged,
+    token,
+    wall,
+)
 
 OPEN_LAND = Land()
 CORRIDOR = [wall(-9, 0, 30, 0), wall(-9, 1, 30, 1)]
@@ -73,6 +86,15 @@ WAYS = {
     "a bush": (15, [CORRIDOR], tagged(rectangle(1, 0, 2, 1), preset="bush")),
     "smoke": (10, [CORRIDOR], tagged(rectangle(1, 0, 2, 1), cover="half")),
     "the table that it stands on": (10, [CORRIDOR], tagged(rectangle(0, 0, 2, 1), preset="furniture")),
+    "a bench between two spaces": (inf, [CORRIDOR], tagged(rectangle(0.8, 0, 1.2, 1), preset="furniture")),
+    "a pane between two spaces": (inf, [CORRIDOR], tagged(rectangle(0.95, 0, 1.05, 1), preset="glass")),
+    "a crate at the side": (10, [CORRIDOR], tagged(rectangle(1, 0, 2, 0.3), preset="furniture")),
+    "a crate that is drawn as a line": (inf, [fence(1, move=0, **tag(preset="furniture"))], {}),
+    "a low wall": (15, [CORRIDOR], tagged(rectangle(0.8, 0, 1.2, 1), preset="low_wall")),
+    "a low wall that is drawn as a line": (15, [fence(1, move=0, **LOW_WALL)], {}),
+    "a low wall that stops movement": (inf, [fence(1, **LOW_WALL)], {}),
+    "a low wall that was made high": (inf, [CORRIDOR], tagged(rectangle(0.8, 0, 1.2, 1), preset="low_wall", top=8)),
+    "an open gate in a low wall": (10, [fence(1, door=1, ds=1, **LOW_WALL)], {}),
 }
 
 
@@ -100,6 +122,62 @@ def test_a_large_token_does_not_stop_with_a_wall_between_its_spaces():
     assert not {(2, 0), (3, 0)} & set(found)
 
 
+@pytest.mark.parametrize("grid", [0, 1, 2, 4], ids=["gridless", "squares", "hex rows", "hex columns"])
+@pytest.mark.parametrize("size", [1, 2, 3])
+def test_a_token_goes_round_boulders_and_crates_and_stops_in_none(size, grid):
+    things = circle(4, 1, 5), circle(1, -2, 3), rectangle(-3, 0, -2, 1), rectangle(0, 4.2, 3, 4.6)
+    fields = tagged(*things, preset="boulder") | {"grid": {"type": grid, "size": 100, "distance": 5}}
+    world = world_of(friend("T", 0, 0, size), **fields)
+    mover, solids = world.tokens["T"], shapely.union_all([it.shape for it in world.all_solids()])
+    found = finished(walks(world, OPEN_LAND, mover, [], 45))
+    assert any(walk.path[-1][0] > 30 for walk in found)
+    for walk in found[1:]:
+        there = mover.at(*walk.path[-1])
+        spaces = shapely.multipoints([(there.x + dx, there.y + dy) for dx, dy in there.footprint.cell_centres])
+        assert spaces.convex_hull.distance(solids) > 0.8
+        assert not shapely.LineString(walk.path).intersects(solids)
+
+
+PILLARS = {
+    "an outline": ([], tagged(circle(4, 1, 2), preset="pillar")),
+    "walls": (outline(3.8, 0.8, 4.2, 1.2), {}),
+}
+
+
+@pytest.mark.parametrize(("things", "fields"), PILLARS.values(), ids=PILLARS)
+def test_a_pillar_does_not_pass_between_a_large_tokens_spaces(things, fields):
+    found = reached(friend("T", 0, 0, 2), *things, size=2, speed=30, **fields)
+    assert (3, 0) not in found
+    assert found[6, 0].feet == 30
+    assert shapely.LineString(found[6, 0].path).distance(shapely.Point(20, 5)) > 3.5
+
+
+@pytest.mark.parametrize(("size", "gap", "feet"), [(2, 2, 20), (2, 1, 30), (2, 0, inf), (3, 2, 35), (3, 1, inf)])
+def test_a_token_squeezes_through_a_gap_for_one_size_smaller_at_double_cost(size, gap, feet):
+    walls = wall(size + 1, -20, size + 1, 0), wall(size + 1, gap, size + 1, 20)
+    found = reached(friend("T", 0, 0, size), *walls, size=size, speed=40)
+    assert (found[4, 0].feet if (4, 0) in found else inf) == feet
+    solid = shapely.MultiLineString([[(5 * size + 5, y) for y in ys] for ys in ((-99, 0), (5 * gap, 99))])
+    assert not any(shapely.LineString(it.path).intersects(solid) for it in found.values() if it.feet)
+
+
+def test_a_low_wall_is_climbed_only_where_the_way_round_is_too_long_and_nobody_stops_on_it():
+    low_wall = tagged(rectangle(1, -2, 2, 3), preset="low_wall")
+    over, round_it = (reached(speed=speed, **low_wall) for speed in (15, 40))
+    assert (over[2, 0].feet, round_it[2, 0].feet) == (15, 40)
+    assert not {(1, row) for row in range(-2, 3)} & set(round_it)
+
+
+def test_a_token_that_overlaps_a_crate_steps_away_from_it_and_not_through_it():
+    found = reached(friend("T", 0, 0, 2), size=2, speed=5, **tagged(rectangle(1.3, 0, 2.3, 2), preset="furniture"))
+    assert set(found) == {(0, 0), (-1, -1), (-1, 0), (-1, 1)}
+
+
+def test_a_bush_under_any_side_of_a_large_token_slows_it():
+    bush = tagged(rectangle(2.1, 0.1, 2.9, 0.9), preset="bush")
+    assert feet_to((1, 0), friend("T", 0, 0, 2), size=2, **bush) == 10
+
+
 def test_leaving_an_enemys_reach_provokes_it_once():
     found = reached(foe("B", 1, 0))
     assert [found[it].provokes for it in ((0, 0), (1, 1), (2, 0), (-1, 0), (-3, 0))] == [(), (), (), ("B",), ("B",)]
@@ -114,7 +192,7 @@ def test_a_walk_goes_round_an_enemys_reach_if_its_speed_allows():
 @pytest.mark.parametrize(("kind", "leaves"), [(LOW_WALL, False), (SLIT, True)], ids=["half", "three-quarters"])
 def test_an_opportunity_attack_is_risked_for_good_cover_alone(kind, leaves):
     world = world_of(foe("A", 1, 0), fence(-2, move=0, **kind))
-    best, *_ = finished(plan_moves(world, OPEN_LAND, world.tokens["T"], 15, Settings()))
+    best, *_ = finished(plan_moves(world, OPEN_LAND, world.tokens["T"], 20, Settings()))
     assert (best.walk.provokes, best.facings[0].cover) == ((("A",), THREE_QUARTERS) if leaves else ((), NONE))
 
 

@@ -82,7 +82,7 @@ class Footprint:
     @cached_property
     def planes(self) -> tuple[HalfPlane, ...]:
         """Its inside, without the border."""
-        return _planes(self.outline)
+        return planes_of(self.outline)
 
     @cached_property
     def block(self) -> Ring:
@@ -91,7 +91,7 @@ class Footprint:
 
     @cached_property
     def block_planes(self) -> tuple[HalfPlane, ...]:
-        return _planes(self.block)
+        return planes_of(self.block)
 
     @cached_property
     def near_planes(self) -> tuple[HalfPlane, ...]:
@@ -159,7 +159,8 @@ def _hull(cell: Ring, rows: tuple[SpaceRow, ...]) -> Ring:
     )
 
 
-def _planes(ring: Ring) -> tuple[HalfPlane, ...]:
+def planes_of(ring: Ring) -> tuple[HalfPlane, ...]:
+    """Return the inside of a convex polygon whose corners run clockwise on the map, without its border."""
     planes = []
     for (ax, ay), (bx, by) in edges(ring):
         length = hypot(bx - ax, by - ay)

@@ -51,6 +51,14 @@ class Bounds(NamedTuple):
     def holds(self, x: float, y: float) -> bool:
         return self.left <= x <= self.right and self.top <= y <= self.bottom
 
+    def meets(self, other: "Bounds") -> bool:
+        return (
+            self.left <= other.right
+            and other.left <= self.right
+            and self.top <= other.bottom
+            and other.top <= self.bottom
+        )
+
     @property
     def area(self) -> float:
         return (self.right - self.left) * (self.bottom - self.top)

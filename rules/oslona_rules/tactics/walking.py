@@ -1,33 +1,32 @@
 """Finds the spaces that a token can walk to, what each walk costs, and whose opportunity attacks it provokes."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from heapq import heappop, heappush
-from math import floor, hypot, inf
+from math import dist, hypot, inf
 from typing import NamedTuple
 
 import shapely
 
 from oslona_rules.degree import TOTAL
-from oslona_rules.geometry.grid import Cell, cells_along, cells_under
-from oslona_rules.geometry.plane import EPSILON, Bounds, Point, clip, crossing, distance_to_segment, inside
+from oslona_rules.geometry.grid import cells_under
+from oslona_rules.geometry.plane import EPSILON, Bounds, Point, inside
 from oslona_rules.geometry.shapes import Shape
 from oslona_rules.ruling.engine import rule
 from oslona_rules.ruling.retreat import is_within_reach
-from oslona_rules.scene.obstacles import Level, Solid, Wall, span
+from oslona_rules.scene.obstacles import Level, Solid, span
 from oslona_rules.scene.question import CoverQuestion, Settings, Use
 from oslona_rules.scene.scene import Scene
 from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.measure import Detail
+from oslona_rules.tactics.barriers import MIDDLE, STEP_OVER, Barriers, Passage, key_of, passage_of
 from oslona_rules.tactics.computation import Computation
 
-STEP_OVER = 1.0
-"""A wall no more feet high than this stops nobody."""
-BREADTH = 0.25
-"""A step keeps this many feet clear of a wall."""
 DIFFICULT = 2.0
 """Each foot of difficult terrain costs this many."""
+HARD_GOING = 1.0
+"""Each foot of squeezing or climbing costs this many more."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,29 +48,22 @@ class Land:
 
 
 class WalkingMap:
-    """What stands in one token's way when it walks, and what slows it."""
+    """The places that one token may enter and stop in, and what slows it there."""
 
     def __init__(self, scene: Scene, land: Land, token: Token, enemies: list[Token], speed: float) -> None:
         self._token = token
+        self.barriers = Barriers(scene, token, speed)
         self._bounds = land.bounds if land.bounds and land.bounds.holds(token.x, token.y) else None
-        self._cell_size = size = scene.grid.space
-        self._walls: defaultdict[Cell, list[Wall]] = defaultdict(list)
-        in_range = Bounds(token.x, token.y, token.x, token.y).grown(speed + token.footprint.reach + 2 * BREADTH)
-        planes = in_range.planes()
-        for wall in scene.all_walls():
-            part = wall.stops_movement and clip(wall.ax, wall.ay, wall.bx, wall.by, planes)
-            if part and self._meets(wall.bottom, wall.top, wall.level):
-                # A step is looked up by where it starts, so a wall is filed as far out as a step reaches.
-                for cell in cells_along(size, *wall.at(part.start), *wall.at(part.end), size + 2 * BREADTH):
-                    self._walls[cell].append(wall)
         self._solid_index = scene.solid_index
+        rim = (end for row in token.footprint.rows for end in (row.first, row.last))
+        self._feet = {MIDDLE, *rim} if any(it.kind == "bush" for it in scene.all_solids()) else ()
+        """The points of the token that a bush may catch."""
         self._difficult = [
             it
             for it in land.difficult
             if (heights := span(it.bottom, it.top, it.level, token.level))
             and heights.bottom <= token.elevation <= heights.top
         ]
-        self._costs: dict[Point, float] = {}
         floors = [it for it in scene.floors if abs(it.top - token.elevation) < EPSILON]
         upstairs = token.elevation > 0 and any(it.holds(token.x, token.y) for it in floors)
         self._floors = floors if upstairs else []
@@ -86,34 +78,33 @@ class WalkingMap:
         ]
         hostile = {enemy.id for enemy in enemies}
         self._enemies = [other for other in self._others if other.id in hostile]
+        grid = scene.grid
+        self._steps = [(dx, dy, hypot(dx, dy) if grid.kind == "gridless" else grid.space) for dx, dy in grid.steps()]
+        self._entered = {key_of(0, 0): ((token.x, token.y), self._cost(token.x, token.y))}
+        """Each place with its cost, so that it has the very same coordinates by whichever way it is reached."""
+        self._neighbours: dict[Point, list[tuple[Point, float, float]]] = {}
 
-    def key_of(self, x: float, y: float) -> Point:
-        """Return a name for a place that is the same by whichever way it was reached."""
-        return round(x - self._token.x, 4), round(y - self._token.y, 4)
-
-    def cost_to_enter(self, x: float, y: float) -> float:
-        """Return what each foot of a step to this place costs, which is endless where the token cannot be."""
-        if (key := self.key_of(x, y)) not in self._costs:
-            self._costs[key] = self._cost(x, y)
-        return self._costs[key]
-
-    def is_walled(self, x0: float, y0: float, x1: float, y1: float) -> bool:
-        return any(
-            _stops(wall, (x, y), (x + x1 - x0, y + y1 - y0))
-            for x, y in self._cells(x0, y0)
-            for wall in self._near(x, y)
-        )
+    def neighbours(self, place: Point) -> list[tuple[Point, float, float]]:
+        """Return each next place that the token may be in, with the step's feet and what each foot costs."""
+        if place not in self._neighbours:
+            found = self._neighbours[place] = []
+            for dx, dy, feet in self._steps:
+                x, y = place[0] + dx, place[1] + dy
+                if (key := key_of(x - self._token.x, y - self._token.y)) not in self._entered:
+                    self._entered[key] = (x, y), self._cost(x, y)
+                to, cost = self._entered[key]
+                if cost < inf:
+                    found.append((to, feet, cost))
+        return self._neighbours[place]
 
     def may_stop(self, x: float, y: float) -> bool:
-        """A large token may squeeze past the end of a wall, but it does not stop with that between its spaces."""
-        if self._shares(x, y, self._others):
-            return False
-        cells = self._cells(x, y)
-        walls = {wall for cell in cells for wall in self._near(*cell)} if len(cells) > 1 else ()
-        if not walls:
-            return True
-        body = shapely.multipoints(cells).convex_hull
-        return not shapely.intersects(body, shapely.linestrings([wall.ends for wall in walls])).any()
+        """Nobody stops in another's space, against or astride a barrier, or on one that it did not start on."""
+        token = self._token
+        return (
+            not self._shares(x, y, self._others)
+            and self.barriers.leave_room_at((x, y))
+            and not any(passage_of(it, token) and not it.holds(token.x, token.y) for it in self._solids_at(x, y))
+        )
 
     def _meets(self, bottom: float, top: float, level: Level | None) -> bool:
         token = self._token
@@ -125,27 +116,19 @@ class WalkingMap:
     def _cells(self, x: float, y: float) -> list[Point]:
         return [(x + dx, y + dy) for dx, dy in self._token.footprint.cell_centres]
 
-    def _near(self, x: float, y: float) -> Sequence[Wall]:
-        return self._walls.get((floor(x / self._cell_size), floor(y / self._cell_size)), ())
+    def _solids_at(self, x: float, y: float) -> list[Solid]:
+        filed = self._solid_index.in_cells(cells_under(self._solid_index.size, Bounds(x, y, x, y)))
+        return [it for it in filed if it.holds(x, y) and self._meets(it.bottom, it.top, it.level)]
 
     def _cost(self, x: float, y: float) -> float:
         if (self._bounds and not self._bounds.holds(x, y)) or self._shares(x, y, self._enemies):
             return inf
         if self._floors and not any(it.holds(x, y) for it in self._floors):
             return inf
-        filed = self._solid_index.in_cells(cells_under(self._solid_index.size, Bounds(x, y, x, y)))
-        solids = [it for it in filed if it.holds(x, y) and self._meets(it.bottom, it.top, it.level)]
-        if any(map(self._blocks, solids)):
-            return inf
         # Difficult terrain is not cumulative, so the worst of it counts.
-        costs = [DIFFICULT for it in solids if it.kind == "bush"]
+        costs = [DIFFICULT for dx, dy in self._feet for it in self._solids_at(x + dx, y + dy) if it.kind == "bush"]
         costs += [it.cost for it in self._difficult if shapely.intersects_xy(it.shape, x, y)]
         return max([1.0, *costs])
-
-    def _blocks(self, solid: Solid) -> bool:
-        """Whether the token must walk round it. It can walk into a bush, and out of whatever it stands in."""
-        is_in_the_way = solid.kind != "bush" and (solid.kind != "object" or solid.highest_degree is TOTAL)
-        return is_in_the_way and not solid.holds(self._token.x, self._token.y)
 
     def _shares(self, x: float, y: float, others: list[Token]) -> bool:
         footprint = self._token.footprint
@@ -154,24 +137,6 @@ class WalkingMap:
             for other in others
             if abs(other.x - x) < other.footprint.reach + footprint.reach > abs(other.y - y)
         )
-
-
-def _stops(wall: Wall, start: Point, end: Point) -> bool:
-    """A slip between two walls is no way through, so the step is given some breadth. One may always step off a wall."""
-    (x0, y0), (x1, y1) = start, end
-    if (
-        min(wall.ax, wall.bx) > max(x0, x1) + BREADTH
-        or max(wall.ax, wall.bx) < min(x0, x1) - BREADTH
-        or min(wall.ay, wall.by) > max(y0, y1) + BREADTH
-        or max(wall.ay, wall.by) < min(y0, y1) - BREADTH
-        or not inside(x0, y0, wall.blocks_from)
-    ):
-        return False
-    crossed_at = crossing(x0, y0, x1, y1, wall.ax, wall.ay, wall.bx, wall.by)
-    if wall.distance_to(x0, y0) <= BREADTH:
-        return crossed_at is not None and crossed_at > EPSILON
-    brushes = min(wall.distance_to(x1, y1), *(distance_to_segment(*it, x0, y0, x1, y1) for it in wall.ends)) <= BREADTH
-    return brushes or crossed_at is not None
 
 
 MELEE_REACH = 5.0
@@ -192,43 +157,95 @@ class _Way(NamedTuple):
     """A walk that is still being extended. The lowest is taken first."""
 
     attacks: int
+    is_hard: bool
+    """It has squeezed or climbed."""
     feet: float
     length: float
     """Of two walks that cost the same, the straighter is taken."""
     path: tuple[Point, ...]
     provokes: tuple[str, ...]
+    place: Point
+    """The middle of the token's space."""
+    side: Point
+    """Where in that space it is, which is the middle unless it is squeezing."""
 
 
 def walks(scene: Scene, land: Land, token: Token, enemies: list[Token], speed: float) -> Computation[list[Walk]]:
     """Return a walk to each space where the token can stop: the shortest of those that provoke fewest attacks.
 
-    It goes round walls, furniture and enemies, through allies, and never off an upper floor. A diagonal is one space.
+    It goes round walls, solids and enemies, through allies, and never off an upper floor. A diagonal is one space. It
+    climbs a low wall or squeezes through a gap only where its speed allows no other way.
     """
-    ground, threats, grid = WalkingMap(scene, land, token, enemies, speed), _Threats(scene, token, enemies), scene.grid
-    queue = [_Way(0, 0.0, 0.0, ((token.x, token.y),), ())]
-    # Ways come off the queue with ever more attacks, so a later one is worth following only if it is shorter.
-    fewest_feet: defaultdict[Point, float] = defaultdict(lambda: speed + 1e-5)
+    ground, start = WalkingMap(scene, land, token, enemies, speed), (token.x, token.y)
+    search = _Search(ground, _Threats(scene, token, enemies), speed)
     found: dict[Point, Walk] = {}
-    while queue:
-        way = heappop(queue)
-        x, y = way.path[-1]
-        if way.feet >= fewest_feet[key := ground.key_of(x, y)]:
-            continue
-        fewest_feet[key] = way.feet
-        if key not in found and (len(way.path) == 1 or ground.may_stop(x, y)):
-            found[key] = Walk(way.feet, way.path, way.provokes)
-        threatening = threats.at(x, y)
-        for dx, dy in grid.steps():
-            to, step = (x + dx, y + dy), hypot(dx, dy) if grid.kind == "gridless" else grid.space
-            if way.feet + step >= (to_beat := fewest_feet[ground.key_of(*to)]):
-                continue
-            feet = round(way.feet + step * ground.cost_to_enter(*to), 6)
-            if feet < to_beat and not ground.is_walled(x, y, *to):
-                left = [it for it in threatening if it not in way.provokes and it not in threats.at(*to)]
-                provokes = (*way.provokes, *left)
-                heappush(queue, _Way(len(provokes), feet, way.length + hypot(dx, dy), (*way.path, to), provokes))
-                yield 0.0
+    for way in search.ways_from(start):
+        if way.place not in found and way.side == MIDDLE and (way.place == start or ground.may_stop(*way.place)):
+            found[way.place] = Walk(way.feet, way.path, way.provokes)
+        yield 0.0
     return list(found.values())
+
+
+class _Search:
+    """Extends walks a step at a time, from the best to the worst."""
+
+    def __init__(self, ground: WalkingMap, threats: "_Threats", speed: float) -> None:
+        self._ground, self._barriers, self._threats = ground, ground.barriers, threats
+        self._queue: list[_Way] = []
+        self._fewest_feet: defaultdict[tuple[Point, Point], float] = defaultdict(lambda: speed + 1e-5)
+        """By place and side. A way that is taken later is worse, so it is worth following only if it is shorter."""
+        self._best_queued: dict[Point, _Way] = {}
+        """By place, of the ways that neither squeeze nor climb."""
+
+    def ways_from(self, start: Point) -> Iterator[_Way]:
+        self._queue.append(
+            _Way(0, is_hard=False, feet=0.0, length=0.0, path=(start,), provokes=(), place=start, side=MIDDLE)
+        )
+        while self._queue:
+            way = heappop(self._queue)
+            if way.feet < self._fewest_feet[way.place, way.side]:
+                self._fewest_feet[way.place, way.side] = way.feet
+                yield way
+                for to, step, cost in self._ground.neighbours(way.place):
+                    if (feet := way.feet + step * cost) < self._fewest_feet[to, MIDDLE] - EPSILON:
+                        self._step(way, to, round(feet, 6), round(feet + step * HARD_GOING, 6))
+
+    def _step(self, way: _Way, to: Point, feet: float, hard_feet: float) -> None:
+        rival = self._best_queued.get(to)
+        if (
+            rival
+            and rival.attacks <= way.attacks
+            and (rival.feet, rival.length) <= (feet, way.length + dist(way.place, to))
+        ):
+            return
+        passage = self._barriers.passage(way.place, to) if way.side == MIDDLE else Passage.BARRED
+        if passage is not Passage.BARRED:
+            is_hard = passage is Passage.CLIMBED
+            self._extend(way, to, MIDDLE, (to,), hard_feet if is_hard else feet, is_hard=is_hard)
+        elif self._barriers.sides and hard_feet < self._fewest_feet[to, MIDDLE]:
+            self._squeeze(way, to, hard_feet)
+
+    def _squeeze(self, way: _Way, to: Point, feet: float) -> None:
+        """Try each side of the next place. Where there is room, the token then stands up to its full size."""
+        (x, y), barriers = to, self._barriers
+        vias = {side: (x + side[0], y + side[1]) for side in barriers.sides}
+        if barriers.fits_at(to):
+            for via in sorted(vias.values(), key=lambda it: dist(it, way.path[-1])):
+                if barriers.can_squeeze(way.place, way.side, via):
+                    self._extend(way, to, MIDDLE, (via, to), feet, is_hard=True)
+                    return
+        else:
+            for side, via in vias.items():
+                if feet < self._fewest_feet[to, side] and barriers.can_squeeze(way.place, way.side, via):
+                    self._extend(way, to, side, (via,), feet, is_hard=True)
+
+    def _extend(self, way: _Way, to: Point, side: Point, via: tuple[Point, ...], feet: float, *, is_hard: bool) -> None:
+        left = [it for it in self._threats.at(*way.place) if it not in way.provokes and it not in self._threats.at(*to)]
+        provokes, length = (*way.provokes, *left), way.length + dist(way.path[-1], via[0]) + dist(via[0], via[-1])
+        longer = _Way(len(provokes), way.is_hard or is_hard, feet, length, (*way.path, *via), provokes, to, side)
+        heappush(self._queue, longer)
+        if not longer.is_hard:
+            self._best_queued[to] = min(longer, self._best_queued.get(to, longer))
 
 
 class _Threats:
