@@ -1,5 +1,8 @@
 """What is drawn on the canvas."""
 
+from statistics import fmean
+
+import pytest
 from playwright.sync_api import expect
 
 from tests.module.layouts import archer, barrier, goblin, mage, orc, scene, screen, wall
@@ -71,6 +74,27 @@ def test_the_cover_map_shows_a_player_only_what_they_see(seat):
     assert max(row for _, row in shaded[table.ala]) < 6
     table.ala.tool("map")
     assert table.ala.play("shapes", "oslona.map") == []
+
+
+@pytest.mark.parametrize("size", [2, 3])
+def test_the_shade_under_the_centre_of_a_large_token_is_its_cover_when_it_is_dropped_there(seat, size):
+    walls = [wall(6, 0, 6, 4, "low", {"preset": "portcullis"}, sight=0)]
+    table = seat(scene(archer(1, 1, width=size, height=size), orc(11, 3), walls=walls, tokenVision=True))
+    shaded = []
+    for tab in (table.gm, table.ala):
+        tab.aim("Archer", "Orc").tool("map")
+        tab.wait_for_texts("map", ["A shade is this token's cover\nwith its centre there"])
+        polygons = [shape for shape in shapes(tab, "map") if shape["kind"] == "polygon"]
+        shaded.append({(fmean(s["numbers"][0::2]), fmean(s["numbers"][1::2])): s["fill"]["colour"] for s in polygons})
+    words = {None: "No cover", HALF: "Half cover, +2", THREE_QUARTERS: "Three-quarters cover, +5"}
+    seen = set()
+    for row in range(1, 6):
+        by_gm, by_player = (shades.get((300 + 50 * size, 100 * row + 50 * size)) for shades in shaded)
+        assert by_gm == by_player
+        table.ala.do("move", "Archer", [3, row])
+        table.gm.aim("Orc", "Archer").wait_for_texts("badges", [words[by_gm]])
+        seen.add(by_gm)
+    assert {None, THREE_QUARTERS} <= seen
 
 
 def test_the_overlay_colours_obstacles_by_degree(seat):

@@ -11,7 +11,7 @@ from oslona_rules.geometry.plane import Bounds
 from oslona_rules.ruling.engine import rule
 from oslona_rules.scene.question import CoverQuestion, Settings
 from oslona_rules.sight.measure import Detail
-from oslona_rules.tactics.cover_map import map_cover
+from oslona_rules.tactics.cover_map import map_cover, places_for
 from oslona_rules.tactics.planner import (
     ATTACK_COST,
     MOST_MOVES,
@@ -46,8 +46,7 @@ def test_the_engine_stays_within_a_surveys_bounds():
     def compare(source, chosen):
         world = board_of(source).scene
         attacker, body = world.tokens["A"], world.tokens["T"]
-        dx, dy = body.footprint.first_cell
-        centres = [(x - dx, y - dy) for x, y in world.grid.centres(AREA)]
+        centres = list(places_for(world.grid, body, AREA))
         bounds = finished(survey(world, attacker, body, centres, chosen, SHOOTING))
         for centre, at_least, at_most in zip(centres, bounds.at_least, bounds.at_most, strict=True):
             found = degree(world, attacker, body.at(*centre), chosen)
@@ -65,9 +64,9 @@ def test_a_map_is_the_least_of_the_rulings(source, chosen):
     world = board_of(source).scene
     body = world.tokens["T"]
     enemies = [token for token in world.tokens.values() if token is not body]
-    dx, dy = body.footprint.first_cell
-    for (x, y), mapped in finished(map_cover(world, enemies, body, list(world.grid.centres(AREA)), chosen, SHOOTING)):
-        assert mapped == min(degree(world, enemy, body.at(x - dx, y - dy), chosen) for enemy in enemies)
+    places = list(places_for(world.grid, body, AREA))
+    for (x, y), mapped in finished(map_cover(world, enemies, body, places, chosen, SHOOTING)):
+        assert mapped == min(degree(world, enemy, replace(body, x=x, y=y), chosen) for enemy in enemies)
 
 
 @tries(10)

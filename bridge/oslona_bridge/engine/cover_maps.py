@@ -1,6 +1,7 @@
 """Cover shown on the map: what each space gives against some enemies, and the most that each document can give."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from math import hypot
 
 from oslona_bridge.basics.errors import UserError
@@ -9,12 +10,12 @@ from oslona_bridge.basics.limits import MAX_MAP_SPACES
 from oslona_bridge.engine.asking import token_on
 from oslona_bridge.engine.protocol.tactics import CoverMap, MapCall, Overlay, Space
 from oslona_bridge.foundry.board import Board
-from oslona_rules.geometry.plane import Bounds, Point
+from oslona_rules.geometry.plane import EPSILON, Bounds, Point
 from oslona_rules.scene.obstacles import Wall
 from oslona_rules.scene.question import Use
 from oslona_rules.scene.tokens import Token
 from oslona_rules.tactics.computation import Computation
-from oslona_rules.tactics.cover_map import map_cover, stand_in
+from oslona_rules.tactics.cover_map import map_cover, places_for, stand_in
 
 MARGIN = 2
 """A scene that has no size reaches this many spaces beyond its walls and tokens."""
@@ -46,7 +47,7 @@ def cover_map(board: Board, call: MapCall) -> Computation[CoverMap]:
         raise UserError("map_needs_enemy")
     dimensions, grid = board.dimensions, board.scene.grid
     enemies = [token_on(board, key) for key in dict.fromkeys(call.enemies)]
-    body = token_on(board, call.token) if call.token else stand_in(board.scene, enemies[0])
+    body = _on_its_way(token_on(board, call.token), call) if call.token else stand_in(board.scene, enemies[0])
     centre = body if call.token else enemies[0]
     left, top, right, bottom = bounds_of(board)
     for enemy in enemies:
@@ -58,7 +59,7 @@ def cover_map(board: Board, call: MapCall) -> Computation[CoverMap]:
     across, down = (max(0.0, side) / grid.space + 1 for side in (right - left, bottom - top))
     if across * down > MAX_MAP_SPACES:
         raise UserError("map_too_large", count=round(across * down), most=MAX_MAP_SPACES)
-    centres: Iterable[Point] = grid.centres(Bounds(left, top, right, bottom))
+    centres: Iterable[Point] = places_for(grid, body, Bounds(left, top, right, bottom))
     if call.spaces is not None:
         wanted = ((x * dimensions.feet_per_pixel, y * dimensions.feet_per_pixel) for x, y in call.spaces)
         centres = [(x, y) for x, y in wanted if left <= x <= right and top <= y <= bottom]
@@ -69,7 +70,17 @@ def cover_map(board: Board, call: MapCall) -> Computation[CoverMap]:
         x, y = dimensions.to_pixels(*centre_of_space)
         cells.append(Space(x=x, y=y, degree=NAMES[degree]))
         yield 1.0
-    return CoverMap(outline=[dimensions.to_pixels(x, y) for x, y in grid.cell()], spaces=cells)
+    outline = [dimensions.to_pixels(x, y) for x, y in grid.cell()]
+    return CoverMap(outline=outline, spaces=cells, is_large=2 * max(body.footprint.radii) > grid.space + EPSILON)
+
+
+def _on_its_way(token: Token, call: MapCall) -> Token:
+    """Returns the token with the trail that it would have in any other place, which tells its side of a wall there."""
+    if not call.walks:
+        return replace(token, trail=())
+    # The trail of a token that is being dragged already begins where it really stands.
+    is_dragged = any(place.token == token.id for place in call.dragged)
+    return token if is_dragged else replace(token, trail=((token.x, token.y), *token.trail))
 
 
 def overlay(board: Board, *, tagged_only: bool = False) -> Overlay:

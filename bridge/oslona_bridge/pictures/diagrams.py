@@ -78,11 +78,16 @@ def _silhouette(sheet: Sheet, seen: Silhouette, left: float, top: float) -> None
     sheet.text(((left + right) / 2, bottom + 12), say("picture.silhouette"), 11, INK, centred=True)
 
 
-SPACE, NARROWEST, LARGEST, LEGEND_HEIGHT = 40, 720, 2400, 104
+SPACE, NARROWEST, LARGEST, LEGEND_HEIGHT = 40, 720, 2400, 126
 
 
-def cover_map_picture(board: Board, enemies: Sequence[Token], mapped: CoverMap, backdrop: MapPicture | None) -> Sheet:
-    """Degrees differ in lightness and in their marks, so the map reads without colour."""
+def cover_map_picture(
+    board: Board, enemies: Sequence[Token], mapped: CoverMap, backdrop: MapPicture | None, body: Token | None = None
+) -> Sheet:
+    """Degrees differ in lightness and in their marks, so the map reads without colour.
+
+    `body` is the token that the map is for, unless it is for any Medium creature.
+    """
     drawing = drawing_of(board)
     xs, ys = zip(
         *((it.x, it.y) for it in mapped.spaces),
@@ -102,7 +107,7 @@ def cover_map_picture(board: Board, enemies: Sequence[Token], mapped: CoverMap, 
         sheet.polygon(view.ring(mapped.outline, space.x, space.y), None, f"{INK}14")
         if (mark := DEGREES[space.degree].mark) and drawing.space * scale >= 14:
             sheet.text(view.at(space.x, space.y), mark, 0.38 * drawing.space * scale, INK, centred=True)
-    faint, named = set(elsewhere(board, enemies)), {enemy.id for enemy in enemies}
+    faint, named = set(elsewhere(board, enemies)), {token.id for token in (*enemies, body) if token}
     view.tokens(faint, named)
     kinds = view.obstacles(faint)
     view.names(named)
@@ -117,7 +122,9 @@ def cover_map_picture(board: Board, enemies: Sequence[Token], mapped: CoverMap, 
         sheet.text((x + 12, y + 54), degree.mark, 13, INK, centred=True)
         sheet.text((x + 32, y + 54), label, 14, INK)
         x += 60 + text_width(label, 14)
-    view.wall_legend(kinds, y + 86)
+    meaning = say("picture.map_of_token", name=(body.name or body.id)[:30]) if body else say("picture.map_of_medium")
+    sheet.text((16, y + 84), meaning, 13, INK)
+    view.wall_legend(kinds, y + 108)
     return sheet
 
 

@@ -44,6 +44,7 @@ export const Code = {
  * @typedef {object} CoverMap
  * @property {Array<[number, number]>} outline
  * @property {Array<Space>} spaces
+ * @property {boolean} is_large
  */
 
 /**
@@ -146,6 +147,7 @@ export const Code = {
  * @property {string} scene
  * @property {Array<string>} enemies
  * @property {string | null} [token]
+ * @property {boolean} [walks]
  * @property {number | null} [radius]
  * @property {Array<[number, number]> | null} [spaces]
  * @property {"mwak" | "rwak" | "msak" | "rsak" | "save" | null} [action]

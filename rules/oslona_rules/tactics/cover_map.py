@@ -1,13 +1,14 @@
 """Maps the cover that every space gives against some enemies."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from oslona_rules.degree import NONE, TOTAL, Degree
-from oslona_rules.geometry.plane import Point
+from oslona_rules.geometry.grid import Grid
+from oslona_rules.geometry.plane import Bounds, Point
 from oslona_rules.ruling.engine import rule
 from oslona_rules.scene.question import CoverQuestion, Settings, Use
 from oslona_rules.scene.scene import Scene
@@ -27,23 +28,34 @@ def stand_in(scene: Scene, enemy: Token) -> Token:
     return Token("", 0, 0, scene.grid.one_space(), enemy.elevation, level=enemy.level, player=enemy.side < 0)
 
 
+def places_for(grid: Grid, body: Token, bounds: Bounds) -> Iterator[Point]:
+    """Yield each place within the bounds where the centre of a token comes when it is put on the grid.
+
+    For a Large token those are the corners of the spaces, and not their centres.
+    """
+    dx, dy = body.footprint.first_cell
+    left, top, right, bottom = bounds
+    return ((x - dx, y - dy) for x, y in grid.centres(Bounds(left + dx, top + dy, right + dx, bottom + dy)))
+
+
 def map_cover(
     scene: Scene, enemies: Sequence[Token], body: Token, spaces: Sequence[Point], settings: Settings, use: Use
 ) -> Computation[list[MappedSpace]]:
-    """Return the least cover that any enemy leaves `body` in each space. The enemies' own spaces are left out."""
-    body = replace(body, status=NONE, trail=())
+    """Return the least cover that any enemy leaves `body` with its centre at each place, having come by its trail.
+
+    Places in the enemies' own spaces are left out.
+    """
+    body = replace(body, status=NONE)
     for enemy in enemies:
         spaces = [(x, y) for x, y in spaces if abs(x - enemy.x) > enemy.footprint.reach or not enemy.holds(x, y)]
         yield 0.0
-    dx, dy = body.footprint.first_cell
-    centres = [(x - dx, y - dy) for x, y in spaces]
 
     # A space that is surely open to one enemy needs no survey from the next.
     at_most = np.full(len(spaces), int(TOTAL))
     at_least = np.zeros((len(enemies), len(spaces)), dtype=np.intp)
     for number, enemy in enumerate(enemies):
         open_ = np.flatnonzero(at_most > NONE)
-        surveying = survey(scene, enemy, body, [centres[it] for it in open_.tolist()], settings, use)
+        surveying = survey(scene, enemy, body, [spaces[it] for it in open_.tolist()], settings, use)
         bounds = yield from as_part(surveying, number / len(enemies) / 2)
         at_least[number, open_] = bounds.at_least
         at_most[open_] = np.minimum(at_most[open_], bounds.at_most)
@@ -52,7 +64,8 @@ def map_cover(
     degrees: list[Degree] = [by_number[number] for number in at_most.tolist()]
     unsettled = np.flatnonzero(at_least.min(axis=0) < at_most).tolist()
     for done, space in enumerate(unsettled):
-        target = body.at(*centres[space])
+        x, y = spaces[space]
+        target = replace(body, x=x, y=y)
         for enemy, least in zip(enemies, at_least[:, space].tolist(), strict=True):
             if least < degrees[space]:
                 degrees[space] = min(

@@ -102,6 +102,12 @@ export class Token extends Document {
     return (this.synthetic ??= build("Actor", mergeObject(base.toObject(), this.delta ?? {}), this));
   }
 
+  /** It knows only squares. */
+  getCenterPoint({ x, y } = this) {
+    const { size } = this.parent.dimensions;
+    return { x: x + (this.width * size) / 2, y: y + (this.height * size) / 2 };
+  }
+
   get isSecret() {
     return this.disposition === CONST.TOKEN_DISPOSITIONS.SECRET && !this.testUserPermission(game.user, "OBSERVER");
   }

@@ -14,7 +14,9 @@ class MapCall(SceneCall, Asking):
     enemies: tuple[Id, ...]
     """With several, each space has the least cover that any of them leaves."""
     token: Id | None = None
-    """The token whose body stands in each space. By default it is a Medium creature at the first enemy's elevation."""
+    """The token that is centred on each space. By default it is a Medium creature at the first enemy's elevation."""
+    walks: bool = False
+    """The token comes straight from where it stands, as in Foundry, and so is on that side of a wall through it."""
     radius: Number | None = None
     """The map holds only spaces within this many feet of `token`, or else of the first enemy."""
     spaces: tuple[Pixel, ...] | None = Field(None, max_length=MAX_MAP_SPACES)
@@ -24,6 +26,11 @@ class MapCall(SceneCall, Asking):
 
 
 class Space(Model):
+    """A patch of the size of a grid space, with the token's centre in its middle.
+
+    The centre of a Large token lies where grid lines meet, so its patches lie across them.
+    """
+
     x: float
     y: float
     """The centre, in canvas pixels."""
@@ -34,6 +41,8 @@ class CoverMap(Model):
     outline: list[Pixel]
     """The corners of one space, from its centre."""
     spaces: list[Space]
+    is_large: bool
+    """The token is more than one space wide, so the user must be told that a shade is for its centre."""
 
 
 class PlanCall(SceneCall, Asking):
