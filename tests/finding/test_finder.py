@@ -6,6 +6,7 @@ from math import dist
 
 import psutil
 import pytest
+from oslona_bridge.finding.regions import regions_of
 from PIL import Image
 from shapely import Polygon
 
@@ -13,7 +14,6 @@ from oslona_bridge.basics.errors import UserError
 from oslona_bridge.files.map_picture import MapPicture
 from oslona_bridge.finding.finder import Finder
 from oslona_bridge.finding.proposals import SearchedStorey, middle_of
-from oslona_bridge.finding.regions import regions_of
 from oslona_rules.geometry.plane import Bounds
 from tests.finding import camp
 from tests.support.layouts import board_of

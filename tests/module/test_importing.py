@@ -3,9 +3,9 @@
 import copy
 import json
 
+from oslona_bridge.engine.changes import PATHS, preparation_of
 from playwright.sync_api import expect
 
-from oslona_bridge.engine.changes import PATHS, preparation_of
 from tests.module.layouts import archer, orc, scene, wall
 
 COVER = """() => {

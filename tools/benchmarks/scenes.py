@@ -116,10 +116,9 @@ def with_a_fight(source: Json, tries: int = 5000) -> tuple[Json, list[Pair], flo
     def moved(board: Board, key: str) -> tuple[Board, Json]:
         while True:
             at = x + rng.uniform(-spread, spread), y + rng.uniform(-spread, spread)
-            edit = place(board, new_token(key, key, rng.choice([-1, 1])), *at, 0)
-            _, _, document = edit
-            if document and all((it["x"], it["y"]) != (document["x"], document["y"]) for it in placed.values()):
-                return board.changed([edit], []), document
+            document = place(board, new_token(key, key, rng.choice([-1, 1])), *at, 0)
+            if all((it["x"], it["y"]) != (document["x"], document["y"]) for it in placed.values()):
+                return board.changed({"tokens": {key: document}}, []), document
 
     def partly(board: Board, pairs: Iterable[Pair]) -> dict[Pair, bool]:
         tokens = board.scene.tokens

@@ -1,10 +1,14 @@
 """The calls that find painted cover. A GM's tab and the review page make the same ones, each about its own scene."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Protocol, TypeVar
 
 from oslona_bridge.basics.fields import Model
+from oslona_bridge.drafts.draft import Draft
+from oslona_bridge.drafts.prepared import PreparedScene
+from oslona_bridge.drafts.proposals import added
 from oslona_bridge.engine.protocol.finding import (
     Find,
     FindAt,
@@ -16,17 +20,20 @@ from oslona_bridge.engine.protocol.finding import (
     SetUpModel,
 )
 from oslona_bridge.foundry.board import Board
+from oslona_bridge.foundry.changes import Change
 from oslona_bridge.server.calls import Caller, call
 from oslona_bridge.server.jobs import Job, Report
 from oslona_bridge.server.searches import Searches
 
 S = TypeVar("S", bound=Search)
-T = TypeVar("T")
 
 
 class Searchable(Protocol):
     def to_search(self, search: S) -> tuple[Board, S]:
         """Returns the board that a search is about, and the search with whatever the caller need not say."""
+
+    def draft_for(self, search: Search) -> Callable[[], Awaitable[Draft]]:
+        """Returns what gives the draft of the scene that a search is about, even once the caller has gone on."""
 
 
 class FindingCalls:
@@ -51,7 +58,7 @@ class FindingCalls:
 
     @call("find.prepare", by=Caller.PAIRED)
     def prepare(self, search: Search) -> Job[None]:
-        return self._job(self._searches.prepare, search)
+        return Job(partial(self._searches.prepare, *self._scenes.to_search(search)))
 
     @call("find.at", by=Caller.PAIRED)
     def outlines_at(self, search: FindAt) -> Job[Proposals]:
@@ -65,5 +72,21 @@ class FindingCalls:
     def others_like(self, search: FindLike) -> Job[Proposals]:
         return self._job(self._searches.others_like, search)
 
-    def _job(self, run: Callable[[Board, S, Report], Awaitable[T]], search: S) -> Job[T]:
-        return Job(partial(run, *self._scenes.to_search(search)))
+    def _job(self, run: Callable[[Board, S, Report], Awaitable[Proposals]], asked: S) -> Job[Proposals]:
+        board, search = self._scenes.to_search(asked)
+        draft_of_scene = self._scenes.draft_for(search) if search.into_draft else None
+
+        async def find(report: Report) -> Proposals:
+            found = await run(board, search, report)
+            ids: list[str] = []
+
+            def plan(scene: PreparedScene) -> list[Change]:
+                changes, ids[:] = added(board, scene.things["proposals"], search, found.proposals)
+                return changes
+
+            if draft_of_scene:
+                # A change to a draft is never broken off half way.
+                await asyncio.shield((await draft_of_scene()).change(plan))
+            return found.model_copy(update={"ids": ids})
+
+        return Job(find)

@@ -3,15 +3,20 @@
 MAX_BYTES = 64 * 2**20
 """This limits one message, or one scene file without its embedded picture."""
 MAX_UNPAIRED_BYTES = 16 * 2**10
-MAX_DOCUMENTS = {"walls": 100_000, "tokens": 2_000, "tiles": 20_000, "regions": 2_000, "levels": 200}
+MAX_DOCUMENTS = {
+    "walls": 100_000,
+    "tokens": 2_000,
+    "tiles": 20_000,
+    "regions": 2_000,
+    "obstacles": 20_000,
+    "levels": 200,
+}
 MAX_COORDINATE = 1e7
 MAX_TOKEN_SPACES = 100
 MAX_TRAIL = 8
 """A token remembers this many of the places that it came through."""
 MAX_POINTS = 20_000
-"""This limits one shape of a region."""
-MAX_OUTLINES = 20_000
-"""This many proposals may be accepted at once."""
+"""This limits one obstacle, or one shape of a region."""
 MAX_SENT_PICTURE_BYTES = 64 * 2**20
 """This limits the scaled copy of a storey's picture that the module sends."""
 MAX_MASK_CELLS = 512

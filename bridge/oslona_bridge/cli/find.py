@@ -15,10 +15,13 @@ from oslona_bridge.engine.protocol.finding import Proposal
 from oslona_bridge.files.map_picture import tile_files
 from oslona_bridge.files.scenes import ChosenScene, read_scene
 from oslona_bridge.finding.finder import Finder
+from oslona_bridge.finding.named_tiles import on_their_tiles
 from oslona_bridge.finding.proposals import SearchedStorey, middle_of, overlay_of
-from oslona_bridge.finding.regions import regions_of
-from oslona_bridge.foundry.board import Board
-from oslona_bridge.foundry.lenient import listed, same_name
+from oslona_bridge.foundry.board import Board, StoreyName
+from oslona_bridge.foundry.lenient import same_name
+from oslona_bridge.foundry.outlines import obstacles_in, with_obstacles
+from oslona_bridge.foundry.storeys import storey_named, storeys_of
+from oslona_bridge.foundry.tagging import new_obstacle
 from oslona_bridge.pictures.sheet import save_picture
 from oslona_bridge.storage.whole_files import written_output
 from oslona_bridge.text.catalogue import say
@@ -43,7 +46,7 @@ def add_commands(commands: Commands) -> None:
         dest="output",
         type=_output,
         metavar="SCENE_OR_PICTURE",
-        help="write the scene with the cover added as regions (.json), or the picture with the cover drawn on it",
+        help="write the scene with the cover added as obstacles (.json), or the picture with the cover drawn on it",
     )
     parser.add_argument(
         "--download",
@@ -75,7 +78,7 @@ def find(arguments: argparse.Namespace) -> None:
     proposals = asyncio.run(_proposals(arguments, storey))
     for proposal in proposals:
         if arguments.json:
-            show_json(proposal.model_dump())
+            show_json(proposal.model_dump(exclude={"tile"}))
         else:
             x, y = middle_of(proposal.outline)
             kind = say(f"kind.{proposal.preset}")
@@ -153,9 +156,15 @@ async def _obstacle_to_looking(finder: Finder, storey: SearchedStorey, arguments
 
 def _write(path: Path, scene: ChosenScene, storey: SearchedStorey, proposals: list[Proposal]) -> None:
     if path.suffix.lower() == SCENE_SUFFIX:
-        source = scene.source | {"regions": [*listed(scene.source.get("regions")), *regions_of(proposals, storey)]}
+        storeys = storeys_of(storey.board)
+        searched = storey_named(storeys, StoreyName(level=storey.level, elevation=storey.elevation))
+        changes = (
+            new_obstacle(storey.board, storeys, searched, it.outline, {"preset": it.preset}, it.tile)
+            for it in on_their_tiles(storey, proposals)
+        )
+        source = with_obstacles(scene.source, obstacles_in(scene.source) | {it.id: it.after for it in changes})
         if scene.carried_picture:
-            source["image"] = scene.carried_picture
+            source = source | {"image": scene.carried_picture}
         with written_output(path) as file:
             file.write_bytes(orjson.dumps(source))
     elif storey.picture:

@@ -117,7 +117,7 @@ def load(arguments: argparse.Namespace) -> SceneFile:
         board = Board.load(scene.source, warnings)
     for name, where in arguments.place:
         token = board.tokens[find_token(board, name)] if _matches(board, name) else new_token(name, name)
-        board = board.changed([place(board, token, *where)], warnings)
+        board = board.changed({"tokens": {token.id: place(board, token, *where)}}, warnings)
     warn_of(warnings)
     return SceneFile(board, scene, Settings(**given_settings(arguments)), warnings)
 

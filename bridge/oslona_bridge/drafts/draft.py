@@ -2,34 +2,49 @@
 
 import asyncio
 import time
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 from weakref import WeakSet
 
 from oslona_bridge.basics.errors import Phrase, UserError, phrase_of
-from oslona_bridge.drafts.folder import DraftFolder, as_json
+from oslona_bridge.drafts.folder import DraftFolder, LargeParts
+from oslona_bridge.drafts.identity import as_json
 from oslona_bridge.drafts.prepared import PreparedScene
-from oslona_bridge.drafts.stored import HistoryStep, SceneOrigin, StoredDraft
-from oslona_bridge.foundry.board import Backdrop, StoreyName
-from oslona_bridge.foundry.changes import Change
+from oslona_bridge.drafts.stored import SceneOrigin, Step, StoredDraft, Work
+from oslona_bridge.drafts.work import with_changes
+from oslona_bridge.foundry.board import StoreyName
+from oslona_bridge.foundry.changes import Change, inverse
 
 MOST_STEPS = 100
 """Undo reaches this far back."""
 
+Planner = Callable[[PreparedScene], Sequence[Change]]
+"""It returns the changes to make to a scene. It is called on a thread, when no other change is under way."""
+
 
 class Viewer(Protocol):
     def follow(self) -> None:
-        """Is called on the event loop when another viewer has changed the draft."""
+        """Is called on the event loop when someone else has changed the draft."""
 
 
 @dataclass(frozen=True)
 class DraftState:
+    identity: str
     origin: SceneOrigin
     scene: PreparedScene
-    undo: tuple[HistoryStep, ...] = ()
-    redo: tuple[HistoryStep, ...] = ()
-    pictures: tuple[Backdrop, ...] = ()
-    """The pictures that the GM gave the scene."""
+    """The scene with all of the work made on it."""
+    work: Work = field(default_factory=Work)
+    left_out: int = 0
+    """How many of the work's changes did not fit the scene when that was opened."""
+
+    def after(self, changes: Sequence[Change], *, strictly: bool = False) -> tuple["DraftState", list[Change]]:
+        """Returns the state with the changes made that fit, and those changes."""
+        scene, made = self.scene.after(changes, strictly=strictly)
+        return replace(self, scene=scene, work=with_changes(self.work, made.done)), made.done
+
+    def with_steps(self, undo: Sequence[Step], redo: Sequence[Step]) -> "DraftState":
+        return replace(self, work=self.work.model_copy(update={"undo": tuple(undo[-MOST_STEPS:]), "redo": tuple(redo)}))
 
 
 class Draft:
@@ -46,47 +61,60 @@ class Draft:
         self.viewers: WeakSet[Viewer] = WeakSet()
         self.turn = asyncio.Lock()
         """Whoever replaces `state` holds this."""
-        self._kept_source: tuple[object, str] | None = None
-        """The export that was last written as the opened scene, and its hash."""
+        self._large = LargeParts()
 
-    async def change(self, change: Change, storey: StoreyName, by: Viewer) -> bool:
-        """Makes one step. Returns False, and makes none, if the change would leave everything as it is."""
-        async with self.turn:
-            state = self.state
-            if (revision := state.scene.revision_for(change)) is None:
-                return False
-            scene = await asyncio.to_thread(state.scene.revised, revision, strictly=True)
-            step = HistoryStep(revision=state.scene.reverse_of(revision), storey=storey)
-            await self._become(replace(state, scene=scene, undo=(*state.undo, step)[-MOST_STEPS:], redo=()), by)
-            return True
+    async def take_step(self, plan: Planner, storey: StoreyName, by: Viewer, picture: bytes | None = None) -> None:
+        """Makes one step of undo, whole or not at all, unless it would leave everything as it is.
+
+        The draft keeps a copy of a picture that the step gives, since the store of pictures deletes its oldest.
+        """
+
+        def stepped(state: DraftState) -> DraftState:
+            new, done = state.after(plan(state.scene), strictly=True)
+            return new.with_steps((*state.work.undo, Step(changes=tuple(done), storey=storey)), ()) if done else state
+
+        await self._become(stepped, by, picture)
+
+    async def change(self, plan: Planner, by: Viewer | None = None, picture: bytes | None = None) -> None:
+        """Makes the changes that fit, as no step of undo. That is for what the GM has not done by hand."""
+
+        def changed(state: DraftState) -> DraftState:
+            new, done = state.after(plan(state.scene))
+            return new if done else state
+
+        await self._become(changed, by, picture)
 
     async def retrace(self, by: Viewer, *, forwards: bool) -> StoreyName | None:
         """Undoes a step, or redoes one. Returns the storey that it was made on, or None if there was no such step."""
-        async with self.turn:
-            state = self.state
-            ahead, behind = (state.redo, state.undo) if forwards else (state.undo, state.redo)
-            if not ahead:
-                return None
-            step = ahead[-1]
-            scene = await asyncio.to_thread(state.scene.revised, step.revision)
-            back = HistoryStep(revision=state.scene.reverse_of(step.revision), storey=step.storey)
-            ahead, behind = ahead[:-1], (*behind, back)
-            redo, undo = (ahead, behind) if forwards else (behind, ahead)
-            await self._become(replace(state, scene=scene, undo=undo, redo=redo), by)
-            return step.storey
 
-    async def give_picture(self, backdrop: Backdrop, file: bytes | None, by: Viewer) -> None:
-        """The draft keeps a copy of the picture's file, since the store of pictures deletes its oldest."""
-        async with self.turn:
-            others = (it for it in self.state.pictures if not it.is_same_storey(backdrop))
-            await self._become(replace(self.state, pictures=(*others, backdrop)), by, file)
+        def retraced(state: DraftState) -> DraftState:
+            undo, redo = list(state.work.undo), list(state.work.redo)
+            ahead, behind = (redo, undo) if forwards else (undo, redo)
+            if not ahead:
+                return state
+            behind.append(step := ahead.pop())
+            return state.after(step.changes if forwards else inverse(step.changes))[0].with_steps(undo, redo)
+
+        work = await self._become(retraced, by)
+        return (work.undo if forwards else work.redo)[-1].storey if work else None
+
+    async def rework(self, change: Callable[[Work], Work], by: Viewer | None = None) -> None:
+        """Keeps the same work in another way, which leaves the scene as it is."""
+
+        def reworked(state: DraftState) -> DraftState:
+            work = change(state.work)
+            return (
+                state if work == state.work else replace(state, work=work, left_out=len(work.aside) and state.left_out)
+            )
+
+        await self._become(reworked, by)
 
     def picture_file(self, key: str) -> bytes | None:
         """Returns the draft's own copy of a picture. It reads the disk."""
         return self._folder.file(key)
 
     def tell_viewers(self, but: Viewer | None = None) -> None:
-        for viewer in self.viewers:
+        for viewer in list(self.viewers):
             if viewer is not but:
                 viewer.follow()
 
@@ -100,27 +128,28 @@ class Draft:
         else:
             self.problem, self.is_stored = None, True
 
-    async def _become(self, state: DraftState, by: Viewer, picture: bytes | None = None) -> None:
-        self.state = state
-        await self.save(picture)
-        self.tell_viewers(but=by)
+    async def _become(
+        self, change: Callable[[DraftState], DraftState], by: Viewer | None, picture: bytes | None = None
+    ) -> Work | None:
+        """Returns the new work, or None if nothing has changed."""
+        async with self.turn:
+            state = await asyncio.to_thread(change, self.state)
+            if state is self.state:
+                return None
+            self.state = state
+            await self.save(picture)
+            self.tell_viewers(but=by)
+            return state.work
 
     def _write(self, state: DraftState, picture: bytes | None) -> None:
-        scene, folder = state.scene, self._folder
-        if picture:
-            folder.keep_file(picture)
-        source, opened = self._kept_source or (None, "")
-        if source is not scene.source or not folder.has_file(opened):
-            opened = folder.keep_file(as_json(scene.source))
-            self._kept_source = scene.source, opened
+        scene = state.scene
         stored = StoredDraft(
+            identity=state.identity,
             name=scene.board.name,
             origin=state.origin,
             saved_at=int(time.time() * 1000),
-            opened=opened,
-            work=scene.work(),
-            undo=state.undo,
-            redo=state.redo,
-            pictures=state.pictures,
+            opened=self._large.hash_of(scene.source, lambda: as_json(scene.source)),
+            frame=scene.board.holder_itself.frame,
+            work=state.work,
         )
-        folder.write(self.key, stored)
+        self._folder.write(self.key, stored, self._large, picture)

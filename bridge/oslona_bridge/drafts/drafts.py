@@ -4,19 +4,17 @@ import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
 from weakref import WeakValueDictionary
 
-import orjson
-
 from oslona_bridge.basics.errors import NotFoundError, Phrase, UserError, phrase, phrase_of
-from oslona_bridge.basics.fields import Json, Model
-from oslona_bridge.drafts.carrying import SceneVersions
+from oslona_bridge.basics.fields import Model
 from oslona_bridge.drafts.draft import Draft, DraftState, Viewer
-from oslona_bridge.drafts.folder import DamagedDraftError, DraftFolder, as_json
+from oslona_bridge.drafts.folder import DamagedDraftError, DraftFolder
+from oslona_bridge.drafts.identity import as_json, identity_of
 from oslona_bridge.drafts.prepared import PreparedScene
-from oslona_bridge.drafts.stored import Revision, SceneOrigin, StoredDraft
-from oslona_bridge.storage.by_hash import hash_of
+from oslona_bridge.drafts.stored import SceneOrigin, StoredDraft, Work
+from oslona_bridge.drafts.work import laid_over, size_of, with_arrivals
+from oslona_bridge.foundry.outlines import Frame
 
 
 class ListedDraft(Model):
@@ -27,16 +25,6 @@ class ListedDraft(Model):
     changes: int = 0
     problem: Phrase | None = None
     """Why it cannot be opened. Nothing but its key is known then."""
-
-
-class _Earlier(NamedTuple):
-    """The work that a scene has had."""
-
-    source: Json | None
-    """The export that it was done on, or None if that has been lost."""
-    work: Revision
-    rest: StoredDraft | DraftState
-    """What holds its undo, redo and pictures."""
 
 
 @dataclass
@@ -53,18 +41,41 @@ class Drafts:
     def __init__(self, data_dir: Path) -> None:
         self.folder = DraftFolder(data_dir)
         self._open: WeakValueDictionary[str, Draft] = WeakValueDictionary()
+        self._identities: dict[str, tuple[int, str]] = {}
+        """When each draft was saved and which scene it is of, by its key, as far as the files have been read."""
 
-    async def open(self, origin: SceneOrigin, scene: PreparedScene, by: Viewer | None) -> tuple[Draft, list[Phrase]]:
-        """Returns the draft of a scene that has just been read, and what the GM should be told of it."""
-        key, fresh = key_of(origin, scene), DraftState(origin, scene)
+    async def open(
+        self,
+        origin: SceneOrigin,
+        scene: PreparedScene,
+        by: Viewer | None,
+        key: str | None = None,
+        *,
+        is_copy: bool = False,
+    ) -> tuple[Draft, list[Phrase]]:
+        """Returns the draft of a scene that has just been read, and what the GM should be told of it.
+
+        `key` names the draft if the GM has chosen one. The scene may then be only the draft's own copy of it.
+        """
+        fresh = DraftState(await asyncio.to_thread(identity_of, origin, scene.source), origin, scene)
+        key = key or await asyncio.to_thread(self._key_of, fresh)
         draft = self._open.setdefault(key, Draft(key, self.folder, fresh))
-        return draft, await self._take_up(draft, fresh, by)
+        return draft, await self._take_up(draft, fresh, by, is_copy=is_copy)
+
+    def open_already(self, origin: SceneOrigin) -> Draft | None:
+        """Returns the draft of a world's scene if any tab has it open."""
+        identity = identity_of(origin, {})
+        return next((it for it in list(self._open.values()) if it.state.identity == identity), None)
 
     async def read_again(self) -> None:
         """Gives each open scene the work that its file holds now, since a backup has been restored over the files."""
+        self._identities.clear()
         for draft in list(self._open.values()):
-            scene = await asyncio.to_thread(PreparedScene.load, draft.state.scene.source, [])
-            await self._take_up(draft, DraftState(draft.state.origin, scene), None)
+            await self._take_up(draft, await asyncio.to_thread(_without_work, draft.state), None, is_copy=True)
+
+    def tell_viewers(self) -> None:
+        for draft in list(self._open.values()):
+            draft.tell_viewers()
 
     async def discard(self, key: str) -> None:
         """Deletes a draft. A tab that has its scene open is left with the scene as it was opened."""
@@ -77,11 +88,10 @@ class Drafts:
             if draft.is_barred:
                 # What was discarded is the file that could not be read. The work that waited for it is saved now.
                 draft.is_barred, draft.problem = False, None
-                if state.undo or state.pictures:
+                if state.work.undo or any(state.work.trials):
                     await draft.save()
             else:
-                scene = await asyncio.to_thread(PreparedScene.load, state.scene.source, [])
-                draft.state, draft.is_stored, draft.problem = replace(state, scene=scene, undo=(), redo=()), False, None
+                draft.state, draft.is_stored, draft.problem = await asyncio.to_thread(_without_work, state), False, None
             draft.tell_viewers()
 
     def listed(self) -> list[ListedDraft]:
@@ -91,7 +101,9 @@ class Drafts:
             try:
                 if it := self.folder.read(key):
                     found.append(
-                        ListedDraft(key=key, name=it.name, origin=it.origin, saved_at=it.saved_at, changes=it.work.size)
+                        ListedDraft(
+                            key=key, name=it.name, origin=it.origin, saved_at=it.saved_at, changes=size_of(it.work)
+                        )
                     )
             except UserError as error:
                 found.append(ListedDraft(key=key, problem=phrase_of(error)))
@@ -103,29 +115,38 @@ class Drafts:
             raise NotFoundError("draft_gone")
         return stored
 
-    def opened_source(self, stored: StoredDraft) -> Json | None:
-        """Returns the export that a draft was made on, or None if that has been lost. It reads the disk."""
-        with suppress(orjson.JSONDecodeError):
-            if isinstance(source := orjson.loads(self.folder.file(stored.opened) or b""), dict):
-                return source
-        return None
+    def _key_of(self, fresh: DraftState) -> str:
+        """A draft that began in format 1 has another key than its identity. Of a scene's two, the later counts."""
+        keys = self.folder.keys()
+        if fresh.identity in keys:
+            return fresh.identity
+        for key in set(keys).difference(self._identities):
+            with suppress(UserError):
+                if stored := self.folder.read(key):
+                    self._identities[key] = stored.saved_at, stored.identity
+        # That format did not note the picture that a file carried.
+        wanted = {fresh.identity, identity_of(fresh.origin.model_copy(update={"picture": None}), fresh.scene.source)}
+        known = self._identities.copy()
+        old = [key for key in keys if key in known and known[key][1] in wanted and known[key][1] != key]
+        return max(old, key=known.__getitem__, default=fresh.identity)
 
-    async def _take_up(self, draft: Draft, fresh: DraftState, by: Viewer | None) -> list[Phrase]:
+    async def _take_up(self, draft: Draft, fresh: DraftState, by: Viewer | None, *, is_copy: bool) -> list[Phrase]:
         """The file is the truth about a draft, unless the draft holds work that could not be written to it."""
         async with draft.turn:
             unsaved = draft.state if draft.problem and not draft.is_barred else None
-            resumed = await asyncio.to_thread(self._resume, draft.key, fresh, unsaved)
+            resumed = await asyncio.to_thread(self._resume, draft.key, fresh, unsaved, is_copy=is_copy)
             draft.state, draft.is_stored = resumed.state, resumed.is_stored
             draft.problem, draft.is_barred = resumed.bar, resumed.bar is not None
             if resumed.needs_saving:
                 await draft.save()
+                self._identities.pop(draft.key, None)
             draft.tell_viewers(but=by)
         return resumed.remarks
 
-    def _resume(self, key: str, fresh: DraftState, unsaved: DraftState | None) -> _Resumed:
+    def _resume(self, key: str, fresh: DraftState, unsaved: DraftState | None, *, is_copy: bool) -> _Resumed:
         if unsaved:
-            earlier = _Earlier(unsaved.scene.source, unsaved.scene.work(), unsaved)
-            return replace(_carried_over(earlier, fresh), needs_saving=True)
+            frame = unsaved.scene.board.holder_itself.frame
+            return replace(_with_work(fresh, unsaved.work, frame, is_copy=is_copy), needs_saving=True)
         try:
             try:
                 stored = self.folder.read(key)
@@ -135,33 +156,23 @@ class Drafts:
             return _Resumed(fresh, bar=phrase_of(error))
         if stored is None:
             return _Resumed(fresh)
-        return replace(_carried_over(_Earlier(self.opened_source(stored), stored.work, stored), fresh), is_stored=True)
+        if is_copy:
+            return replace(_with_work(fresh, stored.work, stored.frame, is_copy=True), is_stored=True)
+        is_behind = stored.origin != fresh.origin or self.folder.file(stored.opened) != as_json(fresh.scene.source)
+        return replace(
+            _with_work(fresh, stored.work, stored.frame, is_copy=False), is_stored=True, needs_saving=is_behind
+        )
 
 
-def key_of(origin: SceneOrigin, scene: PreparedScene) -> str:
-    """A map of another size or grid gets another draft, since the old one's places would be wrong on it."""
-    it = scene.board.dimensions.document
-    where = origin.source, origin.game, origin.package, origin.id
-    # A file that is exported again has the same name, and other content.
-    names = (origin.title, it.name) if origin.source == "file" else ()
-    return hash_of(orjson.dumps([*where, *names, it.width, it.height, it.padding, it.grid.type, it.grid.size]))[:32]
+def _with_work(fresh: DraftState, work: Work, frame: Frame | None, *, is_copy: bool) -> _Resumed:
+    """A world's scene itself says which parts it has received. A file or a pack is not where they were sent to."""
+    scene, work, left_out = laid_over(fresh.scene, work, frame)
+    if fresh.origin.world is not None and not is_copy:
+        received = fresh.scene.board.dimensions.document.flags.oslona.received
+        work = with_arrivals(work, {key for key, has_it in received.items() if has_it})
+    remarks = [phrase("draft_partly_carried", count=left_out)] if left_out else []
+    return _Resumed(replace(fresh, scene=scene, work=work, left_out=left_out), remarks)
 
 
-def _carried_over(earlier: _Earlier, fresh: DraftState) -> _Resumed:
-    # The old export has been through JSON, which has no infinity, so today's is compared in the same form.
-    today = orjson.loads(as_json(fresh.scene.source))
-    versions, rest = SceneVersions(earlier.source or today, today), earlier.rest
-    work, lost = versions.carry(earlier.work)
-    state = replace(fresh, scene=fresh.scene.revised(work), pictures=rest.pictures)
-    if versions.agree_on(step.revision for step in (*rest.undo, *rest.redo)):
-        state = replace(state, undo=rest.undo, redo=rest.redo)
-    remarks = []
-    if lost:
-        remarks.append(phrase("draft_partly_carried", count=lost))
-    elif versions.differ and earlier.work.size:
-        remarks.append(phrase("draft_carried"))
-    # Work that has no place in today's scene, or that the scene has taken in, stays in the file until the GM goes on
-    # working. So it is still there if the change in Foundry is taken back.
-    is_whole = state.scene.work().size == earlier.work.size
-    is_behind = versions.differ or earlier.source is None or rest.origin != fresh.origin
-    return _Resumed(state, remarks, needs_saving=is_behind and is_whole)
+def _without_work(state: DraftState) -> DraftState:
+    return DraftState(state.identity, state.origin, PreparedScene.load(state.scene.source, []))

@@ -1,19 +1,25 @@
 """The data folder's `drafts`. Every method reads or writes the disk, so use a thread.
 
 Each draft is one JSON file. What is large and never changes lies in `files`, under its hash: the scene as it was
-opened, the file that was dropped, and the pictures that the GM gave it.
+opened, the file that was dropped, the pictures that the GM gave it, and long lists of changes.
 """
 
 import re
 import secrets
 import threading
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import orjson
 from pydantic import ValidationError
 
 from oslona_bridge.basics.errors import UserError, system_cause
+from oslona_bridge.basics.fields import Json
+from oslona_bridge.drafts.format_1 import FirstDraft, migrated, with_colours
+from oslona_bridge.drafts.identity import as_json
 from oslona_bridge.drafts.stored import FORMAT, StoredDraft
+from oslona_bridge.foundry.changes import Change
 from oslona_bridge.foundry.lenient import dig
 from oslona_bridge.storage.by_hash import HashStore, hash_of
 from oslona_bridge.storage.whole_files import retry_while_busy, write_whole
@@ -29,12 +35,37 @@ class DamagedDraftError(UserError):
     """The file is there, and is no draft of any version."""
 
 
+class LargeParts:
+    """The hashes of the large things in one draft. Each is worked out once, since none is ever changed in place."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, tuple[object, str]] = {}
+        """Each thing with its hash, by its `id`. Holding the thing keeps that from being given to another."""
+        self._wanted: dict[str, Callable[[], bytes]] = {}
+
+    def hash_of(self, thing: object, content: Callable[[], bytes]) -> str:
+        """Notes that the next save names this thing."""
+        if id(thing) not in self._known:
+            self._known[id(thing)] = thing, hash_of(content())
+        key = self._known[id(thing)][1]
+        self._wanted[key] = content
+        return key
+
+    def take_wanted(self) -> dict[str, Callable[[], bytes]]:
+        """Returns what gives the content of each thing that was named since the last save, and forgets the others."""
+        wanted, self._wanted = self._wanted, {}
+        self._known = {number: it for number, it in self._known.items() if it[1] in wanted}
+        return wanted
+
+
 class DraftFolder:
     def __init__(self, data_dir: Path) -> None:
         self._folder = data_dir / "drafts"
         self._files = HashStore(self._folder / "files", most_bytes=0, least_files=SPARE_FILES, needed=self._named_files)
         # Windows cannot replace a file while another thread reads it.
         self._lock = threading.RLock()
+        self._being_named: set[str] = set()
+        """The files of the draft that is being written, which no file on the disk names yet."""
 
     def keys(self) -> list[str]:
         try:
@@ -50,7 +81,10 @@ class DraftFolder:
                 content = orjson.loads(path.read_bytes())
             if isinstance(version := dig(content, "format"), int) and version > FORMAT:
                 raise UserError("draft_from_later_version", name=str(content.get("name"))[:200])
-            return StoredDraft.model_validate(content)
+            if version != 1:
+                return StoredDraft.model_validate(content, context=lambda it: orjson.loads(self.file(it) or b""))
+            first = FirstDraft.model_validate(content)
+            return migrated(*with_colours(first, self._json_file(first.opened) or {}))
         except (FileNotFoundError, NotADirectoryError):
             return None
         except OSError as error:
@@ -58,12 +92,33 @@ class DraftFolder:
         except (orjson.JSONDecodeError, ValidationError):
             raise DamagedDraftError("draft_damaged", path=path) from None
 
-    def write(self, key: str, draft: StoredDraft) -> None:
-        try:
-            with self._lock:
-                write_whole(self._path(key), as_json(draft.model_dump()))
-        except OSError as error:
-            raise self._not_saved(error) from None
+    def opened_source(self, key: str) -> Json | None:
+        """Returns the export that a draft was last laid over, or None if that has been lost."""
+        with suppress(OSError, orjson.JSONDecodeError, ValidationError), self._lock:
+            content = orjson.loads(self._path(key).read_bytes())
+            source = self._json_file(str(dig(content, "opened")))
+            is_first = source and content["format"] == 1
+            return with_colours(FirstDraft.model_validate(content), source or {})[1] if is_first else source
+        return None
+
+    def write(self, key: str, draft: StoredDraft, large: LargeParts, picture: bytes | None) -> None:
+        """Writes the files that the draft names and the folder lacks, and then the draft."""
+
+        def hash_of_list(changes: tuple[Change, ...]) -> str:
+            return large.hash_of(changes, lambda: as_json([it.model_dump() for it in changes]))
+
+        content = as_json(draft.model_dump(context=hash_of_list))
+        files = large.take_wanted() | ({hash_of(picture): lambda: picture} if picture else {})
+        with self._lock:
+            self._being_named = set(files)
+            try:
+                for name in (it for it in files if not self._files.has(it)):
+                    self._files.write(name, files[name]())
+                write_whole(self._path(key), content)
+            except OSError as error:
+                raise self._not_saved(error) from None
+            finally:
+                self._being_named = set()
 
     def set_aside(self, key: str) -> Path:
         """Gives a damaged draft another name, so that the scene's next draft does not replace it."""
@@ -81,24 +136,29 @@ class DraftFolder:
                 retry_while_busy(lambda: self._path(key).unlink(missing_ok=True))
         except OSError as error:
             raise UserError("draft_not_discarded", path=self._path(key), cause=system_cause(error)) from None
-        self._files.tidy()
-
-    def has_file(self, key: str) -> bool:
-        return self._files.has(key)
+        with self._lock:
+            self._files.tidy()
 
     def file(self, key: str) -> bytes | None:
         """Returns None if the file is gone or damaged."""
-        data = self._files.read(key)
+        with self._lock:
+            data = self._files.read(key) if _HASH.fullmatch(key.encode()) else None
         return data if data is not None and hash_of(data) == key else None
 
     def keep_file(self, data: bytes) -> str:
         """Returns the hash under which the file is now kept."""
         key = hash_of(data)
         try:
-            self._files.write(key, data)
+            with self._lock:
+                self._files.write(key, data)
         except OSError as error:
             raise self._not_saved(error) from None
         return key
+
+    def _json_file(self, key: str) -> Json | None:
+        with suppress(orjson.JSONDecodeError):
+            return source if isinstance(source := orjson.loads(self.file(key) or b""), dict) else None
+        return None
 
     def _path(self, key: str) -> Path:
         return self._folder / f"{key}.json"
@@ -108,13 +168,5 @@ class DraftFolder:
 
     def _named_files(self) -> set[str]:
         """Returns the hashes that drafts name. The search is by text, so a damaged or later draft keeps its files."""
-        with self._lock:
-            return {it.decode() for path in self._folder.glob("*.json") for it in _HASH.findall(path.read_bytes())}
-
-
-def as_json(value: object) -> bytes:
-    """A YAML source may have keys that are not text, and any file may be nested more deeply than orjson writes."""
-    try:
-        return orjson.dumps(value, default=str, option=orjson.OPT_NON_STR_KEYS)
-    except orjson.JSONEncodeError:
-        raise UserError("json_too_deep") from None
+        named = {it.decode() for path in self._folder.glob("*.json") for it in _HASH.findall(path.read_bytes())}
+        return named | self._being_named

@@ -1,19 +1,22 @@
-"""A scene as it was opened, and as the GM's work has left it. Nothing here touches the disk."""
+"""A scene as it was opened, and as changes have left it. Nothing here touches the disk."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from oslona_bridge.basics.errors import Phrase, UserError
 from oslona_bridge.basics.fields import Json
-from oslona_bridge.drafts.stored import Revision
-from oslona_bridge.foundry.board import COLLECTIONS, Board, Collection, Edit
-from oslona_bridge.foundry.changes import Change, patched
+from oslona_bridge.foundry.board import DOCUMENT_LISTS, Backdrop, Board, documents_among
+from oslona_bridge.foundry.changes import SCENE_ID, Change, Changeable, Made, change_of, make
 from oslona_bridge.foundry.documents import by_id
-from oslona_bridge.foundry.lenient import dig, listed
+from oslona_bridge.foundry.lenient import listed
+from oslona_bridge.foundry.old_regions import taken_over
+from oslona_bridge.foundry.outlines import Frame, obstacles_in, with_obstacles
 from oslona_bridge.foundry.storeys import NamedStorey, storeys_of
 
-Documents = Mapping[Collection, Mapping[str, Json]]
-"""Foundry's whole documents, by the ids that they have on the board."""
+T = TypeVar("T")
+AllThings = Mapping[Changeable, Mapping[str, Json]]
+"""Every thing of a scene, whole, by the id that it has on the board."""
 
 
 @dataclass(frozen=True)
@@ -22,112 +25,93 @@ class PreparedScene:
 
     source: Json
     """The export that was opened."""
-    opened_documents: Documents
+    opened: AllThings
     storeys: list[NamedStorey]
     """They are those of the scene as it was opened, so no edit takes a storey from under the GM."""
-    documents: Documents
-    flags: Json
-    """The scene's own `flags.oslona`."""
-    dismissed: frozenset[str]
+    things: AllThings
     board: Board
 
     @staticmethod
     def load(source: Json, warnings: list[Phrase]) -> "PreparedScene":
         board = Board.load(source, warnings)
-        documents = documents_of(source)
-        return PreparedScene(source, documents, storeys_of(board), documents, own_flags(source), frozenset(), board)
+        things = things_of(source, board.holder_itself.frame)
+        return PreparedScene(source, things, storeys_of(board), things, board.with_old_regions_taken_over())
 
-    def opened(self) -> Json:
-        """Returns the export that was opened, with each document's id written in."""
-        return self.source | _with_ids(self.opened_documents)
+    @property
+    def pictures(self) -> list[Backdrop]:
+        """The pictures that the GM gave the scene."""
+        return [Backdrop.model_validate(it) for it in self.things["pictures"].values()]
 
-    def now(self) -> Json:
-        """Returns the scene as an export, with each document's id written in."""
-        return self._frame() | _with_ids(self._in_order())
+    def thing(self, collection: Changeable, key: str) -> Json | None:
+        return self.things[collection].get(key)
+
+    def change_of(self, collection: Changeable, key: str, fields: Json | None) -> list[Change]:
+        """Returns the change that gives a thing these fields. It makes one that is not there, and None deletes it."""
+        return change_of(collection, key, self.thing(collection, key), fields)
+
+    def after(self, changes: Iterable[Change], *, strictly: bool = False) -> tuple["PreparedScene", Made]:
+        """Returns the scene with those of the changes made that fit it.
+
+        `strictly` refuses them all if one does not fit, or leaves a document unreadable.
+        """
+        made = make(changes, self.thing)
+        if strictly and made.left_out:
+            raise UserError("changed_meanwhile")
+        documents, warnings = documents_among(made.things), list[Phrase]()
+        board = self.board.changed(documents, warnings)
+        kept = ((name, key) for name, group in documents.items() for key, it in group.items() if it is not None)
+        if strictly and any(key not in getattr(board, name) for name, key in kept):
+            raise UserError("change_refused", cause=warnings[-1])
+        things = dict(self.things)
+        for name, changed in made.things.items():
+            group = things[name] = dict(things[name])
+            for key, thing in changed.items():
+                if thing is None:
+                    group.pop(key, None)
+                else:
+                    group[key] = thing
+        scene = replace(self, things=things, board=board)
+        if "scene" in made.things:
+            # Every wall is read against the scene's flags.
+            scene = replace(scene, board=Board.load(scene._export(with_ids=True), []))
+        return scene, made
 
     def as_file(self) -> Json:
         """Returns the scene as an export in which a document that came without an id still has none."""
-        return self._frame() | {name: list(documents.values()) for name, documents in self._in_order().items()}
+        return self._export(with_ids=False)
 
-    def work(self) -> Revision:
-        """Returns all that differs from the scene as it was opened."""
-        documents: dict[Collection, dict[str, Json | None]] = {}
-        for name in COLLECTIONS:
-            before, now = self.opened_documents[name], self.documents[name]
-            if changed := {key: now.get(key) for key in {**before, **now} if before.get(key) != now.get(key)}:
-                documents[name] = changed
-        flags = None if self.flags == own_flags(self.source) else self.flags
-        return Revision(documents=documents, flags=flags, dismissed=tuple(sorted(self.dismissed)) or None)
-
-    def revision_for(self, change: Change) -> Revision | None:
-        """Returns what a change comes to, or None if it would leave everything as it is."""
-        touched: dict[tuple[Collection, str], Json | None] = {}
-        for name, key, fields in change.patches:
-            old = touched.get((name, key), self.documents[name].get(key))
-            touched[name, key] = None if fields is None else patched(old or {"_id": key}, fields)
-        documents: dict[Collection, dict[str, Json | None]] = {}
-        for (name, key), document in touched.items():
-            if document != self.documents[name].get(key):
-                documents.setdefault(name, {})[key] = document
-        flags = patched(self.flags, change.scene_flags or {})
-        dismissed = self.dismissed.union(change.dismiss).difference(change.restore)
-        revision = Revision(
-            documents=documents,
-            flags=None if flags == self.flags else flags,
-            dismissed=None if dismissed == self.dismissed else tuple(sorted(dismissed)),
-        )
-        return None if revision == Revision() else revision
-
-    def reverse_of(self, revision: Revision) -> Revision:
-        """Returns the revision that takes another back."""
-        return Revision(
-            documents={
-                name: {key: self.documents[name].get(key) for key in keys} for name, keys in revision.documents.items()
-            },
-            flags=None if revision.flags is None else self.flags,
-            dismissed=None if revision.dismissed is None else tuple(sorted(self.dismissed)),
-        )
-
-    def revised(self, revision: Revision, *, strictly: bool = False) -> "PreparedScene":
-        """Returns the scene with a revision made. `strictly` refuses one that leaves a document unreadable."""
-        edits = [Edit(name, key, it) for name, changed in revision.documents.items() for key, it in changed.items()]
-        warnings: list[Phrase] = []
-        board = self.board.changed(edits, warnings)
-        if strictly and any(it.document and it.id not in getattr(board, it.collection) for it in edits):
-            raise UserError("change_refused", cause=warnings[-1])
-        documents = dict(self.documents)
-        for name, changed in revision.documents.items():
-            documents[name] = {key: it for key, it in {**documents[name], **changed}.items() if it is not None}
-        dismissed = self.dismissed if revision.dismissed is None else frozenset(revision.dismissed)
-        scene = replace(self, documents=documents, dismissed=dismissed, board=board)
-        if revision.flags is None:
-            return scene
-        # Every wall is read against the scene's flags.
-        scene = replace(scene, flags=revision.flags)
-        return replace(scene, board=Board.load(scene.now(), []))
-
-    def _frame(self) -> Json:
-        if self.flags == own_flags(self.source):
-            return self.source
-        others = self.source.get("flags")
-        return self.source | {"flags": (others if isinstance(others, dict) else {}) | {"oslona": self.flags}}
-
-    def _in_order(self) -> Documents:
+    def _export(self, *, with_ids: bool) -> Json:
         """A document that was deleted and brought back has its old place."""
-        return {
-            name: {key: now[key] for key in {**self.opened_documents[name], **now} if key in now}
-            for name, now in self.documents.items()
-        }
+        export = {key: it for key, it in self.source.items() if key != "flags"} | self.things["scene"][SCENE_ID]
+        for name in DOCUMENT_LISTS:
+            opened, now = self.opened[name], self.things[name]
+            keys = (key for key in {**opened, **now} if key in now)
+            export[name] = [now[key] | {"_id": key} if with_ids or key not in opened else now[key] for key in keys]
+        return with_obstacles(export, self.things["obstacles"])
 
 
-def documents_of(source: Json) -> Documents:
-    return {name: by_id(name, listed(source.get(name)), []) for name in COLLECTIONS}
+def changed_since(before: Mapping[str, T], now: Mapping[str, T]) -> dict[str, T | None]:
+    """Returns the things that are new or different, and None for those that have gone."""
+    if before is now:
+        return {}
+    changed: dict[str, T | None] = {
+        key: it for key, it in now.items() if (old := before.get(key)) is not it and old != it
+    }
+    return changed | dict.fromkeys(before.keys() - now.keys())
 
 
-def own_flags(source: Json) -> Json:
-    flags = dig(source, "flags", "oslona")
-    return flags if isinstance(flags, dict) else {}
-
-
-def _with_ids(documents: Documents) -> Json:
-    return {name: [it | {"_id": key} for key, it in group.items()] for name, group in documents.items()}
+def things_of(source: Json, frame: Frame | None) -> AllThings:
+    """Returns the things of an export whose picture has this frame. Obstacles that cannot be read are among them."""
+    things: dict[Changeable, Json] = {name: by_id(name, listed(source.get(name)), []) for name in DOCUMENT_LISTS}
+    obstacles = obstacles_in(source)
+    for key, held in taken_over(things["regions"], frame).items():
+        obstacles = held | obstacles
+        del things["regions"][key]
+    scene = {"flags": source["flags"]} if "flags" in source else {}
+    return things | {
+        "scene": {SCENE_ID: scene},
+        "obstacles": obstacles,
+        "proposals": {},
+        "findings": {},
+        "pictures": {},
+    }

@@ -1,19 +1,37 @@
 """What a draft's file holds. GMs have such files, so a change to these models needs a new FORMAT and a migration."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, SerializationInfo, ValidationInfo, WrapSerializer
+from pydantic import SerializerFunctionWrapHandler as Serializer
 
-from oslona_bridge.basics.fields import Count, Json, Model, Text
-from oslona_bridge.foundry.board import Backdrop, Collection, StoreyName
+from oslona_bridge.basics.fields import Count, Model, Text
+from oslona_bridge.foundry.board import StoreyName
+from oslona_bridge.foundry.changes import Change
+from oslona_bridge.foundry.outlines import Frame
 
-FORMAT = 1
+FORMAT = 2
+MOST_INLINE = 20
+"""A longer list of changes lies in a file of its own, so that saving one small step never writes it again."""
 
 FileHash = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 """The SHA-256 of a file that is kept beside the drafts, which is also its name there."""
 DraftKey = Annotated[str, Field(pattern=r"^[0-9a-f]{32}(-[0-9a-f]{8})?$")]
 """The name of a draft's file. One that was set aside as damaged has the second part."""
 SourceKind = Literal["demo", "live", "decision", "file", "package"]
+
+
+def _read(changes: Any, info: ValidationInfo) -> Any:
+    """The context is a function that returns the list that has a hash."""
+    return info.context(changes) if isinstance(changes, str) and info.context else changes
+
+
+def _written(changes: tuple[Change, ...], serialize: Serializer, info: SerializationInfo) -> Any:
+    """The context is a function that keeps a list, and returns its hash."""
+    return info.context(changes) if len(changes) > MOST_INLINE and info.context else serialize(changes)
+
+
+Changes = Annotated[tuple[Change, ...], BeforeValidator(_read), WrapSerializer(_written)]
 
 
 class SceneOrigin(Model):
@@ -27,48 +45,61 @@ class SceneOrigin(Model):
     """The kind of a world or module and its folder, such as `worlds/strahd`."""
     file: FileHash | None = None
     """The file that was dropped on the page."""
+    picture: FileHash | None = None
+    """The hash of the picture that the file carried, which is not kept in it."""
     scene: Text = ""
     """The scene's id in Foundry, if that is known."""
     title: Text = ""
     """The name of the game, world, module or file."""
 
-
-class Revision(Model):
-    """Some parts of a scene, each whole. What it leaves out stays as it is."""
-
-    documents: dict[Collection, dict[str, Json | None]] = Field(default_factory=dict)
-    """Foundry's documents by their ids, with None for one that is deleted."""
-    flags: Json | None = None
-    """The scene's own `flags.oslona`."""
-    dismissed: tuple[str, ...] | None = None
-    """The keys of all the findings of the scene check that are dismissed."""
-
     @property
-    def size(self) -> int:
-        """How many things it changes."""
-        return sum(map(len, self.documents.values())) + (self.flags is not None) + len(self.dismissed or ())
+    def world(self) -> str | None:
+        """The id of the world that the scene is in, if it is one of a world's own."""
+        kind, _, folder = self.package.partition("/")
+        return {"live": self.game.rpartition("/")[0], "package": folder if kind == "worlds" else None}.get(self.source)
 
 
-class HistoryStep(Model):
+class Step(Model):
     """One step of undo or of redo."""
 
-    revision: Revision
+    changes: Changes
     storey: StoreyName
-    """The storey that was shown when the change was made."""
+    """The storey that was shown when it was made."""
+
+
+class Part(Model):
+    """The changes that were new at one sending. A scene that receives them keeps the id, until that is undone."""
+
+    id: str
+    changes: Changes
+    has_arrived: bool = False
+    """Whether Foundry had it when the bridge last knew."""
+
+
+class Work(Model):
+    """All that the GM has done to a scene. Laid over the scene, its changes are made in the order of these fields."""
+
+    parts: tuple[Part, ...] = ()
+    aside: Changes = ()
+    """What the scene had no place for when it was last opened. It is tried again each time, until the next sending."""
+    unsent: tuple[Changes, ...] = ()
+    trials: tuple[Changes, ...] = ()
+    """What never goes to Foundry: tokens, doors, proposals, dismissed findings and pictures."""
+    undo: tuple[Step, ...] = ()
+    redo: tuple[Step, ...] = ()
+    """In both, the step that comes next is the last."""
 
 
 class StoredDraft(Model):
-    format: Literal[1] = 1
+    format: Literal[2] = 2
+    identity: str
+    """It is the same for a scene however that is opened. A draft that began in this format has it as its key."""
     name: Text
     origin: SceneOrigin
     saved_at: Count
     """In milliseconds since 1970."""
     opened: FileHash
-    """The scene's export as it was opened."""
-    work: Revision
-    """All that the GM has changed of that."""
-    undo: tuple[HistoryStep, ...] = ()
-    redo: tuple[HistoryStep, ...] = ()
-    """In both, the step that comes next is the last."""
-    pictures: tuple[Backdrop, ...] = ()
-    """The pictures that the GM gave the scene. Each is kept beside the drafts too."""
+    """The scene's export as it was last opened."""
+    frame: Frame | None
+    """Where that scene's picture lay, which the places of walls and tokens in `work` go by."""
+    work: Work

@@ -12,7 +12,7 @@ from oslona_bridge.basics.limits import MAX_TRAIL
 from oslona_bridge.engine.protocol import questions as wire
 from oslona_bridge.engine.protocol.questions import Dragged
 from oslona_bridge.foundry.areas import origin_of
-from oslona_bridge.foundry.board import Board, edit_of
+from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.tokens import features_of, space_for
 from oslona_rules.ruling.engine import Ruling, rule
 from oslona_rules.ruling.retreat import Waypoint, last_within_reach
@@ -83,9 +83,9 @@ def _origin(board: Board, area: wire.Area, caster: Token | None, target: Token) 
 
 def as_dropped(board: Board, dragged: Sequence[Dragged]) -> Board:
     """Returns the board with each token at its new place, having come straight from where it stands."""
-    edits = []
+    tokens = {}
     for place in dragged:
         token = board.tokens[token_on(board, place.token).id]
         trail = ((token.x, token.y), *token.trail)[:MAX_TRAIL]
-        edits.append(edit_of("tokens", token, x=place.x, y=place.y, elevation=place.elevation, trail=trail))
-    return board.changed(edits, []) if edits else board
+        tokens[token.id] = token.source_with(x=place.x, y=place.y, elevation=place.elevation, trail=trail)
+    return board.changed({"tokens": tokens}, []) if tokens else board

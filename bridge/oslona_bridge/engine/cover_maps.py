@@ -91,10 +91,11 @@ def overlay(board: Board, *, tagged_only: bool = False) -> Overlay:
         return {it.id: NAMES[it.highest_degree] for it in giving}
 
     found = {
-        "walls": degrees(wall for wall, *_ in scene.walls.values()),
+        "walls": degrees(wall for key, (wall, *_) in scene.walls.items() if key in board.walls),
         "tokens": degrees(scene.tokens.values()),
         "tiles": {},
         "regions": {},
+        "obstacles": degrees(wall for key, (wall, *_) in scene.walls.items() if key not in board.walls),
     }
     for key, (solid, *_) in scene.solids.items():
         if solid.kind != "floor":

@@ -5,8 +5,10 @@ from math import inf
 
 from oslona_bridge.basics.fields import Json, Model
 from oslona_bridge.foundry.board import Board
-from oslona_bridge.foundry.changes import Change, Patch, new_id, tag
+from oslona_bridge.foundry.changes import SCENE_ID, Change, new_id
 from oslona_bridge.foundry.documents import LIMITED, NORMAL
+from oslona_bridge.foundry.storeys import NamedStorey, storeys_holding
+from oslona_bridge.foundry.tagging import tagged, tagged_wall
 from oslona_rules.degree import TOTAL
 from oslona_rules.tactics.wall_faults import Spot
 
@@ -62,21 +64,31 @@ def cures_for(kind: str, board: Board) -> list[Cure]:
     ]
 
 
-def change_for(kind: str, cure: Cure, spots: Sequence[Spot], board: Board) -> Change:
-    """Returns the change by which a cure that `cures_for` offers mends these places."""
+def changes_for(
+    kind: str, cure: Cure, spots: Sequence[Spot], board: Board, storeys: Sequence[NamedStorey], shown: NamedStorey
+) -> list[Change]:
+    """Returns the changes by which a cure that `cures_for` offers mends these places.
+
+    A wall that is on several storeys is tagged for the one that is shown, if that is among them.
+    """
     if kind == "no_heights":
-        return Change(scene_flags={"wallHeight": cure.height})
+        return tagged(board, "scene", SCENE_ID, {"wallHeight": cure.height})
     if cure.of_scene:
-        return Change(scene_flags={"kinds": DEFAULTS[kind][cure.id]})
+        return tagged(board, "scene", SCENE_ID, {f"kinds.{key}": it for key, it in DEFAULTS[kind][cure.id].items()})
     if kind == "gap":
-        return Change([_wall_across(spot, board) for spot in spots])
+        return [_wall_across(spot, board) for spot in spots]
     if kind == "seam":
-        return Change([patch for spot in spots for patch in _raised(spot, board)])
-    keys = dict.fromkeys(key for spot in spots for key in spot.ids)
-    return Change([tag("walls", key, **TAGS[kind][cure.id]) for key in keys])
+        return [change for spot in spots for change in _raised(spot, board)]
+    changes = []
+    for key in dict.fromkeys(key for spot in spots for key in spot.ids):
+        holding = storeys_holding(board, storeys, "walls", key)
+        changes += tagged_wall(
+            board, key, shown if shown in holding or not holding else holding[0], TAGS[kind][cure.id]
+        )
+    return changes
 
 
-def _wall_across(gap: Spot, board: Board) -> Patch:
+def _wall_across(gap: Spot, board: Board) -> Change:
     """Returns a new wall that fills a gap, on the storeys and between the heights that its two neighbours share."""
     assert gap.sides
     dimensions = board.dimensions
@@ -88,16 +100,15 @@ def _wall_across(gap: Spot, board: Board) -> Patch:
         "move": NORMAL,
         **dict.fromkeys(("sight", "light", "sound"), sense),
     }
-    if on_levels := [it.levels for it in documents if it.levels]:
+    if len(dimensions.levels) > 1 and (on_levels := [it.levels for it in documents if it.levels]):
         fields["levels"] = [key for key in on_levels[0] if key in on_levels[-1]]
     # Wall Height and Levels read the first scope, and the new wall must not block their other storeys either.
     flags = {
         "wall-height": _shared_heights([(it.flags.wall_height.bottom, it.flags.wall_height.top) for it in documents]),
         "oslona": _shared_heights([(it.flags.oslona.bottom, it.flags.oslona.top) for it in documents]),
     }
-    if flags := {scope: heights for scope, heights in flags.items() if heights}:
-        fields["flags"] = flags
-    return Patch("walls", new_id(), fields)
+    fields |= {f"flags.{scope}.{key}": it for scope, heights in flags.items() for key, it in heights.items()}
+    return Change(collection="walls", id=new_id(), before=None, after=fields)
 
 
 def _shared_heights(spans: list[tuple[float | None, float | None]]) -> Json:
@@ -106,10 +117,10 @@ def _shared_heights(spans: list[tuple[float | None, float | None]]) -> Json:
     return ({"bottom": max(bottoms)} if bottoms else {}) | ({"top": min(tops)} if tops else {})
 
 
-def _raised(seam: Spot, board: Board) -> list[Patch]:
+def _raised(seam: Spot, board: Board) -> list[Change]:
     assert seam.opening
     top = round(seam.opening.top / board.dimensions.feet_per_unit, 6)
-    return [tag("walls", key, top=top) for key in seam.ids]
+    return [change for key in seam.ids for change in tagged(board, "walls", key, {"top": top})]
 
 
 def _default_height(board: Board) -> float:

@@ -4,7 +4,7 @@ The shot is taken again on versions of the scene that might suit the GM better. 
 the scene already has, or adds an obstacle where the GM saw one and the rules did not.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import zip_longest
@@ -16,9 +16,11 @@ from oslona_bridge.engine.asking import Case, question_of, rule_on
 from oslona_bridge.engine.obstacles import Obstacles
 from oslona_bridge.engine.protocol.changes import LessonPart
 from oslona_bridge.engine.protocol.finding import Proposal
-from oslona_bridge.foundry.board import Board, Edit, edit_of
-from oslona_bridge.foundry.documents import Document, RegionDocument
+from oslona_bridge.foundry.board import Board, Collection
+from oslona_bridge.foundry.changes import Change, fields_of, new_id
+from oslona_bridge.foundry.flags import Declared
 from oslona_bridge.foundry.storeys import NamedStorey, storey_of_token, storeys_of
+from oslona_bridge.foundry.tagging import new_obstacle, tagged
 from oslona_rules.degree import Degree
 from oslona_rules.geometry.plane import Bounds, Point, crossing, edges
 from oslona_rules.geometry.shapes import polygon
@@ -38,7 +40,8 @@ class Attempt:
     chosen: DegreeName
     """The GM's degree."""
     parts: tuple[LessonPart, ...] = ()
-    """What has been done to the scene so far."""
+    changes: tuple[Change, ...] = ()
+    """Both tell what has been done to the scene so far."""
 
     @staticmethod
     def of(board: Board, case: Case, chosen: DegreeName) -> "Attempt":
@@ -48,13 +51,10 @@ class Attempt:
 
     def on(self, now: Board) -> "Attempt":
         """Returns the same shot among today's obstacles and tags, with the tokens and doors as they were."""
-        edits = [Edit("tokens", key, None) for key in now.tokens if key not in self.board.tokens]
-        for key, token in self.board.tokens.items():
-            edits.append(edit_of("tokens", token, flags=now.tokens.get(key, token).flags))
-        for key, wall in self.board.walls.items():
-            if (door := now.walls.get(key)) and door.ds != wall.ds:
-                edits.append(edit_of("walls", door, ds=wall.ds))
-        return replace(self, board=now.changed(edits, []))
+        tokens = {key: it.source_with(flags=now.tokens.get(key, it).flags) for key, it in self.board.tokens.items()}
+        states = ((now.walls.get(key), wall.ds) for key, wall in self.board.walls.items())
+        doors = {door.id: door.source_with(ds=ds) for door, ds in states if door and door.ds != ds}
+        return replace(self, board=now.changed({"tokens": dict.fromkeys(now.tokens) | tokens, "walls": doors}, []))
 
     @cached_property
     def question(self) -> CoverQuestion:
@@ -72,8 +72,10 @@ class Attempt:
     def is_right(self) -> bool:
         return self.ruling.degree is self.wanted
 
-    def after(self, edits: Iterable[Edit], part: LessonPart) -> "Attempt":
-        return replace(self, board=self.board.changed(edits, []), parts=(*self.parts, part))
+    def after(self, changes: Sequence[Change], part: LessonPart) -> "Attempt":
+        return replace(
+            self, board=self.board.after(changes), parts=(*self.parts, part), changes=(*self.changes, *changes)
+        )
 
     def tops_above(self, feet: float) -> list[float]:
         """Returns the tops that are worth trying for something in front of the target, the lowest first.
@@ -163,15 +165,13 @@ def _sides_of(obstacle: Wall | Solid) -> list[tuple[Point, Point]]:
 
 def _without_tags_of_none(board: Board, cover: str) -> Board:
     """An area that is tagged to give no cover has no solid, so it could not be found to get its cover back."""
-    tiles = [edit_of("tiles", it, flags=_flags(it, {"cover": cover})) for it in board.tiles.values() if _is_none(it)]
-    regions = [
-        edit_of("regions", it, flags=_flags(it, {"cover": cover})) for it in board.regions.values() if _is_none(it)
-    ]
-    return board.changed([*tiles, *regions], []) if tiles or regions else board
-
-
-def _is_none(document: Document) -> bool:
-    return document.flags.oslona.cover == "none"
+    tags: dict[Collection, Mapping[str, Declared]] = {
+        "tiles": {key: it.flags.oslona for key, it in board.tiles.items()},
+        "regions": {key: it.flags.oslona for key, it in board.regions.items()},
+        "obstacles": board.obstacles,
+    }
+    of_none = ((name, key) for name, group in tags.items() for key, tag in group.items() if tag.cover == "none")
+    return board.after(change for name, key in of_none for change in tagged(board, name, key, {"cover": cover}))
 
 
 def _retagged(attempt: Attempt, decider: Decider, top: float | None = None) -> Attempt:
@@ -180,37 +180,28 @@ def _retagged(attempt: Attempt, decider: Decider, top: float | None = None) -> A
     whole = Obstacles(board).whole(decider)
     tag: Json = {"cover": attempt.chosen} | ({} if top is None else {"top": top})
     if whole.collection == "regions":
-        edits = list(_region_edits(board.regions[decider.id], whole.shapes, tag))
+        changes = _region_changes(board, decider.id, whole.shapes, tag)
     else:
-        documents = [getattr(board, whole.collection)[key] for key in sorted(whole.ids)]
-        edits = [edit_of(whole.collection, it, flags=_flags(it, tag)) for it in documents]
-    name = decider.name if whole.collection == "tokens" else ""
+        changes = [change for key in sorted(whole.ids) for change in tagged(board, whole.collection, key, tag)]
+    name = decider.name if whole.collection in ("tokens", "obstacles") else ""
     kind = "secret" if decider.secret else decider.kind
     return attempt.after(
-        edits, LessonPart(how="retag", kind=kind, name=name, pieces=len(whole.ids), taller="top" in tag)
+        changes, LessonPart(how="retag", kind=kind, name=name, pieces=len(whole.ids), taller="top" in tag)
     )
 
 
-def _region_edits(region: RegionDocument, own: tuple[int, ...], tag: Json) -> Iterator[Edit]:
+def _region_changes(board: Board, key: str, own: tuple[int, ...], tag: Json) -> list[Change]:
     """One obstacle among several moves to a region of its own. A region with behaviours is tagged whole."""
-    source = region.model_dump(by_alias=True, exclude_unset=True)
+    source = board.thing("regions", key) or {}
     shapes = list(enumerate(source.get("shapes", ())))
     left = [shape for index, shape in shapes if index not in own]
-    tagged = source | {"flags": _flags(region, tag)}
-    if region.behaviors or all(shape.get("hole") for shape in left):
-        yield Edit("regions", region.id, tagged)
-        return
+    if board.regions[key].behaviors or all(shape.get("hole") for shape in left):
+        return tagged(board, "regions", key, tag)
     taken = [shape for index, shape in shapes if index in own or (shape.get("hole") and index > own[0])]
-    yield Edit("regions", region.id, source | {"shapes": left})
-    yield Edit("regions", f"{region.id}.{len(left)}", tagged | {"shapes": taken})
+    fields = fields_of("regions", source) | {f"flags.oslona.{name}": it for name, it in tag.items()} | {"shapes": taken}
+    return board.change_of("regions", key, {"shapes": left}) + board.change_of("regions", new_id(), fields)
 
 
-def _flags(document: Document, tag: Json) -> Json:
-    flags = document.flags.model_dump(by_alias=True, exclude_defaults=True)
-    return flags | {"oslona": flags.get("oslona", {}) | tag}
-
-
-NEW_ID = "lesson"
 LOOKING_STEP = 1.25
 """The picture is looked at every this many feet near the target, where cover usually is."""
 LOOKING_GROWTH = 1.25
@@ -220,7 +211,6 @@ LARGEST_THING = 400
 """In square feet. A larger outline is a floor, a rug or a roof."""
 LINE_WIDTHS = (1, 1.5, 2.5)
 """As shares of the target's width."""
-UNRESTRICTED = {"move": 0, "sight": 0, "light": 0, "sound": 0}
 
 
 def storey_of(attempt: Attempt) -> NamedStorey:
@@ -267,39 +257,30 @@ def _may_be_it(attempt: Attempt, proposal: Proposal) -> bool:
 
 def _with_outline(first: Attempt, proposal: Proposal) -> Iterator[Attempt]:
     """Yields the outline as what it looks like, with the GM's degree, and then ever taller."""
-    storey, preset = storey_of(first), PRESETS[proposal.preset]
-    is_band = storey.level is None and len(storeys_of(first.board)) > 1
-    heights = {"bottom": storey.elevation, "top": storey.top} if is_band else {}
-    points = [number for corner in proposal.outline for number in corner]
-    region = {
-        "shapes": [{"type": "polygon", "points": points, "hole": False}],
-        "elevation": heights,
-        "levels": [storey.level] if storey.level else [],
-    }
+    storeys, storey, preset = storeys_of(first.board), storey_of(first), PRESETS[proposal.preset]
     tag: Json = {"preset": proposal.preset} | ({} if preset.highest_degree is first.wanted else {"cover": first.chosen})
     tops = first.tops_above(first.question.target.elevation + preset.height) if preset.height else []
     for taller in ({}, *({"top": top} for top in tops)):
-        edit = Edit("regions", NEW_ID, region | {"flags": {"oslona": tag | taller}})
-        yield first.after([edit], LessonPart(how="outline", kind=proposal.preset))
+        change = new_obstacle(first.board, storeys, storey, proposal.outline, tag | taller, proposal.tile)
+        yield first.after([change], LessonPart(how="outline", kind=proposal.preset))
 
 
 def _with_lines(first: Attempt) -> Iterator[Attempt]:
-    """Yields walls that restrict nothing, across the shot at the edge of the target's space."""
+    """Yields lines across the shot at the edge of the target's space."""
     target, dimensions = first.question.target, first.board.dimensions
     dx, dy, length = _towards_source(first)
     along = min(target.footprint.half_width(-dy, dx), length / 2)
     x, y = target.x + dx * along, target.y + dy * along
     bottom = round(target.elevation / dimensions.feet_per_unit, 2)
+    storeys, storey = storeys_of(first.board), storey_of(first)
     for width in LINE_WIDTHS:
         half = width * target.footprint.half_width(dx, dy)
-        ends = (
-            *dimensions.to_pixels(x - dy * half, y + dx * half),
-            *dimensions.to_pixels(x + dy * half, y - dx * half),
-        )
-        wall = {"c": [round(it) for it in ends], **UNRESTRICTED, "levels": [target.level.id] if target.level else []}
+        ends = [dimensions.to_pixels(x + side * dy * half, y - side * dx * half) for side in (-1, 1)]
         for top in first.tops_above(target.elevation):
-            flags = {"oslona": {"cover": first.chosen, "bottom": bottom, "top": top}}
-            yield first.after([Edit("walls", NEW_ID, wall | {"flags": flags})], LessonPart(how="line", kind="object"))
+            line = new_obstacle(
+                first.board, storeys, storey, ends, {"cover": first.chosen, "bottom": bottom, "top": top}
+            )
+            yield first.after([line], LessonPart(how="line", kind="object"))
 
 
 def _towards_source(attempt: Attempt) -> tuple[float, float, float]:

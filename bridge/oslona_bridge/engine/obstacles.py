@@ -39,6 +39,8 @@ class Obstacles:
         """Returns all of the obstacle that a ruling named a part of. What is on no other list is a token."""
         board, key = self.board, decider.id
         if decider.kind != "creature":
+            if key in board.obstacles:
+                return WholeObstacle("obstacles", frozenset([key]))
             if key in board.walls:
                 return WholeObstacle("walls", self.joined_to(key))
             if key in board.regions:
@@ -68,7 +70,7 @@ class Obstacles:
     def _ends_by_cell(self) -> dict[tuple[int, int], list[tuple[Point, WallDocument]]]:
         by_cell = defaultdict(list)
         # The rules leave out a wall that has no length.
-        for wall in (self.board.walls[key] for key in self.board.scene.walls):
+        for wall in (it for key, it in self.board.walls.items() if key in self.board.scene.walls):
             for end in _ends(wall):
                 by_cell[self._cell_of(end)].append((end, wall))
         return by_cell

@@ -1,6 +1,7 @@
 """The scene check: in brief for the command line, and with every place, its storeys and its cures for the page."""
 
 from collections.abc import Sequence, Set
+from dataclasses import replace
 from hashlib import sha256
 from typing import Literal, get_args
 
@@ -8,7 +9,7 @@ from pydantic import computed_field
 
 from oslona_bridge.basics.errors import NotFoundError, Phrase, at_most
 from oslona_bridge.basics.fields import NAMES, DegreeName, Model
-from oslona_bridge.engine.cures import Cure, change_for, cures_for
+from oslona_bridge.engine.cures import Cure, changes_for, cures_for
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.changes import Change
 from oslona_bridge.foundry.storeys import NamedStorey, storeys_holding, storeys_of
@@ -71,7 +72,11 @@ def everything_found(board: Board, warnings: Sequence[Phrase]) -> list[audit.Sce
     if not dimensions.units_known:
         found.append(audit.SceneFinding("unknown_units", audit.FindingSeverity.WARNING))
     defaults = frozenset(kind for kind, degree in dimensions.document.flags.oslona.kinds.items() if degree in NAMES)
-    found += audit.findings(board.scene, defaults, dimensions.picture_bounds())
+    for finding in audit.findings(board.scene, defaults, dimensions.picture_bounds()):
+        # A line that was drawn as an obstacle is meant to end in the open, and is no wall that a cure could mend.
+        spots = tuple(it for it in finding.spots if board.obstacles.keys().isdisjoint(it.ids))
+        if spots or not finding.spots:
+            found.append(replace(finding, spots=spots))
     return sorted(found, key=lambda finding: -finding.severity)
 
 
@@ -156,14 +161,14 @@ class SceneCheck:
             units=self.board.dimensions.document.grid.units or "",
         )
 
-    def cured(self, kind: str, cure_id: str, places: Set[str]) -> Change:
-        """Returns the change that mends these places. It refuses one that is no longer there to be mended."""
+    def cured(self, kind: str, cure_id: str, places: Set[str], shown: NamedStorey) -> list[Change]:
+        """Returns the changes that mend these places. It refuses one that is no longer there to be mended."""
         finding = self._found.get(kind)
         spots = [spot for spot in finding.spots if _key_of(kind, spot) in places] if finding else []
         cure = next((it for it in cures_for(kind, self.board) if it.id == cure_id), None)
         if finding is None or cure is None or len(spots) < len(places):
             raise NotFoundError("finding_gone")
-        return change_for(kind, cure, spots, self.board)
+        return changes_for(kind, cure, spots, self.board, self._storeys, shown)
 
     def _checked(self, finding: SceneFinding, dismissed: Set[str]) -> CheckedFinding:
         kind = finding.kind

@@ -12,7 +12,7 @@ from oslona_bridge.engine.answers import Asked
 from oslona_bridge.engine.asking import as_dropped
 from oslona_bridge.engine.protocol.finding import PlacePicture
 from oslona_bridge.engine.protocol.questions import Rule, SceneCall
-from oslona_bridge.foundry.board import Board, edit_of
+from oslona_bridge.foundry.board import Board
 from oslona_rules.scene.question import Settings
 
 TICKETS = 32
@@ -45,6 +45,8 @@ class Table:
     """The scene that was used longest ago comes first."""
     settings: Settings = field(default_factory=Settings)
     """The settings of the latest question."""
+    received: frozenset[str] | None = None
+    """The ids of the parts of drafts that the world's scenes have been sent, once the module has said."""
     _tickets: OrderedDict[str, Board] = field(default_factory=OrderedDict)
 
     def scene(self, key: str, seq: int | None = None) -> LiveScene:
@@ -102,5 +104,5 @@ class Table:
 
 def _without(board: Board, unseen: Iterable[str]) -> Board:
     """Returns the board with these tokens hidden. One that has just been deleted is passed over."""
-    edits = [edit_of("tokens", board.tokens[key], hidden=True) for key in unseen if key in board.tokens]
-    return board.changed(edits, []) if edits else board
+    tokens = {key: board.tokens[key].source_with(hidden=True) for key in unseen if key in board.tokens}
+    return board.changed({"tokens": tokens}, []) if tokens else board

@@ -142,11 +142,6 @@ class _PictureFit(Model):
     rotation: OrWarn[Number] = 0
 
 
-class _Shift(Model):
-    x: OrWarn[Number] = Field(0, alias="shiftX")
-    y: OrWarn[Number] = Field(0, alias="shiftY")
-
-
 def read_picture(path: Path) -> Image.Image:
     try:
         with path.open("rb") as file:
@@ -175,12 +170,9 @@ def scene_picture(image: Image.Image, source: Json, dimensions: Dimensions, leve
     if in_feet is None:
         raise UserError("picture_has_no_place")
     left, top, right, bottom = (side / dimensions.feet_per_pixel for side in in_feet)
-    shift = _Shift.model_validate(source)
-    x, y = (left + right) / 2 - shift.x, (top + bottom) / 2 - shift.y
+    x, y = (left + right) / 2 - dimensions.document.shift_x, (top + bottom) / 2 - dimensions.document.shift_y
     if dimensions.document.levels is None:
         texture = _texture(source.get("background"))
-        # Versions 10 to 13 keep the shift here.
-        x, y = x - (0 if shift.x else texture.offset_x), y - (0 if shift.y else texture.offset_y)
     else:
         texture = _texture(
             next((dig(it, "textures") for it in listed(source["levels"]) if dig(it, "_id") == level), {})

@@ -45,7 +45,7 @@ from oslona_bridge.files.parsing import (
 )
 from oslona_bridge.files.storey_pictures import PictureFiles
 from oslona_bridge.foundry.actors import actor_of_export
-from oslona_bridge.foundry.board import COLLECTIONS
+from oslona_bridge.foundry.board import DOCUMENT_LISTS
 from oslona_bridge.foundry.documents import check_count
 from oslona_bridge.foundry.lenient import dig, listed, same_name
 from oslona_bridge.storage.whole_files import note_source, replaced_file_in
@@ -289,7 +289,7 @@ def read_scene(path: Path, wanted: str | None, warnings: list[Phrase]) -> Chosen
     for key, copy in copies[:MOST_COPIES_COMPARED]:
         with suppress(UserError):
             other = listing.read(copy, [])
-            if any(listed(other.get(name)) != listed(source.get(name)) for name in COLLECTIONS):
+            if any(listed(other.get(name)) != listed(source.get(name)) for name in DOCUMENT_LISTS):
                 warnings.append(phrase("other_copy_differs", id=key))
     return ChosenScene(source, listing.pictures, chosen.packed.picture)
 

@@ -2,26 +2,29 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from math import inf
 from pathlib import Path
 from urllib.parse import unquote
 
 from shapely import Point as Dot
-from shapely import affinity, box
+from shapely import STRtree, affinity, box
 
 from oslona_bridge.basics.fields import Model
-from oslona_bridge.finding.candidates import Candidate, candidate_of, tree_of
+from oslona_bridge.engine.protocol.finding import Proposal
+from oslona_bridge.finding.candidates import TRUNK_RADII, Candidate, candidate_of, tree_of
 from oslona_bridge.finding.proposals import SearchedStorey
 from oslona_bridge.foundry.documents import TileDocument
-from oslona_rules.geometry.shapes import Shape
+from oslona_rules.geometry.shapes import Shape, polygon
 
 CONFIDENCE = 0.9
 SMALLEST_SQUARES = 0.1
 LARGEST_SQUARES = 40
 """A larger tile is a part of the map, whatever it is called."""
 LARGEST_CANOPY_SQUARES = 250
+LEAST_ON_TILE, LEAST_OF_TILE = 0.8, 0.25
+"""An outline belongs to a tile if this share of it is on the tile, and it fills this share of the tile."""
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
@@ -44,6 +47,31 @@ def named_tiles(storey: SearchedStorey) -> Iterator[Candidate]:
         if SMALLEST_SQUARES <= shape.area / storey.square**2 <= largest and _stands_on(storey, tile, kind):
             is_tree = kind == "tree"
             yield tree_of(shape, CONFIDENCE, storey.square) if is_tree else candidate_of(shape, kind, CONFIDENCE)
+
+
+def on_their_tiles(storey: SearchedStorey, proposals: Iterable[Proposal]) -> list[Proposal]:
+    """Returns the proposals, each with the smallest tile that it fills, or with the tree whose trunk it is.
+
+    A tile that is much larger may be a part of the map, or a shadow over something that is painted beneath it.
+    """
+    anchored = storey.board.dimensions.document.levels is not None
+    kinds = {key: _kind_of(storey.tile_files.get(key, "")) for key in storey.board.tiles}
+    tiles = [it for key, it in storey.board.tiles.items() if not it.hidden and _stands_on(storey, it, kinds[key] or "")]
+    boxes = [_shape_of(tile, anchored=anchored, round_=False) for tile in tiles]
+    index_of_boxes = STRtree(boxes)
+
+    def tile_under(proposal: Proposal) -> str | None:
+        shape = polygon(proposal.outline)
+        for index in sorted(index_of_boxes.query(shape), key=lambda it: boxes[it].area):
+            tile, key = boxes[index], tiles[index].id
+            is_its_trunk = kinds[key] == "tree" and proposal.preset in TRUNK_RADII and shape.contains(tile.centroid)
+            if is_its_trunk or tile.intersection(shape).area >= max(
+                LEAST_ON_TILE * shape.area, LEAST_OF_TILE * tile.area
+            ):
+                return str(key)
+        return None
+
+    return [it.model_copy(update={"tile": tile_under(it)}) for it in proposals]
 
 
 def _kind_of(file: str) -> str | None:

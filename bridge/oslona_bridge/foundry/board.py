@@ -4,9 +4,10 @@ A board names each storey's picture by its hash, and the pictures are kept apart
 own fields, in two parts: what seldom changes, and what changes every turn.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Literal, NamedTuple, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
 import orjson
 from pydantic import Field, model_validator
@@ -14,6 +15,7 @@ from pydantic import Field, model_validator
 from oslona_bridge.basics.errors import Phrase
 from oslona_bridge.basics.fields import Id, Json, Model, Number
 from oslona_bridge.basics.limits import MAX_DOCUMENTS
+from oslona_bridge.foundry.changes import Change, Changeable, Things, change_of, make
 from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.documents import (
     Document,
@@ -28,9 +30,21 @@ from oslona_bridge.foundry.documents import (
 )
 from oslona_bridge.foundry.lenient import OrWarn
 from oslona_bridge.foundry.obstacles import solids_of_region, solids_of_tile, walls_of
+from oslona_bridge.foundry.old_regions import taken_over
+from oslona_bridge.foundry.outlines import (
+    Holder,
+    Obstacle,
+    held_by,
+    holder_id,
+    obstacles_in,
+    parts_of,
+    scene_holder,
+    tile_holder,
+    with_obstacles,
+)
 from oslona_bridge.foundry.tokens import object_of, token_of
 from oslona_rules.scene.copies import amended, merged
-from oslona_rules.scene.obstacles import Solid
+from oslona_rules.scene.obstacles import Solid, Wall
 from oslona_rules.scene.scene import Scene
 from oslona_rules.scene.tokens import Token
 
@@ -44,6 +58,11 @@ class StoreyName(Model):
     """The id of its Level, from Foundry 14 on."""
     elevation: Number = 0
     """The elevation of its floor, in the scene's units. It tells storeys apart only where there is no `level`."""
+
+    @property
+    def key(self) -> str:
+        """No other storey of the scene has this."""
+        return self.level or f"at {self.elevation:g}"
 
     def is_same_storey(self, other: "StoreyName") -> bool:
         return self.level == other.level and (self.level is not None or self.elevation == other.elevation)
@@ -78,17 +97,15 @@ def backdrops_in(source: Json) -> tuple[Backdrop, ...]:
     return _WithBackdrops.model_validate(source).backdrops
 
 
-Collection = Literal["walls", "tokens", "tiles", "regions"]
-COLLECTIONS: tuple[Collection, ...] = get_args(Collection)
+Collection = Literal["walls", "tokens", "tiles", "regions", "obstacles"]
+DOCUMENT_LISTS: tuple[Collection, ...] = ("walls", "tokens", "tiles", "regions")
+"""An export lists these. Obstacles are in the flags of the scene and of its tiles."""
+Documents = Mapping[Collection, Mapping[str, Json | None]]
+"""Some documents of a scene, each whole, by their ids. None stands for one that is gone."""
 
 
-class Edit(NamedTuple):
-    """A change to one document of a scene."""
-
-    collection: Collection
-    id: str
-    document: Json | None
-    """The whole document as it now is, or None to delete it."""
+def documents_among(things: Things) -> Documents:
+    return {name: things[name] for name in get_args(Collection) if name in things}
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,10 +114,13 @@ class Board:
 
     dimensions: Dimensions
     scene: Scene
+    holder_itself: Holder
+    """The scene as the holder of obstacles."""
     walls: Mapping[str, WallDocument] = field(default_factory=dict)
     tokens: Mapping[str, TokenDocument] = field(default_factory=dict)
     tiles: Mapping[str, TileDocument] = field(default_factory=dict)
     regions: Mapping[str, RegionDocument] = field(default_factory=dict)
+    obstacles: Mapping[str, Obstacle] = field(default_factory=dict)
     backdrops: tuple[Backdrop, ...] = ()
     """They are only drawn and searched. No ruling depends on them."""
 
@@ -112,13 +132,37 @@ class Board:
     def load(source: Json, warnings: list[Phrase]) -> "Board":
         """Returns the board of a scene export. A document that cannot be read is left out, with a warning."""
         dimensions = Dimensions(scene_document(source, warnings))
-        edits = [
-            Edit(collection, key, document)
-            for collection in COLLECTIONS
-            for key, document in by_id(collection, source.get(collection) or [], warnings).items()
-        ]
+        documents: dict[Collection, Json] = {it: by_id(it, source.get(it) or [], warnings) for it in DOCUMENT_LISTS}
         empty = Scene.empty(dimensions.grid, dimensions.feet_per_unit)
-        return Board(dimensions, empty, backdrops=backdrops_in(source)).changed(edits, warnings)
+        board = Board(dimensions, empty, scene_holder(dimensions), backdrops=backdrops_in(source))
+        return board.changed(documents | {"obstacles": obstacles_in(source)}, warnings)
+
+    def holder(self, key: str) -> Holder | None:
+        """Returns the tile with this id as a holder of obstacles, or for "" the scene. A tile may be gone."""
+        if not key:
+            return self.holder_itself
+        return tile_holder(self.tiles[key], self.dimensions) if key in self.tiles else None
+
+    def thing(self, collection: Changeable, key: str) -> Json | None:
+        """Returns as much of a document as the board knows, in Foundry's own fields."""
+        if collection == "scene":
+            return self.dimensions.document.model_dump(mode="json", by_alias=True, include={"flags"})
+        document: Model | None = getattr(self, collection).get(key)
+        return document.model_dump(mode="json", by_alias=True, exclude_unset=True) if document else None
+
+    def change_of(self, collection: Changeable, key: str, fields: Json | None) -> list[Change]:
+        """Returns the change that gives a document these fields. It makes one that is not there."""
+        return change_of(collection, key, self.thing(collection, key), fields)
+
+    def after(self, changes: Iterable[Change]) -> "Board":
+        """Returns a new board with those of the changes to its documents made that fit."""
+        return self.changed(documents_among(make(changes, self.thing).things), [])
+
+    def with_old_regions_taken_over(self) -> "Board":
+        regions = {key: it.source_with() for key, it in self.regions.items() if it.color}
+        held = taken_over(regions, self.holder_itself.frame)
+        obstacles = {key: it for group in held.values() for key, it in group.items() if key not in self.obstacles}
+        return self.changed({"regions": dict.fromkeys(held), "obstacles": obstacles}, []) if held else self
 
     def picture_of(self, storey: StoreyName) -> PlacedPicture | None:
         return next((it.picture for it in self.backdrops if it.is_same_storey(storey)), None)
@@ -131,11 +175,17 @@ class Board:
         check_count("levels", len(backdrops))
         return replace(self, backdrops=tuple(sorted(backdrops, key=lambda it: (it.elevation, it.level or ""))))
 
-    def changed(self, edits: Iterable[Edit], warnings: list[Phrase]) -> "Board":
-        """Returns a new board with the edits made. An edit that cannot be read deletes its document, with a warning."""
-        sources: dict[Collection, Json] = {collection: {} for collection in COLLECTIONS}
-        for collection, key, source in edits:
-            sources[collection][key] = source
+    def streamed(self, documents: Documents, warnings: list[Phrase]) -> "Board":
+        """Returns a new board with these documents as Foundry has them, where a tile holds its own obstacles."""
+        if tiles := documents.get("tiles"):
+            gone = dict.fromkeys(key for key in self.obstacles if holder_id(key) in tiles)
+            held = {key: it for tile in tiles for key, it in held_by(tiles[tile], tile).items()}
+            documents = {**documents, "obstacles": {**gone, **held, **documents.get("obstacles", {})}}
+        return self.changed(documents, warnings)
+
+    def changed(self, documents: Documents, warnings: list[Phrase]) -> "Board":
+        """Returns a new board with these documents. One that cannot be read is deleted, with a warning."""
+        sources: dict[Collection, Mapping[str, Any]] = defaultdict(dict, documents)
         walls = validated(WallDocument, "walls", sources["walls"], warnings)
         tokens = validated(TokenDocument, "tokens", sources["tokens"], warnings)
         tiles = validated(TileDocument, "tiles", sources["tiles"], warnings)
@@ -159,31 +209,51 @@ class Board:
         board = Board(
             dimensions,
             scene,
+            self.holder_itself,
             amended(self.walls, walls),
             merged(self.tokens, tokens),
             merged(self.tiles, tiles),
             merged(self.regions, regions),
+            self.obstacles,
             self.backdrops,
         )
-        for collection, changed in sources.items():
-            if changed:
-                check_count(collection, len(getattr(board, collection)))
+        if tiles or sources["obstacles"]:
+            check_count("obstacles", sum(it is not None for it in sources["obstacles"].values()))
+            moved = {key: it for key, it in self.obstacles.items() if holder_id(key) in tiles} if tiles else {}
+            board = board._with_obstacles(moved | validated(Obstacle, "obstacles", sources["obstacles"], warnings))
+        for collection in documents:
+            check_count(collection, len(getattr(board, collection)))
         return board
+
+    def _with_obstacles(self, obstacles: Mapping[str, Obstacle | None]) -> "Board":
+        """In the rules scene an obstacle's key begins with `obstacles.`, be it a line or an area."""
+        walls: dict[str, tuple[Wall, ...]] = {}
+        solids: dict[str, tuple[Solid, ...]] = {}
+        for key, obstacle in obstacles.items():
+            holder, own = self.holder(holder_id(key)), f"obstacles.{key}"
+            lines, areas = parts_of(key, obstacle, holder, self.dimensions) if obstacle and holder else ((), ())
+            if lines or own in self.scene.walls:
+                walls[own] = lines
+            if areas or own in self.scene.solids:
+                solids[own] = areas
+        scene = self.scene.changed(walls=walls, solids=solids)
+        return replace(self, scene=scene, obstacles=merged(self.obstacles, obstacles))
 
 
 def layout_of(board: Board) -> bytes:
     """Returns the scene's settings, backdrops, walls and solid areas as JSON. Equal layouts give equal bytes."""
     scene, solids = board.dimensions.document, board.scene.solids
-    return orjson.dumps(
-        {
-            **scene.model_dump(mode="json", by_alias=True, exclude_defaults=True),
-            "grid": scene.grid.model_dump(),
-            **({"backdrops": [it.model_dump() for it in board.backdrops]} if board.backdrops else {}),
-            "walls": _listed(board.walls.values()),
-            "tiles": _listed(tile for tile in board.tiles.values() if f"tiles.{tile.id}" in solids),
-            "regions": _listed(region for region in board.regions.values() if f"regions.{region.id}" in solids),
-        }
-    )
+    holders = set(map(holder_id, board.obstacles))
+    tiles = (tile for key, tile in sorted(board.tiles.items()) if key in holders or f"tiles.{key}" in solids)
+    layout = {
+        **scene.model_dump(mode="json", by_alias=True, exclude_defaults=True),
+        "grid": scene.grid.model_dump(),
+        **({"backdrops": [it.model_dump() for it in board.backdrops]} if board.backdrops else {}),
+        "walls": _listed(board.walls.values()),
+        "tiles": [orjson.loads(tile.json_text) for tile in tiles],
+        "regions": _listed(region for region in board.regions.values() if f"regions.{region.id}" in solids),
+    }
+    return orjson.dumps(with_obstacles(layout, {key: board.obstacles[key].source for key in sorted(board.obstacles)}))
 
 
 def state_of(board: Board) -> bytes:
@@ -204,24 +274,17 @@ def source_from(layout: bytes, state: bytes) -> Json:
 
 def export_of(board: Board) -> Json:
     """Returns a scene export of all that rulings and plans on the board depend on, with the tokens in its order."""
-    tokens = [orjson.loads(token.json_text) for token in board.tokens.values()]
-    # A region that gives no cover may still be difficult terrain.
-    regions = [orjson.loads(region.json_text) for region in board.regions.values()]
-    return source_from(layout_of(board), state_of(board)) | {"tokens": tokens, "regions": regions}
+    # A region that gives no cover may still be difficult terrain, and any tile may be given an obstacle.
+    whole = {name: [orjson.loads(it.json_text) for it in getattr(board, name).values()] for name in DOCUMENT_LISTS[1:]}
+    export = source_from(layout_of(board), state_of(board)) | whole
+    return with_obstacles(export, {key: it.source for key, it in board.obstacles.items()})
 
 
 def with_state(board: Board, state: bytes) -> Board:
     """Returns a board that was loaded from a layout alone, with the tokens and doors of a state added."""
     changing = orjson.loads(state)
-    tokens = [Edit("tokens", token["_id"], token) for token in changing["tokens"]]
-    return board.changed(
-        [*tokens, *(edit_of("walls", board.walls[key], ds=ds) for key, ds in changing["doors"].items())], []
-    )
-
-
-def edit_of(collection: Collection, document: Document, **fields: object) -> Edit:
-    """Returns the edit that gives a document these fields."""
-    return Edit(collection, document.id, document.model_dump(by_alias=True, exclude_defaults=True) | fields)
+    doors = {key: board.walls[key].source_with(ds=ds) for key, ds in changing["doors"].items()}
+    return board.changed({"tokens": {token["_id"]: token for token in changing["tokens"]}, "walls": doors}, [])
 
 
 def _listed(documents: Iterable[Document]) -> orjson.Fragment:

@@ -3,6 +3,7 @@
 Every older layout is read into today's. A document that cannot be read is left out, with a warning that names it.
 """
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Annotated, Any, Self, TypeVar
 
@@ -52,6 +53,10 @@ class Document(Model):
         """The document in Foundry's own fields, without a door's state. The log asks for it at every roll."""
         return self.model_dump_json(by_alias=True, exclude_defaults=True, exclude={"ds"}).encode()
 
+    def source_with(self, **fields: object) -> Json:
+        """Returns the document in Foundry's own fields, with these in place of its own."""
+        return self.model_dump(by_alias=True, exclude_defaults=True) | fields
+
 
 class WallDocument(Document):
     c: tuple[Number, Number, Number, Number]
@@ -98,6 +103,8 @@ class TokenDocument(Document):
 class Texture(Model):
     anchor_x: OrDefault[Number] = Field(0.5, alias="anchorX")
     anchor_y: OrDefault[Number] = Field(0.5, alias="anchorY")
+    scale_x: OrDefault[Number] = Field(1, alias="scaleX")
+    scale_y: OrDefault[Number] = Field(1, alias="scaleY")
 
 
 class TileMask(Model):
@@ -191,6 +198,7 @@ class Outline(Model):
 
 class RegionDocument(Document, Outline):
     name: Name = ""
+    color: Name = ""
     hidden: OrDefault[bool] = False
     levels: LevelIds = ()
     behaviors: OrWarn[tuple[Behavior, ...]] = ()
@@ -220,9 +228,22 @@ class SceneDocument(Model):
     width: OrWarn[Number | None] = None
     height: OrWarn[Number | None] = None
     padding: OrWarn[Annotated[float, Field(ge=0, le=1)]] = 0.25
+    shift_x: OrWarn[Number] = Field(0, alias="shiftX")
+    shift_y: OrWarn[Number] = Field(0, alias="shiftY")
+    """The two move the picture up and to the left."""
+    picture_at: OrWarn[Pixel | None] = Field(None, alias="pictureAt")
+    """The picture's top left corner. The module adds this, because on hexes only Foundry knows it exactly."""
     levels: OrWarn[tuple[LevelDocument, ...] | None] = None
     """It is None before Foundry 14."""
     flags: OrWarn[SceneFlags] = SceneFlags()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _shift_of_background(cls, scene: Any) -> Any:
+        """Versions 10 to 13 keep the shift in the background."""
+        offsets = {f"shift{axis}": dig(scene, "background", f"offset{axis}") for axis in "XY"}
+        shifts = {key: it for key, it in offsets.items() if it and not scene.get(key)}
+        return scene | shifts if shifts else scene
 
     @model_validator(mode="before")
     @classmethod
@@ -236,7 +257,7 @@ class SceneDocument(Model):
         return {**scene, "grid": grid, "flags": {**flags, "core": {"legacyHex": True}}}
 
 
-D = TypeVar("D", bound=Document)
+D = TypeVar("D", bound=Model)
 
 LONGEST_NAME = 60
 """A warning shows this many characters of a document's id or name."""
@@ -245,13 +266,14 @@ _NOUNS = {
     "tokens": phrase("noun_token"),
     "tiles": phrase("noun_tile"),
     "regions": phrase("noun_region"),
+    "obstacles": phrase("noun_obstacle"),
     "levels": phrase("noun_level"),
 }
 
 
 def scene_document(source: Json, warnings: list[Phrase]) -> SceneDocument:
     """Returns the scene's own fields. A scene that cannot be read, or that holds too much, is refused whole."""
-    for collection in MAX_DOCUMENTS:
+    for collection in ("walls", "tokens", "tiles", "regions", "levels"):
         documents = source.get(collection)
         if documents is not None and not isinstance(documents, list):
             raise UserError("collection_not_list", kind=_NOUNS[collection])
@@ -285,7 +307,9 @@ def by_id(collection: str, sources: list[Any], warnings: list[Phrase]) -> dict[s
     return found
 
 
-def validated(model: type[D], collection: str, sources: Json, warnings: list[Phrase]) -> dict[str, D | None]:
+def validated(
+    model: type[D], collection: str, sources: Mapping[str, Any], warnings: list[Phrase]
+) -> dict[str, D | None]:
     """Returns the document for each id, or None where it was deleted or cannot be read."""
     if not sources:
         return {}
@@ -295,13 +319,12 @@ def validated(model: type[D], collection: str, sources: Json, warnings: list[Phr
             continue
         remarks: list[Phrase] = []
         try:
-            documents[key] = model.model_validate(
-                source if source.get("_id") == key else {**source, "_id": key}, context=remarks
-            )
+            lacks_id = isinstance(source, dict) and source.get("_id") != key
+            documents[key] = model.model_validate({**source, "_id": key} if lacks_id else source, context=remarks)
         except ValidationError as error:
             remarks = [phrase("document_skipped", cause=first_problem(error))]
         if remarks:
-            label = _label(key, source.get("name"))
+            label = _label(key, dig(source, "name"))
             warnings += (phrase("in_document", kind=_NOUNS[collection], name=label, cause=it) for it in remarks)
     return documents
 

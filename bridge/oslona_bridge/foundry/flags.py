@@ -62,6 +62,8 @@ class Flags(Model):
 class SceneDefaults(Model):
     kinds: OrWarn[dict[str, Keyword[str | None]]] = Field(default_factory=dict)
     wall_height: Height = Field(None, alias="wallHeight")
+    received: OrWarn[dict[str, bool | None]] = Field(default_factory=dict)
+    """It is true for the id of each part of a draft that the scene has been sent."""
 
 
 class CoreFlags(Model):

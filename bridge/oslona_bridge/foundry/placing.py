@@ -5,8 +5,8 @@ from math import dist
 from typing import Literal
 
 from oslona_bridge.basics.fields import Json
-from oslona_bridge.foundry.board import Board, Edit, StoreyName, edit_of
-from oslona_bridge.foundry.changes import Patch, new_id
+from oslona_bridge.foundry.board import Board, StoreyName
+from oslona_bridge.foundry.changes import new_id
 from oslona_bridge.foundry.documents import TokenDocument
 from oslona_bridge.foundry.storeys import OVERLAP, NamedStorey, ground_of, stands_on, storey_of_token
 from oslona_bridge.foundry.tokens import space_for, token_of
@@ -27,39 +27,34 @@ def new_token(key: str, name: str, disposition: int = 0) -> TokenDocument:
     )
 
 
-def place(board: Board, token: TokenDocument, x: float, y: float, elevation: float | None = None) -> Edit:
-    """Returns the edit that stands a token in the space that holds this pixel, or on it where there is no grid."""
+def place(board: Board, token: TokenDocument, x: float, y: float, elevation: float | None = None) -> Json:
+    """Returns a token's document once it stands in the space that holds this pixel, or on it where there is no grid."""
     heights = {} if elevation is None else {"elevation": elevation, "level": None}
     # It is lifted and set down, so nothing is known of the way that it came.
-    return edit_of("tokens", token, **_corner_at(board, token, x, y), **heights, trail=())
+    return token.source_with(**_corner_at(board, token, x, y), **heights, trail=())
 
 
-def added(board: Board, name: str, disposition: int, storey: StoreyName, at: Point) -> Patch:
-    """Returns the patch that stands a new Medium creature on a storey's floor, at this pixel."""
-    key = new_id()
-    return Patch(
-        "tokens",
-        key,
-        {
-            "name": name,
-            **_corner_at(board, new_token(key, name), *at),
-            "elevation": storey.elevation,
-            "level": storey.level,
-            "disposition": disposition,
-            "actor": {"type": "character" if disposition > 0 else "npc", "size": "med"},
-        },
-    )
+def added(board: Board, name: str, disposition: int, storey: StoreyName, at: Point) -> Json:
+    """Returns the fields of a new Medium creature that stands on a storey's floor, at this pixel."""
+    return {
+        "name": name,
+        **_corner_at(board, new_token(new_id(), name), *at),
+        "elevation": storey.elevation,
+        **({"level": storey.level} if storey.level else {}),
+        "disposition": disposition,
+        "actor": {"type": "character" if disposition > 0 else "npc", "size": "med"},
+    }
 
 
-def moved(board: Board, token: TokenDocument, x: float, y: float) -> Patch:
-    """Returns the patch that does what `place` does. A token that is put back where it stood is left as it was."""
+def moved(board: Board, token: TokenDocument, x: float, y: float) -> Json:
+    """Returns the fields that do what `place` does. A token that is put back where it stood is left as it was."""
     corner = _corner_at(board, token, x, y)
     is_moved = dist((corner["x"], corner["y"]), (token.x, token.y)) >= 1
-    return Patch("tokens", token.id, corner | {"trail": None} if is_moved else {})
+    return corner | {"trail": None} if is_moved else {}
 
 
-def resized(board: Board, token: TokenDocument, size: Size, has_room: Callable[[Token], bool]) -> Patch:
-    """Returns the patch that gives a token this size. It keeps its first space, and grows to where there is room."""
+def resized(board: Board, token: TokenDocument, size: Size, has_room: Callable[[Token], bool]) -> Json:
+    """Returns the fields that give a token this size. It keeps its first space, and grows to where there is room."""
     dimensions, grid, body, width = board.dimensions, board.scene.grid, board.scene.tokens[token.id], SPACES[size]
     dx, dy = (0, 0) if grid.kind == "gridless" else body.footprint.first_cell
     x, y = first = body.x + dx, body.y + dy
@@ -71,15 +66,15 @@ def resized(board: Board, token: TokenDocument, size: Size, has_room: Callable[[
     if token.actor:
         # The facts of an exported token's actor are worked out from other fields, so they are all written down.
         fields["actor"] = token.actor.model_dump(mode="json", by_alias=True, exclude_defaults=True) | {"size": size}
-    return Patch("tokens", token.id, fields | {"width": width, "height": width, "depth": None})
+    return fields | {"width": width, "height": width, "depth": None}
 
 
-def raised(board: Board, token: TokenDocument, elevation: float, level: str | None = None) -> Patch:
-    """Returns the patch that gives a token this elevation and the Level that holds it, by preference `level`."""
+def raised(board: Board, token: TokenDocument, elevation: float, level: str | None = None) -> Json:
+    """Returns the fields that give a token this elevation and the Level that holds it, by preference `level`."""
     dimensions = board.dimensions
     preferred = dimensions.levels.get(level or token.level or "")
     holding = dimensions.level_at(elevation * dimensions.feet_per_unit, preferred)
-    return Patch("tokens", token.id, {"elevation": elevation, "level": holding.id if holding else None})
+    return {"elevation": elevation, "level": holding.id if holding else None}
 
 
 def size_of(token: TokenDocument) -> Size:

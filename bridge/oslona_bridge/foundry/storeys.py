@@ -52,6 +52,12 @@ def storey_at(storeys: Sequence[NamedStorey], level: str | None, elevation: floa
     return (own_level or not_above or storeys[:1])[-1]
 
 
+def storey_named(storeys: Sequence[NamedStorey], name: StoreyName) -> NamedStorey:
+    """Returns a storey by its name. An elevation at which the scene has none is taken for the floor of one."""
+    holding = storey_at(storeys, name.level, name.elevation)
+    return holding if holding.level else holding.model_copy(update={"elevation": name.elevation})
+
+
 def storey_of_token(board: Board, storeys: Sequence[NamedStorey], token: Token) -> NamedStorey:
     return storey_at(storeys, token.level.id if token.level else None, board.tokens[token.id].elevation)
 
@@ -63,14 +69,15 @@ def storeys_holding(
     scene = board.scene
     if collection == "tokens":
         return [storey_of_token(board, storeys, scene.tokens[key])] if key in scene.tokens else []
-    parts = scene.walls.get(key, ()) if collection == "walls" else scene.solids.get(f"{collection}.{key}", ())
+    own = key if collection == "walls" else f"{collection}.{key}"
+    parts = scene.walls.get(own) or scene.solids.get(own, ())
     return [storey for storey in storeys if stands_on(board, storeys, storey, parts)]
 
 
 def stands_on(board: Board, storeys: Sequence[NamedStorey], storey: NamedStorey, parts: Iterable[Wall | Solid]) -> bool:
     """Returns whether any of these walls or solids is on one of the scene's storeys."""
     dimensions = board.dimensions
-    floor = -inf if storey == storeys[0] else storey.elevation * dimensions.feet_per_unit
+    floor = -inf if storey.is_same_storey(storeys[0]) else storey.elevation * dimensions.feet_per_unit
     ceiling = dimensions.height(storey.top, inf)
 
     def is_here(part: Wall | Solid) -> bool:

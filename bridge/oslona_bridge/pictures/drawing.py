@@ -9,6 +9,7 @@ from PIL import Image
 from pydantic import Field
 
 from oslona_bridge.basics.fields import NAMES, DegreeName, Model
+from oslona_bridge.engine.accounts import decider_of
 from oslona_bridge.engine.cover_maps import bounds_of
 from oslona_bridge.foundry.board import Board, PlacedPicture, StoreyName
 from oslona_bridge.foundry.dimensions import Dimensions
@@ -42,6 +43,8 @@ class DrawnSolid(Model):
     name: str
     highest_degree: DegreeName = Field(alias="ceiling")
     rings: list[list[Point]]
+    at: Point | None
+    """It is the `at` of a ruling's decider if this very shape of its document decided."""
 
 
 class DrawnToken(Model):
@@ -74,7 +77,7 @@ class Drawing(Model):
     tokens: list[DrawnToken]
 
 
-def drawing_of(board: Board) -> Drawing:
+def drawing_of(board: Board, *, with_obstacles: bool = True) -> Drawing:
     dimensions, scene = board.dimensions, board.scene
     left, top, right, bottom = bounds_of(board)
     return Drawing(
@@ -85,24 +88,30 @@ def drawing_of(board: Board) -> Drawing:
         space=scene.grid.space / dimensions.feet_per_pixel,
         cell=[dimensions.to_pixels(x, y) for x, y in scene.grid.cell()],
         first_centre=dimensions.to_pixels(*scene.grid.centre(0, 0)),
-        walls=[drawn_wall(board, key) for key in scene.walls],
-        solids=drawn_solids(board),
+        walls=drawn_walls(board, with_obstacles=with_obstacles),
+        solids=drawn_solids(board, with_obstacles=with_obstacles),
         tokens=[drawn_token(board, key) for key in scene.tokens],
     )
 
 
-def drawn_wall(board: Board, key: str) -> DrawnWall:
-    wall, document = board.scene.walls[key][0], board.walls[key]
+def drawn_walls(board: Board, *, with_obstacles: bool) -> list[DrawnWall]:
+    return [_drawn_wall(board, key) for key in board.scene.walls if with_obstacles or key in board.walls]
+
+
+def _drawn_wall(board: Board, key: str) -> DrawnWall:
+    wall, document = board.scene.walls[key][0], board.walls.get(key)
+    start, end = (board.dimensions.to_pixels(*it) for it in wall.ends)
+    tag = document.flags.oslona if document else Declared.model_validate(board.obstacles[wall.id].source)
     return DrawnWall(
-        id=key,
-        c=document.c,
+        id=wall.id,
+        c=document.c if document else (*start, *end),
         kind=wall.kind,
         highest_degree=NAMES[wall.highest_degree],
-        door=bool(document.door),
+        door=bool(document and document.door),
         open=wall.open,
         secret=wall.secret,
         top=None if wall.top == inf else round(wall.top, 1),
-        tag=None if document.flags.oslona == _NO_TAG else document.flags.oslona,
+        tag=None if tag == _NO_TAG else tag,
     )
 
 
@@ -123,8 +132,9 @@ def drawn_token(board: Board, key: str) -> DrawnToken:
     )
 
 
-def drawn_solids(board: Board) -> list[DrawnSolid]:
-    return [drawn for group in board.scene.solids.values() for drawn in _shapes_of(board.dimensions, group)]
+def drawn_solids(board: Board, *, with_obstacles: bool) -> list[DrawnSolid]:
+    groups = (it for key, it in board.scene.solids.items() if with_obstacles or not key.startswith("obstacles."))
+    return [drawn for group in groups for drawn in _shapes_of(board.dimensions, group)]
 
 
 def _shapes_of(dimensions: Dimensions, group: Sequence[Solid]) -> list[DrawnSolid]:
@@ -136,6 +146,7 @@ def _shapes_of(dimensions: Dimensions, group: Sequence[Solid]) -> list[DrawnSoli
             name=solid.name,
             highest_degree=NAMES[solid.highest_degree],
             rings=[[dimensions.to_pixels(x, y) for x, y in ring] for ring in rings_of(solid.shape)],
+            at=decider_of(dimensions, solid).at,
         )
         for solid in {solid.shape: solid for solid in group}.values()
     ]

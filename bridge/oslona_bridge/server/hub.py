@@ -128,6 +128,12 @@ class Hub:
     def module_tabs(self) -> list[Peer]:
         return [peer for peer, visitor in self.visitors.items() if visitor.is_module]
 
+    @property
+    def received_parts(self) -> frozenset[str] | None:
+        """The ids of the parts of drafts that the running games have been sent, or None if no game is running."""
+        known = [it.table.received for it in self.rooms.values() if it.peers and it.table.received is not None]
+        return frozenset().union(*known) if known else None
+
     def reach(self, step: SetupStep) -> None:
         """Notes a step of the set-up as done, and with it those that lead to it."""
         if step not in self.progress.steps:

@@ -8,6 +8,7 @@ from oslona_bridge.engine.protocol import finding as wire
 from oslona_bridge.engine.protocol.finding import Proposal
 from oslona_bridge.files.map_picture import MapPicture
 from oslona_bridge.finding.finder import IDLE_SECONDS, Finder
+from oslona_bridge.finding.named_tiles import on_their_tiles
 from oslona_bridge.finding.proposals import SearchedStorey
 from oslona_bridge.foundry.board import Board, PlacedPicture
 from oslona_bridge.pictures.store import PictureStore
@@ -32,23 +33,26 @@ class Searches:
 
     async def find(self, board: Board, call: wire.Find, progress: Report) -> wire.Proposals:
         storey = SearchedStorey(board, await self._picture(board, call), call.level, call.elevation, call.tile_files)
-        return _listed(await self._finder.find(storey, progress))
+        return await _listed(storey, await self._finder.find(storey, progress))
 
     async def find_in_tile_names(self, board: Board, call: wire.Find, _: Report) -> wire.Proposals:
         storey = SearchedStorey(board, None, call.level, call.elevation, call.tile_files)
-        return _listed(await self._finder.find_in_tile_names(storey))
+        return await _listed(storey, await self._finder.find_in_tile_names(storey))
 
     async def prepare(self, board: Board, call: wire.Search, progress: Report) -> None:
         await self._finder.prepare(await self._storey(board, call), progress)
 
     async def outlines_at(self, board: Board, call: wire.FindAt, _: Report) -> wire.Proposals:
-        return _listed(await self._finder.outlines_at(await self._storey(board, call), call.point))
+        storey = await self._storey(board, call)
+        return await _listed(storey, await self._finder.outlines_at(storey, call.point))
 
     async def outline_in(self, board: Board, call: wire.FindInBox, _: Report) -> wire.Proposals:
-        return _listed([await self._finder.outline_in(await self._storey(board, call), Bounds(*call.box))])
+        storey = await self._storey(board, call)
+        return await _listed(storey, [await self._finder.outline_in(storey, Bounds(*call.box))])
 
     async def others_like(self, board: Board, call: wire.FindLike, progress: Report) -> wire.Proposals:
-        return _listed(await self._finder.others_like(await self._storey(board, call), call.example, progress))
+        storey = await self._storey(board, call)
+        return await _listed(storey, await self._finder.others_like(storey, call.example, progress))
 
     async def close(self) -> None:
         await self._finder.close()
@@ -71,5 +75,5 @@ class Searches:
             return picture
 
 
-def _listed(proposals: Iterable[Proposal]) -> wire.Proposals:
-    return wire.Proposals(proposals=list(proposals))
+async def _listed(storey: SearchedStorey, proposals: Iterable[Proposal]) -> wire.Proposals:
+    return wire.Proposals(proposals=await asyncio.to_thread(on_their_tiles, storey, proposals))

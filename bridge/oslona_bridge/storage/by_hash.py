@@ -3,11 +3,15 @@
 import hashlib
 import os
 import threading
+import time
 from collections.abc import Callable, Container
 from contextlib import suppress
 from pathlib import Path
 
 from oslona_bridge.storage.whole_files import write_whole
+
+TICK_NS = 1000
+"""The file systems that users have tell times apart that differ by this much."""
 
 
 def hash_of(data: bytes) -> str:
@@ -28,11 +32,12 @@ class HashStore:
         self._most_bytes, self._least_files, self._needed = most_bytes, least_files, needed
         # Windows cannot replace a file while another thread reads it.
         self._lock = threading.RLock()
+        self._last_use_ns = 0
 
     def has(self, key: str) -> bool:
         """Returns whether the file is kept. Asking counts as using it."""
         with suppress(OSError):
-            os.utime(self.folder / key)
+            self._note_use(key)
         return os.path.isfile(self.folder / key)  # noqa: PTH113 - Path.is_file raises if access is denied
 
     def read(self, key: str) -> bytes | None:
@@ -45,11 +50,18 @@ class HashStore:
         """Keeps a file, or raises an OSError."""
         with self._lock:
             write_whole(self.folder / key, data)
+            self.has(key)
             self.tidy()
 
     def delete(self, key: str) -> None:
         with suppress(OSError), self._lock:
             (self.folder / key).unlink()
+
+    def _note_use(self, key: str) -> None:
+        """A file's time is later than that of any other, even if the computer's clock has been set back."""
+        latest = self._last_use_ns or max((it.stat().st_mtime_ns for it in self.folder.iterdir()), default=0)
+        self._last_use_ns = used = max(time.time_ns(), latest + TICK_NS)
+        os.utime(self.folder / key, ns=(used, used))
 
     def tidy(self) -> None:
         """Deletes the files that there is no room for."""

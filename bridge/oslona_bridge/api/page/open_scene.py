@@ -2,20 +2,21 @@
 
 import asyncio
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from math import inf
+from typing import NamedTuple
 
 from PIL import Image
 
 from oslona_bridge.basics.errors import Phrase, UserError, phrase_of
 from oslona_bridge.basics.fields import Json, Model
-from oslona_bridge.drafts.cover_edits import CoverOutline, StoreyCover
-from oslona_bridge.drafts.draft import Draft
-from oslona_bridge.drafts.prepared import PreparedScene
+from oslona_bridge.drafts.draft import Draft, Planner
+from oslona_bridge.drafts.prepared import PreparedScene, changed_since
 from oslona_bridge.files.map_picture import scene_picture
 from oslona_bridge.files.storey_pictures import PictureFiles, storey_picture
-from oslona_bridge.foundry.board import Backdrop, Board, Edit, PlacedPicture, StoreyName
+from oslona_bridge.foundry.board import Backdrop, Board, PlacedPicture, StoreyName
 from oslona_bridge.foundry.changes import Change
+from oslona_bridge.foundry.outlines import Holder, Obstacle
 from oslona_bridge.foundry.storeys import NamedStorey, ground_of, stands_on, storey_at, storey_of_token
 from oslona_bridge.pictures.drawing import (
     DrawnSolid,
@@ -23,12 +24,13 @@ from oslona_bridge.pictures.drawing import (
     DrawnWall,
     drawn_solids,
     drawn_token,
-    drawn_wall,
+    drawn_walls,
     edge_of,
 )
 from oslona_bridge.pictures.store import PictureStore
 from oslona_bridge.server.hub import Hub
 from oslona_rules.geometry.plane import Point
+from oslona_rules.scene.obstacles import Solid
 
 
 class StoreyPicture(Model):
@@ -50,11 +52,13 @@ class DraftStatus(Model):
 class Changed(Model):
     """The open scene as it now is, seen from the storey that is shown."""
 
-    is_step: bool
-    """Whether the call made a new step of undo."""
     walls: list[DrawnWall] | None
     solids: list[DrawnSolid] | None
-    """Each of these two is null if the page has been sent it as it is."""
+    """Each of these two is null if the page has been sent it as it is. They leave obstacles out."""
+    obstacles: dict[str, Json | None]
+    proposals: dict[str, Json | None]
+    holders: dict[str, Holder | None]
+    """Each of these three has only what differs from what the page was last sent, with null for what has gone."""
     tokens: list[DrawnToken]
     storeys: list[NamedStorey]
     shown: int
@@ -65,11 +69,17 @@ class Changed(Model):
     """The ids of the walls, areas and tokens that are only on other storeys."""
     floor: list[list[Point]]
     """The borders and holes of the storey's floor, if the map has floors."""
-    standing: list[CoverOutline]
-    """The storey's cover, as far as the page can edit it."""
     picture: PlacedPicture | None
     """The storey's picture, if the bridge has it at hand. `scene.storey_picture` looks for it."""
     draft: DraftStatus
+
+
+class _Outlines(NamedTuple):
+    """All that the editor works on."""
+
+    obstacles: Mapping[str, Obstacle]
+    proposals: Mapping[str, Json]
+    holders: Mapping[str, Holder | None]
 
 
 class StoreyPictures:
@@ -86,7 +96,7 @@ class StoreyPictures:
         """Returns the board with all the pictures that are known so far."""
         for storey, found in self._found.copy().items():
             board = board.with_picture(storey, found.picture) if found.picture else board
-        for given in self._draft.state.pictures:
+        for given in self._draft.state.scene.pictures:
             board = board.with_picture(given, given.picture)
         return board
 
@@ -139,20 +149,22 @@ class OpenScene:
         outdated: Callable[[], None],
     ) -> None:
         """`outdated` is called when another tab has changed the scene."""
-        self._draft, self._hub, self._outdated = draft, hub, outdated
+        self.draft, self._hub, self._outdated = draft, hub, outdated
         self.warnings = warnings
         """They name the documents that could not be read when the scene was opened."""
         self.pictures = StoreyPictures(draft, files, hub.pictures)
         self._shown = self._first_storey()
         self._held: Board | None = None
         """The board with a token that is being dragged, which is no step until it is let go."""
-        self._drawn = self.prepared.board
-        """The board whose walls and areas the page has."""
+        self._drawn = self.prepared
+        """The scene whose walls and areas the page has."""
+        self._sent = _Outlines({}, {}, {})
+        self._sending = asyncio.Lock()
         draft.viewers.add(self)
 
     @property
     def prepared(self) -> PreparedScene:
-        return self._draft.state.scene
+        return self.draft.state.scene
 
     @property
     def board(self) -> Board:
@@ -167,30 +179,42 @@ class OpenScene:
         """The storey that is shown."""
         return storey_at(self.storeys, self._shown.level, self._shown.elevation)
 
-    async def change(self, change: Change) -> Changed:
+    async def change(self, plan: Planner) -> Changed:
         """Makes one step of undo, and saves it. If it is refused, nothing changes."""
         await self._begin_change()
-        is_step = await self._draft.change(change, self.storey, self)
-        return await self.state(is_step=is_step)
+        await self.draft.take_step(plan, self.storey, self)
+        return await self.state()
 
     async def retrace(self, *, forwards: bool) -> Changed:
         """Undoes a step or redoes one, and turns to the storey on which it was made."""
         await self._begin_change()
-        self._shown = await self._draft.retrace(self, forwards=forwards) or self._shown
+        self._shown = await self.draft.retrace(self, forwards=forwards) or self._shown
         return await self.state()
 
     def turn_to(self, storey: StoreyName) -> None:
         self._shown = storey
 
-    def hold(self, edit: Edit) -> Board:
+    def hold(self, token: Json) -> Board:
         """Lets rulings and maps see a dragged token where it is, until the next change."""
-        self._held = self.prepared.board.changed([edit], [])
+        self._held = self.prepared.board.changed({"tokens": {token["_id"]: token}}, [])
         return self._held
 
-    async def give_picture(self, image: Image.Image) -> Changed:
+    async def give_picture(self, image: Image.Image, *, is_carried: bool = False) -> Changed:
+        """A picture that the scene's own file carries is no step of undo, and gives way to one of the GM's."""
         backdrop, file = await asyncio.to_thread(self.pictures.stored, image, self.storey)
+
+        def plan(scene: PreparedScene) -> list[Change]:
+            is_given = scene.thing("pictures", backdrop.key) is not None
+            return (
+                []
+                if is_carried and is_given
+                else scene.change_of("pictures", backdrop.key, backdrop.model_dump(mode="json"))
+            )
+
         await self._begin_change()
-        await self._draft.give_picture(backdrop, file, self)
+        await (
+            self.draft.change(plan, self, file) if is_carried else self.draft.take_step(plan, self.storey, self, file)
+        )
         return await self.state()
 
     def follow(self) -> None:
@@ -198,21 +222,22 @@ class OpenScene:
         self._outdated()
 
     def close(self) -> None:
-        self._draft.viewers.discard(self)
+        self.draft.viewers.discard(self)
 
-    async def state(self, *, is_step: bool = False) -> Changed:
-        """Returns what the page needs to draw the scene. It must reach the page, which is not sent its walls twice."""
-        draft, scene = self._draft, self.prepared
-        status = DraftStatus(
-            key=draft.key,
-            is_stored=draft.is_stored,
-            problem=draft.problem,
-            can_undo=bool(draft.state.undo),
-            can_redo=bool(draft.state.redo),
-        )
-        changed = await asyncio.to_thread(self._seen, scene, self.storey, status, is_step=is_step)
-        self._drawn = scene.board
-        return changed
+    async def state(self) -> Changed:
+        """Returns what the page needs to draw the scene. It must reach the page, which is sent nothing twice."""
+        async with self._sending:
+            draft, scene = self.draft, self.prepared
+            status = DraftStatus(
+                key=draft.key,
+                is_stored=draft.is_stored,
+                problem=draft.problem,
+                can_undo=bool(draft.state.work.undo),
+                can_redo=bool(draft.state.work.redo),
+            )
+            changed, self._sent = await asyncio.to_thread(self._seen, scene, self.storey, status)
+            self._drawn = scene
+            return changed
 
     def as_file(self) -> Json:
         """Returns the scene as it is now. One that carried its picture still does. It reads the disk."""
@@ -230,26 +255,28 @@ class OpenScene:
 
     def _first_storey(self) -> StoreyName:
         """Returns the storey that was last worked on, or else the one on which Foundry opens the scene."""
-        if steps := self._draft.state.undo:
+        if steps := self.draft.state.work.undo:
             return steps[-1].storey
         initial = self.prepared.source.get("initialLevel")
         level = next((it.level for it in self.storeys if it.level == initial), None)
         return StoreyName(level=level, elevation=ground_of(self.prepared.board))
 
-    def _seen(self, scene: PreparedScene, storey: NamedStorey, status: DraftStatus, *, is_step: bool) -> Changed:
-        board, storeys, drawn = scene.board, scene.storeys, self._drawn.scene
-        walls, solids, tokens = board.scene.walls, board.scene.solids, board.scene.tokens
+    def _seen(self, scene: PreparedScene, storey: NamedStorey, status: DraftStatus) -> tuple[Changed, _Outlines]:
+        board, storeys, drawn, sent = scene.board, scene.storeys, self._drawn.board, self._sent
+        tokens = board.scene.tokens
         token_storeys = {key: storey_of_token(board, storeys, token) for key, token in tokens.items()}
-        elsewhere = [
-            group[0].id
-            for groups in (walls, solids)
-            for group in groups.values()
-            if not stands_on(board, storeys, storey, group)
-        ]
-        return Changed(
-            is_step=is_step,
-            walls=None if walls is drawn.walls else [drawn_wall(board, key) for key in walls],
-            solids=None if solids is drawn.solids else drawn_solids(board),
+        areas = _areas_of(board)
+        groups = [*map(board.scene.walls.get, board.walls), *areas]
+        elsewhere = [group[0].id for group in groups if group and not stands_on(board, storeys, storey, group)]
+        has_same_holders = sent.holders and board.tiles is drawn.tiles and board.holder_itself is drawn.holder_itself
+        holders = sent.holders if has_same_holders else {key: board.holder(key) for key in ("", *board.tiles)}
+        outlines = _Outlines(board.obstacles, scene.things["proposals"], holders)
+        changed = Changed(
+            walls=None if board.walls is drawn.walls else drawn_walls(board, with_obstacles=False),
+            solids=None if areas == _areas_of(drawn) else drawn_solids(board, with_obstacles=False),
+            obstacles={key: it and it.source for key, it in changed_since(sent.obstacles, outlines.obstacles).items()},
+            proposals=changed_since(sent.proposals, outlines.proposals),
+            holders=changed_since(sent.holders, outlines.holders),
             tokens=[drawn_token(board, key) for key in tokens],
             storeys=storeys,
             shown=storeys.index(storey),
@@ -258,7 +285,13 @@ class OpenScene:
             floor=edge_of(
                 board.dimensions, (it for it in board.scene.floors if stands_on(board, storeys, storey, [it]))
             ),
-            standing=StoreyCover(scene, storey).outlines(),
             picture=self.pictures.on(board).picture_of(storey),
             draft=status,
         )
+        return changed, outlines
+
+
+def _areas_of(board: Board) -> list[tuple[Solid, ...]]:
+    """Returns the solids of each tile, region and token that has any. It takes no longer among many obstacles."""
+    keys = (f"{name}.{key}" for name in ("tiles", "regions", "tokens") for key in getattr(board, name))
+    return [group for key in keys if (group := board.scene.solids.get(key))]

@@ -1,6 +1,7 @@
-"""The review page's calls that set a fight up: tokens, doors, the tags of walls, and outlines of cover."""
+"""The review page's calls that set a fight up: tokens, doors, the tags of walls, and obstacles."""
 
 import asyncio
+from collections.abc import Mapping
 from functools import partial
 from itertools import count
 from typing import Literal
@@ -10,17 +11,19 @@ from pydantic import Field
 from oslona_bridge.api.page.open_scene import Changed
 from oslona_bridge.api.page.scene_tab import SceneTab
 from oslona_bridge.basics.errors import NotFoundError, UserError
-from oslona_bridge.basics.fields import DegreeName, Id, Model, Number, Pixel, Text
-from oslona_bridge.basics.limits import MAX_DOCUMENTS, MAX_OUTLINES
-from oslona_bridge.drafts.cover_edits import CoverOutline, StoreyCover
+from oslona_bridge.basics.fields import DegreeName, Id, Json, Model, Number, Pixel, Text
+from oslona_bridge.basics.limits import MAX_DOCUMENTS
+from oslona_bridge.drafts.prepared import PreparedScene
+from oslona_bridge.drafts.proposals import checked
 from oslona_bridge.engine.asking import token_on
 from oslona_bridge.engine.obstacles import Obstacles
 from oslona_bridge.foundry.board import Board
-from oslona_bridge.foundry.changes import Change, Patch, tagged_wall
+from oslona_bridge.foundry.changes import Change, Changeable, new_id
 from oslona_bridge.foundry.documents import TokenDocument
 from oslona_bridge.foundry.flags import PresetName
 from oslona_bridge.foundry.obstacles import OPEN
 from oslona_bridge.foundry.placing import Size, added, free_space, has_room, moved, place, raised, resized
+from oslona_bridge.foundry.tagging import tagged_wall
 from oslona_bridge.pictures.drawing import DrawnToken, drawn_token
 from oslona_bridge.server.calls import Caller, call
 from oslona_bridge.text.catalogue import say
@@ -75,12 +78,14 @@ class TagWalls(Model):
     tag: WallTag
 
 
-class EditCover(Model):
-    """An outline that is in both lists is one whose kind has changed."""
+class OutlineChange(Change):
+    collection: Literal["obstacles", "proposals"]
 
-    removed: tuple[CoverOutline, ...] = Field(max_length=MAX_OUTLINES)
-    added: tuple[CoverOutline, ...] = Field(max_length=MAX_OUTLINES)
-    language: Literal["en", "pl"]
+
+class EditorChanges(Model):
+    """One step of the editor's."""
+
+    changes: tuple[OutlineChange, ...] = Field(max_length=2 * MAX_DOCUMENTS["obstacles"])
 
 
 class EditCalls:
@@ -94,18 +99,18 @@ class EditCalls:
         names = (say("bench.friend" if asked.side > 0 else "bench.foe", asked.language, number=it) for it in count(1))
         taken = {token.name for token in board.tokens.values()}
         name = next(it for it in names if it not in taken)
-        return await self._change(added(board, name, asked.side, scene.storey, at))
+        return await self._set("tokens", {new_id(): added(board, name, asked.side, scene.storey, at)})
 
     @call("scene.token", by=Caller.PAGE)
     async def edit(self, asked: EditToken) -> Changed:
         board, token = self._board, self._token(asked.id)
         plain = {"name": asked.name, "disposition": asked.side}
-        patches = [Patch("tokens", asked.id, {key: value for key, value in plain.items() if value is not None})]
+        fields: Json = {key: value for key, value in plain.items() if value is not None}
         if asked.size:
-            patches.append(resized(board, token, asked.size, partial(has_room, board, self._tab.scene.storeys)))
+            fields |= resized(board, token, asked.size, partial(has_room, board, self._tab.scene.storeys))
         if asked.elevation is not None:
-            patches.append(raised(board, token, asked.elevation, asked.level))
-        return await self._change(*patches)
+            fields |= raised(board, token, asked.elevation, asked.level)
+        return await self._set("tokens", {token.id: fields})
 
     @call("scene.carry", by=Caller.PAGE)
     def carry(self, asked: Placement) -> DrawnToken:
@@ -113,7 +118,9 @@ class EditCalls:
 
     @call("scene.place", by=Caller.PAGE)
     async def place(self, asked: Placements) -> Changed:
-        return await self._change(*(moved(self._board, self._token(it.id), it.x, it.y) for it in asked.places))
+        return await self._set(
+            "tokens", {it.id: moved(self._board, self._token(it.id), it.x, it.y) for it in asked.places}
+        )
 
     @call("scene.door", by=Caller.PAGE)
     async def door(self, asked: OnMap) -> Changed:
@@ -121,20 +128,24 @@ class EditCalls:
         if wall is None or not wall.door:
             raise NotFoundError("no_door", id=asked.id)
         # A door that is shut again is as the map had it, which may be locked.
-        at_first = self._tab.scene.prepared.opened_documents["walls"].get(asked.id, {}).get("ds")
+        at_first = self._tab.scene.prepared.opened["walls"].get(asked.id, {}).get("ds")
         shut = 0 if at_first == OPEN else at_first
-        return await self._change(Patch("walls", asked.id, {"ds": shut if wall.ds == OPEN else OPEN}))
+        return await self._set("walls", {asked.id: {"ds": shut if wall.ds == OPEN else OPEN}})
 
     @call("scene.tag", by=Caller.PAGE)
     async def tag(self, asked: TagWalls) -> Changed:
-        board, storey, flags = self._board, self._tab.scene.storey, asked.tag.model_dump(exclude_unset=True)
-        if any(key not in board.scene.walls for key in asked.ids):
-            raise UserError("wall_gone")
-        return await self._change(*(tagged_wall(board, key, storey, flags) for key in asked.ids))
+        storey, flags = self._tab.scene.storey, asked.tag.model_dump(exclude_unset=True)
+
+        def plan(scene: PreparedScene) -> list[Change]:
+            if any(key not in scene.board.scene.walls or key not in scene.board.walls for key in asked.ids):
+                raise UserError("wall_gone")
+            return [change for key in asked.ids for change in tagged_wall(scene.board, key, storey, flags)]
+
+        return await self._tab.scene.change(plan)
 
     @call("scene.remove", by=Caller.PAGE)
     async def remove(self, token: OnMap) -> Changed:
-        return await self._change(Patch("tokens", self._token(token.id).id, None))
+        return await self._set("tokens", {self._token(token.id).id: None})
 
     @call("scene.joined_walls", by=Caller.PAGE)
     async def joined_walls(self, wall: OnMap) -> list[str]:
@@ -142,11 +153,10 @@ class EditCalls:
         board = self._board
         return await asyncio.to_thread(lambda: sorted(Obstacles(board).joined_to(wall.id)))
 
-    @call("scene.cover", by=Caller.PAGE)
-    async def edit_cover(self, edit: EditCover) -> Changed:
-        scene = self._tab.scene
-        cover = StoreyCover(scene.prepared, scene.storey)
-        return await scene.change(await asyncio.to_thread(cover.change, edit.removed, edit.added, edit.language))
+    @call("scene.change", by=Caller.PAGE)
+    async def change(self, step: EditorChanges) -> Changed:
+        changes = [it.for_foundry() if it.collection == "obstacles" else it for it in step.changes]
+        return await self._tab.scene.change(lambda scene: checked(changes, scene.things["proposals"]))
 
     @property
     def _board(self) -> Board:
@@ -155,5 +165,8 @@ class EditCalls:
     def _token(self, key: str) -> TokenDocument:
         return self._board.tokens[token_on(self._board, key).id]
 
-    async def _change(self, *patches: Patch) -> Changed:
-        return await self._tab.scene.change(Change(patches))
+    async def _set(self, collection: Changeable, fields: Mapping[str, Json | None]) -> Changed:
+        """Gives each of these things its fields, in one step."""
+        return await self._tab.scene.change(
+            lambda scene: [change for key, own in fields.items() for change in scene.change_of(collection, key, own)]
+        )

@@ -7,8 +7,7 @@ from typing import Literal, NamedTuple
 
 from oslona_bridge.basics.errors import NotFoundError, Phrase, UserError, phrase, phrase_of
 from oslona_bridge.basics.fields import Json, Model, Text
-from oslona_bridge.drafts.drafts import key_of
-from oslona_bridge.drafts.folder import as_json
+from oslona_bridge.drafts.identity import as_json
 from oslona_bridge.drafts.prepared import PreparedScene
 from oslona_bridge.drafts.stored import DraftKey, FileHash, SceneOrigin, SourceKind
 from oslona_bridge.engine.protocol.questions import Question
@@ -34,13 +33,18 @@ class SceneToOpen(Model):
     game: Text = ""
     package: Text = ""
     """The kind of a world or module and its folder, such as `worlds/strahd`."""
-    name: Text = ""
+    title: Text = ""
     """The name of a file."""
     file: FileHash | None = None
-    """A file that has been sent before."""
+    picture: FileHash | None = None
+    """A file that has been sent before, and the picture that it carried."""
     draft: DraftKey | None = None
     storey: StoreyName | None = None
     """By default the scene opens on the storey of its decision's target, or on the one that was last worked on."""
+
+    @staticmethod
+    def of(origin: SceneOrigin) -> "SceneToOpen":
+        return SceneToOpen(**origin.model_dump())
 
 
 class OfferedPackage(Model):
@@ -83,6 +87,10 @@ class FoundScene:
     remarks: tuple[Phrase, ...] = ()
     carried_picture: str = ""
     """The picture that the scene's file holds, in base64."""
+    draft: str | None = None
+    """The key of the draft that the GM chose, if they chose one."""
+    is_copy: bool = False
+    """The scene itself could not be had, and this is the copy of it that its draft keeps."""
 
 
 class _ReadFile(NamedTuple):
@@ -140,16 +148,21 @@ class SceneSources:
         drafts = self._hub.drafts
         stored = await asyncio.to_thread(drafts.stored, key)
         origin = stored.origin
-        with suppress(UserError, RulesError):
-            found = await self.find(SceneToOpen(**origin.model_dump(), name=origin.title))
-            if key_of(found.origin, found.scene) == key:
-                return found
-        if (source := await asyncio.to_thread(drafts.opened_source, stored)) is None:
+        routes = [SceneToOpen.of(origin)]
+        if origin.world is not None:
+            games = (game for game, room in self._hub.rooms.items() if game.rpartition("/")[0] == origin.world)
+            routes += (SceneToOpen(source="live", game=game, id=origin.id) for game in games)
+            routes.append(SceneToOpen(source="package", package=f"worlds/{origin.world}", id=origin.id))
+        for route in routes:
+            with suppress(UserError, RulesError):
+                return replace(await self.find(route), draft=key)
+        if (source := await asyncio.to_thread(drafts.folder.opened_source, key)) is None:
             raise UserError("draft_lacks_scene")
         found = await asyncio.to_thread(_loaded, origin, source)
         # A game that is not running is the usual thing between sessions.
         remarks = (phrase("draft_on_own_copy"),) if origin.source == "package" else ()
-        return replace(found, pictures=await asyncio.to_thread(self._picture_files), remarks=remarks)
+        pictures = await asyncio.to_thread(self._picture_files)
+        return replace(found, pictures=pictures, remarks=remarks, draft=key, is_copy=True)
 
     def in_file(self, data: bytes, name: str) -> FoundScene:
         """Returns the likeliest scene of a file that has just been sent. It reads the disk.
@@ -172,9 +185,14 @@ class SceneSources:
         if file not in self._last_file:
             if (data := self._hub.drafts.folder.file(file)) is None:
                 raise NotFoundError("scene_gone")
-            self._last_file = {file: self._read(data, wanted.name)}
+            self._last_file = {file: self._read(data, wanted.title)}
         listing, warnings = self._last_file[file]
-        return _among(SceneOrigin(source="file", file=file, title=wanted.name), listing, wanted.id, warnings)
+        return _among(
+            SceneOrigin(source="file", file=file, picture=wanted.picture, title=wanted.title),
+            listing,
+            wanted.id,
+            warnings,
+        )
 
     def _read(self, data: bytes, name: str) -> _ReadFile:
         warnings: list[Phrase] = []
@@ -223,8 +241,11 @@ def _among(origin: SceneOrigin, listing: SceneList, wanted: str, warnings: list[
         except (UserError, RulesError) as error:
             errors.append(error)
         else:
-            found = origin.model_copy(update={"id": key, "scene": scene.board.dimensions.document.id})
             carried = scenes[key].packed.picture
+            picture = hash_of(carried.encode(errors="replace")) if carried else origin.picture
+            found = origin.model_copy(
+                update={"id": key, "scene": scene.board.dimensions.document.id, "picture": picture}
+            )
             return FoundScene(found, scene, all_warnings, listing.pictures, listing, carried_picture=carried)
     raise errors[0] if errors else NotFoundError("scene_gone")
 

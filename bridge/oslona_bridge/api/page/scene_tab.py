@@ -1,6 +1,7 @@
 """The review page's calls that open a scene, move through its storeys and its undo, and take it to Foundry."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Literal
 
@@ -16,13 +17,13 @@ from oslona_bridge.api.page.scene_sources import (
 )
 from oslona_bridge.basics.errors import NotFoundError, Phrase, UserError, phrase, phrase_of
 from oslona_bridge.basics.fields import Model
+from oslona_bridge.drafts.draft import Draft
 from oslona_bridge.drafts.drafts import ListedDraft
-from oslona_bridge.drafts.folder import as_json
-from oslona_bridge.drafts.prepared import PreparedScene
+from oslona_bridge.drafts.identity import as_json
 from oslona_bridge.drafts.stored import DraftKey, SceneOrigin
-from oslona_bridge.engine.changes import preparation_of
+from oslona_bridge.drafts.work import Unsent, preparation_of, sealed, unsent_of, with_arrivals
 from oslona_bridge.engine.protocol.changes import Preparation, Sent
-from oslona_bridge.engine.protocol.finding import Find
+from oslona_bridge.engine.protocol.finding import Find, Search
 from oslona_bridge.engine.protocol.questions import Question
 from oslona_bridge.engine.protocol.session import Asking, Notice
 from oslona_bridge.files.map_picture import (
@@ -105,6 +106,15 @@ class SceneTab:
         files = {"tile_files": tile_files(scene.prepared.source)} if isinstance(search, Find) else {}
         return scene.board, search.model_copy(update=known | files)
 
+    def draft_for(self, _: Search) -> Callable[[], Awaitable[Draft]]:
+        draft = self.scene.draft
+
+        async def followed() -> Draft:
+            await self._hub.follow_replacement()
+            return draft
+
+        return followed
+
     @call("scenes", by=Caller.PAGE)
     def scenes_in_play(self, _: Model) -> list[SceneInPlay]:
         return [
@@ -132,6 +142,17 @@ class SceneTab:
         """Opens a scene with its draft. If that is refused, the scene that was open stays as it was."""
         return await self._show(await self._sources.find(wanted), wanted.storey)
 
+    @call("scene.refresh", by=Caller.PAGE)
+    async def refresh(self, _: Model) -> Opened:
+        """Opens the same scene again, as it now is in Foundry."""
+        draft = self.scene.draft
+        wanted = SceneToOpen(source="draft", draft=draft.key) if draft.is_stored else SceneToOpen.of(draft.state.origin)
+        return await self._show(await self._sources.find(wanted), self.scene.storey)
+
+    @call("scene.state", by=Caller.PAGE)
+    async def state(self, _: Model) -> Changed:
+        return await self.scene.state()
+
     @call("scene.open_file", by=Caller.PAGE)
     async def open_file(self, part: FilePart) -> Opened | None:
         """Returns None until the last part has come. A picture that the file carries is given to the scene."""
@@ -144,7 +165,9 @@ class SceneTab:
         try:
             if found.carried_picture:
                 image = await asyncio.to_thread(decode_base64_picture, found.carried_picture)
-                return opened.model_copy(update={"state": await self.scene.give_picture(image)})
+                pictured = await self.scene.give_picture(image, is_carried=True)
+                state = opened.state.model_copy(update={"picture": pictured.picture, "draft": pictured.draft})
+                return opened.model_copy(update={"state": state})
         except UserError as error:
             opened.remarks.append(phrase("embedded_picture_left_out", cause=phrase_of(error)))
         return opened
@@ -181,22 +204,42 @@ class SceneTab:
         scene = self.scene
         return on_thread(lambda: Download.of(as_json(scene.as_file())))
 
+    @call("sending.unsent", by=Caller.PAGE)
+    async def unsent(self, _: Model) -> Unsent:
+        state, received = self.scene.draft.state, self._hub.received_parts
+        work = state.work if received is None else with_arrivals(state.work, received)
+        return await asyncio.to_thread(unsent_of, work, state.left_out)
+
     @call("sending.preparation", by=Caller.PAGE)
     async def preparation(self, _: Model) -> Preparation:
-        return await asyncio.to_thread(_preparation_of, self.scene.prepared)
+        return await self._sealed(self.scene)
 
     @call("sending.ask", by=Caller.PAGE)
-    def send(self, request: SendToFoundry) -> Job[Sent]:
+    async def send(self, request: SendToFoundry) -> Job[Sent]:
         """It waits for as long as the GM looks at the preview in Foundry."""
-        prepared = self.scene.prepared
+        scene, hub = self.scene, self._hub
+        is_sending = request.action == "send" and hub.module_tabs
+        preparation = await self._sealed(scene) if is_sending else preparation_of(scene.prepared, (), scene.draft.key)
 
         async def sent(_: object) -> Sent:
-            return await self._hub.send_to_foundry(request.action, await asyncio.to_thread(_preparation_of, prepared))
+            answer = await hub.send_to_foundry(request.action, preparation)
+            if (received := hub.received_parts) is not None:
+                await scene.draft.rework(partial(with_arrivals, received=received))
+            return answer
 
         return Job(sent)
 
+    async def _sealed(self, scene: OpenScene) -> Preparation:
+        """The work is made a part and saved before it leaves, so that no stop of the bridge can have it sent twice."""
+        draft = scene.draft
+        await self._hub.follow_replacement()
+        await draft.rework(sealed, scene)
+        return await asyncio.to_thread(preparation_of, draft.state.scene, draft.state.work.parts, draft.key)
+
     async def _show(self, found: FoundScene, storey: StoreyName | None) -> Opened:
-        draft, remarks = await self._hub.drafts.open(found.origin, found.scene, by=self._open)
+        draft, remarks = await self._hub.drafts.open(
+            found.origin, found.scene, self._open, found.draft, is_copy=found.is_copy
+        )
         outdated = partial(self._peer.notify, OpenSceneOutdated())
         scene = OpenScene(draft, found.warnings, found.pictures, self._hub, outdated)
         board = scene.board
@@ -205,7 +248,7 @@ class SceneTab:
         elif found.question and (target := board.scene.tokens.get(found.question.target)):
             scene.turn_to(storey_of_token(board, scene.storeys, target))
         opened = Opened(
-            drawing=await asyncio.to_thread(drawing_of, board),
+            drawing=await asyncio.to_thread(drawing_of, board, with_obstacles=False),
             state=await scene.state(),
             origin=found.origin,
             units=board.dimensions.document.grid.units or "",
@@ -219,7 +262,3 @@ class SceneTab:
             self._open.close()
         self._open = scene
         return opened
-
-
-def _preparation_of(scene: PreparedScene) -> Preparation:
-    return preparation_of(scene.opened(), scene.now())

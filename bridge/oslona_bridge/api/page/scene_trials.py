@@ -8,7 +8,7 @@ from typing import Literal
 
 from oslona_bridge.api.page.open_scene import Changed
 from oslona_bridge.api.page.scene_tab import SceneTab
-from oslona_bridge.basics.fields import Id, Model
+from oslona_bridge.basics.fields import Id, Json, Model
 from oslona_bridge.engine.accounts import Account, account_of
 from oslona_bridge.engine.asking import Case, rule_on, token_on
 from oslona_bridge.engine.cover_maps import cover_map
@@ -21,7 +21,6 @@ from oslona_bridge.engine.saves import AreaCall, AreaSaves, area_saves
 from oslona_bridge.engine.scene_check import Checked, SceneCheck, SideCover, cover_of_sides
 from oslona_bridge.engine.table import Game
 from oslona_bridge.foundry.board import Board
-from oslona_bridge.foundry.changes import Change
 from oslona_bridge.server.calls import Caller, call
 from oslona_bridge.server.hub import Hub
 from oslona_bridge.server.jobs import Job, in_turns
@@ -90,7 +89,7 @@ class TrialCalls:
     @call("check.scene", by=Caller.PAGE)
     async def check(self, _: Model) -> Checked:
         check = await self._check()
-        return await asyncio.to_thread(check.report, self._tab.scene.prepared.dismissed)
+        return await asyncio.to_thread(check.report, self._tab.scene.prepared.things["findings"].keys())
 
     @call("check.sides", by=Caller.PAGE)
     def sides(self, asked: SidesCall) -> Job[list[SideCover]]:
@@ -99,15 +98,21 @@ class TrialCalls:
     @call("check.mend", by=Caller.PAGE)
     async def mend(self, mend: Mend) -> Changed:
         check = await self._check()
-        return await self._tab.scene.change(await asyncio.to_thread(check.cured, mend.kind, mend.cure, mend.places))
+        storey = self._tab.scene.storey
+        return await self._tab.scene.change(lambda _: check.cured(mend.kind, mend.cure, mend.places, storey))
 
     @call("check.dismiss", by=Caller.PAGE)
     async def dismiss(self, findings: FindingKeys) -> Changed:
-        return await self._tab.scene.change(Change(dismiss=findings.keys))
+        return await self._mark(findings, {"dismissed": True})
 
     @call("check.restore", by=Caller.PAGE)
     async def restore(self, findings: FindingKeys) -> Changed:
-        return await self._tab.scene.change(Change(restore=findings.keys))
+        return await self._mark(findings, None)
+
+    async def _mark(self, findings: FindingKeys, mark: Json | None) -> Changed:
+        return await self._tab.scene.change(
+            lambda scene: [change for key in findings.keys for change in scene.change_of("findings", key, mark)]
+        )
 
     async def _check(self) -> SceneCheck:
         """Returns the check of the scene as it now is, which is made again only after a change."""

@@ -5,12 +5,12 @@ from functools import partial
 
 from oslona_bridge.basics.errors import NotFoundError, UserError
 from oslona_bridge.engine import lessons
-from oslona_bridge.engine.changes import changes_between_boards
 from oslona_bridge.engine.lessons import Attempt
 from oslona_bridge.engine.protocol.changes import Lesson, LessonCall
 from oslona_bridge.engine.protocol.finding import FindAt, Proposal
 from oslona_bridge.engine.table import Game
 from oslona_bridge.foundry.board import Board
+from oslona_bridge.foundry.changes import net
 from oslona_bridge.log import reading
 from oslona_bridge.server.hub import Hub
 
@@ -26,7 +26,7 @@ async def lesson_for(hub: Hub, game: Game, board: Board, call: LessonCall) -> Le
     then, case = await asyncio.to_thread(entry.board), entry.record.case
     if then is None or case is None:
         return Lesson(verdict="scene_not_kept", parts=[], changes=[])
-    first = await asyncio.to_thread(Attempt.of(then, case, call.degree).on, board)
+    first = await asyncio.to_thread(lambda: Attempt.of(then, case, call.degree).on(board.with_old_regions_taken_over()))
     ruling = await asyncio.to_thread(lambda: first.ruling)
     if first.is_right:
         return Lesson(verdict="known", parts=[], changes=[])
@@ -34,7 +34,7 @@ async def lesson_for(hub: Hub, game: Game, board: Board, call: LessonCall) -> Le
     found = await asyncio.to_thread(lessons.lowered, first) if ruling.degree > first.wanted else first
     if found and not found.is_right:
         found = await _raised(hub, found, call)
-    changes = changes_between_boards(first.board, found.board) if found else []
+    changes = [it.for_foundry() for it in net(found.changes)] if found else []
     if found and all(it.id in board.tokens for it in changes if it.collection == "tokens"):
         return Lesson(verdict="offer", parts=list(found.parts), changes=changes)
     if any(it.kind == "floor" for it in ruling.obstacles) and ruling.degree > first.wanted:

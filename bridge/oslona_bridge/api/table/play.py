@@ -5,22 +5,23 @@ import logging
 from collections.abc import Awaitable
 from functools import partial
 
-from oslona_bridge.api.finding import FindingCalls, S
+from oslona_bridge.api.finding import FindingCalls
 from oslona_bridge.api.table.joining import JoiningCalls
 from oslona_bridge.api.table.lessons import lesson_for
+from oslona_bridge.api.table.preparing import PreparingCalls
 from oslona_bridge.basics.errors import Phrase, UserError, at_most
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.engine.answers import answer
 from oslona_bridge.engine.cover_maps import cover_map, overlay
 from oslona_bridge.engine.plans import plan
-from oslona_bridge.engine.protocol.changes import Lesson, LessonCall, SendingAnswer
+from oslona_bridge.engine.protocol.changes import Lesson, LessonCall
 from oslona_bridge.engine.protocol.decisions import Decision, Override, Stored
 from oslona_bridge.engine.protocol.finding import PicturePart, PictureState, PlacePicture
 from oslona_bridge.engine.protocol.questions import Answer, Rule
 from oslona_bridge.engine.protocol.session import Accepted, ChangeScene, PutScene, SceneId, SceneWanted, SelfTestReport
 from oslona_bridge.engine.protocol.tactics import CoverMap, MapCall, Overlay, OverlayCall, Plan, PlanCall
 from oslona_bridge.engine.table import StaleSceneError, Table
-from oslona_bridge.foundry.board import Board, Edit
+from oslona_bridge.foundry.board import Board, Collection
 from oslona_bridge.foundry.lenient import dig
 from oslona_bridge.log import writing
 from oslona_bridge.server.calls import Caller, call, declared_in
@@ -67,11 +68,13 @@ class PlayCalls:
             self._peer.notify(SceneWanted(scene=change.scene))
             raise StaleSceneError("change_missing", scene=change.scene)
         warnings: list[Phrase] = []
-        edits = [Edit(it.collection, it.id, it.document) for it in change.changes]
-        if len(edits) <= SMALL_CHANGE and not any(dig(edit.document, "mask") for edit in edits):
-            board = live.board.changed(edits, warnings)
+        documents: dict[Collection, dict[str, Json | None]] = {}
+        for update in change.changes:
+            documents.setdefault(update.collection, {})[update.id] = update.document
+        if len(change.changes) <= SMALL_CHANGE and not any(dig(it.document, "mask") for it in change.changes):
+            board = live.board.streamed(documents, warnings)
         else:
-            board = await asyncio.to_thread(live.board.changed, edits, warnings)
+            board = await asyncio.to_thread(live.board.streamed, documents, warnings)
         self._table.put(change.scene, board, change.seq)
         return _accepted(warnings)
 
@@ -138,17 +141,10 @@ class PlayCalls:
         game, board = self._table.game, self._table.scene(asked.scene, asked.seq).board
         return Job(lambda _: lesson_for(self._hub, game, board, asked))
 
-    @call("sending.answer", by=Caller.TAB)
-    def answer_sending(self, sent: SendingAnswer) -> None:
-        self._hub.take_answer(sent)
-
     @call("self_test.report", by=Caller.TAB)
     def take_report(self, report: SelfTestReport) -> None:
         self._hub.self_test = report.text
         self._hub.announce_setup()
-
-    def to_search(self, search: S) -> tuple[Board, S]:
-        return self._table.scene(search.scene, search.seq).board, search
 
     def _forget_refused_scene(self, message: object) -> None:
         """Foundry's scene has changed even if the bridge could not follow, so its older copy must give no ruling.
@@ -165,14 +161,14 @@ class PlayCalls:
                 self._table.scenes.pop(key, None)
 
 
-TABLE_CALLS = declared_in(Peer, JoiningCalls, PlayCalls, FindingCalls)
+TABLE_CALLS = declared_in(Peer, JoiningCalls, PlayCalls, PreparingCalls, FindingCalls)
 
 
 async def serve_tab(hub: Hub, peer: Peer) -> None:
     joining = JoiningCalls(hub, peer)
-    play = PlayCalls(hub, peer, joining)
+    play, preparing = PlayCalls(hub, peer, joining), PreparingCalls(hub, peer, joining)
     try:
-        await peer.serve(joining, play, FindingCalls(hub.searches, play))
+        await peer.serve(joining, play, preparing, FindingCalls(hub.searches, preparing))
     finally:
         joining.leave()
 

@@ -2,25 +2,11 @@
 
 from typing import Literal
 
-from oslona_bridge.basics.fields import Count, DegreeName, Id, Json, Model, Text
+from oslona_bridge.basics.fields import Count, DegreeName, Id, Model, Text
 from oslona_bridge.engine.protocol.finding import Find
 from oslona_bridge.engine.protocol.session import Notice
-
-Changeable = Literal["scene", "walls", "tiles", "regions", "tokens"]
-
-
-class CoverChange(Model):
-    """A change to one document. Its fields go by their paths, such as `flags.oslona.cover`, and null means unset."""
-
-    collection: Changeable
-    id: str
-    """A new document keeps this id in Foundry, so that making it twice makes one."""
-    before: Json | None
-    """The fields that change, as they were. For a deletion these are all of them. It is null for a new document."""
-    after: Json | None
-    """The same fields as they are to be. It is null for a deletion."""
-    place: list[float] | None = None
-    """A wall's ends or a tile's box as they were. It finds the document in a copy of the scene that has other ids."""
+from oslona_bridge.foundry.changes import Change
+from oslona_bridge.foundry.outlines import Frame
 
 
 class LessonCall(Find):
@@ -56,7 +42,7 @@ class Lesson(Model):
     - `no_way`: nothing that was tried gave that degree.
     """
     parts: list[LessonPart]
-    changes: list[CoverChange]
+    changes: list[Change]
     """With these made, the shot has been ruled on again, and came out at the GM's degree."""
 
 
@@ -65,24 +51,33 @@ class SceneMarks(Model):
 
     id: str
     name: str
-    width: float | None
-    height: float | None
-    padding: float
-    grid: float
-    """The size of a space in pixels. With the three fields before it, it decides where on the canvas the map lies."""
+    frame: Frame | None
+    """Where its picture lies. In a scene whose picture lies elsewhere, the places of walls are moved to match."""
     walls: list[list[float]]
     """The ends of a few of its walls."""
+
+
+class Part(Model):
+    """The changes that were new at one sending. A scene takes each part once, and keeps its id until that is undone."""
+
+    id: str
+    changes: list[Change]
 
 
 class Preparation(Model):
     """What the GM changed in a scene on the review page. Saved as JSON, this is the file that the module imports."""
 
     format: Literal["oslona-preparation"]
-    version: Literal[1]
+    version: Literal[2]
     scene: SceneMarks
     baseline: str
-    """It names the scene as it was opened. A preparation replaces an earlier one that has the same baseline."""
-    changes: list[CoverChange]
+    """It names the draft, so that its last sending can be found and undone."""
+    parts: list[Part]
+
+
+class ReceivedParts(Model):
+    ids: frozenset[Id]
+    """Those of all the parts that the world's scenes have been sent."""
 
 
 class SendingNotice(Notice):

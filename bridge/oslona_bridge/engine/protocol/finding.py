@@ -4,10 +4,11 @@ from typing import Annotated, Literal
 
 from pydantic import Base64Bytes, Field
 
-from oslona_bridge.basics.fields import Count, Id, Model, Number, Pixel, Text
+from oslona_bridge.basics.fields import Count, Id, Json, Model, Number, Pixel, Text
 from oslona_bridge.basics.limits import MAX_DOCUMENTS, MAX_POINTS, MAX_SENT_PICTURE_BYTES
-from oslona_bridge.engine.protocol.session import Asking
+from oslona_bridge.engine.protocol.session import Asking, Notice, SceneId
 from oslona_bridge.foundry.board import PictureHash, PlacedPicture, StoreyName
+from oslona_bridge.foundry.changes import Change
 from oslona_bridge.foundry.flags import PresetName
 
 
@@ -54,6 +55,8 @@ class Search(StoreyName, Asking):
     scene: Id
     seq: Count | None = None
     """The number of the scene's last change. If the bridge has another, the call fails with RESEND."""
+    into_draft: bool = False
+    """What is found is also added to the proposals of the scene's draft."""
 
 
 class Find(Search):
@@ -61,11 +64,16 @@ class Find(Search):
     """The file name or address of each tile's picture, by the tile's id. Nothing is fetched from it."""
 
 
-class FindAt(Search):
+class Pointing(Search):
+    replaces: Id | None = None
+    """A proposal of the draft, whose place the result takes."""
+
+
+class FindAt(Pointing):
     point: Pixel
 
 
-class FindInBox(Search):
+class FindInBox(Pointing):
     box: tuple[Number, Number, Number, Number]
     """The x and y of one corner, and of the opposite one."""
 
@@ -77,6 +85,8 @@ class Proposal(Model):
     outline: tuple[Pixel, ...] = Field(min_length=3, max_length=MAX_POINTS)
     """A polygon in canvas pixels, without its first corner repeated. A tree's outline is that of its trunk."""
     confidence: Annotated[float, Field(ge=0, le=1)] = 1
+    tile: Id | None = None
+    """The tile that shows it, if one does."""
 
 
 class FindLike(Search):
@@ -86,3 +96,21 @@ class FindLike(Search):
 class Proposals(Model):
     proposals: list[Proposal]
     """The best comes first."""
+    ids: list[str] = Field(default_factory=list)
+    """With `into_draft`, those of the draft's proposals that stand for them."""
+
+
+class SceneProposals(Notice):
+    """The proposals of the scene that the tab last asked about have changed."""
+
+    name = "proposals"
+
+    scene: Id
+    changed: dict[str, Json | None]
+    """They go by their ids, with null for one that is gone."""
+    is_whole: bool
+    """These are all of them, which is so in the first notice."""
+
+
+class ChangeProposals(SceneId):
+    changes: tuple[Change, ...] = Field(max_length=MAX_DOCUMENTS["obstacles"])

@@ -105,3 +105,4 @@ class Overlay(Model):
     tokens: dict[str, DegreeName]
     tiles: dict[str, DegreeName]
     regions: dict[str, DegreeName]
+    obstacles: dict[str, DegreeName]
