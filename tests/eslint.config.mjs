@@ -2,6 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 const FOUNDRY = [
+  "_del",
   "canvas",
   "ChatMessage",
   "CONFIG",

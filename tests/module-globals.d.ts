@@ -100,6 +100,9 @@ declare global {
     utils: { convertLength(value: number, from: string, to: string, options: { strict: boolean }): number };
   };
 
+  /** From Foundry 14 on, an update deletes a key that it sets to this. */
+  const _del: unknown;
+
   const libWrapper: {
     register(id: string, target: string, wrapper: (...args: any[]) => unknown, type: "MIXED"): number;
   };

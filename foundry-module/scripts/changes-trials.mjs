@@ -1,6 +1,7 @@
 /** The self-test's trials of what lessons and prepared cover assume of Foundry. None of them writes anything. */
 
 import { history } from "./changes/history.mjs";
+import { flagUpdate } from "./changes/storing.mjs";
 import { sourceOf } from "./shared/documents.mjs";
 import { showWindow } from "./ui/dialogs.mjs";
 import { element } from "./ui/dom.mjs";
@@ -12,15 +13,21 @@ export const CHANGES_TRIALS = {
   "A scene says where its map lies on the canvas": () => {
     if (!canvas.scene) return undefined;
     const { width, height, padding, grid } = sourceOf(canvas.scene);
-    return [width, height, padding, grid?.size].every(Number.isFinite) || "another shape";
+    return (
+      [width, height, padding, grid?.size, canvas.scene.dimensions.sceneX].every(Number.isFinite) || "another shape"
+    );
   },
-  "The outline or wall that was added last kept its id": () => {
-    const added = history().flatMap(({ scene, steps }) => steps.filter(it => !it.before).map(it => ({ ...it, scene })));
-    const last = added.at(-1);
+  "An update deletes a key of the flags": () => {
+    const copy = /** @type {any} */ (canvas.scene)?.clone({ "flags.oslona.trial": { kept: 1, gone: 2 } });
+    if (!copy) return undefined;
+    copy.updateSource(Object.fromEntries([flagUpdate("flags.oslona.trial.gone", null)]));
+    return String(Object.keys(sourceOf(copy).flags.oslona.trial)) === "kept" || "it is still there";
+  },
+  "The wall that was added last kept its id": () => {
+    const steps = history().flatMap(({ scene, steps }) => steps.map(step => ({ ...step, scene })));
+    const last = steps.findLast(it => it.collection === "walls" && !it.before);
     const scene = last && game.scenes.get(last.scene);
-    if (!last || !scene) return undefined;
-    const documents = last.collection === "walls" ? scene.walls : scene.regions;
-    return documents.has(last.id) || "it is not there; that is no fault if you deleted it";
+    return scene && (scene.walls.has(last.id) || "it is not there; that is no fault if you deleted it");
   },
 };
 

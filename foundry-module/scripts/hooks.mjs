@@ -13,6 +13,7 @@ import { expectAreaFor, forgetCard, linkAreas, watchPlaceButton } from "./dnd5e/
 import { warnOfMissedSaves } from "./rolls/midi-saves.mjs";
 import { onAttackConfigured, onRolled } from "./rolls/process.mjs";
 import { closeWhatHasEnded } from "./rolls/upkeep.mjs";
+import { followContents } from "./shared/obstacles.mjs";
 import { onInit, onReady, streamScenesInUse } from "./startup.mjs";
 import { addMenuEntry } from "./ui/card-controls.mjs";
 import { onMessageUpdated, onRenderMessage } from "./ui/chat-card.mjs";
@@ -22,6 +23,7 @@ import { warnOfHeights } from "./ui/heights.mjs";
 import { drawIndicator } from "./ui/indicator.mjs";
 import { onRenderItemSheet } from "./ui/item-sheet.mjs";
 import { onRenderRollDialog } from "./ui/roll-dialog.mjs";
+import { onSceneUpdated, reportReceived } from "./ui/sending.mjs";
 import { onRenderObstacleSheet, onRenderSceneSheet, onRenderTokenSheet } from "./ui/sheets.mjs";
 import { warnIfUnserved } from "./ui/warnings.mjs";
 import { onCanvasTearDown, onSightRefresh, refreshView } from "./view.mjs";
@@ -67,11 +69,14 @@ export const HOOKS = [
   // The scene
   on(each(["create", "update"], PLACED), onPlaced),
   on(each(["delete"], PLACED), onRemoved),
+  on(anyChangeOf("Tile", "Region"), followContents),
   on(anyChangeOf("RegionBehavior"), onBehavior),
   on(anyChangeOf("Level"), onLevel),
   on(anyChangeOf("Actor", "Item", "ActiveEffect"), onActorPart),
   on(["updateScene"], onScene),
   on(["deleteScene"], startOver),
+  on(["updateScene"], onSceneUpdated),
+  on(["createScene", "deleteScene"], reportReceived),
   on([...anyChangeOf("Tile", "Level"), "updateScene"], sendPicturesSoon),
   on(["moveToken"], onMoveToken),
   on(["moveToken"], extendTrail),

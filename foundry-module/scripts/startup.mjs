@@ -2,8 +2,9 @@
 
 import { publishApi } from "./api.mjs";
 import { dragChanged } from "./canvas/drags.mjs";
-import { historyChanged, registerHistory } from "./changes/history.mjs";
+import { keptHistoryChanged, registerHistory } from "./changes/history.mjs";
 import { forgetLessons, lessonsChanged } from "./changes/lessons.mjs";
+import { onProposals } from "./changes/proposals.mjs";
 import { connect, connection, onNotice } from "./client/connection.mjs";
 import { jobsChanged } from "./client/jobs.mjs";
 import { sendOutbox } from "./client/outbox.mjs";
@@ -31,7 +32,7 @@ import { drawIndicator } from "./ui/indicator.mjs";
 import { drawJobBar } from "./ui/job-bar.mjs";
 import { greet, showPairing } from "./ui/pairing.mjs";
 import { showPrepared } from "./ui/prepared.mjs";
-import { onSending } from "./ui/sending.mjs";
+import { onSending, reportReceived } from "./ui/sending.mjs";
 import { warnOfRival } from "./ui/warnings.mjs";
 import { followDrag, refreshView } from "./view.mjs";
 
@@ -53,13 +54,14 @@ export function onInit() {
 export function onReady() {
   onNotice("scene.resend", ({ scene }) => restream(scene));
   onNotice("progress", onProgress);
+  onNotice("proposals", onProposals);
   onNotice("sending", onSending);
   onNotice("self_test.run", () => runSelfTest());
   for (const listener of [forgetStreams, announce, streamScenesInUse, drawIndicator, refreshReviewLinks]) {
     connection.changed.listen(listener);
   }
-  connection.changed.listen(forgetLessons);
-  for (const signal of [historyChanged, lessonsChanged]) signal.listen(redrawCards);
+  for (const listener of [forgetLessons, reportReceived]) connection.changed.listen(listener);
+  for (const signal of [keptHistoryChanged, lessonsChanged]) signal.listen(redrawCards);
   for (const listener of [forgetScenes, sendOutbox, drawIndicator, redrawFinding]) presence.changed.listen(listener);
   presence.unrecordedChange.listen(raiseCounter);
   rulesChanged.listen(raiseCounter);

@@ -1,10 +1,12 @@
 """What the bridge proposes when a GM overrules. Each offer is applied to the scene, and the shot is taken again."""
 
-import copy
 import random
 
 import pytest
 
+from oslona_bridge.drafts.prepared import PreparedScene
+from oslona_bridge.foundry.changes import Change
+from oslona_bridge.foundry.outlines import obstacles_in
 from tests.support.client import Client, Refused, unchecked
 from tests.support.layouts import (
     SEE_THROUGH,
@@ -27,19 +29,11 @@ SHARPSHOOTER = {"id": "feat", "name": "Sharpshooter", "identifiers": ["sharpshoo
 
 def changed(source, changes):
     """Returns a scene with a lesson's changes made, as Foundry would make them."""
-    source = copy.deepcopy(source)
-    for change in changes:
-        documents = source.setdefault(change["collection"], [])
-        if change["before"] is None:
-            documents.append({"_id": change["id"]})
-        (document,) = [it for it in documents if it["_id"] == change["id"]]
-        for path, value in change["after"].items():
-            *groups, last = path.split(".")
-            part = document
-            for group in groups:
-                part = part.setdefault(group, {})
-            part[last] = value
-    return source
+    return PreparedScene.load(source, []).after([Change(**it) for it in changes], strictly=True)[0].as_file()
+
+
+def obstacles(source):
+    return list(obstacles_in(source).values())
 
 
 @pytest.fixture
@@ -125,7 +119,7 @@ def test_without_a_picture_a_named_tile_is_outlined_and_else_a_line_is_drawn(tea
     assert parts(teach(source, "half", tile_files={"tile": "oak table.png"})[0]) == [("outline", "furniture", 1, False)]
     lesson, learnt = teach(source, "half", tile_files={"tile": "rug.png"})
     assert parts(lesson) == [("line", "object", 1, False)]
-    assert (learnt["walls"][0]["move"], learnt["walls"][0]["sight"]) == (0, 0)
+    assert (learnt["walls"], [len(it["outline"]) for it in obstacles(learnt)]) == ([], [2])
     assert ruling(learnt, attacker="B").degree == ruling(learnt, attacker="T", target="A").degree == "none"
 
 
@@ -133,7 +127,12 @@ def test_a_thing_that_gives_the_degree_as_it_is_wins_over_one_that_must_be_made_
     tiles = [{"_id": key, "x": x, "y": -100, "width": 90, "height": 300} for key, x in (("far", 300), ("near", 890))]
     for order in (tiles, tiles[::-1]):
         _, learnt = teach(scene(tiles=order), "half", tile_files={"far": "table.png", "near": "table.png"})
-        assert learnt["regions"][0]["flags"]["oslona"] == {"preset": "furniture"}
+        ((key, obstacle),) = obstacles_in(learnt).items()
+        assert (key.partition(".")[0], obstacle["preset"], obstacle.keys()) == (
+            "near",
+            "furniture",
+            {"preset", "outline", "frame"},
+        )
 
 
 def test_a_line_stays_on_the_targets_storey(teach):

@@ -3,8 +3,8 @@
 import pytest
 
 from oslona_bridge.basics.errors import NotFoundError
+from oslona_bridge.drafts.prepared import PreparedScene
 from oslona_bridge.engine.scene_check import SceneCheck
-from oslona_bridge.foundry.changes import patched
 from tests.support.layouts import (
     CURTAIN,
     SEE_THROUGH,
@@ -53,13 +53,10 @@ def found(source, dismissed=()):
     return {it.kind: it for it in SceneCheck(board_of(source), []).report(set(dismissed)).findings}
 
 
-def cured(source, kind, cure):
-    places = {place.key for place in found(source)[kind].places}
-    change = SceneCheck(board_of(source), []).cured(kind, cure, places)
-    walls = {it["_id"]: it for it in source["walls"]}
-    for _, key, fields in change.patches:
-        walls[key] = patched(walls.get(key, {"_id": key}), fields)
-    return patched(source, {"walls": list(walls.values()), "flags": {"oslona": change.scene_flags}})
+def cured(source, kind, cure, shown=0):
+    places, scene = {place.key for place in found(source)[kind].places}, PreparedScene.load(source, [])
+    changes = SceneCheck(scene.board, []).cured(kind, cure, places, scene.storeys[shown])
+    return scene.after(changes, strictly=True)[0].as_file()
 
 
 @pytest.mark.parametrize("kind", FINDINGS)

@@ -6,7 +6,6 @@ from math import dist
 
 import psutil
 import pytest
-from oslona_bridge.finding.regions import regions_of
 from PIL import Image
 from shapely import Polygon
 
@@ -67,7 +66,8 @@ def test_proposals_come_best_first_in_few_points_and_few_are_wrong(search):
 
 
 def test_a_second_search_adds_nothing_to_what_was_accepted(search, finder, wait):
-    assert wait(finder.find(storey_of(regions=regions_of(search[0], storey_of())))) == []
+    accepted = {f"found{number}": it.model_dump() for number, it in enumerate(search[0])}
+    assert wait(finder.find(storey_of(flags={"oslona": {"obstacles": accepted}}))) == []
 
 
 def test_a_click_gives_different_outlines_and_the_thing_itself_first(finder, wait):

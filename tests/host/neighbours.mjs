@@ -18,6 +18,18 @@ const STAND_INS = {
     globalThis.libWrapper = { register, registered };
   },
 
+  /** Version 6, with its layer tool open on a storey from 10 to 20. It stamps that on whatever is made meanwhile. */
+  levels() {
+    const tool = (CONFIG.Levels = { UI: { rangeEnabled: true, range: [10, 20, "Upstairs"], tokensOnly: false } }).UI;
+    Hooks.on("preCreateWall", wall => {
+      if (!tool.tokensOnly) wall.updateSource({ flags: { "wall-height": { bottom: 10, top: 20 } } });
+    });
+    Hooks.on("preCreateRegion", region => {
+      const stairs = { type: "executeScript", system: { events: ["tokenEnter"] } };
+      if (!tool.tokensOnly) region.updateSource({ elevation: { bottom: 10, top: 20 }, behaviors: [stairs] });
+    });
+  },
+
   /** It copies the ACs in a hook, and adds their difference from each actor's AC to an AC of its own. */
   "midi-qol"(module) {
     game.settings.register("midi-qol", "ConfigSettings", {

@@ -3,9 +3,10 @@
 import copy
 import json
 
-from oslona_bridge.engine.changes import PATHS, preparation_of
 from playwright.sync_api import expect
 
+from oslona_bridge.drafts.work import preparation_of
+from oslona_bridge.foundry.changes import PATHS
 from tests.module.layouts import archer, orc, scene, wall
 
 COVER = """() => {

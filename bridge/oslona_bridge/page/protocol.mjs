@@ -2,7 +2,7 @@
 
 export * from "./portable/protocol.mjs";
 
-/** @import { Cancel, CoverMap, Dragged, Find, FindAt, FindInBox, FindLike, MapCall, Model, ModelState, Move, Override, Phrase, PlacedPicture, Plan, PlanCall, Preparation, Proposals, Question, Roll, Search, SeenObstacle, SetUpModel, Settings, Step } from "./portable/protocol.mjs" */
+/** @import { Cancel, CoverMap, Dragged, Find, FindAt, FindInBox, FindLike, Frame, MapCall, Model, ModelState, Move, NamedStorey, Override, Phrase, PlacedPicture, Plan, PlanCall, Preparation, Proposals, Question, Roll, Search, SeenObstacle, SetUpModel, Settings, Step } from "./portable/protocol.mjs" */
 
 /**
  * Each call's parameters and result.
@@ -43,7 +43,7 @@ export * from "./portable/protocol.mjs";
  *   "scene.add": [NewToken, Changed],
  *   "scene.area": [AreaTrial, AreaSaves],
  *   "scene.carry": [Placement, DrawnToken],
- *   "scene.cover": [EditCover, Changed],
+ *   "scene.change": [EditorChanges, Changed],
  *   "scene.door": [OnMap, Changed],
  *   "scene.give_picture": [FilePart, Changed | null],
  *   "scene.joined_walls": [OnMap, Array<string>],
@@ -54,9 +54,11 @@ export * from "./portable/protocol.mjs";
  *   "scene.plan": [PlanCall, Plan],
  *   "scene.plan_side": [PlanCall, Array<SideMove>],
  *   "scene.redo": [Model, Changed],
+ *   "scene.refresh": [Model, Opened],
  *   "scene.remove": [OnMap, Changed],
  *   "scene.rule": [Trial, Account],
  *   "scene.save": [Model, Blob],
+ *   "scene.state": [Model, Changed],
  *   "scene.storey": [StoreyName, Changed],
  *   "scene.storey_picture": [Model, StoreyPicture],
  *   "scene.tag": [TagWalls, Changed],
@@ -65,6 +67,7 @@ export * from "./portable/protocol.mjs";
  *   "scenes": [Model, Array<SceneInPlay>],
  *   "sending.ask": [SendToFoundry, Sent],
  *   "sending.preparation": [Model, Preparation],
+ *   "sending.unsent": [Model, Unsent],
  *   "setup.allow": [NamedBrowser, null],
  *   "setup.choose_folder": [NamedFolder, FoundryState],
  *   "setup.deny": [NamedBrowser, null],
@@ -139,16 +142,17 @@ export * from "./portable/protocol.mjs";
 
 /**
  * @typedef {object} Changed
- * @property {boolean} is_step
  * @property {Array<DrawnWall> | null} walls
  * @property {Array<DrawnSolid> | null} solids
+ * @property {Record<string, Record<string, unknown> | null>} obstacles
+ * @property {Record<string, Record<string, unknown> | null>} proposals
+ * @property {Record<string, Holder | null>} holders
  * @property {Array<DrawnToken>} tokens
  * @property {Array<NamedStorey>} storeys
  * @property {number} shown
  * @property {Record<string, number>} token_storeys
  * @property {Array<string>} elsewhere
  * @property {Array<Array<[number, number]>>} floor
- * @property {Array<CoverOutline>} standing
  * @property {PlacedPicture | null} picture
  * @property {DraftStatus} draft
  */
@@ -186,12 +190,6 @@ export * from "./portable/protocol.mjs";
  * @property {Array<Game>} games
  * @property {Array<string>} scenes
  * @property {Array<string>} creatures
- */
-
-/**
- * @typedef {object} CoverOutline
- * @property {string} preset
- * @property {Array<[number, number]>} outline
  */
 
 /**
@@ -265,6 +263,7 @@ export * from "./portable/protocol.mjs";
  * @property {string} name
  * @property {"none" | "half" | "three_quarters" | "total"} ceiling
  * @property {Array<Array<[number, number]>>} rings
+ * @property {[number, number] | null} at
  */
 
 /**
@@ -295,13 +294,6 @@ export * from "./portable/protocol.mjs";
  */
 
 /**
- * @typedef {object} EditCover
- * @property {Array<CoverOutline>} removed
- * @property {Array<CoverOutline>} added
- * @property {"en" | "pl"} language
- */
-
-/**
  * @typedef {object} EditToken
  * @property {string} id
  * @property {string | null} [name]
@@ -309,6 +301,11 @@ export * from "./portable/protocol.mjs";
  * @property {"tiny" | "sm" | "med" | "lg" | "huge" | "grg" | null} [size]
  * @property {number | null} [elevation]
  * @property {string | null} [level]
+ */
+
+/**
+ * @typedef {object} EditorChanges
+ * @property {Array<OutlineChange>} changes
  */
 
 /**
@@ -362,6 +359,14 @@ export * from "./portable/protocol.mjs";
  * @typedef {object} Game
  * @property {string} id
  * @property {string} title
+ */
+
+/**
+ * @typedef {object} Holder
+ * @property {Frame | null} frame
+ * @property {boolean} hidden
+ * @property {Array<string>} levels
+ * @property {number | null} elevation
  */
 
 /**
@@ -428,14 +433,6 @@ export * from "./portable/protocol.mjs";
  */
 
 /**
- * @typedef {object} NamedStorey
- * @property {string | null} level
- * @property {number} elevation
- * @property {string} name
- * @property {number | null} top
- */
-
-/**
  * @typedef {object} NewToken
  * @property {-1 | 1} side
  * @property {"en" | "pl"} language
@@ -482,6 +479,15 @@ export * from "./portable/protocol.mjs";
  * @property {Array<Phrase>} remarks
  * @property {Array<OfferedScene> | null} listing
  * @property {Question | null} question
+ */
+
+/**
+ * @typedef {object} OutlineChange
+ * @property {"obstacles" | "proposals"} collection
+ * @property {string} id
+ * @property {Record<string, unknown> | null} before
+ * @property {Record<string, unknown> | null} after
+ * @property {Array<number> | null} [place]
  */
 
 /**
@@ -584,6 +590,7 @@ export * from "./portable/protocol.mjs";
  * @property {string} game
  * @property {string} package
  * @property {string | null} file
+ * @property {string | null} picture
  * @property {string} scene
  * @property {string} title
  */
@@ -594,8 +601,9 @@ export * from "./portable/protocol.mjs";
  * @property {string} [id]
  * @property {string} [game]
  * @property {string} [package]
- * @property {string} [name]
+ * @property {string} [title]
  * @property {string | null} [file]
+ * @property {string | null} [picture]
  * @property {string | null} [draft]
  * @property {StoreyName | null} [storey]
  */
@@ -705,6 +713,16 @@ export * from "./portable/protocol.mjs";
  * @property {string | null} [item]
  * @property {"none" | "half" | "three_quarters" | "total" | null} [override]
  * @property {"ruling" | "roll" | null} [log]
+ */
+
+/**
+ * @typedef {object} Unsent
+ * @property {number} defaults
+ * @property {number} tagged
+ * @property {number} walls
+ * @property {number} obstacles
+ * @property {number} left_out
+ * @property {boolean} was_sent
  */
 
 /**

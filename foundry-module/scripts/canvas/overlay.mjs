@@ -2,8 +2,11 @@
 
 import { request } from "../client/relay.mjs";
 import { idOf } from "../dnd5e/tokens.mjs";
+import { holderId } from "../editor/obstacles.mjs";
 import { DEGREES } from "../portable/palette.mjs";
 import { sourceOf } from "../shared/documents.mjs";
+import { holderOf, obstaclesOf } from "../shared/obstacles.mjs";
+import { cornersOf } from "./changed.mjs";
 import { unit } from "./drawing.mjs";
 import { LiveDrawing } from "./live-drawing.mjs";
 
@@ -41,7 +44,7 @@ export function stroke(pen, degree, path) {
  * @param {Overlay} degrees
  * @returns {Traced[]}
  */
-export function traced({ walls, tokens, tiles, regions }) {
+export function traced({ walls, tokens, tiles, regions, obstacles }) {
   /** @type {Traced[]} */
   const found = [];
   for (const [id, degree] of Object.entries(walls)) {
@@ -61,6 +64,17 @@ export function traced({ walls, tokens, tiles, regions }) {
   for (const [id, degree] of Object.entries(regions)) {
     for (const { points } of canvas.regions?.get(id)?.document.polygons ?? [])
       found.push({ degree, path: pointsOf([...points, ...points.slice(0, 2)]) });
+  }
+  const [scene, level] = [
+    /** @type {Scene} */ (canvas.scene),
+    /** @type {{level?: {id: string}}} */ (canvas).level?.id,
+  ];
+  for (const [id, degree] of Object.entries(obstacles)) {
+    const obstacle = obstaclesOf(scene).get(id);
+    const levels = [holderOf(scene, holderId(id))?.levels, obstacle?.levels].find(it => it?.length);
+    if (!obstacle || (level && levels && !levels.includes(level))) continue;
+    const corners = cornersOf(scene, id, obstacle);
+    found.push({ degree, path: pointsOf(corners.length > 4 ? [...corners, ...corners.slice(0, 2)] : corners) });
   }
   return found.filter(({ degree }) => degree !== "none");
 }

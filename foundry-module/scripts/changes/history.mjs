@@ -1,18 +1,19 @@
 /**
- * What sendings and lessons have changed in scenes, so that it can be taken back after any reload. It is a world
- * setting, which only a GM can write. It holds nothing that a browser cannot read in the scenes themselves.
+ * What has been changed in scenes, so that it can be taken back. Undo reaches all that this tab has done since it was
+ * loaded. Lessons and sendings are also kept in a world setting, which only a GM can write, so they outlast a reload.
  */
 
 import { t } from "../portable/words.mjs";
 import { Signal } from "../shared/signal.mjs";
 
-/** @import { Source } from "../shared/documents.mjs" */
-/** @import { CoverChange } from "../shared/protocol.mjs" */
+/** @import { Change } from "../editor/changes.mjs" */
 /** @import { Degree } from "../portable/terms.mjs" */
+/** @import { Source } from "../shared/documents.mjs" */
 
 /**
- * Why a scene was changed: a preparation with this baseline was sent, or the GM gave a decision this degree.
- * @typedef {{baseline?: string, decision?: string, degree?: Degree}} Occasion
+ * Why a scene was changed: the draft with this baseline was sent, or the GM gave a decision this degree. An edit by hand
+ * has neither, and may have changed proposals too.
+ * @typedef {{baseline?: string, decision?: string, degree?: Degree, proposals?: Change[]}} Occasion
  */
 
 /**
@@ -20,17 +21,25 @@ import { Signal } from "../shared/signal.mjs";
  * @property {string} id
  * @property {string} scene
  * @property {number} time
- * @property {CoverChange[]} steps
+ * @property {Change[]} steps
  * @property {Source[]} deleted  The whole source of each document that the steps deleted.
  * @typedef {Occasion & Written} HistoryEntry
  */
 
-const FORMAT = 1;
+/** Format 1 differs only in that its steps have regions for obstacles, which old-regions.mjs reads. */
+const FORMAT = 2;
 /** The setting goes to every browser whole, so the oldest entries make way. */
 const MOST_ENTRIES = 100;
 const MOST_CHARACTERS = 1_000_000;
 
+/** @type {HistoryEntry[]} What this tab has done, the latest last. */
+let done = [];
+/** @type {HistoryEntry[]} What its Undo has taken back, the latest last. */
+let undone = [];
+
 export const historyChanged = new Signal();
+/** The lessons and sendings have changed, here or in another tab. */
+export const keptHistoryChanged = new Signal();
 
 export function registerHistory() {
   game.settings.register("oslona", "history", {
@@ -38,29 +47,87 @@ export function registerHistory() {
     config: false,
     type: /** @type {any} */ (Object),
     default: {},
-    onChange: () => historyChanged.send(),
+    onChange: () => [keptHistoryChanged, historyChanged].forEach(signal => signal.send()),
   });
 }
 
 const stored = () =>
   /** @type {{format?: number, entries?: HistoryEntry[]}} */ (game.settings.get("oslona", "history"));
+const isKept = (/** @type {Occasion} */ entry) => !!(entry.baseline || entry.decision);
 
-/** Returns the entries, the oldest first. Those of a newer format are not read. */
+/** Returns the lessons and sendings, the oldest first. Those of a newer format are not read. */
 export function history() {
-  const { format, entries = [] } = stored();
-  return format === FORMAT ? entries : [];
+  const { format = FORMAT, entries = [] } = stored();
+  return format <= FORMAT ? entries : [];
 }
 
-/** @param {HistoryEntry} entry */
-export function remember(entry) {
-  const entries = [...history().filter(it => game.scenes.has(it.scene)), entry].slice(-MOST_ENTRIES);
-  while (entries.length > 1 && JSON.stringify(entries).length > MOST_CHARACTERS) entries.shift();
-  return store(entries);
+/**
+ * Returns what Undo would take back. Another tab may have taken back a lesson or a sending of this one.
+ * @param {Scene} scene
+ */
+export function lastDone(scene) {
+  const asItIs = (/** @type {HistoryEntry} */ it) => (isKept(it) ? history().find(({ id }) => id === it.id) : it);
+  const last = done.findLast(it => it.scene === scene.id && asItIs(it));
+  return last && asItIs(last);
 }
 
-/** @param {HistoryEntry} entry */
-export function forget({ id }) {
-  return store(history().filter(it => it.id !== id));
+/** @param {Scene} scene */
+export const lastUndone = scene => undone.findLast(it => it.scene === scene.id);
+/** @param {Scene} scene */
+export const canUndo = scene => !!lastDone(scene);
+/** @param {Scene} scene */
+export const canRedo = scene => !!lastUndone(scene);
+
+/**
+ * Returns all that was done to an entry's scene after it, the oldest first.
+ * @param {HistoryEntry} entry
+ */
+export function laterThan({ id, scene, time }) {
+  const later = [...history(), ...done.filter(it => !isKept(it))].filter(it => it.id !== id && it.time >= time);
+  return later.filter(it => it.scene === scene).sort((one, other) => one.time - other.time);
+}
+
+/**
+ * Returns a document as it was when a lesson or a sending deleted it.
+ * @param {Scene} scene
+ * @param {string} id
+ */
+export function deletedSource(scene, id) {
+  return history()
+    .flatMap(entry => (entry.scene === scene.id ? entry.deleted : []))
+    .findLast(source => source._id === id);
+}
+
+/**
+ * @param {Omit<HistoryEntry, "id" | "time">} written
+ * @param {HistoryEntry} [redone]  What it makes again. Anything else leaves its scene with nothing to redo.
+ */
+export async function remember(written, redone) {
+  // Entries are put in order by their times, so the clock must not seem to run backwards.
+  const time = Math.max(Date.now(), ...[history().at(-1), done.at(-1)].map(it => (it?.time ?? 0) + 1));
+  const entry = { ...written, id: foundry.utils.randomID(), time };
+  if (isKept(entry)) {
+    const entries = [...history().filter(it => game.scenes.has(it.scene)), entry].slice(-MOST_ENTRIES);
+    while (entries.length > 1 && JSON.stringify(entries).length > MOST_CHARACTERS) entries.shift();
+    await store(entries);
+  }
+  done = [...done, entry].slice(-MOST_ENTRIES);
+  undone = undone.filter(it => (redone ? it !== redone : it.scene !== entry.scene));
+  historyChanged.send();
+  return entry;
+}
+
+/**
+ * @param {HistoryEntry} entry
+ * @param {{amended?: HistoryEntry[], isRedoable?: boolean}} [options]  Amended entries replace those of their ids.
+ */
+export async function forget(entry, { amended = [], isRedoable = false } = {}) {
+  const without = (/** @type {HistoryEntry[]} */ entries) =>
+    entries.filter(({ id }) => id !== entry.id).map(it => amended.find(({ id }) => id === it.id) ?? it);
+  if ([entry, ...amended].some(isKept)) await store(without(history()));
+  done = without(done);
+  if (isRedoable) undone = [...undone, entry];
+  historyChanged.send();
 }
 
 /** @param {HistoryEntry[]} entries */

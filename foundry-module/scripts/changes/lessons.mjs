@@ -10,7 +10,8 @@ import { sourceOf } from "../shared/documents.mjs";
 import { Code } from "../shared/protocol.mjs";
 import { Signal } from "../shared/signal.mjs";
 import { history } from "./history.mjs";
-import { carryOut, planOf } from "./writing.mjs";
+import { planOf } from "./planning.mjs";
+import { allOrNone, carryOut } from "./writing.mjs";
 
 /** @import { Source } from "../shared/documents.mjs" */
 /** @import { Lesson } from "../shared/protocol.mjs" */
@@ -54,14 +55,16 @@ export function forgetLessons() {
  */
 export function onCoverUpdated(document, changed) {
   const { flags } = /** @type {Source} */ (changed);
-  const isGeometry = document.documentName !== "Token" && ["c", "shapes", "sight", "move"].some(key => key in changed);
+  const geometry = ["c", "shapes", "sight", "move", "x", "y", "width", "height", "rotation", "hidden"];
+  const isGeometry = document.documentName !== "Token" && geometry.some(key => key in changed);
   if (flags?.oslona || isGeometry) onCoverAddedOrRemoved(document);
 }
 
 /** @param {{documentName: string, flags: object}} document  A spell's area may be a region too, but has no tag. */
 export function onCoverAddedOrRemoved({ documentName, flags }) {
   const tag = /** @type {Source} */ (flags).oslona ?? {};
-  const bearsOnCover = ["Wall", "Scene"].includes(documentName) || "cover" in tag || "preset" in tag;
+  const bearsOnCover =
+    ["Wall", "Scene"].includes(documentName) || ["cover", "preset", "obstacles"].some(key => key in tag);
   if (enquiries.size && bearsOnCover) forgetLessons();
 }
 
@@ -97,11 +100,7 @@ export async function enquire(overruling) {
  */
 export async function learn(overruling, { changes }) {
   const { scene, decision, degree } = overruling;
-  const whole = () => {
-    const plan = planOf(scene, changes);
-    return plan.mismatches.length ? { ...plan, steps: [] } : plan;
-  };
-  const { steps, mismatches } = await carryOut(whole, { decision, degree });
+  const { steps, mismatches } = await carryOut(() => allOrNone(planOf(scene, changes)), { decision, degree });
   if (!steps.length) await enquire(overruling);
   return !mismatches.length;
 }

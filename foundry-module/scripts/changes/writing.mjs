@@ -1,42 +1,72 @@
-/** Writes changes of cover into a scene, and takes them back. */
+/** The one way in which the module changes a scene's cover, and takes that back. Each waits for the one before. */
 
-import { REGION_COLOUR } from "../finding/obstacles.mjs";
-import { presetName } from "../portable/terms.mjs";
+import { inverse } from "../editor/changes.mjs";
 import { t } from "../portable/words.mjs";
-import { Draft, inverse } from "./drafts.mjs";
-import { orDefault } from "./fields.mjs";
-import { forget, history, remember } from "./history.mjs";
+import { RECEIVED } from "../shared/fields.mjs";
+import { forget, history, lastDone, lastUndone, laterThan, remember } from "./history.mjs";
+import { net, planOf } from "./planning.mjs";
+import { changeProposals } from "./proposals.mjs";
+import { store } from "./storing.mjs";
 
-/** @import { Source } from "../shared/documents.mjs" */
-/** @import { CoverChange } from "../shared/protocol.mjs" */
-/** @import { Mismatch } from "./drafts.mjs" */
-/** @import { Fields } from "./fields.mjs" */
+/** @import { Change } from "../editor/changes.mjs" */
 /** @import { HistoryEntry, Occasion } from "./history.mjs" */
-
-/**
- * What would be written into a scene as it now is, and what would be left out.
- * @typedef {{scene: Scene, steps: CoverChange[], mismatches: Mismatch[]}} Plan
- */
-
-/** @typedef {"Wall" | "Tile" | "Region" | "Token"} DocumentName */
-/** @typedef {(scene: Scene, name: DocumentName, steps: CoverChange[]) => Promise<unknown>} Writer */
-
-const DOCUMENT_NAMES = /** @type {const} */ ({ walls: "Wall", tiles: "Tile", regions: "Region", tokens: "Token" });
+/** @import { Mismatch, Plan } from "./planning.mjs" */
 
 /** @type {Promise<unknown>} */
 let lastWrite = Promise.resolve();
 
 /**
+ * Makes one step of the GM's own, whole or not at all.
  * @param {Scene} scene
- * @param {CoverChange[]} changes
- * @param {HistoryEntry[]} replaced  These are taken back first, the oldest last.
- * @returns {Plan}
+ * @param {Change[]} changes
  */
-export function planOf(scene, changes, replaced = []) {
-  const draft = new Draft(scene);
-  for (const { steps } of replaced.toReversed()) draft.make(inverse(steps));
-  const mismatches = draft.make(changes);
-  return { scene, steps: draft.steps(), mismatches };
+export async function edit(scene, changes) {
+  const { ofScene = [], proposals = [] } = Object.groupBy(changes, it =>
+    it.collection === "proposals" ? "proposals" : "ofScene",
+  );
+  const { mismatches } = await carryOut(() => allOrNone(planOf(scene, ofScene)), { proposals });
+  if (mismatches.length) throw new Error(t("Changes.meanwhile"));
+}
+
+/** @param {Scene} scene */
+export function undo(scene) {
+  return inTurn(async () => {
+    const entry = lastDone(scene);
+    if (entry && (await reverse(scene, entry, true)).mismatches.length) throw new Error(t("Changes.partly"));
+  });
+}
+
+/** @param {Scene} scene */
+export function redo(scene) {
+  return inTurn(async () => {
+    const entry = lastUndone(scene);
+    const plan = entry && planOf(scene, entry.steps);
+    if (plan) await write(plan, entry, entry);
+    if (plan?.mismatches.length) throw new Error(t("Changes.partly"));
+  });
+}
+
+/**
+ * @param {() => Plan} plan  It is called once earlier writes have ended, so a double click finds nothing left to do.
+ * @param {Occasion} occasion
+ */
+export function carryOut(plan, occasion) {
+  return inTurn(async () => {
+    const planned = plan();
+    if (!isEmpty(planned) || (occasion.proposals?.length && !planned.mismatches.length)) await write(planned, occasion);
+    else await store(planned);
+    return planned;
+  });
+}
+
+/**
+ * Takes back all of a lesson or a sending that has not been changed again since.
+ * @param {Scene} scene
+ * @param {HistoryEntry} entry
+ */
+export function takeBack(scene, entry) {
+  // An earlier undo may have handed it more to take back.
+  return inTurn(() => reverse(scene, history().find(({ id }) => id === entry.id) ?? { ...entry, steps: [] }, false));
 }
 
 /**
@@ -45,41 +75,67 @@ export function planOf(scene, changes, replaced = []) {
  */
 export const undoingOf = (scene, entry) => planOf(scene, inverse(entry.steps));
 
+/** @param {Plan} plan */
+export const allOrNone = plan => (plan.mismatches.length ? { ...plan, steps: [] } : plan);
+
 /**
- * Carries out a plan. It is remembered first, so that even a write that fails half way can be taken back.
- * @param {() => Plan} plan  It is called once earlier writes have ended, so a double click finds nothing left to do.
- * @param {Occasion} occasion
+ * Whether a plan changes no cover. It may still note that a sending has arrived.
+ * @param {Plan} plan
  */
-export function carryOut(plan, occasion) {
-  return inTurn(async () => {
-    const planned = plan();
-    const { scene, steps } = planned;
-    if (!steps.length) return planned;
-    const deleted = steps.filter(step => !step.after).map(step => documentOf(scene, step).toObject());
-    const id = foundry.utils.randomID();
-    const entry = { ...occasion, id, scene: /** @type {string} */ (scene.id), time: Date.now(), steps, deleted };
-    await remember(structuredClone(entry));
-    try {
-      await write(planned);
-    } catch (error) {
-      if (!undoingOf(scene, entry).steps.length) await forget(entry);
-      throw error;
-    }
-    return planned;
-  });
+export const isEmpty = ({ steps }) =>
+  steps.every(({ before, after }) => before && after && Object.keys(after).every(it => it.startsWith(RECEIVED)));
+
+/**
+ * A plan is remembered first, so that even a write that fails half way can be taken back.
+ * @param {Plan} plan
+ * @param {Occasion} occasion
+ * @param {HistoryEntry} [redone]
+ */
+async function write(plan, occasion, redone) {
+  const { scene, steps } = plan;
+  const removed = steps.filter(step => !step.after && step.collection !== "obstacles");
+  const deleted = removed.map(({ collection, id }) => /** @type {any} */ (scene)[collection].get(id).toObject());
+  const written = structuredClone({ ...occasion, scene: /** @type {string} */ (scene.id), steps, deleted });
+  const entry = await remember(written, redone);
+  try {
+    await store(plan);
+  } catch (error) {
+    if (!undoingOf(scene, entry).steps.length) await forget(entry);
+    throw error;
+  }
+  await changeProposals(scene, occasion.proposals ?? []);
 }
 
 /**
- * Takes back all of an entry that has not been changed again since.
  * @param {Scene} scene
  * @param {HistoryEntry} entry
+ * @param {boolean} isRedoable
  */
-export function takeBack(scene, entry) {
-  return inTurn(async () => {
-    const planned = undoingOf(scene, entry);
-    await write(planned);
-    await forget(entry);
-    return planned;
+async function reverse(scene, entry, isRedoable) {
+  const plan = undoingOf(scene, entry);
+  await store(plan);
+  await changeProposals(scene, inverse(entry.proposals ?? []));
+  await forget(entry, { amended: heirsOf(entry, plan.mismatches), isRedoable });
+  return plan;
+}
+
+/**
+ * What cannot be taken back, because a later entry has changed it again, becomes part of that entry. So taking both back
+ * leaves nothing, in whichever order that is done. Returns those entries.
+ * @param {HistoryEntry} entry
+ * @param {Mismatch[]} mismatches
+ */
+function heirsOf(entry, mismatches) {
+  let left = inverse(mismatches.map(({ change }) => change));
+  return laterThan(entry).flatMap(later => {
+    const isTakenOn = (/** @type {Change} */ { collection, id, before, after }) =>
+      later.steps.some(step => {
+        const sharesField = !before || !step.after || Object.keys(after ?? {}).some(path => path in (step.after ?? {}));
+        return step.collection === collection && step.id === id && sharesField;
+      });
+    const inherited = left.filter(isTakenOn);
+    left = left.filter(change => !inherited.includes(change));
+    return inherited.length ? { ...later, steps: net([...inherited, ...later.steps]) } : [];
   });
 }
 
@@ -91,74 +147,4 @@ function inTurn(work) {
   const done = lastWrite.then(work, work);
   lastWrite = done;
   return done;
-}
-
-/**
- * What is new is written first, so that a failure half way loses nothing.
- * @param {Plan} plan
- */
-async function write({ scene, steps }) {
-  const stages = [
-    { own: steps.filter(it => !it.before), run: create },
-    { own: steps.filter(it => it.before && it.after), run: update },
-    { own: steps.filter(it => !it.after), run: remove },
-  ];
-  for (const { own, run } of stages) {
-    for (const collection of new Set(own.map(it => it.collection))) {
-      const batch = own.filter(it => it.collection === collection);
-      if (collection === "scene") await scene.update(stored(batch[0].after ?? {}));
-      else await run(scene, DOCUMENT_NAMES[collection], batch);
-    }
-    // Another module may veto a write, and the caller then gets no error.
-    if (own.length && planOf(scene, own).steps.length) throw new Error(t("Changes.refused"));
-  }
-}
-
-/** @type {Writer} */
-function create(scene, name, steps) {
-  const sources = /** @type {any[]} */ (steps.map(step => newSource(scene, step)));
-  return scene.createEmbeddedDocuments(name, sources, { keepId: true });
-}
-
-/** @type {Writer} */
-function update(scene, name, steps) {
-  const updates = steps.map(({ id, after }) => ({ _id: id, ...stored(after ?? {}) }));
-  return scene.updateEmbeddedDocuments(name, updates);
-}
-
-/** @type {Writer} */
-function remove(scene, name, steps) {
-  const ids = steps.map(({ id }) => id);
-  return scene.deleteEmbeddedDocuments(name, ids);
-}
-
-/** @param {Fields} fields */
-function stored(fields) {
-  return Object.fromEntries(Object.entries(fields).map(([path, value]) => [path, orDefault(path, value)]));
-}
-
-/**
- * Returns the source of a new document. One that was deleted earlier comes back with all the fields that it had.
- * @param {Scene} scene
- * @param {CoverChange} step
- * @returns {Source}
- */
-function newSource(scene, { collection, id, after }) {
-  const entries = history().filter(entry => entry.scene === scene.id);
-  const earlier = entries.flatMap(entry => entry.deleted).findLast(source => source._id === id);
-  const name = presetName(/** @type {string} */ (after?.["flags.oslona.preset"] ?? "object"));
-  // A region is shown only to a GM on the Regions layer. One that is `hidden` would give no cover.
-  const usual =
-    collection === "regions" ? { name, color: REGION_COLOUR, visibility: CONST.REGION_VISIBILITY.LAYER } : {};
-  const fields = foundry.utils.expandObject(stored(after ?? {}));
-  return foundry.utils.mergeObject(earlier ?? { _id: id, ...usual }, fields, { inplace: false });
-}
-
-/**
- * @param {Scene} scene
- * @param {CoverChange} step
- * @returns {{toObject: () => Source}}
- */
-function documentOf(scene, { collection, id }) {
-  return /** @type {any} */ (scene)[collection].get(id);
 }

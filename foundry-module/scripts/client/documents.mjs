@@ -8,7 +8,6 @@ import { knownIdentifiers } from "./presence.mjs";
 import { trailOf } from "./trails.mjs";
 
 /** @import { Source } from "../shared/documents.mjs" */
-/** @import { DocumentUpdate } from "../shared/protocol.mjs" */
 /** @typedef {TokenDocument | WallDocument | TileDocument | RegionDocument} Placed */
 
 const FIELDS = {
@@ -30,13 +29,13 @@ const FIELDS = {
     "actorId",
   ],
   tiles: ["_id", "x", "y", "width", "height", "rotation", "elevation", "hidden", "levels"],
-  regions: ["_id", "name", "shapes", "elevation", "levels", "hidden"],
+  regions: ["_id", "name", "color", "shapes", "elevation", "levels", "hidden"],
 };
 const FLAG_SCOPES = ["oslona", "wall-height", "wallHeight", "levels"];
 
 /** @param {Placed} document */
 export function collectionOf(document) {
-  return /** @type {DocumentUpdate["collection"]} */ (document.collectionName);
+  return /** @type {keyof typeof FIELDS} */ (document.collectionName);
 }
 
 /**
@@ -54,7 +53,11 @@ export function trimmed(document) {
       return { ...token, actor: actorFacts(actor, knownIdentifiers()) };
     }
     case "Tile":
-      return { ...common, texture: pick(source.texture, ["anchorX", "anchorY"]), mask: maskOf(document) };
+      return {
+        ...common,
+        texture: pick(source.texture, ["anchorX", "anchorY", "scaleX", "scaleY"]),
+        mask: maskOf(document),
+      };
     case "Region":
       return { ...common, behaviors: document.behaviors.map(behavior => trimmedBehavior(sourceOf(behavior))) };
     default:
@@ -73,23 +76,32 @@ function trimmedBehavior({ type, disabled, system }) {
 }
 
 /**
- * A scene without its contents. Only Foundry 14 has `levels`.
+ * A scene without its contents, and without its obstacles. Only Foundry 14 has `levels`.
  * @param {Scene} scene
  */
 export function sceneFrame(scene) {
   const source = sourceOf(scene);
+  const [flags, { sceneX, sceneY }] = [pick(source.flags, FLAG_SCOPES), scene.dimensions];
   return {
-    ...pick(source, ["_id", "name", "width", "height", "padding"]),
+    ...pick(source, ["_id", "name", "width", "height", "padding", "shiftX", "shiftY"]),
+    background: pick(source.background, ["offsetX", "offsetY"]),
+    pictureAt: [sceneX, sceneY],
     grid: pick(source.grid, ["type", "size", "distance", "units"]),
-    flags: { ...pick(source.flags, FLAG_SCOPES), core: pick(source.flags?.core, ["legacyHex"]) },
+    flags: {
+      ...flags,
+      oslona: { ...flags.oslona, obstacles: undefined },
+      core: pick(source.flags?.core, ["legacyHex"]),
+    },
     levels: source.levels?.map((/** @type {Source} */ level) => pick(level, ["_id", "name", "elevation"])),
   };
 }
 
 /** @param {Scene} scene */
 export function wholeScene(scene) {
+  const frame = sceneFrame(scene);
+  frame.flags.oslona.obstacles = sourceOf(scene).flags.oslona?.obstacles;
   return {
-    ...sceneFrame(scene),
+    ...frame,
     walls: scene.walls.map(trimmed),
     tokens: scene.tokens.map(trimmed),
     tiles: scene.tiles.map(trimmed),

@@ -25,7 +25,7 @@ export function onProgress({ asker, done }) {
 
 /**
  * Makes a call about a scene, which the bridge is sent first if it lacks it.
- * @template {SearchMethod | "picture.place" | "lesson"} M
+ * @template {SearchMethod | "picture.place" | "lesson" | "proposals.watch" | "proposals.change"} M
  * @param {M} method
  * @param {Calls[M][0]} params
  * @returns {Promise<Calls[M][1]>}

@@ -3,17 +3,17 @@
 import { inWords } from "../portable/words.mjs";
 import { report } from "../shared/guard.mjs";
 import { notifyOnce } from "../shared/notices.mjs";
+import { knownOf } from "../shared/obstacles.mjs";
 import { Code } from "../shared/protocol.mjs";
 import { worldSettings } from "../shared/settings.mjs";
 import { Signal } from "../shared/signal.mjs";
 import { call, connection } from "./connection.mjs";
-import { collectionOf, trimmed, wholeScene } from "./documents.mjs";
+import { wholeScene } from "./documents.mjs";
 import { CallError, causeOf, codeOf, UNREACHABLE } from "./rpc.mjs";
 
 /** @import { Watcher } from "../portable/rpc.mjs" */
-/** @import { Accepted, Calls } from "../shared/protocol.mjs" */
-/** @import { Placed } from "./documents.mjs" */
-/** @typedef {{seq: number, unsent: Map<Placed, boolean>}} Stream  `unsent` says whether each document still exists. */
+/** @import { Accepted, Calls, DocumentUpdate } from "../shared/protocol.mjs" */
+/** @typedef {{seq: number, unsent: Map<string, DocumentUpdate>}} Stream  The latest update of each thing waits. */
 
 /** @type {Map<string, Stream>} */
 const streams = new Map();
@@ -40,16 +40,13 @@ export function sync(scene) {
   const id = /** @type {string} */ (scene.id);
   let stream = streams.get(id);
   if (!stream) {
+    knownOf(scene);
     stream = { seq: 0, unsent: new Map() };
     warnOfProblems(call("scene.put", { scene: wholeScene(scene), seq: 0 }));
     streams.set(id, stream);
     sceneSent.send();
   } else if (stream.unsent.size) {
-    const changes = Array.from(stream.unsent, ([document, exists]) => ({
-      collection: collectionOf(document),
-      id: /** @type {string} */ (document.id),
-      document: exists ? trimmed(document) : null,
-    }));
+    const changes = [...stream.unsent.values()];
     stream.unsent.clear();
     warnOfProblems(call("scene.change", { scene: id, seq: ++stream.seq, changes }));
   }
@@ -58,15 +55,14 @@ export function sync(scene) {
 
 /**
  * @param {Scene} scene
- * @param {Placed} document
- * @param {boolean} exists
+ * @param {DocumentUpdate} update
  */
-export function streamChange(scene, document, exists) {
+export function streamChange(scene, update) {
   const stream = streams.get(/** @type {string} */ (scene.id));
   if (!stream) return;
   // One operation fires a hook for each of its documents: they leave together. A timer would sleep in a hidden tab.
   if (!stream.unsent.size) queueMicrotask(() => connection.lease && sync(scene));
-  stream.unsent.set(document, exists);
+  stream.unsent.set(`${update.collection} ${update.id}`, update);
 }
 
 /**

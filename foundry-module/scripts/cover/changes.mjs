@@ -1,8 +1,10 @@
 /** Notices what changes cover. Every client counts such changes, and the serving tab streams them. */
 
-import { sceneFrame, trimmed } from "../client/documents.mjs";
+import { collectionOf, sceneFrame, trimmed } from "../client/documents.mjs";
 import { isStreamed, restream, streamChange } from "../client/stream.mjs";
 import { idOf } from "../dnd5e/tokens.mjs";
+import { isRecord } from "../shared/fields.mjs";
+import { followContents, followScene, heldBy, knownOf } from "../shared/obstacles.mjs";
 import { Signal } from "../shared/signal.mjs";
 
 /** @import { Placed } from "../client/documents.mjs" */
@@ -37,6 +39,7 @@ export function forgetScenes() {
 /** @param {Scene} scene */
 export function watch(scene) {
   if (watched.has(idOf(scene))) return;
+  knownOf(scene);
   const looks = new WeakMap().set(scene, JSON.stringify(sceneFrame(scene)));
   for (const token of scene.tokens) looks.set(token, JSON.stringify(trimmed(token)));
   watched.set(idOf(scene), looks);
@@ -55,10 +58,15 @@ function placedChanged(document, exists) {
   const scene = document.parent;
   if (!scene || !matters(scene)) return;
   const looks = watched.get(idOf(scene));
-  const look = exists ? JSON.stringify(trimmed(document)) : "";
+  const update = {
+    collection: collectionOf(document),
+    id: idOf(document),
+    document: exists ? trimmed(document) : null,
+  };
+  const look = JSON.stringify(update.document);
   if (looks?.get(document) === look) return;
   looks?.set(document, look);
-  streamChange(scene, document, exists);
+  streamChange(scene, update);
   raiseCounter();
 }
 
@@ -69,7 +77,9 @@ export const onPlaced = document => placedChanged(document, true);
 export const onRemoved = document => placedChanged(document, false);
 
 /** @param {RegionBehavior} behavior */
-export const onBehavior = behavior => behavior.parent && onPlaced(behavior.parent);
+export function onBehavior({ parent }) {
+  if (parent) for (const follow of [followContents, onPlaced]) follow(parent);
+}
 
 /**
  * An actor changed, or one of its items or effects did.
@@ -90,7 +100,15 @@ export function onActorPart(document) {
  */
 export function onScene(scene, changed) {
   const isSame = watched.get(idOf(scene))?.get(scene) === JSON.stringify(sceneFrame(scene));
-  if (!isSame || MOVES_CONTENTS.some(key => key in changed)) startOver(scene);
+  const ids = followScene(scene, changed);
+  if (!isSame || MOVES_CONTENTS.some(key => key in changed)) return startOver(scene);
+  for (const id of ids) {
+    const obstacle = heldBy(scene)[id] ?? null;
+    // One that is no object would get the whole message refused, and the bridge names it when it reads the scene.
+    if (obstacle && !isRecord(obstacle)) return startOver(scene);
+    streamChange(scene, { collection: "obstacles", id, document: obstacle });
+  }
+  if (ids.length) raiseCounter();
 }
 
 /** @param {{parent: Scene}} level */
@@ -100,6 +118,7 @@ export const onLevel = level => startOver(level.parent);
 export function startOver(scene) {
   if (!matters(scene)) return;
   watched.delete(idOf(scene));
+  if (game.scenes.has(idOf(scene))) watch(scene);
   restream(idOf(scene));
   raiseCounter();
 }

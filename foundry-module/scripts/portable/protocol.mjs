@@ -32,8 +32,8 @@ export const Code = {
  */
 
 /**
- * @typedef {object} CoverChange
- * @property {"scene" | "walls" | "tiles" | "regions" | "tokens"} collection
+ * @typedef {object} Change
+ * @property {"scene" | "walls" | "tiles" | "regions" | "tokens" | "obstacles" | "proposals" | "findings" | "pictures"} collection
  * @property {string} id
  * @property {Record<string, unknown> | null} before
  * @property {Record<string, unknown> | null} after
@@ -72,6 +72,7 @@ export const Code = {
  * @property {number} [elevation]
  * @property {string} scene
  * @property {number | null} [seq]
+ * @property {boolean} [into_draft]
  * @property {Record<string, string>} [tile_files]
  */
 
@@ -82,6 +83,8 @@ export const Code = {
  * @property {number} [elevation]
  * @property {string} scene
  * @property {number | null} [seq]
+ * @property {boolean} [into_draft]
+ * @property {string | null} [replaces]
  * @property {[number, number]} point
  */
 
@@ -92,6 +95,8 @@ export const Code = {
  * @property {number} [elevation]
  * @property {string} scene
  * @property {number | null} [seq]
+ * @property {boolean} [into_draft]
+ * @property {string | null} [replaces]
  * @property {[number, number, number, number]} box
  */
 
@@ -102,7 +107,18 @@ export const Code = {
  * @property {number} [elevation]
  * @property {string} scene
  * @property {number | null} [seq]
+ * @property {boolean} [into_draft]
  * @property {Proposal} example
+ */
+
+/**
+ * @typedef {object} Frame
+ * @property {number} x
+ * @property {number} y
+ * @property {number} width
+ * @property {number} height
+ * @property {number} [rotation]
+ * @property {Array<number> | null} [dimensions]
  */
 
 /**
@@ -182,6 +198,14 @@ export const Code = {
  */
 
 /**
+ * @typedef {object} NamedStorey
+ * @property {string | null} [level]
+ * @property {number} [elevation]
+ * @property {string} [name]
+ * @property {number | null} [top]
+ */
+
+/**
  * @typedef {object} Override
  * @property {string} id
  * @property {string} decision
@@ -192,6 +216,12 @@ export const Code = {
  * @property {boolean} [left_out]
  * @property {string} [reason]
  * @property {Named} [user]
+ */
+
+/**
+ * @typedef {object} Part
+ * @property {string} id
+ * @property {Array<Change>} changes
  */
 
 /**
@@ -233,10 +263,10 @@ export const Code = {
 /**
  * @typedef {object} Preparation
  * @property {"oslona-preparation"} format
- * @property {1} version
+ * @property {2} version
  * @property {SceneMarks} scene
  * @property {string} baseline
- * @property {Array<CoverChange>} changes
+ * @property {Array<Part>} parts
  */
 
 /**
@@ -244,11 +274,13 @@ export const Code = {
  * @property {string} preset
  * @property {Array<[number, number]>} outline
  * @property {number} [confidence]
+ * @property {string | null} [tile]
  */
 
 /**
  * @typedef {object} Proposals
  * @property {Array<Proposal>} proposals
+ * @property {Array<string>} [ids]
  */
 
 /**
@@ -282,10 +314,7 @@ export const Code = {
  * @typedef {object} SceneMarks
  * @property {string} id
  * @property {string} name
- * @property {number | null} width
- * @property {number | null} height
- * @property {number} padding
- * @property {number} grid
+ * @property {Frame | null} frame
  * @property {Array<Array<number>>} walls
  */
 
@@ -296,6 +325,7 @@ export const Code = {
  * @property {number} [elevation]
  * @property {string} scene
  * @property {number | null} [seq]
+ * @property {boolean} [into_draft]
  */
 
 /**

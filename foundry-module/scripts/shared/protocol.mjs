@@ -2,7 +2,7 @@
 
 export * from "../portable/protocol.mjs";
 
-/** @import { Cancel, CoverChange, CoverMap, Dragged, Find, FindAt, FindInBox, FindLike, ItemFacts, MapCall, Model, ModelState, Named, Override, Phrase, PlacedPicture, Plan, PlanCall, Preparation, Proposals, Question, Roll, Search, SeenObstacle, SetUpModel, Settings, Step } from "../portable/protocol.mjs" */
+/** @import { Cancel, Change, CoverMap, Dragged, Find, FindAt, FindInBox, FindLike, ItemFacts, MapCall, Model, ModelState, Named, NamedStorey, Override, Phrase, PlacedPicture, Plan, PlanCall, Preparation, Proposals, Question, Roll, Search, SeenObstacle, SetUpModel, Settings, Step } from "../portable/protocol.mjs" */
 
 export const PROTOCOL = 1;
 
@@ -30,12 +30,16 @@ export const VERSION = "0.2.0";
  *   "picture.place": [PlacePicture, PictureState],
  *   "picture.put": [PicturePart, PictureState],
  *   "plan": [PlanCall, Plan],
+ *   "proposals.change": [ChangeProposals, null],
+ *   "proposals.watch": [SceneId, null],
  *   "rule": [Rule, Answer],
  *   "scene.change": [ChangeScene, Accepted],
  *   "scene.drop": [SceneId, null],
  *   "scene.put": [PutScene, Accepted],
  *   "self_test.report": [SelfTestReport, null],
  *   "sending.answer": [SendingAnswer, null],
+ *   "sending.received": [ReceivedParts, null],
+ *   "storeys": [SceneId, Array<NamedStorey>],
  * }} Calls
  */
 
@@ -70,6 +74,12 @@ export const VERSION = "0.2.0";
  */
 
 /**
+ * @typedef {object} ChangeProposals
+ * @property {string} scene
+ * @property {Array<Change>} changes
+ */
+
+/**
  * @typedef {object} ChangeScene
  * @property {string} scene
  * @property {number} seq
@@ -100,7 +110,7 @@ export const VERSION = "0.2.0";
 
 /**
  * @typedef {object} DocumentUpdate
- * @property {"walls" | "tokens" | "tiles" | "regions"} collection
+ * @property {"walls" | "tokens" | "tiles" | "regions" | "obstacles"} collection
  * @property {string} id
  * @property {Record<string, unknown> | null} [document]
  */
@@ -123,7 +133,7 @@ export const VERSION = "0.2.0";
  * @typedef {object} Lesson
  * @property {"offer" | "known" | "creatures_own" | "floor" | "scene_not_kept" | "no_way"} verdict
  * @property {Array<LessonPart>} parts
- * @property {Array<CoverChange>} changes
+ * @property {Array<Change>} changes
  */
 
 /**
@@ -133,6 +143,7 @@ export const VERSION = "0.2.0";
  * @property {number} [elevation]
  * @property {string} scene
  * @property {number | null} [seq]
+ * @property {boolean} [into_draft]
  * @property {Record<string, string>} [tile_files]
  * @property {string} decision
  * @property {"none" | "half" | "three_quarters" | "total"} degree
@@ -170,6 +181,7 @@ export const VERSION = "0.2.0";
  * @property {Record<string, "none" | "half" | "three_quarters" | "total">} tokens
  * @property {Record<string, "none" | "half" | "three_quarters" | "total">} tiles
  * @property {Record<string, "none" | "half" | "three_quarters" | "total">} regions
+ * @property {Record<string, "none" | "half" | "three_quarters" | "total">} obstacles
  */
 
 /**
@@ -232,6 +244,11 @@ export const VERSION = "0.2.0";
  */
 
 /**
+ * @typedef {object} ReceivedParts
+ * @property {Array<string>} ids
+ */
+
+/**
  * @typedef {object} Rule
  * @property {number | null} [seq]
  * @property {Settings} [settings]
@@ -244,6 +261,13 @@ export const VERSION = "0.2.0";
 /**
  * @typedef {object} SceneId
  * @property {string} scene
+ */
+
+/**
+ * @typedef {object} SceneProposals
+ * @property {string} scene
+ * @property {Record<string, Record<string, unknown> | null>} changed
+ * @property {boolean} is_whole
  */
 
 /**

@@ -2,7 +2,8 @@
 
 import { markChanges, unmarkChanges } from "../canvas/changed.mjs";
 import { enquire, enquiryOf, learn, learntFrom, lessonsChanged } from "../changes/lessons.mjs";
-import { planOf, takeBack, undoingOf } from "../changes/writing.mjs";
+import { planOf } from "../changes/planning.mjs";
+import { takeBack, undoingOf } from "../changes/writing.mjs";
 import { connection } from "../client/connection.mjs";
 import { DEGREES } from "../portable/palette.mjs";
 import { degreeName } from "../portable/terms.mjs";
@@ -14,7 +15,7 @@ import { tellingOfFailure } from "./preview.mjs";
 
 /** @import { HistoryEntry } from "../changes/history.mjs" */
 /** @import { Overruling } from "../changes/lessons.mjs" */
-/** @import { Plan } from "../changes/writing.mjs" */
+/** @import { Plan } from "../changes/planning.mjs" */
 /** @import { Note } from "../rolls/notes.mjs" */
 /** @import { Lesson, LessonPart } from "../shared/protocol.mjs" */
 

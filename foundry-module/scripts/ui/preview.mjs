@@ -3,14 +3,14 @@
 import { markChanges, unmarkChanges } from "../canvas/changed.mjs";
 import { scenesLike, sendingOf } from "../changes/preparations.mjs";
 import { mismatchInWords, tallyOf } from "../changes/tally.mjs";
-import { carryOut, takeBack, undoingOf } from "../changes/writing.mjs";
+import { carryOut, isEmpty, takeBack, undoingOf } from "../changes/writing.mjs";
 import { t } from "../portable/words.mjs";
 import { notify } from "../shared/notices.mjs";
 import { showWindow } from "./dialogs.mjs";
 import { button, element, field, select } from "./dom.mjs";
 
 /** @import { HistoryEntry } from "../changes/history.mjs" */
-/** @import { Plan } from "../changes/writing.mjs" */
+/** @import { Plan } from "../changes/planning.mjs" */
 /** @import { Preparation, SendingAnswer } from "../shared/protocol.mjs" */
 /** @typedef {Omit<SendingAnswer, "id">} Result */
 
@@ -105,7 +105,7 @@ function planPart(plan, label, agree) {
   const leftOut = mismatches.slice(0, MOST_MISMATCHES_LISTED).map(mismatchInWords);
   if (rest > 0) leftOut.push(t("Mismatch.more", { count: rest }));
   return [
-    steps.length
+    !isEmpty(plan)
       ? listed(t("Send.changes"), tallyOf(plan))
       : element("p", { class: "oslona-state" }, t("Send.nothing")),
     mismatches.length > 0 && listed(t("Send.leftOut", { count: mismatches.length }), leftOut, true),
@@ -131,7 +131,7 @@ function listed(heading, lines, isWarning = false) {
  */
 function resultOf(done, intended) {
   if (!done) return { outcome: "failed" };
-  const outcome = done.steps.length || intended === "undone" ? intended : "unchanged";
+  const outcome = !isEmpty(done) || intended === "undone" ? intended : "unchanged";
   notify("info", `Send.${outcome}`, { name: done.scene.name });
   return { outcome, scene: done.scene.name, left_out: done.mismatches.length };
 }

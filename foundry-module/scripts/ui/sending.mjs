@@ -1,7 +1,15 @@
 /** Answers the review page's "Send to Foundry" and its undo. Nothing is written until the GM agrees to it here. */
 
-import { checked, lastSendingOf, PreparationError, scenesLike, sendingOf } from "../changes/preparations.mjs";
-import { call } from "../client/connection.mjs";
+import {
+  checked,
+  lastSendingOf,
+  PreparationError,
+  receivedParts,
+  scenesLike,
+  sendingOf,
+} from "../changes/preparations.mjs";
+import { carryOut, isEmpty } from "../changes/writing.mjs";
+import { call, connection } from "../client/connection.mjs";
 import { guarded } from "../shared/guard.mjs";
 import { notify } from "../shared/notices.mjs";
 import { previewSending, previewUndoing } from "./preview.mjs";
@@ -46,6 +54,17 @@ async function resultOf(notice, withdrawn) {
   // Where there is nothing to choose and nothing to show, the GM need not leave the page.
   const [scene, rival] = scenesLike(preparation.scene);
   const plan = scene && !rival ? sendingOf(scene, preparation) : undefined;
-  if (plan && !plan.steps.length && !plan.mismatches.length) return { outcome: "unchanged", scene: scene.name };
-  return previewSending(preparation, withdrawn);
+  if (!plan || !isEmpty(plan) || plan.mismatches.length) return previewSending(preparation, withdrawn);
+  await carryOut(() => plan, { baseline: preparation.baseline });
+  return { outcome: "unchanged", scene: scene.name };
+}
+
+/** Tells the bridge what this world has been sent, so that the page knows of a sending that was undone here. */
+export function reportReceived() {
+  if (connection.welcome) call("sending.received", { ids: receivedParts() }).catch(() => {});
+}
+
+/** @type {(scene: Scene, changed: Record<string, any>) => void} */
+export function onSceneUpdated(_scene, changed) {
+  if (changed.flags?.oslona?.received) reportReceived();
 }

@@ -1,9 +1,14 @@
 /** Declaring cover on many walls at once. */
 
+import { fieldsOf } from "../changes/planning.mjs";
+import { edit } from "../changes/writing.mjs";
+import { only } from "../editor/changes.mjs";
 import { t } from "../portable/words.mjs";
+import { TAG_PATHS } from "../shared/fields.mjs";
 import { notify } from "../shared/notices.mjs";
 import { showForm, textIn } from "./dialogs.mjs";
 import { element } from "./dom.mjs";
+import { tellingOfFailure } from "./preview.mjs";
 import { obstacleFields } from "./sheets.mjs";
 
 export async function tagSelectedWalls() {
@@ -18,7 +23,14 @@ export async function tagSelectedWalls() {
   if (!form) return;
   const value = (/** @type {string} */ key) => textIn(form, `flags.oslona.${key}`) || null;
   const number = (/** @type {string} */ key) => (value(key) === null ? null : Number(value(key)));
-  const oslona = { preset: value("preset"), cover: value("cover"), bottom: number("bottom"), top: number("top") };
-  const updates = walls.map(wall => ({ _id: wall.id, flags: { oslona } }));
-  await walls[0].parent?.updateEmbeddedDocuments("Wall", /** @type {any[]} */ (updates));
+  const tag = { preset: value("preset"), cover: value("cover"), bottom: number("bottom"), top: number("top") };
+  const after = Object.fromEntries(Object.entries(tag).map(([key, it]) => [`flags.oslona.${key}`, it]));
+  const scene = /** @type {Scene} */ (walls[0].parent);
+  const things = walls.map(wall => /** @type {const} */ ({ collection: "walls", id: wall.id ?? "" }));
+  await tellingOfFailure(
+    edit(
+      scene,
+      things.map(it => ({ ...it, before: only(fieldsOf(scene, it) ?? {}, TAG_PATHS), after })),
+    ),
+  );
 }

@@ -58,6 +58,15 @@ export class Document {
   toObject() {
     return deepClone(this._source);
   }
+  /** A copy that is not in the world. */
+  clone(changes) {
+    return build(this.documentName, mergeObject(this.toObject(), changes), this.parent);
+  }
+  /** Changes only this client's copy. */
+  updateSource(changes) {
+    mergeObject(this._source, deepClone(changes), { performDeletions: true });
+    this.prepare();
+  }
   getFlag(scope, key) {
     return getProperty(this.flags[scope] ?? {}, key);
   }
@@ -67,6 +76,7 @@ export class Document {
 
   async update(changes) {
     if (!this.isOwner) throw new Error(`${game.user.name} may not update this ${this.documentName}`);
+    if (!Hooks.call(`preUpdate${this.documentName}`, this, expandObject(changes), {}, game.user.id)) return undefined;
     await change("update", this.documentName, this.parent, [{ ...changes, _id: this.id }]);
     return this;
   }
@@ -89,10 +99,13 @@ export class Document {
 
 export const build = (name, source, parent) => new (CONFIG[name]?.documentClass ?? Document)(name, source, parent);
 
-/** Another module may veto a new document, and the caller then gets no error. */
+/** Another module may alter a new document, or veto it, and the caller then gets no error. */
 export function create(name, parent, sources) {
-  const allowed = sources.filter(source => Hooks.call(`preCreate${name}`, null, source, {}, game.user.id));
-  const items = allowed.map(source => ({ _id: randomID(), ...source }));
+  const items = sources.flatMap(source => {
+    const item = { _id: randomID(), ...source };
+    const document = { parent, updateSource: changes => mergeObject(item, changes) };
+    return Hooks.call(`preCreate${name}`, document, source, {}, game.user.id) ? [item] : [];
+  });
   return change("create", name, parent, items);
 }
 
@@ -118,7 +131,7 @@ export function apply({ action, name, parent: parentUuid, items, user, time }, h
     const document = action === "create" ? build(name, item, parent) : collection.get(item._id);
     if (action === "create") collection.set(document.id, document);
     if (action === "delete") collection.delete(document.id);
-    if (action === "update") mergeObject(document._source, deepClone(item));
+    if (action === "update") mergeObject(document._source, deepClone(item), { performDeletions: true });
     document.onChange?.(action, { changed: item, user, time, hooks });
     for (let part = document; part && (part === document || part.documentName !== "Scene"); part = part.parent)
       part.prepare();

@@ -70,7 +70,7 @@ export function installCore({ start }, userId, language) {
   };
   Object.assign(
     globalThis,
-    { fromUuidSync, Hooks, Roll },
+    { fromUuidSync, Hooks, Roll, ...(generation >= 14 && { _del: utils.DELETION }) },
     {
       CONFIG: {
         Dice: {},

@@ -49,10 +49,21 @@ export function expandObject(object) {
   return expanded;
 }
 
-export function mergeObject(original, other = {}, { inplace = true } = {}) {
+/** What Foundry 14 calls `_del`. It travels to the server as it is. */
+export const DELETION = Object.freeze({ operator: "ForcedDeletion" });
+
+/**
+ * Objects are merged, and lists replaced. An update deletes a key by `-=key` before Foundry 14, and by `_del` from then
+ * on. Each version stores the other's way as an ordinary value.
+ */
+export function mergeObject(original, other = {}, { inplace = true, performDeletions = false } = {}) {
   const merged = inplace ? original : deepClone(original);
+  const hasOperators = game.release.generation >= 14;
   for (const [key, value] of Object.entries(expandObject(other))) {
-    merged[key] = isPlain(value) && isPlain(merged[key]) ? mergeObject(merged[key], value) : value;
+    if (performDeletions && (hasOperators ? value?.operator === DELETION.operator : key.startsWith("-="))) {
+      delete merged[key.replace(/^-=/, "")];
+    } else if (!isPlain(value)) merged[key] = value;
+    else merged[key] = mergeObject(isPlain(merged[key]) ? merged[key] : {}, value, { performDeletions });
   }
   return merged;
 }

@@ -4,16 +4,17 @@ import { DEGREES } from "../portable/palette.mjs";
 import { WALL_KINDS } from "../portable/terms.mjs";
 import { PRESETS } from "../portable/presets.mjs";
 
-/** @import { Source } from "../shared/documents.mjs" */
-/** @import { CoverChange } from "../shared/protocol.mjs" */
-/** @typedef {CoverChange["collection"]} Collection */
-/** @typedef {Record<string, any>} Fields  Values by their paths, such as `flags.oslona.cover`. */
+/** @import { Fields } from "../editor/changes.mjs" */
+/** @import { Source } from "./documents.mjs" */
 /** @typedef {(value: any) => boolean} Test */
 
 const LARGEST_NUMBER = 1e7;
 const MOST_POINTS = 40_000;
 const MOST_SHAPES = 1000;
 const LONGEST_TEXT = 2000;
+
+/** With the id of a part of a draft, this is the path at which a scene notes that it has been sent that part. */
+export const RECEIVED = "flags.oslona.received.";
 
 /** @type {Test} */
 export const isNumber = value => typeof value === "number" && Math.abs(value) <= LARGEST_NUMBER;
@@ -45,17 +46,20 @@ const isShape = shape =>
 const isDegree = oneOf(Object.keys(DEGREES));
 const isRestriction = oneOf([0, 10, 20, 30, 40]);
 const isLevels = listOf(200, isText);
-const TAG = {
-  "flags.oslona.cover": isDegree,
-  "flags.oslona.preset": oneOf(Object.keys(PRESETS)),
-  "flags.oslona.bottom": isHeight,
-  "flags.oslona.top": isHeight,
-};
+const isPoint = (/** @type {any} */ value) => listOf(2, isNumber)(value) && value.length === 2;
+/** @type {Test} */
+export const isFrame = frame =>
+  isRecord(frame) &&
+  [frame.x, frame.y, frame.width, frame.height, frame.rotation ?? 0].every(isNumber) &&
+  frame.width * frame.height !== 0 &&
+  listOf(10, isNumber)(frame.dimensions ?? []);
+const TAG_KEYS = { cover: isDegree, preset: oneOf(Object.keys(PRESETS)), bottom: isHeight, top: isHeight };
+const TAG = Object.fromEntries(Object.entries(TAG_KEYS).map(([key, test]) => [`flags.oslona.${key}`, test]));
 export const TAG_PATHS = Object.keys(TAG);
 
 /**
- * Each path that may be written, with the test of a value that is set. The bridge's engine/changes.py has the same.
- * @type {Record<Collection, Record<string, Test>>}
+ * Each path that may be written, with the test of a value that is set. The bridge's foundry/changes.py has the same.
+ * @type {Record<string, Record<string, Test>>}
  */
 export const PATHS = {
   scene: {
@@ -77,7 +81,39 @@ export const PATHS = {
     ...TAG,
   },
   tokens: { "flags.oslona.cover": isDegree },
+  obstacles: {
+    outline: outline => listOf(MOST_POINTS / 2, isPoint)(outline) && outline.length >= 2,
+    ...{ frame: isFrame, name: isText, levels: isLevels, floor: isHeight, ceiling: isHeight },
+    ...TAG_KEYS,
+  },
 };
+
+/** @type {Test} Whether a stored obstacle can be drawn and edited. */
+export const isObstacle = obstacle =>
+  isRecord(obstacle) &&
+  "outline" in withoutUnset(obstacle) &&
+  Object.entries(withoutUnset(obstacle)).every(
+    ([key, it]) => !Object.hasOwn(PATHS.obstacles, key) || PATHS.obstacles[key](it),
+  );
+
+/**
+ * Returns a copy without the keys that are null, empty text or an empty list.
+ * @param {Fields} fields
+ * @returns {Fields}
+ */
+export function withoutUnset(fields) {
+  return Object.fromEntries(
+    Object.entries(fields).filter(([, it]) => it !== null && it !== undefined && it.length !== 0),
+  );
+}
+
+/**
+ * Returns a frame with every key, since an update would keep the old value of one that it leaves out.
+ * @param {Source} frame
+ */
+export function wholeFrame({ x, y, width, height, rotation = 0, dimensions = null }) {
+  return { x, y, width, height, rotation, dimensions };
+}
 
 /** @type {Fields} Any other field is unset by a null. */
 const DEFAULTS = { move: 20, sight: 20, light: 20, sound: 20, dir: 0, door: 0, levels: [], shapes: [] };
@@ -113,6 +149,9 @@ function plain(path, given) {
     const keys = value.map(shapeKey);
     return String(value.some((/** @type {Source} */ shape) => shape.hole) ? keys : keys.sort());
   }
+  if (path === "frame" || path === "outline")
+    return JSON.stringify(path === "frame" && value ? wholeFrame(value) : value);
+  if (path === "name") return value;
   if (path === "c") return String(value?.map(Math.round));
   if (path === "levels") return String([...value].sort());
   const text = String(value).trim().toLowerCase();
