@@ -12,7 +12,7 @@ def summary(bridge):
         with Client.review(bridge) as page:
             found = page.call("summary")
         (side,) = found["sides"]
-        return side["rolls"], side["overridden"], [(it["kind"], it["times"], it["tag"]) for it in found["overruled"]]
+        return side["rolls"], side["corrections"], [(it["kind"], it["times"], it["tag"]) for it in found["overruled"]]
 
     return read
 

@@ -104,14 +104,14 @@ def test_an_empty_page_gives_the_true_cause_and_an_error_does_not_linger(bridge,
     page = visit(f"{bridge.review_url}&tab=summary&creature=Nobody&degree=lots")
     expect(page.locator(".summary")).to_contain_text("No decision matches these filters")
     page = visit(f"{bridge.review_url}&decision=gone", locale="pl-PL")
-    expect(page.locator(".notices")).to_contain_text("dziennik")
+    expect(page.locator(".detail")).to_contain_text("dziennik")
     rows(page).click()
     expect(page.locator(".detail h2")).to_contain_text("A → T")
-    expect(page.locator(".notices")).to_be_empty()
+    expect(page.locator("body")).not_to_contain_text("dziennik")
     page = visit(f"{bridge.review_url}x&tab=summary")
     expect(page.locator(".status")).to_have_text("Wrong key")
     page.evaluate("location.hash += '&round=1'")
-    expect(page.locator(".notices .failure")).to_contain_text("lacks the right key")
+    expect(page.locator(".notices")).to_contain_text("lacks the right key")
 
 
 def test_copies_of_a_world_polish_names_and_a_polish_excel(bridge, table, visit):

@@ -173,7 +173,7 @@ def test_a_wrong_key_shows_nothing_and_says_what_to_do(bridge, table, visit):
 
 @pytest.mark.own_process
 def test_the_page_finds_a_restarted_bridge(bridge, visit):
-    page = visit(bridge.review_url)
+    page = visit(f"{bridge.review_url}&tab=decisions")
     expect(page.locator(".status")).to_have_text("Connected")
     bridge.kill()
     expect(page.locator(".status")).to_contain_text("not running")

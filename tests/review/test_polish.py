@@ -69,7 +69,7 @@ def test_a_refused_tool(page):
 
 def test_a_decision_that_is_not_in_the_log(bridge, visit):
     page = visit(f"{bridge.review_url}&decision=12345", locale="pl-PL")
-    expect_polish(page.locator(".notices"), "no_decision", id=12345)
+    expect_polish(page.locator(".detail"), "no_decision", id=12345)
 
 
 def test_a_log_that_cannot_be_used(tmp_path, visit):

@@ -18,7 +18,7 @@ from websockets.asyncio.server import ServerConnection, serve
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
-from oslona_bridge.api.page.session import PageSession
+from oslona_bridge.api.page.session import PageSession, follow_commands
 from oslona_bridge.api.table.play import serve_tab
 from oslona_bridge.basics.about import PACKAGE, module_dir
 from oslona_bridge.basics.errors import UserError, phrase, system_cause
@@ -100,7 +100,11 @@ async def listening(hub: Hub, address: Address) -> AsyncIterator[int]:
     async with server:
         port = next(iter(server.sockets)).getsockname()[1]
         hub.socket_address = address.url("ws", port)
-        yield port
+        following = asyncio.create_task(follow_commands(hub))
+        try:
+            yield port
+        finally:
+            following.cancel()
 
 
 def _is_ours(header: str, address: Address) -> bool:

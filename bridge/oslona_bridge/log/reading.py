@@ -16,6 +16,7 @@ from oslona_bridge.engine.accounts import Account, account_for, same_ruling
 from oslona_bridge.engine.protocol.decisions import Override
 from oslona_bridge.foundry.board import Board, source_from, with_state
 from oslona_bridge.log.schema import Record, Review, Verdict
+from oslona_bridge.text.catalogue import LANGUAGES, words_of
 from oslona_rules.errors import RulesError
 from oslona_rules.ruling.engine import RULES_VERSION
 
@@ -36,7 +37,8 @@ _CONDITIONS = {
     "round": "round = :round",
     "verdict": "verdict = :verdict",
     "noted": "note != ''",
-    "search": "has_words(:search, attacker, target, item, scene, user, obstacle_name, reason, note)",
+    "search": "has_words(:search, number, obstacle_kind, obstacle_name, attacker, target, item, scene, user, reason,"
+    " note, (SELECT title FROM games WHERE games.id = game))",
 }
 
 
@@ -170,10 +172,19 @@ def _plain(row: sqlite3.Row) -> Json:
     return plain
 
 
-def has_words(wanted: str, *texts: str | None) -> bool:
-    """Returns whether each wanted word is in one of the texts, whatever its case and its accents. SQL calls this."""
-    searched = _unaccented("\n".join(filter(None, texts)))
-    return all(word in searched for word in _unaccented(wanted).split())
+def has_words(wanted: str, number: int, obstacle_kind: str | None, *texts: str | None) -> bool:
+    """Returns whether each wanted word is a decision's number, or is in its obstacle's kind or one of its texts.
+
+    Case and accents do not count. SQL calls this.
+    """
+    searched = _unaccented("\n".join(filter(None, texts))) + _names_of_kind(obstacle_kind)
+    return all(word in searched or word.removeprefix("#") == str(number) for word in _unaccented(wanted).split())
+
+
+@lru_cache
+def _names_of_kind(kind: str | None) -> str:
+    """Returns a line for each language, since the log does not know in which its reader searches."""
+    return _unaccented("".join(f"\n{words_of(language).get(f'kind.{kind}', '')}" for language in LANGUAGES))
 
 
 def _unaccented(text: str) -> str:

@@ -6,8 +6,6 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-import orjson
-
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import DegreeName, Model
 from oslona_bridge.engine.accounts import Decider, decider_of
@@ -75,11 +73,15 @@ LiveBoards = Mapping[tuple[str, str], Board]
 
 class SideCount(Model):
     side: Literal["players", "monsters"]
-    rolls: int
+    decisions: int
+    """This and the next four count the rows that the list shows."""
     covered: int
     changed: int
     overridden: int
     unchecked: int
+    rolls: int
+    """A refusal and the roll that the GM then allowed are one."""
+    corrections: int
 
 
 class Overruled(Model):
@@ -112,21 +114,24 @@ class _Lesson:
 
 def summary(db: sqlite3.Connection, chosen: Filter, live: LiveBoards) -> Summary:
     corrected = corrections(db, chosen)
-    refusals_rolled = orjson.dumps([it.number for it in corrected if it.has_second_decision]).decode()
     sides = db.execute(
-        f"""SELECT iif(target_is_player, 'players', 'monsters') AS side, count(*) AS rolls,
+        f"""SELECT iif(target_is_player, 'players', 'monsters') AS side, count(*) AS decisions,
             count(nullif(degree, 'none')) AS covered, sum(changed_outcome) AS changed,
-            sum(status = 'unchecked') AS unchecked
-        FROM decisions WHERE {chosen.where()} AND number NOT IN (SELECT value FROM json_each(:refusals_rolled))
+            sum(overridden) AS overridden, sum(status = 'unchecked') AS unchecked
+        FROM decisions WHERE {chosen.where()}
         GROUP BY target_is_player ORDER BY target_is_player DESC""",
-        {**dict(chosen), "refusals_rolled": refusals_rolled},
+        dict(chosen),
     ).fetchall()
-    by_side = Counter("players" if it.record.decision.target.player else "monsters" for it in corrected)
     lessons = sorted(_lessons(db, corrected), key=lambda it: (-len(it.corrections), -_example_of(it)[0].number))
     return Summary(
-        sides=[SideCount(**row, overridden=by_side[row["side"]]) for row in sides],
+        sides=[_side_count(row, corrected) for row in sides],
         overruled=[_described(db, lesson, live) for lesson in lessons[:MOST_LESSONS]],
     )
+
+
+def _side_count(row: sqlite3.Row, corrected: list[Correction]) -> SideCount:
+    own = [it for it in corrected if it.record.decision.target.player == (row["side"] == "players")]
+    return SideCount(**row, rolls=row["decisions"] - sum(it.has_second_decision for it in own), corrections=len(own))
 
 
 def _lessons(db: sqlite3.Connection, corrected: list[Correction]) -> list[_Lesson]:

@@ -1,5 +1,6 @@
 /** The controls that every tab uses: labelled fields, progress, and files that come in or go out. */
 
+import { link } from "./link.mjs";
 import { button, elementOf, html } from "./portable/views.mjs";
 import { t } from "./portable/words.mjs";
 
@@ -14,6 +15,15 @@ export const field = (label, control) => html("label", { class: "field" }, html(
 
 /** @type {(text: Child) => Child} */
 export const hint = text => html("p", { class: "hint" }, text);
+
+/** @type {(title: string, ...children: Child[]) => Child} */
+export const section = (title, ...children) => html("section", {}, html("h2", {}, title), children);
+
+/** @type {(title: string, content: Child, open?: boolean) => Child} The reader may fold and unfold it. */
+export const folded = (title, content, open) => html("details", { open }, html("summary", {}, title), content);
+
+/** @type {(loading: {failure?: Error}) => Child} It stands in the place of a result that is not there. */
+export const whyMissing = ({ failure }) => hint(failure?.message ?? t(link.isOpen ? "working" : "link.closed"));
 
 /**
  * Returns a bar with a button that cancels, while a task is under way.
@@ -42,7 +52,9 @@ export function fileButton(label, take, attributes = {}) {
     return files.length && take(files);
   }
   return [
-    button(label, ({ currentTarget }) => /** @type {any} */ (currentTarget).nextElementSibling.click()),
+    button(label, ({ currentTarget }) => /** @type {any} */ (currentTarget).nextElementSibling.click(), {
+      "aria-disabled": attributes.disabled,
+    }),
     html("input", { type: "file", hidden: true, change, ...attributes }),
   ];
 }

@@ -5,6 +5,7 @@ import { WORDS } from "./words.mjs";
 
 const STORED = "oslona.language";
 
+export const LANGUAGES = Object.entries({ en: "English", pl: "Polski" });
 export const language = (localStorage.getItem(STORED) ?? navigator.language).startsWith("pl") ? "pl" : "en";
 
 speakFrom({ language: () => language, wordsFor: key => WORDS[language][key] });

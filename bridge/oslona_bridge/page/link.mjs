@@ -7,7 +7,7 @@ import { because, Failure } from "./failures.mjs";
 import { causeOf, codeOf, RpcClient, UNREACHABLE } from "./portable/rpc.mjs";
 import { t } from "./portable/words.mjs";
 import { Code } from "./protocol.mjs";
-import { redraw } from "./redraw.mjs";
+import { drawnAfter, redraw } from "./redraw.mjs";
 
 /** @import {Calls, PageWelcome} from "./protocol.mjs" */
 /** @typedef {import("./portable/rpc.mjs").Watcher} Watcher */
@@ -98,7 +98,7 @@ class Link {
    */
   async upload(method, file, { signal, onProgress } = {}) {
     const { name, size } = file;
-    let [offset, result] = [0, null];
+    let [offset, result] = [0, /** @type {Calls[M][1]} */ (null)];
     do {
       const part = await file
         .slice(offset, offset + PART_BYTES)
@@ -117,8 +117,7 @@ class Link {
    * @param {(detail: any) => unknown} listener
    */
   on(name, listener) {
-    const hear = async (/** @type {Event} */ event) => listener(/** @type {CustomEvent} */ (event).detail);
-    this.#news.addEventListener(name, event => hear(event).finally(redraw));
+    this.#news.addEventListener(name, event => drawnAfter(() => listener(/** @type {CustomEvent} */ (event).detail)));
   }
 
   /**

@@ -85,6 +85,11 @@ export class Loading extends Task {
     return key === this.#answered ? this.latest : undefined;
   }
 
+  /** Whether `latest` answers the newest question, and no news has come since it was asked. */
+  get isCurrent() {
+    return this.#answered === this.#asked && !this.#isOutdated && !this.isBusy;
+  }
+
   outdate() {
     this.#isOutdated = true;
     redraw();

@@ -517,6 +517,7 @@ export * from "./portable/protocol.mjs";
  * @typedef {object} PageWelcome
  * @property {boolean} demo
  * @property {boolean} has_own_key
+ * @property {boolean} needs_setup
  * @property {Phrase | null} log_problem
  */
 
@@ -644,11 +645,13 @@ export * from "./portable/protocol.mjs";
 /**
  * @typedef {object} SideCount
  * @property {"players" | "monsters"} side
- * @property {number} rolls
+ * @property {number} decisions
  * @property {number} covered
  * @property {number} changed
  * @property {number} overridden
  * @property {number} unchecked
+ * @property {number} rolls
+ * @property {number} corrections
  */
 
 /**

@@ -7,6 +7,10 @@ import { draw, handleEventsWith } from "./portable/views.mjs";
 
 /** @import { Child } from "./portable/views.mjs" */
 
+/** Nothing is drawn while one of these is pressed, or it could move from under the pointer and lose its click. */
+const PRESSED = ":is(button, summary, [type=checkbox], [type=radio]):active";
+const PRESSED_WAIT_MS = 50;
+
 /** @type {() => Child} */
 let viewOfPage = () => null;
 // Unlike a timer, a message is not held back in a hidden tab. It also comes after all that awaited the same news.
@@ -15,7 +19,8 @@ let isDue = false;
 
 due.onmessage = () => {
   isDue = false;
-  draw(document.body, viewOfPage());
+  if (document.querySelector(PRESSED)) setTimeout(redraw, PRESSED_WAIT_MS);
+  else draw(document.body, viewOfPage());
 };
 
 export function redraw() {
@@ -29,7 +34,10 @@ export function showPage(view) {
   redraw();
 }
 
-handleEventsWith(listen => {
+/** @param {() => unknown} work  It starts at once. The page is drawn then, and again when its promise has settled. */
+export function drawnAfter(work) {
   redraw();
-  return Promise.resolve(listen()).finally(redraw);
-});
+  return Promise.resolve(work()).finally(redraw);
+}
+
+handleEventsWith(drawnAfter);

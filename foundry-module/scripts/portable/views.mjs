@@ -25,10 +25,15 @@
  * @typedef {{[index: number]: Child, length: number}} ChildList
  */
 
+/** These attributes say something else by being false than by being absent. */
+const TWO_STATES = /^aria-(pressed|expanded|selected|checked)$/;
+
 /** @type {WeakMap<Node, {identity: string, view: View | string}>} How each node was last drawn. */
 const drawn = new WeakMap();
 /** @type {Array<() => unknown>} The `afterDraw` functions of the drawing that is under way. */
 const followUps = [];
+/** @type {WeakSet<EventTarget>} Fields that may show something other than their value, until the user leaves them. */
+const unsettled = new WeakSet();
 /** @type {(listen: () => unknown, event: Event) => unknown} */
 let handle = listen => listen();
 
@@ -76,7 +81,10 @@ export function draw(parent, ...children) {
 export function elementOf(view) {
   const holder = document.createElement("div");
   draw(holder, view);
-  return holder.removeChild(holder.children[0]);
+  const element = holder.removeChild(holder.children[0]);
+  // It has left its place, and must not be taken for what is described at the same place of another parent.
+  drawn.set(element, { identity: "", view });
+  return element;
 }
 
 /**
@@ -99,7 +107,8 @@ function patchChildren(parent, children) {
   for (const node of [...parent.childNodes]) if (!staying.has(node)) node.remove();
   let next = parent.firstChild;
   for (const node of nodes) {
-    if (node === next) next = next.nextSibling;
+    // The one with the focus stays where it is, and those that it passes are moved behind it in their turn.
+    if (node === next || (node.parentNode === parent && node.contains(document.activeElement))) next = node.nextSibling;
     else parent.insertBefore(node, next);
   }
 }
@@ -140,6 +149,7 @@ function patch(node, identity, view) {
       if (name === "afterDraw") followUps.push(() => value(element));
       else element.addEventListener(name, dispatch);
     } else if (value === before[name]) continue;
+    else if (typeof value === "boolean" && TWO_STATES.test(name)) element.setAttribute(name, String(value));
     else if (value === false || value === null || value === undefined) element.removeAttribute(name);
     else element.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : String(value));
   }
@@ -148,7 +158,8 @@ function patch(node, identity, view) {
 }
 
 /**
- * A field shows a value when that changes, unless the user is typing in it. A choice always shows what is described.
+ * A field shows its value when that changes, and when the user has entered another and left, but never while they are
+ * typing. A choice always shows what is described.
  * @param {Element} element
  * @param {Attributes} attributes
  * @param {Attributes} before
@@ -158,9 +169,14 @@ function showValue(element, { value, checked }, before) {
     const chosen = [...element.options].findIndex(option => option.defaultSelected);
     if (element.selectedIndex !== Math.max(chosen, 0)) element.selectedIndex = Math.max(chosen, 0);
   } else if (element instanceof HTMLInputElement && checked !== undefined) element.checked = !!checked;
-  else if ((element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) && value !== before.value) {
-    const isTyping = element === document.activeElement && element.value !== String(before.value ?? "");
-    if (!isTyping) element.value = String(value ?? "");
+  else if (
+    (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) &&
+    (value ?? before.value) !== undefined
+  ) {
+    const [hasFocus, isNew] = [element === document.activeElement, value !== before.value];
+    const isTyping = hasFocus && element.value !== String(before.value ?? "");
+    if (isNew && isTyping) unsettled.add(element);
+    else if (isNew || (!hasFocus && unsettled.delete(element))) element.value = String(value ?? "");
   }
 }
 
@@ -168,6 +184,7 @@ function showValue(element, { value, checked }, before) {
 function dispatch(event) {
   const view = /** @type {View} */ (drawn.get(/** @type {Node} */ (event.currentTarget))?.view);
   const listener = view.attributes[event.type];
+  if (event.type === "change" && event.target) unsettled.add(event.target);
   if (typeof listener === "function") handle(() => listener(event), event);
 }
 

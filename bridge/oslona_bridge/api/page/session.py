@@ -1,6 +1,7 @@
 """One tab of the review page, from its key to the closing of its socket."""
 
 import asyncio
+import logging
 
 from oslona_bridge.api.finding import FindingCalls
 from oslona_bridge.api.page.backups import BackupCalls
@@ -15,6 +16,9 @@ from oslona_bridge.engine.protocol.session import Code
 from oslona_bridge.server.calls import Caller, RpcError, call, declared_in
 from oslona_bridge.server.connection import Peer
 from oslona_bridge.server.hub import Hub
+from oslona_bridge.text.catalogue import say
+
+logger = logging.getLogger(__name__)
 
 FOLLOW_SECONDS = 0.5
 """A page learns this soon of what a command has restored or deleted."""
@@ -28,22 +32,19 @@ class PageWelcome(Model):
     demo: bool
     has_own_key: bool
     """A page that was opened by a link from Foundry has not, and may neither delete nor set up."""
+    needs_setup: bool
+    """Whether the page should open on its Set-up tab."""
     log_problem: Phrase | None
 
 
 class PageSession:
     def __init__(self, hub: Hub, peer: Peer) -> None:
         self._hub, self._peer = hub, peer
-        self._following: asyncio.Task[None] | None = None
 
     async def run(self) -> None:
         hub, tab = self._hub, SceneTab(self._hub, self._peer)
         of_scene = tab, EditCalls(tab), TrialCalls(hub, tab), FindingCalls(hub.searches, tab)
-        try:
-            await self._peer.serve(self, DecisionCalls(hub), SetupCalls(hub), BackupCalls(hub), *of_scene)
-        finally:
-            if self._following:
-                self._following.cancel()
+        await self._peer.serve(self, DecisionCalls(hub), SetupCalls(hub), BackupCalls(hub), *of_scene)
 
     @call("hello", by=Caller.STRANGER)
     async def hello(self, hello: PageKey) -> PageWelcome:
@@ -53,14 +54,23 @@ class PageSession:
             await self._peer.punish_guess()
             raise RpcError(Code.WRONG_CODE, "wrong_review_key")
         hub.admit_page(self._peer, Caller.OWN_PAGE if has_own_key else Caller.LINKED_PAGE, allowance)
-        self._following = asyncio.create_task(self._follow_commands())
-        return PageWelcome(demo=hub.demo is not None, has_own_key=has_own_key, log_problem=hub.log.problem)
+        return PageWelcome(
+            demo=hub.demo is not None,
+            has_own_key=has_own_key,
+            needs_setup=has_own_key and hub.is_first_run,
+            log_problem=hub.log.problem,
+        )
 
-    async def _follow_commands(self) -> None:
-        while True:
-            await asyncio.sleep(FOLLOW_SECONDS)
-            # Other pages count on it too, so it is finished even if this one closes.
-            await asyncio.shield(self._hub.follow_replacement())
+
+async def follow_commands(hub: Hub) -> None:
+    """Looks for what a command has restored or deleted, whenever anyone is connected, until it is cancelled."""
+    while True:
+        await asyncio.sleep(FOLLOW_SECONDS)
+        try:
+            if hub.visitors:
+                await hub.follow_replacement()
+        except Exception:
+            logger.exception(say("terminal.fault"))
 
 
 PAGE_CALLS = declared_in(

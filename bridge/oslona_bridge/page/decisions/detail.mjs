@@ -1,158 +1,104 @@
 /** One decision: the scene as it was, each step of the ruling, and the GM's opinion of it. */
 
-import { button, field, fill, html, keepingFocus } from "../dom.mjs";
+import { goTo } from "../address.mjs";
+import { download, hint, whyMissing } from "../controls.mjs";
 import { isOutdated } from "../failures.mjs";
-import { download } from "../files.mjs";
 import { link } from "../link.mjs";
-import { SceneMap } from "../map/scene-map.mjs";
+import { Loading } from "../loading.mjs";
+import { SceneMap } from "../map/map.mjs";
+import { button, html } from "../portable/views.mjs";
 import { t } from "../portable/words.mjs";
 import { badge, silhouette, stepList } from "../ruling.mjs";
-import { marksOf, pairOf, whenOf } from "./list.mjs";
-import { keepNote, saveNotes, unsavedNote } from "./notes.mjs";
+import { openDecision } from "../bench-tab.mjs";
+import { clockOf, dayOf, marksOf, pairOf } from "./list.mjs";
+import { noteField } from "./notes.mjs";
 import { rollSentences } from "./roll.mjs";
 
 /** @import {DecisionInFull, Row} from "../protocol.mjs" */
 
-export class DecisionDetail {
-  element = html("article", { class: "detail", tabindex: -1 });
-  /** The id or the number by which the open decision was asked for. */
-  #asked = "";
-  /** The id of the decision that is shown. */
-  id = "";
-  #note = html("textarea", { rows: 2, maxlength: 2000, "data-key": "note" });
-  #saved = html("small", { role: "status" });
-  #verdicts = html("div", { class: "row" });
-  #opinion = html(
-    "section",
-    {},
-    html("h3", {}, t("detail.review")),
-    this.#verdicts,
-    field(t("detail.note"), this.#note),
-    this.#saved,
-  );
-  #heading = html("div", { class: "heading" });
-  #steps = html("section");
-  #silhouette = html("div", { class: "seen" });
-  #actions = html("div", { class: "row" });
-
-  /** @param {{close: () => unknown, tryOut: (id: string) => unknown}} actions */
-  constructor(actions) {
-    this.actions = actions;
-    this.#note.addEventListener("input", () => {
-      keepNote(this.id, this.#note.value);
-      fill(this.#saved, t("detail.saving"));
-    });
-    this.#note.addEventListener("change", saveNotes);
-  }
-
-  /** Shows what has changed in the open decision. */
-  refresh() {
-    return this.show(this.#asked);
-  }
-
-  /** The log has been restored or pruned. A decision that has gone with that is no failure, and is closed. */
-  async followReplacement() {
-    await this.refresh().catch(error => {
-      if (!isOutdated(error)) throw error;
-      this.actions.close();
-    });
-  }
-
-  /** @param {string} asked  Shown again, a decision keeps its map's zoom and a note that is being written. */
-  async show(asked) {
-    this.#asked = asked;
-    // Whatever cannot be shown must not leave the last decision standing in its place.
-    const found = asked && (await link.call("decision", { id: asked }).catch(error => this.#showNothing(asked, error)));
-    if (asked !== this.#asked) return;
-    if (!found) return this.#showNothing(asked);
-    const { row, account, overrides, drawing, replayed, rules_version: version } = found;
-    const { id } = row;
-    const sentences = rollSentences(found);
-    const [isNew, unsaved] = [id !== this.id, unsavedNote(id)];
-    this.id = id;
-    const note = unsaved ?? row.note ?? "";
-    if (this.#note.value !== note) this.#note.value = note;
-    fill(this.#saved, unsaved !== null ? t("detail.saving") : note && t("detail.saved"));
-    const { day, clock } = whenOf(row);
-    // Each part is filled where it stands, since taking the note out of the page would break off the typing in it.
-    keepingFocus(this.element, () => {
-      fill(
-        this.#heading,
-        html("h2", {}, pairOf(row), badge(row.degree), ...marksOf(row)),
-        html(
-          "p",
-          { class: "hint" },
-          [`#${row.number}`, row.scene, row.item, `${day} ${clock}`].filter(Boolean).join(" · "),
-        ),
-        sentences.length > 0 && html("p", { class: "roll" }, sentences.join(" ")),
-      );
-      fill(this.#silhouette, account?.silhouette && silhouette(account.silhouette));
-      fill(
-        this.#steps,
-        account && html("h3", {}, t("detail.steps")),
-        account && stepList(account, overrides),
-        replayed &&
-          html(
-            "div",
-            { class: "replayed" },
-            html("h3", {}, t("detail.replayed")),
-            html("p", { class: "hint" }, t("detail.older_rules", { version })),
-            stepList(replayed),
-          ),
-      );
-      fill(this.#verdicts, ...verdictButtons(row));
-      fill(
-        this.#actions,
-        drawing && button(t("detail.try"), () => this.actions.tryOut(id)),
-        drawing &&
-          button(t("detail.export"), async () =>
-            download(`oslona-decision-${row.number}.json`, await link.call("export.scene", { id })),
-          ),
-      );
-    });
-    if (!isNew) return;
-    const reasons = html("div", { class: "reasons" }, this.#silhouette, this.#steps, this.#opinion);
-    fill(this.element, this.#backButton(), this.#heading, mapOf(found), reasons, this.#actions);
-  }
-
-  /**
-   * @param {string} asked
-   * @param {Error} [error]  Why it could not be shown. It is thrown on, for the page to report.
-   */
-  #showNothing(asked, error) {
-    if (asked === this.#asked && (!error || link.isOpen)) {
-      this.id = "";
-      fill(this.element, asked && this.#backButton(), html("p", { class: "hint" }, t("detail.choose")));
+const map = new SceneMap();
+/** @type {Loading<string, DecisionInFull>} */
+const opened = new Loading(
+  async (id, { signal }) => {
+    try {
+      return await link.call("decision", { id });
+    } catch (error) {
+      // An open decision that has gone with a restore or a deletion is no failure, and is closed.
+      if (isOutdated(error) && !signal?.aborted && opened.read(id)) close();
+      throw error;
     }
-    if (error) throw error;
-  }
+  },
+  ["replaced"],
+);
+/** @type {Element | undefined} */
+let lastDrawn;
 
-  #backButton() {
-    return button(t("detail.back"), this.actions.close, { class: "back" });
-  }
+link.on("logged", ({ id }) => (opened.isBusy || opened.failure || id === opened.latest?.row.id) && opened.outdate());
+
+const close = () => goTo({ tab: "decisions" });
+
+/** @param {string} asked  The id or the number of a decision, or nothing. */
+export function detailView(asked) {
+  const found = asked ? opened.read(asked) : undefined;
+  return html(
+    "article",
+    { class: "detail", tabindex: -1, "data-key": asked, afterDraw: focusIfAlone },
+    asked && button(t("detail.back"), close, { class: "back" }),
+    found ? decisionView(found) : asked ? whyMissing(opened) : hint(t("detail.choose")),
+  );
 }
 
-/** @param {Row} row */
-function verdictButtons({ id, verdict: given }) {
-  return /** @type {const} */ (["right", "wrong"]).map(verdict =>
-    button(t(`mark.${verdict}`), () => link.call("mark", { id, verdict: given === verdict ? null : verdict }), {
-      "aria-pressed": String(given === verdict),
-      "data-key": verdict,
-    }),
-  );
+/** @param {HTMLElement} detail  In a narrow window the list gives way to it, and would take the focus along. */
+function focusIfAlone(detail) {
+  if (detail !== lastDrawn && detail.querySelector(".back")?.checkVisibility()) detail.focus();
+  lastDrawn = detail;
+}
+
+/** @param {DecisionInFull} found */
+function decisionView(found) {
+  const { row, account, overrides, drawing, replayed, rules_version: version } = found;
+  const facts = [`#${row.number}`, row.scene, row.item, `${dayOf(row)} ${clockOf(row)}`].filter(Boolean).join(" · ");
+  const roll = rollSentences(found).join(" ");
+  const title = html("h2", {}, pairOf(row), badge(row.degree), marksOf(row));
+  const today = replayed && [
+    html("h3", {}, t("detail.replayed")),
+    hint(t("detail.older_rules", { version })),
+    stepList(replayed),
+  ];
+  const steps = account && [html("h3", {}, t("detail.steps")), stepList(account, overrides)];
+  return [
+    html("div", { class: "heading" }, title, hint(facts), roll && html("p", { class: "roll" }, roll)),
+    mapOf(found),
+    html(
+      "div",
+      { class: "reasons" },
+      account?.silhouette && silhouette(account.silhouette),
+      html("section", {}, steps, today && html("div", { class: "replayed" }, today)),
+      html("section", {}, html("h3", {}, t("detail.review")), verdictButtons(row), noteField(row, opened.isCurrent)),
+    ),
+    drawing && actionsOn(row),
+  ];
 }
 
 /** @param {DecisionInFull} found */
 function mapOf({ row, account, drawing, picture, ends, elsewhere }) {
-  if (!account)
-    return html("p", { class: "hint" }, t(row.status === "unchecked" ? "detail.unchecked" : "detail.record_lost"));
-  if (!drawing || !ends || !elsewhere) return html("p", { class: "hint" }, t("detail.no_scene"));
-  const target = drawing.tokens.find(token => token.id === ends.at(-1));
-  if (target && account.target_at) [target.x, target.y] = account.target_at;
-  const map = new SceneMap(drawing);
-  map.showPicture(picture);
-  map.draw({ account, ends, elsewhere });
-  const lineEnds = account.lines.map(([x, y]) => /** @type {[number, number]} */ ([x, y]));
-  map.viewport.showAround([account.vantage, ...lineEnds], 2 * drawing.space);
-  return map.element;
+  if (!account) return hint(t(row.status === "unchecked" ? "detail.unchecked" : "detail.record_lost"));
+  if (!drawing || !ends || !elsewhere) return hint(t("detail.no_scene"));
+  return map.view({ key: row.id, drawing, picture, account, ends, elsewhere });
+}
+
+/** @param {Row} row */
+function verdictButtons({ id, verdict: given }) {
+  const buttons = /** @type {const} */ (["right", "wrong"]).map(verdict => {
+    const mark = () => link.call("mark", { id, verdict: given === verdict ? null : verdict });
+    return button(t(`mark.${verdict}`), mark, { "aria-pressed": given === verdict });
+  });
+  return html("div", { class: "row" }, buttons);
+}
+
+/** @param {Row} row */
+function actionsOn({ id, number }) {
+  const tryOut = () => openDecision(id).then(() => goTo({ tab: "scene" }));
+  const save = async () => download(`oslona-decision-${number}.json`, await link.call("export.scene", { id }));
+  return html("div", { class: "row" }, button(t("detail.try"), tryOut), button(t("detail.export"), save));
 }

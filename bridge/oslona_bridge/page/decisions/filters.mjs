@@ -1,12 +1,13 @@
 /** The bar of filters over the log, with the exports and the pruning of what it chooses. The address holds its state. */
 
 import { address, changeAddress } from "../address.mjs";
-import { button, field, html, offer } from "../dom.mjs";
-import { download } from "../files.mjs";
-import { language } from "../language.mjs";
+import { download, field } from "../controls.mjs";
+import { language, optionsOf } from "../language.mjs";
 import { link } from "../link.mjs";
-import { optionsOf } from "../names.mjs";
+import { Loading } from "../loading.mjs";
 import { DEGREES } from "../portable/palette.mjs";
+import { degreeOptions } from "../portable/terms.mjs";
+import { button, html, select } from "../portable/views.mjs";
 import { t } from "../portable/words.mjs";
 
 /** @import {Export, Filter} from "../protocol.mjs" */
@@ -16,139 +17,114 @@ const MARKS = ["close_call", "overridden", "unchecked", "changed_outcome", "note
 const VERDICTS = ["right", "wrong"];
 const TYPING_PAUSE_MS = 250;
 
+/** @type {Record<string, (value: string) => unknown>} How each filter is read from the address. */
+const READERS = {
+  ...Object.fromEntries(["search", "game", "scene", "creature"].map(name => [name, String])),
+  ...Object.fromEntries(MARKS.map(name => [name, Boolean])),
+  degree: value => Object.hasOwn(DEGREES, value) && value,
+  verdict: value => VERDICTS.includes(value) && value,
+  round: value => /^\d{1,9}$/.test(value) && Number(value),
+};
+
+/** The options of the lists that the log fills. */
+const offered = new Loading(async () => {
+  const { games, scenes, creatures } = await link.call("choices", {});
+  return {
+    game: optionsOf(games.map(({ id, title }) => ({ value: id, name: title, detail: id }))),
+    scene: optionsOf(scenes.map(name => ({ value: name, name }))),
+    creature: optionsOf(creatures.map(name => ({ value: name, name }))),
+  };
+}, ["logged", "replaced"]);
+/** A narrow window has no room for both the filters and the list, so there they are folded away. */
+let isUnfolded = false;
+let typingPause = 0;
+
 /**
  * Returns the filters that the address sets. A value that the bridge would refuse, as a mistyped link has, is left out.
  * @returns {Filter}
  */
 export function chosenFilter() {
-  const parts = address();
-  /** @type {Record<string, (value: string) => unknown>} */
-  const readers = {
-    ...Object.fromEntries(["search", "game", "scene", "creature"].map(name => [name, String])),
-    ...Object.fromEntries(MARKS.map(name => [name, Boolean])),
-    degree: value => Object.hasOwn(DEGREES, value) && value,
-    verdict: value => VERDICTS.includes(value) && value,
-    round: value => /^\d{1,9}$/.test(value) && Number(value),
+  const read = Object.entries(READERS).map(([name, read]) => [name, read(address().get(name) ?? "")]);
+  return Object.fromEntries(read.filter(([, value]) => value));
+}
+
+/** Returns each game's id and title, with what tells it from another of the same title. */
+export const gameNames = () => offered.latest?.game;
+
+export function filtersView() {
+  const chosen = /** @type {Record<string, string>} */ (chosenFilter());
+  const [names, { game }] = [Object.keys(chosen), chosen];
+  const lists = {
+    ...(offered.read(null) ?? { game: [], scene: [], creature: [] }),
+    degree: degreeOptions(),
+    verdict: VERDICTS.map(verdict => [verdict, t(`mark.${verdict}`)]),
   };
-  return Object.fromEntries(
-    Object.entries(readers)
-      .map(([name, read]) => [name, read(parts.get(name) ?? "")])
-      .filter(([, value]) => value),
+  const search = { type: "search", name: "search", maxlength: 200, value: chosen.search ?? "", input: afterPause };
+  const unfold = {
+    class: names.some(name => name !== "search") ? "unfold primary" : "unfold",
+    "aria-expanded": isUnfolded,
+  };
+  /** @param {string} name */
+  const box = name =>
+    html("label", {}, html("input", { type: "checkbox", name, checked: name in chosen }), t(`mark.${name}`));
+  return html(
+    "form",
+    { class: "filters", change: toAddress, submit: event => event.preventDefault() },
+    field(t("filter.search"), html("input", search)),
+    button(t("filter.more"), () => (isUnfolded = !isUnfolded), unfold),
+    Object.entries(lists).map(([name, options]) => listField(name, options, chosen[name])),
+    field(t("filter.round"), html("input", { type: "number", name: "round", min: 1, value: chosen.round ?? "" })),
+    html("div", { class: "row" }, MARKS.map(box)),
+    html(
+      "div",
+      { class: "row actions" },
+      names.length > 0 && button(t("filter.clear"), clear),
+      FORMATS.map(format => button(t(`export.${format}`), () => exportLog(format))),
+      game && button(t("prune"), () => pruneGame(game), { class: "danger" }),
+    ),
   );
 }
 
-export class Filters {
-  #search = html("input", { type: "search", name: "search", maxlength: 200, input: () => this.#typed() });
-  #lists = Object.fromEntries(
-    ["game", "scene", "creature", "degree", "verdict"].map(name => [name, html("select", { name })]),
-  );
-  #round = html("input", { type: "number", name: "round", min: 1, step: 1 });
-  #boxes = MARKS.map(name => html("input", { type: "checkbox", name }));
-  #controls = [this.#search, ...Object.values(this.#lists), this.#round, ...this.#boxes];
-  #clear = button(t("filter.clear"), () =>
-    changeAddress(Object.fromEntries(this.#controls.map(({ name }) => [name, ""]))),
-  );
-  /** A narrow window has no room for both the filters and the list, so there they are folded away. */
-  #unfold = button(t("filter.more"), () => this.#toggleFold(), { class: "unfold", "aria-expanded": "false" });
-  #prune = button(t("prune"), () => this.#pruneGame(), { class: "danger", hidden: true });
-  /** @type {Record<string, string[][]>} The options of each list, by its name. */
-  #offered = {};
-  /** @type {ReturnType<typeof setTimeout> | undefined} It is set while a search is being typed. */
-  #typing;
+/**
+ * @param {string} name
+ * @param {string[][]} options
+ * @param {string} chosen  A link may name what the log lacks, and the reader must see why nothing matches.
+ */
+function listField(name, options, chosen = "") {
+  const known = [["", t("filter.all")], ...options];
+  const all = known.some(([value]) => value === chosen) ? known : [...known, [chosen, chosen]];
+  return field(t(`filter.${name}`), select({ name }, all, chosen));
+}
 
-  /** @param {() => unknown} pruned */
-  constructor(pruned) {
-    this.pruned = pruned;
-    this.element = html(
-      "form",
-      { class: "filters", change: event => this.#toAddress(event.target), submit: event => event.preventDefault() },
-      field(t("filter.search"), this.#search),
-      this.#unfold,
-      ...Object.entries(this.#lists).map(([name, list]) => field(t(`filter.${name}`), list)),
-      field(t("filter.round"), this.#round),
-      html("div", { class: "row" }, ...this.#boxes.map(box => html("label", {}, box, t(`mark.${box.name}`)))),
-      html(
-        "div",
-        { class: "row actions" },
-        this.#clear,
-        ...FORMATS.map(format => button(t(`export.${format}`), () => this.#export(format))),
-        this.#prune,
-      ),
-    );
-  }
+/** @param {{target: HTMLInputElement}} event */
+function afterPause({ target }) {
+  clearTimeout(typingPause);
+  typingPause = setTimeout(toAddress, TYPING_PAUSE_MS, { target });
+}
 
-  /**
-   * Returns a game's title, with what tells it from another of the same title.
-   * @param {string} id
-   */
-  gameName(id) {
-    return this.#offered.game?.find(([value]) => value === id)?.[1];
-  }
+/** @param {{target: HTMLInputElement}} event */
+function toAddress({ target: { name, type, checked, value } }) {
+  if (name === "search") clearTimeout(typingPause);
+  // One search is one step for Back, however many letters it has.
+  const replace = name === "search" && Boolean(value) && address().has("search");
+  changeAddress({ [name]: type === "checkbox" && !checked ? "" : value }, { replace });
+}
 
-  async refresh() {
-    const { games, scenes, creatures } = await link.call("choices", {});
-    this.#offered = {
-      game: optionsOf(games.map(({ id, title }) => ({ value: id, name: title, detail: id }))),
-      scene: optionsOf(scenes.map(name => ({ value: name, name }))),
-      creature: optionsOf(creatures.map(name => ({ value: name, name }))),
-      degree: Object.keys(DEGREES).map(degree => [degree, t(`degree.${degree}`)]),
-      verdict: VERDICTS.map(verdict => [verdict, t(`mark.${verdict}`)]),
-    };
-    this.show();
-  }
+function clear() {
+  changeAddress(Object.fromEntries(Object.keys(READERS).map(name => [name, ""])));
+}
 
-  /** Makes the controls agree with the address. */
-  show() {
-    const chosen = new Map(Object.entries(chosenFilter()).map(([name, value]) => [name, String(value)]));
-    for (const [name, list] of Object.entries(this.#lists)) {
-      const [value, options] = [chosen.get(name) ?? "", [["", t("filter.all")], ...(this.#offered[name] ?? [])]];
-      // A link may name what the log no longer has, and the reader must see why nothing matches.
-      if (!options.some(([it]) => it === value)) options.push([value, value]);
-      // Refilling a list closes it under the reader's hand, so that is done only when it has changed.
-      const shown = [...list.options].map(it => [it.value, it.textContent]);
-      if (JSON.stringify(shown) !== JSON.stringify(options)) offer(list, options);
-      if (list.value !== value) list.value = value;
-    }
-    for (const box of this.#boxes) box.checked = chosen.has(box.name);
-    if (!this.#typing) this.#search.value = chosen.get("search") ?? "";
-    this.#round.value = chosen.get("round") ?? "";
-    this.#unfold.classList.toggle(
-      "primary",
-      [...chosen.keys()].some(name => name !== "search"),
-    );
-    [this.#clear.hidden, this.#prune.hidden] = [!chosen.size, !chosen.has("game")];
-  }
+/** @param {Export["format"]} format */
+async function exportLog(format) {
+  // Excel takes the columns' separator from the region, and wants semicolons wherever numbers have a decimal comma.
+  const hasDecimalComma = [language, navigator.language].some(it => (0.5).toLocaleString(it).includes(","));
+  const separator = hasDecimalComma ? "semicolon" : "comma";
+  download(`oslona-log.${format}`, await link.call("export", { format, separator, filter: chosenFilter() }));
+}
 
-  #toggleFold() {
-    this.#unfold.setAttribute("aria-expanded", String(this.#unfold.getAttribute("aria-expanded") === "false"));
-  }
-
-  #typed() {
-    clearTimeout(this.#typing);
-    this.#typing = setTimeout(() => this.#toAddress(this.#search), TYPING_PAUSE_MS);
-  }
-
-  /** @param {HTMLInputElement | HTMLSelectElement} control */
-  #toAddress(control) {
-    const isSearch = control === this.#search;
-    if (isSearch) this.#typing = void clearTimeout(this.#typing);
-    const value = control.type === "checkbox" && !control.matches(":checked") ? "" : control.value;
-    // One search is one step for Back, however many letters it has.
-    changeAddress({ [control.name]: value }, { replace: isSearch && Boolean(value) && address().has("search") });
-  }
-
-  /** @param {Export["format"]} format */
-  async #export(format) {
-    // Excel takes the columns' separator from the region, and wants semicolons wherever numbers have a decimal comma.
-    const hasDecimalComma = [language, navigator.language].some(it => (0.5).toLocaleString(it).includes(","));
-    const separator = hasDecimalComma ? "semicolon" : "comma";
-    download(`oslona-log.${format}`, await link.call("export", { format, separator, filter: chosenFilter() }));
-  }
-
-  async #pruneGame() {
-    const { value, text } = this.#lists.game.selectedOptions[0];
-    if (!confirm(t("prune.sure", { game: text }))) return;
-    await link.call("prune", { id: value });
-    await this.pruned();
-  }
+/** @param {string} id */
+async function pruneGame(id) {
+  if (!confirm(t("prune.sure", { game: gameNames()?.find(([value]) => value === id)?.[1] ?? id }))) return;
+  await link.call("prune", { id });
+  changeAddress({ game: "", decision: "", tab: address().get("tab") ?? "decisions" });
 }

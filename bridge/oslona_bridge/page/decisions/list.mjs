@@ -1,11 +1,15 @@
 /** Decisions, newest first, under their game and combat round. */
 
-import { button, fill, html, keepingFocus } from "../dom.mjs";
+import { goTo } from "../address.mjs";
+import { hint, whyMissing } from "../controls.mjs";
 import { language } from "../language.mjs";
 import { link } from "../link.mjs";
+import { Loading } from "../loading.mjs";
+import { button, html, memoised } from "../portable/views.mjs";
 import { t } from "../portable/words.mjs";
 import { badge } from "../ruling.mjs";
-import { placeIn, rememberPlace, returnToPlace } from "./list-place.mjs";
+import { gameNames } from "./filters.mjs";
+import { movePlace, placeIn, returnToPlace } from "./list-place.mjs";
 
 /** @import {Filter, Row} from "../protocol.mjs" */
 
@@ -14,16 +18,16 @@ const DAY = new Intl.DateTimeFormat(language, { dateStyle: "medium" });
 const CLOCK = new Intl.DateTimeFormat(language, { timeStyle: "short" });
 const LAST_DATE = 8.64e15;
 
-/** @param {Row} row */
-export function pairOf(row) {
-  return `${row.attacker || t("list.area")} → ${row.target}`;
-}
+const listing = new Loading(listFor, ["logged", "replaced"]);
 
 /** @param {Row} row */
-export function whenOf(row) {
-  const time = Math.min(row.time, LAST_DATE);
-  return { day: DAY.format(time), clock: CLOCK.format(time) };
-}
+export const pairOf = row => `${row.attacker || t("list.area")} → ${row.target}`;
+
+/** @param {Row} row */
+export const dayOf = row => DAY.format(Math.min(row.time, LAST_DATE));
+
+/** @param {Row} row */
+export const clockOf = row => CLOCK.format(Math.min(row.time, LAST_DATE));
 
 /** @param {Row} row */
 export function resultOf(row) {
@@ -34,147 +38,89 @@ export function resultOf(row) {
 export function marksOf(row) {
   const marks = [
     .../** @type {const} */ (["changed_outcome", "close_call", "overridden"]).filter(mark => row[mark]),
-    ...[row.status].filter(status => status === "refused" || status === "advised"),
-    ...(row.verdict ? [row.verdict] : []),
-    ...(row.note ? ["noted"] : []),
+    ["refused", "advised"].includes(row.status) && row.status,
+    row.verdict,
+    row.note && "noted",
   ];
-  return marks.map(mark => html("span", { class: `mark ${mark}` }, t(`mark.${mark}`)));
+  return marks.map(mark => mark && html("span", { class: `mark ${mark}` }, t(`mark.${mark}`)));
 }
 
 /**
  * @param {Row} row
  * @param {(id: string) => unknown} open
- * @param {boolean} current
  */
-export function rowButton(row, open, current = false) {
+export function rowButton(row, open = decision => goTo({ decision }), isOpen = false) {
+  const facts = [clockOf(row), row.item, resultOf(row)].filter(Boolean).join(" · ");
+  const label = [html("strong", {}, pairOf(row)), badge(row.degree), html("small", {}, facts, marksOf(row))];
+  return button(label, () => open(row.id), { class: "decision", "data-key": row.id, "aria-current": isOpen });
+}
+
+/** @param {Filter} filter */
+export const noneMatching = filter => hint(t(Object.keys(filter).length ? "list.none" : "list.empty"));
+
+/**
+ * @param {Filter} chosen
+ * @param {string} opened  The id or the number of the open decision.
+ */
+export function listView(chosen, opened) {
+  const listed = listing.read(chosen) ?? (listing.isBusy && listing.latest);
+  if (!listed) return html("div", { class: "list" }, whyMissing(listing));
+  const { filter, rows, hasMore } = listed;
+  function showOlder() {
+    movePlace(filter, { rows: rows.length + PAGE });
+    listing.outdate();
+  }
   return html(
-    "button",
-    { type: "button", class: "decision", "data-key": row.id, "aria-current": current, click: () => open(row.id) },
-    html("strong", {}, pairOf(row)),
-    badge(row.degree),
-    html("small", {}, [whenOf(row).clock, row.item, resultOf(row)].filter(Boolean).join(" · "), ...marksOf(row)),
+    "div",
+    { class: "list", keydown: moveFocus, afterDraw: list => returnToPlace(list, filter) },
+    rows.length ? rowsView(rows, opened, gameNames()) : noneMatching(filter),
+    hasMore && button(t("list.older"), showOlder),
   );
 }
 
-/**
- * @param {Row[]} rows  Those that are loaded already.
- * @param {Filter} filter
- */
-function pageAfter(rows, filter) {
-  const last = rows.at(-1);
-  return link.call("decisions", { filter, before: last ? [last.time, last.number] : null });
-}
-
-export class DecisionList {
-  element = html("div", { class: "list", keydown: event => this.#step(event) });
-  /** @type {Row[]} */
-  #rows = [];
-  #more = false;
-  /** @type {Filter} */
-  #filter = {};
-  #current = "";
-  #loads = 0;
-
-  #wasInView = false;
-
-  /**
-   * @param {(id: string) => unknown} open
-   * @param {(game: string) => string | undefined} gameName
-   */
-  constructor(open, gameName) {
-    this.open = open;
-    this.gameName = gameName;
-    addEventListener(
-      "scroll",
-      () => this.#wasInView && this.#rows.length && rememberPlace(this.#filter, this.element),
-      true,
-    );
-  }
-
-  /** @param {string} id  The open decision. It is called whenever the list may have come into view or left it. */
-  select(id) {
-    this.#current = id;
-    this.#draw();
-    const isInView = Boolean(this.element.offsetParent);
-    if (isInView && !this.#wasInView) returnToPlace(this.#filter, this.element);
-    this.#wasInView = isInView;
-  }
-
-  /**
-   * Shows what a filter chooses, at the place where the reader last was in it.
-   * @param {Filter} filter
-   */
-  async load(filter) {
-    const [load, wanted] = [++this.#loads, placeIn(filter).rows];
-    /** @type {Row[]} */
-    const rows = [];
-    let page;
-    do {
-      page = await pageAfter(rows, filter);
-      rows.push(...page);
-    } while (page.length === PAGE && rows.length < wanted && load === this.#loads);
-    if (load !== this.#loads) return;
-    [this.#rows, this.#filter, this.#more] = [rows, filter, page.length === PAGE];
-    this.#draw();
-    returnToPlace(filter, this.element);
-  }
-
-  /**
-   * Takes in what has been logged, and keeps the older pages.
-   * @param {Filter} filter
-   * @param {string[]} changed  The ids of the decisions that are new or have changed.
-   */
-  async catchUp(filter, changed) {
-    if (JSON.stringify(filter) !== JSON.stringify(this.#filter)) return this.load(filter);
-    const load = ++this.#loads;
-    const newest = await link.call("decisions", { filter });
-    const overlap = newest.length === PAGE ? this.#rows.findIndex(row => row.id === newest[PAGE - 1].id) : -1;
-    const older = overlap < 0 ? [] : this.#rows.slice(overlap + 1);
-    const fresh = await Promise.all(
-      older.map(row =>
-        changed.includes(row.id) ? link.call("decisions", { filter: { ...filter, id: row.id } }) : [row],
-      ),
-    );
-    if (load !== this.#loads) return;
-    if (!older.length) this.#more = newest.length === PAGE;
-    this.#rows = [...newest, ...fresh.flat()];
-    this.#draw();
-  }
-
-  async #loadOlder() {
-    const load = ++this.#loads;
-    const older = await pageAfter(this.#rows, this.#filter);
-    if (load !== this.#loads) return;
-    this.#rows.push(...older);
-    this.#more = older.length === PAGE;
-    this.#draw();
-    rememberPlace(this.#filter, this.element);
-  }
-
-  #draw() {
-    const items = this.#rows.flatMap((row, index) => {
-      const before = this.#rows[index - 1];
-      const newGame = before?.game !== row.game || whenOf(before).day !== whenOf(row).day;
-      const newRound =
-        newGame || before.combat !== row.combat || before.round !== row.round || before.scene !== row.scene;
+const rowsView = memoised(
+  (/** @type {Row[]} */ rows, /** @type {string} */ opened, /** @type {string[][] | undefined} */ games) =>
+    rows.map((row, index) => {
+      const before = rows[index - 1];
+      const isNewGame = before?.game !== row.game || dayOf(before) !== dayOf(row);
+      const isNewRound =
+        isNewGame || before.combat !== row.combat || before.round !== row.round || before.scene !== row.scene;
       const round = row.round ? t("list.round", { round: row.round }) : t("list.no_combat");
       return [
-        newGame && html("h2", {}, `${this.gameName(row.game) ?? row.title} · ${whenOf(row).day}`),
-        newRound && html("h3", {}, `${round} · ${row.scene}`),
-        rowButton(row, this.open, row.id === this.#current),
+        isNewGame && html("h2", {}, `${games?.find(([id]) => id === row.game)?.[1] ?? row.title} · ${dayOf(row)}`),
+        isNewRound && html("h3", {}, `${round} · ${row.scene}`),
+        rowButton(row, undefined, [row.id, String(row.number)].includes(opened)),
       ];
-    });
-    const nothing = html("p", { class: "hint" }, t(Object.keys(this.#filter).length ? "list.none" : "list.empty"));
-    const older = this.#more && button(t("list.older"), () => this.#loadOlder(), { "data-key": "older" });
-    keepingFocus(this.element, () => fill(this.element, ...(items.length ? items : [nothing]), older));
-  }
+    }),
+);
 
-  /** @param {KeyboardEvent} event */
-  #step(event) {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (!step) return;
-    event.preventDefault();
-    const buttons = [...this.element.querySelectorAll("button")];
-    buttons[buttons.findIndex(it => it === event.target) + step]?.focus();
-  }
+/**
+ * Returns as many rows as the reader has asked for. New ones push none of those that are listed off the end.
+ * @param {Filter} filter
+ * @returns {Promise<{filter: Filter, rows: Row[], hasMore: boolean}>}
+ */
+async function listFor(filter) {
+  const wanted = () => placeIn(filter).rows ?? PAGE;
+  /** @type {Row[]} */
+  const found = [];
+  let page;
+  do {
+    const last = found.at(-1);
+    page = await link.call("decisions", { filter, before: last ? [last.time, last.number] : null });
+    found.push(...page);
+  } while (page.length === PAGE && found.length < wanted() + PAGE);
+  const { latest } = listing;
+  const lastListed = JSON.stringify(latest?.filter) === JSON.stringify(filter) && latest?.rows.at(-1)?.id;
+  const count = Math.max(wanted(), found.findIndex(({ id }) => id === lastListed) + 1);
+  movePlace(filter, { rows: count });
+  return { filter, rows: found.slice(0, count), hasMore: found.length > count };
+}
+
+/** @param {KeyboardEvent & {currentTarget: Element}} event */
+function moveFocus(event) {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (!step) return;
+  event.preventDefault();
+  const buttons = [...event.currentTarget.querySelectorAll("button")];
+  buttons[buttons.findIndex(it => it === event.target) + step]?.focus();
 }

@@ -1,8 +1,10 @@
 /** Notes on decisions save themselves. The browser keeps each until the bridge has it, so nothing typed is lost. */
 
+import { field } from "../controls.mjs";
 import { isOutdated } from "../failures.mjs";
 import { link } from "../link.mjs";
 import { notify } from "../notices.mjs";
+import { html } from "../portable/views.mjs";
 import { t } from "../portable/words.mjs";
 
 const STORED = "oslona.note.";
@@ -10,15 +12,24 @@ const STORED = "oslona.note.";
 const STRANDED = "oslona.stranded-note.";
 const PAUSE_MS = 700;
 
-/** @type {ReturnType<typeof setTimeout> | undefined} */
-let timer;
+let timer = 0;
+/** @type {{id: string, note: string} | undefined} The note in the field. */
+let shown;
+
+for (const news of ["open", "replaced"]) link.on(news, saveNotes);
+addEventListener("pagehide", saveNotes);
 
 /**
- * Returns what was typed for a decision and is not in the log yet, or null.
- * @param {string} decision
+ * @param {import("../protocol.mjs").Row} row
+ * @param {boolean} isCurrent  A row that is not may have been read before the last note was saved, and must not undo it.
  */
-export function unsavedNote(decision) {
-  return localStorage.getItem(STORED + decision);
+export function noteField({ id, note: logged }, isCurrent) {
+  const unsaved = localStorage.getItem(STORED + id);
+  if (unsaved !== null || isCurrent || shown?.id !== id) shown = { id, note: unsaved ?? logged ?? "" };
+  const input = (/** @type {{target: HTMLTextAreaElement}} */ event) => keepNote(id, event.target.value);
+  const box = html("textarea", { rows: 2, maxlength: 2000, value: shown.note, input, change: saveNotes });
+  const status = unsaved === null ? shown.note && t("detail.saved") : t(link.isOpen ? "detail.saving" : "detail.kept");
+  return [field(t("detail.note"), box), html("small", { role: "status" }, status)];
 }
 
 /**
@@ -26,7 +37,8 @@ export function unsavedNote(decision) {
  * @param {string} decision
  * @param {string} note
  */
-export function keepNote(decision, note) {
+function keepNote(decision, note) {
+  shown = { id: decision, note };
   localStorage.setItem(STORED + decision, note);
   localStorage.removeItem(STRANDED + decision);
   clearTimeout(timer);
@@ -34,7 +46,7 @@ export function keepNote(decision, note) {
 }
 
 /** Sends every note that waits. Without the bridge they go on waiting, and it is called again when that is back. */
-export async function saveNotes() {
+async function saveNotes() {
   clearTimeout(timer);
   const keys = Object.keys(localStorage).filter(key => key.startsWith(STORED) || key.startsWith(STRANDED));
   if (link.isOpen) await Promise.all(keys.map(save));

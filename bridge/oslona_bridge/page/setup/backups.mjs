@@ -1,204 +1,135 @@
-/** The panel that makes, lists and restores backups. */
+/** The part of the Set-up tab that makes, lists and restores backups. */
 
-import { button, fill, html, keepingFocus } from "../dom.mjs";
+import { download, fileButton, hint } from "../controls.mjs";
 import { Failure } from "../failures.mjs";
-import { download } from "../files.mjs";
 import { language } from "../language.mjs";
 import { link } from "../link.mjs";
+import { Loading, Task } from "../loading.mjs";
 import { notify } from "../notices.mjs";
+import { button, html } from "../portable/views.mjs";
 import { t } from "../portable/words.mjs";
 
+/** @import {Watcher} from "../portable/rpc.mjs" */
 /** @import {Backup, RestoredBackup} from "../protocol.mjs" */
 
 /** The name of the last damaged log that the reader has been told of is kept under this key. */
 const TOLD_DAMAGED = "oslona.damaged";
 
-export class Backups {
-  /** @type {HTMLInputElement} */
-  #chooser = html("input", {
-    type: "file",
-    accept: ".zip,.sqlite3",
-    hidden: true,
-    change: () => this.#restoreChosen(),
-  });
-  #outcome = html("p", { role: "status" });
-  #progress = html("progress", { hidden: true, "aria-label": t("backups.title") });
-  #list = html("ul");
-  #folder = html("p", { class: "hint" });
-  #controls = html(
-    "fieldset",
-    {},
-    html(
-      "div",
-      { class: "row" },
-      button(t("backups.make"), () => this.#make()),
-      button(t("backups.from_file"), () => this.#chooser.click()),
-      this.#chooser,
-    ),
-    this.#outcome,
-    this.#progress,
-    this.#list,
-  );
-  element = html(
-    "section",
-    { class: "backups", drop: event => this.#restoreDropped(event) },
-    html("h2", {}, t("backups.title")),
-    html("p", {}, t("backups.about")),
-    this.#controls,
-    this.#folder,
-  );
+export const backups = new Loading(() => link.call("backups", {}), ["replaced"]);
+const task = new Task();
+/** What is being done, or how the last thing ended. */
+let status = { text: "", isProblem: false };
 
-  constructor() {
-    link.on("open", tellOfDamage);
-  }
-
-  async refresh() {
-    const { folder, backups } = await link.call("backups", {});
-    keepingFocus(this.#list, () => fill(this.#list, ...backups.map(backup => this.#row(backup))));
-    fill(this.#folder, backups.length ? t("backups.kept_in", { folder }) : t("backups.none"));
-  }
-
-  /** @param {Backup} backup */
-  #row(backup) {
-    const { name, size, manifest } = backup;
-    const title = manifest
-      ? new Date(manifest.time).toLocaleString(language, { dateStyle: "long", timeStyle: "medium" })
-      : name;
-    const megabytes = Math.max(0.1, Math.round((size / 2 ** 20) * 10) / 10);
-    /** @type {(action: string, click: () => unknown, attributes?: Record<string, string | boolean>) => HTMLElement} */
-    const action = (action, click, attributes) => {
-      const label = t(`backups.${action}`);
-      return button(label, click, {
-        "aria-label": `${label}: ${title}`,
-        "data-key": `${action} ${name}`,
-        ...attributes,
-      });
-    };
-    return html(
-      "li",
-      {},
-      html(
-        "div",
-        { title: name },
-        title,
-        manifest &&
-          manifest.occasion !== "request" &&
-          html("span", { class: "mark" }, t(`backups.before_${manifest.occasion}`)),
-        html("small", {}, manifest ? contentsOf(manifest, megabytes) : t("backups.unreadable")),
-      ),
-      html(
-        "div",
-        { class: "row" },
-        action("download", () => this.#download(name)),
-        action(
-          "restore",
-          () =>
-            confirm(t("backups.restore_sure", { name: title })) &&
-            this.#restore(() => link.call("backup.restore", { name })),
-        ),
-        action("delete", () => confirm(t("backups.delete_sure", { name: title })) && this.#delete(name), {
-          class: "danger",
-        }),
-      ),
-    );
-  }
-
-  #make() {
-    return this.#work("backups.making", async () => {
-      await link.call("backup.make", {});
-      return t("backups.made");
-    });
-  }
-
-  /** @param {string} name */
-  #download(name) {
-    return this.#work("backups.downloading", async () =>
-      download(name, await link.call("backup.download", { name }, { onProgress: this.#advance })),
-    );
-  }
-
-  /** @param {string} name */
-  #delete(name) {
-    return this.#work("backups.deleting", async () => void (await link.call("backup.delete", { name })));
-  }
-
-  #restoreChosen() {
-    const file = this.#chooser.files?.[0];
-    // Choosing the same file again must count as a change.
-    this.#chooser.value = "";
-    return this.#restoreFile(file);
-  }
-
-  /** @param {DragEvent} event  Anywhere else on the page, a dropped file is opened as a scene. */
-  #restoreDropped(event) {
-    event.preventDefault();
-    event.stopPropagation();
-    return this.#controls.disabled || this.#restoreFile(event.dataTransfer?.files[0]);
-  }
-
-  /** @param {File | undefined} file */
-  async #restoreFile(file) {
-    if (!file || !confirm(t("backups.restore_sure", { name: file.name }))) return;
-    await this.#restore(() => link.upload("backup.restore_file", file, { onProgress: this.#advance }));
-  }
-
-  /** @param {() => Promise<RestoredBackup | null>} restore */
-  #restore(restore) {
-    return this.#work("backups.restoring", async () => {
-      const restored = await restore();
-      return restored ? t("backups.restored", { count: restored.decisions }) : undefined;
-    });
-  }
-
-  /** @param {number} done  Once all of a file has gone, there is no telling how long the bridge takes over it. */
-  #advance = done => (done < 1 ? void (this.#progress.value = done) : this.#progress.removeAttribute("value"));
-
-  /**
-   * Does one thing at a time, and says beside the buttons how it ended.
-   * @param {string} doing  The key of the words that are shown meanwhile.
-   * @param {() => Promise<string | void>} work
-   */
-  async #work(doing, work) {
-    const focused = document.activeElement;
-    this.#say(t(doing));
-    this.#progress.removeAttribute("value");
-    [this.#controls.disabled, this.#progress.hidden] = [true, false];
-    try {
-      this.#say((await work()) ?? "");
-    } catch (error) {
-      this.#say(error instanceof Failure ? error.message : "", true);
-      if (!(error instanceof Failure)) throw error;
-    } finally {
-      [this.#controls.disabled, this.#progress.hidden] = [false, true];
-      if (focused instanceof HTMLElement) focused.focus();
-    }
-    if (link.isOpen) await this.refresh();
-  }
-
-  /** @param {string} text */
-  #say(text, isProblem = false) {
-    fill(this.#outcome, text);
-    this.#outcome.classList.toggle("problem", isProblem);
-  }
-}
-
-/** A GM who starts Oslona from the tray sees none of its messages, so the page tells of each rescue once. */
-async function tellOfDamage() {
+// A GM who starts Oslona from the tray sees none of its messages, so the page tells of each rescue once.
+link.on("open", async () => {
   const name = await link.call("log.damaged", {}).catch(() => null);
   if (!name || name === localStorage.getItem(TOLD_DAMAGED)) return;
   localStorage.setItem(TOLD_DAMAGED, name);
   notify(t("backups.rescued", { name }));
+});
+
+export function backupsView() {
+  const listed = backups.read(null);
+  // Once all of a file has gone, there is no telling how long the bridge takes over it.
+  const bar = html("progress", { value: task.progress !== 1 && task.progress, "aria-label": t("backups.title") });
+  const make = button(t("backups.make"), makeBackup, { "aria-disabled": task.isBusy });
+  const choose = fileButton(t("backups.from_file"), restoreFile, { accept: ".zip,.sqlite3", disabled: task.isBusy });
+  return html(
+    "section",
+    { class: "backups", drop: restoreDropped },
+    html("h2", {}, t("backups.title")),
+    html("p", {}, t("backups.about")),
+    html("div", { class: "row" }, make, choose),
+    html("p", { role: "status", class: status.isProblem && "problem" }, status.text, task.isBusy && bar),
+    html("ul", {}, listed?.backups.map(backupRow)),
+    listed && hint(listed.backups.length ? t("backups.kept_in", { folder: listed.folder }) : t("backups.none")),
+  );
+}
+
+/** @param {Backup} backup */
+function backupRow({ name, size, manifest }) {
+  const title = manifest
+    ? new Date(manifest.time).toLocaleString(language, { dateStyle: "long", timeStyle: "medium" })
+    : name;
+  const actions = {
+    download: () =>
+      work("downloading", async watcher => download(name, await link.call("backup.download", { name }, watcher))),
+    restore: () => restore(title, () => link.call("backup.restore", { name })),
+    delete: () =>
+      work(
+        "deleting",
+        async () => void (await link.call("backup.delete", { name })),
+        t("backups.delete_sure", { name: title }),
+      ),
+  };
+  const buttons = Object.entries(actions).map(([action, click]) => {
+    const label = t(`backups.${action}`);
+    return button(label, click, {
+      class: action === "delete" && "danger",
+      "aria-label": `${label}: ${title}`,
+      "aria-disabled": task.isBusy,
+    });
+  });
+  const occasion = manifest && manifest.occasion !== "request" && t(`backups.before_${manifest.occasion}`);
+  const contents = html("small", {}, manifest ? contentsOf(manifest, size) : t("backups.unreadable"));
+  const about = html("div", { title: name }, title, occasion && html("span", { class: "mark" }, occasion), contents);
+  return html("li", { "data-key": name }, about, html("div", { class: "row" }, buttons));
 }
 
 /**
  * @param {{decisions: number, drafts: number, pictures: number}} counts
- * @param {number} megabytes
+ * @param {number} bytes
  */
-function contentsOf({ decisions, drafts, pictures }, megabytes) {
+function contentsOf({ decisions, drafts, pictures }, bytes) {
   return t("backups.contents", {
     decisions: t("count.decisions", { count: decisions }),
     drafts: t("count.drafts", { count: drafts }),
     pictures: t("count.pictures", { count: pictures }),
-    megabytes,
+    megabytes: Math.max(0.1, Math.round((bytes / 2 ** 20) * 10) / 10),
   });
+}
+
+function makeBackup() {
+  return work("making", () => link.call("backup.make", {}).then(() => t("backups.made")));
+}
+
+/** @param {DragEvent} event  Anywhere else on the page, a dropped file is opened as a scene. */
+function restoreDropped(event) {
+  event.preventDefault();
+  event.stopPropagation();
+  return restoreFile([...(event.dataTransfer?.files ?? [])]);
+}
+
+/** @param {File[]} files */
+function restoreFile([file, another]) {
+  if (another) return notify(t("backups.one_file"), true);
+  return file && restore(file.name, watcher => link.upload("backup.restore_file", file, watcher));
+}
+
+/**
+ * @param {string} name
+ * @param {(watcher: Watcher) => Promise<RestoredBackup | null>} call
+ */
+function restore(name, call) {
+  const restored = async (/** @type {Watcher} */ watcher) =>
+    t("backups.restored", { count: (await call(watcher))?.decisions ?? 0 });
+  return work("restoring", restored, t("backups.restore_sure", { name }));
+}
+
+/**
+ * Does one thing at a time, and says beside the buttons how it ended.
+ * @param {"making" | "downloading" | "restoring" | "deleting"} doing
+ * @param {(watcher: Watcher) => Promise<string | void>} start
+ * @param {string} [question]  The GM must agree to this first.
+ */
+async function work(doing, start, question) {
+  if (task.isBusy || (question && !confirm(question))) return;
+  status = { text: t(`backups.${doing}`), isProblem: false };
+  try {
+    status.text = (await task.run(start)) ?? "";
+  } catch (error) {
+    status = { text: error instanceof Failure ? error.message : "", isProblem: true };
+    if (!(error instanceof Failure)) throw error;
+  }
+  backups.outdate();
 }
