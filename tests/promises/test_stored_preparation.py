@@ -44,8 +44,8 @@ def open_draft(visit, bridge, source):
     page = visit(f"{bridge.review_url}&tab=scene")
     expect(page.locator(".drafts li")).to_have_count(len(DRAFTS))
     page.locator(".drafts .name", has_text=DRAFTS[source]).click()
-    expect(page.locator(".bench .token").first).to_be_visible()
-    expect(page.locator(".bench .viewport image")).to_have_count(1)
+    expect(page.locator(".scene-tab .token").first).to_be_visible()
+    expect(page.locator(".scene-tab .viewport image")).to_have_count(1)
     return page
 
 

@@ -5,9 +5,10 @@ from base64 import b64encode
 
 from playwright.sync_api import expect
 
-_TRANSFER = """([name, text]) => {
+_TRANSFER = """files => {
     const transfer = new DataTransfer();
-    transfer.items.add(new File([Uint8Array.from(atob(text), letter => letter.charCodeAt(0))], name));
+    for (const [name, text] of files)
+        transfer.items.add(new File([Uint8Array.from(atob(text), letter => letter.charCodeAt(0))], name));
     return transfer;
 }"""
 _ON_SCREEN = """(map, [x, y]) => {
@@ -17,14 +18,23 @@ _ON_SCREEN = """(map, [x, y]) => {
 
 
 def drop(page, name, content):
-    data = content if isinstance(content, bytes) else content.encode()
-    files = page.evaluate_handle(_TRANSFER, [name, b64encode(data).decode()])
-    page.dispatch_event("body", "drop", {"dataTransfer": files})
+    drop_together(page, {name: content})
+
+
+def drop_together(page, files):
+    encoded = [[name, b64encode(it if isinstance(it, bytes) else it.encode()).decode()] for name, it in files.items()]
+    page.dispatch_event("body", "drop", {"dataTransfer": page.evaluate_handle(_TRANSFER, encoded)})
+
+
+def give_picture(page, content, name="yard.png"):
+    """Drops a picture that does not look like the scene's map, and answers the page's question."""
+    drop(page, name, content)
+    press(page, "Use it for this storey")
 
 
 def on_screen(page, point):
     """Returns where a point of the Scene tab's map, in canvas pixels, is in the window."""
-    return page.locator(".bench .viewport > svg").evaluate(_ON_SCREEN, point)
+    return page.locator(".stage .viewport > svg").evaluate(_ON_SCREEN, point)
 
 
 def click_map(page, *points):
@@ -56,12 +66,12 @@ def add_token(page, button):
 
 
 def token_on_map(page, key):
-    return page.locator(f".bench .token[data-key='{key}']")
+    return page.locator(f".scene-tab .token[data-key='{key}']")
 
 
 def type_in(page, name, text):
-    page.fill(f".bench [name={name}]", text)
-    page.press(f".bench [name={name}]", "Enter")
+    page.fill(f".scene-tab [name={name}]", text)
+    page.press(f".scene-tab [name={name}]", "Enter")
 
 
 def verdict(page):

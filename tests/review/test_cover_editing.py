@@ -30,7 +30,7 @@ def uvtt(picture):
     return json.dumps({"resolution": {"map_size": {"x": 12, "y": 8}}, "image": b64encode(picture).decode()})
 
 
-def picture(page, within=".bench"):
+def picture(page, within=".scene-tab"):
     return page.locator(f"{within} .viewport image")
 
 
@@ -67,7 +67,7 @@ def test_each_tool_draws_cover_that_undo_takes_back(page):
     for tool, draw in DRAWINGS.items():
         press(page, tool)
         draw(page)
-        expect(page.locator(".bench .solid")).to_have_count(1)
+        expect(page.locator(".scene-tab .solid")).to_have_count(1)
         expect_shot(page, "Half cover")
         page.keyboard.press("Control+z")
         expect_shot(page, "No cover")
@@ -77,7 +77,7 @@ def test_the_right_button_moves_the_map_and_draws_nothing(page):
     drop(page, "yard.json", yard())
     press(page, "Cover")
     press(page, "Box")
-    view = page.locator(".bench .viewport > svg")
+    view = page.locator(".scene-tab .viewport > svg")
     before = view.get_attribute("viewBox")
     drag_map(page, (300, 200), (500, 500), button="right")
     expect(view).not_to_have_attribute("viewBox", before)

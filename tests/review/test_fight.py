@@ -6,10 +6,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.review.bench_client import BenchClient
 from tests.review.gestures import add_token, click_map, drag_map, drop, press, token_on_map, type_in, verdict
 from tests.support.client import Client, Refused
 from tests.support.layouts import heights, rectangle, scene, tag, token, wall
+from tests.support.scene_client import SceneClient
 
 MAP = {"width": 1400, "height": 1000, "padding": 0}
 RAILING = [wall(8.9, y, 8.9, y + 2) for y in (1, 3, 5)]
@@ -65,7 +65,7 @@ def test_a_height_that_is_being_typed_outlasts_the_answer_to_another_change(scen
     open_yard(page, RAILING)
     press(page, "Walls")
     click_map(page, (890, 150))
-    page.fill(".bench [name=top]", "4")
+    page.fill(".scene-tab [name=top]", "4")
     page.select_option("[name=preset]", "low_wall")
     expect(page.locator(".walls h3")).to_contain_text("low wall")
     expect(page.locator("[name=top]")).to_have_value("4")
@@ -176,73 +176,63 @@ def test_a_change_touches_only_its_own_fields_and_one_that_changes_nothing_is_no
     lit = wall(5, 0, 5, 9, light=10, door=1, ds=2, **heights(0, 10))
     exported = {"_id": "T", "x": 900, "y": 300, "actorId": "orc", "delta": {"effects": [{"statuses": ["prone"]}]}}
     source = scene(lit, exported, **MAP)
-    with BenchClient.review(bridge) as bench:
-        bench.drop(source)
-        assert not bench.call("scene.place", places=[{"id": "T", "x": 960, "y": 340}])["is_step"]
-        bench.tag("w1", preset="portcullis")
-        bench.call("scene.door", id="w1")
-        assert bench.saved()["walls"] == [
+    with SceneClient.review(bridge) as tab:
+        tab.drop(source)
+        assert not tab.call("scene.place", places=[{"id": "T", "x": 960, "y": 340}])["draft"]["can_undo"]
+        tab.tag("w1", preset="portcullis")
+        tab.call("scene.door", id="w1")
+        assert tab.saved()["walls"] == [
             source["walls"][0] | {"ds": 1, "flags": lit["flags"] | tag(preset="portcullis")["flags"]}
         ]
-        bench.tag("w1", preset=None)
-        bench.call("scene.door", id="w1")
-        assert bench.saved()["walls"] == source["walls"]
-        bench.call("scene.token", id="T", size="lg")
-        assert bench.saved()["tokens"][1]["actor"] == {"size": "lg", "statuses": ["prone"]}
+        tab.tag("w1", preset=None)
+        tab.call("scene.door", id="w1")
+        assert tab.saved()["walls"] == source["walls"]
+        tab.call("scene.token", id="T", size="lg")
+        assert tab.saved()["tokens"][1]["actor"] == {"size": "lg", "statuses": ["prone"]}
         with pytest.raises(Refused, match="no longer in the scene"):
-            bench.tag("gone", preset="glass")
+            tab.tag("gone", preset="glass")
 
 
 def test_a_token_in_a_corner_grows_away_from_the_walls(bridge):
-    with BenchClient.review(bridge) as bench:
-        bench.drop(scene(token("T", 9, 3), wall(10, 0, 10, 4), wall(10, 4, 0, 4), **MAP))
-        grown = bench.call("scene.token", id="T", size="lg")["tokens"][1]
+    with SceneClient.review(bridge) as tab:
+        tab.drop(scene(token("T", 9, 3), wall(10, 0, 10, 4), wall(10, 4, 0, 4), **MAP))
+        grown = tab.call("scene.token", id="T", size="lg")["tokens"][1]
         assert (grown["x"], grown["y"], grown["size"]) == (900, 300, "lg")
-
-
-def test_strokes_of_one_kind_share_a_region_that_keeps_its_id(bridge):
-    with BenchClient.review(bridge) as bench:
-        bench.drop(scene(**MAP))
-        ids = []
-        for x in (100, 300):
-            bench.draw("furniture", (x, 500), (x + 50, 500), (x, 550))
-            ids += [it["_id"] for it in bench.saved()["regions"]]
-        assert len(ids) == 2 and ids[0] == ids[1]
 
 
 def test_the_copy_of_a_live_scene_keeps_its_difficult_terrain(bridge):
     mud = {"_id": "mud", "shapes": [rectangle(0, 0, 14, 10)], "behaviors": [{"type": "dnd5e.difficultTerrain"}]}
-    with Client.module(bridge) as foundry, BenchClient.review(bridge) as bench:
+    with Client.module(bridge) as foundry, SceneClient.review(bridge) as tab:
         foundry.call("scene.put", scene=scene(*PAIR, regions=[mud], **MAP))
-        bench.call("scene.open", source="live", game="world/key", id="scene")
-        moves = bench.call("scene.plan", scene="bench", token="T", speed=10)["moves"]
+        tab.call("scene.open", source="live", game="world/key", id="scene")
+        moves = tab.call("scene.plan", scene="open", token="T", speed=10)["moves"]
         assert {it["feet"] for it in moves} == {0, 10}
 
 
 def test_on_every_real_map_a_fight_is_set_up_outlasts_opening_again_and_is_undone_without_a_trace(bridge, shared):
-    with BenchClient.review(bridge) as bench:
+    with SceneClient.review(bridge) as tab:
         for file in sorted((shared / "scenes").iterdir()):
             if file.suffix == ".md":
                 continue
-            opened = bench.drop(file.read_bytes(), file.name)
-            untouched, drawing = bench.saved(), opened["drawing"]
-            bench.call("scene.storey", **opened["state"]["storeys"][-1])
+            opened = tab.drop(file.read_bytes(), file.name)
+            untouched, drawing = tab.saved(), opened["drawing"]
+            tab.call("scene.storey", **opened["state"]["storeys"][-1])
             left, top, right, bottom = drawing["bounds"]
-            hero, ogre = (bench.add(side, ((left + right) / 2, (top + bottom) / 2)) for side in (1, -1))
+            hero, ogre = (tab.add(side, ((left + right) / 2, (top + bottom) / 2)) for side in (1, -1))
             assert (hero["x"], hero["y"]) != (ogre["x"], ogre["y"]), file.name
             for size in ("tiny", "grg", "lg"):
-                ogre = bench.call("scene.token", id=ogre["id"], size=size)["tokens"][-1]
+                ogre = tab.call("scene.token", id=ogre["id"], size=size)["tokens"][-1]
                 assert ogre["size"] == size, file.name
-            area = bench.call("scene.area", shape="cube", feet=60, at=(ogre["x"], ogre["y"]), caster=hero["id"])
+            area = tab.call("scene.area", shape="cube", feet=60, at=(ogre["x"], ogre["y"]), caster=hero["id"])
             assert ogre["id"] in [it["token"] for it in area["saves"]], file.name
             for first in drawing["walls"][:1]:
-                bench.tag(*bench.call("scene.joined_walls", id=first["id"]), preset="low_wall")
-            drawn = bench.draw("pillar", (left, top), (left + 90, top), (left, top + 90))
-            assert "pillar" in [it["preset"] for it in drawn["standing"]], file.name
+                tab.tag(*tab.call("scene.joined_walls", id=first["id"]), preset="low_wall")
+            drawn = tab.draw("pillar", (left, top), (left + 90, top), (left, top + 90))
+            assert tab.obstacles[drawn]["preset"] == "pillar", file.name
 
-            prepared = bench.saved()
-            assert bench.drop(file.read_bytes(), file.name)["remarks"] == [], file.name
-            assert bench.saved() == prepared != untouched, file.name
-            while bench.call("scene.undo")["draft"]["can_undo"]:
+            prepared = tab.saved()
+            assert tab.drop(file.read_bytes(), file.name)["remarks"] == [], file.name
+            assert tab.saved() == prepared != untouched, file.name
+            while tab.call("scene.undo")["draft"]["can_undo"]:
                 pass
-            assert bench.saved() == untouched, file.name
+            assert tab.saved() == untouched, file.name

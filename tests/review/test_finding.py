@@ -26,7 +26,7 @@ def page(with_model, visit):
         for draft in client.call("drafts"):
             client.call("drafts.discard", key=draft["key"])
     page = visit(with_model.review_url)
-    expect(page.locator(".bench .viewport image")).to_be_visible()
+    expect(page.locator(".scene-tab .viewport image")).to_be_visible()
     return page
 
 
@@ -124,7 +124,7 @@ def test_a_click_outlines_an_object_and_finds_its_twins(page):
 
 def test_a_dropped_tavern_gives_half_cover_behind_its_bar(page, shared):
     drop(page, "tavern.dd2vtt", (shared / "painted" / "tavern.dd2vtt").read_bytes())
-    expect(page.locator(".bench .token")).to_have_count(0)
+    expect(page.locator(".scene-tab .token")).to_have_count(0)
     for button, place in (("Add a hero", (1250, 850)), ("Add a monster", (1250, 350))):
         element = token_on_map(page, add_token(page, button))
         start = [float(it) for it in re.findall(r"[\d.]+", element.get_attribute("transform"))]

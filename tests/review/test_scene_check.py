@@ -49,7 +49,7 @@ def test_every_gap_of_the_colosseum_can_be_reached_and_none_is_hidden_by_its_mar
         press(page, name)
         expect(page.locator(".stepper option:checked")).to_contain_text(label)
         gap = float(ring.get_attribute("cx")), float(ring.get_attribute("cy"))
-        box = page.locator(".bench .viewport").bounding_box()
+        box = page.locator(".scene-tab .viewport").bounding_box()
         assert on_screen(page, gap) == pytest.approx([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2], abs=3)
         seen.add(gap)
     assert len(seen) == 3

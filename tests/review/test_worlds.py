@@ -55,7 +55,7 @@ def test_a_world_opens_with_its_picture_and_its_actors_and_follows_foundry(bridg
     packages.select_option("worlds/home")
     expect(scenes.locator("option")).to_have_text(["Wybierz…", "Las", "Łąka", "Zamek"])
     expect(scenes.locator("option:checked")).to_have_text("Łąka")
-    expect(page.locator(".bench .viewport image")).to_have_count(1)
+    expect(page.locator(".scene-tab .viewport image")).to_have_count(1)
     page.select_option("[name=target]", "T")
     expect(verdict).to_contain_text("Bez osłony")
 
@@ -77,7 +77,7 @@ def test_each_storey_of_the_levels_module_shows_its_own_picture(bridge, data, vi
     expect(page.locator(".status")).to_have_text("Connected")
     tiles = [floor | {"flags": {"levels": {"rangeBottom": 10, "rangeTop": 19}}}]
     drop(page, "tower.json", json.dumps(scene(tiles=tiles, flags=bands, **PICTURED)))
-    picture = page.locator(".bench .viewport image")
+    picture = page.locator(".scene-tab .viewport image")
     background = picture.get_attribute("href")
     page.select_option("[name=storey]", label="Loft")
     expect(picture).to_have_attribute("href", re.compile(f"^(?!{background})blob:"))
@@ -92,7 +92,7 @@ def test_a_refused_file_costs_nothing_that_was_open(bridge, data, visit):
     expect(page.locator(".status")).to_have_text("Connected")
     with open(shutil.make_archive(data / "home", "zip", data / "worlds" / "home"), "rb") as archive:  # noqa: PTH123
         drop(page, "home.zip", archive.read())
-    expect(page.locator(".bench .viewport image")).to_have_count(1)
+    expect(page.locator(".scene-tab .viewport image")).to_have_count(1)
     for name, content, cause in (
         ("system.json", {"id": "dnd5e", "grid": {"distance": 5}, "esmodules": []}, "manifest"),
         ("inn.dungeondraft_map", {"header": {"creation_build": "1"}}, "export it as Universal VTT"),

@@ -35,7 +35,7 @@ def take_page(folder: Path) -> None:
     with Bridge(folder / "oslona", weights=downloaded_weights(), is_demo=True) as demo, chromium() as browser:
         page = browser.new_page(viewport={"width": 1366, "height": 768}, locale="en-GB")
         page.goto(f"{demo.review_url}&tab=scene")
-        expect(page.locator(".bench .viewport image")).to_be_visible()
+        expect(page.locator(".scene-tab .viewport image")).to_be_visible()
         token_on_map(page, "bandit").locator("polygon").click()
         press(page, "Cover against the attacker")
         expect(page.locator(".result .legend")).to_be_attached()
@@ -153,7 +153,7 @@ def _save_tab(gm: Tab, name: str) -> None:
 
 
 def _save_page(page: Page, name: str) -> None:
-    page.locator(".bench aside").evaluate("panel => (panel.scrollTop = 0)")
+    page.locator(".scene-tab aside").evaluate("panel => (panel.scrollTop = 0)")
     page.mouse.move(0, 0)
     _save(page, name)
 

@@ -17,6 +17,7 @@ from oslona_bridge.basics.limits import MAX_BYTES, MAX_CONTAINERS, MAX_VALUES
 from oslona_bridge.foundry.lenient import dig
 
 YAML_SUFFIXES = (".yml", ".yaml")
+MAP_SUFFIXES = (".dd2vtt", ".df2vtt", ".uvtt")
 MOST_FILE_BYTES = 512 * 2**20
 """This limits a file with the picture that it carries. No importer for Foundry can read a longer text either."""
 MOST_PACK_LINES = 200_000
@@ -31,10 +32,8 @@ _KINDS_BY_MEDIA_TYPE = {
     "*sqlite3": phrase("file_is_database"),
     **dict.fromkeys(("*.rar", "*/x-7z-*", "*gzip"), phrase("file_is_archive")),
 }
-_KINDS_BY_NAME = {
-    "*.dungeondraft_pack": phrase("file_is_dungeondraft_assets"),
-    **dict.fromkeys(("CURRENT", "MANIFEST-*", "*.ldb", "[0-9]*.log"), phrase("file_is_leveldb")),
-}
+_KINDS_BY_NAME = {"*.dungeondraft_pack": phrase("file_is_dungeondraft_assets")}
+_LEVELDB_FILES = ("CURRENT", "LOCK", "LOG", "LOG.old", "MANIFEST-*", "*.ldb", "[0-9]*.log")
 _MANIFEST_KEYS = ("esmodules", "compatibility", "packs", "manifest", "minimumCoreVersion", "primaryTokenAttribute")
 _OTHER_EXPORTS = {
     **dict.fromkeys(_MANIFEST_KEYS, phrase("file_holds_manifest")),
@@ -51,6 +50,14 @@ _OTHER_EXPORTS = {
 
 class OverBudgetError(UserError):
     """It ends the whole reading, where any other error may cost only one file of a folder."""
+
+
+class _NoDocumentsError(UserError):
+    """A file is no whole text of documents. What to do about that depends on where it came from."""
+
+    def __init__(self, cause: Phrase) -> None:
+        super().__init__("export_the_scene", cause=cause)
+        self.cause = cause
 
 
 class Budget:
@@ -79,10 +86,15 @@ def documents_in(data: bytes, file_name: str, warnings: list[Phrase], budget: Bu
         return _documents(data, file_name, warnings, budget)
     except OverBudgetError:
         raise
-    except UserError:
-        if kind := _other_kind(data, file_name):
-            raise UserError("export_the_scene", cause=kind) from None
-        raise
+    except UserError as error:
+        if any(fnmatch(file_name, pattern) for pattern in _LEVELDB_FILES):
+            raise UserError("file_is_leveldb") from None
+        cause = _other_kind(data, file_name) or (error.cause if isinstance(error, _NoDocumentsError) else None)
+        if cause is None:
+            raise
+        # Foundry cannot export a map that came from a map editor.
+        advice = "fetch_the_map_again" if file_name.lower().endswith(MAP_SUFFIXES) else "export_the_scene"
+        raise UserError(advice, cause=cause) from None
 
 
 def carried_picture(document: Any) -> str:
@@ -113,9 +125,9 @@ def _text_of(data: bytes) -> str:
     # Any even number of bytes also passes for Chinese in UTF-16.
     match = min(matches, key=lambda it: (it.chaos, it.encoding != "cp1250"), default=None)
     if match is None:
-        raise UserError("export_the_scene", cause=phrase("file_is_binary"))
+        raise _NoDocumentsError(phrase("file_is_binary"))
     if not (text := str(match).strip("\ufeff\x1a \t\r\n")):
-        raise UserError("export_the_scene", cause=phrase("file_is_empty"))
+        raise _NoDocumentsError(phrase("file_is_empty"))
     return text
 
 
@@ -149,6 +161,8 @@ def refusal_of(documents: list[Any]) -> UserError:
     first = documents[0] if documents and isinstance(documents[0], dict) else {}
     if dig(first, "header", "creation_build") or dig(first, "world", "levels"):
         return UserError("file_is_dungeondraft_map")
+    if first.get("format") == "oslona-preparation":
+        return UserError("file_is_preparation")
     what = next((what for key, what in _OTHER_EXPORTS.items() if key in first), phrase("file_holds_no_scene"))
     return UserError("export_the_scene", cause=what)
 
@@ -160,7 +174,7 @@ def _json_documents(text: str, warnings: list[Phrase], budget: Budget) -> list[A
     except OverBudgetError:
         raise
     except UserError as error:
-        raise UserError("export_the_scene", cause=phrase_of(error)) from None
+        raise _NoDocumentsError(phrase_of(error)) from None
 
 
 def _nedb_documents(text: str, warnings: list[Phrase]) -> list[Any]:

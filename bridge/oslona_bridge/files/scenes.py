@@ -36,6 +36,7 @@ from oslona_bridge.files.packs import (
     package_in,
 )
 from oslona_bridge.files.parsing import (
+    MAP_SUFFIXES,
     MOST_FILE_BYTES,
     YAML_SUFFIXES,
     Budget,
@@ -51,7 +52,6 @@ from oslona_bridge.foundry.lenient import dig, listed, same_name
 from oslona_bridge.storage.whole_files import note_source, replaced_file_in
 
 _SOURCE_SUFFIXES = (".json", ".db", *YAML_SUFFIXES)
-_MAP_SUFFIXES = (".dd2vtt", ".df2vtt", ".uvtt")
 _UNREAD_FOLDERS = (".", "node_modules", "__MACOSX")
 """A folder of sources is searched without the files and folders whose names begin with one of these."""
 MOST_FILES = 20_000
@@ -192,7 +192,7 @@ def _scenes_of_sources(folder: FileOrFolder, pictures: PictureFiles, warnings: l
         raise UserError("folder_too_large")
     sources = [*filter(is_leveldb, places), *files]
     scenes, packs = _read_packs([PackLocation("", place) for place in sources], warnings)
-    if not scenes and (a_map := next((it for it in places if it.name.lower().endswith(_MAP_SUFFIXES)), None)):
+    if not scenes and (a_map := next((it for it in places if it.name.lower().endswith(MAP_SUFFIXES)), None)):
         raise UserError("folder_holds_maps", name=a_map.name)
     return SceneList(scenes, [_opened(pack) for pack in packs], pictures)
 

@@ -29,10 +29,11 @@ export const whyMissing = ({ failure }) => hint(failure?.message ?? t(link.isOpe
  * Returns a bar with a button that cancels, while a task is under way.
  * @param {Task} task
  * @param {string} label  It names the bar for a screen reader.
+ * @param {() => unknown} giveUp  What the button does.
  */
-export function progressOf(task, label) {
+export function progressOf(task, label, giveUp = () => task.cancel()) {
   const bar = html("progress", { value: task.progress, "aria-label": label });
-  const cancel = button(t("cancel"), () => task.cancel());
+  const cancel = button(t("cancel"), giveUp);
   return task.isBusy && html("div", { class: "working" }, bar, cancel);
 }
 

@@ -103,7 +103,7 @@ class Link {
       const part = await file
         .slice(offset, offset + PART_BYTES)
         .arrayBuffer()
-        .catch(() => Promise.reject(new Failure(because(t("bench.unreadable", { name })))));
+        .catch(() => Promise.reject(new Failure(because(t("scene.unreadable", { name })))));
       if (signal?.aborted) return null;
       onProgress?.((offset + part.byteLength) / (size || 1));
       const heading = /** @type {any} */ ({ name, size, offset });

@@ -95,6 +95,12 @@ export class Loading extends Task {
     redraw();
   }
 
+  /** Gives up the work, and drops the result. The next view that reads it asks again. */
+  forget() {
+    this.cancel();
+    this.latest = this.#asked = this.#answered = undefined;
+  }
+
   /**
    * A failure is thrown on for the page to report, unless the bridge has gone, or what the question named.
    * @param {Question} question

@@ -9,7 +9,7 @@ import { dismiss, dismissFailure, noticeView, notify, report } from "./notices.m
 import { button, html, select } from "./portable/views.mjs";
 import { inWords, t } from "./portable/words.mjs";
 import { drawnAfter, redraw, showPage } from "./redraw.mjs";
-import * as scene from "./bench-tab.mjs";
+import * as scene from "./scene/tab.mjs";
 import * as setup from "./setup/tab.mjs";
 import * as summary from "./summary/tab.mjs";
 

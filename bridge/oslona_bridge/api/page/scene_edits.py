@@ -96,7 +96,7 @@ class EditCalls:
     async def add(self, asked: NewToken) -> Changed:
         board, scene = self._board, self._tab.scene
         at = await asyncio.to_thread(free_space, board, scene.storeys, scene.storey, asked.near)
-        names = (say("bench.friend" if asked.side > 0 else "bench.foe", asked.language, number=it) for it in count(1))
+        names = (say("scene.friend" if asked.side > 0 else "scene.foe", asked.language, number=it) for it in count(1))
         taken = {token.name for token in board.tokens.values()}
         name = next(it for it in names if it not in taken)
         return await self._set("tokens", {new_id(): added(board, name, asked.side, scene.storey, at)})

@@ -41,6 +41,7 @@ from oslona_bridge.server.connection import Peer
 from oslona_bridge.server.hub import Hub, StoredWorkReplaced
 from oslona_bridge.server.jobs import Job, on_thread
 from oslona_bridge.server.transfers import Download, FilePart, Upload
+from oslona_rules.errors import RulesError
 from oslona_rules.scene.question import Settings
 
 MOST_SCENE_FILE_BYTES = MAX_PICTURE_BYTES * 3 // 2
@@ -160,7 +161,10 @@ class SceneTab:
             raise UserError("file_too_large_for_page", megabytes=MOST_SCENE_FILE_BYTES // 2**20)
         if (file := await self._upload.add(part.name, part.size, part.offset, part.data)) is None:
             return None
-        found = await asyncio.to_thread(lambda: self._sources.in_file(file.read(), part.name))
+        try:
+            found = await asyncio.to_thread(lambda: self._sources.in_file(file.read(), part.name))
+        except (UserError, RulesError) as error:
+            raise UserError("in_file", path=part.name, cause=phrase_of(error)) from None
         opened = await self._show(found, None)
         try:
             if found.carried_picture:

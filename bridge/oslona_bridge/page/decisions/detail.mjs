@@ -9,7 +9,7 @@ import { SceneMap } from "../map/map.mjs";
 import { button, html } from "../portable/views.mjs";
 import { t } from "../portable/words.mjs";
 import { badge, silhouette, stepList } from "../ruling.mjs";
-import { openDecision } from "../bench-tab.mjs";
+import { openDecision } from "../scene/tab.mjs";
 import { clockOf, dayOf, marksOf, pairOf } from "./list.mjs";
 import { noteField } from "./notes.mjs";
 import { rollSentences } from "./roll.mjs";

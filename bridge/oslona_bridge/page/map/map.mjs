@@ -144,7 +144,7 @@ function wallLayer(walls, away, showsAway, doorHandle) {
   );
   const faint = showsAway ? walls.filter(({ id }) => away.has(id)) : [];
   return {
-    view: svg("g", {}, strokes("faint", faint), colouredStrokes(here)),
+    view: svg("g", { class: "walls-layer" }, strokes("faint", faint), colouredStrokes(here)),
     doors: doorHandle && svg("g", {}, here.filter(({ door }) => door).map(doorHandle)),
     kinds: new Set(here.map(colourOf)),
   };

@@ -1,3 +1,5 @@
+"""The Scene tab on the demo and on dropped scenes: rulings, drags, tools, and what a redraw must leave alone."""
+
 import json
 
 import pytest
@@ -5,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.review.gestures import drop, verdict
 from tests.support.client import Client
-from tests.support.layouts import fence, scene, token
+from tests.support.layouts import fence, rectangle, scene, tagged, token
 from tests.support.long_jobs import endless_scene
 from tests.support.running import oslona
 
@@ -29,7 +31,7 @@ def page(demo, visit):
 
 
 def on_map(page, key):
-    return page.locator(f".bench [data-key='{key}']")
+    return page.locator(f".scene-tab [data-key='{key}']")
 
 
 def test_the_demo_has_every_example_of_the_rule_and_logs_each(page):
@@ -180,3 +182,64 @@ def test_another_tool_does_not_wait_for_a_long_map(bridge, visit):
     page.get_by_text("Best moves for the target").click()
     expect(page.locator(".moves")).to_be_visible(timeout=30_000)
     expect(page.locator(".spaces")).to_have_count(0)
+
+
+def test_only_the_shape_that_decided_is_marked(bridge, scene_tab):
+    page = scene_tab
+    barrels = tagged(rectangle(3, 4, 4, 5), rectangle(9, 0, 9.9, 1), rectangle(6, 4, 7, 5), preset="furniture")
+    drop(page, "yard.json", json.dumps(scene(**barrels)))
+    expect(verdict(page)).to_contain_text("Half cover")
+    page.get_by_text("Roll an attack").click()
+    for within in (".stage", ".detail"):
+        if within == ".detail":
+            page.click(".latest .decision")
+        marked = page.locator(f"{within} .viewport > svg .deciding")
+        expect(marked).to_have_count(1)
+        assert marked.evaluate("shape => shape.getBBox().x") == 900
+
+
+def test_news_takes_neither_a_click_nor_the_focus_nor_typed_text_nor_the_scroll(demo, page):
+    page.set_viewport_size({"width": 1200, "height": 500})
+    on_map(page, "goblin").locator("polygon").click()
+    name, panel = page.locator("[name=name]"), page.locator(".scene-tab aside")
+    name.fill("Gob")
+    panel.evaluate("panel => (panel.scrollTop = 40)")
+    with Client.review(demo) as other:
+        other.call("scene.open", source="demo")
+        other.call("scene.token", id="ranger", name="Strider")
+        expect(on_map(page, "ranger")).to_contain_text("Strider")
+        expect(name).to_be_focused()
+        expect(name).to_have_value("Gob")
+        assert panel.evaluate("panel => panel.scrollTop") == 40
+
+        on_map(page, "portcullis").hover()
+        page.mouse.down()
+        expect(on_map(page, "goblin")).to_have_text("Gob")
+        other.call("scene.token", id="ranger", name="Aragorn")
+        expect(on_map(page, "ranger")).to_contain_text("Aragorn")
+        page.mouse.up()
+    expect(on_map(page, "portcullis")).to_have_class("handle open")
+
+
+def test_the_open_scene_follows_a_restored_backup(demo, page):
+    on_map(page, "portcullis").click()
+    expect(on_map(page, "portcullis")).to_have_class("handle open")
+    with Client.review(demo) as other:
+        backup = other.call("backup.make")
+        on_map(page, "portcullis").click()
+        expect(on_map(page, "portcullis")).to_have_class("handle")
+        other.call("backup.restore", name=backup["name"])
+    expect(on_map(page, "portcullis")).to_have_class("handle open")
+
+
+def test_moving_a_token_touches_no_wall_and_no_door(page):
+    watch = """map => {
+        window.touched = new Set();
+        const note = ({target}) => target.matches(".handle, .walls-layer *") && touched.add(target);
+        new MutationObserver(records => records.forEach(note)).observe(map, {subtree: true, attributes: true});
+        window.parts = [...map.querySelectorAll(".handle, .stroke.wall")];
+    }"""
+    page.locator(".stage .viewport > svg").evaluate(watch)
+    on_map(page, "goblin").press("ArrowUp")
+    expect(on_map(page, "goblin")).to_have_attribute("transform", "translate(950 550)")
+    assert page.evaluate("[touched.size, parts.length > 1, parts.every(it => it.isConnected)]") == [0, True, True]
