@@ -60,6 +60,22 @@ def test_nothing_is_restored_or_deleted_unless_the_gm_agrees(visit, bridge):
     assert len(list(bridge.data_dir.glob("backups/oslona-backup-*"))) == 2
 
 
+def test_a_button_keeps_the_focus_and_its_outcome_is_in_sight_below_a_long_list(visit, bridge):
+    page = visit(f"{bridge.review_url}&tab=setup", width=380)
+    page.set_viewport_size({"width": 380, "height": 300})
+    panel = page.locator(".backups")
+    panel.get_by_role("button", name="Back up now").focus()
+    for count in range(1, 6):
+        page.keyboard.press("Enter")
+        expect(panel.get_by_role("listitem")).to_have_count(count, timeout=60_000)
+    for backup in (bridge.data_dir / "backups").iterdir():
+        backup.unlink()
+    oldest = panel.get_by_role("button", name="Download").last
+    oldest.click()
+    expect(panel.get_by_role("status")).to_contain_text("no longer there")
+    expect(panel.get_by_role("status")).to_be_in_viewport()
+
+
 def test_the_page_tells_of_a_rescue_and_opens_the_decision_that_lost_its_record(visit, tmp_path):
     log = write_campaign(tmp_path, 22)
     ((key, record),) = select(log, "SELECT id, record FROM decisions JOIN details USING (number) WHERE number = 2")

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from oslona_bridge.basics.about import PACKAGE
 from tests.support.client import Client, unchecked
-from tests.support.layouts import fence, heights, scene, token, wall
+from tests.support.layouts import fence, heights, scene, tag, token, wall
 from tests.support.running import oslona
 
 NASTY = '<img src=x onerror="document.title=1">'
@@ -115,6 +115,43 @@ def test_the_summary_counts_sides_and_suggests_a_tag(bridge, table, visit):
     first, second = (page.locator(".summary tbody").nth(number).locator("td") for number in (0, 1))
     expect(first).to_contain_text(["Players", "1", "1 (100%)", "1 (100%)", "Monsters", "3", "1 (33%)", "3 (100%)"])
     expect(second).to_contain_text(["wall", "Yard", "3", "No cover"])
+
+
+def test_the_summary_counts_the_rows_that_the_list_shows(bridge, table, visit):
+    refused = table.log(table.decision(status="refused", roll=None))
+    for key in (refused, table.log(table.decision(allowed_by=refused))):
+        table.override(key, "half", allowed=True)
+    for kept in ("none", "none", "none", None):
+        table.log(table.decision(target="Low", kept=kept))
+    taken_back = table.log(table.decision(target="Open"))
+    for degree in ("half", "none"):
+        table.override(taken_back, degree)
+    page = visit(f"{bridge.review_url}&overridden=on")
+    expect(rows(page)).to_have_count(6)
+    page.get_by_role("button", name="Summary").click()
+    cells = page.locator(".summary tbody").first.locator("td")
+    expect(cells).to_have_text(["Monsters", "6", "2 (33%)", "1 (17%)", "6 (100%)", "0 (0%)"])
+    expect(page.locator(".summary")).to_contain_text("5 rolls and 2 corrections")
+
+
+def test_the_search_finds_an_obstacles_kind_a_games_name_and_a_number(bridge, table, visit):
+    table.change(1, "walls", wall(-1, -3, 2, -3, _id="low", **tag(preset="low_wall")))
+    table.log(table.decision(target="Open"))
+    with Client.module(bridge, "other") as other:
+        other.log(unchecked(target="Abroad"))
+    for _ in range(8):
+        table.log(unchecked())
+    table.log(unchecked(target="Eleventh"))
+    page = visit(bridge.review_url)
+    for words, target in (
+        ("Low wall", "Open"),
+        ("other", "Abroad"),
+        ("#1", "Open"),
+        ("11", "Eleventh"),
+        ("niski", "Open"),
+    ):
+        page.fill("[name=search]", words)
+        expect(rows(page).locator("strong")).to_have_text([f"A → {target}"])
 
 
 def test_exports_download_and_pruning_asks_first(bridge, table, visit):

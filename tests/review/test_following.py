@@ -47,3 +47,18 @@ def test_a_link_from_foundry_is_told_where_a_game_can_be_deleted(bridge, visit):
         page.get_by_role("button", name="Delete this game").click()
         expect(page.locator(".notices")).to_contain_text("tray icon")
         expect(page.locator(".decisions")).to_contain_text("Żaneta")
+
+
+def test_the_summary_and_the_backups_follow_a_command(bridge, visit):
+    with Client.module(bridge) as table:
+        table.log(unchecked())
+    summary = visit(f"{bridge.review_url}&tab=summary").locator(".summary")
+    backups = visit(f"{bridge.review_url}&tab=setup").locator(".backups")
+    expect(summary).to_contain_text("Monsters")
+    expect(backups).to_contain_text("no backups yet")
+    command(bridge, "--prune", "--game", "world/key")
+    expect(summary).to_contain_text("No decisions yet")
+    expect(backups).to_contain_text("before decisions were deleted")
+    command(bridge, "--restore", next((bridge.data_dir / "backups").iterdir()))
+    expect(summary).to_contain_text("Monsters")
+    expect(backups).to_contain_text("before a restore")

@@ -30,8 +30,9 @@ const TWO_STATES = /^aria-(pressed|expanded|selected|checked)$/;
 
 /** @type {WeakMap<Node, {identity: string, view: View | string}>} How each node was last drawn. */
 const drawn = new WeakMap();
-/** @type {Array<() => unknown>} The `afterDraw` functions of the drawing that is under way. */
+/** @type {Array<() => unknown>} What waits for the end of the drawing that is under way. */
 const followUps = [];
+let isDrawing = false;
 /** @type {WeakSet<EventTarget>} Fields that may show something other than their value, until the user leaves them. */
 const unsettled = new WeakSet();
 /** @type {(listen: () => unknown, event: Event) => unknown} */
@@ -70,7 +71,14 @@ export function select(attributes, options, chosen) {
  * @param {...Child} children
  */
 export function draw(parent, ...children) {
-  patchChildren(parent, children);
+  // A field reports its change as it is taken away, and its listener may ask for a drawing in the middle of this one.
+  if (isDrawing) return void followUps.push(() => draw(parent, ...children));
+  isDrawing = true;
+  try {
+    patchChildren(parent, children);
+  } finally {
+    isDrawing = false;
+  }
   for (const followUp of followUps.splice(0)) followUp();
 }
 
@@ -79,11 +87,9 @@ export function draw(parent, ...children) {
  * @param {View} view
  */
 export function elementOf(view) {
-  const holder = document.createElement("div");
-  draw(holder, view);
-  const element = holder.removeChild(holder.children[0]);
-  // It has left its place, and must not be taken for what is described at the same place of another parent.
-  drawn.set(element, { identity: "", view });
+  const element = /** @type {Element} */ (nodeFor(view));
+  patch(element, "", view);
+  if (!isDrawing) for (const followUp of followUps.splice(0)) followUp();
   return element;
 }
 

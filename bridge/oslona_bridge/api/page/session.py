@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 
 from oslona_bridge.api.finding import FindingCalls
 from oslona_bridge.api.page.backups import BackupCalls
@@ -23,6 +24,16 @@ logger = logging.getLogger(__name__)
 FOLLOW_SECONDS = 0.5
 """A page learns this soon of what a command has restored or deleted."""
 
+_CALL_GROUPS: dict[type, Callable[[Hub, SceneTab], list[object]]] = {
+    DecisionCalls: lambda hub, _: [hub],
+    SetupCalls: lambda hub, _: [hub],
+    BackupCalls: lambda hub, _: [hub],
+    EditCalls: lambda _, tab: [tab],
+    TrialCalls: lambda hub, tab: [hub, tab],
+    FindingCalls: lambda hub, tab: [hub.searches, tab],
+}
+"""Each class that declares calls of the page, with the arguments that make one for a connection."""
+
 
 class PageKey(Model):
     key: Text
@@ -42,9 +53,8 @@ class PageSession:
         self._hub, self._peer = hub, peer
 
     async def run(self) -> None:
-        hub, tab = self._hub, SceneTab(self._hub, self._peer)
-        of_scene = tab, EditCalls(tab), TrialCalls(hub, tab), FindingCalls(hub.searches, tab)
-        await self._peer.serve(self, DecisionCalls(hub), SetupCalls(hub), BackupCalls(hub), *of_scene)
+        tab = SceneTab(self._hub, self._peer)
+        await self._peer.serve(self, tab, *(group(*needs(self._hub, tab)) for group, needs in _CALL_GROUPS.items()))
 
     @call("hello", by=Caller.STRANGER)
     async def hello(self, hello: PageKey) -> PageWelcome:
@@ -73,6 +83,4 @@ async def follow_commands(hub: Hub) -> None:
             logger.exception(say("terminal.fault"))
 
 
-PAGE_CALLS = declared_in(
-    Peer, PageSession, DecisionCalls, SetupCalls, BackupCalls, SceneTab, EditCalls, TrialCalls, FindingCalls
-)
+PAGE_CALLS = declared_in(Peer, PageSession, SceneTab, *_CALL_GROUPS)

@@ -74,7 +74,7 @@ function decisionView(found) {
       { class: "reasons" },
       account?.silhouette && silhouette(account.silhouette),
       html("section", {}, steps, today && html("div", { class: "replayed" }, today)),
-      html("section", {}, html("h3", {}, t("detail.review")), verdictButtons(row), noteField(row, opened.isCurrent)),
+      html("section", {}, html("h3", {}, t("detail.review")), verdictButtons(row), noteField(row, opened)),
     ),
     drawing && actionsOn(row),
   ];

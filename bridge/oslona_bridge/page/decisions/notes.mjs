@@ -7,25 +7,29 @@ import { notify } from "../notices.mjs";
 import { html } from "../portable/views.mjs";
 import { t } from "../portable/words.mjs";
 
+/** @import {Row} from "../protocol.mjs" */
+/** @typedef {{isCurrent: boolean, outdate: () => void}} Source  The Loading that a row came from. */
+
 const STORED = "oslona.note.";
 /** A note whose decision has left the log waits under this key, in case a restore brings the decision back. */
 const STRANDED = "oslona.stranded-note.";
 const PAUSE_MS = 700;
 
 let timer = 0;
-/** @type {{id: string, note: string} | undefined} The note in the field. */
+/** @type {{id: string, note: string, source: Source} | undefined} The note in the field. */
 let shown;
 
 for (const news of ["open", "replaced"]) link.on(news, saveNotes);
 addEventListener("pagehide", saveNotes);
 
 /**
- * @param {import("../protocol.mjs").Row} row
- * @param {boolean} isCurrent  A row that is not may have been read before the last note was saved, and must not undo it.
+ * @param {Row} row
+ * @param {Source} source
  */
-export function noteField({ id, note: logged }, isCurrent) {
+export function noteField({ id, note: logged }, source) {
   const unsaved = localStorage.getItem(STORED + id);
-  if (unsaved !== null || isCurrent || shown?.id !== id) shown = { id, note: unsaved ?? logged ?? "" };
+  // A row that was read before the last note was saved must not undo that note.
+  if (unsaved !== null || source.isCurrent || shown?.id !== id) shown = { id, note: unsaved ?? logged ?? "", source };
   const input = (/** @type {{target: HTMLTextAreaElement}} */ event) => keepNote(id, event.target.value);
   const box = html("textarea", { rows: 2, maxlength: 2000, value: shown.note, input, change: saveNotes });
   const status = unsaved === null ? shown.note && t("detail.saved") : t(link.isOpen ? "detail.saving" : "detail.kept");
@@ -38,7 +42,7 @@ export function noteField({ id, note: logged }, isCurrent) {
  * @param {string} note
  */
 function keepNote(decision, note) {
-  shown = { id: decision, note };
+  if (shown?.id === decision) shown.note = note;
   localStorage.setItem(STORED + decision, note);
   localStorage.removeItem(STRANDED + decision);
   clearTimeout(timer);
@@ -58,6 +62,7 @@ async function save(key) {
   const [id, note] = [key.slice((isStranded ? STRANDED : STORED).length), localStorage.getItem(key) ?? ""];
   try {
     await link.call("mark", { id, note });
+    shown?.source.outdate();
   } catch (error) {
     if (!isOutdated(error)) throw error;
     if (isStranded) return;
