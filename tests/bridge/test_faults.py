@@ -7,21 +7,20 @@ import shutil
 import signal
 import sqlite3
 import sys
-import time
+import threading
 from contextlib import closing, contextmanager, redirect_stderr, redirect_stdout, suppress
 from unittest.mock import patch
 
-import psutil
 import pytest
 
 from oslona_bridge.cli.main import main
 from oslona_bridge.engine.protocol.session import Code
-from oslona_bridge.log import database
+from oslona_bridge.log import database, writing
 from tests.support.client import Client, Refused, unchecked
 from tests.support.confined import oslona_bound_by_permissions
 from tests.support.layouts import scene, token
 from tests.support.logs import contents, overwrite, program_that_is_killed
-from tests.support.running import Bridge, BridgeProcess, on_a_thread, oslona, oslona_process
+from tests.support.running import PATIENCE_SECONDS, Bridge, BridgeProcess, on_a_thread, oslona, oslona_process
 
 
 @contextmanager
@@ -69,12 +68,13 @@ def assert_not_logged(tab, cause):
 
 def test_a_locked_log_delays_no_ruling_and_recovers(bridge, client, logged, monkeypatch):
     with closing(sqlite3.connect(bridge.data_dir / "log.sqlite3")) as other:
+        monkeypatch.setattr(database, "BUSY_SECONDS", 0)
         other.execute("BEGIN EXCLUSIVE")
+        assert_not_logged(client, "locked by another program")
+        monkeypatch.setattr(database, "BUSY_SECONDS", PATIENCE_SECONDS)
         waiting = client.send("log.decision", **unchecked())
         assert (client.degree(), client.has_reply(waiting)) == ("half", False)
-        monkeypatch.setattr(database, "BUSY_SECONDS", 0)
-        assert_not_logged(client, "locked by another program")
-    client.log(unchecked())
+    client.reply(waiting)
     bridge.wait_for(r"(?s)locked by another program.*works again")
     assert len(logged()) == 1
 
@@ -124,6 +124,13 @@ def test_a_corrupt_log_is_kept_and_a_new_one_begun(tmp_path, intact):
     assert [file.read_bytes() for file in tmp_path.glob("log-damaged-*.sqlite3")] == [damaged]
 
 
+def wait_for_saved_steps(bridge):
+    """The steps of the set-up are saved behind a roll, and a folder cannot be removed while a file is being made."""
+    with Client.review(bridge) as page:
+        # The call waits its turn behind those saves, and none is left after it.
+        page.call("setup.choose_folder", folder="")
+
+
 REMOVALS = {
     "its file": lambda folder: (folder / "log.sqlite3").unlink(),
     "its folder": shutil.rmtree,
@@ -134,6 +141,7 @@ REMOVALS = {
 @pytest.mark.parametrize("remove", REMOVALS.values(), ids=REMOVALS)
 def test_a_roll_after_the_log_was_removed_is_stored_in_a_new_one(bridge, client, logged, remove):
     client.log(client.decision())
+    wait_for_saved_steps(bridge)
     remove(bridge.data_dir)
     later = client.log(client.decision())
     bridge.wait_for("The log was deleted, moved or replaced")
@@ -151,17 +159,21 @@ def test_a_backup_that_is_put_back_while_serving_takes_the_next_roll(bridge, cli
     assert [row["id"] for row in logged()] == [first, later]
 
 
-@pytest.mark.own_process
-def test_a_roll_is_not_acknowledged_if_the_log_goes_while_it_is_being_written(bridge, client, logged):
+def test_a_roll_is_not_acknowledged_if_the_log_goes_while_it_is_being_written(bridge, client, logged, monkeypatch):
+    is_writing, is_gone, add_decision = threading.Event(), threading.Event(), writing.add_decision
+
+    def add_once_it_is_gone(*args, **options):
+        is_writing.set()
+        assert is_gone.wait(PATIENCE_SECONDS)
+        return add_decision(*args, **options)
+
     client.log(unchecked())
-    with closing(sqlite3.connect(bridge.data_dir / "log.sqlite3")) as other:
-        other.execute("BEGIN IMMEDIATE")
-        waiting = client.send("log.decision", **(decision := unchecked()))
-        # The lock holds the bridge between opening the log and writing to it.
-        while not any(file.path.endswith("-shm") for file in psutil.Process(bridge.process.pid).open_files()):
-            time.sleep(0.01)
-        time.sleep(0.3)
-        shutil.rmtree(bridge.data_dir)
+    wait_for_saved_steps(bridge)
+    monkeypatch.setattr(writing, "add_decision", add_once_it_is_gone)
+    waiting = client.send("log.decision", **(decision := unchecked()))
+    assert is_writing.wait(PATIENCE_SECONDS)
+    shutil.rmtree(bridge.data_dir)
+    is_gone.set()
     with pytest.raises(Refused) as caught:
         client.reply(waiting)
     assert caught.value.code == Code.LOG_FAILED
@@ -306,18 +318,26 @@ def test_a_busy_port_says_what_to_do(bridge, tmp_path):
     assert "--port" in second.stderr
 
 
-def test_a_stalled_tab_holds_nobody_up_and_loses_the_lease(tmp_path, monkeypatch):
-    monkeypatch.setattr("oslona_bridge.api.listener.PING_SECONDS", 0.2)
-    monkeypatch.setattr("oslona_bridge.api.listener.PONG_SECONDS", 3)
-    with (
-        Bridge(tmp_path) as bridge,
-        Client.module(bridge, max_queue=1, ping_interval=None, close_timeout=0) as stalled,
-        Client.module(bridge) as second,
-    ):
+def stalled_tab(bridge):
+    """A tab that stops reading its socket, and so answers no ping, once a few replies wait for it."""
+    return Client.module(bridge, max_queue=1, ping_interval=None, close_timeout=0)
+
+
+def test_a_stalled_tab_holds_nobody_up(tmp_path, monkeypatch):
+    monkeypatch.setattr("oslona_bridge.api.listener.PONG_SECONDS", PATIENCE_SECONDS)
+    with Bridge(tmp_path) as bridge, stalled_tab(bridge) as stalled, Client.module(bridge) as second:
         stalled.call("scene.put", scene=scene(token("B", 5, 0)))
         for _ in range(2000):
             stalled.send("rule", question={"scene": "scene", "attacker": "A", "target": "T"})
         assert second.degree() == "half"
+
+
+def test_a_stalled_tab_loses_the_lease(tmp_path, monkeypatch):
+    monkeypatch.setattr("oslona_bridge.api.listener.PING_SECONDS", 0.2)
+    monkeypatch.setattr("oslona_bridge.api.listener.PONG_SECONDS", 3)
+    with Bridge(tmp_path) as bridge, stalled_tab(bridge) as stalled, Client.module(bridge) as second:
+        for _ in range(5):
+            stalled.send("model.status")
         assert second.notice("lease") == {"held": True}
 
 

@@ -117,8 +117,8 @@ def test_a_request_may_carry_many_cookies_but_not_endless_headers(bridge):
 
 def test_a_guess_is_slowed_and_costs_its_connection(bridge):
     with Client(bridge.url) as guesser:
-        wrong = guesser.send("hello", protocol=1, code="AAAA-AAAA-AAAA", table=TABLE)
         start = time.monotonic()
+        wrong = guesser.send("hello", protocol=1, code="AAAA-AAAA-AAAA", table=TABLE)
         right = guesser.send("hello", protocol=1, code=bridge.code, table=TABLE)
         with pytest.raises(Refused, match="not the pairing code"):
             guesser.reply(wrong)

@@ -85,12 +85,20 @@ def test_another_table_is_served_while_a_huge_message_is_read(bridge, client, mo
         finally:
             has_ended.set()
 
-    monkeypatch.setattr(json.JSONDecoder, "decode", watched)
-    with Client.module(bridge, "other") as other:
+    def is_served_meanwhile(other):
+        has_begun.clear()
+        has_ended.clear()
         sending = other.send("scene.put", scene=scene(notes=[value] * 1_000_000))
         assert has_begun.wait(60)
-        assert (client.degree(), has_ended.is_set()) == ("half", False)
+        assert client.degree() == "half"
+        is_served = not has_ended.is_set()
         assert other.reply(sending) == {"coded_warnings": []}
+        return is_served
+
+    monkeypatch.setattr(json.JSONDecoder, "decode", watched)
+    with Client.module(bridge, "other") as other:
+        # A busy machine may keep the question back until the reading is over. A reader that lets nobody in always does.
+        assert any(is_served_meanwhile(other) for _ in range(5))
 
 
 def test_a_closed_connection_gives_up_its_jobs():

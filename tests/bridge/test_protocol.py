@@ -8,6 +8,7 @@ from oslona_bridge.engine.protocol.session import Code
 from oslona_bridge.text.catalogue import in_words
 from tests.support.client import Client, Refused
 from tests.support.layouts import WINDOW, fence, rectangle, scene, tag, token, wall
+from tests.support.long_jobs import endless_scene
 
 
 def refusal(call, *args, **params):
@@ -161,8 +162,12 @@ def test_unknown_fields_are_ignored_and_a_newer_protocol_is_refused(bridge, clie
 def test_a_ruling_does_not_wait_for_a_map(client):
     client.call("scene.put", scene=scene(token("B", 5, 0), width=15_000, height=15_000, padding=0))
     mapping = client.send("map", scene="scene", enemies=["A"])
-    assert (client.degree(), client.has_reply(mapping)) == ("half", False)
+    assert client.degree() == "half"
     assert len(client.reply(mapping)["spaces"]) == 150 * 150 - 1
+
+    client.call("scene.put", scene=endless_scene())
+    mapping = client.send("map", scene="scene", enemies=["A"])
+    assert (client.degree(), client.has_reply(mapping)) == ("none", False)
 
 
 def test_a_name_cut_in_the_middle_of_an_emoji_is_still_a_name(client, logged):

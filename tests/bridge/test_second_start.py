@@ -57,7 +57,9 @@ def test_a_frozen_bridge_is_reported_and_is_not_sent_the_key(tmp_path, monkeypat
             assert b"secret" not in connection.recv(1000)
 
 
-def test_starts_at_one_moment_open_one_page_and_a_later_one_another(tmp_path):
+def test_starts_at_one_moment_open_one_page_and_a_later_one_another(tmp_path, monkeypatch):
+    # The others give up waiting for the lock if the first takes this long to write to the disk.
+    monkeypatch.setattr(second_start, "ANSWER_SECONDS", 120)
     now = time.time()
     with ThreadPoolExecutor() as starts:
         assert sum(starts.map(claim_page_opening, [tmp_path] * 4, [now] * 4)) == 1

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from contextlib import suppress
 from math import dist
 
 import psutil
@@ -25,8 +26,13 @@ def storey_of(**fields):
 
 
 def model_processes():
-    children = psutil.Process().children()
-    return {it for it in children if it.status() != psutil.STATUS_ZOMBIE and "spawn_main" in " ".join(it.cmdline())}
+    found = set()
+    for child in psutil.Process().children():
+        # A child may end while it is looked at.
+        with suppress(psutil.NoSuchProcess):
+            if child.status() != psutil.STATUS_ZOMBIE and "spawn_main" in " ".join(child.cmdline()):
+                found.add(child)
+    return found
 
 
 @pytest.fixture(scope="module")

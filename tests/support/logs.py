@@ -1,9 +1,11 @@
 """Logs that a real bridge has written, and ways to look into them and to damage them."""
 
+import random
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing, contextmanager
+from itertools import count, islice
 
 from tests.support.client import Client, unchecked
 from tests.support.layouts import fence, scene, token
@@ -13,25 +15,27 @@ PAGE = 4096
 TABLES = ("decisions", "details", "layouts", "events", "games", "names")
 
 
-def play(bridge, rolls, world="world"):
-    """Logs rolls on a real scene, overrides every tenth, and returns their ids."""
+def play(bridge, rolls, world="world", stamps=None):
+    """Logs rolls on a real scene, overrides every tenth, and returns their ids. `stamps` gives ids and times."""
+    stamps = stamps or ({key: unchecked()[key] for key in ("id", "time")} for _ in count())
     with Client.module(bridge, world) as tab:
         tab.call("scene.put", scene=scene(token("B", 5, 0), fence(7, door=1, ds=1)))
         ruled = tab.decision()
-        fresh = ({key: unchecked()[key] for key in ("id", "time")} for _ in range(rolls))
-        calls = [tab.send("log.decision", **ruled | it) for it in fresh]
+        calls = [tab.send("log.decision", **ruled | it) for it in islice(stamps, rolls)]
         ids = [tab.reply(call)["id"] for call in calls]
         for key in ids[::10]:
             # A reason this long does not fit in one page of the log.
-            tab.override(key, "none", reason="żółć " * 400)
+            tab.override(key, "none", reason="żółć " * 400, **next(stamps))
     return ids
 
 
 def write_campaign(folder, rolls=300):
-    """Leaves a log of two games in the folder."""
+    """Leaves a log of two games in the folder. It is the same every time, so that seeded damage to it is too."""
+    dice = random.Random(1)
+    stamps = ({"id": dice.randbytes(16).hex(), "time": time} for time in count(1_780_000_000_000, 1000))
     with Bridge(folder) as bridge:
-        play(bridge, rolls - 20)
-        play(bridge, 20, "one-shot")
+        play(bridge, rolls - 20, stamps=stamps)
+        play(bridge, 20, "one-shot", stamps)
     return folder / "log.sqlite3"
 
 

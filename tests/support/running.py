@@ -8,6 +8,8 @@ of the environment, and what reaches a console.
 import gc
 import io
 import logging
+import os
+import random
 import re
 import socket
 import subprocess
@@ -16,8 +18,9 @@ import tempfile
 import threading
 import time
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from dataclasses import replace
+from itertools import cycle, islice
 from pathlib import Path
 from unittest.mock import patch
 from urllib.parse import urlsplit
@@ -53,10 +56,20 @@ def oslona_process(*args, **options):
     return subprocess.run([*OSLONA, *map(str, args)], capture_output=True, encoding="utf-8", check=False, **options)
 
 
+_FIRST_PORT = 11_000 + os.getpid() % 181 * 100
+_PORTS = cycle(random.sample(range(_FIRST_PORT, _FIRST_PORT + 100), 100))
+
+
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """Returns a port that stays free until the test binds it.
+
+    The system hands out no port this low by itself, and each process of a run has a hundred of its own.
+    """
+    for port in islice(_PORTS, 100):
+        with socket.socket() as probe, suppress(OSError):
+            probe.bind(("127.0.0.1", port))
+            return port
+    raise AssertionError(f"the hundred ports from {_FIRST_PORT} are all taken")
 
 
 def wait_until(condition, seconds=PATIENCE_SECONDS):
