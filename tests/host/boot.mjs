@@ -29,6 +29,10 @@ for (const path of manifest.styles) {
 }
 await Promise.all(manifest.esmodules.map(path => import(folder + path)));
 
+// A roll goes ahead unchecked after a second, and a busy machine may stall for that long. Older modules cannot wait.
+const { longestWait } = await import(`${folder}scripts/cover/answers.mjs`).catch(() => ({}));
+if (longestWait && query.has("wait")) longestWait.ms = Number(query.get("wait"));
+
 await installDnd5e();
 installNeighbours(world.start.modules);
 Hooks.callAll("init");

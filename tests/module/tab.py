@@ -42,6 +42,8 @@ class Tab:
 
     def wait_for_status(self, status):
         self.until("status => document.getElementById('oslona-indicator')?.dataset.state === status", status)
+        # Another tab may still show a light that was lit by the tab which served before.
+        self.table.catch_up()
         return self
 
     def reload(self):
@@ -154,7 +156,10 @@ class Card:
         return "total cover" in "".join(self.locator.locator(".message-content").all_inner_texts())
 
     def click(self, label):
-        self.cover.get_by_role("button", name=label).click()
+        """A card is drawn anew when its lesson arrives, which would lose a click between its press and its release."""
+        button = self.cover.get_by_role("button", name=label)
+        button.click(trial=True)
+        button.dispatch_event("click")
 
     def open_menu_to_change(self, **click):
         """Chooses "Change cover" from the card's menu, which opens the dialog."""

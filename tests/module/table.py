@@ -51,10 +51,11 @@ class Table:
         self.world = host.worlds[self.id] = World(start)
         self.tabs, self.altered, self.errors = [], [], []
 
-    def open(self, user, stored=None, prepare=None, origin=None, **query):
+    def open(self, user, stored=None, prepare=None, origin=None, wait=PATIENCE_MS, **query):
         """`stored` replaces the browser's settings. A GM's are otherwise paired with the bridge.
 
         Unless it names another address, every browser has that of the table's bridge, so none tries the default port.
+        A roll waits for its answer as long as the test does, unless `wait` is None, which leaves the module's own time.
         """
         if stored is None:
             stored = {"code": self.bridge.code} if user == "gm" else {"greeted": True}
@@ -69,6 +70,7 @@ class Table:
         page.evaluate(FIRST_VISIT, [self.id, stored])
         page.on("pageerror", self._note_exception)
         page.on("console", self._note_error)
+        query |= {"wait": wait} if wait else {}
         page.goto(f"{origin}/index.html?{urlencode({'world': self.id, 'user': user, **query})}")
         tab = Tab(self, page)
         self.tabs.append(tab)
@@ -110,8 +112,14 @@ class Table:
         return self.open(user).wait_for_status(status)
 
     def catch_up(self):
-        for tab in self.tabs:
-            tab.play("catchUp")
+        """Waits until every tab has all that the others have sent, and none answers that with another change.
+
+        Each tab has a socket of its own, so it takes one round to hand everything over and another to receive it.
+        """
+        count = None
+        while count != (count := len(self.world.operations)):
+            for tab in self.tabs * 2:
+                tab.play("catchUp")
 
     def log(self):
         """The decisions of this table, once every open tab has handed over its own."""

@@ -129,6 +129,7 @@ def test_the_planner_minds_difficult_terrain_and_opportunity_attacks(seat):
     gm.tool("plan")
     expect(gm.dialog).to_contain_text("an opportunity attack from Mage")
     gm.dialog.get_by_role("button", name="Close", exact=True).click()
+    expect(gm.dialog).to_have_count(0)
     slow = {"type": "modifyMovementCost", "system": {"difficulties": {"walk": 5}}}
     bog = {"shapes": [{"type": "rectangle", "x": 0, "y": 0, "width": 2000, "height": 2000}], "behaviors": [slow]}
     gm.do("create", "Region", bog)
@@ -197,7 +198,7 @@ def test_a_secret_token_is_something_and_has_no_badge(seat):
     ala.play("hover", "Goblin")
     ala.use("Bow", 16)
     assert ala.card().reasons == ["Half cover, +2: something in the way"]
-    assert ala.play("texts", "oslona.badges") == ["Half cover, +2"]
+    ala.wait_for_texts("badges", ["Half cover, +2"])
     assert "Goblin" not in ala.js("JSON.stringify(game.messages.contents.at(-1).rolls)")
 
 
@@ -236,8 +237,10 @@ def test_a_user_cancels_their_own_map_or_plan_and_nobody_elses(seat):
         bar.get_by_role("button", name="Cancel").click()
         expect(bar).to_have_count(0)
     table.catch_up()
-    cancelled = gm.js("heldCalls().filter(it => it.method === 'cancel').map(it => it.params)")
-    assert [(it["method"], it["asker"].split("/")[0]) for it in cancelled] == [("map", "ala"), ("plan", "gm")]
+    calls = gm.js("heldCalls().filter(it => it.method === 'cancel').map(it => it.params)")
+    # The tab's watchdog asks a silent bridge for a sign of life with the same call.
+    cancelled = [(it["method"], it["asker"].split("/")[0]) for it in calls if it["asker"] != "watchdog"]
+    assert sorted(cancelled) == [("map", "ala"), ("plan", "gm")]
     gm.js("release()")
     assert shapes(bob, "map")
     assert (ala.play("shapes", "oslona.map"), gm.dialog.count()) == ([], 0)

@@ -77,7 +77,8 @@ def test_the_bridge_is_killed_and_restarted_in_mid_game(play, bridge):
 @pytest.mark.own_process
 def test_a_bridge_that_hangs_does_not_stop_the_roll(seat, bridge):
     table = seat(scene(archer(), orc(), goblin()), bridge=bridge)
-    ala = table.ala
+    table.gm.wait_for_status("connected")
+    ala = table.open("ala", wait=None).wait_for_status("connected")
     process = psutil.Process(bridge.process.pid)
     process.suspend()
     # Using the bow and rolling it both wait, and must share one second between them.

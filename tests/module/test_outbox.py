@@ -54,7 +54,7 @@ def test_waiting_rolls_leave_room_for_foundry_and_the_gm_is_told_once_when_there
     warnings = tab.notices if user == "cogm" else table.gm.page.locator("#chat .chat-message:visible")
     expect(warnings.filter(has_text="has no room for more rolls")).to_have_count(1)
     table.gm.wait_for_status("connected")
-    wait_until(lambda: len(table.log()) >= 103, seconds=30)
+    wait_until(lambda: len(table.log()) >= 103)
     assert sorted(line["total"] for line in table.log()) == [10] * 101 + [11, 12]
 
 

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from tests.module.layouts import archer, goblin, orc, scene
 from tests.module.maps import backdrop, plain, room, tile, upload
 from tests.module.panel import Panel
+from tests.support.running import wait_until
 
 RED, GREEN, BLUE, YELLOW = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0)
 SPY = """{
@@ -41,9 +42,7 @@ class Courier:
         """Returns a function that gives the colour at a canvas pixel, in the bridge's copy of the picture."""
         placed = self.placed(count)["picture"]
         file = self.table.bridge.data_dir / "pictures" / placed["hash"]
-        for _ in range(1000):
-            if not file.exists():
-                self.tab.page.wait_for_timeout(20)
+        wait_until(file.exists)
         with Image.open(file) as opened:
             image = opened.convert("RGB")
         left, top, right, bottom = placed["bounds"]

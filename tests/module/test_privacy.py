@@ -8,7 +8,8 @@ from oslona_bridge.text.palette import DEGREES
 from tests.module.layouts import archer, barrier, creature, goblin, item, mage, orc, scene, wall
 
 ASK = """async ([method, params]) => {
-  const replied = new Promise(resolve => (game.socket.spy = data => data.type === "reply" && resolve(data)));
+  const isOurs = data => data.type === "reply" && data.to === "console";
+  const replied = new Promise(resolve => (game.socket.spy = data => isOurs(data) && resolve(data)));
   game.socket.emit("module.oslona", { type: "request", from: "console", to: server, id: 1, method, params });
   return replied;
 }"""

@@ -31,6 +31,7 @@ def test_doubt_goes_to_the_player_and_the_gm_can_change_it_in_one_click(play):
     assert table.ala.card().cover.count() == 0
     card.click("Change to: Half cover")
     expect(card.cover).to_contain_text("set by the GM")
+    table.catch_up()
     assert card.rows == MISS
     assert [(line["close_call"], line["ruled"], line["degree"]) for line in table.log()] == [(True, "none", "half")]
 

@@ -77,7 +77,7 @@ class Evening:
 
     def _use_at_once(self, shot):
         """The leave must outlast a reload, and may lapse instead. Either way, no two are ever open together."""
-        self.settle()
+        self.table.catch_up()
         self.dice.choice([self.reload_player, self.reload_gm, self.move])()
         self.ala.aim("Archer", shot.target).use("Bow", D20)
         self._record(shot.target)
@@ -89,7 +89,6 @@ class Evening:
         """The archer steps aside and back, which ends whatever held for the old place."""
         for place in ([1, 4], [1, 3]):
             self.ala.do("move", "Archer", place)
-            self.settle()
         self.kept.clear()
         for shot in self.shots:
             shot.is_open = False
@@ -107,13 +106,6 @@ class Evening:
         self.ala.wait_for_status("off")
         self.table.bridge.start()
         self.reload_gm()
-
-    def settle(self):
-        """Waits until a round of all the tabs brings no new change to the world."""
-        count = None
-        while count != (count := len(self.table.world.operations)):
-            self.table.catch_up()
-            self.table.catch_up()
 
     def card(self, tab, shot):
         return Card(tab.page.locator(f'.chat-message[data-message-id="{shot.card}"]'))
@@ -141,5 +133,5 @@ def test_every_screen_and_the_log_agree_and_nothing_is_spent_twice(seat, tmp_pat
         evening.dice.shuffle(steps)
         for step in ["shoot", *steps]:
             getattr(evening, step)()
-            evening.settle()
+            evening.table.catch_up()
         evening.check()

@@ -76,6 +76,7 @@ def test_the_item_sheet(seat):
     gm.dialog.get_by_label("For", exact=True).select_option("item")
     gm.dialog.get_by_role("button", name="Save").click()
     expect(gm.dialog).to_be_hidden()
+    table.catch_up()
     save_sheet(table, sheet)
     assert (gm.use("Dagger", 16).rows, gm.use("Guiding Bolt", 16).rows) == (HIT, MISS)
 

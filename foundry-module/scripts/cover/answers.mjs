@@ -15,8 +15,8 @@ import { changes, watch } from "./changes.mjs";
  * @property {number} [deadline]  Set by the first roll to wait, so that using an item and rolling it share one wait.
  */
 
-/** No roll is held up for longer, in milliseconds. */
-const LONGEST_WAIT = 900;
+/** No roll is held up for longer. */
+export const longestWait = { ms: 900 };
 
 /** @type {Map<string, Entry>} */
 let entries = new Map();
@@ -69,7 +69,7 @@ export function knownAnswer(question) {
  * @param {() => Question[]} questions  Called again after a change, which may alter the questions too.
  */
 export async function awaitAnswers(questions) {
-  let deadline = performance.now() + LONGEST_WAIT;
+  let deadline = performance.now() + longestWait.ms;
   for (;;) {
     const asked = changes.counter;
     const open = questions()
