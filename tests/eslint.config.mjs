@@ -27,7 +27,6 @@ const LAYERS = [
   "pictures",
   "client",
   "cover",
-  "finding",
   "changes",
   "rolls",
   "canvas",

@@ -18,7 +18,7 @@ import { onInit, onReady, streamScenesInUse } from "./startup.mjs";
 import { addMenuEntry } from "./ui/card-controls.mjs";
 import { onMessageUpdated, onRenderMessage } from "./ui/chat-card.mjs";
 import { addTools } from "./ui/controls.mjs";
-import { followCanvas, onObstacleChanged } from "./ui/finding.mjs";
+import { followCanvas, redrawEditor } from "./ui/editor.mjs";
 import { warnOfHeights } from "./ui/heights.mjs";
 import { drawIndicator } from "./ui/indicator.mjs";
 import { onRenderItemSheet } from "./ui/item-sheet.mjs";
@@ -103,7 +103,7 @@ export const HOOKS = [
   on(["canvasReady"], streamScenesInUse),
   on(["canvasReady", "targetToken", "controlToken", "moveToken", "updateCombat"], refreshView),
   on(["canvasReady"], followCanvas),
-  on(anyChangeOf("Region", "Wall"), onObstacleChanged),
+  on(["canvasPan"], redrawEditor),
   on(["canvasTearDown"], onCanvasTearDown),
   on(["sightRefresh", "canvasReady"], onSightRefresh),
   on(["hoverToken"], onHoverToken),

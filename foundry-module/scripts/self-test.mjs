@@ -16,7 +16,7 @@ import { actorOf } from "./dnd5e/tokens.mjs";
 import { copyOf } from "./pictures/copies.mjs";
 import { openPicture } from "./pictures/files.mjs";
 import { backgroundOf, boxAround, fixedTilesOf, layerOfTile, placementOf } from "./pictures/layers.mjs";
-import { viewedStorey } from "./pictures/storeys.mjs";
+import { storeysOf, viewedStorey } from "./pictures/storeys.mjs";
 import { DEGREES } from "./portable/palette.mjs";
 import { t } from "./portable/words.mjs";
 import { notesOf } from "./rolls/notes.mjs";
@@ -99,7 +99,7 @@ function withTokens(count, trial) {
 
 /** @param {(storey: Storey) => unknown} trial */
 function withStorey(trial) {
-  return canvas.ready && canvas.scene ? trial(viewedStorey(canvas.scene)) : undefined;
+  return canvas.ready && canvas.scene ? trial(viewedStorey(storeysOf(canvas.scene))) : undefined;
 }
 
 /** Builds a roll without rolling it or posting it. */

@@ -2,20 +2,18 @@
 
 import { publishApi } from "./api.mjs";
 import { dragChanged } from "./canvas/drags.mjs";
-import { keptHistoryChanged, registerHistory } from "./changes/history.mjs";
+import { historyChanged, keptHistoryChanged, registerHistory } from "./changes/history.mjs";
 import { forgetLessons, lessonsChanged } from "./changes/lessons.mjs";
-import { onProposals } from "./changes/proposals.mjs";
+import { onProposals, proposalsChanged } from "./changes/proposals.mjs";
 import { connect, connection, onNotice } from "./client/connection.mjs";
 import { jobsChanged } from "./client/jobs.mjs";
 import { sendOutbox } from "./client/outbox.mjs";
 import { sendPicturesSoon } from "./client/pictures.mjs";
 import { presence } from "./client/presence.mjs";
 import { announce, joinRelay } from "./client/relay.mjs";
-import { onProgress } from "./client/searches.mjs";
 import { forgetStreams, restream, sceneSent, sync } from "./client/stream.mjs";
 import { changes, forgetScenes, raiseCounter } from "./cover/changes.mjs";
 import { rulesOn } from "./cover/questions.mjs";
-import { surveyChanged } from "./finding/survey.mjs";
 import { speakFrom } from "./portable/words.mjs";
 import { resumeAllowed } from "./rolls/retries.mjs";
 import { openLedger } from "./rolls/upkeep.mjs";
@@ -23,11 +21,12 @@ import { installWrappers } from "./rolls/wrappers.mjs";
 import { runSelfTest, showSelfTest } from "./self-test.mjs";
 import { guarded } from "./shared/guard.mjs";
 import { ledgerChanged, registerLedger } from "./shared/ledger.mjs";
+import { obstaclesChanged } from "./shared/obstacles.mjs";
 import { registerSettings, rulesChanged, tableChanged } from "./shared/settings.mjs";
 import { refreshReviewLinks } from "./ui/card-controls.mjs";
 import { redrawCards } from "./ui/chat-card.mjs";
 import { registerMenu } from "./ui/dialogs.mjs";
-import { redrawFinding } from "./ui/finding.mjs";
+import { followCanvas, redrawEditor, rereadScene } from "./ui/editor.mjs";
 import { drawIndicator } from "./ui/indicator.mjs";
 import { drawJobBar } from "./ui/job-bar.mjs";
 import { greet, showPairing } from "./ui/pairing.mjs";
@@ -53,7 +52,6 @@ export function onInit() {
 
 export function onReady() {
   onNotice("scene.resend", ({ scene }) => restream(scene));
-  onNotice("progress", onProgress);
   onNotice("proposals", onProposals);
   onNotice("sending", onSending);
   onNotice("self_test.run", () => runSelfTest());
@@ -62,7 +60,7 @@ export function onReady() {
   }
   for (const listener of [forgetLessons, reportReceived]) connection.changed.listen(listener);
   for (const signal of [keptHistoryChanged, lessonsChanged]) signal.listen(redrawCards);
-  for (const listener of [forgetScenes, sendOutbox, drawIndicator, redrawFinding]) presence.changed.listen(listener);
+  for (const listener of [forgetScenes, sendOutbox, drawIndicator]) presence.changed.listen(listener);
   presence.unrecordedChange.listen(raiseCounter);
   rulesChanged.listen(raiseCounter);
   for (const listener of [refreshView, redrawCards, resumeAllowed]) ledgerChanged.listen(listener);
@@ -71,7 +69,9 @@ export function onReady() {
   dragChanged.listen(followDrag);
   jobsChanged.listen(drawJobBar);
   sceneSent.listen(sendPicturesSoon);
-  surveyChanged.listen(redrawFinding);
+  for (const signal of [obstaclesChanged, proposalsChanged]) signal.listen(rereadScene);
+  historyChanged.listen(redrawEditor);
+  connection.changed.listen(followCanvas);
   // The wrappers go on last of all modules, because midi-qol replaces dnd5e's activity classes.
   const steps = [installWrappers, joinRelay, openLedger, connect, drawIndicator, refreshView, warnOfRival, greet];
   for (const step of steps) guarded(step);

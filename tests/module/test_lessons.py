@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 from shapely import Polygon, box
 
+from tests.editor.drivers import MODEL_PATIENCE_MS
 from tests.module.layouts import archer, barrier, goblin, mage, orc, scene, screen, wall
 from tests.module.maps import TABLE, backdrop, room, upload
-from tests.module.panel import MODEL_PATIENCE_MS
 from tests.support.running import Bridge
 
 HALF, NONE = {"Orc": "miss 17"}, {"Orc": "hit 15"}

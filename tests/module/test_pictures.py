@@ -8,9 +8,9 @@ import pytest
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
+from tests.editor.drivers import CanvasEditor
 from tests.module.layouts import archer, goblin, orc, scene
 from tests.module.maps import backdrop, plain, room, tile, upload
-from tests.module.panel import Panel
 from tests.support.running import wait_until
 
 RED, GREEN, BLUE, YELLOW = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0)
@@ -176,7 +176,7 @@ def test_a_bad_picture_gets_a_clear_message_and_costs_no_ruling(seat, host, flaw
     src = {"missing": f"maps/gone/{src}", "foreign": f"http://localhost:{host.port}/{src}"}.get(flaw, src)
     table = seat(scene(archer(), orc(), goblin(), **backdrop(src)))
     expect(table.gm.notices).to_contain_text(f"“<b>my map.png” {words}")
-    expect(Panel(table.gm).message).to_contain_text(words)
+    expect(CanvasEditor(table.gm, "find").message).to_contain_text(words)
     assert table.ala.aim("Archer", "Orc").use("Bow", 16).rows == {"Orc": "miss 17"}
     assert (table.gm.notices.count(), table.ala.notices.count()) == (1, 0)
 

@@ -52,7 +52,7 @@ def drag_map(page, start, end, button="left"):
 
 def press(page, name):
     """Clicks the one button that has this name, not counting those in the rows of the list of proposals."""
-    page.get_by_role("button", name=name, exact=True).and_(page.locator(":not(.proposals *)")).click()
+    page.get_by_role("button", name=name, exact=True).and_(page.locator(":not(.oslona-editor li *)")).click()
 
 
 def add_token(page, button):

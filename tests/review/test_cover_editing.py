@@ -1,4 +1,4 @@
-"""Pictures on the page, and drawing and editing cover there. None of it needs the model."""
+"""What only the page has to get right about cover: its marks, its pictures and its files."""
 
 import json
 import shutil
@@ -8,7 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.bridge.picture_files import png
-from tests.review.gestures import click_map, drag_map, drop, press
+from tests.editor.drivers import PageEditor
+from tests.editor.layouts import obstacle
+from tests.review.gestures import click_map, drag_map, drop, give_picture, press
 from tests.support.client import Client
 from tests.support.layouts import rectangle, scene, tag, token
 from tests.support.running import Bridge, oslona
@@ -47,32 +49,6 @@ def saved(page):
     return download.value.path()
 
 
-def turned_box(page):
-    drag_map(page, (800, 200), (830, 500))
-    click_map(page, (880, 350))
-
-
-DRAWINGS = {
-    "Box": lambda page: drag_map(page, (810, 200), (890, 500)),
-    "Turned box": turned_box,
-    "Circle": lambda page: drag_map(page, (830, 350), (890, 350)),
-    "Polygon": lambda page: click_map(page, (800, 200), (890, 220), (890, 500), (800, 480), (800, 200)),
-    "Brush": lambda page: drag_map(page, (850, 250), (850, 450)),
-}
-
-
-def test_each_tool_draws_cover_that_undo_takes_back(page):
-    drop(page, "yard.json", yard())
-    press(page, "Cover")
-    for tool, draw in DRAWINGS.items():
-        press(page, tool)
-        draw(page)
-        expect(page.locator(".scene-tab .solid")).to_have_count(1)
-        expect_shot(page, "Half cover")
-        page.keyboard.press("Control+z")
-        expect_shot(page, "No cover")
-
-
 def test_the_right_button_moves_the_map_and_draws_nothing(page):
     drop(page, "yard.json", yard())
     press(page, "Cover")
@@ -81,64 +57,74 @@ def test_the_right_button_moves_the_map_and_draws_nothing(page):
     before = view.get_attribute("viewBox")
     drag_map(page, (300, 200), (500, 500), button="right")
     expect(view).not_to_have_attribute("viewBox", before)
-    expect(page.locator(".outline")).to_have_count(0)
+    expect(page.locator(".oslona-figures .obstacle")).to_have_count(0)
 
 
-def test_one_shape_of_a_region_is_retagged_or_removed_and_the_saved_scene_keeps_all_else(page):
-    shapes = [rectangle(8, 2, 8.9, 5), {"type": "circle", "x": 300, "y": 650, "radius": 50}, rectangle(5, 6, 6, 7)]
-    region = {"_id": "props", "name": "Props", "color": "#123456", "shapes": shapes, **tag(preset="furniture")}
-    drop(page, "yard.json", yard(regions=[region], lights=[{"x": 5}]))
-    press(page, "Cover")
-    click_map(page, (300, 650))
-    page.keyboard.press("Delete")
-    press(page, "Undo")
-    assert json.loads(saved(page).read_text())["regions"] == [region]
+def obstacles(**boxes):
+    return {"oslona": {"obstacles": {name: obstacle(box, name=name) for name, box in boxes.items()}}}
 
-    click_map(page, (550, 650))
-    press(page, "Remove")
-    click_map(page, (850, 350))
-    page.get_by_label("Kind", exact=True).select_option("glass")
-    expect_shot(page, "Total cover")
+
+def saved_presets(page):
+    return sorted(it["preset"] for it in json.loads(saved(page).read_text())["flags"]["oslona"]["obstacles"].values())
+
+
+def test_obstacles_are_drawn_in_every_mode_and_only_the_one_that_decided_is_marked_and_named(page):
+    drop(page, "yard.json", yard(flags=obstacles(near=(810, 200, 890, 500), far=(500, 600, 600, 700))))
+    for mode in ("Walls", "Check", "Send", "Fight"):
+        press(page, mode)
+        expect(page.locator(".stage .solid")).to_have_count(2)
+    expect(page.locator(".stage .deciding[data-key]")).to_have_attribute("data-key", "near")
+    PageEditor(page).stroke((850, 350)).field("Name").fill("<b>Oak table")
+    press(page, "Try a shot")
+    expect(page.locator(".ruling")).to_contain_text("<b>Oak table")
+
+
+def test_arrows_move_the_selection_or_else_the_map(page):
+    drop(page, "yard.json", yard(flags=obstacles(table=(810, 200, 890, 500))))
+    editor, view = PageEditor(page).stroke((850, 350)), page.locator(".stage .viewport > svg")
+    before = view.get_attribute("viewBox")
+    editor.press("ArrowLeft").expect_boxes((800, 200, 880, 500))
+    expect(view).to_have_attribute("viewBox", before)
+    editor.press("Escape", "ArrowLeft")
+    expect(view).not_to_have_attribute("viewBox", before)
+
+
+def test_the_saved_scene_has_the_edits_and_keeps_all_else(page):
+    region = {"_id": "props", "color": "#123456", "shapes": [rectangle(5, 6, 6, 7)], **tag(preset="furniture")}
+    drop(page, "yard.json", yard(regions=[region], lights=[{"x": 5}], flags=obstacles(table=(810, 200, 890, 500))))
+    PageEditor(page).stroke((850, 350)).set("Kind", "glass").expect_shot("Total cover")
     file = saved(page)
     written = json.loads(file.read_text())
-    assert written["lights"] == [{"x": 5}]
-    assert [(it["flags"]["oslona"]["preset"], it["shapes"]) for it in written["regions"]] == [
-        ("furniture", [shapes[1]]),
-        ("glass", [shapes[0]]),
-    ]
+    assert (written["lights"], written["regions"]) == ([{"x": 5}], [region])
     assert "total cover" in oslona("check", file, "--from", "A", "--to", "T").stdout
 
 
 @pytest.mark.own_process
 def test_cover_comes_back_when_the_bridge_does(bridge, page):
-    drop(page, "yard.json", yard(regions=[{"_id": "r", "shapes": [rectangle(5, 6, 6, 7)], **tag(preset="bush")}]))
+    drop(page, "yard.json", yard(flags=obstacles(bush=(500, 600, 600, 700))))
     press(page, "Cover")
-    drop(page, "yard.png", png())
+    give_picture(page, png())
     expect(picture(page)).to_be_visible()
     click_map(page, (550, 650))
     press(page, "Remove")
-    press(page, "Box")
-    DRAWINGS["Box"](page)
-    expect_shot(page, "Half cover")
+    PageEditor(page).choose("Box").set("Kind", "low_wall").stroke((810, 200), (890, 500)).expect_shot("Half cover")
     bridge.kill()
     expect(picture(page)).to_have_count(0)
     bridge.start()
     expect(picture(page)).to_be_visible(timeout=30_000)
     expect_shot(page, "Half cover")
-    assert [it["flags"]["oslona"]["preset"] for it in json.loads(saved(page).read_text())["regions"]] == ["furniture"]
+    assert saved_presets(page) == ["low_wall"]
 
 
 def test_an_export_takes_a_dropped_picture_where_foundry_puts_it(page):
-    drop(page, "yard.png", png())
-    expect(page.locator(".notices")).to_contain_text("scene's own file first")
     drop(page, "yard.json", yard(padding=0.25, background={"offsetX": 30}))
     press(page, "Find cover")
-    expect(page.locator(".cover-panel")).to_contain_text("no picture to search")
+    expect(page.locator(".scene-tab aside")).to_contain_text("no picture to search")
     drop(page, "yard.png", png()[:60])
     expect(page.locator(".notices")).to_contain_text("damaged")
-    drop(page, "yard.png", png())
+    give_picture(page, png())
     expect(picture(page)).to_have_attribute("x", "270")
-    expect(page.locator(".cover-panel")).not_to_contain_text("no picture to search")
+    expect(page.locator(".scene-tab aside")).not_to_contain_text("no picture to search")
     expect(page.locator(".notices")).to_be_empty()
 
 
@@ -160,30 +146,6 @@ def test_a_map_with_a_damaged_picture_still_gives_rulings(page):
     press(page, "Add a hero")
     press(page, "Add a monster")
     expect(page.locator(".ruling h2")).to_contain_text("No cover")
-
-
-def test_the_download_is_asked_for_and_without_it_tiles_are_still_found(bridge, page):
-    table = {"_id": "t", **rectangle(8, 2, 9, 5), "texture": {"src": "props/long_table.webp"}}
-    drop(page, "yard.json", yard(tiles=[table]))
-    expect(page.locator(".ruling h2")).to_contain_text("No cover")
-    drop(page, "yard.png", png())
-    press(page, "Find cover")
-    for words in (" MB", "huggingface.co"):
-        expect(page.locator(".consent")).to_contain_text(words)
-    press(page, "Not now")
-    expect(page.locator(".cover-panel")).to_contain_text("only the names of tiles")
-    press(page, "Accept all (1)")
-    expect_shot(page, "Half cover")
-    assert not (bridge.data_dir / "model").exists()
-
-
-def test_a_folder_without_the_weights_is_named(tmp_path, visit):
-    with Bridge(tmp_path / "data", weights=tmp_path / "mine", is_demo=True) as demo:
-        page = visit(demo.review_url, locale="pl-PL")
-        press(page, "Znajdź osłony")
-        page.locator(".consent .primary").click()
-        expect(page.locator(".notices")).to_contain_text(str(tmp_path / "mine"))
-        expect(page.locator(".search progress")).to_be_hidden()
 
 
 LEVELS = [
@@ -208,9 +170,9 @@ def test_each_storey_has_its_own_picture_and_cover(bridge, visit):
         for storey, width, degree in (("Ground", "1200", "No cover"), ("Attic", "1100", "Half cover")):
             page.select_option("[name=storey]", label=storey)
             expect(picture(page)).to_have_attribute("width", width)
-            expect(page.locator(".outline")).to_have_count(0)
+            expect(page.locator(".oslona-figures .obstacle")).to_have_count(0)
             press(page, "Box")
-            DRAWINGS["Box"](page)
+            drag_map(page, (810, 200), (890, 500))
             expect_shot(page, degree)
         assert client.degree() == "none"
 

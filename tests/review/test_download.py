@@ -42,17 +42,17 @@ def test_the_download_waits_for_consent_shows_progress_and_can_be_cancelled(mirr
     try:
         page = visit(demo.review_url)
         press(page, "Find cover")
-        expect(page.locator(".consent")).to_contain_text("156 MB")
+        expect(page.locator(".oslona-consent")).to_contain_text("156 MB")
         assert mirror.requests == 0
         press(page, "Download 156 MB")
-        expect(page.locator(".search progress[value]")).to_be_visible()
+        expect(page.locator(".oslona-search progress[value]")).to_be_visible()
         press(page, "Cancel")
-        expect(page.locator(".search")).to_be_hidden()
+        expect(page.locator(".oslona-search progress")).to_be_hidden()
 
         mirror.go_on.set()
         press(page, "Find cover")
         press(page, "Download 156 MB")
-        expect(page.locator(".search")).to_contain_text("Looking over the map", timeout=120_000)
+        expect(page.locator(".oslona-search")).to_contain_text("Looking over the map", timeout=120_000)
         assert [path.name for path in (tmp_path / "model").iterdir()] == [downloads.WEIGHTS_FILE]
     finally:
         demo.kill()

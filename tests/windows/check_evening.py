@@ -8,10 +8,10 @@ import pytest
 from playwright.sync_api import expect
 
 from oslona_bridge.demo import PICTURE_FILE
+from tests.editor.drivers import CanvasEditor
 from tests.host.server import Host
 from tests.module.layouts import archer, goblin, orc, scene
 from tests.module.maps import backdrop, upload
-from tests.module.panel import Panel
 from tests.module.table import Browsers, Table
 from tests.support.chromium import PATIENCE_MS
 from tests.support.running import wait_until
@@ -58,12 +58,12 @@ def test_a_first_evening(computer, program, port, start, browser, visit):
 
         gm.do("move", "Goblin", [9, 6])
         assert ala.use("Bow", 16).rows == {"Orc": "hit 15"}
-        panel = Panel(gm).wait()
+        panel = CanvasEditor(gm, "find").wait()
         found = panel.proposals()
         assert len(found) >= 12
         assert len(computer.processes()) == 2, "the model has a process of its own"
         panel.choose(re.compile("Accept all"))
-        ala.until("wanted => canvas.scene.regions.contents.flatMap(it => it.shapes).length === wanted", len(found))
+        ala.until("wanted => Object.keys(canvas.scene.flags.oslona?.obstacles ?? {}).length >= wanted", len(found))
         assert ala.use("Bow", 16).rows == {"Orc": "miss 17"}
         assert not (computer.local_data / "oslona" / "model").exists()
 

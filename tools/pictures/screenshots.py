@@ -12,10 +12,10 @@ from PIL import Image
 from playwright.sync_api import Locator, Page, expect
 
 from oslona_bridge.demo import PICTURE_FILE, SCENE_FILE
+from tests.editor.drivers import MODEL_PATIENCE_MS, CanvasEditor
 from tests.host.server import Host
 from tests.module.layouts import archer, creature, goblin, orc, scene
 from tests.module.maps import backdrop, upload
-from tests.module.panel import MODEL_PATIENCE_MS, Panel
 from tests.module.tab import Tab
 from tests.module.table import Browsers, Table
 from tests.review.gestures import press, token_on_map
@@ -26,7 +26,7 @@ from tests.support.setup_page import install, request_of
 from tools.pictures import IMAGES
 
 WINDOWS_FOLDER = r"C:\Users\GM\AppData\Local\FoundryVTT\Data"
-WHOLE_MAP = "#chat, #scene-controls, #players { display: none; } #oslona-finding { right: 8px; }"
+WHOLE_MAP = "#chat, #scene-controls, #players { display: none; } #oslona-editor { right: 8px; }"
 """A style that clears away what would lie over the map's proposals."""
 
 
@@ -49,7 +49,7 @@ def take_page(folder: Path) -> None:
 
         press(page, "Scene")
         press(page, "Find cover")
-        expect(page.locator(".proposals li").first).to_be_visible(timeout=MODEL_PATIENCE_MS)
+        expect(page.locator(".oslona-editor li").first).to_be_visible(timeout=MODEL_PATIENCE_MS)
         _save_page(page, "find-page")
 
 
@@ -120,7 +120,7 @@ def _teach(gm: Tab) -> None:
 
 def _find(gm: Tab) -> None:
     gm.reload().wait_for_status("connected")
-    panel = Panel(gm)
+    panel = CanvasEditor(gm, "find")
     accept_all = panel.button(re.compile("Accept all"))
     expect(accept_all).to_be_visible(timeout=MODEL_PATIENCE_MS)
     panel.wait()

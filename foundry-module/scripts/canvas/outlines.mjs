@@ -1,85 +1,51 @@
-/** The outlines of a survey, for the GM who is looking over them. */
+/** Paints the editor's figures on the canvas. One that has not changed keeps what was painted for it. */
 
-import { presence } from "../client/presence.mjs";
-import { boxOf } from "../editor/outlines.mjs";
-import { DEGREES } from "../portable/palette.mjs";
-import { presetName } from "../portable/terms.mjs";
-import { t } from "../portable/words.mjs";
 import { erase, freshDrawing, plate, unit } from "./drawing.mjs";
 
-/** @import { Survey } from "../finding/survey.mjs" */
-/** @import { Point } from "../editor/outlines.mjs" */
-/** @import { Entry } from "../editor/review.mjs" */
+/** @import { Figure } from "../editor/figures.mjs" */
 
-/** No degree of cover has this colour, because a proposal gives none. The style sheet repeats it. */
-const PROPOSED = "#3ee6ff";
-const SELECTED = "#ffffff";
-const CASING = "#000000";
+/** @type {Array<{drawing: PIXI.Container, figures: Figure[], painted: Map<Figure, PIXI.Container>}>} */
+const layers = [];
+const NAMES = ["outlines", "pointer"];
 
-/**
- * The surer a proposal is, the stronger it is filled, and the best lie on top.
- * @param {Survey} survey
- */
-export function drawOutlines({ review, selection }) {
-  const pen = freshDrawing("outlines").addChild(new PIXI.Graphics());
-  for (const { outline } of review.heldBack) trace(pen.lineStyle(1.5 * unit(), PROPOSED, 0.4), outline);
-  for (const entry of review.accepted) paint(pen, entry.outline, colourOf(entry), 0.2);
-  for (const { outline, confidence } of review.offered.reverse()) paint(pen, outline, PROPOSED, 0.25 * confidence);
-  for (const { outline } of selection) paint(pen, outline, SELECTED, 0.15, 6);
+/** @type {(figuresByLayer: Figure[][], pixelSize: number) => void} */
+export function paintFigures(figuresByLayer, pixelSize) {
+  figuresByLayer.forEach((figures, index) => {
+    if (layers[index]?.drawing.destroyed !== false)
+      layers[index] = { drawing: freshDrawing(NAMES[index]), figures: [], painted: new Map() };
+    const { drawing, painted, figures: before } = layers[index];
+    if (figures === before) return;
+    const wanted = new Set((layers[index].figures = figures));
+    for (const [figure, object] of painted)
+      if (!wanted.has(figure) && painted.delete(figure)) object.destroy({ children: true });
+    // What is at rest is not painted again at each zoom, so its lines are as wide as a share of a space.
+    const width = index ? 2 * pixelSize : 3.5 * unit();
+    for (const it of figures)
+      if (!painted.has(it)) painted.set(it, drawing.addChild(it.text ? labelOf(it, pixelSize) : shapeOf(it, width)));
+  });
 }
 
-/**
- * Draws what follows the pointer: a shape that is being drawn, and the name of one outline.
- * @param {Point[][]} shapes
- * @param {Entry | undefined} named
- */
-export function drawPointer(shapes, named) {
-  const drawing = freshDrawing("pointer");
-  const pen = drawing.addChild(new PIXI.Graphics());
-  for (const shape of shapes) paint(pen, shape, SELECTED, 0.2);
-  if (!named) return;
-  const { left, top, right } = boxOf(named.outline);
-  const sureness = t("Outlining.confidence", { percent: Math.round(100 * named.confidence) });
-  const words = named.state === "proposed" ? `${presetName(named.preset)}, ${sureness}` : presetName(named.preset);
-  // A GM looks over a whole map from far out, so the name keeps its size on the screen.
-  const screenPixel = 1 / (canvas.stage?.scale.x ?? 1);
-  const name = plate(words, { x: (left + right) / 2, y: top - 18 * screenPixel }, colourOf(named));
-  drawing.addChild(name).scale.set(0.42 * screenPixel);
+export const eraseFigures = () => NAMES.forEach(erase);
+
+/** @type {(figure: Figure, pixelSize: number) => PIXI.Container} */
+function labelOf({ text = "", points: [[x, y]], colour }, pixelSize) {
+  const label = plate(text, { x, y }, colour);
+  label.scale.set(0.42 * pixelSize);
+  return label;
 }
 
-export function eraseOutlines() {
-  erase("outlines");
-  erase("pointer");
-}
-
-/**
- * What a preset gives is the bridge's to say, so without a bridge every accepted outline is grey.
- * @param {Entry} entry
- */
-function colourOf({ state, preset }) {
-  if (state === "proposed") return PROPOSED;
-  return DEGREES[presence.server?.presets.find(({ id }) => id === preset)?.degree ?? "none"].colour;
-}
-
-/**
- * A dark casing keeps the line visible on a light map.
- * @param {PIXI.Graphics} pen
- * @param {Point[]} points
- * @param {string} colour
- * @param {number} opacity  That of the fill.
- */
-function paint(pen, points, colour, opacity, width = 3.5) {
-  const join = /** @type {any} */ (PIXI.LINE_JOIN.ROUND);
-  trace(pen.lineStyle({ width: (width + 3) * unit(), color: CASING, alpha: 0.65, join }), points);
-  trace(pen.lineStyle({ width: width * unit(), color: colour, join }).beginFill(colour, opacity), points);
-  pen.endFill();
-}
-
-/**
- * @param {PIXI.Graphics} pen
- * @param {Point[]} points
- */
-function trace(pen, points) {
-  if (points.length > 2) pen.drawPolygon(points.flat());
-  else if (points.length === 2) pen.moveTo(...points[0]).lineTo(...points[1]);
+/** @type {(figure: Figure, width: number) => PIXI.Container} */
+function shapeOf({ role, points, colour, opacity, casing }, width) {
+  const pen = Object.assign(new PIXI.Graphics(), { name: role });
+  const join = /** @type {any} */ (PIXI.LINE_JOIN.BEVEL);
+  const trace = () =>
+    points.length > 2 ? pen.drawPolygon(points.flat()) : pen.moveTo(...points[0]).lineTo(...(points[1] ?? points[0]));
+  const isSelected = role.endsWith("selected");
+  if (casing) {
+    pen.lineStyle({ width: (isSelected ? 3.2 : 1.9) * width, color: casing, alpha: isSelected ? 1 : 0.65, join });
+    trace();
+  }
+  pen.lineStyle({ width: casing ? width : width / 2, color: colour, alpha: casing ? 1 : 0.4, join });
+  pen.beginFill(colour, opacity ?? 0);
+  return trace().endFill();
 }

@@ -1,11 +1,11 @@
 /** What the bridge proposes when the GM has overruled a roll, so that the scene itself gives that degree next time. */
 
 import { connection } from "../client/connection.mjs";
-import { sendPicture } from "../client/pictures.mjs";
+import { currentStoreys, sendPicture } from "../client/pictures.mjs";
 import { causeOf, codeOf } from "../client/rpc.mjs";
 import { callOnScene } from "../client/searches.mjs";
 import { tileFilesOf } from "../pictures/files.mjs";
-import { storeysOf } from "../pictures/storeys.mjs";
+import { storeyAt } from "../editor/storeys.mjs";
 import { sourceOf } from "../shared/documents.mjs";
 import { Code } from "../shared/protocol.mjs";
 import { Signal } from "../shared/signal.mjs";
@@ -132,8 +132,5 @@ async function lessonOf({ scene, decision, target, degree, isRaised }) {
 async function sendPictureUnder(scene, id) {
   const token = scene.tokens.get(id);
   const { level, elevation } = token ? sourceOf(token) : { level: null, elevation: 0 };
-  const storeys = storeysOf(scene);
-  const storey =
-    storeys.find(it => it.level && it.level === level) ?? storeys.findLast(it => it.elevation <= elevation);
-  await sendPicture(storey ?? storeys[0], false).catch(() => {});
+  await sendPicture(storeyAt(await currentStoreys(scene), level, elevation), false).catch(() => {});
 }

@@ -31,6 +31,15 @@ let timer = 0;
 const streamedMasks = new WeakMap();
 
 /**
+ * Returns the storeys that the bridge sees in a scene, or if it cannot be asked, those that the scene declares.
+ * @param {Scene} scene
+ */
+export async function currentStoreys(scene) {
+  const named = await callOnScene("storeys", { scene: /** @type {string} */ (scene.id) }).catch(() => undefined);
+  return storeysOf(scene, named);
+}
+
+/**
  * Sees to it that the bridge has the storey's picture as it is now.
  * @param {Storey} storey
  * @param {boolean} isAsked  Whether the GM waits for it. Files that could not be read are then tried again.
@@ -61,7 +70,7 @@ async function sendAll() {
   const isInPlay = (/** @type {Scene} */ scene) => connection.lease && isStreamed(/** @type {string} */ (scene.id));
   for (const scene of game.scenes.filter(isInPlay)) {
     await sendMasks(scene);
-    for (const storey of storeysOf(scene)) {
+    for (const storey of await currentStoreys(scene)) {
       await idle();
       if (isInPlay(scene)) await sendPicture(storey, false).then(copy => copy?.leftOut.slice(0, 1).forEach(warn), warn);
     }

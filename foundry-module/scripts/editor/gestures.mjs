@@ -3,7 +3,7 @@
  * takes the outlines that `release` or `finish` returns. A gesture is then ready for the next shape.
  */
 
-import { areaOf, boxOf, circleAround, crossesItself, distance, rounded, turn } from "./outlines.mjs";
+import { areaOf, boxOf, circleAround, distance, isTangled, rounded, turn } from "./outlines.mjs";
 import { joined, spaceAt } from "./spaces.mjs";
 
 /** @import { Outline, Point } from "./outlines.mjs" */
@@ -87,7 +87,7 @@ export class Gesture {
 }
 
 /** An upright box, dragged from one corner to the opposite one. */
-export class UprightBox extends Gesture {
+class UprightBox extends Gesture {
   /** @override @type {Gesture["shapeTo"]} */
   shapeTo([x, y]) {
     const [[startX, startY]] = this.points;
@@ -101,7 +101,7 @@ export class UprightBox extends Gesture {
 }
 
 /** A circle, dragged from its centre to its edge. */
-export class Circle extends Gesture {
+class Circle extends Gesture {
   /** @override @type {Gesture["shapeTo"]} */
   shapeTo(point) {
     return circleAround(this.points[0], distance(this.points[0], point));
@@ -109,7 +109,7 @@ export class Circle extends Gesture {
 }
 
 /** A dragged line. It is the one gesture that gives two ends instead of an outline. */
-export class Line extends Gesture {
+class Line extends Gesture {
   /** @override @type {Gesture["isSlip"]} */
   isSlip([from, to]) {
     return !to || distance(from, to) < SLIP * this.grid.size;
@@ -117,7 +117,7 @@ export class Line extends Gesture {
 }
 
 /** A box at any angle. Its first side is dragged or clicked out, and one more click sets its width. */
-export class TurnedBox extends Gesture {
+class TurnedBox extends Gesture {
   /** @override @type {Gesture["shapeTo"]} */
   shapeTo(point) {
     const [from, to] = this.points;
@@ -137,14 +137,10 @@ export class TurnedBox extends Gesture {
 }
 
 /** A polygon, clicked corner by corner. A second click on its first or last corner closes it. */
-export class Polygon extends Gesture {
-  /** Whether the last try to close it failed because two of its sides cross. Its corners are then kept. */
-  isTangled = false;
-
+class Polygon extends Gesture {
   /** @override @type {Gesture["release"]} */
   release(point) {
     if (!this.isUnderWay) return [];
-    this.isTangled = false;
     const isAtFirst = distance(this.points[0], point) < CLOSING_REACH * this.grid.size;
     const isAtLast = distance(this.points[this.points.length - 1], point) < SLIP * this.grid.size;
     if (isAtFirst || isAtLast) return this.finish();
@@ -155,15 +151,17 @@ export class Polygon extends Gesture {
   /** @override */
   finish() {
     const outline = this.points.map(rounded);
-    this.isTangled = crossesItself(outline);
-    if (this.isTangled || this.isSlip(outline)) return [];
+    if (outline.length < 3) return [];
+    // The caller refuses a tangled outline, so its corners are kept to be mended.
+    if (isTangled(outline)) return [outline];
+    if (this.isSlip(outline)) return [];
     this.cancel();
     return [outline];
   }
 }
 
 /** A brush that takes every space that it is dragged through. One stroke gives as few outlines as it can. */
-export class Brush extends Gesture {
+class Brush extends Gesture {
   /** @type {Map<string, Outline>} */
   #spaces = new Map();
 
@@ -203,5 +201,15 @@ export class Brush extends Gesture {
   }
 }
 
-/** The gestures that make outlines. The words for each are under `Outlining.tool` and `Outlining.hint`. */
-export const GESTURES = { box: UprightBox, turned: TurnedBox, circle: Circle, polygon: Polygon, brush: Brush };
+/** The gesture of each tool that draws. The words for a tool are under `Outlining.tool` and `Outlining.hint`. */
+export const DRAWING_TOOLS = {
+  box: UprightBox,
+  turned: TurnedBox,
+  circle: Circle,
+  polygon: Polygon,
+  brush: Brush,
+  line: Line,
+};
+
+/** The first two tools take what is under a click, or within a dragged box. */
+export const TOOLS = { select: UprightBox, click: UprightBox, ...DRAWING_TOOLS };

@@ -1,14 +1,11 @@
-/**
- * Outlines on a flat map, as far as picking and drawing them needs. What they hide is for the bridge to say.
- * The canvas and the review page share this folder, so it knows neither Foundry nor the DOM.
- */
+/** Outlines on a flat map, as far as picking and drawing them needs. What they hide is for the bridge to say. */
 
 /** @typedef {[number, number]} Point  In canvas pixels. */
-/** @typedef {Point[]} Outline  A simple polygon, without its first corner repeated. */
+/** @typedef {Point[]} Outline  A simple polygon without its first corner repeated, or the ends of a line. */
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
 
-/** Overlap is estimated from a lattice with this many points along each side. */
-const SAMPLES = 12;
+/** Points that are fewer pixels apart than this are in the same place. */
+const TOUCHING = 0.05;
 const CIRCLE_CORNERS = 16;
 
 /**
@@ -54,13 +51,13 @@ export function boxOf(points) {
 }
 
 /**
- * Returns the middle of the box around an outline, which a bent outline may not hold.
- * @param {Outline} outline
+ * Returns the mean of some points, which stays where it is when they are turned about it.
+ * @param {Point[]} points
  * @returns {Point}
  */
-export function middleOf(outline) {
-  const { left, top, right, bottom } = boxOf(outline);
-  return [(left + right) / 2, (top + bottom) / 2];
+export function middleOf(points) {
+  const [x, y] = points.reduce((sum, point) => [sum[0] + point[0], sum[1] + point[1]], [0, 0]);
+  return [x / points.length, y / points.length];
 }
 
 /**
@@ -88,43 +85,33 @@ export function holds(outline, [x, y]) {
 }
 
 /**
- * Returns about how much two outlines have in common, as a share of what they cover together: 1 if they are the same.
- * @param {Outline} one
- * @param {Outline} other
+ * @param {Point} point
+ * @param {Point[]} side  Its two ends.
  */
-export function likeness(one, other) {
-  const [a, b] = [boxOf(one), boxOf(other)];
-  const [left, top] = [Math.max(a.left, b.left), Math.max(a.top, b.top)];
-  const [width, height] = [Math.min(a.right, b.right) - left, Math.min(a.bottom, b.bottom) - top];
-  if (width <= 0 || height <= 0) return 0;
-  let inBoth = 0;
-  for (let column = 0.5; column < SAMPLES; column++) {
-    // The rows are sheared a little, so that a thin diagonal outline cannot slip between the points.
-    for (let row = column / SAMPLES; row < SAMPLES; row++) {
-      /** @type {Point} */
-      const point = [left + (column * width) / SAMPLES, top + (row * height) / SAMPLES];
-      if (holds(one, point) && holds(other, point)) inBoth++;
-    }
-  }
-  const sampleArea = (width * height) / SAMPLES ** 2;
-  const [areaOne, areaOther] = [areaOf(one), areaOf(other)];
-  const common = Math.min(inBoth * sampleArea, areaOne, areaOther);
-  return common && common / (areaOne + areaOther - common);
+export function distanceToSide(point, [from, to]) {
+  const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
+  const along = ((point[0] - from[0]) * dx + (point[1] - from[1]) * dy) / (dx * dx + dy * dy) || 0;
+  const share = Math.min(Math.max(along, 0), 1);
+  return distance(point, [from[0] + share * dx, from[1] + share * dy]);
 }
 
 /**
- * Returns whether any two sides of a polygon cross. Such a polygon is no outline.
+ * Returns whether two sides of a polygon cross, or a corner lies on another side, or a line has no length.
  * @param {Point[]} corners
  */
-export function crossesItself(corners) {
+export function isTangled(corners) {
+  if (corners.length === 2) return distance(corners[0], corners[1]) < TOUCHING;
   const sides = sidesOf(corners);
-  return sides.some(([a, b], index) =>
-    sides.slice(index + 2).some(([c, d]) => turn(a, b, c) * turn(a, b, d) < 0 && turn(c, d, a) * turn(c, d, b) < 0),
+  return sides.some(([a, b]) =>
+    sides.some(([c, d]) => {
+      const crosses = turn(a, b, c) * turn(a, b, d) < 0 && turn(c, d, a) * turn(c, d, b) < 0;
+      return crosses || (a !== c && a !== d && distanceToSide(a, [c, d]) < TOUCHING);
+    }),
   );
 }
 
-/**
- * @param {Point} point
- * @returns {Point}
- */
+/** @type {(point: Point) => Point} */
 export const rounded = ([x, y]) => [Math.round(x), Math.round(y)];
+
+/** @type {(outline: Outline, dx: number, dy: number) => Outline} */
+export const shifted = (outline, dx, dy) => outline.map(([x, y]) => [x + dx, y + dy]);

@@ -2,7 +2,6 @@
 
 import { boxOf } from "../editor/outlines.mjs";
 import { sourceOf } from "../shared/documents.mjs";
-import { isOnLevel, spans } from "./storeys.mjs";
 
 /** @import { Point } from "../editor/outlines.mjs" */
 /** @import { Source } from "../shared/documents.mjs" */
@@ -53,10 +52,12 @@ export function fixedTilesOf(storey) {
   /** @param {Source} tile */
   const liesOnIt = ({ elevation = 0, levels, occlusion }) => {
     const isOverhead = elevation > storey.elevation && (occlusion?.modes?.length ?? occlusion?.mode);
-    return !isOverhead && (levels?.length ? elevation < storey.top : spans(storey, elevation));
+    // A tile that names no Level is on all of them.
+    const isHere = storey.level && levels?.length ? levels.includes(storey.level) : elevation >= storey.elevation;
+    return isHere && !isOverhead && elevation < storey.overhead;
   };
   return storey.scene.tiles.contents
-    .filter(tile => !tile.hidden && tile.texture?.src && isOnLevel(storey, sourceOf(tile)) && liesOnIt(sourceOf(tile)))
+    .filter(tile => !tile.hidden && tile.texture?.src && liesOnIt(sourceOf(tile)))
     .sort((one, other) => one.elevation - other.elevation || one.sort - other.sort);
 }
 

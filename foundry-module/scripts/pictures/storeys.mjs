@@ -1,19 +1,18 @@
-/** The floors of a scene: Foundry 14's Levels, those of the Levels module, or the one that every other scene has. */
+/** The storeys of a scene in Foundry: those that it declares, the one that the GM looks at, and what lies on each. */
 
+import { storeyAt } from "../editor/storeys.mjs";
 import { sourceOf } from "../shared/documents.mjs";
 
+/** @import { NamedStorey } from "../editor/storeys.mjs" */
 /** @import { Source } from "../shared/documents.mjs" */
 
 /**
- * @typedef {object} Storey
+ * @typedef {object} InFoundry
  * @property {Scene} scene
  * @property {string} key  It is the same each time that the storey is looked up, and no other storey has it.
- * @property {string} name  It is empty unless the GM has named the storey.
- * @property {string | null} level  The id of its Level, from Foundry 14 on.
- * @property {number} elevation  That of its floor, in the scene's units.
- * @property {number} top  The elevation from which things are above it.
- * @property {boolean} isBand  Whether the scene has other storeys, which only elevation tells from this one.
+ * @property {number} overhead  The elevation from which a tile hangs above it, and is no part of its picture.
  * @property {boolean} hasBackground
+ * @typedef {NamedStorey & InFoundry} Storey
  */
 
 /** Foundry puts a scene's foreground this many spaces up, unless the scene says otherwise. */
@@ -22,80 +21,79 @@ const FOREGROUND_SPACES = 4;
 /**
  * Returns at least one storey, the lowest first.
  * @param {Scene} scene
+ * @param {NamedStorey[]} [named]  The bridge's list. Without it, only the storeys that the scene declares are known.
  * @returns {Storey[]}
  */
-export function storeysOf(scene) {
-  const levels = sourceOf(scene).levels ?? [];
-  /** @type {Array<Omit<Storey, "scene" | "key">>} */
-  const storeys = levels.length ? levels.map(storeyOfLevel) : bandsOf(sourceOf(scene));
-  return storeys
-    .map(storey => ({ ...storey, scene, key: `${scene.id} ${storey.level ?? storey.elevation}` }))
-    .sort((one, other) => one.elevation - other.elevation);
+export function storeysOf(scene, named) {
+  const source = sourceOf(scene);
+  const declared = declaredIn(source);
+  const storeys =
+    named ??
+    declared.map((it, index) => {
+      const next = declared[index + 1];
+      return { ...it, top: next ? (it.level ? it.top : next.elevation) : null };
+    });
+  const ground = storeyAt(storeys, null, groundOf(source));
+  return storeys.map(storey => {
+    const { level, elevation, top } = storey;
+    const stated = storeyAt(declared, level, elevation).top ?? Infinity;
+    const overhead = Math.min(top ?? Infinity, stated > elevation ? stated : elevation + headroomOf(source));
+    return {
+      ...storey,
+      scene,
+      key: `${scene.id} ${level ?? elevation}`,
+      overhead,
+      hasBackground: !!level || storey === ground,
+    };
+  });
 }
 
 /**
- * Returns the Level that the canvas shows. Where Foundry has no Levels, it is the preferred storey or else the ground.
- * @param {Scene} scene  The viewed one.
+ * Returns the Level that the canvas shows, or else the preferred storey, that of Levels' layer tool, or the ground.
+ * @param {Storey[]} storeys  Those of the viewed scene.
  * @param {Storey} [preferred]
  */
-export function viewedStorey(scene, preferred) {
-  const storeys = storeysOf(scene);
-  const viewed = /** @type {{level?: {id: string}}} */ (canvas).level;
-  return (
-    storeys.find(({ level }) => level && level === viewed?.id) ??
-    storeys.find(({ key }) => key === preferred?.key) ??
-    storeys.find(({ hasBackground }) => hasBackground) ??
-    storeys[0]
-  );
+export function viewedStorey(storeys, preferred) {
+  const level = /** @type {{level?: {id: string}}} */ (canvas).level?.id;
+  const tool = /** @type {{Levels?: {UI?: {range: string[], rangeEnabled: boolean}}}} */ (CONFIG).Levels?.UI;
+  const floor = tool?.rangeEnabled ? parseFloat(tool.range[0]) : NaN;
+  const kept = !level && storeys.find(({ key }) => key === preferred?.key);
+  return kept || storeyAt(storeys, level, Number.isNaN(floor) ? groundOf(sourceOf(storeys[0].scene)) : floor);
 }
 
-/**
- * Returns the fields that name a storey in a call to the bridge.
- * @param {Storey} storey
- */
+/** @param {Storey} storey  Returns the fields that name it in a call to the bridge. */
 export function addressOf({ scene, level, elevation }) {
   return { scene: /** @type {string} */ (scene.id), level, elevation };
 }
 
-/**
- * @param {Storey} storey
- * @param {number} elevation
- */
-export function spans(storey, elevation) {
-  return storey.elevation <= elevation && elevation < storey.top;
-}
+const groundOf = (/** @type {Source} */ { flags }) => Number(flags?.levels?.backgroundElevation) || 0;
+const headroomOf = (/** @type {Source} */ { grid }) => FOREGROUND_SPACES * grid.distance;
 
 /**
- * A document that names no Level is on all of them.
- * @param {Storey} storey
- * @param {Source} source
- */
-export function isOnLevel({ level }, { levels }) {
-  return !level || !levels?.length || levels.includes(level);
-}
-
-/** @param {Source} level */
-function storeyOfLevel({ _id, name, elevation }) {
-  const heights = { elevation: elevation?.bottom ?? 0, top: elevation?.top ?? Infinity };
-  return { name: name ?? "", level: _id, ...heights, isBand: false, hasBackground: true };
-}
-
-/**
- * The Levels module lists a bottom, a top and a name for each storey, and need not list the ground.
+ * Returns Foundry 14's Levels or those of the Levels module, lowest first, each with the top that the scene gives it.
  * @param {Source} scene
+ * @returns {NamedStorey[]}
  */
-function bandsOf({ flags, foregroundElevation, grid }) {
-  const { sceneLevels, backgroundElevation } = flags?.levels ?? {};
-  const ground = Number(backgroundElevation) || 0;
-  const bands = (Array.isArray(sceneLevels) ? sceneLevels : [])
-    .map(band => ({ elevation: parseFloat(band?.[0]), top: parseFloat(band?.[1]), name: String(band?.[2] ?? "") }))
-    .filter(({ elevation, top }) => Number.isFinite(elevation) && elevation < top)
-    .filter((band, index, all) => all.findIndex(({ elevation }) => elevation === band.elevation) === index);
-  const holdsGround = (/** @type {(typeof bands)[0]} */ band) => band.elevation <= ground && ground < band.top;
-  if (!bands.some(holdsGround)) {
-    const above = bands.map(({ elevation }) => elevation).filter(elevation => elevation > ground);
-    const foreground = foregroundElevation ?? ground + FOREGROUND_SPACES * grid.distance;
-    bands.push({ elevation: ground, top: above.length ? Math.min(...above) : foreground, name: "" });
-  }
-  return bands.map(band => ({ ...band, level: null, isBand: bands.length > 1, hasBackground: holdsGround(band) }));
+function declaredIn(scene) {
+  /** @type {NamedStorey[]} */
+  const levels = (scene.levels ?? []).map((/** @type {Source} */ { _id: level, name, elevation }) => ({
+    level,
+    name: name ?? "",
+    elevation: elevation?.bottom ?? 0,
+    top: elevation?.top ?? null,
+  }));
+  const [listed, ground] = [scene.flags?.levels?.sceneLevels, groundOf(scene)];
+  const bands = (Array.isArray(listed) ? listed : [])
+    .map(it => ({ level: null, name: String(it?.[2] ?? ""), elevation: parseFloat(it?.[0]), top: parseFloat(it?.[1]) }))
+    .filter(({ elevation, top }) => Number.isFinite(elevation) && elevation < top);
+  // The Levels module need not list the ground.
+  if (!bands.some(({ elevation, top }) => elevation <= ground && ground < top))
+    bands.push({
+      level: null,
+      name: "",
+      elevation: ground,
+      top: scene.foregroundElevation ?? ground + headroomOf(scene),
+    });
+  const distinct = bands.filter(band => band === bands.find(({ elevation }) => elevation === band.elevation));
+  return (levels.length ? levels : distinct).toSorted((one, other) => one.elevation - other.elevation);
 }

@@ -4,7 +4,7 @@ import { coverMap } from "../canvas/cover-map.mjs";
 import { overlay } from "../canvas/overlay.mjs";
 import { guarded } from "../shared/guard.mjs";
 import { showsTagged } from "../shared/settings.mjs";
-import { drawCover, findCover } from "./finding.mjs";
+import { drawCover, findCover } from "./editor.mjs";
 import { planMove } from "./planner.mjs";
 import { showPrepared } from "./prepared.mjs";
 import { tagSelectedWalls } from "./tagging.mjs";

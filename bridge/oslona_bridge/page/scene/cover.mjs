@@ -1,16 +1,164 @@
-/** The Scene tab's Cover mode. */
+/** The editor on the page: it is given the storey that is shown, and its figures are drawn as SVG. */
 
-import { html } from "../portable/views.mjs";
-import { setMode } from "./open-scene.mjs";
+import { hint } from "../controls.mjs";
+import { Editor } from "../editor/editor.mjs";
+import { layersOf } from "../editor/figures.mjs";
+import { takeKey as takeEditorKey } from "../editor/keys.mjs";
+import { panelOf } from "../editor/panel.mjs";
+import { link } from "../link.mjs";
+import { button, memoised, svg } from "../portable/views.mjs";
+import { t } from "../portable/words.mjs";
+import { redraw } from "../redraw.mjs";
+import { choosePicture } from "./dropped-files.mjs";
+import { catchUp, edit, map, OPEN_SCENE, redo, scene, setMode, undo } from "./open-scene.mjs";
 import { pictureArrival } from "./storeys.mjs";
 
-export const takeKey = () => undefined;
-export const panel = () => html("section");
-/** @type {(shown: {isEditing: boolean, deciding: Set<string>}) => null} */
-export const layer = () => null;
-export const pointer = () => ({});
+/** @import { Adapter } from "../editor/editor.mjs" */
+/** @import { Figure } from "../editor/figures.mjs" */
+/** @import { Item } from "../editor/items.mjs" */
+/** @import { View } from "../portable/views.mjs" */
 
-export async function find() {
+/** @type {Map<string, Editor>} By scene and storey. A search goes on while the GM looks at another. */
+const editors = new Map();
+/** @type {WeakMap<Figure | Item, View>} */
+const views = new WeakMap();
+
+const opened = () => /** @type {NonNullable<typeof scene>} */ (scene);
+const keyOfShown = () => scene && JSON.stringify([scene.origin, scene.storey.level, scene.storey.elevation]);
+const followIfChanged = memoised((/** @type {Editor} */ editor, /** @type {unknown[]} */ ..._) =>
+  editor.items.follow(),
+);
+
+function shownEditor() {
+  const [key, { obstacles, proposals, holders, storeys }] = [String(keyOfShown()), opened()];
+  const editor = editors.get(key) ?? new Editor(adapterFor(key));
+  editors.set(key, editor);
+  followIfChanged(editor, obstacles, proposals, holders, JSON.stringify(storeys));
+  return editor;
+}
+
+/** @type {(key: string) => Adapter} */
+function adapterFor(key) {
+  let last = opened();
+  const own = () => (key === keyOfShown() ? (last = opened()) : last);
+  return {
+    read() {
+      const { drawing, holders } = own();
+      return { ...own(), grid: { type: drawing.foundry_grid, size: drawing.space }, holderOf: id => holders.get(id) };
+    },
+    edit,
+    undo,
+    redo,
+    steps: () => ({ undo: own().draft.can_undo, redo: own().draft.can_redo }),
+    async call(/** @type {any} */ method, params, watcher) {
+      // The bridge searches whatever is shown.
+      if (method.startsWith("find") && key !== keyOfShown()) throw new Error(t("cover.turned_away"));
+      const result = await link.call(method, { ...params, scene: OPEN_SCENE }, watcher);
+      if (method.startsWith("find") && key === keyOfShown()) await catchUp();
+      return result;
+    },
+    async sendPicture() {
+      await pictureArrival();
+      if (!own().picture) throw new Error(t("Outlining.noPicture"));
+    },
+    pixelSize: () => map.viewport.pixelSize,
+    reveal: point => map.viewport.reveal(point),
+    redraw,
+  };
+}
+
+export function find() {
   setMode("cover");
-  await pictureArrival();
+  const { searches } = shownEditor();
+  if (!searches.isFinding) searches.find();
+}
+
+/** @param {KeyboardEvent} event */
+export const takeKey = event => takeEditorKey(shownEditor(), event);
+
+// The editor has the first say on the arrows, which would otherwise pan the map.
+addEventListener(
+  "keydown",
+  it => it.target instanceof SVGElement && it.target.dataset.tool && takeKey(it) && it.stopPropagation(),
+  true,
+);
+
+export function pointer() {
+  const { pointer, tool } = shownEditor();
+  return {
+    "data-tool": tool,
+    pointerdown(/** @type {PointerEvent} */ start) {
+      // A name that is being typed is entered before the selection changes.
+      map.viewport.focus();
+      pointer.press(map.viewport.pointAt(start), start.shiftKey);
+      map.viewport.follow(
+        start,
+        (point, { shiftKey }) => pointer.move(point, shiftKey),
+        (point, { shiftKey }) => (point ? pointer.release(point, shiftKey) : pointer.reset()),
+      );
+    },
+    pointermove: (/** @type {PointerEvent} */ event) =>
+      event.buttons || pointer.move(map.viewport.pointAt(event), false),
+    pointerleave: () => pointer.leave(),
+  };
+}
+
+export function panel() {
+  return [
+    !opened().picture && [hint(t("cover.no_picture")), button(t("cover.choose_picture"), choosePicture)],
+    panelOf(
+      shownEditor(),
+      pictureWith(JSON.stringify(map.pictureView)),
+      button(t("cover.try_shot"), () => setMode("fight")),
+    ),
+    hint(t("cover.pan")),
+  ];
+}
+
+const pictureWith = memoised((/** @type {string} */ _attributes) => map.pictureView);
+
+/** @param {{isEditing: boolean, deciding: Set<string>}} shown  What decided a shot is marked even on another storey. */
+export function layer({ isEditing, deciding }) {
+  const editor = shownEditor();
+  const { obstacles, byId } = editor.items;
+  const marked = [...deciding].flatMap(id => byId.get(id) ?? []).map(item => plainView(item, " deciding"));
+  if (!isEditing) return [plainLayer(obstacles, deciding), marked];
+  const [resting, moving] = layersOf(editor);
+  return [marked, svg("g", { class: "oslona-figures" }, restingLayer(resting), moving.map(figureView))];
+}
+
+const plainLayer = memoised((/** @type {Item[]} */ items, /** @type {Set<string>} */ deciding) =>
+  svg(
+    "g",
+    {},
+    items.filter(({ id }) => !deciding.has(id)).map(item => viewOf(item, plainView)),
+  ),
+);
+const restingLayer = memoised((/** @type {Figure[]} */ figures) =>
+  svg(
+    "g",
+    {},
+    figures.map(it => viewOf(it, figureView)),
+  ),
+);
+
+/** @type {<T extends Figure | Item>(thing: T, describe: (thing: T) => View) => View} Each is described only once. */
+const viewOf = (thing, describe) =>
+  views.get(thing) ?? /** @type {View} */ (views.set(thing, describe(thing)).get(thing));
+
+/** @type {(item: Item, mark?: string) => View} An obstacle looks like any tagged area or wall. */
+function plainView({ id, outline }, mark = "") {
+  const look = outline.length > 2 ? "solid" : "stroke tagged";
+  return svg("path", { class: look + mark, d: `M${outline.join(" ")}z`, "data-key": id });
+}
+
+/** @type {(figure: Figure) => View} */
+function figureView({ id, role, points, colour, opacity = 0, casing, text }) {
+  if (text) return svg("text", { x: points[0][0], y: points[0][1], fill: colour }, text);
+  return svg(
+    "g",
+    { class: role, "data-key": id },
+    casing && svg("polygon", { class: "casing", points: points.join(" "), stroke: casing }),
+    svg("polygon", { points: points.join(" "), stroke: colour, fill: colour, "fill-opacity": opacity }),
+  );
 }

@@ -1,0 +1,260 @@
+/**
+ * The editor of one storey's cover: its tool, its selection and all that the GM can do. It runs on Foundry's canvas and
+ * on the page. An adapter gives it the scene, shows its panel and its figures, and passes on the pointer and the keys.
+ */
+
+import { memoised } from "../portable/views.mjs";
+import { t } from "../portable/words.mjs";
+import { DRAWING_TOOLS, TOOLS } from "./gestures.mjs";
+import { acceptance, inTenths, Items, newId, reshaping, update, without } from "./items.mjs";
+import { isTangled, middleOf, shifted } from "./outlines.mjs";
+import { Pointer, turnedAbout } from "./pointer.mjs";
+import { Searches } from "./searches.mjs";
+
+/** @import { Change, Fields } from "./changes.mjs" */
+/** @import { Item } from "./items.mjs" */
+/** @import { Holder, Obstacle, Proposal } from "./obstacles.mjs" */
+/** @import { Outline, Point } from "./outlines.mjs" */
+/** @import { Watcher } from "./searches.mjs" */
+/** @import { Grid } from "./spaces.mjs" */
+/** @import { NamedStorey } from "./storeys.mjs" */
+
+/**
+ * @typedef {object} EditedScene  A value in it is replaced only when it changes.
+ * @property {Grid} grid
+ * @property {NamedStorey[]} storeys
+ * @property {NamedStorey} storey  The one that is edited.
+ * @property {ReadonlyMap<string, Obstacle>} obstacles
+ * @property {ReadonlyMap<string, Proposal>} proposals
+ * @property {(id: string) => Holder | undefined} holderOf
+ */
+
+/**
+ * @typedef {object} Adapter  Its promises fail with an error whose message is a sentence for the GM.
+ * @property {() => EditedScene} read  The adapter calls `items.follow` whenever the result has changed.
+ * @property {(changes: Change[]) => Promise<unknown>} edit
+ * @property {() => Promise<unknown>} undo
+ * @property {() => Promise<unknown>} redo  These three are done in the order of their calls.
+ * @property {() => {undo: boolean, redo: boolean}} steps  Whether there is a step to take each way.
+ * @property {(method: string, params: object, watcher: Watcher) => Promise<any>} call  Asks the bridge about the storey.
+ * @property {() => Promise<string | void>} sendPicture  Sees to it that the bridge has it, and may return a warning.
+ * @property {() => number} pixelSize  How many canvas pixels one pixel of the screen shows.
+ * @property {(point: Point) => void} reveal
+ * @property {() => void} redraw
+ */
+
+/** @typedef {{items: Item[], space: number, floor: number}} Copied  With the size of a space and the elevation there. */
+/** @type {Copied | undefined} It can be pasted on any storey of any scene. */
+let clipboard;
+
+export class Editor {
+  /** @type {keyof typeof TOOLS} */
+  tool = "select";
+  /** @type {Fields} Those of the next obstacle that is drawn. */
+  drawnFields = { preset: "furniture" };
+  /** The confidence below which a search's proposals are held back. */
+  threshold = 0;
+  /** Whether the surest proposal is selected by itself after each decision. */
+  isStepping = false;
+  /** @type {number | undefined} The chosen corner of the only selected outline. */
+  corner;
+  /** @type {{text: string, retry?: () => unknown} | undefined} What came of the last thing that the GM asked for. */
+  message;
+  /** @type {Set<string>} */
+  #selectedIds = new Set();
+  #offered = memoised((/** @type {Item[]} */ proposals, /** @type {number} */ least) =>
+    proposals.filter(({ fields }) => fields.confidence >= least || fields.choices?.length),
+  );
+  #selection = memoised((/** @type {Set<string>} */ ids, /** @type {Item[][]} */ ...lists) =>
+    lists.flat().filter(({ id }) => ids.has(id)),
+  );
+
+  /** @param {Adapter} adapter */
+  constructor(adapter) {
+    this.adapter = adapter;
+    this.items = new Items(adapter, () => this.changed());
+    this.pointer = new Pointer(this);
+    this.searches = new Searches(this);
+  }
+
+  /** The proposals that reach the threshold, the surest first. A clicked outline always reaches it. */
+  get offered() {
+    return this.#offered(this.items.proposals, this.threshold);
+  }
+
+  get selection() {
+    return this.#selection(this.#selectedIds, this.offered, this.items.obstacles);
+  }
+
+  get draws() {
+    return this.tool in DRAWING_TOOLS;
+  }
+
+  /** Is called after anything that may have changed what is shown. */
+  changed() {
+    const [surest] = this.offered;
+    this.isStepping &&= !!surest;
+    if (this.isStepping && !this.#selectedIds.has(surest.id)) this.show(surest, true);
+    this.adapter.redraw();
+  }
+
+  /** @param {Editor["tool"]} tool */
+  choose(tool) {
+    this.tool = tool;
+    this.pointer.reset();
+    this.select(this.draws ? [] : [...this.#selectedIds]);
+    if (tool === "click") this.searches.prepareForClicks();
+  }
+
+  /** Lets go of everything, as the GM has finished. */
+  putDown() {
+    this.searches.cancel();
+    this.pointer.reset();
+    this.select([]);
+  }
+
+  /** @param {string[]} ids */
+  select(ids) {
+    [this.#selectedIds, this.corner, this.isStepping] = [new Set(ids), undefined, false];
+  }
+
+  /** @param {Item} item  It is selected, and brought into view. */
+  show(item, isStepping = false) {
+    if (this.draws || isStepping) this.choose("select");
+    this.select([item.id]);
+    this.isStepping = isStepping;
+    this.adapter.reveal(middleOf(item.outline));
+  }
+
+  accept(items = this.selection) {
+    this.#editEach(items, acceptance);
+  }
+
+  reject(items = this.selection) {
+    this.#editEach(items, item => this.items.rejection(item));
+  }
+
+  rejectAll() {
+    this.#edit(() => this.items.clearance());
+  }
+
+  /** @param {(fields: Fields) => Fields} newFields  For what is selected, or with a drawing tool for what is drawn next. */
+  setFields(newFields, items = this.selection) {
+    if (this.draws) this.drawnFields = { ...this.drawnFields, ...newFields(this.drawnFields) };
+    this.#editEach(items, item => update(item, newFields(item.fields)));
+  }
+
+  /** @param {Outline[]} outlines */
+  draw(outlines) {
+    const fields = this.drawnFields;
+    if (outlines.some(isTangled)) this.message = { text: t("Outlining.tangled") };
+    else if (outlines.length) this.#edit(() => outlines.flatMap(it => this.items.creation(newId(), fields, it)));
+  }
+
+  /** @param {(item: Item) => Outline} outlineOf */
+  move(outlineOf, items = this.selection) {
+    this.#editEach(items, item => reshaping(item, outlineOf(item)));
+  }
+
+  /** @type {(item: Item, outline: Outline) => void} An outline that came tangled may be mended a corner at a time. */
+  reshape(item, outline) {
+    if (isTangled(inTenths(outline)) && !isTangled(item.outline)) this.message = { text: t("Outlining.wouldTangle") };
+    else this.move(() => outline, [item]);
+  }
+
+  /** @type {(across: number, down: number) => void} Moves the chosen corner, or else the selection, by spaces. */
+  nudge(across, down) {
+    const { corner, selection } = this;
+    const { size } = this.adapter.read().grid;
+    const nudged = (/** @type {Item} */ { outline }) => shifted(outline, across * size, down * size);
+    if (corner === undefined) return this.move(nudged);
+    this.reshape(selection[0], selection[0].outline.with(corner, nudged(selection[0])[corner]));
+  }
+
+  /** @param {number} degrees */
+  turn(degrees) {
+    const middle = middleOf(this.selection.flatMap(item => item.outline));
+    this.move(item => turnedAbout(item.outline, middle, degrees));
+  }
+
+  /** Removes the chosen corner, or else rejects or removes the selection. */
+  remove() {
+    const {
+      corner,
+      selection: [item],
+    } = this;
+    if (corner === undefined) return this.reject();
+    if (item.outline.length <= 3) return void (this.message = { text: t("Outlining.tooFewCorners") });
+    this.corner = undefined;
+    this.reshape(item, item.outline.toSpliced(corner, 1));
+  }
+
+  /** Gives a clicked object the next of its outlines, or with a step of -1 the one before. */
+  cycle(step = 1) {
+    this.#editEach(this.selection, item => {
+      const { outlines, index } = this.items.choicesOf(item);
+      return outlines.length
+        ? reshaping(item, outlines[(index + step + outlines.length) % outlines.length], outlines)
+        : [];
+    });
+  }
+
+  copy() {
+    if (this.selection.length) clipboard = this.#copied();
+  }
+
+  /** @param {Point} [point]  Where the middle of the copies goes. Without one they lie half a space from the originals. */
+  paste(point, copied = clipboard) {
+    if (!copied?.items.length) return;
+    const { grid, storey } = this.adapter.read();
+    const [x, y] = middleOf(copied.items.flatMap(item => item.outline));
+    const [toX, toY] = point ?? [x + grid.size / 2, y + grid.size / 2];
+    const [scale, rise] = [grid.size / copied.space, storey.elevation - copied.floor];
+    const ids = copied.items.map(newId);
+    this.#edit(() =>
+      copied.items.flatMap(({ fields, outline }, index) => {
+        const own = without(fields, "confidence", "rejected", "choices", "levels", "floor", "ceiling");
+        for (const height of ["bottom", "top"]) if (height in own) own[height] += rise;
+        const scaled = outline.map(it => /** @type {Point} */ ([(it[0] - x) * scale, (it[1] - y) * scale]));
+        return this.items.creation(ids[index], own, shifted(scaled, toX, toY));
+      }),
+    );
+    this.choose("select");
+    this.select(ids);
+  }
+
+  duplicate() {
+    this.paste(undefined, this.#copied());
+  }
+
+  /** @param {"undo" | "redo"} direction */
+  retrace(direction) {
+    this.pointer.reset();
+    this.corner = undefined;
+    this.#attempt(() => this.items.retrace(direction));
+  }
+
+  #copied() {
+    const { grid, storey } = this.adapter.read();
+    return { items: this.selection, space: grid.size, floor: storey.elevation };
+  }
+
+  /** @type {(items: Item[], changesOf: (item: Item) => Change[]) => void} Each item is taken as it is by then. */
+  #editEach(items, changesOf) {
+    this.#edit(() => items.flatMap(({ id }) => this.items.byId.get(id) ?? []).flatMap(changesOf));
+  }
+
+  /** @param {() => Change[]} changesNow */
+  #edit(changesNow) {
+    this.#attempt(() => this.items.edit(changesNow));
+  }
+
+  /** @param {() => Promise<unknown>} work */
+  #attempt(work) {
+    this.message = undefined;
+    work().catch(error => {
+      this.message = { text: error.message, retry: () => this.#attempt(work) };
+      this.changed();
+    });
+  }
+}

@@ -1,0 +1,178 @@
+/**
+ * The obstacles and proposals of a storey as the GM has left them, and the changes that edit them. An edit shows at
+ * once, and the next one builds on it, however long the scene takes to store it.
+ */
+
+import { PRESETS } from "../portable/presets.mjs";
+import { changeOf } from "./changes.mjs";
+import { holderId, reframed } from "./obstacles.mjs";
+import { boxOf } from "./outlines.mjs";
+import { isOnStorey, storeyFields } from "./storeys.mjs";
+
+/** @import { Degree } from "../portable/terms.mjs" */
+/** @import { Change, Fields } from "./changes.mjs" */
+/** @import { Adapter } from "./editor.mjs" */
+/** @import { Holder } from "./obstacles.mjs" */
+/** @import { Box, Outline } from "./outlines.mjs" */
+
+/**
+ * @typedef {object} Item  An obstacle or a proposal where it lies now. It is the same object until either changes.
+ * @property {string} id
+ * @property {boolean} isProposal
+ * @property {Fields} fields  As they are stored.
+ * @property {Holder} holder
+ * @property {Outline} outline
+ * @property {Box} box
+ */
+
+const ID_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
+/** @type {WeakMap<Fields, Item>} */
+const itemsByFields = new WeakMap();
+
+/** @type {(fields: Fields) => Degree} The most that an obstacle gives. */
+export const degreeOf = ({ cover, preset }) => cover ?? PRESETS[/** @type {"bush"} */ (preset)]?.degree ?? "none";
+
+export class Items {
+  /** @type {Map<string, Item>} Those of every storey. */
+  byId = new Map();
+  /** @type {Item[]} */
+  obstacles = [];
+  /** @type {Item[]} Those that await a decision, the surest first. */
+  proposals = [];
+  /** @type {Item[]} */
+  #rejected = [];
+  /** @type {Map<string, Fields>} All the scene's proposals, whether they are decided or not. */
+  #proposed = new Map();
+  /** @type {Set<Change[]>} The edits that the scene has yet to store. */
+  #unwritten = new Set();
+  /** @type {Promise<unknown> | undefined} An undo or a redo that is under way. Whatever follows must see its result. */
+  #retracing;
+
+  /**
+   * @param {Adapter} adapter
+   * @param {() => void} onChange
+   */
+  constructor(adapter, onChange) {
+    this.adapter = adapter;
+    this.onChange = onChange;
+  }
+
+  get isWriting() {
+    return this.#unwritten.size > 0 || !!this.#retracing;
+  }
+
+  /** Reads the scene again. */
+  follow() {
+    const { storey, storeys, obstacles, proposals, holderOf } = this.adapter.read();
+    /** @type {Record<string, Map<string, Fields>>} */
+    const stored = { obstacles: new Map(obstacles), proposals: (this.#proposed = new Map(proposals)) };
+    for (const { collection, id, before, after } of [...this.#unwritten].flat()) {
+      const now = stored[collection].get(id);
+      if (!after) stored[collection].delete(id);
+      else if (now || !before) stored[collection].set(id, before ? { ...now, ...after } : after);
+    }
+    this.byId = new Map();
+    for (const [id, fields] of new Map([...stored.proposals, ...stored.obstacles])) {
+      const holder = holderOf(holderId(id));
+      if (holder && !holder.hidden) this.byId.set(id, itemOf(id, !stored.obstacles.has(id), fields, holder));
+    }
+    const here = [...this.byId.values()].filter(it => isOnStorey(it.fields, it.holder, storey, storeys));
+    this.obstacles = here.filter(it => !it.isProposal);
+    this.#rejected = here.filter(it => it.isProposal && it.fields.rejected);
+    this.proposals = here.filter(it => it.isProposal && !it.fields.rejected);
+    this.proposals.sort((one, other) => other.fields.confidence - one.fields.confidence);
+    this.onChange();
+  }
+
+  /**
+   * Makes one step of undo.
+   * @param {() => Change[]} changesNow
+   * @returns {Promise<void>}
+   */
+  async edit(changesNow) {
+    if (this.#retracing) return this.#retracing.then(() => this.edit(changesNow));
+    const changes = changesNow();
+    if (!changes.length) return;
+    this.#unwritten.add(changes);
+    this.follow();
+    await this.adapter.edit(changes).finally(() => {
+      this.#unwritten.delete(changes);
+      this.follow();
+    });
+  }
+
+  /** @type {(direction: "undo" | "redo") => Promise<unknown>} */
+  retrace(direction) {
+    if (this.#retracing) return this.#retracing.then(() => this.retrace(direction));
+    const done = this.adapter[direction]().finally(() => {
+      this.#retracing = undefined;
+      this.follow();
+    });
+    this.#retracing = done.catch(() => {});
+    return done;
+  }
+
+  /**
+   * Returns the outlines that a click gave for an item, unless it has been moved or reshaped since.
+   * @param {Item} item
+   */
+  choicesOf({ id, holder, outline }) {
+    const { choices, frame } = this.#proposed.get(id) ?? {};
+    /** @type {Outline[]} */
+    const outlines = (choices ?? []).map((/** @type {Outline} */ it) => inTenths(reframed(it, frame, holder.frame)));
+    const index = outlines.map(String).indexOf(String(inTenths(outline)));
+    return { outlines: index < 0 ? [] : outlines, index };
+  }
+
+  /** @type {(id: string, fields: Fields, outline: Outline) => Change[]} Makes an obstacle on this storey. */
+  creation(id, fields, outline) {
+    const { storey, storeys, holderOf } = this.adapter.read();
+    const place = { outline: inTenths(outline), frame: holderOf("")?.frame, ...storeyFields(storey, storeys) };
+    return changeOf("obstacles", id, undefined, without({ ...fields, ...place }));
+  }
+
+  /** @type {(item: Item) => Change[]} Removes an obstacle or a proposal, so that no search brings it back. */
+  rejection({ id, isProposal, fields }) {
+    const proposal = this.#proposed.get(id);
+    const removal = isProposal ? [] : changeOf("obstacles", id, fields, null);
+    return proposal ? [...removal, ...changeOf("proposals", id, proposal, { rejected: true })] : removal;
+  }
+
+  /** Drops the storey's proposals and rejections, so that another search starts afresh. */
+  clearance() {
+    return [...this.proposals, ...this.#rejected].flatMap(item => update(item, null));
+  }
+}
+
+/** @type {(item: Item, fields: Fields | null) => Change[]} */
+export const update = (item, fields) =>
+  changeOf(item.isProposal ? "proposals" : "obstacles", item.id, item.fields, fields);
+
+/** @type {(item: Item) => Change[]} */
+export const acceptance = ({ id, isProposal, fields }) =>
+  isProposal ? changeOf("obstacles", id, undefined, without(fields, "confidence", "rejected", "choices")) : [];
+
+/** @type {(item: Item, outline: Outline, choices?: Outline[]) => Change[]} An outline is stored with its frame. */
+export function reshaping(item, outline, choices = [outline]) {
+  const clicked = item.fields.choices?.length && { choices: choices.map(inTenths) };
+  return update(item, { outline: inTenths(outline), frame: item.holder.frame, ...clicked });
+}
+
+/** @type {(fields: Fields, ...names: string[]) => Fields} Leaves out the named fields, and those that are unset. */
+export const without = (fields, ...names) =>
+  Object.fromEntries(Object.entries(fields).filter(([name, it]) => (it ?? null) !== null && !names.includes(name)));
+
+export const newId = () => Array.from(crypto.getRandomValues(new Uint8Array(16)), it => ID_LETTERS[it % 62]).join("");
+
+/** @type {(outline: Outline) => Outline} */
+export const inTenths = outline => outline.map(([x, y]) => [Math.round(10 * x) / 10, Math.round(10 * y) / 10]);
+
+/** @type {(id: string, isProposal: boolean, fields: Fields, holder: Holder) => Item} */
+function itemOf(id, isProposal, fields, holder) {
+  const known = itemsByFields.get(fields);
+  if (known?.holder === holder && known.id === id) return known;
+  const outline = reframed(fields.outline, fields.frame, holder.frame);
+  const item = { id, isProposal, fields, holder, outline, box: boxOf(outline) };
+  itemsByFields.set(fields, item);
+  return item;
+}

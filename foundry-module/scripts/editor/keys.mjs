@@ -1,0 +1,64 @@
+/** The editor's keys. One that has nothing to act on is left to Foundry or to the page. */
+
+import { TURN_DEGREES } from "./pointer.mjs";
+
+/** @import { Editor } from "./editor.mjs" */
+
+/** @type {Record<string, [number, number] | undefined>} */
+const ARROWS = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, -1], arrowdown: [0, 1] };
+/** @type {Array<[string, RegExp]>} The keys that each kind of element needs for itself while it has the focus. */
+const OWN_KEYS = [
+  ["input:not([type=range]), textarea, [contenteditable], .application, dialog", /./],
+  ["select, input", /^(.|arrow.*)$/],
+  ["button, a, summary", /^enter$/],
+];
+
+/**
+ * Returns whether the key was the editor's.
+ * @param {Editor} editor
+ * @param {KeyboardEvent} event
+ * @param {() => void} [close]  Escape calls it once there is nothing else to let go of.
+ */
+export function takeKey(editor, event, close) {
+  const key = (event.ctrlKey || event.metaKey ? "ctrl+" : "") + event.key.toLowerCase();
+  const focused = event.target instanceof Element ? event.target : document.body;
+  if (event.altKey || OWN_KEYS.some(([elements, keys]) => focused.closest(elements) && keys.test(key))) return false;
+  const action = actionFor(editor, key, event.shiftKey) ?? (key === "escape" && close);
+  if (!action) return false;
+  event.preventDefault();
+  action();
+  editor.changed();
+  return true;
+}
+
+/** @type {(editor: Editor, key: string, isShifted: boolean) => (() => unknown) | undefined} */
+function actionFor(editor, key, isShifted) {
+  const { pointer, selection } = editor;
+  const [arrow, spaces, sign] = [ARROWS[key], isShifted ? 1 : 0.1, isShifted ? -1 : 1];
+  if (key === "backspace") key = "delete";
+  const whileBusy = {
+    enter: () => editor.draw(pointer.gesture.finish()),
+    delete: () => pointer.gesture.back(),
+    escape: () => pointer.reset(),
+  };
+  const onSelection = {
+    enter: () => editor.accept(),
+    delete: () => editor.remove(),
+    escape: () => editor.select([]),
+    c: () => editor.cycle(sign),
+    r: () => editor.turn(sign * TURN_DEGREES),
+    ...(arrow && { [key]: () => editor.nudge(arrow[0] * spaces, arrow[1] * spaces) }),
+    "ctrl+c": () => editor.copy(),
+    "ctrl+d": () => editor.duplicate(),
+  };
+  /** @type {Record<string, () => unknown>} */
+  const actions = {
+    "ctrl+z": () => editor.retrace(isShifted ? "redo" : "undo"),
+    "ctrl+y": () => editor.retrace("redo"),
+    "ctrl+v": () => editor.paste(pointer.at),
+    // Foundry would delete a token that is still selected under the editor.
+    delete: () => {},
+    ...(pointer.isBusy ? whileBusy : selection.length > 0 && onSelection),
+  };
+  return actions[key];
+}

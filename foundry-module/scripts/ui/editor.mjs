@@ -1,0 +1,186 @@
+/** The editor in Foundry: it is given the storey that the GM looks at, and its panel floats over the canvas. */
+
+import { lendInput } from "../canvas/input.mjs";
+import { eraseFigures, paintFigures } from "../canvas/outlines.mjs";
+import { canRedo, canUndo } from "../changes/history.mjs";
+import { loadProposals, proposalsOf } from "../changes/proposals.mjs";
+import { edit, redo, undo } from "../changes/writing.mjs";
+import { call } from "../client/connection.mjs";
+import { currentStoreys, sendPicture } from "../client/pictures.mjs";
+import { callOnScene } from "../client/searches.mjs";
+import { Editor } from "../editor/editor.mjs";
+import { layersOf } from "../editor/figures.mjs";
+import { panelOf } from "../editor/panel.mjs";
+import { copyOf } from "../pictures/copies.mjs";
+import { tileFilesOf } from "../pictures/files.mjs";
+import { addressOf, viewedStorey } from "../pictures/storeys.mjs";
+import { CallError, causeOf, codeOf, UNREACHABLE } from "../portable/rpc.mjs";
+import { button, draw, html, memoised, select, svg } from "../portable/views.mjs";
+import { capitalised, t } from "../portable/words.mjs";
+import { guarded } from "../shared/guard.mjs";
+import { notify } from "../shared/notices.mjs";
+import { holderOf, obstaclesOf } from "../shared/obstacles.mjs";
+import { element } from "./dom.mjs";
+
+/** @import { Adapter } from "../editor/editor.mjs" */
+/** @import { Copy } from "../pictures/copies.mjs" */
+/** @import { Storey } from "../pictures/storeys.mjs" */
+/** @typedef {{storey: Storey, storeys: Storey[], copy?: Copy | null, editor: Editor}} Edited */
+
+/** @type {Map<string, Edited>} By the storey's key. A search goes on while the GM looks at another. */
+const edited = new Map();
+/** @type {{shown: Edited, panel: HTMLElement, lending: AbortController} | undefined} */
+let open;
+let isDue = false;
+
+/** Starts a search at once, unless one is under way or the last one's proposals still await the GM. */
+export async function findCover() {
+  const editor = await openEditor();
+  editor?.choose("select");
+  if (editor && !editor.searches.isFinding && !editor.items.proposals.length) editor.searches.find();
+}
+
+export async function drawCover() {
+  (await openEditor())?.choose("box");
+}
+
+/** The canvas shows another scene or Level, or the bridge has come or gone, and with it the list of storeys. */
+export async function followCanvas() {
+  if (open) await (canvas.scene && canvas.ready ? turnTo(canvas.scene, open.shown.storey, open.panel) : close());
+}
+
+export const rereadScene = () => open?.shown.editor.items.follow();
+
+/** One operation may ask many times, and is answered once. */
+export function redrawEditor() {
+  if (!isDue) queueMicrotask(() => guarded(drawNow));
+  isDue = true;
+}
+
+async function openEditor() {
+  if (!canvas.scene || !canvas.ready) return notify("warn", "Notice.viewScene");
+  await turnTo(canvas.scene, open?.shown.storey, open?.panel);
+  redrawEditor();
+  return open?.shown.editor;
+}
+
+/** @type {(scene: Scene, preferred: Storey | undefined, panel?: HTMLElement) => Promise<void>} */
+async function turnTo(scene, preferred, panel) {
+  // The pointer must not edit the scene that the canvas has left while the bridge is asked about this one.
+  if (open && open.shown.storey.scene !== scene) open.lending.abort();
+  const [storeys] = await Promise.all([currentStoreys(scene), loadProposals(scene)]);
+  if (scene !== canvas.scene || (panel && !open)) return;
+  const storey = viewedStorey(storeys, preferred);
+  const shown = Object.assign(edited.get(storey.key) ?? { editor: new Editor(adapterFor(storey.key)) }, {
+    storey,
+    storeys,
+  });
+  edited.set(storey.key, shown);
+  if (open?.shown !== shown || open.lending.signal.aborted) {
+    open?.lending.abort();
+    panel =
+      open?.panel ??
+      document.body.appendChild(element("section", { id: "oslona-editor", "aria-label": t("Outlining.title") }));
+    open = { shown, panel, lending: new AbortController() };
+    lendInput(shown.editor, close, open.lending.signal);
+  }
+  rereadScene();
+  if (proposalsOf(scene).size)
+    copyOf(storey, false)
+      .then(
+        copy => (shown.copy = copy),
+        () => {},
+      )
+      .then(redrawEditor);
+}
+
+function close() {
+  const count = open?.shown.editor.offered.length;
+  open?.lending.abort();
+  open?.panel.remove();
+  open = undefined;
+  eraseFigures();
+  for (const { editor } of edited.values()) editor.putDown();
+  if (count) notify("info", "Notice.undecided", { count });
+}
+
+/** @type {(key: string) => Adapter} */
+function adapterFor(key) {
+  const own = () => /** @type {Edited} */ (edited.get(key));
+  const scene = () => own().storey.scene;
+  return {
+    read: () => ({
+      ...own(),
+      grid: { type: scene().grid.type, size: scene().grid.size },
+      obstacles: obstaclesOf(scene()),
+      proposals: proposalsOf(scene()),
+      holderOf: id => holderOf(scene(), id),
+    }),
+    edit: changes => edit(scene(), changes),
+    undo: () => undo(scene()),
+    redo: () => redo(scene()),
+    steps: () => ({ undo: canUndo(scene()), redo: canRedo(scene()) }),
+    call(/** @type {any} */ method, params, watcher) {
+      if (!method.startsWith("find")) return call(method, params, watcher).catch(failInWords);
+      const files = (method === "find" || method === "find.tiles") && { tile_files: tileFilesOf(scene()) };
+      return callOnScene(method, { ...params, ...addressOf(own().storey), ...files }, watcher).catch(failInWords);
+    },
+    async sendPicture() {
+      const copy = (own().copy = await sendPicture(own().storey, true).catch(failInWords));
+      if (!copy) throw new Error(t("Outlining.noPicture"));
+      return copy.leftOut[0]?.message;
+    },
+    pixelSize: () => 1 / (canvas.stage?.scale.x ?? 1),
+    reveal: ([x, y]) => canvas.pan({ x, y, scale: canvas.stage?.scale.x }),
+    redraw: redrawEditor,
+  };
+}
+
+/** @type {(error: unknown) => never} */
+function failInWords(error) {
+  if (codeOf(error) === UNREACHABLE) throw new Error(t("Outlining.noBridge"));
+  throw error instanceof CallError ? new Error(`${capitalised(causeOf(error)).replace(/\.$/, "")}.`) : error;
+}
+
+function drawNow() {
+  isDue = false;
+  if (!open) return;
+  const { editor, storey, storeys, copy } = open.shown;
+  const options = storeys.map(it => [it.key, it.name || t("Outlining.storeyAt", { elevation: it.elevation })]);
+  const change = (/** @type {{target: HTMLSelectElement}} */ { target }) =>
+    turnTo(storey.scene, storeys[target.selectedIndex], open?.panel);
+  // Foundry 14 has its own control for the viewed Level.
+  const choice = storey.level
+    ? storey.name
+    : select({ "aria-label": t("Outlining.storey"), change }, options, storey.key);
+  const title = html("strong", {}, t("Outlining.title"));
+  draw(
+    open.panel,
+    html("header", { pointerdown: dragPanel }, title, storeys.length > 1 && choice),
+    panelOf(editor, pictureOf(copy), button(t("Outlining.done"), close)),
+  );
+  if (canvas.ready && canvas.scene === storey.scene) paintFigures(layersOf(editor), editor.adapter.pixelSize());
+}
+
+let pictureAddress = "";
+const pictureOf = memoised((/** @type {Edited["copy"]} */ copy) => {
+  URL.revokeObjectURL(pictureAddress);
+  if (!copy) return undefined;
+  const [x, y, right, bottom] = copy.placed.bounds;
+  const href = (pictureAddress = URL.createObjectURL(copy.file));
+  return svg("image", { href, x, y, width: right - x, height: bottom - y, preserveAspectRatio: "none" });
+});
+
+/** @param {PointerEvent} start  Lets the GM move the panel off the part of the map that they are working on. */
+function dragPanel(start) {
+  const [handle, panel] = [/** @type {HTMLElement} */ (start.currentTarget), open?.panel];
+  if (!panel || start.target instanceof HTMLSelectElement) return;
+  const { left, top } = panel.getBoundingClientRect();
+  handle.setPointerCapture(start.pointerId);
+  handle.onlostpointercapture = () => (handle.onpointermove = null);
+  handle.onpointermove = ({ clientX, clientY }) => {
+    const x = Math.min(left + clientX - start.clientX, window.innerWidth - panel.offsetWidth);
+    const y = Math.min(top + clientY - start.clientY, window.innerHeight - handle.offsetHeight);
+    panel.style.inset = `${Math.max(0, y)}px auto auto ${Math.max(0, x)}px`;
+  };
+}
