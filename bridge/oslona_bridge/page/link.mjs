@@ -3,14 +3,14 @@
  * notice by its name. The bridge's server/transfers.py describes how a file travels.
  */
 
-import { because, Failure } from "./failures.mjs";
+import { because, Failure } from "./notices.mjs";
 import { causeOf, codeOf, RpcClient, UNREACHABLE } from "./portable/rpc.mjs";
 import { t } from "./portable/words.mjs";
 import { Code } from "./protocol.mjs";
 import { drawnAfter, redraw } from "./redraw.mjs";
 
+/** @import {Watcher} from "./portable/rpc.mjs" */
 /** @import {Calls, PageWelcome} from "./protocol.mjs" */
-/** @typedef {import("./portable/rpc.mjs").Watcher} Watcher */
 
 const RETRY_MS = 1500;
 const PART_BYTES = 2 ** 20;

@@ -1,7 +1,9 @@
 /** Work that the page waits for, kept as state that a view can read: whether it is under way, how far, and its result. */
 
-import { Failure, isCancelled, isOutdated } from "./failures.mjs";
 import { link } from "./link.mjs";
+import { Failure, isOutdated } from "./notices.mjs";
+import { codeOf } from "./portable/rpc.mjs";
+import { Code } from "./protocol.mjs";
 import { redraw } from "./redraw.mjs";
 
 /** @import {Watcher} from "./portable/rpc.mjs" */
@@ -32,7 +34,7 @@ export class Task {
       const result = await work({ signal, onProgress });
       return signal.aborted ? undefined : result;
     } catch (error) {
-      if (signal.aborted || isCancelled(error)) return undefined;
+      if (signal.aborted || codeOf(error) === Code.CANCELLED) return undefined;
       throw error;
     } finally {
       if (!signal.aborted) this.#running = undefined;

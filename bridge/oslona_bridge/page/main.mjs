@@ -2,10 +2,9 @@
 
 import { address, changeAddress, goTo } from "./address.mjs";
 import * as decisions from "./decisions/tab.mjs";
-import { because } from "./failures.mjs";
 import { language, LANGUAGES, switchTo } from "./language.mjs";
 import { link } from "./link.mjs";
-import { dismiss, dismissFailure, noticeView, notify, report } from "./notices.mjs";
+import { because, dismiss, dismissFailure, noticeView, notify, report } from "./notices.mjs";
 import { button, html, select } from "./portable/views.mjs";
 import { inWords, t } from "./portable/words.mjs";
 import { drawnAfter, redraw, showPage } from "./redraw.mjs";

@@ -1,15 +1,30 @@
-/** The one place where the page says that something went wrong. It stays in sight however far the page is scrolled. */
+/** What can go wrong, and the one place where the page says so. It stays in sight however far the page is scrolled. */
 
-import { because, Failure } from "./failures.mjs";
+import { CallError, codeOf } from "./portable/rpc.mjs";
 import { button, html } from "./portable/views.mjs";
 import { t } from "./portable/words.mjs";
+import { Code } from "./protocol.mjs";
 import { redraw } from "./redraw.mjs";
+
+/** A failure that the page expects, such as a refused file. Its message is a whole sentence for the reader. */
+export class Failure extends CallError {
+  /** @param {string} message */
+  constructor(message, code = Code.INVALID_PARAMS) {
+    super(code, message);
+  }
+}
+
+/** @type {(error: unknown) => boolean} Whether a call named what has gone, such as a token that was just removed. */
+export const isOutdated = error => codeOf(error) === Code.NOT_FOUND;
+
+/** @type {(cause: string) => string} Returns the sentence that says that something did not work, and why. */
+export const because = cause => t("failure", { cause });
 
 /** @type {{text: string, isFailure: boolean} | undefined} */
 let notice;
 
 export function noticeView() {
-  const text = notice && html("p", { class: notice.isFailure && "failure" }, notice.text);
+  const text = notice && html("p", {}, notice.text);
   return html("div", { class: "notices", role: "alert" }, text, text && button(t("dismiss"), dismiss));
 }
 

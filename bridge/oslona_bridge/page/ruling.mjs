@@ -1,7 +1,7 @@
 /** A ruling in words and as a silhouette. */
 
 import { DEGREES } from "./portable/palette.mjs";
-import { capClause, changeClause, PLACING_STEPS } from "./portable/reasons.mjs";
+import { capClause, changeClause, PLACING_STEPS } from "./portable/terms.mjs";
 import { html, svg } from "./portable/views.mjs";
 import { capitalised, hasWords, t } from "./portable/words.mjs";
 

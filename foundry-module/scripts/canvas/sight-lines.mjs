@@ -1,11 +1,10 @@
 /** "Why?": the vantage and the sight lines of a ruling, where it happened. */
 
-import { capOf, obstacleList } from "../cover/reasons.mjs";
+import { obstacleList } from "../cover/reasons.mjs";
+import { capClause, degreeName, MEASURING_STEPS } from "../portable/terms.mjs";
 import { shownOutcome } from "../cover/secrets.mjs";
 import { DEGREES, LINE_COLOURS } from "../portable/palette.mjs";
-import { MEASURING_STEPS } from "../portable/reasons.mjs";
-import { degreeName } from "../portable/terms.mjs";
-import { t } from "../portable/words.mjs";
+import { capitalised, t } from "../portable/words.mjs";
 import { notify } from "../shared/notices.mjs";
 import { seesPlace } from "../shared/sight.mjs";
 import { erase, freshDrawing, plate, unit } from "./drawing.mjs";
@@ -66,5 +65,5 @@ function caption(outcome, scene) {
   if (!obstacles.length || !degree) return t("reason.hidden", { percent: percent ?? 0 });
   const gives = { obstacles: obstacleList(obstacles, scene), degree: degreeName(degree).toLowerCase() };
   const share = percent ? t("reason.hidden", { percent }) : undefined;
-  return [share, t("Card.gives", gives), capOf(outcome)].filter(Boolean).join("\n");
+  return [share, t("Card.gives", gives), capitalised(capClause(outcome))].filter(Boolean).join("\n");
 }

@@ -2,9 +2,8 @@
 
 import { knownName, tokenAt } from "../dnd5e/tokens.mjs";
 import { DEGREES } from "../portable/palette.mjs";
-import { capClause, changeClause, MEASURING_STEPS } from "../portable/reasons.mjs";
-import { degreeName } from "../portable/terms.mjs";
-import { capitalised, t } from "../portable/words.mjs";
+import { changeClause, degreeName, MEASURING_STEPS } from "../portable/terms.mjs";
+import { t } from "../portable/words.mjs";
 import { shownOutcome } from "./secrets.mjs";
 
 /** @import { Outcome, SeenObstacle } from "../shared/protocol.mjs" */
@@ -51,14 +50,6 @@ function reasonsFor({ obstacles, steps, close_call: isClose }, scene) {
     ...told.map(({ kind, name }) => t(`step.${kind}`, { name: name ?? "" })),
     ...(isClose && !isExplained ? [t("reason.close_call")] : []),
   ];
-}
-
-/**
- * Returns a sentence such as "A creature gives at most half", if an obstacle's highest degree decided.
- * @param {Outcome} outcome
- */
-export function capOf(outcome) {
-  return capitalised(capClause(outcome)) || undefined;
 }
 
 /**

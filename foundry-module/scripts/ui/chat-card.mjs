@@ -2,13 +2,14 @@
 
 import { showSightLines } from "../canvas/sight-lines.mjs";
 import { keptFor } from "../cover/kept.mjs";
-import { capOf, explain } from "../cover/reasons.mjs";
+import { explain } from "../cover/reasons.mjs";
+import { capClause } from "../portable/terms.mjs";
 import { shownOutcome } from "../cover/secrets.mjs";
 import { redrawMessage, refreshOrigin, summariesIn } from "../dnd5e/cards.mjs";
 import { hasMidi } from "../dnd5e/neighbours.mjs";
 import { idOf, isKnown, knownName, tokenAt } from "../dnd5e/tokens.mjs";
 import { DEGREES } from "../portable/palette.mjs";
-import { t } from "../portable/words.mjs";
+import { capitalised, t } from "../portable/words.mjs";
 import { degreeOf, notesOf, rollOf } from "../rolls/notes.mjs";
 import { stateOfPass } from "../rolls/passes.mjs";
 import { refusalOf } from "../rolls/retries.mjs";
@@ -123,7 +124,8 @@ function entry(message, note, index) {
   ];
   const degree = degreeOf(note);
   // Once a later step or the GM has set another degree, the obstacle's own no longer decides.
-  const cap = note.outcome && !note.change && degree === note.outcome.steps[0]?.degree && capOf(note.outcome);
+  const cap =
+    note.outcome && !note.change && degree === note.outcome.steps[0]?.degree && capitalised(capClause(note.outcome));
   const edge = degree && degree !== "none" && `border-color: ${DEGREES[degree].colour}`;
   return element(
     "div",

@@ -1,11 +1,11 @@
 /** One decision: the scene as it was, each step of the ruling, and the GM's opinion of it. */
 
-import { goTo } from "../address.mjs";
+import { address, goTo } from "../address.mjs";
 import { download, hint, whyMissing } from "../controls.mjs";
-import { isOutdated } from "../failures.mjs";
 import { link } from "../link.mjs";
 import { Loading } from "../loading.mjs";
 import { SceneMap } from "../map/map.mjs";
+import { isOutdated } from "../notices.mjs";
 import { button, html } from "../portable/views.mjs";
 import { t } from "../portable/words.mjs";
 import { badge, silhouette, stepList } from "../ruling.mjs";
@@ -17,25 +17,22 @@ import { rollSentences } from "./roll.mjs";
 /** @import {DecisionInFull, Row} from "../protocol.mjs" */
 
 const map = new SceneMap();
-/** @type {Loading<string, DecisionInFull>} */
-const opened = new Loading(
-  async (id, { signal }) => {
-    try {
-      return await link.call("decision", { id });
-    } catch (error) {
-      // An open decision that has gone with a restore or a deletion is no failure, and is closed.
-      if (isOutdated(error) && !signal?.aborted && opened.read(id)) close();
-      throw error;
-    }
-  },
-  ["replaced"],
-);
+const opened = new Loading(askFor, ["replaced"]);
 /** @type {Element | undefined} */
 let lastDrawn;
 
 link.on("logged", ({ id }) => (opened.isBusy || opened.failure || id === opened.latest?.row.id) && opened.outdate());
 
 const close = () => goTo({ tab: "decisions" });
+
+/** @type {(id: string) => Promise<DecisionInFull>} */
+async function askFor(id) {
+  return link.call("decision", { id }).catch(error => {
+    // An open decision that has gone with a restore or a deletion is no failure, and is closed.
+    if (isOutdated(error) && address().get("decision") === id && opened.read(id)) close();
+    throw error;
+  });
+}
 
 /** @param {string} asked  The id or the number of a decision, or nothing. */
 export function detailView(asked) {

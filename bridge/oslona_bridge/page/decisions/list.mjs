@@ -1,4 +1,4 @@
-/** Decisions, newest first, under their game and combat round. */
+/** The list of decisions, newest first under their game and combat round, and the reader's place in it. */
 
 import { goTo } from "../address.mjs";
 import { hint, whyMissing } from "../controls.mjs";
@@ -9,9 +9,13 @@ import { button, html, memoised } from "../portable/views.mjs";
 import { t } from "../portable/words.mjs";
 import { badge } from "../ruling.mjs";
 import { gameNames } from "./filters.mjs";
-import { movePlace, placeIn, returnToPlace } from "./list-place.mjs";
 
 /** @import {Filter, Row} from "../protocol.mjs" */
+/**
+ * @typedef {object} Place  There is one for each choice of filters. It lasts through a reload and through Back.
+ * @property {number} [rows]  How many decisions are listed.
+ * @property {string} [top]  The id of the first one in view. There is none at the very top, where new ones appear.
+ */
 
 const PAGE = 100;
 const DAY = new Intl.DateTimeFormat(language, { dateStyle: "medium" });
@@ -19,6 +23,17 @@ const CLOCK = new Intl.DateTimeFormat(language, { timeStyle: "short" });
 const LAST_DATE = 8.64e15;
 
 const listing = new Loading(listFor, ["logged", "replaced"]);
+/** @type {{list: HTMLElement, filter: Filter} | undefined} The list that is in view. */
+let inView;
+
+const keyOf = (/** @type {Filter} */ filter) => `oslona.place.${JSON.stringify(filter)}`;
+
+/** @type {(filter: Filter) => Place} */
+const placeIn = filter => JSON.parse(sessionStorage.getItem(keyOf(filter)) ?? "{}");
+
+/** @type {(filter: Filter, change: Place) => void} */
+const movePlace = (filter, change) =>
+  sessionStorage.setItem(keyOf(filter), JSON.stringify({ ...placeIn(filter), ...change }));
 
 /** @param {Row} row */
 export const pairOf = row => `${row.attacker || t("list.area")} → ${row.target}`;
@@ -124,3 +139,26 @@ function moveFocus(event) {
   const buttons = [...event.currentTarget.querySelectorAll("button")];
   buttons[buttons.findIndex(it => it === event.target) + step]?.focus();
 }
+
+/**
+ * Scrolls a list that has just come into view, or has been given other filters, to where the reader last was.
+ * @param {HTMLElement} list  It scrolls by itself in a wide window, and with the whole page in a narrow one.
+ * @param {Filter} filter
+ */
+function returnToPlace(list, filter) {
+  const wasInView = inView?.list === list && keyOf(inView.filter) === keyOf(filter);
+  inView = list.offsetParent ? { list, filter } : undefined;
+  if (wasInView || !inView) return;
+  list.scrollTop = 0;
+  list.querySelector(`[data-key="${CSS.escape(placeIn(filter).top ?? "")}"]`)?.scrollIntoView({ block: "start" });
+}
+
+function rememberPlace() {
+  if (!inView?.list.offsetParent) return;
+  const rows = [...inView.list.querySelectorAll("button")];
+  const edge = Math.max(0, inView.list.getBoundingClientRect().top);
+  const first = rows.find(row => row.getBoundingClientRect().bottom > edge + 1);
+  if (first) movePlace(inView.filter, { top: first === rows[0] ? undefined : first.dataset.key });
+}
+
+addEventListener("scroll", rememberPlace, true);

@@ -1,9 +1,8 @@
 /** Notes on decisions save themselves. The browser keeps each until the bridge has it, so nothing typed is lost. */
 
 import { field } from "../controls.mjs";
-import { isOutdated } from "../failures.mjs";
 import { link } from "../link.mjs";
-import { notify } from "../notices.mjs";
+import { isOutdated, notify } from "../notices.mjs";
 import { html } from "../portable/views.mjs";
 import { t } from "../portable/words.mjs";
 

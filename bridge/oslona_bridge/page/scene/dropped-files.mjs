@@ -4,8 +4,7 @@
  */
 
 import { fileButton } from "../controls.mjs";
-import { because, Failure } from "../failures.mjs";
-import { dismiss, notify } from "../notices.mjs";
+import { because, dismiss, Failure, notify } from "../notices.mjs";
 import { button, elementOf, html } from "../portable/views.mjs";
 import { t } from "../portable/words.mjs";
 import { redraw } from "../redraw.mjs";

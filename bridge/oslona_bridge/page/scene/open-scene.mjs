@@ -3,9 +3,9 @@
  * itself is in the bridge's draft, so every change is a call, and its answer is folded in here.
  */
 
-import { isOutdated } from "../failures.mjs";
 import { link } from "../link.mjs";
 import { SceneMap } from "../map/map.mjs";
+import { isOutdated } from "../notices.mjs";
 import { redraw } from "../redraw.mjs";
 
 /** @import {Change} from "../editor/changes.mjs" */

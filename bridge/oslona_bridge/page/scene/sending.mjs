@@ -1,9 +1,9 @@
 /** The Send mode: taking a prepared scene to Foundry, through the GM's tab, which shows the changes first, or as a file. */
 
 import { download, hint } from "../controls.mjs";
-import { Failure } from "../failures.mjs";
 import { link } from "../link.mjs";
 import { Loading, Task } from "../loading.mjs";
+import { Failure } from "../notices.mjs";
 import { button, html } from "../portable/views.mjs";
 import { t } from "../portable/words.mjs";
 import { on, refresh } from "./open-scene.mjs";

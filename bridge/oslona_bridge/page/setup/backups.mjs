@@ -1,11 +1,10 @@
 /** The part of the Set-up tab that makes, lists and restores backups. */
 
 import { download, fileButton, hint } from "../controls.mjs";
-import { Failure } from "../failures.mjs";
 import { language } from "../language.mjs";
 import { link } from "../link.mjs";
 import { Loading, Task } from "../loading.mjs";
-import { notify } from "../notices.mjs";
+import { Failure, notify } from "../notices.mjs";
 import { button, html } from "../portable/views.mjs";
 import { t } from "../portable/words.mjs";
 

@@ -9,8 +9,6 @@ import { t } from "../portable/words.mjs";
 
 let isSelfTestAsked = false;
 let messages = "";
-/** Whether the box of messages has yet to be scrolled to the newest. */
-let areMessagesNew = false;
 /** The text that was copied last, and how that went. */
 let copied = { text: "", outcome: "" };
 
@@ -19,7 +17,7 @@ export function helpView({ is_connected: canSelfTest, self_test: report }) {
   const status = !canSelfTest ? t("setup.self_test_needs") : isSelfTestAsked && !report && t("setup.self_test_waiting");
   const buttons = [
     button(t("setup.self_test"), runSelfTest, { disabled: !canSelfTest }),
-    button(t("setup.show_messages"), loadMessages),
+    button(t("setup.show_messages"), async () => (messages = await link.call("setup.messages", {}))),
   ];
   return section(
     t("setup.help"),
@@ -27,7 +25,7 @@ export function helpView({ is_connected: canSelfTest, self_test: report }) {
     html("div", { class: "row" }, buttons),
     html("p", { class: "hint", role: "status" }, status),
     report && textToCopy("setup-self-test", t("setup.self_test_report"), report),
-    messages && textToCopy("setup-messages", t("setup.messages"), messages, scrollToNewest),
+    messages && textToCopy("setup-messages", t("setup.messages"), messages),
   );
 }
 
@@ -36,35 +34,24 @@ async function runSelfTest() {
   isSelfTestAsked = true;
 }
 
-async function loadMessages() {
-  [messages, areMessagesNew] = [await link.call("setup.messages", {}), true];
-}
-
-/** @param {Element} box */
-function scrollToNewest(box) {
-  if (areMessagesNew) box.scrollTop = box.scrollHeight;
-  areMessagesNew = false;
-}
-
 /**
  * @param {string} id
  * @param {string} label
  * @param {string} text
- * @param {(box: Element) => void} [afterDraw]
  */
-function textToCopy(id, label, text, afterDraw) {
+function textToCopy(id, label, text) {
   async function copy() {
     try {
       await navigator.clipboard.writeText(text);
       copied = { text, outcome: t("setup.copied") };
     } catch {
       // A page on another computer has no clipboard without https.
-      document.getElementById(id)?.querySelector("textarea")?.select();
+      getSelection()?.selectAllChildren(/** @type {Element} */ (document.querySelector(`#${id} pre`)));
       copied = { text, outcome: t("setup.copy_by_hand") };
     }
   }
   const outcome = html("span", { class: "hint", role: "status" }, text === copied.text && copied.outcome);
   const heading = html("div", { class: "row" }, html("h3", {}, label), button(t("setup.copy"), copy), outcome);
-  const box = html("textarea", { readonly: true, rows: 7, wrap: "off", "aria-label": label, afterDraw }, text);
+  const box = html("pre", { tabindex: 0, role: "group", "aria-label": label }, text);
   return html("div", { id, class: "lines" }, heading, box);
 }

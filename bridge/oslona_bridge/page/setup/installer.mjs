@@ -1,9 +1,9 @@
 /** The part of the Set-up tab that finds Foundry and puts the module into it. */
 
 import { download, field, folded, hint, section } from "../controls.mjs";
-import { because } from "../failures.mjs";
 import { link } from "../link.mjs";
 import { Loading, Task } from "../loading.mjs";
+import { because } from "../notices.mjs";
 import { button, html } from "../portable/views.mjs";
 import { inWords, t } from "../portable/words.mjs";
 
