@@ -68,6 +68,7 @@ def test_a_button_keeps_the_focus_and_its_outcome_is_in_sight_below_a_long_list(
     for count in range(1, 6):
         page.keyboard.press("Enter")
         expect(panel.get_by_role("listitem")).to_have_count(count, timeout=60_000)
+        expect(panel.get_by_role("status")).to_contain_text("Backed up")
     for backup in (bridge.data_dir / "backups").iterdir():
         backup.unlink()
     oldest = panel.get_by_role("button", name="Download").last

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from oslona_bridge.basics.about import VERSION
 from tests.support.client import Client, unchecked
 from tests.support.layouts import scene, token
-from tests.support.running import oslona
+from tests.support.running import oslona, wait_until
 
 
 @pytest.fixture
@@ -62,11 +62,16 @@ def test_a_click_is_not_lost_when_a_note_is_saved_under_it(bridge, client, visit
     key = client.log(client.decision() | {"target": {"id": "T", "name": "A name that fills up"}})
     page = visit(f"{bridge.review_url}&decision={key}", width=width)
     note, wrong = page.get_by_label("Note", exact=True), page.get_by_role("button", name="Wrong", exact=True)
+    expect(note).to_be_visible()
+    # With no pause in the typing, it is the press itself that has the note saved.
+    page.clock.install()
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
     note.fill("A hedge")
     wrong.hover()
     page.mouse.down()
-    page.wait_for_function("() => !Object.keys(localStorage).some(key => key.startsWith('oslona.note.'))")
+    wait_until(lambda: page.evaluate("key => localStorage.getItem(`oslona.note.${key}`) === null", key))
     page.mouse.up()
+    page.clock.resume()
     expect(wrong).to_have_attribute("aria-pressed", "true")
     expect(note).to_have_value("A hedge")
 
