@@ -11,7 +11,7 @@ from oslona_bridge.engine.protocol.session import Code
 from oslona_bridge.pictures.store import PictureStore
 from tests.bridge.picture_files import png
 from tests.support.client import Client, Refused
-from tests.support.layouts import degree, rectangle, region_of, scene, token
+from tests.support.layouts import accepted, degree, rectangle, scene, token
 
 HASH = "ab" * 16
 PLACED = {"hash": HASH, "bounds": [0, -500, 1200, 500]}
@@ -100,7 +100,7 @@ def test_a_named_tile_needs_no_model_and_counts_only_as_a_region(client):
     search = {"scene": "scene", "tile_files": {"t": "props/oak_table.webp"}}
     (proposal,) = client.call("find.tiles", **search)["proposals"]
     assert client.degree() == "none"
-    client.change(1, "regions", region_of(proposal))
+    client.change(1, "obstacles", accepted(proposal))
     assert client.degree() == "half"
     assert client.call("find.tiles", **search) == {"proposals": []}
 

@@ -5,6 +5,7 @@ import pytest
 from oslona_bridge.basics.errors import NotFoundError
 from oslona_bridge.drafts.prepared import PreparedScene
 from oslona_bridge.engine.scene_check import SceneCheck
+from oslona_bridge.foundry.storeys import NamedStorey
 from tests.support.layouts import (
     CURTAIN,
     SEE_THROUGH,
@@ -158,4 +159,17 @@ def test_a_place_that_has_been_mended_is_not_mended_again():
     source = scene(GAP, wall(8, -9, 8, 3), wall(8, 3.1, 8, 9))
     keys = {place.key for place in found(source)["gap"].places}
     with pytest.raises(NotFoundError):
-        SceneCheck(board_of(scene(GAP)), []).cured("gap", "close", keys)
+        SceneCheck(board_of(scene(GAP)), []).cured("gap", "close", keys, NamedStorey())
+
+
+def test_a_railing_is_tagged_on_the_storey_that_is_shown():
+    upstairs = token("A", 0, 0, elevation=10), token("T", 10, 0, elevation=10)
+    storeys = {"levels": {"sceneLevels": [[0, 10, "Hall"], [10, 20, "Gallery"]]}}
+    source = scene(*upstairs, fence(9.9, **SEE_THROUGH), flags=storeys)
+    assert [ruling(cured(source, "see_through", "railing", shown)).degree for shown in (0, 1)] == ["none", "half"]
+
+
+def test_a_drawn_line_is_no_wall_with_a_gap_in_it():
+    ends = {"north": [[500, -900], [500, 300]], "south": [[500, 310], [500, 900]]}
+    lines = {key: {"cover": "total", "outline": it} for key, it in ends.items()}
+    assert found(scene(**tag(obstacles=lines))) == {}

@@ -7,7 +7,7 @@ import pytest
 from oslona_bridge.demo import PICTURE_FILE, SCENE_FILE
 from oslona_bridge.engine.protocol.session import Code
 from tests.support.client import Client, Refused
-from tests.support.layouts import region_of
+from tests.support.layouts import accepted
 from tests.support.running import Bridge
 
 HASH = "d" * 32
@@ -32,5 +32,5 @@ def test_a_search_can_be_cancelled_and_holds_up_no_ruling(tmp_path, install_mode
         assert caught.value.code == Code.CANCELLED
 
         bar, *_ = client.call("find.at", **SEARCH, point=[210, 1145])["proposals"]
-        client.change(1, "regions", region_of(bar), scene="tollhouse")
+        client.change(1, "obstacles", accepted(bar), scene="tollhouse")
         assert client.degree(**SHOT) == "half"

@@ -1,24 +1,30 @@
 """Prepared cover as a file: its preview, its undo, and files that are not what they seem. No bridge is paired."""
 
-import copy
 import json
+from hashlib import sha256
 
 from playwright.sync_api import expect
 
+from oslona_bridge.drafts.prepared import PreparedScene
+from oslona_bridge.drafts.stored import Part
 from oslona_bridge.drafts.work import preparation_of
 from oslona_bridge.foundry.changes import PATHS
 from tests.module.layouts import archer, orc, scene, wall
+from tests.support.layouts import obstacle, polygon
 
 COVER = """() => {
   const set = flags => Object.fromEntries(Object.entries(flags.oslona ?? {}).filter(([, value]) => value !== null));
   const scene = game.scenes.contents.at(-1);
+  const obstacles = Object.values(scene.flags.oslona?.obstacles ?? []);
   return {
     walls: scene.walls.map(it => [it.c, it.sight, set(it.flags)]).sort(),
     regions: scene.regions.map(it => [it.name, it.color, set(it.flags), it.shapes.map(shape => shape.x).sort()]).sort(),
+    obstacles: obstacles.map(it => [it.preset, it.outline[0][0]]).sort(),
     tiles: scene.tiles.map(it => set(it.flags)),
     railings: scene.flags.oslona?.kinds?.see_through ?? null,
   };
 }"""
+SOLID = {"move": 20, "sight": 20, "light": 20, "sound": 20}
 
 
 def crate(x):
@@ -29,28 +35,52 @@ def region(key, preset, *places, **more):
     return {"_id": key, "name": key, "shapes": [*map(crate, places)], "flags": {"oslona": {"preset": preset}}, **more}
 
 
+def box(column, preset="furniture"):
+    return obstacle(column, 8, column + 1, 9, preset)
+
+
 def yard(**more):
     walls = [wall(7, 2, 7, 5, "rail", sight=0), wall(0, 0, 3, 0, "short"), wall(3.2, 0, 6, 0, "next")]
     regions = [region("Crates", "furniture", 100, 200), region("Shrubs", "bush", 900, color="#00ff00")]
     tiles = [{"_id": "statue", "x": 400, "y": 100, "width": 100, "height": 100}]
     frame = {"width": 2000, "height": 2000, "padding": 0, "grid": {"type": 1, "size": 100, "distance": 5}}
-    return scene(archer(), orc(), walls=walls, regions=regions, tiles=tiles, **frame | more)
+    flags = {"oslona": {"obstacles": {"table": box(1), "stool": box(2), "bench": box(3)}}}
+    return scene(archer(), orc(), walls=walls, regions=regions, tiles=tiles, flags=flags, **frame | more)
 
 
-def prepared():
-    """Returns the yard with one change of every kind."""
-    now = copy.deepcopy(yard(flags={"oslona": {"kinds": {"see_through": "half"}}}))
-    now["walls"][0]["flags"]["oslona"] = {"preset": "low_wall"}
-    now["walls"][1]["c"][2] = 320
-    now["walls"].append(wall(6, 0, 6, 1, "new"))
-    now["tiles"][0]["flags"] = {"oslona": {"preset": "pillar"}}
-    now["regions"] = [region("Crates", "furniture", 100), region("Rocks", "boulder", 200, 300)]
-    now["tokens"] = [archer(5, 5)]
-    return now
+EVERY_KIND = [
+    ("scene", "scene", {"flags.oslona.kinds.see_through": "half"}),
+    ("walls", "rail", {"flags.oslona.preset": "low_wall"}),
+    ("walls", "short", {"c": [0, 0, 320, 0]}),
+    ("walls", "newWall000000000", {"c": [600, 0, 600, 100], **SOLID}),
+    ("tiles", "statue", {"flags.oslona.preset": "pillar"}),
+    ("obstacles", "table", {"preset": "boulder"}),
+    ("obstacles", "stool", {"outline": box(12)["outline"]}),
+    ("obstacles", "bench", None),
+    ("obstacles", "rock", box(4, "boulder")),
+    ("regions", "Shrubs", None),
+]
+
+
+def prepared(*parts, source=None):
+    """Returns the file of a draft that was saved after each of these lists of fields had been set."""
+    now, sealed = PreparedScene.load(source or yard(), []), []
+    frame = {"frame": now.board.holder_itself.frame.model_dump(mode="json")}
+    for part in parts:
+        framed = [(name, key, fields | frame if "outline" in (fields or ()) else fields) for name, key, fields in part]
+        changes = [change for thing in framed for change in now.change_of(*thing)]
+        sealed.append(Part(id=sha256(repr(part).encode()).hexdigest()[:16], changes=changes))
+        now, _ = now.after(changes, strictly=True)
+    return preparation_of(now, sealed, "draft").model_dump(mode="json")
+
+
+def of_version_1(*changes):
+    marks = {"id": "field", "name": "field", "width": 2000, "height": 2000, "padding": 0, "grid": 100, "walls": []}
+    changes = [dict(zip(("collection", "id", "before", "after"), it, strict=True)) for it in changes]
+    return {"format": "oslona-preparation", "version": 1, "scene": marks, "baseline": "b", "changes": changes}
 
 
 def choose(gm, content):
-    content = content if isinstance(content, str | dict | list) else content.model_dump_json()
     text = content if isinstance(content, str) else json.dumps(content)
     if not gm.dialog.count():
         gm.tool("prepared")
@@ -76,7 +106,7 @@ def unpaired(table):
 
 def test_a_file_is_previewed_applied_once_and_undone_after_a_reload(play):
     table = play(yard())
-    gm, preparation = unpaired(table), preparation_of(yard(), prepared())
+    gm, preparation = unpaired(table), prepared(EVERY_KIND)
     before = gm.js(COVER)
     choose(gm, preparation)
     expect(gm.dialog.locator("li")).to_have_text(
@@ -87,6 +117,8 @@ def test_a_file_is_previewed_applied_once_and_undone_after_a_reload(play):
             "1 wall added",
             "1 tile tagged (pillar)",
             "1 outline tagged (boulder)",
+            "1 outline moved, reshaped or renamed (furniture)",
+            "1 outline removed (furniture)",
             "1 outline added (boulder)",
             "1 outline removed (bush)",
         ]
@@ -104,10 +136,8 @@ def test_a_file_is_previewed_applied_once_and_undone_after_a_reload(play):
             [[600, 0, 600, 100], 20, {}],
             [[700, 200, 700, 500], 0, {"preset": "low_wall"}],
         ],
-        "regions": [
-            ["Crates", None, {"preset": "furniture"}, [100]],
-            ["Rocks", "#7b4fc9", {"preset": "boulder"}, [200, 300]],
-        ],
+        "regions": [["Crates", None, {"preset": "furniture"}, [100, 200]]],
+        "obstacles": [["boulder", 100], ["boulder", 400], ["furniture", 1200]],
         "tiles": [{"preset": "pillar"}],
         "railings": "half",
     }
@@ -122,76 +152,111 @@ def test_a_file_is_previewed_applied_once_and_undone_after_a_reload(play):
     assert gm.js(COVER) == before
 
 
-def test_a_later_file_takes_back_what_the_gm_has_dropped_and_keeps_work_done_in_foundry(seat):
+def test_a_later_file_brings_only_what_is_new_and_keeps_work_done_in_foundry(seat):
     gm = unpaired(seat(yard()))
-    choose(gm, preparation_of(yard(), prepared()))
+    choose(gm, prepared(EVERY_KIND))
     agree(gm, "Apply", "applied")
-    gm.change("canvas.scene.regions.getName('Rocks').update({shapes: it})", [crate(200), crate(300), crate(1500)])
+    gm.change("canvas.scene.walls.get('rail').setFlag('oslona', 'preset', 'glass')")
+    gm.change("canvas.scene.update(it)", {"flags.oslona.obstacles": {"own": box(15), "-=rock": None}})
     first = gm.js(COVER)
 
-    second = yard()
-    second["walls"][0]["flags"]["oslona"] = {"preset": "glass"}
-    choose(gm, preparation_of(yard(), second))
+    choose(gm, prepared(EVERY_KIND, [("walls", "next", {"flags.oslona.cover": "half"})]))
+    expect(gm.dialog.locator("li")).to_have_text(["1 wall tagged (half cover)"])
     agree(gm, "Apply", "applied")
     now = gm.js(COVER)
-    assert [flags for *_, flags in now["walls"]] == [{}, {}, {"preset": "glass"}]
-    assert [(name, colour, places) for name, colour, _, places in now["regions"]] == [
-        ("Crates", None, [100, 200]),
-        ("Rocks", "#7b4fc9", [1500]),
-        ("Shrubs", "#00ff00", [900]),
-    ]
+    assert [flags for *_, flags in now["walls"]] == [{}, {"cover": "half"}, {}, {"preset": "glass"}]
+    assert now["obstacles"] == first["obstacles"] == [["boulder", 100], ["furniture", 1200], ["furniture", 1500]]
     undo(gm)
     assert gm.js(COVER) == first
 
 
-def test_an_outline_is_retagged_though_others_have_joined_its_region_and_a_new_name_stays(seat):
-    gm = unpaired(seat(scene()))
+def test_a_file_of_version_1_makes_obstacles_and_replaces_an_earlier_one_of_its_baseline(seat):
+    gm = unpaired(seat(scene(walls=[wall(7, 2, 7, 5, "rail")], padding=0.25)))
+    tagging = "walls", "rail", {"flags.oslona.preset": None}, {"flags.oslona.preset": "low_wall"}
 
-    def send(preset):
-        choose(gm, preparation_of(scene(padding=0), scene(regions=[region("drawnOnThePage00", preset, 100)])))
+    def send(preset, *columns):
+        shapes = [polygon((x, 1), (x + 1, 1), (x, 2)) for x in columns]
+        choose(
+            gm,
+            of_version_1(
+                tagging, ("regions", "drawnOnThePage00", None, {"shapes": shapes, "flags.oslona.preset": preset})
+            ),
+        )
 
-    send("furniture")
+    send("furniture", 1, 2)
     agree(gm, "Apply", "applied")
-    gm.change("canvas.scene.regions.get('drawnOnThePage00').update(it)", {"name": "Bar", "shapes": [crate(100)]})
-    send("furniture")
-    agree(gm, "Apply", "Nothing was changed")
-    gm.change("canvas.scene.regions.get('drawnOnThePage00').update(it)", {"shapes": [crate(100), crate(900)]})
+    gm.change("canvas.scene.walls.get('rail').setFlag('oslona', 'preset', 'glass')")
     for said in ("applied", "Nothing was changed"):
-        send("boulder")
+        send("boulder", 2, 3)
         agree(gm, "Apply", said)
-    kinds = sorted((flags["preset"], places) for _, _, flags, places in gm.js(COVER)["regions"])
-    assert kinds == [("boulder", [100]), ("furniture", [900])]
+    now = gm.js(COVER)
+    assert (now["regions"], now["obstacles"]) == ([], [["boulder", 200], ["boulder", 300]])
+    assert now["walls"][0][2] == {"preset": "glass"}
+    assert gm.js("Object.values(canvas.scene.flags.oslona.obstacles)[0].frame.x") == 1000
+
+
+def test_a_file_of_version_1_takes_one_shape_from_a_gms_region_that_has_gained_another(seat):
+    gm = unpaired(seat(scene(regions=[region("Crates", "furniture", 100, 200, 900)])))
+    before = gm.js(COVER)
+    choose(gm, of_version_1(("regions", "Crates", {"shapes": [crate(100), crate(200)]}, {"shapes": [crate(100)]})))
+    agree(gm, "Apply", "applied")
+    assert gm.js(COVER)["regions"][0][3] == [100, 900]
+    undo(gm)
+    assert gm.js(COVER) == before
 
 
 def test_what_no_longer_matches_is_named_and_left_alone(seat):
     live = yard()
     live["walls"] = [wall(7, 2, 7, 5, "rail", {"preset": "glass"}, sight=0), live["walls"][2]]
     live["regions"][1]["behaviors"] = [{"_id": "trap", "type": "executeScript"}]
+    live["flags"]["oslona"]["obstacles"]["bench"]["preset"] = "pillar"
     gm = unpaired(seat(live))
     before = gm.js(COVER)
-    choose(gm, preparation_of(yard(), prepared()))
+    choose(gm, prepared(EVERY_KIND))
     left_out = gm.dialog.locator("[data-failed] li")
     expect(left_out).to_contain_text(
         [
             "The wall at x 700, y 200: changed in Foundry since",
             "The wall at x 0, y 0: not in this scene",
+            "The obstacle at x 300, y 800: changed in Foundry since",
             "The region at x 900, y 600: changed in Foundry since",
         ]
     )
     agree(gm, "Apply", "applied")
     after = gm.js(COVER)
     assert (after["walls"][-1], after["regions"][-1]) == (before["walls"][-1], before["regions"][-1])
-    assert after["railings"] == "half"
+    assert (after["railings"], after["obstacles"][-1]) == ("half", ["pillar", 300])
 
 
-def test_nothing_is_drawn_on_a_map_that_lies_elsewhere_on_the_canvas(seat):
-    gm = unpaired(seat(yard(padding=0.25)))
-    before = gm.js(COVER)
-    choose(gm, preparation_of(yard(), prepared()))
-    expect(gm.dialog).to_contain_text("The wall at x 600, y 0: this scene has another size or padding")
+def test_what_was_prepared_on_a_bare_map_lands_on_the_picture_of_a_padded_and_larger_scene(play):
+    bare = {"name": "field", "width": 1000, "height": 1000, "padding": 0, "grid": {"type": 1, "size": 50}}
+    walls = [{"c": [350.4, 100, 350.4, 250], "sight": 0}, {"c": [0, 0, 150, 0]}]
+    work = [
+        ("walls", "wall-1", {"flags.oslona.preset": "glass"}),
+        ("walls", "newWall000000000", {"c": [150, 0, 160, 0], **SOLID}),
+        ("obstacles", "table", obstacle(3, 3, 3.45, 4)),
+    ]
+    imported = [wall(12, 7, 12, 10, "rail", sight=0), wall(5, 5, 8, 5, "short")]
+    table = play(scene(archer(6, 11.5), orc(12, 11.5), walls=imported, padding=0.25))
+    gm = table.gm
+    choose(gm, prepared(work, source=bare | {"walls": walls}))
     agree(gm, "Apply", "applied")
-    after = gm.js(COVER)
-    assert (len(after["walls"]), after["regions"], after["tiles"]) == (3, before["regions"], [{"preset": "pillar"}])
+    assert gm.js(COVER)["walls"][::2] == [
+        [[1200, 700, 1200, 1000], 0, {"preset": "glass"}],
+        [[800, 500, 820, 500], 20, {}],
+    ]
+    assert gm.aim("Archer", "Orc").use("Bow", 16).reasons == ["Half cover, +2: furniture in the way"]
+
+
+def test_the_open_layer_tool_of_levels_makes_no_staircase_and_gives_no_heights(seat):
+    gm = unpaired(seat(yard(), modules=["levels"]))
+    choose(gm, prepared(EVERY_KIND))
+    agree(gm, "Apply", "applied")
+    assert gm.js("canvas.scene.walls.get('newWall000000000').flags['wall-height']") is None
+    undo(gm)
+    assert gm.js("[canvas.scene.regions.get('Shrubs').behaviors.size, CONFIG.Levels.UI.tokensOnly]") == [0, False]
+    gm.change("canvas.scene.createEmbeddedDocuments('Region', [{name: 'Stairs'}])")
+    assert gm.js("canvas.scene.regions.getName('Stairs').behaviors.size") == 1
 
 
 def test_an_imported_copy_is_found_by_its_walls_though_every_id_and_its_name_differ(seat):
@@ -200,13 +265,13 @@ def test_an_imported_copy_is_found_by_its_walls_though_every_id_and_its_name_dif
         document["_id"] = f"other{number}"
     table = seat(scene(archer(), _id="viewed"), copied)
     gm = unpaired(table)
-    choose(gm, preparation_of(yard(), prepared()))
+    choose(gm, prepared(EVERY_KIND))
     expect(gm.dialog.get_by_label("Apply it to")).to_have_value("copy")
     agree(gm, "Apply", "applied to “copy")
     after = gm.js(COVER)
     assert (after["walls"][-1][2], after["tiles"]) == ({"preset": "low_wall"}, [{"preset": "pillar"}])
 
-    choose(gm, preparation_of(scene(_id="elsewhere"), scene(_id="elsewhere")))
+    choose(gm, prepared(source=scene(_id="elsewhere", width=100, height=100)))
     expect(gm.dialog).to_contain_text("No scene of this world looks like “elsewhere”")
     expect(gm.dialog.get_by_role("button", name="Apply")).to_have_count(0)
 
@@ -214,22 +279,25 @@ def test_an_imported_copy_is_found_by_its_walls_though_every_id_and_its_name_dif
 def test_a_write_that_another_module_vetoes_is_reported_and_can_be_undone(seat):
     gm = unpaired(seat(yard()))
     before = gm.js(COVER)
-    gm.js("globalThis.veto = Hooks.on('preCreateRegion', () => false)")
-    choose(gm, preparation_of(yard(), prepared()))
+    gm.js("globalThis.veto = Hooks.on('preUpdateScene', () => false)")
+    choose(gm, prepared(EVERY_KIND))
     agree(gm, "Apply", "Foundry or another module refused a change")
-    assert gm.js(COVER)["regions"] == before["regions"]
+    assert gm.js(COVER)["obstacles"] == before["obstacles"]
     undo(gm)
     assert gm.js(COVER) == before
 
 
 def test_a_file_that_is_not_sound_is_refused_whole_with_its_cause(seat):
     table = seat(yard())
-    gm, good = unpaired(table), preparation_of(yard(), prepared()).model_dump(mode="json")
+    gm, good = unpaired(table), prepared(EVERY_KIND)
     written = len(table.world.operations)
 
     def changing(collection, before, after, key="a" * 16):
         change = {"collection": collection, "id": key, "before": before, "after": after}
-        return good | {"changes": [good["changes"][0], change]}
+        return holding(good["parts"][0]["changes"][0], change)
+
+    def holding(*changes, key="p" * 16):
+        return good | {"parts": [{"id": key, "changes": changes}]}
 
     tag = {"flags.oslona.cover": "half"}
     bad_changes = [
@@ -249,16 +317,25 @@ def test_a_file_that_is_not_sound_is_refused_whole_with_its_cause(seat):
         changing("regions", None, {"shapes": [crate(1)]}),
         changing("regions", None, {"shapes": [crate("1")], **tag}),
         changing("regions", None, {"shapes": [crate(1)], "behaviors": [{"type": "executeScript"}], **tag}),
+        changing("scene", {}, {"flags.oslona.received.x": True}),
+        changing("obstacles", None, {"preset": "furniture"}),
+        changing("obstacles", None, box(1) | {"outline": [[1, 2]]}),
+        changing("obstacles", None, box(1) | {"frame": {"x": 1}}),
+        changing("obstacles", None, box(1) | {"script": "x"}),
+        changing("obstacles", {}, {"outline": None}, "table"),
+        *(changing("obstacles", None, box(1), key) for key in ("__proto__", "a.constructor", "-=table", "a.b.c")),
     ]
     cases = [
         ("", "not a JSON file"),
         (json.dumps(good)[:-9], "cut short"),
         ("null", "not a file of prepared cover"),
         (yard(), "a whole scene"),
-        (good | {"version": 2}, "A newer version"),
+        (good | {"version": 3}, "A newer version"),
         (good | {"scene": {"name": 1}}, "is damaged"),
-        (good | {"changes": [{"collection": "regions"}] * 2001}, "more than 2000 regions"),
-        (good | {"changes": [None]}, "Change number 1"),
+        (holding(*[{"collection": "regions"}] * 2001), "more than 2000 regions"),
+        (holding(None), "Change number 1"),
+        (holding(key="a.b"), "is damaged"),
+        (of_version_1() | {"changes": None}, "is damaged"),
         *((content, "Change number 2") for content in bad_changes),
     ]
     for content, cause in cases:
@@ -270,7 +347,7 @@ def test_a_file_that_is_not_sound_is_refused_whole_with_its_cause(seat):
     choose(gm, good | {"scene": good["scene"] | {"name": "<img src=x>"}})
     expect(gm.dialog).to_contain_text("prepared for “<img src=x>”")
     known = gm.js(
-        """async () => Object.entries((await import("/modules/oslona/scripts/changes/fields.mjs")).PATHS)
+        """async () => Object.entries((await import("/modules/oslona/scripts/shared/fields.mjs")).PATHS)
           .map(([collection, tests]) => [collection, Object.keys(tests).sort()])"""
     )
     assert dict(known) == {collection: sorted(paths) for collection, paths in PATHS.items()}

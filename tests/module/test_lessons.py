@@ -7,9 +7,12 @@ from shapely import Polygon, box
 from tests.editor.drivers import MODEL_PATIENCE_MS
 from tests.module.layouts import archer, barrier, goblin, mage, orc, scene, screen, wall
 from tests.module.maps import TABLE, backdrop, room, upload
+from tests.module.panel import MODEL_PATIENCE_MS
+from tests.support.layouts import obstacle, polygon, tag
 from tests.support.running import Bridge
 
 HALF, NONE = {"Orc": "miss 17"}, {"Orc": "hit 15"}
+OBSTACLES = "Object.values(canvas.scene.flags.oslona?.obstacles ?? [])"
 LEARNT = "The map has learnt this"
 
 
@@ -57,11 +60,63 @@ def test_where_nothing_was_seen_a_line_is_drawn_with_no_model(seat):
     card.change_in_dialog("half", by_menu=True)
     expect(card.cover).to_contain_text("Draw a short line in front of the target, to give half cover.")
     card.cover.get_by_role("button", name="Make it stick").dblclick()
-    ala.until("() => canvas.scene.walls.size")
+    ala.until(f"() => {OBSTACLES}.length")
     assert ala.use("Bow", 16).rows == HALF
-    assert gm.js("[canvas.scene.walls.size, game.settings.get('oslona', 'history').entries.length]") == [1, 1]
+    assert gm.js(f"[{OBSTACLES}.length, game.settings.get('oslona', 'history').entries.length]") == [1, 1]
     take_back(table, card)
-    assert (gm.js("canvas.scene.walls.size"), ala.use("Bow", 16).rows) == (0, NONE)
+    assert (gm.js(f"{OBSTACLES}.length"), ala.use("Bow", 16).rows) == (0, NONE)
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)], ids=["oldest first", "newest first"])
+def test_a_line_that_was_taught_twice_is_gone_once_both_lessons_are_taken_back(seat, order):
+    table = seat(scene(archer(), orc()))
+    ala, cards = table.ala.aim("Archer", "Orc"), []
+    for degree, offer in (("half", "Draw a short line"), ("three_quarters", "to give three-quarters cover")):
+        cards.append(ala.use("Bow", 16))
+        cards[-1].change_in_dialog(degree, by_menu=True)
+        learn(table, cards[-1], offer)
+    table.gm.reload().wait_for_status("connected")
+    take_back(table, cards[order[0]])
+    assert ala.use("Bow", 16).rows == ({"Orc": "miss 20"} if order[0] == 0 else HALF)
+    take_back(table, cards[order[1]])
+    assert (table.gm.js(OBSTACLES), ala.use("Bow", 16).rows) == ([], NONE)
+
+
+def test_the_very_obstacle_is_named_and_marked_for_the_gm_alone_and_learns_by_itself(play):
+    barrels = {"near": obstacle(6, 2.7, 6.9, 4.3, name="Old <b>barrel"), "far": obstacle(6, 7, 6.9, 8)}
+    table = play(scene(archer(), orc(), flags={"oslona": {"obstacles": barrels}}))
+    gm, ala = table.gm, table.ala.aim("Archer", "Orc")
+    card = ala.use("Bow", 16)
+    assert card.reasons == ["Half cover, +2: Old <b>barrel in the way"]
+    assert ala.card().reasons == ["Half cover, +2: furniture in the way"]
+    corners = [number for corner in barrels["near"]["outline"] for number in corner]
+    for tab, marked in ((gm, True), (ala, False)):
+        tab.card().click("Why?")
+        shapes = [it["numbers"] for it in tab.play("shapes", "oslona.why")]
+        assert shapes and (corners in shapes) == marked
+    card.change_to("none", "set by the GM")
+    learn(table, card, "Old <b>barrel: tag it to give no cover.")
+    assert gm.js(f"{OBSTACLES}.map(it => it.cover ?? null)") == ["none", None]
+    take_back(table, card)
+    assert gm.js(OBSTACLES) == list(barrels.values())
+
+
+def test_a_lesson_about_one_outline_of_an_old_region_takes_the_region_over(play):
+    shapes = [polygon((6, y), (6.9, y), (6.9, y + 1.6), (6, y + 1.6)) for y in (2.7, 7)]
+    old = {"_id": "old", "name": "Furniture", "color": "#7b4fc9", "shapes": shapes, **tag(preset="furniture")}
+    table = play(scene(archer(), orc(), regions=[old]))
+    ala = table.ala.aim("Archer", "Orc")
+    card = ala.use("Bow", 16)
+    card.change_to("none", "set by the GM")
+    learn(table, card, "Furniture: tag it to give no cover.")
+    ala.until("() => !canvas.scene.regions.size")
+    assert ala.js(f"{OBSTACLES}.map(it => [it.preset, it.cover ?? null])") == [
+        ["furniture", "none"],
+        ["furniture", None],
+    ]
+    assert ala.use("Bow", 16).rows == NONE
+    take_back(table, card)
+    assert ala.use("Bow", 16).rows == HALF
 
 
 def test_a_creature_and_a_screen_are_both_tagged_and_no_actor_is_touched(seat):
@@ -137,7 +192,7 @@ def test_the_table_that_is_painted_between_the_two_is_outlined(seat, host, tmp_p
         card = gm.submit_dialog()
         expect(card.cover).to_contain_text("Should the map learn this?", timeout=MODEL_PATIENCE_MS)
         learn(table, card, "Outline what the map shows between the two")
-        (points,) = gm.js("canvas.scene.regions.map(it => it.shapes[0].points)")
-        found, painted = Polygon(zip(points[::2], points[1::2], strict=True)), box(*TABLE)
+        (corners,) = gm.js(f"{OBSTACLES}.map(it => it.outline)")
+        found, painted = Polygon(corners), box(*TABLE)
         assert found.intersection(painted).area > 0.7 * found.union(painted).area
         assert gm.use("Bow", 16).rows == HALF

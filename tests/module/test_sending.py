@@ -7,10 +7,12 @@ from playwright.sync_api import expect
 
 from oslona_bridge.foundry.board import Board, layout_of
 from tests.module.layouts import archer, creature, mage, orc, scene, wall
+from tests.module.test_importing import undo
 from tests.review.gestures import click_map, drag_map, press
-from tests.support.client import Client
+from tests.support.layouts import obstacle
 from tests.support.packs import write_pack, write_package
-from tests.support.running import Bridge
+from tests.support.running import Bridge, wait_until
+from tests.support.scene_client import SceneClient
 
 FRAME = {"width": 1200, "height": 800, "padding": 0, "grid": {"type": 1, "size": 100, "distance": 5, "units": "ft"}}
 RAILING = [wall(7, 2, 7, 3.5, "railNorth", sight=0), wall(7, 3.5, 7, 5, "railSouth", sight=0)]
@@ -131,7 +133,7 @@ def test_with_no_game_the_page_says_so_and_its_file_is_imported(seat, bridge, pa
         press(page, "Save a file for Foundry")
     assert download.value.suggested_filename == "Inn.oslona.json"
     saved = json.loads(download.value.path().read_bytes())
-    assert (saved["format"], saved["version"]) == ("oslona-preparation", 1)
+    assert (saved["format"], saved["version"]) == ("oslona-preparation", 2)
 
     gm = world_with_the_inn(seat, bridge).open("gm", stored={"greeted": True})
     gm.tool("prepared")
@@ -141,40 +143,83 @@ def test_with_no_game_the_page_says_so_and_its_file_is_imported(seat, bridge, pa
     assert gm.js(TAGS) == ["low_wall", "low_wall"]
 
 
-def mend_everything(bench):
-    for finding in bench.call("check.scene")["findings"]:
-        current = [it for it in bench.call("check.scene")["findings"] if it["kind"] == finding["kind"] and it["cures"]]
+def mend_everything(tab):
+    for finding in tab.call("check.scene")["findings"]:
+        current = [it for it in tab.call("check.scene")["findings"] if it["kind"] == finding["kind"] and it["cures"]]
         for it in current:
             places = [place["key"] for place in it["places"]]
-            bench.call("check.mend", kind=it["kind"], cure=it["cures"][0]["id"], places=places)
+            tab.call("check.mend", kind=it["kind"], cure=it["cures"][0]["id"], places=places)
 
 
-def sent(bench, gm, action="send"):
-    request = bench.send("sending.ask", action=action)
+def sent(tab, gm, action="send"):
+    request = tab.send("sending.ask", action=action)
     agree(gm, "Apply" if action == "send" else "Undo")
-    answer = bench.reply(request)
+    answer = tab.reply(request)
     return answer["outcome"], answer["left_out"]
 
 
-def test_what_was_sent_to_a_live_scene_is_no_longer_work_to_send_once_it_is_opened_again(seat, bridge):
-    table = seat(
-        scene(archer(), orc(), walls=[wall(5, 0, 5, 3.4, "north"), wall(5, 3.6, 5, 8, "south")]), bridge=bridge
-    )
+def open_live(tab, table):
+    (live,) = [it for it in tab.call("scenes") if table.id in it["game"]]
+    return tab.call("scene.open", source="live", game=live["game"], id=live["id"])
+
+
+def unsent(tab):
+    return {kind: count for kind, count in tab.call("sending.unsent").items() if count and kind != "was_sent"}
+
+
+def test_what_arrives_leaves_the_draft_and_returns_to_it_when_the_sending_is_undone(play, bridge):
+    halves = [wall(5, 0, 5, 3.4, "north"), wall(5, 3.6, 5, 8, "south")]
+    table = play(scene(archer(), orc(), walls=halves), bridge=bridge)
     gm = table.gm.aim("Archer", "Orc")
     assert not gm.use("Bow", 16).is_refusal
-    with Client.review(bridge) as bench:
-        ((game, key),) = [(it["game"], it["id"]) for it in bench.call("scenes")]
-        bench.call("scene.open", source="live", game=game, id=key)
-        mend_everything(bench)
-        table_top = {"preset": "furniture", "outline": [[100, 600], [200, 600], [200, 700]]}
-        bench.call("scene.cover", removed=[], added=[table_top], language="en")
-        assert sent(bench, gm) == ("applied", 0)
+    with SceneClient.review(bridge) as tab:
+        open_live(tab, table)
+        mend_everything(tab)
+        box = tab.draw("furniture", [100, 600], [200, 600], [200, 700])
+        assert sent(tab, gm) == ("applied", 0)
     assert gm.use("Bow", 16).is_refusal
-    with Client.review(bridge) as bench:
-        bench.call("scene.open", source="live", game=game, id=key)
-        assert bench.call("sending.preparation")["changes"] == []
-        assert sent(bench, gm, "undo") == ("undone", 0)
-    assert gm.js("[canvas.scene.walls.size, canvas.scene.regions.size]") == [2, 0]
+    with SceneClient.review(bridge) as tab:
+        open_live(tab, table)
+        assert unsent(tab) == {}
+        assert tab.call("sending.ask", action="send")["outcome"] == "unchanged"
+        assert sent(tab, gm, "undo") == ("undone", 0)
+    assert gm.js("[canvas.scene.walls.size, canvas.scene.flags.oslona.obstacles]") == [2, {}]
+    with SceneClient.review(bridge) as tab:
+        open_live(tab, table)
+        assert (list(tab.obstacles), tab.shot("Archer", "Orc")) == ([box], "total")
+        assert unsent(tab) == {"walls": 1, "obstacles": 1}
+
+
+def test_a_second_sending_spares_what_was_done_in_foundry_after_the_first(seat, bridge):
+    table = seat(scene(archer(), orc(), walls=RAILING), bridge=bridge)
+    gm = table.gm
+    with SceneClient.review(bridge) as tab:
+        open_live(tab, table)
+        tab.tag("railNorth", preset="low_wall")
+        box = tab.draw("furniture", [100, 600], [200, 600], [200, 700])
+        assert sent(tab, gm) == ("applied", 0)
+        gm.change("canvas.scene.walls.get('railNorth').setFlag('oslona', 'preset', 'glass')")
+        gm.change("canvas.scene.setFlag('oslona', 'obstacles.own', it)", obstacle(9, 9, 10, 10))
+        open_live(tab, table)
+        tab.tag("railSouth", preset="low_wall")
+        request = tab.send("sending.ask", action="send")
+        expect(gm.dialog.locator("li")).to_have_text(["1 wall tagged (low wall)"])
+        agree(gm, "Apply")
+        tab.reply(request)
+    assert gm.js("canvas.scene.walls.map(it => it.flags.oslona.preset)") == ["glass", "low_wall"]
+    assert gm.js("Object.keys(canvas.scene.flags.oslona.obstacles)") == [box, "own"]
+
+
+def test_the_page_learns_of_a_sending_from_a_pack_that_is_undone_in_foundry(seat, bridge):
+    gm = world_with_the_inn(seat, bridge).gm
+    with SceneClient.review(bridge) as tab:
+        tab.call("scene.open", source="package", package="modules/maps")
+        tab.tag("railNorth", preset="low_wall")
+        assert (sent(tab, gm), unsent(tab), tab.call("drafts")[0]["changes"]) == (("applied", 0), {}, 0)
+        tab.notices.clear()
+        undo(gm)
+        tab.notice("scene.outdated")
+        assert wait_until(lambda: unsent(tab)) == {"tagged": 1}
 
 
 @pytest.mark.parametrize("name", ["v11-desert-colosseum", "v14-manor-house-levels"])
@@ -184,17 +229,17 @@ def test_every_cure_of_a_published_map_arrives_whole_and_is_undone_whole(seat, b
 
     def cover_of(source):
         layout = json.loads(layout_of(Board.load(source, [])))
-        return layout["walls"], layout.get("flags", {}).get("oslona")
+        return layout["walls"], {**layout.get("flags", {}).get("oslona", {}), "received": None}
 
     def in_foundry():
         return cover_of(gm.js("({...canvas.scene.toObject(), walls: canvas.scene.walls.map(it => it.toObject())})"))
 
     before = in_foundry()
-    with Client.review(bridge) as bench:
-        bench.drop(data, "map.json")
-        mend_everything(bench)
-        assert sent(bench, gm) == ("applied", 0)
-        assert before != in_foundry() == cover_of(json.loads(bench.call("scene.save")))
-        assert bench.call("sending.ask", action="send")["outcome"] == "unchanged"
-        assert sent(bench, gm, "undo") == ("undone", 0)
+    with SceneClient.review(bridge) as tab:
+        tab.drop(data, "map.json")
+        mend_everything(tab)
+        assert sent(tab, gm) == ("applied", 0)
+        assert before != in_foundry() == cover_of(json.loads(tab.call("scene.save")))
+        assert tab.call("sending.ask", action="send")["outcome"] == "unchanged"
+        assert sent(tab, gm, "undo") == ("undone", 0)
     assert in_foundry() == before

@@ -64,6 +64,26 @@ def test_the_lesson_and_the_sending_are_undone_and_the_found_region_stays(table)
     assert gm.js("canvas.scene.regions.size") == 1
 
 
+def test_the_sending_is_undone_though_its_region_has_been_taken_over_since(table):
+    gm = table.gm
+    held = "Object.values(canvas.scene.flags.oslona?.obstacles ?? []).map(it => [it.preset, it.outline[0]])"
+    gm.change(
+        """import("/modules/oslona/scripts/changes/writing.mjs").then(async ({ edit, undo }) => {
+          const { obstaclesOf } = await import("/modules/oslona/scripts/shared/obstacles.mjs");
+          const changes = [...obstaclesOf(canvas.scene).keys()].map(id => (
+            { collection: "obstacles", id, before: { preset: "furniture" }, after: { preset: "pillar" } }
+          ));
+          await edit(canvas.scene, changes);
+          await undo(canvas.scene);
+        })"""
+    )
+    assert (gm.js("canvas.scene.regions.size"), len(gm.js(held))) == (0, 2)
+    undo(gm)
+    assert ["furniture", [900, 1200]] not in gm.js(held)
+    assert gm.aim("Knight", "Ogre").use("Bow", 16).rows == {"Ogre": "hit 15"}
+    assert gm.aim("Bard", "Bandit").use("Bow", 16).rows == {"Bandit": "miss 17"}
+
+
 def test_the_preparation_file_is_imported(release, table):
     gm = table.gm
     gm.change("canvas.view(game.scenes.get('yard'))")

@@ -2,11 +2,13 @@
 
 import json
 import re
+from itertools import chain
 
 import pytest
 from playwright.sync_api import expect
 
 from oslona_bridge.basics.about import VERSION
+from oslona_bridge.foundry.outlines import obstacles_in
 from tests.promises.conftest import Release
 from tests.promises.test_stored_files import holds, listed
 from tests.review.gestures import press
@@ -26,11 +28,14 @@ def work_in(scene):
     """Returns all of a saved scene that the GM can change on the page."""
     tokens = {it["_id"]: (it["name"], it["x"], it["y"], it.get("disposition")) for it in scene["tokens"]}
     cover = {
-        (collection, it["_id"]): (it.get("c"), it.get("shapes"), it.get("flags", {}).get("oslona") or {})
-        for collection in ("walls", "tiles", "regions")
+        (collection, it["_id"]): (it.get("c"), it.get("flags", {}).get("oslona") or {})
+        for collection in ("walls", "tiles")
         for it in scene.get(collection, [])
     }
-    return tokens, cover
+    # What the release kept as the shapes of regions may be obstacles today.
+    shapes = [(it["flags"]["oslona"]["preset"], shape["points"]) for it in scene["regions"] for shape in it["shapes"]]
+    outlines = [(it["preset"], list(chain(*it["outline"]))) for it in obstacles_in(scene).values()]
+    return tokens, cover, sorted(shapes + outlines)
 
 
 def saved_work(page):

@@ -54,6 +54,12 @@ def tagged(*shapes, **flags):
     return {"regions": [{"_id": "R", "shapes": list(shapes), **tag(**flags)}]}
 
 
+def obstacle(left, top, right, bottom, preset="furniture", **fields):
+    """An upright box, as it is stored under `flags.oslona.obstacles`."""
+    corners = [(left, top), (right, top), (right, bottom), (left, bottom)]
+    return {"preset": preset, "outline": [[round(100 * x), round(100 * y)] for x, y in corners], **fields}
+
+
 def tag(**flags):
     return {"flags": {"oslona": flags}}
 
@@ -94,7 +100,6 @@ def steps(account):
     return [(step.kind, step.degree) for step in account.steps]
 
 
-def region_of(proposal):
-    """Returns the region that the module makes of an accepted proposal."""
-    shape = {"type": "polygon", "points": [number for point in proposal["outline"] for number in point]}
-    return {"_id": "accepted", "shapes": [shape], **tag(preset=proposal["preset"])}
+def accepted(proposal):
+    """Returns the obstacle that the module streams for an accepted proposal."""
+    return {"_id": "accepted", "preset": proposal["preset"], "outline": proposal["outline"]}

@@ -4,7 +4,7 @@ They are plain dicts in the shape of the protocol's Answer and Outcome: building
 time of a question.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -96,20 +96,20 @@ def answer(asked: Asked, *, quick_only: bool) -> Json:
         general = {action: by_use[Use(action)] for action in ACTIONS}
         specials = []
         for item in items:
-            specials += _specials(board.dimensions, item, {it: by_use[Use(it, item)] for it in ACTIONS}, general)
-        specials += _specials(board.dimensions, None, general, dict.fromkeys(ACTIONS, usual))
+            specials += _specials(board, item, {it: by_use[Use(it, item)] for it in ACTIONS}, general)
+        specials += _specials(board, None, general, dict.fromkeys(ACTIONS, usual))
     else:
         (usual,), specials = rule_on_each(board.scene, question, settings, (_UNCHOSEN,), quick_only=quick_only), []
     return {
         "counter": call.counter,
         "ticket": ticket,
-        "outcome": outcome_of(board.dimensions, usual),
+        "outcome": outcome_of(board, usual),
         "specials": specials,
     }
 
 
 def _specials(
-    dimensions: Dimensions, item: str | None, rulings: dict[Action, Ruling], others: dict[Action, Ruling]
+    board: Board, item: str | None, rulings: dict[Action, Ruling], others: dict[Action, Ruling]
 ) -> list[Json]:
     """Returns a Special for each ruling that differs from the one in `others`, with all the actions that share it."""
     different = [action for action in ACTIONS if rulings[action] != others[action]]
@@ -118,22 +118,27 @@ def _specials(
         ruling = rulings[different[0]]
         actions = [action for action in different if rulings[action] == ruling]
         different = [action for action in different if action not in actions]
-        specials.append({"actions": actions, "item": item, "outcome": outcome_of(dimensions, ruling)})
+        specials.append({"actions": actions, "item": item, "outcome": outcome_of(board, ruling)})
     return specials
 
 
-def outcome_of(dimensions: Dimensions, ruling: Ruling) -> Json:
+def outcome_of(board: Board, ruling: Ruling) -> Json:
     """Returns the protocol's Outcome, which leaves out what a player must not learn."""
     if len(ruling.steps) > 1 and ruling.steps[1].kind == "in_the_way" and _is_secret_creature(ruling.obstacles[0]):
         # Only a creature takes that step, so a player is shown the least share that gives the same degree.
         first, _, *later = ruling.steps
         steps = (replace(first, degree=HALF), *later)
         ruling = replace(ruling, steps=steps, view=replace(ruling.view, hidden=max(ruling.view.hidden, PLAIN.half)))
-    return outcome_fields(dimensions, ruling, _seen_kind)
+    return outcome_fields(board.dimensions, ruling, _seen_kind, board.obstacles)
 
 
-def outcome_fields(dimensions: Dimensions, ruling: Ruling, kind_of: Callable[[Obstacle], str]) -> Json:
-    """Returns an Outcome with the ruling's steps as they are. `kind_of` names the obstacle that caps the degree."""
+def outcome_fields(
+    dimensions: Dimensions, ruling: Ruling, kind_of: Callable[[Obstacle], str], outlines: Container[str] = ()
+) -> Json:
+    """Returns an Outcome with the ruling's steps as they are. `kind_of` names the obstacle that caps the degree.
+
+    An obstacle is given its id if that is among the `outlines`.
+    """
     view, scale = ruling.view, 1 / dimensions.feet_per_pixel
     # Most shots are plainly open or plainly hidden, and need no more thought.
     if view.method == "geometry" and not (view.hidden or ruling.obstacles):
@@ -150,7 +155,8 @@ def outcome_fields(dimensions: Dimensions, ruling: Ruling, kind_of: Callable[[Ob
         )
     obstacles: list[Json] = []
     for obstacle in ruling.obstacles:
-        if (seen := _seen(obstacle)) not in obstacles:
+        seen = _seen(obstacle) | ({"outline": obstacle.id} if obstacle.id in outlines else {})
+        if seen not in obstacles:
             obstacles.append(seen)
     return {
         "degree": NAMES[ruling.degree],

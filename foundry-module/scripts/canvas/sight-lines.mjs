@@ -1,12 +1,13 @@
-/** "Why?": the vantage and the sight lines of a ruling, where it happened. */
+/** "Why?": the vantage, the sight lines and the deciding obstacles of a ruling, where it happened. */
 
-import { obstacleList } from "../cover/reasons.mjs";
+import { obstacleList, outlineAt } from "../cover/reasons.mjs";
 import { capClause, degreeName, MEASURING_STEPS } from "../portable/terms.mjs";
 import { shownOutcome } from "../cover/secrets.mjs";
 import { DEGREES, LINE_COLOURS } from "../portable/palette.mjs";
 import { capitalised, t } from "../portable/words.mjs";
 import { notify } from "../shared/notices.mjs";
 import { seesPlace } from "../shared/sight.mjs";
+import { cornersOf, highlight } from "./changed.mjs";
 import { erase, freshDrawing, plate, unit } from "./drawing.mjs";
 
 /** @import { Note } from "../rolls/notes.mjs" */
@@ -32,6 +33,11 @@ export function showSightLines(note) {
   const lowest = Math.max(middle[1] + 50 * unit(), ...outcome.lines.map(line => line[1]));
   const at = { x: middle[0], y: lowest + 50 * unit() };
   const drawing = freshDrawing("why");
+  const deciding = outcome.obstacles.flatMap(({ outline: key }) => {
+    const obstacle = outlineAt(scene, key);
+    return key && obstacle ? [cornersOf(/** @type {Scene} */ (canvas.scene), key, obstacle)] : [];
+  });
+  if (deciding.length) drawing.addChild(highlight(deciding));
   drawing.addChild(drawLines(outcome), plate(caption(outcome, scene), at, DEGREES[outcome.degree].colour));
   clearTimeout(shown?.timer);
   shown = { id, drawing, timer: window.setTimeout(() => erase("why"), SHOWN_MS) };

@@ -4,6 +4,7 @@ import { knownName, tokenAt } from "../dnd5e/tokens.mjs";
 import { DEGREES } from "../portable/palette.mjs";
 import { changeClause, degreeName, MEASURING_STEPS } from "../portable/terms.mjs";
 import { t } from "../portable/words.mjs";
+import { obstaclesOf } from "../shared/obstacles.mjs";
 import { shownOutcome } from "./secrets.mjs";
 
 /** @import { Outcome, SeenObstacle } from "../shared/protocol.mjs" */
@@ -61,9 +62,19 @@ export function obstacleList(obstacles, scene) {
 }
 
 /**
+ * Returns the drawn obstacle that a ruling names, to a GM alone: its name and its far side may be secrets.
+ * @param {string} sceneId
+ * @param {string | null} [id]
+ */
+export function outlineAt(sceneId, id) {
+  const scene = game.scenes.get(sceneId);
+  return id && scene && game.user.isGM ? obstaclesOf(scene).get(id) : undefined;
+}
+
+/**
  * @param {SeenObstacle} obstacle
  * @param {string} scene
  */
-export function obstacleName({ kind, token, name }, scene) {
-  return name || knownName(tokenAt({ scene, token })) || t(`obstacle.${kind}`);
+export function obstacleName({ kind, token, name, outline }, scene) {
+  return name || outlineAt(scene, outline)?.name || knownName(tokenAt({ scene, token })) || t(`obstacle.${kind}`);
 }

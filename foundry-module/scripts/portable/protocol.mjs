@@ -333,6 +333,7 @@ export const Code = {
  * @property {string} kind
  * @property {string | null} [token]
  * @property {string | null} [name]
+ * @property {string | null} [outline]
  */
 
 /**

@@ -87,6 +87,8 @@ class SeenObstacle(Model):
     """wall, door, terrain, window, curtain, see_through, creature, something, object, floor, or a preset's id."""
     token: str | None = None
     name: str | None = None
+    outline: str | None = None
+    """Its id among the scene's obstacles, if it is one that the GM drew or accepted."""
 
 
 class Step(Model):
