@@ -51,3 +51,13 @@ def test_a_large_token_that_walks_onto_a_wall_is_on_the_side_that_it_came_from()
     beyond = [Dragged(token="T", x=300, y=300, elevation=0)]
     (space,) = mapped(as_dropped(board, beyond), **on_the_wall, walks=True, dragged=beyond).spaces
     assert (space.x, space.y, space.degree) == (700, 400, "total")
+
+
+def test_the_picture_of_a_map_says_whose_cover_it_shows(run, saved, tmp_path):
+    ogre = token("T", 7, 0, 2) | {"name": "Ogre"}
+    file, picture = saved(scene(ogre, wall(5, -9, 5, 9), width=1000, height=200, padding=0)), tmp_path / "map.svg"
+    assert "10 spaces with total" in run("map", file, "--from", "A", "-o", picture)[1]
+    assert "of a Medium creature" in picture.read_text("utf-8")
+    assert "5 spaces with total" in run("map", file, "--from", "A", "--token", "Ogre", "--radius", 5, "-o", picture)[1]
+    assert "of Ogre with its centre there" in picture.read_text("utf-8")
+    assert run("map", file, "--from", "A", "--token", "A", "-o", picture)[0] == 2

@@ -134,7 +134,8 @@ def _add_map_and_plan(commands: Commands) -> None:
     against = parser.add_mutually_exclusive_group(required=True)
     against.add_argument("--from", dest="enemies", action="append", metavar="A", help="an attacker; may be repeated")
     against.add_argument("--side", choices=list(SIDES.values()), help="every creature of this disposition")
-    parser.add_argument("--radius", type=number, metavar="FEET", help="only this far from the first attacker")
+    parser.add_argument("--token", metavar="T", help="whose cover it is; by default any Medium creature's")
+    parser.add_argument("--radius", type=number, metavar="FEET", help="only this far from T, or the first attacker")
     parser.add_argument("-o", dest="output", type=picture, required=True, metavar="PICTURE", help="PNG or SVG")
     add_backdrop(parser)
 
@@ -155,11 +156,15 @@ def draw_map(arguments: argparse.Namespace) -> None:
             raise UserError("no_creature_of_side", side=arguments.side)
     else:
         keys = [find_token(file.board, name) for name in arguments.enemies]
-    call = MapCall(scene=SCENE, enemies=tuple(keys), radius=arguments.radius, settings=file.settings)
+    body = find_token(file.board, arguments.token) if arguments.token else None
+    keys = [key for key in keys if key != body]
+    if not keys:
+        raise UserError("map_needs_enemy")
+    call = MapCall(scene=SCENE, enemies=tuple(keys), token=body, radius=arguments.radius, settings=file.settings)
     enemies = [tokens[key] for key in keys]
     backdrop = load_backdrop(arguments, file, enemies[0])
     mapped = finish(cover_map(file.board, call))
-    cover_map_picture(file.board, enemies, mapped, backdrop).save(arguments.output)
+    cover_map_picture(file.board, enemies, mapped, backdrop, tokens[body] if body else None).save(arguments.output)
     counts = Counter(space.degree for space in mapped.spaces)
     spaces = (say("terminal.spaces", count=counts[name], degree=degree_words(name)) for name in NAMES)
     tell("map_written", path=arguments.output, spaces=", ".join(spaces))
