@@ -7,7 +7,6 @@ from shapely import Polygon, box
 from tests.editor.drivers import MODEL_PATIENCE_MS
 from tests.module.layouts import archer, barrier, goblin, mage, orc, scene, screen, wall
 from tests.module.maps import TABLE, backdrop, room, upload
-from tests.module.panel import MODEL_PATIENCE_MS
 from tests.support.layouts import obstacle, polygon, tag
 from tests.support.running import Bridge
 

@@ -35,20 +35,25 @@ def with_changes(work: Work, changes: Sequence[Change]) -> Work:
 
 
 def laid_over(scene: PreparedScene, work: Work, frame: Frame | None) -> tuple[PreparedScene, Work, int]:
-    """Returns a scene that has just been read with the work made on it, the work, and how many changes did not fit.
+    """Returns a scene that has just been read with the work made on it, the work, and how many things it did not fit.
 
     What Foundry has changed since stays as Foundry has it. `frame` is where the picture lay when the work was done.
     """
     work = _each_change(work, _carrier(scene, frame))
     received = scene.board.dimensions.document.flags.oslona.received
-    scene, parts = scene.after(net(it for part in work.parts if not received.get(part.id) for it in part.changes))
+    scene, parts = scene.after(it for part in work.parts if not received.get(part.id) for it in part.changes)
     scene, aside = scene.after(work.aside)
     scene, unsent = scene.after(net(chain(*work.unsent)))
-    scene, _ = scene.after(trials := tuple(net(chain(*work.trials))))
+    scene, trials = scene.after(net(chain(*work.trials)))
     returned = {(it.collection, it.id) for it in aside.done}
     still_aside = (*(it for it in work.aside if (it.collection, it.id) not in returned), *unsent.left_out)
-    lists = {"aside": still_aside, "unsent": (tuple(net([*aside.done, *unsent.done])),), "trials": (trials,)}
-    return scene, work.model_copy(update=lists), sum(len(it.left_out) for it in (parts, aside, unsent))
+    lists = {
+        "aside": still_aside,
+        "unsent": (tuple(net([*aside.done, *unsent.done])),),
+        "trials": (tuple(trials.done),),
+    }
+    left_out = {(it.collection, it.id) for made in (parts, aside, unsent) for it in made.left_out}
+    return scene, work.model_copy(update=lists), len(left_out)
 
 
 def sealed(work: Work) -> Work:

@@ -169,9 +169,7 @@ def _is_thing(collection: Changeable, thing: Json, fields: Json) -> bool:
 def _joined(first: Change, second: Change) -> Change:
     before, after = first.before, second.after
     if first.after is not None and second.before is not None:
-        # Where the second did not start from what the first left, the first had not fitted, and counts for nothing.
-        followed = (path for path, it in first.after.items() if _same(path, it, second.before.get(path, it)))
-        before = None if before is None else second.before | {path: before.get(path) for path in followed}
+        before = None if before is None else second.before | before
         after = None if after is None else first.after | after
     joined = first.model_copy(update={"before": before, "after": after})
     if before is None or after is None:

@@ -129,7 +129,7 @@ def reframed(points: Iterable[Point], then: Frame | None, now: Frame | None) -> 
 def parts_of(
     key: str, obstacle: Obstacle, holder: Holder, dimensions: Dimensions
 ) -> tuple[tuple[Wall, ...], tuple[Solid, ...]]:
-    """Returns an obstacle as the rules see it, on each of its levels. A line is a wall that restricts nothing."""
+    """Returns an obstacle as the rules see it, on each of its levels. A line is a wall to them."""
     degree = declared_degree(obstacle)
     if not degree or holder.hidden:
         return (), ()
@@ -146,11 +146,22 @@ def parts_of(
             Solid(key, kind, it, degree, bottom, tops[on], on, obstacle.name) for it in pieces for on in tops
         )
     start, end = corners
+    # A plan goes round glass or bars, and through a line that only stands for some cover nearby.
+    is_barrier = bool(obstacle.preset) and preset_height(obstacle) is None
     if dist(start, end) < dimensions.feet_per_pixel / 2:
         return (), ()
     return tuple(
         Wall(
-            key, *start, *end, kind, degree, bottom=bottom, top=tops[on], level=on, stops_movement=False, declared=True
+            key,
+            *start,
+            *end,
+            kind,
+            degree,
+            bottom=bottom,
+            top=tops[on],
+            level=on,
+            stops_movement=is_barrier,
+            declared=True,
         )
         for on in tops
     ), ()

@@ -30,23 +30,35 @@ export function planOf(scene, changes) {
   /** @type {Plan} */
   const plan = { scene, steps: [], mismatches: [] };
   const idsAt = finderIn(scene);
-  for (const change of net(withOldRegionsAsObstacles(scene, changes))) {
-    const { collection, before, after, place } = change;
-    let { id } = change;
-    if (place && !thingOf(scene, collection, id)) id = [place, after?.c].flatMap(it => idsAt(collection, it))[0] ?? id;
-    if (before) planAlteration(plan, { ...change, id }, before);
-    else planCreation(plan, change, collection === "walls" ? idsAt(collection, after?.c) : []);
+  for (const own of byThing(withOldRegionsAsObstacles(scene, changes)).filter(it => net(it).length)) {
+    const [{ collection, id: given, before, after, place }] = own;
+    // A wall or a tile may have another id here, and a new wall may be there already.
+    const isElsewhere = (place || after?.c) && !thingOf(scene, collection, given);
+    const [twin] = isElsewhere ? [place, after?.c].flatMap(it => idsAt(collection, it)) : [];
+    const isIt =
+      twin && (before || isSameThing(collection, fieldsOf(scene, { collection, id: twin }) ?? {}, after ?? {}));
+    const thing = { collection, id: isIt ? twin : given };
+    const first = fieldsOf(
+      scene,
+      thing,
+      own.flatMap(it => Object.keys(it.after ?? {})),
+    );
+    /** @type {Mismatch[]} */
+    const mismatches = [];
+    const last = own.reduce((fields, change) => made(scene, { ...change, ...thing }, fields, mismatches), first);
+    plan.steps.push(...net([{ ...thing, before: first ?? null, after: last ?? null }]));
+    plan.mismatches.push(...mismatches.slice(0, 1));
   }
   return plan;
 }
 
 /**
- * Returns what changes come to when they are made in turn: one for each thing, and none where they cancel.
+ * Returns what changes come to when each fits the one before: one for each thing, and none where they cancel.
  * @param {Change[]} changes
+ * @returns {Change[]}
  */
 export function net(changes) {
-  const byThing = Map.groupBy(changes, ({ collection, id }) => `${collection} ${id}`);
-  return [...byThing.values()].flatMap(own => {
+  return byThing(changes).flatMap(own => {
     const { before, after, ...thing } = own.reduce(joined);
     if (!before || !after) return before || after ? { ...thing, before, after } : [];
     const paths = Object.keys({ ...before, ...after }).filter(path => !agree(before, after, [path]));
@@ -54,6 +66,9 @@ export function net(changes) {
     return isChange ? { ...thing, before: only(before, paths), after: only(after, paths) } : [];
   });
 }
+
+/** @param {Change[]} changes */
+const byThing = changes => [...Map.groupBy(changes, ({ collection, id }) => `${collection} ${id}`).values()];
 
 /**
  * Returns a document's source, or an obstacle.
@@ -87,66 +102,47 @@ export function fieldsOf(scene, { collection, id }, paths = []) {
  * @returns {Change}
  */
 function joined(first, second) {
-  const [left, found] = [first.after, second.before];
-  if (!left || !found) return { ...first, after: second.after };
-  // Where the second did not start from what the first left, the first had not fitted, and counts for nothing.
-  const followed = Object.keys(left).filter(path => !(path in found) || agree(left, found, [path]));
-  const before = first.before && { ...found, ...only(first.before, followed) };
-  return { ...first, before, after: second.after && { ...left, ...second.after } };
+  if (!first.after || !second.before) return { ...first, after: second.after };
+  const before = first.before && { ...second.before, ...first.before };
+  return { ...first, before, after: second.after && { ...first.after, ...second.after } };
 }
 
 /**
- * @param {Plan} plan
+ * Returns a thing's fields once as much of a change is made as fits. The rest is added to the mismatches.
+ * @param {Scene} scene
  * @param {Change} change
- * @param {string[]} twins  The ids of the things that are at its place. One of them may be this very thing.
+ * @param {Fields | undefined} own  Its fields so far, if there is such a thing.
+ * @param {Mismatch[]} mismatches
+ * @returns {Fields | undefined}
  */
-function planCreation({ scene, steps, mismatches }, change, twins) {
-  const { collection, id } = change;
-  const after = withoutUnset(change.after ?? {});
-  const [own, ...others] = [id, ...twins].map(key => fieldsOf(scene, { collection, id: key }));
-  if ([own, ...others].some(it => it && isSameThing(collection, it, after))) return;
-  const levels = (sourceOf(scene).levels ?? []).map((/** @type {Source} */ level) => level._id);
-  if (own) mismatches.push({ change, cause: "changed" });
-  else if (collection === "obstacles" && holderId(id) && !scene.tiles.has(holderId(id))) {
-    mismatches.push({ change, cause: "gone" });
-  } else if (after.levels?.some((/** @type {string} */ level) => !levels.includes(level))) {
-    mismatches.push({ change, cause: "storey" });
-  } else steps.push({ collection, id, before: null, after });
-}
-
-/**
- * @param {Plan} plan
- * @param {Change} change
- * @param {Fields} before
- */
-function planAlteration({ scene, steps, mismatches }, change, before) {
-  const { collection, id } = change;
-  const own = fieldsOf(scene, change, Object.keys(change.after ?? {}));
-  if (!own) return void (change.after && mismatches.push({ change, cause: "gone" }));
+function made(scene, change, own, mismatches) {
+  const { collection, id, before, after } = change;
+  const leaveOut = (/** @type {Mismatch["cause"]} */ cause) => (mismatches.push({ change, cause }), own);
+  if (!own) {
+    if (!after) return undefined;
+    if (before || (collection === "obstacles" && holderId(id) && !scene.tiles.has(holderId(id))))
+      return leaveOut("gone");
+    const levels = (sourceOf(scene).levels ?? []).map((/** @type {Source} */ level) => level._id);
+    const isOnItsLevels = (after.levels ?? []).every((/** @type {string} */ level) => levels.includes(level));
+    return isOnItsLevels ? withoutUnset(after) : leaveOut("storey");
+  }
   // The shapes of a region with behaviours are also a floor, a trap or a stairway.
   const keepsShapes = collection === "regions" && !!scene.regions.get(id)?.behaviors.size;
-  if (!change.after) {
-    if (keepsShapes || !isSameThing(collection, own, before)) mismatches.push({ change, cause: "changed" });
-    else steps.push({ collection, id, before: own, after: null });
-    return;
-  }
-  const after = { ...change.after };
+  if (!before) return isSameThing(collection, own, after ?? {}) ? own : leaveOut("changed");
+  if (!after) return !keepsShapes && isSameThing(collection, own, before) ? undefined : leaveOut("changed");
   const shapes = after.shapes && !keepsShapes && mergedShapes(own.shapes, before.shapes ?? [], after.shapes);
-  if (shapes) after.shapes = shapes;
   /** @type {(path: string) => boolean} An outline means nothing without its frame, so the two go together. */
   const fits = path => {
     if (path === "frame") return "outline" in after && fits("outline");
     return path === "shapes" ? !!shapes : agree(own, before, [path]) || agree(own, after, [path]);
   };
-  const unfit = Object.keys(after).filter(path => !fits(path));
-  const paths = Object.keys(after).filter(path => fits(path) && !agree(own, after, [path]));
-  if (paths.length) steps.push({ collection, id, before: only(own, paths), after: only(after, paths) });
-  if (unfit.length) {
+  const { fitting = [], unfit } = Object.groupBy(Object.keys(after), path => (fits(path) ? "fitting" : "unfit"));
+  if (unfit)
     mismatches.push({
       change: { ...change, before: only(before, unfit), after: only(after, unfit) },
       cause: "changed",
     });
-  }
+  return withoutUnset({ ...own, ...only({ ...after, shapes }, fitting) });
 }
 
 /** @type {(collection: Change["collection"], one: Fields, other: Fields) => boolean} */
@@ -178,7 +174,7 @@ function mergedShapes(own = [], before, after) {
  * @param {Scene} scene
  * @returns {(collection: Change["collection"], place?: number[] | null) => string[]}
  */
-function finderIn(scene) {
+export function finderIn(scene) {
   /** @type {Record<string, Map<number, Source[]>>} Each collection's documents, by the first number of their place. */
   const indexes = {};
   const placeOf = (/** @type {Source} */ { c, x, y, width, height }) => c ?? [x, y, width, height];

@@ -8,7 +8,7 @@ import { isFourNumbers, isFrame, isRecord, isTagged, isText, listOf, PATHS, RECE
 import { holderOf } from "../shared/obstacles.mjs";
 import { history } from "./history.mjs";
 import { withOldRegionsAsObstacles } from "./old-regions.mjs";
-import { planOf } from "./planning.mjs";
+import { finderIn, planOf } from "./planning.mjs";
 
 /** @import { Change } from "../editor/changes.mjs" */
 /** @import { Frame } from "../editor/obstacles.mjs" */
@@ -129,10 +129,9 @@ function likeness(scene, marks) {
   const { _id, name, _stats, flags } = sourceOf(scene);
   const origins = [_stats?.compendiumSource, flags?.core?.sourceId];
   const isImported = !!marks.id && origins.some(uuid => typeof uuid === "string" && uuid.endsWith(`.${marks.id}`));
-  const frame = frameFor(scene, marks);
-  const wanted = new Set(marks.walls.map(ends => String(moved(scene, ends, frame))));
-  const found = scene.walls.filter(wall => wanted.has(String(sourceOf(wall).c))).length;
-  const hasWalls = found > wanted.size / 2;
+  const [frame, idsAt] = [frameFor(scene, marks), finderIn(scene)];
+  const found = marks.walls.filter(ends => idsAt("walls", moved(scene, ends, frame)).length);
+  const hasWalls = found.length > marks.walls.length / 2;
   return 8 * Number(_id === marks.id) + 4 * Number(isImported) + 2 * Number(hasWalls) + Number(name === marks.name);
 }
 

@@ -77,7 +77,8 @@ export function followScene(scene, changed) {
   if (!known) return named;
   const ids = named.filter(id => noteStored(known, held, id));
   // An update that replaces the flags whole does not name what has gone.
-  if (!named.length || known.stored.size !== Object.keys(held).length) {
+  const mayBeReplaced = !named.length && Object.keys(changed).some(key => key.endsWith("flags"));
+  if (mayBeReplaced || known.stored.size !== Object.keys(held).length) {
     ids.push(...[...known.stored.keys(), ...Object.keys(held)].filter(id => noteStored(known, held, id)));
   }
   if (ids.length) read(known, Object.fromEntries(ids.map(id => [id, held[id]])));
