@@ -9,7 +9,7 @@ from oslona_bridge.basics.fields import Json
 from oslona_bridge.cli.main import tune_garbage_collector
 from oslona_bridge.foundry.board import Board
 from tests.support.layouts import scene
-from tools.benchmarks import rules_speed, scenes, soak, socket_speed
+from tools.benchmarks import obstacles, rules_speed, scenes, soak, socket_speed
 from tools.benchmarks.browser import measure as prompt_share
 from tools.benchmarks.socket_speed import A_AT_T, Bench, Timing, message, question, timed
 
@@ -128,8 +128,17 @@ def browser() -> None:
     report("waited for a round trip", 100 * (1 - prompt_share()), 5, "%")
 
 
+def editing() -> None:
+    for where, few, many in obstacles.measure():
+        print(f"Moving one obstacle {where}")
+        for count, cost in ((obstacles.FEW, few), (obstacles.MANY, many)):
+            print(f"  among {count:,}: {cost.milliseconds:.1f} ms, {cost.bytes:,.0f} bytes")
+        report("time", many.milliseconds / few.milliseconds, 2)
+        report("bytes", many.bytes / few.bytes, 2)
+
+
 OVER_THE_SOCKET = {part.__name__: part for part in (questions, storeys, crowded, tactics)}
-OTHERS = {part.__name__: part for part in (scale, tables, log, browser)}
+OTHERS = {part.__name__: part for part in (scale, tables, log, browser, editing)}
 PARTS = [*OVER_THE_SOCKET, *OTHERS]
 
 if unknown := set(sys.argv[1:]) - set(PARTS):
