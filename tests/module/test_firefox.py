@@ -59,7 +59,7 @@ def test_the_review_page_draws_a_scene_rules_on_it_and_lists_the_decision(tab, t
     with Bridge(tmp_path / "data", is_demo=True) as demo:
         tab.go_to(demo.review_url)
         tab.wait_for_text(".ruling h2", "Half cover")
-        tab.click(".scene-tab [data-key='cultist'] polygon")
+        tab.click(".stage .viewport [data-key='cultist'] polygon")
         tab.wait_for_text(".ruling h2", "Total cover")
         tab.wait_for_text(".latest .decision", "Ranger → Cultist")
         # The page is left first, because a call that the bridge's end cuts off is reported as an error.

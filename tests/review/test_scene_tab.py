@@ -31,7 +31,7 @@ def page(demo, visit):
 
 
 def on_map(page, key):
-    return page.locator(f".scene-tab [data-key='{key}']")
+    return page.locator(f".stage .viewport [data-key='{key}']")
 
 
 def test_the_demo_has_every_example_of_the_rule_and_logs_each(page):
