@@ -11,9 +11,7 @@ _TRANSFER = """files => {
         transfer.items.add(new File([Uint8Array.from(atob(text), letter => letter.charCodeAt(0))], name));
     return transfer;
 }"""
-_ON_SCREEN = """async (map, [x, y]) => {
-    // What the last action changed is drawn by then, as it is long before a reader's hand gets to the map.
-    await new Promise(drawn => requestAnimationFrame(() => setTimeout(drawn)));
+_ON_SCREEN = """(map, [x, y]) => {
     const point = new DOMPoint(x, y).matrixTransform(map.getScreenCTM());
     return [point.x, point.y];
 }"""

@@ -17,11 +17,14 @@ let viewOfPage = () => null;
 const { port1: due, port2: announcer } = new MessageChannel();
 let isDue = false;
 
-due.onmessage = () => {
+due.onmessage = drawIfDue;
+
+function drawIfDue() {
+  if (!isDue) return;
   isDue = false;
   if (document.querySelector(PRESSED)) setTimeout(redraw, PRESSED_WAIT_MS);
   else draw(document.body, viewOfPage());
-};
+}
 
 export function redraw() {
   if (!isDue) announcer.postMessage(null);
@@ -40,4 +43,8 @@ export function drawnAfter(work) {
   return Promise.resolve(work()).finally(redraw);
 }
 
-handleEventsWith(drawnAfter);
+handleEventsWith((listen, { type }) => {
+  // A browser may pass on the next click or key before it delivers a message, and that must find this one's work drawn.
+  if (type === "click" || type === "change") queueMicrotask(drawIfDue);
+  return drawnAfter(listen);
+});
