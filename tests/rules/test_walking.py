@@ -173,6 +173,18 @@ def test_a_token_that_overlaps_a_crate_steps_away_from_it_and_not_through_it():
     assert set(found) == {(0, 0), (-1, -1), (-1, 0), (-1, 1)}
 
 
+def test_a_large_token_does_not_walk_on_through_a_crate_in_one_of_its_spaces():
+    found = reached(friend("T", 0, 0, 2), size=2, **tagged(rectangle(1.1, 0.1, 1.9, 0.9), preset="furniture"))
+    assert found[-1, 0].feet == found[0, 1].feet == 5
+    assert found[2, 0].path == ((5, 5), (10, 10), (15, 5))
+
+
+@pytest.mark.parametrize("size", [1, 2, 3])
+def test_a_token_steps_off_a_crate_under_its_centre_in_any_direction(size):
+    found = reached(friend("T", 0, 0, size), size=size, **tagged(circle(size / 2, size / 2, 3), preset="furniture"))
+    assert [found[it].feet for it in ((3, 0), (-3, 0), (0, 3), (-3, -3))] == [15] * 4
+
+
 def test_a_bush_under_any_side_of_a_large_token_slows_it():
     bush = tagged(rectangle(2.1, 0.1, 2.9, 0.9), preset="bush")
     assert feet_to((1, 0), friend("T", 0, 0, 2), size=2, **bush) == 10

@@ -23,10 +23,11 @@ from oslona_rules.geometry.plane import (
     crossing,
     edges,
     inside,
+    midpoint,
     oval,
     placed,
 )
-from oslona_rules.scene.obstacles import Footing, Solid, Wall, footing_by_kind, span
+from oslona_rules.scene.obstacles import Footing, Level, Solid, Wall, footing_by_kind, span
 from oslona_rules.scene.scene import Scene
 from oslona_rules.scene.tokens import Token
 
@@ -65,6 +66,14 @@ class _Barrier:
     def __post_init__(self) -> None:
         self.bounds = Bounds(min(self.ax, self.bx), min(self.ay, self.by), max(self.ax, self.bx), max(self.ay, self.by))
 
+    def lies_ahead(self, start: Point, end: Point) -> bool:
+        """Whether a token that overlaps it already would go on through it, and not step off it."""
+        (x0, y0), (x1, y1) = start, end
+        if (crossing(x0, y0, x1, y1, self.ax, self.ay, self.bx, self.by) or 0) > EPSILON:
+            return True
+        x, y = midpoint((self.ax, self.ay), (self.bx, self.by))
+        return self.is_of_solid and (x - x0) * (x1 - x0) + (y - y0) * (y1 - y0) > -EPSILON
+
 
 class _Patch:
     """A convex piece of ground, measured from a token's centre."""
@@ -96,7 +105,7 @@ class _Core(_Patch):
     def passage(self, start: Point, end: Point, barriers: Iterable[_Barrier]) -> Passage:
         """Return how it gets from one place to another in a straight line.
 
-        It can always leave a solid. A barrier that it touches already hinders it only if its middle crosses that.
+        It can always leave a solid. A barrier that it touches already hinders it only if that lies ahead.
         """
         x, y = start
         dx, dy = end[0] - x, end[1] - y
@@ -104,10 +113,10 @@ class _Core(_Patch):
             self._swept[move] = _Patch((*self.ring, *placed(self.ring, dx, dy)))
         worst = Passage.FREE
         for it in self._swept[move].met(x, y, barriers):
-            is_left = it.is_of_solid and (it.bx - it.ax) * dy <= (it.by - it.ay) * dx
-            if is_left or not inside(x, y, it.blocks_from):
+            is_way_out = it.is_of_solid and (it.bx - it.ax) * dy <= (it.by - it.ay) * dx
+            if is_way_out or not inside(x, y, it.blocks_from):
                 continue
-            if not any(self.met(x, y, (it,))) or (crossing(x, y, *end, it.ax, it.ay, it.bx, it.by) or 0) > EPSILON:
+            if not any(self.met(x, y, (it,))) or it.lies_ahead(start, end):
                 if it.passage is Passage.BARRED:
                     return it.passage
                 worst = it.passage
@@ -133,11 +142,8 @@ class Barriers:
         self._reach = float(np.abs(corners).max()) + space + BREADTH + EPSILON
         in_range = Bounds(token.x, token.y, token.x, token.y).grown(speed + self._reach)
         self._all = list(_barriers_within(scene, token, in_range))
-        self._tree = shapely.STRtree(
-            np.asarray(
-                shapely.linestrings(np.array([(it.ax, it.ay, it.bx, it.by) for it in self._all]).reshape(-1, 2, 2))
-            )
-        )
+        ends = np.array([(it.ax, it.ay, it.bx, it.by) for it in self._all]).reshape(-1, 2, 2)
+        self._tree = shapely.STRtree(np.asarray(shapely.linestrings(ends)))
         self._known: dict[Point, list[_Barrier]] = {}
 
     def passage(self, start: Point, end: Point) -> Passage:
@@ -171,10 +177,17 @@ class Barriers:
         return self._known[place]
 
 
+def rise_against(token: Token, bottom: float, top: float, level: Level | None) -> float:
+    """Return how far above a token's feet a thing reaches, or 0 if the token walks over it or under it."""
+    heights = span(bottom, top, level, token.level)
+    if not heights or heights.top <= token.elevation + STEP_OVER or heights.bottom >= token.elevation + token.height:
+        return 0.0
+    return heights.top - token.elevation
+
+
 def passage_of(obstacle: Wall | Solid, token: Token) -> Passage:
     """Return how a token gets past an obstacle. A wall that stops movement in Foundry is never climbed."""
-    heights = span(obstacle.bottom, obstacle.top, obstacle.level, token.level)
-    if not heights or heights.top <= token.elevation + STEP_OVER or heights.bottom >= token.elevation + token.height:
+    if not (rise := rise_against(token, obstacle.bottom, obstacle.top, obstacle.level)):
         return Passage.FREE
     if isinstance(obstacle, Wall):
         if obstacle.stops_movement:
@@ -183,8 +196,7 @@ def passage_of(obstacle: Wall | Solid, token: Token) -> Passage:
             return Passage.FREE
     elif obstacle.kind in ("floor", "bush") or (obstacle.kind == "object" and obstacle.highest_degree is not TOTAL):
         return Passage.FREE
-    is_low = obstacle.kind == "low_wall" and heights.top <= token.elevation + CLIMB_OVER
-    return Passage.CLIMBED if is_low else Passage.BARRED
+    return Passage.CLIMBED if obstacle.kind == "low_wall" and rise <= CLIMB_OVER + EPSILON else Passage.BARRED
 
 
 def key_of(dx: float, dy: float) -> tuple[int, int]:

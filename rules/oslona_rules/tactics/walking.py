@@ -20,7 +20,7 @@ from oslona_rules.scene.question import CoverQuestion, Settings, Use
 from oslona_rules.scene.scene import Scene
 from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.measure import Detail
-from oslona_rules.tactics.barriers import MIDDLE, STEP_OVER, Barriers, Passage, key_of, passage_of
+from oslona_rules.tactics.barriers import MIDDLE, Barriers, Passage, key_of, passage_of, rise_against
 from oslona_rules.tactics.computation import Computation
 
 DIFFICULT = 2.0
@@ -56,7 +56,7 @@ class WalkingMap:
         self._bounds = land.bounds if land.bounds and land.bounds.holds(token.x, token.y) else None
         self._solid_index = scene.solid_index
         rim = (end for row in token.footprint.rows for end in (row.first, row.last))
-        self._feet = {MIDDLE, *rim} if any(it.kind == "bush" for it in scene.all_solids()) else ()
+        self._rim = {MIDDLE, *rim} if any(it.kind == "bush" for it in scene.all_solids()) else ()
         """The points of the token that a bush may catch."""
         self._difficult = [
             it
@@ -74,7 +74,7 @@ class WalkingMap:
             and other.active
             and hypot(other.x - token.x, other.y - token.y)
             < 1.5 * speed + other.footprint.reach + token.footprint.reach
-            and self._meets(other.elevation, other.elevation + other.height, other.level)
+            and rise_against(token, other.elevation, other.elevation + other.height, other.level)
         ]
         hostile = {enemy.id for enemy in enemies}
         self._enemies = [other for other in self._others if other.id in hostile]
@@ -106,19 +106,12 @@ class WalkingMap:
             and not any(passage_of(it, token) and not it.holds(token.x, token.y) for it in self._solids_at(x, y))
         )
 
-    def _meets(self, bottom: float, top: float, level: Level | None) -> bool:
-        token = self._token
-        heights = span(bottom, top, level, token.level)
-        return bool(
-            heights and heights.top > token.elevation + STEP_OVER and heights.bottom < token.elevation + token.height
-        )
-
     def _cells(self, x: float, y: float) -> list[Point]:
         return [(x + dx, y + dy) for dx, dy in self._token.footprint.cell_centres]
 
     def _solids_at(self, x: float, y: float) -> list[Solid]:
         filed = self._solid_index.in_cells(cells_under(self._solid_index.size, Bounds(x, y, x, y)))
-        return [it for it in filed if it.holds(x, y) and self._meets(it.bottom, it.top, it.level)]
+        return [it for it in filed if it.holds(x, y) and rise_against(self._token, it.bottom, it.top, it.level)]
 
     def _cost(self, x: float, y: float) -> float:
         if (self._bounds and not self._bounds.holds(x, y)) or self._shares(x, y, self._enemies):
@@ -126,7 +119,7 @@ class WalkingMap:
         if self._floors and not any(it.holds(x, y) for it in self._floors):
             return inf
         # Difficult terrain is not cumulative, so the worst of it counts.
-        costs = [DIFFICULT for dx, dy in self._feet for it in self._solids_at(x + dx, y + dy) if it.kind == "bush"]
+        costs = [DIFFICULT for dx, dy in self._rim for it in self._solids_at(x + dx, y + dy) if it.kind == "bush"]
         costs += [it.cost for it in self._difficult if shapely.intersects_xy(it.shape, x, y)]
         return max([1.0, *costs])
 
