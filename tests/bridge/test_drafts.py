@@ -184,6 +184,22 @@ def test_long_steps_are_saved_apart_once_and_are_all_there_after_a_restart(bridg
         assert page.obstacles == {}
 
 
+def test_a_picture_that_only_a_long_list_of_changes_names_is_kept(bridge, page):
+    key = page.drop(uvtt(1, 2, picture=png()))["state"]["draft"]["key"]
+    found = [
+        {"collection": "proposals", "id": f"p{it}", "before": None, "after": obstacle(it, 0, it + 1, 1)}
+        for it in range(30)
+    ]
+    page.call("scene.change", changes=found)
+    page.call("scene.open", source="draft", draft=key)
+    page.add()
+    for number in range(8):
+        page.drop(scene(name=f"Look {number}"))
+    shutil.rmtree(bridge.data_dir / "pictures")
+    page.call("scene.open", source="draft", draft=key)
+    assert page.call("scene.storey_picture")["picture"]
+
+
 def test_an_edit_that_another_tab_has_overtaken_or_that_is_unsound_is_refused_whole(bridge, page):
     page.drop(YARD)
     table = page.draw("furniture", *TABLE)

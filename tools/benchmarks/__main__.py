@@ -105,6 +105,7 @@ def scale() -> None:
     print("Ten times the walls on ten times the area")
     for name, value in rules_speed.ten_times().items():
         report(name, value, 1.5 if name == "ruling" else 12)
+    report("laying a draft over walls that have no ids", obstacles.ten_times_the_tags(), 12)
 
 
 def tables() -> None:

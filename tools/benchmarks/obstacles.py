@@ -1,4 +1,4 @@
-"""What it costs to move one obstacle among few and among many, in the editor on Foundry's canvas and on the page.
+"""What preparing costs in a large scene: moving one obstacle on Foundry's canvas and on the page, and opening a draft.
 
 A move is an arrow key in real Chromium. It lasts until the change is stored and drawn, and the bridge has ruled on the
 scene as it then is. Bytes are all that the tab's sockets carry meanwhile, both ways.
@@ -6,13 +6,18 @@ scene as it then is. Bytes are all that the tab's sockets carry meanwhile, both 
 
 import math
 import tempfile
+import timeit
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
 from oslona_bridge.basics.fields import Json
+from oslona_bridge.drafts.prepared import PreparedScene
+from oslona_bridge.drafts.stored import Work
+from oslona_bridge.drafts.work import laid_over
 from tests.editor.drivers import CanvasEditor, PageEditor, open_on_page
 from tests.host.server import Host
 from tests.module.layouts import archer, orc, scene
@@ -114,6 +119,22 @@ def measure() -> Iterator[tuple[str, Cost, Cost]]:
             few, many = (opened(count).choose("Select").stroke(MOVED_AT) for count in (FEW, MANY))
             with closing(few.page), closing(many.page):
                 yield name, *_costs(few.page, many.page)
+
+
+def ten_times_the_tags() -> float:
+    """Returns how much longer a draft takes to lay over 10,000 tagged walls than over 1,000, all renumbered since."""
+
+    def seconds(count: int) -> float:
+        walls = [
+            {"c": [200 * (it % 100), 200 * (it // 100), 200 * (it % 100) + 100, 200 * (it // 100)]}
+            for it in range(count)
+        ]
+        before, today = (PreparedScene.load({"walls": it}, []) for it in (walls, walls[::-1]))
+        tags = (before.change_of("walls", key, {"flags.oslona.preset": "low_wall"}) for key in before.board.walls)
+        work = Work(unsent=(tuple(chain(*tags)),))
+        return min(timeit.repeat(lambda: laid_over(today, work, None), number=1, repeat=3))
+
+    return seconds(10_000) / seconds(1000)
 
 
 def _costs(few: Any, many: Any) -> tuple[Cost, Cost]:

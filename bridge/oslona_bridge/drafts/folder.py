@@ -28,6 +28,8 @@ SPARE_FILES = 5
 """Of the files that no draft needs, the newest few stay, so that a file that was only looked at survives a reload."""
 
 _DRAFT_NAME = re.compile(r"[0-9a-f]{32}(-[0-9a-f]{8})?\.json")
+_LIST_OF_CHANGES = b'[{"collection":'
+"""A file that begins so may name a picture in its turn."""
 _HASH = re.compile(rb"[0-9a-f]{64}")
 
 
@@ -169,4 +171,9 @@ class DraftFolder:
     def _named_files(self) -> set[str]:
         """Returns the hashes that drafts name. The search is by text, so a damaged or later draft keeps its files."""
         named = {it.decode() for path in self._folder.glob("*.json") for it in _HASH.findall(path.read_bytes())}
-        return named | self._being_named
+        named |= self._being_named
+        for name in list(named):
+            with suppress(OSError), (self._files.folder / name).open("rb") as file:
+                if file.read(len(_LIST_OF_CHANGES)) == _LIST_OF_CHANGES:
+                    named.update(it.decode() for it in _HASH.findall(file.read()))
+        return named

@@ -42,7 +42,7 @@ def ruling_picture(board: Board, question: CoverQuestion, account: Account, back
         view.backdrop(backdrop)
     view.grid(board)
     view.tokens(faint, named, deciding)
-    kinds = view.obstacles(faint, deciding)
+    kinds = view.obstacles(faint, account.deciders)
     vantage = view.at(*account.vantage)
     for end_x, end_y, blocked in account.lines:
         sheet.line(vantage, view.at(end_x, end_y), LINE_COLOURS["blocked" if blocked else "clear"], 1 if blocked else 2)

@@ -1,10 +1,11 @@
 """A part of a map seen from above, on a sheet."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from PIL import Image
 
+from oslona_bridge.engine.accounts import Decider
 from oslona_bridge.files.map_picture import MapPicture
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.tokens import SIDES
@@ -57,12 +58,13 @@ class PlanView:
             for centre in dimensions.grid.centres(Bounds(*feet)):
                 self.sheet.polygon(self.ring(self.drawing.cell, *dimensions.to_pixels(*centre)), None, f"{FAINT}90")
 
-    def obstacles(self, faint: Collection[str], deciding: Collection[str] = ()) -> set[str]:
-        """Returns the kinds of wall that it drew, for a legend."""
+    def obstacles(self, faint: Collection[str], deciders: Sequence[Decider] = ()) -> set[str]:
+        """Returns the kinds of wall that it drew, for a legend. Of a region, only the shape that decided is marked."""
         sheet, kinds, tagged = self.sheet, set(), OBSTACLE_COLOURS["tagged"]
+        deciding = {it.id for it in deciders}
         for solid in self.drawing.solids:
             for ring in solid.rings if solid.id not in faint else ():
-                if solid.id in deciding:
+                if any(it.id == solid.id and it.at == solid.at for it in deciders):
                     sheet.polygon(self.ring(ring), None, DECIDING, 9)
                 sheet.polygon(self.ring(ring), None if solid.kind == "floor" else f"{tagged}40", tagged, 1.5)
         edges = self.bounds.planes()

@@ -30,7 +30,7 @@ import { Signal } from "../shared/signal.mjs";
 const FORMAT = 2;
 /** The setting goes to every browser whole, so the oldest entries make way. */
 const MOST_ENTRIES = 100;
-const MOST_CHARACTERS = 1_000_000;
+const MOST_CHARACTERS = 3_000_000;
 
 /** @type {HistoryEntry[]} What this tab has done, the latest last. */
 let done = [];
