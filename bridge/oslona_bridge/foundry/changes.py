@@ -23,17 +23,19 @@ Things = dict[Changeable, dict[str, Json | None]]
 """Some things of a scene, each whole, by their ids. None stands for one that is gone."""
 
 SCENE_ID = "scene"
-_TAG_KEYS = ("cover", "preset", "bottom", "top")
+_TAG_KEYS = ("cover", "preset", "bottom", "top", "height", "guessed")
+_GROUND_KEYS = ("ground", "groundTo", "direction", "step", "deck")
 _TAG = tuple(f"flags.oslona.{key}" for key in _TAG_KEYS)
+_GROUND = tuple(f"flags.oslona.{key}" for key in _GROUND_KEYS)
 _DEFAULTS: Json = {"move": NORMAL, "sight": NORMAL, "light": NORMAL, "sound": NORMAL, "dir": 0, "door": 0}
 _THRESHOLDS = ("threshold.sight", "threshold.light")
 PATHS: Mapping[Changeable, tuple[str, ...]] = {
     "scene": (*(f"flags.oslona.kinds.{kind}" for kind in HIGHEST_DEGREES), "flags.oslona.wallHeight"),
     "walls": ("c", *_DEFAULTS, *_THRESHOLDS, "levels", "flags.wall-height.bottom", "flags.wall-height.top", *_TAG),
     "tiles": _TAG,
-    "regions": ("name", "shapes", "elevation.bottom", "elevation.top", "levels", *_TAG),
+    "regions": ("name", "shapes", "elevation.bottom", "elevation.top", "levels", *_TAG, *_GROUND),
     "tokens": ("flags.oslona.cover",),
-    "obstacles": ("outline", "frame", "name", "levels", "floor", "ceiling", *_TAG_KEYS),
+    "obstacles": ("outline", "frame", "name", "levels", "floor", "ceiling", *_TAG_KEYS, *_GROUND_KEYS),
 }
 """The only fields that are changed in Foundry. The module's changes/fields.mjs refuses any other."""
 _MINOR = ("frame", "light", "sound", *_THRESHOLDS)

@@ -28,6 +28,19 @@ class Declared(Model):
     bottom: Height = None
     top: Height = None
     height: Height = None
+    """Above the ground that it stands on."""
+    guessed: OrWarn[bool] = False
+    """The model chose its kind or its height, and the GM has not named them."""
+    ground: Height = None
+    """The height of the ground inside a region or an outline, from its storey's floor."""
+    ground_to: Height = Field(None, alias="groundTo")
+    """A ramp runs from `ground` to this height."""
+    direction: Height = None
+    """The degrees, clockwise from up the screen, towards which a ramp runs. An outline's runs from its first side."""
+    step: Height = None
+    """The height of one stair. A ramp with none is smooth."""
+    deck: OrWarn[bool] = False
+    """The ground is a bridge or a gallery, which is open beneath."""
 
 
 class WallHeight(Model):

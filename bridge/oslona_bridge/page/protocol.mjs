@@ -231,6 +231,12 @@ export * from "./portable/protocol.mjs";
  * @property {number | null} bottom
  * @property {number | null} top
  * @property {number | null} height
+ * @property {boolean} guessed
+ * @property {number | null} ground
+ * @property {number | null} groundTo
+ * @property {number | null} direction
+ * @property {number | null} step
+ * @property {boolean} deck
  */
 
 /**

@@ -12,4 +12,11 @@ export const PRESETS = /** @type {const} */ ({
   boulder: {"degree": "three_quarters", "feet": 4.5},
   pillar: {"degree": "three_quarters", "feet": null},
   glass: {"degree": "total", "feet": null},
+  tall_furniture: {"degree": "total", "feet": 7.0},
+  palisade: {"degree": "total", "feet": 8.0},
+  tent: {"degree": "three_quarters", "feet": 7.0},
+  rock: {"degree": "total", "feet": 6.0},
+  building: {"degree": "total", "feet": 15.0},
+  foliage: {"degree": "half", "feet": 20.0},
+  canopy: {"degree": "half", "feet": 40.0},
 });

@@ -53,8 +53,15 @@ export const isFrame = frame =>
   [frame.x, frame.y, frame.width, frame.height, frame.rotation ?? 0].every(isNumber) &&
   frame.width * frame.height !== 0 &&
   listOf(10, isNumber)(frame.dimensions ?? []);
-const TAG_KEYS = { cover: isDegree, preset: oneOf(Object.keys(PRESETS)), bottom: isHeight, top: isHeight };
-const TAG = Object.fromEntries(Object.entries(TAG_KEYS).map(([key, test]) => [`flags.oslona.${key}`, test]));
+const isYesOrNo = oneOf([true, false]);
+const TAG_KEYS = {
+  ...{ cover: isDegree, preset: oneOf(Object.keys(PRESETS)) },
+  ...{ bottom: isHeight, top: isHeight, height: isHeight, guessed: isYesOrNo },
+};
+const GROUND_KEYS = { ground: isHeight, groundTo: isHeight, direction: isHeight, step: isHeight, deck: isYesOrNo };
+/** @param {Record<string, Test>} keys */
+const asFlags = keys => Object.fromEntries(Object.entries(keys).map(([key, test]) => [`flags.oslona.${key}`, test]));
+const TAG = asFlags(TAG_KEYS);
 export const TAG_PATHS = Object.keys(TAG);
 
 /**
@@ -79,12 +86,14 @@ export const PATHS = {
     shapes: listOf(MOST_SHAPES, isShape),
     ...{ "elevation.bottom": isNumber, "elevation.top": isNumber, levels: isLevels },
     ...TAG,
+    ...asFlags(GROUND_KEYS),
   },
   tokens: { "flags.oslona.cover": isDegree },
   obstacles: {
     outline: outline => listOf(MOST_POINTS / 2, isPoint)(outline) && outline.length >= 2,
     ...{ frame: isFrame, name: isText, levels: isLevels, floor: isHeight, ceiling: isHeight },
     ...TAG_KEYS,
+    ...GROUND_KEYS,
   },
 };
 

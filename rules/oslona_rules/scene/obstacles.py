@@ -75,6 +75,13 @@ PRESETS = {
     "boulder": Preset(THREE_QUARTERS, 4.5, Footing.ON),
     "pillar": Preset(THREE_QUARTERS, footing=Footing.BESIDE),
     "glass": Preset(TOTAL),
+    "tall_furniture": Preset(TOTAL, 7.0, Footing.BESIDE),
+    "palisade": Preset(TOTAL, 8.0, Footing.BESIDE),
+    "tent": Preset(THREE_QUARTERS, 7.0),
+    "rock": Preset(TOTAL, 6.0, Footing.ON),
+    "building": Preset(TOTAL, 15.0, Footing.ON),
+    "foliage": Preset(HALF, 20.0),
+    "canopy": Preset(HALF, 40.0),
 }
 """The obstacles that the rule names."""
 
