@@ -1,4 +1,4 @@
-"""Walls, tiles and regions as the rules see them: what gives cover, what is a floor, and what slows a walker."""
+"""Walls, tiles and regions as the rules see them: what gives cover, and what slows a walker."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -9,8 +9,9 @@ from oslona_bridge.basics.fields import DEGREES
 from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.documents import LIMITED, NORMAL, Behavior, RegionDocument, TileDocument, WallDocument
 from oslona_bridge.foundry.flags import declared_degree, preset_height, top_above_floor
-from oslona_bridge.foundry.shapes import anchored_box, area_of, opaque_part, turned_box
-from oslona_rules.degree import NONE, THREE_QUARTERS, TOTAL, Degree
+from oslona_bridge.foundry.floors import elevation_of_tile, floors_of_region, floors_of_tile, surface_heights
+from oslona_bridge.foundry.shapes import area_of, box_of_tile
+from oslona_rules.degree import NONE, Degree
 from oslona_rules.geometry.plane import EPSILON, HalfPlane
 from oslona_rules.geometry.shapes import Shape, combine, each_less_later_holes, pieces_of
 from oslona_rules.scene.obstacles import HIGHEST_DEGREES, Footing, Solid, Wall, footing_by_kind
@@ -92,61 +93,22 @@ def kind_of(document: WallDocument) -> str:
 
 
 def solids_of_tile(tile: TileDocument, dimensions: Dimensions) -> tuple[Solid, ...]:
-    levels, is_v14 = tile.flags.levels, dimensions.document.levels is not None
-    elevation = levels.range_bottom if tile.elevation is None and levels else tile.elevation
-    is_floor = levels and (levels.block_sight_movement if is_v14 else tile.overhead and not levels.no_collision)
     highest_degree = declared_degree(tile.flags.oslona)
-    if tile.hidden or not (highest_degree or (is_floor and highest_degree is None)):
-        return ()
-    if is_v14:
-        anchor = tile.texture.anchor_x, tile.texture.anchor_y
-        shape = anchored_box(tile.x, tile.y, tile.width, tile.height, tile.rotation, anchor, dimensions)
-    else:
-        shape = turned_box(tile.x, tile.y, abs(tile.width), abs(tile.height), tile.rotation, dimensions)
-    if highest_degree:
-        return _declared(
-            tile, [shape], highest_degree, elevation or None, levels.range_top if levels else None, dimensions
-        )
-    if tile.mask:
-        return _floors(tile, opaque_part(tile, tile.mask, dimensions), TOTAL, [elevation], dimensions)
-    # The picture is not known, and may have holes that the rectangle does not show.
-    return _floors(tile, shape, THREE_QUARTERS, [elevation], dimensions)
+    if tile.hidden or not highest_degree:
+        return floors_of_tile(tile, dimensions)
+    bottom, top = elevation_of_tile(tile) or None, tile.flags.levels.range_top if tile.flags.levels else None
+    return _declared(tile, [box_of_tile(tile, dimensions)], highest_degree, bottom, top, dimensions)
 
 
 def solids_of_region(region: RegionDocument, dimensions: Dimensions) -> tuple[Solid, ...]:
-    band, heights = region.elevation, []
-    for behavior in region.behaviors:
-        surface = behavior.system
-        if behavior.type == "defineSurface" and not behavior.disabled and (surface.sight or surface.move):
-            heights += {"top": [band.top], "both": [band.bottom, band.top]}.get(surface.placement, [band.bottom])
     highest_degree = declared_degree(region.flags.oslona)
-    if region.hidden or not (highest_degree or heights):
-        return ()
+    if region.hidden or not highest_degree or surface_heights(region):
+        return floors_of_region(region, dimensions)
     parts = [(area_of(part, dimensions), part.hole) for part in region.shapes]
-    if heights or not highest_degree:
-        degree = TOTAL if highest_degree is None else highest_degree
-        return _floors(region, combine(parts), degree, heights, dimensions)
     # Shapes that touch make one area to be inside of, but two crates that touch are still two crates.
     is_area = footing_by_kind(region.flags.oslona.preset or "object") is Footing.INSIDE
     shapes = [combine(parts)] if is_area else each_less_later_holes(parts)
-    return _declared(region, shapes, highest_degree, band.bottom, band.top, dimensions)
-
-
-def _floors(
-    document: TileDocument | RegionDocument,
-    shape: Shape,
-    highest_degree: Degree,
-    heights: list[float | None],
-    dimensions: Dimensions,
-) -> tuple[Solid, ...]:
-    feet = {
-        height * dimensions.feet_per_unit
-        for height in heights
-        if height is not None and highest_degree and not shape.is_empty
-    }
-    return tuple(
-        Solid(document.id, "floor", shape, highest_degree, at, at, name=_name(document)) for at in sorted(feet)
-    )
+    return _declared(region, shapes, highest_degree, region.elevation.bottom, region.elevation.top, dimensions)
 
 
 def _declared(

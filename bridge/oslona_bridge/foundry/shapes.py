@@ -86,6 +86,14 @@ STAIR_STEP = 0.75
 MOST_STRAY_FEET = 1
 
 
+def box_of_tile(tile: TileDocument, dimensions: Dimensions) -> Shape:
+    """From Foundry 14 on, a tile's position is that of its anchor."""
+    if dimensions.document.levels is None:
+        return turned_box(tile.x, tile.y, abs(tile.width), abs(tile.height), tile.rotation, dimensions)
+    anchor = tile.texture.anchor_x, tile.texture.anchor_y
+    return anchored_box(tile.x, tile.y, tile.width, tile.height, tile.rotation, anchor, dimensions)
+
+
 def opaque_part(tile: TileDocument, mask: TileMask, dimensions: Dimensions) -> Shape:
     """Returns the ground under the mask's opaque cells, in feet."""
     if dimensions.document.levels is None:
