@@ -55,8 +55,8 @@ def test_skipped_documents_in_the_scene_check(page):
     source["walls"] = [{"_id": "<b>{mur}", "c": [0, 0, 1e30, 0]}]
     drop(page, "plac.json", json.dumps(source))
     page.get_by_role("button", name="Kontrola").click()
-    expect_polish(page.locator(".findings"), "document_skipped", cause="")
-    expect(page.locator(".findings")).to_contain_text("ściana <b>{mur}: ")
+    expect_polish(page.locator("aside"), "document_skipped", cause="")
+    expect(page.locator("aside")).to_contain_text("ściana <b>{mur}: ")
 
 
 def test_a_refused_tool(page):

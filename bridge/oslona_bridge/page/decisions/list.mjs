@@ -60,14 +60,15 @@ export function marksOf(row) {
   return marks.map(mark => mark && html("span", { class: `mark ${mark}` }, t(`mark.${mark}`)));
 }
 
-/**
- * @param {Row} row
- * @param {(id: string) => unknown} open
- */
-export function rowButton(row, open = decision => goTo({ decision }), isOpen = false) {
+/** @param {Row} row */
+export function rowButton(row, isOpen = false) {
   const facts = [clockOf(row), row.item, resultOf(row)].filter(Boolean).join(" · ");
   const label = [html("strong", {}, pairOf(row)), badge(row.degree), html("small", {}, facts, marksOf(row))];
-  return button(label, () => open(row.id), { class: "decision", "data-key": row.id, "aria-current": isOpen });
+  return button(label, () => goTo({ decision: row.id }), {
+    class: "decision",
+    "data-key": row.id,
+    "aria-current": isOpen,
+  });
 }
 
 /** @param {Filter} filter */
@@ -104,7 +105,7 @@ const rowsView = memoised(
       return [
         isNewGame && html("h2", {}, `${games?.find(([id]) => id === row.game)?.[1] ?? row.title} · ${dayOf(row)}`),
         isNewRound && html("h3", {}, `${round} · ${row.scene}`),
-        rowButton(row, undefined, [row.id, String(row.number)].includes(opened)),
+        rowButton(row, [row.id, String(row.number)].includes(opened)),
       ];
     }),
 );
