@@ -55,8 +55,13 @@ def _page_models() -> dict[str, Json]:
 
 
 def _common_models() -> dict[str, Json]:
-    of_page = {name: schema["properties"] for name, schema in _page_models().items()}
-    return {name: schema for name, schema in _module_models().items() if of_page.get(name) == schema["properties"]}
+    """A model that the module sends, as it does all that a card stores, keeps its optional fields."""
+    of_page, sent = _page_models(), _models_in(*(it.params for it in TABLE_CALLS.values()))
+    return {
+        name: schema if name in sent else of_page[name]
+        for name, schema in _module_models().items()
+        if of_page.get(name, {}).get("properties") == schema["properties"]
+    }
 
 
 def _source_of_side(common_path: str, head: list[str], models: dict[str, Json]) -> str:

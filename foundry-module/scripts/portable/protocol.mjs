@@ -117,8 +117,8 @@ export const Code = {
  * @property {number} y
  * @property {number} width
  * @property {number} height
- * @property {number} [rotation]
- * @property {Array<number> | null} [dimensions]
+ * @property {number} rotation
+ * @property {Array<number> | null} dimensions
  */
 
 /**
@@ -199,10 +199,10 @@ export const Code = {
 
 /**
  * @typedef {object} NamedStorey
- * @property {string | null} [level]
- * @property {number} [elevation]
- * @property {string} [name]
- * @property {number | null} [top]
+ * @property {string | null} level
+ * @property {number} elevation
+ * @property {string} name
+ * @property {number | null} top
  */
 
 /**
@@ -280,7 +280,7 @@ export const Code = {
 /**
  * @typedef {object} Proposals
  * @property {Array<Proposal>} proposals
- * @property {Array<string>} [ids]
+ * @property {Array<string>} ids
  */
 
 /**
