@@ -126,11 +126,13 @@ export class Editor {
     this.adapter.reveal(middleOf(item.outline));
   }
 
-  accept(items = this.selection) {
+  /** @param {Item[]} [items] */
+  accept(items) {
     this.#editEach(items, acceptance);
   }
 
-  reject(items = this.selection) {
+  /** @param {Item[]} [items] */
+  reject(items) {
     this.#editEach(items, item => this.items.rejection(item));
   }
 
@@ -239,9 +241,14 @@ export class Editor {
     return { items: this.selection, space: grid.size, floor: storey.elevation };
   }
 
-  /** @type {(items: Item[], changesOf: (item: Item) => Change[]) => void} Each item is taken as it is by then. */
+  /**
+   * An edit may have to wait for an undo, so each item is taken as it is by then, and so is the one whose turn it is.
+   * @param {Item[] | undefined} items  The selection, unless they are given.
+   * @param {(item: Item) => Change[]} changesOf
+   */
   #editEach(items, changesOf) {
-    this.#edit(() => items.flatMap(({ id }) => this.items.byId.get(id) ?? []).flatMap(changesOf));
+    const chosen = items ?? (this.isStepping ? undefined : this.selection);
+    this.#edit(() => (chosen ?? this.selection).flatMap(({ id }) => this.items.byId.get(id) ?? []).flatMap(changesOf));
   }
 
   /** @param {() => Change[]} changesNow */
