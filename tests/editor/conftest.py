@@ -22,6 +22,6 @@ def edit(request, browser):
         page = fixture("visit")(f"{(bridge or fixture('bridge')).review_url}&tab=scene")
         page.locator(".status.connected").wait_for()
         open_on_page(page, first, picture)
-        return PageEditor(page)
+        return PageEditor(page, {first["_id"]: picture})
 
     return on_canvas if request.param == "canvas" else on_page

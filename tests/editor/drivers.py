@@ -179,10 +179,11 @@ class CanvasEditor(EditorDriver):
 
 
 class PageEditor(EditorDriver):
-    """The editor on the Scene tab, which has a scene open."""
+    """The editor on the Scene tab, which has a scene open. `pictures` are those of its files, by the scenes' ids."""
 
-    def __init__(self, page):
+    def __init__(self, page, pictures=None):
         super().__init__(page)
+        self.pictures = pictures or {}
         self._enter()
 
     def on_screen(self, points):
@@ -203,7 +204,7 @@ class PageEditor(EditorDriver):
         return self._enter().choose("Select")
 
     def look_at(self, scene):
-        open_on_page(self.page, scene)
+        open_on_page(self.page, scene, self.pictures.get(scene["_id"]))
         return self._enter()
 
     def turn_to(self, storey):

@@ -118,7 +118,7 @@ def test_a_search_can_be_cancelled_and_outlives_a_look_at_another_scene(edit, se
     assert editor.proposals() == []
     expect(editor.choose("Find cover").box.locator("progress[value]")).to_be_visible(timeout=MODEL_PATIENCE_MS)
     editor.look_at(elsewhere)
-    expect(editor.button("Find cover")).to_be_visible()
+    expect(editor.button("Find cover")).to_be_enabled()
     assert editor.proposals() == []
     expect(editor.look_at(here).rows.first).to_be_visible(timeout=MODEL_PATIENCE_MS)
     assert any(it.contains(Point(1150, 50)) for it in editor.wait().proposals())

@@ -120,7 +120,7 @@ def test_an_export_takes_a_dropped_picture_where_foundry_puts_it(page):
     drop(page, "yard.json", yard(padding=0.25, background={"offsetX": 30}))
     press(page, "Find cover")
     expect(page.locator(".scene-tab aside")).to_contain_text("no picture to search")
-    drop(page, "yard.png", png()[:60])
+    give_picture(page, png()[:60])
     expect(page.locator(".notices")).to_contain_text("damaged")
     give_picture(page, png())
     expect(picture(page)).to_have_attribute("x", "270")

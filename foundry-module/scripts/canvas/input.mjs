@@ -36,5 +36,6 @@ export function lendInput(editor, close, signal) {
   });
   on("pointermove", event => (isPressed || isOnBoard(event) ? pass("move", event) : editor.pointer.leave()));
   on("pointerup", event => event.button === 0 && isPressed && pass("release", event));
+  on("pointercancel", () => editor.pointer.reset());
   on("keydown", event => takeKey(editor, event, close) && event.stopImmediatePropagation());
 }

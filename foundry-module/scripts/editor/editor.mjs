@@ -94,6 +94,7 @@ export class Editor {
   changed() {
     const [surest] = this.offered;
     this.isStepping &&= !!surest;
+    if (this.corner !== undefined && !this.selection[0]?.outline[this.corner]) this.corner = undefined;
     if (this.isStepping && !this.#selectedIds.has(surest.id)) this.show(surest, true);
     this.adapter.redraw();
   }

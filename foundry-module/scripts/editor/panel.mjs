@@ -46,7 +46,7 @@ const MAIN = { class: "oslona-main" };
  * @param {Child} lastButton  The way out of the editor.
  */
 export function panelOf(editor, picture, lastButton) {
-  const { items, tool, isStepping, adapter } = editor;
+  const { items, searches, tool, isStepping, adapter } = editor;
   const tools = /** @type {Array<Editor["tool"]>} */ (Object.keys(TOOLS)).map(it =>
     action(editor, t(`Outlining.tool.${it}`), () => editor.choose(it), { "aria-pressed": it === tool }),
   );
@@ -55,30 +55,31 @@ export function panelOf(editor, picture, lastButton) {
     const disabled = !adapter.steps()[it] && !items.isWriting;
     return action(editor, t(`Outlining.${it}`), () => editor.retrace(it), { disabled });
   });
+  const finding = { ...(!items.proposals.length && MAIN), disabled: searches.isFinding };
+  // What comes and goes lies below the buttons that are pressed again and again.
   return html(
     "div",
     { class: "oslona-editor", "aria-busy": items.isWriting },
-    part("search", searchPart(editor)),
-    part("tools", row(tools), line("hint", t(`Outlining.hint.${hint}`))),
-    items.proposals.length > 0 && part("proposals", proposalsPart(editor, picture)),
-    (editor.draws || editor.selection.length > 0) && part("selection", selectionPart(editor)),
     part(
-      "footer",
-      line("accepted", t("Outlining.accepted", { count: items.obstacles.length })),
+      "steps",
+      action(editor, t("Outlining.find"), () => searches.find(), finding),
       row(steps, lastButton),
     ),
+    part("tools", row(tools), line("hint", t(`Outlining.hint.${hint}`))),
+    part("search", line("accepted", t("Outlining.accepted", { count: items.obstacles.length })), searchPart(editor)),
+    items.proposals.length > 0 && part("proposals", proposalsPart(editor, picture)),
+    (editor.draws || editor.selection.length > 0) && part("selection", selectionPart(editor)),
   );
 }
 
 /** @type {(editor: Editor) => Child[]} */
 function searchPart(editor) {
-  const { searches, message, items } = editor;
-  const { question, tasks, isFinding } = searches;
+  const { searches, message } = editor;
+  const { question, tasks } = searches;
   const task = !question && tasks[0];
   const doing = task && t(`Outlining.busy.${task.purpose}`);
   const words = question && { megabytes: question.megabytes, source: question.source };
   return [
-    !isFinding && action(editor, t("Outlining.find"), () => searches.find(), items.proposals.length ? {} : MAIN),
     question && [
       line("consent", t("Outlining.consent.text", words)),
       row(
@@ -140,8 +141,15 @@ const listOf = memoised((editor, offered, selection, picture) => {
       action(editor, "✕", () => editor.reject([item]), labelled("Outlining.reject")),
     );
   });
-  const afterDraw = (/** @type {Element} */ list) =>
-    selection.length === 1 && list.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  // Only the list may scroll. On a narrow page, `scrollIntoView` would pull the map from under the pointer.
+  const afterDraw = (/** @type {Element} */ list) => {
+    const row = /** @type {HTMLElement | null} */ (list.querySelector("[aria-current]"));
+    if (row && selection.length === 1)
+      list.scrollTop = Math.min(
+        row.offsetTop,
+        Math.max(list.scrollTop, row.offsetTop + row.offsetHeight - list.clientHeight),
+      );
+  };
   return html("ol", { afterDraw }, rows);
 });
 
@@ -161,8 +169,8 @@ function selectionPart(editor) {
   const { outlines, index } = only ? items.choicesOf(only) : { outlines: [], index: 0 };
   const removal = corner !== undefined ? "removeCorner" : selection.every(it => it.isProposal) ? "reject" : "remove";
   return [
+    !only && line("selected", t("Outlining.selected", { count: selection.length })),
     fields,
-    line("selected", t("Outlining.selected", { count: selection.length })),
     row(
       selection.some(it => it.isProposal) && action(editor, t("Outlining.accept"), () => editor.accept(), MAIN),
       action(editor, t(`Outlining.${removal}`), () => editor.remove()),

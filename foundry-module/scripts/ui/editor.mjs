@@ -46,7 +46,11 @@ export async function drawCover() {
 
 /** The canvas shows another scene or Level, or the bridge has come or gone, and with it the list of storeys. */
 export async function followCanvas() {
-  if (open) await (canvas.scene && canvas.ready ? turnTo(canvas.scene, open.shown.storey, open.panel) : close());
+  // The pointer must not edit what the canvas has left while the bridge is asked about what it shows.
+  if (open?.shown.storey.scene !== canvas.scene) open?.lending.abort();
+  const storeys = open && (await viewedStoreys());
+  if (open && storeys) turnTo(viewedStorey(storeys, open.shown.storey), storeys);
+  else if (!canvas.scene) close();
 }
 
 export const rereadScene = () => open?.shown.editor.items.follow();
@@ -58,40 +62,33 @@ export function redrawEditor() {
 }
 
 async function openEditor() {
-  if (!canvas.scene || !canvas.ready) return notify("warn", "Notice.viewScene");
-  await turnTo(canvas.scene, open?.shown.storey, open?.panel);
-  redrawEditor();
-  return open?.shown.editor;
+  const storeys = await viewedStoreys();
+  return storeys ? turnTo(viewedStorey(storeys, open?.shown.storey), storeys) : notify("warn", "Notice.viewScene");
 }
 
-/** @type {(scene: Scene, preferred: Storey | undefined, panel?: HTMLElement) => Promise<void>} */
-async function turnTo(scene, preferred, panel) {
-  // The pointer must not edit the scene that the canvas has left while the bridge is asked about this one.
-  if (open && open.shown.storey.scene !== scene) open.lending.abort();
-  const [storeys] = await Promise.all([currentStoreys(scene), loadProposals(scene)]);
-  if (scene !== canvas.scene || (panel && !open)) return;
-  const storey = viewedStorey(storeys, preferred);
-  const shown = Object.assign(edited.get(storey.key) ?? { editor: new Editor(adapterFor(storey.key)) }, {
-    storey,
-    storeys,
-  });
-  edited.set(storey.key, shown);
+/** Fetches the viewed scene's proposals, and returns its storeys, unless the canvas has left it meanwhile. */
+async function viewedStoreys() {
+  const { scene, ready } = canvas;
+  const [storeys] = scene && ready ? await Promise.all([currentStoreys(scene), loadProposals(scene)]) : [];
+  return scene === canvas.scene ? storeys : undefined;
+}
+
+/** @type {(storey: Storey, storeys: Storey[]) => Editor} */
+function turnTo(storey, storeys) {
+  const { key, scene } = storey;
+  const shown = Object.assign(edited.get(key) ?? { editor: new Editor(adapterFor(key)) }, { storey, storeys });
+  edited.set(key, shown);
+  const panel = open?.panel ?? document.body.appendChild(element("section", { id: "oslona-editor" }));
   if (open?.shown !== shown || open.lending.signal.aborted) {
     open?.lending.abort();
-    panel =
-      open?.panel ??
-      document.body.appendChild(element("section", { id: "oslona-editor", "aria-label": t("Outlining.title") }));
     open = { shown, panel, lending: new AbortController() };
     lendInput(shown.editor, close, open.lending.signal);
   }
   rereadScene();
-  if (proposalsOf(scene).size)
-    copyOf(storey, false)
-      .then(
-        copy => (shown.copy = copy),
-        () => {},
-      )
-      .then(redrawEditor);
+  // A picture that cannot be read leaves the thumbnails empty.
+  const copying = proposalsOf(scene).size ? copyOf(storey, false).catch(() => null) : undefined;
+  copying?.then(copy => Object.assign(shown, { copy })).then(redrawEditor);
+  return shown.editor;
 }
 
 function close() {
@@ -148,7 +145,7 @@ function drawNow() {
   const { editor, storey, storeys, copy } = open.shown;
   const options = storeys.map(it => [it.key, it.name || t("Outlining.storeyAt", { elevation: it.elevation })]);
   const change = (/** @type {{target: HTMLSelectElement}} */ { target }) =>
-    turnTo(storey.scene, storeys[target.selectedIndex], open?.panel);
+    turnTo(storeys[target.selectedIndex], storeys);
   // Foundry 14 has its own control for the viewed Level.
   const choice = storey.level
     ? storey.name
