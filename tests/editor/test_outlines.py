@@ -69,7 +69,7 @@ def drawn(js, tool, *strokes):
     """Returns the outlines that some strokes make. A stroke of one point is a click."""
     return js(
         """([tool, grid, strokes]) => {
-          const gesture = new TOOLS[tool](grid);
+          const gesture = TOOLS[tool](grid);
           return strokes.flatMap(stroke => {
             gesture.press(stroke[0]);
             for (const point of stroke) gesture.move(point);

@@ -34,7 +34,7 @@ export function lendInput(editor, close, signal) {
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     pass("press", event);
   });
-  on("pointermove", event => (isPressed || isOnBoard(event) ? pass("move", event) : editor.pointer.leave()));
+  on("pointermove", event => (isPressed || isOnBoard(event) ? pass("move", event) : (editor.pointer.at = undefined)));
   on("pointerup", event => event.button === 0 && isPressed && pass("release", event));
   on("pointercancel", () => editor.pointer.reset());
   on("keydown", event => takeKey(editor, event, close) && event.stopImmediatePropagation());

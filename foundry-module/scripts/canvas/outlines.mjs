@@ -39,7 +39,7 @@ function shapeOf({ role, points, colour, opacity, casing }, width) {
   const pen = Object.assign(new PIXI.Graphics(), { name: role });
   const join = /** @type {any} */ (PIXI.LINE_JOIN.BEVEL);
   const trace = () =>
-    points.length > 2 ? pen.drawPolygon(points.flat()) : pen.moveTo(...points[0]).lineTo(...(points[1] ?? points[0]));
+    points.length > 2 ? pen.drawPolygon(points.flat()) : pen.moveTo(...points[0]).lineTo(...points[1]);
   const isSelected = role.endsWith("selected");
   if (casing) {
     pen.lineStyle({ width: (isSelected ? 3.2 : 1.9) * width, color: casing, alpha: isSelected ? 1 : 0.65, join });

@@ -5,7 +5,6 @@
 
 import { memoised } from "../portable/views.mjs";
 import { t } from "../portable/words.mjs";
-import { DRAWING_TOOLS, TOOLS } from "./gestures.mjs";
 import { acceptance, inTenths, Items, newId, reshaping, update, without } from "./items.mjs";
 import { isTangled, middleOf, shifted } from "./outlines.mjs";
 import { Pointer, turnedAbout } from "./pointer.mjs";
@@ -48,7 +47,7 @@ import { Searches } from "./searches.mjs";
 let clipboard;
 
 export class Editor {
-  /** @type {keyof typeof TOOLS} */
+  /** One of the keys of `TOOLS`. */
   tool = "select";
   /** @type {Fields} Those of the next obstacle that is drawn. */
   drawnFields = { preset: "furniture" };
@@ -87,7 +86,7 @@ export class Editor {
   }
 
   get draws() {
-    return this.tool in DRAWING_TOOLS;
+    return this.tool !== "select" && this.tool !== "click";
   }
 
   /** Is called after anything that may have changed what is shown. */
@@ -99,7 +98,7 @@ export class Editor {
     this.adapter.redraw();
   }
 
-  /** @param {Editor["tool"]} tool */
+  /** @param {string} tool */
   choose(tool) {
     this.tool = tool;
     this.pointer.reset();
@@ -182,10 +181,7 @@ export class Editor {
 
   /** Removes the chosen corner, or else rejects or removes the selection. */
   remove() {
-    const {
-      corner,
-      selection: [item],
-    } = this;
+    const [corner, item] = [this.corner, this.selection[0]];
     if (corner === undefined) return this.reject();
     if (item.outline.length <= 3) return void (this.message = { text: t("Outlining.tooFewCorners") });
     this.corner = undefined;
@@ -196,9 +192,8 @@ export class Editor {
   cycle(step = 1) {
     this.#editEach(this.selection, item => {
       const { outlines, index } = this.items.choicesOf(item);
-      return outlines.length
-        ? reshaping(item, outlines[(index + step + outlines.length) % outlines.length], outlines)
-        : [];
+      const next = outlines.at((index + step) % outlines.length);
+      return next ? reshaping(item, next, outlines) : [];
     });
   }
 
@@ -234,7 +229,7 @@ export class Editor {
   retrace(direction) {
     this.pointer.reset();
     this.corner = undefined;
-    this.#attempt(() => this.items.retrace(direction));
+    this.#report(this.items.retrace(direction));
   }
 
   #copied() {
@@ -252,16 +247,16 @@ export class Editor {
     this.#edit(() => (chosen ?? this.selection).flatMap(({ id }) => this.items.byId.get(id) ?? []).flatMap(changesOf));
   }
 
-  /** @param {() => Change[]} changesNow */
+  /** @param {() => Change[]} changesNow  They can be tried again if the scene refuses them. */
   #edit(changesNow) {
-    this.#attempt(() => this.items.edit(changesNow));
+    this.#report(this.items.edit(changesNow), () => this.#edit(changesNow));
   }
 
-  /** @param {() => Promise<unknown>} work */
-  #attempt(work) {
+  /** @type {(writing: Promise<unknown>, retry?: () => void) => void} */
+  #report(writing, retry) {
     this.message = undefined;
-    work().catch(error => {
-      this.message = { text: error.message, retry: () => this.#attempt(work) };
+    writing.catch(error => {
+      this.message = { text: error.message, retry };
       this.changed();
     });
   }

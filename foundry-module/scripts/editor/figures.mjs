@@ -26,6 +26,7 @@ import { circleAround, isTangled } from "./outlines.mjs";
 /** No degree of cover has this colour, because a proposal gives none. The style sheet repeats it. */
 const PROPOSED = "#3ee6ff";
 const [WHITE, BLACK, TANGLED] = ["#ffffff", "#000000", "#f0501e"];
+const PREVIEW = { role: "preview", colour: WHITE, opacity: 0.2, casing: BLACK };
 /** @type {WeakMap<Item, Figure>} */
 const figuresByItem = new WeakMap();
 
@@ -45,13 +46,7 @@ export function layersOf({ items, offered, selection, pointer, corner, draws, ad
     const figure = { ...figureOf(/** @type {Item[]} */ (drag?.items)[index], "selected"), points };
     return drag?.handle && drag.items.length === 1 && isTangled(points) ? { ...figure, colour: TANGLED } : figure;
   });
-  const drawn = gesture.preview.map(points => ({
-    role: "preview",
-    points,
-    colour: WHITE,
-    opacity: 0.2,
-    casing: BLACK,
-  }));
+  const drawn = gesture.preview.map(points => ({ ...PREVIEW, points }));
   const named = !draws && !isBusy && ((at && pointer.itemAt(at)) ?? (selection.length === 1 && selection[0]));
   const pixelSize = adapter.pixelSize();
   return [

@@ -1,13 +1,14 @@
 /**
  * Drawing outlines with a pointer. The caller passes on each press, move and release, draws `preview` after each, and
- * takes the outlines that `release` or `finish` returns. A gesture is then ready for the next shape.
+ * takes the outlines that `release` or `finish` returns while the gesture is under way.
  */
 
-import { areaOf, boxOf, circleAround, distance, isTangled, rounded, turn } from "./outlines.mjs";
+import { areaOf, boxOf, circleAround, cornersOf, distance, isTangled, rounded, shifted, turn } from "./outlines.mjs";
 import { joined, spaceAt } from "./spaces.mjs";
 
 /** @import { Outline, Point } from "./outlines.mjs" */
 /** @import { Grid } from "./spaces.mjs" */
+/** @typedef {(points: Point[]) => Outline} Shaper  It makes a shape of the settled points and the pointer's. */
 
 /** Anything thinner than this share of a space is a slip of the hand. */
 const SLIP = 0.05;
@@ -20,9 +21,13 @@ export class Gesture {
   /** @type {Point | undefined} */
   pointer;
 
-  /** @param {Grid} grid */
-  constructor(grid) {
+  /**
+   * @param {Grid} grid
+   * @param {Shaper} [shaper]  Without one, the shape is the points themselves.
+   */
+  constructor(grid, shaper = points => points) {
     this.grid = grid;
+    this.shaper = shaper;
   }
 
   get isUnderWay() {
@@ -31,16 +36,7 @@ export class Gesture {
 
   /** @returns {Point[][]} What to draw meanwhile. Each is closed, and may have as few as one point. */
   get preview() {
-    return this.pointer && this.isUnderWay ? [this.shapeTo(this.pointer)] : [];
-  }
-
-  /**
-   * Returns the shape that the gesture would make if it ended at a point.
-   * @param {Point} point
-   * @returns {Point[]}
-   */
-  shapeTo(point) {
-    return [...this.points, point];
+    return this.pointer && this.isUnderWay ? [this.shaper([...this.points, this.pointer])] : [];
   }
 
   /** @param {Point} point */
@@ -54,13 +50,9 @@ export class Gesture {
     this.pointer = point;
   }
 
-  /**
-   * @param {Point} point
-   * @returns {Outline[]} Nothing while the shape is unfinished, or if it was a slip.
-   */
+  /** @type {(point: Point) => Outline[]} Returns nothing while the shape is unfinished, or if it was a slip. */
   release(point) {
-    const shape = this.isUnderWay ? this.shapeTo(point) : [];
-    this.cancel();
+    const shape = this.shaper([...this.points.splice(0), point]);
     return this.isSlip(shape) ? [] : [shape.map(rounded)];
   }
 
@@ -69,65 +61,16 @@ export class Gesture {
     return [];
   }
 
-  /** Takes back the last settled point. */
-  back() {
-    this.points.pop();
-  }
-
-  cancel() {
-    this.points = [];
-  }
-
   /** @param {Point[]} shape */
   isSlip(shape) {
-    if (shape.length < 3) return true;
+    if (shape.length === 2) return distance(shape[0], shape[1]) < SLIP * this.grid.size;
     const { left, top, right, bottom } = boxOf(shape);
     return areaOf(shape) <= SLIP * this.grid.size * Math.max(right - left, bottom - top);
   }
 }
 
-/** An upright box, dragged from one corner to the opposite one. */
-class UprightBox extends Gesture {
-  /** @override @type {Gesture["shapeTo"]} */
-  shapeTo([x, y]) {
-    const [[startX, startY]] = this.points;
-    return [
-      [startX, startY],
-      [x, startY],
-      [x, y],
-      [startX, y],
-    ];
-  }
-}
-
-/** A circle, dragged from its centre to its edge. */
-class Circle extends Gesture {
-  /** @override @type {Gesture["shapeTo"]} */
-  shapeTo(point) {
-    return circleAround(this.points[0], distance(this.points[0], point));
-  }
-}
-
-/** A dragged line. It is the one gesture that gives two ends instead of an outline. */
-class Line extends Gesture {
-  /** @override @type {Gesture["isSlip"]} */
-  isSlip([from, to]) {
-    return !to || distance(from, to) < SLIP * this.grid.size;
-  }
-}
-
 /** A box at any angle. Its first side is dragged or clicked out, and one more click sets its width. */
 class TurnedBox extends Gesture {
-  /** @override @type {Gesture["shapeTo"]} */
-  shapeTo(point) {
-    const [from, to] = this.points;
-    if (!to) return [from, point];
-    // The far side is the first one, moved at a right angle until it passes through the point.
-    const share = turn(from, to, point) / distance(from, to) ** 2;
-    const [dx, dy] = [(from[1] - to[1]) * share, (to[0] - from[0]) * share];
-    return [from, to, [to[0] + dx, to[1] + dy], [from[0] + dx, from[1] + dy]];
-  }
-
   /** @override @type {Gesture["release"]} */
   release(point) {
     if (this.points.length !== 1) return super.release(point);
@@ -140,7 +83,6 @@ class TurnedBox extends Gesture {
 class Polygon extends Gesture {
   /** @override @type {Gesture["release"]} */
   release(point) {
-    if (!this.isUnderWay) return [];
     const isAtFirst = distance(this.points[0], point) < CLOSING_REACH * this.grid.size;
     const isAtLast = distance(this.points[this.points.length - 1], point) < SLIP * this.grid.size;
     if (isAtFirst || isAtLast) return this.finish();
@@ -155,7 +97,7 @@ class Polygon extends Gesture {
     // The caller refuses a tangled outline, so its corners are kept to be mended.
     if (isTangled(outline)) return [outline];
     if (this.isSlip(outline)) return [];
-    this.cancel();
+    this.points = [];
     return [outline];
   }
 }
@@ -194,22 +136,33 @@ class Brush extends Gesture {
 
   /** @override @type {Gesture["release"]} */
   release(point) {
-    if (!this.isUnderWay) return [];
     this.move(point);
-    this.cancel();
+    this.points = [];
     return joined([...this.#spaces.values()]);
   }
 }
 
-/** The gesture of each tool that draws. The words for a tool are under `Outlining.tool` and `Outlining.hint`. */
-export const DRAWING_TOOLS = {
-  box: UprightBox,
-  turned: TurnedBox,
-  circle: Circle,
-  polygon: Polygon,
-  brush: Brush,
-  line: Line,
-};
+/** @type {Shaper} The far side is the first one, moved at a right angle until it passes through the third point. */
+function turnedBox([from, to, point]) {
+  if (!point) return [from, to];
+  const share = turn(from, to, point) / distance(from, to) ** 2;
+  return [from, to, ...shifted([to, from], (from[1] - to[1]) * share, (to[0] - from[0]) * share)];
+}
 
-/** The first two tools take what is under a click, or within a dragged box. */
-export const TOOLS = { select: UprightBox, click: UprightBox, ...DRAWING_TOOLS };
+const uprightBox = (/** @type {Grid} */ grid) => new Gesture(grid, ([from, to]) => cornersOf(from, to));
+
+/**
+ * The gesture of each tool, whose words are under `Outlining.tool` and `Outlining.hint`. The first two take what is
+ * under a click or within a dragged box, and the others draw.
+ * @type {Record<string, (grid: Grid) => Gesture>}
+ */
+export const TOOLS = {
+  select: uprightBox,
+  click: uprightBox,
+  box: uprightBox,
+  turned: grid => new TurnedBox(grid, turnedBox),
+  circle: grid => new Gesture(grid, ([centre, edge]) => circleAround(centre, distance(centre, edge))),
+  polygon: grid => new Polygon(grid),
+  brush: grid => new Brush(grid),
+  line: grid => new Gesture(grid),
+};

@@ -38,7 +38,7 @@ function actionFor(editor, key, isShifted) {
   if (key === "backspace") key = "delete";
   const whileBusy = {
     enter: () => editor.draw(pointer.gesture.finish()),
-    delete: () => pointer.gesture.back(),
+    delete: () => pointer.gesture.points.pop(),
     escape: () => pointer.reset(),
   };
   const onSelection = {

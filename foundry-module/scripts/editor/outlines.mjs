@@ -8,10 +8,7 @@
 const TOUCHING = 0.05;
 const CIRCLE_CORNERS = 16;
 
-/**
- * @param {Point} from
- * @param {Point} to
- */
+/** @type {(from: Point, to: Point) => number} */
 export const distance = (from, to) => Math.hypot(to[0] - from[0], to[1] - from[1]);
 
 /**
@@ -24,24 +21,15 @@ export function turn([x0, y0], [x1, y1], [x2, y2]) {
   return (x1 - x0) * (y2 - y0) - (y1 - y0) * (x2 - x0);
 }
 
-/**
- * @param {Outline} outline
- * @returns {Array<[Point, Point]>}
- */
-export function sidesOf(outline) {
-  return outline.map((corner, index) => [corner, outline[(index + 1) % outline.length]]);
-}
+/** @type {(outline: Outline) => Array<[Point, Point]>} */
+export const sidesOf = outline => outline.map((corner, index) => [corner, outline[(index + 1) % outline.length]]);
 
 /** @param {Outline} outline */
 export function areaOf(outline) {
   return Math.abs(sidesOf(outline).reduce((sum, [from, to]) => sum + turn(outline[0], from, to), 0)) / 2;
 }
 
-/**
- * Returns the smallest upright box around some points.
- * @param {Point[]} points
- * @returns {Box}
- */
+/** @type {(points: Point[]) => Box} Returns the smallest upright box around them. */
 export function boxOf(points) {
   let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
   for (const [x, y] of points) {
@@ -50,21 +38,16 @@ export function boxOf(points) {
   return { left, top, right, bottom };
 }
 
-/**
- * Returns the mean of some points, which stays where it is when they are turned about it.
- * @param {Point[]} points
- * @returns {Point}
- */
+/** @type {(points: Point[]) => Point} Returns their mean, which stays where it is when they are turned about it. */
 export function middleOf(points) {
   const [x, y] = points.reduce((sum, point) => [sum[0] + point[0], sum[1] + point[1]], [0, 0]);
   return [x / points.length, y / points.length];
 }
 
-/**
- * @param {Point} centre
- * @param {number} radius
- * @returns {Outline}
- */
+/** @type {(from: Point, to: Point) => Outline} Returns the upright box that has these opposite corners. */
+export const cornersOf = (from, to) => [from, [to[0], from[1]], to, [from[0], to[1]]];
+
+/** @type {(centre: Point, radius: number) => Outline} */
 export function circleAround([x, y], radius) {
   return Array.from({ length: CIRCLE_CORNERS }, (_, step) => {
     const angle = (2 * Math.PI * step) / CIRCLE_CORNERS;
@@ -84,10 +67,7 @@ export function holds(outline, [x, y]) {
   return crossed.length % 2 === 1;
 }
 
-/**
- * @param {Point} point
- * @param {Point[]} side  Its two ends.
- */
+/** @type {(point: Point, ends: Point[]) => number} */
 export function distanceToSide(point, [from, to]) {
   const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
   const along = ((point[0] - from[0]) * dx + (point[1] - from[1]) * dy) / (dx * dx + dy * dy) || 0;

@@ -47,7 +47,7 @@ const MAIN = { class: "oslona-main" };
  */
 export function panelOf(editor, picture, lastButton) {
   const { items, searches, tool, isStepping, adapter } = editor;
-  const tools = /** @type {Array<Editor["tool"]>} */ (Object.keys(TOOLS)).map(it =>
+  const tools = Object.keys(TOOLS).map(it =>
     action(editor, t(`Outlining.tool.${it}`), () => editor.choose(it), { "aria-pressed": it === tool }),
   );
   const hint = isStepping ? "stepping" : tool === "select" && editor.selection.length ? "selected" : tool;
@@ -56,15 +56,12 @@ export function panelOf(editor, picture, lastButton) {
     return action(editor, t(`Outlining.${it}`), () => editor.retrace(it), { disabled });
   });
   const finding = { ...(!items.proposals.length && MAIN), disabled: searches.isFinding };
+  const find = action(editor, t("Outlining.find"), () => searches.find(), finding);
   // What comes and goes lies below the buttons that are pressed again and again.
   return html(
     "div",
     { class: "oslona-editor", "aria-busy": items.isWriting },
-    part(
-      "steps",
-      action(editor, t("Outlining.find"), () => searches.find(), finding),
-      row(steps, lastButton),
-    ),
+    part("steps", find, row(steps, lastButton)),
     part("tools", row(tools), line("hint", t(`Outlining.hint.${hint}`))),
     part("search", line("accepted", t("Outlining.accepted", { count: items.obstacles.length })), searchPart(editor)),
     items.proposals.length > 0 && part("proposals", proposalsPart(editor, picture)),
@@ -103,11 +100,8 @@ function searchPart(editor) {
 /** @type {(editor: Editor, picture: View | undefined) => Child[]} */
 function proposalsPart(editor, picture) {
   const { offered, items, selection } = editor;
-  const [count, heldBack, percent] = [
-    offered.length,
-    items.proposals.length - offered.length,
-    Math.round(100 * editor.threshold),
-  ];
+  const [count, heldBack] = [offered.length, items.proposals.length - offered.length];
+  const percent = Math.round(100 * editor.threshold);
   const input = (/** @type {{target: HTMLInputElement}} */ { target }) => {
     editor.threshold = target.valueAsNumber / 100;
     editor.changed();
@@ -144,11 +138,9 @@ const listOf = memoised((editor, offered, selection, picture) => {
   // Only the list may scroll. On a narrow page, `scrollIntoView` would pull the map from under the pointer.
   const afterDraw = (/** @type {Element} */ list) => {
     const row = /** @type {HTMLElement | null} */ (list.querySelector("[aria-current]"));
-    if (row && selection.length === 1)
-      list.scrollTop = Math.min(
-        row.offsetTop,
-        Math.max(list.scrollTop, row.offsetTop + row.offsetHeight - list.clientHeight),
-      );
+    if (!row || selection.length > 1) return;
+    const least = row.offsetTop + row.offsetHeight - list.clientHeight;
+    list.scrollTop = Math.min(Math.max(list.scrollTop, least), row.offsetTop);
   };
   return html("ol", { afterDraw }, rows);
 });

@@ -31,7 +31,7 @@ export class Pointer {
   }
 
   get gesture() {
-    return (this.#gesture ??= new TOOLS[this.editor.tool](this.editor.adapter.read().grid));
+    return (this.#gesture ??= TOOLS[this.editor.tool](this.editor.adapter.read().grid));
   }
 
   get isBusy() {
@@ -48,19 +48,14 @@ export class Pointer {
     this.#gesture = this.drag = undefined;
   }
 
-  leave() {
-    if (this.at) this.editor.changed();
-    this.at = undefined;
-  }
-
   /** @type {(point: Point) => Item | undefined} The smallest item there. Of two alike, it is the selected one. */
   itemAt(point) {
     const { selection, offered, items, adapter } = this.editor;
     const [[x, y], reach] = [point, REACH * adapter.pixelSize()];
+    const isNear = (/** @type {Item} */ { box }) =>
+      Math.max(box.left - x, x - box.right, box.top - y, y - box.bottom) < reach;
     return [...selection, ...offered, ...items.obstacles]
-      .filter(
-        ({ box }) => x > box.left - reach && x < box.right + reach && y > box.top - reach && y < box.bottom + reach,
-      )
+      .filter(isNear)
       .filter(({ outline }) => (outline.length > 2 ? holds(outline, point) : distanceToSide(point, outline) < reach))
       .sort((one, other) => Math.round(areaOf(one.outline) - areaOf(other.outline)))[0];
   }
@@ -71,8 +66,8 @@ export class Pointer {
     const [handle] = this.handles
       .filter(({ at }) => distance(at, point) < REACH * editor.adapter.pixelSize())
       .sort((one, other) => distance(one.at, point) - distance(other.at, point));
-    const item = editor.tool === "select" && !handle && !isShifted && this.itemAt(point);
-    if (item && !editor.selection.includes(item)) editor.select([item.id]);
+    const item = editor.tool === "select" && !handle && !isShifted ? this.itemAt(point) : undefined;
+    if (item && !editor.selection.some(({ id }) => id === item.id)) editor.select([item.id]);
     if (handle || item) this.drag = { from: point, items: editor.selection, handle };
     else this.gesture.press(point);
   }
@@ -124,11 +119,8 @@ export class Pointer {
 
 /** @type {(outline: Outline, middle: Point, degrees: number) => Outline} */
 export function turnedAbout(outline, [x, y], degrees) {
-  return shifted(
-    outline.map(corner => turned([corner[0] - x, corner[1] - y], degrees)),
-    x,
-    y,
-  );
+  const aboutOrigin = shifted(outline, -x, -y).map(corner => turned(corner, degrees));
+  return shifted(aboutOrigin, x, y);
 }
 
 /** @type {(selection: Item[] | false, pixelSize: number) => Handle[]} */

@@ -50,7 +50,7 @@ export class Searches {
     if (this.tasks.some(({ purpose }) => purpose === "prepare")) return;
     this.#run("prepare", async watcher => {
       await this.#prepare(watcher);
-      await this.#call("find.prepare", {}, watcher);
+      await this.editor.adapter.call("find.prepare", {}, watcher);
     });
   }
 
@@ -118,7 +118,7 @@ export class Searches {
   /** @param {Watcher} watcher  Sees to it that the bridge has the picture and the model. It returns any warning. */
   async #prepare(watcher) {
     const warning = await this.editor.adapter.sendPicture();
-    const model = await this.#call("model.status", {}, watcher);
+    const model = await this.editor.adapter.call("model.status", {}, watcher);
     if (!model.ready)
       await (this.#download ??= this.#fetch(model, watcher).finally(() => (this.#download = undefined)));
     return warning;
@@ -126,27 +126,20 @@ export class Searches {
 
   /** @type {(model: ModelState, watcher: Watcher) => Promise<unknown>} */
   async #fetch({ download_bytes: bytes, source }, { signal }) {
+    signal.throwIfAborted();
     const agreed = await new Promise(answer => {
       this.question = { megabytes: Math.round(bytes / 1e6), source, answer };
       this.editor.changed();
     });
     this.question = undefined;
     if (!agreed) throw new Error(t("Outlining.noModel"));
-    return this.#watched("download", signal, watcher => this.#call("model.set_up", { agreed }, watcher));
+    return this.#watched("download", signal, watcher => this.editor.adapter.call("model.set_up", { agreed }, watcher));
   }
 
   /** @type {(method: string, params: object, watcher: Watcher) => Promise<string[]>} Returns the proposals' ids. */
   async #search(method, params, watcher) {
-    const { ids } = await this.#call(method, { ...params, into_draft: true }, watcher);
+    const { ids } = await this.editor.adapter.call(method, { ...params, into_draft: true }, watcher);
     this.editor.items.follow();
     return ids;
-  }
-
-  /** @type {Editor["adapter"]["call"]} */
-  async #call(method, params, watcher) {
-    watcher.signal.throwIfAborted();
-    const result = await this.editor.adapter.call(method, params, watcher);
-    watcher.signal.throwIfAborted();
-    return result;
   }
 }

@@ -1,6 +1,6 @@
 /** The spaces of a grid as outlines, and joining many of them into few. */
 
-import { distance, rounded, turn } from "./outlines.mjs";
+import { cornersOf, distance, rounded, turn } from "./outlines.mjs";
 
 /** @import { Outline, Point } from "./outlines.mjs" */
 
@@ -12,9 +12,7 @@ import { distance, rounded, turn } from "./outlines.mjs";
 
 /**
  * Returns the space that holds a point, with its corners clockwise. A map with no grid is treated as one of squares.
- * @param {Grid} grid
- * @param {Point} point
- * @returns {Outline}
+ * @type {(grid: Grid, point: Point) => Outline}
  */
 export function spaceAt({ type, size }, [x, y]) {
   if (type === 2 || type === 3) return hexInRows(size, type === 2, x, y);
@@ -24,23 +22,14 @@ export function spaceAt({ type, size }, [x, y]) {
       .map(([across, along]) => /** @type {Point} */ ([along, across]))
       .reverse();
   }
-  const [column, row] = [Math.floor(x / size), Math.floor(y / size)];
-  return [
-    [0, 0],
-    [1, 0],
-    [1, 1],
-    [0, 1],
-  ].map(([right, down]) => rounded([(column + right) * size, (row + down) * size]));
+  const [left, right, top, bottom] = [x, x + size, y, y + size].map(it => Math.floor(it / size) * size);
+  return cornersOf([left, top], [right, bottom]).map(rounded);
 }
 
 /**
  * Every centre and corner lies on a lattice of half widths and quarter heights. They are counted in whole steps of it,
  * so that two neighbours get the very same numbers for a corner that they share.
- * @param {number} size
- * @param {boolean} shiftsOddRows
- * @param {number} x
- * @param {number} y
- * @returns {Outline}
+ * @type {(size: number, shiftsOddRows: boolean, x: number, y: number) => Outline}
  */
 function hexInRows(size, shiftsOddRows, x, y) {
   const [halfWidth, quarterHeight] = [size / 2, size / Math.sqrt(3) / 2];
@@ -90,9 +79,7 @@ export function joined(spaces) {
  *
  * It is simple when the two meet along one unbroken run of sides and nowhere else, so that they share one corner more
  * than they share sides. Both go clockwise, and so they walk that run in opposite directions.
- * @param {Outline} outline
- * @param {Outline} space
- * @returns {Outline | undefined}
+ * @type {(outline: Outline, space: Outline) => Outline | undefined}
  */
 function grown(outline, space) {
   const places = space.map(([x, y]) => outline.findIndex(corner => corner[0] === x && corner[1] === y));
@@ -109,11 +96,7 @@ function grown(outline, space) {
   ];
 }
 
-/**
- * @param {Outline} outline
- * @param {number} start
- * @param {number} count
- */
+/** @type {(outline: Outline, start: number, count: number) => Point[]} */
 function walk(outline, start, count) {
   return Array.from({ length: count }, (_, step) => outline[(start + step) % outline.length]);
 }

@@ -1,7 +1,7 @@
 /** Which storey a place or an obstacle is on. The bridge's foundry/storeys.py says which storeys a scene has. */
 
 /** @import { Holder, Obstacle } from "./obstacles.mjs" */
-/** @typedef {{level: string | null, elevation: number, name: string, top: number | null}} NamedStorey */
+/** @typedef {Required<import("../portable/protocol.mjs").NamedStorey>} NamedStorey  The bridge sends every field. */
 
 /**
  * Returns the storey of a Level, or else the highest that is not above the elevation. A pit is on the lowest.
@@ -15,7 +15,7 @@ export function storeyAt(storeys, level, elevation) {
   return ofLevel ?? storeys.findLast(it => it.elevation <= elevation) ?? storeys[0];
 }
 
-/** @type {(obstacle: Obstacle, holder: Holder, storey: NamedStorey, storeys: NamedStorey[]) => boolean} */
+/** @type {(obstacle: Partial<Obstacle>, holder: Holder, storey: NamedStorey, storeys: NamedStorey[]) => boolean} */
 export function isOnStorey(obstacle, holder, storey, storeys) {
   const levels = holder.levels?.length ? holder.levels : obstacle.levels;
   if (storey.level) return !levels?.length || levels.includes(storey.level);

@@ -27,24 +27,17 @@ const FOREGROUND_SPACES = 4;
 export function storeysOf(scene, named) {
   const source = sourceOf(scene);
   const declared = declaredIn(source);
-  const storeys =
-    named ??
-    declared.map((it, index) => {
-      const next = declared[index + 1];
-      return { ...it, top: next ? (it.level ? it.top : next.elevation) : null };
-    });
+  // As in the bridge, a storey that is no Level ends where the next begins, and the highest has no end.
+  const topOf = (/** @type {NamedStorey} */ it, /** @type {NamedStorey | undefined} */ next) =>
+    next ? (it.level ? it.top : next.elevation) : null;
+  const storeys = named ?? declared.map((it, index) => ({ ...it, top: topOf(it, declared[index + 1]) }));
   const ground = storeyAt(storeys, null, groundOf(source));
   return storeys.map(storey => {
     const { level, elevation, top } = storey;
     const stated = storeyAt(declared, level, elevation).top ?? Infinity;
     const overhead = Math.min(top ?? Infinity, stated > elevation ? stated : elevation + headroomOf(source));
-    return {
-      ...storey,
-      scene,
-      key: `${scene.id} ${level ?? elevation}`,
-      overhead,
-      hasBackground: !!level || storey === ground,
-    };
+    const [key, hasBackground] = [`${scene.id} ${level ?? elevation}`, !!level || storey === ground];
+    return { ...storey, scene, key, overhead, hasBackground };
   });
 }
 
@@ -86,14 +79,10 @@ function declaredIn(scene) {
   const bands = (Array.isArray(listed) ? listed : [])
     .map(it => ({ level: null, name: String(it?.[2] ?? ""), elevation: parseFloat(it?.[0]), top: parseFloat(it?.[1]) }))
     .filter(({ elevation, top }) => Number.isFinite(elevation) && elevation < top);
+  const foreground = scene.foregroundElevation ?? ground + headroomOf(scene);
   // The Levels module need not list the ground.
   if (!bands.some(({ elevation, top }) => elevation <= ground && ground < top))
-    bands.push({
-      level: null,
-      name: "",
-      elevation: ground,
-      top: scene.foregroundElevation ?? ground + headroomOf(scene),
-    });
+    bands.push({ level: null, name: "", elevation: ground, top: foreground });
   const distinct = bands.filter(band => band === bands.find(({ elevation }) => elevation === band.elevation));
   return (levels.length ? levels : distinct).toSorted((one, other) => one.elevation - other.elevation);
 }

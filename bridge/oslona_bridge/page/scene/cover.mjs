@@ -13,17 +13,18 @@ import { choosePicture } from "./dropped-files.mjs";
 import { catchUp, edit, map, OPEN_SCENE, redo, scene, setMode, undo } from "./open-scene.mjs";
 import { pictureArrival } from "./storeys.mjs";
 
-/** @import { Adapter } from "../editor/editor.mjs" */
+/** @import { Adapter, EditedScene } from "../editor/editor.mjs" */
 /** @import { Figure } from "../editor/figures.mjs" */
 /** @import { Item } from "../editor/items.mjs" */
 /** @import { View } from "../portable/views.mjs" */
+/** @import { OpenScene } from "./open-scene.mjs" */
 
 /** @type {Map<string, Editor>} By scene and storey. A search goes on while the GM looks at another. */
 const editors = new Map();
 /** @type {WeakMap<Figure | Item, View>} */
 const views = new WeakMap();
 
-const opened = () => /** @type {NonNullable<typeof scene>} */ (scene);
+const opened = () => /** @type {OpenScene} */ (scene);
 const keyOfShown = () => scene && JSON.stringify([scene.origin, scene.storey.level, scene.storey.elevation]);
 const followIfChanged = memoised((/** @type {Editor} */ editor, /** @type {unknown[]} */ ..._) =>
   editor.items.follow(),
@@ -43,8 +44,8 @@ function adapterFor(key) {
   const own = () => (key === keyOfShown() ? (last = opened()) : last);
   return {
     read() {
-      const { drawing, holders } = own();
-      return { ...own(), grid: { type: drawing.foundry_grid, size: drawing.space }, holderOf: id => holders.get(id) };
+      const { drawing, holders, ...rest } = /** @type {OpenScene & EditedScene} */ (own());
+      return { ...rest, grid: { type: drawing.foundry_grid, size: drawing.space }, holderOf: id => holders.get(id) };
     },
     edit,
     undo,
@@ -76,12 +77,11 @@ export function find() {
 /** @param {KeyboardEvent} event */
 export const takeKey = event => takeEditorKey(shownEditor(), event);
 
-// The editor has the first say on the arrows, which would otherwise pan the map.
-addEventListener(
-  "keydown",
-  it => it.target instanceof SVGElement && it.target.dataset.tool && takeKey(it) && it.stopPropagation(),
-  true,
-);
+/** @param {KeyboardEvent} event  The editor has the first say on the arrows, which would otherwise pan the map. */
+function takeKeyOnMap(event) {
+  if (event.target instanceof SVGElement && event.target.dataset.tool && takeKey(event)) event.stopPropagation();
+}
+addEventListener("keydown", takeKeyOnMap, { capture: true });
 
 export function pointer() {
   const { pointer, tool } = shownEditor();
@@ -99,22 +99,20 @@ export function pointer() {
     },
     pointermove: (/** @type {PointerEvent} */ event) =>
       event.buttons || pointer.move(map.viewport.pointAt(event), false),
-    pointerleave: () => pointer.leave(),
+    pointerleave: () => (pointer.at = undefined),
   };
 }
 
 export function panel() {
+  const wayOut = button(t("cover.try_shot"), () => setMode("fight"));
   return [
     !opened().picture && [hint(t("cover.no_picture")), button(t("cover.choose_picture"), choosePicture)],
-    panelOf(
-      shownEditor(),
-      pictureWith(JSON.stringify(map.pictureView)),
-      button(t("cover.try_shot"), () => setMode("fight")),
-    ),
+    panelOf(shownEditor(), pictureWith(JSON.stringify(map.pictureView)), wayOut),
     hint(t("cover.pan")),
   ];
 }
 
+/** The map describes its picture afresh each time, which would have every thumbnail drawn again. */
 const pictureWith = memoised((/** @type {string} */ _attributes) => map.pictureView);
 
 /** @param {{isEditing: boolean, deciding: Set<string>}} shown  What decided a shot is marked even on another storey. */
@@ -122,29 +120,17 @@ export function layer({ isEditing, deciding }) {
   const editor = shownEditor();
   const { obstacles, byId } = editor.items;
   const marked = [...deciding].flatMap(id => byId.get(id) ?? []).map(item => plainView(item, " deciding"));
-  if (!isEditing) return [plainLayer(obstacles, deciding), marked];
+  if (!isEditing) return [groupOf(obstacles, plainView, deciding), marked];
   const [resting, moving] = layersOf(editor);
-  return [marked, svg("g", { class: "oslona-figures" }, restingLayer(resting), moving.map(figureView))];
+  return svg("g", { class: "oslona-figures" }, groupOf(resting, figureView, deciding), marked, moving.map(figureView));
 }
 
-const plainLayer = memoised((/** @type {Item[]} */ items, /** @type {Set<string>} */ deciding) =>
-  svg(
-    "g",
-    {},
-    items.filter(({ id }) => !deciding.has(id)).map(item => viewOf(item, plainView)),
-  ),
-);
-const restingLayer = memoised((/** @type {Figure[]} */ figures) =>
-  svg(
-    "g",
-    {},
-    figures.map(it => viewOf(it, figureView)),
-  ),
-);
-
-/** @type {<T extends Figure | Item>(thing: T, describe: (thing: T) => View) => View} Each is described only once. */
-const viewOf = (thing, describe) =>
-  views.get(thing) ?? /** @type {View} */ (views.set(thing, describe(thing)).get(thing));
+/** @type {(things: any[], describe: (thing: any) => View, leftOut: Set<string>) => View} Each is described only once. */
+const groupOf = memoised((things, describe, leftOut) => {
+  for (const thing of things) if (!views.has(thing)) views.set(thing, describe(thing));
+  const shown = things.filter(({ id }) => !leftOut.has(id)).map(thing => views.get(thing));
+  return svg("g", {}, shown);
+});
 
 /** @type {(item: Item, mark?: string) => View} An obstacle looks like any tagged area or wall. */
 function plainView({ id, outline }, mark = "") {
