@@ -7,10 +7,11 @@ from playwright.sync_api import expect
 
 from tests.review.gestures import drop, verdict
 from tests.support.client import Client
-from tests.support.layouts import fence, rectangle, scene, tagged, token
+from tests.support.layouts import fence, obstacle, rectangle, scene, tagged, token
 from tests.support.long_jobs import endless_scene
 from tests.support.running import oslona
 
+BARRELS = (3, 4, 4, 5), (9, 0, 9.9, 1), (6, 4, 7, 5)
 EXAMPLES = {
     "Bandit": ("Half cover", "low wall"),
     "Thug": ("Half cover", "furniture"),
@@ -184,9 +185,16 @@ def test_another_tool_does_not_wait_for_a_long_map(bridge, visit):
     expect(page.locator(".spaces")).to_have_count(0)
 
 
-def test_only_the_shape_that_decided_is_marked(bridge, scene_tab):
+@pytest.mark.parametrize(
+    "barrels",
+    [
+        tagged(*(rectangle(*it) for it in BARRELS), preset="furniture"),
+        {"flags": {"oslona": {"obstacles": {f"barrel{at}": obstacle(*it) for at, it in enumerate(BARRELS)}}}},
+    ],
+    ids=["shapes of one region", "obstacles"],
+)
+def test_only_the_barrel_that_decided_is_marked(scene_tab, barrels):
     page = scene_tab
-    barrels = tagged(rectangle(3, 4, 4, 5), rectangle(9, 0, 9.9, 1), rectangle(6, 4, 7, 5), preset="furniture")
     drop(page, "yard.json", json.dumps(scene(**barrels)))
     expect(verdict(page)).to_contain_text("Half cover")
     page.get_by_text("Roll an attack").click()

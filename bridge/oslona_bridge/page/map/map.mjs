@@ -26,10 +26,13 @@ import { boundsAround, Viewport } from "./viewport.mjs";
  * @property {(door: DrawnWall) => View} [doorHandle]
  * @property {Child} [under]  A layer under the walls.
  * @property {Child} [obstacles]  A layer between the walls and the tokens.
+ * @property {boolean} [hasObstacles]  Whether the legend must explain that layer.
  * @property {Child} [over]  A layer over everything.
  */
 
 const SHOT_MARGIN_SPACES = 2;
+/** A browser strokes the whole of a path to repaint any of it, so the walls are cut into square patches of this side. */
+const PATCH_PIXELS = 1024;
 
 /** @type {Map<string, string>} The address of each picture that has been fetched, by its hash. */
 const addresses = new Map();
@@ -91,7 +94,7 @@ export class SceneMap {
       svg("g", { class: "over" }, shown.over),
     );
     const legend = [
-      [...new Set([...walls.kinds, ...solids.kinds])].map(kind => legendEntry(kind, t(`kind.${kind}`))),
+      [...new Set([...walls.kinds, ...solids.kinds, ...(shown.hasObstacles ? ["tagged"] : [])])].map(kind => legendEntry(kind, t(`kind.${kind}`))),
       [...(floor ? ["floor"] : []), ...(account ? ["deciding", "clear", "blocked"] : [])].map(kind =>
         legendEntry(kind, t(`legend.${kind}`)),
       ),
@@ -126,10 +129,14 @@ const area = (kind, rings) =>
 /** @param {DrawnWall} wall */
 const colourOf = ({ kind, tag }) => (COLOURED_KINDS.includes(kind) && !tag?.cover ? kind : "tagged");
 
-/** @param {DrawnWall[]} walls  All that look alike make one path. */
+/** @param {DrawnWall} wall */
+const lookOf = wall => colourOf(wall) + (wall.open ? " open" : "");
+
+/** @param {DrawnWall[]} walls  Those that look alike and begin in one patch make one path. */
 function colouredStrokes(walls) {
-  const groups = Map.groupBy(walls, wall => colourOf(wall) + (wall.open ? " open" : ""));
-  return [...groups].map(([look, group]) => strokes(look, group));
+  const patchOf = (/** @type {DrawnWall} */ { c: [x, y] }) => [x, y].map(it => Math.floor(it / PATCH_PIXELS));
+  const groups = Map.groupBy(walls, wall => `${lookOf(wall)} ${patchOf(wall)}`);
+  return [...groups.values()].map(group => strokes(lookOf(group[0]), group));
 }
 
 /**

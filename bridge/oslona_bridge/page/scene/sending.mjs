@@ -46,7 +46,7 @@ export function panel({ revision }) {
     html("div", { class: "sending-status", role: "status" }, status),
     html("h3", {}, t("sending.file_title")),
     hint(t("sending.file_hint")),
-    button(t("sending.save"), saveFile, { disabled: !lines.length }),
+    button(t("sending.save"), saveFile, { disabled: !lines.length && !counts?.was_sent }),
   );
 }
 

@@ -87,6 +87,7 @@ function stage(scene) {
       storey: { elevation: storey.elevation ?? 0, floor },
       fitted: storeys.fittedBounds(scene),
       obstacles: cover.layer({ isEditing: place.mode === "cover", deciding }),
+      hasObstacles: scene.obstacles.size > 0,
       doorHandle: fight.doorHandle,
       overlay: [place.mode !== "cover" && history, notes],
       ...shown,
