@@ -153,9 +153,9 @@ def test_of_several_files_none_is_passed_over_in_silence(scene_tab):
     files = {"hero.json": '{"items": []}', "yard.json": YARD, "inn.json": YARD, "a.png": ITS_MAP, "b.png": ANOTHER_MAP}
     drop_together(page, files)
     expect(notice(page)).to_contain_text("hero.json: it holds an actor")
-    expect(notice(page)).to_contain_text("left aside: inn.json, b.png.")
+    expect(notice(page)).to_contain_text("Left aside: inn.json, b.png.")
     expect(picture(page)).to_have_count(1)
 
     drop_together(page, {"hero.json": '{"items": []}', "hero.png": ANOTHER_MAP})
-    expect(notice(page)).to_contain_text("hero.png was left aside")
+    expect(notice(page)).to_contain_text("Left aside: hero.png.")
     expect(question(page)).to_have_count(0)

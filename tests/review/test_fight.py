@@ -91,7 +91,7 @@ def test_a_joined_run_is_tagged_at_once_and_one_undo_goes_through_tags_cover_and
 
     press(page, "Cover")
     press(page, "Box")
-    page.get_by_label("What you draw").select_option("glass")
+    page.get_by_label("Kind", exact=True).select_option("glass")
     drag_map(page, (500, 100), (560, 600))
     press(page, "Fight")
     expect(page.locator(".ruling .steps")).to_contain_text("Glass")

@@ -94,7 +94,9 @@ export class SceneMap {
       svg("g", { class: "over" }, shown.over),
     );
     const legend = [
-      [...new Set([...walls.kinds, ...solids.kinds, ...(shown.hasObstacles ? ["tagged"] : [])])].map(kind => legendEntry(kind, t(`kind.${kind}`))),
+      [...new Set([...walls.kinds, ...solids.kinds, ...(shown.hasObstacles ? ["tagged"] : [])])].map(kind =>
+        legendEntry(kind, t(`kind.${kind}`)),
+      ),
       [...(floor ? ["floor"] : []), ...(account ? ["deciding", "clear", "blocked"] : [])].map(kind =>
         legendEntry(kind, t(`legend.${kind}`)),
       ),

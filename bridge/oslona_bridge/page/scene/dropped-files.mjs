@@ -66,7 +66,7 @@ export async function openFiles(files) {
   // A picture that came with a scene's file is not meant for any other scene.
   if (remarks || !others.length) await useOne(pictures, takePicture);
   const unused = files.filter(file => !tried.has(file)).map(({ name }) => name);
-  if (unused.length) news.push(t("files.unused", { count: unused.length, names: unused.join(", ") }));
+  if (unused.length) news.push(t("files.unused", { names: unused.join(", ") }));
   if (news.length) notify([...(remarks ?? []), ...news].join("\n"), !remarks);
 }
 
