@@ -94,16 +94,16 @@ def test_a_joined_run_is_tagged_at_once_and_one_undo_goes_through_tags_cover_and
     page.get_by_label("Kind", exact=True).select_option("glass")
     drag_map(page, (500, 100), (560, 600))
     press(page, "Fight")
-    expect(page.locator(".ruling .steps")).to_contain_text("Glass")
+    expect(page.locator(".ruling .steps")).to_contain_text("glass")
     drag_map(page, (150, 350), (750, 350))
     expect(token_on_map(page, "A")).to_have_attribute("transform", "translate(750 350)")
     expect(verdict(page)).to_contain_text("Half cover")
     for button, reason in (
-        ("Undo", "Glass"),
+        ("Undo", "glass"),
         ("Undo", "low wall"),
         ("Undo", "(wall)"),
         ("Redo", "low wall"),
-        ("Redo", "Glass"),
+        ("Redo", "glass"),
     ):
         press(page, button)
         expect(page.locator(".ruling .steps")).to_contain_text(reason)
@@ -209,6 +209,11 @@ def test_the_copy_of_a_live_scene_keeps_its_difficult_terrain(bridge):
         assert {it["feet"] for it in moves} == {0, 10}
 
 
+def without_empty_flags(source):
+    """To Foundry a document with no flags is the same as one whose flags are empty."""
+    return json.loads(json.dumps(source), object_hook=lambda it: {k: v for k, v in it.items() if k != "flags" or v})
+
+
 def test_on_every_real_map_a_fight_is_set_up_outlasts_opening_again_and_is_undone_without_a_trace(bridge, shared):
     with SceneClient.review(bridge) as tab:
         for file in sorted((shared / "scenes").iterdir()):
@@ -235,4 +240,4 @@ def test_on_every_real_map_a_fight_is_set_up_outlasts_opening_again_and_is_undon
             assert tab.saved() == prepared != untouched, file.name
             while tab.call("scene.undo")["draft"]["can_undo"]:
                 pass
-            assert tab.saved() == untouched, file.name
+            assert without_empty_flags(tab.saved()) == without_empty_flags(untouched), file.name

@@ -36,11 +36,11 @@ def on_map(page, key):
 
 
 def test_the_demo_has_every_example_of_the_rule_and_logs_each(page):
-    for name, (degree, obstacle) in EXAMPLES.items():
+    for name, (degree, reason) in EXAMPLES.items():
         on_map(page, name.lower()).locator("polygon").click()
         expect(page.locator(".latest .decision").first).to_contain_text(f"Ranger → {name}")
         expect(verdict(page)).to_contain_text(degree)
-        expect(page.locator(".ruling .steps")).to_contain_text(obstacle)
+        expect(page.locator(".ruling .steps")).to_contain_text(reason)
 
 
 def test_dragging_a_token_and_opening_a_door(page):

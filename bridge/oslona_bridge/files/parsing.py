@@ -52,14 +52,6 @@ class OverBudgetError(UserError):
     """It ends the whole reading, where any other error may cost only one file of a folder."""
 
 
-class _NoDocumentsError(UserError):
-    """A file is no whole text of documents. What to do about that depends on where it came from."""
-
-    def __init__(self, cause: Phrase) -> None:
-        super().__init__("export_the_scene", cause=cause)
-        self.cause = cause
-
-
 class Budget:
     """A limit on all that one reading unpacks, so that many small files or records cannot add up to something enormous.
 
@@ -89,12 +81,12 @@ def documents_in(data: bytes, file_name: str, warnings: list[Phrase], budget: Bu
     except UserError as error:
         if any(fnmatch(file_name, pattern) for pattern in _LEVELDB_FILES):
             raise UserError("file_is_leveldb") from None
-        cause = _other_kind(data, file_name) or (error.cause if isinstance(error, _NoDocumentsError) else None)
-        if cause is None:
+        cause = error.values["cause"] if error.code == "export_the_scene" else None
+        if not (cause := _other_kind(data, file_name) or cause):
             raise
         # Foundry cannot export a map that came from a map editor.
-        advice = "fetch_the_map_again" if file_name.lower().endswith(MAP_SUFFIXES) else "export_the_scene"
-        raise UserError(advice, cause=cause) from None
+        is_map = file_name.lower().endswith(MAP_SUFFIXES)
+        raise UserError("fetch_the_map_again" if is_map else "export_the_scene", cause=cause) from None
 
 
 def carried_picture(document: Any) -> str:
@@ -125,9 +117,9 @@ def _text_of(data: bytes) -> str:
     # Any even number of bytes also passes for Chinese in UTF-16.
     match = min(matches, key=lambda it: (it.chaos, it.encoding != "cp1250"), default=None)
     if match is None:
-        raise _NoDocumentsError(phrase("file_is_binary"))
+        raise UserError("export_the_scene", cause=phrase("file_is_binary"))
     if not (text := str(match).strip("\ufeff\x1a \t\r\n")):
-        raise _NoDocumentsError(phrase("file_is_empty"))
+        raise UserError("export_the_scene", cause=phrase("file_is_empty"))
     return text
 
 
@@ -174,7 +166,7 @@ def _json_documents(text: str, warnings: list[Phrase], budget: Budget) -> list[A
     except OverBudgetError:
         raise
     except UserError as error:
-        raise _NoDocumentsError(phrase_of(error)) from None
+        raise UserError("export_the_scene", cause=phrase_of(error)) from None
 
 
 def _nedb_documents(text: str, warnings: list[Phrase]) -> list[Any]:
