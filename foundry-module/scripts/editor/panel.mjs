@@ -46,8 +46,8 @@ const MAIN = { class: "oslona-main" };
  * @param {Child} lastButton  The way out of the editor.
  */
 export function panelOf(editor, picture, lastButton) {
-  const { items, tool, isStepping, adapter } = editor;
-  const tools = /** @type {Array<Editor["tool"]>} */ (Object.keys(TOOLS)).map(it =>
+  const { items, searches, tool, isStepping, adapter } = editor;
+  const tools = Object.keys(TOOLS).map(it =>
     action(editor, t(`Outlining.tool.${it}`), () => editor.choose(it), { "aria-pressed": it === tool }),
   );
   const hint = isStepping ? "stepping" : tool === "select" && editor.selection.length ? "selected" : tool;
@@ -55,30 +55,28 @@ export function panelOf(editor, picture, lastButton) {
     const disabled = !adapter.steps()[it] && !items.isWriting;
     return action(editor, t(`Outlining.${it}`), () => editor.retrace(it), { disabled });
   });
+  const finding = { ...(!items.proposals.length && MAIN), disabled: searches.isFinding };
+  const find = action(editor, t("Outlining.find"), () => searches.find(), finding);
+  // What comes and goes lies below the buttons that are pressed again and again.
   return html(
     "div",
     { class: "oslona-editor", "aria-busy": items.isWriting },
-    part("search", searchPart(editor)),
+    part("steps", find, row(steps, lastButton)),
     part("tools", row(tools), line("hint", t(`Outlining.hint.${hint}`))),
+    part("search", line("accepted", t("Outlining.accepted", { count: items.obstacles.length })), searchPart(editor)),
     items.proposals.length > 0 && part("proposals", proposalsPart(editor, picture)),
     (editor.draws || editor.selection.length > 0) && part("selection", selectionPart(editor)),
-    part(
-      "footer",
-      line("accepted", t("Outlining.accepted", { count: items.obstacles.length })),
-      row(steps, lastButton),
-    ),
   );
 }
 
 /** @type {(editor: Editor) => Child[]} */
 function searchPart(editor) {
-  const { searches, message, items } = editor;
-  const { question, tasks, isFinding } = searches;
+  const { searches, message } = editor;
+  const { question, tasks } = searches;
   const task = !question && tasks[0];
   const doing = task && t(`Outlining.busy.${task.purpose}`);
   const words = question && { megabytes: question.megabytes, source: question.source };
   return [
-    !isFinding && action(editor, t("Outlining.find"), () => searches.find(), items.proposals.length ? {} : MAIN),
     question && [
       line("consent", t("Outlining.consent.text", words)),
       row(
@@ -102,11 +100,8 @@ function searchPart(editor) {
 /** @type {(editor: Editor, picture: View | undefined) => Child[]} */
 function proposalsPart(editor, picture) {
   const { offered, items, selection } = editor;
-  const [count, heldBack, percent] = [
-    offered.length,
-    items.proposals.length - offered.length,
-    Math.round(100 * editor.threshold),
-  ];
+  const [count, heldBack] = [offered.length, items.proposals.length - offered.length];
+  const percent = Math.round(100 * editor.threshold);
   const input = (/** @type {{target: HTMLInputElement}} */ { target }) => {
     editor.threshold = target.valueAsNumber / 100;
     editor.changed();
@@ -140,8 +135,13 @@ const listOf = memoised((editor, offered, selection, picture) => {
       action(editor, "✕", () => editor.reject([item]), labelled("Outlining.reject")),
     );
   });
-  const afterDraw = (/** @type {Element} */ list) =>
-    selection.length === 1 && list.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  // Only the list may scroll. On a narrow page, `scrollIntoView` would pull the map from under the pointer.
+  const afterDraw = (/** @type {Element} */ list) => {
+    const row = /** @type {HTMLElement | null} */ (list.querySelector("[aria-current]"));
+    if (!row || selection.length > 1) return;
+    const least = row.offsetTop + row.offsetHeight - list.clientHeight;
+    list.scrollTop = Math.min(Math.max(list.scrollTop, least), row.offsetTop);
+  };
   return html("ol", { afterDraw }, rows);
 });
 
@@ -161,8 +161,8 @@ function selectionPart(editor) {
   const { outlines, index } = only ? items.choicesOf(only) : { outlines: [], index: 0 };
   const removal = corner !== undefined ? "removeCorner" : selection.every(it => it.isProposal) ? "reject" : "remove";
   return [
+    !only && line("selected", t("Outlining.selected", { count: selection.length })),
     fields,
-    line("selected", t("Outlining.selected", { count: selection.length })),
     row(
       selection.some(it => it.isProposal) && action(editor, t("Outlining.accept"), () => editor.accept(), MAIN),
       action(editor, t(`Outlining.${removal}`), () => editor.remove()),
