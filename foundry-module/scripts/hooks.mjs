@@ -7,7 +7,16 @@ import { hangUpOnLeaving } from "./client/connection.mjs";
 import { sendPicturesSoon } from "./client/pictures.mjs";
 import { onUserConnected } from "./client/relay.mjs";
 import { extendTrail } from "./client/trails.mjs";
-import { onActorPart, onBehavior, onLevel, onPlaced, onRemoved, onScene, startOver } from "./cover/changes.mjs";
+import {
+  onActorPart,
+  onBehavior,
+  onLevel,
+  onPlaced,
+  onRemoved,
+  onScene,
+  onSetting,
+  startOver,
+} from "./cover/changes.mjs";
 import { onMoveToken } from "./cover/retreats.mjs";
 import { expectAreaFor, forgetCard, linkAreas, watchPlaceButton } from "./dnd5e/areas.mjs";
 import { warnOfMissedSaves } from "./rolls/midi-saves.mjs";
@@ -73,6 +82,7 @@ export const HOOKS = [
   on(anyChangeOf("RegionBehavior"), onBehavior),
   on(anyChangeOf("Level"), onLevel),
   on(anyChangeOf("Actor", "Item", "ActiveEffect"), onActorPart),
+  on(anyChangeOf("Setting"), onSetting),
   on(["updateScene"], onScene),
   on(["deleteScene"], startOver),
   on(["updateScene"], onSceneUpdated),

@@ -213,7 +213,7 @@ def _show_audit(audit: Audit) -> None:
             tell("finding_at", place=f"{place.x:.0f},{place.y:.0f}", what=_found_at(place, finding))
         for detail in finding.details:
             show(f"    {say('terminal.units', units=detail) if finding.kind == 'unknown_units' else detail}")
-        if finding.count > MOST_PLACES:
+        if finding.count > max(MOST_PLACES, len(finding.details)):
             show(f"    {say('audit.more', count=finding.count - MOST_PLACES)}")
     for side in audit.sides:
         shares = ", ".join(f"{degree_words(name)} {count / side.pairs:.0%}" for name, count in side.degrees.items())

@@ -88,7 +88,8 @@ def answer(asked: Asked, *, quick_only: bool) -> Json:
     """
     board, call, ticket = asked
     question, settings = question_of(board, call.question), call.settings
-    if question.all_features or settings.creatures == "not_melee":
+    is_upgraded = any(feature.trait.raises for feature in question.target.features)
+    if question.all_features or is_upgraded or settings.creatures == "not_melee":
         items = dict.fromkeys(feature.item for feature in question.all_features if feature.trait.item_only)
         uses = [Use(action, item) for item in (None, *items) for action in ACTIONS]
         usual, *others = rule_on_each(board.scene, question, settings, [_UNCHOSEN, *uses], quick_only=quick_only)

@@ -95,7 +95,7 @@ def overlay(board: Board, *, tagged_only: bool = False) -> Overlay:
         "tokens": degrees(scene.tokens.values()),
         "tiles": {},
         "regions": {},
-        "obstacles": degrees(wall for key, (wall, *_) in scene.walls.items() if key not in board.walls),
+        "obstacles": degrees(wall for wall, *_ in scene.walls.values() if wall.id in board.obstacles),
     }
     for key, (solid, *_) in scene.solids.items():
         if solid.kind != "floor":

@@ -191,11 +191,15 @@ def _retagged(attempt: Attempt, decider: Decider, top: float | None = None) -> A
 
 
 def _region_changes(board: Board, key: str, own: tuple[int, ...], tag: Json) -> list[Change]:
-    """One obstacle among several moves to a region of its own. A region with behaviours is tagged whole."""
+    """One obstacle among several moves to a region of its own. A region with other uses is tagged whole."""
     source = board.thing("regions", key) or {}
     shapes = list(enumerate(source.get("shapes", ())))
     left = [shape for index, shape in shapes if index not in own]
-    if board.regions[key].behaviors or all(shape.get("hole") for shape in left):
+    if (
+        board.regions[key].behaviors
+        or board.regions[key].flags.terrain_mapper
+        or all(shape.get("hole") for shape in left)
+    ):
         return tagged(board, "regions", key, tag)
     taken = [shape for index, shape in shapes if index in own or (shape.get("hole") and index > own[0])]
     fields = fields_of("regions", source) | {f"flags.oslona.{name}": it for name, it in tag.items()} | {"shapes": taken}

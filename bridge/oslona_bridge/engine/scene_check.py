@@ -12,6 +12,7 @@ from oslona_bridge.basics.fields import NAMES, DegreeName, Model
 from oslona_bridge.engine.cures import Cure, changes_for, cures_for
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.changes import Change
+from oslona_bridge.foundry.neighbours.taken_over import taken_from_modules
 from oslona_bridge.foundry.storeys import NamedStorey, storeys_holding, storeys_of
 from oslona_bridge.foundry.tokens import SIDES
 from oslona_bridge.text.catalogue import in_words, say
@@ -71,10 +72,12 @@ def everything_found(board: Board, warnings: Sequence[Phrase]) -> list[audit.Sce
         found.append(audit.SceneFinding("skipped", audit.FindingSeverity.PROBLEM))
     if not dimensions.units_known:
         found.append(audit.SceneFinding("unknown_units", audit.FindingSeverity.WARNING))
+    if taken_from_modules(board):
+        found.append(audit.SceneFinding("taken_over", audit.FindingSeverity.NOTE))
     defaults = frozenset(kind for kind, degree in dimensions.document.flags.oslona.kinds.items() if degree in NAMES)
     for finding in audit.findings(board.scene, defaults, dimensions.picture_bounds()):
-        # A line that was drawn as an obstacle is meant to end in the open, and is no wall that a cure could mend.
-        spots = tuple(it for it in finding.spots if board.obstacles.keys().isdisjoint(it.ids))
+        # A line that was drawn as an obstacle, or the side of a region, is no wall that a cure could mend.
+        spots = tuple(it for it in finding.spots if all(key in board.walls or key in board.tokens for key in it.ids))
         if spots or not finding.spots:
             found.append(replace(finding, spots=spots))
     return sorted(found, key=lambda finding: -finding.severity)
@@ -97,6 +100,9 @@ def _in_brief(found: audit.SceneFinding, board: Board, warnings: Sequence[Phrase
     count, details = len(found.spots) or 1, []
     if found.kind == "skipped":
         count, details = len(warnings), [in_words(warning) for warning in warnings[:MOST_PLACES]]
+    elif found.kind == "taken_over":
+        details = [in_words(it) for it in taken_from_modules(board)]
+        count = len(details)
     elif found.kind == "unknown_units":
         details = [board.dimensions.document.grid.units or ""]
     places = []
@@ -132,7 +138,7 @@ class CheckedFinding(Model):
     severity: Severity
     places: list[CheckedPlace]
     warnings: list[Phrase]
-    """What could not be read, if that is the finding."""
+    """What could not be read, or what was taken from other modules, if that is the finding."""
     cures: list[Cure]
 
 
@@ -176,9 +182,14 @@ class SceneCheck:
             kind=kind,
             severity=SEVERITIES[finding.severity],
             places=[self._place(kind, spot) for spot in finding.spots if _key_of(kind, spot) not in dismissed],
-            warnings=at_most(MOST_WARNINGS, self._warnings) if kind == "skipped" else [],
+            warnings=self._lines_of(kind),
             cures=cures_for(kind, self.board),
         )
+
+    def _lines_of(self, kind: str) -> list[Phrase]:
+        if kind == "taken_over":
+            return taken_from_modules(self.board)
+        return at_most(MOST_WARNINGS, self._warnings) if kind == "skipped" else []
 
     def _place(self, kind: str, spot: Spot) -> CheckedPlace:
         board, is_token = self.board, kind == "token_in_wall"

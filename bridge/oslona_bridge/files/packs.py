@@ -1,9 +1,9 @@
 """Packs of documents, whichever way they are stored, and the worlds and modules that keep them.
 
-A pack lists its scenes, and looks up actors for their tokens.
+A pack lists its scenes, and looks up actors for their tokens and a world's settings.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -54,6 +54,9 @@ class Pack(Protocol):
 
     def actor(self, key: str) -> Json | None: ...
 
+    def setting(self, key: str) -> Any:
+        """Returns what a world's pack of settings has stored under this key, or None."""
+
 
 class LoosePack:
     """The documents of one file, which have their children inside them."""
@@ -67,6 +70,9 @@ class LoosePack:
 
     def actor(self, key: str) -> Json | None:
         return self._actors.get(key)
+
+    def setting(self, key: str) -> Any:
+        return _value_among(self._documents, key)
 
     def _scenes_of(self, document: Json) -> list[SceneInPack]:
         if is_uvtt(document):
@@ -100,6 +106,9 @@ class LevelPack:
     def actor(self, key: str) -> Json | None:
         fields = dict(self._documents("actors", key, [], Budget())).get(key)
         return fields and self._with_children("actors", key, fields, [])
+
+    def setting(self, key: str) -> Any:
+        return _value_among((it for _, it in self._documents("settings", "", [], Budget())), key)
 
     def _with_children(self, collection: str, key: str, fields: Json, warnings: list[Phrase]) -> Json:
         document = dict(fields)
@@ -145,6 +154,12 @@ class LevelPack:
                 warnings.append(phrase("pack_record_damaged", key=stored_key[:100]))
 
 
+def _value_among(settings: Iterable[Json], key: str) -> Any:
+    """Foundry stores a setting's value as JSON text."""
+    value = next((it.get("value") for it in settings if it.get("key") == key), None)
+    return jsontext.parse(value) if isinstance(value, str) else value
+
+
 def _scenes_of_adventure(adventure: Any) -> list[SceneInPack]:
     actors = _by_id(listed(dig(adventure, "actors")))
     return [_whole(scene, actors) for scene in listed(dig(adventure, "scenes")) if isinstance(scene, dict)]
@@ -163,6 +178,7 @@ def _by_id(actors: list[Any]) -> dict[str, Json]:
 PackageKind = Literal["worlds", "modules"]
 """The name of the folder under Foundry's `Data` that holds packages of this kind."""
 _MANIFESTS: dict[PackageKind, str] = {"worlds": "world.json", "modules": "module.json"}
+_WORLDS_OWN_PACKS = {"Scene": "data/scenes", "Actor": "data/actors", "Setting": "data/settings"}
 SCENE_TYPES = ("Scene", "Adventure")
 
 
@@ -190,7 +206,7 @@ class Package:
 
     def packs(self, *types: str) -> list[PackLocation]:
         """Returns the packs of these types of document that are really there, a world's own first."""
-        own = {"Scene": "data/scenes", "Actor": "data/actors"} if self.kind == "worlds" else {}
+        own = _WORLDS_OWN_PACKS if self.kind == "worlds" else {}
         paths = [("", own[kind]) for kind in types if kind in own]
         for pack in listed(self.manifest.get("packs")):
             if (dig(pack, "type") or dig(pack, "entity")) in types:

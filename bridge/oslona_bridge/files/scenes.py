@@ -12,6 +12,8 @@ from itertools import islice
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
+from pydantic import TypeAdapter
+
 from oslona_bridge.basics.errors import Phrase, UserError, phrase, phrase_of
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.basics.limits import MAX_BYTES
@@ -49,6 +51,7 @@ from oslona_bridge.foundry.actors import actor_of_export
 from oslona_bridge.foundry.board import DOCUMENT_LISTS
 from oslona_bridge.foundry.documents import check_count
 from oslona_bridge.foundry.lenient import dig, listed, same_name
+from oslona_bridge.foundry.neighbours.fields import HEIGHT_TOOLS, TERRAIN_TYPES_SETTING, TerrainTypes, skipped_data
 from oslona_bridge.storage.whole_files import note_source, replaced_file_in
 
 _SOURCE_SUFFIXES = (".json", ".db", *YAML_SUFFIXES)
@@ -114,9 +117,24 @@ class SceneList:
         masks = (dig(tile, "mask", "rows") for tile in listed(source.get("tiles")))
         if sum(len(listed(row)) for rows in masks for row in listed(rows)) > MOST_MASK_RUNS:
             raise UserError("json_too_many_parts")
+        is_painted = dig(source, "flags", "terrain-height-tools", "heightData")
+        if is_painted and (types := self._terrain_types(warnings)):
+            source = {**source, "terrainTypes": types}
         tokens = listed(source.get("tokens"))
         check_count("tokens", len(tokens))
         return {**source, "tokens": [with_actor(token) for token in tokens]} if tokens else source
+
+    def _terrain_types(self, warnings: list[Phrase]) -> list[Json]:
+        """Returns the types of Terrain Height Tools in the world that the scenes lie in, if they lie in one."""
+        package, stored = self.pictures.package, None
+        try:
+            with read_errors_in_words():
+                for it in package.packs("Setting")[:1] if package else ():
+                    stored = _pack_at(it.place, [], Budget()).setting(TERRAIN_TYPES_SETTING)
+        except UserError as error:
+            warnings.append(skipped_data(HEIGHT_TOOLS, phrase_of(error)))
+        types: TerrainTypes = TypeAdapter(TerrainTypes).validate_python(stored, context=warnings)
+        return [it.model_dump(by_alias=True) for it in types or () if it]
 
     def _actor(self, key: str, warnings: list[Phrase]) -> Json | None:
         """A pack of actors that cannot be read costs only what it would have told of the tokens."""

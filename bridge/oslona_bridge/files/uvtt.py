@@ -14,7 +14,7 @@ from pydantic import Field, ValidationError
 
 from oslona_bridge.basics.errors import UserError, first_problem
 from oslona_bridge.basics.fields import Json, Model, Number
-from oslona_bridge.foundry.documents import check_count
+from oslona_bridge.foundry.documents import LIMITED, check_count
 from oslona_bridge.foundry.lenient import OrDefault, dig, listed
 from oslona_rules.geometry.plane import Point, bearing, distance_to_segment
 
@@ -89,19 +89,24 @@ def scene_of_uvtt(source: Json, name: str) -> Json:
     except ValidationError as error:
         raise UserError("uvtt_resolution", cause=first_problem(error)) from None
     size = resolution.pixels_per_grid
-    lines = [line for key in ("line_of_sight", "objects_line_of_sight") for line in listed(source.get(key))]
+    lines, props = listed(source.get("line_of_sight")), listed(source.get("objects_line_of_sight"))
     portals = listed(source.get("portals"))
     # A wall takes a hundred times the memory of a point's text, so they are counted before they are made.
-    check_count("walls", sum(len(listed(it)[1:]) for it in (*lines, *(dig(portal, "bounds") for portal in portals))))
+    every_line = (*lines, *props, *(dig(portal, "bounds") for portal in portals))
+    check_count("walls", sum(len(listed(it)[1:]) for it in every_line))
     walls = [wall for line in lines for wall in _walls(line, resolution)]
+    walls += (wall | _prop_fields(prop) for prop in props for wall in _walls(prop, resolution))
     for portal in portals:
         # Importers read a portal that is not closed as a window, not as an open door.
         kind = {"sight": WINDOW} if dig(portal, "closed") in (False, "false") else {"door": 1}
         walls += (wall | kind for wall in _walls(dig(portal, "bounds"), resolution))
     drawn = [wall for wall in walls if wall["c"] and all(map(isfinite, wall["c"]))]
-    windows, others = [it for it in drawn if "sight" in it], [it for it in drawn if "sight" not in it]
+    windows, others = ([it for it in drawn if (it.get("sight") == WINDOW) is wanted] for wanted in (True, False))
     for index in railings_among([_line(it, size) for it in windows], [_line(it, size) for it in others]):
         windows[index]["sight"] = SEE_THROUGH
+    # Drafts know a wall by its number, so the sides that the file leaves out come last.
+    unclosed = (prop for prop in props if _is_outline(prop) and prop[-1] != prop[0])
+    walls += (wall | _prop_fields(prop) for prop in unclosed for wall in _walls([prop[-1], prop[0]], resolution))
     return {
         "name": name,
         "grid": {"type": 1, "size": size, "distance": 5, "units": "ft"},
@@ -111,6 +116,15 @@ def scene_of_uvtt(source: Json, name: str) -> Json:
         "walls": walls,
         **({"image": source["image"]} if "image" in source else {}),
     }
+
+
+def _is_outline(prop: Any) -> bool:
+    return len(listed(prop)) > 2
+
+
+def _prop_fields(prop: Any) -> Json:
+    """A prop is seen into and out of, as terrain is. Its height is not known, so it never refuses a shot."""
+    return {"flags": {"oslona": {"guessed": True}}} | ({"sight": LIMITED} if _is_outline(prop) else {})
 
 
 def _line(wall: Json, size: float) -> Line:

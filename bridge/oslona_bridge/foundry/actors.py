@@ -4,12 +4,15 @@ The module adds these facts to each token as `actor`. An exported scene holds no
 differences from one. An adventure holds the actors too.
 """
 
+from collections.abc import Iterator
+from functools import reduce
 from typing import Any, Literal
 
 from pydantic import Field
 
 from oslona_bridge.basics.fields import Id, Json, Model, Text
 from oslona_bridge.foundry.lenient import OrWarn, dig, listed
+from oslona_bridge.foundry.neighbours.fields import ACTOR_PATHS, IGNORING_PROPERTY, ActorScopes
 from oslona_rules.scene.features import ACTIONS, KNOWN, Action
 
 
@@ -36,7 +39,7 @@ class ItemFlags(Model):
 
 
 class ItemFacts(Model):
-    """An item whose identifier is among `Welcome.identifiers`, or that has `flags.oslona`."""
+    """An item whose identifier is among `Welcome.identifiers`, or that has `flags.oslona` or ignores cover."""
 
     id: Id
     name: Text = ""
@@ -47,6 +50,8 @@ class ItemFacts(Model):
     active: bool = True
     """It is false while the item's effects are suppressed, because it is not equipped or not attuned."""
     flags: OrWarn[ItemFlags] = ItemFlags()
+    ignores_cover: bool = False
+    """It has the property that Simple Cover 5e adds, by which its own rolls ignore all cover."""
 
 
 class ActorFacts(Model):
@@ -61,6 +66,7 @@ class ActorFacts(Model):
     statuses: tuple[Text, ...] = ()
     player_owned: bool = False
     items: tuple[ItemFacts, ...] = Field((), max_length=1000)
+    flags: OrWarn[ActorScopes] = ActorScopes()
 
     @property
     def is_insubstantial(self) -> bool:
@@ -86,8 +92,9 @@ def actor_of_export(token: Json, base: Json | None = None) -> Json:
                 return value
         return None
 
+    items, effects = _embedded("items", base, delta), _embedded("effects", base, delta)
     statuses = []
-    for effect in _embedded("effects", base, delta):
+    for effect in effects:
         if not dig(effect, "disabled"):
             statuses += [*listed(dig(effect, "statuses")), dig(effect, "flags", "core", "statusId")]
     is_flat = system("attributes", "ac", "calc") == "flat"
@@ -107,11 +114,46 @@ def actor_of_export(token: Json, base: Json | None = None) -> Json:
                 "edition": "2014" if dig(item, "system", "source", "rules") == "2014" else "2024",
                 "active": dig(item, "system", "equipped") is not False,
                 "flags": dig(item, "flags", "oslona") or {},
+                **({"ignores_cover": True} if _ignores_cover(item) else {}),
             }
-            for number, item in enumerate(_embedded("items", base, delta), 1)
-            if (identifier := str(dig(item, "system", "identifier"))) in KNOWN or dig(item, "flags", "oslona")
+            for number, item in enumerate(items, 1)
+            if (identifier := str(dig(item, "system", "identifier"))) in KNOWN
+            or dig(item, "flags", "oslona")
+            or _ignores_cover(item)
         ],
+        **({"flags": flags} if (flags := _flags_of((base, delta), [*_effects_of_items(items), *effects])) else {}),
     }
+
+
+def _ignores_cover(item: Any) -> bool:
+    return IGNORING_PROPERTY in listed(dig(item, "system", "properties"))
+
+
+def _effects_of_items(items: list[Any]) -> Iterator[Any]:
+    """Yields the effects that items pass on to their owner. One that is not equipped or not attuned passes on none."""
+    for item in items:
+        system = dig(item, "system")
+        lacks_attunement = dig(system, "attunement") in ("required", 1) and not dig(system, "attuned")
+        if dig(system, "equipped") is not False and not lacks_attunement:
+            yield from (it for it in listed(dig(item, "effects")) if dig(it, "transfer") is not False)
+
+
+def _flags_of(layers: tuple[Any, ...], effects: list[Any]) -> Json:
+    """Returns other modules' flags of an actor. Each layer overrides the one before, and an effect overrides both."""
+    values: list[tuple[list[str], Any]] = []
+    for layer in layers:
+        if dig(layer, "flags"):
+            values += ((it.split("."), dig(layer, "flags", *it.split("."))) for it in ACTOR_PATHS)
+    for effect in effects:
+        # From Foundry 14 on the changes are in `system`.
+        changes = [] if dig(effect, "disabled") else listed(dig(effect, "changes") or dig(effect, "system", "changes"))
+        paths = ((str(dig(it, "key")).removeprefix("flags."), dig(it, "value")) for it in changes)
+        values += ((path.split("."), value) for path, value in paths if path in ACTOR_PATHS)
+    flags: Json = {}
+    for (*groups, key), value in values:
+        if value is not None:
+            reduce(lambda group, name: group.setdefault(name, {}), groups, flags)[key] = value
+    return flags
 
 
 def _embedded(collection: str, base: Any, delta: Any) -> list[Any]:

@@ -28,7 +28,11 @@ from oslona_bridge.foundry.documents import (
     scene_document,
     validated,
 )
+from oslona_bridge.foundry.floors import BACKGROUND, background_floor
 from oslona_bridge.foundry.lenient import OrWarn
+from oslona_bridge.foundry.neighbours.regions import blocking_walls_of, modules_of_region, regions_as_ours, zones_of
+from oslona_bridge.foundry.neighbours.scene_terrain import scene_terrain
+from oslona_bridge.foundry.neighbours.tags import token_as_ours, with_taken_tag
 from oslona_bridge.foundry.obstacles import solids_of_region, solids_of_tile, walls_of
 from oslona_bridge.foundry.old_regions import taken_over
 from oslona_bridge.foundry.outlines import (
@@ -47,6 +51,7 @@ from oslona_rules.scene.copies import amended, merged
 from oslona_rules.scene.obstacles import Solid, Wall
 from oslona_rules.scene.scene import Scene
 from oslona_rules.scene.tokens import Token
+from oslona_rules.scene.zones import Zone
 
 PictureHash = Annotated[str, Field(pattern=r"^[0-9a-f]{16,64}$")]
 
@@ -123,6 +128,8 @@ class Board:
     obstacles: Mapping[str, Obstacle] = field(default_factory=dict)
     backdrops: tuple[Backdrop, ...] = ()
     """They are only drawn and searched. No ruling depends on them."""
+    scene_terrain: Mapping[str, RegionDocument] = field(default_factory=dict)
+    """What other modules keep on the scene itself, as regions. Foundry has none of them, and no change reaches them."""
 
     @property
     def name(self) -> str:
@@ -134,7 +141,11 @@ class Board:
         dimensions = Dimensions(scene_document(source, warnings))
         documents: dict[Collection, Json] = {it: by_id(it, source.get(it) or [], warnings) for it in DOCUMENT_LISTS}
         empty = Scene.empty(dimensions.grid, dimensions.feet_per_unit)
-        board = Board(dimensions, empty, scene_holder(dimensions), backdrops=backdrops_in(source))
+        terrain = scene_terrain(dimensions, warnings)
+        scene = _with_regions(empty, terrain, dimensions).changed(solids={BACKGROUND: background_floor(dimensions)})
+        board = Board(
+            dimensions, scene, scene_holder(dimensions), backdrops=backdrops_in(source), scene_terrain=terrain
+        )
         return board.changed(documents | {"obstacles": obstacles_in(source)}, warnings)
 
     def holder(self, key: str) -> Holder | None:
@@ -194,16 +205,15 @@ class Board:
         dimensions = self.dimensions
         bodies: dict[str, Token | None] = {}
         solids: dict[str, tuple[Solid, ...]] = {}
-        for key, token in tokens.items():
+        for key, stored in tokens.items():
+            token = stored and token_as_ours(stored)
             body = bodies[key] = token_of(token, dimensions) if token else None
             solids[f"tokens.{key}"] = object_of(token, body) if token and body else ()
         for key, tile in tiles.items():
-            solids[f"tiles.{key}"] = solids_of_tile(tile, dimensions) if tile else ()
-        for key, region in regions.items():
-            solids[f"regions.{key}"] = solids_of_region(region, dimensions) if region else ()
-        scene = self.scene.changed(
+            solids[f"tiles.{key}"] = solids_of_tile(with_taken_tag(tile), dimensions) if tile else ()
+        scene = (_with_regions(self.scene, regions, dimensions) if regions else self.scene).changed(
             tokens=bodies,
-            walls={key: walls_of(wall, dimensions) if wall else () for key, wall in walls.items()},
+            walls={key: walls_of(with_taken_tag(wall), dimensions) if wall else () for key, wall in walls.items()},
             solids={key: group for key, group in solids.items() if group or key in self.scene.solids},
         )
         board = Board(
@@ -216,6 +226,7 @@ class Board:
             merged(self.regions, regions),
             self.obstacles,
             self.backdrops,
+            self.scene_terrain,
         )
         if tiles or sources["obstacles"]:
             check_count("obstacles", sum(it is not None for it in sources["obstacles"].values()))
@@ -240,6 +251,25 @@ class Board:
         return replace(self, scene=scene, obstacles=merged(self.obstacles, obstacles))
 
 
+def _with_regions(scene: Scene, regions: Mapping[str, RegionDocument | None], dimensions: Dimensions) -> Scene:
+    """In the rules scene the key of all that a region makes begins with `regions.`."""
+    solids: dict[str, tuple[Solid, ...]] = {}
+    walls: dict[str, tuple[Wall, ...]] = {}
+    zones: dict[str, tuple[Zone, ...]] = {}
+    wall_count = 0
+    for key, region in regions.items():
+        own, ours = f"regions.{key}", regions_as_ours(region, dimensions) if region else ()
+        solids[own] = tuple(solid for it in ours for solid in solids_of_region(it, dimensions))
+        sides = blocking_walls_of(region, dimensions) if region else ()
+        walls[own] = tuple(wall for it in sides for wall in walls_of(it, dimensions))
+        zones[own] = zones_of(region, dimensions) if region else ()
+        check_count("walls", wall_count := wall_count + len(walls[own]))
+    return replace(scene, zones=merged(scene.zones, zones)).changed(
+        walls={key: group for key, group in walls.items() if group or key in scene.walls},
+        solids={key: group for key, group in solids.items() if group or key in scene.solids},
+    )
+
+
 def layout_of(board: Board) -> bytes:
     """Returns the scene's settings, backdrops, walls and solid areas as JSON. Equal layouts give equal bytes."""
     scene, solids = board.dimensions.document, board.scene.solids
@@ -251,7 +281,9 @@ def layout_of(board: Board) -> bytes:
         **({"backdrops": [it.model_dump() for it in board.backdrops]} if board.backdrops else {}),
         "walls": _listed(board.walls.values()),
         "tiles": [orjson.loads(tile.json_text) for tile in tiles],
-        "regions": _listed(region for region in board.regions.values() if f"regions.{region.id}" in solids),
+        "regions": _listed(
+            it for it in board.regions.values() if f"regions.{it.id}" in solids or modules_of_region(it)
+        ),
     }
     return orjson.dumps(with_obstacles(layout, {key: board.obstacles[key].source for key in sorted(board.obstacles)}))
 

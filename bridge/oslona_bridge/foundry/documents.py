@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import AfterValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import AfterValidator, ConfigDict, Discriminator, Field, Tag, ValidationError, model_validator
 from pydantic_core import PydanticKnownError
 
 from oslona_bridge.basics.errors import Phrase, UserError, first_problem, phrase
@@ -23,6 +23,13 @@ from oslona_bridge.basics.limits import (
 from oslona_bridge.foundry.actors import ActorFacts, actor_of_export
 from oslona_bridge.foundry.flags import Flags, SceneFlags
 from oslona_bridge.foundry.lenient import Height, OrDefault, OrWarn, dig
+from oslona_bridge.foundry.neighbours.fields import (
+    BLOCKING_WALLS,
+    SET_COVER,
+    BlockingWallsBehavior,
+    SetCoverBehavior,
+    TerrainTypes,
+)
 
 LIMITED, NORMAL = 10, 20
 
@@ -122,6 +129,11 @@ class TileMask(Model):
         return self
 
 
+class TileRestrictions(Model):
+    light: OrWarn[bool] = False
+    weather: OrWarn[bool] = False
+
+
 class TileDocument(Document):
     x: Number
     y: Number
@@ -130,6 +142,9 @@ class TileDocument(Document):
     rotation: OrDefault[Number] = 0
     elevation: Height = None
     overhead: OrWarn[bool] = True
+    roof: OrWarn[bool] = False
+    restrictions: OrWarn[TileRestrictions] = TileRestrictions()
+    """From Foundry 12 on, a roof is a tile that restricts both."""
     hidden: OrDefault[bool] = False
     levels: LevelIds = ()
     texture: OrWarn[Texture] = Texture()
@@ -189,6 +204,19 @@ class Behavior(Model):
     system: OrWarn[BehaviorData] = BehaviorData()
 
 
+def _model_for(behavior: Any) -> str:
+    kind = dig(behavior, "type") if isinstance(behavior, dict) else getattr(behavior, "type", None)
+    return kind if kind in (SET_COVER, BLOCKING_WALLS) else "other"
+
+
+AnyBehavior = Annotated[
+    Annotated[Behavior, Tag("other")]
+    | Annotated[SetCoverBehavior, Tag(SET_COVER)]
+    | Annotated[BlockingWallsBehavior, Tag(BLOCKING_WALLS)],
+    Discriminator(_model_for),
+]
+
+
 class Outline(Model):
     """The part of a region that an area of effect needs."""
 
@@ -201,7 +229,7 @@ class RegionDocument(Document, Outline):
     color: Name = ""
     hidden: OrDefault[bool] = False
     levels: LevelIds = ()
-    behaviors: OrWarn[tuple[Behavior, ...]] = ()
+    behaviors: OrWarn[tuple[AnyBehavior, ...]] = ()
 
 
 class LevelDocument(Model):
@@ -233,6 +261,10 @@ class SceneDocument(Model):
     """The two move the picture up and to the left."""
     picture_at: OrWarn[Pixel | None] = Field(None, alias="pictureAt")
     """The picture's top left corner. The module adds this, because on hexes only Foundry knows it exactly."""
+    foreground_elevation: Height = Field(None, alias="foregroundElevation")
+    """Up to Foundry 11, that of its roofs."""
+    terrain_types: TerrainTypes = Field(None, alias="terrainTypes")
+    """Those of Terrain Height Tools. They are a setting of the world, which the module or the world's reader adds."""
     levels: OrWarn[tuple[LevelDocument, ...] | None] = None
     """It is None before Foundry 14."""
     flags: OrWarn[SceneFlags] = SceneFlags()
@@ -253,7 +285,7 @@ class SceneDocument(Model):
             return scene
         keys = {"size": "grid", "type": "gridType", "distance": "gridDistance", "units": "gridUnits"}
         grid = {new: scene[old] for new, old in keys.items() if old in scene}
-        flags = {scope: dig(scene, "flags", scope) for scope in ("oslona", "wall-height", "levels")}
+        flags = scene["flags"] if isinstance(scene.get("flags"), dict) else {}
         return {**scene, "grid": grid, "flags": {**flags, "core": {"legacyHex": True}}}
 
 

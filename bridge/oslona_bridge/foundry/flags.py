@@ -1,12 +1,14 @@
-"""The flags that cover reads, which are Oslona's own, Wall Height's and the Levels module's, and what they declare."""
+"""The flags that cover reads, which are Oslona's own and those of other modules, and what they declare."""
 
-from math import inf
-from typing import Annotated, Any
+from functools import cached_property
+from math import inf, isfinite, nan
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, Field, model_validator
 
 from oslona_bridge.basics.fields import DEGREES, Model
 from oslona_bridge.foundry.lenient import Cover, Height, Keyword, OrDefault, OrWarn, dig
+from oslona_bridge.foundry.neighbours.fields import DocumentScopes, SceneScopes
 from oslona_rules.degree import Degree
 from oslona_rules.scene.obstacles import PRESETS, Level
 
@@ -58,7 +60,7 @@ class LevelsModule(Model):
     token_height: Height = Field(None, alias="tokenHeight")
 
 
-class Flags(Model):
+class Flags(DocumentScopes):
     oslona: OrWarn[Declared] = Declared()
     wall_height: OrWarn[WallHeight] = Field(WallHeight(), alias="wall-height")
     levels: OrWarn[LevelsModule | None] = None
@@ -83,15 +85,35 @@ class CoreFlags(Model):
     legacy_hex: OrDefault[bool] = Field(False, alias="legacyHex")
 
 
+class ListedStorey(NamedTuple):
+    bottom: float
+    top: float
+    name: str
+
+
 class SceneLevels(Model):
-    """The Levels module's storeys. No ruling depends on them."""
+    """The Levels module's storeys."""
 
     bands: OrWarn[tuple[tuple[str | float | None, ...], ...]] = Field((), alias="sceneLevels")
     """A bottom, a top and a name for each storey, as the module's form left them."""
     ground: Height = Field(None, alias="backgroundElevation")
 
+    @cached_property
+    def storeys(self) -> list[ListedStorey]:
+        """Those of the bands that can be read."""
+        bands = ((*band, None, None, None) for band in self.bands)
+        read = (ListedStorey(_number(bottom), _number(top), str(name or "")) for bottom, top, name, *_ in bands)
+        return [it for it in read if isfinite(it.bottom) and it.bottom < it.top]
 
-class SceneFlags(Model):
+
+def _number(value: str | float | None) -> float:
+    try:
+        return nan if value is None else float(value)
+    except ValueError:
+        return nan
+
+
+class SceneFlags(SceneScopes):
     oslona: OrWarn[SceneDefaults] = SceneDefaults()
     wall_height: OrWarn[WallHeight] = Field(WallHeight(), alias="wall-height")
     levels: OrWarn[SceneLevels] = SceneLevels()

@@ -7,7 +7,15 @@ from math import hypot, inf
 
 from oslona_bridge.basics.fields import DEGREES
 from oslona_bridge.foundry.dimensions import Dimensions
-from oslona_bridge.foundry.documents import LIMITED, NORMAL, Behavior, RegionDocument, TileDocument, WallDocument
+from oslona_bridge.foundry.documents import (
+    LIMITED,
+    NORMAL,
+    AnyBehavior,
+    Behavior,
+    RegionDocument,
+    TileDocument,
+    WallDocument,
+)
 from oslona_bridge.foundry.flags import declared_degree, preset_height, top_above_floor
 from oslona_bridge.foundry.floors import elevation_of_tile, floors_of_region, floors_of_tile, surface_heights
 from oslona_bridge.foundry.shapes import area_of, box_of_tile
@@ -155,8 +163,8 @@ def difficult_terrain_of(regions: Iterable[RegionDocument], dimensions: Dimensio
                 yield DifficultTerrain(shape, bottom, top, level, cost)
 
 
-def _cost_of(behavior: Behavior) -> float:
-    if behavior.disabled:
+def _cost_of(behavior: AnyBehavior) -> float:
+    if behavior.disabled or not isinstance(behavior, Behavior):
         return 1
     if behavior.type == "modifyMovementCost":
         return behavior.system.difficulties.walk

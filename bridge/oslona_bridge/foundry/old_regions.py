@@ -27,7 +27,8 @@ def taken_over(regions: Mapping[str, Json], frame: Frame | None) -> dict[str, Js
 def _holds_only_outlines(region: RegionDocument) -> bool:
     tag = region.flags.oslona
     are_outlines = all(it.type == "polygon" and len(it.points) >= 6 and not it.hole for it in region.shapes)
-    is_plain = not region.behaviors and not region.hidden and re.fullmatch(r"[\w-]+", region.id)
+    has_other_uses = region.behaviors or region.flags.terrain_mapper
+    is_plain = not has_other_uses and not region.hidden and re.fullmatch(r"[\w-]+", region.id)
     return bool(region.shapes and are_outlines and is_plain and (tag.preset or tag.cover))
 
 

@@ -94,6 +94,18 @@ def box_of_tile(tile: TileDocument, dimensions: Dimensions) -> Shape:
     return anchored_box(tile.x, tile.y, tile.width, tile.height, tile.rotation, anchor, dimensions)
 
 
+FARTHEST = 1000
+"""A scene that has no size is taken to reach this many spaces each way."""
+
+
+def whole_canvas(dimensions: Dimensions) -> Shape:
+    """Returns an area that holds the map and its padding."""
+    reach = FARTHEST * dimensions.grid.space
+    left, top, right, bottom = dimensions.picture_bounds() or (0, 0, 0, 0)
+    margin = max(right - left, bottom - top) or reach
+    return polygon(box(left - margin, top - margin, right + margin, bottom + margin))
+
+
 def opaque_part(tile: TileDocument, mask: TileMask, dimensions: Dimensions) -> Shape:
     """Returns the ground under the mask's opaque cells, in feet."""
     if dimensions.document.levels is None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from math import dist, inf, isfinite
 
 from oslona_bridge.foundry.board import Board, Collection, StoreyName
+from oslona_bridge.foundry.floors import module_of_floor
 from oslona_rules.scene.obstacles import Solid, Wall
 from oslona_rules.scene.tokens import Token
 
@@ -94,22 +95,19 @@ def _floors_by_elevation(board: Board) -> dict[float, str]:
     """Returns the name of each storey of a scene without Levels, by the elevation of its floor."""
     ground, feet_per_unit = ground_of(board), board.dimensions.feet_per_unit
     names: dict[float, str] = {}
-    bands: list[tuple[float, float]] = []
-    for band in board.dimensions.document.flags.levels.bands:
-        bottom, top, name, *_ = (*band, None, None, None)
-        floor, ceiling = _number(bottom), _number(top)
-        if floor is not None and ceiling is not None and isfinite(floor) and floor < ceiling:
-            names.setdefault(floor, str(name or ""))
-            bands.append((floor, ceiling))
+    listed = board.dimensions.document.flags.levels.storeys
+    for storey in listed:
+        names.setdefault(storey.bottom, storey.name)
 
     def is_listed(elevation: float) -> bool:
-        return any(floor <= elevation < ceiling for floor, ceiling in bands)
+        return any(it.bottom <= elevation < it.top for it in listed)
 
     # The Levels module need not list the ground.
     for elevation in (ground, *(it.elevation for it in board.backdrops)):
         if not is_listed(elevation):
             names.setdefault(elevation, "")
-    for feet in (*_walled_floors(board), *sorted({it.top for it in board.scene.floors})):
+    roofs = {key for key, tile in board.tiles.items() if not module_of_floor(tile, board.dimensions)}
+    for feet in (*_walled_floors(board), *sorted({it.top for it in board.scene.floors if it.id not in roofs})):
         elevation = round(feet / feet_per_unit, 6)
         if not is_listed(elevation) and all(abs(elevation - it) * feet_per_unit >= HEADROOM for it in names):
             names[elevation] = ""
@@ -126,10 +124,3 @@ def _walled_floors(board: Board) -> list[float]:
         if isfinite(wall.bottom) and wall.top - wall.bottom >= HEADROOM and not is_sunk:
             lengths[wall.bottom] += dist(*wall.ends)
     return sorted((it for it in lengths if lengths[it] >= LEAST_WALLING), key=lambda it: -lengths[it])
-
-
-def _number(value: str | float | None) -> float | None:
-    try:
-        return None if value is None else float(value)
-    except ValueError:
-        return None

@@ -9,6 +9,7 @@ from oslona_bridge.foundry.actors import ActorFacts, ItemFacts
 from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.documents import TokenDocument
 from oslona_bridge.foundry.flags import declared_degree, preset_height
+from oslona_bridge.foundry.neighbours.tags import features_of_actor
 from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, TOTAL
 from oslona_rules.geometry import footprint
 from oslona_rules.geometry.footprint import Footprint, SpaceRow
@@ -119,7 +120,7 @@ def token_of(document: TokenDocument, dimensions: Dimensions) -> Token:
         prone=prone,
         active=active,
         status=max((_COVER_STATUSES.get(status, NONE) for status in statuses), default=NONE),
-        features=tuple(feature for item in actor.items for feature in features_of(item)),
+        features=(*(feature for item in actor.items for feature in features_of(item)), *features_of_actor(actor)),
         trail=tuple(
             (x * dimensions.feet_per_pixel + dx, y * dimensions.feet_per_pixel + dy) for x, y in document.trail
         ),
@@ -142,6 +143,8 @@ def features_of(item: ItemFacts) -> list[Feature]:
     traits = [KNOWN[identifier].get(item.edition)] if identifier else []
     if flags.ignores:
         traits.append(Trait(DEGREES[flags.ignores.degree], flags.ignores.actions, flags.ignores.scope == "item"))
+    if item.ignores_cover:
+        traits.append(Trait(TOTAL))
     if flags.no_clear_path or flags.spreads:
         traits.append(Trait(no_clear_path=flags.no_clear_path, spreads=flags.spreads))
     return [Feature(item.id, item.name, trait) for trait in traits if trait and (item.active or trait.item_only)]

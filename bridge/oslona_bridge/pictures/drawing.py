@@ -14,6 +14,7 @@ from oslona_bridge.engine.cover_maps import bounds_of
 from oslona_bridge.foundry.board import Board, PlacedPicture, StoreyName
 from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.flags import Declared
+from oslona_bridge.foundry.floors import BACKGROUND
 from oslona_bridge.foundry.placing import Size, size_of
 from oslona_rules.geometry.plane import Point, oval
 from oslona_rules.geometry.shapes import combine, rings_of
@@ -95,13 +96,15 @@ def drawing_of(board: Board, *, with_obstacles: bool = True) -> Drawing:
 
 
 def drawn_walls(board: Board, *, with_obstacles: bool) -> list[DrawnWall]:
-    return [_drawn_wall(board, key) for key in board.scene.walls if with_obstacles or key in board.walls]
+    """Each line is there once, however many levels it stands on. A region that blocks has one for each side."""
+    groups = (it for key, it in board.scene.walls.items() if with_obstacles or key in board.walls)
+    return [_drawn_wall(board, wall) for group in groups for wall in {it.ends: it for it in group[::-1]}.values()]
 
 
-def _drawn_wall(board: Board, key: str) -> DrawnWall:
-    wall, document = board.scene.walls[key][0], board.walls.get(key)
+def _drawn_wall(board: Board, wall: Wall) -> DrawnWall:
+    document, obstacle = board.walls.get(wall.id), board.obstacles.get(wall.id)
     start, end = (board.dimensions.to_pixels(*it) for it in wall.ends)
-    tag = document.flags.oslona if document else Declared.model_validate(board.obstacles[wall.id].source)
+    tag = document.flags.oslona if document else Declared.model_validate(obstacle.source if obstacle else {})
     return DrawnWall(
         id=wall.id,
         c=document.c if document else (*start, *end),
@@ -134,7 +137,7 @@ def drawn_token(board: Board, key: str) -> DrawnToken:
 
 def drawn_solids(board: Board, *, with_obstacles: bool) -> list[DrawnSolid]:
     groups = (it for key, it in board.scene.solids.items() if with_obstacles or not key.startswith("obstacles."))
-    return [drawn for group in groups for drawn in _shapes_of(board.dimensions, group)]
+    return [drawn for group in groups if group[0].id != BACKGROUND for drawn in _shapes_of(board.dimensions, group)]
 
 
 def _shapes_of(dimensions: Dimensions, group: Sequence[Solid]) -> list[DrawnSolid]:
@@ -154,7 +157,7 @@ def _shapes_of(dimensions: Dimensions, group: Sequence[Solid]) -> list[DrawnSoli
 
 def edge_of(dimensions: Dimensions, floors: Iterable[Solid]) -> list[list[Point]]:
     """Returns the borders and holes of some floors taken together. To the Levels module every rug is a floor."""
-    whole = combine((it.shape, False) for it in floors)
+    whole = combine((it.shape, False) for it in floors if it.id != BACKGROUND)
     return [[dimensions.to_pixels(x, y) for x, y in ring] for ring in rings_of(whole)]
 
 

@@ -1,6 +1,14 @@
 /** Foundry's documents, cut down to what cover needs. */
 
 import { actorFacts } from "../dnd5e/facts.mjs";
+import {
+  BEHAVIOR_FIELDS,
+  pickFlags,
+  pickPaths,
+  PLACED_FLAGS,
+  SCENE_FLAGS,
+  terrainTypes,
+} from "../dnd5e/foreign-fields.mjs";
 import { actorOf } from "../dnd5e/tokens.mjs";
 import { maskOf } from "../pictures/masks.mjs";
 import { pick, sourceOf } from "../shared/documents.mjs";
@@ -31,7 +39,6 @@ const FIELDS = {
   tiles: ["_id", "x", "y", "width", "height", "rotation", "elevation", "hidden", "levels"],
   regions: ["_id", "name", "color", "shapes", "elevation", "levels", "hidden"],
 };
-const FLAG_SCOPES = ["oslona", "wall-height", "wallHeight", "levels"];
 
 /** @param {Placed} document */
 export function collectionOf(document) {
@@ -44,7 +51,8 @@ export function collectionOf(document) {
  */
 export function trimmed(document) {
   const source = sourceOf(document);
-  const common = { ...pick(source, FIELDS[collectionOf(document)]), flags: pick(source.flags, FLAG_SCOPES) };
+  const flags = { ...pick(source.flags, ["oslona"]), ...pickFlags(source.flags, PLACED_FLAGS) };
+  const common = { ...pick(source, FIELDS[collectionOf(document)]), flags };
   switch (document.documentName) {
     case "Token": {
       const actor = actorOf(document);
@@ -56,23 +64,20 @@ export function trimmed(document) {
       return {
         ...common,
         texture: pick(source.texture, ["anchorX", "anchorY", "scaleX", "scaleY"]),
+        restrictions: pick(source.restrictions, ["light", "weather"]),
         mask: maskOf(document),
       };
     case "Region":
-      return { ...common, behaviors: document.behaviors.map(behavior => trimmedBehavior(sourceOf(behavior))) };
+      // A behaviour whose module is switched off is in the region's source, but not in its collection.
+      return { ...common, behaviors: source.behaviors.map(trimmedBehavior) };
     default:
       return common;
   }
 }
 
-/**
- * Other behaviours hold scripts and texts, which are none of the bridge's business.
- * @param {Source} source
- */
+/** @param {Source} source */
 function trimmedBehavior({ type, disabled, system }) {
-  if (type === "modifyMovementCost")
-    return { type, disabled, system: { difficulties: pick(system.difficulties, ["walk"]) } };
-  return { type, disabled, system: type === "defineSurface" ? system : {} };
+  return { type, disabled, system: pickPaths(system, BEHAVIOR_FIELDS[type] ?? []) };
 }
 
 /**
@@ -81,17 +86,14 @@ function trimmedBehavior({ type, disabled, system }) {
  */
 export function sceneFrame(scene) {
   const source = sourceOf(scene);
-  const [flags, { sceneX, sceneY }] = [pick(source.flags, FLAG_SCOPES), scene.dimensions];
+  const [flags, { sceneX, sceneY }] = [pickFlags(source.flags, SCENE_FLAGS), scene.dimensions];
   return {
     ...pick(source, ["_id", "name", "width", "height", "padding", "shiftX", "shiftY"]),
     background: pick(source.background, ["offsetX", "offsetY"]),
     pictureAt: [sceneX, sceneY],
     grid: pick(source.grid, ["type", "size", "distance", "units"]),
-    flags: {
-      ...flags,
-      oslona: { ...flags.oslona, obstacles: undefined },
-      core: pick(source.flags?.core, ["legacyHex"]),
-    },
+    flags: /** @type {Source} */ ({ ...flags, oslona: { ...source.flags?.oslona, obstacles: undefined } }),
+    terrainTypes: flags["terrain-height-tools"] && terrainTypes(),
     levels: source.levels?.map((/** @type {Source} */ level) => pick(level, ["_id", "name", "elevation"])),
   };
 }

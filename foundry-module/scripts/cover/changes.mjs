@@ -2,6 +2,7 @@
 
 import { collectionOf, sceneFrame, trimmed } from "../client/documents.mjs";
 import { isStreamed, restream, streamChange } from "../client/stream.mjs";
+import { TERRAIN_TYPES_SETTING } from "../dnd5e/foreign-fields.mjs";
 import { idOf } from "../dnd5e/tokens.mjs";
 import { isRecord } from "../shared/fields.mjs";
 import { followContents, followScene, heldBy, knownOf } from "../shared/obstacles.mjs";
@@ -109,6 +110,11 @@ export function onScene(scene, changed) {
     streamChange(scene, { collection: "obstacles", id, document: obstacle });
   }
   if (ids.length) raiseCounter();
+}
+
+/** @param {{key: string}} setting */
+export function onSetting({ key }) {
+  if (key === TERRAIN_TYPES_SETTING) game.scenes.forEach(startOver);
 }
 
 /** @param {{parent: Scene}} level */

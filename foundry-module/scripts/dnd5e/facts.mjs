@@ -1,6 +1,8 @@
 /** What cover needs to know of an actor and its items. What they mean is the bridge's business. */
 
 import { DEGREES } from "../portable/palette.mjs";
+import { sourceOf } from "../shared/documents.mjs";
+import { ACTOR_FLAGS, pickFlags } from "./foreign-fields.mjs";
 import { identifiersOf } from "./identity.mjs";
 import { flagFeatures } from "./neighbours.mjs";
 
@@ -27,6 +29,7 @@ export function actorFacts(actor, known) {
     statuses: statusesOf(actor),
     player_owned: actor.hasPlayerOwner,
     items: [...items, ...flagFeatures(actor)],
+    flags: pickFlags(actor.flags, ACTOR_FLAGS),
   };
 }
 
@@ -40,7 +43,11 @@ export function itemFacts(item, known) {
   const set = ITEM_FLAGS.map(key => [key, item.flags.oslona?.[key]]).filter(([, value]) => value);
   if (item.system.activities?.some(activity => !!activity.midiProperties?.ignoreFullCover))
     set.push(["noClearPath", true]);
-  if (!set.length && !identifiers.some(identifier => known.includes(identifier))) return null;
+  // dnd5e knows this property only while Simple Cover 5e is on, but the item keeps it.
+  const ignoresCover = [item, sourceOf(item)].some(({ system }) =>
+    Array.from(system.properties ?? []).includes("ignoreCover"),
+  );
+  if (!set.length && !ignoresCover && !identifiers.some(identifier => known.includes(identifier))) return null;
   return {
     id: item.id,
     name: item.name,
@@ -48,6 +55,7 @@ export function itemFacts(item, known) {
     edition: editionOf(item),
     active: !item.areEffectsSuppressed,
     flags: Object.fromEntries(set),
+    ignores_cover: ignoresCover,
   };
 }
 

@@ -1,4 +1,4 @@
-/** Where a floor tile of the Levels module is opaque. The floor ends where its picture is transparent. */
+/** Where a tile that is a floor or a roof is opaque. The floor ends where its picture is transparent. */
 
 import { sourceOf } from "../shared/documents.mjs";
 import { openPicture } from "./files.mjs";
@@ -22,7 +22,7 @@ const masks = new Map();
  * @param {TileDocument} tile
  */
 export function maskOf(tile) {
-  return isFloor(tile) ? masks.get(JSON.stringify(recipeOf(tile))) : undefined;
+  return mayBeFloor(tile) ? masks.get(JSON.stringify(recipeOf(tile))) : undefined;
 }
 
 /**
@@ -31,7 +31,7 @@ export function maskOf(tile) {
  * @throws {import("./files.mjs").PictureError}
  */
 export async function readMask(tile) {
-  if (!isFloor(tile)) return;
+  if (!mayBeFloor(tile)) return;
   const recipe = recipeOf(tile);
   const key = JSON.stringify(recipe);
   if (masks.has(key)) return;
@@ -39,11 +39,19 @@ export async function readMask(tile) {
   masks.set(key, await trace(recipe.layer, recipe.threshold, CELLS_PER_SPACE / recipe.spaceSize));
 }
 
-/** @param {TileDocument} tile */
-function isFloor(tile) {
-  const { flags, texture, width, height } = sourceOf(tile);
-  if (!flags?.levels || !texture?.src || !width || !height) return false;
-  return game.release.generation >= 14 ? !!flags.levels.blockSightMovement : !flags.levels.noCollision;
+/**
+ * The bridge's foundry/floors.py decides. This only spares the pictures of tiles that cannot be floors.
+ * @param {TileDocument} tile
+ */
+function mayBeFloor(tile) {
+  const { flags, texture, width, height, elevation, restrictions } = sourceOf(tile);
+  if (!texture?.src || !width || !height) return false;
+  if (flags?.terrainmapper?.isFloor || (elevation && restrictions?.light && restrictions.weather)) return true;
+  if (game.release.generation >= 14) return !!flags?.levels?.blockSightMovement;
+  const ofScene = tile.parent && sourceOf(tile.parent).flags?.levels;
+  if (!ofScene?.sceneLevels?.length)
+    return Number.isFinite(parseFloat(flags?.levels?.rangeTop)) && !flags.levels.noCollision;
+  return elevation !== (Number(ofScene.backgroundElevation) || 0) && !flags?.levels?.noCollision;
 }
 
 /**
@@ -51,11 +59,12 @@ function isFloor(tile) {
  * @param {TileDocument} tile
  */
 function recipeOf(tile) {
-  const placed = layerOfTile(tile);
+  const [placed, { flags, texture }] = [layerOfTile(tile), sourceOf(tile)];
+  const mapped = flags?.terrainmapper?.isFloor ? flags.terrainmapper : {};
   const [shareX, shareY] = game.release.generation >= 14 ? [placed.anchorX, placed.anchorY] : [0.5, 0.5];
   return {
     layer: { ...placed, x: shareX * placed.width, y: shareY * placed.height, rotation: 0, alpha: 1 },
-    threshold: sourceOf(tile).texture.alphaThreshold ?? ALPHA_THRESHOLD,
+    threshold: mapped.alphaThreshold ?? texture.alphaThreshold ?? ALPHA_THRESHOLD,
     spaceSize: tile.parent?.grid.size ?? 100,
   };
 }

@@ -136,6 +136,7 @@ export const Code = {
  * @property {"2014" | "2024"} [edition]
  * @property {boolean} [active]
  * @property {ItemFlags} [flags]
+ * @property {boolean} [ignores_cover]
  */
 
 /**

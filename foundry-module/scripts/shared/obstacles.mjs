@@ -107,7 +107,7 @@ export function followContents({ parent }) {
  */
 export function oldOutlinesOf(region) {
   const source = sourceOf(region);
-  if (region.behaviors.size || !isOldRegion(source)) return {};
+  if (source.behaviors.length || source.flags?.terrainmapper || !isOldRegion(source)) return {};
   const { _id: id, name, shapes, levels, elevation, flags } = source;
   const { preset, cover, bottom, top } = flags.oslona;
   const fields = { preset, cover, bottom, top, name, levels, floor: elevation.bottom, ceiling: elevation.top };

@@ -58,6 +58,16 @@ export const VERSION = "0.2.0";
  * @property {Array<string>} [statuses]
  * @property {boolean} [player_owned]
  * @property {Array<ItemFacts>} [items]
+ * @property {ActorScopes} [flags]
+ */
+
+/**
+ * @typedef {object} ActorScopes
+ * @property {SpecialTraits | null} [dnd5e]
+ * @property {IgnoredShares | null} [tokencover]
+ * @property {SimpleCover | null} [simplecover5e]
+ * @property {AutoCover | null} [levelsautocover]
+ * @property {ItemPiles | null} [item-piles]
  */
 
 /**
@@ -71,6 +81,12 @@ export const VERSION = "0.2.0";
 /**
  * @typedef {object} AskToPair
  * @property {string} [game]
+ */
+
+/**
+ * @typedef {object} AutoCover
+ * @property {boolean} [ducking]
+ * @property {number} [noae]
  */
 
 /**
@@ -122,6 +138,20 @@ export const VERSION = "0.2.0";
  * @property {string} [token]
  * @property {TableName} table
  * @property {string} [version]
+ */
+
+/**
+ * @typedef {object} IgnoredShares
+ * @property {number} [ignoreCoverAll]
+ * @property {number} [ignoreCoverMWAK]
+ * @property {number} [ignoreCoverRWAK]
+ * @property {number} [ignoreCoverMSAK]
+ * @property {number} [ignoreCoverRSAK]
+ */
+
+/**
+ * @typedef {object} ItemPiles
+ * @property {Pile | null} [data]
  */
 
 /**
@@ -223,6 +253,12 @@ export const VERSION = "0.2.0";
  */
 
 /**
+ * @typedef {object} Pile
+ * @property {boolean} [enabled]
+ * @property {string} [type]
+ */
+
+/**
  * @typedef {object} PlacePicture
  * @property {string | null} [level]
  * @property {number} [elevation]
@@ -300,10 +336,24 @@ export const VERSION = "0.2.0";
  */
 
 /**
+ * @typedef {object} SimpleCover
+ * @property {number} [ignoreHalfCover]
+ * @property {number} [ignoreThreeQuartersCover]
+ * @property {number} [ignoreAllCover]
+ * @property {Upgrades} [upgradeCover]
+ */
+
+/**
  * @typedef {object} Special
  * @property {Array<"mwak" | "rwak" | "msak" | "rsak" | "save">} actions
  * @property {string | null} item
  * @property {Outcome} outcome
+ */
+
+/**
+ * @typedef {object} SpecialTraits
+ * @property {number} [helpersIgnoreCover]
+ * @property {number} [helpersReduceCover]
  */
 
 /**
@@ -322,6 +372,13 @@ export const VERSION = "0.2.0";
  * @typedef {object} TileMask
  * @property {number} columns
  * @property {Array<Array<[number, number]>>} rows
+ */
+
+/**
+ * @typedef {object} Upgrades
+ * @property {number} [all]
+ * @property {number} [attack]
+ * @property {number} [save]
  */
 
 /**

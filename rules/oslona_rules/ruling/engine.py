@@ -6,11 +6,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from oslona_rules.degree import NONE, THREE_QUARTERS, TOTAL, Degree
-from oslona_rules.scene.features import MELEE, Feature
+from oslona_rules.degree import NONE, TOTAL, Degree
+from oslona_rules.scene.features import ACTIONS, MELEE, Feature
 from oslona_rules.scene.question import AreaOrigin, CoverQuestion, Settings, Use
 from oslona_rules.scene.scene import Obstacle, Scene
 from oslona_rules.scene.tokens import Token
+from oslona_rules.scene.zones import Zone, deciding_zone
 from oslona_rules.sight.measure import Detail, measure
 from oslona_rules.sight.view import View
 
@@ -65,6 +66,8 @@ def rule_on_each(
     """
     if question.target.status is TOTAL and _are_inside_the_same_creature(scene, question):
         question = replace(question, target=replace(question.target, status=NONE))
+    zones = (zone for group in scene.zones.values() for zone in group)
+    zone = deciding_zone(zones, question.source, question.target) if scene.zones else None
     views: dict[bool, list[View]] = {}
     rulings = []
     for use in uses:
@@ -73,7 +76,7 @@ def rule_on_each(
             views[counts] = measure(
                 scene, question, settings, creatures_count=counts, detail=detail, quick_only=quick_only
             )
-        rulings.append(decide(views[counts], question, settings, use))
+        rulings.append(decide(views[counts], question, settings, use, zone))
     return rulings
 
 
@@ -115,8 +118,10 @@ class _Reading:
     steps: list[RulingStep]
 
 
-def decide(views: list[View], question: CoverQuestion, settings: Settings, use: Use) -> Ruling:
-    """Apply the rules to a measurement, in order: a minimum, doubt, status, features, the GM, and total cover."""
+def decide(
+    views: list[View], question: CoverQuestion, settings: Settings, use: Use, zone: Zone | None = None
+) -> Ruling:
+    """Apply the rules to a measurement, in order: a minimum, doubt, a zone, status, features, the GM, total cover."""
     reading = _reading_of(views[0]) if len(views) == 1 else _on_an_unknown_side(views, question)
     view, degree, strict, generous, steps = (
         reading.view,
@@ -138,10 +143,11 @@ def decide(views: list[View], question: CoverQuestion, settings: Settings, use: 
         alternative = NONE
 
     features = [feature for feature in question.all_features if _applies(feature, use)] if use.action else []
-    if later := _later_steps(degree, question, features):
+    upgrade = _upgrade_of(question.target, use) if question.target.features else None
+    if later := _later_steps(degree, question, features, zone, upgrade):
         steps += later
         degree = later[-1].degree
-    if alternative is not None and (later := _later_steps(alternative, question, features)):
+    if alternative is not None and (later := _later_steps(alternative, question, features, zone, upgrade)):
         alternative = later[-1].degree
 
     blocked = False
@@ -201,14 +207,33 @@ def _applies(feature: Feature, use: Use) -> bool:
     return use.action in feature.trait.actions and (feature.item == use.item or not feature.trait.item_only)
 
 
-def _later_steps(degree: Degree, question: CoverQuestion, features: list[Feature]) -> list[RulingStep]:
-    """Return the steps by which a status, a feature and the GM change a degree. Most rulings have none."""
+def _upgrade_of(target: Token, use: Use) -> Feature | None:
+    """Return the target's feature that adds most to its cover. Before an action is chosen, it must hold for all."""
+    actions = {use.action} if use.action else set(ACTIONS)
+    raising = (it for it in target.features if it.trait.raises and actions.issubset(it.trait.actions))
+    return max(raising, key=lambda it: it.trait.raises, default=None)
+
+
+def _later_steps(
+    degree: Degree, question: CoverQuestion, features: list[Feature], zone: Zone | None, upgrade: Feature | None
+) -> list[RulingStep]:
+    """Return the steps by which a zone, a status, features and the GM change a degree. Most rulings have none."""
     steps = []
+    if zone and (zone.degree > degree or (zone.is_exclusive and zone.degree < degree)):
+        degree = zone.degree
+        steps.append(RulingStep("zone", degree))
     if question.target.status > degree:
         degree = question.target.status
         steps.append(RulingStep("status", degree))
+    if upgrade and NONE < degree < TOTAL:
+        degree = Degree(min(degree + upgrade.trait.raises, TOTAL))
+        steps.append(RulingStep("raised", degree, upgrade.name))
     for feature in features:
-        if NONE < degree <= min(feature.trait.ignores, THREE_QUARTERS):
+        if feature.trait.reduces and NONE < degree < TOTAL:
+            degree = Degree(max(degree - feature.trait.reduces, NONE))
+            steps.append(RulingStep("reduced", degree, feature.name))
+    for feature in features:
+        if NONE < degree <= feature.trait.ignores:
             steps.append(RulingStep("feature", NONE, feature.name))
             break
     if question.override is not None:

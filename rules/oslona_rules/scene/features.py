@@ -8,6 +8,7 @@ from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, Degree
 Action = Literal["mwak", "rwak", "msak", "rsak", "save"]
 """A melee or ranged attack with a weapon or a spell, or an effect that asks for a Dexterity save."""
 ACTIONS: tuple[Action, ...] = ("mwak", "rwak", "msak", "rsak", "save")
+ATTACKS: tuple[Action, ...] = ("mwak", "rwak", "msak", "rsak")
 MELEE: tuple[Action, ...] = ("mwak", "msak")
 
 
@@ -20,6 +21,10 @@ class Trait:
     """It holds for rolls of its own item, not for all of its owner's."""
     no_clear_path: bool = False
     spreads: bool = False
+    reduces: int = 0
+    """It takes this many steps off half or three-quarters cover."""
+    raises: int = 0
+    """It adds this many steps to any cover that its owner has as a target."""
 
 
 @dataclass(frozen=True, slots=True)

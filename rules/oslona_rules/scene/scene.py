@@ -12,6 +12,7 @@ from oslona_rules.scene.index import SolidIndex, WallIndex
 from oslona_rules.scene.obstacles import Solid, Wall
 from oslona_rules.scene.slips import HEIGHT_SLIP, TERRAIN_SLIP, floor_borders_of, sealed, side_by_side
 from oslona_rules.scene.tokens import Token
+from oslona_rules.scene.zones import Zone
 
 Obstacle = Wall | Token | Solid
 WallsById = Mapping[str, tuple[Wall, ...]]
@@ -38,6 +39,7 @@ class Scene:
     """The solids that are floors, with their cracks sealed."""
     gates: WallsById = field(default_factory=dict)
     """The see-through doors as they were given. In `walls` each is what its flanks make it."""
+    zones: Mapping[str, tuple[Zone, ...]] = field(default_factory=dict)
 
     @staticmethod
     def empty(grid: Grid, feet_per_unit: float) -> "Scene":

@@ -61,6 +61,18 @@ export class Region extends Document {
   static embedded = ["RegionBehavior"];
   static defaults = { shapes: [], elevation: { bottom: null, top: null }, visibility: 0 };
 
+  /** A behaviour whose module is off is invalid: it stays in the source, and is left out of the collection. */
+  prepare() {
+    const isOff = ({ type }) => /^(?!dnd5e\.).+\./.test(type) && !game.modules.get(type.split(".")[0])?.active;
+    this.invalid ??= [];
+    for (const behavior of this.behaviors.filter(isOff)) {
+      this.invalid.push(behavior);
+      this.behaviors.delete(behavior.id);
+    }
+    this._source.behaviors = [...this.behaviors.contents, ...this.invalid].map(behavior => behavior._source);
+    super.prepare();
+  }
+
   testUserPermission(user) {
     return user.isGM || this.ownership?.[user.id] === 3;
   }

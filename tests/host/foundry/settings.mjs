@@ -7,6 +7,7 @@ export class Settings {
 
   constructor(world) {
     this.world = world;
+    this.storage = new Map([["world", { getItem: name => world[name] ?? null }]]);
   }
 
   register(scope, key, config) {
@@ -39,6 +40,8 @@ export class Settings {
 
   apply({ name, value }, hooks) {
     this.world[name] = value;
-    if (hooks) this.#config(name).onChange?.(value);
+    if (!hooks) return;
+    this.settings.get(name)?.onChange?.(value);
+    Hooks.callAll("updateSetting", { key: name, value });
   }
 }

@@ -35,6 +35,9 @@ def survey(
     shot = shot_of(scene, question)
     if len(centres) < FEWEST_PLACES or _has_a_floor_in_play(scene, attacker, body) or _is_on_a_wall(scene, attacker):
         return bounds
+    if scene.zones:
+        # A zone sets a degree whatever lies between, so every place is left to the engine.
+        return bounds
     x, y = np.array(centres).T
     length = np.hypot(x - attacker.x, y - attacker.y)
     # Close up, the ground near the two overlaps and the attacker can lean past the target.
