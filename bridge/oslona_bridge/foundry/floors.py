@@ -26,9 +26,9 @@ def module_of_floor(tile: TileDocument, dimensions: Dimensions) -> str | None:
     scene, own = dimensions.document, tile.flags.levels
     if tile.flags.terrain_mapper and tile.flags.terrain_mapper.is_floor:
         return TERRAIN_MAPPER
-    if scene.levels is not None:
-        return LEVELS if own and own.block_sight_movement else None
-    if not tile.overhead or (own and own.no_collision):
+    if own and own.block_sight_movement:
+        return LEVELS
+    if scene.levels is not None or not tile.overhead or (own and own.no_collision):
         return None
     # The module stamps its flags on ordinary scenes and their tiles too, but it stamps no storeys and no range.
     has_range = own is not None and (own.range_bottom, own.range_top) != (None, None)

@@ -47,11 +47,11 @@ function mayBeFloor(tile) {
   const { flags, texture, width, height, elevation, restrictions } = sourceOf(tile);
   if (!texture?.src || !width || !height) return false;
   if (flags?.terrainmapper?.isFloor || (elevation && restrictions?.light && restrictions.weather)) return true;
-  if (game.release.generation >= 14) return !!flags?.levels?.blockSightMovement;
+  if (flags?.levels?.blockSightMovement) return true;
+  if (game.release.generation >= 14 || flags?.levels?.noCollision) return false;
   const ofScene = tile.parent && sourceOf(tile.parent).flags?.levels;
-  if (!ofScene?.sceneLevels?.length)
-    return Number.isFinite(parseFloat(flags?.levels?.rangeTop)) && !flags.levels.noCollision;
-  return elevation !== (Number(ofScene.backgroundElevation) || 0) && !flags?.levels?.noCollision;
+  if (!ofScene?.sceneLevels?.length) return Number.isFinite(parseFloat(flags?.levels?.rangeTop));
+  return elevation !== (Number(ofScene.backgroundElevation) || 0);
 }
 
 /**

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
 
+import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from oslona_rules.geometry.grid import Grid
 from oslona_rules.geometry.plane import Point, Ring
 
 Shape = BaseGeometry
@@ -48,6 +50,17 @@ def combine(parts: Iterable[tuple[Shape, bool]]) -> Shape:
         shape = shapely.union_all([shape for shape, _ in run])
         whole = whole.difference(shape) if hole else whole.union(shape)
     return whole
+
+
+def joined_spaces(grid: Grid, offsets: Sequence[tuple[int, int]]) -> Shape:
+    """Return the ground under the spaces with these rows and columns, none of which is given twice."""
+    cell = np.array(grid.cell())
+    # Every corner lies a whole number of these steps from the map's own, so no rounding opens a crack between spaces.
+    step = np.where(cell == 0, np.inf, abs(cell)).min(axis=0)
+    centres = np.array([grid.centre(row, column) for row, column in offsets])
+    corners = np.round((centres[:, None] + cell) / step)
+    joined = shapely.make_valid(shapely.coverage_union_all(shapely.polygons(corners)), method="structure")
+    return shapely.transform(joined.simplify(0), lambda points: points * step)
 
 
 def each_less_later_holes(parts: Sequence[tuple[Shape, bool]]) -> list[Shape]:

@@ -6,9 +6,6 @@ That is what Terrain Height Tools has painted, and the height of Terrain Mapper'
 from collections import defaultdict
 from collections.abc import Iterator
 
-import numpy as np
-import shapely
-
 from oslona_bridge.basics.errors import Phrase, phrase
 from oslona_bridge.basics.limits import MAX_PAINTED_SHAPES
 from oslona_bridge.foundry.dimensions import Dimensions
@@ -17,8 +14,7 @@ from oslona_bridge.foundry.flags import Declared, Flags
 from oslona_bridge.foundry.neighbours.fields import HEIGHT_TOOLS, Paint, PaintedSpaces, TerrainType, skipped_data
 from oslona_bridge.foundry.neighbours.regions import shapes_of_piece
 from oslona_bridge.foundry.shapes import whole_canvas
-from oslona_rules.geometry.grid import Grid
-from oslona_rules.geometry.shapes import Shape, combine, pieces_of, polygon
+from oslona_rules.geometry.shapes import Shape, combine, joined_spaces, pieces_of, polygon
 
 PAINTED = "terrain-height-tools-"
 """The id of each painted piece is this and a number."""
@@ -74,19 +70,8 @@ def _painted(dimensions: Dimensions) -> Iterator[tuple[Paint, Shape]]:
             for paint in layers:
                 spaces[paint].add((int(row), int(column)))
         for paint, offsets in spaces.items():
-            yield paint, _joined(dimensions.grid, sorted(offsets))
+            yield paint, joined_spaces(dimensions.grid, sorted(offsets))
     elif painted:
         for shape in filter(None, painted.data.shapes):
             rings = (tuple(dimensions.to_feet(it.x, it.y) for it in ring) for ring in (shape.polygon, *shape.holes))
             yield shape, combine((polygon(ring), number > 0) for number, ring in enumerate(rings))
-
-
-def _joined(grid: Grid, offsets: list[tuple[int, int]]) -> Shape:
-    """The spaces are joined while their corners are whole numbers, so that no rounding opens a crack between them."""
-    cell = np.array(grid.cell())
-    # Every corner of every space lies a whole number of these steps from the canvas's own corner.
-    step = np.where(cell == 0, np.inf, abs(cell)).min(axis=0)
-    centres = np.array([grid.centre(row, column) for row, column in offsets])
-    corners = np.round((centres[:, None] + cell) / step)
-    joined = shapely.make_valid(shapely.coverage_union_all(shapely.polygons(corners)), method="structure")
-    return shapely.transform(joined.simplify(0), lambda points: points * step)
