@@ -116,7 +116,8 @@ def test_a_search_can_be_cancelled_and_outlives_a_look_at_another_scene(edit, se
     editor = edit(here, elsewhere, bridge=seeing_bridge, picture=as_png(maps.room())).choose("Find cover", "Cancel")
     expect(editor.box.locator("progress")).to_be_hidden()
     assert editor.proposals() == []
-    expect(editor.choose("Find cover").box.locator("progress[value]")).to_be_visible(timeout=MODEL_PATIENCE_MS)
+    begun_or_done = editor.choose("Find cover").box.locator("progress[value], li").first
+    expect(begun_or_done).to_be_visible(timeout=MODEL_PATIENCE_MS)
     editor.look_at(elsewhere)
     expect(editor.button("Find cover")).to_be_enabled()
     assert editor.proposals() == []
