@@ -171,7 +171,7 @@ class CanvasEditor(EditorDriver):
 
     def _figures(self):
         return self.tab.js("""() => canvas.interface.children
-          .filter(it => ["oslona.outlines", "oslona.pointer"].includes(it.name))
+          .filter(it => ["oslona.outlines", "oslona.selection", "oslona.pointer"].includes(it.name))
           .flatMap(it => it.children).filter(it => it.geometry).map(it => {
             const numbers = it.geometry.graphicsData.at(-1)?.shape.points ?? [];
             return [it.name, numbers.flatMap((x, index) => (index % 2 ? [] : [[x, numbers[index + 1]]]))];

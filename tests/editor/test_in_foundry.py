@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.editor.drivers import CanvasEditor
 from tests.editor.layouts import GRID, TABLE, field, furnished
 from tests.module.layouts import archer, orc, wall
+from tests.module.maps import plain, tile, upload
 
 MISS, HIT = {"Orc": "miss 17"}, {"Orc": "hit 15"}
 
@@ -105,8 +106,11 @@ def test_with_levels_layer_tool_open_a_box_is_one_obstacle_on_the_storey_that_it
         gm.js("CONFIG.Levels.UI.rangeEnabled = false")
 
 
-def test_a_storey_that_only_its_walls_show_is_offered_once_there_is_a_bridge(seat):
+def test_a_storey_that_only_its_walls_show_has_its_own_cover_and_picture(seat, host):
     upstairs = wall(0, 0, 10, 0) | {"flags": {"wall-height": {"bottom": 15, "top": 30}}}
-    editor = CanvasEditor(seat(field([archer(elevation=15), orc(elevation=15)], walls=[upstairs])).gm)
+    boards = tile(upload(host, "boards.png", plain("brown")), 0, 0, 1000, 800, elevation=15)
+    editor = CanvasEditor(seat(field([archer(elevation=15), orc(elevation=15)], walls=[upstairs], tiles=[boards])).gm)
+    expect(editor.choose("Find cover").message).to_contain_text("no picture here")
     editor.stroke(TABLE[:2], TABLE[2:]).expect_shot("No cover").turn_to("Elevation 15").expect_boxes()
     editor.choose("Box").stroke(TABLE[:2], TABLE[2:]).expect_shot("Half cover")
+    expect(editor.choose("Find cover").button("Not now")).to_be_visible()

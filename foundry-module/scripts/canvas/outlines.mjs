@@ -6,7 +6,7 @@ import { erase, freshDrawing, plate, unit } from "./drawing.mjs";
 
 /** @type {Array<{drawing: PIXI.Container, figures: Figure[], painted: Map<Figure, PIXI.Container>}>} */
 const layers = [];
-const NAMES = ["outlines", "pointer"];
+const NAMES = ["outlines", "selection", "pointer"];
 
 /** @type {(figuresByLayer: Figure[][], pixelSize: number) => void} */
 export function paintFigures(figuresByLayer, pixelSize) {
@@ -18,8 +18,8 @@ export function paintFigures(figuresByLayer, pixelSize) {
     const wanted = new Set((layers[index].figures = figures));
     for (const [figure, object] of painted)
       if (!wanted.has(figure) && painted.delete(figure)) object.destroy({ children: true });
-    // What is at rest is not painted again at each zoom, so its lines are as wide as a share of a space.
-    const width = index ? 2 * pixelSize : 3.5 * unit();
+    // An outline is not painted again at each zoom, so its lines are as wide as a share of a space.
+    const width = NAMES[index] === "pointer" ? 2 * pixelSize : 3.5 * unit();
     for (const it of figures)
       if (!painted.has(it)) painted.set(it, drawing.addChild(it.text ? labelOf(it, pixelSize) : shapeOf(it, width)));
   });

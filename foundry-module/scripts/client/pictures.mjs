@@ -36,7 +36,7 @@ const streamedMasks = new WeakMap();
  */
 export async function currentStoreys(scene) {
   const named = await callOnScene("storeys", { scene: /** @type {string} */ (scene.id) }).catch(() => undefined);
-  return storeysOf(scene, /** @type {Storey[] | undefined} */ (named));
+  return storeysOf(scene, named);
 }
 
 /**

@@ -10,13 +10,13 @@ import { isTangled, middleOf, shifted } from "./outlines.mjs";
 import { Pointer, turnedAbout } from "./pointer.mjs";
 import { Searches } from "./searches.mjs";
 
+/** @import { NamedStorey } from "../portable/protocol.mjs" */
 /** @import { Change, Fields } from "./changes.mjs" */
 /** @import { Item } from "./items.mjs" */
 /** @import { Holder, Obstacle, Proposal } from "./obstacles.mjs" */
 /** @import { Outline, Point } from "./outlines.mjs" */
 /** @import { Watcher } from "./searches.mjs" */
 /** @import { Grid } from "./spaces.mjs" */
-/** @import { NamedStorey } from "./storeys.mjs" */
 
 /**
  * @typedef {object} EditedScene  A value in it is replaced only when it changes.

@@ -36,32 +36,37 @@ export const nameOf = ({ fields }) => fields.name || presetName(fields.preset ??
 export const surenessOf = ({ fields }) => t("Outlining.confidence", { percent: Math.round(100 * fields.confidence) });
 
 /**
- * Returns two layers, the lower first. The lower holds all that is at rest, and is the same list until that changes.
+ * Returns three layers: what is at rest, what is selected, and what goes with the pointer. Each of the first two is the
+ * same list until it changes.
  * @param {Editor} editor
  * @returns {Figure[][]}
  */
 export function layersOf({ items, offered, selection, pointer, corner, draws, adapter }) {
   const { drag, handles, gesture, at, isBusy } = pointer;
-  const dragged = (drag?.outlines ?? []).map((points, index) => {
-    const figure = { ...figureOf(/** @type {Item[]} */ (drag?.items)[index], "selected"), points };
-    return drag?.handle && drag.items.length === 1 && isTangled(points) ? { ...figure, colour: TANGLED } : figure;
+  const { items: held = [], outlines = [], handle } = drag ?? {};
+  const dragged = outlines.map((points, index) => {
+    const figure = { ...figureOf(held[index], "selected"), points };
+    return handle && held.length === 1 && isTangled(points) ? { ...figure, colour: TANGLED } : figure;
   });
   const drawn = gesture.preview.map(points => ({ ...PREVIEW, points }));
   const named = !draws && !isBusy && ((at && pointer.itemAt(at)) ?? (selection.length === 1 && selection[0]));
   const pixelSize = adapter.pixelSize();
   return [
-    restingFigures(items.obstacles, items.proposals, offered, selection, !!drag?.outlines),
-    [...dragged, ...drawn, ...handleFigures(handles, corner, pixelSize), ...labels(named, pixelSize)],
+    restingFigures(items.obstacles, items.proposals, offered, selection),
+    dragged.length ? dragged : selectedFigures(selection),
+    [...drawn, ...handleFigures(handles, corner, pixelSize), ...labels(named, pixelSize)],
   ];
 }
 
-/** @type {(obstacles: Item[], proposals: Item[], offered: Item[], selection: Item[], isDragged: boolean) => Figure[]} */
-const restingFigures = memoised((obstacles, proposals, offered, selection, isDragged) => {
+/** @type {(obstacles: Item[], proposals: Item[], offered: Item[], selection: Item[]) => Figure[]} */
+const restingFigures = memoised((obstacles, proposals, offered, selection) => {
   const [selected, shown] = [new Set(selection), new Set([...obstacles, ...offered])];
-  return [...obstacles, ...proposals.toReversed()]
-    .filter(item => !(isDragged && selected.has(item)))
-    .map(item => figureOf(item, selected.has(item) ? "selected" : shown.has(item) ? "" : "held"));
+  const resting = [...obstacles, ...proposals.toReversed()].filter(item => !selected.has(item));
+  return sameList(resting.length, ...resting.map(item => figureOf(item, shown.has(item) ? "" : "held")));
 });
+/** @type {(length: number, ...figures: Figure[]) => Figure[]} Editing the selection leaves the rest the same list. */
+const sameList = memoised((length, ...figures) => figures.slice(0, length));
+const selectedFigures = memoised((/** @type {Item[]} */ items) => items.map(item => figureOf(item, "selected")));
 
 /** @type {(item: Item, state: "" | "selected" | "held") => Figure} The surer a proposal is, the stronger its fill. */
 function figureOf(item, state) {

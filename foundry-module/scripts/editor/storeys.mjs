@@ -1,7 +1,7 @@
 /** Which storey a place or an obstacle is on. The bridge's foundry/storeys.py says which storeys a scene has. */
 
+/** @import { NamedStorey } from "../portable/protocol.mjs" */
 /** @import { Holder, Obstacle } from "./obstacles.mjs" */
-/** @typedef {Required<import("../portable/protocol.mjs").NamedStorey>} NamedStorey  The bridge sends every field. */
 
 /**
  * Returns the storey of a Level, or else the highest that is not above the elevation. A pit is on the lowest.

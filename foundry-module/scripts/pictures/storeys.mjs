@@ -3,7 +3,7 @@
 import { storeyAt } from "../editor/storeys.mjs";
 import { sourceOf } from "../shared/documents.mjs";
 
-/** @import { NamedStorey } from "../editor/storeys.mjs" */
+/** @import { NamedStorey } from "../portable/protocol.mjs" */
 /** @import { Source } from "../shared/documents.mjs" */
 
 /**

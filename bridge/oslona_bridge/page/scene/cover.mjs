@@ -13,7 +13,7 @@ import { choosePicture } from "./dropped-files.mjs";
 import { catchUp, edit, map, OPEN_SCENE, redo, scene, setMode, undo } from "./open-scene.mjs";
 import { pictureArrival } from "./storeys.mjs";
 
-/** @import { Adapter, EditedScene } from "../editor/editor.mjs" */
+/** @import { Adapter } from "../editor/editor.mjs" */
 /** @import { Figure } from "../editor/figures.mjs" */
 /** @import { Item } from "../editor/items.mjs" */
 /** @import { View } from "../portable/views.mjs" */
@@ -26,9 +26,8 @@ const views = new WeakMap();
 
 const opened = () => /** @type {OpenScene} */ (scene);
 const keyOfShown = () => scene && JSON.stringify([scene.origin, scene.storey.level, scene.storey.elevation]);
-const followIfChanged = memoised((/** @type {Editor} */ editor, /** @type {unknown[]} */ ..._) =>
-  editor.items.follow(),
-);
+/** @type {(editor: Editor, ...causes: unknown[]) => void} */
+const followIfChanged = memoised(editor => editor.items.follow());
 
 function shownEditor() {
   const [key, { obstacles, proposals, holders, storeys }] = [String(keyOfShown()), opened()];
@@ -44,7 +43,7 @@ function adapterFor(key) {
   const own = () => (key === keyOfShown() ? (last = opened()) : last);
   return {
     read() {
-      const { drawing, holders, ...rest } = /** @type {OpenScene & EditedScene} */ (own());
+      const { drawing, holders, ...rest } = own();
       return { ...rest, grid: { type: drawing.foundry_grid, size: drawing.space }, holderOf: id => holders.get(id) };
     },
     edit,
@@ -112,8 +111,8 @@ export function panel() {
   ];
 }
 
-/** The map describes its picture afresh each time, which would have every thumbnail drawn again. */
-const pictureWith = memoised((/** @type {string} */ _attributes) => map.pictureView);
+/** @type {(description: string) => View | undefined} The map describes its picture afresh at each drawing. */
+const pictureWith = memoised(() => map.pictureView);
 
 /** @param {{isEditing: boolean, deciding: Set<string>}} shown  What decided a shot is marked even on another storey. */
 export function layer({ isEditing, deciding }) {
@@ -121,16 +120,19 @@ export function layer({ isEditing, deciding }) {
   const { obstacles, byId } = editor.items;
   const marked = [...deciding].flatMap(id => byId.get(id) ?? []).map(item => plainView(item, " deciding"));
   if (!isEditing) return [groupOf(obstacles, plainView, deciding), marked];
-  const [resting, moving] = layersOf(editor);
-  return svg("g", { class: "oslona-figures" }, groupOf(resting, figureView, deciding), marked, moving.map(figureView));
+  const [resting, ...others] = layersOf(editor);
+  const moving = others.flat().map(figure => viewOf(figure, figureView));
+  return svg("g", { class: "oslona-figures" }, groupOf(resting, figureView, deciding), marked, moving);
 }
 
-/** @type {(things: any[], describe: (thing: any) => View, leftOut: Set<string>) => View} Each is described only once. */
+/** @type {(things: any[], describe: (thing: any) => View, leftOut: Set<string>) => View} */
 const groupOf = memoised((things, describe, leftOut) => {
-  for (const thing of things) if (!views.has(thing)) views.set(thing, describe(thing));
-  const shown = things.filter(({ id }) => !leftOut.has(id)).map(thing => views.get(thing));
+  const shown = things.filter(({ id }) => !leftOut.has(id)).map(thing => viewOf(thing, describe));
   return svg("g", {}, shown);
 });
+
+/** @type {(thing: any, describe: (thing: any) => View) => View | undefined} Each is described only once. */
+const viewOf = (thing, describe) => (views.has(thing) ? views : views.set(thing, describe(thing))).get(thing);
 
 /** @type {(item: Item, mark?: string) => View} An obstacle looks like any tagged area or wall. */
 function plainView({ id, outline }, mark = "") {
