@@ -200,6 +200,14 @@ def test_a_picture_that_only_a_long_list_of_changes_names_is_kept(bridge, page):
     assert page.call("scene.storey_picture")["picture"]
 
 
+def test_a_scene_whose_draft_is_discarded_keeps_the_picture_that_it_carried(page):
+    opened = page.drop(uvtt(1, 2, picture=png()))
+    page.draw("furniture", *TABLE)
+    page.call("drafts.discard", key=opened["state"]["draft"]["key"])
+    assert (page.call("scene.state")["picture"], page.obstacles) == (opened["state"]["picture"], {})
+    assert page.call("drafts") == []
+
+
 def test_an_edit_that_another_tab_has_overtaken_or_that_is_unsound_is_refused_whole(bridge, page):
     page.drop(YARD)
     table = page.draw("furniture", *TABLE)

@@ -68,7 +68,9 @@ def test_a_whole_preparation_from_a_pack_to_a_roll(seat, bridge, page, dnd5e):
     press(page, "Box")
     drag_map(page, (610, 560), (690, 760))
     press(page, "Send")
-    expect(page.locator(".sending li")).to_have_text(["2 walls or tiles tagged", "1 outline added, tagged or removed"])
+    expect(page.locator(".sending li")).to_have_text(
+        ["2 walls or tiles tagged", "1 obstacle added, changed or removed"]
+    )
     table = world_with_the_inn(seat, bridge, dnd5e=dnd5e)
     gm = table.gm
 

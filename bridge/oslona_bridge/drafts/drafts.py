@@ -91,7 +91,14 @@ class Drafts:
                 if state.work.undo or any(state.work.trials):
                     await draft.save()
             else:
-                draft.state, draft.is_stored, draft.problem = await asyncio.to_thread(_without_work, state), False, None
+                fresh = await asyncio.to_thread(_without_work, state)
+                # The picture that a dropped file carried is kept nowhere else.
+                pictures = [
+                    it
+                    for key, own in state.scene.things["pictures"].items()
+                    for it in fresh.scene.change_of("pictures", key, own)
+                ]
+                draft.state, draft.is_stored, draft.problem = fresh.after(pictures)[0], False, None
             draft.tell_viewers()
 
     def listed(self) -> list[ListedDraft]:

@@ -62,6 +62,8 @@ class PreparingCalls:
         changes = [it for it in asked.changes if it.collection == "proposals"]
         draft = await self._draft_of(asked.scene)()
         await draft.change(lambda scene: checked(changes, scene.things["proposals"]))
+        # The notice must go before the reply, or it would undo the tab's next change until that one's own notice came.
+        await asyncio.sleep(0)
 
     @call("sending.answer", by=Caller.TAB)
     def answer_sending(self, sent: SendingAnswer) -> None:
