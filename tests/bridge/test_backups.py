@@ -18,7 +18,7 @@ from oslona_bridge.storage.data_folder import replacement_stamp
 from tests.support.client import Client, Refused, unchecked
 from tests.support.layouts import scene
 from tests.support.logs import PAGE, contents, flip_bit_in, overwrite, play, select, write_campaign
-from tests.support.running import Bridge, oslona, oslona_process
+from tests.support.running import Bridge, on_a_thread, oslona, oslona_process
 
 FILES = {"drafts/a1.json": b"{}", "drafts/files/b2": b"a scene", "pictures/c3": b"a picture"}
 
@@ -236,7 +236,7 @@ def with_keeper(folder, work):
         finally:
             await keeper.close()
 
-    return asyncio.run(run())
+    return on_a_thread(asyncio.run, run()).result()
 
 
 @pytest.fixture(params=["the command line", "the page"])

@@ -86,7 +86,8 @@ def test_a_scene_is_written_again_with_every_value_that_it_had(run, saved, tmp_p
     options = "--data-dir", tmp_path, "--weights", tmp_path, "-o", tmp_path / "found.json"
     status, _, err = run("find", saved(source), *options)
     written = json.loads((tmp_path / "found.json").read_bytes())
-    assert (status, len(written.pop("regions")), written) == (0, 1, source), err
+    found = written["tiles"][0]["flags"].pop("oslona")["obstacles"]
+    assert (status, len(found), written) == (0, 1, source), err
 
 
 MISTAKES = {

@@ -45,7 +45,7 @@ def test_a_padded_export_gains_cover_that_counts_and_gains_it_once(found, tmp_pa
     assert max(camp.overlap(it, "crate 0") for it in unpadded) > 0.8
     rulings = [oslona("check", it, "--from", "Archer", "--to", "Orc", "--json").stdout for it in (before, after)]
     assert [json.loads(it)["ac_bonus"] for it in rulings] == [0, 2]
-    assert all(it["visibility"] == 0 and not it.get("hidden") for it in json.loads(after.read_text())["regions"])
+    assert len(json.loads(after.read_text())["flags"]["oslona"]["obstacles"]) == len(lines)
     assert found(after, "--picture", picture) == []
 
 

@@ -5,6 +5,7 @@
 of the environment, and what reaches a console.
 """
 
+import asyncio
 import gc
 import io
 import logging
@@ -41,6 +42,9 @@ def oslona(*args):
     warnings, here = logging.StreamHandler(err), threading.get_ident()
     warnings.addFilter(lambda record: record.levelno >= logging.WARNING and record.thread == here)
     logging.root.addHandler(warnings)
+    # Playwright leaves its event loop marked as running on the main thread, where `asyncio.run` would be refused.
+    playwrights_loop = asyncio._get_running_loop()
+    asyncio._set_running_loop(None)
     try:
         with redirect_stdout(out), redirect_stderr(err), patch.object(sys, "stdin", io.StringIO()):
             status = main(words)
@@ -48,6 +52,7 @@ def oslona(*args):
         status = leaving.code
     finally:
         logging.root.removeHandler(warnings)
+        asyncio._set_running_loop(playwrights_loop)
     return subprocess.CompletedProcess(words, status, out.getvalue(), err.getvalue())
 
 

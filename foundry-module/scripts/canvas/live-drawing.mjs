@@ -1,5 +1,5 @@
 import { presence } from "../client/presence.mjs";
-import { codeOf, UNREACHABLE } from "../client/rpc.mjs";
+import { codeOf, UNREACHABLE } from "../portable/rpc.mjs";
 import { guarded, report } from "../shared/guard.mjs";
 import { notify } from "../shared/notices.mjs";
 import { erase, freshDrawing } from "./drawing.mjs";

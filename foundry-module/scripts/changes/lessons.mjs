@@ -2,10 +2,10 @@
 
 import { connection } from "../client/connection.mjs";
 import { currentStoreys, sendPicture } from "../client/pictures.mjs";
-import { causeOf, codeOf } from "../client/rpc.mjs";
 import { callOnScene } from "../client/searches.mjs";
 import { tileFilesOf } from "../pictures/files.mjs";
 import { storeyAt } from "../editor/storeys.mjs";
+import { causeOf, codeOf } from "../portable/rpc.mjs";
 import { sourceOf } from "../shared/documents.mjs";
 import { Code } from "../shared/protocol.mjs";
 import { Signal } from "../shared/signal.mjs";

@@ -1,7 +1,7 @@
 /** What searches have found in a scene. The bridge keeps it in the scene's draft, and this is the tab's copy. */
 
-import { codeOf, UNREACHABLE } from "../client/rpc.mjs";
 import { callOnScene } from "../client/searches.mjs";
+import { codeOf, UNREACHABLE } from "../portable/rpc.mjs";
 import { withoutUnset } from "../shared/fields.mjs";
 import { report } from "../shared/guard.mjs";
 import { Signal } from "../shared/signal.mjs";

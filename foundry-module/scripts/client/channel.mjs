@@ -1,7 +1,7 @@
 /** Foundry's module socket, with messages addressed to a tab, since one user may have several. */
 
+import { Pending } from "../portable/rpc.mjs";
 import { guarded } from "../shared/guard.mjs";
-import { Pending } from "./rpc.mjs";
 
 const CHANNEL = "module.oslona";
 const PING_PATIENCE_MS = 3000;

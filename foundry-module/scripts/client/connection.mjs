@@ -1,9 +1,10 @@
 /** A GM tab's connection to the bridge. It reconnects by itself. */
 
+import { CallError, codeOf, UNREACHABLE } from "../portable/rpc.mjs";
 import { guarded } from "../shared/guard.mjs";
 import { Code, PROTOCOL, VERSION } from "../shared/protocol.mjs";
 import { Signal } from "../shared/signal.mjs";
-import { CallError, codeOf, RpcSocket, UNREACHABLE } from "./rpc.mjs";
+import { RpcSocket } from "./rpc.mjs";
 
 /** @import { Watcher } from "../portable/rpc.mjs" */
 /** @import { Calls, Welcome } from "../shared/protocol.mjs" */

@@ -1,10 +1,10 @@
 /** Maps and plans, which may take long. This tab has one of each under way at most, and its user may cancel them. */
 
+import { codeOf } from "../portable/rpc.mjs";
 import { Code } from "../shared/protocol.mjs";
 import { Signal } from "../shared/signal.mjs";
 import { TAB } from "./channel.mjs";
 import { request } from "./relay.mjs";
-import { codeOf } from "./rpc.mjs";
 
 /** @import { Calls } from "../shared/protocol.mjs" */
 /** @typedef {"map" | "plan"} JobMethod */

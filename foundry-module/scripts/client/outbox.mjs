@@ -1,12 +1,12 @@
 /** Keeps decisions and overrides in this browser until the bridge has stored them. */
 
+import { codeOf, UNREACHABLE } from "../portable/rpc.mjs";
 import { t } from "../portable/words.mjs";
 import { guarded, report } from "../shared/guard.mjs";
 import { notify } from "../shared/notices.mjs";
 import { Code } from "../shared/protocol.mjs";
 import { presence } from "./presence.mjs";
 import { request } from "./relay.mjs";
-import { codeOf, UNREACHABLE } from "./rpc.mjs";
 
 /** @import { Calls } from "../shared/protocol.mjs" */
 

@@ -1,10 +1,11 @@
 /** Asks the bridge to pair this browser, and waits for the GM's answer on the bridge's page. */
 
+import { codeOf } from "../portable/rpc.mjs";
 import { guarded } from "../shared/guard.mjs";
 import { Code } from "../shared/protocol.mjs";
 import { Signal } from "../shared/signal.mjs";
 import { connect, failureToOpen } from "./connection.mjs";
-import { codeOf, RpcSocket } from "./rpc.mjs";
+import { RpcSocket } from "./rpc.mjs";
 
 /** @import { PairingAnswer } from "../shared/protocol.mjs" */
 /** @typedef {"asking" | "waiting" | "unreachable" | "address" | "busy" | "denied" | "expired"} Stage */

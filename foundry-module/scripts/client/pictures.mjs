@@ -4,12 +4,13 @@ import { copyOf } from "../pictures/copies.mjs";
 import { PictureError } from "../pictures/files.mjs";
 import { maskOf, readMask } from "../pictures/masks.mjs";
 import { addressOf, storeysOf } from "../pictures/storeys.mjs";
+import { CallError, causeOf, codeOf, UNREACHABLE } from "../portable/rpc.mjs";
 import { report } from "../shared/guard.mjs";
 import { notifyOnce } from "../shared/notices.mjs";
 import { Code } from "../shared/protocol.mjs";
 import { call, connection } from "./connection.mjs";
+import { trimmed } from "./documents.mjs";
 import { announceUnrecordedChange } from "./relay.mjs";
-import { CallError, causeOf, codeOf, UNREACHABLE } from "./rpc.mjs";
 import { callOnScene } from "./searches.mjs";
 import { isStreamed, streamChange } from "./stream.mjs";
 
@@ -83,7 +84,7 @@ async function sendMasks(scene) {
   const changed = scene.tiles.filter(tile => maskOf(tile) !== streamedMasks.get(tile));
   for (const tile of changed) {
     streamedMasks.set(tile, maskOf(tile));
-    streamChange(scene, tile, true);
+    streamChange(scene, { collection: "tiles", id: /** @type {string} */ (tile.id), document: trimmed(tile) });
   }
   if (changed.length) announceUnrecordedChange();
 }

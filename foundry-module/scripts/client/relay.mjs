@@ -1,10 +1,11 @@
 /** Every client reaches the bridge through the GM tab with the lease, over Foundry's module socket. */
 
+import { CallError, codeOf, Pending, UNREACHABLE } from "../portable/rpc.mjs";
 import { Code } from "../shared/protocol.mjs";
 import { emit, listen, TAB } from "./channel.mjs";
 import { connection } from "./connection.mjs";
 import { presence, setServer } from "./presence.mjs";
-import { CallError, codeOf, patienceFor, Pending, UNREACHABLE } from "./rpc.mjs";
+import { patienceFor } from "./rpc.mjs";
 import { serve } from "./service.mjs";
 
 /** @import { Calls } from "../shared/protocol.mjs" */

@@ -3,8 +3,6 @@
 import { RpcClient } from "../portable/rpc.mjs";
 import { Watchdog } from "./watchdog.mjs";
 
-export { CallError, causeOf, codeOf, Pending, UNREACHABLE } from "../portable/rpc.mjs";
-
 /** @import { Watcher } from "../portable/rpc.mjs" */
 /** @import { Calls } from "../shared/protocol.mjs" */
 

@@ -1,11 +1,12 @@
 /** What the serving tab does for a request, and who may ask for it. Nothing here can alter a scene or read the log. */
 
 import { tokenAt } from "../dnd5e/tokens.mjs";
+import { CallError, codeOf } from "../portable/rpc.mjs";
 import { ledger } from "../shared/ledger.mjs";
 import { notifyOnce } from "../shared/notices.mjs";
 import { Code } from "../shared/protocol.mjs";
 import { call } from "./connection.mjs";
-import { CallError, codeOf, FORBIDDEN } from "./rpc.mjs";
+import { FORBIDDEN } from "./rpc.mjs";
 import { askAbout } from "./stream.mjs";
 
 /** @import { Calls, Decision, Dragged } from "../shared/protocol.mjs" */

@@ -1,5 +1,6 @@
 /** The tab with the lease keeps the bridge's scenes current: each one whole, once, and then its numbered changes. */
 
+import { CallError, causeOf, codeOf, UNREACHABLE } from "../portable/rpc.mjs";
 import { inWords } from "../portable/words.mjs";
 import { report } from "../shared/guard.mjs";
 import { notifyOnce } from "../shared/notices.mjs";
@@ -9,7 +10,6 @@ import { worldSettings } from "../shared/settings.mjs";
 import { Signal } from "../shared/signal.mjs";
 import { call, connection } from "./connection.mjs";
 import { wholeScene } from "./documents.mjs";
-import { CallError, causeOf, codeOf, UNREACHABLE } from "./rpc.mjs";
 
 /** @import { Watcher } from "../portable/rpc.mjs" */
 /** @import { Accepted, Calls, DocumentUpdate } from "../shared/protocol.mjs" */

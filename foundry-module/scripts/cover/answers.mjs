@@ -1,7 +1,7 @@
 /** The bridge's answers, kept until something changes. A stale answer is never given out. */
 
 import { request } from "../client/relay.mjs";
-import { codeOf, UNREACHABLE } from "../client/rpc.mjs";
+import { codeOf, UNREACHABLE } from "../portable/rpc.mjs";
 import { report } from "../shared/guard.mjs";
 import { changes, watch } from "./changes.mjs";
 

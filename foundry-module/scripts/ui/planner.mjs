@@ -2,9 +2,9 @@
 
 import { drawPlan } from "../canvas/plan.mjs";
 import { runJob } from "../client/jobs.mjs";
-import { causeOf, codeOf, UNREACHABLE } from "../client/rpc.mjs";
 import { obstacleName } from "../cover/reasons.mjs";
 import { actorOf, controlledTokens, idOf, sceneOf } from "../dnd5e/tokens.mjs";
+import { causeOf, codeOf, UNREACHABLE } from "../portable/rpc.mjs";
 import { degreeName } from "../portable/terms.mjs";
 import { t } from "../portable/words.mjs";
 import { notify } from "../shared/notices.mjs";
