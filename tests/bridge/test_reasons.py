@@ -48,7 +48,7 @@ def test_a_secret_token_is_something_to_a_player_and_itself_in_the_log(bridge, c
     client.call("scene.put", scene=scene(token("Mimic", column, 0, **SECRET)))
     answer = client.rule()
     assert answer["outcome"]["obstacles"] == [{"kind": "something", "token": None, "name": None}]
-    assert answer["outcome"]["steps"] == [{"kind": "geometry", "degree": "half", "name": None}]
+    assert answer["outcome"]["steps"] == [{"kind": "geometry", "degree": "half", "name": None, "feet": None}]
     assert answer["outcome"]["hidden"] >= 0.5
     assert not any(word in json.dumps(answer) for word in ("Mimic", "creature"))
 

@@ -3,6 +3,8 @@
 import json
 import math
 
+import pytest
+
 from oslona_bridge.files.scenes import read_scenes
 from oslona_bridge.foundry.board import Board
 
@@ -19,8 +21,9 @@ def test_every_reference_case(shared, lines, saved):
             assert lines(*command, "--method", "corners")[0]["degree"] == case["degree_by_corners"], case["name"]
 
 
-def test_every_reported_case(shared, lines, saved):
-    cases = json.loads((shared / "reported.json").read_text("utf-8"))
+@pytest.mark.parametrize("file", ["reported.json", "heights.json"])
+def test_every_reported_case(shared, lines, saved, file):
+    cases = json.loads((shared / file).read_text("utf-8"))
     assert cases
     for case in cases:
         (ruled,) = lines("check", saved(case["scene"]), *case["args"], "--json")

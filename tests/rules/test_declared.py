@@ -1,7 +1,7 @@
 import pytest
 
 from oslona_bridge.basics.fields import NAMES
-from oslona_rules.scene.obstacles import PRESETS
+from oslona_rules.scene.obstacles import PRESETS, WOODS
 from tests.support.layouts import (
     CURTAIN,
     SEE_THROUGH,
@@ -27,7 +27,7 @@ def tile(left, top, right, bottom, **fields):
     return {"tiles": [{"_id": "tile", **rectangle(left, top, right, bottom), **fields}]}
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", [it for it in PRESETS if it not in WOODS])
 def test_a_preset_gives_its_degree_to_a_creature_right_behind_it(preset):
     expected, flags = NAMES[PRESETS[preset].highest_degree], tag(preset=preset)
     assert degree(fence(10, move=0, sight=0, **flags)) == expected

@@ -168,7 +168,7 @@ def _measured(account: Account) -> str:
 def _step_words(step: Step) -> str:
     named = f"named_step.{step.kind}"
     key = named if step.name and named in words_of() else f"step.{step.kind}"
-    return _say_or(key, step.kind, name=step.name or say("unnamed.feature"))
+    return _say_or(key, step.kind, name=step.name or say("unnamed.feature"), feet=str(step.feet))
 
 
 def _say_or(key: str, otherwise: str, **values: str) -> str:

@@ -21,7 +21,7 @@ from oslona_rules.scene.question import Use
 from oslona_rules.scene.scene import Obstacle
 from oslona_rules.scene.tokens import Token
 
-PLACING_STEPS = frozenset({"in_the_way", "inside", "right_behind"})
+PLACING_STEPS = frozenset({"in_the_way", "inside", "right_behind", "woods"})
 """In these steps the first obstacle gives a degree by where it stands, whatever share it hides."""
 _NEXT_DEGREE_FROM = {HALF: PLAIN.three_quarters, THREE_QUARTERS: PLAIN.total}
 
@@ -170,7 +170,10 @@ def outcome_fields(
         "capped_by": told.capped_by,
         "sealed_off": ruling.sealed_off,
         "obstacles": obstacles,
-        "steps": [{"kind": step.kind, "degree": NAMES[step.degree], "name": step.name} for step in ruling.steps],
+        "steps": [
+            {"kind": step.kind, "degree": NAMES[step.degree], "name": step.name, "feet": step.feet}
+            for step in ruling.steps
+        ],
         "vantage": dimensions.to_pixels(*view.vantage),
         "lines": [(round(line.x * scale), round(line.y * scale), line.blocked) for line in view.lines],
     }

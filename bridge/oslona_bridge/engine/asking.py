@@ -14,7 +14,7 @@ from oslona_bridge.engine.protocol.questions import Dragged
 from oslona_bridge.foundry.areas import origin_of
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.tokens import features_of, space_for
-from oslona_rules.ruling.engine import Ruling, rule
+from oslona_rules.ruling.engine import Ruling, on_the_ground, rule
 from oslona_rules.ruling.retreat import Waypoint, last_within_reach
 from oslona_rules.scene.features import Action
 from oslona_rules.scene.question import AreaOrigin, CoverQuestion, Settings, Use
@@ -68,15 +68,18 @@ def question_of(board: Board, asked: wire.Question, override: DegreeName | None 
             )
             for at in asked.retreat.path
         ]
-        target = last_within_reach(dimensions.grid, source, target, path, asked.retreat.reach)
+        target = last_within_reach(board.scene, source, target, path, asked.retreat.reach)
     features = tuple(features_of(asked.item)) if asked.item else ()
     override = override or asked.kept
-    return CoverQuestion(source, target, attacker, DEGREES[override] if override else None, features)
+    question = CoverQuestion(source, target, attacker, DEGREES[override] if override else None, features)
+    return on_the_ground(board.scene, question)
 
 
 def _origin(board: Board, area: wire.Area, caster: Token | None, target: Token) -> AreaOrigin | None:
     try:
-        return origin_of(board.dimensions, area.templates, area.regions, area.kind, area.from_self, caster, target)
+        return origin_of(
+            board.dimensions, board.scene, area.templates, area.regions, area.kind, area.from_self, caster, target
+        )
     except ValidationError as error:
         raise UserError("area_unreadable", cause=first_problem(error)) from None
 

@@ -98,6 +98,6 @@ def overlay(board: Board, *, tagged_only: bool = False) -> Overlay:
         "obstacles": degrees(wall for wall, *_ in scene.walls.values() if wall.id in board.obstacles),
     }
     for key, (solid, *_) in scene.solids.items():
-        if solid.kind != "floor":
+        if solid.is_thing:
             found[key.partition(".")[0]][solid.id] = NAMES[solid.highest_degree]
     return Overlay(**found)

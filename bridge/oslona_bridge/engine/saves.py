@@ -10,11 +10,13 @@ from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import Id, Model, Pixel
 from oslona_bridge.engine.accounts import Account, account_of
 from oslona_bridge.engine.asking import token_on
+from oslona_bridge.foundry.areas import origin_at_caster
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.storeys import NamedStorey, storey_of_token
 from oslona_rules.geometry.plane import Ring, bearing, box, distance_to_segment, edges, oval, placed
 from oslona_rules.ruling.engine import rule
 from oslona_rules.scene.question import AreaOrigin, CoverQuestion, Settings, Use
+from oslona_rules.scene.standing import origin_on_the_ground
 from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.measure import Detail
 from oslona_rules.tactics.computation import Computation
@@ -88,7 +90,7 @@ def _about_a_point(board: Board, storey: NamedStorey, call: AreaCall) -> _Placed
     radius = call.feet if call.shape == "sphere" else hypot(half, half)
     level = dimensions.levels.get(storey.level or "")
     origin = AreaOrigin(x, y, storey.elevation * dimensions.feet_per_unit, level, radius=radius)
-    return _PlacedArea(origin, placed(ring, x, y))
+    return _PlacedArea(origin_on_the_ground(board.scene, origin), placed(ring, x, y))
 
 
 def _aimed(board: Board, caster: Token | None, call: AreaCall) -> _PlacedArea:
@@ -100,8 +102,7 @@ def _aimed(board: Board, caster: Token | None, call: AreaCall) -> _PlacedArea:
     # A cone is as wide as it is long.
     cone: Ring = (0, 0), (length, -length / 2), (length, length / 2)
     ring = cone if call.shape == "cone" else box(0, -LINE_WIDTH / 2, length, LINE_WIDTH / 2)
-    origin = AreaOrigin(x, y, caster.elevation, caster.level, from_caster=True, radius=length)
-    return _PlacedArea(origin, placed(ring, x, y, angle))
+    return _PlacedArea(origin_at_caster(caster, x, y, length), placed(ring, x, y, angle))
 
 
 def _is_in(area: _PlacedArea, call: AreaCall, token: Token) -> bool:

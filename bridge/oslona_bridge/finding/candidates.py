@@ -56,7 +56,7 @@ class KnownCover:
             (solid.kind, affinity.scale(solid.shape, scale, scale, origin=(0, 0)))
             for group in scene.solids.values()
             for solid in group
-            if solid.kind != "floor" and storey.holds(solid.bottom, solid.top, solid.level)
+            if solid.is_thing and storey.holds(solid.bottom, solid.top, solid.level)
         ]
         self._tagged = STRtree([shape for _, shape in tagged])
         self._trunks = STRtree([shape for kind, shape in tagged if kind.endswith("_trunk")])

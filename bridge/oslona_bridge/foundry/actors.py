@@ -64,6 +64,8 @@ class ActorFacts(Model):
     custom_type: Text = ""
     """Its creature type, if that is free text and none of dnd5e's own."""
     statuses: tuple[Text, ...] = ()
+    can_fly: bool | None = None
+    """Whether it has a flying speed. An exported scene seldom tells."""
     player_owned: bool = False
     items: tuple[ItemFacts, ...] = Field((), max_length=1000)
     flags: OrWarn[ActorScopes] = ActorScopes()
@@ -106,6 +108,7 @@ def actor_of_export(token: Json, base: Json | None = None) -> Json:
         "fixed_ac": _number(system("attributes", "ac", "flat" if is_flat else "override")),
         "custom_type": str(system("details", "type", "custom") or "") if is_custom else "",
         "statuses": [status for status in statuses if isinstance(status, str)],
+        "can_fly": _can_fly([dig(layer, "attributes", "movement") for layer in layers], is_whole=bool(base)),
         "items": [
             {
                 "id": dig(item, "_id") or f"item-{number}",
@@ -154,6 +157,15 @@ def _flags_of(layers: tuple[Any, ...], effects: list[Any]) -> Json:
         if value is not None:
             reduce(lambda group, name: group.setdefault(name, {}), groups, flags)[key] = value
     return flags
+
+
+def _can_fly(movements: list[Any], *, is_whole: bool) -> bool | None:
+    """A token's own movement comes first. It holds only what differs from its actor's, which may not be known."""
+    speeds = [it.get("speeds") or it for it in movements if isinstance(it, dict)]
+    for own in speeds:
+        if isinstance(own, dict) and "fly" in own:
+            return bool(own["fly"]) and _number(own["fly"]) != 0
+    return False if is_whole and speeds else None
 
 
 def _embedded(collection: str, base: Any, delta: Any) -> list[Any]:

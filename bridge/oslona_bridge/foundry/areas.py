@@ -12,6 +12,8 @@ from oslona_bridge.foundry.shapes import area_of
 from oslona_rules.geometry.plane import Point, nearest_on_segment
 from oslona_rules.geometry.shapes import rings_of
 from oslona_rules.scene.question import AreaOrigin
+from oslona_rules.scene.scene import Scene
+from oslona_rules.scene.standing import on_foot
 from oslona_rules.scene.tokens import Token
 
 FROM_THE_CASTER = ("cone", "line", "ray", "radius", "emanation")
@@ -43,6 +45,7 @@ class _Candidate(NamedTuple):
 
 def origin_of(
     dimensions: Dimensions,
+    scene: Scene,
     templates: Sequence[Json],
     regions: Sequence[Json],
     kind: str,
@@ -66,18 +69,23 @@ def origin_of(
     if caster and (from_self or (kind or nearest.shape) in FROM_THE_CASTER):
         if kind in CUBES:
             x, y, radius = caster.x, caster.y, radius + dist((x, y), (caster.x, caster.y))
-        return AreaOrigin(x, y, caster.elevation, caster.level, from_caster=True, radius=radius or None)
-    elevation = nearest.elevation or _unstated_elevation(caster, target)
+        return origin_at_caster(caster, x, y, radius or None)
+    elevation = nearest.elevation or _unstated_elevation(caster and on_foot(scene, caster), on_foot(scene, target))
     return AreaOrigin(x, y, elevation, dimensions.level_at(elevation, target.level), radius=radius or None)
+
+
+def origin_at_caster(caster: Token, x: float, y: float, radius: float | None) -> AreaOrigin:
+    """Returns the origin of an area that starts from its caster, at the height at which the caster really stands."""
+    return AreaOrigin(x, y, caster.elevation, caster.level, from_caster=True, radius=radius, stance=caster.stance)
 
 
 def _unstated_elevation(caster: Token | None, target: Token) -> float:
     """dnd5e places areas at elevation 0 on every storey, which would put a fight upstairs behind the floor."""
-    if caster and caster.elevation == target.elevation:
-        return target.elevation
+    if caster and caster.typed == target.typed:
+        return target.typed
     level = target.level
     if level and not level.bottom <= 0 < level.top and (caster is None or caster.level == level):
-        return max(level.bottom, min(target.elevation, 0)) if level.top <= 0 else level.bottom
+        return max(level.bottom, min(target.typed, 0)) if level.top <= 0 else level.bottom
     return 0.0
 
 

@@ -140,7 +140,7 @@ class Board:
         """Returns the board of a scene export. A document that cannot be read is left out, with a warning."""
         dimensions = Dimensions(scene_document(source, warnings))
         documents: dict[Collection, Json] = {it: by_id(it, source.get(it) or [], warnings) for it in DOCUMENT_LISTS}
-        empty = Scene.empty(dimensions.grid, dimensions.feet_per_unit)
+        empty = Scene.empty(dimensions.grid, dimensions.feet_per_unit, dimensions.storey_floors)
         terrain = scene_terrain(dimensions, warnings)
         scene = _with_regions(empty, terrain, dimensions).changed(solids={BACKGROUND: background_floor(dimensions)})
         board = Board(

@@ -49,6 +49,27 @@ class Dimensions:
             level.id: Level(level.id, self.height(level.elevation.bottom, -inf), self.height(level.elevation.top, inf))
             for level in document.levels or ()
         }
+        self._background = self.height(document.flags.levels.ground, 0.0)
+        self._bands = [
+            (floor * self.feet_per_unit, ceiling * self.feet_per_unit)
+            for floor, ceiling, _ in document.flags.levels.storeys
+        ]
+        floors = {it.floor for it in self.levels.values()} or {self._background, *(it for it, _ in self._bands)}
+        self.storey_floors = tuple(sorted(floors))
+        """In feet, the floor of each storey that the map's maker has named, and of the background."""
+
+    def storey_floor(self, level: Level | None, bottom: float | None) -> float:
+        """Returns the floor that ground is measured from, which is on this level or has this bottom, in feet.
+
+        A region round a pit may reach down to the bottom of it, so only a named storey is below the background.
+        """
+        if level := level or self.level_at(bottom or 0.0):
+            return level.floor
+        if bottom is None:
+            return self._background
+        if any(floor <= bottom < ceiling for floor, ceiling in self._bands):
+            return max(it for it in self.storey_floors if it <= bottom)
+        return max(bottom, self._background)
 
     def height(self, value: float | None, otherwise: float) -> float:
         """Returns a height in the scene's units as feet, or `otherwise` if it is not set."""

@@ -1,7 +1,7 @@
 """The flags that cover reads, which are Oslona's own and those of other modules, and what they declare."""
 
 from functools import cached_property
-from math import inf, isfinite, nan
+from math import isfinite, nan
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, Field, model_validator
@@ -10,7 +10,7 @@ from oslona_bridge.basics.fields import DEGREES, Model
 from oslona_bridge.foundry.lenient import Cover, Height, Keyword, OrDefault, OrWarn, dig
 from oslona_bridge.foundry.neighbours.fields import DocumentScopes, SceneScopes
 from oslona_rules.degree import Degree
-from oslona_rules.scene.obstacles import PRESETS, Level
+from oslona_rules.scene.obstacles import PRESETS
 
 
 def _known_preset(name: str) -> str:
@@ -128,9 +128,3 @@ def declared_degree(flags: Declared) -> Degree | None:
 
 def preset_height(flags: Declared) -> float | None:
     return PRESETS[flags.preset].height if flags.preset else None
-
-
-def top_above_floor(height: float, bottom: float, level: Level | None) -> float:
-    """Returns the top of a thing of this height. It stands on its own bottom, its level's floor or the ground."""
-    floor = bottom if bottom > -inf or level is None else level.bottom
-    return (floor if floor > -inf else 0.0) + height

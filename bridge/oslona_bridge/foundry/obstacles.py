@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
-from math import hypot, inf
+from math import hypot, inf, pi
 
 from oslona_bridge.basics.fields import DEGREES
 from oslona_bridge.foundry.dimensions import Dimensions
@@ -16,13 +16,14 @@ from oslona_bridge.foundry.documents import (
     TileDocument,
     WallDocument,
 )
-from oslona_bridge.foundry.flags import declared_degree, preset_height, top_above_floor
+from oslona_bridge.foundry.flags import declared_degree, preset_height
 from oslona_bridge.foundry.floors import elevation_of_tile, floors_of_region, floors_of_tile, surface_heights
 from oslona_bridge.foundry.shapes import area_of, box_of_tile
-from oslona_rules.degree import NONE, Degree
+from oslona_bridge.foundry.tagged import Site, band_of_tile, ground_of, hides_the_small, solids_of, stature_of
+from oslona_rules.degree import NONE
 from oslona_rules.geometry.plane import EPSILON, HalfPlane
-from oslona_rules.geometry.shapes import Shape, combine, each_less_later_holes, pieces_of
-from oslona_rules.scene.obstacles import HIGHEST_DEGREES, Footing, Solid, Wall, footing_by_kind
+from oslona_rules.geometry.shapes import combine, each_less_later_holes
+from oslona_rules.scene.obstacles import HIGHEST_DEGREES, Footing, Solid, Span, Wall, footing_by_kind
 from oslona_rules.tactics.walking import DIFFICULT, DifficultTerrain
 
 SECRET = 2
@@ -49,10 +50,10 @@ def walls_of(document: WallDocument, dimensions: Dimensions) -> tuple[Wall, ...]
     if scene.wall_height.advanced_vision:
         bottom = dimensions.height(document.flags.wall_height.bottom, bottom)
         top = dimensions.height(document.flags.wall_height.top, top)
-    bottom, top = dimensions.height(own.bottom, bottom), dimensions.height(own.top, top)
-    height = preset_height(own) if own.top is None else None
-    if height is None and top == inf and declared is None and (scene.oslona.wall_height or 0) > 0:
-        height = dimensions.height(scene.oslona.wall_height, inf)
+    band = Span(dimensions.height(own.bottom, bottom), top)
+    if top == inf and declared is None and not own.height and (scene.oslona.wall_height or 0) > 0:
+        own = own.model_copy(update={"height": scene.oslona.wall_height})
+    has_only_top = band.bottom == -inf and top < inf and not (own.height or preset_height(own))
 
     blocks_from: tuple[HalfPlane, ...] = ()
     if document.dir:
@@ -70,7 +71,7 @@ def walls_of(document: WallDocument, dimensions: Dimensions) -> tuple[Wall, ...]
             highest_degree=NONE if is_open else highest_degree,
             limited=document.sight == LIMITED and declared is None,
             bottom=bottom,
-            top=top if height is None else top_above_floor(height, bottom, level),
+            top=top,
             level=level,
             blocks_from=blocks_from,
             stops_movement=bool(document.move) and not is_open,
@@ -78,8 +79,14 @@ def walls_of(document: WallDocument, dimensions: Dimensions) -> tuple[Wall, ...]
             secret=document.door == SECRET,
             open=is_open,
             gate=kind == "see_through" and document.door not in (0, SECRET) and chosen is None,
+            # Even heights that the tag gives stand on the ground, if they start at the storey's floor.
+            floor=bottom if floor is None and bottom > -inf else floor,
+            has_only_top=has_only_top,
+            guessed=own.guessed,
+            hides_the_small=hides_the_small(own),
         )
         for level in dimensions.levels_of(document.levels)
+        for bottom, top, floor in [stature_of(own, band, level, dimensions)]
     ]
     return (*walls, *_between_levels(walls, dimensions)) if len(walls) > 1 else tuple(walls)
 
@@ -89,7 +96,7 @@ def _between_levels(walls: list[Wall], dimensions: Dimensions) -> Iterator[Wall]
     for lower, upper in pairwise(sorted(walls, key=lambda wall: wall.storey_span)):
         top, bottom = lower.storey_span.top, upper.storey_span.bottom
         if top < bottom and not any(top <= level.bottom < bottom for level in dimensions.levels.values()):
-            yield replace(lower, bottom=top, top=bottom)
+            yield replace(lower, bottom=top, top=bottom, floor=None)
 
 
 def kind_of(document: WallDocument) -> str:
@@ -101,55 +108,30 @@ def kind_of(document: WallDocument) -> str:
 
 
 def solids_of_tile(tile: TileDocument, dimensions: Dimensions) -> tuple[Solid, ...]:
-    highest_degree = declared_degree(tile.flags.oslona)
-    if tile.hidden or not highest_degree:
+    tag, levels = tile.flags.oslona, tile.flags.levels
+    if tile.hidden or not declared_degree(tag):
         return floors_of_tile(tile, dimensions)
-    bottom, top = elevation_of_tile(tile) or None, tile.flags.levels.range_top if tile.flags.levels else None
-    return _declared(tile, [box_of_tile(tile, dimensions)], highest_degree, bottom, top, dimensions)
+    band = band_of_tile(tag, elevation_of_tile(tile) or None, levels.range_top if levels else None, dimensions)
+    site = Site(tile.id, "", dimensions.levels_of(tile.levels), band)
+    return solids_of(site, tag, [box_of_tile(tile, dimensions)], dimensions)
 
 
 def solids_of_region(region: RegionDocument, dimensions: Dimensions) -> tuple[Solid, ...]:
-    highest_degree = declared_degree(region.flags.oslona)
-    if region.hidden or not highest_degree or surface_heights(region):
+    """Returns its floors, or else the things that it is tagged as, and then its ground."""
+    tag = region.flags.oslona
+    is_thing = bool(declared_degree(tag)) and not surface_heights(region)
+    if region.hidden or not (is_thing or tag.ground is not None):
         return floors_of_region(region, dimensions)
     parts = [(area_of(part, dimensions), part.hole) for part in region.shapes]
+    band = Span(dimensions.height(region.elevation.bottom, -inf), dimensions.height(region.elevation.top, inf))
+    site = Site(region.id, region.name, dimensions.levels_of(region.levels), band)
+    # A ramp that is given no direction runs up the screen.
+    ground = () if tag.ground is None else ground_of(site, tag, combine(parts), -pi / 2, dimensions)
+    if not is_thing:
+        return (*floors_of_region(region, dimensions), *ground)
     # Shapes that touch make one area to be inside of, but two crates that touch are still two crates.
-    is_area = footing_by_kind(region.flags.oslona.preset or "object") is Footing.INSIDE
-    shapes = [combine(parts)] if is_area else each_less_later_holes(parts)
-    return _declared(region, shapes, highest_degree, region.elevation.bottom, region.elevation.top, dimensions)
-
-
-def _declared(
-    document: TileDocument | RegionDocument,
-    shapes: list[Shape],
-    highest_degree: Degree,
-    own_bottom: float | None,
-    own_top: float | None,
-    dimensions: Dimensions,
-) -> tuple[Solid, ...]:
-    flags = document.flags.oslona
-    bottom = dimensions.height(flags.bottom, dimensions.height(own_bottom, -inf))
-    top = dimensions.height(flags.top, dimensions.height(own_top, inf))
-    height = preset_height(flags) if flags.top is None else None
-    return tuple(
-        Solid(
-            document.id,
-            flags.preset or "object",
-            piece,
-            highest_degree,
-            bottom,
-            top if height is None else top_above_floor(height, bottom, level),
-            level,
-            _name(document),
-        )
-        for level in dimensions.levels_of(document.levels)
-        for shape in shapes
-        for piece in pieces_of(shape)
-    )
-
-
-def _name(document: TileDocument | RegionDocument) -> str:
-    return document.name if isinstance(document, RegionDocument) else ""
+    is_area = footing_by_kind(tag.preset or "object") is Footing.INSIDE
+    return (*solids_of(site, tag, [combine(parts)] if is_area else each_less_later_holes(parts), dimensions), *ground)
 
 
 def difficult_terrain_of(regions: Iterable[RegionDocument], dimensions: Dimensions) -> Iterator[DifficultTerrain]:

@@ -6,7 +6,7 @@ tile's id, a dot, and its own. The module's editor/obstacles.mjs reads the same.
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from math import dist, inf, radians
+from math import copysign, dist, pi, radians
 from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
@@ -15,10 +15,11 @@ from oslona_bridge.basics.fields import Json, Model, Number, Pixel
 from oslona_bridge.basics.limits import MAX_POINTS
 from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.documents import LevelIds, Name, TileDocument, by_id
-from oslona_bridge.foundry.flags import Declared, declared_degree, preset_height, top_above_floor
+from oslona_bridge.foundry.flags import Declared, declared_degree, preset_height
 from oslona_bridge.foundry.lenient import Height, dig, listed
-from oslona_rules.geometry.plane import Point, placed
-from oslona_rules.geometry.shapes import pieces_of, polygon
+from oslona_bridge.foundry.tagged import Site, band_of_tile, ground_of, hides_the_small, solids_of, stature_of
+from oslona_rules.geometry.plane import Point, bearing, placed, signed_area
+from oslona_rules.geometry.shapes import polygon
 from oslona_rules.scene.obstacles import Solid, Wall
 
 Outline = Annotated[tuple[Pixel, ...], Field(min_length=2, max_length=MAX_POINTS)]
@@ -131,39 +132,42 @@ def parts_of(
 ) -> tuple[tuple[Wall, ...], tuple[Solid, ...]]:
     """Returns an obstacle as the rules see it, on each of its levels. A line is a wall to them."""
     degree = declared_degree(obstacle)
-    if not degree or holder.hidden:
+    if holder.hidden or not (degree or obstacle.ground is not None):
         return (), ()
     corners = tuple(dimensions.to_feet(*it) for it in reframed(obstacle.outline, obstacle.frame, holder.frame))
-    levels, kind = dimensions.levels_of(holder.levels or obstacle.levels), obstacle.preset or "object"
-    floor = holder.elevation if obstacle.floor is None else obstacle.floor
-    bottom = dimensions.height(obstacle.bottom, dimensions.height(floor, -inf))
-    top = dimensions.height(obstacle.top, dimensions.height(obstacle.ceiling, inf))
-    height = preset_height(obstacle) if obstacle.top is None else None
-    tops = {level: top if height is None else top_above_floor(height, bottom, level) for level in levels}
+    band = band_of_tile(obstacle, holder.elevation, obstacle.ceiling, dimensions)
+    band = band._replace(bottom=dimensions.height(obstacle.floor, band.bottom))
+    site = Site(key, obstacle.name, dimensions.levels_of(holder.levels or obstacle.levels), band)
     if len(corners) > 2:
-        pieces = pieces_of(polygon(corners))
-        return (), tuple(
-            Solid(key, kind, it, degree, bottom, tops[on], on, obstacle.name) for it in pieces for on in tops
+        shape = polygon(corners)
+        # A ramp runs away from its first side, into the outline.
+        angle = bearing(*corners[:2]) + copysign(pi / 2, signed_area(corners))
+        return (), (
+            *solids_of(site, obstacle, [shape], dimensions),
+            *ground_of(site, obstacle, shape, angle, dimensions),
         )
     start, end = corners
-    # A plan goes round glass or bars, and through a line that only stands for some cover nearby.
-    is_barrier = bool(obstacle.preset) and preset_height(obstacle) is None
-    if dist(start, end) < dimensions.feet_per_pixel / 2:
+    if not degree or dist(start, end) < dimensions.feet_per_pixel / 2:
         return (), ()
     return tuple(
         Wall(
             key,
             *start,
             *end,
-            kind,
+            obstacle.preset or "object",
             degree,
             bottom=bottom,
-            top=tops[on],
-            level=on,
-            stops_movement=is_barrier,
+            top=top,
+            level=level,
+            # A plan goes round glass or bars, and through a line that only stands for some cover nearby.
+            stops_movement=bool(obstacle.preset) and preset_height(obstacle) is None,
             declared=True,
+            floor=floor,
+            guessed=obstacle.guessed,
+            hides_the_small=hides_the_small(obstacle),
         )
-        for on in tops
+        for level in site.levels
+        for bottom, top, floor in [stature_of(obstacle, band, level, dimensions)]
     ), ()
 
 

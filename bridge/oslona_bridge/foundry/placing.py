@@ -12,6 +12,7 @@ from oslona_bridge.foundry.storeys import OVERLAP, NamedStorey, ground_of, stand
 from oslona_bridge.foundry.tokens import space_for, token_of
 from oslona_rules.degree import TOTAL
 from oslona_rules.geometry.plane import Bounds, Point
+from oslona_rules.scene.obstacles import WOODS
 from oslona_rules.scene.tokens import Token
 
 Size = Literal["tiny", "sm", "med", "lg", "huge", "grg"]
@@ -113,7 +114,8 @@ def free_space(board: Board, storeys: Sequence[NamedStorey], storey: NamedStorey
     dimensions, scene = board.dimensions, board.scene
     space, feet = scene.grid.space, storey.elevation * dimensions.feet_per_unit
     walls = [it for it in scene.all_walls() if stands_on(board, storeys, storey, [it])]
-    solids = [it for it in scene.all_solids() if it.kind != "floor" and stands_on(board, storeys, storey, [it])]
+    solids = [it for it in scene.all_solids() if it.is_thing and stands_on(board, storeys, storey, [it])]
+    solids = [it for it in solids if it.kind not in WOODS]
     tokens = [it for it in scene.tokens.values() if storey_of_token(board, storeys, it) == storey]
 
     bounds, floors = dimensions.picture_bounds(), []

@@ -1,5 +1,6 @@
 """A token document as the rules see it, in the space that Foundry gives its size and shape on each grid."""
 
+from dataclasses import replace
 from functools import lru_cache
 from statistics import fmean
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.documents import TokenDocument
 from oslona_bridge.foundry.flags import declared_degree, preset_height
 from oslona_bridge.foundry.neighbours.tags import features_of_actor
+from oslona_bridge.foundry.tagged import hides_the_small
 from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, TOTAL
 from oslona_rules.geometry import footprint
 from oslona_rules.geometry.footprint import Footprint, SpaceRow
@@ -98,6 +100,7 @@ def token_of(document: TokenDocument, dimensions: Dimensions) -> Token:
     active = has_body and not actor.is_dead
     is_bulky_corpse = has_body and not active and size in BULKY
     prone = "prone" in statuses or "unconscious" in statuses or is_bulky_corpse
+    is_flying = not statuses.isdisjoint(("flying", "hovering"))
     secret = document.disposition == SECRET
     declared = declared_degree(document.flags.oslona)
     absent = document.hidden or document.actor is None
@@ -119,6 +122,8 @@ def token_of(document: TokenDocument, dimensions: Dimensions) -> Token:
         player=document.disposition == FRIENDLY or actor.player_owned,
         prone=prone,
         active=active,
+        is_flying=is_flying,
+        is_flightless=actor.can_fly is False and not is_flying,
         status=max((_COVER_STATUSES.get(status, NONE) for status in statuses), default=NONE),
         features=(*(feature for item in actor.items for feature in features_of(item)), *features_of_actor(actor)),
         trail=tuple(
@@ -133,8 +138,9 @@ def object_of(document: TokenDocument, token: Token) -> tuple[Solid, ...]:
     if not highest_degree or document.actor or document.hidden:
         return ()
     shape = polygon(placed(token.footprint.outline, token.x, token.y))
-    kind, top = document.flags.oslona.preset or "object", token.elevation + token.height
-    return (Solid(token.id, kind, shape, highest_degree, token.elevation, top, token.level, token.name),)
+    tag, heights = document.flags.oslona, (token.elevation, token.elevation + token.height)
+    solid = Solid(token.id, tag.preset or "object", shape, highest_degree, *heights, token.level, token.name)
+    return (replace(solid, floor=token.elevation, guessed=tag.guessed, hides_the_small=hides_the_small(tag)),)
 
 
 def features_of(item: ItemFacts) -> list[Feature]:

@@ -45,10 +45,10 @@ function reasonsFor({ obstacles, steps, close_call: isClose }, scene) {
   const placing = steps.find(({ kind }) => kind === "inside" || kind === "right_behind")?.kind;
   const list = obstacleList(placing ? obstacles.slice(0, 1) : obstacles, scene);
   const told = steps.filter(({ kind }) => !MEASURING_STEPS.includes(kind));
-  const isExplained = told.some(({ kind }) => ["doubt", "unknown_height", "unknown_side"].includes(kind));
+  const isExplained = told.some(({ kind }) => ["doubt", "unknown_height", "guess", "unknown_side"].includes(kind));
   return [
     ...(list ? [t(`reason.${placing ?? "in_the_way"}`, { obstacles: list })] : []),
-    ...told.map(({ kind, name }) => t(`step.${kind}`, { name: name ?? "" })),
+    ...told.map(({ kind, name, feet }) => t(`step.${kind}`, { name: name ?? "", feet: feet ?? 0 })),
     ...(isClose && !isExplained ? [t("reason.close_call")] : []),
   ];
 }

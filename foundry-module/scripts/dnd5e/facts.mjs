@@ -20,6 +20,7 @@ export function actorFacts(actor, known) {
   const items = actor.items.map(item => itemFacts(item, known)).filter(facts => facts !== null);
   const ac = actor.system.attributes?.ac;
   const creatureType = actor.system.details?.type;
+  const movement = actor.system.attributes?.movement;
   return {
     type: actor.type,
     size: actor.system.traits?.size ?? null,
@@ -27,6 +28,7 @@ export function actorFacts(actor, known) {
     fixed_ac: (ac?.calc === "flat" ? ac.flat : ac?.override) ?? null,
     custom_type: (creatureType?.value === "custom" && creatureType.custom) || "",
     statuses: statusesOf(actor),
+    can_fly: movement ? Number((movement.speeds ?? movement).fly) > 0 : null,
     player_owned: actor.hasPlayerOwner,
     items: [...items, ...flagFeatures(actor)],
     flags: pickFlags(actor.flags, ACTOR_FLAGS),

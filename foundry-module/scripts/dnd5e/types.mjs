@@ -37,7 +37,8 @@
  * @property {Collection<Effect5e>} effects
  * @property {Record<string, any>} flags
  * @property {{
- *   attributes?: {ac?: ArmorClass, hp?: {value: number | null}, movement?: {walk?: number, units?: string | null}},
+ *   attributes?: {ac?: ArmorClass, hp?: {value: number | null},
+ *     movement?: {walk?: number, fly?: number, speeds?: {fly?: number}, units?: string | null}},
  *   details?: {type?: {value?: string, custom?: string}},
  *   traits?: {size?: string},
  * }} system

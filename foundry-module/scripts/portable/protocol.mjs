@@ -362,4 +362,5 @@ export const Code = {
  * @property {string} kind
  * @property {"none" | "half" | "three_quarters" | "total"} degree
  * @property {string | null} [name]
+ * @property {number | null} [feet]
  */

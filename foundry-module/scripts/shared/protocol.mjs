@@ -56,6 +56,7 @@ export const VERSION = "0.2.0";
  * @property {number | null} [fixed_ac]
  * @property {string} [custom_type]
  * @property {Array<string>} [statuses]
+ * @property {boolean | null} [can_fly]
  * @property {boolean} [player_owned]
  * @property {Array<ItemFacts>} [items]
  * @property {ActorScopes} [flags]

@@ -20,6 +20,7 @@ from oslona_rules.geometry.plane import (
     midpoint,
     oval,
     placed,
+    signed_area,
 )
 
 NEAR = 0.5
@@ -112,6 +113,19 @@ class Footprint:
     @cached_property
     def near_reach(self) -> float:
         return max(hypot(x, y) for x, y in self.near_outline)
+
+    @cached_property
+    def next_outline(self) -> Ring:
+        """The outline round it and the spaces next to it, the diagonal ones too, without its border."""
+        return corners_of([replace(plane, offset=plane.offset + self.space) for plane in self.planes])
+
+    @cached_property
+    def next_reach(self) -> float:
+        return max(hypot(x, y) for x, y in self.next_outline)
+
+    @cached_property
+    def area(self) -> float:
+        return signed_area(self.outline)
 
     @cached_property
     def lean_planes(self) -> tuple[HalfPlane, ...]:

@@ -10,9 +10,12 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from oslona_rules.geometry.grid import Grid
-from oslona_rules.geometry.plane import Point, Ring
+from oslona_rules.geometry.plane import Point, Ring, edges
 
 Shape = BaseGeometry
+
+SLIVER = 1e-6
+"""A smaller area than this, in square feet or as a share of a space, is only rounding."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +37,31 @@ def contours_of(shape: Shape) -> Contours:
 def pieces_of(shape: Shape) -> list[Shape]:
     """Return the parts of a shape that do not touch."""
     return [piece for piece in shapely.get_parts(shapely.get_parts(shape)) if piece.area > 0]
+
+
+def without_slivers(shape: Shape) -> Shape:
+    """Return a shape without the lines and specks that are left where another, of the same edges, was cut from it."""
+    return shapely.multipolygons(np.array([it for it in pieces_of(shape) if it.area > SLIVER], dtype=object))
+
+
+def least_width(shape: Shape) -> float:
+    """Return the width of the narrowest gap that the shape would pass through."""
+    corners = shapely.get_coordinates(shape.convex_hull)
+    # That gap has one of its sides along a side of the hull.
+    runs = np.diff(corners, axis=0)
+    normals = runs[:, ::-1] * (1, -1) / np.hypot(*runs.T)[:, np.newaxis]
+    return float(min(np.ptp(corners @ normal) for normal in normals))
+
+
+def crossings_of(outline: Contours, x: float, y: float, dx: float, dy: float, moved_aside: float) -> list[float]:
+    """Return how far along an endless line the outline crosses it, in order. `dx, dy` is a unit vector."""
+    crossings = []
+    for ring in outline.rings:
+        corners = [((px - x) * dx + (py - y) * dy, (py - y) * dx - (px - x) * dy - moved_aside) for px, py in ring]
+        for (ahead0, aside0), (ahead1, aside1) in edges(corners):
+            if (aside0 > 0) != (aside1 > 0):
+                crossings.append(ahead0 + (ahead1 - ahead0) * aside0 / (aside0 - aside1))
+    return sorted(crossings)
 
 
 def polygon(ring: Ring) -> Shape:

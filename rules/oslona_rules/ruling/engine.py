@@ -10,12 +10,13 @@ from oslona_rules.degree import NONE, TOTAL, Degree
 from oslona_rules.scene.features import ACTIONS, MELEE, Feature
 from oslona_rules.scene.question import AreaOrigin, CoverQuestion, Settings, Use
 from oslona_rules.scene.scene import Obstacle, Scene
+from oslona_rules.scene.standing import origin_on_the_ground, standing
 from oslona_rules.scene.tokens import Token
 from oslona_rules.scene.zones import Zone, deciding_zone
 from oslona_rules.sight.measure import Detail, measure
 from oslona_rules.sight.view import View
 
-RULES_VERSION = 2
+RULES_VERSION = 3
 """Raised whenever a ruling may come out differently, so that a replay can tell."""
 
 
@@ -25,6 +26,8 @@ class RulingStep:
     degree: Degree
     """The degree after the step."""
     name: str | None = None
+    feet: int | None = None
+    """The depth of a wood."""
 
 
 @dataclass(slots=True)
@@ -64,6 +67,7 @@ def rule_on_each(
     With `quick_only`, a shot that may take more than a few milliseconds raises CrowdedShotError at once, and the caller
     can ask again where nobody waits for it.
     """
+    question = on_the_ground(scene, question)
     if question.target.status is TOTAL and _are_inside_the_same_creature(scene, question):
         question = replace(question, target=replace(question.target, status=NONE))
     zones = (zone for group in scene.zones.values() for zone in group)
@@ -78,6 +82,19 @@ def rule_on_each(
             )
         rulings.append(decide(views[counts], question, settings, use, zone))
     return rulings
+
+
+def on_the_ground(scene: Scene, question: CoverQuestion) -> CoverQuestion:
+    """Return the question with both ends at their real elevations, where the scene's own tokens are already."""
+    source, target, tokens = question.source, question.target, scene.tokens
+    if isinstance(source, AreaOrigin):
+        source = origin_on_the_ground(scene, source)
+    elif tokens.get(source.id) is not source:
+        source = standing(scene, source)
+    if tokens.get(target.id) is not target:
+        target = standing(scene, target)
+    is_same = source is question.source and target is question.target
+    return question if is_same else replace(question, source=source, target=target)
 
 
 def rule_on_plain_degree(degree: Degree, question: CoverQuestion, settings: Settings, use: Use) -> Ruling:
@@ -137,10 +154,12 @@ def decide(
             degree = for_the_player
             steps.append(RulingStep("doubt", degree))
         alternative = strict if degree is generous else generous
-    doubtful_total = degree is TOTAL and view.unknown_height
+    doubtful_total = degree is TOTAL and (view.unknown_height or view.guess is not None)
     if doubtful_total:
-        steps.append(RulingStep("unknown_height", degree))
+        steps.append(RulingStep("guess" if view.guess else "unknown_height", degree))
         alternative = NONE
+        if view.guess:
+            reading.obstacles = _with_first(view.guess, reading.obstacles)
 
     features = [feature for feature in question.all_features if _applies(feature, use)] if use.action else []
     upgrade = _upgrade_of(question.target, use) if question.target.features else None
@@ -175,9 +194,14 @@ def _reading_of(view: View) -> _Reading:
         reading.generous = max(view.generous, minimum.degree)
         if not minimum.in_doubt:
             reading.degree, reading.strict = max(view.degree, minimum.degree), minimum.degree
-        reading.steps.append(RulingStep("unknown_side" if minimum.in_doubt else minimum.reason, reading.degree))
-        reading.obstacles = (minimum.obstacle, *(it for it in view.obstacles if it.id != minimum.obstacle.id))
+        kind = "unknown_side" if minimum.in_doubt else minimum.reason
+        reading.steps.append(RulingStep(kind, reading.degree, feet=minimum.feet))
+        reading.obstacles = _with_first(minimum.obstacle, view.obstacles)
     return reading
+
+
+def _with_first(first: Obstacle, obstacles: tuple[Obstacle, ...]) -> tuple[Obstacle, ...]:
+    return (first, *(it for it in obstacles if it.id != first.id))
 
 
 def _on_an_unknown_side(views: list[View], question: CoverQuestion) -> _Reading:

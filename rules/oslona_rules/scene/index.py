@@ -12,7 +12,7 @@ from math import hypot, inf
 
 from oslona_rules.errors import RulesError
 from oslona_rules.geometry.grid import Cell, cells_along, cells_under
-from oslona_rules.geometry.plane import EPSILON
+from oslona_rules.geometry.plane import EPSILON, Bounds
 from oslona_rules.scene.obstacles import Solid, Wall
 from oslona_rules.scene.slips import IN_LINE, TERRAIN_SLIP, misses, part_under, patches_above, patches_of
 
@@ -125,7 +125,7 @@ WIDEST_FILED = 12
 
 @dataclass(frozen=True, slots=True)
 class SolidIndex:
-    """The tagged solids, by the cells that they lie on."""
+    """Some solids, by the cells that they lie on."""
 
     size: float
     cells: Mapping[Cell, tuple[Solid, ...]] = field(default_factory=dict)
@@ -139,8 +139,22 @@ class SolidIndex:
                 found.update(filed[cell])
         return found
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.cells or self.wide)
+
+    def meeting(self, bounds: Bounds) -> list[Solid]:
+        """Return the solids whose own bounds meet these."""
+        if self.is_empty:
+            return []
+        is_vast = bounds.area > len(self.cells) * self.size**2
+        cells = self.cells if is_vast else cells_under(self.size, bounds)
+        return [it for it in self.in_cells(cells) if it.bounds.meets(bounds)]
+
     def changed(self, removed: Iterable[Solid], added: Iterable[Solid]) -> "SolidIndex":
-        gone = set(removed)
+        gone, added = set(removed), list(added)
+        if not gone and not added:
+            return self
         wide = [solid for solid in self.wide if solid not in gone]
         arrivals: defaultdict[Cell, list[Solid]] = defaultdict(list)
         for solid in added:

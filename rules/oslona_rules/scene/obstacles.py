@@ -10,7 +10,7 @@ import shapely
 
 from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, TOTAL, Degree
 from oslona_rules.geometry.plane import Bounds, Circle, HalfPlane, Point, distance_to_segment
-from oslona_rules.geometry.shapes import Contours, Shape, contours_of
+from oslona_rules.geometry.shapes import Contours, Shape, contours_of, least_width
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +20,11 @@ class Level:
     id: str
     bottom: float = -inf
     top: float = inf
+
+    @property
+    def floor(self) -> float:
+        """The elevation at which its creatures and obstacles stand."""
+        return self.bottom if self.bottom > -inf else 0.0
 
 
 class Span(NamedTuple):
@@ -62,6 +67,8 @@ class Preset:
     highest_degree: Degree
     height: float | None = None
     footing: Footing = Footing.INSIDE
+    clearance: float = 0.0
+    """How far above the ground it begins."""
 
 
 PRESETS = {
@@ -81,9 +88,27 @@ PRESETS = {
     "rock": Preset(TOTAL, 6.0, Footing.ON),
     "building": Preset(TOTAL, 15.0, Footing.ON),
     "foliage": Preset(HALF, 20.0),
-    "canopy": Preset(HALF, 40.0),
+    "canopy": Preset(HALF, 40.0, clearance=10.0),
 }
 """The obstacles that the rule names."""
+
+MASSES = frozenset({"rock", "building"})
+"""These go on hiding what lies under their edges from a creature that stands on them."""
+TALL = MASSES | {"tall_furniture", "palisade"}
+"""A token that lies on one of these, and does not stand on it, takes only its own space out of it."""
+WOODS = frozenset({"foliage", "canopy"})
+"""An area of these casts no shadow."""
+BRANCHES = WOODS | {"bush"}
+"""These count by depth."""
+TALLEST_ROCK = 20.0
+
+
+def usual_height(preset: str, shape: Shape | None) -> float | None:
+    """Return the height of a kind of thing. A line has no shape, and a rock is half as high as it is narrow."""
+    height = PRESETS[preset].height
+    if preset == "rock" and height and shape:
+        return min(TALLEST_ROCK, max(height, least_width(shape) / 2))
+    return height
 
 
 def footing_by_kind(kind: str) -> Footing:
@@ -130,6 +155,20 @@ class Wall:
     """It bridges a slip between two drawn walls, and has the id of one of them."""
     gate: bool = False
     """It is a door that can be seen through, and the GM has not said what it gives."""
+    floor: float | None = None
+    """If its heights are those that it has on a flat floor, this is that floor's. It then stands on the ground."""
+    lift: float = 0.0
+    """How far the ground has raised it."""
+    has_only_top: bool = False
+    """Its top was given as an elevation, and is taken for a height above the ground only where it would be buried."""
+    guessed: bool = False
+    """Its kind or its height is a guess, so it refuses nothing."""
+    hides_the_small: bool = False
+    """It is a low wall with no degree of its own, which gives three-quarters to a creature that it nearly hides."""
+
+    @property
+    def bounds(self) -> Bounds:
+        return Bounds(min(self.ax, self.bx), min(self.ay, self.by), max(self.ax, self.bx), max(self.ay, self.by))
 
     @property
     def ends(self) -> tuple[Point, Point]:
@@ -161,20 +200,41 @@ SIMPLIFIED_WITHIN = 0.04
 
 @dataclass(frozen=True, eq=False)
 class Solid:
-    """An obstacle that has an area: a tagged tile, region or object, or a floor.
+    """An obstacle that has an area: a tagged tile, region or object, a floor, or ground.
 
     A document with several shapes gives several, which share its id.
     """
 
     id: str
     kind: str
-    """"floor", "object" or a key of PRESETS."""
+    """"floor", "ground", "object" or a key of PRESETS."""
     shape: Shape
     highest_degree: Degree
     bottom: float = -inf
     top: float = inf
     level: Level | None = None
     name: str = ""
+    floor: float | None = None
+    lift: float = 0.0
+    guessed: bool = False
+    hides_the_small: bool = False
+    """These four mean what they do for a wall."""
+    slab: bool = False
+    """It is a deck or a roof, and has no thickness."""
+
+    @cached_property
+    def is_flat(self) -> bool:
+        """Whether it is a floor, or hides as one does."""
+        return self.slab or self.kind == "floor"
+
+    @cached_property
+    def is_thing(self) -> bool:
+        """Whether it stands on the map, as floors and ground do not."""
+        return self.kind not in ("floor", "ground")
+
+    @cached_property
+    def width(self) -> float:
+        return least_width(self.shape)
 
     @cached_property
     def bounds(self) -> Bounds:
@@ -193,8 +253,8 @@ class Solid:
 
     @cached_property
     def simplified(self) -> Shape:
-        """A floor keeps every corner, since it must still meet its walls."""
-        return self.shape if self.kind == "floor" else self.shape.simplify(SIMPLIFIED_WITHIN)
+        """Floors and ground keep every corner, since they must still meet their walls and each other."""
+        return self.shape.simplify(SIMPLIFIED_WITHIN) if self.is_thing else self.shape
 
     @cached_property
     def outline(self) -> Contours:

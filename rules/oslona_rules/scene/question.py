@@ -6,7 +6,7 @@ from typing import Literal
 from oslona_rules.degree import Degree
 from oslona_rules.scene.features import Action, Feature
 from oslona_rules.scene.obstacles import Level
-from oslona_rules.scene.tokens import Token
+from oslona_rules.scene.tokens import Stance, Token
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +40,8 @@ class AreaOrigin:
     """A cone, line or emanation: it starts at its caster, who is no obstacle to it."""
     radius: float | None = None
     """How far it reaches, if that is known."""
+    stance: Stance | None = None
+    """It has one once it has been put on the ground, unless that is a bare, flat floor."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -76,6 +76,7 @@ def patches_of(wall: Wall, x: float, y: float, others: Iterable[Wall]) -> list[W
             top=min(wall.top, other.top),
             level=wall.level or other.level,
             blocks_from=wall.blocks_from + other.blocks_from,
+            guessed=wall.guessed or other.guessed,
             patch=True,
         )
         for _, near_x, near_y, other in nearest[:MOST_PER_END]

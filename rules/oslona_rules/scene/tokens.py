@@ -3,13 +3,13 @@
 from collections.abc import Set
 from dataclasses import dataclass, replace
 from math import hypot
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from oslona_rules.degree import HALF, NONE, Degree
 from oslona_rules.geometry.footprint import Footprint
-from oslona_rules.geometry.plane import Circle, Point, Ring, inside, placed
+from oslona_rules.geometry.plane import Bounds, Circle, Point, Ring, inside, placed
 from oslona_rules.scene.features import Feature
-from oslona_rules.scene.obstacles import Level
+from oslona_rules.scene.obstacles import Level, Solid
 
 HEIGHTS = {"tiny": 1.5, "small": 3.5, "medium": 6.0, "large": 10.0, "huge": 15.0, "gargantuan": 20.0}
 EYE = 0.9
@@ -22,6 +22,23 @@ BULKY = frozenset({"huge", "gargantuan"})
 """The corpse of a creature of such a size is still an obstacle."""
 
 
+class Stance(NamedTuple):
+    """How a creature, or an area's origin, has come by its elevation."""
+
+    typed: float
+    """The elevation that it was given."""
+    floor: float
+    """The elevation of its storey."""
+    ground: float | None
+    """The height of the ground under it. It is None on a storey that has none."""
+    support: Solid | None
+    """The patch of ground or the thing that it stands on."""
+    overlaps: tuple[Solid, ...]
+    """The higher ground and the tall things that it stands beside, though their outlines reach into its space."""
+    is_perched: bool
+    """It cannot fly, and has been raised where nothing is drawn for it to stand on."""
+
+
 @dataclass(frozen=True, slots=True)
 class Token:
     kind: ClassVar[str] = "creature"
@@ -31,6 +48,7 @@ class Token:
     y: float
     footprint: Footprint
     elevation: float = 0.0
+    """That of its feet. A scene puts its tokens on the ground."""
     height: float = HEIGHTS["medium"]
     level: Level | None = None
     highest_degree: Degree = HALF
@@ -53,6 +71,22 @@ class Token:
     """Where its centre has lately been, the latest first. It tells which side of a wall through its centre it is on."""
     shift: Point = (0.0, 0.0)
     """How far it has been moved off a wall through its centre. Its space still lies where it did."""
+    is_flying: bool = False
+    """Its status says so."""
+    is_flightless: bool = False
+    """It is known that it cannot fly."""
+    stance: Stance | None = None
+    """A token on a bare, flat floor has none."""
+
+    @property
+    def typed(self) -> float:
+        """The elevation that it was given."""
+        return self.stance.typed if self.stance else self.elevation
+
+    @property
+    def bounds(self) -> Bounds:
+        reach = self.footprint.reach
+        return Bounds(self.x - reach, self.y - reach, self.x + reach, self.y + reach)
 
     def at(self, x: float, y: float) -> "Token":
         """Return it in another place. Its trail did not lead there, so it has none."""

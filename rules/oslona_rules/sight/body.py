@@ -35,14 +35,14 @@ _UNBEATABLE = _LookRank(0, 0.0)
 
 
 def best_look(
-    shot: Shot, corridor: Corridor, panel: Panel, *, degree_only: bool, known_heights_only: bool = False
+    shot: Shot, corridor: Corridor, panel: Panel, *, degree_only: bool, hiding: Corridor | None = None
 ) -> Look:
     """Return the look that leaves the target least cover. Of several equally good ones, it is the first tried.
 
-    With `degree_only`, any look that gives the same degree as the best one, beyond doubt, will do. With
-    `known_heights_only`, obstacles that have no top hide nothing, though the attacker still cannot lean through them.
+    With `degree_only`, any look that gives the same degree as the best one, beyond doubt, will do. With `hiding`,
+    only the obstacles of that corridor hide anything, though the attacker still cannot lean through the others.
     """
-    screens = ShotScreens(shot, corridor.with_known_heights() if known_heights_only else corridor)
+    screens = ShotScreens(shot, hiding or corridor)
     best = look_from(CENTRE, shot, panel, screens.tall)
     if not _is_complete(best, screens):
         best = look_from(CENTRE, shot, panel, screens.full)

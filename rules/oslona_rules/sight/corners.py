@@ -19,12 +19,11 @@ from oslona_rules.geometry.plane import (
     clip,
     crossing,
     distance_to_segment,
-    edges,
     inside,
     placed,
 )
-from oslona_rules.geometry.shapes import Contours
-from oslona_rules.scene.obstacles import Span, Wall
+from oslona_rules.geometry.shapes import Contours, crossings_of
+from oslona_rules.scene.obstacles import MASSES, Span, Wall
 from oslona_rules.scene.scene import Obstacle
 from oslona_rules.scene.slips import IN_LINE
 from oslona_rules.scene.tokens import Token
@@ -183,9 +182,23 @@ def _blocking_solids(shot: Shot, corridor: Corridor, panel: Panel, line: _Corner
             place = line.at(part.end)
             if _is_ledge(shot, it.top, place) or shot.own_cover.holds(solid, *place):
                 continue
-            shelters = solid.kind != "floor" and shot.target.is_near(*place)
-            if degree := degree_by_height(shot, panel, it.bottom, it.top, part, shelters=shelters):
+            shelters = not solid.is_flat and shot.target.is_near(*place)
+            is_underfoot = (solid.kind == "ground" or solid.kind in MASSES) and it.top <= shot.target_feet + TOUCH
+            measured = _as_far_as_the_panel(shot, line, part) if is_underfoot else part
+            if measured and (degree := degree_by_height(shot, panel, it.bottom, it.top, measured, shelters=shelters)):
                 yield _Blocker(min(degree, solid.highest_degree), solid)
+
+
+def _as_far_as_the_panel(shot: Shot, line: _CornerLine, part: Part) -> Part | None:
+    """Return a part of the line as shares of the way to the target's centre, or None if it lies beyond that.
+
+    The ground that a target stands on hides no more of it for lying under the far corners of its space too.
+    """
+    start, end = shot.to_frame(*line.start)[0], shot.to_frame(*line.end)[0]
+    if not start < shot.length - TOUCH < end:
+        return part
+    scale = (end - start) / (shot.length - start)
+    return Part(part.start * scale, min(1.0, part.end * scale)) if part.start * scale < 1 else None
 
 
 def _parts_inside(line: _CornerLine, outline: Contours) -> Iterator[Part]:
@@ -193,26 +206,14 @@ def _parts_inside(line: _CornerLine, outline: Contours) -> Iterator[Part]:
 
     That is where the line is inside whether it is moved a hair to the left or to the right.
     """
-    length = line.length
-    moved_left, moved_right = (_entries_and_exits(line, outline, aside) for aside in (-TOUCH, TOUCH))
+    (x0, y0), (x1, y1), length = line.start, line.end, line.length
+    dx, dy = (x1 - x0) / length, (y1 - y0) / length
+    moved_left, moved_right = (crossings_of(outline, x0, y0, dx, dy, aside) for aside in (-TOUCH, TOUCH))
     for one_entry, one_exit in zip(moved_left[::2], moved_left[1::2], strict=True):
         for entry, exit_ in zip(moved_right[::2], moved_right[1::2], strict=True):
             start, end = max(one_entry, entry, 0.0), min(one_exit, exit_, length)
             if end - start > 10 * TOUCH:
                 yield Part(start / length, end / length)
-
-
-def _entries_and_exits(line: _CornerLine, outline: Contours, moved_aside: float) -> list[float]:
-    """Return how far along the endless line the outline crosses it, in order."""
-    (x0, y0), (x1, y1), length = line.start, line.end, line.length
-    dx, dy = (x1 - x0) / length, (y1 - y0) / length
-    crossings = []
-    for ring in outline.rings:
-        corners = [((x - x0) * dx + (y - y0) * dy, (y - y0) * dx - (x - x0) * dy - moved_aside) for x, y in ring]
-        for (ahead0, aside0), (ahead1, aside1) in edges(corners):
-            if (aside0 > 0) != (aside1 > 0):
-                crossings.append(ahead0 + (ahead1 - ahead0) * aside0 / (aside0 - aside1))
-    return sorted(crossings)
 
 
 def _is_ledge(shot: Shot, top: float, point: Point) -> bool:

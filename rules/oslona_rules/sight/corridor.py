@@ -4,10 +4,10 @@ The corridor is the strip of the map that sight lines stay in. Its walls, solids
 frame, with the heights that they have for this shot. Some of them will turn out to hide nothing.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import hypot, inf
+from math import hypot
 
 import shapely
 
@@ -16,17 +16,17 @@ from oslona_rules.errors import CrowdedShotError, RulesError
 from oslona_rules.geometry.grid import cells_along
 from oslona_rules.geometry.plane import EPSILON, Point, crossing, distance_to_segment
 from oslona_rules.scene.index import count_drawn
-from oslona_rules.scene.obstacles import Footing, Solid, Wall, span
+from oslona_rules.scene.obstacles import TALL, Footing, Solid, Wall, span
 from oslona_rules.scene.question import CoverQuestion, Settings
 from oslona_rules.scene.scene import Scene
+from oslona_rules.scene.standing import STANDING_ON_FROM
 from oslona_rules.scene.tokens import Token
+from oslona_rules.sight.as_met import raised_with_creatures, solids_as_met
 from oslona_rules.sight.shot import Shot, sight_heights_between
 
 MOST_WALLS = 2_000
 MOST_QUICKLY_SIFTED = 500
 """It takes a millisecond to find which of this many walls stand in the corridor."""
-STANDING_ON_FROM = 2 / 3
-"""A creature stands on an obstacle that fills this share of its space."""
 
 
 @dataclass(slots=True, eq=False)
@@ -110,14 +110,12 @@ class Corridor:
     def by_wall(self) -> dict[Wall, CorridorWall]:
         return {it.wall: it for it in self.walls}
 
-    @property
-    def has_unknown_heights(self) -> bool:
-        return any(it.top == inf for it in self.walls) or any(it.top == inf for it in self.solids)
-
-    def with_known_heights(self) -> "Corridor":
-        """Return the corridor without the walls and solids that have no top."""
-        walls, solids = [it for it in self.walls if it.top < inf], [it for it in self.solids if it.top < inf]
-        return replace(self, walls=walls, solids=solids)
+    def without(self, is_doubted: Callable[[Wall | Solid, float], bool]) -> "Corridor":
+        """Return the corridor without some walls and solids, or itself if it has none such. The test is given a top."""
+        walls = [it for it in self.walls if not is_doubted(it.wall, it.top)]
+        solids = [it for it in self.solids if not is_doubted(it.solid, it.top)]
+        is_same = len(walls) == len(self.walls) and len(solids) == len(self.solids)
+        return self if is_same else replace(self, walls=walls, solids=solids)
 
 
 @dataclass(slots=True)
@@ -155,14 +153,21 @@ def corridor_of(
     nearby = scene.wall_index.in_cells(cells)
     if quick_only and len(nearby) > MOST_QUICKLY_SIFTED:
         raise CrowdedShotError
-    all_walls = walls_in_frame(nearby, shot, half_width, beyond)
+    has_stance = target.stance or question.source.stance
+    all_walls = walls_in_frame(raised_with_creatures(nearby, shot) if has_stance else nearby, shot, half_width, beyond)
     if len(all_walls) > MOST_WALLS and count_drawn(it.wall for it in all_walls) > MOST_WALLS:
         raise RulesError("too_many_walls_between", most=MOST_WALLS)
     walls = _without_walls_through_centres(all_walls, shot.length)
 
-    solids = _solids_in_frame([*scene.solid_index.in_cells(cells), *shot.floors], shot, half_width, beyond)
+    near_solids = [*scene.solid_index.in_cells(cells), *shot.floors]
+    if has_stance:
+        near_solids = solids_as_met(near_solids, shot, question.source)
+    solids = _solids_in_frame(near_solids, shot, half_width, beyond)
     # A creature gains nothing from what it stands on, so those solids are left out.
     footings = [(it, _footing_of_target(it, shot)) for it in solids]
+    if target.stance:
+        tall = _solids_in_frame([it for it in target.stance.overlaps if it.is_thing], shot, half_width, beyond)
+        footings += [(it, Footing.BESIDE) for it in tall]
     bystanders = _bystanders(scene, shot, half_width)
     return Corridor(
         half_width=half_width,
@@ -292,7 +297,7 @@ def _solids_in_frame(nearby: list[Solid], shot: Shot, half_width: float, beyond:
     """Return the solids that may matter, in an order that does not depend on how they were filed."""
     behind, ends = max(shot.lean_reach, half_width), (shot.target.id, shot.viewer and shot.viewer.id)
     # From here on, a solid may count even if every sight line clears it, since the target can duck behind it.
-    at_the_target = shot.length - shot.target.footprint.reach - shot.target.footprint.space
+    at_the_target = shot.length - shot.target.footprint.next_reach
     found = []
     for solid in nearby:
         x, y, radius = solid.circle
@@ -303,7 +308,7 @@ def _solids_in_frame(nearby: list[Solid], shot: Shot, half_width: float, beyond:
         if heights is None or heights.top <= shot.lowest or heights.bottom >= shot.highest or solid.id in ends:
             continue
         sight = sight_heights_between(shot, ahead - radius - beyond, ahead + radius + beyond)
-        if sight.misses(*heights) and (ahead + radius < at_the_target or solid.kind == "floor"):
+        if sight.misses(*heights) and (ahead + radius < at_the_target or solid.is_flat):
             continue
         it = CorridorSolid(solid, *heights, ahead, aside)
         if ahead > radius + behind or not _is_under_source(it, shot):
@@ -315,7 +320,8 @@ def _is_under_source(it: CorridorSolid, shot: Shot) -> bool:
     """Whether the attacker stands on it, or the source is where it cannot really be: inside a trunk or a pillar."""
     solid = it.solid
     if (
-        solid.kind == "floor"
+        not solid.is_thing
+        or solid.kind in TALL
         or solid.footing is Footing.INSIDE
         or not it.bottom < shot.eye
         or it.top < shot.source_feet
@@ -329,7 +335,8 @@ def _is_under_source(it: CorridorSolid, shot: Shot) -> bool:
 
 
 def _footing_of_target(it: CorridorSolid, shot: Shot) -> Footing:
-    if it.solid.kind == "floor" or it.bottom >= shot.target_head or it.top <= shot.target_feet:
+    """Ground and tall things have already been cut away from a target that overlaps them."""
+    if it.bottom >= shot.target_head or it.top <= shot.target_feet or it.solid.kind in TALL or not it.solid.is_thing:
         return Footing.CLEAR
     return _footing_of(shot.target, it.solid)
 

@@ -4,13 +4,14 @@ from dataclasses import replace
 from enum import IntEnum
 from math import cos, dist, inf, sin, tau
 
-from oslona_rules.degree import GENEROUS, HALF, NONE, PLAIN, STRICT, TOTAL
+from oslona_rules.degree import GENEROUS, HALF, NONE, PLAIN, STRICT, THREE_QUARTERS, TOTAL
 from oslona_rules.errors import CrowdedShotError
 from oslona_rules.geometry.plane import EPSILON, Point, bearing
-from oslona_rules.scene.obstacles import Level, span
+from oslona_rules.scene.obstacles import span
 from oslona_rules.scene.question import AreaOrigin, CoverQuestion, Settings
 from oslona_rules.scene.scene import Scene
 from oslona_rules.scene.tokens import Token
+from oslona_rules.sight.as_met import as_three_quarters
 from oslona_rules.sight.body import best_look
 from oslona_rules.sight.corners import by_corners
 from oslona_rules.sight.corridor import Corridor, Panel, corridor_of, panel_of
@@ -18,6 +19,7 @@ from oslona_rules.sight.minimums import minimum_of
 from oslona_rules.sight.shot import Shot, shot_of
 from oslona_rules.sight.spreading import is_sealed_off
 from oslona_rules.sight.view import View, deciding, sight_lines, silhouette
+from oslona_rules.sight.woods import through_woods
 
 MOST_QUICK_EFFORT = 100
 """A shot of this effort takes two or three milliseconds at worst."""
@@ -94,14 +96,18 @@ def _view(
     scene: Scene, question: CoverQuestion, settings: Settings, shot: Shot, corridor: Corridor, detail: Detail
 ) -> View:
     panel = panel_of(shot, corridor)
-    view = _by_body(shot, corridor, panel, detail)
-    if view.generous is TOTAL and _may_clear_walls(scene, question, corridor) and corridor.has_unknown_heights:
-        known = best_look(shot, corridor, panel, degree_only=True, known_heights_only=True)
-        view = replace(view, unknown_height=known.hidden.degree(GENEROUS) is not TOTAL)
-    if settings.method == "corners":
-        view = _with_corners(shot, corridor, panel, view, detail)
+    view = _by_method(shot, corridor, panel, settings, detail)
+    if view.generous is TOTAL:
+        view = _with_doubts(scene, question, shot, corridor, panel, view)
+    if view.strict < THREE_QUARTERS and (raised := _with_low_walls_raised(shot, corridor)):
+        view = _higher_of(view, _by_method(shot, raised, replace(panel, crouch=panel.head), settings, detail))
     minimum = minimum_of(scene, shot, corridor, panel, settings, view.strict)
     return replace(view, minimum=minimum) if minimum else view
+
+
+def _by_method(shot: Shot, corridor: Corridor, panel: Panel, settings: Settings, detail: Detail) -> View:
+    view = _by_body(shot, corridor, panel, detail)
+    return _with_corners(shot, corridor, panel, view, detail) if settings.method == "corners" else view
 
 
 def _by_body(shot: Shot, corridor: Corridor, panel: Panel, detail: Detail) -> View:
@@ -136,18 +142,48 @@ def _with_corners(shot: Shot, corridor: Corridor, panel: Panel, by_body: View, d
 
 
 def _straight_up_or_down(scene: Scene, question: CoverQuestion, shot: Shot) -> View:
-    """With no direction to face, only a floor can lie between."""
+    """With no direction to face, only a floor or branches can lie between."""
     lower, upper = min(shot.eye, shot.target_head), max(shot.eye, shot.target_feet)
     floors = [floor for floor in shot.floors if lower <= floor.top <= upper and floor.holds(shot.x, shot.y)]
     if not floors:
-        return View(NONE, NONE, NONE, hidden=0.0, vantage=(shot.x, shot.y))
-    floor = max(floors, key=lambda solid: (solid.highest_degree, solid.id))
+        return View(NONE, NONE, NONE, hidden=0.0, vantage=(shot.x, shot.y), minimum=through_woods(scene, shot, NONE))
+    floor = max(floors, key=lambda solid: (solid.highest_degree, not solid.guessed, solid.id))
     degree, radius = floor.highest_degree, question.source.radius if isinstance(question.source, AreaOrigin) else None
     sealed_off = degree is TOTAL and radius is not None and is_sealed_off(scene, shot, radius)
-    return View(degree, degree, degree, hidden=1.0, vantage=(shot.x, shot.y), obstacles=(floor,), sealed_off=sealed_off)
+    guess = floor if floor.guessed else None
+    return View(degree, degree, degree, 1.0, (shot.x, shot.y), obstacles=(floor,), sealed_off=sealed_off, guess=guess)
 
 
-# Most walls have no height, and a shot high in the air may well clear them.
+# A low wall with no degree of its own gives three-quarters where it hides that much of the whole body.
+
+
+def is_high_for(top: float, feet: float, head: float) -> bool:
+    """Whether a low wall is high enough for that. It is not for a human on their feet, whoever is looking."""
+    return top >= feet + GENEROUS.three_quarters * (head - feet) - EPSILON
+
+
+def _with_low_walls_raised(shot: Shot, corridor: Corridor) -> Corridor | None:
+    """Return the corridor with such low walls giving three-quarters, or None if it has none."""
+    heights = shot.target_feet, shot.target_head
+    walls = {it for it in corridor.walls if it.wall.hides_the_small and is_high_for(it.top, *heights)}
+    solids = [it for it in corridor.solids if it.solid.hides_the_small and is_high_for(it.top, *heights)]
+    if not walls and not solids:
+        return None
+    return replace(
+        corridor,
+        walls=[replace(it, wall=as_three_quarters(it.wall)) if it in walls else it for it in corridor.walls],
+        solids=[replace(it, solid=as_three_quarters(it.solid)) if it in solids else it for it in corridor.solids],
+    )
+
+
+def _higher_of(crouching: View, whole: View) -> View:
+    """The whole body counts only towards three-quarters."""
+    if whole.generous is not THREE_QUARTERS or whole.strict + whole.generous <= crouching.strict + crouching.generous:
+        return crouching
+    return replace(whole, degree=max(whole.degree, crouching.degree), strict=max(whole.strict, crouching.strict))
+
+
+# Total cover refuses nothing where it rests on a guess, or on walls of no height that a high shot may well clear.
 
 STEEP_RISE = 10.0
 """With one end this many feet above the other, a wall of unknown height may be cleared."""
@@ -155,28 +191,46 @@ HIGH_ABOVE_FLOOR = 30.0
 """So it may with both ends this far above any floor."""
 
 
+def _with_doubts(
+    scene: Scene, question: CoverQuestion, shot: Shot, corridor: Corridor, panel: Panel, view: View
+) -> View:
+    """Return a view of total cover with the reason, if there is one, why it may not be total after all."""
+
+    def is_open_without(rest: Corridor) -> bool:
+        return best_look(shot, corridor, panel, degree_only=True, hiding=rest).hidden.degree(GENEROUS) is not TOTAL
+
+    known = corridor
+    if _may_clear_walls(scene, question, corridor):
+        known = corridor.without(lambda _, top: top == inf)
+        if known is not corridor and is_open_without(known):
+            return replace(view, unknown_height=True)
+    guesses = [it.wall for it in known.walls if it.wall.guessed] + [it.solid for it in known.solids if it.solid.guessed]
+    if guesses and is_open_without(known.without(lambda obstacle, _: obstacle.guessed)):
+        deciding_ones = [it for it in view.obstacles if it in guesses]
+        return replace(view, guess=deciding_ones[0] if deciding_ones else min(guesses, key=lambda it: it.id))
+    return view
+
+
 def _may_clear_walls(scene: Scene, question: CoverQuestion, corridor: Corridor) -> bool:
-    source, target = question.source, question.target
-    if abs(source.elevation - target.elevation) >= STEEP_RISE - EPSILON:
-        return True
-    for end in source, target:
-        ground = _ground_under(scene, corridor, end.x, end.y, end.elevation, end.level)
-        if end.elevation - ground < HIGH_ABOVE_FLOOR - EPSILON:
-            return False
-    return True
+    ends = question.source, question.target
+    return abs(ends[0].elevation - ends[1].elevation) >= STEEP_RISE - EPSILON or all(
+        end.elevation - _floor_under(scene, corridor, end) >= HIGH_ABOVE_FLOOR - EPSILON for end in ends
+    )
 
 
-def _ground_under(scene: Scene, corridor: Corridor, x: float, y: float, elevation: float, level: Level | None) -> float:
-    """Return the height of the highest floor under a point.
+def _floor_under(scene: Scene, corridor: Corridor, end: Token | AreaOrigin) -> float:
+    """Return the height of the highest floor or ground under one end.
 
     Many maps with storeys have no floors that the rules know of, so a wall that begins at some height shows one too.
     """
-    ground = level.bottom if level and level.bottom > -inf else 0.0
-    if elevation - ground < HIGH_ABOVE_FLOOR - EPSILON:
+    ground = end.level.floor if end.level else 0.0
+    if stance := end.stance:
+        ground = stance.support.top if stance.support else ground if stance.ground is None else stance.ground
+    if end.elevation - ground < HIGH_ABOVE_FLOOR - EPSILON:
         return ground
-    heights = [floor.top for floor in scene.floors if floor.holds(x, y)]
+    heights = [floor.top for floor in scene.floors if floor.holds(end.x, end.y)]
     heights += [it.wall.bottom for it in corridor.walls]
-    return max([ground, *(height for height in heights if height <= elevation + EPSILON)])
+    return max([ground, *(height for height in heights if height <= end.elevation + EPSILON)])
 
 
 # Which side of a solid wall a token is on, when the wall runs right through its centre.

@@ -13,10 +13,12 @@ from oslona_rules.scene.obstacles import Footing
 from oslona_rules.scene.question import Settings
 from oslona_rules.scene.scene import Obstacle, Scene
 from oslona_rules.scene.wall_outlines import LONGEST, WIDEST, small_outline_with
+from oslona_rules.sight.as_met import is_within_a_space
 from oslona_rules.sight.corridor import Corridor, CorridorSolid, Panel
 from oslona_rules.sight.shadows import SCALE_AT_THE_EYE, bands_of
 from oslona_rules.sight.shot import ScreenHeights, Shot, shelter_of
 from oslona_rules.sight.view import Minimum
+from oslona_rules.sight.woods import through_woods
 
 
 def minimum_of(
@@ -31,6 +33,8 @@ def minimum_of(
             *_right_in_front(scene, shot, corridor, panel, measured),
             *_in_the_targets_space(shot, corridor, panel, measured),
         ]
+    if measured < THREE_QUARTERS and not scene.wood_index.is_empty:
+        found.append(through_woods(scene, shot, measured))
     higher = [minimum for minimum in found if minimum and minimum.degree > measured]
     return max(higher, key=lambda minimum: (not minimum.in_doubt, minimum.degree)) if higher else None
 
@@ -122,7 +126,7 @@ def _in_the_targets_space(shot: Shot, corridor: Corridor, panel: Panel, measured
         it
         for it in corridor.solids
         if it.ahead > shot.length - reach and it.solid.highest_degree > measured
-        if it.solid.footing is not Footing.INSIDE and it.solid.circle.radius < reach
+        if it.solid.footing is not Footing.INSIDE and not it.solid.slab and it.solid.circle.radius < reach
         if target.holds(it.solid.circle.x, it.solid.circle.y)
     ]
     for it in *corridor.beside_target, *small:
@@ -141,9 +145,9 @@ def _candidates(
     scene: Scene, shot: Shot, corridor: Corridor, panel: Panel, measured: Degree
 ) -> Iterator[_SmallObstacle]:
     """Yield the obstacles that the line between the centres may cross near the target, and that may add something."""
-    nearest = shot.length - shot.target.footprint.reach - scene.grid.space
+    nearest = shot.length - shot.target.footprint.next_reach
     for it in corridor.solids:
-        if it.solid.highest_degree > measured and it.solid.kind != "floor":
+        if it.solid.highest_degree > measured and it.solid.is_thing and not it.solid.slab:
             radius = it.solid.circle.radius
             if abs(it.aside) < radius and it.ahead + radius > nearest:
                 yield _small_obstacle_of(it)
@@ -183,7 +187,7 @@ def _left_and_right(shot: Shot, shape: Shape) -> tuple[float, float]:
 
 
 def _is_at_the_target(shot: Shot, shape: Shape, space: float) -> bool:
-    """Whether it is within one space of the target's space, and no nearer to the attacker's."""
+    """Whether it is within one space of the target's, be that diagonally, and no nearer to the attacker's."""
     target, viewer = shot.target, shot.viewer
     to_target, to_source = shapely.distance(shape, shapely.points([(target.x, target.y), (shot.x, shot.y)])).tolist()
     # These are measured from the bodies, and go below zero inside them, so that they compare even if it touches both.
@@ -191,7 +195,7 @@ def _is_at_the_target(shot: Shot, shape: Shape, space: float) -> bool:
     to_source_body = to_source - (min(viewer.footprint.radii) if viewer else 0.0)
     if to_target_body > to_source_body + MIDWAY:
         return False
-    return to_target_body < space - EPSILON or shape.distance(shapely.Polygon(target.outline)) < space - EPSILON
+    return to_target_body < space - EPSILON or is_within_a_space(target, shape)
 
 
 def _degree_when_tucked_in(shot: Shot, panel: Panel, thing: _SmallObstacle, width: float, part: Part) -> Degree:

@@ -52,7 +52,11 @@ class OwnCover:
 
     def owner_of(self, obstacle: Wall | Solid) -> Token | None:
         """Return the token that this obstacle can be the own cover of, if there is one."""
-        return None if obstacle.highest_degree is TOTAL or obstacle.kind == "floor" else self.owner
+        return (
+            None
+            if obstacle.highest_degree is TOTAL or (isinstance(obstacle, Solid) and obstacle.is_flat)
+            else self.owner
+        )
 
 
 def _ground_near(token: Token) -> Shape:

@@ -14,7 +14,7 @@ from oslona_rules.degree import NONE
 from oslona_rules.errors import RulesError
 from oslona_rules.geometry.plane import EPSILON, Bounds, HalfPlane, Point, box, clip_ring, oval, placed, signed_area
 from oslona_rules.geometry.shapes import Contours
-from oslona_rules.scene.obstacles import Solid, Wall
+from oslona_rules.scene.obstacles import MASSES, Solid, Wall
 from oslona_rules.scene.scene import Obstacle
 from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.corridor import MOST_WALLS, Bystander, Corridor, CorridorSolid, CorridorWall, Segment
@@ -76,7 +76,7 @@ class ShotScreens:
     """
 
     def __init__(self, shot: Shot, corridor: Corridor) -> None:
-        self._shot = shot
+        self._shot, self._half_width = shot, corridor.half_width
         self._walls = [it for it in corridor.walls if it.near_ahead <= shot.length - EPSILON]
         self._made = made = Screens(list(_wall_screens(shot, self._walls)))
         self._low_solids: list[CorridorSolid] = []
@@ -84,10 +84,10 @@ class ShotScreens:
         for bystander in corridor.bystanders:
             _add_creature(made, shot, corridor, bystander)
         for it in corridor.solids:
-            if it.solid.kind == "floor":
+            if it.solid.is_flat:
                 made.prisms += _floor_prisms(shot, corridor, it.solid)
             elif it.bottom <= shot.lowest and it.top >= shot.highest:
-                made.prisms += _solid_prisms(shot, it)
+                made.prisms += _solid_prisms(shot, it, corridor.half_width)
             else:
                 self._low_solids.append(it)
 
@@ -108,7 +108,9 @@ class ShotScreens:
         # Python 3.11's cached_property has one lock for all instances, so a long ruling would hold up other threads.
         if self._full is None:
             shot, made = self._shot, self._made
-            prisms = made.prisms + [prism for it in self._low_solids for prism in _solid_prisms(shot, it)]
+            prisms = made.prisms + [
+                prism for it in self._low_solids for prism in _solid_prisms(shot, it, self._half_width)
+            ]
             self._full = Screens(made.walls, made.cylinders, prisms)
             if any(it.heights and it.wall.limited and it.heights.shelter > -inf for it in made.walls):
                 self._full.low_terrain += _low_terrain(shot, self._walls)
@@ -198,20 +200,38 @@ def _floor_prisms(shot: Shot, corridor: Corridor, floor: Solid) -> list[Prism]:
     return [Prism(floor, rings, ground.left, ground.right, ScreenHeights(floor.bottom, floor.top), is_plain=False)]
 
 
-def _solid_prisms(shot: Shot, it: CorridorSolid) -> Iterator[Prism]:
+def _solid_prisms(shot: Shot, it: CorridorSolid, half_width: float) -> Iterator[Prism]:
+    """Ground, rocks and buildings are far wider than the corridor, so they are cut down to it."""
     outline, may_shelter = shot.own_cover.rest_of_solid(it.solid), shot.target.may_be_near(it.solid.circle)
-    return _prisms(shot, it.solid, outline, it.bottom, it.top, may_shelter=may_shelter)
+    is_vast = it.solid.kind in MASSES or not it.solid.is_thing
+    aside = half_width + FLOOR_MARGIN if is_vast else None
+    return _prisms(shot, it.solid, outline, it.bottom, it.top, may_shelter=may_shelter, aside=aside)
 
 
 def _prisms(
-    shot: Shot, obstacle: Obstacle, outline: Contours, bottom: float, top: float, *, may_shelter: bool
+    shot: Shot,
+    obstacle: Obstacle,
+    outline: Contours,
+    bottom: float,
+    top: float,
+    *,
+    may_shelter: bool,
+    aside: float | None = None,
 ) -> Iterator[Prism]:
-    """Yield a prism for the whole of it, and another for any part that the target can crouch behind."""
+    """Yield a prism for the whole of it, and another for any part that the target can crouch behind.
+
+    It is cut off at the panel, and this far `aside` if that is given.
+    """
+    planes = (
+        Bounds(-shot.lean_reach - 1, -aside, shot.length, aside).planes()[::-1]
+        if aside
+        else [HalfPlane(1.0, 0.0, shot.length)]
+    )
     parts: list[tuple[Contours, ScreenHeights | None]] = [(outline, None)]
     if may_shelter and (shelter := shelter_of(shot, bottom, top)):
         parts.append((_part_near(outline, shot.target), shelter))
     for part, shelter in parts:
-        rings, was_cut = _in_frame(shot, obstacle, part, [HalfPlane(1.0, 0.0, shot.length)])
+        rings, was_cut = _in_frame(shot, obstacle, part, planes)
         if not rings:
             continue
         aheads = [ahead for ring in rings for ahead, _ in ring]

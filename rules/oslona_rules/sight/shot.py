@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from math import hypot, inf
 
 from oslona_rules.errors import RulesError
+from oslona_rules.geometry.grid import cells_along
 from oslona_rules.geometry.plane import EPSILON, Point
 from oslona_rules.scene.obstacles import Level, Solid
 from oslona_rules.scene.question import AreaOrigin, CoverQuestion
@@ -54,7 +55,7 @@ class Shot:
     level: Level | None
     """The level that both ends are on, if they share one."""
     floors: list[Solid]
-    """The floors that a sight line may meet."""
+    """The floors, decks and roofs that a sight line may meet."""
 
     @property
     def target_crouch(self) -> float:
@@ -97,6 +98,13 @@ def shot_of(scene: Scene, question: CoverQuestion) -> Shot:
     head = target.elevation + target.height
     bottom, top = min(source.elevation, target.elevation), max(eye + EPSILON, head)
     floors = [floor for floor in scene.floors if bottom < floor.top < top]
+    if not scene.slab_index.is_empty:
+        margin = 1.5 * max(target.footprint.reach, viewer.footprint.reach if viewer else 0.0)
+        slabs = scene.slab_index.in_cells(cells_along(scene.slab_index.size, x, y, target.x, target.y, margin))
+        is_shared = target.level is not None and source.level == target.level
+        floors += [
+            it for it in slabs if bottom < it.top < top and not (is_shared and it.level not in (None, target.level))
+        ]
     if floors:
         looker = _UprightEnd(x, y, source.elevation, eye + EPSILON)
         body = _UprightEnd(target.x, target.y, target.elevation, head)

@@ -11,6 +11,7 @@ from oslona_rules.geometry.plane import Point, inside, placed
 from oslona_rules.geometry.shapes import Shape, rings_of
 from oslona_rules.scene.obstacles import Span, span
 from oslona_rules.scene.scene import Scene
+from oslona_rules.sight.as_met import is_overhead
 from oslona_rules.sight.shot import Shot
 
 SPILLS_OVER = 9.0
@@ -37,7 +38,7 @@ def is_sealed_off(scene: Scene, shot: Shot, radius: float) -> bool:
     space = [point for point, clear in zip(space, _in_sight(near_target, centre, space), strict=True) if clear]
     if not space or near_origin.intersects(shapely.Point(origin)):
         return False
-    floors = [floor.shape for floor in shot.floors if floor.highest_degree is TOTAL]
+    floors = [floor.shape for floor in shot.floors if floor.highest_degree is TOTAL and not floor.guessed]
     if floors:
         # It must first come to the edge of the floor, or to a hole in it, and go on from there on the other storey.
         rim = shapely.union_all(floors).buffer(10 * THICKNESS, join_style="mitre")
@@ -62,14 +63,15 @@ def _barriers(scene: Scene, shot: Shot, radius: float, feet: float) -> Shape:
     walls = [
         wall.ends
         for wall in scene.wall_index.in_cells(cells)
-        if wall.is_opaque and inside(shot.x, shot.y, wall.blocks_from)
+        if wall.is_opaque and not wall.guessed and inside(shot.x, shot.y, wall.blocks_from)
         if wall.distance_to(shot.x, shot.y) <= radius
         and fills_storey(span(wall.bottom, wall.top, wall.level, shot.level))
     ]
     solids = [
         solid.shape
         for solid in scene.solid_index.in_cells(cells)
-        if solid.highest_degree is TOTAL and fills_storey(span(solid.bottom, solid.top, solid.level, shot.level))
+        if solid.highest_degree is TOTAL and not solid.guessed and not is_overhead(solid, [shot.target])
+        if fills_storey(span(solid.bottom, solid.top, solid.level, shot.level))
     ]
     lines = shapely.MultiLineString(sorted(walls)).buffer(THICKNESS, cap_style="square", join_style="mitre")
     return shapely.union_all([lines, *solids])

@@ -40,11 +40,13 @@ class TargetSilhouette:
 class Minimum:
     """A degree that an obstacle gives because of where it stands, whatever share it hides."""
 
-    reason: Literal["in_the_way", "inside", "right_behind"]
+    reason: Literal["in_the_way", "inside", "right_behind", "woods"]
     degree: Degree
     obstacle: Obstacle
     in_doubt: bool = False
     """It cannot be told whether the obstacle is between the two, so it counts for the generous reading alone."""
+    feet: int | None = None
+    """The depth of a wood."""
 
 
 @dataclass(slots=True)
@@ -64,6 +66,8 @@ class View:
     minimum: Minimum | None = None
     unknown_height: bool = False
     """Total cover rests on walls that a flyer may well clear."""
+    guess: Obstacle | None = None
+    """Total cover rests on this obstacle, whose kind or height is a guess."""
     sealed_off: bool = False
     """No way round corners leads from the area's origin to the target within its radius."""
     silhouette: TargetSilhouette | None = None

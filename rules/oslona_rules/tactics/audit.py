@@ -128,7 +128,7 @@ def _obstacles_on(scene: Scene, ground: Bounds | None) -> list[Shape]:
     shapes: list[Shape] = [
         shapely.LineString(wall.ends) for wall in scene.all_walls() if wall.highest_degree or wall.open
     ]
-    shapes += [solid.shape for solid in scene.all_solids() if solid.kind != "floor"]
+    shapes += [solid.shape for solid in scene.all_solids() if solid.kind != "floor" and not solid.slab]
     if ground is None:
         return shapes
     within_the_edge = shapely.box(*ground).buffer(-scene.grid.space / 2)

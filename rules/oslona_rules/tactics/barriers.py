@@ -27,9 +27,10 @@ from oslona_rules.geometry.plane import (
     oval,
     placed,
 )
-from oslona_rules.scene.obstacles import Footing, Level, Solid, Wall, footing_by_kind, span
+from oslona_rules.scene.obstacles import BRANCHES, Footing, Level, Solid, Wall, footing_by_kind, span
 from oslona_rules.scene.scene import Scene
 from oslona_rules.scene.tokens import Token
+from oslona_rules.tactics.slopes import Slopes
 
 STEP_OVER = 1.0
 """An obstacle no more feet high than this stops nobody."""
@@ -39,6 +40,7 @@ BREADTH = 0.25
 """A core keeps this many feet clear of every barrier, so that a slip between two walls is no way through."""
 ELBOW_ROOM = 0.2
 """Where a token stops, its core is this share of a space clear of every solid."""
+WALKED_INTO = BRANCHES | {"tent"}
 MIDDLE = (0.0, 0.0)
 
 
@@ -126,7 +128,8 @@ class _Core(_Patch):
 class Barriers:
     """The walls and solids that are in one token's way, as far as it can walk."""
 
-    def __init__(self, scene: Scene, token: Token, speed: float) -> None:
+    def __init__(self, scene: Scene, slopes: Slopes, speed: float) -> None:
+        token = slopes.walker
         space, footprint = scene.grid.space, token.footprint
         corners = _hull(end for row in footprint.rows for end in (row.first, row.last))
         elbow_room = max(BREADTH, ELBOW_ROOM * min(space, 2 * min(footprint.radii)))
@@ -141,7 +144,7 @@ class Barriers:
 
         self._reach = float(np.abs(corners).max()) + space + BREADTH + EPSILON
         in_range = Bounds(token.x, token.y, token.x, token.y).grown(speed + self._reach)
-        self._all = list(_barriers_within(scene, token, in_range))
+        self._all = list(_barriers_within(scene, slopes, in_range))
         ends = np.array([(it.ax, it.ay, it.bx, it.by) for it in self._all]).reshape(-1, 2, 2)
         self._tree = shapely.STRtree(np.asarray(shapely.linestrings(ends)))
         self._known: dict[Point, list[_Barrier]] = {}
@@ -194,7 +197,12 @@ def passage_of(obstacle: Wall | Solid, token: Token) -> Passage:
             return Passage.BARRED
         if obstacle.open or footing_by_kind(obstacle.kind) is Footing.INSIDE:
             return Passage.FREE
-    elif obstacle.kind in ("floor", "bush") or (obstacle.kind == "object" and obstacle.highest_degree is not TOTAL):
+    elif (
+        not obstacle.is_thing
+        or obstacle.slab
+        or obstacle.kind in WALKED_INTO
+        or (obstacle.kind == "object" and obstacle.highest_degree is not TOTAL)
+    ):
         return Passage.FREE
     return Passage.CLIMBED if obstacle.kind == "low_wall" and rise <= CLIMB_OVER + EPSILON else Passage.BARRED
 
@@ -204,13 +212,13 @@ def key_of(dx: float, dy: float) -> tuple[int, int]:
     return round(dx * 10_000), round(dy * 10_000)
 
 
-def _barriers_within(scene: Scene, token: Token, bounds: Bounds) -> Iterator[_Barrier]:
+def _barriers_within(scene: Scene, slopes: Slopes, bounds: Bounds) -> Iterator[_Barrier]:
     planes = bounds.planes()
-    for wall in scene.all_walls():
-        if clip(wall.ax, wall.ay, wall.bx, wall.by, planes) and (passage := passage_of(wall, token)):
+    for wall in scene.standing_walls():
+        if clip(wall.ax, wall.ay, wall.bx, wall.by, planes) and (passage := passage_of(wall, slopes.beside(wall))):
             yield _Barrier(wall.ax, wall.ay, wall.bx, wall.by, passage, is_of_solid=False, blocks_from=wall.blocks_from)
-    for solid in scene.all_solids():
-        if bounds.meets(solid.bounds) and (passage := passage_of(solid, token)):
+    for solid in scene.standing_solids():
+        if bounds.meets(solid.bounds) and (passage := passage_of(solid, slopes.beside(solid))):
             for ring in solid.outline.rings:
                 yield from (_Barrier(*start, *end, passage, is_of_solid=True) for start, end in edges(ring))
 

@@ -12,6 +12,7 @@ from oslona_rules.geometry.plane import Bounds, Point
 from oslona_rules.ruling.engine import rule
 from oslona_rules.scene.question import CoverQuestion, Settings, Use
 from oslona_rules.scene.scene import Scene
+from oslona_rules.scene.standing import on_foot
 from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.measure import Detail
 from oslona_rules.tactics.computation import Computation, as_part
@@ -25,7 +26,8 @@ class MappedSpace(NamedTuple):
 
 def stand_in(scene: Scene, enemy: Token) -> Token:
     """Return a Medium creature on the enemy's floor, and on the other side."""
-    return Token("", 0, 0, scene.grid.one_space(), enemy.elevation, level=enemy.level, player=enemy.side < 0)
+    typed = on_foot(scene, enemy).typed
+    return Token("", 0, 0, scene.grid.one_space(), typed, level=enemy.level, player=enemy.side < 0)
 
 
 def places_for(grid: Grid, body: Token, bounds: Bounds) -> Iterator[Point]:

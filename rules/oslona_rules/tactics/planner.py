@@ -14,6 +14,7 @@ from oslona_rules.errors import RulesError
 from oslona_rules.ruling.engine import rule
 from oslona_rules.scene.question import CoverQuestion, Settings, Use
 from oslona_rules.scene.scene import Obstacle, Scene
+from oslona_rules.scene.standing import on_foot
 from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.measure import Detail
 from oslona_rules.tactics.computation import Computation, as_part
@@ -70,7 +71,7 @@ def plan_moves(
     all_enemies = enemies_of(scene, token)
     if not all_enemies:
         raise RulesError("no_enemy", name=token.name or token.id)
-    enemies, mover = all_enemies[:MOST_ENEMIES], replace(token, status=NONE)
+    enemies, mover = all_enemies[:MOST_ENEMIES], replace(on_foot(scene, token), status=NONE)
     reachable = yield from walks(scene, land, mover, all_enemies, speed)
     ends = [walk.path[-1] for walk in reachable]
     surveys = []
@@ -143,13 +144,13 @@ def plan_side(
         return min((distance(token, enemy) for enemy in enemies_of(scene, token)), default=0.0), key
 
     chosen: dict[str, PlannedMove] = {}
-    after = scene
+    after, movers = scene, {key: on_foot(scene, scene.tokens[key]) for key in speeds}
     for number, key in enumerate(sorted(speeds, key=danger)):
         planning = plan_moves(after, land, scene.tokens[key], speeds[key], settings, most=1)
         (chosen[key],) = yield from as_part(planning, number / len(speeds))
-        after = after.changed(tokens={key: at_the_end_of(chosen[key].walk, scene.tokens[key])})
+        after = after.changed(tokens={key: at_the_end_of(chosen[key].walk, movers[key])})
     for key, move in chosen.items():
-        chosen[key] = move_by(after, move.walk, scene.tokens[key], [it.enemy for it in move.facings], settings)
+        chosen[key] = move_by(after, move.walk, movers[key], [it.enemy for it in move.facings], settings)
         yield 1.0
     return chosen
 

@@ -18,10 +18,12 @@ from oslona_rules.ruling.retreat import is_within_reach
 from oslona_rules.scene.obstacles import Level, Solid, span
 from oslona_rules.scene.question import CoverQuestion, Settings, Use
 from oslona_rules.scene.scene import Scene
+from oslona_rules.scene.standing import standing
 from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.measure import Detail
 from oslona_rules.tactics.barriers import MIDDLE, Barriers, Passage, key_of, passage_of, rise_against
 from oslona_rules.tactics.computation import Computation
+from oslona_rules.tactics.slopes import HIGHEST_STEP, Slopes
 
 DIFFICULT = 2.0
 """Each foot of difficult terrain costs this many."""
@@ -51,8 +53,9 @@ class WalkingMap:
     """The places that one token may enter and stop in, and what slows it there."""
 
     def __init__(self, scene: Scene, land: Land, token: Token, enemies: list[Token], speed: float) -> None:
-        self._token = token
-        self.barriers = Barriers(scene, token, speed)
+        self.slopes = slopes = Slopes(scene, token)
+        self._token = token = slopes.walker
+        self.barriers = Barriers(scene, slopes, speed)
         self._bounds = land.bounds if land.bounds and land.bounds.holds(token.x, token.y) else None
         self._solid_index = scene.solid_index
         rim = (end for row in token.footprint.rows for end in (row.first, row.last))
@@ -62,10 +65,10 @@ class WalkingMap:
             it
             for it in land.difficult
             if (heights := span(it.bottom, it.top, it.level, token.level))
-            and heights.bottom <= token.elevation <= heights.top
+            and any(heights.bottom <= feet <= heights.top for feet in (token.elevation, token.typed))
         ]
-        floors = [it for it in scene.floors if abs(it.top - token.elevation) < EPSILON]
-        upstairs = token.elevation > 0 and any(it.holds(token.x, token.y) for it in floors)
+        floors = [it for it in scene.floors if abs(it.top - token.typed) < EPSILON]
+        upstairs = token.typed > 0 and any(it.holds(token.x, token.y) for it in floors)
         self._floors = floors if upstairs else []
         self._others = [
             other
@@ -74,7 +77,7 @@ class WalkingMap:
             and other.active
             and hypot(other.x - token.x, other.y - token.y)
             < 1.5 * speed + other.footprint.reach + token.footprint.reach
-            and rise_against(token, other.elevation, other.elevation + other.height, other.level)
+            and _is_level_with(slopes.at((other.x, other.y)), other)
         ]
         hostile = {enemy.id for enemy in enemies}
         self._enemies = [other for other in self._others if other.id in hostile]
@@ -93,7 +96,7 @@ class WalkingMap:
                 if (key := key_of(x - self._token.x, y - self._token.y)) not in self._entered:
                     self._entered[key] = (x, y), self._cost(x, y)
                 to, cost = self._entered[key]
-                if cost < inf:
+                if cost < inf and self.slopes.allow(place, to):
                     found.append((to, feet, cost))
         return self._neighbours[place]
 
@@ -103,7 +106,10 @@ class WalkingMap:
         return (
             not self._shares(x, y, self._others)
             and self.barriers.leave_room_at((x, y))
-            and not any(passage_of(it, token) and not it.holds(token.x, token.y) for it in self._solids_at(x, y))
+            and not any(
+                passage_of(it, self.slopes.beside(it)) and not it.holds(token.x, token.y)
+                for it in self._solids_at(x, y)
+            )
         )
 
     def _cells(self, x: float, y: float) -> list[Point]:
@@ -111,7 +117,8 @@ class WalkingMap:
 
     def _solids_at(self, x: float, y: float) -> list[Solid]:
         filed = self._solid_index.in_cells(cells_under(self._solid_index.size, Bounds(x, y, x, y)))
-        return [it for it in filed if it.holds(x, y) and rise_against(self._token, it.bottom, it.top, it.level)]
+        here = [it for it in filed if it.is_thing and it.holds(x, y)]
+        return [it for it in here if rise_against(self.slopes.beside(it), it.bottom, it.top, it.level)]
 
     def _cost(self, x: float, y: float) -> float:
         if (self._bounds and not self._bounds.holds(x, y)) or self._shares(x, y, self._enemies):
@@ -130,6 +137,15 @@ class WalkingMap:
             for other in others
             if abs(other.x - x) < other.footprint.reach + footprint.reach > abs(other.y - y)
         )
+
+
+def _is_level_with(token: Token, other: Token) -> bool:
+    """A creature that stands on a table is as much in the way as one beside it."""
+    support = other.stance.support if other.stance else None
+    bottom = support.bottom if support and support.is_thing and not support.slab else other.elevation
+    return bool(
+        rise_against(token, max(bottom, other.elevation - HIGHEST_STEP), other.elevation + other.height, other.level)
+    )
 
 
 MELEE_REACH = 5.0
@@ -166,8 +182,8 @@ class _Way(NamedTuple):
 def walks(scene: Scene, land: Land, token: Token, enemies: list[Token], speed: float) -> Computation[list[Walk]]:
     """Return a walk to each space where the token can stop: the shortest of those that provoke fewest attacks.
 
-    It goes round walls, solids and enemies, through allies, and never off an upper floor. A diagonal is one space. It
-    climbs a low wall or squeezes through a gap only where its speed allows no other way.
+    It goes round walls, solids and enemies, through allies, and never off an upper floor or a cliff. A diagonal is
+    one space. It climbs a low wall or squeezes through a gap only where its speed allows no other way.
     """
     ground, start = WalkingMap(scene, land, token, enemies, speed), (token.x, token.y)
     search = _Search(ground, _Threats(scene, token, enemies), speed)
@@ -257,7 +273,7 @@ class _Threats:
         farthest = enemy.footprint.reach + self._token.footprint.reach + max(MELEE_REACH, self._scene.grid.space)
         if abs(enemy.x - x) > farthest or abs(enemy.y - y) > farthest:
             return False
-        there, grid = self._token.at(x, y), self._scene.grid
+        there, grid = standing(self._scene, self._token.at(x, y)), self._scene.grid
         return (
             is_within_reach(grid, enemy, there, max(MELEE_REACH, grid.space))
             and rule(self._scene, CoverQuestion(enemy, there), Settings(), Use("mwak"), Detail.DEGREE).degree

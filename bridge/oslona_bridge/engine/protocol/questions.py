@@ -95,11 +95,13 @@ class Step(Model):
     """One thing that set or changed the degree, and the degree after it."""
 
     kind: str
-    """geometry or corners first; then any of in_the_way, inside, right_behind, unknown_side, doubt, unknown_height,
-    status, feature, override, no_clear_path, area_reaches, spreads, left_out."""
+    """geometry or corners first; then any of in_the_way, inside, right_behind, woods, unknown_side, doubt,
+    unknown_height, guess, status, feature, override, no_clear_path, area_reaches, spreads, left_out."""
     degree: DegreeName
     name: str | None = None
     """The feature's item."""
+    feet: Count | None = None
+    """The depth of the branches, in the step `woods`."""
 
 
 class Outcome(Model):

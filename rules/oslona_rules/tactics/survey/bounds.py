@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
+import shapely
 
 from oslona_rules.degree import GENEROUS, HALF, NONE, STRICT, THREE_QUARTERS, TOTAL, Degree
 from oslona_rules.geometry.plane import Point, crossing, inside, placed
+from oslona_rules.scene.obstacles import Solid
 from oslona_rules.scene.tokens import Token
 from oslona_rules.sight.corners import LINES_FOR_THREE_QUARTERS
-from oslona_rules.sight.shot import Shot
+from oslona_rules.sight.shot import CROUCH, Shot
 from oslona_rules.tactics.computation import Computation
 from oslona_rules.tactics.survey.horizon import Bools, Floats, Horizon, Ints, expand, horizon_from
 from oslona_rules.tactics.survey.surroundings import Surroundings, bodies_from, spaces_of
@@ -23,12 +25,15 @@ class BodyCentres:
     dx: Floats
     dy: Floats
     length: Floats
+    feet: Floats
+    overlaps: Bools
+    """These two are its footing there."""
 
     def __len__(self) -> int:
         return len(self.x)
 
     def only(self, chosen: Bools | Ints) -> "BodyCentres":
-        return BodyCentres(self.x[chosen], self.y[chosen], self.dx[chosen], self.dy[chosen], self.length[chosen])
+        return BodyCentres(*(getattr(self, name)[chosen] for name in self.__slots__))
 
 
 @dataclass(slots=True)
@@ -71,8 +76,8 @@ def body_bounds(
         if bodies is None:
             bounds.at_least[:] = NONE
         elif len(open_):
-            horizon = horizon_from(vantage, around.lines_facing(vantage) + bodies, degrees)
-            seen = _from_vantage(vantage, horizon, places.only(open_), half_width[open_], may_be_cut[open_])
+            horizon = horizon_from(vantage, around.lines_facing(vantage) + bodies, degrees, shot.eye)
+            seen = _from_vantage(shot, vantage, horizon, places.only(open_), half_width[open_], may_be_cut[open_])
             bounds.at_least[open_] = np.minimum(bounds.at_least[open_], seen.at_least)
             bounds.at_most[open_] = np.minimum(bounds.at_most[open_], seen.at_most)
     return bounds
@@ -84,12 +89,18 @@ def _vantages(attacker: Token, around: Surroundings) -> list[Point]:
         lean
         for lean in placed(attacker.footprint.leans, *centre)
         if all(crossing(*centre, *lean, it.ax, it.ay, it.bx, it.by) is None for it in around.solid_at_the_eye)
+        # From inside something that is above the eye, all is hidden.
+        if not any(it.top > attacker.eye and _holds(it, lean) for it in around.at_the_attacker)
     ]
     return [*leans, centre]
 
 
+def _holds(solid: Solid, point: Point) -> bool:
+    return bool(shapely.intersects_xy(solid.simplified, *point))
+
+
 def _from_vantage(
-    vantage: Point, horizon: Horizon, places: BodyCentres, half_width: Floats, may_be_cut: Bools
+    shot: Shot, vantage: Point, horizon: Horizon, places: BodyCentres, half_width: Floats, may_be_cut: Bools
 ) -> DegreeBounds:
     x, y = vantage
     to_x, to_y = places.x - x, places.y - y
@@ -111,17 +122,41 @@ def _from_vantage(
     angles[starts + counts - 1] -= horizon.start_of(last + 1) - right
     nearest_of, farthest_of = np.repeat(depth - ROUNDING, counts), np.repeat(farthest + ROUNDING, counts)
 
-    def share(chosen: Bools) -> Floats:
+    def share(chosen: Bools | Floats) -> Floats:
         return np.asarray(np.add.reduceat(angles * chosen, starts) / (right - left))
+
+    def shares(degree: Degree, height: float) -> tuple[Floats, Floats]:
+        """Return the least and the most that is hidden of a body of this height."""
+        may_show: Bools | Floats = horizon.surely[degree][sector] >= nearest_of
+        may_hide: Bools | Floats = horizon.possibly[degree][sector] < farthest_of
+        if hidden_feet:
+            least, most = (np.clip(it / height, 0, 1) for it in hidden_feet)
+            may_show, may_hide = may_show * (1 - least), np.maximum(may_hide, most)
+        maybe_open, maybe_hidden = share(may_show), share(may_hide)
+        least, most = 1 - maybe_open * stretch, maybe_hidden * stretch
+        least[may_be_cut & (maybe_open > 0)], most[may_be_cut & (maybe_hidden > 0)] = 0, 1
+        return least, most
+
+    sector %= len(horizon.edges) - 1
+    hidden_feet = None
+    if horizon.skylines:
+        # What reaches into the body's own space may have been cut away there.
+        clear_of = nearest_of - np.repeat(places.overlaps * 2 * shot.target.footprint.reach, counts)
+        sure, possible = horizon.skylines
+        low, high = sure.slope_within(sector, clear_of - HAIR), possible.slope_within(sector, farthest_of + HAIR)
+        above_feet = np.repeat(shot.eye - places.feet, counts)
+        hidden_feet = (
+            above_feet + np.minimum(low * nearest_of, low * farthest_of),
+            above_feet + np.maximum(high * nearest_of, high * farthest_of),
+        )
 
     bounds = DegreeBounds(np.zeros(len(places), np.intp), np.zeros(len(places), np.intp))
     below = NONE
     for degree in horizon.surely:
-        maybe_open = share(horizon.surely[degree].take(sector, mode="wrap") >= nearest_of)
-        maybe_hidden = share(horizon.possibly[degree].take(sector, mode="wrap") < farthest_of)
-        least, most = 1 - maybe_open * stretch, maybe_hidden * stretch
-        least[may_be_cut & (maybe_open > 0)], most[may_be_cut & (maybe_hidden > 0)] = 0, 1
+        least, most = shares(degree, CROUCH * shot.target.height)
         for reached in map(Degree, range(below + 1, degree + 1)):
+            if reached is TOTAL and hidden_feet:
+                least, most = shares(degree, shot.target.height)
             bounds.at_least[least >= STRICT.towards(reached) - ROUNDING] = reached
             # A low obstacle may fill any share of its bearings' height, so `most` holds for a crouching target too.
             bounds.at_most[most >= GENEROUS.towards(reached) - 10 * ROUNDING] = reached
@@ -153,7 +188,8 @@ def corner_bounds(shot: Shot, attacker: Token, around: Surroundings, places: Bod
             for it in around.solid_at_the_eye
         )
         is_in_a_space = any(inside(x - it.x, y - it.y, it.footprint.block_planes) for it in around.creatures)
-        if is_parted or is_in_a_space or walls.pass_within(10 * HAIR, corner):
+        is_in_a_solid = any(_holds(it, corner) for it in around.at_the_attacker)
+        if is_parted or is_in_a_space or is_in_a_solid or walls.pass_within(10 * HAIR, corner):
             bounds.at_least[:] = NONE
             continue
         least, most = horizon_from(corner, short, degrees), horizon_from(corner, long, degrees)

@@ -2,7 +2,7 @@
 
 The full turn is cut into sectors at the ends of every obstacle, so an obstacle spans a sector wholly or not at all. For
 each sector there are two distances: one by which every ray in it has surely been stopped, and one before which none can
-have been.
+have been. Ground and tall things hide up to a height, so of those it keeps a skyline instead.
 """
 
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ from math import cos, pi, tau
 import numpy as np
 from numpy.typing import NDArray
 
-from oslona_rules.degree import Degree
+from oslona_rules.degree import NONE, Degree
 from oslona_rules.geometry.plane import Point
 from oslona_rules.sight.shadows import SAME_POINT
 
@@ -37,6 +37,8 @@ class SurveyedLines:
     is_sure: Bools
     """It stops every sight line that meets it. Any other may stop some."""
     is_terrain: Bools
+    top: Floats
+    """If it gives total cover from below every sight line up to some height, this is that height. Otherwise NaN."""
 
     def only(self, chosen: Bools) -> "SurveyedLines":
         return SurveyedLines(*(getattr(self, name)[chosen] for name in self.__slots__))
@@ -60,6 +62,34 @@ class SurveyedLines:
         return SurveyedLines(*(np.concatenate([getattr(self, name), getattr(other, name)]) for name in self.__slots__))
 
 
+FARTHEST = 1e5
+"""No place is this many feet away."""
+
+
+@dataclass(frozen=True, slots=True)
+class Skyline:
+    """The steepest sight line that is stopped in each sector, within any distance.
+
+    All sectors share two rising arrays, in which each begins far above where the one before it ends.
+    """
+
+    distances: Floats
+    angles: Floats
+
+    @staticmethod
+    def of(sector: Ints, distance: Floats, angle: Floats) -> "Skyline":
+        """From each distance on, a top hides all that is below an angle above the level, in radians."""
+        distances = sector * FARTHEST + np.minimum(distance, FARTHEST - 1)
+        order = np.argsort(distances)
+        angles = np.maximum.accumulate(np.concatenate([[-pi], (sector * tau + angle)[order]]))
+        return Skyline(distances[order], angles)
+
+    def slope_within(self, sector: Ints, distance: Floats) -> Floats:
+        """Return the rise for each foot of that sight line. Where nothing is stopped, it points straight down."""
+        angle = self.angles[np.searchsorted(self.distances, sector * FARTHEST + distance)] - sector * tau
+        return np.asarray(np.tan(np.clip(angle, 1e-9 - pi / 2, pi / 2 - 1e-9)))
+
+
 @dataclass(frozen=True, slots=True)
 class Horizon:
     edges: Floats
@@ -68,6 +98,8 @@ class Horizon:
     """For each sector, the distance by which obstacles of a degree or more have stopped every ray."""
     possibly: dict[Degree, Floats]
     """For each sector, the distance before which they have stopped none."""
+    skylines: tuple[Skyline, Skyline] | None = None
+    """What is surely hidden by the lines that have a top, and what may be."""
 
     def sector_of(self, bearings: Floats) -> Ints:
         """Sectors are counted on from one turn into the next, so that a range of them can pass through pi."""
@@ -82,7 +114,8 @@ class Horizon:
         return self.edges[within] + turns * tau
 
 
-def horizon_from(point: Point, lines: SurveyedLines, degrees: list[Degree]) -> Horizon:
+def horizon_from(point: Point, lines: SurveyedLines, degrees: list[Degree], eye: float | None = None) -> Horizon:
+    """Without the height of the `eye`, a line that has a top is one more that may stop any sight line."""
     x, y = point
     ax, ay, bx, by = lines.ax - x, lines.ay - y, lines.bx - x, lines.by - y
     cross, run_x, run_y = ax * by - ay * bx, bx - ax, by - ay
@@ -107,6 +140,13 @@ def horizon_from(point: Point, lines: SurveyedLines, degrees: list[Degree]) -> H
     near, far = np.minimum(one, other) * cos(WIDEST_SECTOR / 2), np.maximum(one, other)
 
     degree_of, is_sure, is_terrain = lines.degree[line], lines.is_sure[line], lines.is_terrain[line]
+    skylines = None
+    if eye is not None and not np.isnan(lines.top).all():
+        has_top = ~np.isnan(lines.top[line])
+        rise, own, nearest, farthest = lines.top[line[has_top]] - eye, sector[has_top], near[has_top], far[has_top]
+        angles = np.arctan2(rise, nearest), np.arctan2(rise, farthest)
+        skylines = Skyline.of(own, farthest, np.minimum(*angles)), Skyline.of(own, nearest, np.maximum(*angles))
+        degree_of[has_top] = NONE
     surely, possibly = {}, {}
     for degree in degrees:
         counts = degree_of >= degree
@@ -118,7 +158,7 @@ def horizon_from(point: Point, lines: SurveyedLines, degrees: list[Degree]) -> H
             terrain &= is_sure
             second = terrain & (near > _least(count, sector, far, terrain)[sector] + SURELY_APART)
             np.minimum(surely[degree], _least(count, sector, far, second), out=surely[degree])
-    return Horizon(edges, surely, possibly)
+    return Horizon(edges, surely, possibly, skylines)
 
 
 def expand(firsts: Ints, counts: Ints) -> tuple[Ints, Ints]:

@@ -1,23 +1,30 @@
 """A survey from start to end: the bounds by share or by corners, and every rule that could upset them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, TOTAL
 from oslona_rules.geometry.plane import EPSILON, Bounds, Point
 from oslona_rules.ruling.engine import creatures_count, rule_on_plain_degree
+from oslona_rules.scene.obstacles import MASSES, Footing, Solid
 from oslona_rules.scene.question import CoverQuestion, Settings, Use
 from oslona_rules.scene.scene import Scene
+from oslona_rules.scene.standing import STANDING_ON_FROM, standing
 from oslona_rules.scene.tokens import Token
-from oslona_rules.scene.wall_outlines import LONGEST, small_outline_with
+from oslona_rules.scene.wall_outlines import LONGEST, WIDEST, small_outline_with
+from oslona_rules.sight.as_met import is_overhead
 from oslona_rules.sight.body import at_gaps
 from oslona_rules.sight.corridor import may_give_cover, walls_in_frame
 from oslona_rules.sight.shot import Shot, shot_of
 from oslona_rules.tactics.computation import Computation
 from oslona_rules.tactics.survey.bounds import BodyCentres, DegreeBounds, body_bounds, corner_bounds
-from oslona_rules.tactics.survey.horizon import Bools, Ints
+from oslona_rules.tactics.survey.depths import allow_for_woods
+from oslona_rules.tactics.survey.footings import footings_of
+from oslona_rules.tactics.survey.horizon import Bools, Floats, Ints
 from oslona_rules.tactics.survey.surroundings import Surroundings, surroundings_of
 
 FEWEST_PLACES = 24
@@ -31,13 +38,10 @@ def survey(
 ) -> Computation[DegreeBounds]:
     """Return bounds on the degree that the engine gives the body at each centre. The body must have no cover status."""
     bounds = DegreeBounds.unknown(len(centres))
-    question = CoverQuestion(attacker, body.at(attacker.x + scene.grid.space, attacker.y))
-    shot = shot_of(scene, question)
-    if len(centres) < FEWEST_PLACES or _has_a_floor_in_play(scene, attacker, body) or _is_on_a_wall(scene, attacker):
+    # A zone sets a degree whatever lies between, so every place is left to the engine where there is one.
+    if len(centres) < FEWEST_PLACES or scene.zones or _is_on_a_wall(scene, attacker):
         return bounds
-    if scene.zones:
-        # A zone sets a degree whatever lies between, so every place is left to the engine.
-        return bounds
+    attacker = standing(scene, attacker)
     x, y = np.array(centres).T
     length = np.hypot(x - attacker.x, y - attacker.y)
     # Close up, the ground near the two overlaps and the attacker can lean past the target.
@@ -45,16 +49,25 @@ def survey(
     x, y, length = x[far_enough], y[far_enough], length[far_enough]
     if not len(length):
         return bounds
-    places = BodyCentres(x, y, (x - attacker.x) / length, (y - attacker.y) / length, length)
+    footings = footings_of(scene, body, x, y)
+    places = BodyCentres(x, y, (x - attacker.x) / length, (y - attacker.y) / length, length, *footings)
+    yield 0.0
 
+    shot = _shot_for_all(scene, attacker, body, places)
+    if _has_a_floor_in_play(scene, attacker, shot):
+        return bounds
+    question = CoverQuestion(attacker, shot.target)
     extent = Bounds(
         min(x.min(), attacker.x), min(y.min(), attacker.y), max(x.max(), attacker.x), max(y.max(), attacker.y)
-    )
+    ).grown(1.5 * max(attacker.footprint.reach, body.footprint.reach))
     creatures = _creatures_in_play(scene, question, shot, settings, use)
-    around = surroundings_of(
-        scene, shot, attacker, creatures, extent.grown(1.5 * max(attacker.footprint.reach, body.footprint.reach))
-    )
+    around = surroundings_of(scene, shot, attacker, creatures, extent, is_uneven=bool(np.ptp(places.feet)))
+    if any(is_overhead(it, [attacker]) for it in (*around.solids, *around.skyline)):
+        return bounds
     found = yield from _bounds(scene, shot, attacker, around, places, settings)
+    yield 0.0
+    allow_for_woods(shot, attacker, scene.wood_index.meeting(extent), places, found)
+    _allow_for_furniture_and_slabs(shot, attacker, around, scene.slab_index.meeting(extent), places, found)
 
     # A feature takes the lowest degrees to none, in every place alike, so bounds stay bounds.
     after_features = [
@@ -65,10 +78,22 @@ def survey(
     return bounds
 
 
-def _has_a_floor_in_play(scene: Scene, attacker: Token, body: Token) -> bool:
+def _shot_for_all(scene: Scene, attacker: Token, body: Token, places: BodyCentres) -> Shot:
+    """Return a shot at the body where it stands lowest, whose range of heights holds the sight lines to every place."""
+    x, y, feet = (float(it[places.feet.argmin()]) for it in (places.x, places.y, places.feet))
+    target = standing(scene, body.at(x, y), on_furniture=False)
+    return replace(
+        shot_of(scene, CoverQuestion(attacker, target)),
+        eye=attacker.eye,
+        target_head=feet + body.height,
+        lowest=min(attacker.eye, feet),
+        highest=max(attacker.eye, float(places.feet.max()) + body.height),
+    )
+
+
+def _has_a_floor_in_play(scene: Scene, attacker: Token, shot: Shot) -> bool:
     """A floor changes the two ends' heights from place to place, so every place is then left to the engine."""
-    bottom = min(attacker.elevation, body.elevation)
-    top = max(attacker.elevation + attacker.height, body.elevation + body.height)
+    bottom, top = min(attacker.elevation, shot.lowest), max(attacker.elevation + attacker.height, shot.highest)
     return any(bottom < floor.top < top for floor in scene.floors)
 
 
@@ -118,6 +143,7 @@ def _bounds(
 
     _allow_for_creatures(body, around, places, bounds, squarely_counts=settings.method == "body")
     _allow_for_solids(scene, body, around, places, bounds)
+    _allow_for_the_skyline(shot, around, places, centres, bounds)
     _allow_for_wall_outlines(scene, body, around, walls, places, bounds)
     bounds.forget(_marked(len(places), place[away < 10 * EPSILON]))
     return bounds
@@ -154,16 +180,64 @@ def _allow_for_solids(
     scene: Scene, body: Token, around: Surroundings, places: BodyCentres, bounds: DegreeBounds
 ) -> None:
     """The body may be in, on or beside a solid that it touches, and may tuck in behind one that is right in front."""
+    narrow = [it for it in around.skyline if it.is_thing and it.width <= WIDEST * scene.grid.space + EPSILON]
+    if not (solids := [*around.solids, *narrow]):
+        return
     reach = 1.5 * body.footprint.reach
-    for solid in around.solids:
-        x, y, radius = solid.circle
-        to_x, to_y = x - places.x, y - places.y
-        away = np.hypot(to_x, to_y) - radius
-        on_the_line = np.abs(to_y * places.dx - to_x * places.dy) < radius
-        in_front = on_the_line & (away < body.footprint.reach + scene.grid.space)
-        bounds.at_most[in_front] = np.maximum(bounds.at_most[in_front], solid.highest_degree)
-        bounds.at_least[away <= 0] = NONE
-        bounds.at_most[away <= reach] = np.maximum(bounds.at_most[away <= reach], solid.highest_degree)
+    place, solid, away = _near_circles(places, solids, max(reach, body.footprint.next_reach))
+    x, y, radius = np.array([it.circle for it in solids])[solid].T
+    on_the_line = np.abs((y - places.y[place]) * places.dx[place] - (x - places.x[place]) * places.dy[place]) < radius
+    may_give = (on_the_line & (away < body.footprint.next_reach)) | (away <= reach)
+    # What the sides of a narrow rock or bookcase hide is known already, and tucking in gives no more than this.
+    degrees = np.array([*(it.highest_degree for it in around.solids), *[THREE_QUARTERS] * len(narrow)])
+    np.maximum.at(bounds.at_most, place[may_give], degrees[solid[may_give]])
+    bounds.at_least[place[(away <= 0) & (solid < len(around.solids))]] = NONE
+
+
+def _near_circles(places: BodyCentres, solids: list[Solid], feet: float) -> tuple[Ints, Ints, Floats]:
+    """Return each pair of a place and a solid whose circle is within so many feet of it, and that distance."""
+    x, y, radius = np.array([it.circle for it in solids]).T
+    around = shapely.box(x - radius - feet, y - radius - feet, x + radius + feet, y + radius + feet)
+    solid, place = shapely.STRtree(np.asarray(shapely.points(places.x, places.y))).query(around)
+    return place, solid, np.hypot(x[solid] - places.x[place], y[solid] - places.y[place]) - radius[solid]
+
+
+def _allow_for_the_skyline(
+    shot: Shot, around: Surroundings, places: BodyCentres, centres: NDArray[np.object_], bounds: DegreeBounds
+) -> None:
+    """A top that is below the eye hides more than its edge does where it cuts the body, or the body ducks behind it."""
+    lines, footprint = around.lines.only(around.lines.top < shot.eye), shot.target.footprint
+    np.maximum(bounds.at_most, places.overlaps * THREE_QUARTERS, out=bounds.at_most)
+    if not len(lines.top):
+        return
+    sides = np.asarray(shapely.linestrings(np.stack([lines.ax, lines.ay, lines.bx, lines.by], 1).reshape(-1, 2, 2)))
+    place, side = shapely.STRtree(sides).query(centres, predicate="dwithin", distance=footprint.near_reach)
+    rises = lines.top[side] > places.feet[place]
+    place, side = place[rises], side[rises]
+    shelters = place[lines.top[side] > shot.source_feet]
+    bounds.at_most[shelters] = np.maximum(bounds.at_most[shelters], THREE_QUARTERS)
+    cuts = shapely.distance(centres[place], sides[side]) < max(footprint.radii) - 10 * EPSILON
+    bounds.at_most[place[cuts]] = TOTAL
+
+
+def _allow_for_furniture_and_slabs(
+    shot: Shot, attacker: Token, around: Surroundings, slabs: list[Solid], places: BodyCentres, bounds: DegreeBounds
+) -> None:
+    """These change the heights of a shot, so the places that they may touch are left to the engine."""
+    body = shot.target
+    least_area = STANDING_ON_FROM * body.footprint.area - EPSILON
+    tables = [it for it in around.solids if it.footing is Footing.ON and it.kind not in MASSES]
+    if tables := [it for it in tables if it.shape.area >= least_area * 0.9]:
+        place, _, away = _near_circles(places, tables, 0.0)
+        bounds.forget(_marked(len(places), place[away <= 0]))
+    bottom = np.minimum(attacker.elevation, places.feet)
+    top = np.maximum(attacker.elevation + attacker.height, places.feet + body.height)
+    margin = 1.5 * max(attacker.footprint.reach, body.footprint.reach)
+    for slab in slabs:
+        x, y, radius = slab.circle
+        ahead = np.clip((x - attacker.x) * places.dx + (y - attacker.y) * places.dy, 0, places.length)
+        away = np.hypot(attacker.x + ahead * places.dx - x, attacker.y + ahead * places.dy - y)
+        bounds.forget((bottom < slab.top) & (slab.top < top) & (away < radius + margin))
 
 
 def _allow_for_wall_outlines(
@@ -173,7 +247,7 @@ def _allow_for_wall_outlines(
     space = scene.grid.space
     open_ = np.flatnonzero(bounds.at_most < THREE_QUARTERS)
     near = places.only(open_)
-    back = np.minimum(near.length, body.footprint.reach + space + LONGEST * space)
+    back = np.minimum(near.length, body.footprint.next_reach + LONGEST * space)
     ends = np.stack([near.x, near.y, near.x - near.dx * back, near.y - near.dy * back], axis=1).reshape(-1, 2, 2)
     line, wall = walls.query(np.asarray(shapely.linestrings(ends)), predicate="intersects")
     gives = np.zeros(len(around.walls), dtype=np.intp)

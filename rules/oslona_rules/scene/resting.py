@@ -1,0 +1,162 @@
+"""Stands walls and solids on the ground under them, and finds the buildings that have walls of their own.
+
+They are given with the heights that they would have on their storey's flat floor. Most stay as they are.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from math import dist, inf
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+import shapely
+
+from oslona_rules.geometry.plane import EPSILON, Point
+from oslona_rules.geometry.shapes import SLIVER, Shape, pieces_of, without_slivers
+from oslona_rules.scene.ground import Ground, Relief, Underfoot, highest_under
+from oslona_rules.scene.obstacles import HIGHEST_DEGREES, MASSES, WOODS, Solid, Wall
+
+Thing = TypeVar("Thing", Wall, Solid)
+
+ALONG = 1.0
+"""A wall within this many feet of an edge, of the ground or of a roof, runs along it."""
+LONGEST_WHOLE = 15.0
+"""An obstacle that is more feet long than this follows the ground, unless it is a rock, a building or a tent."""
+
+
+def solid_on_ground(solid: Solid, relief: Relief) -> tuple[Solid, ...]:
+    """Return the solid at one height, or in a part for each height of the ground that it follows."""
+    patches = [] if solid.floor is None else _patches_near(solid, solid.floor, relief)
+    # A tree grows past a bridge, and not on it.
+    patches = [it for it in patches if not (it.slab and solid.kind in WOODS)]
+    if solid.floor is None or not patches:
+        return (solid,)
+    is_long = 2 * solid.circle.radius > LONGEST_WHOLE and solid.kind not in (*MASSES, "tent")
+    if is_long or solid.kind == "low_wall":
+        margin = ALONG if solid.kind in ("low_wall", "palisade") else 0.0
+        parts = [
+            _raised(replace(solid, shape=piece), underfoot, underfoot.height)
+            for part, underfoot in _cut_by_ground(solid.shape, patches, solid.floor, margin)
+            for piece in pieces_of(without_slivers(part))
+        ]
+        return tuple(parts) if any(it.lift or it.bottom != solid.bottom for it in parts) else (solid,)
+    shares = [(it, it.shape.intersection(solid.shape).area / solid.shape.area) for it in patches]
+    underfoot = highest_under(shares, solid.floor, highest_deck=inf)
+    return (_raised(solid, underfoot, min([solid.floor, *(it.top for it, share in shares if share > SLIVER)])),)
+
+
+def wall_on_ground(wall: Wall, relief: Relief) -> tuple[Wall, ...]:
+    """Return a piece of the wall for each height of the ground under it. Along an edge it is on the higher side."""
+    if wall.floor is None or not (patches := _patches_near(wall, wall.floor, relief)):
+        return (wall,)
+    start, pieces = wall.ends[0], []
+    for part, underfoot in _cut_by_ground(shapely.LineString(wall.ends), patches, wall.floor, ALONG):
+        for line in shapely.get_parts(part):
+            if line.length > 10 * EPSILON:
+                (ax, ay), *_, (bx, by) = sorted(shapely.get_coordinates(line).tolist(), key=lambda it: dist(it, start))
+                piece = replace(wall, ax=ax, ay=ay, bx=bx, by=by)
+                stays = wall.has_only_top and wall.top >= underfoot.height
+                pieces.append(piece if stays else _raised(piece, underfoot, underfoot.height))
+    return tuple(pieces) if any(it.lift or it.bottom != wall.bottom for it in pieces) else (wall,)
+
+
+def _patches_near(thing: Wall | Solid, floor: float, relief: Relief) -> list[Ground]:
+    patches = relief.near(thing.bounds.grown(ALONG), thing.level, floor) if relief.storeys else []
+    return [it for it in patches if not it.is_rim]
+
+
+def _cut_by_ground(
+    shape: Shape, patches: list[Ground], floor: float, margin: float
+) -> Iterator[tuple[Shape, Underfoot]]:
+    """Yield the parts of a shape, each with the highest ground that is within the margin of it."""
+    around = shapely.box(*shape.bounds).buffer(2 * margin + 1, join_style="mitre")
+    grounds = [(it.shape, Underfoot(it.top, it)) for it in patches]
+    bare = around.difference(shapely.union_all([it.shape for it in patches if not it.slab]))
+    grounds.append((without_slivers(bare), Underfoot(floor, None)))
+    for ground, underfoot in sorted(grounds, key=lambda it: -it[1].height):
+        reach = ground.buffer(margin, join_style="mitre") if margin else ground
+        if reach.intersects(shape):
+            yield shape.intersection(reach), underfoot
+            shape = shape.difference(reach)
+
+
+def _raised(thing: Thing, underfoot: Underfoot, lowest: float) -> Thing:
+    """What stands on solid ground reaches down to the lowest of it, and a crown keeps its height above the ground."""
+    assert thing.floor is not None
+    lift = underfoot.height - thing.floor
+    if thing.bottom > thing.floor:
+        bottom = thing.bottom + lift
+    elif underfoot.patch and underfoot.patch.slab:
+        bottom = underfoot.height
+    else:
+        bottom = lowest if lowest < thing.floor and (thing.level or thing.bottom > -inf) else thing.bottom
+    is_same = not lift and bottom == thing.bottom
+    return thing if is_same else replace(thing, bottom=bottom, top=thing.top + lift, lift=lift)
+
+
+# Where a building's outline holds walls or a door, those walls rule, and all that is left of it is its roof.
+
+LEAST_WITHIN = 2.5
+"""Walls that run for this many feet well within an outline are the building's own."""
+LEAST_ROUND = 1 / 2
+"""So are walls that run along this share of the outline. Fewer may be a neighbour's."""
+
+
+class Siting(NamedTuple):
+    """All of a wall that says whether it is a building's. Opening a door changes none of it."""
+
+    ends: tuple[Point, Point]
+    is_door: bool
+    bottom: float
+    top: float
+
+
+def sitings_of(walls: Iterable[Wall]) -> set[Siting]:
+    """Fences, hedges, terrain and what is tagged as a thing make no house."""
+    return {
+        Siting(it.ends, it.kind == "door", *it.storey_span)
+        for it in walls
+        if it.kind in ("wall", "door", "window", "glass", "arrow_slit")
+    }
+
+
+def walled_among(buildings: Sequence[Solid], walls: Iterable[Wall]) -> set[Solid]:
+    """Return the buildings whose outlines hold walls or a door."""
+    sitings = list(sitings_of(walls)) if buildings else []
+    if not sitings:
+        return set()
+    tree = shapely.STRtree(np.asarray(shapely.linestrings([it.ends for it in sitings])))
+    walled = set()
+    for building in buildings:
+        outer, inner = (building.shape.buffer(it, join_style="mitre") for it in (ALONG, -ALONG))
+        floor = building.bottom if building.floor is None else building.floor
+        near = [
+            it for it in tree.query(outer).tolist() if sitings[it].top > floor and sitings[it].bottom < building.top
+        ]
+        lines = tree.geometries[near]
+        doors = shapely.centroid(tree.geometries[[it for it in near if sitings[it].is_door]])
+        if (
+            shapely.intersects(outer, doors).any()
+            or shapely.length(shapely.intersection(inner, lines)).sum() >= LEAST_WITHIN
+            or shapely.length(shapely.intersection(outer, lines)).sum() > LEAST_ROUND * outer.length
+        ):
+            walled.add(building)
+    return walled
+
+
+def roof_of(building: Solid) -> Solid:
+    return replace(building, bottom=building.top, slab=True)
+
+
+def wall_under_roofs(wall: Wall, roofs: Iterable[Solid]) -> Wall:
+    """A wall with no top ends at the roof of its building, so that a creature on that roof is not walled in."""
+    if wall.top < inf or wall.kind not in (*HIGHEST_DEGREES, "glass", "arrow_slit"):
+        return wall
+    line = shapely.LineString(wall.ends)
+    tops = [
+        it.top
+        for it in roofs
+        if it.top > wall.storey_span.bottom and it.level in (None, wall.level)
+        if it.shape.buffer(ALONG, join_style="mitre").covers(line)
+    ]
+    return replace(wall, top=max(tops)) if tops else wall
