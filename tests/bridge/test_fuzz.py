@@ -7,6 +7,7 @@ import random
 from oslona_bridge.engine.protocol.session import Code
 from tests.support.client import Client, Refused
 from tests.support.layouts import TERRAIN, fence, heights, rectangle, scene, tag, thing, token, wall
+from tests.support.other_modules import with_every_module
 
 ODD = [
     None,
@@ -75,6 +76,7 @@ RICH = scene(
 UVTT = {
     "resolution": {"map_origin": {"x": 1, "y": 1}, "map_size": {"x": 9, "y": 4}, "pixels_per_grid": 100},
     "line_of_sight": [[{"x": 5, "y": 0}, {"x": 5, "y": 3}]],
+    "objects_line_of_sight": [[{"x": 7, "y": 1}, {"x": 8, "y": 1}, {"x": 8, "y": 2}]],
     "portals": [{"bounds": [{"x": 5, "y": 3}, {"x": 5, "y": 4}], "closed": True}],
 }
 ROUNDS = 400
@@ -98,7 +100,7 @@ def test_damaged_files(run, saved):
     statuses = []
     for seed in range(ROUNDS):
         rng = random.Random(seed)
-        data = bytearray(json.dumps(damaged(rng.choice([RICH, RICH, RICH, UVTT]), rng)).encode())
+        data = bytearray(json.dumps(damaged(rng.choice([RICH, RICH, with_every_module(seed % 4), UVTT]), rng)).encode())
         if seed % 8 == 0:
             data[rng.randrange(len(data))] = rng.randrange(256)
         command = rng.choice(

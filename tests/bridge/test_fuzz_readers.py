@@ -33,6 +33,7 @@ from oslona_rules.errors import RulesError
 from tests.bridge.test_fuzz import RICH, UVTT, damaged
 from tests.support.layouts import fence, scene
 from tests.support.logs import write_campaign
+from tests.support.other_modules import TERRAIN_TYPES, with_every_module
 from tests.support.packs import records, write_pack, write_package, write_world
 
 SEEDS = range(*map(int, os.environ.get("OSLONA_FUZZ_SEEDS", "0-100").split("-")))
@@ -212,6 +213,20 @@ def test_folders_of_sources_with_their_pictures(tmp_path):
         load_all(scenes_at(module, []))
 
     survives(read, share=2)
+
+
+def test_other_modules_data_in_a_world(tmp_path):
+    world = write_package(tmp_path / "world")
+    (world / "data").mkdir()
+
+    def read(rng):
+        setting = {"_id": "s", "key": "terrain-height-tools.terrainTypes", "value": TERRAIN_TYPES}
+        stored = {"scenes": damaged(with_every_module(rng.randrange(4)), rng), "settings": damaged(setting, rng)}
+        for name, document in stored.items():
+            (world / "data" / f"{name}.db").write_text(f"{json.dumps(document)}\n")
+        load_all(scenes_at(world, []))
+
+    survives(read)
 
 
 def test_zips(tmp_path):
