@@ -19,7 +19,8 @@ MAX_POINTS = 20_000
 """This limits one obstacle, or one shape of a region."""
 MAX_PAINTED_SPACES = 100_000
 """Terrain Height Tools may have painted this many spaces of a scene, where each layer on a space counts."""
-MAX_PAINTED_SHAPES = 5_000
+MAX_PAINTED_SHAPES = 3_000
+"""Its terrain may have this many pieces and holes."""
 MAX_PAINTED_CORNERS = 200_000
 MAX_SENT_PICTURE_BYTES = 64 * 2**20
 """This limits the scaled copy of a storey's picture that the module sends."""

@@ -80,15 +80,26 @@ def combine(parts: Iterable[tuple[Shape, bool]]) -> Shape:
     return whole
 
 
-def joined_spaces(grid: Grid, offsets: Sequence[tuple[int, int]]) -> Shape:
-    """Return the ground under the spaces with these rows and columns, none of which is given twice."""
+def joined_spaces(grid: Grid, offsets: Iterable[tuple[int, int]]) -> Iterator[Shape]:
+    """Yield each piece of the ground under the spaces with these rows and columns.
+
+    Joining many pieces at once takes time by the square of their number, so each is found and joined by itself.
+    """
     cell = np.array(grid.cell())
-    # Every corner lies a whole number of these steps from the map's own, so no rounding opens a crack between spaces.
-    step = np.where(cell == 0, np.inf, abs(cell)).min(axis=0)
-    centres = np.array([grid.centre(row, column) for row, column in offsets])
-    corners = np.round((centres[:, None] + cell) / step)
-    joined = shapely.make_valid(shapely.coverage_union_all(shapely.polygons(corners)), method="structure")
-    return shapely.transform(joined.simplify(0), lambda points: points * step)
+    # Every corner lies a whole number of these units from the map's own, so no rounding opens a crack between spaces.
+    unit = np.where(cell == 0, np.inf, abs(cell)).min(axis=0)
+
+    def in_units(points: Sequence[Point]) -> list[tuple[int, int]]:
+        return [(x, y) for x, y in np.round(np.array(points) / unit).astype(int).tolist()]
+
+    corners, steps = in_units(grid.cell()), in_units(grid.steps()[: len(cell)])
+    unseen = dict.fromkeys(in_units([grid.centre(row, column) for row, column in offsets]), True)
+    while unseen:
+        piece = [unseen.popitem()[0]]
+        for x, y in piece:
+            piece += [at for dx, dy in steps if unseen.pop(at := (x + dx, y + dy), False)]
+        joined = shapely.coverage_union_all(shapely.polygons(np.array(piece)[:, None] + corners))
+        yield shapely.transform(joined.simplify(0, preserve_topology=False), lambda points: points * unit)
 
 
 def each_less_later_holes(parts: Sequence[tuple[Shape, bool]]) -> list[Shape]:

@@ -56,6 +56,11 @@ def shapes_of_piece(piece: Shape, dimensions: Dimensions) -> tuple[RegionShape, 
     )
 
 
+def above_the_floor(elevation: float, dimensions: Dimensions) -> float:
+    """Returns an elevation as the `ground` of a region that has no elevation of its own."""
+    return elevation - dimensions.storey_floor(None, None) / dimensions.feet_per_unit
+
+
 # Terrain Mapper's plateaus and ramps
 
 
@@ -70,14 +75,16 @@ def regions_as_ours(region: RegionDocument, dimensions: Dimensions) -> list[Regi
     if mapped is None:
         return [region]
     bottom, scene = region.elevation.bottom, dimensions.document.flags.terrain_mapper
+    background = (scene and scene.background) or 0
+    foot, top = (above_the_floor(it, dimensions) for it in (mapped.foot, mapped.top))
     if mapped.algorithm == "ramp":
         direction, step = (mapped.direction + 180) % 360, mapped.step or None
-        tag = Declared(ground=mapped.foot, groundTo=mapped.top, direction=direction, step=step)
-    elif bottom is not None and ((scene and scene.background) or 0) < bottom < mapped.top:
+        tag = Declared.model_construct(ground=foot, ground_to=top, direction=direction, step=step)
+    elif bottom is not None and background < bottom < mapped.top and above_the_floor(bottom, dimensions) > 0:
         # It begins in the air, as a bridge does, or on another plateau.
         tag = Declared(preset="rock", bottom=bottom, top=mapped.top)
     else:
-        tag = Declared(ground=mapped.top)
+        tag = Declared.model_construct(ground=top)
     ours = region.model_copy(update={"flags": Flags(oslona=tag), "elevation": Band(), "levels": (), "behaviors": ()})
     if mapped.algorithm == "ramp" and mapped.is_split:
         pieces = pieces_of(_shape_of(region, dimensions))
