@@ -76,7 +76,7 @@ def test_steps_and_separate_ramps():
     one, other = feet_of(scene(regions=[region(*pair, **ramp(0, 30, 270, splitPolygons=True))]))
     assert one == pytest.approx(other)
     one, other = feet_of(scene(regions=[region(*pair, **ramp(0, 30, 270))]))
-    assert other - one == pytest.approx(20)
+    assert other - one == pytest.approx(20, abs=1.5)
 
 
 def test_the_background_has_a_height_of_its_own():

@@ -57,7 +57,8 @@
  * @property {boolean} isOwner
  * @property {Record<string, any>} flags
  * @property {Collection<Effect5e>} effects
- * @property {{source?: {rules?: string}, type?: {value?: string}, activities?: Collection<Activity>}} system
+ * @property {{source?: {rules?: string}, type?: {value?: string}, activities?: Collection<Activity>, properties?: Set<string>}} system
+ * @property {object} _source
  * @property {(scope: string, key: string, value: unknown) => Promise<unknown>} setFlag
  */
 

@@ -106,11 +106,11 @@ def each_less_later_holes(parts: Sequence[tuple[Shape, bool]]) -> list[Shape]:
     """Return each shape that is not marked as a hole, without what the holes after it take away."""
     holes: Shape = shapely.Polygon()
     shapes = []
-    for shape, is_hole in reversed(parts):
-        if is_hole:
-            holes = holes.union(shape)
+    for are_holes, run in groupby(reversed(parts), key=itemgetter(1)):
+        if are_holes:
+            holes = shapely.union_all([holes, *(shape for shape, _ in run)])
         else:
-            shapes.append(shape if holes.is_empty else shape.difference(holes))
+            shapes += (shape if holes.is_empty else shape.difference(holes) for shape, _ in run)
     return shapes[::-1]
 
 

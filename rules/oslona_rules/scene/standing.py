@@ -59,6 +59,9 @@ def _standing(scene: "Scene", token: Token, space: Token, *, on_furniture: bool)
     thing = _stood_on(space, feet, things)
     if thing and thing.top >= feet - EPSILON:
         feet, support = max(feet, thing.top), thing
+        # Rocks may be stacked, each beginning where the one below it ends.
+        while (higher := _stood_on(space, feet, things)) and higher.top > feet + EPSILON:
+            feet, support = higher.top, higher
     overlaps += [
         it for it in things if it.kind in TALL and it.bottom < feet + token.height and it.holds(token.x, token.y)
     ]

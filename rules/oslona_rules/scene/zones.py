@@ -30,7 +30,9 @@ class Zone:
     """Its degree replaces whatever the map gives."""
 
     def holds(self, end: Token | AreaOrigin) -> bool:
-        is_within_heights = self.level in (None, end.level) and self.bottom <= end.elevation <= self.top
+        """Its heights go by the elevation that was typed, as those of a region do in Foundry."""
+        elevation = end.stance.typed if end.stance else end.elevation
+        is_within_heights = self.level in (None, end.level) and self.bottom <= elevation <= self.top
         return is_within_heights and bool(shapely.intersects_xy(self.shape, end.x, end.y))
 
 

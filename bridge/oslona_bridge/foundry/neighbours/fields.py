@@ -258,13 +258,14 @@ class PaintedShapes(Model):
 
 SpaceKey = Annotated[str, Field(pattern=r"^-?[0-9]{1,5}\|-?[0-9]{1,5}$")]
 """A row and a column."""
+Layers = Annotated[tuple[Paint, ...], Field(max_length=50)]
 
 
 class PaintedSpaces(Model):
     """Formats 0 and 1 are read into format 2."""
 
     v: Literal[2]
-    data: tuple[OrSkipped[tuple[SpaceKey, tuple[Paint, ...]]], ...]
+    data: tuple[OrSkipped[tuple[SpaceKey, Layers]], ...]
 
     @model_validator(mode="before")
     @classmethod
