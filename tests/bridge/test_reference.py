@@ -21,7 +21,7 @@ def test_every_reference_case(shared, lines, saved):
             assert lines(*command, "--method", "corners")[0]["degree"] == case["degree_by_corners"], case["name"]
 
 
-@pytest.mark.parametrize("file", ["reported.json", "heights.json"])
+@pytest.mark.parametrize("file", ["reported.json", "heights.json", "neighbours.json"])
 def test_every_reported_case(shared, lines, saved, file):
     cases = json.loads((shared / file).read_text("utf-8"))
     assert cases

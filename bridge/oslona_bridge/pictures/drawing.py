@@ -15,6 +15,7 @@ from oslona_bridge.foundry.board import Board, PlacedPicture, StoreyName
 from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.flags import Declared
 from oslona_bridge.foundry.floors import BACKGROUND
+from oslona_bridge.foundry.neighbours.scene_terrain import MAPPED_BACKGROUND
 from oslona_bridge.foundry.placing import Size, size_of
 from oslona_rules.geometry.plane import Point, oval
 from oslona_rules.geometry.shapes import combine, rings_of
@@ -137,7 +138,9 @@ def drawn_token(board: Board, key: str) -> DrawnToken:
 
 def drawn_solids(board: Board, *, with_obstacles: bool) -> list[DrawnSolid]:
     groups = (it for key, it in board.scene.solids.items() if with_obstacles or not key.startswith("obstacles."))
-    return [drawn for group in groups if group[0].id != BACKGROUND for drawn in _shapes_of(board.dimensions, group)]
+    # A background reaches past the map on every side, so it has no edge to draw.
+    edged = (it for it in groups if it[0].id not in (BACKGROUND, MAPPED_BACKGROUND))
+    return [drawn for group in edged for drawn in _shapes_of(board.dimensions, group)]
 
 
 def _shapes_of(dimensions: Dimensions, group: Sequence[Solid]) -> list[DrawnSolid]:

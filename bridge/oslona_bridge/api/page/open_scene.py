@@ -293,5 +293,6 @@ class OpenScene:
 
 def _areas_of(board: Board) -> list[tuple[Solid, ...]]:
     """Returns the solids of each tile, region and token that has any. It takes no longer among many obstacles."""
-    keys = (f"{name}.{key}" for name in ("tiles", "regions", "tokens") for key in getattr(board, name))
+    keys = [f"{name}.{key}" for name in ("tiles", "regions", "tokens") for key in getattr(board, name)]
+    keys += (f"regions.{key}" for key in board.scene_terrain)
     return [group for key in keys if (group := board.scene.solids.get(key))]
