@@ -4,9 +4,9 @@ from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.documents import Behavior, RegionDocument, TileDocument
 from oslona_bridge.foundry.flags import declared_degree
 from oslona_bridge.foundry.neighbours.fields import LEVELS, TERRAIN_MAPPER
-from oslona_bridge.foundry.shapes import area_of, box_of_tile, opaque_part, whole_canvas
+from oslona_bridge.foundry.shapes import box_of_tile, opaque_part, shape_of_region, whole_canvas
 from oslona_rules.degree import THREE_QUARTERS, TOTAL, Degree
-from oslona_rules.geometry.shapes import Shape, combine
+from oslona_rules.geometry.shapes import Shape
 from oslona_rules.scene.obstacles import Solid
 
 BACKGROUND = "background"
@@ -86,7 +86,7 @@ def floors_of_region(region: RegionDocument, dimensions: Dimensions) -> tuple[So
     heights, declared = surface_heights(region), declared_degree(region.flags.oslona)
     if region.hidden or not heights:
         return ()
-    shape = combine((area_of(part, dimensions), part.hole) for part in region.shapes)
+    shape = shape_of_region(region, dimensions)
     return _floors(region.id, region.name, shape, TOTAL if declared is None else declared, heights, dimensions)
 
 

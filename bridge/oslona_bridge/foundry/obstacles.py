@@ -18,7 +18,7 @@ from oslona_bridge.foundry.documents import (
 )
 from oslona_bridge.foundry.flags import declared_degree, preset_height
 from oslona_bridge.foundry.floors import elevation_of_tile, floors_of_region, floors_of_tile, surface_heights
-from oslona_bridge.foundry.shapes import area_of, box_of_tile
+from oslona_bridge.foundry.shapes import area_of, box_of_tile, shape_of_region
 from oslona_bridge.foundry.tagged import Site, band_of_tile, ground_of, hides_the_small, solids_of, stature_of
 from oslona_rules.degree import NONE
 from oslona_rules.geometry.plane import EPSILON, HalfPlane
@@ -139,7 +139,7 @@ def difficult_terrain_of(regions: Iterable[RegionDocument], dimensions: Dimensio
     for region in regions:
         cost = max(map(_cost_of, region.behaviors), default=1)
         if cost > 1 and not region.hidden:
-            shape = combine((area_of(part, dimensions), part.hole) for part in region.shapes)
+            shape = shape_of_region(region, dimensions)
             bottom, top = dimensions.height(region.elevation.bottom, -inf), dimensions.height(region.elevation.top, inf)
             for level in dimensions.levels_of(region.levels):
                 yield DifficultTerrain(shape, bottom, top, level, cost)

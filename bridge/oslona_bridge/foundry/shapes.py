@@ -4,7 +4,7 @@ from math import cos, radians, sin
 
 from oslona_bridge.basics.limits import MAX_TOKEN_SPACES
 from oslona_bridge.foundry.dimensions import Dimensions
-from oslona_bridge.foundry.documents import RegionShape, TileDocument, TileMask
+from oslona_bridge.foundry.documents import Outline, RegionShape, TileDocument, TileMask
 from oslona_bridge.foundry.tokens import space_of
 from oslona_rules.geometry.plane import Ring, box, oval, placed
 from oslona_rules.geometry.shapes import Shape, combine, pieces_of, polygon, rings_of
@@ -37,6 +37,11 @@ def area_of(shape: RegionShape, dimensions: Dimensions) -> Shape:
     if shape.type == "rectangle" and shape.anchor_x is None:
         return turned_box(shape.x, shape.y, shape.width, shape.height, shape.rotation, dimensions)
     return _placed(_about_its_origin(shape), shape, dimensions)
+
+
+def shape_of_region(region: Outline, dimensions: Dimensions) -> Shape:
+    """Returns the ground that a region's shapes cover together, without its holes."""
+    return combine((area_of(part, dimensions), part.hole) for part in region.shapes)
 
 
 def turned_box(left: float, top: float, width: float, height: float, rotation: float, dimensions: Dimensions) -> Shape:

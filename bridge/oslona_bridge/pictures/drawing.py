@@ -1,6 +1,6 @@
 """A scene as shapes in canvas pixels, with a small copy of its picture, for the page and for picture files."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
 from math import inf
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from oslona_bridge.foundry.flags import Declared
 from oslona_bridge.foundry.floors import BACKGROUND
 from oslona_bridge.foundry.neighbours.scene_terrain import MAPPED_BACKGROUND
 from oslona_bridge.foundry.placing import Size, size_of
+from oslona_bridge.foundry.shapes import shape_of_region
 from oslona_rules.geometry.plane import Point, oval
 from oslona_rules.geometry.shapes import combine, rings_of
 from oslona_rules.scene.obstacles import Solid, Wall, span
@@ -140,7 +141,15 @@ def drawn_solids(board: Board, *, with_obstacles: bool) -> list[DrawnSolid]:
     groups = (it for key, it in board.scene.solids.items() if with_obstacles or not key.startswith("obstacles."))
     # A background reaches past the map on every side, so it has no edge to draw.
     edged = (it for it in groups if it[0].id not in (BACKGROUND, MAPPED_BACKGROUND))
-    return [drawn for group in edged for drawn in _shapes_of(board.dimensions, group)]
+    return [drawn for group in (*edged, *_foreign_areas(board)) for drawn in _shapes_of(board.dimensions, group)]
+
+
+def _foreign_areas(board: Board) -> Iterator[tuple[Solid]]:
+    """Yields a stand-in for each region in which another module sets cover, or whose outline it makes a wall."""
+    for key, region in board.regions.items():
+        walls, zones = board.scene.walls.get(f"regions.{key}", ()), board.scene.zones.get(f"regions.{key}", ())
+        if degree := max([*(it.highest_degree for it in walls), *(it.degree for it in zones)], default=None):
+            yield (Solid(key, "object", shape_of_region(region, board.dimensions), degree, name=region.name),)
 
 
 def _shapes_of(dimensions: Dimensions, group: Sequence[Solid]) -> list[DrawnSolid]:

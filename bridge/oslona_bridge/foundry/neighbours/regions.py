@@ -16,10 +16,10 @@ from oslona_bridge.foundry.neighbours.fields import (
     SetCoverBehavior,
     TerrainMapper,
 )
-from oslona_bridge.foundry.shapes import area_of
+from oslona_bridge.foundry.shapes import shape_of_region
 from oslona_rules.degree import HALF, NONE, THREE_QUARTERS, TOTAL, Degree
 from oslona_rules.geometry.plane import edges
-from oslona_rules.geometry.shapes import Shape, combine, pieces_of, rings_of
+from oslona_rules.geometry.shapes import Shape, pieces_of, rings_of
 from oslona_rules.scene.zones import Zone
 
 _SET_DEGREES: dict[CoverId | None, Degree] = {
@@ -40,10 +40,6 @@ def modules_of_region(region: RegionDocument) -> set[str]:
 def _is_left_to_others(region: RegionDocument) -> bool:
     own = region.flags.oslona
     return not region.hidden and own.ground is None and declared_degree(own) is None
-
-
-def _shape_of(region: RegionDocument, dimensions: Dimensions) -> Shape:
-    return combine((area_of(part, dimensions), part.hole) for part in region.shapes)
 
 
 def shapes_of_piece(piece: Shape, dimensions: Dimensions) -> tuple[RegionShape, ...]:
@@ -87,7 +83,7 @@ def regions_as_ours(region: RegionDocument, dimensions: Dimensions) -> list[Regi
         tag = Declared.model_construct(ground=top)
     ours = region.model_copy(update={"flags": Flags(oslona=tag), "elevation": Band(), "levels": (), "behaviors": ()})
     if mapped.algorithm == "ramp" and mapped.is_split:
-        pieces = pieces_of(_shape_of(region, dimensions))
+        pieces = pieces_of(shape_of_region(region, dimensions))
         return [ours.model_copy(update={"shapes": shapes_of_piece(it, dimensions)}) for it in pieces]
     return [ours]
 
@@ -119,7 +115,7 @@ def blocking_walls_of(region: RegionDocument, dimensions: Dimensions) -> Iterato
     # Its "physical cover" is a wall to arrows, whatever it is to eyes and feet.
     sight, move = (blocked.sight or NORMAL, NORMAL) if blocked.cover else (blocked.sight, blocked.move)
     flags = Flags(oslona=Declared(bottom=region.elevation.bottom, top=region.elevation.top))
-    sides = [side for ring in rings_of(_shape_of(region, dimensions)) for side in edges(tuple(ring))]
+    sides = [side for ring in rings_of(shape_of_region(region, dimensions)) for side in edges(tuple(ring))]
     check_count("walls", len(sides))
     scale = 1 / dimensions.feet_per_pixel
     for (ax, ay), (bx, by) in sides:
@@ -140,7 +136,7 @@ def _set_covers_of(region: RegionDocument) -> list[SetCover]:
 def zones_of(region: RegionDocument, dimensions: Dimensions) -> tuple[Zone, ...]:
     if not (set_covers := _set_covers_of(region)):
         return ()
-    shape, band = _shape_of(region, dimensions), region.elevation
+    shape, band = shape_of_region(region, dimensions), region.elevation
     return tuple(
         Zone(
             shape,
