@@ -39,6 +39,10 @@ PICTURES = {
     "rule-low-wall": (scene(RANGER_AND_BANDIT, LOW_WALL), A_SHOT),
     "rule-trunk": (scene(RANGER_AND_BANDIT, **tagged(circle(6.5, 1.5, 2), preset="narrow_trunk")), A_SHOT),
     "rule-ally": (scene(RANGER_AND_BANDIT, token("Fighter", 4, 1)), A_SHOT),
+    "rule-ground": (
+        scene(pair(("Ranger", 0, 1), ("Lookout", 7, 1)), **tagged(rectangle(5, -0.5, 9, 3.5), ground=15)),
+        A_SHOT,
+    ),
     "rule-area": (scene(pair(("Wizard", 0, 1), ("Bandit", 7, 1)), LOW_WALL), (*A_SHOT, "--origin", "1000,100")),
     "rule-corners": (
         scene(pair(("Ranger", 0, 0), ("Bandit", 7, 2)), wall(6, 2.2, 6, 5)),
