@@ -33,7 +33,7 @@ import { drawIndicator } from "./ui/indicator.mjs";
 import { onRenderItemSheet } from "./ui/item-sheet.mjs";
 import { onRenderRollDialog } from "./ui/roll-dialog.mjs";
 import { onSceneUpdated, reportReceived } from "./ui/sending.mjs";
-import { onRenderObstacleSheet, onRenderSceneSheet, onRenderTokenSheet } from "./ui/sheets.mjs";
+import { onRenderObstacleSheet, onRenderRegionSheet, onRenderSceneSheet, onRenderTokenSheet } from "./ui/sheets.mjs";
 import { warnIfUnserved } from "./ui/warnings.mjs";
 import { onCanvasTearDown, onSightRefresh, refreshView } from "./view.mjs";
 
@@ -126,7 +126,8 @@ export const HOOKS = [
   on(["renderRollConfigurationDialog"], onRenderRollDialog),
   on(["dnd5e.renderChatMessage"], onRenderMessage),
   on(["getChatMessageContextOptions"], addMenuEntry),
-  on(["renderWallConfig", "renderTileConfig", "renderRegionConfig"], onRenderObstacleSheet),
+  on(["renderWallConfig", "renderTileConfig"], onRenderObstacleSheet),
+  on(["renderRegionConfig"], onRenderRegionSheet),
   on(["renderTokenConfig", "renderPrototypeTokenConfig"], onRenderTokenSheet),
   on(["renderSceneConfig"], onRenderSceneSheet),
   on(["renderItemSheet5e"], onRenderItemSheet),

@@ -20,6 +20,11 @@ BADGES = {
     "Three-quarters cover": "Three-quarters cover, +5",
     "Total cover": "Total cover",
 }
+_SCROLL = """([clientX, clientY, notches, shiftKey]) => {
+  const turn = { clientX, clientY, shiftKey, deltaY: -100 * Math.sign(notches), bubbles: true, cancelable: true };
+  for (let count = 0; count < Math.abs(notches); count++)
+    document.elementFromPoint(clientX, clientY).dispatchEvent(new WheelEvent("wheel", turn));
+}"""
 
 
 class EditorDriver:
@@ -47,6 +52,10 @@ class EditorDriver:
         self.field(label).select_option(value)
         return self
 
+    def enter(self, label, text):
+        self.field(label).fill(text)
+        return self.press("Enter")
+
     def press(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)
@@ -72,6 +81,11 @@ class EditorDriver:
 
     def hover(self, point):
         self.mouse.move(*self.on_screen([list(point)])[0])
+        return self
+
+    def scroll(self, point, notches, shift=False):
+        """Turns the wheel away from the GM with no pause between its notches, however busy the machine is."""
+        self.page.evaluate(_SCROLL, [*self.on_screen([list(point)])[0], notches, shift])
         return self
 
     def wait(self):
@@ -107,6 +121,17 @@ class EditorDriver:
     def expect_cover(self, **counts):
         """Waits until the scene has stored this many obstacles of each preset."""
         return self.wait()._expect(lambda: Counter(it.get("preset") for it in self.stored().values()), Counter(counts))
+
+    def expect_labels(self, *texts):
+        return self.wait()._expect(lambda: sorted(self.labels()), sorted(texts))
+
+    def expect_fields(self, *fields):
+        """Waits until the scene's obstacles have just these fields, besides their places."""
+
+        def stored():
+            return [{key: it[key] for key in it if key not in ("outline", "frame")} for it in self.stored().values()]
+
+        return self.wait()._expect(lambda: sorted(stored(), key=_sorted_items), sorted(fields, key=_sorted_items))
 
     def _expect(self, read, wanted):
         try:
@@ -148,6 +173,10 @@ class CanvasEditor(EditorDriver):
         return self.tab.js("""import("/modules/oslona/scripts/shared/obstacles.mjs")
           .then(({ obstaclesOf }) => Object.fromEntries(obstaclesOf(canvas.scene)))""")
 
+    def labels(self):
+        return self.tab.js("""canvas.interface.children.flatMap(it => it.children ?? [])
+          .filter(it => it.name?.startsWith("label")).map(it => it.children[1].text)""")
+
     def expect_shot(self, degree):
         self.wait().tab.aim("Archer", "Orc").wait_for_texts("badges", [BADGES[degree]])
         return self
@@ -171,7 +200,7 @@ class CanvasEditor(EditorDriver):
 
     def _figures(self):
         return self.tab.js("""() => canvas.interface.children
-          .filter(it => ["oslona.outlines", "oslona.selection", "oslona.pointer"].includes(it.name))
+          .filter(it => ["oslona.outlines", "oslona.selection", "oslona.captions", "oslona.pointer"].includes(it.name))
           .flatMap(it => it.children).filter(it => it.geometry).map(it => {
             const numbers = it.geometry.graphicsData.at(-1)?.shape.points ?? [];
             return [it.name, numbers.flatMap((x, index) => (index % 2 ? [] : [[x, numbers[index + 1]]]))];
@@ -193,6 +222,9 @@ class PageEditor(EditorDriver):
     def stored(self):
         """Returns the scene's obstacles by their ids, as the bridge last told of them."""
         return self.page.evaluate(f"{OPEN_SCENE}.then(it => Object.fromEntries(it.obstacles))")
+
+    def labels(self):
+        return self.page.locator(".oslona-label").all_text_contents()
 
     def expect_shot(self, degree):
         self.wait().choose("Try a shot")
@@ -229,6 +261,10 @@ def open_on_page(page, scene, picture=None):
     carried = {"image": b64encode(picture).decode()} if picture else {}
     drop(page, f"{scene['_id']}.json", json.dumps(scene | {"tokens": tokens} | carried))
     wait_until(lambda: page.evaluate(f"{OPEN_SCENE}.then(it => it?.drawing.name)") == scene["name"])
+
+
+def _sorted_items(fields):
+    return sorted((key, str(it).removesuffix(".0")) for key, it in fields.items())
 
 
 def shape_of(points):

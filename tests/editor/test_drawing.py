@@ -35,7 +35,7 @@ def test_each_tool_draws_cover_that_undo_takes_back_and_redo_brings_again(edit):
 
 def test_the_kind_and_the_degree_are_chosen_before_drawing(edit):
     editor = edit(field()).choose("Box")
-    assert editor.field("Kind").locator("option").evaluate_all("all => all.map(it => it.value)") == list(PRESETS)
+    assert set(editor.field("Kind").locator("option").evaluate_all("all => all.map(it => it.value)")) > set(PRESETS)
     editor.set("Kind", "boulder")
     expect(editor.field("Degree")).to_have_value("three_quarters")
     editor.stroke(CRATE[:2], CRATE[2:]).set("Kind", "pillar").set("Degree", "total").stroke(TABLE[:2], TABLE[2:])

@@ -2,16 +2,16 @@
 
 import json
 import random
-from math import sqrt
+from math import cos, sin, sqrt
 
 import pytest
-from shapely import Point, Polygon, box, union_all
+from shapely import LineString, Point, Polygon, box, union_all
 
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.storeys import storeys_of
 
 LOAD = """async () => {
-  for (const name of ["editor/outlines", "editor/spaces", "editor/gestures", "pictures/storeys"])
+  for (const name of ["editor/outlines", "editor/spaces", "editor/gestures", "editor/strokes", "pictures/storeys"])
     Object.assign(globalThis, await import(`/modules/oslona/scripts/${name}.mjs`));
 }"""
 GRID = {"type": 1, "size": 100}
@@ -90,6 +90,20 @@ def test_gestures(js):
     assert drawn(js, "polygon", [(0, 0)], [(99, 0)], [(0, 99)], [(4, 4)]) == [[[0, 0], [99, 0], [0, 99]]]
     for tool in ("box", "circle", "turned", "polygon"):
         assert drawn(js, tool, [(50, 50), (51, 52)]) == []
+
+
+def test_a_round_brush_gives_one_simple_outline_with_few_corners(js):
+    chance = random.Random(0)
+    ring = [[400 * cos(step / 5), 400 * sin(step / 5)] for step in range(34)]
+    scribbles = [[[chance.uniform(-500, 500), chance.uniform(-500, 500)] for _ in range(6)] for _ in range(12)]
+    for path in [[[7, 7], [7, 7]], [[0, 0], [3000, 1100]], ring, *scribbles]:
+        outline = js("path => outlineOfStroke(path, 100)", path)
+        made, painted = Polygon(outline), LineString(path).buffer(100)
+        assert made.is_valid
+        assert len(outline) < 8 + painted.length / 120
+        assert painted.difference(made).area < 0.2 * painted.area
+        assert Polygon(painted.exterior).buffer(50).contains(made)
+    assert not Polygon(js("path => outlineOfStroke(path, 100)", ring)).intersects(Point(0, 0).buffer(250))
 
 
 def test_an_outline_is_tangled_exactly_when_it_is_no_simple_polygon(js):

@@ -6,9 +6,10 @@ from dataclasses import asdict
 from typing import Any
 
 from oslona_bridge.basics.fields import NAMES
+from oslona_bridge.foundry.dimensions import FEET_PER_UNIT
 from oslona_bridge.text import palette
 from oslona_bridge.text.catalogue import LANGUAGES, Words, topics_of
-from oslona_rules.scene.obstacles import PRESETS
+from oslona_rules.scene.obstacles import PRESETS, TALLEST_ROCK
 
 OWN_TOPICS = {"module": ("module", "spells"), "page": ("page", "audit"), "terminal": ("terminal",)}
 """A topic whose name begins with one of these is for that part alone. Every other topic is shared, and so are
@@ -44,7 +45,12 @@ def palette_script() -> str:
 
 def presets_script() -> str:
     rows = {key: {"degree": NAMES[it.highest_degree], "feet": it.height} for key, it in PRESETS.items()}
-    return f"/** The most that each preset gives, and its height. */\nexport const PRESETS = {_table(rows)};\n"
+    return (
+        f"/** The most that each preset gives, and its height. */\nexport const PRESETS = {_table(rows)};\n\n"
+        f"/** A rock is half as high as it is narrow, up to this. */\nexport const TALLEST_ROCK = {TALLEST_ROCK:g};\n\n"
+        "/** The feet in each unit that a scene may name. */\n"
+        f"export const FEET_PER_UNIT = new Map(Object.entries({_json(FEET_PER_UNIT, indent=None)}));\n"
+    )
 
 
 def page_words() -> str:

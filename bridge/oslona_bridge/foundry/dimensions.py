@@ -19,14 +19,14 @@ _METRES = (
 )
 _YARDS = "yd yds yard yards jard jardy jardów yarda yardas ярд ярдов"
 
-_FEET_PER_UNIT = {
+FEET_PER_UNIT = {
     word.casefold(): feet for words, feet in ((_FEET, 1.0), (_METRES, 5 / 1.5), (_YARDS, 3.0)) for word in words.split()
 }
 
 
 def feet_per_unit(units: str | None) -> float | None:
     """Returns the feet in one unit, or None if it is not known. As in the book, 1.5 m is 5 ft."""
-    return _FEET_PER_UNIT.get((units or "").strip().rstrip(".").casefold())
+    return FEET_PER_UNIT.get((units or "").strip().rstrip(".").casefold())
 
 
 _KINDS: tuple[Literal["gridless", "square", "hex_rows", "hex_columns"], ...] = (

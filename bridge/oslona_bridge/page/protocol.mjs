@@ -480,6 +480,7 @@ export * from "./portable/protocol.mjs";
  * @property {Changed} state
  * @property {SceneOrigin} origin
  * @property {string} units
+ * @property {number} units_per_space
  * @property {Settings} settings
  * @property {number} skipped
  * @property {Array<Phrase>} remarks

@@ -1,9 +1,11 @@
 /**
  * Lends the left button and the keys to the editor. Events are taken on their way down from the window, before any
- * layer of Foundry's sees them. The right button, the wheel and every other key still pan and zoom as usual.
+ * layer of Foundry's sees them. The right button and every other key still pan and zoom as usual, and so does the
+ * wheel, but over selected ground.
  */
 
 import { takeKey } from "../editor/keys.mjs";
+import { takeWheel } from "../editor/wheel.mjs";
 import { guarded } from "../shared/guard.mjs";
 
 /** @import { Editor } from "../editor/editor.mjs" */
@@ -16,7 +18,11 @@ import { guarded } from "../shared/guard.mjs";
 export function lendInput(editor, close, signal) {
   /** @type {<K extends keyof WindowEventMap>(type: K, listener: (event: WindowEventMap[K]) => void) => void} */
   const on = (type, listener) =>
-    window.addEventListener(type, event => canvas.ready && guarded(() => listener(event)), { capture: true, signal });
+    window.addEventListener(type, event => canvas.ready && guarded(() => listener(event)), {
+      capture: true,
+      passive: false,
+      signal,
+    });
   const isOnBoard = (/** @type {Event} */ event) => event.target === /** @type {unknown} */ (canvas.app?.view);
   let isPressed = false;
   /** @type {(action: "press" | "move" | "release", event: PointerEvent) => void} */
@@ -36,6 +42,10 @@ export function lendInput(editor, close, signal) {
   });
   on("pointermove", event => (isPressed || isOnBoard(event) ? pass("move", event) : (editor.pointer.at = undefined)));
   on("pointerup", event => event.button === 0 && isPressed && pass("release", event));
+  on("wheel", event => {
+    const { x, y } = canvas.canvasCoordinatesFromClient({ x: event.clientX, y: event.clientY });
+    if (isOnBoard(event) && takeWheel(editor, event, [x, y])) event.stopImmediatePropagation();
+  });
   on("pointercancel", () => editor.pointer.reset());
   on("keydown", event => takeKey(editor, event, close) && event.stopImmediatePropagation());
 }

@@ -35,7 +35,9 @@ export function tallyOf({ scene, steps }) {
 function kindsOf({ collection, before, after }, fields) {
   if (collection === "scene") return [];
   if (collection === "obstacles" || collection === "regions") {
-    const isRetagged = Object.keys(after ?? {}).some(path => /(cover|preset|bottom|top)$/.test(path));
+    const isRetagged = Object.keys(after ?? {}).some(path =>
+      /(cover|preset|bottom|top|height|guessed|ground|groundTo|step|deck)$/.test(path),
+    );
     const kind = !after ? "Removed" : !before ? "Added" : isRetagged ? "Retagged" : "Altered";
     return [{ key: `Tally.outlines${kind}`, tag: tagInWords({ ...fields, ...after }) }];
   }
@@ -55,10 +57,15 @@ function kindsOf({ collection, before, after }, fields) {
 
 /** @param {Fields} fields */
 function tagInWords(fields) {
-  const [cover, preset, bottom, top] = TAG_PATHS.map(path => fields[path] ?? fields[path.split(".")[2]] ?? "");
+  const keys = ["cover", "preset", "bottom", "top", "height", "ground"];
+  const [cover, preset, bottom, top, height, ground] = keys.map(
+    key => fields[`flags.oslona.${key}`] ?? fields[key] ?? "",
+  );
   const words = [
     preset && presetName(preset),
     cover && degreeName(cover),
+    ground !== "" && t("kind.ground"),
+    height !== "" && t("Tally.high", { height }),
     bottom !== "" && t("Tally.from", { height: bottom }),
     top !== "" && t("Tally.upTo", { height: top }),
   ];

@@ -29,6 +29,18 @@ export function changeOf(collection, id, thing, fields) {
 }
 
 /**
+ * Returns one change for each obstacle or proposal that these alter, and none for one that ends as it began.
+ * @param {Change[]} changes  They neither make nor remove anything.
+ */
+export function merged(changes) {
+  return [...Map.groupBy(changes, ({ id }) => id)].flatMap(([id, own]) => {
+    const before = Object.assign({}, ...own.map(it => it.before).reverse());
+    const after = Object.assign({}, ...own.map(it => it.after));
+    return changeOf(/** @type {"obstacles"} */ (own[0].collection), id, before, after);
+  });
+}
+
+/**
  * Returns the changes that take these back.
  * @param {Change[]} changes
  * @returns {Change[]}

@@ -6,12 +6,15 @@
 import { memoised } from "../portable/views.mjs";
 import { t } from "../portable/words.mjs";
 import { acceptance, inTenths, Items, newId, reshaping, update, without } from "./items.mjs";
+import { isGround, isSlope } from "./kinds.mjs";
 import { isTangled, middleOf, shifted } from "./outlines.mjs";
 import { Pointer, turnedAbout } from "./pointer.mjs";
 import { Searches } from "./searches.mjs";
+import { lengthways, withSlopeTurned } from "./slopes.mjs";
 
 /** @import { NamedStorey } from "../portable/protocol.mjs" */
 /** @import { Change, Fields } from "./changes.mjs" */
+/** @import { Subject } from "./fields.mjs" */
 /** @import { Item } from "./items.mjs" */
 /** @import { Holder, Obstacle, Proposal } from "./obstacles.mjs" */
 /** @import { Outline, Point } from "./outlines.mjs" */
@@ -38,6 +41,7 @@ import { Searches } from "./searches.mjs";
  * @property {(method: string, params: object, watcher: Watcher) => Promise<any>} call  Asks the bridge about the storey.
  * @property {() => Promise<string | void>} sendPicture  Sees to it that the bridge has it, and may return a warning.
  * @property {() => number} pixelSize  How many canvas pixels one pixel of the screen shows.
+ * @property {() => number[]} view  The left, top, right and bottom of what the screen shows.
  * @property {(point: Point) => void} reveal
  * @property {() => void} redraw
  */
@@ -46,11 +50,14 @@ import { Searches } from "./searches.mjs";
 /** @type {Copied | undefined} It can be pasted on any storey of any scene. */
 let clipboard;
 
+/** The brush for woods is from one to this many spaces across. */
+export const WIDEST_BRUSH = 12;
+
 export class Editor {
   /** One of the keys of `TOOLS`. */
   tool = "select";
-  /** @type {Fields} Those of the next obstacle that is drawn. */
-  drawnFields = { preset: "furniture" };
+  /** How many spaces across the brush for woods is. */
+  brushSpaces = 3;
   /** The confidence below which a search's proposals are held back. */
   threshold = 0;
   /** Whether the surest proposal is selected by itself after each decision. */
@@ -59,6 +66,8 @@ export class Editor {
   corner;
   /** @type {{text: string, retry?: () => unknown} | undefined} What came of the last thing that the GM asked for. */
   message;
+  /** @type {Record<"shapes" | "woods", Fields>} Those of the next obstacle that is drawn. */
+  #drawn = { shapes: { preset: "furniture" }, woods: { preset: "foliage" } };
   /** @type {Set<string>} */
   #selectedIds = new Set();
   #offered = memoised((/** @type {Item[]} */ proposals, /** @type {number} */ least) =>
@@ -87,6 +96,15 @@ export class Editor {
 
   get draws() {
     return this.tool !== "select" && this.tool !== "click";
+  }
+
+  /** @returns {Subject[]} What the panel's fields are about: the selection, or with a drawing tool what is drawn next. */
+  get subjects() {
+    return this.draws ? [{ fields: this.#drawn[this.#drawing] }] : this.selection;
+  }
+
+  get #drawing() {
+    return this.tool === "woods" ? "woods" : "shapes";
   }
 
   /** Is called after anything that may have changed what is shown. */
@@ -140,17 +158,53 @@ export class Editor {
     this.#edit(() => this.items.clearance());
   }
 
-  /** @param {(fields: Fields) => Fields} newFields  For what is selected, or with a drawing tool for what is drawn next. */
+  /** @param {(subject: Subject) => Fields} newFields  If it throws for any, none changes, and the GM is told why. */
   setFields(newFields, items = this.selection) {
-    if (this.draws) this.drawnFields = { ...this.drawnFields, ...newFields(this.drawnFields) };
-    this.#editEach(items, item => update(item, newFields(item.fields)));
+    try {
+      const fields = (this.draws ? this.subjects : items).map(it => ({ ...it.fields, ...newFields(it) }));
+      if (this.draws) this.#drawn[this.#drawing] = without(fields[0]);
+      else if (items.some(({ outline }, index) => isGround(fields[index]) && outline.length < 3))
+        throw new Error(t("Outlining.lineIsNoGround"));
+      this.#editEach(items, item => update(item, newFields(item)));
+    } catch (error) {
+      this.message = { text: /** @type {Error} */ (error).message };
+    }
   }
 
-  /** @param {Outline[]} outlines */
+  /** @param {(subject: Subject) => Fields} newFields  A run of these is one step of undo. */
+  adjust(newFields) {
+    if (this.draws) return this.setFields(newFields);
+    const changesNow = () => this.selection.flatMap(item => update(item, newFields(item)));
+    this.items.editInRun(changesNow, run => this.#edit(run));
+  }
+
+  /** @param {number} spaces */
+  setBrush(spaces) {
+    this.brushSpaces = Math.min(Math.max(spaces, 1), WIDEST_BRUSH);
+  }
+
+  /** @param {Outline[]} outlines  New ground is selected, so that its height can be typed or scrolled at once. */
   draw(outlines) {
-    const fields = this.drawnFields;
-    if (outlines.some(isTangled)) this.message = { text: t("Outlining.tangled") };
-    else if (outlines.length) this.#edit(() => outlines.flatMap(it => this.items.creation(newId(), fields, it)));
+    if (!outlines.length) return;
+    const [{ fields }] = this.subjects;
+    if (outlines.some(isTangled)) return void (this.message = { text: t("Outlining.tangled") });
+    if (isGround(fields) && outlines[0].length < 3)
+      return void (this.message = { text: t("Outlining.lineIsNoGround") });
+    const [ids, shapes] = [outlines.map(newId), isSlope(fields) ? outlines.map(lengthways) : outlines];
+    this.#edit(() => shapes.flatMap((it, index) => this.items.creation(ids[index], fields, it)));
+    if (!isGround(fields)) return;
+    this.choose("select");
+    this.select(ids);
+  }
+
+  /** Makes each selected ramp or flight of stairs run from its next side. */
+  turnSlopes() {
+    this.#editEach(this.selection, item => {
+      if (!isSlope(item.fields)) return [];
+      const outline = inTenths(withSlopeTurned(item.fields, item.outline));
+      return update(item, { outline, frame: item.holder.frame, direction: null });
+    });
+    this.corner = undefined;
   }
 
   /** @param {(item: Item) => Outline} outlineOf */

@@ -1,13 +1,15 @@
 /** What the editor shows on the map, as plain data. A figure is the same object for as long as it looks the same. */
 
 import { DEGREES } from "../portable/palette.mjs";
-import { presetName } from "../portable/terms.mjs";
 import { memoised } from "../portable/views.mjs";
 import { t } from "../portable/words.mjs";
 import { degreeOf } from "./items.mjs";
+import { isGround, isSlope, isWoods } from "./kinds.mjs";
+import { captionOf, labeller, labelOf } from "./labels.mjs";
 import { circleAround, isTangled } from "./outlines.mjs";
+import { arrowOf } from "./slopes.mjs";
 
-/** @import { Editor } from "./editor.mjs" */
+/** @import { Adapter, Editor } from "./editor.mjs" */
 /** @import { Item } from "./items.mjs" */
 /** @import { Outline } from "./outlines.mjs" */
 /** @import { Handle } from "./pointer.mjs" */
@@ -16,28 +18,32 @@ import { circleAround, isTangled } from "./outlines.mjs";
  * @typedef {object} Figure  A closed shape, or a line of two points. One with a `text` is a label at its only point.
  * @property {string} role  Words that say what it stands for, such as "proposal selected".
  * @property {string} [id]  That of its obstacle or proposal.
+ * @property {Item} [item]
  * @property {Outline} points
  * @property {string} colour
  * @property {number} [opacity]  That of its fill.
  * @property {string} [casing]  The colour of a wider line under its own, which keeps that visible on any map.
+ * @property {number} [width]  With this, in canvas pixels, the points are those of an open, broad line.
  * @property {string} [text]
  */
 
 /** No degree of cover has this colour, because a proposal gives none. The style sheet repeats it. */
 const PROPOSED = "#3ee6ff";
 const [WHITE, BLACK, TANGLED] = ["#ffffff", "#000000", "#f0501e"];
+const [GROUND, WOODS] = ["#ffb0e6", "#6fe07a"];
+/** An arrow is at most this many spaces long. */
+const ARROW_SPACES = 3;
 const PREVIEW = { role: "preview", colour: WHITE, opacity: 0.2, casing: BLACK };
 /** @type {WeakMap<Item, Figure>} */
 const figuresByItem = new WeakMap();
+const [restingLabels, selectedLabels] = [labeller(), labeller()];
 
-/** @type {(item: Item) => string} */
-export const nameOf = ({ fields }) => fields.name || presetName(fields.preset ?? "object");
 /** @type {(item: Item) => string} */
 export const surenessOf = ({ fields }) => t("Outlining.confidence", { percent: Math.round(100 * fields.confidence) });
 
 /**
- * Returns three layers: what is at rest, what is selected, and what goes with the pointer. Each of the first two is the
- * same list until it changes.
+ * Returns four layers: what is at rest, what is selected, the labels, and what goes with the pointer. Each of the first
+ * two is the same list until it changes.
  * @param {Editor} editor
  * @returns {Figure[][]}
  */
@@ -49,14 +55,29 @@ export function layersOf({ items, offered, selection, pointer, corner, draws, ad
     return handle && held.length === 1 && isTangled(points) ? { ...figure, colour: TANGLED } : figure;
   });
   const drawn = gesture.preview.map(points => ({ ...PREVIEW, points }));
+  const trail = gesture.trail ? [{ role: "trail", colour: WOODS, opacity: 0.45, ...gesture.trail }] : [];
+  const resting = restingFigures(items.obstacles, items.proposals, offered, selection);
+  const selected = dragged.length ? dragged : selectedFigures(selection);
+  const labels = [...restingLabels(resting, adapter), ...(dragged.length ? [] : selectedLabels(selected, adapter))];
   const named = !draws && !isBusy && ((at && pointer.itemAt(at)) ?? (selection.length === 1 && selection[0]));
-  const pixelSize = adapter.pixelSize();
+  const [pixelSize, { size }] = [adapter.pixelSize(), adapter.read().grid];
+  const beneath = labelBeneath(named && !labels.some(({ item }) => item === named) && named, pixelSize, adapter);
   return [
-    restingFigures(items.obstacles, items.proposals, offered, selection),
-    dragged.length ? dragged : selectedFigures(selection),
-    [...drawn, ...handleFigures(handles, corner, pixelSize), ...labels(named, pixelSize)],
+    resting,
+    selected,
+    [...restingArrows(resting, size), ...selectedArrows(selected, size), ...labels],
+    [...trail, ...drawn, ...handleFigures(handles, corner, pixelSize), ...beneath],
   ];
 }
+
+/** @type {(figures: Figure[], space: number) => Figure[]} */
+function arrowsOf(figures, space) {
+  const arrow = { role: "arrow", colour: GROUND, opacity: 1, casing: BLACK };
+  return figures.flatMap(({ item, points }) =>
+    item && isSlope(item.fields) ? { ...arrow, points: arrowOf(item.fields, points, ARROW_SPACES * space) } : [],
+  );
+}
+const [restingArrows, selectedArrows] = [memoised(arrowsOf), memoised(arrowsOf)];
 
 /** @type {(obstacles: Item[], proposals: Item[], offered: Item[], selection: Item[]) => Figure[]} */
 const restingFigures = memoised((obstacles, proposals, offered, selection) => {
@@ -73,9 +94,15 @@ function figureOf(item, state) {
   const role = `${item.isProposal ? "proposal" : "obstacle"} ${state}`.trim();
   const known = figuresByItem.get(item);
   if (known?.role === role) return known;
-  const colour = item.isProposal ? PROPOSED : DEGREES[degreeOf(item.fields)].colour;
-  const body = { opacity: 0.25 * (item.fields.confidence ?? 1), casing: state ? WHITE : BLACK };
-  const figure = { role, id: item.id, points: item.outline, colour, ...(state !== "held" && body) };
+  const { fields } = item;
+  const [own, fill] = isGround(fields)
+    ? [GROUND, 0]
+    : isWoods(fields)
+      ? [WOODS, 0.12]
+      : [DEGREES[degreeOf(fields)].colour, 0.25];
+  const body = { opacity: fill * (fields.confidence ?? 1), casing: state ? WHITE : BLACK };
+  const colour = item.isProposal ? PROPOSED : own;
+  const figure = { role, id: item.id, item, points: item.outline, colour, ...(state !== "held" && body) };
   figuresByItem.set(item, figure);
   return figure;
 }
@@ -89,10 +116,11 @@ const handleFigures = memoised((handles, corner, pixelSize) =>
   }),
 );
 
-/** @type {(item: Item | false | undefined, pixelSize: number) => Figure[]} */
-const labels = memoised((item, pixelSize) => {
+/** @type {(item: Item | false | undefined, pixelSize: number, adapter: Adapter) => Figure[]} */
+const labelBeneath = memoised((item, pixelSize, adapter) => {
   if (!item) return [];
   const { left, right, bottom } = item.box;
-  const text = item.isProposal ? `${nameOf(item)}, ${surenessOf(item)}` : nameOf(item);
-  return [{ role: "label", points: [[(left + right) / 2, bottom + 22 * pixelSize]], colour: WHITE, text }];
+  const caption = captionOf(item, adapter.read());
+  const text = item.isProposal ? `${caption}, ${surenessOf(item)}` : caption;
+  return [labelOf(item, text, [(left + right) / 2, bottom + 22 * pixelSize])];
 });

@@ -3,8 +3,20 @@
  * takes the outlines that `release` or `finish` returns while the gesture is under way.
  */
 
-import { areaOf, boxOf, circleAround, cornersOf, distance, isTangled, rounded, shifted, turn } from "./outlines.mjs";
+import {
+  areaOf,
+  boxOf,
+  circleAround,
+  cornersOf,
+  distance,
+  isTangled,
+  pointsAlong,
+  rounded,
+  shifted,
+  turn,
+} from "./outlines.mjs";
 import { joined, spaceAt } from "./spaces.mjs";
+import { outlineOfStroke } from "./strokes.mjs";
 
 /** @import { Outline, Point } from "./outlines.mjs" */
 /** @import { Grid } from "./spaces.mjs" */
@@ -37,6 +49,11 @@ export class Gesture {
   /** @returns {Point[][]} What to draw meanwhile. Each is closed, and may have as few as one point. */
   get preview() {
     return this.pointer && this.isUnderWay ? [this.shaper([...this.points, this.pointer])] : [];
+  }
+
+  /** @returns {{points: Point[], width: number} | undefined} A broad line to draw under the preview. */
+  get trail() {
+    return undefined;
   }
 
   /** @param {Point} point */
@@ -126,10 +143,8 @@ class Brush extends Gesture {
     super.move(point);
     if (!this.isUnderWay) return;
     // A quick hand jumps over spaces between two events.
-    const steps = Math.ceil((4 * distance(from, point)) / this.grid.size) || 1;
-    for (let step = 1; step <= steps; step++) {
-      const along = (/** @type {number} */ axis) => from[axis] + ((point[axis] - from[axis]) * step) / steps;
-      const space = spaceAt(this.grid, [along(0), along(1)]);
+    for (const passed of pointsAlong(from, point, this.grid.size / 4)) {
+      const space = spaceAt(this.grid, passed);
       this.#spaces.set(String(space), space);
     }
   }
@@ -139,6 +154,40 @@ class Brush extends Gesture {
     this.move(point);
     this.points = [];
     return joined([...this.#spaces.values()]);
+  }
+}
+
+/** A round brush that pays no heed to the grid. One stroke gives one outline. */
+class RoundBrush extends Gesture {
+  /**
+   * @param {Grid} grid
+   * @param {() => number} spacesAcross
+   */
+  constructor(grid, spacesAcross) {
+    super(grid);
+    this.radius = () => (spacesAcross() * grid.size) / 2;
+  }
+
+  /** @override */
+  get preview() {
+    return this.pointer ? [circleAround(this.pointer, this.radius())] : [];
+  }
+
+  /** @override */
+  get trail() {
+    return this.points.length > 1 ? { points: [...this.points], width: 2 * this.radius() } : undefined;
+  }
+
+  /** @override @type {Gesture["move"]} */
+  move(point) {
+    super.move(point);
+    const last = this.points.at(-1);
+    if (last && distance(last, point) > this.radius() / 4) this.points.push(point);
+  }
+
+  /** @override @type {Gesture["release"]} */
+  release(point) {
+    return [outlineOfStroke([...this.points.splice(0), point], this.radius())];
   }
 }
 
@@ -154,7 +203,7 @@ const uprightBox = (/** @type {Grid} */ grid) => new Gesture(grid, ([from, to]) 
 /**
  * The gesture of each tool, whose words are under `Outlining.tool` and `Outlining.hint`. The first two take what is
  * under a click or within a dragged box, and the others draw.
- * @type {Record<string, (grid: Grid) => Gesture>}
+ * @type {Record<string, (grid: Grid, brushSpaces: () => number) => Gesture>}
  */
 export const TOOLS = {
   select: uprightBox,
@@ -165,4 +214,5 @@ export const TOOLS = {
   polygon: grid => new Polygon(grid),
   brush: grid => new Brush(grid),
   line: grid => new Gesture(grid),
+  woods: (grid, brushSpaces) => new RoundBrush(grid, brushSpaces),
 };

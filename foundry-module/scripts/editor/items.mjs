@@ -4,7 +4,7 @@
  */
 
 import { PRESETS } from "../portable/presets.mjs";
-import { changeOf } from "./changes.mjs";
+import { changeOf, merged } from "./changes.mjs";
 import { holderId, reframed } from "./obstacles.mjs";
 import { boxOf } from "./outlines.mjs";
 import { isOnStorey, storeyFields } from "./storeys.mjs";
@@ -25,6 +25,8 @@ import { isOnStorey, storeyFields } from "./storeys.mjs";
  * @property {Box} box
  */
 
+/** A run of small edits has ended after a pause of this length. */
+const RUN_PAUSE_MS = 1000;
 const ID_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
 /** @type {WeakMap<Fields, Item>} */
 const itemsByFields = new WeakMap();
@@ -47,6 +49,8 @@ export class Items {
   #unwritten = new Set();
   /** @type {Promise<unknown> | undefined} An undo or a redo that is under way. Whatever follows must see its result. */
   #retracing;
+  /** @type {{changes: Change[], ending: AbortController} | undefined} Small edits that will be stored as one. */
+  #run;
 
   /**
    * @param {Adapter} adapter
@@ -58,7 +62,7 @@ export class Items {
   }
 
   get isWriting() {
-    return this.#unwritten.size > 0 || !!this.#retracing;
+    return this.#unwritten.size > 0 || !!this.#retracing || !!this.#run;
   }
 
   /** Reads the scene again. */
@@ -66,7 +70,7 @@ export class Items {
     const { storey, storeys, obstacles, proposals, holderOf } = this.adapter.read();
     /** @type {Record<string, Map<string, Fields>>} */
     const stored = { obstacles: new Map(obstacles), proposals: (this.#proposed = new Map(proposals)) };
-    for (const { collection, id, before, after } of [...this.#unwritten].flat()) {
+    for (const { collection, id, before, after } of [...this.#unwritten, this.#run?.changes ?? []].flat()) {
       const now = stored[collection].get(id);
       if (!after) stored[collection].delete(id);
       else if (now || !before) stored[collection].set(id, before ? { ...now, ...after } : after);
@@ -90,6 +94,7 @@ export class Items {
    * @returns {Promise<void>}
    */
   async edit(changesNow) {
+    this.#run?.ending.abort();
     if (this.#retracing) return this.#retracing.then(() => this.edit(changesNow));
     const changes = changesNow();
     if (!changes.length) return;
@@ -101,8 +106,33 @@ export class Items {
     });
   }
 
+  /**
+   * Shows a small edit, such as one notch of the wheel. A run of them is stored as one step of undo, after a pause or
+   * as soon as the GM does anything else.
+   * @param {() => Change[]} changesNow  They neither make nor remove anything.
+   * @param {(changesNow: () => Change[]) => void} store
+   */
+  editInRun(changesNow, store) {
+    if (this.#retracing) return;
+    const run = { changes: merged([...(this.#run?.changes ?? []), ...changesNow()]), ending: new AbortController() };
+    const { signal } = run.ending;
+    const end = () => run.ending.abort();
+    addEventListener("pointerdown", end, { capture: true, signal });
+    addEventListener("keydown", ({ key }) => key === "Shift" || end(), { capture: true, signal });
+    setTimeout(end, RUN_PAUSE_MS);
+    signal.onabort = () => {
+      if (this.#run !== run) return;
+      this.#run = undefined;
+      if (run.changes.length) store(() => run.changes);
+      else this.follow();
+    };
+    this.#run = run;
+    this.follow();
+  }
+
   /** @type {(direction: "undo" | "redo") => Promise<unknown>} */
   retrace(direction) {
+    this.#run?.ending.abort();
     if (this.#retracing) return this.#retracing.then(() => this.retrace(direction));
     const done = this.adapter[direction]().finally(() => {
       this.#retracing = undefined;

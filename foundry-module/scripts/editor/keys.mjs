@@ -1,5 +1,6 @@
 /** The editor's keys. One that has nothing to act on is left to Foundry or to the page. */
 
+import { isSlope } from "./kinds.mjs";
 import { TURN_DEGREES } from "./pointer.mjs";
 
 /** @import { Editor } from "./editor.mjs" */
@@ -23,12 +24,22 @@ export function takeKey(editor, event, close) {
   const key = (event.ctrlKey || event.metaKey ? "ctrl+" : "") + event.key.toLowerCase();
   const focused = event.target instanceof Element ? event.target : document.body;
   if (event.altKey || OWN_KEYS.some(([elements, keys]) => focused.closest(elements) && keys.test(key))) return false;
+  if (/^[\d-]$/.test(key) && editor.selection.length && !editor.pointer.isBusy) return startTypingHeight();
   const action = actionFor(editor, key, event.shiftKey) ?? (key === "escape" && close);
   if (!action) return false;
   event.preventDefault();
   action();
   editor.changed();
   return true;
+}
+
+/** The key that is being pressed goes on into the field that gets the focus. Of a slope, that is its far end's. */
+function startTypingHeight() {
+  const fields = /** @type {NodeListOf<HTMLInputElement>} */ (
+    document.querySelectorAll(".oslona-editor :is([name=height], [name=ground], [name=to])")
+  );
+  fields[0]?.focus({ preventScroll: true });
+  return fields.length > 0;
 }
 
 /** @type {(editor: Editor, key: string, isShifted: boolean) => (() => unknown) | undefined} */
@@ -47,6 +58,7 @@ function actionFor(editor, key, isShifted) {
     escape: () => editor.select([]),
     c: () => editor.cycle(sign),
     r: () => editor.turn(sign * TURN_DEGREES),
+    ...(selection.some(({ fields }) => isSlope(fields)) && { t: () => editor.turnSlopes() }),
     ...(arrow && { [key]: () => editor.nudge(arrow[0] * spaces, arrow[1] * spaces) }),
     "ctrl+c": () => editor.copy(),
     "ctrl+d": () => editor.duplicate(),
@@ -56,6 +68,10 @@ function actionFor(editor, key, isShifted) {
     "ctrl+z": () => editor.retrace(isShifted ? "redo" : "undo"),
     "ctrl+y": () => editor.retrace("redo"),
     "ctrl+v": () => editor.paste(pointer.at),
+    ...(editor.tool === "woods" && {
+      "[": () => editor.setBrush(editor.brushSpaces - 1),
+      "]": () => editor.setBrush(editor.brushSpaces + 1),
+    }),
     // Foundry would delete a token that is still selected under the editor.
     delete: () => {},
     ...(pointer.isBusy ? whileBusy : selection.length > 0 && onSelection),

@@ -27,6 +27,13 @@
  * @property {string} [name]
  * @property {number} [bottom]
  * @property {number} [top]  With `bottom`, the elevations that the GM gave it. They win over the preset and the storey.
+ * @property {number} [height]  Above the ground that it stands on. A top wins over it.
+ * @property {boolean} [guessed]  The model chose its kind or its height, and the GM has not named them.
+ * @property {number} [ground]  The height of the ground inside it, from its storey's floor.
+ * @property {number} [groundTo]  A ramp runs from `ground` to this height, away from the outline's first side.
+ * @property {number} [direction]  In degrees, clockwise from up the screen. It wins over the first side.
+ * @property {number} [step]  The height of one stair.
+ * @property {boolean} [deck]  The ground is a bridge, which is open beneath.
  * @property {string[]} [levels]  The ids of the Levels that it stands on. With none it is on all of them.
  * @property {number} [floor]
  * @property {number} [ceiling]  With `floor`, the elevations of its storey, where only those tell storeys apart.

@@ -24,9 +24,38 @@ export function turn([x0, y0], [x1, y1], [x2, y2]) {
 /** @type {(outline: Outline) => Array<[Point, Point]>} */
 export const sidesOf = outline => outline.map((corner, index) => [corner, outline[(index + 1) % outline.length]]);
 
+/** @param {Outline} outline  Its area is positive if its corners go clockwise on the screen. */
+const signedAreaOf = outline => sidesOf(outline).reduce((sum, [from, to]) => sum + turn(outline[0], from, to), 0) / 2;
+
 /** @param {Outline} outline */
-export function areaOf(outline) {
-  return Math.abs(sidesOf(outline).reduce((sum, [from, to]) => sum + turn(outline[0], from, to), 0)) / 2;
+export const areaOf = outline => Math.abs(signedAreaOf(outline));
+
+/** @type {(outline: Outline) => Point[]} Returns for each side a step of one pixel from it towards the inside. */
+export function inwardOf(outline) {
+  const sign = Math.sign(signedAreaOf(outline));
+  return sidesOf(outline).map(([from, to]) => {
+    const scale = sign / (distance(from, to) || 1);
+    return [(from[1] - to[1]) * scale, (to[0] - from[0]) * scale];
+  });
+}
+
+/** @param {Outline} outline  Returns the narrowest gap that it would pass through, trying it at each whole degree. */
+export function leastWidthOf(outline) {
+  const widths = Array.from({ length: 180 }, (_, degrees) => {
+    const [sine, cosine] = [Math.sin((degrees * Math.PI) / 180), Math.cos((degrees * Math.PI) / 180)];
+    const across = outline.map(([x, y]) => x * cosine + y * sine);
+    return Math.max(...across) - Math.min(...across);
+  });
+  return Math.min(...widths);
+}
+
+/** @type {(from: Point, to: Point, gap: number) => Point[]} Returns points up to `to`, at most this far apart. */
+export function pointsAlong(from, to, gap) {
+  const count = Math.ceil(distance(from, to) / gap) || 1;
+  return Array.from({ length: count }, (_, index) => {
+    const share = (index + 1) / count;
+    return [from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share];
+  });
 }
 
 /** @type {(points: Point[]) => Box} Returns the smallest upright box around them. */

@@ -1,40 +1,19 @@
 /** The editor's panel, drawn from its state: the tools, the searches, the proposals and what is selected. */
 
-import { PRESETS } from "../portable/presets.mjs";
-import { degreeOptions, presetName } from "../portable/terms.mjs";
 import { button, html, memoised, select, svg } from "../portable/views.mjs";
 import { t } from "../portable/words.mjs";
-import { nameOf, surenessOf } from "./figures.mjs";
+import { WIDEST_BRUSH } from "./editor.mjs";
+import { FIELDS, NAMED } from "./fields.mjs";
+import { surenessOf } from "./figures.mjs";
 import { TOOLS } from "./gestures.mjs";
-import { degreeOf } from "./items.mjs";
+import { isGround, isSlope, kindName } from "./kinds.mjs";
+import { nameOf } from "./labels.mjs";
+import { scrollHeights } from "./wheel.mjs";
 
 /** @import { Attributes, Child, View } from "../portable/views.mjs" */
-/** @import { Fields } from "./changes.mjs" */
 /** @import { Editor } from "./editor.mjs" */
+/** @import { Field, Subject } from "./fields.mjs" */
 /** @import { Item } from "./items.mjs" */
-
-/**
- * @typedef {object} Field  Something that the GM can set. Its label is under `Outlining.field`.
- * @property {(fields: Fields) => string} valueOf
- * @property {(value: string, fields: Fields) => Fields} set  Returns the fields that give an obstacle this value.
- * @property {() => string[][]} [options]  With none, it is text, which is asked of one selected item at a time.
- */
-
-/** @type {Record<string, Field>} */
-const FIELDS = {
-  preset: {
-    valueOf: ({ preset }) => preset ?? "object",
-    // A degree that was set for another kind would win over this one's.
-    set: (preset, fields) => (preset === fields.preset ? {} : { preset, cover: null }),
-    options: () => Object.keys(PRESETS).map(id => [id, presetName(id)]),
-  },
-  cover: {
-    valueOf: degreeOf,
-    set: (cover, { preset }) => ({ cover: preset && cover === degreeOf({ preset }) ? null : cover }),
-    options: degreeOptions,
-  },
-  name: { valueOf: ({ name }) => name ?? "", set: name => ({ name: name.trim() || null }) },
-};
 
 /** The list shows only this many of the surest proposals. The map shows them all. */
 const MOST_ROWS = 200;
@@ -46,11 +25,10 @@ const MAIN = { class: "oslona-main" };
  * @param {Child} lastButton  The way out of the editor.
  */
 export function panelOf(editor, picture, lastButton) {
-  const { items, searches, tool, isStepping, adapter } = editor;
+  const { items, searches, tool, adapter } = editor;
   const tools = Object.keys(TOOLS).map(it =>
     action(editor, t(`Outlining.tool.${it}`), () => editor.choose(it), { "aria-pressed": it === tool }),
   );
-  const hint = isStepping ? "stepping" : tool === "select" && editor.selection.length ? "selected" : tool;
   const steps = /** @type {const} */ (["undo", "redo"]).map(it => {
     const disabled = !adapter.steps()[it] && !items.isWriting;
     return action(editor, t(`Outlining.${it}`), () => editor.retrace(it), { disabled });
@@ -62,11 +40,19 @@ export function panelOf(editor, picture, lastButton) {
     "div",
     { class: "oslona-editor", "aria-busy": items.isWriting },
     part("steps", find, row(steps, lastButton)),
-    part("tools", row(tools), line("hint", t(`Outlining.hint.${hint}`))),
+    part("tools", row(tools), line("hint", t(`Outlining.hint.${hintOf(editor)}`))),
     part("search", line("accepted", t("Outlining.accepted", { count: items.obstacles.length })), searchPart(editor)),
     items.proposals.length > 0 && part("proposals", proposalsPart(editor, picture)),
     (editor.draws || editor.selection.length > 0) && part("selection", selectionPart(editor)),
   );
+}
+
+/** @param {Editor} editor */
+function hintOf({ isStepping, tool, selection }) {
+  if (isStepping) return "stepping";
+  if (tool !== "select" || !selection.length) return tool;
+  if (selection.every(({ fields }) => isSlope(fields))) return "slope";
+  return selection.every(({ fields }) => isGround(fields)) ? "ground" : "selected";
 }
 
 /** @type {(editor: Editor) => Child[]} */
@@ -156,14 +142,19 @@ function thumbnailOf({ outline, box: { left, top, right, bottom } }, picture) {
 function selectionPart(editor) {
   const { selection, corner, items, searches } = editor;
   const fields = Object.entries(FIELDS).map(([name, field]) => fieldOf(editor, name, field));
-  if (!selection.length) return fields;
+  if (!selection.length) return [fields, editor.tool === "woods" && brushField(editor)];
   const only = selection.length === 1 ? selection[0] : undefined;
   const { outlines, index } = only ? items.choicesOf(only) : { outlines: [], index: 0 };
   const removal = corner !== undefined ? "removeCorner" : selection.every(it => it.isProposal) ? "reject" : "remove";
   return [
     !only && line("selected", t("Outlining.selected", { count: selection.length })),
     fields,
+    selection.some(it => it.fields.guessed && !it.isProposal) && [
+      line("hint", t("Outlining.guessed")),
+      action(editor, t("Outlining.confirm"), () => editor.setFields(() => NAMED)),
+    ],
     row(
+      selection.some(it => isSlope(it.fields)) && action(editor, t("Outlining.turnSlope"), () => editor.turnSlopes()),
       selection.some(it => it.isProposal) && action(editor, t("Outlining.accept"), () => editor.accept(), MAIN),
       action(editor, t(`Outlining.${removal}`), () => editor.remove()),
       selection.every(it => !it.isProposal) && action(editor, t("Outlining.duplicate"), () => editor.duplicate()),
@@ -176,28 +167,62 @@ function selectionPart(editor) {
   ];
 }
 
-/** @type {(editor: Editor, name: string, field: Field) => Child} */
-function fieldOf(editor, name, { valueOf, set, options }) {
-  const { selection, drawnFields } = editor;
-  if (!options && selection.length !== 1) return null;
-  const values = new Set(editor.draws ? [valueOf(drawnFields)] : selection.map(item => valueOf(item.fields)));
-  const [value] = values.size === 1 ? values : [""];
+/** @type {(editor: Editor, name: string, field: Field) => Child} A name is asked of one selected item at a time. */
+function fieldOf(editor, name, field) {
+  const { isFor, valueOf, set, options, placeholderOf, scrolled } = field;
+  const [{ selection }, scene] = [editor, editor.adapter.read()];
+  const hasIt = (/** @type {Subject} */ { fields }) => isFor?.(fields) ?? true;
+  const subjects = editor.subjects.filter(hasIt);
+  if (!subjects.length || (!options && !scrolled && selection.length !== 1)) return null;
+  const mixed = t("Outlining.mixed");
+  const common = (/** @type {(subject: Subject) => string} */ read) => {
+    const first = read(subjects[0]);
+    return subjects.every(it => read(it) === first) ? first : mixed;
+  };
+  const value = common(({ fields }) => valueOf(fields, scene));
   const label = t(`Outlining.field.${name}`);
   const change = (/** @type {{target: HTMLInputElement}} */ { target }) => {
     const chosen = target.value;
     // The keys go back to the map once a text has been entered.
     if (!options) target.blur();
-    editor.setFields(fields => set(chosen, fields), selection);
+    editor.setFields(it => (hasIt(it) ? set(chosen, it.fields, scene) : {}), selection);
     editor.changed();
   };
-  const attributes = { "aria-label": label, change };
-  // An obstacle that a lesson made may be of no kind that can be chosen.
-  const withCurrent = (/** @type {string[][]} */ all) =>
-    all.some(([id]) => id === value) ? all : [[value, value ? presetName(value) : t("Outlining.mixed")], ...all];
-  const control = options
-    ? select(attributes, withCurrent(options()), value)
-    : html("input", { ...attributes, "data-key": selection[0].id, type: "text", maxlength: 100, value });
-  return html("label", { class: "oslona-field" }, label, control);
+  const attributes = { "aria-label": label, name, change };
+  if (options) {
+    const listed = options(editor.tool);
+    const isListed = listed.flatMap(it => (Array.isArray(it) ? [it] : it.options)).some(([id]) => id === value);
+    const current = isListed ? [] : [[value, value === mixed ? mixed : kindName(value)]];
+    return fieldRow(label, select(attributes, [...current, ...listed], value));
+  }
+  const typed = {
+    ...attributes,
+    "data-key": selection[0]?.id,
+    type: "text",
+    maxlength: 100,
+    autocomplete: "off",
+    value,
+  };
+  if (!scrolled) return fieldRow(label, html("input", typed));
+  const height = html("input", {
+    ...typed,
+    placeholder: placeholderOf && common(it => placeholderOf(it, scene)),
+    focus: (/** @type {{target: HTMLInputElement}} */ { target }) => target.select(),
+    wheel: event => scrollHeights(editor, event, it => hasIt(it) && field),
+  });
+  return fieldRow(label, height, html("span", {}, scene.grid.units));
+}
+
+/** @type {(editor: Editor) => Child} */
+function brushField(editor) {
+  const { brushSpaces: value, adapter } = editor;
+  const { distance, units } = adapter.read().grid;
+  const input = (/** @type {{target: HTMLInputElement}} */ { target }) => {
+    editor.setBrush(target.valueAsNumber);
+    editor.changed();
+  };
+  const label = t("Outlining.brushWidth", { width: value * distance, units });
+  return html("label", {}, label, html("input", { type: "range", min: 1, max: WIDEST_BRUSH, value, input }));
 }
 
 /**
@@ -217,5 +242,7 @@ function action(editor, label, run, attributes) {
 const part = (name, ...children) => html("div", { class: `oslona-part oslona-${name}` }, children);
 /** @type {(name: string, text: Child) => View} */
 const line = (name, text) => html("p", { class: `oslona-${name}` }, text);
+/** @type {(...children: Child[]) => View} */
+const fieldRow = (...children) => html("label", { class: "oslona-field" }, children);
 /** @type {(...children: Child[]) => View} */
 const row = (...children) => html("div", { class: "oslona-buttons" }, children);

@@ -2,6 +2,7 @@
 
 import { memoised } from "../portable/views.mjs";
 import { TOOLS } from "./gestures.mjs";
+import { isGround, isWoods } from "./kinds.mjs";
 import { turned } from "./obstacles.mjs";
 import { areaOf, boxOf, distance, distanceToSide, holds, middleOf, shifted, sidesOf } from "./outlines.mjs";
 
@@ -15,6 +16,9 @@ import { areaOf, boxOf, distance, distanceToSide, holds, middleOf, shifted, side
 /** These are pixels of the screen: how near is on a handle or a line, and how much room a handle needs. */
 const [REACH, ROOM] = [7, 28];
 export const TURN_DEGREES = 15;
+
+/** @type {(item: Item) => boolean} Whether other things stand on it or in it. */
+const isLandscape = ({ fields, isProposal }) => !isProposal && (isGround(fields) || isWoods(fields));
 
 export class Pointer {
   /** @type {Point | undefined} It is unknown while the pointer is off the map. */
@@ -31,7 +35,8 @@ export class Pointer {
   }
 
   get gesture() {
-    return (this.#gesture ??= TOOLS[this.editor.tool](this.editor.adapter.read().grid));
+    const { editor } = this;
+    return (this.#gesture ??= TOOLS[editor.tool](editor.adapter.read().grid, () => editor.brushSpaces));
   }
 
   get isBusy() {
@@ -66,7 +71,9 @@ export class Pointer {
     const [handle] = this.handles
       .filter(({ at }) => distance(at, point) < REACH * editor.adapter.pixelSize())
       .sort((one, other) => distance(one.at, point) - distance(other.at, point));
-    const item = editor.tool === "select" && !handle && !isShifted ? this.itemAt(point) : undefined;
+    const under = editor.tool === "select" && !handle && !isShifted ? this.itemAt(point) : undefined;
+    // A drag over ground or woods is a box around the things there. They move only once a click has selected them.
+    const item = under && isLandscape(under) && !editor.selection.includes(under) ? undefined : under;
     if (item && !editor.selection.some(({ id }) => id === item.id)) editor.select([item.id]);
     if (handle || item) this.drag = { from: point, items: editor.selection, handle };
     else this.gesture.press(point);
@@ -107,8 +114,9 @@ export class Pointer {
     const clicked = this.itemAt(point);
     if (tool === "click" && area) return searches.outlineIn(area);
     // A second outline on what gives cover already would only double it.
-    if (tool === "click" && clicked?.isProposal !== false) return searches.outlineAt(point);
-    const inArea = (/** @type {Item} */ { outline }) => area && holds(area, middleOf(outline));
+    if (tool === "click" && (!clicked || clicked.isProposal || isLandscape(clicked))) return searches.outlineAt(point);
+    const inArea = (/** @type {Item} */ item) =>
+      area && (isLandscape(item) ? item.outline : [middleOf(item.outline)]).every(it => holds(area, it));
     // Rejecting the proposals in an area must not also remove the cover that was accepted there.
     const picked = area ? (offered.some(inArea) ? offered : items.obstacles).filter(inArea) : [clicked ?? []].flat();
     const kept = isShifted ? selection : [];

@@ -8,11 +8,13 @@ import { cornersOf, distance, rounded, turn } from "./outlines.mjs";
  * @typedef {object} Grid  It is anchored at the canvas's origin.
  * @property {number} type  As in Foundry: 0 none, 1 squares, 2 and 3 rows of hexes, 4 and 5 columns of hexes.
  * @property {number} size  The pixels between opposite sides of a space.
+ * @property {number} distance  The same in the scene's units.
+ * @property {string} units
  */
 
 /**
  * Returns the space that holds a point, with its corners clockwise. A map with no grid is treated as one of squares.
- * @type {(grid: Grid, point: Point) => Outline}
+ * @type {(grid: Pick<Grid, "type" | "size">, point: Point) => Outline}
  */
 export function spaceAt({ type, size }, [x, y]) {
   if (type === 2 || type === 3) return hexInRows(size, type === 2, x, y);

@@ -30,10 +30,11 @@ export function t(key, values = {}) {
   const form = "count" in values && new Intl.PluralRules(language).select(Number(values.count));
   const words = (form && catalogue.wordsFor(`${key}.${form}`)) || catalogue.wordsFor(key);
   if (words === undefined) console.error(`Oslona | There are no words for ${key}`);
-  // A number may be a line's or a decision's, so its digits are not grouped.
-  const valueOf = (/** @type {string} */ name) => values[name]?.toLocaleString(language, { useGrouping: false });
-  return (words ?? key).replace(/\{(\w+)\}/g, (whole, name) => valueOf(name) ?? whole);
+  return (words ?? key).replace(/\{(\w+)\}/g, (whole, name) => numeral(values[name] ?? whole));
 }
+
+/** @param {number | string} [value]  It may be a line's or a decision's number, so its digits are not grouped. */
+export const numeral = value => value?.toLocaleString(catalogue.language(), { useGrouping: false }) ?? "";
 
 /** @param {string} words  They were written to stand inside a sentence, and are to begin one. */
 export function capitalised(words) {

@@ -108,7 +108,7 @@ function adapterFor(key) {
   return {
     read: () => ({
       ...own(),
-      grid: { type: scene().grid.type, size: scene().grid.size },
+      grid: gridOf(scene()),
       obstacles: obstaclesOf(scene()),
       proposals: proposalsOf(scene()),
       holderOf: id => holderOf(scene(), id),
@@ -128,10 +128,17 @@ function adapterFor(key) {
       return copy.leftOut[0]?.message;
     },
     pixelSize: () => 1 / (canvas.stage?.scale.x ?? 1),
+    view() {
+      const corners = [0, 1].map(it => canvas.canvasCoordinatesFromClient({ x: it * innerWidth, y: it * innerHeight }));
+      return corners.flatMap(({ x, y }) => [x, y]);
+    },
     reveal: ([x, y]) => canvas.pan({ x, y, scale: canvas.stage?.scale.x }),
     redraw: redrawEditor,
   };
 }
+
+/** @param {Scene} scene */
+const gridOf = ({ grid: { type, size, distance, units } }) => ({ type, size, distance, units: units ?? "" });
 
 /** @type {(error: unknown) => never} */
 function failInWords(error) {

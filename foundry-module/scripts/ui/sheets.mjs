@@ -17,6 +17,10 @@ export function presetOptions() {
   });
 }
 
+/** @type {(value: unknown, options: string[][]) => string[][]} Saving a sheet must keep what a macro has spelt its own way. */
+const unlisted = (value, options) =>
+  value && typeof value === "string" && options.every(([id]) => id !== value) ? [[value, value]] : [];
+
 /**
  * Inputs for the keys of one document's flags.
  * @param {Record<string, any> | undefined} flags
@@ -26,7 +30,7 @@ export function flagInputs(flags) {
   const value = (/** @type {string} */ key) => /** @type {any} */ (foundry.utils.getProperty(flags?.oslona ?? {}, key));
   return {
     choice: (/** @type {string} */ key, /** @type {string[][]} */ options, blank = t("Sheet.automatic")) =>
-      select({ name: name(key) }, [["", blank], ...options], value(key)),
+      select({ name: name(key) }, [["", blank], ...options, ...unlisted(value(key), options)], value(key)),
     number: (/** @type {string} */ key) =>
       element("input", { type: "number", step: "any", name: name(key), value: value(key) }),
     text: (/** @type {string} */ key) => element("input", { type: "text", name: name(key), value: value(key) }),
@@ -34,17 +38,33 @@ export function flagInputs(flags) {
   };
 }
 
-/**
- * @param {Record<string, any> | undefined} flags
- * @param {string[]} heights  The keys that give its height.
- */
-export function obstacleFields(flags, heights) {
-  const { choice, number } = flagInputs(flags);
+/** @param {Record<string, any> | undefined} flags */
+function kindFields(flags) {
+  const { choice } = flagInputs(flags);
   return [
     field(t("Sheet.preset"), choice("preset", presetOptions(), t("Sheet.noPreset"))),
     field(t("Sheet.cover"), choice("cover", degreeOptions()), t("Sheet.coverHint")),
-    ...heights.map(key => field(t(`Sheet.${key}`), number(key), key === "bottom" ? undefined : t(`Sheet.${key}Hint`))),
   ];
+}
+
+/** @param {Record<string, any> | undefined} flags  Those of a wall, a tile or a region. */
+export function obstacleFields(flags) {
+  const { number } = flagInputs(flags);
+  return [
+    ...kindFields(flags),
+    field(t("Sheet.height"), number("height"), t("Sheet.obstacleHeightHint")),
+    field(t("Sheet.bottom"), number("bottom")),
+    field(t("Sheet.top"), number("top"), t("Sheet.topHint")),
+  ];
+}
+
+/** @param {Record<string, any> | undefined} flags  A guess is ticked until the GM changes another of the fields. */
+function fieldsWithGuess(flags) {
+  const fields = obstacleFields(flags);
+  if (!flags?.oslona?.guessed) return fields;
+  const guess = flagInputs(flags).tick("guessed");
+  for (const it of fields) it.addEventListener("change", () => (guess.checked = false));
+  return [...fields, field(t("Sheet.guessed"), guess, t("Sheet.guessedHint"))];
 }
 
 /**
@@ -67,14 +87,29 @@ export function addFields(app, fields, tab) {
   else if (!tab) html.querySelector(".form-footer")?.before(group);
 }
 
-/** @param {Sheet} app  Of a wall, a tile or a region. */
+/** @param {Sheet} app  Of a wall or a tile. */
 export function onRenderObstacleSheet(app) {
-  addFields(app, obstacleFields(app.document.flags, ["bottom", "top"]));
+  addFields(app, fieldsWithGuess(app.document.flags));
+}
+
+/** @param {Sheet} app */
+export function onRenderRegionSheet(app) {
+  const { number, tick } = flagInputs(app.document.flags);
+  addFields(app, [
+    ...fieldsWithGuess(app.document.flags),
+    ...["ground", "groundTo", "direction", "step"].map(key =>
+      field(t(`Sheet.${key}`), number(key), t(`Sheet.${key}Hint`)),
+    ),
+    field(t("Sheet.deck"), tick("deck"), t("Sheet.deckHint")),
+  ]);
 }
 
 /** @param {{token?: Flagged, document?: Flagged, element: HTMLElement}} app  A prototype token is no document. */
 export function onRenderTokenSheet(app) {
-  if (game.user.isGM) addFields(app, obstacleFields((app.token ?? app.document)?.flags, ["height"]));
+  if (!game.user.isGM) return;
+  const flags = (app.token ?? app.document)?.flags;
+  const height = field(t("Sheet.height"), flagInputs(flags).number("height"), t("Sheet.heightHint"));
+  addFields(app, [...kindFields(flags), height]);
 }
 
 /** @param {Sheet} app */

@@ -18,12 +18,13 @@ export async function tagSelectedWalls() {
     "Tool.tag",
     "Tag.submit",
     element("p", {}, t("Tag.selected", { count: walls.length })),
-    ...obstacleFields(walls[0].flags, ["bottom", "top"]),
+    ...obstacleFields(walls[0].flags),
   );
   if (!form) return;
   const value = (/** @type {string} */ key) => textIn(form, `flags.oslona.${key}`) || null;
   const number = (/** @type {string} */ key) => (value(key) === null ? null : Number(value(key)));
-  const tag = { preset: value("preset"), cover: value("cover"), bottom: number("bottom"), top: number("top") };
+  const heights = { height: number("height"), bottom: number("bottom"), top: number("top") };
+  const tag = { preset: value("preset"), cover: value("cover"), ...heights, guessed: null };
   const after = Object.fromEntries(Object.entries(tag).map(([key, it]) => [`flags.oslona.${key}`, it]));
   const scene = /** @type {Scene} */ (walls[0].parent);
   const things = walls.map(wall => /** @type {const} */ ({ collection: "walls", id: wall.id ?? "" }));

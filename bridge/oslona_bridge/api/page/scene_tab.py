@@ -75,6 +75,7 @@ class Opened(Model):
     origin: SceneOrigin
     units: str
     """The scene's own name for the units of its elevations."""
+    units_per_space: float
     settings: Settings
     skipped: int
     remarks: list[Phrase]
@@ -256,6 +257,7 @@ class SceneTab:
             state=await scene.state(),
             origin=found.origin,
             units=board.dimensions.document.grid.units or "",
+            units_per_space=board.dimensions.document.grid.distance,
             settings=found.settings,
             skipped=len(found.warnings),
             remarks=[*found.remarks, *remarks],

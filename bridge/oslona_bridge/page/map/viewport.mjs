@@ -11,6 +11,7 @@ import { redraw } from "../redraw.mjs";
  * @property {(point: Point, event: MouseEvent | KeyboardEvent) => unknown} [tap]  It hears a click on the bare map.
  *   Enter stands for one on the centre of the view.
  * @property {Attributes} [tool]  The listeners of a tool that has the main button. Any other button drags the map.
+ *   Its `wheel` returns whether it has taken a turn that would otherwise zoom.
  * @property {Child} [overlay]  HTML that lies on the map.
  */
 
@@ -48,6 +49,12 @@ export class Viewport {
     return Math.max(this.#box[2] / this.#size.width, this.#box[3] / this.#size.height);
   }
 
+  /** The left, top, right and bottom of all that is shown. */
+  get visible() {
+    const { width, height } = this.#size;
+    return [-width, -height, width, height].map((side, at) => this.centre[at % 2] + (side / 2) * this.pixelSize);
+  }
+
   /**
    * @param {{whole: number[], suggested: number[], fontSize: number}} map  `suggested` is shown until the reader chooses.
    * @param {Controls} controls
@@ -55,7 +62,7 @@ export class Viewport {
    */
   view({ whole, suggested, fontSize }, { tap, tool, overlay }, ...layers) {
     this.#suggested = suggested;
-    const { pointerdown: useTool } = tool ?? {};
+    const { pointerdown: useTool, wheel: takesWheel } = tool ?? {};
     /** @type {Attributes} */
     const attributes = {
       ...tool,
@@ -67,6 +74,7 @@ export class Viewport {
       afterDraw: element => this.#adopt(element),
       wheel: event => {
         event.preventDefault();
+        if (typeof takesWheel === "function" && takesWheel(event)) return;
         this.#zoom(event.deltaY > 0 ? 1.15 : 1 / 1.15, this.pointAt(event));
       },
       pointerdown: event =>

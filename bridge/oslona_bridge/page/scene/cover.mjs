@@ -4,7 +4,10 @@ import { hint } from "../controls.mjs";
 import { Editor } from "../editor/editor.mjs";
 import { layersOf } from "../editor/figures.mjs";
 import { takeKey as takeEditorKey } from "../editor/keys.mjs";
+import { isGround, isWoods } from "../editor/kinds.mjs";
+import { labeller } from "../editor/labels.mjs";
 import { panelOf } from "../editor/panel.mjs";
+import { takeWheel } from "../editor/wheel.mjs";
 import { link } from "../link.mjs";
 import { button, memoised, svg } from "../portable/views.mjs";
 import { t } from "../portable/words.mjs";
@@ -43,8 +46,9 @@ function adapterFor(key) {
   const own = () => (key === keyOfShown() ? (last = opened()) : last);
   return {
     read() {
-      const { drawing, holders, ...rest } = own();
-      return { ...rest, grid: { type: drawing.foundry_grid, size: drawing.space }, holderOf: id => holders.get(id) };
+      const { drawing, holders, units, units_per_space: distance, ...rest } = own();
+      const grid = { type: drawing.foundry_grid, size: drawing.space, distance, units };
+      return { ...rest, grid, holderOf: id => holders.get(id) };
     },
     edit,
     undo,
@@ -62,6 +66,7 @@ function adapterFor(key) {
       if (!own().picture) throw new Error(t("Outlining.noPicture"));
     },
     pixelSize: () => map.viewport.pixelSize,
+    view: () => map.viewport.visible,
     reveal: point => map.viewport.reveal(point),
     redraw,
   };
@@ -83,7 +88,8 @@ function takeKeyOnMap(event) {
 addEventListener("keydown", takeKeyOnMap, { capture: true });
 
 export function pointer() {
-  const { pointer, tool } = shownEditor();
+  const editor = shownEditor();
+  const { pointer, tool } = editor;
   return {
     "data-tool": tool,
     pointerdown(/** @type {PointerEvent} */ start) {
@@ -98,6 +104,7 @@ export function pointer() {
     },
     pointermove: (/** @type {PointerEvent} */ event) =>
       event.buttons || pointer.move(map.viewport.pointAt(event), false),
+    wheel: (/** @type {WheelEvent} */ event) => takeWheel(editor, event, map.viewport.pointAt(event)),
     pointerleave: () => (pointer.at = undefined),
   };
 }
@@ -119,11 +126,19 @@ export function layer({ isEditing, deciding }) {
   const editor = shownEditor();
   const { obstacles, byId } = editor.items;
   const marked = [...deciding].flatMap(id => byId.get(id) ?? []).map(item => plainView(item, " deciding"));
-  if (!isEditing) return [groupOf(obstacles, plainView, deciding), marked];
+  if (!isEditing) {
+    const heights = groundLabels(groundAmong(obstacles), editor.adapter).map(label => viewOf(label, figureView));
+    return [groupOf(obstacles, plainView, deciding), marked, heights];
+  }
   const [resting, ...others] = layersOf(editor);
   const moving = others.flat().map(figure => viewOf(figure, figureView));
   return svg("g", { class: "oslona-figures" }, groupOf(resting, figureView, deciding), marked, moving);
 }
+
+const groundLabels = labeller();
+const groundAmong = memoised((/** @type {Item[]} */ items) =>
+  items.flatMap(item => (isGround(item.fields) ? { item } : [])),
+);
 
 /** @type {(things: any[], describe: (thing: any) => View, leftOut: Set<string>) => View} */
 const groupOf = memoised((things, describe, leftOut) => {
@@ -134,15 +149,18 @@ const groupOf = memoised((things, describe, leftOut) => {
 /** @type {(thing: any, describe: (thing: any) => View) => View | undefined} Each is described only once. */
 const viewOf = (thing, describe) => (views.has(thing) ? views : views.set(thing, describe(thing))).get(thing);
 
-/** @type {(item: Item, mark?: string) => View} An obstacle looks like any tagged area or wall. */
-function plainView({ id, outline }, mark = "") {
-  const look = outline.length > 2 ? "solid" : "stroke tagged";
+/** @type {(item: Item, mark?: string) => View} An obstacle looks like any other area or wall of its kind. */
+function plainView({ id, fields, outline }, mark = "") {
+  const area = isGround(fields) ? "solid ground" : isWoods(fields) ? "solid woods" : "solid";
+  const look = outline.length > 2 ? area : "stroke tagged";
   return svg("path", { class: look + mark, d: `M${outline.join(" ")}z`, "data-key": id });
 }
 
 /** @type {(figure: Figure) => View} */
-function figureView({ id, role, points, colour, opacity = 0, casing, text }) {
-  if (text) return svg("text", { x: points[0][0], y: points[0][1], fill: colour }, text);
+function figureView({ id, role, points, colour, opacity = 0, casing, width, text }) {
+  const [[x, y]] = points;
+  if (text) return svg("text", { class: `oslona-${role}`, x, y, fill: colour }, text);
+  if (width) return svg("polyline", { points: points.join(" "), stroke: colour, "stroke-width": width, opacity });
   return svg(
     "g",
     { class: role, "data-key": id },
