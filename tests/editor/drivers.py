@@ -123,7 +123,7 @@ class EditorDriver:
         return self.wait()._expect(lambda: Counter(it.get("preset") for it in self.stored().values()), Counter(counts))
 
     def expect_labels(self, *texts):
-        return self.wait()._expect(lambda: sorted(self.labels()), sorted(texts))
+        return self.wait()._expect(lambda: set(self.labels()), set(texts))
 
     def expect_fields(self, *fields):
         """Waits until the scene's obstacles have just these fields, besides their places."""

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from oslona_bridge.foundry.board import Board, layout_of
+from tests.editor.drivers import CanvasEditor, PageEditor
 from tests.module.layouts import archer, creature, mage, orc, scene, wall
 from tests.module.test_importing import undo
 from tests.review.gestures import click_map, drag_map, press
@@ -143,6 +144,33 @@ def test_with_no_game_the_page_says_so_and_its_file_is_imported(seat, bridge, pa
     agree(gm, "Apply")
     expect(gm.notices.last).to_contain_text("The cover was applied")
     assert gm.js(TAGS) == ["low_wall", "low_wall"]
+
+
+@pytest.mark.parametrize("route", ["socket", "file"])
+def test_heights_ground_and_woods_arrive_as_they_were_drawn(seat, bridge, page, route):
+    editor = PageEditor(page).choose("Box").set("Kind", "tent").enter("Height", "9").stroke((100, 100), (300, 200))
+    editor.set("Kind", "stairs").stroke((400, 100), (600, 200)).choose("Box").set("Kind", "bridge")
+    editor.stroke((800, 100), (1000, 200)).choose("Woods").set("Kind", "dense_foliage").stroke((200, 600), (900, 600))
+    drawn = [
+        {"preset": "tent", "height": 9},
+        {"ground": 0, "groundTo": 10, "step": 1},
+        {"ground": 10, "deck": True},
+        {"preset": "foliage", "cover": "three_quarters"},
+    ]
+    editor.expect_fields(*drawn)
+    gm = world_with_the_inn(seat, bridge).gm
+    press(page, "Send")
+    if route == "socket":
+        press(page, "Send to Foundry")
+    else:
+        with page.expect_download() as download:
+            press(page, "Save a file for Foundry")
+        gm.tool("prepared")
+        gm.dialog.get_by_label("Import a file").set_input_files(download.value.path())
+    expect(gm.dialog).to_contain_text("tent, 9 high")
+    agree(gm, "Apply")
+    gm.js("canvas.view(game.scenes.get('imported'))")
+    CanvasEditor(gm).expect_fields(*drawn)
 
 
 def mend_everything(tab):

@@ -48,6 +48,29 @@ def test_the_sheets_of_walls_tokens_tiles_and_regions(play):
         assert gm.use("Bow", 16).rows == HIT, collection
 
 
+def test_a_regions_sheet_makes_ground_and_saving_it_adds_and_loses_nothing(seat):
+    tag = {"preset": "Building", "guessed": True}
+    table = seat(scene(archer(), orc(), regions=[{"_id": "it", "shapes": [{"type": "rectangle", **BOX}]}]))
+    gm, region = table.gm.aim("Archer", "Orc"), "canvas.scene.regions.get('it')"
+
+    def saved(sheet):
+        save_sheet(table, sheet)
+        flags = gm.js(f"{region}.flags.oslona")
+        return {key: it for key, it in flags.items() if it not in (None, "") and it is not False}
+
+    gm.change(f"{region}.update(it)", {"flags.oslona": tag})
+    assert saved(open_sheet(gm, region)) == tag
+    sheet = open_sheet(gm, region)
+    sheet.get_by_label("Preset").select_option("")
+    sheet.get_by_label("Ground level").fill("20")
+    assert saved(sheet) == {"ground": 20}
+    gm.wait_for_texts("badges", ["Total cover"])
+    sheet = open_sheet(gm, region)
+    sheet.get_by_label("Bridge or gallery").check()
+    assert saved(sheet) == {"ground": 20, "deck": True}
+    gm.wait_for_texts("badges", ["No cover"])
+
+
 def test_the_scene_sheet(seat):
     table = seat(scene(archer(), orc(), walls=[RAILING]))
     gm, ala = table.gm, table.ala.aim("Archer", "Orc")

@@ -65,7 +65,7 @@ class Obstacle(Declared):
     @cached_property
     def source(self) -> Json:
         """The obstacle as it is stored."""
-        return self.model_dump(mode="json", exclude_defaults=True)
+        return self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
 
 
 class Holder(Model):

@@ -91,15 +91,21 @@ function chosen(figures, placesOf, pixel, [left, top, right, bottom]) {
   /** @type {Label[]} */
   const labels = [];
   const hasRoom = (/** @type {Label} */ { item, text, points: [[x, y]] }) =>
-    labels.every(({ text: other, points: [at] }) => {
-      if (other === text && !isGround(item.fields) && distance(at, [x, y]) < REPEAT * pixel) return false;
+    labels.every(({ item: owner, text: other, points: [at] }) => {
+      const apart = !isGround(item.fields) ? REPEAT : item === owner ? 2 * REPEAT : 0;
+      if (other === text && distance(at, [x, y]) < apart * pixel) return false;
       const across = ((text.length + other.length) / 2 + 1) * LETTER;
       return Math.abs(at[0] - x) > across * pixel || Math.abs(at[1] - y) > LINE * pixel;
     });
   const isInView = (/** @type {Label} */ { points: [[x, y]] }) => x > left && x < right && y > top && y < bottom;
   for (const item of items) {
-    const label = placesOf(item).find(it => isInView(it) && hasRoom(it));
-    if (label && labels.push(label) === MOST_LABELS) break;
+    for (const label of placesOf(item)) {
+      if (labels.length === MOST_LABELS) return labels;
+      if (!isInView(label) || !hasRoom(label)) continue;
+      labels.push(label);
+      // Wide ground has its height by several of its edges.
+      if (!isGround(item.fields) || isSlope(item.fields)) break;
+    }
   }
   return labels;
 }
