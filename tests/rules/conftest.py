@@ -1,7 +1,22 @@
+import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.support.layouts import ruling
 
 # The same examples are tried on every run, and no test depends on the clock.
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def by_both():
+    """Gives the degree of A's shot at T, on which the two methods must agree."""
+
+    def degree(source):
+        by_body, by_corners = (ruling(source, settings={"method": it}).degree for it in ("body", "corners"))
+        assert by_body == by_corners
+        return by_body
+
+    return degree

@@ -2,6 +2,7 @@
 
 import copy
 import os
+from math import atan2, cos, degrees, radians, sin
 
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -149,6 +150,37 @@ def layouts(draw, grid=1, snap=None, most_walls=7, most_creatures=2, most_region
     return source
 
 
+@st.composite
+def areas(draw, name, tags, snap):
+    """A large triangle, box or L, anywhere about the two."""
+    x, y, width, depth = draw(anywhere(-3, 7)), draw(anywhere(-4, 2)), draw(anywhere(1.2, 7)), draw(anywhere(3, 8))
+    corners = [(x + across * width, y + down * depth) for across, down in draw(any_of(*OUTLINES))]
+    corners = [(round(x), round(y)) for x, y in corners] if snap else corners
+    return {"_id": name, "shapes": [polygon(*corners)], **tag(**draw(tags))}
+
+
+GROUNDS = any_of(*({"ground": it} for it in (20, 10, 4, 0, -3, -10)), {"ground": 8, "deck": True}) | st.builds(
+    dict, ground=any_of(0, -6), groundTo=any_of(5, 12), direction=anywhere(0, 360), step=any_of(None, 3)
+)
+MASSES = any_of({"preset": "building"}, {"preset": "rock"}, {"preset": "rock", "height": 3})
+WOODS = any_of(
+    *({"preset": it} for it in ("foliage", "canopy", "bush")), {"preset": "foliage", "cover": "three_quarters"}
+)
+
+
+@st.composite
+def landscapes(draw, grid=1, snap=None):
+    """A layout with ground, tall things and woods."""
+    snap = draw(st.booleans()) if snap is None else snap
+    source = draw(layouts(grid, snap, most_walls=draw(any_of(0, 0, 2)), most_regions=0))
+    tags = [GROUNDS] * draw(st.integers(0, 3)) + [MASSES] * draw(any_of(0, 0, 1)) + [WOODS] * draw(any_of(0, 0, 1, 2))
+    source["regions"] = [draw(areas(f"G{number}", it, snap and it is not WOODS)) for number, it in enumerate(tags)]
+    for number in range(draw(st.integers(0, 2))):
+        preset = draw(any_of("tall_furniture", "palisade", "tent", "furniture", "boulder"))
+        source["regions"].append(draw(regions(f"R{number}", source["tokens"][1])) | tag(preset=preset))
+    return source
+
+
 def redrawn(source, move, *, size=100, flips=False, swaps_axes=False, flips_rows=False):
     """`move` takes a pixel to its new place. Tokens keep their centres under it, whatever their shape."""
     old, new = board_of(source), copy.deepcopy(source)
@@ -162,6 +194,10 @@ def redrawn(source, move, *, size=100, flips=False, swaps_axes=False, flips_rows
     for it in new["regions"]:
         points = it["shapes"][0]["points"]
         it["shapes"][0]["points"] = [value for pair in map(move, points[::2], points[1::2]) for value in pair]
+        if "direction" in (flags := it.get("flags", {}).get("oslona", {})):
+            angle = radians(flags["direction"])
+            (x0, y0), (x1, y1) = move(0, 0), move(1000 * sin(angle), -1000 * cos(angle))
+            flags["direction"] = degrees(atan2(x1 - x0, y0 - y1))
     for it in new["tokens"]:
         if flips_rows and source["grid"]["type"] > 1:
             it["shape"] = it.get("shape", 0) ^ 1

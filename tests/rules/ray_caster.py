@@ -4,12 +4,16 @@ It shares no geometry with the rules. It knows nothing of slips between the ends
 gaps. Where a creature stands, and how wide an obstacle is, it also finds by trying points.
 """
 
-from math import dist, hypot
+from dataclasses import replace
+from math import dist, hypot, inf
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
+from tests.rules.sampled_ground import SampledGround, points_in
+
+TALL = "tall_furniture", "palisade", "rock", "building"
 COLUMNS, ROWS = 50, 20
 CUTS = 24
 """A ray's way through a solid is cut into this many pieces, to see which of them are near either end."""
@@ -45,14 +49,8 @@ def cast(scene, attacker, target, also_from=None):
         for token in scene.tokens.values()
         if token.highest_degree and not any(_inside(token, end) or _inside(end, token) for end in (attacker, target))
     ]
-    solids = [
-        solid
-        for solid in scene.all_solids()
-        if not (
-            _shares_height(target, solid) and (_stands_on(target, solid) or _holds(solid.shape, target.x, target.y))
-        )
-        and not (_shares_height(attacker, solid) and _stands_on(attacker, solid))
-    ]
+    ground = SampledGround(scene)
+    solids = list(_solids_between(scene, ground, attacker, target))
     half = target.footprint.radii[0]
     across = [half * (2 * (column + 0.5) / COLUMNS - 1) for column in range(COLUMNS)]
     points = np.array([(target.x - u * dy, target.y + u * dx) for u in across])
@@ -66,14 +64,106 @@ def cast(scene, attacker, target, also_from=None):
     found = []
     for eye in np.array(vantages)[_reaches(attacker, np.array(vantages), walls)]:
         if (target.x - eye[0]) * dx + (target.y - eye[1]) * dy > 1e-6:
-            each = [
-                np.broadcast_arrays(*it) for it in _hits(scene, attacker, target, eye, points, walls, creatures, solids)
-            ]
+            met = _hits(scene, ground, attacker, target, eye, points, walls, creatures, solids)
+            each = [np.broadcast_arrays(*it) for it in (*met, *_ground_hits(ground, attacker, target, eye, points))]
             hits = Hits(*map(np.concatenate, zip(*each, strict=True))) if each else None
             found.append(
                 tuple(_share(attacker, target, hits, len(points), degree) if hits else 0 for degree in (1, 2, 3))
             )
     return found
+
+
+def feet_of(scene, token, margin):
+    """The height at which a token stands. With a margin, it needs that much more of its space to stand on anything."""
+    ground, space = SampledGround(scene), _space_of(token)
+    feet = ground.under(space, 1 / 4 + margin, on_decks=not token.typed)
+    feet = max(feet, token.typed) if token.typed else feet
+    things = [_on_the_ground(ground, it) for it in scene.all_solids() if it.kind in ("furniture", "boulder", *TALL[2:])]
+    xs, ys = points_in(space)
+    filled = [it for it in things if shapely.intersects_xy(it.shape, xs, ys).mean() >= 2 / 3 + margin]
+    return max([feet, *(it.top for it in filled if it.bottom < feet + 1)])
+
+
+def branches_between(scene, attacker, target):
+    """The feet of all branches, and of dense ones, on the line from the eye to the target's middle."""
+    ground = SampledGround(scene)
+    eye = attacker.x, attacker.y, attacker.elevation + 0.9 * attacker.height
+    middle = target.x, target.y, target.elevation + target.height / 2
+    xs, ys, zs = np.linspace(eye, middle, 2000).T
+    is_own = (
+        (_from_the_space(attacker, xs, ys) == 0)
+        & (zs > attacker.elevation)
+        & (zs < attacker.elevation + attacker.height)
+    )
+    within = np.zeros((2, len(xs)), bool)
+    for wood in (it for it in scene.all_solids() if it.kind in ("foliage", "canopy", "bush")):
+        on_decks = wood.kind == "bush"
+        is_long = 2 * wood.circle.radius > 15
+        under = ground.at(xs, ys, on_decks=on_decks) if is_long else ground.under(wood.shape, on_decks=on_decks)
+        is_on_deck = on_decks & (under > ground.at(xs, ys)) & bool(ground.decks)
+        bottom = np.where(is_on_deck, under, under + wood.bottom)
+        here = shapely.intersects_xy(wood.shape, xs, ys) & (zs >= bottom) & (zs <= under + wood.top) & ~is_own
+        within[: wood.highest_degree] |= here
+    return within.mean(axis=1) * dist(eye, middle)
+
+
+def _space_of(token):
+    half = token.footprint.radii[0]
+    return shapely.box(token.x - half, token.y - half, token.x + half, token.y + half)
+
+
+def _on_the_ground(ground, solid):
+    if solid.floor is None or not (ground.pieces or ground.decks):
+        return solid
+    under = ground.under(solid.shape)
+    is_on_deck = under > ground.under(solid.shape, on_decks=False)
+    return replace(solid, bottom=under if is_on_deck else solid.bottom, top=solid.top + under)
+
+
+def _solids_between(scene, ground, attacker, target):
+    """Yields the solids that cast shadows, on the ground, and less the space of an end that lies on a tall one."""
+    for deck in ground.decks:
+        yield replace(deck, kind="floor", bottom=deck.height, top=deck.height)
+    for given in (it for it in scene.all_solids() if it.kind not in ("ground", "foliage", "canopy")):
+        solid = _on_the_ground(ground, given)
+        if solid.kind in TALL:
+            for end in attacker, target:
+                if _shares_height(end, solid) and _holds(given.shape, end.x, end.y):
+                    solid = replace(solid, shape=solid.shape.difference(_space_of(end)))
+            yield solid
+        elif not (
+            (_shares_height(target, solid) and _holds(solid.shape, target.x, target.y))
+            or any(_stands_on(end, solid) and solid.top >= end.elevation for end in (attacker, target))
+        ):
+            yield solid
+
+
+def _ground_hits(ground, attacker, target, eye, points):
+    """Yields a hit for each stretch of a ray between two edges, under which the ground is level."""
+    if not ground.pieces:
+        return
+    near_target = _space_of(target).buffer(2.5)
+    edges = [*ground.edges(), *(it.boundary for it in (_space_of(attacker), _space_of(target), near_target))]
+    rays, edges = points - eye, shapely.union_all(edges)
+    lines = shapely.linestrings(np.stack([np.broadcast_to(eye, points.shape), points], axis=1))
+    spots, column = shapely.get_coordinates(shapely.intersection(lines, edges), return_index=True)
+    along = np.hypot(*(spots - eye).T) / np.hypot(*rays[column].T)
+    column, along = (
+        np.r_[column, *[np.arange(len(points))] * 2],
+        np.r_[along, np.zeros(len(points)), np.ones(len(points))],
+    )
+    order = np.lexsort((along, column))
+    column, along = column[order], along[order]
+    is_stretch = np.diff(along) > 1e-9
+    column, enters, leaves = column[1:][is_stretch], along[:-1][is_stretch], along[1:][is_stretch]
+    xs, ys = (eye + rays[column] * ((enters + leaves) / 2)[:, None]).T
+    tops = ground.at(xs, ys)
+    for end in attacker, target:
+        tops = np.where(_from_the_space(end, xs, ys) == 0, np.minimum(tops, end.elevation), tops)
+    is_adjacent = _space_of(attacker).distance(_space_of(target)) < 2.5
+    near = shapely.intersects_xy(near_target, xs, ys)
+    counts = ~(is_adjacent & (_from_the_space(attacker, xs, ys) <= 2.5) & ~near)
+    yield column[counts], enters[counts], leaves[counts], near[counts], -inf, tops[counts], 3 - is_adjacent, False
 
 
 def tucked_behind(shape, top, tagged_degree, attacker, target):
@@ -125,7 +215,7 @@ def _from_the_space(token, xs, ys):
     return np.hypot(np.maximum(0, abs(xs - token.x) - half), np.maximum(0, abs(ys - token.y) - half))
 
 
-def _hits(scene, attacker, target, eye, points, walls, creatures, solids):
+def _hits(scene, ground, attacker, target, eye, points, walls, creatures, solids):
     """Yields the hits of the rays from the eye to the points, for one obstacle after another."""
     rays, columns = points - eye, np.arange(len(points))
     lengths = np.hypot(*rays.T)
@@ -147,7 +237,10 @@ def _hits(scene, attacker, target, eye, points, walls, creatures, solids):
             for upper in walls
             if 0 < upper.bottom - wall.top <= 1
         ]
-        for hit, *heights in (counts, wall.bottom, wall.top), *slips:
+        lift = ground.beside(np.nan_to_num(spots)) * (wall.floor == 0)
+        lift = np.where(wall.has_only_top & (wall.top >= lift), 0, lift)
+        for hit, bottom, top in (counts, wall.bottom, wall.top), *slips:
+            heights = bottom + np.minimum(lift[hit], 0), top + lift[hit]
             yield columns[hit], t[hit], t[hit], near(target, spots[hit]), *heights, wall.highest_degree, wall.limited
     for token in creatures:
         centre, radius = np.array([token.x, token.y]), token.footprint.radii[0]

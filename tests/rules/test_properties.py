@@ -25,8 +25,22 @@ from oslona_rules.sight.look import look_from
 from oslona_rules.sight.measure import Detail, measure
 from oslona_rules.sight.screens import ShotScreens
 from oslona_rules.sight.shot import shot_of
-from tests.rules.random_layouts import any_of, anywhere, layouts, pillars, redrawn, regions, tokens, tries, walls
-from tests.rules.ray_caster import cast, tucked_behind
+from oslona_rules.sight.woods import through_woods
+from tests.rules.random_layouts import (
+    WOODS,
+    any_of,
+    anywhere,
+    areas,
+    landscapes,
+    layouts,
+    pillars,
+    redrawn,
+    regions,
+    tokens,
+    tries,
+    walls,
+)
+from tests.rules.ray_caster import branches_between, cast, feet_of, tucked_behind
 from tests.support.layouts import (
     CURTAIN,
     SEE_THROUGH,
@@ -34,9 +48,11 @@ from tests.support.layouts import (
     board_of,
     fence,
     heights,
+    rectangle,
     ruling,
     scene,
     tag,
+    tagged,
     token,
     wall,
 )
@@ -76,8 +92,17 @@ def test_redrawing_a_layout_changes_nothing(redraw, grid, data):
     assert_same(source, redraw(source, grid))
 
 
+@pytest.mark.parametrize("redraw", REDRAWINGS.values(), ids=REDRAWINGS)
+@tries(15)
+@given(data=st.data())
+def test_redrawing_a_landscape_changes_nothing(redraw, data):
+    grid = data.draw(any_of(*GRIDS.values()))
+    source = data.draw(landscapes(grid))
+    assert_same(source, redraw(source, grid))
+
+
 @tries(40)
-@given(layouts(), st.data())
+@given(layouts() | landscapes(), st.data())
 def test_the_order_of_documents_changes_nothing_at_all(source, data):
     shuffled = {key: data.draw(st.permutations(source[key])) for key in ("walls", "tokens", "regions")}
     assert ruling(source) == ruling(source | shuffled)
@@ -165,24 +190,60 @@ def test_a_scene_built_from_changes_rules_like_the_same_scene_sent_whole(final, 
     assert account_of(board.dimensions, *rule_on(board, case)) == ruling(final)
 
 
+@tries(30)
+@given(landscapes(), landscapes(), st.data())
+def test_a_landscape_built_from_changes_stands_as_the_same_one_sent_whole(first, final, data):
+    board, names = board_of(first), ("walls", "tokens", "regions")
+    edits = {(name, it["_id"]): None for name in names for it in first[name]}
+    edits |= {(name, it["_id"]): it for name in names for it in final[name]}
+    for (name, key), document in data.draw(st.permutations(list(edits.items()))):
+        board = board.changed({name: {key: document}}, [])
+    whole = board_of(final)
+    assert filed(board) == filed(whole)
+    assert standing_heights(board.scene) == standing_heights(whole.scene)
+
+
+def standing_heights(world):
+    indexes = world.solid_index, world.slab_index, world.wood_index
+    solids = [sorted((it.id, it.bottom, it.top, it.bounds) for it in index.in_cells(index.cells)) for index in indexes]
+    return solids, {key: it.elevation for key, it in world.tokens.items()}
+
+
+@tries(30)
+@given(layouts(most_regions=0), any_of(20, -15))
+def test_a_layout_on_a_vast_plateau_or_in_a_vast_pit_rules_as_on_the_floor(source, height):
+    source["walls"] = [it for it in source["walls"] if not it.get("flags", {}).get("wall-height")]
+    raised = [it | {"elevation": it["elevation"] and it["elevation"] + height + 1e-3} for it in source["tokens"]]
+    level = [it | {"elevation": it["elevation"] and it["elevation"] + 1e-3} for it in source["tokens"]]
+    plateau = tagged(rectangle(-20, -20, 30, 30), ground=height)
+    assert_same(source | {"tokens": level}, source | plateau | {"tokens": raised})
+
+
 def filed(board):
     return {cell: sorted(map(repr, walls)) for cell, walls in board.scene.wall_index.cells.items()}
 
 
-def test_the_geometry_agrees_with_plain_ray_casting():
+@pytest.mark.parametrize(("drawn", "count"), [(layouts, 80), (landscapes, 60)], ids=["flat", "with heights"])
+def test_the_geometry_agrees_with_plain_ray_casting(drawn, count):
     beyond_doubt = Counter()
 
-    @tries(80)
+    @tries(count)
     @example(scene(fence(5)))
     @example(scene(fence(5, **WINDOW)))
     @example(scene(fence(5, **CURTAIN)))
-    @given(layouts(snap=False))
+    @given(drawn(snap=False))
     def compare(source):
         board = board_of(source)
         attacker, target = board.scene.tokens["A"], board.scene.tokens["T"]
         view, *_ = measure(board.scene, CoverQuestion(attacker, target), Settings(), creatures_count=True)
         patches = [patch for group in board.scene.wall_index.patches.values() for patch in group]
         assume(all(any(patch.ends == it.ends for it in board.scene.all_walls()) for patch in patches))
+        # The ray caster knows neither a ceiling nor what a low wall gives to the small.
+        assume(
+            not any(it.hides_the_small and it.highest_degree > HALF for it in view.obstacles if it.kind == "low_wall")
+        )
+        slabs = board.scene.slab_index.in_cells(board.scene.slab_index.cells)
+        assume(not any(0 < it.top - end.elevation < end.height for it in slabs for end in (attacker, target)))
         shares = cast(board.scene, attacker, target, also_from=view.vantage)
         assert shares[-1][(view.generous or 1) - 1] == pytest.approx(view.hidden, abs=0.06)
         at_least, at_most = (min(degree_by(it, margin) for it in shares) for margin in (0.06, -0.06))
@@ -191,6 +252,32 @@ def test_the_geometry_agrees_with_plain_ray_casting():
 
     compare()
     assert min(beyond_doubt[degree] for degree in Degree) >= 1, "the layouts lack some degree"
+
+
+@tries(60)
+@given(landscapes(snap=False))
+def test_where_creatures_stand_agrees_with_sampling(source):
+    world = board_of(source).scene
+    for it in world.tokens.values():
+        lowest, highest = sorted(feet_of(world, it, margin) for margin in (0.02, -0.02))
+        assert lowest - 1e-6 <= it.elevation <= highest + 1e-6
+
+
+def test_the_depth_of_branches_agrees_with_sampling():
+    found = Counter()
+
+    @tries(60)
+    @given(landscapes(snap=False), areas("W", WOODS, snap=False))
+    def compare(source, wood):
+        world = board_of(source | {"regions": [*source["regions"], wood]}).scene
+        ends = world.tokens["A"], world.tokens["T"]
+        minimum = through_woods(world, shot_of(world, CoverQuestion(*ends)), NONE)
+        depth, _ = branches_between(world, *ends)
+        assert depth - 1.1 <= minimum.feet <= depth + 0.1 if minimum else depth < 15.1
+        found[bool(minimum)] += 1
+
+    compare()
+    assert min(found[True], found[False]) >= 5
 
 
 def test_tucking_in_agrees_with_sampling():
@@ -247,7 +334,7 @@ def test_a_see_through_door_between_walls_is_as_a_tagged_portcullis(source, x, y
 
 
 @tries(40)
-@given(layouts(), st.data())
+@given(layouts() | landscapes(), st.data())
 def test_less_detail_gives_the_same_ruling(source, data):
     world = board_of(source).scene
     question = CoverQuestion(world.tokens["A"], world.tokens["T"])

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -23,7 +25,7 @@ from oslona_rules.tactics.planner import (
 )
 from oslona_rules.tactics.survey.survey import survey
 from oslona_rules.tactics.walking import Land, walks
-from tests.rules.random_layouts import any_of, layouts, tries
+from tests.rules.random_layouts import any_of, landscapes, layouts, tries
 from tests.rules.test_tactics import finished
 from tests.support.layouts import CURTAIN, WINDOW, board_of, fence, scene, token
 
@@ -36,13 +38,16 @@ def degree(world, attacker, target, chosen):
     return rule(world, CoverQuestion(attacker, target), chosen, SHOOTING, Detail.DEGREE).degree
 
 
-def test_the_engine_stays_within_a_surveys_bounds():
+@pytest.mark.parametrize(
+    "drawn", [partial(layouts, most_walls=12, most_creatures=4), landscapes], ids=["flat", "with heights"]
+)
+def test_the_engine_stays_within_a_surveys_bounds(drawn):
     settled = Counter()
 
     @tries(40)
     @example(BEHIND_EVERY_DEGREE, Settings(method="body"))
     @example(BEHIND_EVERY_DEGREE, Settings(method="corners"))
-    @given(any_of(1, 1, 0, 2).flatmap(lambda grid: layouts(grid, most_walls=12, most_creatures=4)), SETTINGS)
+    @given(any_of(1, 1, 0, 2).flatmap(drawn), SETTINGS)
     def compare(source, chosen):
         world = board_of(source).scene
         attacker, body = world.tokens["A"], world.tokens["T"]
@@ -58,8 +63,8 @@ def test_the_engine_stays_within_a_surveys_bounds():
     assert min(settled.values()) >= 5, "a survey should settle some places of every degree, by each method"
 
 
-@tries(10)
-@given(layouts(most_creatures=3), SETTINGS)
+@tries(14)
+@given(layouts(most_creatures=3) | landscapes(), SETTINGS)
 def test_a_map_is_the_least_of_the_rulings(source, chosen):
     world = board_of(source).scene
     body = world.tokens["T"]

@@ -60,6 +60,12 @@ def obstacle(left, top, right, bottom, preset="furniture", **fields):
     return {"preset": preset, "outline": [[round(100 * x), round(100 * y)] for x, y in corners], **fields}
 
 
+def with_obstacles(source, *obstacles):
+    """The scene with these obstacles, whose ids are o1, o2 and so on."""
+    held = {f"o{number}": it for number, it in enumerate(obstacles, 1)}
+    return source | {"flags": source.get("flags", {}) | {"oslona": {"obstacles": held}}}
+
+
 def tag(**flags):
     return {"flags": {"oslona": flags}}
 

@@ -101,6 +101,20 @@ async def tactics(bench: Bench) -> None:
                 report("  another table meanwhile, p99", await bench.meanwhile(calls), 30)
 
 
+async def heights(bench: Bench) -> None:
+    source, pairs, partly = scenes.with_a_fight(scenes.landscape())
+    print(f"40 pieces of ground, 300 trees and 20 buildings: {len(pairs)} pairs, {partly:.0%} partly covered")
+    await bench.put(source)
+    report_questions("question", await bench.questions(pairs), USUAL)
+    report("after a move, median", (await bench.after_changes(source, pairs))["tokens"], 8)
+    squares = [[100 * x + 50, 100 * y + 50] for x in range(5, 55) for y in range(5, 55)]
+    maps = [message("map", scene="scene", enemies=[it["_id"]], spaces=squares) for it in source["tokens"][:5]]
+    times = [await bench.in_echoes(call) for call in maps]
+    report(f"a map of {len(squares):,} spaces", median(times), 1_500)
+    report("  the first, before any place has been measured", times[0], 1_500)
+    report("a ruling with ten times as much on ten times the area", rules_speed.ten_times_the_landscape(), 1.5)
+
+
 def scale() -> None:
     print("Ten times the walls on ten times the area")
     for name, value in rules_speed.ten_times().items():
@@ -138,7 +152,7 @@ def editing() -> None:
         report("bytes", many.bytes / few.bytes, 2)
 
 
-OVER_THE_SOCKET = {part.__name__: part for part in (questions, storeys, crowded, tactics)}
+OVER_THE_SOCKET = {part.__name__: part for part in (questions, storeys, crowded, tactics, heights)}
 OTHERS = {part.__name__: part for part in (scale, tables, log, browser, editing)}
 PARTS = [*OVER_THE_SOCKET, *OTHERS]
 

@@ -14,7 +14,7 @@ from oslona_rules.scene.question import CoverQuestion, Settings
 from oslona_rules.scene.scene import Scene
 from oslona_rules.tactics.planner import SHOOTING
 from tests.rules.ray_caster import cast
-from tools.benchmarks.scenes import Pair, town, with_a_fight
+from tools.benchmarks.scenes import Pair, landscape, town, with_a_fight
 
 BLOCKS = 150
 
@@ -45,6 +45,13 @@ def memory(source: Json) -> int:
     tracemalloc.stop()
     assert board.walls
     return used
+
+
+def ten_times_the_landscape() -> float:
+    """A ruling in the large landscape as a multiple of one in the small."""
+    (small, small_pairs, _), (large, large_pairs, _) = (with_a_fight(landscape(it), tries=0) for it in (1, 10))
+    small_scene, large_scene = (Board.load(it, []).scene for it in (small, large))
+    return median(per_ruling(large_scene, large_pairs) / per_ruling(small_scene, small_pairs) for _ in range(9))
 
 
 def ten_times() -> dict[str, float]:

@@ -11,12 +11,12 @@ from oslona_bridge.basics.fields import Json
 from oslona_bridge.files.scenes import read_scenes
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.placing import new_token, place
-from oslona_rules.geometry.plane import edges, oval
+from oslona_rules.geometry.plane import box, edges, oval
 from oslona_rules.geometry.plane import placed as turned_and_moved
 from oslona_rules.ruling.engine import rule
 from oslona_rules.scene.question import CoverQuestion, Settings
 from oslona_rules.tactics.planner import SHOOTING
-from tests.support.layouts import TERRAIN, WINDOW, heights, outline, scene, tag, wall
+from tests.support.layouts import TERRAIN, WINDOW, heights, outline, scene, tag, wall, with_obstacles
 
 TOKENS = 30
 RANGE = 120
@@ -97,6 +97,43 @@ def town(blocks: int) -> Json:
             walls.append(wall(x + ax, y + ay, x + bx, y + by, **kinds.get(side, {})))
         walls += [*outline(x + 7, y + 6, x + 8, y + 7, **TERRAIN), wall(x + 1, y + 7, x + 4, y + 7, **heights(0, 3))]
     return dict(scene(walls, width=across * 1000, height=across * 1000, padding=0))
+
+
+def landscape(times: int = 1) -> Json:
+    """Has 40 pieces of ground, 300 trees and 20 buildings for each 60 by 60 squares, all with uneven outlines.
+
+    A tree is a trunk and a crown. Every other building has walls and a door.
+    """
+    rng, across, walls, obstacles = random.Random(6), 60 * times**0.5, [], []
+
+    def blob(x: float, y: float, spaces: float, corners: int) -> list[list[float]]:
+        ring = oval(spaces * rng.uniform(0.7, 1.3), spaces * rng.uniform(0.7, 1.3), corners)
+        uneven = [(px * size, py * size) for px, py in ring for size in [rng.uniform(0.85, 1.15)]]
+        return [[100 * px, 100 * py] for px, py in turned_and_moved(uneven, x, y, rng.uniform(0, math.tau))]
+
+    def anywhere() -> tuple[float, float]:
+        return rng.uniform(0, across), rng.uniform(0, across)
+
+    for number in range(40 * times):
+        height = rng.choice([5, 10, 10, 15, 20, -5, -10])
+        if number % 10 == 0:
+            obstacles.append({"outline": blob(*anywhere(), 2.5, 4), "ground": 0, "groundTo": abs(height)})
+        elif number % 20 == 1:
+            obstacles.append({"outline": blob(*anywhere(), 2.5, 4), "ground": 10, "deck": True})
+        else:
+            obstacles.append({"outline": blob(*anywhere(), rng.uniform(2, 6), 16), "ground": height})
+    for _ in range(300 * times):
+        at = anywhere()
+        obstacles.append({"outline": blob(*at, 0.25, 8), "preset": rng.choice(["narrow_trunk", "thick_trunk"])})
+        obstacles.append({"outline": blob(*at, 1.5, 12), "preset": rng.choice(["foliage", "canopy"])})
+    for number in range(20 * times):
+        corners = turned_and_moved(box(-2.5, -2, 2.5, 2), *anywhere(), rng.uniform(0, math.tau))
+        obstacles.append({"outline": [[100 * x, 100 * y] for x, y in corners], "preset": "building"})
+        walls += [
+            wall(*start, *end, door=int(not side)) for side, (start, end) in enumerate(edges(corners)) if number % 2
+        ]
+    size = round(100 * across)
+    return dict(with_obstacles(scene(walls, width=size, height=size, padding=0), *obstacles))
 
 
 def with_a_fight(source: Json, tries: int = 5000) -> tuple[Json, list[Pair], float]:

@@ -12,7 +12,7 @@ from oslona_rules.geometry.footprint import NEAR, Footprint, rectangle
 from oslona_rules.geometry.plane import placed
 from oslona_rules.geometry.shapes import Shape, without_slivers
 from oslona_rules.scene.ground import Ground
-from oslona_rules.scene.obstacles import Solid, Wall
+from oslona_rules.scene.obstacles import MASSES, Solid, Wall
 from oslona_rules.scene.question import AreaOrigin
 from oslona_rules.scene.resting import Thing
 from oslona_rules.scene.tokens import Token
@@ -22,12 +22,18 @@ RAISED_WITH_A_CREATURE = frozenset({"furniture", "low_wall", "bush"})
 
 
 def solids_as_met(solids: Iterable[Solid], shot: Shot, source: Token | AreaOrigin) -> list[Solid]:
-    """No edge cuts into a creature's space, and ground never gives total cover between neighbours."""
+    """Return the solids that count for a shot, and as much of each as does.
+
+    The table that an end stands on does not count, and no edge cuts into a creature's space. Ground never gives total
+    cover between neighbours.
+    """
     ends, found = (source, shot.target), []
     owner = shot.own_cover.owner
     are_adjacent = owner is not None and _are_adjacent(owner, shot.target)
+    supports = (end.stance.support for end in ends if end.stance)
+    furniture_underfoot = [it for it in supports if it and it.is_thing and it.kind not in MASSES]
     for given in solids:
-        if is_overhead(given, ends):
+        if is_overhead(given, ends) or given in furniture_underfoot:
             continue
         solid: Solid | None = given
         for end in ends:
