@@ -1,5 +1,6 @@
 """python -m tools.benchmarks [PART ...]: every figure of docs/speed.md. Real scenes come from OSLONA_SHARED."""
 
+import asyncio
 import math
 import sys
 from statistics import median
@@ -102,7 +103,7 @@ async def tactics(bench: Bench) -> None:
 
 
 async def heights(bench: Bench) -> None:
-    source, pairs, partly = scenes.with_a_fight(scenes.landscape())
+    source, pairs, partly = await asyncio.to_thread(scenes.with_a_fight, scenes.landscape(), 500)
     print(f"40 pieces of ground, 300 trees and 20 buildings: {len(pairs)} pairs, {partly:.0%} partly covered")
     await bench.put(source)
     report_questions("question", await bench.questions(pairs), USUAL)
@@ -112,7 +113,6 @@ async def heights(bench: Bench) -> None:
     times = [await bench.in_echoes(call) for call in maps]
     report(f"a map of {len(squares):,} spaces", median(times), 1_500)
     report("  the first, before any place has been measured", times[0], 1_500)
-    report("a ruling with ten times as much on ten times the area", rules_speed.ten_times_the_landscape(), 1.5)
 
 
 def scale() -> None:
@@ -120,6 +120,7 @@ def scale() -> None:
     for name, value in rules_speed.ten_times().items():
         report(name, value, 1.5 if name == "ruling" else 12)
     report("laying a draft over walls that have no ids", obstacles.ten_times_the_tags(), 12)
+    report("a ruling among ten times the ground, trees and buildings", rules_speed.ten_times_the_landscape(), 1.5)
 
 
 def tables() -> None:

@@ -1,6 +1,6 @@
 """Holds all that the rules know of a map, and keeps its indexes, floors and gates in step as it changes."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -70,6 +70,8 @@ class Scene:
     """These two hold only what stands otherwise than it was given."""
     has_buildings: bool = False
     """It has had one. Without any, a change to a wall need not look for the building that it is in."""
+    footings: dict[Hashable, dict[Point, tuple[float, bool]]] = field(default_factory=dict, compare=False)
+    """Surveys note here how each build of body stands in each place, which holds for as long as only tokens change."""
 
     @staticmethod
     def empty(grid: Grid, feet_per_unit: float, storey_floors: tuple[float, ...]) -> "Scene":
@@ -109,7 +111,7 @@ class Scene:
         """Make the changes, and stand again all that they may have disturbed: things, then walls, then tokens."""
         old_walls, new_walls = _replaced(self.walls, walls), _flat(walls.values())
         removed, added = _replaced(self.solids, solids), _flat(solids.values())
-        scene = replace(self, walls=amended(self.walls, walls), solids=merged(self.solids, solids))
+        scene = replace(self, walls=amended(self.walls, walls), solids=merged(self.solids, solids), footings={})
         dug = [it.bounds for it in (*removed, *added) if isinstance(it, Ground)]
         if dug:
             scene = scene._with_ground(removed, added)

@@ -5,12 +5,11 @@ or roof that fills its space. Any other elevation is taken as typed, but is neve
 """
 
 from dataclasses import replace
-from functools import lru_cache
 from math import inf
 from typing import TYPE_CHECKING
 
 from oslona_rules.geometry import footprint
-from oslona_rules.geometry.plane import EPSILON, HalfPlane, clip_ring, signed_area
+from oslona_rules.geometry.plane import EPSILON, clip_ring, signed_area
 from oslona_rules.geometry.shapes import SLIVER
 from oslona_rules.scene.ground import Ground, Underfoot, highest_under
 from oslona_rules.scene.obstacles import MASSES, TALL, Footing, Solid, span
@@ -115,14 +114,8 @@ def storey_floor(scene: "Scene", token: Token) -> float:
 
 def share_of_space(token: Token, solid: Solid) -> float:
     """Return the share of a token's space that a solid fills, as seen from above."""
-    return _share(token.footprint, token.x, token.y, solid)
-
-
-@lru_cache(8192)
-def _share(space: footprint.Footprint, x: float, y: float, solid: Solid) -> float:
-    """A cover map stands a body on the same places again and again."""
-    planes = [HalfPlane(it.normal_x, it.normal_y, it.offset + it.normal_x * x + it.normal_y * y) for it in space.planes]
-    parts = (clip_ring(ring, planes) for ring in solid.outline.rings)
+    x, y, space = token.x, token.y, token.footprint
+    parts = (clip_ring([(px - x, py - y) for px, py in ring], space.planes) for ring in solid.outline.rings)
     return sum(signed_area(it) for it in parts if it) / space.area
 
 

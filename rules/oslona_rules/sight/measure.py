@@ -201,7 +201,7 @@ def _with_doubts(
 
     known = corridor
     if _may_clear_walls(scene, question, corridor):
-        known = corridor.without(lambda _, top: top == inf)
+        known = corridor.without(lambda obstacle, top: top == inf and obstacle.highest_degree is TOTAL)
         if known is not corridor and is_open_without(known):
             return replace(view, unknown_height=True)
     guesses = [it.wall for it in known.walls if it.wall.guessed] + [it.solid for it in known.solids if it.solid.guessed]

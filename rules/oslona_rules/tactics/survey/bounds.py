@@ -67,8 +67,6 @@ def body_bounds(
     # Obstacles of a degree that none has hide just what those of the next higher degree do.
     present = {*around.lines.degree.tolist(), *(token.highest_degree for token in around.creatures)}
     degrees = [degree for degree in (HALF, THREE_QUARTERS, TOTAL) if degree in present]
-    radius_x, radius_y = shot.target.footprint.radii
-    half_width = np.hypot(radius_x * places.dy, radius_y * places.dx)
     for vantage in _vantages(attacker, around):
         yield 0.0
         open_ = np.flatnonzero(bounds.at_most > NONE)
@@ -77,7 +75,7 @@ def body_bounds(
             bounds.at_least[:] = NONE
         elif len(open_):
             horizon = horizon_from(vantage, around.lines_facing(vantage) + bodies, degrees, shot.eye)
-            seen = _from_vantage(shot, vantage, horizon, places.only(open_), half_width[open_], may_be_cut[open_])
+            seen = _from_vantage(shot, vantage, horizon, places.only(open_), may_be_cut[open_])
             bounds.at_least[open_] = np.minimum(bounds.at_least[open_], seen.at_least)
             bounds.at_most[open_] = np.minimum(bounds.at_most[open_], seen.at_most)
     return bounds
@@ -99,67 +97,88 @@ def _holds(solid: Solid, point: Point) -> bool:
     return bool(shapely.intersects_xy(solid.simplified, *point))
 
 
-def _from_vantage(
-    shot: Shot, vantage: Point, horizon: Horizon, places: BodyCentres, half_width: Floats, may_be_cut: Bools
-) -> DegreeBounds:
-    x, y = vantage
-    to_x, to_y = places.x - x, places.y - y
-    depth, aside = to_x * places.dx + to_y * places.dy, to_y * places.dx - to_x * places.dy
-    heading = np.arctan2(places.dy, places.dx)
-    left, right = heading + np.arctan2(aside - half_width, depth), heading + np.arctan2(aside + half_width, depth)
-    farthest = np.hypot(depth, np.abs(aside) + half_width)
-    # Shares are summed by angle. An angle covers more of the panel at its edge than straight ahead, by at most this.
-    stretch = (farthest / depth) ** 2
+class _Panels:
+    """The body in many places, as one vantage sees it.
 
-    # Each place gets a run of the sectors that its panel spans, and the runs are laid end to end.
-    first, last = horizon.sector_of(left), horizon.sector_of(right)
-    counts = last - first + 1
-    _, sector = expand(first, counts)
-    starts = np.cumsum(counts) - counts
-    angles = np.diff(horizon.edges).take(sector, mode="wrap")
-    # The panel fills only a part of its first and its last sector.
-    angles[starts] -= left - horizon.start_of(first)
-    angles[starts + counts - 1] -= horizon.start_of(last + 1) - right
-    nearest_of, farthest_of = np.repeat(depth - ROUNDING, counts), np.repeat(farthest + ROUNDING, counts)
+    Each place has a run of the sectors that its panel spans, and the runs are laid end to end.
+    """
 
-    def share(chosen: Bools | Floats) -> Floats:
-        return np.asarray(np.add.reduceat(angles * chosen, starts) / (right - left))
+    def __init__(self, shot: Shot, vantage: Point, horizon: Horizon, places: BodyCentres, may_be_cut: Bools) -> None:
+        self._shot, self._horizon, self._places, self._may_be_cut = shot, horizon, places, may_be_cut
+        (x, y), (radius_x, radius_y) = vantage, shot.target.footprint.radii
+        half_width = np.hypot(radius_x * places.dy, radius_y * places.dx)
+        to_x, to_y = places.x - x, places.y - y
+        depth, aside = to_x * places.dx + to_y * places.dy, to_y * places.dx - to_x * places.dy
+        heading = np.arctan2(places.dy, places.dx)
+        left, right = heading + np.arctan2(aside - half_width, depth), heading + np.arctan2(aside + half_width, depth)
+        farthest = np.hypot(depth, np.abs(aside) + half_width)
+        # Shares are summed by angle, and an angle covers more of the panel at its edge than straight ahead.
+        self._stretch = (farthest / depth) ** 2 / (right - left)
 
-    def shares(degree: Degree, height: float) -> tuple[Floats, Floats]:
-        """Return the least and the most that is hidden of a body of this height."""
-        may_show: Bools | Floats = horizon.surely[degree][sector] >= nearest_of
-        may_hide: Bools | Floats = horizon.possibly[degree][sector] < farthest_of
-        if hidden_feet:
-            least, most = (np.clip(it / height, 0, 1) for it in hidden_feet)
-            may_show, may_hide = may_show * (1 - least), np.maximum(may_hide, most)
-        maybe_open, maybe_hidden = share(may_show), share(may_hide)
-        least, most = 1 - maybe_open * stretch, maybe_hidden * stretch
-        least[may_be_cut & (maybe_open > 0)], most[may_be_cut & (maybe_hidden > 0)] = 0, 1
-        return least, most
+        first, last = horizon.sector_of(left), horizon.sector_of(right)
+        self._counts = counts = last - first + 1
+        self._sector = expand(first, counts)[1] % (len(horizon.edges) - 1)
+        self._starts = starts = np.cumsum(counts) - counts
+        self._angles = np.diff(horizon.edges)[self._sector]
+        # The panel fills only a part of its first and its last sector.
+        self._angles[starts] -= left - horizon.start_of(first)
+        self._angles[starts + counts - 1] -= horizon.start_of(last + 1) - right
+        self._nearest, self._farthest = np.repeat(depth - ROUNDING, counts), np.repeat(farthest + ROUNDING, counts)
+        self._under_skyline: dict[bool, Floats] = {}
 
-    sector %= len(horizon.edges) - 1
-    hidden_feet = None
+    def least_hidden(self, degree: Degree, height: float) -> Floats:
+        """Return the share of a body of this height that obstacles of a degree or more surely hide."""
+        may_show: Bools | Floats = self._horizon.surely[degree][self._sector] >= self._nearest
+        if self._horizon.skylines:
+            may_show = may_show * np.clip(1 - self._feet_hidden(surely=True) / height, 0, 1)
+        share = self._share(may_show)
+        return np.where(self._may_be_cut & (share > 0), 0, 1 - share)
+
+    def most_hidden(self, degree: Degree, height: float) -> Floats:
+        """A low obstacle that is no part of the skyline may fill any share of its bearings' height."""
+        may_hide: Bools | Floats = self._horizon.possibly[degree][self._sector] < self._farthest
+        if self._horizon.skylines:
+            may_hide = np.clip(self._feet_hidden(surely=False) / height, may_hide, 1)
+        share = self._share(may_hide)
+        return np.where(self._may_be_cut & (share > 0), 1, share)
+
+    def _share(self, of_each_sector: Bools | Floats) -> Floats:
+        return np.asarray(np.add.reduceat(self._angles * of_each_sector, self._starts) * self._stretch)
+
+    def _feet_hidden(self, *, surely: bool) -> Floats:
+        """Return for each sector of each place how far above the body's feet the skyline surely hides it, or may."""
+        if surely not in self._under_skyline:
+            assert self._horizon.skylines
+            sure, possible = self._horizon.skylines
+            if surely:
+                # What reaches into the body's own space may have been cut away there.
+                own_space = np.repeat(self._places.overlaps * 2 * self._shot.target.footprint.reach, self._counts)
+                slope = sure.slope_within(self._sector, self._nearest - own_space - HAIR)
+            else:
+                slope = possible.slope_within(self._sector, self._farthest + HAIR)
+            rise = slope * np.where((slope > 0) == surely, self._nearest, self._farthest)
+            self._under_skyline[surely] = np.repeat(self._shot.eye - self._places.feet, self._counts) + rise
+        return self._under_skyline[surely]
+
+
+def _from_vantage(shot: Shot, vantage: Point, horizon: Horizon, places: BodyCentres, may_be_cut: Bools) -> DegreeBounds:
+    bounds = DegreeBounds(np.full(len(places), int(TOTAL)), np.full(len(places), int(TOTAL)))
+    panels, height = _Panels(shot, vantage, horizon, places, may_be_cut), shot.target.height
+    rest = np.arange(len(places))
     if horizon.skylines:
-        # What reaches into the body's own space may have been cut away there.
-        clear_of = nearest_of - np.repeat(places.overlaps * 2 * shot.target.footprint.reach, counts)
-        sure, possible = horizon.skylines
-        low, high = sure.slope_within(sector, clear_of - HAIR), possible.slope_within(sector, farthest_of + HAIR)
-        above_feet = np.repeat(shot.eye - places.feet, counts)
-        hidden_feet = (
-            above_feet + np.minimum(low * nearest_of, low * farthest_of),
-            above_feet + np.maximum(high * nearest_of, high * farthest_of),
-        )
-
-    bounds = DegreeBounds(np.zeros(len(places), np.intp), np.zeros(len(places), np.intp))
-    below = NONE
+        # Among hills most places are wholly hidden, and need no more work.
+        rest = np.flatnonzero(panels.least_hidden(TOTAL, height) < STRICT.total - ROUNDING)
+        if not len(rest):
+            return bounds
+        panels = _Panels(shot, vantage, horizon, places.only(rest), may_be_cut[rest])
+    bounds.at_least[rest] = bounds.at_most[rest] = below = NONE
     for degree in horizon.surely:
-        least, most = shares(degree, CROUCH * shot.target.height)
+        least, most = panels.least_hidden(degree, CROUCH * height), panels.most_hidden(degree, CROUCH * height)
         for reached in map(Degree, range(below + 1, degree + 1)):
-            if reached is TOTAL and hidden_feet:
-                least, most = shares(degree, shot.target.height)
-            bounds.at_least[least >= STRICT.towards(reached) - ROUNDING] = reached
-            # A low obstacle may fill any share of its bearings' height, so `most` holds for a crouching target too.
-            bounds.at_most[most >= GENEROUS.towards(reached) - 10 * ROUNDING] = reached
+            if reached is TOTAL and horizon.skylines:
+                least, most = panels.least_hidden(degree, height), panels.most_hidden(degree, height)
+            bounds.at_least[rest[least >= STRICT.towards(reached) - ROUNDING]] = reached
+            bounds.at_most[rest[most >= GENEROUS.towards(reached) - 10 * ROUNDING]] = reached
         below = degree
     return bounds
 

@@ -18,8 +18,10 @@ MARGIN = 1e-6
 def allow_for_woods(shot: Shot, attacker: Token, woods: list[Solid], places: BodyCentres, bounds: DegreeBounds) -> None:
     """Raise both bounds to what the depth of the branches gives. sight/woods.py measures the same for one shot."""
     here = [(it, heights) for it in woods if (heights := span(it.bottom, it.top, it.level, shot.level))]
-    if not here:
+    open_ = np.flatnonzero(bounds.at_least < THREE_QUARTERS)
+    if not here or not len(open_):
         return
+    places = places.only(open_)
     woods, bottoms, tops = [it for it, _ in here], *np.array([heights for _, heights in here]).T
     rise = places.feet + shot.target.height / 2 - shot.eye
     place, wood = _near_each_line(attacker, woods, places)
@@ -34,7 +36,7 @@ def allow_for_woods(shot: Shot, attacker: Token, woods: list[Solid], places: Bod
     for degree, counts in (HALF, starts < ends), (THREE_QUARTERS, (starts < ends) & dense):
         depth = _union_of(place[counts], starts[counts], ends[counts], len(places)) * np.hypot(places.length, rise)
         for bound, margin in (bounds.at_least, MARGIN), (bounds.at_most, -MARGIN):
-            np.maximum(bound, np.where(depth >= DEPTH_FOR[degree] - ROUNDING + margin, degree, 0), out=bound)
+            bound[open_] = np.maximum(bound[open_], (depth >= DEPTH_FOR[degree] - ROUNDING + margin) * degree)
 
 
 def _near_each_line(attacker: Token, woods: list[Solid], places: BodyCentres) -> tuple[Ints, Ints]:

@@ -14,6 +14,7 @@ from oslona_rules.tactics.survey.horizon import Bools, Floats
 
 OFF_THE_BORDER = 1 - 1e-8
 """A space is made this much smaller, so that an edge which only runs along its side does not reach into it."""
+MOST_NOTED = 20_000
 
 
 class Footings(NamedTuple):
@@ -43,7 +44,14 @@ def footings_of(scene: Scene, body: Token, x: Floats, y: Floats) -> Footings:
             holders[number] = (-1 - number,)
         alike = np.array([firsts.setdefault(it, number) for number, it in enumerate(holders)])
     feet, overlaps = np.zeros(len(x)), np.zeros(len(x), dtype=np.bool_)
+    if sum(map(len, list(scene.footings.values()))) > MOST_NOTED:
+        scene.footings.clear()
+    build = body.id, body.footprint.outline, body.height, body.typed, body.level, body.is_flying
+    noted = scene.footings.setdefault(build, {})
     for number in np.unique(alike).tolist():
-        there = standing(scene, body.at(float(x[number]), float(y[number])), on_furniture=False)
-        feet[number], overlaps[number] = there.elevation, bool(there.stance and there.stance.overlaps)
+        place = float(x[number]), float(y[number])
+        if place not in noted:
+            there = standing(scene, body.at(*place), on_furniture=False)
+            noted[place] = there.elevation, bool(there.stance and there.stance.overlaps)
+        feet[number], overlaps[number] = noted[place]
     return Footings(feet[alike], overlaps[alike])

@@ -38,7 +38,10 @@ class SurveyedLines:
     """It stops every sight line that meets it. Any other may stop some."""
     is_terrain: Bools
     top: Floats
-    """If it gives total cover from below every sight line up to some height, this is that height. Otherwise NaN."""
+    """If it gives total cover from below every sight line up to some height, this is that height. Otherwise NaN.
+
+    A line with a top is a side of something that lies to its right.
+    """
 
     def only(self, chosen: Bools) -> "SurveyedLines":
         return SurveyedLines(*(getattr(self, name)[chosen] for name in self.__slots__))
@@ -117,6 +120,10 @@ class Horizon:
 def horizon_from(point: Point, lines: SurveyedLines, degrees: list[Degree], eye: float | None = None) -> Horizon:
     """Without the height of the `eye`, a line that has a top is one more that may stop any sight line."""
     x, y = point
+    if eye is not None and not np.isnan(lines.top).all():
+        # A top that is above the eye hides most with its near side, and any other with its far side.
+        faces_the_eye = (lines.ax - x) * (lines.by - y) < (lines.ay - y) * (lines.bx - x)
+        lines = lines.only(np.isnan(lines.top) | (faces_the_eye == (lines.top > eye)))
     ax, ay, bx, by = lines.ax - x, lines.ay - y, lines.bx - x, lines.by - y
     cross, run_x, run_y = ax * by - ay * bx, bx - ax, by - ay
     at_a, at_b = np.arctan2(ay, ax), np.arctan2(by, bx)

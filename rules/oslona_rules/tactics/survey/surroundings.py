@@ -88,6 +88,9 @@ def surroundings_of(
             rows.append((*part, wall.highest_degree, is_sure, wall.limited, top if has_top else nan))
             side = wall.blocks_from[0] if wall.blocks_from else None
             one_way.append((side.normal_x, side.normal_y, side.offset) if side else (0.0, 0.0, 0.0))
+            if has_top:
+                rows.append((*part[2:], *part[:2], TOTAL, False, False, top))
+                one_way.append(one_way[-1])
             if may_give_more(wall, top):
                 rows.append((*part, THREE_QUARTERS, False, False, nan))
                 one_way.append(one_way[-1])

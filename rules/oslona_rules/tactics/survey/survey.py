@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import hypot
 
 import numpy as np
 import shapely
@@ -183,11 +184,13 @@ def _allow_for_solids(
     narrow = [it for it in around.skyline if it.is_thing and it.width <= WIDEST * scene.grid.space + EPSILON]
     if not (solids := [*around.solids, *narrow]):
         return
-    reach = 1.5 * body.footprint.reach
-    place, solid, away = _near_circles(places, solids, max(reach, body.footprint.next_reach))
+    footprint = body.footprint
+    place, solid, away = _near_circles(places, solids, footprint.next_reach)
     x, y, radius = np.array([it.circle for it in solids])[solid].T
-    on_the_line = np.abs((y - places.y[place]) * places.dx[place] - (x - places.x[place]) * places.dy[place]) < radius
-    may_give = (on_the_line & (away < body.footprint.next_reach)) | (away <= reach)
+    x, y, dx, dy = x - places.x[place], y - places.y[place], places.dx[place], places.dy[place]
+    outside_space = np.max([it.normal_x * x + it.normal_y * y - it.offset for it in footprint.planes], axis=0)
+    is_in_front = (np.abs(y * dx - x * dy) < radius) & (x * dx + y * dy < radius)
+    may_give = (is_in_front & (outside_space - radius < scene.grid.space)) | (outside_space < EPSILON) | (away <= 0)
     # What the sides of a narrow rock or bookcase hide is known already, and tucking in gives no more than this.
     degrees = np.array([*(it.highest_degree for it in around.solids), *[THREE_QUARTERS] * len(narrow)])
     np.maximum.at(bounds.at_most, place[may_give], degrees[solid[may_give]])
@@ -207,7 +210,7 @@ def _allow_for_the_skyline(
 ) -> None:
     """A top that is below the eye hides more than its edge does where it cuts the body, or the body ducks behind it."""
     lines, footprint = around.lines.only(around.lines.top < shot.eye), shot.target.footprint
-    np.maximum(bounds.at_most, places.overlaps * THREE_QUARTERS, out=bounds.at_most)
+    bounds.at_most[places.overlaps] = TOTAL
     if not len(lines.top):
         return
     sides = np.asarray(shapely.linestrings(np.stack([lines.ax, lines.ay, lines.bx, lines.by], 1).reshape(-1, 2, 2)))
@@ -223,21 +226,30 @@ def _allow_for_the_skyline(
 def _allow_for_furniture_and_slabs(
     shot: Shot, attacker: Token, around: Surroundings, slabs: list[Solid], places: BodyCentres, bounds: DegreeBounds
 ) -> None:
-    """These change the heights of a shot, so the places that they may touch are left to the engine."""
+    """A table under the body or a deck over either end changes the heights of a shot, which is left to the engine."""
     body = shot.target
     least_area = STANDING_ON_FROM * body.footprint.area - EPSILON
     tables = [it for it in around.solids if it.footing is Footing.ON and it.kind not in MASSES]
     if tables := [it for it in tables if it.shape.area >= least_area * 0.9]:
         place, _, away = _near_circles(places, tables, 0.0)
         bounds.forget(_marked(len(places), place[away <= 0]))
-    bottom = np.minimum(attacker.elevation, places.feet)
-    top = np.maximum(attacker.elevation + attacker.height, places.feet + body.height)
-    margin = 1.5 * max(attacker.footprint.reach, body.footprint.reach)
+    margin = max(hypot(*corner) for it in (attacker, body) for corner in it.footprint.block)
     for slab in slabs:
         x, y, radius = slab.circle
-        ahead = np.clip((x - attacker.x) * places.dx + (y - attacker.y) * places.dy, 0, places.length)
-        away = np.hypot(attacker.x + ahead * places.dx - x, attacker.y + ahead * places.dy - y)
-        bounds.forget((bottom < slab.top) & (slab.top < top) & (away < radius + margin))
+        if attacker.elevation < slab.top <= attacker.eye + EPSILON and slab.holds(attacker.x, attacker.y):
+            bounds.forget(np.ones(len(places), dtype=np.bool_))
+        to_x, to_y = x - places.x, y - places.y
+        bounds.forget(
+            (places.feet < slab.top) & (slab.top < places.feet + body.height) & (np.hypot(to_x, to_y) <= radius)
+        )
+        # Elsewhere it can only add cover, and only where a sight line comes to its height over it.
+        ends = np.stack([places.feet, places.feet + body.height]) - shot.eye
+        rise = slab.top - shot.eye
+        is_reached = (ends * rise >= 0) & (np.abs(ends) > abs(rise))
+        met = np.flatnonzero(is_reached.any(axis=0) & (bounds.at_most < TOTAL))
+        ahead = (np.where(is_reached, rise / np.where(is_reached, ends, 1), 1) * places.length)[:, met].T
+        xs, ys = attacker.x + ahead * places.dx[met, np.newaxis], attacker.y + ahead * places.dy[met, np.newaxis]
+        bounds.at_most[met[shapely.dwithin(slab.shape, shapely.linestrings(np.stack([xs, ys], 2)), margin)]] = TOTAL
 
 
 def _allow_for_wall_outlines(
