@@ -1,9 +1,10 @@
-"""Cliffs, pits, ramps and bridges. The plateau begins at x = 6, and A and T are at 0,0 and 10,0 unless they are given."""
+"""Cliffs, pits, ramps and bridges. The plateau begins at x = 6, and A and T are usually at 0,0 and 10,0."""
 
 import pytest
 
 from oslona_bridge.engine.asking import Case, rule_on
 from oslona_bridge.foundry.actors import actor_of_export
+from oslona_rules.errors import RulesError
 from oslona_rules.sight.profile import form_of, profile_of
 from oslona_rules.tactics.walking import Land, walks
 from tests.rules.test_tactics import finished, mapped_at
@@ -59,9 +60,19 @@ WALKER = {"can_fly": False}
         ((0, 15), PIT, "none", None),
         ((8, 11), PIT, "none", None),
     ],
-    ids="hill,up a cliff,down a cliff,into a pit,out of a pit,trench,at the edge,from the edge,on top,over a pit,from the rim".split(
-        ","
-    ),
+    ids=[
+        "hill",
+        "up a cliff",
+        "down a cliff",
+        "into a pit",
+        "out of a pit",
+        "trench",
+        "at the edge",
+        "from the edge",
+        "on top",
+        "over a pit",
+        "from the rim",
+    ],
 )
 def test_ground_hides_what_it_hides(by_both, ends, piece, expected, form):
     source = with_obstacles(scene(token("A", ends[0], 0), token("T", ends[1], 0)), piece)
@@ -365,9 +376,22 @@ def columns_reached(*pieces, start=0, things=(), **fields):
         ([obstacle(3, -1, 5, 2, "rock")], 2),
         ([obstacle(3, -1, 5, 2, it) for it in ("tent", "foliage", "canopy")], 9),
     ],
-    ids="cliff,step up,step down,drop,steep ramp,stairs,side of a ramp,ridge,chasm,bridge,crate above,crate below,rock,tent and trees".split(
-        ","
-    ),
+    ids=[
+        "cliff",
+        "step up",
+        "step down",
+        "drop",
+        "steep ramp",
+        "stairs",
+        "side of a ramp",
+        "ridge",
+        "chasm",
+        "bridge",
+        "crate above",
+        "crate below",
+        "rock",
+        "tent and trees",
+    ],
 )
 def test_a_walk_takes_steps_and_ramps_but_no_cliffs(pieces, farthest):
     assert columns_reached(*pieces) == (0, farthest)
@@ -385,3 +409,31 @@ def test_a_creature_on_higher_ground_is_still_in_the_way():
     ends = [it.path[-1] for it in finished(walks(world, Land(), world.tokens["T"], [], 45))]
     assert (37.5, 2.5) in ends
     assert (42.5, 2.5) not in ends
+
+
+def test_the_walls_of_a_hall_do_not_stand_on_its_gallery_but_a_railing_does(by_both):
+    gallery = ground(4, -5, 6, 5, 10, deck=True)
+    assert by_both(with_obstacles(scene(fence(6, **heights(0, 9))), gallery)) == "total"
+    assert by_both(with_obstacles(scene(token("T", 6, 0), fence(5.9, **heights(0, 3))), gallery)) == "none"
+
+
+def test_a_cone_that_begins_just_inside_a_cliff_is_measured_from_its_caster():
+    cone = {"templates": [{"t": "cone", "x": 602, "y": 100, "distance": 60}], "kind": "cone"}
+    assert ruling(with_obstacles(scene(token("A", 5, 0), token("T", 4, 6)), PLATEAU), area=cone).degree == "none"
+
+
+def test_furniture_downstairs_is_not_raised_to_a_creature_on_a_storey_that_only_walls_show(by_both):
+    upstairs = scene(token("T", 10, 0, elevation=20, actor=WALKER), fence(12, **heights(20, 29)))
+    assert by_both(with_obstacles(upstairs, obstacle(9.4, -1, 9.9, 2))) == "none"
+
+
+def test_things_and_ground_on_a_scenes_only_level_stand_on_its_floor(by_both):
+    level = [{"_id": "high", "elevation": {"bottom": 100, "top": 140}}]
+    source = scene(*(it | {"elevation": 100} for it in ON_TOP), levels=level)
+    source = with_obstacles(source, PLATEAU, obstacle(14.5, -3, 14.9, 4))
+    assert (elevation(source), by_both(source)) == (120, "half")
+
+
+def test_hundreds_of_pieces_of_ground_on_one_spot_are_refused():
+    with pytest.raises(RulesError, match="ground_too_dense"):
+        board_of(with_obstacles(scene(), *(ground(0, 0, 5 + it / 100, 5, it) for it in range(400))))

@@ -102,7 +102,7 @@ def _aimed(board: Board, caster: Token | None, call: AreaCall) -> _PlacedArea:
     # A cone is as wide as it is long.
     cone: Ring = (0, 0), (length, -length / 2), (length, length / 2)
     ring = cone if call.shape == "cone" else box(0, -LINE_WIDTH / 2, length, LINE_WIDTH / 2)
-    return _PlacedArea(origin_at_caster(caster, x, y, length), placed(ring, x, y, angle))
+    return _PlacedArea(origin_at_caster(board.scene, caster, x, y, length), placed(ring, x, y, angle))
 
 
 def _is_in(area: _PlacedArea, call: AreaCall, token: Token) -> bool:

@@ -9,8 +9,9 @@ from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.documents import Outline, RegionShape
 from oslona_bridge.foundry.lenient import OrDefault
 from oslona_bridge.foundry.shapes import area_of
-from oslona_rules.geometry.plane import Point, nearest_on_segment
+from oslona_rules.geometry.plane import Bounds, Point, nearest_on_segment
 from oslona_rules.geometry.shapes import rings_of
+from oslona_rules.scene.obstacles import TALL
 from oslona_rules.scene.question import AreaOrigin
 from oslona_rules.scene.scene import Scene
 from oslona_rules.scene.standing import on_foot
@@ -69,13 +70,19 @@ def origin_of(
     if caster and (from_self or (kind or nearest.shape) in FROM_THE_CASTER):
         if kind in CUBES:
             x, y, radius = caster.x, caster.y, radius + dist((x, y), (caster.x, caster.y))
-        return origin_at_caster(caster, x, y, radius or None)
+        return origin_at_caster(scene, caster, x, y, radius or None)
     elevation = nearest.elevation or _unstated_elevation(caster and on_foot(scene, caster), on_foot(scene, target))
     return AreaOrigin(x, y, elevation, dimensions.level_at(elevation, target.level), radius=radius or None)
 
 
-def origin_at_caster(caster: Token, x: float, y: float, radius: float | None) -> AreaOrigin:
-    """Returns the origin of an area that starts from its caster, at the height at which the caster really stands."""
+def origin_at_caster(scene: Scene, caster: Token, x: float, y: float, radius: float | None) -> AreaOrigin:
+    """Returns the origin of an area that starts from its caster, at the height at which the caster really stands.
+
+    Such an area begins at the edge of the caster's space, which may be just inside a cliff or a house beside it.
+    """
+    solids = (it for it in scene.solid_index.meeting(Bounds(x, y, x, y)) if it.kind in TALL or not it.is_thing)
+    if any(it.bottom <= caster.elevation < it.top and it.holds(x, y) for it in solids):
+        x, y = caster.x, caster.y
     return AreaOrigin(x, y, caster.elevation, caster.level, from_caster=True, radius=radius, stance=caster.stance)
 
 

@@ -84,8 +84,10 @@ def stands_on(board: Board, storeys: Sequence[NamedStorey], storey: NamedStorey,
     def is_here(part: Wall | Solid) -> bool:
         if part.level:
             return part.level.id == storey.level
-        is_above_floor = part.bottom >= floor or part.top > floor + OVERLAP
-        is_below_ceiling = part.bottom < ceiling and (part.top <= ceiling or part.bottom < ceiling - OVERLAP)
+        # A tree's crown belongs to the storey that it grows from.
+        bottom = part.bottom if part.floor is None else min(part.bottom, part.floor)
+        is_above_floor = bottom >= floor or part.top > floor + OVERLAP
+        is_below_ceiling = bottom < ceiling and (part.top <= ceiling or bottom < ceiling - OVERLAP)
         return is_above_floor and is_below_ceiling
 
     return any(map(is_here, parts))

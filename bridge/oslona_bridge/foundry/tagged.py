@@ -43,7 +43,7 @@ def stature_of(
 ) -> Stature:
     """`top` and `bottom` win over `height`, and that over the preset's. A line has no shape."""
     bottom, top = dimensions.height(tag.bottom, band.bottom), dimensions.height(tag.top, band.top)
-    floor = bottom if bottom > -inf else level.floor if level else 0.0
+    floor = bottom if bottom > -inf else level.floor if level else max(0.0, dimensions.storey_floors[0])
     height = usual_height(tag.preset, shape) if tag.preset else None
     if tag.height and tag.height > 0:
         height = tag.height * dimensions.feet_per_unit

@@ -26,6 +26,7 @@ def tagged_wall(board: Board, key: str, storey: NamedStorey, tag: Json) -> list[
     document, wall, feet_per_unit = board.walls[key], board.scene.walls[key][0], board.dimensions.feet_per_unit
     height = PRESETS[tag["preset"]].height if tag.get("preset") else None
     own = document.flags.oslona.model_dump() | tag
+    height = own["height"] * feet_per_unit if own["height"] else height
     if height and own["top"] is None and own["bottom"] is None and wall.level is None:
         bottom = board.dimensions.height(document.flags.wall_height.bottom, 0.0)
         floor = storey.elevation * feet_per_unit

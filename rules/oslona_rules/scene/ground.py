@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
+from oslona_rules.errors import RulesError
 from oslona_rules.geometry.plane import EPSILON, Bounds, box, placed
 from oslona_rules.geometry.shapes import SLIVER, Shape, combine, pieces_of, without_slivers
 from oslona_rules.scene.index import SolidIndex
@@ -21,6 +22,8 @@ from oslona_rules.scene.obstacles import Level, Solid
 SMOOTH_STEP = 1.0
 """A smooth ramp is taken for stairs that rise no more than this many feet at a time."""
 MOST_STEPS = 30
+MOST_MEETINGS = 100_000
+"""Pairs of a piece of ground and something that may lie on it, in one change."""
 RIM = 15.0
 """The patch round a pit is this many feet wide, which is more than any token's space takes out of it."""
 STANDS_FROM = 1 / 4
@@ -103,11 +106,8 @@ class Relief:
         by_storey: dict[tuple[Level | None, float], list[Ground]] = {}
         for piece in (*(it.piece for it in self.patches if it.piece not in gone), *added):
             by_storey.setdefault((piece.level, piece.floor), []).append(piece)
-        patches = {
-            it: self.patches[it] if it in self.patches else tuple(_patches_of(it))
-            for pieces in by_storey.values()
-            for it in _settings(pieces)
-        }
+        settings = [it for pieces in by_storey.values() for it in _settings(pieces)]
+        patches = {it: self.patches[it] if it in self.patches else tuple(_patches_of(it)) for it in settings}
         index = self.index.changed(_only_in(self.patches, patches), _only_in(patches, self.patches))
         return Relief(index, patches, frozenset(by_storey))
 
@@ -170,9 +170,12 @@ def _settings(pieces: list[Ground]) -> Iterator[_Setting]:
     solid = sorted((it for it in pieces if not it.slab), key=_rank)
     bottom = min([pieces[0].floor, *(it.lowest for it in solid)])
     tree = shapely.STRtree([it.shape for it in solid])
+    meetings = 0
     for piece in pieces:
         around = piece.bounds.grown(RIM if piece.lowest < piece.floor else 0.0)
         near = [] if piece.slab else sorted(tree.query(shapely.box(*around)).tolist())
+        if (meetings := meetings + len(near)) > MOST_MEETINGS:
+            raise RulesError("ground_too_dense")
         yield _Setting(piece, tuple(solid[it] for it in near if solid[it] is not piece), bottom)
 
 

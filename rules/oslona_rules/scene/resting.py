@@ -5,16 +5,19 @@ They are given with the heights that they would have on their storey's flat floo
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate
 from math import dist, inf
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import shapely
 
-from oslona_rules.geometry.plane import EPSILON, Point
+from oslona_rules.errors import RulesError
+from oslona_rules.geometry.plane import EPSILON, Bounds
 from oslona_rules.geometry.shapes import SLIVER, Shape, pieces_of, without_slivers
-from oslona_rules.scene.ground import Ground, Relief, Underfoot, highest_under
-from oslona_rules.scene.obstacles import HIGHEST_DEGREES, MASSES, WOODS, Solid, Wall
+from oslona_rules.scene.ground import MOST_MEETINGS, Ground, Relief, Underfoot, highest_under
+from oslona_rules.scene.obstacles import MASSES, WOODS, Solid, Wall
+from oslona_rules.scene.slips import LOWEST_STOREY
 
 Thing = TypeVar("Thing", Wall, Solid)
 
@@ -22,6 +25,13 @@ ALONG = 1.0
 """A wall within this many feet of an edge, of the ground or of a roof, runs along it."""
 LONGEST_WHOLE = 15.0
 """An obstacle that is more feet long than this follows the ground, unless it is a rock, a building or a tent."""
+
+
+def check_load(things: Iterable[Wall | Solid], relief: Relief) -> None:
+    """Refuse things that lie on so many patches of ground that standing them would take minutes."""
+    counts = (len(relief.index.meeting(it.bounds)) for it in things if it.floor is not None)
+    if relief.storeys and any(so_far > MOST_MEETINGS for so_far in accumulate(counts)):
+        raise RulesError("ground_too_dense")
 
 
 def solid_on_ground(solid: Solid, relief: Relief) -> tuple[Solid, ...]:
@@ -47,7 +57,11 @@ def solid_on_ground(solid: Solid, relief: Relief) -> tuple[Solid, ...]:
 
 def wall_on_ground(wall: Wall, relief: Relief) -> tuple[Wall, ...]:
     """Return a piece of the wall for each height of the ground under it. Along an edge it is on the higher side."""
-    if wall.floor is None or not (patches := _patches_near(wall, wall.floor, relief)):
+    patches = [] if wall.floor is None else _patches_near(wall, wall.floor, relief)
+    if not wall.declared and wall.top - (wall.floor or 0.0) >= LOWEST_STOREY:
+        # The walls of a hall hold its gallery up, and do not stand on it.
+        patches = [it for it in patches if not (it.slab and it.top > it.floor)]
+    if wall.floor is None or not patches:
         return (wall,)
     start, pieces = wall.ends[0], []
     for part, underfoot in _cut_by_ground(shapely.LineString(wall.ends), patches, wall.floor, ALONG):
@@ -69,9 +83,9 @@ def _cut_by_ground(
     shape: Shape, patches: list[Ground], floor: float, margin: float
 ) -> Iterator[tuple[Shape, Underfoot]]:
     """Yield the parts of a shape, each with the highest ground that is within the margin of it."""
-    around = shapely.box(*shape.bounds).buffer(2 * margin + 1, join_style="mitre")
-    grounds = [(it.shape, Underfoot(it.top, it)) for it in patches]
-    bare = around.difference(shapely.union_all([it.shape for it in patches if not it.slab]))
+    around = shapely.box(*Bounds(*shape.bounds).grown(2 * margin + 1))
+    grounds = [(without_slivers(it.shape.intersection(around)), Underfoot(it.top, it)) for it in patches]
+    bare = around.difference(shapely.union_all([part for part, it in grounds if it.patch and not it.patch.slab]))
     grounds.append((without_slivers(bare), Underfoot(floor, None)))
     for ground, underfoot in sorted(grounds, key=lambda it: -it[1].height):
         reach = ground.buffer(margin, join_style="mitre") if margin else ground
@@ -102,39 +116,23 @@ LEAST_ROUND = 1 / 2
 """So are walls that run along this share of the outline. Fewer may be a neighbour's."""
 
 
-class Siting(NamedTuple):
-    """All of a wall that says whether it is a building's. Opening a door changes none of it."""
-
-    ends: tuple[Point, Point]
-    is_door: bool
-    bottom: float
-    top: float
+HOUSE_WALLS = frozenset({"wall", "door", "window", "glass", "arrow_slit"})
+"""Fences, hedges, terrain and what is tagged as a thing make no house."""
 
 
-def sitings_of(walls: Iterable[Wall]) -> set[Siting]:
-    """Fences, hedges, terrain and what is tagged as a thing make no house."""
-    return {
-        Siting(it.ends, it.kind == "door", *it.storey_span)
-        for it in walls
-        if it.kind in ("wall", "door", "window", "glass", "arrow_slit")
-    }
-
-
-def walled_among(buildings: Sequence[Solid], walls: Iterable[Wall]) -> set[Solid]:
-    """Return the buildings whose outlines hold walls or a door."""
-    sitings = list(sitings_of(walls)) if buildings else []
-    if not sitings:
+def walled_among(buildings: Sequence[Solid], all_walls: Iterable[Wall]) -> set[Solid]:
+    """Return the buildings whose outlines hold walls or a door, be it open or shut."""
+    walls = [it for it in all_walls if it.kind in HOUSE_WALLS]
+    if not walls:
         return set()
-    tree = shapely.STRtree(np.asarray(shapely.linestrings([it.ends for it in sitings])))
+    tree = shapely.STRtree(np.asarray(shapely.linestrings([it.ends for it in walls])))
     walled = set()
     for building in buildings:
         outer, inner = (building.shape.buffer(it, join_style="mitre") for it in (ALONG, -ALONG))
         floor = building.bottom if building.floor is None else building.floor
-        near = [
-            it for it in tree.query(outer).tolist() if sitings[it].top > floor and sitings[it].bottom < building.top
-        ]
+        near = [it for it in tree.query(outer).tolist() if _is_between(walls[it], floor, building.top)]
         lines = tree.geometries[near]
-        doors = shapely.centroid(tree.geometries[[it for it in near if sitings[it].is_door]])
+        doors = shapely.centroid(tree.geometries[[it for it in near if walls[it].kind == "door"]])
         if (
             shapely.intersects(outer, doors).any()
             or shapely.length(shapely.intersection(inner, lines)).sum() >= LEAST_WITHIN
@@ -144,13 +142,17 @@ def walled_among(buildings: Sequence[Solid], walls: Iterable[Wall]) -> set[Solid
     return walled
 
 
+def _is_between(wall: Wall, floor: float, roof: float) -> bool:
+    return wall.storey_span.top > floor and wall.storey_span.bottom < roof
+
+
 def roof_of(building: Solid) -> Solid:
     return replace(building, bottom=building.top, slab=True)
 
 
 def wall_under_roofs(wall: Wall, roofs: Iterable[Solid]) -> Wall:
     """A wall with no top ends at the roof of its building, so that a creature on that roof is not walled in."""
-    if wall.top < inf or wall.kind not in (*HIGHEST_DEGREES, "glass", "arrow_slit"):
+    if wall.top < inf or wall.kind not in HOUSE_WALLS:
         return wall
     line = shapely.LineString(wall.ends)
     tops = [

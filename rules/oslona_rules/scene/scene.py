@@ -16,8 +16,8 @@ from oslona_rules.scene.index import SolidIndex, WallIndex
 from oslona_rules.scene.obstacles import BRANCHES, WOODS, Solid, Wall
 from oslona_rules.scene.resting import (
     ALONG,
+    check_load,
     roof_of,
-    sitings_of,
     solid_on_ground,
     wall_on_ground,
     wall_under_roofs,
@@ -117,7 +117,8 @@ class Scene:
             scene = scene._with_ground(removed, added)
 
         keys = {*solids, *_keys_near(scene.solids, dug)}
-        if walls and self.has_buildings and sitings_of(old_walls) != sitings_of(new_walls):
+        is_rebuilt = _plan_of(old_walls) != _plan_of(new_walls) if old_walls else bool(new_walls)
+        if is_rebuilt and self.has_buildings:
             keys.update(_keys_near(scene.solids, [it.bounds for it in (*old_walls, *new_walls)], "building"))
         gone = [it for key in keys for it in self.stood_solids.get(key) or self.solids.get(key, ()) if it.is_thing]
         scene, come = scene._with_things_stood(keys, gone)
@@ -132,7 +133,15 @@ class Scene:
             borders = floor_borders_of(scene.all_walls())
             floors = (scene.relief.without_pits(sealed(it, borders)) for it in scene.all_solids() if it.kind == "floor")
             scene = replace(scene, floors=tuple(it for it in floors if not it.shape.is_empty))
-        return scene._with_tokens_stood(None if dug or has_new_floors else [it.bounds for it in (*gone, *come)])
+        places = [it.bounds for it in (*gone, *come)]
+        # Walls and floors tell whether a token that is off its storey's own elevation is on another storey.
+        return scene._with_tokens_stood(
+            lambda it: (
+                bool(dug)
+                or ((is_rebuilt or has_new_floors) and it.typed not in self.storey_floors)
+                or any(map(it.bounds.meets, places))
+            )
+        )
 
     def _with_ground(self, removed: list[Solid], added: list[Solid]) -> "Scene":
         relief = self.relief.changed(*([it for it in group if isinstance(it, Ground)] for group in (removed, added)))
@@ -144,6 +153,7 @@ class Scene:
         if not keys:
             return self, []
         given = {key: [it for it in self.solids.get(key, ()) if it.is_thing] for key in keys}
+        check_load((it for group in given.values() for it in group), self.relief)
         buildings = [it for group in given.values() for it in group if it.kind == "building"]
         walled = walled_among(buildings, self.all_walls()) if buildings else set()
         stood = {
@@ -167,8 +177,9 @@ class Scene:
             wood_index=changed(self.wood_index, lambda it: it.kind in BRANCHES),
         )
 
-    def _with_walls_stood(self, keys: Iterable[str], before: "Scene") -> "Scene":
+    def _with_walls_stood(self, keys: Collection[str], before: "Scene") -> "Scene":
         """The wall index is still that of the scene `before`."""
+        check_load((it for key in keys for it in self.walls.get(key, ())), self.relief)
         gone: list[Wall] = []
         come: list[Wall] = []
         changes = {}
@@ -190,14 +201,8 @@ class Scene:
         is_storeyed = wall.level is None and len(self.storey_floors) > 1
         return wall_under_roofs(wall, roofs) if roofs and not is_storeyed else wall
 
-    def _with_tokens_stood(self, disturbed: list[Bounds] | None) -> "Scene":
-        """None stands for the whole map. Any wall may show that a token below the lowest storey is in a cellar."""
-        lowest = min(self.storey_floors)
-        stood = {
-            key: standing(self, it)
-            for key, it in self.tokens.items()
-            if disturbed is None or it.typed < lowest or (disturbed and any(map(it.bounds.meets, disturbed)))
-        }
+    def _with_tokens_stood(self, is_disturbed: Callable[[Token], bool]) -> "Scene":
+        stood = {key: standing(self, it) for key, it in self.tokens.items() if is_disturbed(it)}
         return replace(self, tokens=merged(self.tokens, stood)) if stood else self
 
     def _with_gates(self, changes: WallsById, touched: list[Wall]) -> "Scene":
@@ -225,6 +230,11 @@ def _flat(groups: Iterable[tuple[Member, ...]]) -> list[Member]:
 
 def _replaced(old: Mapping[str, tuple[Member, ...]], changes: Mapping[str, tuple[Member, ...]]) -> list[Member]:
     return _flat(old.get(key, ()) for key in changes)
+
+
+def _plan_of(walls: list[Wall]) -> set[Hashable]:
+    """Return what the walls tell of the buildings and storeys of a map. Opening a door changes none of it."""
+    return {(it.ends, it.storey_span, it.kind, it.kind == "wall" and it.highest_degree) for it in walls}
 
 
 def _keys_near(groups: WallsById | SolidsById, places: list[Bounds], kind: str | None = None) -> list[str]:

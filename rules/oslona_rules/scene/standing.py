@@ -14,6 +14,7 @@ from oslona_rules.geometry.shapes import SLIVER
 from oslona_rules.scene.ground import Ground, Underfoot, highest_under
 from oslona_rules.scene.obstacles import MASSES, TALL, Footing, Solid, span
 from oslona_rules.scene.question import AreaOrigin
+from oslona_rules.scene.slips import LOWEST_STOREY
 from oslona_rules.scene.tokens import Stance, Token
 
 if TYPE_CHECKING:
@@ -23,6 +24,8 @@ STANDING_ON_FROM = 2 / 3
 """A creature stands on an obstacle that fills this share of its space."""
 STEP_UP = 1.0
 """What begins more feet than this above a creature's feet hangs over it, and is not stood on."""
+WIDEST_ROOM = 40.0
+"""A token on a storey is taken to be in a room of at most this many feet across."""
 ORIGIN_WIDTH = 0.02
 """An area's origin is this many spaces wide, so that one on the very edge of the ground lies on its higher side."""
 
@@ -137,7 +140,12 @@ def _on_the_ground(scene: "Scene", token: Token, floor: float) -> tuple[Underfoo
 
 
 def _is_floored(scene: "Scene", token: Token) -> bool:
-    return any(abs(it.top - token.typed) <= STEP_UP and it.holds(token.x, token.y) for it in scene.floors)
+    """Whether a floor under a token, or a tall wall that begins at its height, shows that it is on a storey."""
+    x, y, typed = token.x, token.y, token.typed
+    return any(abs(it.top - typed) <= STEP_UP and it.holds(x, y) for it in scene.floors) or any(
+        it.kind == "wall" and abs(it.bottom - typed) <= STEP_UP and it.top - it.bottom >= LOWEST_STOREY and not it.lift
+        for it in scene.wall_index.along(x, y, x, y, WIDEST_ROOM / 2)
+    )
 
 
 def _stood_on(token: Token, feet: float, things: list[Solid]) -> Solid | None:
