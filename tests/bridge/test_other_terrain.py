@@ -111,6 +111,15 @@ def test_painted_terrain_in_each_format(version):
     assert degree(**painted(9, -3, 10, 4, paint(0.6), version=version)) == "half"
 
 
+@pytest.mark.parametrize("version", range(4))
+def test_numbers_may_be_text(version):
+    def as_text(fields):
+        return json.loads(json.dumps(fields), parse_int=str)
+
+    assert degree(**as_text(painted(4, -3, 6, 4, paint(2), version=version))) == "three_quarters"
+    assert degree(regions=[region(BETWEEN, **as_text(blocking(sight=20, move=20)))]) == "total"
+
+
 def test_painted_heights_are_in_spaces():
     metric = {"grid": {"size": 100, "distance": 1.5, "units": "m"}}
     (solid,) = board_of(scene(**painted(4, 0, 6, 2, paint(2, elevation=1))) | metric).scene.all_solids()

@@ -105,7 +105,7 @@ def joined_spaces(grid: Grid, offsets: Iterable[tuple[int, int]]) -> Iterator[Sh
 def each_less_later_holes(parts: Sequence[tuple[Shape, bool]]) -> list[Shape]:
     """Return each shape that is not marked as a hole, without what the holes after it take away."""
     holes: Shape = shapely.Polygon()
-    shapes = []
+    shapes: list[Shape] = []
     for are_holes, run in groupby(reversed(parts), key=itemgetter(1)):
         if are_holes:
             holes = shapely.union_all([holes, *(shape for shape, _ in run)])

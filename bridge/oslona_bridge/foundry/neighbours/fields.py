@@ -62,6 +62,12 @@ def _number_of_switch(value: Any) -> Any:
     return {"true": True, "false": False}.get(value.strip().lower(), value) if isinstance(value, str) else value
 
 
+def _whole_number(value: Any) -> Any:
+    return int(value) if isinstance(value, str) and value.isascii() and value.isdigit() and len(value) < 5 else value
+
+
+Numbered = Annotated[T, BeforeValidator(_whole_number)]
+"""A choice among numbers, which a form may have left as text."""
 Amount = OrWarn[Annotated[float, BeforeValidator(_number_of_switch), Field(ge=0, le=100)]]
 """A count of steps, a share, or a switch that is on unless it is 0."""
 CoverLevel = OrWarn[Annotated[int, Field(ge=0, le=3)] | None]
@@ -202,8 +208,8 @@ BLOCKING_WALLS = "terrainmapper.blockingWalls"
 
 
 class Blocked(Model):
-    sight: OrDefault[Literal[0, 10, 20]] = 0
-    move: OrDefault[Literal[0, 20]] = 0
+    sight: OrDefault[Numbered[Literal[0, 10, 20]]] = 0
+    move: OrDefault[Numbered[Literal[0, 20]]] = 0
     cover: OrDefault[bool] = False
 
 
@@ -264,7 +270,7 @@ Layers = Annotated[tuple[Paint, ...], Field(max_length=50)]
 class PaintedSpaces(Model):
     """Formats 0 and 1 are read into format 2."""
 
-    v: Literal[2]
+    v: Numbered[Literal[2]]
     data: tuple[OrSkipped[tuple[SpaceKey, Layers]], ...]
 
     @model_validator(mode="before")
@@ -274,7 +280,7 @@ class PaintedSpaces(Model):
         _at_most(MAX_PAINTED_SPACES, len(data) if isinstance(data, list | dict) else 0)
         if isinstance(stored, list):
             stored = {"v": 2, "data": [["|".join(map(str, listed(dig(it, "position"))[:3])), [it]] for it in data]}
-        elif dig(stored, "v") == 1 and isinstance(data, dict):
+        elif dig(stored, "v") in (1, "1") and isinstance(data, dict):
             stored = {"v": 2, "data": [list(space) for space in data.items()]}
         layers = (part for space in listed(dig(stored, "data")) for part in listed(space))
         _at_most(MAX_PAINTED_SPACES, sum(len(listed(it)) for it in layers))
@@ -284,7 +290,7 @@ class PaintedSpaces(Model):
 class PaintedOutlines(Model):
     """Format 3, in canvas pixels."""
 
-    v: Literal[3]
+    v: Numbered[Literal[3]]
     data: PaintedShapes
 
 
@@ -298,7 +304,7 @@ class HeightTools(Model):
     def _by_format(cls, flags: Any, handler: Handler, info: ValidationInfo) -> Any:
         """The format is chosen first, so that a fault is told in the terms of that format alone."""
         if stored := dig(flags, "heightData"):
-            model = PaintedOutlines if dig(stored, "v") == 3 else PaintedSpaces
+            model = PaintedOutlines if dig(stored, "v") in (3, "3") else PaintedSpaces
             return cls.model_construct(painted=model.model_validate(stored, context=info.context))
         return handler({} if isinstance(flags, dict) else flags)
 
