@@ -3,13 +3,9 @@
  * view, the end of the work that it returns, and every message from the bridge. Other code calls `redraw` itself.
  */
 
-import { draw, handleEventsWith } from "./portable/views.mjs";
+import { draw, handleEventsWith, PRESSED, PRESSED_WAIT_MS } from "./portable/views.mjs";
 
 /** @import { Child } from "./portable/views.mjs" */
-
-/** Nothing is drawn while one of these is pressed, or it could move from under the pointer and lose its click. */
-const PRESSED = ":is(button, summary, [type=checkbox], [type=radio]):active";
-const PRESSED_WAIT_MS = 50;
 
 /** @type {() => Child} */
 let viewOfPage = () => null;

@@ -1,3 +1,5 @@
+import { PRESSED, PRESSED_WAIT_MS } from "../portable/views.mjs";
+
 /** @import { Card, MessageConfig, RollProcess } from "./types.mjs" */
 
 /**
@@ -42,11 +44,22 @@ export async function refreshOrigin(message) {
   /** @typedef {ChatMessage & {system: {onDescendentRefresh?: (roll: ChatMessage) => Promise<unknown>}}} Origin */
   const { origin } = /** @type {{origin?: Origin | null}} */ (message.system ?? {});
   if (!origin?.system) return;
+  await handsOff();
   await origin.system.onDescendentRefresh?.(message);
   await redrawMessage(origin);
 }
 
+/** Returns what can be searched for a part of the chat. From Foundry 14 on, that may be in a window of its own. */
+export const allWindows = () => /** @type {{detached?: ParentNode}} */ (foundry.applications).detached ?? document;
+
+/** Foundry replaces a card whole, which would lose a click that is half made, close an open list, and move its neighbours. */
+async function handsOff() {
+  while (allWindows().querySelectorAll(`[data-message-id] :is(${PRESSED}, select:open)`).length)
+    await new Promise(resolve => setTimeout(resolve, PRESSED_WAIT_MS));
+}
+
 /** @param {ChatMessage} message */
-export function redrawMessage(message) {
+export async function redrawMessage(message) {
+  await handsOff();
   return /** @type {{updateMessage?: (message: ChatMessage) => Promise<void>}} */ (ui.chat)?.updateMessage?.(message);
 }

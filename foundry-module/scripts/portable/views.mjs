@@ -28,6 +28,11 @@
 /** These attributes say something else by being false than by being absent. */
 const TWO_STATES = /^aria-(pressed|expanded|selected|checked)$/;
 
+/** Nothing may be drawn while one of these is pressed, or it could move from under the pointer and lose its click. */
+export const PRESSED = ":is(button, summary, a, [type=checkbox], [type=radio]):active";
+/** Whoever waits for its release looks again after this long. */
+export const PRESSED_WAIT_MS = 50;
+
 /** @type {WeakMap<Node, {identity: string, view: View | string}>} How each node was last drawn. */
 const drawn = new WeakMap();
 /** @type {Array<() => unknown>} What waits for the end of the drawing that is under way. */

@@ -2,7 +2,7 @@
 
 import { connection } from "../client/connection.mjs";
 import { keptFor, releaseDegree } from "../cover/kept.mjs";
-import { summariesIn } from "../dnd5e/cards.mjs";
+import { allWindows, summariesIn } from "../dnd5e/cards.mjs";
 import { degreeName, degreeOptions } from "../portable/terms.mjs";
 import { t } from "../portable/words.mjs";
 import { degreeOf, notesOf } from "../rolls/notes.mjs";
@@ -46,9 +46,7 @@ export function gmControls(message, note) {
 
 /** The chat log is drawn before the bridge is connected. */
 export function refreshReviewLinks() {
-  // From Foundry 14 on, the chat may be in a window of its own.
-  const windows = /** @type {{detached?: ParentNode}} */ (foundry.applications).detached ?? document;
-  for (const link of windows.querySelectorAll("a[data-oslona-decision]"))
+  for (const link of allWindows().querySelectorAll("a[data-oslona-decision]"))
     pointAtReview(/** @type {HTMLAnchorElement} */ (link));
 }
 
