@@ -1,10 +1,11 @@
 """Paints the demo's map: `python -m tools.generate.demo_picture`. Every place is in squares from the top left.
 
-What demo.json has tagged is painted where it stands. The rest is only paint, for Find cover to find.
+What scene.json has tagged or outlined is painted where it stands. The rest is only paint, for Find cover to find.
 """
 
 import json
 import random
+from itertools import pairwise, product
 from math import cos, hypot, pi, radians, sin
 
 from PIL import Image, ImageChops, ImageColor, ImageDraw, ImageFilter
@@ -211,16 +212,64 @@ def furnishings() -> None:
 
 
 def wilds() -> None:
-    boulder(6.8, 1.2, 0.65)
-    boulder(10.2, 12.7, 0.7)
+    boulder(16.6, 0.95, 0.65)
+    boulder(12.9, 13.05, 0.7)
     trunk(4.04, 2.66, 0.7, "#54381f")
     trunk(11.68, 11.09, 0.36, "#d9d5c8")
     tree(1.3, 4.9, 0.7, "#3f7a34")
     tree(12.1, 1.9, 1.9, "#35703c")
 
 
+def outline_of(name: str) -> Points:
+    obstacle = json.loads(SCENE_FILE.read_bytes())["flags"]["oslona"]["obstacles"][name]
+    return [(x / 100, y / 100) for x, y in obstacle["outline"]]
+
+
+def ledge() -> None:
+    """Paints a plateau in the map's corner, with its rock face outside its outline."""
+    top = outline_of("ledge")
+    edge = top[1:]
+    foot = [(x * 1.11, y * 1.13) for x, y in edge]
+    shadow([top[0], *foot], 0.2)
+    for (a, b), (c, d) in zip(pairwise(edge), pairwise(foot), strict=True):
+        for start, end in pairwise((0, 0.3, 0.65, 1)):
+            face = [between(a, b, start), between(a, b, end), between(c, d, end), between(c, d, start)]
+            shape(face, varied("#7b766c", 0.22), 0.018)
+    shape(top, "#93a95f", 0)
+    for _ in range(500):
+        x, y = chance.uniform(0, 2.6), chance.uniform(0.1, 2.7)
+        line([(x, y), (x + chance.uniform(-0.05, 0.05), y - 0.1)], (*varied("#93a95f", 0.25), 150), 0.015)
+    line(edge, "#c9c4b2", 0.09)
+
+
+def between(start: tuple[float, float], end: tuple[float, float], share: float) -> tuple[float, float]:
+    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
+
+
+def hut() -> None:
+    """Paints a shingled roof whose ridge runs from west to east."""
+    eaves = outline_of("hut")
+    (left, top), _, (right, bottom), _ = eaves
+    shadow(eaves, 0.24)
+    rows, columns = 10, 8
+    width, height = (right - left) / columns, (bottom - top) / rows
+    for row, column in product(range(rows), range(columns)):
+        tile = box(left + (column + 0.5) * width, top + (row + 0.5) * height, width, height)
+        shape(tile, varied("#b5573a" if row < rows / 2 else "#853c29"), 0.014, "#54251a")
+    line([(left, (top + bottom) / 2), (right, (top + bottom) / 2)], DARK_WOOD, 0.1)
+    line([*eaves, *eaves[:2]], INK, 0.04)
+    shape(box(right - 0.42, top + 0.45, 0.3, 0.3), STONE)
+    shape(box(right - 0.42, top + 0.45, 0.16, 0.16), INK, 0)
+
+
+def copse() -> None:
+    for x, y, radius in ((5.85, 2, 0.65), (7.35, 1.5, 0.65), (5.6, 3.3, 0.65), (6.9, 2.45, 0.62), (6.15, 2.7, 0.6)):
+        tree(x, y, radius, "#2d6a4c")
+    tree(6.6, 1.75, 0.62, "#357a54")
+
+
 def main() -> None:
-    for paint in (ground, buildings, furnishings, wilds):
+    for paint in (ground, buildings, furnishings, wilds, ledge, hut, copse):
         paint()
     mottle(0.06, 0.06)
     canvas.reduce(PAINTED // SAVED).save(PICTURE_FILE, quality=72, method=6)
