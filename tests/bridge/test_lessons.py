@@ -13,7 +13,9 @@ from tests.support.layouts import (
     TERRAIN,
     WINDOW,
     fence,
+    ground,
     heights,
+    obstacle,
     outline,
     rectangle,
     ruling,
@@ -161,6 +163,69 @@ def test_what_the_map_cannot_learn_is_said(client, teach):
     assert [teach(source, degree)[0]["verdict"] for source, degree, _ in cases] == [it[2] for it in cases]
     lesson = client.call("lesson", scene="scene", decision=client.log(unchecked()), degree="half")
     assert (lesson["verdict"], lesson["changes"]) == ("scene_not_kept", [])
+
+
+def drawn(**things):
+    return tag(obstacles=things)
+
+
+@pytest.mark.parametrize(
+    ("low", "tall"), [("furniture", "tall_furniture"), ("boulder", "rock"), ("low_wall", "palisade")]
+)
+def test_a_low_obstacle_that_gave_total_cover_becomes_its_tall_kind(teach, low, tall):
+    lesson, learnt = teach(scene(**drawn(it=obstacle(6, -2, 7, 3, low, guessed=True))), "total")
+    assert ([(it["how"], it["becomes"]) for it in lesson["parts"]], lesson["alike"]) == ([("raise", tall)], None)
+    assert obstacles(learnt) == [obstacle(6, -2, 7, 3, tall)]
+    assert ruling(learnt).blocked
+
+
+def test_all_that_are_like_a_raised_obstacle_are_offered_and_no_other(teach):
+    oval = [[600, 2000], [650, 1750], [700, 2000], [650, 2250]]
+    things = drawn(
+        it=obstacle(6, -2, 7, 3),
+        turned=obstacle(0, 8, 4.6, 9.1),
+        small=obstacle(0, 12, 1, 13),
+        pointed={"preset": "furniture", "outline": oval},
+        boulder=obstacle(12, 8, 13, 13, "boulder"),
+        upstairs=obstacle(14, 8, 15, 13, floor=10),
+        measured=obstacle(16, 8, 17, 13, height=2),
+    )
+    things["flags"]["levels"] = {"sceneLevels": [[0, 10, "Hall"], [10, 20, "Loft"]]}
+    tile = {"_id": "tile", "x": 2000, "y": 0, "width": 100, "height": 500, **tag(preset="furniture")}
+    source = scene(tiles=[tile], **things)
+    lesson, _ = teach(source, "total")
+    assert (ids(lesson), lesson["alike"]["count"], ids(lesson["alike"])) == (["it"], 3, ["it", "tile", "turned"])
+    assert obstacles_in(changed(source, lesson["alike"]["changes"]))["turned"]["preset"] == "tall_furniture"
+
+
+def test_each_guess_that_a_refusal_needs_is_confirmed_and_no_other(teach):
+    boxes = {"north": (6, -4, 8, 0.5), "south": (6, 0.5, 8, 5), "far": (6, 9, 8, 12)}
+    source = scene(**drawn(**{key: obstacle(*box, "building", guessed=True) for key, box in boxes.items()}))
+    lesson, learnt = teach(source, "total")
+    assert (ids(lesson), {it["how"] for it in lesson["parts"]}) == (["north", "south"], {"confirm"})
+    assert (ruling(source).blocked, ruling(learnt).blocked) == (False, True)
+    assert teach(learnt, "total")[0]["verdict"] == "known"
+
+
+def test_a_guess_that_the_gm_gives_a_degree_is_no_guess(teach):
+    _, learnt = teach(scene(**drawn(it=obstacle(8, -4, 9.9, 5, "building", guessed=True))), "half")
+    assert obstacles(learnt) == [obstacle(8, -4, 9.9, 5, "building", cover="half")]
+
+
+def test_ground_is_never_tagged_and_what_stands_on_it_follows_it(teach):
+    assert teach(scene(**drawn(cliff=ground(6, -5, 15, 5, 20))), "none")[0]["verdict"] == "ground"
+    plateau = ground(-5, -5, 15, 5, 20)
+    lesson, _ = teach(scene(**drawn(plateau=plateau, table=obstacle(6, -2, 7, 3))), "total")
+    assert ids(lesson) == ["table"]
+    _, learnt = teach(scene(**drawn(plateau=plateau)), "three_quarters")
+    (line,) = (it for it in obstacles(learnt) if it != plateau)
+    assert (line["height"], line.keys() & {"top", "bottom"}) == (4.5, set())
+
+
+def test_woods_are_thinned_or_made_dense_but_never_solid(teach):
+    source = scene(token("T", 14, 0), **drawn(wood=obstacle(2, -5, 13, 5, "foliage")))
+    assert ids(teach(source, "none")[0]) == ids(teach(source, "three_quarters")[0]) == ["wood"]
+    assert parts(teach(source, "total")[0]) == [("line", "object", 1, False)]
 
 
 def test_a_creature_that_has_left_the_scene_is_not_offered(client):

@@ -7,7 +7,7 @@ import pytest
 from oslona_bridge.engine.accounts import reason
 from oslona_bridge.pictures.drawing import drawing_of
 from tests.support.client import Client
-from tests.support.layouts import board_of, fence, rectangle, ruling, scene, tag, token
+from tests.support.layouts import board_of, fence, ground, obstacle, rectangle, ruling, scene, tag, token
 
 SECRET = {"disposition": -2, "displayName": 50}
 TRUNK = {"shapes": [rectangle(9.3, 0.3, 9.7, 0.7)], **tag(preset="narrow_trunk")}
@@ -29,6 +29,26 @@ TRUNK = {"shapes": [rectangle(9.3, 0.3, 9.7, 0.7)], **tag(preset="narrow_trunk")
 )
 def test_no_share_contradicts_the_degree(source, words):
     assert reason(ruling(source)) == words
+
+
+@pytest.mark.parametrize(
+    ("thing", "words"),
+    [
+        (ground(6, -5, 15, 5, 20), "100% hidden by the cliff's edge; the target is 20 ft above the attacker"),
+        (ground(9, -5, 15, 5, -10), "100% hidden by the pit's rim; the target is 10 ft below the attacker"),
+        (ground(4, -5, 6, 5, 10), "100% hidden by rising ground"),
+        (ground(-2, -5, 1, 5, 10), "nothing in the way; the target is 10 ft below the attacker"),
+        (obstacle(2, -5, 8, 5, "foliage"), "30 ft of branches in the way"),
+    ],
+)
+def test_a_reason_says_how_height_decided(thing, words):
+    assert reason(ruling(scene(**tag(obstacles={"it": thing})))) == words
+
+
+def test_heights_and_depths_are_told_in_the_scenes_units():
+    things = {"wood": obstacle(2, -5, 8, 5, "foliage"), "step": ground(10, -5, 15, 5, 1.5)}
+    source = scene(grid={"type": 1, "size": 100, "distance": 1.5, "units": "m"}, **tag(obstacles=things))
+    assert reason(ruling(source)) == "9 m of branches in the way; the target is 1.5 m above the attacker"
 
 
 def test_a_cap_is_told_by_the_corners_method_too():

@@ -14,7 +14,9 @@ from tests.support.layouts import (
     board_of,
     circle,
     fence,
+    ground,
     heights,
+    obstacle,
     outline,
     ruling,
     scene,
@@ -25,6 +27,7 @@ from tests.support.layouts import (
 )
 
 MAP = {"width": 3000, "height": 3000, "padding": 0}
+WALKER = {"can_fly": False}
 GAP = [wall(5, -9, 5, 0.35), wall(5, 0.6, 5, 9)]
 TWO_LEVELS = [
     {"_id": "down", "name": "Hall", "elevation": {"bottom": 0, "top": 10}},
@@ -173,3 +176,31 @@ def test_a_drawn_line_is_no_wall_with_a_gap_in_it():
     ends = {"north": [[500, -900], [500, 300]], "south": [[500, 310], [500, 900]]}
     lines = {key: {"cover": "total", "outline": it} for key, it in ends.items()}
     assert found(scene(**tag(obstacles=lines))) == {}
+
+
+def kinds_found(lines, file):
+    return [it["kind"] for it in lines("audit", file, "--json")[0]["findings"]]
+
+
+def test_a_picture_with_no_obstacle_on_its_storey_has_not_been_searched(lines, saved):
+    picture = {"background": {"src": "yard.webp"}}
+    assert kinds_found(lines, saved(scene(fence(5)))) == []
+    assert kinds_found(lines, saved(scene(fence(5), **picture))) == ["not_searched"]
+    assert kinds_found(lines, saved(scene(**picture, **tag(obstacles={"it": obstacle(3, 3, 4, 4)})))) == []
+    levels = [{"_id": it, "name": it, "elevation": {"bottom": at}, **picture} for it, at in (("Hall", 0), ("Loft", 10))]
+    source = scene(levels=levels, **tag(obstacles={"it": obstacle(3, 3, 4, 4, levels=["Hall"])}))
+    (finding,) = lines("audit", saved(source), "--json")[0]["findings"]
+    assert (finding["kind"], finding["details"]) == ("not_searched", ["Loft"])
+
+
+def test_only_a_walker_that_is_raised_on_nothing_wants_ground(lines, saved):
+    def is_found(*things, actor=WALKER, **fields):
+        source = scene(token("T", 10, 0, elevation=20, actor=actor), *things, **fields)
+        return "no_ground" in kinds_found(lines, saved(source))
+
+    assert is_found()
+    assert not is_found(actor={})
+    assert not is_found(actor=WALKER | {"statuses": ["flying"]})
+    assert not is_found(**tag(obstacles={"it": ground(8, -2, 12, 3, 20)}))
+    assert not is_found(**tag(obstacles={"it": obstacle(8, -2, 12, 3, "building", height=20)}))
+    assert not is_found(outline(8, -2, 12, 3, **heights(20, 30)))

@@ -1,8 +1,11 @@
 """The module's calls that find cover, on a socket and with the real model."""
 
 import json
+from base64 import b64encode
+from io import BytesIO
 
 import pytest
+from PIL import Image
 
 from oslona_bridge.demo import PICTURE_FILE, SCENE_FILE
 from oslona_bridge.engine.protocol.session import Code
@@ -34,3 +37,21 @@ def test_a_search_can_be_cancelled_and_holds_up_no_ruling(tmp_path, install_mode
         bar, *_ = client.call("find.at", **SEARCH, point=[210, 1145])["proposals"]
         client.change(1, "obstacles", accepted(bar), scene="tollhouse")
         assert client.degree(**SHOT) == "half"
+
+
+def test_a_draft_remembers_a_search_that_found_nothing(tmp_path, install_model):
+    Image.new("RGB", (300, 300), "green").save(blank := BytesIO(), "png")
+    lawn = {"resolution": {"map_size": {"x": 3, "y": 3}}, "image": b64encode(blank.getvalue()).decode()}
+
+    def unsearched():
+        return len(page.call("check.scene")["unsearched"])
+
+    with Bridge(install_model(tmp_path)) as bridge, Client.review(bridge) as page:
+        page.drop(lawn, "lawn.dd2vtt")
+        page.call("find.tiles", scene="open", into_draft=True)
+        assert unsearched() == 1
+        assert page.call("find", scene="open", into_draft=True)["proposals"] == []
+        assert unsearched() == 0
+    with Bridge(tmp_path) as bridge, Client.review(bridge) as page:
+        page.drop(lawn, "lawn.dd2vtt")
+        assert unsearched() == 0

@@ -156,10 +156,7 @@ class Card:
         return "total cover" in "".join(self.locator.locator(".message-content").all_inner_texts())
 
     def click(self, label):
-        """A card is drawn anew when its lesson arrives, which would lose a click between its press and its release."""
-        button = self.cover.get_by_role("button", name=label)
-        button.click(trial=True)
-        button.dispatch_event("click")
+        self.cover.get_by_role("button", name=label).click()
 
     def open_menu_to_change(self, **click):
         """Chooses "Change cover" from the card's menu, which opens the dialog."""

@@ -100,6 +100,52 @@ def test_the_very_obstacle_is_named_and_marked_for_the_gm_alone_and_learns_by_it
     assert gm.js(OBSTACLES) == list(barrels.values())
 
 
+def test_one_click_confirms_a_guess_and_that_is_taken_back(seat):
+    hut = obstacle(4, 1, 6, 6, "building", guessed=True)
+    table = seat(scene(archer(), orc(), flags={"oslona": {"obstacles": {"hut": hut}}}))
+    ala = table.ala.aim("Archer", "Orc")
+    card = ala.use("Bow", 16)
+    assert card.rows == {"Orc": "miss 20"}
+    expect(ala.card().cover).to_contain_text("a building in the way; that rests on a guess")
+    expect(ala.card().cover.get_by_role("button", name="Confirm")).to_have_count(0)
+    card.click("Confirm the obstacle")
+    expect(card.cover).to_contain_text(LEARNT)
+    ala.until(f"() => !{OBSTACLES}[0].guessed")
+    table.catch_up()
+    assert ala.use("Bow", 16).is_refusal
+    take_back(table, card)
+    table.gm.until(f"() => {OBSTACLES}[0].guessed")
+    expect(card.cover.get_by_role("button", name="Confirm the obstacle")).to_be_visible()
+
+
+def test_all_the_bookcases_are_shown_raised_and_taken_back_together(seat):
+    things = {"near": obstacle(5, 1, 6, 6), "far": obstacle(10, 1, 11, 6), "stool": obstacle(3, 8, 4, 9)}
+    table = seat(scene(archer(), orc(), flags={"oslona": {"obstacles": things}}))
+    gm, kinds = table.gm, f"kinds => String({OBSTACLES}.map(it => it.preset)) === String(kinds)"
+    card = table.ala.aim("Archer", "Orc").use("Bow", 16)
+    card.change_in_dialog("total", by_menu=True)
+    expect(card.cover).to_contain_text("Furniture: make it tall furniture, which gives total cover.")
+    card.click("Show them")
+    assert {it["numbers"][0] for it in gm.play("shapes", "oslona.changed")} == {500, 1000}
+    card.click("Raise all 2")
+    gm.until(kinds, ["tall_furniture", "tall_furniture", "furniture"])
+    take_back(table, card)
+    gm.until(kinds, ["furniture"] * 3)
+
+
+def test_news_for_a_card_waits_for_a_click_that_is_half_made(seat):
+    table = seat(scene(archer(), orc(), walls=[screen("portcullis")]))
+    gm = table.gm
+    card = table.ala.aim("Archer", "Orc").use("Bow", 16)
+    card.change_to("half", "tag it to give half cover")
+    card.cover.get_by_role("button", name="Why?").hover()
+    gm.page.mouse.down()
+    gm.change("canvas.scene.walls.get('screen').setFlag('oslona', 'cover', 'half')")
+    gm.page.mouse.up()
+    gm.until("() => play.shapes('oslona.why').length")
+    expect(card.cover).to_contain_text("The map now gives this degree by itself.")
+
+
 def test_a_lesson_about_one_outline_of_an_old_region_takes_the_region_over(play):
     shapes = [polygon((6, y), (6.9, y), (6.9, y + 1.6), (6, y + 1.6)) for y in (2.7, 7)]
     old = {"_id": "old", "name": "Furniture", "color": "#7b4fc9", "shapes": shapes, **tag(preset="furniture")}

@@ -106,3 +106,15 @@ def test_what_could_not_be_read_is_told_in_polish(check):
     page = check(scene(fence(3), {"c": [1, 2]}), locale="pl-PL")
     expect(finding(page, "skipped")).to_contain_text("Nieczytelne dokumenty")
     expect(finding(page, "skipped").locator("small")).to_contain_text("ściana w2", ignore_case=True)
+
+
+def test_an_unsearched_picture_and_a_raised_walker_each_lead_to_the_editor(check):
+    page = check(scene(token("T", 10, 0, elevation=20, actor={"can_fly": False}), background={"src": "a.png"}, **MAP))
+    expect(finding(page, "not_searched").get_by_role("button", name="Find cover in the picture")).to_be_visible()
+    expect(finding(page, "no_cover").get_by_role("button")).to_have_text(["Leave it"])
+    finding(page, "not_searched").get_by_role("button", name="Leave it").click()
+    expect(finding(page, "not_searched")).to_have_count(0)
+    finding(page, "no_ground").locator(".title").click()
+    expect(places(page)).to_have_text(["1 of 1: T"])
+    press(page, "Draw the ground")
+    expect(page.locator(".scene-tab")).to_have_attribute("data-mode", "cover")

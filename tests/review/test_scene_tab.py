@@ -21,6 +21,9 @@ EXAMPLES = {
     "Archer": ("Three-quarters cover", "wall"),
     "Captain": ("Three-quarters cover", "portcullis"),
     "Cultist": ("Total cover", "door"),
+    "Lookout": ("Half cover", "(cliff's edge); the target is 12 ft above the attacker"),
+    "Smuggler": ("Total cover", "building"),
+    "Poacher": ("Half cover", "ft of branches in the way (foliage)"),
 }
 
 
@@ -41,6 +44,7 @@ def test_the_demo_has_every_example_of_the_rule_and_logs_each(page):
         expect(page.locator(".latest .decision").first).to_contain_text(f"Ranger → {name}")
         expect(verdict(page)).to_contain_text(degree)
         expect(page.locator(".ruling .steps")).to_contain_text(reason)
+        expect(page.locator(".ruling .oslona-side-view [data-look=target]")).to_be_visible()
 
 
 def test_dragging_a_token_and_opening_a_door(page):

@@ -66,6 +66,11 @@ def with_obstacles(source, *obstacles):
     return source | {"flags": source.get("flags", {}) | {"oslona": {"obstacles": held}}}
 
 
+def ground(left, top, right, bottom, height, **fields):
+    """An obstacle that is ground alone."""
+    return {"outline": obstacle(left, top, right, bottom)["outline"], "ground": height, **fields}
+
+
 def tag(**flags):
     return {"flags": {"oslona": flags}}
 

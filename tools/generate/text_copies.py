@@ -38,6 +38,9 @@ def palette_script() -> str:
         "/** Every degree by its id, lowest first. The bridge's text/palette.py describes the fields. */\n"
         f"export const DEGREES = {_table({key: asdict(entry) for key, entry in palette.DEGREES.items()})};\n\n"
         f"export const LINE_COLOURS = {_json(palette.LINE_COLOURS)};\n\n"
+        f"export const LANDSCAPE_COLOURS = {_json(palette.LANDSCAPE_COLOURS)};\n\n"
+        f"export const SIDE_VIEW_COLOURS = {_json(palette.SIDE_VIEW_COLOURS)};\n\n"
+        f"export const [INK, PAPER] = {_json([palette.INK, palette.PAPER], indent=None)};\n\n"
         "/** The kinds of obstacle that have a colour. */\n"
         f"export const COLOURED_KINDS = {_json(list(palette.OBSTACLE_COLOURS), indent=None)};\n"
     )
@@ -70,6 +73,7 @@ def page_colours() -> str:
         "faint": palette.FAINT,
         "deciding": palette.DECIDING,
         **palette.OBSTACLE_COLOURS,
+        **{f"{kind}-edge": colour for kind, colour in palette.LANDSCAPE_COLOURS.items()},
         **palette.LINE_COLOURS,
         **palette.SIDE_COLOURS,
     }

@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 from oslona_bridge.basics.fields import Model
 from oslona_bridge.drafts.draft import Draft
 from oslona_bridge.drafts.prepared import PreparedScene
-from oslona_bridge.drafts.proposals import added
+from oslona_bridge.drafts.proposals import added, search_noted
 from oslona_bridge.engine.protocol.finding import (
     Find,
     FindAt,
@@ -50,7 +50,7 @@ class FindingCalls:
 
     @call("find", by=Caller.PAIRED)
     def find(self, search: Find) -> Job[Proposals]:
-        return self._job(self._searches.find, search)
+        return self._job(self._searches.find, search, is_whole=True)
 
     @call("find.tiles", by=Caller.PAIRED)
     def find_in_tile_names(self, search: Find) -> Job[Proposals]:
@@ -72,7 +72,10 @@ class FindingCalls:
     def others_like(self, search: FindLike) -> Job[Proposals]:
         return self._job(self._searches.others_like, search)
 
-    def _job(self, run: Callable[[Board, S, Report], Awaitable[Proposals]], asked: S) -> Job[Proposals]:
+    def _job(
+        self, run: Callable[[Board, S, Report], Awaitable[Proposals]], asked: S, *, is_whole: bool = False
+    ) -> Job[Proposals]:
+        """A search `is_whole` if it looks at all of the picture for cover of any kind."""
         board, search = self._scenes.to_search(asked)
         draft_of_scene = self._scenes.draft_for(search) if search.into_draft else None
 
@@ -82,7 +85,7 @@ class FindingCalls:
 
             def plan(scene: PreparedScene) -> list[Change]:
                 changes, ids[:] = added(board, scene.things["proposals"], search, found.proposals)
-                return changes
+                return changes + (search_noted(scene, board, search) if is_whole else [])
 
             if draft_of_scene:
                 # A change to a draft is never broken off half way.

@@ -18,7 +18,7 @@ from oslona_bridge.engine.cover_maps import cover_map
 from oslona_bridge.engine.plans import plan, plan_with_side
 from oslona_bridge.engine.protocol.questions import Area, Question
 from oslona_bridge.engine.protocol.tactics import MapCall, PlanCall
-from oslona_bridge.engine.scene_check import MOST_PLACES, Audit, AuditFinding, AuditPlace, audit_of
+from oslona_bridge.engine.scene_check import MOST_PLACES, OF_TOKENS, Audit, AuditFinding, AuditPlace, audit_of
 from oslona_bridge.foundry.actors import ItemFacts, ItemFlags
 from oslona_bridge.foundry.tokens import SIDES
 from oslona_bridge.pictures.diagrams import cover_map_picture, ruling_picture
@@ -197,7 +197,7 @@ def _add_audit(commands: Commands) -> None:
 
 def print_audit(arguments: argparse.Namespace) -> None:
     file = load(arguments)
-    audit = finish(audit_of(file.board, file.warnings, file.settings))
+    audit = finish(audit_of(file.board, file.scene.source, file.warnings, file.settings))
     if arguments.json:
         show_json(audit.model_dump())
     else:
@@ -221,7 +221,7 @@ def _show_audit(audit: Audit) -> None:
 
 
 def _found_at(place: AuditPlace, finding: AuditFinding) -> str:
-    if finding.kind == "token_in_wall":
+    if finding.kind in OF_TOKENS:
         return place.name or place.ids[0]
     if finding.kind == "gap":
         return say("terminal.inches_wide", inches=f"{place.feet * 12:.0f}")

@@ -114,4 +114,5 @@ def things_of(source: Json, frame: Frame | None) -> AllThings:
         "proposals": {},
         "findings": {},
         "pictures": {},
+        "searches": {},
     }

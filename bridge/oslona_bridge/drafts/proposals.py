@@ -7,11 +7,13 @@ from pydantic import Field, ValidationError
 
 from oslona_bridge.basics.errors import UserError, first_problem
 from oslona_bridge.basics.fields import Json
+from oslona_bridge.drafts.prepared import PreparedScene
 from oslona_bridge.engine.protocol.finding import FindLike, Pointing, Proposal, Search
+from oslona_bridge.engine.scene_check import pictured_storeys
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.changes import Change, change_of, make
 from oslona_bridge.foundry.outlines import Obstacle, Outline, holder_id, parts_of, reframed
-from oslona_bridge.foundry.storeys import NamedStorey, stands_on, storey_named, storeys_of
+from oslona_bridge.foundry.storeys import NamedStorey, stands_on, storey_at, storey_named, storeys_of
 from oslona_bridge.foundry.tagging import new_obstacle
 from oslona_rules.geometry.shapes import Shape, polygon
 
@@ -84,6 +86,25 @@ def added(board: Board, proposals: Mapping[str, Json], search: Search, found: Se
                 result.changes.extend(change_of("proposals", key, proposals[key], {"preset": proposal.preset}))
                 result.ids.append(key)
     return result
+
+
+def search_noted(scene: PreparedScene, board: Board, search: Search) -> list[Change]:
+    """Returns the change by which a draft remembers that a storey's whole picture was searched, whatever was found."""
+    storey = storey_at(scene.storeys, search.level, search.elevation)
+    return scene.change_of("searches", storey.key, {"done": True}) if board.picture_of(search) else []
+
+
+def unsearched(scene: PreparedScene, board: Board) -> list[NamedStorey]:
+    """Returns the storeys whose pictures have not been searched. `board` has the pictures that are known.
+
+    A draft that keeps no note of a search may still have its proposals. Those of a click have `choices`.
+    """
+    found = {key: Obstacle.model_validate(it) for key, it in scene.things["proposals"].items() if not it.get("choices")}
+    return [
+        storey
+        for storey in pictured_storeys(board, scene.storeys, scene.source)
+        if storey.key not in scene.things["searches"] and not _shapes_on(board, scene.storeys, storey, found)
+    ]
 
 
 def _shapes_on(

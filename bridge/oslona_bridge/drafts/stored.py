@@ -84,7 +84,7 @@ class Work(Model):
     """What the scene had no place for when it was last opened. It is tried again each time, until the next sending."""
     unsent: tuple[Changes, ...] = ()
     trials: tuple[Changes, ...] = ()
-    """What never goes to Foundry: tokens, doors, proposals, dismissed findings and pictures."""
+    """What never goes to Foundry: tokens, doors, proposals, dismissed findings, pictures and searches."""
     undo: tuple[Step, ...] = ()
     redo: tuple[Step, ...] = ()
     """In both, the step that comes next is the last."""

@@ -76,7 +76,7 @@ def lacking(work: Work) -> list[Change]:
 
 def size_of(work: Work) -> int:
     """Returns how many things the GM has changed that are in the draft alone."""
-    trials = [it for it in net(chain(*work.trials)) if it.collection not in ("proposals", "pictures")]
+    trials = [it for it in net(chain(*work.trials)) if it.collection not in ("proposals", "pictures", "searches")]
     return len(lacking(work)) + len(work.aside) + len(trials)
 
 

@@ -5,14 +5,16 @@ from pydantic import Field
 from oslona_bridge.basics.fields import DEGREES, NAMES, DegreeName, Model
 from oslona_bridge.engine.answers import PLACING_STEPS, ObstacleLimit, outcome_fields, told_share
 from oslona_bridge.engine.asking import Case, rule_on
-from oslona_bridge.engine.protocol.questions import Outcome, Step
+from oslona_bridge.engine.protocol.questions import Length, Outcome, Rise, Step
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.text.catalogue import say, words_of
 from oslona_rules.ruling.engine import Ruling
+from oslona_rules.scene.ground import Ground
 from oslona_rules.scene.obstacles import Solid, Wall
 from oslona_rules.scene.question import CoverQuestion
 from oslona_rules.scene.scene import Obstacle
+from oslona_rules.sight.profile import form_of
 
 
 class Decider(Model):
@@ -63,19 +65,20 @@ def account_of(dimensions: Dimensions, question: CoverQuestion, ruling: Ruling) 
         ]
         silhouette = Silhouette(width=seen.width, height=seen.height, measured=seen.measured, shades=shades)
     return Account(
-        **outcome_fields(dimensions, ruling, lambda obstacle: obstacle.kind),
-        deciders=tuple(decider_of(dimensions, obstacle) for obstacle in ruling.obstacles),
+        **outcome_fields(dimensions, question, ruling, lambda obstacle: obstacle.kind),
+        deciders=tuple(decider_of(dimensions, obstacle, question) for obstacle in ruling.obstacles),
         silhouette=silhouette,
         target_at=dimensions.to_pixels(question.target.x, question.target.y),
     )
 
 
-def decider_of(dimensions: Dimensions, obstacle: Obstacle) -> Decider:
+def decider_of(dimensions: Dimensions, obstacle: Obstacle, question: CoverQuestion | None = None) -> Decider:
+    """Ground is named by the form that it has for a question, such as a cliff."""
     inside = obstacle.shape.representative_point() if isinstance(obstacle, Solid) and obstacle.kind != "floor" else None
     secret = isinstance(obstacle, Wall) and obstacle.secret
     return Decider(
         id=obstacle.id,
-        kind=obstacle.kind,
+        kind=form_of(obstacle, question) if question and isinstance(obstacle, Ground) else obstacle.kind,
         name=obstacle.name,
         highest_degree=NAMES[obstacle.highest_degree],
         secret=secret,
@@ -126,6 +129,10 @@ def listed_words(names: list[str]) -> str:
     return say("reason.and", first=names[0], second=listed_words(names[1:]))
 
 
+def length_words(length: Length) -> str:
+    return say("length", value=f"{length.value:g}", units=length.units)
+
+
 def verdict(account: Account) -> str:
     """Returns the degree with its bonus, as in "half cover, +2 (close call)"."""
     words = degree_words(account.degree)
@@ -143,7 +150,9 @@ def reason(account: Account) -> str:
             # The next clause names the only obstacle, so this one would add nothing.
             clauses.clear()
         clauses.append(say(f"at_most.{account.steps[0].degree}", obstacle=obstacle))
-    clauses += map(_step_words, account.steps[1:])
+    if account.rise:
+        clauses.append(_rise_words(account.rise))
+    clauses += (_step_words(step) for step in account.steps[1:] if step.kind != "woods")
     if account.sealed_off:
         clauses.append(say("reason.sealed_off"))
     return "; ".join(clauses)
@@ -151,6 +160,8 @@ def reason(account: Account) -> str:
 
 def _measured(account: Account) -> str:
     names = list(dict.fromkeys(obstacle_words(decider.kind, decider.name) for decider in account.deciders))
+    if account.branches:
+        return say("step.woods", length=length_words(account.branches))
     if names and any(step.kind in PLACING_STEPS for step in account.steps):
         return say("reason.in_the_way", obstacles=names[0])
     obstacles = listed_words(names[:MOST_OBSTACLES])
@@ -165,10 +176,19 @@ def _measured(account: Account) -> str:
     return say("reason.hidden_by" if obstacles else "reason.hidden", percent=account.percent, obstacles=obstacles)
 
 
+def _rise_words(rise: Rise) -> str:
+    return say(
+        "reason.above" if rise.value > 0 else "reason.below",
+        target=say("party.target"),
+        length=length_words(Length(value=abs(rise.value), units=rise.units)),
+        source=say("party.area" if rise.from_area else "party.attacker"),
+    )
+
+
 def _step_words(step: Step) -> str:
     named = f"named_step.{step.kind}"
     key = named if step.name and named in words_of() else f"step.{step.kind}"
-    return _say_or(key, step.kind, name=step.name or say("unnamed.feature"), feet=str(step.feet))
+    return _say_or(key, step.kind, name=step.name or say("unnamed.feature"))
 
 
 def _say_or(key: str, otherwise: str, **values: str) -> str:

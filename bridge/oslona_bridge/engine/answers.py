@@ -16,13 +16,17 @@ from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_rules.degree import HALF, PLAIN, THREE_QUARTERS, TOTAL, Degree
 from oslona_rules.ruling.engine import Ruling, rule_on_each
 from oslona_rules.scene.features import ACTIONS, Action
+from oslona_rules.scene.ground import Ground
 from oslona_rules.scene.obstacles import Wall
-from oslona_rules.scene.question import Use
+from oslona_rules.scene.question import AreaOrigin, CoverQuestion, Use
 from oslona_rules.scene.scene import Obstacle
 from oslona_rules.scene.tokens import Token
+from oslona_rules.sight.profile import form_of
 
 PLACING_STEPS = frozenset({"in_the_way", "inside", "right_behind", "woods"})
 """In these steps the first obstacle gives a degree by where it stands, whatever share it hides."""
+LEAST_TOLD_RISE = 4.9
+"""A smaller difference in feet is a step or a table, and is told only if the ground decided."""
 _NEXT_DEGREE_FROM = {HALF: PLAIN.three_quarters, THREE_QUARTERS: PLAIN.total}
 
 
@@ -97,20 +101,20 @@ def answer(asked: Asked, *, quick_only: bool) -> Json:
         general = {action: by_use[Use(action)] for action in ACTIONS}
         specials = []
         for item in items:
-            specials += _specials(board, item, {it: by_use[Use(it, item)] for it in ACTIONS}, general)
-        specials += _specials(board, None, general, dict.fromkeys(ACTIONS, usual))
+            specials += _specials(board, question, item, {it: by_use[Use(it, item)] for it in ACTIONS}, general)
+        specials += _specials(board, question, None, general, dict.fromkeys(ACTIONS, usual))
     else:
         (usual,), specials = rule_on_each(board.scene, question, settings, (_UNCHOSEN,), quick_only=quick_only), []
     return {
         "counter": call.counter,
         "ticket": ticket,
-        "outcome": outcome_of(board, usual),
+        "outcome": outcome_of(board, question, usual),
         "specials": specials,
     }
 
 
 def _specials(
-    board: Board, item: str | None, rulings: dict[Action, Ruling], others: dict[Action, Ruling]
+    board: Board, question: CoverQuestion, item: str | None, rulings: dict[Action, Ruling], others: dict[Action, Ruling]
 ) -> list[Json]:
     """Returns a Special for each ruling that differs from the one in `others`, with all the actions that share it."""
     different = [action for action in ACTIONS if rulings[action] != others[action]]
@@ -119,22 +123,26 @@ def _specials(
         ruling = rulings[different[0]]
         actions = [action for action in different if rulings[action] == ruling]
         different = [action for action in different if action not in actions]
-        specials.append({"actions": actions, "item": item, "outcome": outcome_of(board, ruling)})
+        specials.append({"actions": actions, "item": item, "outcome": outcome_of(board, question, ruling)})
     return specials
 
 
-def outcome_of(board: Board, ruling: Ruling) -> Json:
+def outcome_of(board: Board, question: CoverQuestion, ruling: Ruling) -> Json:
     """Returns the protocol's Outcome, which leaves out what a player must not learn."""
     if len(ruling.steps) > 1 and ruling.steps[1].kind == "in_the_way" and _is_secret_creature(ruling.obstacles[0]):
         # Only a creature takes that step, so a player is shown the least share that gives the same degree.
         first, _, *later = ruling.steps
         steps = (replace(first, degree=HALF), *later)
         ruling = replace(ruling, steps=steps, view=replace(ruling.view, hidden=max(ruling.view.hidden, PLAIN.half)))
-    return outcome_fields(board.dimensions, ruling, _seen_kind, board.obstacles)
+    return outcome_fields(board.dimensions, question, ruling, _seen_kind, board.obstacles)
 
 
 def outcome_fields(
-    dimensions: Dimensions, ruling: Ruling, kind_of: Callable[[Obstacle], str], outlines: Container[str] = ()
+    dimensions: Dimensions,
+    question: CoverQuestion,
+    ruling: Ruling,
+    kind_of: Callable[[Obstacle], str],
+    outlines: Container[str] = (),
 ) -> Json:
     """Returns an Outcome with the ruling's steps as they are. `kind_of` names the obstacle that caps the degree.
 
@@ -156,10 +164,10 @@ def outcome_fields(
         )
     obstacles: list[Json] = []
     for obstacle in ruling.obstacles:
-        seen = _seen(obstacle) | ({"outline": obstacle.id} if obstacle.id in outlines else {})
+        seen = _seen(obstacle, question) | ({"outline": obstacle.id} if obstacle.id in outlines else {})
         if seen not in obstacles:
             obstacles.append(seen)
-    return {
+    outcome: Json = {
         "degree": NAMES[ruling.degree],
         "bonus": ruling.degree.bonus,
         "blocked": ruling.blocked,
@@ -169,6 +177,8 @@ def outcome_fields(
         "percent": told.percent,
         "capped_by": told.capped_by,
         "sealed_off": ruling.sealed_off,
+        "rise": None,
+        "branches": None,
         "obstacles": obstacles,
         "steps": [
             {"kind": step.kind, "degree": NAMES[step.degree], "name": step.name, "feet": step.feet}
@@ -177,9 +187,33 @@ def outcome_fields(
         "vantage": dimensions.to_pixels(*view.vantage),
         "lines": [(round(line.x * scale), round(line.y * scale), line.blocked) for line in view.lines],
     }
+    if ruling.obstacles or question.source.stance or question.target.stance:
+        outcome |= _heights(dimensions, question, ruling)
+    return outcome
 
 
-def _seen(obstacle: Obstacle) -> Json:
+def length_of(dimensions: Dimensions, feet: float) -> Json:
+    """Returns the protocol's Length: to a whole foot, or to a tenth of any larger unit."""
+    units, scale = (dimensions.document.grid.units, dimensions.feet_per_unit) if dimensions.units_known else ("ft", 1)
+    return {"value": round(feet / scale, 0 if scale == 1 else 1), "units": units}
+
+
+def _heights(dimensions: Dimensions, question: CoverQuestion, ruling: Ruling) -> Json:
+    """Returns an Outcome's `rise` and `branches`, where there is something to tell."""
+    source, target = question.source, question.target
+    depth = next((step.feet for step in ruling.steps if step.feet), None)
+    told = {"branches": length_of(dimensions, depth)} if depth else {}
+    rise = target.elevation - source.elevation
+    stands_on_something = any(end.stance and end.stance.support for end in (source, target))
+    has_ground_decided = any(isinstance(it, Ground) for it in ruling.obstacles)
+    if (stands_on_something and abs(rise) >= LEAST_TOLD_RISE) or (has_ground_decided and abs(rise) >= 1):
+        told["rise"] = length_of(dimensions, rise) | {"from_area": isinstance(source, AreaOrigin)}
+    return told
+
+
+def _seen(obstacle: Obstacle, question: CoverQuestion) -> Json:
+    if isinstance(obstacle, Ground):
+        return {"kind": form_of(obstacle, question), "token": None, "name": None}
     if isinstance(obstacle, Token) and not obstacle.secret:
         return {"kind": obstacle.kind, "token": obstacle.id, "name": obstacle.name if obstacle.known else None}
     return {"kind": _seen_kind(obstacle), "token": None, "name": None}

@@ -3,15 +3,24 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from math import hypot
+from typing import Literal
+
+import shapely
+from shapely.ops import nearest_points
 
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import NAMES, DegreeName
 from oslona_bridge.basics.limits import MAX_MAP_SPACES
+from oslona_bridge.engine.answers import length_of
 from oslona_bridge.engine.asking import token_on
-from oslona_bridge.engine.protocol.tactics import CoverMap, MapCall, Overlay, Space
+from oslona_bridge.engine.protocol.questions import Length
+from oslona_bridge.engine.protocol.tactics import CoverMap, GroundLabel, Landscape, MapCall, Overlay, Space
 from oslona_bridge.foundry.board import Board
+from oslona_bridge.foundry.neighbours.scene_terrain import MAPPED_BACKGROUND
 from oslona_rules.geometry.plane import EPSILON, Bounds, Point
-from oslona_rules.scene.obstacles import Wall
+from oslona_rules.geometry.shapes import rings_of
+from oslona_rules.scene.ground import Ground
+from oslona_rules.scene.obstacles import WOODS, Solid, Wall
 from oslona_rules.scene.question import Use
 from oslona_rules.scene.tokens import Token
 from oslona_rules.tactics.computation import Computation
@@ -19,6 +28,8 @@ from oslona_rules.tactics.cover_map import map_cover, places_for, stand_in
 
 MARGIN = 2
 """A scene that has no size reaches this many spaces beyond its walls and tokens."""
+LABEL_INSET = 0.4
+"""The height of a piece of ground is written this many spaces inside its edge."""
 
 
 def bounds_of(board: Board) -> Bounds:
@@ -98,6 +109,42 @@ def overlay(board: Board, *, tagged_only: bool = False) -> Overlay:
         "obstacles": degrees(wall for wall, *_ in scene.walls.values() if wall.id in board.obstacles),
     }
     for key, (solid, *_) in scene.solids.items():
-        if solid.is_thing:
+        if solid.is_thing and not landscape_kind(solid):
             found[key.partition(".")[0]][solid.id] = NAMES[solid.highest_degree]
-    return Overlay(**found)
+    middle = middle_of(board)
+    landscape = [
+        Landscape(
+            kind=kind,
+            rings=[[board.dimensions.to_pixels(*it) for it in ring] for ring in rings_of(solid.simplified)],
+            level=solid.level and solid.level.id,
+            label=ground_label(board, solid, middle),
+        )
+        for solid in scene.all_solids()
+        if (kind := landscape_kind(solid)) and solid.id != MAPPED_BACKGROUND
+    ]
+    return Overlay(**found, landscape=landscape)
+
+
+def landscape_kind(solid: Solid) -> Literal["ground", "woods"] | None:
+    if isinstance(solid, Ground):
+        return "ground"
+    return "woods" if solid.kind in WOODS else None
+
+
+def middle_of(board: Board) -> Point:
+    left, top, right, bottom = bounds_of(board)
+    return (left + right) / 2, (top + bottom) / 2
+
+
+def ground_label(board: Board, solid: Solid, middle: Point) -> GroundLabel | None:
+    """Level ground has it by the edge nearest the map's middle, since another piece may lie in its own middle."""
+    if not isinstance(solid, Ground):
+        return None
+    inset = solid.shape.buffer(-LABEL_INSET * board.scene.grid.space)
+    is_by_edge = not (solid.ramp or inset.is_empty)
+    at = nearest_points(inset.boundary, shapely.Point(middle))[0] if is_by_edge else solid.shape.representative_point()
+    start = solid.height - solid.floor
+    heights = [start, start + solid.ramp.rise] if solid.ramp else [start]
+    return GroundLabel(
+        at=board.dimensions.to_pixels(at.x, at.y), heights=[Length(**length_of(board.dimensions, it)) for it in heights]
+    )

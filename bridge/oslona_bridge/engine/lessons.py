@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import zip_longest
 from math import dist, inf
+from typing import Literal
 
 from oslona_bridge.basics.fields import DEGREES, DegreeName, Json
 from oslona_bridge.engine.accounts import Decider, decider_of
@@ -16,17 +17,19 @@ from oslona_bridge.engine.asking import Case, question_of, rule_on
 from oslona_bridge.engine.obstacles import Obstacles
 from oslona_bridge.engine.protocol.changes import LessonPart
 from oslona_bridge.engine.protocol.finding import Proposal
+from oslona_bridge.engine.tall_kinds import TALL_KINDS, tall_tag
 from oslona_bridge.foundry.board import Board, Collection
 from oslona_bridge.foundry.changes import Change, fields_of, new_id
 from oslona_bridge.foundry.flags import Declared
 from oslona_bridge.foundry.storeys import NamedStorey, storey_of_token, storeys_of
 from oslona_bridge.foundry.tagging import new_obstacle, tagged
-from oslona_rules.degree import Degree
+from oslona_rules.degree import TOTAL, Degree
 from oslona_rules.geometry.plane import Bounds, Point, crossing, edges
 from oslona_rules.geometry.shapes import polygon
 from oslona_rules.ruling.engine import Ruling
-from oslona_rules.scene.obstacles import PRESETS, Solid, Wall, span
+from oslona_rules.scene.obstacles import PRESETS, WOODS, Solid, Wall, span
 from oslona_rules.scene.question import CoverQuestion
+from oslona_rules.scene.scene import Obstacle
 from oslona_rules.scene.tokens import Token
 
 USUAL_HEIGHTS = (3.0, 4.5, 7.0)
@@ -70,22 +73,34 @@ class Attempt:
 
     @property
     def is_right(self) -> bool:
-        return self.ruling.degree is self.wanted
+        return self.ruling.degree is self.wanted and not self.rests_on_a_guess
+
+    @property
+    def rests_on_a_guess(self) -> bool:
+        return self.ruling.degree is TOTAL and any(step.kind == "guess" for step in self.ruling.steps)
+
+    @property
+    def is_on_ground(self) -> bool:
+        """Whether the target stands on a storey that has drawn ground, where an obstacle must follow that ground."""
+        stance = self.question.target.stance
+        return stance is not None and stance.ground == self.question.target.elevation
 
     def after(self, changes: Sequence[Change], part: LessonPart) -> "Attempt":
         return replace(
             self, board=self.board.after(changes), parts=(*self.parts, part), changes=(*self.changes, *changes)
         )
 
-    def tops_above(self, feet: float) -> list[float]:
-        """Returns the tops that are worth trying for something in front of the target, the lowest first.
+    def taller_than(self, feet: float) -> list[Json]:
+        """Returns the tags that are worth trying for the height of something in front of the target, the lowest first.
 
-        They are in the scene's units, and are all above an elevation in feet.
+        All of them reach above an elevation in feet.
         """
-        target = self.question.target
-        heights = sorted({*USUAL_HEIGHTS, target.height + 1, 2 * target.height})
-        tops = (target.elevation + height for height in heights)
-        return [round(top / self.board.dimensions.feet_per_unit, 2) for top in tops if top > feet]
+        target, unit = self.question.target, self.board.dimensions.feet_per_unit
+        usual = sorted({*USUAL_HEIGHTS, target.height + 1, 2 * target.height})
+        heights = [it for it in usual if target.elevation + it > feet]
+        if self.is_on_ground:
+            return [{"height": round(it / unit, 2), "top": None} for it in heights]
+        return [{"top": round((target.elevation + it) / unit, 2)} for it in heights]
 
 
 def first_right(attempts: Iterable[Attempt]) -> Attempt | None:
@@ -97,6 +112,32 @@ MOST_LOWERED = 12
 MOST_TRIED = 6
 
 
+def fixedness(board: Board, obstacle: Obstacle) -> Literal["floor", "ground", "other_module"] | None:
+    """Returns why no lesson may tag an obstacle, if none may."""
+    if obstacle.id in board.scene_terrain:
+        return "other_module"
+    if isinstance(obstacle, Solid) and not obstacle.is_thing:
+        return "floor" if obstacle.kind == "floor" else "ground"
+    return None
+
+
+def what_is_fixed(attempt: Attempt) -> Literal["floor", "ground", "other_module"] | None:
+    """Returns why no lesson may tag the first such obstacle that decided the shot."""
+    return next(filter(None, (fixedness(attempt.board, it) for it in attempt.ruling.obstacles)), None)
+
+
+def confirmed(first: Attempt) -> Attempt | None:
+    """Returns the scene with each guess confirmed that the shot's total cover rests on, or None if one cannot be."""
+    attempt = first
+    for _ in range(MOST_LOWERED):
+        if not attempt.rests_on_a_guess:
+            return attempt
+        if (guess := attempt.ruling.obstacles[0]).id in first.board.scene_terrain:
+            break
+        attempt = _with_tag(attempt, decider_of(first.board.dimensions, guess), {"guessed": None}, how="confirm")
+    return None
+
+
 def lowered(first: Attempt) -> Attempt | None:
     """Returns the scene with the GM's degree on every obstacle that gives more, or None if too much is left.
 
@@ -106,7 +147,9 @@ def lowered(first: Attempt) -> Attempt | None:
     attempt = first
     deciders: list[Decider] = []
     while attempt.ruling.degree > first.wanted and len(deciders) < MOST_LOWERED:
-        too_much = [it for it in attempt.ruling.obstacles if it.highest_degree > first.wanted and it.kind != "floor"]
+        too_much = [
+            it for it in attempt.ruling.obstacles if it.highest_degree > first.wanted and not fixedness(first.board, it)
+        ]
         if not too_much:
             return None
         deciders.append(decider_of(first.board.dimensions, too_much[0]))
@@ -122,11 +165,19 @@ def lowered(first: Attempt) -> Attempt | None:
 
 
 def raised(first: Attempt) -> Attempt | None:
-    """Returns the scene with the GM's degree on one obstacle between the two, or None if no such tag does it."""
+    """Returns the scene with the GM's degree on one obstacle between the two, or None if no such tag does it.
+
+    Where the GM saw total cover, a low obstacle is first taken for its tall kind.
+    """
     dimensions = first.board.dimensions
-    for obstacle in crossed(first)[:MOST_TRIED]:
-        decider = decider_of(dimensions, obstacle)
-        if found := first_right(_retagged(first, decider, top) for top in (None, *first.tops_above(obstacle.top))):
+    between = [(it, decider_of(dimensions, it)) for it in crossed(first)[:MOST_TRIED]]
+    low = [decider for it, decider in between if it.kind in TALL_KINDS and first.wanted is TOTAL]
+    if found := first_right(_made_tall(first, it) for it in low):
+        return found
+    for obstacle, decider in between:
+        # Woods count by their depth, so only the tag of a dense wood can make them give more.
+        taller = [] if obstacle.kind in WOODS else first.taller_than(obstacle.top)
+        if found := first_right(_retagged(first, decider, it) for it in (None, *taller)):
             return found
     creatures = [decider_of(dimensions, it) for it in first.ruling.obstacles if isinstance(it, Token)]
     return first_right(_retagged(first, creature) for creature in creatures)
@@ -139,13 +190,15 @@ def crossed(attempt: Attempt) -> list[Wall | Solid]:
     scene = _without_tags_of_none(attempt.board, attempt.chosen).scene
     xs, ys = zip(view.vantage, *ends, strict=True)
     around = Bounds(min(xs), min(ys), max(xs), max(ys))
-    walls = (it for it in scene.all_walls() if _reaches(around, it.ax, it.ay, it.bx, it.by) and not it.open)
-    solids = (it for group in scene.solids.values() for it in group if _reaches(around, *it.bounds))
-    obstacles: list[Wall | Solid] = [*walls, *(solid for solid in solids if solid.kind != "floor")]
+    walls = (it for it in scene.standing_walls() if _reaches(around, it.ax, it.ay, it.bx, it.by) and not it.open)
+    solids = (it for it in scene.standing_solids() if _reaches(around, *it.bounds))
+    obstacles: list[Wall | Solid] = [it for it in (*walls, *solids) if not fixedness(attempt.board, it)]
+    # On uneven ground, what stands lower than the target may still be in the way.
+    lowest = min(target.elevation, attempt.question.source.elevation) if attempt.is_on_ground else target.elevation
     nearest: dict[Wall | Solid, float] = {}
     for obstacle in obstacles:
         heights = span(obstacle.bottom, obstacle.top, obstacle.level, target.level)
-        if heights and heights.bottom < target.elevation + target.height / 2 and heights.top > target.elevation:
+        if heights and heights.bottom < target.elevation + target.height / 2 and heights.top > lowest:
             shares = (crossing(*end, *view.vantage, *a, *b) for a, b in _sides_of(obstacle) for end in ends)
             nearest[obstacle] = min((share for share in shares if share is not None), default=inf)
     return sorted((it for it, share in nearest.items() if share < inf), key=lambda it: (nearest[it], it.id))
@@ -170,24 +223,39 @@ def _without_tags_of_none(board: Board, cover: str) -> Board:
         "regions": {key: it.flags.oslona for key, it in board.regions.items()},
         "obstacles": board.obstacles,
     }
-    of_none = ((name, key) for name, group in tags.items() for key, tag in group.items() if tag.cover == "none")
+    of_none = (
+        (name, key)
+        for name, group in tags.items()
+        for key, tag in group.items()
+        if tag.cover == "none" and (tag.preset or tag.ground is None)
+    )
     return board.after(change for name, key in of_none for change in tagged(board, name, key, {"cover": cover}))
 
 
-def _retagged(attempt: Attempt, decider: Decider, top: float | None = None) -> Attempt:
-    """Returns the attempt with the GM's degree on a whole obstacle, and with this top if one is given."""
+def _retagged(attempt: Attempt, decider: Decider, taller: Json | None = None) -> Attempt:
+    """Returns the attempt with the GM's degree on a whole obstacle, which is then no guess, and with any new height."""
+    named = {} if decider.kind == "creature" else {"guessed": None}
+    return _with_tag(
+        attempt, decider, {"cover": attempt.chosen} | named | (taller or {}), how="retag", taller=bool(taller)
+    )
+
+
+def _made_tall(attempt: Attempt, decider: Decider) -> Attempt:
+    return _with_tag(attempt, decider, tall_tag(decider.kind), how="raise", becomes=TALL_KINDS[decider.kind])
+
+
+def _with_tag(attempt: Attempt, decider: Decider, tag: Json, **told: object) -> Attempt:
+    """Returns the attempt with these keys set on a whole obstacle. `told` holds what the card is to say of that."""
     board = attempt.board
     whole = Obstacles(board).whole(decider)
-    tag: Json = {"cover": attempt.chosen} | ({} if top is None else {"top": top})
     if whole.collection == "regions":
         changes = _region_changes(board, decider.id, whole.shapes, tag)
     else:
         changes = [change for key in sorted(whole.ids) for change in tagged(board, whole.collection, key, tag)]
     name = decider.name if whole.collection in ("tokens", "obstacles") else ""
     kind = "secret" if decider.secret else decider.kind
-    return attempt.after(
-        changes, LessonPart(how="retag", kind=kind, name=name, pieces=len(whole.ids), taller="top" in tag)
-    )
+    part = LessonPart.model_validate({"kind": kind, "name": name, "pieces": len(whole.ids)} | told)
+    return attempt.after(changes, part)
 
 
 def _region_changes(board: Board, key: str, own: tuple[int, ...], tag: Json) -> list[Change]:
@@ -203,7 +271,14 @@ def _region_changes(board: Board, key: str, own: tuple[int, ...], tag: Json) -> 
         return tagged(board, "regions", key, tag)
     taken = [shape for index, shape in shapes if index in own or (shape.get("hole") and index > own[0])]
     fields = fields_of("regions", source) | {f"flags.oslona.{name}": it for name, it in tag.items()} | {"shapes": taken}
-    return board.change_of("regions", key, {"shapes": left}) + board.change_of("regions", new_id(), fields)
+    return board.change_of("regions", key, {"shapes": left}) + board.change_of(
+        "regions", new_id(), _without_unset(fields)
+    )
+
+
+def _without_unset(fields: Json) -> Json:
+    """A new thing has nothing to unset."""
+    return {key: it for key, it in fields.items() if it is not None}
 
 
 LOOKING_STEP = 1.25
@@ -261,12 +336,13 @@ def _may_be_it(attempt: Attempt, proposal: Proposal) -> bool:
 
 def _with_outline(first: Attempt, proposal: Proposal) -> Iterator[Attempt]:
     """Yields the outline as what it looks like, with the GM's degree, and then ever taller."""
-    storeys, storey, preset = storeys_of(first.board), storey_of(first), PRESETS[proposal.preset]
-    tag: Json = {"preset": proposal.preset} | ({} if preset.highest_degree is first.wanted else {"cover": first.chosen})
-    tops = first.tops_above(first.question.target.elevation + preset.height) if preset.height else []
-    for taller in ({}, *({"top": top} for top in tops)):
+    kind = TALL_KINDS.get(proposal.preset, proposal.preset) if first.wanted is TOTAL else proposal.preset
+    storeys, storey, preset = storeys_of(first.board), storey_of(first), PRESETS[kind]
+    tag: Json = {"preset": kind} | ({} if preset.highest_degree is first.wanted else {"cover": first.chosen})
+    heights = first.taller_than(first.question.target.elevation + preset.height) if preset.height else []
+    for taller in ({}, *map(_without_unset, heights)):
         change = new_obstacle(first.board, storeys, storey, proposal.outline, tag | taller, proposal.tile)
-        yield first.after([change], LessonPart(how="outline", kind=proposal.preset))
+        yield first.after([change], LessonPart(how="outline", kind=kind))
 
 
 def _with_lines(first: Attempt) -> Iterator[Attempt]:
@@ -275,15 +351,13 @@ def _with_lines(first: Attempt) -> Iterator[Attempt]:
     dx, dy, length = _towards_source(first)
     along = min(target.footprint.half_width(-dy, dx), length / 2)
     x, y = target.x + dx * along, target.y + dy * along
-    bottom = round(target.elevation / dimensions.feet_per_unit, 2)
+    bottom = {} if first.is_on_ground else {"bottom": round(target.elevation / dimensions.feet_per_unit, 2)}
     storeys, storey = storeys_of(first.board), storey_of(first)
     for width in LINE_WIDTHS:
         half = width * target.footprint.half_width(dx, dy)
         ends = [dimensions.to_pixels(x + side * dy * half, y - side * dx * half) for side in (-1, 1)]
-        for top in first.tops_above(target.elevation):
-            line = new_obstacle(
-                first.board, storeys, storey, ends, {"cover": first.chosen, "bottom": bottom, "top": top}
-            )
+        for height in map(_without_unset, first.taller_than(target.elevation)):
+            line = new_obstacle(first.board, storeys, storey, ends, {"cover": first.chosen} | bottom | height)
             yield first.after([line], LessonPart(how="line", kind="object"))
 
 

@@ -8,12 +8,21 @@ from typing import Literal, get_args
 from pydantic import computed_field
 
 from oslona_bridge.basics.errors import NotFoundError, Phrase, at_most
-from oslona_bridge.basics.fields import NAMES, DegreeName, Model
+from oslona_bridge.basics.fields import NAMES, DegreeName, Json, Model
 from oslona_bridge.engine.cures import Cure, changes_for, cures_for
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.changes import Change
+from oslona_bridge.foundry.lenient import dig, listed
 from oslona_bridge.foundry.neighbours.taken_over import taken_from_modules
-from oslona_bridge.foundry.storeys import NamedStorey, storeys_holding, storeys_of
+from oslona_bridge.foundry.storeys import (
+    OVERLAP,
+    NamedStorey,
+    ground_of,
+    stands_on,
+    storey_at,
+    storeys_holding,
+    storeys_of,
+)
 from oslona_bridge.foundry.tokens import SIDES
 from oslona_bridge.text.catalogue import in_words, say
 from oslona_rules.degree import Degree
@@ -26,6 +35,9 @@ from oslona_rules.tactics.wall_faults import Spot
 MOST_PLACES = 5
 MOST_IDS = 20
 Severity = Literal["note", "warning", "problem"]
+OF_TOKENS = ("token_in_wall", "no_ground")
+"""The places of these findings are tokens."""
+NOT_SEARCHED = SceneFinding("not_searched", audit.FindingSeverity.WARNING)
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 
 
@@ -74,6 +86,8 @@ def everything_found(board: Board, warnings: Sequence[Phrase]) -> list[audit.Sce
         found.append(audit.SceneFinding("unknown_units", audit.FindingSeverity.WARNING))
     if taken_from_modules(board):
         found.append(audit.SceneFinding("taken_over", audit.FindingSeverity.NOTE))
+    if perched := _perched(board):
+        found.append(audit.SceneFinding("no_ground", audit.FindingSeverity.WARNING, perched))
     defaults = frozenset(kind for kind, degree in dimensions.document.flags.oslona.kinds.items() if degree in NAMES)
     for finding in audit.findings(board.scene, defaults, dimensions.picture_bounds()):
         # A line that was drawn as an obstacle, or the side of a region, is no wall that a cure could mend.
@@ -81,6 +95,40 @@ def everything_found(board: Board, warnings: Sequence[Phrase]) -> list[audit.Sce
         if spots or not finding.spots:
             found.append(replace(finding, spots=spots))
     return sorted(found, key=lambda finding: -finding.severity)
+
+
+def _perched(board: Board) -> tuple[Spot, ...]:
+    """Returns the creatures that cannot fly and have been raised with nothing to stand on, the highest first."""
+    perched = [
+        (it, it.stance) for it in board.scene.tokens.values() if it.active and it.stance and it.stance.is_perched
+    ]
+    # The rules know only the storeys that the map's maker has named, and walls and pictures may show more.
+    floors = [it.elevation * board.dimensions.feet_per_unit for it in storeys_of(board)] if perched else []
+    spots = (
+        Spot(token.x, token.y, (token.id,), stance.typed - stance.floor, token.name)
+        for token, stance in perched
+        if all(abs(stance.typed - floor) > OVERLAP for floor in floors)
+    )
+    return tuple(sorted(spots, key=lambda it: (-it.feet, it.ids)))
+
+
+def pictured_storeys(board: Board, storeys: Sequence[NamedStorey], source: Json) -> list[NamedStorey]:
+    """Returns the storeys that have a picture, whether the bridge has it or the scene's export only names it."""
+    levels = {dig(it, "_id"): it for it in listed(source.get("levels")) if isinstance(dig(it, "_id"), str)}
+    ground = storey_at(storeys, None, ground_of(board))
+
+    def has_picture(storey: NamedStorey) -> bool:
+        own = levels.get(storey.level, source if storey is ground else None)
+        return bool(board.picture_of(storey) or dig(own, "background", "src") or dig(own, "img") or dig(own, "image"))
+
+    return list(filter(has_picture, storeys))
+
+
+def _bare_pictures(board: Board, source: Json) -> list[NamedStorey]:
+    """A file keeps no note of searches, so a picture counts as searched if its storey has any obstacle."""
+    storeys, now = storeys_of(board), board.with_old_regions_taken_over()
+    parts = [it for it in (*now.scene.all_solids(), *now.scene.all_walls()) if it.id in now.obstacles]
+    return [it for it in pictured_storeys(board, storeys, source) if not stands_on(board, storeys, it, parts)]
 
 
 def cover_of_sides(board: Board, settings: Settings) -> Computation[list[SideCover]]:
@@ -91,8 +139,12 @@ def cover_of_sides(board: Board, settings: Settings) -> Computation[list[SideCov
     ]
 
 
-def audit_of(board: Board, warnings: Sequence[Phrase], settings: Settings) -> Computation[Audit]:
+def audit_of(board: Board, source: Json, warnings: Sequence[Phrase], settings: Settings) -> Computation[Audit]:
     findings = [_in_brief(found, board, warnings) for found in everything_found(board, warnings)]
+    if bare := _bare_pictures(board, source):
+        names = [it.name for it in bare if it.name]
+        findings.append(AuditFinding(kind=NOT_SEARCHED.kind, severity="warning", count=len(bare), details=names))
+        findings.sort(key=lambda it: -SEVERITIES.index(it.severity))
     return Audit(scene=board.name, findings=findings, sides=(yield from cover_of_sides(board, settings)))
 
 
@@ -125,7 +177,7 @@ class CheckedPlace(Model):
     name: str
     """The name of the token that it is about."""
     feet: float
-    """The width of a gap, or the length of a run of walls."""
+    """The width of a gap, the length of a run of walls, or how far a token has been raised."""
     lines: list[tuple[float, float, float, float]]
     """The two ends of a gap or of each wall, in canvas pixels."""
     storeys: list[int]
@@ -147,6 +199,8 @@ class Checked(Model):
     dismissed: list[str]
     """The keys of what was found but is left out."""
     storeys: list[NamedStorey]
+    unsearched: list[NamedStorey]
+    """Those whose pictures have not been searched for cover."""
     units: str
 
 
@@ -158,11 +212,13 @@ class SceneCheck:
         self._found = {finding.kind: finding for finding in everything_found(board, warnings)}
         self._storeys = storeys_of(board)
 
-    def report(self, dismissed: Set[str]) -> Checked:
-        shown = [finding for finding in self._found.values() if not dismissed >= set(_keys_of(finding))]
+    def report(self, dismissed: Set[str], unsearched: Sequence[NamedStorey] = ()) -> Checked:
+        found = sorted([*([NOT_SEARCHED] if unsearched else []), *self._found.values()], key=lambda it: -it.severity)
+        shown = [finding for finding in found if not dismissed >= set(_keys_of(finding))]
         return Checked(
             findings=[self._checked(finding, dismissed) for finding in shown],
-            dismissed=[key for finding in self._found.values() for key in _keys_of(finding) if key in dismissed],
+            dismissed=[key for finding in found for key in _keys_of(finding) if key in dismissed],
+            unsearched=list(unsearched),
             storeys=self._storeys,
             units=self.board.dimensions.document.grid.units or "",
         )
@@ -192,7 +248,7 @@ class SceneCheck:
         return at_most(MOST_WARNINGS, self._warnings) if kind == "skipped" else []
 
     def _place(self, kind: str, spot: Spot) -> CheckedPlace:
-        board, is_token = self.board, kind == "token_in_wall"
+        board, is_token = self.board, kind in OF_TOKENS
         x, y = board.dimensions.to_pixels(spot.x, spot.y)
         if spot.sides:
             start, end = (board.dimensions.to_pixels(*side) for side in spot.sides)

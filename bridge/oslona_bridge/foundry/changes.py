@@ -17,8 +17,11 @@ from oslona_bridge.foundry.lenient import dig, listed
 from oslona_bridge.foundry.outlines import holder_id
 from oslona_rules.scene.obstacles import HIGHEST_DEGREES
 
-Changeable = Literal["scene", "walls", "tiles", "regions", "tokens", "obstacles", "proposals", "findings", "pictures"]
-"""Only a draft has the last three: what searches found, the dismissed findings of the check, and given pictures."""
+Changeable = Literal[
+    "scene", "walls", "tiles", "regions", "tokens", "obstacles", "proposals", "findings", "pictures", "searches"
+]
+"""Only a draft has the last four: what searches found, the dismissed findings of the check, given pictures, and the
+storeys that have been searched."""
 Things = dict[Changeable, dict[str, Json | None]]
 """Some things of a scene, each whole, by their ids. None stands for one that is gone."""
 

@@ -74,7 +74,7 @@ def _record_of(decision: Decision, boards: Iterable[Board]) -> tuple[Record, Boa
                 continue
             account = account_of(board.dimensions, question, ruling)
             # The module hands back what a player was shown, and the review page the whole account.
-            given = account if isinstance(outcome, Account) else Outcome(**outcome_of(board, ruling))
+            given = account if isinstance(outcome, Account) else Outcome(**outcome_of(board, question, ruling))
             if same_ruling(given, outcome) and given.vantage == outcome.vantage and given.lines == outcome.lines:
                 return Record(decision=bare, rules_version=RULES_VERSION, case=case, account=account), board
     as_given = Account(**outcome.model_dump(exclude_unset=True)) if outcome else None

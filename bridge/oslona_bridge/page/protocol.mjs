@@ -2,7 +2,7 @@
 
 export * from "./portable/protocol.mjs";
 
-/** @import { Cancel, CoverMap, Dragged, Find, FindAt, FindInBox, FindLike, Frame, MapCall, Model, ModelState, Move, NamedStorey, Override, Phrase, PlacedPicture, Plan, PlanCall, Preparation, Proposals, Question, Roll, Search, SeenObstacle, SetUpModel, Settings, Step } from "./portable/protocol.mjs" */
+/** @import { Cancel, CoverMap, Dragged, Find, FindAt, FindInBox, FindLike, Frame, GroundLabel, Length, MapCall, Model, ModelState, Move, NamedStorey, Override, Phrase, PlacedPicture, Plan, PlanCall, Preparation, Proposals, Question, Rise, Roll, Search, SeenObstacle, SetUpModel, Settings, SideView, Step } from "./portable/protocol.mjs" */
 
 /**
  * Each call's parameters and result.
@@ -56,7 +56,7 @@ export * from "./portable/protocol.mjs";
  *   "scene.redo": [Model, Changed],
  *   "scene.refresh": [Model, Opened],
  *   "scene.remove": [OnMap, Changed],
- *   "scene.rule": [Trial, Account],
+ *   "scene.rule": [Trial, Tried],
  *   "scene.save": [Model, Blob],
  *   "scene.state": [Model, Changed],
  *   "scene.storey": [StoreyName, Changed],
@@ -93,6 +93,8 @@ export * from "./portable/protocol.mjs";
  * @property {number | null} percent
  * @property {string | null} capped_by
  * @property {boolean} sealed_off
+ * @property {Rise | null} rise
+ * @property {Length | null} branches
  * @property {Array<SeenObstacle>} obstacles
  * @property {Array<Step>} steps
  * @property {[number, number]} vantage
@@ -162,6 +164,7 @@ export * from "./portable/protocol.mjs";
  * @property {Array<CheckedFinding>} findings
  * @property {Array<string>} dismissed
  * @property {Array<NamedStorey>} storeys
+ * @property {Array<NamedStorey>} unsearched
  * @property {string} units
  */
 
@@ -220,6 +223,7 @@ export * from "./portable/protocol.mjs";
  * @property {Account | null} replayed
  * @property {Drawing | null} drawing
  * @property {PlacedPicture | null} picture
+ * @property {SideView | null} side_view
  * @property {Array<string> | null} ends
  * @property {Array<string> | null} elsewhere
  */
@@ -270,6 +274,8 @@ export * from "./portable/protocol.mjs";
  * @property {"none" | "half" | "three_quarters" | "total"} ceiling
  * @property {Array<Array<[number, number]>>} rings
  * @property {[number, number] | null} at
+ * @property {"ground" | "woods" | null} landscape
+ * @property {GroundLabel | null} label
  */
 
 /**
@@ -282,6 +288,7 @@ export * from "./portable/protocol.mjs";
  * @property {[number, number]} anchor
  * @property {number} side
  * @property {number} elevation
+ * @property {number | null} stands_at
  * @property {boolean} active
  * @property {"tiny" | "sm" | "med" | "lg" | "huge" | "grg"} size
  */
@@ -723,6 +730,29 @@ export * from "./portable/protocol.mjs";
  * @property {string | null} [item]
  * @property {"none" | "half" | "three_quarters" | "total" | null} [override]
  * @property {"ruling" | "roll" | null} [log]
+ */
+
+/**
+ * @typedef {object} Tried
+ * @property {"none" | "half" | "three_quarters" | "total"} degree
+ * @property {number} bonus
+ * @property {boolean} blocked
+ * @property {boolean} close_call
+ * @property {"none" | "half" | "three_quarters" | "total" | null} alternative
+ * @property {number} hidden
+ * @property {number | null} percent
+ * @property {string | null} capped_by
+ * @property {boolean} sealed_off
+ * @property {Rise | null} rise
+ * @property {Length | null} branches
+ * @property {Array<SeenObstacle>} obstacles
+ * @property {Array<Step>} steps
+ * @property {[number, number]} vantage
+ * @property {Array<[number, number, boolean]>} lines
+ * @property {Array<Decider>} deciders
+ * @property {Silhouette | null} silhouette
+ * @property {[number, number] | null} target_at
+ * @property {SideView} side_view
  */
 
 /**

@@ -4,27 +4,29 @@ from collections.abc import Sequence
 from textwrap import wrap
 
 from oslona_bridge.basics.fields import NAMES, DegreeName
-from oslona_bridge.engine.accounts import Account, Silhouette, degree_words, reason, verdict
+from oslona_bridge.engine.accounts import Account, Silhouette, degree_words, length_words, reason, verdict
+from oslona_bridge.engine.protocol.side_views import SideView
 from oslona_bridge.engine.protocol.tactics import CoverMap
+from oslona_bridge.engine.side_views import side_view_of
 from oslona_bridge.files.map_picture import MapPicture
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.pictures.drawing import drawing_of, elsewhere
 from oslona_bridge.pictures.plan_view import PlanView
 from oslona_bridge.pictures.sheet import Sheet, text_width
 from oslona_bridge.text.catalogue import say
-from oslona_bridge.text.palette import DEGREES, INK, LINE_COLOURS
+from oslona_bridge.text.palette import DEGREES, INK, LINE_COLOURS, SIDE_VIEW_COLOURS
 from oslona_rules.geometry.plane import Bounds, box, oval, placed
 from oslona_rules.scene.question import CoverQuestion
 from oslona_rules.scene.tokens import Token
 
-WIDTH, LEAST_MAP_HEIGHT, MOST_MAP_HEIGHT, RULING_FOOT = 860, 260, 560, 150
+WIDTH, LEAST_MAP_HEIGHT, MOST_MAP_HEIGHT, RULING_FOOT = 860, 260, 560, 190
 PANEL = 110
 BODY, HIDDEN = "#dcecf7", "#565b66"
 """The target in its silhouette, and the part of it that is hidden. Only pictures draw it in these colours."""
 
 
 def ruling_picture(board: Board, question: CoverQuestion, account: Account, backdrop: MapPicture | None) -> Sheet:
-    """Draws the map with its sight lines, and the target as the attacker sees it."""
+    """Draws the map with its sight lines, the shot from the side, and the target as the attacker sees it."""
     drawing, dimensions = drawing_of(board), board.dimensions
     ends = [token for token in (question.source, question.target) if isinstance(token, Token)]
     xs, ys = zip(*(dimensions.to_pixels(end.x, end.y) for end in (question.source, question.target)), strict=True)
@@ -50,13 +52,27 @@ def ruling_picture(board: Board, question: CoverQuestion, account: Account, back
     view.names(named | deciding)
 
     top = view.clear_below()
-    sheet.text((16, top + 26), verdict(account).capitalize(), 20, INK)
-    for number, line in enumerate(wrap(reason(account), 84)[:3]):
-        sheet.text((16, top + 54 + 20 * number), line, 15, INK)
-    view.wall_legend(kinds, top + RULING_FOOT - 20)
+    sheet.text((16, top + 26), verdict(account).capitalize(), 17, INK)
+    for number, line in enumerate(wrap(reason(account), 40)[:5]):
+        sheet.text((16, top + 54 + 20 * number), line, 14, INK)
+    view.wall_legend(kinds, top + RULING_FOOT - 14)
+    side_view = side_view_of(board, question, account)
+    _side_view(sheet, side_view, WIDTH - PANEL - 36 - side_view.width, top + 6)
     if account.silhouette:
-        _silhouette(sheet, account.silhouette, WIDTH - PANEL - 24, top + 14)
+        _silhouette(sheet, account.silhouette, WIDTH - PANEL - 20, top + 36)
     return sheet
+
+
+def _side_view(sheet: Sheet, view: SideView, left: float, top: float) -> None:
+    for figure in view.figures:
+        sheet.polygon(placed(figure.corners, left, top), SIDE_VIEW_COLOURS[figure.look], INK, 0.6)
+    for line in view.lines:
+        start, end = placed(line.ends, left, top)
+        sheet.line(start, end, LINE_COLOURS["blocked" if line.blocked else "clear"], 0.5 if line.blocked else 1)
+    for label in view.labels:
+        sheet.text((left + label.at[0], top + label.at[1]), length_words(label), 12, INK, centred=True, halo=True)
+    sheet.polygon(box(left, top, left + view.width, top + view.height), None, INK)
+    sheet.text((left + view.width / 2, top + view.height + 12), say("picture.side_view"), 11, INK, centred=True)
 
 
 def _silhouette(sheet: Sheet, seen: Silhouette, left: float, top: float) -> None:

@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
 from math import inf
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from PIL import Image
 from pydantic import Field
 
 from oslona_bridge.basics.fields import NAMES, DegreeName, Model
 from oslona_bridge.engine.accounts import decider_of
-from oslona_bridge.engine.cover_maps import bounds_of
+from oslona_bridge.engine.cover_maps import bounds_of, ground_label, landscape_kind, middle_of
+from oslona_bridge.engine.protocol.tactics import GroundLabel
 from oslona_bridge.foundry.board import Board, PlacedPicture, StoreyName
 from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.flags import Declared
@@ -20,6 +21,7 @@ from oslona_bridge.foundry.placing import Size, size_of
 from oslona_bridge.foundry.shapes import shape_of_region
 from oslona_rules.geometry.plane import Point, oval
 from oslona_rules.geometry.shapes import combine, rings_of
+from oslona_rules.scene.ground import Ground
 from oslona_rules.scene.obstacles import Solid, Wall, span
 from oslona_rules.scene.tokens import Token
 
@@ -48,6 +50,8 @@ class DrawnSolid(Model):
     rings: list[list[Point]]
     at: Point | None
     """It is the `at` of a ruling's decider if this very shape of its document decided."""
+    landscape: Literal["ground", "woods"] | None
+    label: GroundLabel | None
 
 
 class DrawnToken(Model):
@@ -62,6 +66,8 @@ class DrawnToken(Model):
     side: int
     elevation: float
     """Its elevation, in the scene's units."""
+    stands_at: float | None
+    """Its real elevation, if the ground or what it stands on makes that another."""
     active: bool
     size: Size
 
@@ -132,6 +138,7 @@ def drawn_token(board: Board, key: str) -> DrawnToken:
         anchor=(0, 0) if dimensions.grid.kind == "gridless" else dimensions.to_pixels(*token.footprint.first_cell),
         side=token.side,
         elevation=board.tokens[key].elevation,
+        stands_at=None if token.elevation == token.typed else round(token.elevation / dimensions.feet_per_unit, 1),
         active=token.active and not board.tokens[key].hidden,
         size=size_of(board.tokens[key]),
     )
@@ -141,7 +148,8 @@ def drawn_solids(board: Board, *, with_obstacles: bool) -> list[DrawnSolid]:
     groups = (it for key, it in board.scene.solids.items() if with_obstacles or not key.startswith("obstacles."))
     # A background reaches past the map on every side, so it has no edge to draw.
     edged = (it for it in groups if it[0].id not in (BACKGROUND, MAPPED_BACKGROUND))
-    return [drawn for group in (*edged, *_foreign_areas(board)) for drawn in _shapes_of(board.dimensions, group)]
+    middle = middle_of(board)
+    return [drawn for group in (*edged, *_foreign_areas(board)) for drawn in _shapes_of(board, group, middle)]
 
 
 def _foreign_areas(board: Board) -> Iterator[tuple[Solid]]:
@@ -152,8 +160,10 @@ def _foreign_areas(board: Board) -> Iterator[tuple[Solid]]:
             yield (Solid(key, "object", shape_of_region(region, board.dimensions), degree, name=region.name),)
 
 
-def _shapes_of(dimensions: Dimensions, group: Sequence[Solid]) -> list[DrawnSolid]:
+
+def _shapes_of(board: Board, group: Sequence[Solid], middle: Point) -> list[DrawnSolid]:
     """Returns each shape of one document, once however many levels it stands on."""
+    dimensions = board.dimensions
     return [
         DrawnSolid(
             id=solid.id,
@@ -162,8 +172,10 @@ def _shapes_of(dimensions: Dimensions, group: Sequence[Solid]) -> list[DrawnSoli
             highest_degree=NAMES[solid.highest_degree],
             rings=[[dimensions.to_pixels(x, y) for x, y in ring] for ring in rings_of(solid.shape)],
             at=decider_of(dimensions, solid).at,
+            landscape=landscape_kind(solid),
+            label=ground_label(board, solid, middle),
         )
-        for solid in {solid.shape: solid for solid in group}.values()
+        for solid in {(solid.kind, solid.shape): solid for solid in group}.values()
     ]
 
 
@@ -188,20 +200,23 @@ def elsewhere(board: Board, tokens: Sequence[Token]) -> list[str]:
     if not tokens:
         return []
     shared = tokens[0].level if all(token.level == tokens[0].level for token in tokens) else None
-    lowest = min(token.elevation for token in tokens)
-    highest = max(token.elevation + token.height for token in tokens)
+    # Obstacles are compared as they would be on a flat floor, and so are tokens that the ground has raised or sunk.
+    lowest = min(min(token.elevation, token.typed) for token in tokens)
+    highest = max(max(token.elevation, token.typed) + token.height for token in tokens)
+    floors = {token.stance.floor for token in tokens if token.stance}
 
     def here(obstacle: Wall | Solid) -> bool:
-        heights = obstacle.bottom, obstacle.top
+        if isinstance(obstacle, Ground):
+            return obstacle.floor in floors and shared in (None, obstacle.level)
+        # A crown belongs to the floor that its tree stands on.
+        heights = obstacle.bottom if obstacle.floor is None else min(obstacle.bottom, obstacle.floor), obstacle.top
         within = span(*heights, obstacle.level, shared) if obstacle.level else heights
         return within is not None and within[1] > lowest and within[0] < highest
 
     scene = board.scene
     groups: list[Sequence[Wall | Solid]] = [*scene.walls.values(), *scene.solids.values()]
     return [group[0].id for group in groups if not any(map(here, group))] + [
-        token.id
-        for token in scene.tokens.values()
-        if token.elevation >= highest or token.elevation + token.height <= lowest
+        token.id for token in scene.tokens.values() if token.typed >= highest or token.typed + token.height <= lowest
     ]
 
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from PIL import Image
 
-from oslona_bridge.engine.accounts import Decider
+from oslona_bridge.engine.accounts import Decider, length_words
 from oslona_bridge.files.map_picture import MapPicture
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.tokens import SIDES
-from oslona_bridge.pictures.drawing import Drawing
+from oslona_bridge.pictures.drawing import Drawing, DrawnSolid
 from oslona_bridge.pictures.sheet import SMOOTHING, Sheet, text_width
 from oslona_bridge.text.catalogue import say
-from oslona_bridge.text.palette import DECIDING, FAINT, INK, OBSTACLE_COLOURS, PAPER, SIDE_COLOURS
+from oslona_bridge.text.palette import DECIDING, FAINT, INK, LANDSCAPE_COLOURS, OBSTACLE_COLOURS, PAPER, SIDE_COLOURS
 from oslona_rules.geometry.plane import Bounds, Point, box, clip, placed
 
 MOST_GRID_SPACES = 6_000
@@ -60,13 +60,14 @@ class PlanView:
 
     def obstacles(self, faint: Collection[str], deciders: Sequence[Decider] = ()) -> set[str]:
         """Returns the kinds of wall that it drew, for a legend. Of a region, only the shape that decided is marked."""
-        sheet, kinds, tagged = self.sheet, set(), OBSTACLE_COLOURS["tagged"]
-        deciding = {it.id for it in deciders}
-        for solid in self.drawing.solids:
-            for ring in solid.rings if solid.id not in faint else ():
-                if any(it.id == solid.id and it.at == solid.at for it in deciders):
-                    sheet.polygon(self.ring(ring), None, DECIDING, 9)
-                sheet.polygon(self.ring(ring), None if solid.kind == "floor" else f"{tagged}40", tagged, 1.5)
+        sheet, deciding = self.sheet, {it.id for it in deciders}
+        solids = [it for it in self.drawing.solids if it.id not in faint]
+        kinds: set[str] = {it.landscape for it in solids if it.landscape}
+        # What decided may be only a part of a shape, as where it stands on uneven ground. All of them are marked then.
+        places = {(it.id, it.at) for it in solids}
+        named = {(it.id, it.at if (it.id, it.at) in places else None) for it in deciders}
+        for solid in solids:
+            self._solid(solid, is_deciding=(solid.id, solid.at) in named or (solid.id, None) in named)
         edges = self.bounds.planes()
         for wall in sorted(self.drawing.walls, key=lambda it: (it.id not in faint, it.id not in deciding)):
             ax, ay, bx, by = wall.c
@@ -82,6 +83,17 @@ class PlanView:
                 kinds.add(kind)
                 sheet.line(start, end, OBSTACLE_COLOURS[kind], 1 if wall.open else 3)
         return kinds
+
+    def _solid(self, solid: DrawnSolid, *, is_deciding: bool) -> None:
+        colour = LANDSCAPE_COLOURS[solid.landscape] if solid.landscape else OBSTACLE_COLOURS["tagged"]
+        fill = None if solid.kind in ("floor", "ground") else colour + ("24" if solid.landscape else "40")
+        for ring in solid.rings:
+            if is_deciding:
+                self.sheet.polygon(self.ring(ring), None, DECIDING, 9)
+            self.sheet.polygon(self.ring(ring), fill, colour, 3 if solid.kind == "ground" else 1.5)
+        if label := solid.label:
+            words = " \N{RIGHTWARDS ARROW} ".join(map(length_words, label.heights))
+            self.sheet.text(self.at(*label.at), words, 13, colour, centred=True, halo=True)
 
     def tokens(self, faint: Collection[str], named: Collection[str], deciding: Collection[str] = ()) -> None:
         for token in sorted(self.drawing.tokens, key=lambda it: it.id in named):
@@ -108,7 +120,7 @@ class PlanView:
 
     def wall_legend(self, kinds: Collection[str], y: float) -> None:
         x = 16.0
-        for kind, colour in OBSTACLE_COLOURS.items():
+        for kind, colour in (OBSTACLE_COLOURS | LANDSCAPE_COLOURS).items():
             if kind in kinds:
                 label = say(f"kind.{kind}")
                 self.sheet.line((x, y), (x + 22, y), colour, 3)

@@ -61,8 +61,23 @@ OBSTACLE_COLOURS = {
 }
 """Each kind of wall, in the order of a legend. Every other obstacle is drawn as `tagged`."""
 
+LANDSCAPE_COLOURS = {"ground": "#8a5a2b", "woods": "#2e8b57"}
+"""The edges of drawn ground, and of foliage and crowns."""
+
 LINE_COLOURS = {"clear": "#14b888", "blocked": "#f0501e"}
 """Sight lines. They must show both on paper and over a map's art."""
 
 SIDE_COLOURS = {"friendly": "#9ccbee", "neutral": "#dcd8c8", "hostile": "#f2b48a"}
 """Tokens, by their disposition."""
+
+SIDE_VIEW_COLOURS = {
+    "ground": "#c4a882",
+    "woods": "#a5d3ab",
+    "thing": FAINT,
+    "deciding": DECIDING,
+    "creature": SIDE_COLOURS["neutral"],
+    "source": SIDE_COLOURS["friendly"],
+    "target": SIDE_COLOURS["hostile"],
+    "unseen": "#565b66",
+}
+"""The figures of a side view, by their looks."""

@@ -1,13 +1,15 @@
-/** Colours every obstacle by the highest degree that it can give, for the GM. */
+/** Colours every obstacle by the highest degree that it can give, and outlines ground and woods, for the GM. */
 
 import { request } from "../client/relay.mjs";
 import { idOf } from "../dnd5e/tokens.mjs";
 import { holderId } from "../editor/obstacles.mjs";
-import { DEGREES } from "../portable/palette.mjs";
+import { DEGREES, LANDSCAPE_COLOURS } from "../portable/palette.mjs";
+import { heightsWords } from "../portable/terms.mjs";
 import { sourceOf } from "../shared/documents.mjs";
 import { holderOf, obstaclesOf } from "../shared/obstacles.mjs";
+import { seesPlace } from "../shared/sight.mjs";
 import { cornersOf } from "./changed.mjs";
-import { unit } from "./drawing.mjs";
+import { plate, unit } from "./drawing.mjs";
 import { LiveDrawing } from "./live-drawing.mjs";
 
 /** @import { Overlay } from "../shared/protocol.mjs" */
@@ -24,8 +26,32 @@ export const overlay = new LiveDrawing(
   (drawing, degrees) => {
     const pen = drawing.addChild(new PIXI.Graphics());
     for (const { degree, path } of traced(degrees)) stroke(pen, degree, path);
+    drawLandscape(drawing, degrees, path => [path]);
   },
 );
+
+/**
+ * Ground is shown by its edges and heights, and woods by a thin line, so that neither hides the picture.
+ * @param {PIXI.Container} drawing
+ * @param {Overlay} overlay
+ * @param {(path: Point[]) => Point[][]} partsOf  It gives the stretches of a path that are to be drawn.
+ */
+export function drawLandscape(drawing, { landscape }, partsOf) {
+  const pen = drawing.addChildAt(new PIXI.Graphics(), 0);
+  for (const { kind, rings, level, label } of landscape) {
+    if (level && level !== (viewedLevel() ?? level)) continue;
+    const parts = rings.flatMap(ring => partsOf(pointsOf([...ring, ring[0]].flat())));
+    pen.lineStyle((kind === "ground" ? 7 : 3) * unit(), LANDSCAPE_COLOURS[kind], 0.9);
+    for (const part of parts) follow(pen, part);
+    const at = label && { x: label.at[0], y: label.at[1] };
+    if (at && seesPlace(at)) drawing.addChild(plate(heightsWords(label.heights), at, LANDSCAPE_COLOURS.ground));
+  }
+}
+
+const viewedLevel = () => /** @type {{level?: {id: string}}} */ (canvas).level?.id;
+
+/** @type {(pen: PIXI.Graphics, path: Point[]) => void} */
+const follow = (pen, path) => path.forEach(({ x, y }, index) => (index ? pen.lineTo(x, y) : pen.moveTo(x, y)));
 
 /**
  * The higher the degree, the thicker the line.
@@ -36,7 +62,7 @@ export const overlay = new LiveDrawing(
 export function stroke(pen, degree, path) {
   const { order, colour } = DEGREES[degree];
   pen.lineStyle((1 + 4 * order) * unit(), colour, 0.85);
-  path.forEach(({ x, y }, index) => (index ? pen.lineTo(x, y) : pen.moveTo(x, y)));
+  follow(pen, path);
 }
 
 /**
@@ -59,29 +85,38 @@ export function traced({ walls, tokens, tiles, regions, obstacles }) {
     const bounds = canvas.tiles?.get(id)?.bounds;
     if (!bounds) continue;
     const { x, y, width, height } = bounds;
-    found.push({ degree, path: pointsOf([x, y, x + width, y, x + width, y + height, x, y + height, x, y]) });
+    found.push({
+      degree,
+      path: pointsOf([x, y, x + width, y, x + width, y + height, x, y + height, x, y]),
+    });
   }
   for (const [id, degree] of Object.entries(regions)) {
     for (const { points } of canvas.regions?.get(id)?.document.polygons ?? [])
-      found.push({ degree, path: pointsOf([...points, ...points.slice(0, 2)]) });
+      found.push({
+        degree,
+        path: pointsOf([...points, ...points.slice(0, 2)]),
+      });
   }
-  const [scene, level] = [
-    /** @type {Scene} */ (canvas.scene),
-    /** @type {{level?: {id: string}}} */ (canvas).level?.id,
-  ];
+  const [scene, level] = [/** @type {Scene} */ (canvas.scene), viewedLevel()];
   for (const [id, degree] of Object.entries(obstacles)) {
     const obstacle = obstaclesOf(scene).get(id);
     const levels = [holderOf(scene, holderId(id))?.levels, obstacle?.levels].find(it => it?.length);
     if (!obstacle || (level && levels && !levels.includes(level))) continue;
     const corners = cornersOf(scene, id, obstacle);
-    found.push({ degree, path: pointsOf(corners.length > 4 ? [...corners, ...corners.slice(0, 2)] : corners) });
+    found.push({
+      degree,
+      path: pointsOf(corners.length > 4 ? [...corners, ...corners.slice(0, 2)] : corners),
+    });
   }
   return found.filter(({ degree }) => degree !== "none");
 }
 
 /** @param {ArrayLike<number>} numbers  Each x followed by its y. */
 function pointsOf(numbers) {
-  return Array.from({ length: numbers.length / 2 }, (_, at) => ({ x: numbers[2 * at], y: numbers[2 * at + 1] }));
+  return Array.from({ length: numbers.length / 2 }, (_, at) => ({
+    x: numbers[2 * at],
+    y: numbers[2 * at + 1],
+  }));
 }
 
 /** @param {Token} token */
@@ -89,6 +124,9 @@ function ringOf({ document, w, h }) {
   const { x, y } = sourceOf(document);
   return Array.from({ length: RING_SIDES + 1 }, (_, side) => {
     const angle = (2 * Math.PI * side) / RING_SIDES;
-    return { x: x + (w / 2) * (1 + Math.cos(angle)), y: y + (h / 2) * (1 + Math.sin(angle)) };
+    return {
+      x: x + (w / 2) * (1 + Math.cos(angle)),
+      y: y + (h / 2) * (1 + Math.sin(angle)),
+    };
   });
 }

@@ -1,9 +1,13 @@
-/** "Why?": the vantage, the sight lines and the deciding obstacles of a ruling, where it happened. */
+/** "Why?": the vantage, the sight lines and the deciding obstacles of a ruling, where it happened, and its side view. */
 
+import { onceLogged } from "../client/outbox.mjs";
+import { request } from "../client/relay.mjs";
 import { obstacleList, outlineAt } from "../cover/reasons.mjs";
-import { capClause, degreeName, MEASURING_STEPS } from "../portable/terms.mjs";
+import { sideView } from "../portable/side-view.mjs";
+import { branchesClause, capClause, degreeName, MEASURING_STEPS } from "../portable/terms.mjs";
 import { shownOutcome } from "../cover/secrets.mjs";
 import { DEGREES, LINE_COLOURS } from "../portable/palette.mjs";
+import { elementOf } from "../portable/views.mjs";
 import { capitalised, t } from "../portable/words.mjs";
 import { notify } from "../shared/notices.mjs";
 import { seesPlace } from "../shared/sight.mjs";
@@ -14,6 +18,8 @@ import { erase, freshDrawing, plate, unit } from "./drawing.mjs";
 /** @import { Outcome } from "../shared/protocol.mjs" */
 
 const SHOWN_MS = 15_000;
+/** A player's sight is tested in this many places along the shot. */
+const SIGHT_TESTS = 100;
 
 /** @type {{id: string, drawing: PIXI.Container, timer: number} | undefined} */
 let shown;
@@ -40,7 +46,35 @@ export function showSightLines(note) {
   if (deciding.length) drawing.addChild(highlight(deciding));
   drawing.addChild(drawLines(outcome), plate(caption(outcome, scene), at, DEGREES[outcome.degree].colour));
   clearTimeout(shown?.timer);
-  shown = { id, drawing, timer: window.setTimeout(() => erase("why"), SHOWN_MS) };
+  shown = {
+    id,
+    drawing,
+    timer: window.setTimeout(() => erase("why"), SHOWN_MS),
+  };
+  return addSideView(drawing, note, outcome);
+}
+
+/**
+ * It lies over the map for as long as the drawing does. With no bridge, or no log of that roll, the lines are all.
+ * @param {PIXI.Container} drawing
+ * @param {Note} note
+ * @param {Outcome} outcome
+ */
+async function addSideView(drawing, { id: decision, scene }, outcome) {
+  const seen = game.user.isGM ? null : seenAlong(outcome);
+  const view = await onceLogged(() => request("side_view", { scene, decision, seen })).catch(() => null);
+  if (!view || drawing.destroyed) return;
+  const figure = document.body.appendChild(elementOf(sideView(view)));
+  drawing.once("destroyed", () => figure.remove());
+}
+
+/** @param {Outcome} outcome */
+function seenAlong({ vantage: [x, y], lines }) {
+  const [endX, endY] = lines[Math.floor(lines.length / 2)];
+  return Array.from({ length: SIGHT_TESTS }, (_, index) => {
+    const share = (index + 0.5) / SIGHT_TESTS;
+    return seesPlace({ x: x + (endX - x) * share, y: y + (endY - y) * share });
+  });
 }
 
 /** @param {[number, number, ...unknown[]]} point */
@@ -66,10 +100,13 @@ function drawLines({ vantage: [x, y], lines }) {
  * @param {string} scene
  */
 function caption(outcome, scene) {
-  const { percent, obstacles, steps } = outcome;
+  const { percent, obstacles, steps, branches } = outcome;
   const degree = steps.findLast(({ kind }) => MEASURING_STEPS.includes(kind) || kind === "doubt")?.degree;
   if (!obstacles.length || !degree) return t("reason.hidden", { percent: percent ?? 0 });
-  const gives = { obstacles: obstacleList(obstacles, scene), degree: degreeName(degree).toLowerCase() };
-  const share = percent ? t("reason.hidden", { percent }) : undefined;
+  const gives = {
+    obstacles: obstacleList(obstacles, scene),
+    degree: degreeName(degree).toLowerCase(),
+  };
+  const share = branches ? branchesClause(branches) : percent && t("reason.hidden", { percent });
   return [share, t("Card.gives", gives), capitalised(capClause(outcome))].filter(Boolean).join("\n");
 }

@@ -9,7 +9,7 @@ import { showsTagged } from "../shared/settings.mjs";
 import { seesPlace } from "../shared/sight.mjs";
 import { plate, unit } from "./drawing.mjs";
 import { LiveDrawing } from "./live-drawing.mjs";
-import { stroke, traced } from "./overlay.mjs";
+import { drawLandscape, stroke, traced } from "./overlay.mjs";
 
 /** @import { Overlay } from "../shared/protocol.mjs" */
 /** @import { Degree } from "../portable/terms.mjs" */
@@ -48,6 +48,7 @@ function draw(drawing, degrees) {
     if (near.every(label => label.degree !== degree)) labels.push({ x, y, degree });
   }
   for (const label of labels) drawing.addChild(plate(DEGREES[label.degree].mark, label, DEGREES[label.degree].colour));
+  drawLandscape(drawing, degrees, seenParts);
 }
 
 /**

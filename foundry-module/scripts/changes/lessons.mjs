@@ -1,13 +1,12 @@
 /** What the bridge proposes when the GM has overruled a roll, so that the scene itself gives that degree next time. */
 
-import { connection } from "../client/connection.mjs";
+import { onceLogged } from "../client/outbox.mjs";
 import { currentStoreys, sendPicture } from "../client/pictures.mjs";
 import { callOnScene } from "../client/searches.mjs";
 import { tileFilesOf } from "../pictures/files.mjs";
 import { storeyAt } from "../editor/storeys.mjs";
-import { causeOf, codeOf } from "../portable/rpc.mjs";
+import { causeOf } from "../portable/rpc.mjs";
 import { sourceOf } from "../shared/documents.mjs";
-import { Code } from "../shared/protocol.mjs";
 import { Signal } from "../shared/signal.mjs";
 import { history } from "./history.mjs";
 import { planOf } from "./planning.mjs";
@@ -27,9 +26,6 @@ import { allOrNone, carryOut } from "./writing.mjs";
  */
 
 /** @typedef {{degree: Degree, lesson?: Lesson, failure?: string}} Enquiry  It has neither while it is under way. */
-
-/** A player's decision reaches the log a moment after its card reaches the GM. */
-const WAITS_FOR_THE_LOG_MS = [100, 400, 1000, 2000, 4000];
 
 /** @type {Map<string, Enquiry>} By decision. */
 const enquiries = new Map();
@@ -64,7 +60,7 @@ export function onCoverUpdated(document, changed) {
 export function onCoverAddedOrRemoved({ documentName, flags }) {
   const tag = /** @type {Source} */ (flags).oslona ?? {};
   const bearsOnCover =
-    ["Wall", "Scene"].includes(documentName) || ["cover", "preset", "obstacles"].some(key => key in tag);
+    ["Wall", "Scene"].includes(documentName) || ["cover", "preset", "ground", "obstacles"].some(key => key in tag);
   if (enquiries.size && bearsOnCover) forgetLessons();
 }
 
@@ -96,7 +92,7 @@ export async function enquire(overruling) {
 /**
  * Makes a lesson's changes, all or none. Returns false if the scene has changed under it, and then asks again.
  * @param {Overruling} overruling
- * @param {Lesson} lesson
+ * @param {Pick<Lesson, "changes">} lesson
  */
 export async function learn(overruling, { changes }) {
   const { scene, decision, degree } = overruling;
@@ -106,22 +102,33 @@ export async function learn(overruling, { changes }) {
 }
 
 /**
+ * Confirms the guesses that a roll's total cover rested on. Where that cannot be done, `enquiryOf` says why.
+ * @param {Overruling} confirmation
+ */
+export async function confirmGuesses(confirmation) {
+  await enquire(confirmation);
+  const lesson = enquiryOf(confirmation)?.lesson;
+  if (lesson?.verdict === "offer") await learn(confirmation, lesson);
+}
+
+/**
  * @param {Overruling} overruling
  * @returns {Promise<Lesson>}
  */
 async function lessonOf({ scene, decision, target, degree, isRaised }) {
   if (isRaised) await sendPictureUnder(scene, target);
-  const params = { scene: /** @type {string} */ (scene.id), decision, degree, asker: decision };
-  const ask = () => callOnScene("lesson", { ...params, tile_files: isRaised ? tileFilesOf(scene) : {} });
-  for (const wait of WAITS_FOR_THE_LOG_MS) {
-    try {
-      return await ask();
-    } catch (error) {
-      if (codeOf(error) !== Code.NOT_FOUND || !connection.welcome) throw error;
-      await new Promise(resolve => setTimeout(resolve, wait));
-    }
-  }
-  return ask();
+  const params = {
+    scene: /** @type {string} */ (scene.id),
+    decision,
+    degree,
+    asker: decision,
+  };
+  return onceLogged(() =>
+    callOnScene("lesson", {
+      ...params,
+      tile_files: isRaised ? tileFilesOf(scene) : {},
+    }),
+  );
 }
 
 /**

@@ -18,6 +18,9 @@ const RETRY_MS = 3000;
 /** Any other failure would come again, and hold up everything behind it. */
 const PASSING = [UNREACHABLE, Code.LOG_FAILED, Code.LIMIT];
 
+/** A player's decision reaches the log a moment after its card reaches the others. */
+const WAITS_FOR_THE_LOG_MS = [100, 400, 1000, 2000, 4000];
+
 /** @type {Map<string, string>} The entries for which the storage had no room. They last as long as the tab. */
 const unstored = new Map();
 /** @type {Set<string>} The warnings that this tab has given. */
@@ -72,6 +75,23 @@ export async function sendOutbox() {
     sending = false;
   }
   if (unstored.size) tellGM("Notice.outboxFull");
+}
+
+/**
+ * Makes a call about a decision, and makes it again for a while if the log lacks that.
+ * @template T
+ * @param {() => Promise<T>} ask
+ */
+export async function onceLogged(ask) {
+  for (const wait of WAITS_FOR_THE_LOG_MS) {
+    try {
+      return await ask();
+    } catch (error) {
+      if (codeOf(error) !== Code.NOT_FOUND) throw error;
+      await new Promise(resolve => setTimeout(resolve, wait));
+    }
+  }
+  return ask();
 }
 
 /**

@@ -1,4 +1,4 @@
-/** What the serving tab does for a request, and who may ask for it. Nothing here can alter a scene or read the log. */
+/** What the serving tab does for a request, and who may ask for it. Nothing here can alter a scene. */
 
 import { tokenAt } from "../dnd5e/tokens.mjs";
 import { CallError, codeOf } from "../portable/rpc.mjs";
@@ -10,7 +10,7 @@ import { FORBIDDEN } from "./rpc.mjs";
 import { askAbout } from "./stream.mjs";
 
 /** @import { Calls, Decision, Dragged } from "../shared/protocol.mjs" */
-/** @typedef {"rule" | "map" | "plan" | "cancel" | "overlay" | "log.decision" | "log.override"} Relayed */
+/** @typedef {"rule" | "map" | "plan" | "cancel" | "overlay" | "side_view" | "log.decision" | "log.override"} Relayed */
 
 /**
  * Each call that may be relayed. Without `player` it is for GMs alone.
@@ -36,12 +36,22 @@ const SERVICES = {
       owns(user, tokenAt({ scene, token })) &&
       enemies.every(id => mayUse(user, tokenAt({ scene, token: id }))),
   },
-  plan: { run: (params, user) => askAbout("plan", params.scene, signed(params, user)) },
-  cancel: { run: (params, user) => call("cancel", signed(params, user)), player: () => true },
+  plan: {
+    run: (params, user) => askAbout("plan", params.scene, signed(params, user)),
+  },
+  cancel: {
+    run: (params, user) => call("cancel", signed(params, user)),
+    player: () => true,
+  },
   overlay: {
     run: params => askAbout("overlay", params.scene, params),
     // Every browser has the tags already, in the documents' flags.
     player: ({ tagged_only: isTaggedOnly }) => isTaggedOnly === true,
+  },
+  // A call that says what its asker sees gets a player's view, which is all that a player has of the log.
+  side_view: {
+    run: params => call("side_view", params),
+    player: ({ seen }) => Array.isArray(seen),
   },
   "log.decision": {
     run: async (params, user) => {
@@ -57,7 +67,9 @@ const SERVICES = {
           return !token || owns(user, token);
         }),
   },
-  "log.override": { run: (params, user) => store("log.override", params, user) },
+  "log.override": {
+    run: (params, user) => store("log.override", params, user),
+  },
 };
 
 /**
@@ -119,7 +131,14 @@ async function storePass({ id, allowed_by: pass, target, roll }) {
   const entry = entries[pass ?? ""];
   if (!entry?.allowed || entry.pass?.pair.target !== target.id || entries[id]) return;
   const { degree, time } = entry;
-  const override = { id: `${id}.pass`, decision: id, time, degree, bonus: roll?.bonus, allowed: true };
+  const override = {
+    id: `${id}.pass`,
+    decision: id,
+    time,
+    degree,
+    bonus: roll?.bonus,
+    allowed: true,
+  };
   await store("log.override", override, game.user);
 }
 
@@ -131,7 +150,10 @@ async function storePass({ id, allowed_by: pass, target, roll }) {
  */
 async function store(method, params, user) {
   try {
-    return await call(method, { ...params, user: { id: user.id ?? "", name: user.name } });
+    return await call(method, {
+      ...params,
+      user: { id: user.id ?? "", name: user.name },
+    });
   } catch (error) {
     if (codeOf(error) === Code.LOG_FAILED) notifyOnce("warn", "Notice.logFailed");
     throw error;

@@ -2,7 +2,7 @@
 
 import { knownName, tokenAt } from "../dnd5e/tokens.mjs";
 import { DEGREES } from "../portable/palette.mjs";
-import { changeClause, degreeName, MEASURING_STEPS } from "../portable/terms.mjs";
+import { branchesClause, changeClause, degreeName, MEASURING_STEPS, riseClause } from "../portable/terms.mjs";
 import { t } from "../portable/words.mjs";
 import { obstaclesOf } from "../shared/obstacles.mjs";
 import { shownOutcome } from "./secrets.mjs";
@@ -27,30 +27,43 @@ export function headline(degree, bonus, blocked) {
  * @param {Ruled & {blocked: boolean, change?: {degree: Degree, allowed?: boolean, leftOut?: boolean}}} ruling
  */
 export function explain(ruling) {
-  const { change, blocked, scene } = ruling;
+  const { change, blocked } = ruling;
   const outcome = shownOutcome(ruling);
   if (change) return `${headline(change.degree, DEGREES[change.degree].bonus, blocked)}: ${changeClause(change)}`;
   if (!outcome) return t("Card.unchecked");
-  const reasons = reasonsFor(outcome, scene).join("; ");
+  const reasons = reasonsFor(outcome, ruling).join("; ");
   return headline(outcome.degree, outcome.bonus, outcome.blocked) + (reasons && `: ${reasons}`);
 }
 
 /**
  * @param {Outcome} outcome
- * @param {string} scene
+ * @param {Ruled} ruled
  */
-function reasonsFor({ obstacles, steps, close_call: isClose }, scene) {
+function reasonsFor({ obstacles, steps, close_call: isClose, rise, branches }, ruled) {
   if (steps.some(({ kind }) => kind === "override")) return [t("step.kept")];
   // In these two steps the first obstacle decides alone.
   const placing = steps.find(({ kind }) => kind === "inside" || kind === "right_behind")?.kind;
-  const list = obstacleList(placing ? obstacles.slice(0, 1) : obstacles, scene);
+  const list = obstacleList(placing ? obstacles.slice(0, 1) : obstacles, ruled.scene);
   const told = steps.filter(({ kind }) => !MEASURING_STEPS.includes(kind));
-  const isExplained = told.some(({ kind }) => ["doubt", "unknown_height", "guess", "unknown_side"].includes(kind));
+  const isExplained = told.some(({ kind }) =>
+    ["doubt", "guess", "unknown_height", "guess", "unknown_side"].includes(kind),
+  );
   return [
-    ...(list ? [t(`reason.${placing ?? "in_the_way"}`, { obstacles: list })] : []),
+    branches ? branchesClause(branches) : list && t(`reason.${placing ?? "in_the_way"}`, { obstacles: list }),
+    rise && riseClause(rise, namesIn(ruled)),
     ...told.map(({ kind, name, feet }) => t(`step.${kind}`, { name: name ?? "", feet: feet ?? 0 })),
-    ...(isClose && !isExplained ? [t("reason.close_call")] : []),
-  ];
+    isClose && !isExplained && t("reason.close_call"),
+  ].filter(Boolean);
+}
+
+/** @param {Ruled} ruled  A player's own attacker is "you". */
+function namesIn({ scene, attacker, from, target }) {
+  const source = tokenAt({ scene, token: from ?? attacker });
+  const isOwn = !game.user.isGM && !from && source?.isOwner;
+  return {
+    source: isOwn ? t("party.you") : knownName(source),
+    target: knownName(tokenAt({ scene, token: target })),
+  };
 }
 
 /**

@@ -7,7 +7,7 @@
 
 /**
  * @typedef {object} Change
- * @property {"scene" | "walls" | "tiles" | "regions" | "tokens" | "obstacles" | "proposals" | "findings" | "pictures"} collection
+ * @property {"scene" | "walls" | "tiles" | "regions" | "tokens" | "obstacles" | "proposals" | "findings" | "pictures" | "searches"} collection
  * @property {string} id
  * @property {Fields | null} before  The fields that change, or all those of a thing that goes. A new thing has null.
  * @property {Fields | null} after  The same fields as they are to be. A thing that goes has null.
@@ -25,7 +25,16 @@
 export function changeOf(collection, id, thing, fields) {
   if (!thing || !fields) return thing || fields ? [{ collection, id, before: thing ?? null, after: fields }] : [];
   const paths = Object.keys(fields).filter(it => JSON.stringify(thing[it] ?? null) !== JSON.stringify(fields[it]));
-  return paths.length ? [{ collection, id, before: only(thing, paths), after: only(fields, paths) }] : [];
+  return paths.length
+    ? [
+        {
+          collection,
+          id,
+          before: only(thing, paths),
+          after: only(fields, paths),
+        },
+      ]
+    : [];
 }
 
 /**
@@ -46,7 +55,13 @@ export function merged(changes) {
  * @returns {Change[]}
  */
 export function inverse(changes) {
-  return changes.map(change => ({ ...change, before: change.after, after: change.before })).reverse();
+  return changes
+    .map(change => ({
+      ...change,
+      before: change.after,
+      after: change.before,
+    }))
+    .reverse();
 }
 
 /**

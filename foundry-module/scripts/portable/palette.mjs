@@ -13,5 +13,23 @@ export const LINE_COLOURS = {
   "blocked": "#f0501e"
 };
 
+export const LANDSCAPE_COLOURS = {
+  "ground": "#8a5a2b",
+  "woods": "#2e8b57"
+};
+
+export const SIDE_VIEW_COLOURS = {
+  "ground": "#c4a882",
+  "woods": "#a5d3ab",
+  "thing": "#d9d6cf",
+  "deciding": "#f0e442",
+  "creature": "#dcd8c8",
+  "source": "#9ccbee",
+  "target": "#f2b48a",
+  "unseen": "#565b66"
+};
+
+export const [INK, PAPER] = ["#22252b", "#fbfaf7"];
+
 /** The kinds of obstacle that have a colour. */
 export const COLOURED_KINDS = ["wall", "door", "terrain", "window", "curtain", "see_through", "tagged"];

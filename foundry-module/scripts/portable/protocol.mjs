@@ -33,7 +33,7 @@ export const Code = {
 
 /**
  * @typedef {object} Change
- * @property {"scene" | "walls" | "tiles" | "regions" | "tokens" | "obstacles" | "proposals" | "findings" | "pictures"} collection
+ * @property {"scene" | "walls" | "tiles" | "regions" | "tokens" | "obstacles" | "proposals" | "findings" | "pictures" | "searches"} collection
  * @property {string} id
  * @property {Record<string, unknown> | null} before
  * @property {Record<string, unknown> | null} after
@@ -122,6 +122,12 @@ export const Code = {
  */
 
 /**
+ * @typedef {object} GroundLabel
+ * @property {[number, number]} at
+ * @property {Array<Length>} heights
+ */
+
+/**
  * @typedef {object} Ignores
  * @property {"half" | "three_quarters"} [degree]
  * @property {Array<"mwak" | "rwak" | "msak" | "rsak" | "save">} [actions]
@@ -152,6 +158,12 @@ export const Code = {
  * @property {string} method
  * @property {string} asker
  * @property {number} done
+ */
+
+/**
+ * @typedef {object} Length
+ * @property {number} value
+ * @property {string} units
  */
 
 /**
@@ -303,6 +315,13 @@ export const Code = {
  */
 
 /**
+ * @typedef {object} Rise
+ * @property {number} value
+ * @property {string} units
+ * @property {boolean} [from_area]
+ */
+
+/**
  * @typedef {object} Roll
  * @property {number} total
  * @property {number | null} [against]
@@ -348,6 +367,34 @@ export const Code = {
  * @property {"body" | "corners"} [method]
  * @property {"always" | "not_allies" | "not_melee" | "never"} [creatures]
  * @property {"reach" | "book"} [areas]
+ */
+
+/**
+ * @typedef {object} SideFigure
+ * @property {"ground" | "woods" | "thing" | "deciding" | "creature" | "source" | "target" | "unseen"} look
+ * @property {Array<[number, number]>} corners
+ */
+
+/**
+ * @typedef {object} SideLabel
+ * @property {number} value
+ * @property {string} units
+ * @property {[number, number]} at
+ */
+
+/**
+ * @typedef {object} SideLine
+ * @property {[[number, number], [number, number]]} ends
+ * @property {boolean} blocked
+ */
+
+/**
+ * @typedef {object} SideView
+ * @property {number} width
+ * @property {number} height
+ * @property {Array<SideFigure>} figures
+ * @property {Array<SideLine>} lines
+ * @property {Array<SideLabel>} labels
  */
 
 /**

@@ -3,6 +3,7 @@
 import { DEGREES } from "./palette.mjs";
 import { capitalised, t } from "./words.mjs";
 
+/** @import { Length, Rise } from "./protocol.mjs" */
 /** @typedef {keyof typeof DEGREES} Degree */
 /** @typedef {"mwak" | "rwak" | "msak" | "rsak" | "save"} Action */
 
@@ -27,7 +28,7 @@ export function presetName(preset) {
 }
 
 /** In these steps of a ruling, the first obstacle gives a degree by where it stands. */
-export const PLACING_STEPS = ["in_the_way", "inside", "right_behind"];
+export const PLACING_STEPS = ["in_the_way", "inside", "right_behind", "woods"];
 
 /** These steps measure the map. The list of obstacles speaks for them, so a card gives them no clause. */
 export const MEASURING_STEPS = ["geometry", "corners", ...PLACING_STEPS];
@@ -39,6 +40,28 @@ export const MEASURING_STEPS = ["geometry", "corners", ...PLACING_STEPS];
 export function capClause({ capped_by: kind, steps }) {
   return kind ? t(`at_most.${steps[0].degree}`, { obstacle: t(`obstacle.${kind}`) }) : "";
 }
+
+/** @param {Length} length */
+export const lengthWords = ({ value, units }) => t("length", { value, units });
+
+/** @param {Length[]} heights  That of level ground, or the two of a ramp. */
+export const heightsWords = heights => heights.map(lengthWords).join(" → ");
+
+/**
+ * Returns a clause such as "Orc is 20 ft above you". Whoever has no name here is called by their part in the shot.
+ * @param {Rise} rise
+ * @param {{source?: string | null, target?: string | null}} [names]
+ */
+export function riseClause({ value, units, from_area: isFromArea }, { source, target } = {}) {
+  return t(value > 0 ? "reason.above" : "reason.below", {
+    target: target ?? t("party.target"),
+    length: lengthWords({ value: Math.abs(value), units }),
+    source: isFromArea ? t("party.area") : (source ?? t("party.attacker")),
+  });
+}
+
+/** @param {Length} branches */
+export const branchesClause = branches => t("step.woods", { length: lengthWords(branches) });
 
 /**
  * Returns a clause that says what the GM did to a ruling.

@@ -2,7 +2,7 @@
 
 export * from "../portable/protocol.mjs";
 
-/** @import { Cancel, Change, CoverMap, Dragged, Find, FindAt, FindInBox, FindLike, ItemFacts, MapCall, Model, ModelState, Named, NamedStorey, Override, Phrase, PlacedPicture, Plan, PlanCall, Preparation, Proposals, Question, Roll, Search, SeenObstacle, SetUpModel, Settings, Step } from "../portable/protocol.mjs" */
+/** @import { Cancel, Change, CoverMap, Dragged, Find, FindAt, FindInBox, FindLike, GroundLabel, ItemFacts, Length, MapCall, Model, ModelState, Named, NamedStorey, Override, Phrase, PlacedPicture, Plan, PlanCall, Preparation, Proposals, Question, Rise, Roll, Search, SeenObstacle, SetUpModel, Settings, SideView, Step } from "../portable/protocol.mjs" */
 
 export const PROTOCOL = 1;
 
@@ -39,6 +39,7 @@ export const VERSION = "0.2.0";
  *   "self_test.report": [SelfTestReport, null],
  *   "sending.answer": [SendingAnswer, null],
  *   "sending.received": [ReceivedParts, null],
+ *   "side_view": [SideViewCall, SideView | null],
  *   "storeys": [SceneId, Array<NamedStorey>],
  * }} Calls
  */
@@ -69,6 +70,12 @@ export const VERSION = "0.2.0";
  * @property {SimpleCover | null} [simplecover5e]
  * @property {AutoCover | null} [levelsautocover]
  * @property {ItemPiles | null} [item-piles]
+ */
+
+/**
+ * @typedef {object} Alike
+ * @property {number} count
+ * @property {Array<Change>} changes
  */
 
 /**
@@ -156,15 +163,24 @@ export const VERSION = "0.2.0";
  */
 
 /**
+ * @typedef {object} Landscape
+ * @property {"ground" | "woods"} kind
+ * @property {Array<Array<[number, number]>>} rings
+ * @property {string | null} level
+ * @property {GroundLabel | null} label
+ */
+
+/**
  * @typedef {object} Lease
  * @property {boolean} held
  */
 
 /**
  * @typedef {object} Lesson
- * @property {"offer" | "known" | "creatures_own" | "floor" | "scene_not_kept" | "no_way"} verdict
+ * @property {"offer" | "known" | "creatures_own" | "floor" | "ground" | "other_module" | "scene_not_kept" | "no_way"} verdict
  * @property {Array<LessonPart>} parts
  * @property {Array<Change>} changes
+ * @property {Alike | null} [alike]
  */
 
 /**
@@ -182,11 +198,12 @@ export const VERSION = "0.2.0";
 
 /**
  * @typedef {object} LessonPart
- * @property {"retag" | "outline" | "line"} how
+ * @property {"retag" | "raise" | "confirm" | "outline" | "line"} how
  * @property {string} kind
  * @property {string} [name]
  * @property {number} [pieces]
  * @property {boolean} [taller]
+ * @property {string | null} [becomes]
  */
 
 /**
@@ -200,6 +217,8 @@ export const VERSION = "0.2.0";
  * @property {number | null} [percent]
  * @property {string | null} [capped_by]
  * @property {boolean} [sealed_off]
+ * @property {Rise | null} [rise]
+ * @property {Length | null} [branches]
  * @property {Array<SeenObstacle>} obstacles
  * @property {Array<Step>} steps
  * @property {[number, number]} vantage
@@ -213,6 +232,7 @@ export const VERSION = "0.2.0";
  * @property {Record<string, "none" | "half" | "three_quarters" | "total">} tiles
  * @property {Record<string, "none" | "half" | "three_quarters" | "total">} regions
  * @property {Record<string, "none" | "half" | "three_quarters" | "total">} obstacles
+ * @property {Array<Landscape>} landscape
  */
 
 /**
@@ -334,6 +354,13 @@ export const VERSION = "0.2.0";
  * @property {string} id
  * @property {"send" | "undo" | "withdraw"} action
  * @property {Preparation | null} [preparation]
+ */
+
+/**
+ * @typedef {object} SideViewCall
+ * @property {string} scene
+ * @property {string} decision
+ * @property {Array<boolean> | null} [seen]
  */
 
 /**

@@ -1,7 +1,7 @@
-/** The part of a GM's card that offers to make an overruling stick, and to take that back. */
+/** The part of a GM's card that offers to make an overruling stick or to confirm a guess, and to take that back. */
 
 import { markChanges, unmarkChanges } from "../canvas/changed.mjs";
-import { enquire, enquiryOf, learn, learntFrom, lessonsChanged } from "../changes/lessons.mjs";
+import { confirmGuesses, enquire, enquiryOf, learn, learntFrom, lessonsChanged } from "../changes/lessons.mjs";
 import { planOf } from "../changes/planning.mjs";
 import { takeBack, undoingOf } from "../changes/writing.mjs";
 import { connection } from "../client/connection.mjs";
@@ -30,7 +30,7 @@ let markTimer = 0;
  * @param {Note} note
  */
 export function stateOfLesson(note) {
-  const overruling = overrulingOf(note);
+  const overruling = overrulingOf(note) ?? confirmationOf(note);
   return [learntFrom(note.id)?.id, overruling && [!!connection.welcome, enquiryOf(overruling)]];
 }
 
@@ -43,7 +43,12 @@ export function lessonPart(message, note) {
   const isOpen = overruling && connection.welcome && learnt?.degree !== overruling.degree;
   const isFresh = Date.now() - (ledger().entries[note.id]?.time ?? message.timestamp) < FRESH_MS;
   if (isOpen && isFresh && !enquiryOf(overruling)) enquire(overruling);
-  const children = [...(learnt ? learntPart(learnt) : []), ...(isOpen ? openPart(overruling) : [])];
+  const confirmation = connection.welcome && !overruling && !learnt && confirmationOf(note);
+  const children = [
+    ...(learnt ? learntPart(learnt) : []),
+    ...(isOpen ? openPart(overruling) : []),
+    ...(confirmation ? guessPart(confirmation) : []),
+  ];
   return children.length > 0 && element("div", { class: "oslona-lesson" }, ...children);
 }
 
@@ -59,6 +64,27 @@ function overrulingOf({ id, scene: sceneId, target, outcome, change }) {
   const { degree } = change;
   const isRaised = DEGREES[degree].order > DEGREES[ruled].order;
   return degree === ruled ? undefined : { scene, decision: id, target, degree, isRaised };
+}
+
+/**
+ * Confirming a guess is the lesson that the shot had total cover. The roll itself stays as it was made.
+ * @param {Note} note
+ * @returns {Overruling | undefined}
+ */
+function confirmationOf({ id, scene: sceneId, target, outcome }) {
+  const scene = game.scenes.get(sceneId);
+  const isGuess = outcome?.degree === "total" && outcome.steps.some(({ kind }) => kind === "guess");
+  return scene && isGuess ? { scene, decision: id, target, degree: "total", isRaised: false } : undefined;
+}
+
+/** @param {Overruling} confirmation */
+function guessPart(confirmation) {
+  const { lesson, failure } = enquiryOf(confirmation) ?? {};
+  if (lesson && lesson.verdict !== "offer") return [remark(t(`Lesson.${lesson.verdict}`))];
+  return [
+    remark(failure ? t("Lesson.failed", { cause: failure }) : t("Lesson.guess")),
+    actions(button(t("Lesson.confirm"), () => tellingOfFailure(confirmGuesses(confirmation)))),
+  ];
 }
 
 /** @param {Overruling} overruling */
@@ -81,11 +107,18 @@ function openPart(overruling) {
  */
 function offerPart(overruling, lesson) {
   const degree = degreeName(overruling.degree).toLowerCase();
-  const accept = async () => {
-    unmarkChanges();
-    if ((await tellingOfFailure(learn(overruling, lesson))) === false) notify("warn", "Lesson.outdated");
+  /** @type {(offer: Pick<Lesson, "changes">, label: string, showLabel: string) => HTMLElement} */
+  const choice = (offer, label, showLabel) => {
+    const accept = async () => {
+      unmarkChanges();
+      if ((await tellingOfFailure(learn(overruling, offer))) === false) notify("warn", "Lesson.outdated");
+    };
+    return actions(
+      button(label, accept),
+      showButton(showLabel, () => planOf(overruling.scene, offer.changes)),
+    );
   };
-  const plan = () => planOf(overruling.scene, lesson.changes);
+  const { alike } = lesson;
   const lines = lesson.parts.map(part => partInWords(part, degree));
   return [
     element("p", {}, element("strong", {}, t("Lesson.offer"))),
@@ -93,7 +126,13 @@ function offerPart(overruling, lesson) {
       const times = lines.filter(other => other === line).length;
       return element("p", {}, times > 1 ? `${times} × ${line}` : line);
     }),
-    actions(button(t("Lesson.learn"), accept), showButton(plan)),
+    choice(lesson, t("Lesson.learn"), t("Lesson.show")),
+    ...(alike
+      ? [
+          element("p", {}, t("Lesson.alike", { count: alike.count - 1 })),
+          choice(alike, t("Lesson.learnAll", { number: alike.count }), t("Lesson.showAll")),
+        ]
+      : []),
   ];
 }
 
@@ -104,16 +143,25 @@ function learntPart(entry) {
   const undo = async () => {
     unmarkChanges();
     const undone = await tellingOfFailure(takeBack(scene, entry));
-    if (undone?.mismatches.length) notify("warn", "Lesson.partlyUndone", { count: undone.mismatches.length });
+    if (undone?.mismatches.length)
+      notify("warn", "Lesson.partlyUndone", {
+        count: undone.mismatches.length,
+      });
   };
   const degree = degreeName(entry.degree ?? "none").toLowerCase();
   const plan = () => undoingOf(scene, entry);
-  return [remark(t("Lesson.learnt", { degree })), actions(button(t("Lesson.undo"), undo), showButton(plan))];
+  return [
+    remark(t("Lesson.learnt", { degree })),
+    actions(button(t("Lesson.undo"), undo), showButton(t("Lesson.show"), plan)),
+  ];
 }
 
-/** @param {() => Plan} plan */
-function showButton(plan) {
-  return button(t("Lesson.show"), () => {
+/**
+ * @param {string} label
+ * @param {() => Plan} plan
+ */
+function showButton(label, plan) {
+  return button(label, () => {
     const { scene, steps } = plan();
     if (canvas.scene !== scene) return notify("info", "Lesson.otherScene");
     const middle = markChanges(scene, steps);
@@ -127,11 +175,13 @@ function showButton(plan) {
  * @param {LessonPart} part
  * @param {string} degree
  */
-function partInWords({ how, kind, name, pieces = 1, taller }, degree) {
+function partInWords({ how, kind, name, pieces = 1, taller, becomes }, degree) {
   const label = t(`kind.${kind}`);
-  if (how !== "retag") return t(`Lesson.${how}`, { kind: label, degree });
+  if (how === "outline" || how === "line") return t(`Lesson.${how}`, { kind: label, degree });
   if (kind === "creature") return t("Lesson.creature", { name: name || label, degree });
   const what = capitalised(pieces > 1 ? t("Lesson.pieces", { kind: label, count: pieces }) : name || label);
+  if (how === "raise") return t("Lesson.raise", { what, kind: t(`obstacle.${becomes}`) });
+  if (how === "confirm") return t("Lesson.confirmPart", { what });
   return t(taller ? "Lesson.taller" : "Lesson.retag", { what, degree });
 }
 

@@ -13,8 +13,11 @@ import orjson
 from oslona_bridge.basics.errors import NotFoundError
 from oslona_bridge.basics.fields import DEGREES, Count, DegreeName, Id, Model, Text
 from oslona_bridge.engine.accounts import Account
+from oslona_bridge.engine.asking import question_of
 from oslona_bridge.engine.protocol.decisions import Override, Roll
 from oslona_bridge.engine.protocol.questions import Question
+from oslona_bridge.engine.protocol.side_views import SideView
+from oslona_bridge.engine.side_views import side_view_of
 from oslona_bridge.engine.table import Game
 from oslona_bridge.foundry.board import PictureHash, PlacedPicture
 from oslona_bridge.log import reading, writing
@@ -110,6 +113,7 @@ class DecisionInFull(Model):
     drawing: Drawing | None = None
     """This and all that follow are null if the log did not keep the scene."""
     picture: PlacedPicture | None = None
+    side_view: SideView | None = None
     ends: list[str] | None = None
     elsewhere: list[str] | None = None
 
@@ -191,7 +195,9 @@ def _in_full(db: sqlite3.Connection, key: str) -> DecisionInFull:
     ends = [key for key in (asked.measure_from or asked.attacker, asked.target) if key]
     faint = elsewhere(board, [board.scene.tokens[key] for key in ends])
     picture = picture_under(board, board.scene.tokens[asked.target])
-    return found.model_copy(update={"drawing": drawing_of(board), "picture": picture, "ends": ends, "elsewhere": faint})
+    side_view = record.account and side_view_of(board, question_of(board, asked), record.account)
+    drawn = {"drawing": drawing_of(board), "picture": picture, "side_view": side_view}
+    return found.model_copy(update=drawn | {"ends": ends, "elsewhere": faint})
 
 
 def _roll_as_it_counts(entry: Entry) -> Roll | None:

@@ -9,6 +9,7 @@ from typing import Literal
 from oslona_bridge.api.page.open_scene import Changed
 from oslona_bridge.api.page.scene_tab import SceneTab
 from oslona_bridge.basics.fields import Id, Json, Model
+from oslona_bridge.drafts.proposals import unsearched
 from oslona_bridge.engine.accounts import Account, account_of
 from oslona_bridge.engine.asking import Case, rule_on, token_on
 from oslona_bridge.engine.cover_maps import cover_map
@@ -16,9 +17,11 @@ from oslona_bridge.engine.plans import plan, side_moves
 from oslona_bridge.engine.protocol.decisions import Decision, Named, Party, Roll, Status
 from oslona_bridge.engine.protocol.questions import SceneCall
 from oslona_bridge.engine.protocol.session import Asking
+from oslona_bridge.engine.protocol.side_views import SideView
 from oslona_bridge.engine.protocol.tactics import CoverMap, MapCall, Plan, PlanCall, SideMove
 from oslona_bridge.engine.saves import AreaCall, AreaSaves, area_saves
 from oslona_bridge.engine.scene_check import Checked, SceneCheck, SideCover, cover_of_sides
+from oslona_bridge.engine.side_views import side_view_of
 from oslona_bridge.engine.table import Game
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.server.calls import Caller, call
@@ -33,6 +36,10 @@ ATTACK_BONUS, ARMOUR_CLASS = 5, 14
 
 class Trial(Case):
     log: Literal["ruling", "roll"] | None = None
+
+
+class Tried(Account):
+    side_view: SideView
 
 
 class AreaTrial(AreaCall, Asking):
@@ -60,14 +67,14 @@ class TrialCalls:
         self._latest_check: SceneCheck | None = None
 
     @call("scene.rule", by=Caller.PAGE)
-    async def rule(self, trial: Trial) -> Account:
+    async def rule(self, trial: Trial) -> Tried:
         board = self._tab.scene.board
-        ruled = await asyncio.to_thread(rule_on, board, trial, Detail.SILHOUETTE)
-        account = account_of(board.dimensions, *ruled)
+        question, ruling = await asyncio.to_thread(rule_on, board, trial, Detail.SILHOUETTE)
+        account = account_of(board.dimensions, question, ruling)
         if trial.log:
             decision = _decision(board, trial, account, rolled=trial.log == "roll")
             await self._hub.log_decision(TRIAL_GAME, decision, [board])
-        return account
+        return Tried(**dict(account), side_view=await asyncio.to_thread(side_view_of, board, question, account))
 
     @call("scene.map", by=Caller.PAGE)
     def map(self, asked: MapCall) -> Job[CoverMap]:
@@ -89,7 +96,9 @@ class TrialCalls:
     @call("check.scene", by=Caller.PAGE)
     async def check(self, _: Model) -> Checked:
         check = await self._check()
-        return await asyncio.to_thread(check.report, self._tab.scene.prepared.things["findings"].keys())
+        scene = self._tab.scene.prepared
+        storeys = await asyncio.to_thread(unsearched, scene, check.board)
+        return await asyncio.to_thread(check.report, scene.things["findings"].keys(), storeys)
 
     @call("check.sides", by=Caller.PAGE)
     def sides(self, asked: SidesCall) -> Job[list[SideCover]]:

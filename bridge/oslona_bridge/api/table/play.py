@@ -7,7 +7,7 @@ from functools import partial
 
 from oslona_bridge.api.finding import FindingCalls
 from oslona_bridge.api.table.joining import JoiningCalls
-from oslona_bridge.api.table.lessons import lesson_for
+from oslona_bridge.api.table.logged_shots import lesson_for, side_view_for
 from oslona_bridge.api.table.preparing import PreparingCalls
 from oslona_bridge.basics.errors import Phrase, UserError, at_most
 from oslona_bridge.basics.fields import Json
@@ -19,6 +19,7 @@ from oslona_bridge.engine.protocol.decisions import Decision, Override, Stored
 from oslona_bridge.engine.protocol.finding import PicturePart, PictureState, PlacePicture
 from oslona_bridge.engine.protocol.questions import Answer, Rule
 from oslona_bridge.engine.protocol.session import Accepted, ChangeScene, PutScene, SceneId, SceneWanted, SelfTestReport
+from oslona_bridge.engine.protocol.side_views import SideView, SideViewCall
 from oslona_bridge.engine.protocol.tactics import CoverMap, MapCall, Overlay, OverlayCall, Plan, PlanCall
 from oslona_bridge.engine.table import StaleSceneError, Table
 from oslona_bridge.foundry.board import Board, Collection
@@ -135,6 +136,11 @@ class PlayCalls:
             return PictureState(missing=False)
 
         return on_thread(stored)
+
+    @call("side_view", by=Caller.TAB)
+    def side_view(self, asked: SideViewCall) -> Job[SideView | None]:
+        game = self._table.game
+        return Job(lambda _: side_view_for(self._hub, game, asked))
 
     @call("lesson", by=Caller.TAB)
     def lesson(self, asked: LessonCall) -> Job[Lesson]:

@@ -21,29 +21,42 @@ class LessonCall(Find):
 class LessonPart(Model):
     """One thing that a lesson does, for the card to put into words."""
 
-    how: Literal["retag", "outline", "line"]
-    """It tags what is there, outlines something in the picture, or draws a line in front of the target."""
+    how: Literal["retag", "raise", "confirm", "outline", "line"]
+    """It tags what is there, makes that its tall kind, confirms a guess, outlines something in the picture, or draws a
+    line in front of the target."""
     kind: str
     name: str = ""
     pieces: int = 1
     """The number of walls that the obstacle is joined from."""
     taller: bool = False
     """The obstacle is also made taller, because it hid too little."""
+    becomes: str | None = None
+    """The tall kind that it is raised to."""
+
+
+class Alike(Model):
+    """A lesson that raises an obstacle to its tall kind, for that one and for all that are like it."""
+
+    count: int
+    changes: list[Change]
 
 
 class Lesson(Model):
-    verdict: Literal["offer", "known", "creatures_own", "floor", "scene_not_kept", "no_way"]
+    verdict: Literal["offer", "known", "creatures_own", "floor", "ground", "other_module", "scene_not_kept", "no_way"]
     """Only an offer has changes. The others say why there are none:
 
     - `known`: the scene already gives that degree.
     - `creatures_own`: a status or a feature had the last word, so the scene was not at fault.
     - `floor`: a floor decided, and a tag on it would hold for the whole storey.
+    - `ground`: the ground decided, and no tag changes what that hides.
+    - `other_module`: another module's terrain decided, and only that module changes it.
     - `scene_not_kept`: the log does not know where everyone stood.
     - `no_way`: nothing that was tried gave that degree.
     """
     parts: list[LessonPart]
     changes: list[Change]
     """With these made, the shot has been ruled on again, and came out at the GM's degree."""
+    alike: Alike | None = None
 
 
 class SceneMarks(Model):

@@ -84,7 +84,8 @@ class SeenObstacle(Model):
     """
 
     kind: str
-    """wall, door, terrain, window, curtain, see_through, creature, something, object, floor, or a preset's id."""
+    """wall, door, terrain, window, curtain, see_through, creature, something, object, floor, a preset's id, or one of
+    the forms of ground: cliff, hill, pit and deck."""
     token: str | None = None
     name: str | None = None
     outline: str | None = None
@@ -102,6 +103,21 @@ class Step(Model):
     """The feature's item."""
     feet: Count | None = None
     """The depth of the branches, in the step `woods`."""
+
+
+class Length(Model):
+    """A distance or a height as the GM measures it."""
+
+    value: Number
+    units: Text
+    """The scene's own, or feet where those are not known."""
+
+
+class Rise(Length):
+    """How far the target stands above the attacker. It is negative for a target that is lower."""
+
+    from_area: bool = False
+    """It is measured from an area's origin instead."""
 
 
 class Outcome(Model):
@@ -124,6 +140,10 @@ class Outcome(Model):
     """The kind of obstacle that hides enough for a higher degree, but can give no more than that of the first step."""
     sealed_off: bool = False
     """The target has total cover from an area, and no way round corners leads to it within the area's reach."""
+    rise: Rise | None = None
+    """It is told where the ground, a rock or a roof has put the two at different heights."""
+    branches: Length | None = None
+    """The depth of the woods, if that decided."""
     obstacles: list[SeenObstacle]
     steps: list[Step]
     vantage: tuple[FiniteFloat, FiniteFloat]

@@ -1,10 +1,12 @@
 """Calls that draw on the canvas: cover maps, move plans and the GM's overlay."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from oslona_bridge.basics.fields import DegreeName, Id, Model, Number, Pixel
 from oslona_bridge.basics.limits import MAX_MAP_SPACES
-from oslona_bridge.engine.protocol.questions import SceneCall
+from oslona_bridge.engine.protocol.questions import Length, SceneCall
 from oslona_bridge.engine.protocol.session import Asking
 from oslona_rules.scene.features import Action
 
@@ -98,6 +100,21 @@ class OverlayCall(Model):
     """Leave out the walls and tokens that the GM has not tagged. A player may be shown the rest."""
 
 
+class GroundLabel(Model):
+    at: Pixel
+    heights: list[Length]
+    """From its storey's floor. A ramp has two."""
+
+
+class Landscape(Model):
+    """A piece of ground, or foliage or a crown. What these give depends on the shot, so they have no degree."""
+
+    kind: Literal["ground", "woods"]
+    rings: list[list[Pixel]]
+    level: str | None
+    label: GroundLabel | None
+
+
 class Overlay(Model):
     """The highest degree that each document can give, by id. Those that give none are left out."""
 
@@ -106,3 +123,4 @@ class Overlay(Model):
     tiles: dict[str, DegreeName]
     regions: dict[str, DegreeName]
     obstacles: dict[str, DegreeName]
+    landscape: list[Landscape]

@@ -6,6 +6,7 @@ import { link } from "../link.mjs";
 import { Loading } from "../loading.mjs";
 import { SceneMap } from "../map/map.mjs";
 import { isOutdated } from "../notices.mjs";
+import { sideView } from "../portable/side-view.mjs";
 import { button, html } from "../portable/views.mjs";
 import { t } from "../portable/words.mjs";
 import { badge, silhouette, stepList } from "../ruling.mjs";
@@ -39,7 +40,12 @@ export function detailView(asked) {
   const found = asked ? opened.read(asked) : undefined;
   return html(
     "article",
-    { class: "detail", tabindex: -1, "data-key": asked, afterDraw: focusIfAlone },
+    {
+      class: "detail",
+      tabindex: -1,
+      "data-key": asked,
+      afterDraw: focusIfAlone,
+    },
     asked && button(t("detail.back"), close, { class: "back" }),
     found ? decisionView(found) : asked ? whyMissing(opened) : hint(t("detail.choose")),
   );
@@ -70,6 +76,7 @@ function decisionView(found) {
       "div",
       { class: "reasons" },
       account?.silhouette && silhouette(account.silhouette),
+      found.side_view && sideView(found.side_view),
       html("section", {}, steps, today && html("div", { class: "replayed" }, today)),
       html("section", {}, html("h3", {}, t("detail.review")), verdictButtons(row), noteField(row, opened)),
     ),
@@ -88,7 +95,9 @@ function mapOf({ row, account, drawing, picture, ends, elsewhere }) {
 function verdictButtons({ id, verdict: given }) {
   const buttons = /** @type {const} */ (["right", "wrong"]).map(verdict => {
     const mark = () => link.call("mark", { id, verdict: given === verdict ? null : verdict });
-    return button(t(`mark.${verdict}`), mark, { "aria-pressed": given === verdict });
+    return button(t(`mark.${verdict}`), mark, {
+      "aria-pressed": given === verdict,
+    });
   });
   return html("div", { class: "row" }, buttons);
 }

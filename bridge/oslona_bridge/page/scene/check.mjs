@@ -10,7 +10,7 @@ import { button, html, memoised, select, svg } from "../portable/views.mjs";
 import { inWords, t } from "../portable/words.mjs";
 import { find } from "./cover.mjs";
 import { settingsOf } from "./fight.mjs";
-import { change, map, on, scene, turnTo } from "./open-scene.mjs";
+import { change, map, on, scene, setMode, turnTo } from "./open-scene.mjs";
 import { storeyName } from "./storeys.mjs";
 
 /** @import {Child} from "../portable/views.mjs" */
@@ -18,6 +18,7 @@ import { storeyName } from "./storeys.mjs";
 /** @import {OpenScene} from "./open-scene.mjs" */
 
 const CURED_BY_SEARCH = ["no_cover", "little_cover"];
+const OF_TOKENS = ["token_in_wall", "no_ground"];
 /** The view shows this many spaces round a run of walls, and round anything smaller. */
 const MARGIN_SPACES = { run: 2, small: 3 };
 /** The radius of the ring round a gap or a token, in spaces. */
@@ -121,9 +122,19 @@ function marksOf(places = [], index, shown, space) {
   );
   const state = (/** @type {CheckedPlace} */ place) => (place === places[index] ? " chosen" : "");
   return {
-    under: runs.map(place => svg("path", { class: `found-run${state(place)}`, d: pathOf(place.lines) })),
+    under: runs.map(place =>
+      svg("path", {
+        class: `found-run${state(place)}`,
+        d: pathOf(place.lines),
+      }),
+    ),
     over: rings.map(place =>
-      svg("circle", { class: `found-ring${state(place)}`, cx: place.x, cy: place.y, r: RING * space }),
+      svg("circle", {
+        class: `found-ring${state(place)}`,
+        cx: place.x,
+        cy: place.y,
+        r: RING * space,
+      }),
     ),
   };
 }
@@ -142,7 +153,10 @@ function entry(finding, checked) {
     "article",
     { "data-kind": kind, "data-key": kind },
     places.length
-      ? button(title, () => goTo(isOpen ? "" : kind, 0), { class: "title", "aria-expanded": isOpen })
+      ? button(title, () => goTo(isOpen ? "" : kind, 0), {
+          class: "title",
+          "aria-expanded": isOpen,
+        })
       : html("div", { class: "title" }, title),
     isOpen && [html("p", {}, t(`audit.${kind}`)), (places.length ? aboutPlaces : aboutScene)(finding, checked)],
   );
@@ -152,13 +166,25 @@ function entry(finding, checked) {
 const dismissButton = (label, keys) => button(t(label), () => mend(() => change("check.dismiss", { keys })));
 
 /** @type {(finding: CheckedFinding, checked: Checked) => Child} */
-function aboutScene({ kind, warnings }, { units }) {
-  const search = CURED_BY_SEARCH.includes(kind) && button(t("check.find"), find, { class: "primary" });
+function aboutScene({ kind, warnings }, checked) {
+  const { units } = checked;
   return [
     warnings.map(warning => html("small", {}, inWords(warning))),
     kind === "unknown_units" && html("small", {}, t("check.units", { units })),
-    html("div", { class: "cures" }, search, dismissButton("check.dismiss", [kind])),
+    html("div", { class: "cures" }, searchButtons(kind, checked), dismissButton("check.dismiss", [kind])),
   ];
+}
+
+/** @type {(kind: string, checked: Checked) => Child} Only one of the findings that a search cures offers it. */
+function searchButtons(kind, { findings, storeys, unsearched }) {
+  if (kind !== "not_searched") {
+    const isOffered = CURED_BY_SEARCH.includes(kind) && findings.every(it => it.kind !== "not_searched");
+    return isOffered && button(t("check.find"), find, { class: "primary" });
+  }
+  return unsearched.map(storey => {
+    const label = storeys.length > 1 ? t("check.find_on", { storey: storeyName(storey) }) : t("check.find");
+    return button(label, () => turnTo(storey).then(find), { class: "primary" });
+  });
 }
 
 /** @type {(finding: CheckedFinding, checked: Checked) => Child} */
@@ -179,20 +205,30 @@ function aboutPlaces({ kind, places, cures }, { units, storeys }) {
     html("div", { class: "cures", role: "group", "aria-label": label }, html("span", {}, label), buttons);
   /** @type {(sign: string, label: string, by: number) => Child} */
   const step = (sign, label, by) =>
-    button(sign, () => goTo(kind, (openPlaces().index + by + count) % count), { "aria-label": t(label) });
+    button(sign, () => goTo(kind, (openPlaces().index + by + count) % count), {
+      "aria-label": t(label),
+    });
   const names = places.map((place, at) => [
     String(at),
-    t("check.place_of", { number: at + 1, count, what: placeName(kind, place, storeys) }),
+    t("check.place_of", {
+      number: at + 1,
+      count,
+      what: placeName(kind, place, storeys),
+    }),
   ]);
   const list = select(
-    { "aria-label": t("check.place"), change: event => goTo(kind, Number(event.target.value)) },
+    {
+      "aria-label": t("check.place"),
+      change: event => goTo(kind, Number(event.target.value)),
+    },
     names,
     String(index),
   );
   const ofScene = cureButtons(true, []);
+  const drawGround = kind === "no_ground" && button(t("check.draw_ground"), () => setMode("cover"));
   return [
     html("div", { class: "stepper" }, step("‹", "check.previous", -1), list, step("›", "check.next", 1)),
-    row(t("check.this_one"), cureButtons(false, own), dismissButton("check.dismiss", own)),
+    row(t("check.this_one"), cureButtons(false, own), drawGround, dismissButton("check.dismiss", own)),
     count > 1 && row(t("check.all", { count }), cureButtons(false, all), dismissButton("check.dismiss_all", all)),
     ofScene.length > 0 && row(t("check.whole_scene"), ofScene),
   ];
@@ -204,7 +240,7 @@ function placeName(kind, { name, feet, storeys: own }, storeys) {
     kind === "gap" ? t("audit.inches", { size: Math.round(feet * 12) }) : t("audit.feet", { size: Math.round(feet) });
   const where =
     own.length === storeys.length ? [t("check.every_storey")] : own.map(index => storeyName(storeys[index]));
-  return [kind === "token_in_wall" ? name : size, ...(storeys.length > 1 ? where : [])].filter(Boolean).join(", ");
+  return [OF_TOKENS.includes(kind) ? name : size, ...(storeys.length > 1 ? where : [])].filter(Boolean).join(", ");
 }
 
 /** @param {SideCover} cover */

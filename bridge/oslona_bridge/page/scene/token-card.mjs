@@ -1,6 +1,6 @@
 /** The selected token's name, size, side, elevation and storey, each of which changes it at once. */
 
-import { field } from "../controls.mjs";
+import { field, hint } from "../controls.mjs";
 import { button, html } from "../portable/views.mjs";
 import { t } from "../portable/words.mjs";
 import { input, list, withUnits } from "./fields.mjs";
@@ -17,7 +17,7 @@ const SIDES = ["1", "0", "-1"];
  * @param {OpenScene} scene
  * @param {DrawnToken} token
  */
-export function tokenCard(scene, { id, name, size, side, elevation }) {
+export function tokenCard(scene, { id, name, size, side, elevation, stands_at: standsAt }) {
   /** @param {Partial<Record<keyof EditToken, unknown>>} fields  The map follows a token to another storey. */
   async function edit(fields) {
     const {
@@ -44,7 +44,9 @@ export function tokenCard(scene, { id, name, size, side, elevation }) {
       "div",
       { class: "row" },
       input({ ...named("name", name), type: "text", "aria-label": t("token.name") }, it => edit({ name: it })),
-      button(t("token.delete"), () => change("scene.remove", { id }), { class: "danger" }),
+      button(t("token.delete"), () => change("scene.remove", { id }), {
+        class: "danger",
+      }),
     ),
     html(
       "div",
@@ -60,5 +62,6 @@ export function tokenCard(scene, { id, name, size, side, elevation }) {
       field(withUnits(t("token.elevation"), scene.units), height),
       scene.storeys.length > 1 && field(t("token.storey"), storey),
     ),
+    standsAt !== null && hint(t("token.stands_at", { height: standsAt, units: scene.units })),
   );
 }

@@ -1,28 +1,58 @@
-"""Answers a GM's tab that asks how to make an overruling stick. The bridge only proposes, and the tab applies."""
+"""Answers a GM's tab that asks about a logged decision: how the shot looks from the side, and what the map can learn.
+
+The bridge only proposes a lesson, and the tab applies it.
+"""
 
 import asyncio
 from functools import partial
 
 from oslona_bridge.basics.errors import NotFoundError, UserError
 from oslona_bridge.engine import lessons
+from oslona_bridge.engine.asking import question_of
 from oslona_bridge.engine.lessons import Attempt
 from oslona_bridge.engine.protocol.changes import Lesson, LessonCall
 from oslona_bridge.engine.protocol.finding import FindAt, Proposal
+from oslona_bridge.engine.protocol.side_views import SideView, SideViewCall
+from oslona_bridge.engine.side_views import side_view_of
 from oslona_bridge.engine.table import Game
+from oslona_bridge.engine.tall_kinds import for_all_alike
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.changes import net
 from oslona_bridge.log import reading
 from oslona_bridge.server.hub import Hub
+from oslona_rules.scene.tokens import Token
 
 LEAST_CONFIDENCE = 0.5
 """A click on bare floor gets an outline too, but a more doubtful one than this."""
 
 
-async def lesson_for(hub: Hub, game: Game, board: Board, call: LessonCall) -> Lesson:
-    """Tries the smallest change first: a tag, then an outline of something that is painted there, then a line."""
+async def side_view_for(hub: Hub, game: Game, call: SideViewCall) -> SideView | None:
+    """There is none if the log did not keep the scene, and for a player none of a creature that was kept from them."""
+    entry = await _entry(hub, game, call)
+
+    def drawn() -> SideView | None:
+        board, case, account = entry.board(), entry.record.case, entry.record.account
+        if board is None or case is None or account is None:
+            return None
+        question = question_of(board, case.question)
+        ends = (it for it in (question.source, question.target) if isinstance(it, Token))
+        if call.seen is not None and any(it.secret or board.tokens[it.id].hidden for it in ends):
+            return None
+        return side_view_of(board, question, account, call.seen)
+
+    return await asyncio.to_thread(drawn)
+
+
+async def _entry(hub: Hub, game: Game, call: SideViewCall | LessonCall) -> reading.Entry:
     entry = await hub.log.read(partial(reading.entry, key=call.decision))
     if (entry.row["game"], entry.record.decision.scene.id) != (game.id, call.scene):
         raise NotFoundError("no_decision", id=call.decision)
+    return entry
+
+
+async def lesson_for(hub: Hub, game: Game, board: Board, call: LessonCall) -> Lesson:
+    """Tries the smallest change first: a tag, then an outline of something that is painted there, then a line."""
+    entry = await _entry(hub, game, call)
     then, case = await asyncio.to_thread(entry.board), entry.record.case
     if then is None or case is None:
         return Lesson(verdict="scene_not_kept", parts=[], changes=[])
@@ -31,14 +61,17 @@ async def lesson_for(hub: Hub, game: Game, board: Board, call: LessonCall) -> Le
     if first.is_right:
         return Lesson(verdict="known", parts=[], changes=[])
 
-    found = await asyncio.to_thread(lessons.lowered, first) if ruling.degree > first.wanted else first
+    found: Attempt | None = first
+    if ruling.degree >= first.wanted:
+        found = await asyncio.to_thread(lessons.lowered if ruling.degree > first.wanted else lessons.confirmed, first)
     if found and not found.is_right:
         found = await _raised(hub, found, call)
     changes = [it.for_foundry() for it in net(found.changes)] if found else []
     if found and all(it.id in board.tokens for it in changes if it.collection == "tokens"):
-        return Lesson(verdict="offer", parts=list(found.parts), changes=changes)
-    if any(it.kind == "floor" for it in ruling.obstacles) and ruling.degree > first.wanted:
-        return Lesson(verdict="floor", parts=[], changes=[])
+        alike = await asyncio.to_thread(for_all_alike, first.board, found.changes)
+        return Lesson(verdict="offer", parts=list(found.parts), changes=changes, alike=alike)
+    if ruling.degree > first.wanted and (fixed := await asyncio.to_thread(lessons.what_is_fixed, first)):
+        return Lesson(verdict=fixed, parts=[], changes=[])
     has_own_word = first.question.target.status > first.wanted or _is_ignored(first)
     return Lesson(verdict="creatures_own" if has_own_word else "no_way", parts=[], changes=[])
 
