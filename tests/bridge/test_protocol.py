@@ -111,7 +111,7 @@ def test_an_answer_keeps_secrets(client):
     client.change(2, "tokens", token("B", 5, 0, displayName=30) | {"name": "Guard"})
     assert client.rule()["outcome"]["obstacles"][0]["name"] == "Guard"
     client.change(3, "walls", fence(7, door=2, _id="w1"))
-    assert client.rule()["outcome"]["obstacles"] == [{"kind": "wall", "token": None, "name": None}]
+    assert client.rule()["outcome"]["obstacles"] == [{"kind": "wall", "token": None, "name": None, "outline": None}]
 
 
 def test_a_question_may_bring_its_own_kept_degree(client):

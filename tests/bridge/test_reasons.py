@@ -45,6 +45,11 @@ def test_a_reason_says_how_height_decided(thing, words):
     assert reason(ruling(scene(**tag(obstacles={"it": thing})))) == words
 
 
+def test_no_rise_is_told_where_a_wall_with_no_height_decided():
+    source = scene(fence(5), **tag(obstacles={"it": ground(-2, -5, 1, 5, 5)}))
+    assert reason(ruling(source)) == "100% hidden by a wall"
+
+
 def test_heights_and_depths_are_told_in_the_scenes_units():
     things = {"wood": obstacle(2, -5, 8, 5, "foliage"), "step": ground(10, -5, 15, 5, 1.5)}
     source = scene(grid={"type": 1, "size": 100, "distance": 1.5, "units": "m"}, **tag(obstacles=things))
@@ -67,7 +72,7 @@ def test_a_share_is_never_rounded_up():
 def test_a_secret_token_is_something_to_a_player_and_itself_in_the_log(bridge, client, column):
     client.call("scene.put", scene=scene(token("Mimic", column, 0, **SECRET)))
     answer = client.rule()
-    assert answer["outcome"]["obstacles"] == [{"kind": "something", "token": None, "name": None}]
+    assert answer["outcome"]["obstacles"] == [{"kind": "something", "token": None, "name": None, "outline": None}]
     assert answer["outcome"]["steps"] == [{"kind": "geometry", "degree": "half", "name": None, "feet": None}]
     assert answer["outcome"]["hidden"] >= 0.5
     assert not any(word in json.dumps(answer) for word in ("Mimic", "creature"))

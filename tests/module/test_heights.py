@@ -2,10 +2,11 @@
 
 from playwright.sync_api import expect
 
+from oslona_bridge.text.palette import LANDSCAPE_COLOURS
 from tests.module.layouts import archer, creature, orc, scene, wall
 from tests.support.layouts import ground, obstacle, tag
 
-CLIFF = tag(obstacles={"cliff": ground(6, 0, 12, 8, 12)})
+CLIFF = tag(obstacles={"cliff": ground(5, 0, 12, 8, 12)})
 
 
 def side_view(tab):
@@ -17,11 +18,12 @@ def side_view(tab):
 def test_each_reader_is_told_how_high_the_target_stands_and_sees_it_from_the_side(seat):
     table = seat(scene(archer(), orc(), **CLIFF))
     gm, ala = table.gm, table.ala.aim("Archer", "Orc")
-    assert ala.use("Bow", 16).reasons == ["Half cover, +2: the cliff's edge in the way; Orc is 12 ft above Archer"]
-    assert ala.card().reasons == ["Half cover, +2: the cliff's edge in the way; Orc is 12 ft above you"]
+    start = "Three-quarters cover, +5: the cliff's edge in the way"
+    assert ala.use("Bow", 16).reasons == [f"{start}; Orc is 12 ft above Archer"]
+    assert ala.card().reasons == [f"{start}; Orc is 12 ft above you"]
     gm.change("canvas.scene.tokens.get('Orc').update({displayName: 0})")
     ala.use("Bow", 16)
-    assert ala.card().reasons == ["Half cover, +2: the cliff's edge in the way; the target is 12 ft above you"]
+    assert ala.card().reasons == [f"{start}; the target is 12 ft above you"]
     for tab in (gm, ala):
         view = side_view(tab)
         expect(view.locator("text")).to_have_text(["30 ft", "0 ft", "12 ft"])
@@ -31,11 +33,12 @@ def test_each_reader_is_told_how_high_the_target_stands_and_sees_it_from_the_sid
 
 def test_a_players_side_view_holds_nothing_that_is_out_of_their_sight(seat):
     """The two heroes see the two ends, and neither sees into the closet between them."""
-    closet = [wall(4, 2, 4, 5), wall(7, 2, 7, 5), wall(4, 2, 7, 2), wall(4, 5, 7, 5)]
+    closet = [wall(4, 2, 4, 5, "w"), wall(7, 2, 7, 5, "e"), wall(4, 2, 7, 2, "n"), wall(4, 5, 7, 5, "s")]
     tokens = archer(1, 3), creature("Scout", 10, 6, owner="ala"), orc(10, 3), creature("Rat", 6, 3)
     table = seat(scene(*tokens, walls=closet, tokenVision=True, **tag(obstacles={"it": obstacle(5, 3, 5.8, 4)})))
     gm, ala = table.gm, table.ala
-    gm.aim("Orc", "Archer").use("Bow", 16)
+    ala.aim("Archer", "Orc").js("canvas.tokens.get('Scout').control()")
+    ala.use("Bow", 16)
     counts = {}
     for tab in (gm, ala):
         view = side_view(tab)
@@ -52,5 +55,5 @@ def test_ground_and_woods_are_outlined_without_a_degree_and_only_within_a_player
     gm.tool("tagged")
     ala.wait_for_texts("tagged", ["12 ft"])
     edges = [it for it in ala.play("shapes", "oslona.tagged") if it["kind"] != "figure"]
-    assert len(edges) == 2
+    assert {it["line"]["colour"] for it in edges} >= {int(it[1:], 16) for it in LANDSCAPE_COLOURS.values()}
     assert all(max(it["numbers"][1::2]) < 600 for it in edges)

@@ -6,6 +6,7 @@ time of a question.
 
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import replace
+from math import inf
 from typing import NamedTuple
 
 from oslona_bridge.basics.fields import NAMES, Json
@@ -164,7 +165,7 @@ def outcome_fields(
         )
     obstacles: list[Json] = []
     for obstacle in ruling.obstacles:
-        seen = _seen(obstacle, question) | ({"outline": obstacle.id} if obstacle.id in outlines else {})
+        seen = _seen(obstacle, question) | {"outline": obstacle.id if obstacle.id in outlines else None}
         if seen not in obstacles:
             obstacles.append(seen)
     outcome: Json = {
@@ -204,9 +205,11 @@ def _heights(dimensions: Dimensions, question: CoverQuestion, ruling: Ruling) ->
     depth = next((step.feet for step in ruling.steps if step.feet), None)
     told = {"branches": length_of(dimensions, depth)} if depth else {}
     rise = target.elevation - source.elevation
-    stands_on_something = any(end.stance and end.stance.support for end in (source, target))
+    # No height helps against a wall that has none.
+    is_endless = any(not isinstance(it, Token) and it.top == inf for it in ruling.obstacles[:1])
+    height_matters = not is_endless and any(end.stance and end.stance.support for end in (source, target))
     has_ground_decided = any(isinstance(it, Ground) for it in ruling.obstacles)
-    if (stands_on_something and abs(rise) >= LEAST_TOLD_RISE) or (has_ground_decided and abs(rise) >= 1):
+    if (height_matters and abs(rise) >= LEAST_TOLD_RISE) or (has_ground_decided and abs(rise) >= 1):
         told["rise"] = length_of(dimensions, rise) | {"from_area": isinstance(source, AreaOrigin)}
     return told
 

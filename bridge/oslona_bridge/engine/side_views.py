@@ -88,7 +88,7 @@ def side_view_of(
         figures=[
             SideFigure(look=look, corners=_rounded(piece.exterior.coords[:-1]))
             for look, shape in shapes.items()
-            for piece in pieces_of(shape.intersection(_PICTURE).simplify(0.1))
+            for piece in pieces_of(shape.intersection(_PICTURE).normalize().simplify(0.1))
         ],
         lines=list(_sight_lines(scale, profile, shapely.union_all(stopping), shapely.union_all(branches))),
         labels=_labels(board, scale, profile, question),

@@ -160,7 +160,6 @@ def _foreign_areas(board: Board) -> Iterator[tuple[Solid]]:
             yield (Solid(key, "object", shape_of_region(region, board.dimensions), degree, name=region.name),)
 
 
-
 def _shapes_of(board: Board, group: Sequence[Solid], middle: Point) -> list[DrawnSolid]:
     """Returns each shape of one document, once however many levels it stands on."""
     dimensions = board.dimensions

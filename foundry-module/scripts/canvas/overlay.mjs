@@ -3,7 +3,7 @@
 import { request } from "../client/relay.mjs";
 import { idOf } from "../dnd5e/tokens.mjs";
 import { holderId } from "../editor/obstacles.mjs";
-import { DEGREES, LANDSCAPE_COLOURS } from "../portable/palette.mjs";
+import { DEGREES, LANDSCAPE_COLOURS, PAPER } from "../portable/palette.mjs";
 import { heightsWords } from "../portable/terms.mjs";
 import { sourceOf } from "../shared/documents.mjs";
 import { holderOf, obstaclesOf } from "../shared/obstacles.mjs";
@@ -41,8 +41,15 @@ export function drawLandscape(drawing, { landscape }, partsOf) {
   for (const { kind, rings, level, label } of landscape) {
     if (level && level !== (viewedLevel() ?? level)) continue;
     const parts = rings.flatMap(ring => partsOf(pointsOf([...ring, ring[0]].flat())));
-    pen.lineStyle((kind === "ground" ? 7 : 3) * unit(), LANDSCAPE_COLOURS[kind], 0.9);
-    for (const part of parts) follow(pen, part);
+    const width = kind === "ground" ? 5 : 3;
+    // A pale line under it keeps it plain on earth and on leaves.
+    for (const [wider, colour] of /** @type {const} */ ([
+      [3, PAPER],
+      [0, LANDSCAPE_COLOURS[kind]],
+    ])) {
+      pen.lineStyle((width + wider) * unit(), colour, 0.85);
+      for (const part of parts) follow(pen, part);
+    }
     const at = label && { x: label.at[0], y: label.at[1] };
     if (at && seesPlace(at)) drawing.addChild(plate(heightsWords(label.heights), at, LANDSCAPE_COLOURS.ground));
   }

@@ -65,6 +65,9 @@ async function addSideView(drawing, { id: decision, scene }, outcome) {
   const view = await onceLogged(() => request("side_view", { scene, decision, seen })).catch(() => null);
   if (!view || drawing.destroyed) return;
   const figure = document.body.appendChild(elementOf(sideView(view)));
+  const [x, y] = outcome.vantage;
+  // It keeps to the half of the window that the shot does not start in.
+  figure.classList.toggle("oslona-low", canvas.clientCoordinatesFromCanvas({ x, y }).y < innerHeight / 2);
   drawing.once("destroyed", () => figure.remove());
 }
 

@@ -77,8 +77,12 @@ function decisionView(found) {
       { class: "reasons" },
       account?.silhouette && silhouette(account.silhouette),
       found.side_view && sideView(found.side_view),
-      html("section", {}, steps, today && html("div", { class: "replayed" }, today)),
-      html("section", {}, html("h3", {}, t("detail.review")), verdictButtons(row), noteField(row, opened)),
+      html(
+        "section",
+        {},
+        html("section", {}, steps, today && html("div", { class: "replayed" }, today)),
+        html("section", {}, html("h3", {}, t("detail.review")), verdictButtons(row), noteField(row, opened)),
+      ),
     ),
     drawing && actionsOn(row),
   ];
