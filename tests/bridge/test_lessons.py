@@ -25,6 +25,7 @@ from tests.support.layouts import (
     token,
     wall,
 )
+from tests.support.other_modules import paint, painted
 
 SHARPSHOOTER = {"id": "feat", "name": "Sharpshooter", "identifiers": ["sharpshooter"]}
 
@@ -220,6 +221,12 @@ def test_ground_is_never_tagged_and_what_stands_on_it_follows_it(teach):
     _, learnt = teach(scene(**drawn(plateau=plateau)), "three_quarters")
     (line,) = (it for it in obstacles(learnt) if it != plateau)
     assert (line["height"], line.keys() & {"top", "bottom"}) == (4.5, set())
+
+
+def test_another_modules_terrain_is_never_changed(teach):
+    source = scene(**painted(4, -3, 6, 4, paint(2)))
+    assert teach(source, "none")[0]["verdict"] == "other_module"
+    assert parts(teach(source, "total")[0]) == [("line", "object", 1, False)]
 
 
 def test_woods_are_thinned_or_made_dense_but_never_solid(teach):

@@ -35,17 +35,11 @@ export function stepList(account, overrides = []) {
   const steps = account.steps.slice(isPlaced ? 1 : 0).map((step, index) => {
     const obstacles = index === 0 && deciding.length ? ` (${deciding.join(", ")})` : "";
     const rise = index === 0 && account.rise ? `; ${riseClause(account.rise)}` : "";
-    return {
-      degree: step.degree,
-      text: stepWords(step, account) + obstacles + rise,
-    };
+    return { degree: step.degree, text: stepWords(step, account) + obstacles + rise };
   });
   if (account.sealed_off) steps.push({ degree: account.degree, text: t("reason.sealed_off") });
   for (const { degree, allowed, left_out: leftOut, reason } of overrides) {
-    steps.push({
-      degree,
-      text: changeClause({ allowed, leftOut }) + (reason ? `: ${reason}` : ""),
-    });
+    steps.push({ degree, text: changeClause({ allowed, leftOut }) + (reason ? `: ${reason}` : "") });
   }
   const items = steps.map(({ text, degree }) => html("li", {}, html("span", {}, capitalised(text)), badge(degree)));
   return html("ol", { class: "steps" }, ...items);
@@ -78,34 +72,15 @@ export function silhouette({ width, height, measured, shades }) {
   const size = { width: width * scale, height: height * scale };
   const picture = svg(
     "svg",
-    {
-      ...size,
-      viewBox: `0 0 ${width} ${height}`,
-      role: "img",
-      "aria-label": t("silhouette"),
-    },
+    { ...size, viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": t("silhouette") },
     svg("rect", { class: "panel", width, height }),
-    svg("path", {
-      class: "body",
-      d: BODY,
-      transform: `scale(${width / 10} ${height / 10})`,
-    }),
+    svg("path", { class: "body", d: BODY, transform: `scale(${width / 10} ${height / 10})` }),
     svg(
       "g",
       { class: "shades" },
-      ...shades.map(({ corners }) =>
-        svg("polygon", {
-          points: corners.map(([x, y]) => [x, height - y]).join(" "),
-        }),
-      ),
+      ...shades.map(({ corners }) => svg("polygon", { points: corners.map(([x, y]) => [x, height - y]).join(" ") })),
     ),
-    measured < height &&
-      svg("line", {
-        class: "crouch",
-        x2: width,
-        y1: height - measured,
-        y2: height - measured,
-      }),
+    measured < height && svg("line", { class: "crouch", x2: width, y1: height - measured, y2: height - measured }),
   );
   return html("figure", { class: "silhouette" }, picture, html("figcaption", {}, t("silhouette")));
 }

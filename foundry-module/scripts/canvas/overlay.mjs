@@ -92,17 +92,11 @@ export function traced({ walls, tokens, tiles, regions, obstacles }) {
     const bounds = canvas.tiles?.get(id)?.bounds;
     if (!bounds) continue;
     const { x, y, width, height } = bounds;
-    found.push({
-      degree,
-      path: pointsOf([x, y, x + width, y, x + width, y + height, x, y + height, x, y]),
-    });
+    found.push({ degree, path: pointsOf([x, y, x + width, y, x + width, y + height, x, y + height, x, y]) });
   }
   for (const [id, degree] of Object.entries(regions)) {
     for (const { points } of canvas.regions?.get(id)?.document.polygons ?? [])
-      found.push({
-        degree,
-        path: pointsOf([...points, ...points.slice(0, 2)]),
-      });
+      found.push({ degree, path: pointsOf([...points, ...points.slice(0, 2)]) });
   }
   const [scene, level] = [/** @type {Scene} */ (canvas.scene), viewedLevel()];
   for (const [id, degree] of Object.entries(obstacles)) {
@@ -110,20 +104,14 @@ export function traced({ walls, tokens, tiles, regions, obstacles }) {
     const levels = [holderOf(scene, holderId(id))?.levels, obstacle?.levels].find(it => it?.length);
     if (!obstacle || (level && levels && !levels.includes(level))) continue;
     const corners = cornersOf(scene, id, obstacle);
-    found.push({
-      degree,
-      path: pointsOf(corners.length > 4 ? [...corners, ...corners.slice(0, 2)] : corners),
-    });
+    found.push({ degree, path: pointsOf(corners.length > 4 ? [...corners, ...corners.slice(0, 2)] : corners) });
   }
   return found.filter(({ degree }) => degree !== "none");
 }
 
 /** @param {ArrayLike<number>} numbers  Each x followed by its y. */
 function pointsOf(numbers) {
-  return Array.from({ length: numbers.length / 2 }, (_, at) => ({
-    x: numbers[2 * at],
-    y: numbers[2 * at + 1],
-  }));
+  return Array.from({ length: numbers.length / 2 }, (_, at) => ({ x: numbers[2 * at], y: numbers[2 * at + 1] }));
 }
 
 /** @param {Token} token */
@@ -131,9 +119,6 @@ function ringOf({ document, w, h }) {
   const { x, y } = sourceOf(document);
   return Array.from({ length: RING_SIDES + 1 }, (_, side) => {
     const angle = (2 * Math.PI * side) / RING_SIDES;
-    return {
-      x: x + (w / 2) * (1 + Math.cos(angle)),
-      y: y + (h / 2) * (1 + Math.sin(angle)),
-    };
+    return { x: x + (w / 2) * (1 + Math.cos(angle)), y: y + (h / 2) * (1 + Math.sin(angle)) };
   });
 }

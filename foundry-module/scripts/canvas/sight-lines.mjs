@@ -46,11 +46,7 @@ export function showSightLines(note) {
   if (deciding.length) drawing.addChild(highlight(deciding));
   drawing.addChild(drawLines(outcome), plate(caption(outcome, scene), at, DEGREES[outcome.degree].colour));
   clearTimeout(shown?.timer);
-  shown = {
-    id,
-    drawing,
-    timer: window.setTimeout(() => erase("why"), SHOWN_MS),
-  };
+  shown = { id, drawing, timer: window.setTimeout(() => erase("why"), SHOWN_MS) };
   return addSideView(drawing, note, outcome);
 }
 
@@ -106,10 +102,7 @@ function caption(outcome, scene) {
   const { percent, obstacles, steps, branches } = outcome;
   const degree = steps.findLast(({ kind }) => MEASURING_STEPS.includes(kind) || kind === "doubt")?.degree;
   if (!obstacles.length || !degree) return t("reason.hidden", { percent: percent ?? 0 });
-  const gives = {
-    obstacles: obstacleList(obstacles, scene),
-    degree: degreeName(degree).toLowerCase(),
-  };
+  const gives = { obstacles: obstacleList(obstacles, scene), degree: degreeName(degree).toLowerCase() };
   const share = branches ? branchesClause(branches) : percent && t("reason.hidden", { percent });
   return [share, t("Card.gives", gives), capitalised(capClause(outcome))].filter(Boolean).join("\n");
 }

@@ -117,18 +117,8 @@ export async function confirmGuesses(confirmation) {
  */
 async function lessonOf({ scene, decision, target, degree, isRaised }) {
   if (isRaised) await sendPictureUnder(scene, target);
-  const params = {
-    scene: /** @type {string} */ (scene.id),
-    decision,
-    degree,
-    asker: decision,
-  };
-  return onceLogged(() =>
-    callOnScene("lesson", {
-      ...params,
-      tile_files: isRaised ? tileFilesOf(scene) : {},
-    }),
-  );
+  const params = { scene: /** @type {string} */ (scene.id), decision, degree, asker: decision };
+  return onceLogged(() => callOnScene("lesson", { ...params, tile_files: isRaised ? tileFilesOf(scene) : {} }));
 }
 
 /**

@@ -36,23 +36,15 @@ const SERVICES = {
       owns(user, tokenAt({ scene, token })) &&
       enemies.every(id => mayUse(user, tokenAt({ scene, token: id }))),
   },
-  plan: {
-    run: (params, user) => askAbout("plan", params.scene, signed(params, user)),
-  },
-  cancel: {
-    run: (params, user) => call("cancel", signed(params, user)),
-    player: () => true,
-  },
+  plan: { run: (params, user) => askAbout("plan", params.scene, signed(params, user)) },
+  cancel: { run: (params, user) => call("cancel", signed(params, user)), player: () => true },
   overlay: {
     run: params => askAbout("overlay", params.scene, params),
     // Every browser has the tags already, in the documents' flags.
     player: ({ tagged_only: isTaggedOnly }) => isTaggedOnly === true,
   },
   // A call that says what its asker sees gets a player's view, which is all that a player has of the log.
-  side_view: {
-    run: params => call("side_view", params),
-    player: ({ seen }) => Array.isArray(seen),
-  },
+  side_view: { run: params => call("side_view", params), player: ({ seen }) => Array.isArray(seen) },
   "log.decision": {
     run: async (params, user) => {
       if (!user.isGM) await storePass(params);
@@ -67,9 +59,7 @@ const SERVICES = {
           return !token || owns(user, token);
         }),
   },
-  "log.override": {
-    run: (params, user) => store("log.override", params, user),
-  },
+  "log.override": { run: (params, user) => store("log.override", params, user) },
 };
 
 /**
@@ -131,14 +121,7 @@ async function storePass({ id, allowed_by: pass, target, roll }) {
   const entry = entries[pass ?? ""];
   if (!entry?.allowed || entry.pass?.pair.target !== target.id || entries[id]) return;
   const { degree, time } = entry;
-  const override = {
-    id: `${id}.pass`,
-    decision: id,
-    time,
-    degree,
-    bonus: roll?.bonus,
-    allowed: true,
-  };
+  const override = { id: `${id}.pass`, decision: id, time, degree, bonus: roll?.bonus, allowed: true };
   await store("log.override", override, game.user);
 }
 
@@ -150,10 +133,7 @@ async function storePass({ id, allowed_by: pass, target, roll }) {
  */
 async function store(method, params, user) {
   try {
-    return await call(method, {
-      ...params,
-      user: { id: user.id ?? "", name: user.name },
-    });
+    return await call(method, { ...params, user: { id: user.id ?? "", name: user.name } });
   } catch (error) {
     if (codeOf(error) === Code.LOG_FAILED) notifyOnce("warn", "Notice.logFailed");
     throw error;

@@ -60,10 +60,7 @@ function reasonsFor({ obstacles, steps, close_call: isClose, rise, branches }, r
 function namesIn({ scene, attacker, from, target }) {
   const source = tokenAt({ scene, token: from ?? attacker });
   const isOwn = !game.user.isGM && !from && source?.isOwner;
-  return {
-    source: isOwn ? t("party.you") : knownName(source),
-    target: knownName(tokenAt({ scene, token: target })),
-  };
+  return { source: isOwn ? t("party.you") : knownName(source), target: knownName(tokenAt({ scene, token: target })) };
 }
 
 /**

@@ -25,16 +25,7 @@
 export function changeOf(collection, id, thing, fields) {
   if (!thing || !fields) return thing || fields ? [{ collection, id, before: thing ?? null, after: fields }] : [];
   const paths = Object.keys(fields).filter(it => JSON.stringify(thing[it] ?? null) !== JSON.stringify(fields[it]));
-  return paths.length
-    ? [
-        {
-          collection,
-          id,
-          before: only(thing, paths),
-          after: only(fields, paths),
-        },
-      ]
-    : [];
+  return paths.length ? [{ collection, id, before: only(thing, paths), after: only(fields, paths) }] : [];
 }
 
 /**
@@ -55,13 +46,7 @@ export function merged(changes) {
  * @returns {Change[]}
  */
 export function inverse(changes) {
-  return changes
-    .map(change => ({
-      ...change,
-      before: change.after,
-      after: change.before,
-    }))
-    .reverse();
+  return changes.map(change => ({ ...change, before: change.after, after: change.before })).reverse();
 }
 
 /**

@@ -32,27 +32,13 @@ export function sideView({ width, height, figures, lines, labels }) {
 /** @param {SideLine} line  A blocked one is dashed too, for those who cannot tell the colours apart. */
 function lineView({ ends, blocked }) {
   const stroke = blocked ? LINE_COLOURS.blocked : LINE_COLOURS.clear;
-  return svg("polyline", {
-    points: ends.join(" "),
-    stroke,
-    "stroke-dasharray": blocked && "3 2",
-  });
+  return svg("polyline", { points: ends.join(" "), stroke, "stroke-dasharray": blocked && "3 2" });
 }
 
 /** @param {SideLabel} label */
 function labelView(label) {
   const [x, y] = label.at;
-  const halo = {
-    stroke: PAPER,
-    "stroke-width": 3,
-    "stroke-linejoin": "round",
-    "paint-order": "stroke",
-  };
-  const place = {
-    x,
-    y,
-    "text-anchor": "middle",
-    "dominant-baseline": "central",
-  };
+  const halo = { stroke: PAPER, "stroke-width": 3, "stroke-linejoin": "round", "paint-order": "stroke" };
+  const place = { x, y, "text-anchor": "middle", "dominant-baseline": "central" };
   return svg("text", { ...place, ...halo, "font-size": 12, fill: INK }, lengthWords(label));
 }

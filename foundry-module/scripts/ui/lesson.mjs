@@ -143,10 +143,7 @@ function learntPart(entry) {
   const undo = async () => {
     unmarkChanges();
     const undone = await tellingOfFailure(takeBack(scene, entry));
-    if (undone?.mismatches.length)
-      notify("warn", "Lesson.partlyUndone", {
-        count: undone.mismatches.length,
-      });
+    if (undone?.mismatches.length) notify("warn", "Lesson.partlyUndone", { count: undone.mismatches.length });
   };
   const degree = degreeName(entry.degree ?? "none").toLowerCase();
   const plan = () => undoingOf(scene, entry);

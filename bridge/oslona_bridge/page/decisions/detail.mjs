@@ -40,12 +40,7 @@ export function detailView(asked) {
   const found = asked ? opened.read(asked) : undefined;
   return html(
     "article",
-    {
-      class: "detail",
-      tabindex: -1,
-      "data-key": asked,
-      afterDraw: focusIfAlone,
-    },
+    { class: "detail", tabindex: -1, "data-key": asked, afterDraw: focusIfAlone },
     asked && button(t("detail.back"), close, { class: "back" }),
     found ? decisionView(found) : asked ? whyMissing(opened) : hint(t("detail.choose")),
   );
@@ -99,9 +94,7 @@ function mapOf({ row, account, drawing, picture, ends, elsewhere }) {
 function verdictButtons({ id, verdict: given }) {
   const buttons = /** @type {const} */ (["right", "wrong"]).map(verdict => {
     const mark = () => link.call("mark", { id, verdict: given === verdict ? null : verdict });
-    return button(t(`mark.${verdict}`), mark, {
-      "aria-pressed": given === verdict,
-    });
+    return button(t(`mark.${verdict}`), mark, { "aria-pressed": given === verdict });
   });
   return html("div", { class: "row" }, buttons);
 }

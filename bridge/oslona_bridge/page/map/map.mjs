@@ -61,11 +61,7 @@ export class SceneMap {
     if (shown.key !== this.#key) [this.#key, this.viewport.chosen] = [shown.key, undefined];
     const href = picture && this.#picture.read(picture.hash);
     this.pictureView = href
-      ? svg("image", {
-          href,
-          ...rectangle(picture.bounds),
-          preserveAspectRatio: "none",
-        })
+      ? svg("image", { href, ...rectangle(picture.bounds), preserveAspectRatio: "none" })
       : undefined;
     const away = this.#away(shown.elsewhere);
     const walls = this.#walls(drawing.walls, away, !storey, shown.doorHandle);
@@ -78,11 +74,7 @@ export class SceneMap {
       ? boundsAround([account.vantage, ...account.lines.map(([x, y]) => [x, y])], SHOT_MARGIN_SPACES * drawing.space)
       : drawing.bounds;
     const viewport = this.viewport.view(
-      {
-        whole: drawing.bounds,
-        suggested: shown.fitted ?? shot,
-        fontSize: drawing.space * 0.3,
-      },
+      { whole: drawing.bounds, suggested: shown.fitted ?? shot, fontSize: drawing.space * 0.3 },
       shown,
       svg("rect", { class: "paper", ...rectangle(drawing.bounds) }),
       this.pictureView,
@@ -124,12 +116,7 @@ async function addressOf(hash) {
 const decided = (id, account) => Boolean(account?.deciders.some(it => it.id === id));
 
 /** @param {number[]} bounds */
-const rectangle = ([x, y, right, bottom]) => ({
-  x,
-  y,
-  width: right - x,
-  height: bottom - y,
-});
+const rectangle = ([x, y, right, bottom]) => ({ x, y, width: right - x, height: bottom - y });
 
 /** @param {number[][]} lines  Each has the two ends of a wall. */
 export const pathOf = lines => lines.map(([ax, ay, bx, by]) => `M${ax} ${ay}L${bx} ${by}`).join("");
@@ -140,10 +127,7 @@ export const strokes = (kind, walls) =>
 
 /** @type {(kind: string, rings: number[][][]) => View} */
 const area = (kind, rings) =>
-  svg("path", {
-    class: `solid ${kind}`,
-    d: rings.map(ring => `M${ring.join(" ")}z`).join(""),
-  });
+  svg("path", { class: `solid ${kind}`, d: rings.map(ring => `M${ring.join(" ")}z`).join("") });
 
 /** @param {DrawnWall} wall */
 const colourOf = ({ kind, tag }) => (COLOURED_KINDS.includes(kind) && !tag?.cover ? kind : "tagged");
@@ -254,21 +238,13 @@ function legendEntry(kind, label) {
 /** @type {(account: Account, space: number) => View} */
 function sightLines({ vantage, lines }, space) {
   const strokes = lines.map(([x, y, blocked]) =>
-    svg("path", {
-      class: `stroke ${blocked ? "blocked" : "clear"}`,
-      d: pathOf([[...vantage, x, y]]),
-    }),
+    svg("path", { class: `stroke ${blocked ? "blocked" : "clear"}`, d: pathOf([[...vantage, x, y]]) }),
   );
   return svg(
     "g",
     { class: "sight" },
     strokes,
-    svg("circle", {
-      class: "vantage",
-      cx: vantage[0],
-      cy: vantage[1],
-      r: space / 12,
-    }),
+    svg("circle", { class: "vantage", cx: vantage[0], cy: vantage[1], r: space / 12 }),
   );
 }
 
@@ -279,34 +255,14 @@ function sightLines({ vantage, lines }, space) {
 export function gridLayer({ bounds, grid, space, cell, first_centre: [x, y] }) {
   if (grid === "gridless") return undefined;
   const long = space * Math.sqrt(3);
-  const [width, height] = {
-    hex_rows: [space, long],
-    hex_columns: [long, space],
-  }[grid] ?? [space, space];
+  const [width, height] = { hex_rows: [space, long], hex_columns: [long, space] }[grid] ?? [space, space];
   const centres = [0, 1].flatMap(i => [0, 1].map(j => [i * width, j * height]));
   if (grid !== "square") centres.push([width / 2, height / 2]);
   // Two maps on the page may share a pattern only if their grids are the same.
   const id = ["grid", grid, space, x, y].join("_");
-  const cells = centres.map(at =>
-    svg("polygon", {
-      points: cell.join(" "),
-      transform: `translate(${at.join(" ")})`,
-    }),
-  );
+  const cells = centres.map(at => svg("polygon", { points: cell.join(" "), transform: `translate(${at.join(" ")})` }));
   return [
-    svg(
-      "pattern",
-      {
-        id,
-        x,
-        y,
-        width,
-        height,
-        patternUnits: "userSpaceOnUse",
-        "stroke-width": space / 50,
-      },
-      cells,
-    ),
+    svg("pattern", { id, x, y, width, height, patternUnits: "userSpaceOnUse", "stroke-width": space / 50 }, cells),
     svg("rect", { fill: `url(#${id})`, ...rectangle(bounds) }),
   ];
 }

@@ -122,19 +122,9 @@ function marksOf(places = [], index, shown, space) {
   );
   const state = (/** @type {CheckedPlace} */ place) => (place === places[index] ? " chosen" : "");
   return {
-    under: runs.map(place =>
-      svg("path", {
-        class: `found-run${state(place)}`,
-        d: pathOf(place.lines),
-      }),
-    ),
+    under: runs.map(place => svg("path", { class: `found-run${state(place)}`, d: pathOf(place.lines) })),
     over: rings.map(place =>
-      svg("circle", {
-        class: `found-ring${state(place)}`,
-        cx: place.x,
-        cy: place.y,
-        r: RING * space,
-      }),
+      svg("circle", { class: `found-ring${state(place)}`, cx: place.x, cy: place.y, r: RING * space }),
     ),
   };
 }
@@ -153,10 +143,7 @@ function entry(finding, checked) {
     "article",
     { "data-kind": kind, "data-key": kind },
     places.length
-      ? button(title, () => goTo(isOpen ? "" : kind, 0), {
-          class: "title",
-          "aria-expanded": isOpen,
-        })
+      ? button(title, () => goTo(isOpen ? "" : kind, 0), { class: "title", "aria-expanded": isOpen })
       : html("div", { class: "title" }, title),
     isOpen && [html("p", {}, t(`audit.${kind}`)), (places.length ? aboutPlaces : aboutScene)(finding, checked)],
   );
@@ -205,22 +192,13 @@ function aboutPlaces({ kind, places, cures }, { units, storeys }) {
     html("div", { class: "cures", role: "group", "aria-label": label }, html("span", {}, label), buttons);
   /** @type {(sign: string, label: string, by: number) => Child} */
   const step = (sign, label, by) =>
-    button(sign, () => goTo(kind, (openPlaces().index + by + count) % count), {
-      "aria-label": t(label),
-    });
+    button(sign, () => goTo(kind, (openPlaces().index + by + count) % count), { "aria-label": t(label) });
   const names = places.map((place, at) => [
     String(at),
-    t("check.place_of", {
-      number: at + 1,
-      count,
-      what: placeName(kind, place, storeys),
-    }),
+    t("check.place_of", { number: at + 1, count, what: placeName(kind, place, storeys) }),
   ]);
   const list = select(
-    {
-      "aria-label": t("check.place"),
-      change: event => goTo(kind, Number(event.target.value)),
-    },
+    { "aria-label": t("check.place"), change: event => goTo(kind, Number(event.target.value)) },
     names,
     String(index),
   );

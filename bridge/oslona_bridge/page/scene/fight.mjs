@@ -41,10 +41,7 @@ let untold;
 let isCarrying = false;
 
 /** @type {(scene: OpenScene) => Settings} */
-export const settingsOf = ({ settings }) => ({
-  ...settings,
-  method: method ?? settings.method,
-});
+export const settingsOf = ({ settings }) => ({ ...settings, method: method ?? settings.method });
 
 /** @param {string | undefined} id */
 const tokenWith = id => scene?.drawing.tokens.find(token => token.id === id);
@@ -60,12 +57,7 @@ const fightOn = scene => ({
 /** @type {(fight: planning.Fight, log: Trial["log"]) => Trial | undefined} */
 function trialOf({ attacker, target, settings }, log) {
   if (!attacker || !target || attacker === target) return undefined;
-  return {
-    question: { scene: OPEN_SCENE, attacker: attacker.id, target: target.id },
-    settings,
-    action: "rwak",
-    log,
-  };
+  return { question: { scene: OPEN_SCENE, attacker: attacker.id, target: target.id }, settings, action: "rwak", log };
 }
 
 /** @param {planning.Fight} fight  The demo's log is a scratch one, so it takes every ruling but those of a drag. */
@@ -106,9 +98,7 @@ export function panel(scene) {
         t("scene.method"),
         select({ name: "method", change: event => (method = event.target.value) }, methods, fight.settings.method),
       ),
-      button(t("scene.roll"), () => roll && link.call("scene.rule", roll), {
-        disabled: !roll,
-      }),
+      button(t("scene.roll"), () => roll && link.call("scene.rule", roll), { disabled: !roll }),
     ),
     html(
       "section",
@@ -124,15 +114,7 @@ export function onMap(scene) {
   const fight = fightOn(scene);
   const ends = [place.attacker ?? "", place.target ?? ""];
   const tap = () => (selected = "");
-  return {
-    ends,
-    account: rulingOn(fight),
-    selected,
-    held,
-    tokenHandle,
-    tap,
-    ...planning.onMap(fight),
-  };
+  return { ends, account: rulingOn(fight), selected, held, tokenHandle, tap, ...planning.onMap(fight) };
 }
 
 /** @param {KeyboardEvent} event */
@@ -170,22 +152,14 @@ function pick(id, { shiftKey }) {
 /** @type {(scene: OpenScene, side: -1 | 1) => Promise<void>} Heroes come left of the view's centre, monsters right. */
 async function add({ drawing }, side) {
   const [x, y] = map.viewport.centre;
-  const { tokens } = await change("scene.add", {
-    side,
-    near: [x - 2 * side * drawing.space, y],
-    language,
-  });
+  const { tokens } = await change("scene.add", { side, near: [x - 2 * side * drawing.space, y], language });
   const token = tokens[tokens.length - 1];
   selected = place[side > 0 ? "attacker" : "target"] = token.id;
   map.viewport.reveal([token.x, token.y]);
 }
 
 /** @type {(token: DrawnToken, by: Point) => Placement} */
-const moved = ({ id, x, y, anchor }, [dx, dy]) => ({
-  id,
-  x: x + anchor[0] + dx,
-  y: y + anchor[1] + dy,
-});
+const moved = ({ id, x, y, anchor }, [dx, dy]) => ({ id, x: x + anchor[0] + dx, y: y + anchor[1] + dy });
 
 /** @param {KeyboardEvent} event */
 const isPress = ({ key }) => key === "Enter" || key === " ";
@@ -198,16 +172,9 @@ function tokenHandle(token) {
     if (!arrow && !isPress(event)) return undefined;
     event.preventDefault();
     if (!arrow) return pick(token.id, event);
-    return change("scene.place", {
-      places: [moved(token, [arrow[0] * space, arrow[1] * space])],
-    });
+    return change("scene.place", { places: [moved(token, [arrow[0] * space, arrow[1] * space])] });
   }
-  return {
-    role: "button",
-    tabindex: 0,
-    keydown,
-    pointerdown: event => event.button === 0 && drag(token, event),
-  };
+  return { role: "button", tabindex: 0, keydown, pointerdown: event => event.button === 0 && drag(token, event) };
 }
 
 /** @param {DrawnWall} door */
@@ -253,9 +220,9 @@ function drag(token, start) {
       if (!hasLeft) return pick(token.id, start);
       const dropped = held;
       untold = undefined;
-      await change("scene.place", {
-        places: [moved(token, wayTo(point))],
-      }).finally(() => held === dropped && (held = undefined));
+      await change("scene.place", { places: [moved(token, wayTo(point))] }).finally(
+        () => held === dropped && (held = undefined),
+      );
     },
   );
 }
@@ -270,12 +237,7 @@ async function carry() {
       const passing = await asking;
       const known = tokenWith(passing.id);
       if (scene && (known?.x !== passing.x || known.y !== passing.y)) {
-        amend({
-          drawing: {
-            ...scene.drawing,
-            tokens: scene.drawing.tokens.map(it => (it === known ? passing : it)),
-          },
-        });
+        amend({ drawing: { ...scene.drawing, tokens: scene.drawing.tokens.map(it => (it === known ? passing : it)) } });
         rulings.outdate();
         planning.followDrag();
       }
@@ -291,11 +253,7 @@ async function carry() {
  * @param {OpenScene} scene
  */
 function firstPair({ question, drawing, token_storeys: storeyOf, shown }) {
-  if (question)
-    return {
-      attacker: question.measure_from ?? question.attacker ?? "",
-      target: question.target,
-    };
+  if (question) return { attacker: question.measure_from ?? question.attacker ?? "", target: question.target };
   const here = drawing.tokens.filter(({ id }) => storeyOf[id] === shown);
   const tokens = here.length > 1 ? here : drawing.tokens;
   const first = tokens.find(token => token.side > 0 && token.active) ?? tokens[0];

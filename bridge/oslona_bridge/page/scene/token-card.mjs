@@ -44,9 +44,7 @@ export function tokenCard(scene, { id, name, size, side, elevation, stands_at: s
       "div",
       { class: "row" },
       input({ ...named("name", name), type: "text", "aria-label": t("token.name") }, it => edit({ name: it })),
-      button(t("token.delete"), () => change("scene.remove", { id }), {
-        class: "danger",
-      }),
+      button(t("token.delete"), () => change("scene.remove", { id }), { class: "danger" }),
     ),
     html(
       "div",
