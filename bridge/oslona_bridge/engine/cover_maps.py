@@ -5,9 +5,6 @@ from dataclasses import replace
 from math import hypot
 from typing import Literal
 
-import shapely
-from shapely.ops import nearest_points
-
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import NAMES, DegreeName
 from oslona_bridge.basics.limits import MAX_MAP_SPACES
@@ -18,7 +15,7 @@ from oslona_bridge.engine.protocol.tactics import CoverMap, GroundLabel, Landsca
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.neighbours.scene_terrain import MAPPED_BACKGROUND
 from oslona_rules.geometry.plane import EPSILON, Bounds, Point
-from oslona_rules.geometry.shapes import rings_of
+from oslona_rules.geometry.shapes import point_by_edge, rings_of
 from oslona_rules.scene.ground import Ground
 from oslona_rules.scene.obstacles import WOODS, Solid, Wall
 from oslona_rules.scene.question import Use
@@ -140,11 +137,10 @@ def ground_label(board: Board, solid: Solid, middle: Point) -> GroundLabel | Non
     """Level ground has it by the edge nearest the map's middle, since another piece may lie in its own middle."""
     if not isinstance(solid, Ground):
         return None
-    inset = solid.shape.buffer(-LABEL_INSET * board.scene.grid.space)
-    is_by_edge = not (solid.ramp or inset.is_empty)
-    at = nearest_points(inset.boundary, shapely.Point(middle))[0] if is_by_edge else solid.shape.representative_point()
+    by_edge = None if solid.ramp else point_by_edge(solid.shape, LABEL_INSET * board.scene.grid.space, middle)
+    at = by_edge or solid.shape.representative_point().coords[0]
     start = solid.height - solid.floor
     heights = [start, start + solid.ramp.rise] if solid.ramp else [start]
     return GroundLabel(
-        at=board.dimensions.to_pixels(at.x, at.y), heights=[Length(**length_of(board.dimensions, it)) for it in heights]
+        at=board.dimensions.to_pixels(*at), heights=[Length(**length_of(board.dimensions, it)) for it in heights]
     )

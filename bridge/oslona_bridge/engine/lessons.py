@@ -112,7 +112,7 @@ MOST_LOWERED = 12
 MOST_TRIED = 6
 
 
-def fixedness(board: Board, obstacle: Obstacle) -> Literal["floor", "ground", "other_module"] | None:
+def why_fixed(board: Board, obstacle: Obstacle) -> Literal["floor", "ground", "other_module"] | None:
     """Returns why no lesson may tag an obstacle, if none may."""
     if obstacle.id in board.scene_terrain:
         return "other_module"
@@ -123,7 +123,7 @@ def fixedness(board: Board, obstacle: Obstacle) -> Literal["floor", "ground", "o
 
 def what_is_fixed(attempt: Attempt) -> Literal["floor", "ground", "other_module"] | None:
     """Returns why no lesson may tag the first such obstacle that decided the shot."""
-    return next(filter(None, (fixedness(attempt.board, it) for it in attempt.ruling.obstacles)), None)
+    return next(filter(None, (why_fixed(attempt.board, it) for it in attempt.ruling.obstacles)), None)
 
 
 def confirmed(first: Attempt) -> Attempt | None:
@@ -148,7 +148,7 @@ def lowered(first: Attempt) -> Attempt | None:
     deciders: list[Decider] = []
     while attempt.ruling.degree > first.wanted and len(deciders) < MOST_LOWERED:
         too_much = [
-            it for it in attempt.ruling.obstacles if it.highest_degree > first.wanted and not fixedness(first.board, it)
+            it for it in attempt.ruling.obstacles if it.highest_degree > first.wanted and not why_fixed(first.board, it)
         ]
         if not too_much:
             return None
@@ -192,11 +192,11 @@ def crossed(attempt: Attempt) -> list[Wall | Solid]:
     around = Bounds(min(xs), min(ys), max(xs), max(ys))
     walls = (it for it in scene.standing_walls() if _reaches(around, it.ax, it.ay, it.bx, it.by) and not it.open)
     solids = (it for it in scene.standing_solids() if _reaches(around, *it.bounds))
-    obstacles: list[Wall | Solid] = [it for it in (*walls, *solids) if not fixedness(attempt.board, it)]
+    obstacles: list[Wall | Solid] = [*walls, *solids]
     # On uneven ground, what stands lower than the target may still be in the way.
     lowest = min(target.elevation, attempt.question.source.elevation) if attempt.is_on_ground else target.elevation
     nearest: dict[Wall | Solid, float] = {}
-    for obstacle in obstacles:
+    for obstacle in (it for it in obstacles if not why_fixed(attempt.board, it)):
         heights = span(obstacle.bottom, obstacle.top, obstacle.level, target.level)
         if heights and heights.bottom < target.elevation + target.height / 2 and heights.top > lowest:
             shares = (crossing(*end, *view.vantage, *a, *b) for a, b in _sides_of(obstacle) for end in ends)

@@ -26,6 +26,7 @@ from oslona_bridge.foundry.storeys import (
 from oslona_bridge.foundry.tokens import SIDES
 from oslona_bridge.text.catalogue import in_words, say
 from oslona_rules.degree import Degree
+from oslona_rules.scene.obstacles import Solid, Wall
 from oslona_rules.scene.question import Settings
 from oslona_rules.tactics import audit
 from oslona_rules.tactics.audit import SceneFinding
@@ -127,7 +128,8 @@ def pictured_storeys(board: Board, storeys: Sequence[NamedStorey], source: Json)
 def _bare_pictures(board: Board, source: Json) -> list[NamedStorey]:
     """A file keeps no note of searches, so a picture counts as searched if its storey has any obstacle."""
     storeys, now = storeys_of(board), board.with_old_regions_taken_over()
-    parts = [it for it in (*now.scene.all_solids(), *now.scene.all_walls()) if it.id in now.obstacles]
+    every: list[Wall | Solid] = [*now.scene.all_solids(), *now.scene.all_walls()]
+    parts = [it for it in every if it.id in now.obstacles]
     return [it for it in pictured_storeys(board, storeys, source) if not stands_on(board, storeys, it, parts)]
 
 

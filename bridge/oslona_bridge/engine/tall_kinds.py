@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from math import dist
 from typing import NamedTuple
 
-import shapely
-
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.engine.protocol.changes import Alike
 from oslona_bridge.foundry.board import Board, Collection
@@ -13,6 +11,7 @@ from oslona_bridge.foundry.changes import Change
 from oslona_bridge.foundry.flags import Declared
 from oslona_bridge.foundry.storeys import stands_on, storeys_of
 from oslona_bridge.foundry.tagging import tagged
+from oslona_rules.geometry.shapes import box_sides
 from oslona_rules.scene.obstacles import Solid, Wall
 
 TALL_KINDS = {"furniture": "tall_furniture", "boulder": "rock", "low_wall": "palisade"}
@@ -82,6 +81,5 @@ def _parts_of(board: Board, collection: Collection, key: str) -> Sequence[Wall |
 def _build_of(part: Wall | Solid) -> _Build:
     if isinstance(part, Wall):
         return _Build(dist(*part.ends), 0, 1)
-    first, second, third, *_ = shapely.get_coordinates(shapely.oriented_envelope(part.shape)).tolist()
-    width, length = sorted((dist(first, second), dist(second, third)))
+    length, width = box_sides(part.shape)
     return _Build(length, width, part.shape.area / (length * width))

@@ -44,6 +44,22 @@ def without_slivers(shape: Shape) -> Shape:
     return shapely.multipolygons(np.array([it for it in pieces_of(shape) if it.area > SLIVER], dtype=object))
 
 
+def box_sides(shape: Shape) -> tuple[float, float]:
+    """Return the length and the width of the smallest box round a shape, however that box is turned."""
+    first, second, third, *_ = shapely.get_coordinates(shapely.oriented_envelope(shape))
+    width, length = sorted(float(np.linalg.norm(side)) for side in (second - first, third - second))
+    return length, width
+
+
+def point_by_edge(shape: Shape, inset: float, towards: tuple[float, float]) -> tuple[float, float] | None:
+    """Return the point nearest to another that lies this far inside a shape's edge. A thin shape has none."""
+    edge = shape.buffer(-inset).boundary
+    if edge.is_empty:
+        return None
+    (x, y), _ = shapely.get_coordinates(shapely.shortest_line(edge, shapely.Point(towards))).tolist()
+    return x, y
+
+
 def least_width(shape: Shape) -> float:
     """Return the width of the narrowest gap that the shape would pass through."""
     corners = shapely.get_coordinates(shape.convex_hull)

@@ -1,14 +1,10 @@
 """A shot as it is seen from the side, in figures that only need painting. Places are pixels of that picture."""
 
-from typing import Literal
-
 from pydantic import Field
 
 from oslona_bridge.basics.fields import Id, Model, Pixel
 from oslona_bridge.engine.protocol.questions import Length
-
-Look = Literal["ground", "woods", "thing", "deciding", "creature", "source", "target", "unseen"]
-"""The palette has a colour for each."""
+from oslona_rules.sight.side_view import Look
 
 
 class SideViewCall(Model):
@@ -21,6 +17,7 @@ class SideViewCall(Model):
 
 class SideFigure(Model):
     look: Look
+    """The palette has a colour for each."""
     corners: list[Pixel]
 
 
