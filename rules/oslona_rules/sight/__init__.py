@@ -13,7 +13,7 @@ Begin with measure.py, which takes these steps in order:
     woods.py       The depth of the branches between
     spreading.py   Whether an area gets round corners
     view.py        What was found
-    profile.py     The shot from the side
+    profile.py     The shot from the side. side_view.py makes a picture of that
 
 docs/geometry.md has pictures.
 """

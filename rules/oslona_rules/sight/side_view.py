@@ -111,7 +111,7 @@ def side_picture(
         shapes[look] = _figure(scale, along, end.elevation, top) if is_creature else _dot(scale.at(along, top), 4)
     return SidePicture(
         figures=[
-            Figure(look, _rounded(rings_of(piece)[0]))
+            Figure(look, _rounded(next(rings_of(piece))))
             for look, shape in shapes.items()
             for piece in pieces_of(shape.intersection(_PICTURE).normalize().simplify(0.1))
         ],
