@@ -90,7 +90,7 @@ def test_a_polygon_that_crosses_itself_can_be_mended_and_escape_drops_a_half_dra
 
 
 def test_a_shape_of_an_older_region_is_edited_alone_and_the_gms_own_work_is_left(edit):
-    flags = {"oslona": {"preset": "furniture"}}
+    flags = {"oslona": {"preset": "furniture", "height": 3.5}}
     shapes = [
         {"type": "polygon", "points": [600, 200, 690, 200, 690, 500, 600, 500]},
         {"type": "polygon", "points": [200, 550, 400, 550, 400, 700, 200, 700]},
@@ -98,7 +98,7 @@ def test_a_shape_of_an_older_region_is_edited_alone_and_the_gms_own_work_is_left
     square = {"type": "rectangle", "x": 300, "y": 50, "width": 90, "height": 90}
     trap = {"_id": "trap", "flags": flags, "shapes": [square], "behaviors": [{"_id": "b", "type": "executeMacro"}]}
     older = {"_id": "props", "name": "Furniture", "color": "#7b4fc9", "flags": flags, "shapes": shapes}
-    editor = edit(field(regions=[older, trap]))
+    editor = edit(field(regions=[older, trap])).expect_labels("Furniture 3.5 ft")
     editor.expect_boxes(TABLE, CRATE).stroke((650, 300)).set("Kind", "glass").expect_shot("Total cover")
     editor.choose("Remove").expect_boxes(CRATE).expect_shot("No cover")
     editor.choose("Undo", "Undo").expect_boxes(TABLE, CRATE).expect_cover(furniture=2).expect_shot("Half cover")

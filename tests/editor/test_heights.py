@@ -93,8 +93,8 @@ def test_a_ramp_rises_where_its_arrow_points(edit):
         x, y = arrow.exterior.coords[0]
         return round((x - 550) / 120), round((y - 350) / 120)
 
-    # Only the ramp's low end lies in the line of fire, or else its high one.
-    editor = edit(field()).choose("Box").set("Kind", "ramp").stroke((450, 680), (650, 320))
+    # The ramp's high end lies in the line of fire, and then its low one.
+    editor = edit(field()).choose("Box").set("Kind", "ramp").stroke((450, 780), (650, 260))
     editor.expect_labels("Ramp 0 → 10 ft").expect_shot("Total cover").press("t", "t").expect_shot("No cover")
     editor.press("Delete").choose("Box").stroke((350, 200), (750, 500))
     assert points_to() == (1, 0)
@@ -103,7 +103,7 @@ def test_a_ramp_rises_where_its_arrow_points(edit):
 
 
 def test_a_stroke_of_the_brush_is_one_wood(edit):
-    editor = edit(field([archer(x=0, y=300), orc(x=900, y=300)], width=1100)).choose("Woods").press("[", "[")
+    editor = edit(field([archer(0), orc(11)], width=1200)).choose("Woods").press("[", "[")
     editor.stroke((500, 100), (500, 600)).expect_fields({"preset": "foliage"}).expect_shot("No cover")
     editor.press("Control+z", "]", "]", "]").stroke((500, 250), (500, 450)).expect_shot("Half cover")
     editor.press("Control+z").set("Kind", "dense_foliage").stroke((100, 350), (900, 350), (500, 600), (400, 200))

@@ -100,9 +100,9 @@ def test_a_round_brush_gives_one_simple_outline_with_few_corners(js):
         outline = js("path => outlineOfStroke(path, 100)", path)
         made, painted = Polygon(outline), LineString(path).buffer(100)
         assert made.is_valid
-        assert len(outline) < 8 + painted.length / 120
-        assert painted.difference(made).area < 0.2 * painted.area
-        assert Polygon(painted.exterior).buffer(50).contains(made)
+        assert len(outline) < 8 + painted.length / 70
+        assert painted.difference(made).area < 0.15 * painted.area
+        assert Polygon(painted.exterior).buffer(30).contains(made)
     assert not Polygon(js("path => outlineOfStroke(path, 100)", ring)).intersects(Point(0, 0).buffer(250))
 
 

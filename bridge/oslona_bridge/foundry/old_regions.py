@@ -27,7 +27,7 @@ def taken_over(regions: Mapping[str, Json], frame: Frame | None) -> dict[str, Js
 def _holds_only_outlines(region: RegionDocument) -> bool:
     tag = region.flags.oslona
     are_outlines = all(it.type == "polygon" and len(it.points) >= 6 and not it.hole for it in region.shapes)
-    has_other_uses = region.behaviors or region.flags.terrain_mapper
+    has_other_uses = region.behaviors or region.flags.terrain_mapper or tag.ground is not None
     is_plain = not has_other_uses and not region.hidden and re.fullmatch(r"[\w-]+", region.id)
     return bool(region.shapes and are_outlines and is_plain and (tag.preset or tag.cover))
 
@@ -36,7 +36,7 @@ def _obstacles_of(region: RegionDocument, frame: Frame | None) -> Json:
     tag = region.flags.oslona
     usual_names = {say(f"kind.{tag.preset or 'object'}", language).capitalize() for language in LANGUAGES}
     fields = {
-        **tag.model_dump(exclude={"height"}),
+        **tag.model_dump(include={"preset", "cover", "bottom", "top", "height", "guessed"}, exclude_defaults=True),
         "name": None if region.name in usual_names else region.name or None,
         "levels": list(region.levels) or None,
         "floor": region.elevation.bottom,

@@ -16,8 +16,8 @@ import { distance, holds, inwardOf, middleOf, sidesOf } from "./outlines.mjs";
 
 /** These are pixels of the screen: the room for a letter and for a line, and the least size of what has a label. */
 const [LETTER, LINE, SMALLEST] = [7, 20, 14];
-/** The same words are not repeated within this many pixels of the screen, so a forest has a few labels. */
-const REPEAT = 170;
+/** Among more items than the first, words are not repeated within the second, in pixels of the screen. */
+const [CROWD, REPEAT] = [40, 170];
 /** Labels are chosen again once the view has moved by this many pixels of the screen. */
 const PAN = 64;
 const [MOST_LABELS, MOST_PLACES, LONGEST_NAME] = [60, 12, 24];
@@ -92,7 +92,7 @@ function chosen(figures, placesOf, pixel, [left, top, right, bottom]) {
   const labels = [];
   const hasRoom = (/** @type {Label} */ { item, text, points: [[x, y]] }) =>
     labels.every(({ item: owner, text: other, points: [at] }) => {
-      const apart = !isGround(item.fields) ? REPEAT : item === owner ? 2 * REPEAT : 0;
+      const apart = item === owner ? 2 * REPEAT : items.length > CROWD && !isGround(item.fields) ? REPEAT : 0;
       if (other === text && distance(at, [x, y]) < apart * pixel) return false;
       const across = ((text.length + other.length) / 2 + 1) * LETTER;
       return Math.abs(at[0] - x) > across * pixel || Math.abs(at[1] - y) > LINE * pixel;
@@ -125,7 +125,7 @@ function possibleLabels(item, scene, pixel) {
     .slice(0, MOST_PLACES)
     .map(({ at, by }) => /** @type {Point} */ ([at[0] + by[0] * across, at[1] + by[1] * down]))
     .filter(at => holds(outline, at));
-  const isRoomy = Math.min(item.box.right - item.box.left, item.box.bottom - item.box.top) > REPEAT * pixel;
+  const isRoomy = Math.min(item.box.right - item.box.left, item.box.bottom - item.box.top) > 5 * LINE * pixel;
   const isByEdge = byEdges.length > 0 && (isGround(fields) || !holds(outline, middle));
   const places = isByEdge ? byEdges : [middle, ...(isRoomy ? byEdges : [])];
   return places.map(at => labelOf(item, text, at));

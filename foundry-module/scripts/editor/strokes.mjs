@@ -1,16 +1,20 @@
-/** The outline of what a round brush has painted. The stroke is laid on a fine grid, whose cells are joined and smoothed. */
+/**
+ * The outline of what a round brush has painted. The stroke is laid on a fine grid, and the edge of its cells is traced
+ * and smoothed. They are far too many to be joined one by one, as spaces are.
+ */
 
-import { areaOf, distanceToSide, holds, pointsAlong, rounded } from "./outlines.mjs";
-import { joined, spaceAt } from "./spaces.mjs";
+import { areaOf, boxOf, distanceToSide, holds, pointsAlong } from "./outlines.mjs";
 
 /** @import { Outline, Point } from "./outlines.mjs" */
-/** @typedef {Map<string, Point>} Cells  Each is known by its column and its row. */
+/** @typedef {Set<number>} Cells  A cell is the number of its column, plus `ROW` times that of its row. */
 
 /** These are in cells: the brush's radius, how far smoothing may move an edge, and how near two edges may come. */
-const [RADIUS, TOLERANCE, CLEARANCE] = [4, 1, 0.25];
+const [RADIUS, TOLERANCE, CLEARANCE] = [8, 0.9, 0.25];
 /** A gap of fewer cells than one dab of the brush was missed, and is no clearing. */
 const SMALLEST_CLEARING = Math.PI * RADIUS ** 2;
-const OFFSETS = Array.from({ length: 2 * RADIUS + 1 }, (_, index) => index - RADIUS);
+const ROW = 2 ** 24;
+/** What leads from a cell to each of its neighbours, clockwise from the one above. */
+const STEPS = [-ROW, 1, ROW, -1];
 
 /**
  * An outline has no holes, so one that rings a clearing keeps a narrow slit that leads into it.
@@ -21,36 +25,55 @@ const OFFSETS = Array.from({ length: 2 * RADIUS + 1 }, (_, index) => index - RAD
 export function outlineOfStroke(path, radius) {
   const size = radius / RADIUS;
   const cells = cellsUnder(path.map(([x, y]) => [x / size, y / size]));
-  fillGaps(cells);
-  const pieces = joined([...cells.values()].map(cell => spaceAt({ type: 1, size: 1 }, cell)));
-  const [largest] = pieces.sort((one, other) => areaOf(other) - areaOf(one));
-  return smoothed(largest).map(([x, y]) => [x * size, y * size]);
+  for (;;) {
+    const [outer, ...holes] = edgesOf(cells).sort((one, other) => areaOf(other) - areaOf(one));
+    const clearings = holes.filter(hole => areaOf(hole) > SMALLEST_CLEARING);
+    if (!clearings.length) return smoothed(outer).map(([x, y]) => [x * size, y * size]);
+    for (const clearing of clearings) cutSlit(cells, clearing);
+  }
 }
 
 /** @type {(path: Point[]) => Cells} Returns those whose middles the brush has covered. */
 function cellsUnder(path) {
-  const cells = new Map();
-  for (const [x, y] of path.flatMap((point, index) => pointsAlong(path[index - 1] ?? point, point, 1))) {
-    const around = OFFSETS.flatMap(down => OFFSETS.map(across => rounded([x + across - 0.5, y + down - 0.5])));
-    for (const cell of around)
-      if (Math.hypot(cell[0] + 0.5 - x, cell[1] + 0.5 - y) <= RADIUS) cells.set(String(cell), cell);
-  }
+  const cells = new Set();
+  for (const [x, y] of path.flatMap((point, index) => pointsAlong(path[index - 1] ?? point, point, 2)))
+    for (let row = Math.ceil(y - RADIUS); row <= y + RADIUS; row++) {
+      const reach = Math.sqrt(RADIUS ** 2 - (row - y) ** 2);
+      for (let column = Math.ceil(x - reach); column <= x + reach; column++) cells.add(column + row * ROW);
+    }
   return cells;
 }
 
-/** @param {Cells} cells */
-function fillGaps(cells) {
-  /** @type {(cell: Point) => Point[]} */
-  const bareBeside = ([x, y]) =>
-    [-1, 1].flatMap(by => [rounded([x + by, y]), rounded([x, y + by])]).filter(it => !cells.has(String(it)));
-  for (const start of [...cells.values()].flatMap(bareBeside)) {
-    const gap = new Map([[String(start), start]]);
-    for (const cell of gap.values()) {
-      if (gap.size >= SMALLEST_CLEARING) break;
-      for (const next of bareBeside(cell)) gap.set(String(next), next);
-    }
-    if (gap.size < SMALLEST_CLEARING) for (const [key, cell] of gap) cells.set(key, cell);
+/** @type {(cell: number) => Point} */
+const middleOfCell = cell => [cell - Math.round(cell / ROW) * ROW, Math.round(cell / ROW)];
+
+/** @type {(cells: Cells) => Outline[]} Each edge runs through the middles of the cells' bare sides. */
+function edgesOf(cells) {
+  const [edges, tracedTops] = [/** @type {Outline[]} */ ([]), new Set()];
+  for (const start of cells) {
+    if (cells.has(start - ROW) || tracedTops.has(start)) continue;
+    /** @type {Outline} */
+    const edge = [];
+    let [cell, side] = [start, 0];
+    do {
+      if (side === 0) tracedTops.add(cell);
+      const [[x, y], [dx, dy]] = [middleOfCell(cell), middleOfCell(STEPS[side])];
+      edge.push([x + dx / 2, y + dy / 2]);
+      const ahead = cell + STEPS[(side + 1) % 4];
+      if (!cells.has(ahead)) side = (side + 1) % 4;
+      else if (!cells.has(ahead + STEPS[side])) cell = ahead;
+      else [cell, side] = [ahead + STEPS[side], (side + 3) % 4];
+    } while (cell !== start || side !== 0);
+    edges.push(edge);
   }
+  return edges;
+}
+
+/** @type {(cells: Cells, clearing: Outline) => void} It runs up from the clearing's top, until it meets a bare cell. */
+function cutSlit(cells, clearing) {
+  const [x, y] = clearing.reduce((highest, it) => (it[1] < highest[1] ? it : highest));
+  let cell = x + Math.floor(y) * ROW;
+  while (cells.delete(cell) && [-1, 1, -ROW - 1, -ROW + 1].every(step => cells.has(cell + step))) cell -= ROW;
 }
 
 /** @type {(outline: Outline) => Outline} Leaves out each corner that adds little, unless that would tangle it. */
@@ -65,8 +88,10 @@ function smoothed(outline) {
       const [side, cut] = [[previous.at, next.at], three.map(({ at }) => at)];
       const skipped = [...previous.skipped, corner.at, ...corner.skipped];
       if (skipped.some(it => distanceToSide(it, side) > TOLERANCE)) continue;
-      if (corners.some(({ at }) => !cut.includes(at) && (distanceToSide(at, side) < CLEARANCE || holds(cut, at))))
-        continue;
+      const { left, top, right, bottom } = boxOf(cut);
+      const isNear = (/** @type {Point} */ at) =>
+        at[0] > left - 1 && at[0] < right + 1 && at[1] > top - 1 && at[1] < bottom + 1 && !cut.includes(at);
+      if (corners.some(({ at }) => isNear(at) && (distanceToSide(at, side) < CLEARANCE || holds(cut, at)))) continue;
       previous.skipped = skipped;
       corners.splice(index, 1);
     }

@@ -1,5 +1,6 @@
 /** The obstacles of Foundry's scenes, as they are now. Only what an update has touched is read again. */
 
+import { isSet } from "../editor/kinds.mjs";
 import { turned } from "../editor/obstacles.mjs";
 import { presetName } from "../portable/terms.mjs";
 import { sourceOf } from "./documents.mjs";
@@ -107,10 +108,12 @@ export function followContents({ parent }) {
  */
 export function oldOutlinesOf(region) {
   const source = sourceOf(region);
-  if (source.behaviors.length || source.flags?.terrainmapper || !isOldRegion(source)) return {};
+  const hasOtherUses = source.behaviors.length || source.flags?.terrainmapper || isSet(source.flags?.oslona?.ground);
+  if (hasOtherUses || !isOldRegion(source)) return {};
   const { _id: id, name, shapes, levels, elevation, flags } = source;
-  const { preset, cover, bottom, top } = flags.oslona;
-  const fields = { preset, cover, bottom, top, name, levels, floor: elevation.bottom, ceiling: elevation.top };
+  const { preset, cover, bottom, top, height, guessed } = flags.oslona;
+  const tag = { preset, cover, bottom, top, height, guessed: guessed || null };
+  const fields = { ...tag, name, levels, floor: elevation.bottom, ceiling: elevation.top };
   return outlinesAsObstacles(id, shapes, { ...fields, frame: frameOf(/** @type {Scene} */ (region.parent)) });
 }
 
