@@ -6,13 +6,14 @@ it is near the target too. What gives total cover counts wherever it stands, and
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 import shapely
 
 from oslona_rules.degree import TOTAL
-from oslona_rules.geometry.plane import Part, Point, clip, placed
-from oslona_rules.geometry.shapes import Contours, Shape, contours_of
+from oslona_rules.geometry.plane import Part, Point, Ring, clip, placed
+from oslona_rules.geometry.shapes import Contours, contours_of
 from oslona_rules.scene.obstacles import Solid, Wall
 from oslona_rules.scene.tokens import Token
 
@@ -45,10 +46,8 @@ class OwnCover:
         owner = self.owner_of(solid)
         if owner is None or not owner.may_be_near(solid.circle):
             return solid.outline
-        own = _ground_near(owner)
-        if self.target and self.target.may_be_near(solid.circle):
-            own = own.difference(_ground_near(self.target))
-        return contours_of(solid.simplified.difference(own)) if own.intersects(solid.shape) else solid.outline
+        target = self.target if self.target and self.target.may_be_near(solid.circle) else None
+        return _less_own_cover(solid, _ground_near(owner), target and _ground_near(target))
 
     def owner_of(self, obstacle: Wall | Solid) -> Token | None:
         """Return the token that this obstacle can be the own cover of, if there is one."""
@@ -59,5 +58,13 @@ class OwnCover:
         )
 
 
-def _ground_near(token: Token) -> Shape:
-    return shapely.Polygon(placed(token.footprint.near_outline, token.x, token.y))
+def _ground_near(token: Token) -> Ring:
+    return placed(token.footprint.near_outline, token.x, token.y)
+
+
+@lru_cache(256)
+def _less_own_cover(solid: Solid, near_owner: Ring, near_target: Ring | None) -> Contours:
+    """An attacker has the same cover beside it for each of its targets."""
+    own = shapely.Polygon(near_owner)
+    rest = own.difference(shapely.Polygon(near_target)) if near_target else own
+    return contours_of(solid.simplified.difference(rest)) if rest.intersects(solid.shape) else solid.outline

@@ -238,7 +238,7 @@ def _prisms(
         near_ahead, far_ahead = min(aheads), max(aheads)
         sight = sight_heights_between(shot, near_ahead, far_ahead)
         if shelter or not sight.misses(bottom, top):
-            connected = part.convex or (part.connected and not was_cut)
+            connected = part.convex or (part.connected and (not was_cut or _is_one_piece(rings, planes)))
             is_plain = connected and bottom <= sight.lowest and near_ahead > shot.lean_reach
             yield Prism(obstacle, rings, near_ahead, far_ahead, shelter or sight.heights(bottom, top), is_plain)
 
@@ -257,6 +257,11 @@ def _in_frame(
     if sum(map(len, rings)) > MOST_WALLS:
         raise RulesError("too_many_corners_between", id=obstacle.id, most=MOST_WALLS)
     return rings, was_cut
+
+
+def _is_one_piece(rings: list[Sequence[Point]], planes: Sequence[HalfPlane]) -> bool:
+    """Pieces that a cut has parted stay joined by edges along it, so some plane has more than two corners on it."""
+    return len(rings) == 1 and all(sum(plane.beyond(*it) > -EPSILON for it in rings[0]) <= 2 for plane in planes)
 
 
 def _part_near(outline: Contours, token: Token) -> Contours:

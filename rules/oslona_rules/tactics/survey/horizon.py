@@ -38,9 +38,10 @@ class SurveyedLines:
     """It stops every sight line that meets it. Any other may stop some."""
     is_terrain: Bools
     top: Floats
-    """If it gives total cover from below every sight line up to some height, this is that height. Otherwise NaN.
+    """If it gives total cover from below every sight line up to some height, this is that height.
 
-    A line with a top is a side of something that lies to its right.
+    It is endless for a side of any other solid that is clear of the attacker, and NaN for all the rest. Where it is not
+    NaN, the line is a side of something that lies to its right.
     """
 
     def only(self, chosen: Bools) -> "SurveyedLines":
@@ -148,8 +149,8 @@ def horizon_from(point: Point, lines: SurveyedLines, degrees: list[Degree], eye:
 
     degree_of, is_sure, is_terrain = lines.degree[line], lines.is_sure[line], lines.is_terrain[line]
     skylines = None
-    if eye is not None and not np.isnan(lines.top).all():
-        has_top = ~np.isnan(lines.top[line])
+    if eye is not None and np.isfinite(lines.top).any():
+        has_top = np.isfinite(lines.top[line])
         rise, own, nearest, farthest = lines.top[line[has_top]] - eye, sector[has_top], near[has_top], far[has_top]
         angles = np.arctan2(rise, nearest), np.arctan2(rise, farthest)
         skylines = Skyline.of(own, farthest, np.minimum(*angles)), Skyline.of(own, nearest, np.maximum(*angles))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import chain
-from math import hypot, nan
+from math import hypot, inf, nan
 
 import numpy as np
 
@@ -109,7 +109,7 @@ def surroundings_of(
             solids.append(solid)
             is_clear = hypot(solid.circle.x - attacker.x, solid.circle.y - attacker.y) > solid.circle.radius + around
             is_sure = is_clear and bottom <= shot.lowest and top >= shot.highest
-            rows += [(*side, solid.highest_degree, is_sure, False, nan) for side in sides]
+            rows += [(*side, solid.highest_degree, is_sure, False, inf if is_clear else nan) for side in sides]
             if may_give_more(solid, top):
                 rows += [(*side, THREE_QUARTERS, False, False, nan) for side in sides]
     one_way += [(0.0, 0.0, 0.0)] * (len(rows) - len(one_way))

@@ -170,7 +170,8 @@ def _allow_for_creatures(
     for token in around.creatures:
         to_x, to_y = token.x - places.x, token.y - places.y
         away = np.hypot(to_x, to_y)
-        bounds.at_least[away <= max(token.footprint.reach, body.footprint.reach)] = NONE
+        may_share = away <= max(token.footprint.reach, body.footprint.reach)
+        bounds.at_least[may_share & (bounds.at_least <= token.highest_degree)] = NONE
         if squarely_counts:
             ahead, aside = to_x * places.dx + to_y * places.dy, to_y * places.dx - to_x * places.dy
             between = (ahead < 0) & (ahead > -places.length) & (np.abs(aside) <= max(token.footprint.radii) / 2 + 1e-6)
@@ -194,7 +195,9 @@ def _allow_for_solids(
     # What the sides of a narrow rock or bookcase hide is known already, and tucking in gives no more than this.
     degrees = np.array([*(it.highest_degree for it in around.solids), *[THREE_QUARTERS] * len(narrow)])
     np.maximum.at(bounds.at_most, place[may_give], degrees[solid[may_give]])
-    bounds.at_least[place[(away <= 0) & (solid < len(around.solids))]] = NONE
+    # A solid that holds the body casts no shadow, which can lower no degree above its own.
+    may_hold = (away <= 0) & (solid < len(around.solids)) & (bounds.at_least[place] <= degrees[solid])
+    bounds.at_least[place[may_hold]] = NONE
 
 
 def _near_circles(places: BodyCentres, solids: list[Solid], feet: float) -> tuple[Ints, Ints, Floats]:
