@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.module.layouts import archer, barrier, creature, goblin, item, orc, scene, screen, wall
+from tests.support.layouts import ground, obstacle, tag
 
 MISS, HIT = {"Orc": "miss 17"}, {"Orc": "hit 15"}
 
@@ -211,3 +212,15 @@ def test_attacks_on_a_real_scene_are_adjusted_and_logged(play, shared, name):
     assert table.gm.aim(*pairs["total"]).use("Bow", 16).is_refusal
     logged = [(line["degree"], [line["attacker"], line["target"]]) for line in table.log()]
     assert logged == [(degree, pairs[degree]) for degree in ("none", "half", "total")]
+
+
+def test_ground_that_is_drawn_in_play_counts_at_once_and_no_token_is_written_to(seat):
+    table = seat(scene(archer(), orc()))
+    table.gm.change("canvas.scene.setFlag('oslona', 'obstacles.pit', it)", ground(7, 1, 8, 6, -3.5))
+    assert table.ala.aim("Archer", "Orc").use("Bow", 16).rows == MISS
+    assert table.gm.js("play.token('Orc').elevation") == 0
+
+
+def test_a_crate_stands_beside_a_raised_creature_that_has_no_flying_speed(seat):
+    table = seat(scene(archer(), orc(elevation=20), **tag(obstacles={"crate": obstacle(6.4, 2, 6.9, 5)})))
+    assert table.ala.aim("Archer", "Orc").use("Bow", 16).rows == MISS

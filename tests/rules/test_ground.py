@@ -13,6 +13,7 @@ from tests.support.layouts import (
     SEE_THROUGH,
     board_of,
     fence,
+    ground,
     heights,
     obstacle,
     rectangle,
@@ -25,10 +26,6 @@ from tests.support.layouts import (
     wall,
     with_obstacles,
 )
-
-
-def ground(left, top, right, bottom, height, **keys):
-    return obstacle(left, top, right, bottom, None, ground=height, **keys)
 
 
 def ramp(left, top, right, bottom, foot, end, **keys):

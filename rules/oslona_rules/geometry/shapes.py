@@ -41,7 +41,7 @@ def pieces_of(shape: Shape) -> list[Shape]:
 
 def without_slivers(shape: Shape) -> Shape:
     """Return a shape without the lines and specks that are left where another, of the same edges, was cut from it."""
-    return shapely.multipolygons(np.array([it for it in pieces_of(shape) if it.area > SLIVER], dtype=object))
+    return shapely.MultiPolygon([it for it in pieces_of(shape) if isinstance(it, shapely.Polygon) and it.area > SLIVER])
 
 
 def box_sides(shape: Shape) -> tuple[float, float]:
