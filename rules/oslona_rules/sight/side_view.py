@@ -102,13 +102,16 @@ def side_picture(
         if not _is_earth(piece):
             parts[_look_of(piece, deciding)].append(_shape_of(scale, piece))
     parts["ground"].append(_earth(scale, profile, floor, [it for it in shown if _is_earth(it)]))
-    shapes = {look: shapely.union_all(group).difference(unseen) for look, group in parts.items()} | {"unseen": unseen}
+    shapes: dict[Look, Shape] = {look: shapely.union_all(group).difference(unseen) for look, group in parts.items()}
+    shapes["unseen"] = unseen
     branches = [_shape_of(scale, it) for it in shown if have_woods_decided and it.obstacle.kind in BRANCHES]
     stopping = [shapes["ground"], shapes["deciding"]]
-    for look, along, end in (("source", 0.0, question.source), ("target", profile.length, question.target)):
-        is_creature = isinstance(end, Token)
-        top = end.elevation + end.height if isinstance(end, Token) else profile.eye
-        shapes[look] = _figure(scale, along, end.elevation, top) if is_creature else _dot(scale.at(along, top), 4)
+    source = question.source
+    if isinstance(source, Token):
+        shapes["source"] = _figure(scale, 0, source.elevation, source.elevation + source.height)
+    else:
+        shapes["source"] = _dot(scale.at(0, profile.eye), 4)
+    shapes["target"] = _figure(scale, profile.length, profile.target_feet, profile.target_head)
     return SidePicture(
         figures=[
             Figure(look, _rounded(next(rings_of(piece))))
