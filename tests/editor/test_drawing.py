@@ -56,9 +56,9 @@ def test_the_panel_shows_a_taught_degree_and_another_kind_clears_it(edit):
     editor = edit(field(obstacles={"taught": taught, "crate": obstacle(CRATE), "bare": bare})).stroke((650, 300))
     expect(editor.field("Kind")).to_have_value("furniture")
     expect(editor.field("Degree")).to_have_value("three_quarters")
-    editor.expect_shot("Three-quarters cover").set("Kind", "low_wall")
+    editor.expect_shot("Three-quarters cover").set("Kind", "narrow_trunk")
     expect(editor.field("Degree")).to_have_value("half")
-    assert editor.expect_shot("Half cover").stored()["taught"] == obstacle(TABLE, "low_wall", top=9)
+    assert editor.expect_shot("Half cover").stored()["taught"] == obstacle(TABLE, "narrow_trunk", top=9)
 
     editor.stroke((200, 100))
     expect(editor.field("Kind").locator("option:checked")).to_have_text("Object")

@@ -29,6 +29,12 @@ def test_a_height_is_typed_for_many_at_once_and_nonsense_is_refused(edit):
     editor.press("Control+z", "Control+z").expect_labels("Furniture 2 m?", "Rock 1.8 m")
 
 
+def test_heights_are_pasted_in_the_units_of_their_new_scene(edit):
+    metric = field(_id="metric", grid=GRID | {"distance": 1.5, "units": "m"})
+    editor = edit(field(obstacles={"pit": ground(CRATE, -10)}), metric).stroke((300, 600)).press("Control+c")
+    editor.look_at(metric).expect_boxes().hover((500, 400)).press("Control+v").expect_fields({"ground": -3})
+
+
 def test_a_house_stops_a_shot_once_its_guess_is_confirmed_until_it_is_made_low(edit):
     editor = edit(field(obstacles={"house": obstacle(HOUSE, "building", guessed=True)})).stroke((500, 250))
     editor.expect_labels("Building 15 ft?").choose("Confirm the guess").expect_fields({"preset": "building"})

@@ -1374,7 +1374,7 @@ export const WORDS = {
     "Outlining.hint.brush": "Przeciągnij po całych polach.",
     "Outlining.hint.stepping": "Najpierw najpewniejsze. Enter przyjmuje tę propozycję, Delete ją odrzuca, a Escape przerywa.",
     "Outlining.hint.line": "Przeciągnij wzdłuż płotu lub balustrady. Linia nie blokuje ani wzroku, ani ruchu.",
-    "Outlining.hint.selected": "Przeciągnij lub użyj strzałek. Kółko lub R obraca. Przeciągnięta kropka dodaje narożnik, a kliknięty narożnik usuniesz przez Delete.",
+    "Outlining.hint.selected": "Przeciągnij lub użyj strzałek. Pierścień lub R obraca. Przeciągnięta kropka dodaje narożnik, a kliknięty narożnik usuniesz przez Delete.",
     "Outlining.hint.woods": "Przeciągnij po drzewach. Klawisze [ i ] zmieniają szerokość pędzla. Osłona zależy od głębokości lasu.",
     "Outlining.hint.ground": "Wpisz wysokość nad podłogą albo pokręć nad nim kółkiem myszy, z Shiftem dokładniej. Poniżej 0 to dół. Escape go odznacza.",
     "Outlining.hint.slope": "Strzałka biegnie od początku do końca, a T ją obraca. Wpisz wysokość końca albo pokręć nad obrysem kółkiem myszy.",

@@ -17,6 +17,8 @@ export function paintFigures(figuresByLayer, pixelSize) {
       layers[index] = { drawing: freshDrawing(NAMES[index]), figures: [], painted: new Map() };
     const { drawing, painted, figures: before } = layers[index];
     if (figures === before) return;
+    // A label lies over an arrow, whichever was painted first.
+    drawing.sortableChildren = NAMES[index] === "captions";
     const wanted = new Set((layers[index].figures = figures));
     for (const [figure, object] of painted)
       if (!wanted.has(figure) && painted.delete(figure)) object.destroy({ children: true });
@@ -33,7 +35,7 @@ export const eraseFigures = () => NAMES.forEach(erase);
 
 /** @type {(figure: Figure) => PIXI.Container} */
 function labelOf({ role, text = "", points: [[x, y]], colour }) {
-  return Object.assign(plate(text, { x, y }, colour), { name: role });
+  return Object.assign(plate(text, { x, y }, colour), { name: role, zIndex: 1 });
 }
 
 /** @type {(figure: Figure, width: number) => PIXI.Container} */

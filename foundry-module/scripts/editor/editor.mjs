@@ -6,7 +6,7 @@
 import { memoised } from "../portable/views.mjs";
 import { t } from "../portable/words.mjs";
 import { acceptance, inTenths, Items, newId, reshaping, update, without } from "./items.mjs";
-import { isGround, isSlope } from "./kinds.mjs";
+import { convertedHeights, isGround, isSlope } from "./kinds.mjs";
 import { isTangled, middleOf, shifted } from "./outlines.mjs";
 import { Pointer, turnedAbout } from "./pointer.mjs";
 import { Searches } from "./searches.mjs";
@@ -46,7 +46,7 @@ import { lengthways, withSlopeTurned } from "./slopes.mjs";
  * @property {() => void} redraw
  */
 
-/** @typedef {{items: Item[], space: number, floor: number}} Copied  With the size of a space and the elevation there. */
+/** @typedef {{items: Item[], grid: Grid, floor: number}} Copied  With the grid and the elevation there. */
 /** @type {Copied | undefined} It can be pasted on any storey of any scene. */
 let clipboard;
 
@@ -261,12 +261,13 @@ export class Editor {
     const { grid, storey } = this.adapter.read();
     const [x, y] = middleOf(copied.items.flatMap(item => item.outline));
     const [toX, toY] = point ?? [x + grid.size / 2, y + grid.size / 2];
-    const [scale, rise] = [grid.size / copied.space, storey.elevation - copied.floor];
+    const [scale, rise] = [grid.size / copied.grid.size, storey.elevation - copied.floor];
     const ids = copied.items.map(newId);
     this.#edit(() =>
       copied.items.flatMap(({ fields, outline }, index) => {
         const own = without(fields, "confidence", "rejected", "choices", "levels", "floor", "ceiling");
         for (const height of ["bottom", "top"]) if (height in own) own[height] += rise;
+        Object.assign(own, convertedHeights(own, copied.grid, grid));
         const scaled = outline.map(it => /** @type {Point} */ ([(it[0] - x) * scale, (it[1] - y) * scale]));
         return this.items.creation(ids[index], own, shifted(scaled, toX, toY));
       }),
@@ -288,7 +289,7 @@ export class Editor {
 
   #copied() {
     const { grid, storey } = this.adapter.read();
-    return { items: this.selection, space: grid.size, floor: storey.elevation };
+    return { items: this.selection, grid, floor: storey.elevation };
   }
 
   /**

@@ -3,8 +3,19 @@
 import { degreeOptions } from "../portable/terms.mjs";
 import { numeral, t } from "../portable/words.mjs";
 import { degreeOf } from "./items.mjs";
-import { asKind, inHundredths, inUnits, isGround, isSlope, kindName, kindOf, KINDS } from "./kinds.mjs";
-import { isWoods, ownHeightOf, usualHeightOf } from "./kinds.mjs";
+import {
+  asKind,
+  inHundredths,
+  inUnits,
+  isGround,
+  isSlope,
+  isWoods,
+  kindName,
+  kindOf,
+  KINDS,
+  ownHeightOf,
+  usualHeightOf,
+} from "./kinds.mjs";
 
 /** @import { select } from "../portable/views.mjs" */
 /** @import { Fields } from "./changes.mjs" */
@@ -28,6 +39,8 @@ import { isWoods, ownHeightOf, usualHeightOf } from "./kinds.mjs";
 const HIGHEST = 10_000;
 /** One notch of the wheel changes the ground by the first, and anything else, or with Shift, by the second. */
 const [COARSE_FEET, FINE_FEET] = [5, 1];
+/** The wheel starts from this with a thing that reaches the ceiling. */
+const FULL_FEET = 10;
 /** What the GM has named is no guess. */
 export const NAMED = { guessed: null };
 
@@ -50,8 +63,8 @@ export const FIELDS = {
     placeholderOf: ({ fields, outline }, { grid }) =>
       numeral(usualHeightOf(fields, outline, grid)) || t("Outlining.fullHeight"),
     scrolled({ fields, outline }, scene, notches) {
-      const now = ownHeightOf(fields, scene) ?? usualHeightOf(fields, outline, scene.grid) ?? 0;
-      const height = inHundredths(now + notches * inUnits(FINE_FEET, scene.grid));
+      const now = ownHeightOf(fields, scene) ?? usualHeightOf(fields, outline, scene.grid);
+      const height = inHundredths((now ?? inUnits(FULL_FEET, scene.grid)) + notches * inUnits(FINE_FEET, scene.grid));
       return height > 0 ? { height, top: null, ...NAMED } : {};
     },
   },

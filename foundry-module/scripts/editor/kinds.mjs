@@ -84,5 +84,11 @@ const feetPerUnit = ({ units, distance }) =>
 /** @type {(feet: number, grid: Grid) => number} */
 export const inUnits = (feet, grid) => inHundredths(feet / feetPerUnit(grid));
 
+/** @type {(fields: Fields, from: Grid, to: Grid) => Fields} Returns its heights in the units of another scene. */
+export function convertedHeights(fields, from, to) {
+  const keys = ["height", "ground", "groundTo", "step"].filter(key => isSet(fields[key]));
+  return Object.fromEntries(keys.map(key => [key, inUnits(fields[key] * feetPerUnit(from), to)]));
+}
+
 /** @param {number} height */
 export const inHundredths = height => Math.round(100 * height) / 100 || 0;

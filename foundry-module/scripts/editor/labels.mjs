@@ -58,7 +58,8 @@ export function labelOf(item, text, at) {
  * @returns {(figures: Array<{item?: Item}>, adapter: Adapter) => Label[]}
  */
 export function labeller() {
-  const placesFor = memoised(() => /** @type {WeakMap<Item, Label[]>} */ (new WeakMap()));
+  /** @type {(...causes: unknown[]) => WeakMap<Item, Label[]>} */
+  const placesFor = memoised(() => new WeakMap());
   /** @type {(...causes: any[]) => Label[]} */
   const labels = memoised((figures, known, adapter, pixel, ...view) => {
     const scene = adapter.read();
@@ -71,7 +72,7 @@ export function labeller() {
     const view = adapter.view().map(edge => Math.round(edge / (PAN * pixel)) * PAN * pixel);
     const { units, distance } = adapter.read().grid;
     // The words change with the language.
-    const known = /** @type {Function} */ (placesFor)(pixel, units, distance, t("Outlining.title"));
+    const known = placesFor(pixel, units, distance, t("Outlining.title"));
     return labels(figures, known, adapter, pixel, ...view);
   };
 }
@@ -125,6 +126,8 @@ function possibleLabels(item, scene, pixel) {
     .slice(0, MOST_PLACES)
     .map(({ at, by }) => /** @type {Point} */ ([at[0] + by[0] * across, at[1] + by[1] * down]))
     .filter(at => holds(outline, at));
+  // A slope's arrow needs the room inside it.
+  if (isSlope(fields)) byEdges.unshift([(item.box.left + item.box.right) / 2, item.box.bottom + down]);
   const isRoomy = Math.min(item.box.right - item.box.left, item.box.bottom - item.box.top) > 5 * LINE * pixel;
   const isByEdge = byEdges.length > 0 && (isGround(fields) || !holds(outline, middle));
   const places = isByEdge ? byEdges : [middle, ...(isRoomy ? byEdges : [])];

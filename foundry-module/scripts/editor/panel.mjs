@@ -208,7 +208,7 @@ function fieldOf(editor, name, field) {
     ...typed,
     placeholder: placeholderOf && common(it => placeholderOf(it, scene)),
     focus: (/** @type {{target: HTMLInputElement}} */ { target }) => target.select(),
-    wheel: event => scrollHeights(editor, event, it => hasIt(it) && field),
+    wheel: event => scrollHeights(editor, event, it => (hasIt(it) ? field : undefined)),
   });
   return fieldRow(label, height, html("span", {}, scene.grid.units));
 }

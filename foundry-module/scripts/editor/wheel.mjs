@@ -1,11 +1,11 @@
 /** The wheel changes a height, over its field or over the selected ground. Anywhere else it is left to zoom the map. */
 
 import { FIELDS } from "./fields.mjs";
-import { isGround, isSlope } from "./kinds.mjs";
+import { isGround } from "./kinds.mjs";
 import { holds } from "./outlines.mjs";
 
 /** @import { Editor } from "./editor.mjs" */
-/** @import { Field } from "./fields.mjs" */
+/** @import { Field, Subject } from "./fields.mjs" */
 /** @import { Point } from "./outlines.mjs" */
 
 /** A touchpad scrolls a few pixels at a time, and this many make one notch. */
@@ -17,14 +17,14 @@ export function takeWheel(editor, event, point) {
   const { selection, pointer } = editor;
   const isOverGround = selection.some(({ fields, outline }) => isGround(fields) && holds(outline, point));
   if (!isOverGround || pointer.isBusy) return false;
-  return scrollHeights(editor, event, ({ fields }) => isGround(fields) && FIELDS[isSlope(fields) ? "to" : "ground"]);
+  return scrollHeights(editor, event, ({ fields }) => [FIELDS.ground, FIELDS.to].find(it => it.isFor?.(fields)));
 }
 
 /**
  * A pinch comes as the wheel with Ctrl, which is left alone. Returns whether the turn was taken.
  * @param {Editor} editor
  * @param {WheelEvent} event
- * @param {(subject: import("./fields.mjs").Subject) => Field | false} fieldOf  Which height of each is changed, if any.
+ * @param {(subject: Subject) => Field | undefined} fieldOf  Which height of each is changed, if any.
  */
 export function scrollHeights(editor, event, fieldOf) {
   if (event.ctrlKey) return false;
@@ -35,7 +35,7 @@ export function scrollHeights(editor, event, fieldOf) {
   if (Math.abs(pixels) < NOTCH_PIXELS) return true;
   const [notches, scene] = [-Math.sign(pixels), editor.adapter.read()];
   pixels = 0;
-  editor.adjust(subject => (fieldOf(subject) || undefined)?.scrolled?.(subject, scene, notches, event.shiftKey) ?? {});
+  editor.adjust(subject => fieldOf(subject)?.scrolled?.(subject, scene, notches, event.shiftKey) ?? {});
   editor.changed();
   return true;
 }
