@@ -128,7 +128,8 @@ def test_the_cover_map_and_the_planner(page):
 
     page.get_by_text("Best moves for the target").click()
     expect(page.locator(".moves > li")).to_have_count(5)
-    expect(page.locator(".moves > li").first).to_contain_text("Ranger (low wall)Half cover")
+    expect(page.locator(".moves > li").first).to_contain_text("Ranger (thick trunk)Three-quarters cover")
+    expect(page.locator(".moves > li", has_text="Stay here")).to_contain_text("Ranger (low wall)Half cover")
 
 
 def test_a_dropped_file_opens_and_a_wrong_one_is_named(bridge, visit):
