@@ -14,7 +14,7 @@ import { cornersOf, distance, rounded, turn } from "./outlines.mjs";
 
 /**
  * Returns the space that holds a point, with its corners clockwise. A map with no grid is treated as one of squares.
- * @type {(grid: Grid, point: Point) => Outline}
+ * @type {(grid: Pick<Grid, "type" | "size">, point: Point) => Outline}
  */
 export function spaceAt({ type, size }, [x, y]) {
   if (type === 2 || type === 3) return hexInRows(size, type === 2, x, y);
