@@ -36,7 +36,7 @@ def test_a_shade_is_the_ruling_of_the_token_that_is_set_down_on_it(size, grid):
     assert {"none", "total"} < {space.degree for space in found.spaces}
     dx, dy = board.dimensions.to_pixels(*board.scene.tokens["T"].footprint.first_cell) if grid else (0, 0)
     for space in found.spaces:
-        after = board.changed([place(board, board.tokens["T"], space.x + dx, space.y + dy)], [])
+        after = board.changed({"tokens": {"T": place(board, board.tokens["T"], space.x + dx, space.y + dy)}}, [])
         there = after.scene.tokens["T"]
         assert board.dimensions.to_pixels(there.x, there.y) == pytest.approx((space.x, space.y), abs=0.1)
         assert degree_on(after) == space.degree

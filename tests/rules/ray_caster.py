@@ -88,7 +88,7 @@ def tucked_behind(shape, top, tagged_degree, attacker, target):
     left, right, half = asides.min(), asides.max(), target.footprint.radii[0]
     width = right - left
     on_the_line = shapely.intersects_xy(shape, np.linspace((attacker.x, attacker.y), (target.x, target.y), 501)).any()
-    gap = _from_the_space(target, xs, ys).min()
+    gap = np.maximum(abs(xs - target.x), abs(ys - target.y)).min() - half
     to_target, to_attacker = (np.hypot(xs - it.x, ys - it.y).min() - it.footprint.radii[0] for it in (target, attacker))
 
     def degree(margin):

@@ -55,8 +55,8 @@ def test_a_unit_of_the_scene_is_a_slip_over_a_storey_but_a_window_over_a_sill():
 def test_opening_a_door_takes_its_join_away_and_shutting_it_brings_it_back():
     door = {"_id": "door", **fence(5, door=1, **heights(10, 19))}
     board = board_of(scene(UPSTAIRS, fence(5, **heights(0, 9)), door))
-    opened = board.changed([("walls", "door", door | {"ds": 1})], [])
-    shut = opened.changed([("walls", "door", door)], [])
+    opened = board.changed({"walls": {"door": door | {"ds": 1}}}, [])
+    shut = opened.changed({"walls": {"door": door}}, [])
     assert [len(it.scene.wall_index.patches) for it in (board, opened, shut)] == [1, 0, 1]
 
 
@@ -115,8 +115,8 @@ def test_a_see_through_door(expected, walls):
 def test_a_gate_is_called_a_portcullis_and_follows_its_flanks():
     board = board_of(scene(gateway({})))
     assert board.scene.walls["w3"][0].kind == "portcullis"
-    without = board.changed([("walls", "w1", None)], [])
-    restored = without.changed([("walls", "w1", {"_id": "w1", **gateway({})[0]})], [])
+    without = board.changed({"walls": {"w1": None}}, [])
+    restored = without.changed({"walls": {"w1": {"_id": "w1", **gateway({})[0]}}}, [])
     assert [it.scene.walls["w3"][0].highest_degree for it in (without, restored)] == [0, 2]
     assert degree(gateway({}), **tag(kinds={"see_through": "none"})) == "none"
 

@@ -86,7 +86,7 @@ def test_the_order_of_documents_changes_nothing_at_all(source, data):
 def test_the_order_in_which_walls_are_filed_does_not_change_the_obstacles_that_are_named(shared, monkeypatch):
     """The index gives its walls as a set, whose order differs from run to run. This shot is past low terrain."""
     board = Board.load(read_scenes(shared / "scenes/v12-wellspring-lodge-gridless.json", [])[0], [])
-    world = board.changed([place(board, new_token("T", "T"), 3741, 3550, 10)], []).scene
+    world = board.changed({"tokens": {"T": place(board, new_token("T", "T"), 3741, 3550, 10)}}, []).scene
     question, in_cells, named = (
         CoverQuestion(world.tokens["mdVQUUt37YcwfJ0E"], world.tokens["T"]),
         WallIndex.in_cells,
@@ -158,8 +158,8 @@ def test_a_scene_built_from_changes_rules_like_the_same_scene_sent_whole(final, 
     board = board_of(scene(token("A", 3, 3), first_walls))
     edits = [("walls", key, None) for key in board.walls if key not in {it["_id"] for it in final["walls"]}]
     edits += [(name, it["_id"], it) for name in ("walls", "tokens", "regions") for it in final[name]]
-    for edit in data.draw(st.permutations(edits)):
-        board = board.changed([edit], [])
+    for name, key, document in data.draw(st.permutations(edits)):
+        board = board.changed({name: {key: document}}, [])
     assert filed(board) == filed(board_of(final))
     case = Case(question={"scene": "scene", "attacker": "A", "target": "T"})
     assert account_of(board.dimensions, *rule_on(board, case)) == ruling(final)
