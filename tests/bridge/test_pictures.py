@@ -95,14 +95,14 @@ def test_the_store_deletes_what_was_used_longest_ago(tmp_path):
     assert [key for key in "abcd" if store.has(key)] == ["a", "c", "d"]
 
 
-def test_a_named_tile_needs_no_model_and_counts_only_as_a_region(client):
+def test_a_named_tile_needs_no_model_and_counts_only_once_it_is_accepted(client):
     client.call("scene.put", scene=scene(tiles=[{"_id": "t", **rectangle(9, -1, 10, 2)}]))
     search = {"scene": "scene", "tile_files": {"t": "props/oak_table.webp"}}
     (proposal,) = client.call("find.tiles", **search)["proposals"]
     assert client.degree() == "none"
     client.change(1, "obstacles", accepted(proposal))
     assert client.degree() == "half"
-    assert client.call("find.tiles", **search) == {"proposals": []}
+    assert client.call("find.tiles", **search)["proposals"] == []
 
 
 def redness(path):
