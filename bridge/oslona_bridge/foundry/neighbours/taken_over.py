@@ -30,6 +30,17 @@ def taken_from_modules(board: Board) -> list[Phrase]:
     if BACKGROUND in board.scene.solids:
         counts[LEVELS, "floors"] += 1
     return [
-        phrase("in_module", module=module, cause=phrase(f"taken_{things}", count=count))
+        phrase("in_module", module=module, cause=_counted(things, count))
         for (module, things), count in sorted(counts.items())
     ]
+
+
+def _counted(things: str, count: int) -> Phrase:
+    return {
+        "walls": phrase("taken_walls", count=count),
+        "tokens": phrase("taken_tokens", count=count),
+        "regions": phrase("taken_regions", count=count),
+        "tiles": phrase("taken_tiles", count=count),
+        "floors": phrase("taken_floors", count=count),
+        "terrain": phrase("taken_terrain", count=count),
+    }[things]
