@@ -238,7 +238,8 @@ def test_the_geometry_agrees_with_plain_ray_casting(drawn, count):
         view, *_ = measure(board.scene, CoverQuestion(attacker, target), Settings(), creatures_count=True)
         patches = [patch for group in board.scene.wall_index.patches.values() for patch in group]
         assume(all(any(patch.ends == it.ends for it in board.scene.all_walls()) for patch in patches))
-        # The ray caster knows neither a ceiling nor what a low wall gives to the small.
+        # The ray caster knows no ceilings, no thickets that follow the ground, and no low walls for the small.
+        assume(not any(it.part_of and it.kind == "bush" for it in board.scene.standing_solids()))
         assume(
             not any(it.hides_the_small and it.highest_degree > HALF for it in view.obstacles if it.kind == "low_wall")
         )

@@ -83,3 +83,9 @@ def test_a_creature_tucks_in_behind_a_trunk_in_the_far_corner_of_a_diagonal_spac
     ends = token("A", 0, 0), token("T", 10, 10)
     assert by_both(scene(*ends, **tagged(circle(9.1, 9.1, 1.5), preset="narrow_trunk"))) == "half"
     assert ruling(scene(*ends, **tagged(circle(8.8, 8.8, 1.5), preset="narrow_trunk"))).degree == "none"
+
+
+def test_a_thicket_that_follows_the_ground_is_still_one_thicket(by_both):
+    step, thicket = obstacle(2, -20, 30, 20, None, ground=1), wood(-5, 15, "bush")
+    assert by_both(with_obstacles(scene(token("A", 0, 0), token("T", 2, 0)), step, thicket)) == "none"
+    assert by_both(with_obstacles(scene(token("A", -9, 0), token("T", -4, 0)), step, thicket)) == "half"

@@ -48,10 +48,10 @@ def memory(source: Json) -> int:
 
 
 def ten_times_the_landscape() -> float:
-    """A ruling in the large landscape as a multiple of one in the small."""
-    (small, small_pairs, _), (large, large_pairs, _) = (with_a_fight(landscape(it), tries=0) for it in (1, 10))
-    small_scene, large_scene = (Board.load(it, []).scene for it in (small, large))
-    return median(per_ruling(large_scene, large_pairs) / per_ruling(small_scene, small_pairs) for _ in range(9))
+    """A ruling in the large landscape as a multiple of one in the small. The fight is in the block that they share."""
+    small, pairs, _ = with_a_fight(landscape(), tries=0)
+    small_scene, large_scene = (Board.load(it, []).scene for it in (small, landscape(10) | {"tokens": small["tokens"]}))
+    return median(per_ruling(large_scene, pairs) / per_ruling(small_scene, pairs) for _ in range(9))
 
 
 def ten_times() -> dict[str, float]:

@@ -99,41 +99,40 @@ def town(blocks: int) -> Json:
     return dict(scene(walls, width=across * 1000, height=across * 1000, padding=0))
 
 
-def landscape(times: int = 1) -> Json:
-    """Has 40 pieces of ground, 300 trees and 20 buildings for each 60 by 60 squares, all with uneven outlines.
+def landscape(blocks: int = 1) -> Json:
+    """Blocks of 60 by 60 squares in a row, each with 40 pieces of ground, 300 trees and 20 buildings.
 
     A tree is a trunk and a crown. Every other building has walls and a door.
     """
-    rng, across, walls, obstacles = random.Random(6), 60 * times**0.5, [], []
+    rng, walls, obstacles = random.Random(6), [], list[Json]()
 
     def blob(x: float, y: float, spaces: float, corners: int) -> list[list[float]]:
         ring = oval(spaces * rng.uniform(0.7, 1.3), spaces * rng.uniform(0.7, 1.3), corners)
         uneven = [(px * size, py * size) for px, py in ring for size in [rng.uniform(0.85, 1.15)]]
         return [[100 * px, 100 * py] for px, py in turned_and_moved(uneven, x, y, rng.uniform(0, math.tau))]
 
-    def anywhere() -> tuple[float, float]:
-        return rng.uniform(0, across), rng.uniform(0, across)
+    def anywhere(block: int) -> tuple[float, float]:
+        return 60 * block + rng.uniform(0, 60), rng.uniform(0, 60)
 
-    for number in range(40 * times):
-        height = rng.choice([5, 10, 10, 15, 20, -5, -10])
-        if number % 10 == 0:
-            obstacles.append({"outline": blob(*anywhere(), 2.5, 4), "ground": 0, "groundTo": abs(height)})
-        elif number % 20 == 1:
-            obstacles.append({"outline": blob(*anywhere(), 2.5, 4), "ground": 10, "deck": True})
-        else:
-            obstacles.append({"outline": blob(*anywhere(), rng.uniform(2, 6), 16), "ground": height})
-    for _ in range(300 * times):
-        at = anywhere()
-        obstacles.append({"outline": blob(*at, 0.25, 8), "preset": rng.choice(["narrow_trunk", "thick_trunk"])})
-        obstacles.append({"outline": blob(*at, 1.5, 12), "preset": rng.choice(["foliage", "canopy"])})
-    for number in range(20 * times):
-        corners = turned_and_moved(box(-2.5, -2, 2.5, 2), *anywhere(), rng.uniform(0, math.tau))
-        obstacles.append({"outline": [[100 * x, 100 * y] for x, y in corners], "preset": "building"})
-        walls += [
-            wall(*start, *end, door=int(not side)) for side, (start, end) in enumerate(edges(corners)) if number % 2
-        ]
-    size = round(100 * across)
-    return dict(with_obstacles(scene(walls, width=size, height=size, padding=0), *obstacles))
+    for block in range(blocks):
+        for number in range(40):
+            height = rng.choice([5, 10, 10, 15, 20, -5, -10])
+            if number % 10 == 0:
+                obstacles.append({"outline": blob(*anywhere(block), 2.5, 4), "ground": 0, "groundTo": abs(height)})
+            elif number % 20 == 1:
+                obstacles.append({"outline": blob(*anywhere(block), 2.5, 4), "ground": 10, "deck": True})
+            else:
+                obstacles.append({"outline": blob(*anywhere(block), rng.uniform(2, 6), 16), "ground": height})
+        for _ in range(300):
+            at = anywhere(block)
+            obstacles.append({"outline": blob(*at, 0.25, 8), "preset": rng.choice(["narrow_trunk", "thick_trunk"])})
+            obstacles.append({"outline": blob(*at, 1.5, 12), "preset": rng.choice(["foliage", "canopy"])})
+        for number in range(20):
+            corners = turned_and_moved(box(-2.5, -2, 2.5, 2), *anywhere(block), rng.uniform(0, math.tau))
+            obstacles.append({"outline": [[100 * x, 100 * y] for x, y in corners], "preset": "building"})
+            if number % 2:
+                walls += [wall(*start, *end, door=int(not side)) for side, (start, end) in enumerate(edges(corners))]
+    return dict(with_obstacles(scene(walls, width=6000 * blocks, height=6000, padding=0), *obstacles))
 
 
 def with_a_fight(source: Json, tries: int = 5000) -> tuple[Json, list[Pair], float]:

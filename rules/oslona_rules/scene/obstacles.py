@@ -221,6 +221,12 @@ class Solid:
     """These four mean what they do for a wall."""
     slab: bool = False
     """It is a deck or a roof, and has no thickness."""
+    part_of: "Solid | None" = None
+    """The area that it was cut from to follow the ground, if that is one to be inside of."""
+
+    @property
+    def whole(self) -> "Solid":
+        return self.part_of or self
 
     @cached_property
     def is_flat(self) -> bool:

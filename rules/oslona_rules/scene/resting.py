@@ -16,7 +16,7 @@ from oslona_rules.errors import RulesError
 from oslona_rules.geometry.plane import EPSILON, Bounds
 from oslona_rules.geometry.shapes import SLIVER, Shape, pieces_of, without_slivers
 from oslona_rules.scene.ground import MOST_MEETINGS, Ground, Relief, Underfoot, highest_under
-from oslona_rules.scene.obstacles import MASSES, WOODS, Solid, Wall
+from oslona_rules.scene.obstacles import MASSES, WOODS, Footing, Solid, Wall
 from oslona_rules.scene.slips import LOWEST_STOREY
 
 Thing = TypeVar("Thing", Wall, Solid)
@@ -44,8 +44,9 @@ def solid_on_ground(solid: Solid, relief: Relief) -> tuple[Solid, ...]:
     is_long = 2 * solid.circle.radius > LONGEST_WHOLE and solid.kind not in (*MASSES, "tent")
     if is_long or solid.kind == "low_wall":
         margin = ALONG if solid.kind in ("low_wall", "palisade") else 0.0
+        whole = solid if solid.footing is Footing.INSIDE else None
         parts = [
-            _raised(replace(solid, shape=piece), underfoot, underfoot.height)
+            _raised(replace(solid, shape=piece, part_of=whole), underfoot, underfoot.height)
             for part, underfoot in _cut_by_ground(solid.shape, patches, solid.floor, margin)
             for piece in pieces_of(without_slivers(part))
         ]

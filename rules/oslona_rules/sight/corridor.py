@@ -338,7 +338,7 @@ def _footing_of_target(it: CorridorSolid, shot: Shot) -> Footing:
     """Ground and tall things have already been cut away from a target that overlaps them."""
     if it.bottom >= shot.target_head or it.top <= shot.target_feet or it.solid.kind in TALL or not it.solid.is_thing:
         return Footing.CLEAR
-    return _footing_of(shot.target, it.solid)
+    return _footing_of(shot.target, it.solid.whole)
 
 
 def _footing_of(token: Token, solid: Solid) -> Footing:

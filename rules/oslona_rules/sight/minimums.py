@@ -44,7 +44,8 @@ def _inside_an_area(shot: Shot, corridor: Corridor) -> Minimum | None:
     areas = [
         it.solid
         for it in corridor.around_target
-        if not (it.bottom < shot.eye and shot.source_feet < it.top and it.solid.holds(shot.x, shot.y))
+        if not (it.bottom < shot.eye and shot.source_feet < it.top and it.solid.whole.holds(shot.x, shot.y))
+        and (not it.solid.part_of or it.solid.holds(shot.target.x, shot.target.y))
     ]
     best = max(areas, key=lambda solid: (solid.highest_degree, solid.id), default=None)
     return Minimum("inside", best.highest_degree, best) if best else None
@@ -147,7 +148,7 @@ def _candidates(
     """Yield the obstacles that the line between the centres may cross near the target, and that may add something."""
     nearest = shot.length - shot.target.footprint.next_reach
     for it in corridor.solids:
-        if it.solid.highest_degree > measured and it.solid.is_thing and not it.solid.slab:
+        if it.solid.highest_degree > measured and it.solid.is_thing and not (it.solid.slab or it.solid.part_of):
             radius = it.solid.circle.radius
             if abs(it.aside) < radius and it.ahead + radius > nearest:
                 yield _small_obstacle_of(it)

@@ -183,7 +183,7 @@ def _allow_for_solids(
 ) -> None:
     """The body may be in, on or beside a solid that it touches, and may tuck in behind one that is right in front."""
     narrow = [it for it in around.skyline if it.is_thing and it.width <= WIDEST * scene.grid.space + EPSILON]
-    if not (solids := [*around.solids, *narrow]):
+    if not (solids := [*(it.whole for it in around.solids), *narrow]):
         return
     footprint = body.footprint
     place, solid, away = _near_circles(places, solids, footprint.next_reach)
