@@ -238,12 +238,13 @@ def test_the_geometry_agrees_with_plain_ray_casting(drawn, count):
         view, *_ = measure(board.scene, CoverQuestion(attacker, target), Settings(), creatures_count=True)
         patches = [patch for group in board.scene.wall_index.patches.values() for patch in group]
         assume(all(any(patch.ends == it.ends for it in board.scene.all_walls()) for patch in patches))
-        # The ray caster knows no ceilings, no thickets that follow the ground, and no low walls for the small.
+        # The ray caster knows no roofs or ceilings, no thickets that follow the ground, and no low walls for the small.
         assume(not any(it.part_of and it.kind == "bush" for it in board.scene.standing_solids()))
         assume(
             not any(it.hides_the_small and it.highest_degree > HALF for it in view.obstacles if it.kind == "low_wall")
         )
         slabs = board.scene.slab_index.in_cells(board.scene.slab_index.cells)
+        assume(not any(it.is_thing for it in slabs))
         assume(not any(0 < it.top - end.elevation < end.height for it in slabs for end in (attacker, target)))
         shares = cast(board.scene, attacker, target, also_from=view.vantage)
         assert shares[-1][(view.generous or 1) - 1] == pytest.approx(view.hidden, abs=0.06)
