@@ -39,6 +39,7 @@ def test_no_share_contradicts_the_degree(source, words):
         (ground(4, -5, 6, 5, 10), "100% hidden by rising ground"),
         (ground(-2, -5, 1, 5, 10), "nothing in the way; the target is 10 ft below the attacker"),
         (obstacle(2, -5, 8, 5, "foliage"), "30 ft of branches in the way"),
+        (obstacle(2, -5, 4, 5, "foliage"), "10 ft of branches in the way"),
     ],
 )
 def test_a_reason_says_how_height_decided(thing, words):

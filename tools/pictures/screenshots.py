@@ -48,6 +48,10 @@ def take_page(folder: Path) -> None:
         _save_page(page, "review-decision")
 
         press(page, "Scene")
+        press(page, "Cover")
+        expect(page.locator(".oslona-figures text").first).to_be_visible()
+        _save_page(page, "editor-heights")
+
         press(page, "Find cover")
         expect(page.locator(".oslona-editor li").first).to_be_visible(timeout=MODEL_PATIENCE_MS)
         _save_page(page, "find-page")
@@ -64,7 +68,7 @@ def take_foundry(folder: Path) -> None:
         demo = json.loads(SCENE_FILE.read_bytes())
         picture = backdrop(upload(host, PICTURE_FILE.name, PICTURE_FILE.read_bytes()), demo["width"], demo["height"])
         tokens = archer(2, 6), goblin(5, 6), orc(9, 6), creature("Wolf", 16, 2), creature("Thug", 1, 12)
-        yard = scene(*tokens, walls=demo["walls"], regions=demo["regions"], padding=0, **picture)
+        yard = scene(*tokens, walls=demo["walls"], regions=demo["regions"], flags=demo["flags"], padding=0, **picture)
         table = Table(host, Browsers(browser), bridge, 5, [yard])
         gm = table.gm = table.open("gm", stored={"greeted": True})
 

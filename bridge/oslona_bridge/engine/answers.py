@@ -188,7 +188,7 @@ def outcome_fields(
         "vantage": dimensions.to_pixels(*view.vantage),
         "lines": [(round(line.x * scale), round(line.y * scale), line.blocked) for line in view.lines],
     }
-    if ruling.obstacles or question.source.stance or question.target.stance:
+    if ruling.obstacles or view.thin_branches or question.source.stance or question.target.stance:
         outcome |= _heights(dimensions, question, ruling)
     return outcome
 
@@ -202,7 +202,7 @@ def length_of(dimensions: Dimensions, feet: float) -> Json:
 def _heights(dimensions: Dimensions, question: CoverQuestion, ruling: Ruling) -> Json:
     """Returns an Outcome's `rise` and `branches`, where there is something to tell."""
     source, target = question.source, question.target
-    depth = next((step.feet for step in ruling.steps if step.feet), None)
+    depth = next((step.feet for step in ruling.steps if step.feet), ruling.view.thin_branches)
     told = {"branches": length_of(dimensions, depth)} if depth else {}
     rise = target.elevation - source.elevation
     # No height helps against a wall that has none.

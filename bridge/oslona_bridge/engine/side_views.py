@@ -19,8 +19,9 @@ def side_view_of(
 ) -> SideView:
     """Returns the GM's view, or a player's if `seen` says which parts of the way they see."""
     profile, deciding = profile_of(board.scene, question), {it.id for it in account.deciders}
+    have_woods_decided = any(step.kind == "woods" for step in account.steps)
     picture = side_picture(
-        profile, question, _floor_under(board, question), deciding, seen, have_woods_decided=bool(account.branches)
+        profile, question, _floor_under(board, question), deciding, seen, have_woods_decided=have_woods_decided
     )
     return SideView(
         width=WIDTH,

@@ -54,7 +54,8 @@ function stepWords({ kind, name }, account) {
   if (kind === "woods" && branches) return branchesClause(branches);
   if (kind === "geometry") {
     if (percent === null) return capClause(account) || t("reason.crouching");
-    return percent ? t("reason.hidden", { percent }) : t("reason.clear");
+    if (percent) return t("reason.hidden", { percent });
+    return branches && !account.obstacles.length ? branchesClause(branches) : t("reason.clear");
   }
   if (kind === "corners") {
     const blocked = lines.filter(([, , isBlocked]) => isBlocked).length;

@@ -45,9 +45,7 @@ function reasonsFor({ obstacles, steps, close_call: isClose, rise, branches }, r
   const placing = steps.find(({ kind }) => kind === "inside" || kind === "right_behind")?.kind;
   const list = obstacleList(placing ? obstacles.slice(0, 1) : obstacles, ruled.scene);
   const told = steps.filter(({ kind }) => !MEASURING_STEPS.includes(kind));
-  const isExplained = told.some(({ kind }) =>
-    ["doubt", "guess", "unknown_height", "guess", "unknown_side"].includes(kind),
-  );
+  const isExplained = told.some(({ kind }) => ["doubt", "guess", "unknown_height", "unknown_side"].includes(kind));
   return [
     branches ? branchesClause(branches) : list && t(`reason.${placing ?? "in_the_way"}`, { obstacles: list }),
     rise && riseClause(rise, namesIn(ruled)),

@@ -19,7 +19,7 @@ from oslona_rules.sight.minimums import minimum_of
 from oslona_rules.sight.shot import Shot, shot_of
 from oslona_rules.sight.spreading import is_sealed_off
 from oslona_rules.sight.view import View, deciding, sight_lines, silhouette
-from oslona_rules.sight.woods import through_woods
+from oslona_rules.sight.woods import feet_of_branches, through_woods
 
 MOST_QUICK_EFFORT = 100
 """A shot of this effort takes two or three milliseconds at worst."""
@@ -102,7 +102,11 @@ def _view(
     if view.strict < THREE_QUARTERS and (raised := _with_low_walls_raised(shot, corridor)):
         view = _higher_of(view, _by_method(shot, raised, replace(panel, crouch=panel.head), settings, detail))
     minimum = minimum_of(scene, shot, corridor, panel, settings, view.strict)
-    return replace(view, minimum=minimum) if minimum else view
+    if minimum:
+        return replace(view, minimum=minimum)
+    if detail and not (view.obstacles or scene.wood_index.is_empty):
+        view.thin_branches = feet_of_branches(scene, shot)
+    return view
 
 
 def _by_method(shot: Shot, corridor: Corridor, panel: Panel, settings: Settings, detail: Detail) -> View:

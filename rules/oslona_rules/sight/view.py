@@ -64,6 +64,8 @@ class View:
     lines: tuple[SightLine, ...] = ()
     method: Literal["geometry", "corners"] = "geometry"
     minimum: Minimum | None = None
+    thin_branches: int = 0
+    """The feet of branches on the line, where they are too few to count and nothing else is in the way."""
     unknown_height: bool = False
     """Total cover rests on walls that a flyer may well clear."""
     guess: Obstacle | None = None

@@ -34,24 +34,37 @@ def is_dense(wood: Solid) -> bool:
 
 def through_woods(scene: Scene, shot: Shot, measured: Degree) -> Minimum | None:
     """Return what the branches give on the line from the eye to the target's middle, if that is above `measured`."""
-    middle = (shot.target_feet + shot.target_head) / 2
-    feet = hypot(shot.length, middle - shot.eye)
+    feet = _line_length(shot)
     degrees = [it for it in (THREE_QUARTERS, HALF) if it > measured and feet >= DEPTH_FOR[it] - ROUNDING]
-    if not degrees:
-        return None
-    woods = scene.wood_index.in_cells(
-        cells_along(scene.wood_index.size, shot.x, shot.y, shot.target.x, shot.target.y, 0)
-    )
-    if measured is HALF:
-        woods = set(filter(is_dense, woods))
-    start = _out_of_own_space(shot, middle) if woods else 0.0
-    stretches = [it for wood in woods for it in _stretches(shot, wood, middle, start)]
+    stretches = _all_stretches(scene, shot, dense_only=measured is HALF) if degrees else []
     for degree in degrees:
         counted = [it for it in stretches if degree is HALF or is_dense(it.wood)]
         if (depth := feet * _union_of(counted)) >= DEPTH_FOR[degree] - ROUNDING:
             deepest = max(counted, key=lambda it: (round(it.end - it.start, 6), it.wood.id))
             return Minimum("woods", degree, deepest.wood, feet=int(depth + ROUNDING))
     return None
+
+
+def feet_of_branches(scene: Scene, shot: Shot) -> int:
+    """Return how many whole feet of that line run through branches, however few they are."""
+    return int(_line_length(shot) * _union_of(_all_stretches(scene, shot, dense_only=False)) + ROUNDING)
+
+
+def _middle(shot: Shot) -> float:
+    return (shot.target_feet + shot.target_head) / 2
+
+
+def _line_length(shot: Shot) -> float:
+    return hypot(shot.length, _middle(shot) - shot.eye)
+
+
+def _all_stretches(scene: Scene, shot: Shot, *, dense_only: bool) -> list[Stretch]:
+    index, middle = scene.wood_index, _middle(shot)
+    woods = index.in_cells(cells_along(index.size, shot.x, shot.y, shot.target.x, shot.target.y, 0))
+    if dense_only:
+        woods = set(filter(is_dense, woods))
+    start = _out_of_own_space(shot, middle) if woods else 0.0
+    return [it for wood in woods for it in _stretches(shot, wood, middle, start)]
 
 
 def between_heights(eye: float, middle: float, bottom: float, top: float) -> Part | None:

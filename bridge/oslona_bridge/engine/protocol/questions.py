@@ -143,7 +143,7 @@ class Outcome(Model):
     rise: Rise | None = None
     """It is told where the ground, a rock or a roof has put the two at different heights."""
     branches: Length | None = None
-    """The depth of the woods, if that decided."""
+    """The depth of the woods, if that decided, or if nothing else is in the way."""
     obstacles: list[SeenObstacle]
     steps: list[Step]
     vantage: tuple[FiniteFloat, FiniteFloat]
