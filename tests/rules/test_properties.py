@@ -259,7 +259,8 @@ def test_the_geometry_agrees_with_plain_ray_casting(drawn, count):
 @tries(60)
 @given(landscapes(snap=False))
 def test_where_creatures_stand_agrees_with_sampling(source):
-    world = board_of(source).scene
+    """Walls would open a building, which sampling knows nothing of."""
+    world = board_of(source | {"walls": []}).scene
     for it in world.tokens.values():
         lowest, highest = sorted(feet_of(world, it, margin) for margin in (0.02, -0.02))
         assert lowest - 1e-6 <= it.elevation <= highest + 1e-6
