@@ -11,7 +11,9 @@ import shapely
 
 class SampledGround:
     def __init__(self, scene):
-        pieces = sorted((it for it in scene.all_solids() if it.kind == "ground"), key=lambda it: -it.shape.area)
+        pieces = [it for it in scene.all_solids() if it.kind == "ground"]
+        # Of two of the same area, the higher decides.
+        pieces.sort(key=lambda it: (round(it.shape.area, 6), -it.height, it.id), reverse=True)
         self.pieces, self.decks = [it for it in pieces if not it.slab], [it for it in pieces if it.slab]
 
     def at(self, xs, ys, *, on_decks=False):
