@@ -45,7 +45,7 @@ def test_the_four_hex_grids(kind, centres):
     for (row, column), expected in zip([(0, 0), (1, 0), (0, 1)], centres, strict=True):
         assert board.dimensions.to_pixels(*board.scene.grid.centre(row, column)) == pytest.approx(expected, abs=0.1)
         placed = board.changed(
-            [place(board, new_token("N", "N"), expected[0] + 20, expected[1] - 20)], []
+            {"tokens": {"N": place(board, new_token("N", "N"), expected[0] + 20, expected[1] - 20)}}, []
         ).scene.tokens["N"]
         assert board.dimensions.to_pixels(placed.x, placed.y) == pytest.approx(expected, abs=0.1)
 
