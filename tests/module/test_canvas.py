@@ -138,6 +138,14 @@ def test_the_planner_minds_difficult_terrain_and_opportunity_attacks(seat):
     assert set(gm.dialog.locator("li strong").all_inner_texts()) <= {"Stay here", "Move 25 ft"}
 
 
+def test_the_planner_takes_the_actors_own_speed(play):
+    gm = play(scene(archer(), orc(9, 3), walls=[wall(3, 7, 6, 7)])).gm
+    gm.js("play.token('Archer').actor.update({'system.attributes.movement.walk': 5})")
+    gm.aim("Archer", "Orc").tool("plan")
+    expect(gm.dialog.locator("li").first).to_be_visible()
+    assert set(gm.dialog.locator("li strong").all_inner_texts()) <= {"Stay here", "Move 5 ft"}
+
+
 def shaded_columns(tab):
     return {min(shape["numbers"][0::2]) // 100 for shape in shapes(tab, "map") if shape["kind"] == "polygon"}
 

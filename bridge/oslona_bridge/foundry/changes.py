@@ -40,7 +40,7 @@ PATHS: Mapping[Changeable, tuple[str, ...]] = {
     "tokens": ("flags.oslona.cover",),
     "obstacles": ("outline", "frame", "name", "levels", "floor", "ceiling", *_TAG_KEYS, *_GROUND_KEYS),
 }
-"""The only fields that are changed in Foundry. The module's changes/fields.mjs refuses any other."""
+"""The only fields that are changed in Foundry. The module's shared/fields.mjs refuses any other."""
 _MINOR = ("frame", "light", "sound", *_THRESHOLDS)
 """Two things that differ only in these are the same thing."""
 _ID_LETTERS = string.ascii_letters + string.digits

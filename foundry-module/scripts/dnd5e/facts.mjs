@@ -20,7 +20,7 @@ export function actorFacts(actor, known) {
   const items = actor.items.map(item => itemFacts(item, known)).filter(facts => facts !== null);
   const ac = actor.system.attributes?.ac;
   const creatureType = actor.system.details?.type;
-  const movement = actor.system.attributes?.movement;
+  const speeds = speedsOf(actor);
   return {
     type: actor.type,
     size: actor.system.traits?.size ?? null,
@@ -28,11 +28,20 @@ export function actorFacts(actor, known) {
     fixed_ac: (ac?.calc === "flat" ? ac.flat : ac?.override) ?? null,
     custom_type: (creatureType?.value === "custom" && creatureType.custom) || "",
     statuses: statusesOf(actor),
-    can_fly: movement ? Number((movement.speeds ?? movement).fly) > 0 : null,
+    can_fly: speeds ? Number(speeds.fly) > 0 : null,
     player_owned: actor.hasPlayerOwner,
     items: [...items, ...flagFeatures(actor)],
     flags: pickFlags(actor.flags, ACTOR_FLAGS),
   };
+}
+
+/**
+ * Returns an actor's speeds with their units. dnd5e 6 keeps them one level deeper than 5.
+ * @param {Actor5e} actor
+ */
+export function speedsOf(actor) {
+  const movement = actor.system.attributes?.movement;
+  return movement?.speeds ? { ...movement.speeds, units: movement.units } : movement;
 }
 
 /**

@@ -38,7 +38,7 @@
  * @property {Record<string, any>} flags
  * @property {{
  *   attributes?: {ac?: ArmorClass, hp?: {value: number | null},
- *     movement?: {walk?: number, fly?: number, speeds?: {fly?: number}, units?: string | null}},
+ *     movement?: {walk?: number, fly?: number, speeds?: {walk?: number, fly?: number}, units?: string | null}},
  *   details?: {type?: {value?: string, custom?: string}},
  *   traits?: {size?: string},
  * }} system

@@ -3,6 +3,7 @@
 import { drawPlan } from "../canvas/plan.mjs";
 import { runJob } from "../client/jobs.mjs";
 import { obstacleName } from "../cover/reasons.mjs";
+import { speedsOf } from "../dnd5e/facts.mjs";
 import { actorOf, controlledTokens, idOf, sceneOf } from "../dnd5e/tokens.mjs";
 import { causeOf, codeOf, UNREACHABLE } from "../portable/rpc.mjs";
 import { degreeName } from "../portable/terms.mjs";
@@ -55,7 +56,8 @@ export async function planMove() {
  * @param {TokenDocument} token
  */
 function speedOf(token) {
-  const { walk, units } = actorOf(token)?.system.attributes?.movement ?? {};
+  const actor = actorOf(token);
+  const { walk, units } = (actor && speedsOf(actor)) ?? {};
   return typeof walk === "number" ? dnd5e.utils.convertLength(walk, units ?? "ft", "ft", { strict: false }) : undefined;
 }
 

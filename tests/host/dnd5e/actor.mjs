@@ -43,7 +43,11 @@ export class Actor5e extends Document {
   prepare() {
     super.prepare();
     this.statuses = new Set(this.effects.contents.flatMap(effect => [...effect.statuses]));
-    const { ac } = this.system.attributes;
+    const { ac, movement } = this.system.attributes;
+    if (isSix() && movement && !movement.speeds) {
+      const { units, ...speeds } = movement;
+      this.system.attributes.movement = { speeds, units };
+    }
     const isFixed = typeof ac.flat === "number";
     if (!isFixed || isSix()) ac.cover = Math.max(ac.cover, this.coverBonus);
     if (isFixed) Object.assign(ac, { value: ac.flat }, isSix() ? { override: ac.flat } : { calc: "flat" });
