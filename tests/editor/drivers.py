@@ -53,6 +53,7 @@ class EditorDriver:
         return self
 
     def enter(self, label, text):
+        self._drawn()
         self.field(label).fill(text)
         return self.press("Enter")
 
@@ -137,7 +138,7 @@ class EditorDriver:
         try:
             wait_until(lambda: read() == wanted)
         except AssertionError:
-            assert read() == wanted
+            assert (found := read()) == wanted, f"{found} is not {wanted}"
         return self
 
     def _drawn(self):

@@ -434,3 +434,13 @@ def test_things_and_ground_on_a_scenes_only_level_stand_on_its_floor(by_both):
 def test_hundreds_of_pieces_of_ground_on_one_spot_are_refused():
     with pytest.raises(RulesError, match="ground_too_dense"):
         board_of(with_obstacles(scene(), *(ground(0, 0, 5 + it / 100, 5, it) for it in range(400))))
+
+
+@pytest.mark.parametrize("method", ["body", "corners"])
+def test_nobody_sees_between_the_treads_of_a_sloping_deck(method):
+    gangway = ramp(2, -20, 9, 20, 0, 20, deck=True)
+    assert ruling(with_obstacles(scene(), gangway), method=method).degree == "total"
+    from_behind = with_obstacles(scene(token("A", 14, 0), token("T", 8, 0, elevation=1)), gangway)
+    assert ruling(from_behind, method=method).degree == "none"
+    on_it = with_obstacles(scene(token("T", 6, 0)), gangway)
+    assert ruling(on_it, method=method).degree == "none"

@@ -14,6 +14,8 @@ const { port1: due, port2: announcer } = new MessageChannel();
 let isDue = false;
 
 due.onmessage = drawIfDue;
+// A key may overtake that message, and must find the field that the pointer has just called up.
+addEventListener("keydown", drawIfDue, { capture: true });
 
 function drawIfDue() {
   if (!isDue) return;

@@ -183,9 +183,11 @@ def _patches_of(setting: _Setting) -> Iterator[Ground]:
     piece, neighbours, bottom = setting
     rank = _rank(piece)
     shape = combine([(piece.shape, False), *((it.shape, True) for it in neighbours if _rank(it) < rank)])
-    for tread, top in _treads(piece, shape):
+    treads = sorted(_treads(piece, shape), key=lambda it: it[1])
+    # A tread of a deck reaches down to the one below it, so that nobody sees between them.
+    for (tread, top), (_, below) in zip(treads, [treads[0], *treads], strict=False):
         for part in _parts(tread):
-            yield replace(piece, shape=part, bottom=top if piece.slab else bottom, top=top)
+            yield replace(piece, shape=part, bottom=below if piece.slab else bottom, top=top)
     if piece.lowest < piece.floor and not piece.slab:
         around = piece.shape.convex_hull.buffer(RIM, quad_segs=1)
         for part in _parts(around.difference(shapely.union_all([it.shape for it in (piece, *neighbours)]))):

@@ -220,7 +220,7 @@ class Solid:
     hides_the_small: bool = False
     """These four mean what they do for a wall."""
     slab: bool = False
-    """It is a deck or a roof, and has no thickness."""
+    """It is a deck or a roof, and is open beneath."""
     part_of: "Solid | None" = None
     """The area that it was cut from to follow the ground, if that is one to be inside of."""
 
@@ -231,7 +231,7 @@ class Solid:
     @cached_property
     def is_flat(self) -> bool:
         """Whether it is a floor, or hides as one does."""
-        return self.slab or self.kind == "floor"
+        return (self.slab and self.bottom == self.top) or self.kind == "floor"
 
     @cached_property
     def is_thing(self) -> bool:

@@ -103,7 +103,9 @@ def shot_of(scene: Scene, question: CoverQuestion) -> Shot:
         slabs = scene.slab_index.in_cells(cells_along(scene.slab_index.size, x, y, target.x, target.y, margin))
         is_shared = target.level is not None and source.level == target.level
         floors += [
-            it for it in slabs if bottom < it.top < top and not (is_shared and it.level not in (None, target.level))
+            it
+            for it in slabs
+            if bottom < it.top and it.bottom < top and not (is_shared and it.level not in (None, target.level))
         ]
     if floors:
         looker = _UprightEnd(x, y, source.elevation, eye + EPSILON)
@@ -131,7 +133,7 @@ def shot_of(scene: Scene, question: CoverQuestion) -> Shot:
         lowest=lowest,
         highest=highest,
         level=target.level if source.level == target.level else None,
-        floors=[floor for floor in floors if lowest < floor.top < highest],
+        floors=[floor for floor in floors if lowest < floor.top and floor.bottom < highest],
     )
 
 
