@@ -1,5 +1,6 @@
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from tests.support.layouts import ruling
 
@@ -8,6 +9,8 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# Hypothesis also draws the numbers that it finds in imported modules, so earlier tests would change its examples.
+providers.is_local_module_file = lambda _path: False
 
 
 @pytest.fixture

@@ -270,9 +270,9 @@ def test_the_depth_of_branches_agrees_with_sampling():
     found = Counter()
 
     @tries(60)
-    @given(landscapes(snap=False), areas("W", WOODS, snap=False))
-    def compare(source, wood):
-        world = board_of(source | {"regions": [*source["regions"], wood]}).scene
+    @given(landscapes(snap=False), st.tuples(*(areas(it, WOODS, snap=False) for it in "UVW")))
+    def compare(source, woods):
+        world = board_of(source | {"regions": [*source["regions"], *woods]}).scene
         ends = world.tokens["A"], world.tokens["T"]
         minimum = through_woods(world, shot_of(world, CoverQuestion(*ends)), NONE)
         depth, _ = branches_between(world, *ends)
