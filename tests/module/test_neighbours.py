@@ -110,9 +110,13 @@ def test_the_api_and_the_hook(seat):
 
 def test_the_macros_in_the_manual_run(seat):
     manual = (Path(__file__).parents[2] / "docs/reference.md").read_text(encoding="utf-8")
-    ala = seat(scene(archer(), orc(), goblin())).ala.aim("Archer", "Orc")
-    for macro in re.findall(r"```js\n(.*?)```", manual, flags=re.DOTALL):
+    table = seat(scene(archer(), orc(), goblin()))
+    ala = table.ala.aim("Archer", "Orc")
+    drawing, *for_anyone = re.findall(r"```js\n(.*?)```", manual, flags=re.DOTALL)
+    for macro in for_anyone:
         ala.js(f"async () => {{ const [token] = canvas.tokens.controlled; {macro} }}")
     expect(ala.notices).to_have_text("Half cover, +2: Goblin in the way")
     with ala.page.expect_console_message(lambda message: message.text == "Orc half false"):
         ala.use("Bow", 16)
+    table.gm.js(f"async () => {{ {drawing} }}")
+    assert table.gm.js("canvas.scene.flags.oslona.obstacles.bar.preset") == "furniture"

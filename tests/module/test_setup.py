@@ -123,7 +123,9 @@ def test_a_hosted_game_names_the_browsers_part(seat, origin, address, script, ca
           }};""")
 
     gm = table.open("gm", stored={"code": "x", "address": address}, prepare=as_if_hosted, origin=origin)
-    gm.wait_for_status("off").play("openMenu", "oslona.connection")
+    # This tab's socket answers nothing, so it cannot be asked to catch up.
+    expect(gm.page.locator("#oslona-indicator")).to_have_attribute("data-state", "off")
+    gm.play("openMenu", "oslona.connection")
     expect(gm.dialog).to_contain_text(cause)
 
 
