@@ -14,7 +14,7 @@ from tests.module.spells import enchanted, spell, summon
 from tests.support.running import free_port
 
 SUMMARY_TRIAL = "A save that dnd5e 6 hides is summed up in its spell's card"
-KEPT_ID_TRIAL = "The outline or wall that was added last kept its id"
+KEPT_ID_TRIAL = "The wall that was added last kept its id"
 MIDI_TRIAL = "midi-qol can test the condition in a flag"
 SAFARI = "Mozilla/5.0 (Macintosh) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/18.0 Safari/605.1.15"
 
