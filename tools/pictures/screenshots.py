@@ -157,7 +157,7 @@ def _save_tab(gm: Tab, name: str) -> None:
 
 
 def _save_page(page: Page, name: str) -> None:
-    page.locator(".scene-tab aside").evaluate("panel => (panel.scrollTop = 0)")
+    page.locator(".scene-tab aside").evaluate_all("panels => panels.forEach(it => (it.scrollTop = 0))")
     page.mouse.move(0, 0)
     _save(page, name)
 
