@@ -160,6 +160,13 @@ class Evening:
     def edit_in_foundry(self):
         self.ledger.in_foundry(Deed([self._edit(self.canvas, self.ledger.foundry)]))
 
+    def delete_what_was_sent(self):
+        """Chance seldom comes to this, and it is what a draft could most easily bring back."""
+        sent = {wish.thing for part in self.ledger.parts for wish in part.wishes if wish.before is None}
+        for key in [it for it in self.places if it in sent and self.ledger.foundry.get(it) is not None][:1]:
+            self.canvas.choose("Box", "Select").stroke(self.places[key]).press("Delete").wait()
+            self.ledger.in_foundry(Deed([Wish(key, self.ledger.foundry[key], None)]))
+
     def tag_on_page(self):
         key = self.chance.choice(list(WALLS))
         press(self.page, "Walls")
@@ -334,7 +341,8 @@ def test_nothing_is_lost_reverted_or_doubled_unless_the_gm_asks(seat, visit, tmp
         expect(page.locator(".status.connected")).to_be_visible()
         evening = Evening(seed, table, page, worlds / table.id)
         actions = evening.chance.sample([*WEIGHTS] * 2, ACTIONS, counts=[*WEIGHTS.values()] * 2)
-        for evening.number, action in enumerate([*actions, Evening.send, Evening.reload_page], 1):
+        actions += Evening.send, Evening.delete_what_was_sent, Evening.reopen, Evening.reload_page
+        for evening.number, action in enumerate(actions, 1):
             print(evening.number, action.__name__)
             action(evening)
             evening.check()
