@@ -271,14 +271,8 @@ def _region_changes(board: Board, key: str, own: tuple[int, ...], tag: Json) -> 
         return tagged(board, "regions", key, tag)
     taken = [shape for index, shape in shapes if index in own or (shape.get("hole") and index > own[0])]
     fields = fields_of("regions", source) | {f"flags.oslona.{name}": it for name, it in tag.items()} | {"shapes": taken}
-    return board.change_of("regions", key, {"shapes": left}) + board.change_of(
-        "regions", new_id(), _without_unset(fields)
-    )
-
-
-def _without_unset(fields: Json) -> Json:
-    """A new thing has nothing to unset."""
-    return {key: it for key, it in fields.items() if it is not None}
+    created = {path: it for path, it in fields.items() if it is not None}
+    return board.change_of("regions", key, {"shapes": left}) + board.change_of("regions", new_id(), created)
 
 
 LOOKING_STEP = 1.25
@@ -340,7 +334,7 @@ def _with_outline(first: Attempt, proposal: Proposal) -> Iterator[Attempt]:
     storeys, storey, preset = storeys_of(first.board), storey_of(first), PRESETS[kind]
     tag: Json = {"preset": kind} | ({} if preset.highest_degree is first.wanted else {"cover": first.chosen})
     heights = first.taller_than(first.question.target.elevation + preset.height) if preset.height else []
-    for taller in ({}, *map(_without_unset, heights)):
+    for taller in ({}, *heights):
         change = new_obstacle(first.board, storeys, storey, proposal.outline, tag | taller, proposal.tile)
         yield first.after([change], LessonPart(how="outline", kind=kind))
 
@@ -356,7 +350,7 @@ def _with_lines(first: Attempt) -> Iterator[Attempt]:
     for width in LINE_WIDTHS:
         half = width * target.footprint.half_width(dx, dy)
         ends = [dimensions.to_pixels(x + side * dy * half, y - side * dx * half) for side in (-1, 1)]
-        for height in map(_without_unset, first.taller_than(target.elevation)):
+        for height in first.taller_than(target.elevation):
             line = new_obstacle(first.board, storeys, storey, ends, {"cover": first.chosen} | bottom | height)
             yield first.after([line], LessonPart(how="line", kind="object"))
 

@@ -49,7 +49,9 @@ def new_obstacle(
     """Returns the change that stands a new obstacle on one of the scene's storeys, and on a tile if one is named."""
     holder = board.holder(tile or "")
     assert holder
-    fields = tag | {"outline": [list(corner) for corner in outline]}
+    # A new thing has nothing to unset.
+    fields = {key: it for key, it in tag.items() if it is not None}
+    fields["outline"] = [list(corner) for corner in outline]
     if holder.frame:
         fields["frame"] = holder.frame.model_dump(mode="json", exclude_none=True)
     if storey.level:
