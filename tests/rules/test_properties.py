@@ -25,7 +25,7 @@ from oslona_rules.sight.look import look_from
 from oslona_rules.sight.measure import Detail, measure
 from oslona_rules.sight.screens import ShotScreens
 from oslona_rules.sight.shot import shot_of
-from oslona_rules.sight.woods import through_woods
+from oslona_rules.sight.woods import Branches
 from tests.rules.random_layouts import (
     WOODS,
     any_of,
@@ -274,7 +274,7 @@ def test_the_depth_of_branches_agrees_with_sampling():
     def compare(source, woods):
         world = board_of(source | {"regions": [*source["regions"], *woods]}).scene
         ends = world.tokens["A"], world.tokens["T"]
-        minimum = through_woods(world, shot_of(world, CoverQuestion(*ends)), NONE)
+        minimum = Branches(world, shot_of(world, CoverQuestion(*ends))).minimum(NONE)
         depth, _ = branches_between(world, *ends)
         assert depth - 1.1 <= minimum.feet <= depth + 0.1 if minimum else depth < 15.1
         found[bool(minimum)] += 1

@@ -19,7 +19,7 @@ from oslona_rules.sight.minimums import minimum_of
 from oslona_rules.sight.shot import Shot, shot_of
 from oslona_rules.sight.spreading import is_sealed_off
 from oslona_rules.sight.view import View, deciding, sight_lines, silhouette
-from oslona_rules.sight.woods import feet_of_branches, through_woods
+from oslona_rules.sight.woods import Branches
 
 MOST_QUICK_EFFORT = 100
 """A shot of this effort takes two or three milliseconds at worst."""
@@ -101,11 +101,12 @@ def _view(
         view = _with_doubts(scene, question, shot, corridor, panel, view)
     if view.strict < THREE_QUARTERS and (raised := _with_low_walls_raised(shot, corridor)):
         view = _higher_of(view, _by_method(shot, raised, replace(panel, crouch=panel.head), settings, detail))
-    minimum = minimum_of(scene, shot, corridor, panel, settings, view.strict)
+    branches = None if scene.wood_index.is_empty else Branches(scene, shot)
+    minimum = minimum_of(scene, shot, corridor, panel, settings, view.strict, branches)
     if minimum:
         return replace(view, minimum=minimum)
-    if detail and not (view.obstacles or scene.wood_index.is_empty):
-        view.thin_branches = feet_of_branches(scene, shot)
+    if detail and branches and not view.obstacles:
+        view.thin_branches = branches.feet
     return view
 
 
@@ -150,7 +151,7 @@ def _straight_up_or_down(scene: Scene, question: CoverQuestion, shot: Shot) -> V
     lower, upper = min(shot.eye, shot.target_head), max(shot.eye, shot.target_feet)
     floors = [floor for floor in shot.floors if lower <= floor.top <= upper and floor.holds(shot.x, shot.y)]
     if not floors:
-        return View(NONE, NONE, NONE, hidden=0.0, vantage=(shot.x, shot.y), minimum=through_woods(scene, shot, NONE))
+        return View(NONE, NONE, NONE, hidden=0.0, vantage=(shot.x, shot.y), minimum=Branches(scene, shot).minimum(NONE))
     floor = max(floors, key=lambda solid: (solid.highest_degree, not solid.guessed, solid.id))
     degree, radius = floor.highest_degree, question.source.radius if isinstance(question.source, AreaOrigin) else None
     sealed_off = degree is TOTAL and radius is not None and is_sealed_off(scene, shot, radius)

@@ -18,11 +18,17 @@ from oslona_rules.sight.corridor import Corridor, CorridorSolid, Panel
 from oslona_rules.sight.shadows import SCALE_AT_THE_EYE, bands_of
 from oslona_rules.sight.shot import ScreenHeights, Shot, shelter_of
 from oslona_rules.sight.view import Minimum
-from oslona_rules.sight.woods import through_woods
+from oslona_rules.sight.woods import Branches
 
 
 def minimum_of(
-    scene: Scene, shot: Shot, corridor: Corridor, panel: Panel, settings: Settings, measured: Degree
+    scene: Scene,
+    shot: Shot,
+    corridor: Corridor,
+    panel: Panel,
+    settings: Settings,
+    measured: Degree,
+    branches: Branches | None,
 ) -> Minimum | None:
     """Return the minimum that gives most, or None if there is none above the measured degree."""
     found = [_inside_an_area(shot, corridor)] if corridor.around_target else []
@@ -33,8 +39,8 @@ def minimum_of(
             *_right_in_front(scene, shot, corridor, panel, measured),
             *_in_the_targets_space(shot, corridor, panel, measured),
         ]
-    if measured < THREE_QUARTERS and not scene.wood_index.is_empty:
-        found.append(through_woods(scene, shot, measured))
+    if measured < THREE_QUARTERS and branches:
+        found.append(branches.minimum(measured))
     higher = [minimum for minimum in found if minimum and minimum.degree > measured]
     return max(higher, key=lambda minimum: (not minimum.in_doubt, minimum.degree)) if higher else None
 

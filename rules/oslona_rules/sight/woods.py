@@ -1,6 +1,7 @@
 """Measures the branches between the two ends. They cast no shadow, and count by depth."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from math import hypot
 from typing import NamedTuple
 
@@ -32,39 +33,43 @@ def is_dense(wood: Solid) -> bool:
     return wood.kind in WOODS and wood.highest_degree >= THREE_QUARTERS
 
 
-def through_woods(scene: Scene, shot: Shot, measured: Degree) -> Minimum | None:
-    """Return what the branches give on the line from the eye to the target's middle, if that is above `measured`."""
-    feet = _line_length(shot)
-    degrees = [it for it in (THREE_QUARTERS, HALF) if it > measured and feet >= DEPTH_FOR[it] - ROUNDING]
-    stretches = _all_stretches(scene, shot, dense_only=measured is HALF) if degrees else []
-    for degree in degrees:
-        counted = [it for it in stretches if degree is HALF or is_dense(it.wood)]
-        if (depth := feet * _union_of(counted)) >= DEPTH_FOR[degree] - ROUNDING:
-            deepest = max(counted, key=lambda it: (round(it.end - it.start, 6), it.wood.id))
-            return Minimum("woods", degree, deepest.wood, feet=int(depth + ROUNDING))
-    return None
+class Branches:
+    """Those on the line from the eye to the target's middle. The line is followed only when needed, and then once."""
 
+    def __init__(self, scene: Scene, shot: Shot) -> None:
+        self._index, self._shot = scene.wood_index, shot
+        self._middle = (shot.target_feet + shot.target_head) / 2
+        self._length = hypot(shot.length, self._middle - shot.eye)
 
-def feet_of_branches(scene: Scene, shot: Shot) -> int:
-    """Return how many whole feet of that line run through branches, however few they are."""
-    return int(_line_length(shot) * _union_of(_all_stretches(scene, shot, dense_only=False)) + ROUNDING)
+    @property
+    def feet(self) -> int:
+        """How many whole feet of the line run through them, however few those are."""
+        return int(self._length * _union_of(self._all) + ROUNDING)
 
+    def minimum(self, measured: Degree) -> Minimum | None:
+        """Return what they give, if that is above `measured`."""
+        degrees = [it for it in (THREE_QUARTERS, HALF) if it > measured and self._length >= DEPTH_FOR[it] - ROUNDING]
+        if not degrees:
+            return None
+        stretches = self._followed(dense_only=True) if measured is HALF else self._all
+        for degree in degrees:
+            counted = [it for it in stretches if degree is HALF or is_dense(it.wood)]
+            if (depth := self._length * _union_of(counted)) >= DEPTH_FOR[degree] - ROUNDING:
+                deepest = max(counted, key=lambda it: (round(it.end - it.start, 6), it.wood.id))
+                return Minimum("woods", degree, deepest.wood, feet=int(depth + ROUNDING))
+        return None
 
-def _middle(shot: Shot) -> float:
-    return (shot.target_feet + shot.target_head) / 2
+    @cached_property
+    def _all(self) -> list[Stretch]:
+        return self._followed(dense_only=False)
 
-
-def _line_length(shot: Shot) -> float:
-    return hypot(shot.length, _middle(shot) - shot.eye)
-
-
-def _all_stretches(scene: Scene, shot: Shot, *, dense_only: bool) -> list[Stretch]:
-    index, middle = scene.wood_index, _middle(shot)
-    woods = index.in_cells(cells_along(index.size, shot.x, shot.y, shot.target.x, shot.target.y, 0))
-    if dense_only:
-        woods = set(filter(is_dense, woods))
-    start = _out_of_own_space(shot, middle) if woods else 0.0
-    return [it for wood in woods for it in _stretches(shot, wood, middle, start)]
+    def _followed(self, *, dense_only: bool) -> list[Stretch]:
+        shot = self._shot
+        woods = self._index.in_cells(cells_along(self._index.size, shot.x, shot.y, shot.target.x, shot.target.y, 0))
+        if dense_only:
+            woods = set(filter(is_dense, woods))
+        start = _out_of_own_space(shot, self._middle) if woods else 0.0
+        return [it for wood in woods for it in _stretches(shot, wood, self._middle, start)]
 
 
 def between_heights(eye: float, middle: float, bottom: float, top: float) -> Part | None:
