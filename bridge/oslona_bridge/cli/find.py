@@ -16,7 +16,7 @@ from oslona_bridge.files.map_picture import tile_files
 from oslona_bridge.files.scenes import ChosenScene, read_scene
 from oslona_bridge.finding.finder import Finder
 from oslona_bridge.finding.named_tiles import on_their_tiles
-from oslona_bridge.finding.proposals import SearchedStorey, middle_of, overlay_of
+from oslona_bridge.finding.proposals import SearchedStorey, kind_in_words, middle_of, overlay_of
 from oslona_bridge.foundry.board import Board, StoreyName
 from oslona_bridge.foundry.lenient import same_name
 from oslona_bridge.foundry.outlines import obstacles_in, with_obstacles
@@ -78,10 +78,10 @@ def find(arguments: argparse.Namespace) -> None:
     proposals = asyncio.run(_proposals(arguments, storey))
     for proposal in proposals:
         if arguments.json:
-            show_json(proposal.model_dump(exclude={"tile"}))
+            for part in [proposal] if arguments.at else proposal.parts:
+                show_json(part.model_dump(exclude={"tile", "crown"}))
         else:
-            x, y = middle_of(proposal.outline)
-            kind = say(f"kind.{proposal.preset}")
+            (x, y), kind = middle_of(proposal.outline), kind_in_words(proposal)
             tell("proposal", confidence=f"{proposal.confidence:4.0%}", kind=kind, place=f"{x:.0f},{y:.0f}")
     if arguments.output:
         _write(arguments.output, scene, storey, proposals)
@@ -159,8 +159,10 @@ def _write(path: Path, scene: ChosenScene, storey: SearchedStorey, proposals: li
         storeys = storeys_of(storey.board)
         searched = storey_named(storeys, StoreyName(level=storey.level, elevation=storey.elevation))
         changes = (
-            new_obstacle(storey.board, storeys, searched, it.outline, {"preset": it.preset}, it.tile)
+            new_obstacle(storey.board, storeys, searched, part.outline, part.tag, it.tile)
             for it in on_their_tiles(storey, proposals)
+            for part in it.parts
+            if part.preset
         )
         source = with_obstacles(scene.source, obstacles_in(scene.source) | {it.id: it.after for it in changes})
         if scene.carried_picture:

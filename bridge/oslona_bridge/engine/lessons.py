@@ -330,7 +330,8 @@ def _may_be_it(attempt: Attempt, proposal: Proposal) -> bool:
 
 def _with_outline(first: Attempt, proposal: Proposal) -> Iterator[Attempt]:
     """Yields the outline as what it looks like, with the GM's degree, and then ever taller."""
-    kind = TALL_KINDS.get(proposal.preset, proposal.preset) if first.wanted is TOTAL else proposal.preset
+    guess = proposal.preset or "furniture"
+    kind = TALL_KINDS.get(guess, guess) if first.wanted is TOTAL else guess
     storeys, storey, preset = storeys_of(first.board), storey_of(first), PRESETS[kind]
     tag: Json = {"preset": kind} | ({} if preset.highest_degree is first.wanted else {"cover": first.chosen})
     heights = first.taller_than(first.question.target.elevation + preset.height) if preset.height else []

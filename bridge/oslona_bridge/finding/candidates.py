@@ -11,8 +11,10 @@ from shapely import LineString, STRtree, affinity, get_num_coordinates, union_al
 
 from oslona_bridge.engine.protocol.finding import Proposal
 from oslona_bridge.finding.crops import Zoom
-from oslona_bridge.finding.proposals import SearchedStorey
+from oslona_bridge.finding.proposals import FEET_PER_SQUARE, SearchedStorey
+from oslona_rules.geometry.plane import Point
 from oslona_rules.geometry.shapes import Shape, rings_of
+from oslona_rules.scene.obstacles import usual_height
 
 WALL_REACH = 0.2
 """A painted wall reaches this many squares to each side of the line that is drawn along it."""
@@ -26,6 +28,7 @@ THICK_CANOPY_SQUARES = 5
 """A tree whose canopy is this many squares across is taken to have a thick trunk."""
 TRUNK_RADII = {"narrow_trunk": 0.2, "thick_trunk": 0.45}
 """They are in squares."""
+CROWNS: Mapping[str | None, str] = {"narrow_trunk": "foliage", "thick_trunk": "canopy"}
 MOST_CORNERS = 14
 LEAST_OF_A_BOX = 0.88
 FINEST_DETAIL = 0.025
@@ -100,7 +103,7 @@ class Candidate:
     shape: Shape
     painted: Shape
     """All that the picture shows of it. That is its shape, but for a tree it is the canopy."""
-    preset: str
+    preset: str | None
     confidence: float
 
     @property
@@ -110,9 +113,23 @@ class Candidate:
     def is_among(self, known: KnownCover) -> bool:
         return known.has_trunk(self.shape, self.painted) if self.is_tree else known.has(self.shape)
 
-    def proposal(self) -> Proposal:
-        outline = tuple((round(x, 1), round(y, 1)) for x, y in next(rings_of(self.shape)))
-        return Proposal(preset=self.preset, outline=outline, confidence=round(self.confidence, 3))
+    def proposal(self, square: float, group: int = 0) -> Proposal:
+        """`square` is 5 ft in canvas pixels."""
+
+        def part(shape: Shape, preset: str | None, crown: Proposal | None = None) -> Proposal:
+            in_feet = affinity.scale(shape, FEET_PER_SQUARE / square, FEET_PER_SQUARE / square)
+            height = usual_height(preset, in_feet) if preset else None
+            return Proposal(
+                preset=preset,
+                outline=outline_of(shape),
+                confidence=round(self.confidence, 3),
+                group=group,
+                height=height and round(height, 1),
+                crown=crown,
+            )
+
+        crown = part(few_cornered(self.painted, square), CROWNS[self.preset]) if self.preset in CROWNS else None
+        return part(self.shape, self.preset, crown)
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,7 +142,7 @@ class Likeness:
     """What the model sees within the example at each zoom."""
 
 
-def candidate_of(shape: Shape, preset: str, confidence: float) -> Candidate:
+def candidate_of(shape: Shape, preset: str | None, confidence: float) -> Candidate:
     return Candidate(shape, shape, preset, confidence)
 
 
@@ -147,6 +164,10 @@ def few_cornered(shape: Shape, square: float) -> Shape:
         if tolerance > shape.length:
             return box
     return simpler
+
+
+def outline_of(shape: Shape) -> tuple[Point, ...]:
+    return tuple((round(x, 1), round(y, 1)) for x, y in next(rings_of(shape)))
 
 
 def overlap(first: Shape, second: Shape) -> float:

@@ -22,16 +22,19 @@ DARKEST_PAINT = 8
 
 
 class Zoom(Enum):
-    """The value is the side of a crop in squares of 5 ft."""
-
-    NEAR = 20
+    FAR = "far"
+    """A roof or a tree's crown is small enough to be seen whole."""
+    NEAR = "near"
     """Furniture is large enough to be seen."""
-    FAR = 40
-    """A tree's canopy is small enough to be seen whole."""
 
-    @property
-    def pixels_per_square(self) -> float:
-        return CROP_PIXELS / self.value
+
+class _Sides(NamedTuple):
+    shortest: float
+    longest: float
+
+
+SIDES = {Zoom.FAR: _Sides(20, 40), Zoom.NEAR: _Sides(10, 17)}
+"""The side of a crop lies between these, in squares of 5 ft. It is as short as it can be without more crops."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,15 +45,16 @@ class Crop:
     left: float
     top: float
     side: float
+    square: float
+    """The length of 5 ft."""
     core: Bounds
     """The part of the map that this crop answers for. The cores of one zoom cover the map and do not overlap."""
     whole: Bounds
     """The bounds of the whole picture."""
 
     @property
-    def square(self) -> float:
-        """The length of 5 ft."""
-        return self.side / self.zoom.value
+    def pixels_per_square(self) -> float:
+        return CROP_PIXELS * self.square / self.side
 
     def to_crop(self, x: float, y: float) -> Point:
         return (x - self.left) * CROP_PIXELS / self.side, (y - self.top) * CROP_PIXELS / self.side
@@ -78,7 +82,8 @@ class CropPixels(NamedTuple):
 
 def crops_of(bounds: Bounds, square: float, zoom: Zoom) -> list[Crop]:
     """Returns the crops that cover a map, row by row. `square` is 5 ft in canvas pixels."""
-    side = zoom.value * square
+    lengths, (shortest, longest) = (bounds.right - bounds.left, bounds.bottom - bounds.top), SIDES[zoom]
+    side = max(shortest * square, *(it / (1 + _steps(it, longest * square) * (1 - LEAST_OVERLAP)) for it in lengths))
     rows, columns = _strips(bounds.top, bounds.bottom, side), _strips(bounds.left, bounds.right, side)
     return [
         Crop(
@@ -86,6 +91,7 @@ def crops_of(bounds: Bounds, square: float, zoom: Zoom) -> list[Crop]:
             column.start,
             row.start,
             side,
+            square,
             Bounds(column.core_start, row.core_start, column.core_end, row.core_end),
             bounds,
         )
@@ -109,10 +115,14 @@ class _Strip(NamedTuple):
     core_end: float
 
 
+def _steps(length: float, side: float) -> int:
+    """Returns how many crops it takes beyond the first to cover a length."""
+    return max(0, ceil((length - side) / (side * (1 - LEAST_OVERLAP)) - 1e-6))
+
+
 def _strips(start: float, end: float, side: float) -> list[_Strip]:
     """Spreads the fewest crops evenly along one axis. Two cores meet in the middle of their crops' overlap."""
-    spare = end - start - side
-    steps = max(0, ceil(spare / (side * (1 - LEAST_OVERLAP)) - 1e-6))
+    spare, steps = end - start - side, _steps(end - start, side)
     starts = [start + spare * step / max(1, steps) for step in range(steps + 1)]
     seams = [start, *((first + side + second) / 2 for first, second in pairwise(starts)), end]
     return [_Strip(at, *core) for at, core in zip(starts, pairwise(seams), strict=True)]

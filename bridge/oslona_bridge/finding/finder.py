@@ -14,10 +14,9 @@ Every failure that the user can mend is a UserError, with words in finding.json.
 """
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import Model
@@ -25,15 +24,16 @@ from oslona_bridge.basics.limits import MAX_MAP_SPACES
 from oslona_bridge.engine.protocol.finding import Proposal
 from oslona_bridge.files.map_picture import MapPicture
 from oslona_bridge.finding import downloads, worker
-from oslona_bridge.finding.candidates import Candidate, KnownCover, chosen
-from oslona_bridge.finding.crops import Crop, CropPixels, Zoom, crops_of
+from oslona_bridge.finding.candidates import Candidate, KnownCover, chosen, few_cornered, outline_of
+from oslona_bridge.finding.crops import SIDES, Crop, CropPixels, Zoom, crops_of
 from oslona_bridge.finding.named_tiles import named_tiles
 from oslona_bridge.finding.proposals import SearchedStorey, middle_of
 from oslona_bridge.finding.worker import ModelFiles, Worker
 from oslona_rules.geometry.plane import Bounds, Point, midpoint
-from oslona_rules.geometry.shapes import polygon
+from oslona_rules.geometry.shapes import pieces_of, polygon
 
-T = TypeVar("T")
+Meanwhile = Callable[[list[Proposal]], Awaitable[None]]
+_Job = Callable[[ModelFiles, CropPixels], Sequence[Candidate]]
 
 IDLE_SECONDS = 120
 LEAST_BEST_CONFIDENCE = 0.6
@@ -104,15 +104,28 @@ class Finder:
                 await downloads.install_libraries()
             progress(1)
 
-    async def find(self, storey: SearchedStorey, progress: Callable[[float], None] = _unheard) -> list[Proposal]:
+    async def find(
+        self,
+        storey: SearchedStorey,
+        progress: Callable[[float], None] = _unheard,
+        meanwhile: Meanwhile | None = None,
+    ) -> list[Proposal]:
         """Returns the cover that the picture and the tiles' names show, best first.
 
         What the storey's board has as walls or tags is left out, so after accepting some, pass the new board.
+        `meanwhile` is awaited between two crops, with all that is proposed so far. Any of that may yet change.
         """
-        found = await self._over_map(storey, worker.search, progress)
-        if all(it.confidence < LEAST_BEST_CONFIDENCE for it in found):
-            found = []
-        return await asyncio.to_thread(lambda: _proposals([*named_tiles(storey), *found], storey))
+
+        def proposals(found: list[Candidate]) -> list[Proposal]:
+            is_bare = all(it.confidence < LEAST_BEST_CONFIDENCE for it in found)
+            return _proposals([*named_tiles(storey), *([] if is_bare else found)], storey)
+
+        found: list[Candidate] = []
+        async for more, is_last in self._crop_by_crop(storey, worker.search, progress):
+            found += more
+            if meanwhile and not is_last:
+                await meanwhile(await asyncio.to_thread(proposals, found))
+        return await asyncio.to_thread(proposals, found)
 
     async def find_in_tile_names(self, storey: SearchedStorey) -> list[Proposal]:
         """Returns the part of `find` that needs neither the model nor a picture."""
@@ -128,14 +141,34 @@ class Finder:
         They are given even where the board has cover already. A point off the picture raises `point_off_picture`.
         """
         shown = await self._shown_at(storey, point)
-        return [it.proposal() for it in await self._worker.run(worker.outlines_at, self._files, shown, point)]
+        return [
+            it.proposal(storey.square) for it in await self._worker.run(worker.outlines_at, self._files, shown, point)
+        ]
+
+    async def amended(
+        self, storey: SearchedStorey, outline: Sequence[Point], point: Point, *, adds: bool
+    ) -> list[tuple[Point, ...]]:
+        """Returns the ways to add what is at a point to an outline, or to take it away, the likeliest first.
+
+        There are none if nothing at the point touches the outline, or if nothing of the outline would be left.
+        """
+        shown, own = await self._shown_at(storey, point), polygon(tuple(outline))
+        things = [it.painted for it in await self._worker.run(worker.outlines_at, self._files, shown, point)]
+        gap = storey.square / 4
+        shapes = [
+            own.union(it).buffer(gap).buffer(-gap) if adds else own.difference(it.buffer(gap / 4))
+            for it in things
+            if it.dwithin(own, gap)
+        ]
+        largest = (max(pieces_of(it), key=lambda piece: piece.area) for it in shapes if not it.is_empty)
+        return [outline_of(few_cornered(it, storey.square)) for it in largest]
 
     async def outline_in(self, storey: SearchedStorey, box: Bounds) -> Proposal:
         """Returns the outline of the object that fills a box. If the model sees none, that is the box itself."""
         (left, right), (top, bottom) = sorted((box.left, box.right)), sorted((box.top, box.bottom))
         shown = await self._shown_at(storey, midpoint((left, top), (right, bottom)))
         outlined = await self._worker.run(worker.outline_in, self._files, shown, Bounds(left, top, right, bottom))
-        return outlined.proposal()
+        return outlined.proposal(storey.square)
 
     async def others_like(
         self, storey: SearchedStorey, example: Proposal, progress: Callable[[float], None] = _unheard
@@ -155,21 +188,21 @@ class Finder:
         """Ends the model's process. It also ends by itself when idle, and when the bridge does."""
         await self._worker.close()
 
-    async def _over_map(
-        self,
-        storey: SearchedStorey,
-        job: Callable[[ModelFiles, CropPixels], Sequence[T]],
-        progress: Callable[[float], None],
-    ) -> list[T]:
+    async def _over_map(self, storey: SearchedStorey, job: _Job, progress: Callable[[float], None]) -> list[Candidate]:
+        return [it async for found, _ in self._crop_by_crop(storey, job, progress) for it in found]
+
+    async def _crop_by_crop(
+        self, storey: SearchedStorey, job: _Job, progress: Callable[[float], None]
+    ) -> AsyncIterator[tuple[Sequence[Candidate], bool]]:
+        """Yields what a job finds in each crop, and whether that is the last."""
         picture = await self._picture_to_search(storey)
         crops = _crops(picture, storey)
-        found: list[T] = []
         progress(0)
         for done, crop in enumerate(crops, 1):
             shown = CropPixels(crop, await asyncio.to_thread(crop.pixels_of, picture))
-            found += await self._worker.run(job, self._files, shown)
+            found = await self._worker.run(job, self._files, shown)
             progress(done / len(crops))
-        return found
+            yield found, done == len(crops)
 
     async def _shown_at(self, storey: SearchedStorey, point: Point) -> list[CropPixels]:
         """Returns the crop of each zoom that answers for a point."""
@@ -185,7 +218,8 @@ class Finder:
         left, top, right, bottom = storey.picture.bounds
         width, height = (right - left) / storey.square, (bottom - top) / storey.square
         # A narrow strip takes as long as one that is a whole crop wide.
-        if not max(width, Zoom.NEAR.value) * max(height, Zoom.NEAR.value) <= MAX_MAP_SPACES:
+        crop = SIDES[Zoom.NEAR].longest
+        if not max(width, crop) * max(height, crop) <= MAX_MAP_SPACES:
             raise UserError("picture_too_wide", width=f"{width:.0f}", height=f"{height:.0f}", most=MAX_MAP_SPACES)
         if not (await self.status()).ready:
             raise UserError("model_missing")
@@ -197,4 +231,6 @@ def _crops(picture: MapPicture, storey: SearchedStorey) -> list[Crop]:
 
 
 def _proposals(candidates: list[Candidate], storey: SearchedStorey) -> list[Proposal]:
-    return [it.proposal() for it in chosen(candidates, KnownCover(storey))]
+    kept = chosen(candidates, KnownCover(storey))
+    presets = list(dict.fromkeys(it.preset for it in kept))
+    return [it.proposal(storey.square, presets.index(it.preset)) for it in kept]

@@ -10,9 +10,10 @@ from oslona_bridge.files.map_picture import MapPicture
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.text.catalogue import say
 from oslona_bridge.text.palette import DEGREES, INK, PAPER
+from oslona_rules.degree import Degree
 from oslona_rules.geometry.plane import Point
 from oslona_rules.geometry.shapes import polygon
-from oslona_rules.scene.obstacles import PRESETS, Level, span
+from oslona_rules.scene.obstacles import PRESETS, WOODS, Level, span
 
 FEET_PER_SQUARE = 5
 KNEE_HEIGHT = 2
@@ -60,6 +61,10 @@ def middle_of(outline: Sequence[Point]) -> Point:
     return middle.x, middle.y
 
 
+def kind_in_words(proposal: Proposal) -> str:
+    return say(f"kind.{proposal.preset or 'something'}")
+
+
 def overlay_of(picture: MapPicture, proposals: Iterable[Proposal]) -> Image.Image:
     """Returns the picture with each outline in its degree's colour, and labelled with its preset and confidence."""
     left, top, right, bottom = picture.bounds
@@ -68,11 +73,12 @@ def overlay_of(picture: MapPicture, proposals: Iterable[Proposal]) -> Image.Imag
     sheet, scaled = Image.new("RGB", size, PAPER), picture.image.resize(size)
     sheet.paste(scaled, mask=scaled if scaled.mode == "RGBA" else None)
     pen, font = ImageDraw.Draw(sheet, "RGBA"), ImageFont.load_default(max(11, max(size) // 110))
-    for proposal in proposals:
-        colour = _COLOURS[PRESETS[proposal.preset].highest_degree]
+    for proposal in (part for it in proposals for part in it.parts):
+        colour = _COLOURS[PRESETS[proposal.preset].highest_degree if proposal.preset else Degree.NONE]
         ring = [((x - left) * scale, (y - top) * scale) for x, y in proposal.outline]
         pen.polygon(ring, fill=f"{colour}40")
         pen.line(ring + ring[:2], colour, 3, "curve")
-        label = f"{say(f'kind.{proposal.preset}')}\n{proposal.confidence:.0%}"
-        pen.text(middle_of(ring), label, PAPER, font, "mm", align="center", stroke_width=2, stroke_fill=INK)
+        if proposal.preset not in WOODS:
+            label = f"{kind_in_words(proposal)}\n{proposal.confidence:.0%}"
+            pen.text(middle_of(ring), label, PAPER, font, "mm", align="center", stroke_width=2, stroke_fill=INK)
     return sheet

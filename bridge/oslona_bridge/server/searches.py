@@ -7,7 +7,7 @@ from oslona_bridge.basics.errors import UserError
 from oslona_bridge.engine.protocol import finding as wire
 from oslona_bridge.engine.protocol.finding import Proposal
 from oslona_bridge.files.map_picture import MapPicture
-from oslona_bridge.finding.finder import IDLE_SECONDS, Finder
+from oslona_bridge.finding.finder import IDLE_SECONDS, Finder, Meanwhile
 from oslona_bridge.finding.named_tiles import on_their_tiles
 from oslona_bridge.finding.proposals import SearchedStorey
 from oslona_bridge.foundry.board import Board, PlacedPicture
@@ -31,9 +31,11 @@ class Searches:
         await self._finder.set_up(progress)
         return await self.status()
 
-    async def find(self, board: Board, call: wire.Find, progress: Report) -> wire.Proposals:
+    async def find(
+        self, board: Board, call: wire.Find, progress: Report, meanwhile: Meanwhile | None = None
+    ) -> wire.Proposals:
         storey = SearchedStorey(board, await self._picture(board, call), call.level, call.elevation, call.tile_files)
-        return await _listed(storey, await self._finder.find(storey, progress))
+        return await _listed(storey, await self._finder.find(storey, progress, meanwhile))
 
     async def find_in_tile_names(self, board: Board, call: wire.Find, _: Report) -> wire.Proposals:
         storey = SearchedStorey(board, None, call.level, call.elevation, call.tile_files)

@@ -284,9 +284,12 @@ export const Code = {
 
 /**
  * @typedef {object} Proposal
- * @property {string} preset
+ * @property {string | null} preset
  * @property {Array<[number, number]>} outline
  * @property {number} [confidence]
+ * @property {number} [group]
+ * @property {number | null} [height]
+ * @property {Proposal | null} [crown]
  * @property {string | null} [tile]
  */
 

@@ -81,12 +81,29 @@ class FindInBox(Pointing):
 class Proposal(Model):
     """An obstacle that the GM may accept. Until then it counts for nothing."""
 
-    preset: PresetName
+    preset: PresetName | None
+    """It is the model's guess, or null if the model cannot name the thing."""
     outline: tuple[Pixel, ...] = Field(min_length=3, max_length=MAX_POINTS)
     """A polygon in canvas pixels, without its first corner repeated. A tree's outline is that of its trunk."""
     confidence: Annotated[float, Field(ge=0, le=1)] = 1
+    group: Count = 0
+    """Like things of one search share a number. The group that matters most has the lowest."""
+    height: Number | None = None
+    """What its preset makes it, in feet. It is null for a trunk, a pillar and what is unnamed."""
+    crown: "Proposal | None" = None
+    """A tree's crown, which is an obstacle of its own."""
     tile: Id | None = None
     """The tile that shows it, if one does."""
+
+    @property
+    def parts(self) -> list["Proposal"]:
+        """A tree's trunk and its crown, or else the thing itself."""
+        return [self, self.crown] if self.crown else [self]
+
+    @property
+    def tag(self) -> Json:
+        """The keys of the obstacle that it becomes."""
+        return {"preset": self.preset, "guessed": True} if self.preset else {}
 
 
 class FindLike(Search):

@@ -109,7 +109,7 @@ def blobs_of(view: SeenCrop, masks: Masks, numbers: range) -> Iterator[Blob]:
 
 
 def _blob(view: SeenCrop, masks: Masks, number: int, dots: Dots) -> Blob:
-    window, logits, per_square = masks.window, masks.logits[number], view.crop.zoom.pixels_per_square
+    window, logits, per_square = masks.window, masks.logits[number], view.crop.pixels_per_square
     border = _border(logits, dots)
     within = dots > 0
     ring = (cv2.dilate(dots, _RING) > 0) & ~within
