@@ -1,14 +1,11 @@
 """The calls that find painted cover. A GM's tab and the review page make the same ones, each about its own scene."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Protocol, TypeVar
 
 from oslona_bridge.basics.fields import Model
 from oslona_bridge.drafts.draft import Draft
-from oslona_bridge.drafts.prepared import PreparedScene
-from oslona_bridge.drafts.proposals import added, search_noted
 from oslona_bridge.engine.protocol.finding import (
     Find,
     FindAt,
@@ -20,10 +17,9 @@ from oslona_bridge.engine.protocol.finding import (
     SetUpModel,
 )
 from oslona_bridge.foundry.board import Board
-from oslona_bridge.foundry.changes import Change
 from oslona_bridge.server.calls import Caller, call
 from oslona_bridge.server.jobs import Job, Report
-from oslona_bridge.server.searches import Searches
+from oslona_bridge.server.searches import DraftedSearch, ObstaclesNow, Searches
 
 S = TypeVar("S", bound=Search)
 
@@ -34,6 +30,9 @@ class Searchable(Protocol):
 
     def draft_for(self, search: Search) -> Callable[[], Awaitable[Draft]]:
         """Returns what gives the draft of the scene that a search is about, even once the caller has gone on."""
+
+    def obstacles_in_foundry(self, search: Search) -> ObstaclesNow | None:
+        """Returns what gives the scene's obstacles as the search goes on, unless the caller edits the draft's."""
 
 
 class FindingCalls:
@@ -49,8 +48,20 @@ class FindingCalls:
         return Job(self._searches.set_up)
 
     @call("find", by=Caller.PAIRED)
-    def find(self, search: Find) -> Job[Proposals]:
-        return self._job(self._searches.find, search, is_whole=True)
+    def find(self, asked: Find) -> Job[Proposals]:
+        """With `into_draft`, the draft is also given what has been found so far, as the search goes on."""
+        if not asked.into_draft:
+            return self._job(self._searches.find, asked)
+        board, search = self._scenes.to_search(asked)
+        draft_of_scene, in_foundry = self._scenes.draft_for(search), self._scenes.obstacles_in_foundry(search)
+
+        async def find(report: Report) -> Proposals:
+            draft = await draft_of_scene()
+            return await self._searches.find_into_draft(
+                board, search, draft, report, as_they_come=True, in_foundry=in_foundry
+            )
+
+        return Job(find)
 
     @call("find.tiles", by=Caller.PAIRED)
     def find_in_tile_names(self, search: Find) -> Job[Proposals]:
@@ -72,24 +83,14 @@ class FindingCalls:
     def others_like(self, search: FindLike) -> Job[Proposals]:
         return self._job(self._searches.others_like, search)
 
-    def _job(
-        self, run: Callable[[Board, S, Report], Awaitable[Proposals]], asked: S, *, is_whole: bool = False
-    ) -> Job[Proposals]:
-        """A search `is_whole` if it looks at all of the picture for cover of any kind."""
+    def _job(self, run: Callable[[Board, S, Report], Awaitable[Proposals]], asked: S) -> Job[Proposals]:
         board, search = self._scenes.to_search(asked)
-        draft_of_scene = self._scenes.draft_for(search) if search.into_draft else None
+        if not search.into_draft:
+            return Job(partial(run, board, search))
+        draft_of_scene, in_foundry = self._scenes.draft_for(search), self._scenes.obstacles_in_foundry(search)
 
         async def find(report: Report) -> Proposals:
             found = await run(board, search, report)
-            ids: list[str] = []
-
-            def plan(scene: PreparedScene) -> list[Change]:
-                changes, ids[:] = added(board, scene.things["proposals"], search, found.proposals)
-                return changes + (search_noted(scene, board, search) if is_whole else [])
-
-            if draft_of_scene:
-                # A change to a draft is never broken off half way.
-                await asyncio.shield((await draft_of_scene()).change(plan))
-            return found.model_copy(update={"ids": ids})
+            return await DraftedSearch(board, search, await draft_of_scene(), in_foundry).keep(found)
 
         return Job(find)

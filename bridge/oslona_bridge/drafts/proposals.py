@@ -1,12 +1,16 @@
-"""What searches have found, as a draft keeps it until the GM accepts or rejects it."""
+"""What searches have found, as a draft keeps it, and the groups in which the GM is asked about it.
 
-from collections.abc import Iterable, Mapping, Sequence
+A thing is one proposal, whose outline is what the picture shows of it. A tree is two: its crown, and a trunk that
+names the crown.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
 from typing import Annotated, NamedTuple
 
 from pydantic import Field, ValidationError
 
 from oslona_bridge.basics.errors import UserError, first_problem
-from oslona_bridge.basics.fields import Json
+from oslona_bridge.basics.fields import Count, Id, Json
 from oslona_bridge.drafts.prepared import PreparedScene
 from oslona_bridge.engine.protocol.finding import FindLike, Pointing, Proposal, Search
 from oslona_bridge.engine.scene_check import pictured_storeys
@@ -29,6 +33,14 @@ class KeptProposal(Obstacle):
     rejected: bool | None = None
     choices: tuple[Outline, ...] | None = Field(None, max_length=MOST_CHOICES)
     """The outlines that a click gave, its own among them."""
+    group: Count | None = None
+    """Like things of one search and storey share it, the lowest mattering most. Those with none go by their kind."""
+    stray: bool | None = None
+    """The GM has taken it out of its group."""
+    answered: bool | None = None
+    """The GM has named it. That may have been in Foundry, whose obstacles the draft does not follow."""
+    crown: Id | None = None
+    """It is the trunk of the tree that has this proposal for its crown."""
 
 
 def checked(changes: Sequence[Change], proposals: Mapping[str, Json]) -> Sequence[Change]:
@@ -42,50 +54,113 @@ def checked(changes: Sequence[Change], proposals: Mapping[str, Json]) -> Sequenc
     return changes
 
 
+def open_groups(scene: PreparedScene) -> int:
+    """Returns how many groups await an answer, on all storeys. Accepting a guess does not answer it."""
+
+    def group_of(key: str, it: KeptProposal) -> object:
+        return key if it.stray else (it.preset, it.levels, it.floor) if it.group is None else it.group
+
+    def is_open(key: str, it: KeptProposal) -> bool:
+        holder, obstacle = scene.board.holder(holder_id(key)), scene.board.obstacles.get(key)
+        is_shown = holder and not holder.hidden and not it.crown
+        return bool(is_shown and not it.answered and (obstacle.guessed if obstacle else not it.rejected))
+
+    kept = ((key, KeptProposal.model_validate(it)) for key, it in scene.things["proposals"].items())
+    return len({group_of(key, it) for key, it in kept if is_open(key, it)})
+
+
 class Added(NamedTuple):
     changes: list[Change]
     ids: list[str]
-    """Those of the proposals that stand for what was found."""
+    """Those of the things that stand for what was found. A tree's is that of its crown."""
 
 
-def added(board: Board, proposals: Mapping[str, Json], search: Search, found: Sequence[Proposal]) -> Added:
-    """Returns the changes that add a search's results to a draft's proposals. `board` is the one that was searched.
+class Additions:
+    """Adds the results of one search to a draft's proposals.
 
-    What the GM has accepted, rejected or been offered is not proposed again, unless they have pointed at it.
+    What the GM has accepted, rejected or been offered is not proposed again, unless they have pointed at it. A search
+    may give its results several times. Each then replaces the last, but for what the GM has touched in between.
     """
-    storeys = storeys_of(board)
-    storey = storey_named(storeys, search)
-    known = _shapes_on(board, storeys, storey, {key: Obstacle.model_validate(it) for key, it in proposals.items()})
-    known |= _shapes_on(board, storeys, storey, board.obstacles)
-    result = Added([], [])
 
-    def like(proposal: Proposal) -> list[str]:
-        shape = polygon(proposal.outline)
-        near = ((key, it) for key, it in known.items() if it.intersects(shape))
-        return [key for key, it in near if it.intersection(shape).area > SAME_OBJECT * it.union(shape).area]
+    def __init__(self, board: Board, search: Search) -> None:
+        """`board` is the one that is searched."""
+        self._board, self._search, self._storeys = board, search, storeys_of(board)
+        self._storey = storey_named(self._storeys, search)
+        self._written: dict[str, Json] = {}
+        """This search's proposals, as it last wrote them."""
 
-    def propose(proposal: Proposal, **more: object) -> None:
-        fields = {"preset": proposal.preset, "confidence": proposal.confidence, **more}
-        change = new_obstacle(board, storeys, storey, proposal.outline, fields, proposal.tile)
-        result.changes.append(change.model_copy(update={"collection": "proposals"}))
-        result.ids.append(change.id)
+    def of(self, found: Sequence[Proposal], proposals: Mapping[str, Json], obstacles: Mapping[str, Obstacle]) -> Added:
+        """Returns the changes to make to the draft's proposals, given those and the scene's obstacles as they are."""
+        untouched = self._untouched(proposals, obstacles)
+        others = {key: it for key, it in proposals.items() if key not in untouched}
+        # What the GM has moved or dropped is also known by the place where it was found.
+        touched = {key: it for key, it in self._written.items() if key not in untouched}
+        known = [*self._shapes(others).items(), *self._shapes(touched).items(), *self._shapes(obstacles).items()]
+        replaceable = self._shapes({key: it for key, it in untouched.items() if "crown" not in it})
+        trunks = {it["crown"]: key for key, it in proposals.items() if it.get("crown")}
+        first_group = 1 + max((it.get("group") or 0 for it in others.values()), default=0)
+        wanted: dict[str, Json | None] = dict.fromkeys(untouched)
+        ids: list[str] = []
 
-    def undecided(keys: Iterable[str | None]) -> list[str]:
-        return [key for key in keys if key and key in proposals and key not in board.obstacles]
+        def propose(proposal: Proposal, **more: object) -> None:
+            # A thing keeps its id from one result to the next, so that the GM's selection and undo still find it.
+            alike = (it for it in _alike(proposal, replaceable.items()) if holder_id(it) == (proposal.tile or ""))
+            if old := next(alike, None):
+                del replaceable[old]
+            shared = {"confidence": proposal.confidence, "group": first_group + proposal.group}
+            key, fields = self._made(proposal.crown or proposal, proposal.tile, shared | more)
+            wanted[old or key] = fields
+            ids.append(old or key)
+            if proposal.crown:
+                trunk, fields = self._made(proposal, proposal.tile, shared | {"crown": old or key})
+                wanted[trunks.get(old, trunk)] = fields
 
-    if isinstance(search, Pointing) and found:
-        for key in undecided(dict.fromkeys([*like(found[0]), search.replaces])):
-            result.changes.extend(change_of("proposals", key, proposals[key], None))
-        propose(found[0], choices=[[list(corner) for corner in it.outline] for it in found[:MOST_CHOICES]])
-        return result
-    for proposal in found:
-        if not (keys := like(proposal)):
-            propose(proposal)
-        elif isinstance(search, FindLike):
-            for key in (it for it in undecided(keys) if not proposals[it].get("rejected")):
-                result.changes.extend(change_of("proposals", key, proposals[key], {"preset": proposal.preset}))
-                result.ids.append(key)
-    return result
+        def undecided(keys: Sequence[str]) -> list[str]:
+            things = dict.fromkeys(proposals[key].get("crown") or key for key in keys if key in proposals)
+            return [key for key in things if key in proposals and key not in obstacles]
+
+        if isinstance(self._search, Pointing) and found:
+            for key in undecided([*_alike(found[0], known), self._search.replaces or ""]):
+                wanted |= dict.fromkeys([key, trunks.get(key, key)])
+            painted = ((it.crown or it).outline for it in found[:MOST_CHOICES])
+            propose(found[0], choices=[[list(corner) for corner in outline] for outline in painted])
+        else:
+            for proposal in found:
+                if not (keys := _alike(proposal, known)):
+                    propose(proposal)
+                elif isinstance(self._search, FindLike):
+                    for key in (it for it in undecided(keys) if not proposals[it].get("rejected")):
+                        tag = {} if proposal.crown or key in trunks else proposal.tag
+                        wanted[key] = proposals[key] | tag | {"group": first_group + proposal.group}
+                        ids.append(key)
+        self._written = touched | {key: it for key, it in wanted.items() if it}
+        return Added([it for key, new in wanted.items() for it in _replacement(key, proposals.get(key), new)], ids)
+
+    def _untouched(self, proposals: Mapping[str, Json], obstacles: Mapping[str, Obstacle]) -> dict[str, Json]:
+        """Returns those of this search's proposals that the GM has done nothing to, nor to their tree's other part."""
+        written = self._written
+        touched = {it.get("crown", key) for key, it in written.items() if proposals.get(key) != it or key in obstacles}
+        return {key: it for key, it in written.items() if it.get("crown", key) not in touched}
+
+    def _made(self, part: Proposal, tile: str | None, more: Json) -> tuple[str, Json]:
+        """Returns a new id, and the fields with which a draft keeps one part of a thing."""
+        change = new_obstacle(self._board, self._storeys, self._storey, part.outline, part.tag | more, tile)
+        return change.id, change.after or {}
+
+    def _shapes(self, things: Mapping[str, Json] | Mapping[str, Obstacle]) -> dict[str, Shape]:
+        obstacles = {key: Obstacle.model_validate(it) for key, it in things.items()}
+        return _shapes_on(self._board, self._storeys, self._storey, obstacles)
+
+
+def _alike(proposal: Proposal, known: Collection[tuple[str, Shape]]) -> list[str]:
+    """Returns the ids of the outlines that are the same as a thing's, or as a tree's trunk or its crown."""
+    shapes = [polygon(part.outline) for part in proposal.parts]
+    near = ((key, it, shape) for shape in shapes for key, it in known if it.intersects(shape))
+    return [key for key, it, shape in near if it.intersection(shape).area > SAME_OBJECT * it.union(shape).area]
+
+
+def _replacement(key: str, old: Json | None, new: Json | None) -> list[Change]:
+    return change_of("proposals", key, old, dict.fromkeys(old) | new if old and new else new)
 
 
 def search_noted(scene: PreparedScene, board: Board, search: Search) -> list[Change]:

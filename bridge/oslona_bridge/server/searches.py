@@ -1,9 +1,12 @@
 """The finder, with the pictures that it searches, in the terms of the protocol."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 
 from oslona_bridge.basics.errors import UserError
+from oslona_bridge.drafts.draft import Draft
+from oslona_bridge.drafts.prepared import PreparedScene
+from oslona_bridge.drafts.proposals import Additions, search_noted
 from oslona_bridge.engine.protocol import finding as wire
 from oslona_bridge.engine.protocol.finding import Proposal
 from oslona_bridge.files.map_picture import MapPicture
@@ -11,9 +14,36 @@ from oslona_bridge.finding.finder import IDLE_SECONDS, Finder, Meanwhile
 from oslona_bridge.finding.named_tiles import on_their_tiles
 from oslona_bridge.finding.proposals import SearchedStorey
 from oslona_bridge.foundry.board import Board, PlacedPicture
+from oslona_bridge.foundry.changes import Change
+from oslona_bridge.foundry.outlines import Obstacle
 from oslona_bridge.pictures.store import PictureStore
 from oslona_bridge.server.jobs import Report
 from oslona_rules.geometry.plane import Bounds
+
+ObstaclesNow = Callable[[], Mapping[str, Obstacle]]
+
+
+class DraftedSearch:
+    """One search, whose results go into a draft as no step of undo."""
+
+    def __init__(self, board: Board, call: wire.Search, draft: Draft, in_foundry: ObstaclesNow | None = None) -> None:
+        """`in_foundry` gives the scene's obstacles if the GM edits those in Foundry, and not in the draft."""
+        self._board, self._call, self._draft, self._in_foundry = board, call, draft, in_foundry
+        self._additions = Additions(board, call)
+
+    async def keep(self, found: wire.Proposals, *, is_whole: bool = False) -> wire.Proposals:
+        """Returns the results with their ids. `is_whole` notes that all of the storey's picture has been searched."""
+        ids: list[str] = []
+        live = self._in_foundry() if self._in_foundry else None
+
+        def plan(scene: PreparedScene) -> list[Change]:
+            obstacles = scene.board.obstacles if live is None else live
+            changes, ids[:] = self._additions.of(found.proposals, scene.things["proposals"], obstacles)
+            return changes + (search_noted(scene, self._board, self._call) if is_whole else [])
+
+        # A change to a draft is never broken off half way.
+        await asyncio.shield(self._draft.change(plan))
+        return found.model_copy(update={"ids": ids})
 
 
 class Searches:
@@ -36,6 +66,33 @@ class Searches:
     ) -> wire.Proposals:
         storey = SearchedStorey(board, await self._picture(board, call), call.level, call.elevation, call.tile_files)
         return await _listed(storey, await self._finder.find(storey, progress, meanwhile))
+
+    async def find_into_draft(
+        self,
+        board: Board,
+        call: wire.Find,
+        draft: Draft,
+        progress: Report,
+        *,
+        between_crops: Callable[[], Awaitable[None]] | None = None,
+        as_they_come: bool = False,
+        in_foundry: ObstaclesNow | None = None,
+    ) -> wire.Proposals:
+        """Searches one storey, adds what it finds to a draft's proposals, and notes there that the storey is searched.
+
+        The search pauses for as long as `between_crops` takes. One that is broken off leaves nothing in the draft,
+        unless it was to show proposals `as_they_come`.
+        """
+        drafted = DraftedSearch(board, call, draft, in_foundry)
+        storey = SearchedStorey(board, None, call.level, call.elevation, call.tile_files)
+
+        async def meanwhile(so_far: list[Proposal]) -> None:
+            if as_they_come:
+                await drafted.keep(await _listed(storey, so_far))
+            if between_crops:
+                await between_crops()
+
+        return await drafted.keep(await self.find(board, call, progress, meanwhile), is_whole=True)
 
     async def find_in_tile_names(self, board: Board, call: wire.Find, _: Report) -> wire.Proposals:
         storey = SearchedStorey(board, None, call.level, call.elevation, call.tile_files)

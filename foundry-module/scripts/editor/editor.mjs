@@ -7,6 +7,7 @@ import { memoised } from "../portable/views.mjs";
 import { t } from "../portable/words.mjs";
 import { acceptance, inTenths, Items, newId, reshaping, update, without } from "./items.mjs";
 import { convertedHeights, isGround, isSlope } from "./kinds.mjs";
+import { BOOKKEEPING } from "./obstacles.mjs";
 import { isTangled, middleOf, shifted } from "./outlines.mjs";
 import { Pointer, turnedAbout } from "./pointer.mjs";
 import { Searches } from "./searches.mjs";
@@ -265,7 +266,7 @@ export class Editor {
     const ids = copied.items.map(newId);
     this.#edit(() =>
       copied.items.flatMap(({ fields, outline }, index) => {
-        const own = without(fields, "confidence", "rejected", "choices", "levels", "floor", "ceiling");
+        const own = without(fields, ...BOOKKEEPING, "levels", "floor", "ceiling");
         for (const height of ["bottom", "top"]) if (height in own) own[height] += rise;
         Object.assign(own, convertedHeights(own, copied.grid, grid));
         const scaled = outline.map(it => /** @type {Point} */ ([(it[0] - x) * scale, (it[1] - y) * scale]));

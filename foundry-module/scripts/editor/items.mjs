@@ -5,7 +5,7 @@
 
 import { PRESETS } from "../portable/presets.mjs";
 import { changeOf, merged } from "./changes.mjs";
-import { holderId, reframed } from "./obstacles.mjs";
+import { BOOKKEEPING, holderId, reframed } from "./obstacles.mjs";
 import { boxOf } from "./outlines.mjs";
 import { isOnStorey, storeyFields } from "./storeys.mjs";
 
@@ -180,7 +180,7 @@ export const update = (item, fields) =>
 
 /** @type {(item: Item) => Change[]} */
 export const acceptance = ({ id, isProposal, fields }) =>
-  isProposal ? changeOf("obstacles", id, undefined, without(fields, "confidence", "rejected", "choices")) : [];
+  isProposal ? changeOf("obstacles", id, undefined, without(fields, ...BOOKKEEPING)) : [];
 
 /** @type {(item: Item, outline: Outline, choices?: Outline[]) => Change[]} An outline is stored with its frame. */
 export function reshaping(item, outline, choices = [outline]) {

@@ -117,6 +117,9 @@ class SceneTab:
 
         return followed
 
+    def obstacles_in_foundry(self, _: Search) -> None:
+        """The page edits the draft's."""
+
     @call("scenes", by=Caller.PAGE)
     def scenes_in_play(self, _: Model) -> list[SceneInPlay]:
         return [

@@ -20,6 +20,7 @@ from oslona_bridge.server.calls import Caller, call
 from oslona_bridge.server.connection import Peer
 from oslona_bridge.server.hub import Hub
 from oslona_bridge.server.jobs import Job, on_thread
+from oslona_bridge.server.searches import ObstaclesNow
 
 
 class _WatchedProposals:
@@ -81,6 +82,11 @@ class PreparingCalls:
 
     def draft_for(self, search: Search) -> Callable[[], Awaitable[Draft]]:
         return self._draft_of(search.scene)
+
+    def obstacles_in_foundry(self, search: Search) -> ObstaclesNow:
+        table = self._joining.room.table
+        searched = table.scene(search.scene)
+        return lambda: table.scenes.get(search.scene, searched).board.obstacles
 
     def _board(self, scene: str) -> Board:
         return self._joining.room.table.scene(scene).board
