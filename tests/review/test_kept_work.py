@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.bridge.picture_files import png
 from tests.review.gestures import add_token, drop, give_picture, press, token_on_map, type_in, verdict
+from tests.review.held_calls import held_calls
 from tests.support.layouts import fence, scene
 
 YARD = scene(fence(9.9), width=1200, height=800, padding=0)
@@ -42,6 +43,25 @@ def test_work_on_a_dropped_pack_outlasts_a_reload_the_language_another_scene_and
     expect(page.locator(".scene-tab image")).to_have_count(1)
     press(page, "Cofnij")
     expect(ogre).to_contain_text("Monster 1")
+    expect(page.locator(".notices")).to_be_empty()
+
+
+@pytest.mark.own_process
+def test_a_picture_that_was_on_its_way_when_the_bridge_went_comes_once_that_has_it_again(bridge, scene_tab):
+    page = scene_tab
+    drop(page, "yard.json", json.dumps(YARD))
+    expect(verdict(page)).to_be_visible()
+    with held_calls(page, "picture") as fetching:
+        give_picture(page, png())
+        fetching.wait_for_one()
+        bridge.kill()
+        expect(verdict(page)).to_have_count(0)
+    shutil.rmtree(bridge.data_dir / "pictures")
+    # This is the call that puts the draft's copy of the picture back into that folder.
+    with held_calls(page, "scene.storey_picture"):
+        bridge.start()
+        expect(verdict(page)).to_be_visible(timeout=30_000)
+    expect(page.locator(".scene-tab image")).to_have_count(1)
     expect(page.locator(".notices")).to_be_empty()
 
 

@@ -55,6 +55,11 @@ export class SceneMap {
     return this.#picture.isBusy;
   }
 
+  /** Has the picture asked for again, in case the bridge lacked it. One that has come is not fetched twice. */
+  retryPicture() {
+    this.#picture.outdate();
+  }
+
   /** @param {Shown & Controls} shown */
   view(shown) {
     const { drawing, storey, account, picture, ends = [] } = shown;

@@ -22,6 +22,8 @@ const pictures = new Loading(async ({ storey }, { signal }) => {
   arrival = Promise.allSettled([asking]);
   const found = await asking;
   if (!signal?.aborted && storey === shownStorey()) amend({ picture: found.picture });
+  // The map may have asked too early, as when an answer from before the bridge was restarted named the same picture.
+  map.retryPicture();
   return { ...found, storey };
 });
 const giving = new Task();
@@ -47,7 +49,7 @@ export function picker(scene) {
 }
 
 /**
- * Returns the storey's picture, once the bridge has seen to it that it can be fetched.
+ * Returns the storey's picture, once the bridge has said that it can be fetched.
  * @param {OpenScene} scene
  */
 export function pictureOf({ picture }) {
