@@ -23,6 +23,7 @@ import { guarded } from "./shared/guard.mjs";
 import { ledgerChanged, registerLedger } from "./shared/ledger.mjs";
 import { obstaclesChanged } from "./shared/obstacles.mjs";
 import { registerSettings, rulesChanged, tableChanged } from "./shared/settings.mjs";
+import { onHandOverWanted, refreshAdventure } from "./ui/adventure.mjs";
 import { refreshReviewLinks } from "./ui/card-controls.mjs";
 import { redrawCards } from "./ui/chat-card.mjs";
 import { registerMenu } from "./ui/dialogs.mjs";
@@ -54,6 +55,8 @@ export function onReady() {
   onNotice("scene.resend", ({ scene }) => restream(scene));
   onNotice("proposals", onProposals);
   onNotice("sending", onSending);
+  onNotice("adventure", refreshAdventure);
+  onNotice("adventure.wanted", onHandOverWanted);
   onNotice("self_test.run", () => runSelfTest());
   for (const listener of [forgetStreams, announce, streamScenesInUse, drawIndicator, refreshReviewLinks]) {
     connection.changed.listen(listener);
@@ -72,6 +75,7 @@ export function onReady() {
   for (const signal of [obstaclesChanged, proposalsChanged]) signal.listen(rereadScene);
   historyChanged.listen(redrawEditor);
   connection.changed.listen(followCanvas);
+  for (const signal of [connection.changed, proposalsChanged, keptHistoryChanged]) signal.listen(refreshAdventure);
   // The wrappers go on last of all modules, because midi-qol replaces dnd5e's activity classes.
   const steps = [installWrappers, joinRelay, openLedger, connect, drawIndicator, refreshView, warnOfRival, greet];
   for (const step of steps) guarded(step);

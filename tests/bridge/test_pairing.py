@@ -80,7 +80,12 @@ def test_revoking_drops_that_browsers_tabs_and_pages_and_no_others_for_good(brid
         assert other.welcome["lease"]
 
 
-FOR_THE_OWN_PAGE = {"prune", "drafts.discard", *(it for it in PAGE_CALLS if it.startswith(("setup.", "backup")))}
+FOR_THE_OWN_PAGE = {
+    "prune",
+    "drafts.discard",
+    "adventure.add_path",
+    *(it for it in PAGE_CALLS if it.startswith(("setup.", "backup"))),
+}
 
 
 @pytest.mark.parametrize("has_token", [True, False])

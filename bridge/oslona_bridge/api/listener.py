@@ -18,6 +18,7 @@ from websockets.asyncio.server import ServerConnection, serve
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
+from oslona_bridge.api.adventure.adventure import Adventure
 from oslona_bridge.api.page.session import PageSession, follow_commands
 from oslona_bridge.api.table.play import serve_tab
 from oslona_bridge.basics.about import PACKAGE, module_dir
@@ -49,7 +50,8 @@ class Address:
 
 @asynccontextmanager
 async def listening(hub: Hub, address: Address) -> AsyncIterator[int]:
-    """Yields the port, which the system chooses if it is given as 0."""
+    """Yields the port, which the system chooses if it is given as 0. The queue is worked through meanwhile."""
+    adventure = Adventure(hub)
 
     async def screen(socket: ServerConnection, request: Request) -> Response | None:
         host = ",".join(request.headers.get_all("Host"))
@@ -68,7 +70,7 @@ async def listening(hub: Hub, address: Address) -> AsyncIterator[int]:
         hub.arrive(peer)
         is_review = socket.request is not None and socket.request.path.startswith("/review")
         try:
-            await (PageSession(hub, peer).run() if is_review else serve_tab(hub, peer))
+            await (PageSession(hub, peer).run(adventure) if is_review else serve_tab(hub, adventure, peer))
         finally:
             hub.depart(peer)
 
@@ -101,10 +103,12 @@ async def listening(hub: Hub, address: Address) -> AsyncIterator[int]:
         port = next(iter(server.sockets)).getsockname()[1]
         hub.socket_address = address.url("ws", port)
         following = asyncio.create_task(follow_commands(hub))
+        adventure.start()
         try:
             yield port
         finally:
             following.cancel()
+            await adventure.close()
 
 
 def _is_ours(header: str, address: Address) -> bool:

@@ -16,6 +16,7 @@ from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.cli.stopping import Stop
 from oslona_bridge.demo import demo_scene
+from oslona_bridge.drafts.queue import SceneQueue
 from oslona_bridge.finding.finder import Finder
 from oslona_bridge.log import reading
 from oslona_bridge.log.keeper import Keeper
@@ -75,16 +76,18 @@ def run_bridge(
     """
     messages = Messages(on_message)
     with held(options.demo_dir or options.data_dir), messages.collecting():
-        hub = _hub_for(options, messages)
+        hub = hub_for(options, messages)
         words_of()  # The catalogue is read now, and not on the event loop at the first message.
         sys.setswitchinterval(SWITCH_SECONDS)
         gc.freeze()
         asyncio.run(_serve(hub, options.address, on_ready, stop))
 
 
-def _hub_for(options: Options, messages: Messages) -> Hub:
+def hub_for(options: Options, messages: Messages) -> Hub:
+    """It reads the disk. The caller must hold the data folder."""
     folder = options.demo_dir or options.data_dir
-    pictures = PictureStore(folder)
+    queue = SceneQueue(folder)
+    pictures = PictureStore(folder, needed=queue.needed_pictures)
     return Hub(
         data_dir=folder,
         progress=SetupProgress(folder, options.foundry_data, options.data_dir),
@@ -94,6 +97,7 @@ def _hub_for(options: Options, messages: Messages) -> Hub:
         log=Keeper(folder),
         pictures=pictures,
         searches=Searches(Finder(options.data_dir, options.weights), pictures),
+        queue=queue,
         replacement_stamp=replacement_stamp(folder),
         demo=demo_scene(pictures) if options.demo_dir else None,
     )

@@ -10,6 +10,7 @@ import orjson
 from oslona_bridge.basics.errors import Phrase, UserError, phrase, phrase_of
 from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, bad_argument, number, point
 from oslona_bridge.cli.console import confirm, progress_bar, show_json, tell, warn
+from oslona_bridge.cli.find_all import find_all
 from oslona_bridge.cli.scene_file import blaming, read_backdrop, warn_of
 from oslona_bridge.engine.protocol.finding import Proposal
 from oslona_bridge.files.map_picture import tile_files
@@ -33,10 +34,13 @@ OUTPUT_SUFFIXES = (SCENE_SUFFIX, ".png", ".jpg", ".jpeg", ".webp")
 def add_commands(commands: Commands) -> None:
     parser = add_command(commands, "find", "find the cover that is only painted on a map", find)
     parser.add_argument("file", type=Path, metavar="FILE", help="Universal VTT, a scene export, a pack or a world")
+    parser.add_argument(
+        "--all", action="store_true", help="search every scene and storey, and keep the proposals in their drafts"
+    )
     parser.add_argument("--scene", metavar="NAME", help="which scene of a pack")
     parser.add_argument("--picture", type=Path, metavar="FILE", help="the scene's background, which an export lacks")
     parser.add_argument("--level", metavar="NAME", help="which Level of a Foundry 14 scene, by name or id")
-    parser.add_argument("--elevation", type=number, default=0, help="the floor's elevation, in a scene without Levels")
+    parser.add_argument("--elevation", type=number, help="the floor's elevation, in a scene without Levels")
     parser.add_argument(
         "--at", type=point, action="append", metavar="X,Y", help="outline only what is at this pixel; may be repeated"
     )
@@ -61,7 +65,7 @@ def add_commands(commands: Commands) -> None:
         metavar="DIR",
         help="a folder that holds the model's model.safetensors; OSLONA_WEIGHTS=DIR does the same",
     )
-    add_data_dir(parser, "where the model is kept")
+    add_data_dir(parser, "where the model is kept, and with --all the queue and the drafts")
 
 
 def _output(text: str) -> Path:
@@ -71,6 +75,9 @@ def _output(text: str) -> Path:
 
 
 def find(arguments: argparse.Namespace) -> None:
+    if arguments.all:
+        find_all(arguments)
+        return
     # A search takes a while, so a name that cannot be used is refused before it.
     if arguments.output and not arguments.output.parent.is_dir():
         raise UserError("output_has_no_folder", path=arguments.output.parent)
@@ -98,7 +105,7 @@ def _load(arguments: argparse.Namespace) -> tuple[ChosenScene, SearchedStorey]:
         level = _level(board, arguments.level, scene.source.get("initialLevel"))
     picture = read_backdrop(arguments, scene, board.dimensions, level, warnings)
     warn_of(warnings)
-    return scene, SearchedStorey(board, picture, level, arguments.elevation, tile_files(scene.source))
+    return scene, SearchedStorey(board, picture, level, arguments.elevation or 0, tile_files(scene.source))
 
 
 def _level(board: Board, wanted: str | None, initial: object) -> str | None:

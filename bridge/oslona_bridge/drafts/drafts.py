@@ -62,6 +62,33 @@ class Drafts:
         draft = self._open.setdefault(key, Draft(key, self.folder, fresh))
         return draft, await self._take_up(draft, fresh, by, is_copy=is_copy)
 
+    async def join(self, origin: SceneOrigin, scene: PreparedScene, key: str | None, *, is_copy: bool) -> Draft:
+        """As `open`, but a draft that is open already stays on the scene that it has."""
+        key = key or await asyncio.to_thread(
+            lambda: self._key_of(DraftState(identity_of(origin, scene.source), origin, scene))
+        )
+        if (draft := self._open.get(key)) is None:
+            return (await self.open(origin, scene, None, key, is_copy=is_copy))[0]
+        # It may still be reading its file.
+        async with draft.turn:
+            return draft
+
+    async def as_saved(self, key: str) -> DraftState:
+        """Returns a draft's work on the scene that it was last opened with, and changes nothing."""
+        if draft := self._open.get(key):
+            async with draft.turn:
+                if not draft.problem:
+                    return draft.state
+
+        def read() -> DraftState:
+            stored = self.stored(key)
+            if (source := self.folder.opened_source(key)) is None:
+                raise UserError("draft_lacks_scene")
+            fresh = DraftState(stored.identity, stored.origin, PreparedScene.load(source, []))
+            return _with_work(fresh, stored.work, stored.frame, is_copy=True).state
+
+        return await asyncio.to_thread(read)
+
     def open_already(self, origin: SceneOrigin) -> Draft | None:
         """Returns the draft of a world's scene if any tab has it open."""
         identity = identity_of(origin, {})

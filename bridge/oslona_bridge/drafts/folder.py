@@ -94,6 +94,17 @@ class DraftFolder:
         except (orjson.JSONDecodeError, ValidationError):
             raise DamagedDraftError("draft_damaged", path=path) from None
 
+    def stamp_of(self, key: str) -> str | None:
+        """Returns a value that is different after each save of a draft, or None if there is no such draft."""
+        try:
+            with self._lock:
+                status = self._path(key).stat()
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError as error:
+            raise UserError("draft_unopenable", path=self._path(key), cause=system_cause(error)) from None
+        return f"{status.st_mtime_ns} {status.st_size} {status.st_ino}"
+
     def opened_source(self, key: str) -> Json | None:
         """Returns the export that a draft was last laid over, or None if that has been lost."""
         with suppress(OSError, orjson.JSONDecodeError, ValidationError), self._lock:

@@ -5,6 +5,7 @@ names the crown.
 """
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Annotated, NamedTuple
 
 from pydantic import Field, ValidationError
@@ -67,6 +68,18 @@ def open_groups(scene: PreparedScene) -> int:
 
     kept = ((key, KeptProposal.model_validate(it)) for key, it in scene.things["proposals"].items())
     return len({group_of(key, it) for key, it in kept if is_open(key, it)})
+
+
+def storeys_asking(scene: PreparedScene) -> list[NamedStorey]:
+    """Returns the storeys on which a group awaits an answer."""
+    proposals = scene.things["proposals"]
+    outlines = {key: Obstacle.model_validate(it) for key, it in proposals.items()}
+
+    def is_asking(storey: NamedStorey) -> bool:
+        own = {key: proposals[key] for key in _shapes_on(scene.board, scene.storeys, storey, outlines)}
+        return open_groups(replace(scene, things={**scene.things, "proposals": own})) > 0
+
+    return list(filter(is_asking, scene.storeys))
 
 
 class Added(NamedTuple):

@@ -28,6 +28,10 @@ class Game(Model):
     id: str
     title: str
 
+    @property
+    def world(self) -> str:
+        return self.id.rpartition("/")[0]
+
 
 @dataclass(slots=True)
 class LiveScene:

@@ -157,15 +157,28 @@ def storey_picture(
     """
     if files.is_empty or (in_feet := dimensions.picture_bounds()) is None:
         return None
+    path, tiles = _layers(source, dimensions, level, heights)
+    images = _Images(files, warnings)
+    image = images.at(path) if path else None
+    background = scene_picture(image, source, dimensions, level) if image else None
+    bounds = background.bounds if background else Bounds(*(side / dimensions.feet_per_pixel for side in in_feet))
+    return _with_tiles(background, bounds, tiles, dimensions, images, warnings) if tiles else background
+
+
+def names_files(source: Json, dimensions: Dimensions, level: str | None, heights: tuple[float, float] | None) -> bool:
+    """Returns whether `storey_picture` would look for any file. It reads none."""
+    return any(_layers(source, dimensions, level, heights))
+
+
+def _layers(
+    source: Json, dimensions: Dimensions, level: str | None, heights: tuple[float, float] | None
+) -> tuple[str | None, list[_Tile]]:
+    """Returns the path of a storey's background, if it has one, and the tiles on its floor."""
     own = next((it for it in listed(source.get("levels")) if dig(it, "_id") == level), source)
     path = dig(own, "background", "src") or dig(own, "img")
     shows_background = heights is None or heights[0] <= _ground(source) < heights[1]
-    images = _Images(files, warnings)
-    image = images.at(path) if path and isinstance(path, str) and shows_background else None
-    background = scene_picture(image, source, dimensions, level) if image else None
-    bounds = background.bounds if background else Bounds(*(side / dimensions.feet_per_pixel for side in in_feet))
     tiles = _floor_tiles(source, level, *(heights or _floor_and_top(source, dimensions, level)))
-    return _with_tiles(background, bounds, tiles, dimensions, images, warnings) if tiles else background
+    return path if isinstance(path, str) and shows_background else None, tiles
 
 
 def _floor_tiles(source: Json, level: str | None, floor: float, top: float) -> list[_Tile]:

@@ -2,11 +2,19 @@
 
 export * from "./portable/protocol.mjs";
 
-/** @import { Cancel, CoverMap, Dragged, Find, FindAt, FindInBox, FindLike, Frame, GroundLabel, Length, MapCall, Model, ModelState, Move, NamedStorey, Override, Phrase, PlacedPicture, Plan, PlanCall, Preparation, Proposals, Question, Rise, Roll, Search, SeenObstacle, SetUpModel, Settings, SideView, Step } from "./portable/protocol.mjs" */
+/** @import { Adventure, Cancel, CoverMap, Dragged, Find, FindAt, FindInBox, FindLike, Frame, GoOn, GroundLabel, Length, MapCall, Model, ModelState, Move, NamedStorey, Override, Phrase, PlacedPicture, Plan, PlanCall, Preparation, Proposals, Question, Rise, Roll, Search, SeenObstacle, SendToFoundry, Sent, SetUpModel, Settings, SideView, Step, StoreyName } from "./portable/protocol.mjs" */
 
 /**
  * Each call's parameters and result.
  * @typedef {{
+ *   "adventure": [Model, Adventure],
+ *   "adventure.add": [SceneToOpen, Array<AddedScene>],
+ *   "adventure.add_game": [RunningGame, null],
+ *   "adventure.add_path": [ScenesAt, Array<AddedScene>],
+ *   "adventure.clear": [Model, null],
+ *   "adventure.go_on": [GoOn, null],
+ *   "adventure.send": [SendToFoundry, Sent],
+ *   "adventure.stop": [Model, null],
  *   "backup.delete": [BackupName, null],
  *   "backup.download": [BackupName, Blob],
  *   "backup.make": [Model, Backup],
@@ -102,6 +110,12 @@ export * from "./portable/protocol.mjs";
  * @property {Array<Decider>} deciders
  * @property {Silhouette | null} silhouette
  * @property {[number, number] | null} target_at
+ */
+
+/**
+ * @typedef {object} AddedScene
+ * @property {string} name
+ * @property {string | null} draft
  */
 
 /**
@@ -585,6 +599,11 @@ export * from "./portable/protocol.mjs";
  */
 
 /**
+ * @typedef {object} RunningGame
+ * @property {string} game
+ */
+
+/**
  * @typedef {object} Save
  * @property {string} token
  * @property {Account} account
@@ -624,16 +643,8 @@ export * from "./portable/protocol.mjs";
  */
 
 /**
- * @typedef {object} SendToFoundry
- * @property {string | null} [asker]
- * @property {"send" | "undo"} action
- */
-
-/**
- * @typedef {object} Sent
- * @property {"applied" | "unchanged" | "undone" | "nothing_to_undo" | "cancelled" | "failed"} outcome
- * @property {string} scene
- * @property {number} left_out
+ * @typedef {object} ScenesAt
+ * @property {string} path
  */
 
 /**
@@ -696,12 +707,6 @@ export * from "./portable/protocol.mjs";
  * @property {number} height
  * @property {number} measured
  * @property {Array<Shade>} shades
- */
-
-/**
- * @typedef {object} StoreyName
- * @property {string | null} [level]
- * @property {number} [elevation]
  */
 
 /**

@@ -1,5 +1,6 @@
 """The maps' pictures on the GM's disk, each in a file that is named by its hash. Every method may take long."""
 
+from collections.abc import Callable, Container
 from io import BytesIO
 from pathlib import Path
 
@@ -16,8 +17,11 @@ MAX_STORE_BYTES = 500 * 2**20
 
 
 class PictureStore:
-    def __init__(self, data_dir: Path, most_bytes: int = MAX_STORE_BYTES) -> None:
-        self._files = HashStore(data_dir / "pictures", most_bytes)
+    def __init__(
+        self, data_dir: Path, most_bytes: int = MAX_STORE_BYTES, needed: Callable[[], Container[str]] = frozenset
+    ) -> None:
+        """`needed` gives the hashes of the pictures that must stay, however old they are."""
+        self._files = HashStore(data_dir / "pictures", most_bytes, needed=needed)
 
     def has(self, key: str) -> bool:
         return self._files.has(key)

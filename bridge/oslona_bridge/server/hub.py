@@ -6,12 +6,14 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from math import inf
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.drafts.drafts import Drafts
+from oslona_bridge.drafts.queue import SceneQueue
 from oslona_bridge.engine.protocol.changes import Preparation, SendingAnswer, SendingNotice, Sent
 from oslona_bridge.engine.protocol.decisions import Decision
 from oslona_bridge.engine.protocol.session import Lease, Notice
@@ -96,6 +98,7 @@ class Hub:
     log: Keeper
     pictures: PictureStore
     searches: Searches
+    queue: SceneQueue
     replacement_stamp: bytes
     """The data folder's stamp as it was when the open tabs last followed it."""
     demo: Json | None = None
@@ -106,6 +109,8 @@ class Hub:
     """The latest report of the module's self-test."""
     is_module_refused: bool = False
     """Whether the last module that came was turned away for its version."""
+    last_question: float = -inf
+    """When a table last asked for a ruling, a map or a plan, by `time.monotonic`."""
     requests: WaitingBrowsers = field(default_factory=WaitingBrowsers)
     visitors: dict[Peer, Visitor] = field(default_factory=dict)
     """Every paired connection, in the order of arrival."""
@@ -198,7 +203,7 @@ class Hub:
         if peer.caller in Caller.TAB:
             self.announce_setup()
 
-    async def send_to_foundry(self, action: Literal["send", "undo"], preparation: Preparation) -> Sent:
+    async def send_to_foundry(self, action: Literal["send", "undo"], prepared: Preparation | list[Preparation]) -> Sent:
         """Asks every GM's tab, since the GM may be looking at any of them, and returns the first answer.
 
         However it ends, the tabs are told that the request is withdrawn, so that none goes on showing it.
@@ -207,9 +212,10 @@ class Hub:
             raise UserError("no_game_to_send_to")
         key = secrets.token_hex(8)
         sending = self._sendings[key] = _OpenSending(set(self.module_tabs), asyncio.get_running_loop().create_future())
+        one, several = (None, prepared) if isinstance(prepared, list) else (prepared, None)
         try:
             for tab in sending.tabs:
-                tab.notify(SendingNotice(id=key, action=action, preparation=preparation))
+                tab.notify(SendingNotice(id=key, action=action, preparation=one, preparations=several))
             return await sending.answer
         finally:
             for tab in self._sendings.pop(key).tabs:

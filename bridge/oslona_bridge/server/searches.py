@@ -1,7 +1,9 @@
 """The finder, with the pictures that it searches, in the terms of the protocol."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Iterable, Mapping
+from math import inf
 
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.drafts.draft import Draft
@@ -53,6 +55,21 @@ class Searches:
         """The picture that was searched last. It is kept a while, so that each click need not decode it again."""
         self._decoding = asyncio.Lock()
         self._forgetting: asyncio.TimerHandle | None = None
+        self._searching: set[object] = set()
+        """The tasks that have looked at a picture, and have not ended yet."""
+        self._last_end = -inf
+
+    @property
+    def idle_seconds(self) -> float:
+        """How long ago the last search ended. It is 0 while one is under way."""
+        return 0 if self._searching else time.monotonic() - self._last_end
+
+    def aside(self) -> "Searches":
+        """Returns the same model for other work, which neither counts as a search here nor displaces its picture."""
+        return Searches(self._finder, self._pictures)
+
+    def forget_picture(self) -> None:
+        self._decoded.clear()
 
     async def status(self) -> wire.ModelState:
         return wire.ModelState.model_validate(await self._finder.status(), from_attributes=True)
@@ -123,6 +140,9 @@ class Searches:
         placed = board.picture_of(call)
         if placed is None:
             return None
+        if (task := asyncio.current_task()) and task not in self._searching:
+            self._searching.add(task)
+            task.add_done_callback(self._note_end)
         async with self._decoding:
             picture = self._decoded.get(placed) or await asyncio.to_thread(self._pictures.load, placed)
             if picture is None:
@@ -132,6 +152,10 @@ class Searches:
                 self._forgetting.cancel()
             self._forgetting = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._decoded.clear)
             return picture
+
+    def _note_end(self, task: object) -> None:
+        self._searching.discard(task)
+        self._last_end = time.monotonic()
 
 
 async def _listed(storey: SearchedStorey, proposals: Iterable[Proposal]) -> wire.Proposals:

@@ -12,8 +12,8 @@ import { Signal } from "../shared/signal.mjs";
 
 /**
  * Why a scene was changed: the draft with this baseline was sent, or the GM gave a decision this degree. An edit by hand
- * has neither, and may have changed proposals too.
- * @typedef {{baseline?: string, decision?: string, degree?: Degree, proposals?: Change[]}} Occasion
+ * has neither, and may have changed proposals too. The sendings of a whole adventure share their `batch`.
+ * @typedef {{baseline?: string, batch?: string, decision?: string, degree?: Degree, proposals?: Change[]}} Occasion
  */
 
 /**

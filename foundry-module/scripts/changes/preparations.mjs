@@ -121,6 +121,24 @@ export function scenesLike(marks) {
 }
 
 /**
+ * Returns the scene for each of several preparations, where that is plain. The GM will not look at each as closely as at
+ * a lone one, so a name alone is not enough, and no scene is taken twice.
+ * @param {SceneMarks[]} allMarks
+ */
+export function surestScenesFor(allMarks) {
+  const pairs = allMarks.flatMap((marks, index) => {
+    // Comparing walls takes long, and the scene with the same id comes before any other.
+    const own = game.scenes.get(marks.id);
+    return (own ? [own] : game.scenes.contents).map(scene => ({ index, scene, score: likeness(scene, marks) }));
+  });
+  /** @type {Array<Scene | undefined>} */
+  const chosen = allMarks.map(() => undefined);
+  for (const { index, scene, score } of pairs.sort((one, other) => other.score - one.score))
+    if (score > 1 && !chosen.includes(scene)) chosen[index] ??= scene;
+  return chosen;
+}
+
+/**
  * Returns 0 for a scene that has nothing in common with the marks. Foundry notes where an imported scene came from.
  * @param {Scene} scene
  * @param {SceneMarks} marks

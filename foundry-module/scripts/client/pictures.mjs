@@ -54,10 +54,18 @@ export async function sendPicture(storey, isAsked) {
     await place(null);
     throw error;
   });
-  const sent = uploads.then(async () => (await place(copy)).missing && copy && upload(copy));
-  uploads = sent.catch(() => {});
-  await sent;
+  await inTurn(async () => (await place(copy)).missing && copy && upload(copy));
   return copy;
+}
+
+/** @param {Copy} copy  It is sent without being placed on any storey. */
+export const uploadCopy = copy => inTurn(() => upload(copy));
+
+/** @param {() => Promise<unknown>} send */
+function inTurn(send) {
+  const sent = uploads.then(send);
+  uploads = sent.catch(() => {});
+  return sent;
 }
 
 /** Sends, when the browser is next idle, whatever has changed in the pictures of the scenes that the bridge holds. */

@@ -45,6 +45,11 @@ export function copyOf(storey, retries) {
   return made.copy;
 }
 
+/** @param {Storey} storey */
+export function forgetCopyOf({ key }) {
+  copies.delete(key);
+}
+
 /**
  * @param {Layer | undefined} background
  * @param {Layer[]} tiles

@@ -18,6 +18,31 @@ export const Code = {
 };
 
 /**
+ * @typedef {object} Adventure
+ * @property {"idle" | "stopped" | "downloading" | "searching" | "yielding_to_game" | "yielding_to_gm"} activity
+ * @property {number} done
+ * @property {number | null} seconds_left
+ * @property {number} arriving
+ * @property {Phrase | null} problem
+ * @property {Array<AdventureScene>} scenes
+ */
+
+/**
+ * @typedef {object} AdventureScene
+ * @property {string} draft
+ * @property {boolean} can_open
+ * @property {string} id
+ * @property {string} name
+ * @property {string} title
+ * @property {"waiting" | "searching" | "passed_over" | "searched" | "answered" | "sent"} state
+ * @property {number} questions
+ * @property {Array<StoreyName>} asking
+ * @property {boolean} has_unsent
+ * @property {boolean} was_sent
+ * @property {Array<Phrase>} problems
+ */
+
+/**
  * @typedef {object} Area
  * @property {string} [kind]
  * @property {boolean} [from_self]
@@ -119,6 +144,11 @@ export const Code = {
  * @property {number} height
  * @property {number} rotation
  * @property {Array<number> | null} dimensions
+ */
+
+/**
+ * @typedef {object} GoOn
+ * @property {boolean} [agreed]
  */
 
 /**
@@ -360,6 +390,20 @@ export const Code = {
  */
 
 /**
+ * @typedef {object} SendToFoundry
+ * @property {string | null} [asker]
+ * @property {"send" | "undo"} action
+ */
+
+/**
+ * @typedef {object} Sent
+ * @property {"applied" | "unchanged" | "undone" | "nothing_to_undo" | "cancelled" | "failed"} outcome
+ * @property {string} scene
+ * @property {number} scenes
+ * @property {number} left_out
+ */
+
+/**
  * @typedef {object} SetUpModel
  * @property {string | null} [asker]
  * @property {true} agreed
@@ -413,4 +457,10 @@ export const Code = {
  * @property {"none" | "half" | "three_quarters" | "total"} degree
  * @property {string | null} [name]
  * @property {number | null} [feet]
+ */
+
+/**
+ * @typedef {object} StoreyName
+ * @property {string | null} [level]
+ * @property {number} [elevation]
  */

@@ -2,7 +2,7 @@
 
 export * from "../portable/protocol.mjs";
 
-/** @import { Cancel, Change, CoverMap, Dragged, Find, FindAt, FindInBox, FindLike, GroundLabel, ItemFacts, Length, MapCall, Model, ModelState, Named, NamedStorey, Override, Phrase, PlacedPicture, Plan, PlanCall, Preparation, Proposals, Question, Rise, Roll, Search, SeenObstacle, SetUpModel, Settings, SideView, Step } from "../portable/protocol.mjs" */
+/** @import { Adventure, Cancel, Change, CoverMap, Dragged, Find, FindAt, FindInBox, FindLike, GoOn, GroundLabel, ItemFacts, Length, MapCall, Model, ModelState, Named, NamedStorey, Override, Phrase, PlacedPicture, Plan, PlanCall, Preparation, Proposals, Question, Rise, Roll, Search, SeenObstacle, SendToFoundry, Sent, SetUpModel, Settings, SideView, Step } from "../portable/protocol.mjs" */
 
 export const PROTOCOL = 1;
 
@@ -11,6 +11,14 @@ export const VERSION = "0.2.0";
 /**
  * Each call's parameters and result.
  * @typedef {{
+ *   "adventure": [Model, Adventure],
+ *   "adventure.clear": [Model, null],
+ *   "adventure.expect": [ScenesToCome, null],
+ *   "adventure.go_on": [GoOn, null],
+ *   "adventure.hand_over": [HandedScene, null],
+ *   "adventure.offer": [WholeScene, WantedStoreys],
+ *   "adventure.send": [SendToFoundry, Sent],
+ *   "adventure.stop": [Model, null],
  *   "cancel": [Cancel, null],
  *   "find": [Find, Proposals],
  *   "find.at": [FindAt, Proposals],
@@ -70,6 +78,10 @@ export const VERSION = "0.2.0";
  * @property {SimpleCover | null} [simplecover5e]
  * @property {AutoCover | null} [levelsautocover]
  * @property {ItemPiles | null} [item-piles]
+ */
+
+/**
+ * @typedef {object} AdventureChanged
  */
 
 /**
@@ -137,6 +149,25 @@ export const VERSION = "0.2.0";
  * @property {"walls" | "tokens" | "tiles" | "regions" | "obstacles"} collection
  * @property {string} id
  * @property {Record<string, unknown> | null} [document]
+ */
+
+/**
+ * @typedef {object} HandOverWanted
+ */
+
+/**
+ * @typedef {object} HandedScene
+ * @property {Record<string, unknown>} scene
+ * @property {Array<HandedStorey>} storeys
+ * @property {Record<string, string>} [tile_files]
+ */
+
+/**
+ * @typedef {object} HandedStorey
+ * @property {string | null} [level]
+ * @property {number} [elevation]
+ * @property {PlacedPicture | null} [picture]
+ * @property {string} [problem]
  */
 
 /**
@@ -333,6 +364,11 @@ export const VERSION = "0.2.0";
  */
 
 /**
+ * @typedef {object} ScenesToCome
+ * @property {number} count
+ */
+
+/**
  * @typedef {object} SelfTestReport
  * @property {string} text
  */
@@ -345,6 +381,7 @@ export const VERSION = "0.2.0";
  * @typedef {object} SendingAnswer
  * @property {"applied" | "unchanged" | "undone" | "nothing_to_undo" | "cancelled" | "failed"} outcome
  * @property {string} [scene]
+ * @property {number} [scenes]
  * @property {number} [left_out]
  * @property {string} id
  */
@@ -354,6 +391,7 @@ export const VERSION = "0.2.0";
  * @property {string} id
  * @property {"send" | "undo" | "withdraw"} action
  * @property {Preparation | null} [preparation]
+ * @property {Array<Preparation> | null} [preparations]
  */
 
 /**
@@ -410,6 +448,12 @@ export const VERSION = "0.2.0";
  */
 
 /**
+ * @typedef {object} WantedStoreys
+ * @property {Array<NamedStorey>} storeys
+ * @property {Array<number>} wanted
+ */
+
+/**
  * @typedef {object} Welcome
  * @property {number} protocol
  * @property {string} version
@@ -417,4 +461,9 @@ export const VERSION = "0.2.0";
  * @property {Array<string>} identifiers
  * @property {Array<PresetInfo>} presets
  * @property {string} review
+ */
+
+/**
+ * @typedef {object} WholeScene
+ * @property {Record<string, unknown>} scene
  */

@@ -4,6 +4,7 @@ import { coverMap } from "../canvas/cover-map.mjs";
 import { overlay } from "../canvas/overlay.mjs";
 import { guarded } from "../shared/guard.mjs";
 import { showsTagged } from "../shared/settings.mjs";
+import { findInAllScenes } from "./adventure.mjs";
 import { drawCover, findCover } from "./editor.mjs";
 import { planMove } from "./planner.mjs";
 import { showPrepared } from "./prepared.mjs";
@@ -30,6 +31,7 @@ const TOOLS = [
   { control: "tokens", name: "plan", icon: "route", run: planMove },
   { control: "tokens", name: "tagged", icon: "eye", drawing: taggedForAll },
   { control: "tokens", name: "find", icon: "wand-magic-sparkles", run: findCover },
+  { control: "tokens", name: "adventure", icon: "layer-group", run: findInAllScenes },
   { control: "walls", name: "overlay", icon: "shield-halved", drawing: overlay },
   { control: "walls", name: "tag", icon: "tags", run: tagSelectedWalls },
   { control: "walls", name: "paint", icon: "paintbrush", run: drawCover },

@@ -11,6 +11,7 @@ import { callOnScene } from "../client/searches.mjs";
 import { Editor } from "../editor/editor.mjs";
 import { layersOf } from "../editor/figures.mjs";
 import { panelOf } from "../editor/panel.mjs";
+import { storeyAt } from "../editor/storeys.mjs";
 import { copyOf } from "../pictures/copies.mjs";
 import { tileFilesOf } from "../pictures/files.mjs";
 import { addressOf, viewedStorey } from "../pictures/storeys.mjs";
@@ -25,6 +26,7 @@ import { element } from "./dom.mjs";
 /** @import { Adapter } from "../editor/editor.mjs" */
 /** @import { Copy } from "../pictures/copies.mjs" */
 /** @import { Storey } from "../pictures/storeys.mjs" */
+/** @import { StoreyName } from "../portable/protocol.mjs" */
 /** @typedef {{storey: Storey, storeys: Storey[], copy?: Copy | null, editor: Editor}} Edited */
 
 /** @type {Map<string, Edited>} By the storey's key. A search goes on while the GM looks at another. */
@@ -39,6 +41,15 @@ export async function findCover() {
   editor?.choose("select");
   if (editor && !editor.searches.isFinding && !editor.items.proposals.length) editor.searches.find();
 }
+
+/** @param {StoreyName} [name]  One of the viewed scene's storeys. The editor opens there, and starts no search. */
+export async function showQuestions(name) {
+  const storeys = await viewedStoreys();
+  if (!storeys) return;
+  turnTo(viewedStorey(storeys, name && storeyAt(storeys, name.level, name.elevation ?? 0)), storeys).choose("select");
+}
+
+export const editedStorey = () => open?.shown.storey;
 
 export async function drawCover() {
   (await openEditor())?.choose("box");
@@ -141,7 +152,7 @@ function adapterFor(key) {
 const gridOf = ({ grid: { type, size, distance, units } }) => ({ type, size, distance, units: units ?? "" });
 
 /** @type {(error: unknown) => never} */
-function failInWords(error) {
+export function failInWords(error) {
   if (codeOf(error) === UNREACHABLE) throw new Error(t("Outlining.noBridge"));
   throw error instanceof CallError ? new Error(`${capitalised(causeOf(error)).replace(/\.$/, "")}.`) : error;
 }

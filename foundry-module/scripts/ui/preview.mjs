@@ -29,6 +29,7 @@ export async function previewSending(preparation, withdrawn) {
   const options = [...(likely.length ? [] : [["", t("Send.choose")]]), ...scenes.map(it => [it.id ?? "", it.name])];
   const { name } = preparation.scene;
 
+  /** @type {Scene | undefined} */
   const scene = await agreedIn("Send.title", withdrawn, agree => {
     const body = element("div", { class: "oslona-window" });
     const show = (/** @type {Scene | undefined} */ chosen) =>
@@ -72,19 +73,20 @@ export async function tellingOfFailure(written) {
 }
 
 /**
- * Returns the scene that the GM agreed to change, or nothing if the window was closed instead.
+ * Returns what the GM agreed to, or nothing if the window was closed instead.
+ * @template T
  * @param {string} title
  * @param {AbortSignal | undefined} withdrawn
- * @param {(agree: (scene: Scene) => void) => HTMLElement[]} draw
+ * @param {(agree: (choice: T) => void) => HTMLElement[]} draw
  */
-async function agreedIn(title, withdrawn, draw) {
-  /** @type {Scene | undefined} */
+export async function agreedIn(title, withdrawn, draw) {
+  /** @type {T | undefined} */
   let agreed;
   await showWindow(title, "Send.cancel", close => {
     if (withdrawn?.aborted) close();
     withdrawn?.addEventListener("abort", close);
-    const children = draw(scene => {
-      agreed = scene;
+    const children = draw(choice => {
+      agreed = choice;
       close();
     });
     return element("div", { class: "oslona-window" }, ...children);

@@ -12,6 +12,7 @@ import { carryOut, isEmpty } from "../changes/writing.mjs";
 import { call, connection } from "../client/connection.mjs";
 import { guarded } from "../shared/guard.mjs";
 import { notify } from "../shared/notices.mjs";
+import { previewSendingAll, previewUndoingAll } from "./preview-all.mjs";
 import { previewSending, previewUndoing } from "./preview.mjs";
 
 /** @import { SendingNotice } from "../shared/protocol.mjs" */
@@ -38,14 +39,17 @@ export async function onSending(notice) {
  * @returns {Promise<Result>}
  */
 async function resultOf(notice, withdrawn) {
-  let preparation;
+  let preparations;
   try {
-    preparation = checked(notice.preparation);
+    preparations = (notice.preparations ?? [notice.preparation]).map(checked);
   } catch (error) {
     if (!(error instanceof PreparationError)) throw error;
     notify("error", "Changes.failed", { cause: error.message });
     return { outcome: "failed" };
   }
+  if (notice.preparations)
+    return notice.action === "undo" ? previewUndoingAll(withdrawn) : previewSendingAll(preparations, withdrawn);
+  const [preparation] = preparations;
   if (notice.action === "undo") {
     const entry = lastSendingOf(preparation);
     const scene = entry && game.scenes.get(entry.scene);

@@ -35,6 +35,12 @@ export class Scene extends Document {
     return ["Wall", "Token", "Tile", "Region", game.release.generation < 14 ? "MeasuredTemplate" : "Level"];
   }
 
+  /** Foundry 14 takes the id of the Level to show. */
+  async view({ level } = {}) {
+    await canvas.view(this, this.levels?.get(level));
+    return this;
+  }
+
   prepare() {
     if (game.release.generation >= 14) this._source.levels = this.levels.map(level => level._source);
     super.prepare();

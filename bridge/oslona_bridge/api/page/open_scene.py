@@ -2,7 +2,7 @@
 
 import asyncio
 from base64 import b64encode
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from math import inf
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from oslona_bridge.basics.fields import Json, Model
 from oslona_bridge.drafts.draft import Draft, Planner
 from oslona_bridge.drafts.prepared import PreparedScene, changed_since
 from oslona_bridge.files.map_picture import scene_picture
-from oslona_bridge.files.storey_pictures import PictureFiles, storey_picture
+from oslona_bridge.files.storey_pictures import PictureFiles, names_files, storey_picture
 from oslona_bridge.foundry.board import Backdrop, Board, PlacedPicture, StoreyName
 from oslona_bridge.foundry.changes import Change
 from oslona_bridge.foundry.outlines import Holder, Obstacle
@@ -88,8 +88,11 @@ class StoreyPictures:
     Finding one reads the disk, so use a thread.
     """
 
-    def __init__(self, draft: Draft, files: PictureFiles, store: PictureStore) -> None:
-        self._draft, self._files, self._store = draft, files, store
+    def __init__(
+        self, draft: Draft, files: PictureFiles, store: PictureStore, searched: Sequence[Backdrop] = ()
+    ) -> None:
+        """`searched` are the pictures that the queue has. They stand in for files that cannot be reached from here."""
+        self._draft, self._files, self._store, self._searched = draft, files, store, searched
         self._found: dict[NamedStorey, StoreyPicture] = {}
 
     def on(self, board: Board) -> Board:
@@ -106,7 +109,11 @@ class StoreyPictures:
         if known and self._is_in_store(known):
             found = self._found.get(storey)
             return found if found and found.picture == known else StoreyPicture(picture=known, left_out=[])
-        found = self._found[storey] = self._from_files(storey)
+        found = picture_from_files(self._draft.state.scene, storey, self._files, self._store)
+        searched = next((it.picture for it in self._searched if it.is_same_storey(storey)), None)
+        if found.picture is None and searched and self._store.has(searched.hash):
+            found = StoreyPicture(picture=searched, left_out=[])
+        self._found[storey] = found
         return found
 
     def stored(self, image: Image.Image, storey: NamedStorey) -> tuple[Backdrop, bytes | None]:
@@ -123,18 +130,29 @@ class StoreyPictures:
             self._store.add_file(placed.hash, file)
         return self._store.has(placed.hash)
 
-    def _from_files(self, storey: NamedStorey) -> StoreyPicture:
-        scene = self._draft.state.scene
-        is_band = storey.level is None and len(scene.storeys) > 1
-        heights = (storey.elevation, inf if storey.top is None else storey.top) if is_band else None
-        warnings: list[Phrase] = []
-        placed = None
-        try:
-            made = storey_picture(self._files, scene.source, scene.board.dimensions, storey.level, warnings, heights)
-            placed = self._store.add(made) if made else None
-        except UserError as error:
-            warnings.append(phrase_of(error))
-        return StoreyPicture(picture=placed, left_out=warnings)
+
+def picture_from_files(
+    scene: PreparedScene, storey: NamedStorey, files: PictureFiles, store: PictureStore
+) -> StoreyPicture:
+    """Makes a storey's picture from the files that its scene names, and puts it into the store. Use a thread."""
+    warnings: list[Phrase] = []
+    placed, heights = None, _heights_of(scene, storey)
+    try:
+        made = storey_picture(files, scene.source, scene.board.dimensions, storey.level, warnings, heights)
+        placed = store.add(made) if made else None
+    except UserError as error:
+        warnings.append(phrase_of(error))
+    return StoreyPicture(picture=placed, left_out=warnings)
+
+
+def has_picture_files(scene: PreparedScene, storey: NamedStorey) -> bool:
+    return names_files(scene.source, scene.board.dimensions, storey.level, _heights_of(scene, storey))
+
+
+def _heights_of(scene: PreparedScene, storey: NamedStorey) -> tuple[float, float] | None:
+    """Returns the floor and the top of one of several storeys that are no Levels."""
+    is_band = storey.level is None and len(scene.storeys) > 1
+    return (storey.elevation, inf if storey.top is None else storey.top) if is_band else None
 
 
 class OpenScene:
@@ -152,7 +170,7 @@ class OpenScene:
         self.draft, self._hub, self._outdated = draft, hub, outdated
         self.warnings = warnings
         """They name the documents that could not be read when the scene was opened."""
-        self.pictures = StoreyPictures(draft, files, hub.pictures)
+        self.pictures = StoreyPictures(draft, files, hub.pictures, hub.queue.pictures_of(draft.key))
         self._shown = self._first_storey()
         self._held: Board | None = None
         """The board with a token that is being dragged, which is no step until it is let go."""

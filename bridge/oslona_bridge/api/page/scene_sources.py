@@ -171,7 +171,7 @@ class SceneSources:
         carries, because its draft has that, and every backup would hold both.
         """
         read = self._read(data, name)
-        found = _among(SceneOrigin(source="file", title=name), read.listing, "", read.warnings)
+        found = scene_among(SceneOrigin(source="file", title=name), read.listing, "", read.warnings)
         if found.carried_picture and len(read.listing.scenes) == 1:
             data = as_json(found.scene.source)
         self._last_file = {(file := hash_of(data)): read}
@@ -187,7 +187,7 @@ class SceneSources:
                 raise NotFoundError("scene_gone")
             self._last_file = {file: self._read(data, wanted.title)}
         listing, warnings = self._last_file[file]
-        return _among(
+        return scene_among(
             SceneOrigin(source="file", file=file, picture=wanted.picture, title=wanted.title),
             listing,
             wanted.id,
@@ -210,7 +210,7 @@ class SceneSources:
                 raise NotFoundError("package_gone")
             listing = scenes_of_package(package, PictureFiles(data, package), warnings)
         origin = SceneOrigin(source="package", package=wanted.package, title=package.title)
-        return _among(origin, listing, wanted.id, warnings)
+        return scene_among(origin, listing, wanted.id, warnings)
 
     def _picture_files(self) -> PictureFiles:
         """Returns where to look for the pictures of an export, which names files under `Data` as a world does."""
@@ -229,7 +229,7 @@ def _loaded(origin: SceneOrigin, source: Json) -> FoundScene:
     return FoundScene(origin, PreparedScene.load(source, warnings), warnings)
 
 
-def _among(origin: SceneOrigin, listing: SceneList, wanted: str, warnings: list[Phrase]) -> FoundScene:
+def scene_among(origin: SceneOrigin, listing: SceneList, wanted: str, warnings: list[Phrase]) -> FoundScene:
     """Returns the scene with this key. With none, it is the active scene, or else the first that can be read."""
     scenes = listing.by_key()
     active_first = sorted(scenes, key=lambda key: scenes[key].packed.fields.get("active") is not True)

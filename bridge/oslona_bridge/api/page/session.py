@@ -4,6 +4,8 @@ import asyncio
 import logging
 from collections.abc import Callable
 
+from oslona_bridge.api.adventure.adventure import Adventure
+from oslona_bridge.api.adventure.calls import PageAdventureCalls
 from oslona_bridge.api.finding import FindingCalls
 from oslona_bridge.api.page.backups import BackupCalls
 from oslona_bridge.api.page.decisions import DecisionCalls
@@ -52,9 +54,10 @@ class PageSession:
     def __init__(self, hub: Hub, peer: Peer) -> None:
         self._hub, self._peer = hub, peer
 
-    async def run(self) -> None:
+    async def run(self, adventure: Adventure) -> None:
         tab = SceneTab(self._hub, self._peer)
-        await self._peer.serve(self, tab, *(group(*needs(self._hub, tab)) for group, needs in _CALL_GROUPS.items()))
+        groups = (group(*needs(self._hub, tab)) for group, needs in _CALL_GROUPS.items())
+        await self._peer.serve(self, tab, PageAdventureCalls(self._hub, adventure), *groups)
 
     @call("hello", by=Caller.STRANGER)
     async def hello(self, hello: PageKey) -> PageWelcome:
@@ -83,4 +86,4 @@ async def follow_commands(hub: Hub) -> None:
             logger.exception(say("terminal.fault"))
 
 
-PAGE_CALLS = declared_in(Peer, PageSession, SceneTab, *_CALL_GROUPS)
+PAGE_CALLS = declared_in(Peer, PageSession, SceneTab, PageAdventureCalls, *_CALL_GROUPS)

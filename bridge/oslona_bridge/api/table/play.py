@@ -2,9 +2,12 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable
 from functools import partial
 
+from oslona_bridge.api.adventure.adventure import Adventure
+from oslona_bridge.api.adventure.calls import TabAdventureCalls
 from oslona_bridge.api.finding import FindingCalls
 from oslona_bridge.api.table.joining import JoiningCalls
 from oslona_bridge.api.table.logged_shots import lesson_for, side_view_for
@@ -86,6 +89,7 @@ class PlayCalls:
     @call("rule", by=Caller.TAB, result=Answer)
     def rule(self, question: Rule) -> Json | Awaitable[Json]:
         """A slow shot is ruled on another thread. This tab's later calls wait for it, and no other tab's do."""
+        self._hub.last_question = time.monotonic()
         asked = self._table.asked(question)
         try:
             return answer(asked, quick_only=True)
@@ -105,10 +109,12 @@ class PlayCalls:
 
     @call("map", by=Caller.TAB)
     def map(self, asked: MapCall) -> Job[CoverMap]:
+        self._hub.last_question = time.monotonic()
         return in_turns(cover_map(self._table.board_for(asked.scene, asked), asked))
 
     @call("plan", by=Caller.TAB)
     def plan(self, asked: PlanCall) -> Job[Plan]:
+        self._hub.last_question = time.monotonic()
         return in_turns(plan(self._table.board_for(asked.scene, asked), asked))
 
     @call("overlay", by=Caller.TAB)
@@ -167,15 +173,17 @@ class PlayCalls:
                 self._table.scenes.pop(key, None)
 
 
-TABLE_CALLS = declared_in(Peer, JoiningCalls, PlayCalls, PreparingCalls, FindingCalls)
+TABLE_CALLS = declared_in(Peer, JoiningCalls, PlayCalls, PreparingCalls, FindingCalls, TabAdventureCalls)
 
 
-async def serve_tab(hub: Hub, peer: Peer) -> None:
+async def serve_tab(hub: Hub, adventure: Adventure, peer: Peer) -> None:
     joining = JoiningCalls(hub, peer)
+    handing = TabAdventureCalls(hub, adventure, joining)
     play, preparing = PlayCalls(hub, peer, joining), PreparingCalls(hub, peer, joining)
     try:
-        await peer.serve(joining, play, preparing, FindingCalls(hub.searches, preparing))
+        await peer.serve(joining, play, preparing, FindingCalls(hub.searches, preparing), handing)
     finally:
+        handing.leave()
         joining.leave()
 
 

@@ -102,6 +102,8 @@ class SendingNotice(Notice):
     action: Literal["send", "undo", "withdraw"]
     """An undo is of the latest sending to this scene. A request is withdrawn when nobody waits for it any more."""
     preparation: Preparation | None = None
+    preparations: list[Preparation] | None = None
+    """For a whole adventure it replaces `preparation`. It is empty for an undo, which is of the latest such sending."""
 
 
 class Sent(Model):
@@ -110,6 +112,8 @@ class Sent(Model):
     outcome: Literal["applied", "unchanged", "undone", "nothing_to_undo", "cancelled", "failed"]
     scene: Text = ""
     """The name of the scene in Foundry."""
+    scenes: Count = 0
+    """The number of scenes that were changed, if the request was for a whole adventure."""
     left_out: Count = 0
     """The number of changes that no longer match that scene."""
 

@@ -107,6 +107,12 @@ export function sceneField() {
   return field(t("scene.source"), list({ name: "source", value }, options, openListed));
 }
 
+/** Returns the game that is running, if exactly one is. */
+export function loneGame() {
+  const [first, ...others] = scenesInPlay.read(null) ?? [];
+  return others.every(({ game }) => game === first.game) ? first : undefined;
+}
+
 export function packageField() {
   const groups = [...Map.groupBy(packages.read(null)?.packages ?? [], ({ kind }) => kind)].map(([kind, group]) => ({
     label: t(`scene.${kind}`),

@@ -3,6 +3,7 @@
 import { hint } from "../controls.mjs";
 import { button, html, memoised } from "../portable/views.mjs";
 import { t } from "../portable/words.mjs";
+import * as adventure from "./adventure.mjs";
 import * as check from "./check.mjs";
 import * as cover from "./cover.mjs";
 import * as drafts from "./drafts.mjs";
@@ -44,6 +45,7 @@ export function view() {
     sceneField(),
     packageField(),
     fileChooser(),
+    adventure.beginButton(),
     scene && [
       drafts.listButton(),
       storeys.picker(scene),
@@ -58,7 +60,7 @@ export function view() {
   return html(
     "div",
     { class: "scene-tab", "data-mode": mode },
-    html("div", { class: "stage" }, sources, empty, scene && stage(scene)),
+    html("div", { class: "stage" }, sources, adventure.view(), empty, scene && stage(scene)),
     scene && html("aside", {}, html("div", { class: "modes" }, modes), MODES[mode].panel(scene)),
     scene && drafts.listDialog(scene),
     pictureDialog(),

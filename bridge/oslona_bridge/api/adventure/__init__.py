@@ -1,0 +1,1 @@
+"""Preparing a whole adventure: queueing its scenes, searching them unattended, and listing what is left to do."""
