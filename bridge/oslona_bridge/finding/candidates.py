@@ -14,7 +14,7 @@ from oslona_bridge.finding.crops import Zoom
 from oslona_bridge.finding.proposals import FEET_PER_SQUARE, SearchedStorey
 from oslona_rules.geometry.plane import Point
 from oslona_rules.geometry.shapes import Shape, rings_of
-from oslona_rules.scene.obstacles import usual_height
+from oslona_rules.scene.obstacles import WOODS, usual_height
 
 WALL_REACH = 0.2
 """A painted wall reaches this many squares to each side of the line that is drawn along it."""
@@ -61,7 +61,8 @@ class KnownCover:
             for solid in group
             if solid.is_thing and storey.holds(solid.bottom, solid.top, solid.level)
         ]
-        self._tagged = STRtree([shape for _, shape in tagged])
+        # Other things stand under a crown or in a wood, the trunks of other trees among them.
+        self._tagged = STRtree([shape for kind, shape in tagged if kind not in WOODS])
         self._trunks = STRtree([shape for kind, shape in tagged if kind.endswith("_trunk")])
 
     def has_trunk(self, trunk: Shape, canopy: Shape) -> bool:
