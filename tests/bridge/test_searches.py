@@ -6,6 +6,7 @@ from io import BytesIO
 
 import pytest
 from PIL import Image
+from shapely import Polygon, clip_by_rect
 
 from oslona_bridge.demo import PICTURE_FILE, SCENE_FILE
 from oslona_bridge.engine.protocol.session import Code
@@ -35,6 +36,10 @@ def test_a_search_can_be_cancelled_and_holds_up_no_ruling(tmp_path, install_mode
         assert caught.value.code == Code.CANCELLED
 
         bar, *_ = client.call("find.at", **SEARCH, point=[210, 1145])["proposals"]
+        whole = Polygon(bar["outline"])
+        half = clip_by_rect(whole, 0, 0, whole.centroid.x, 1400).envelope
+        amended = client.call("find.amend", **SEARCH, outline=half.exterior.coords[1:], point=[210, 1145], adds=True)
+        assert Polygon(amended["outlines"][0]).area > 0.9 * whole.area
         client.change(1, "obstacles", accepted(bar), scene="tollhouse")
         assert client.degree(**SHOT) == "half"
 

@@ -3,7 +3,14 @@
 import pytest
 
 from tests.editor.drivers import CanvasEditor, PageEditor, open_on_page
+from tests.editor.scripted import Script
 from tests.module.maps import backdrop, upload
+
+
+@pytest.fixture
+def script(monkeypatch):
+    """Says what the searches of this test find."""
+    return Script(monkeypatch)
 
 
 @pytest.fixture(params=["canvas", "page"])

@@ -35,6 +35,7 @@ class EditorDriver:
         self.box = page.locator(".oslona-editor")
         self.message = self.box.get_by_role("status")
         self.rows = self.box.locator("li")
+        self.thumbnails = self.box.locator(".oslona-strip > div")
 
     def button(self, name):
         named = self.box.get_by_role("button", name=name, exact=isinstance(name, str))
@@ -71,13 +72,14 @@ class EditorDriver:
             self.mouse.move(*point)
         return self
 
-    def stroke(self, *points, shift=False, button="left"):
+    def stroke(self, *points, shift=False, alt=False, button="left"):
         """Drags through some points, or clicks on one."""
-        if shift:
-            self.page.keyboard.down("Shift")
+        held = ["Shift"] * shift + ["Alt"] * alt
+        for key in held:
+            self.page.keyboard.down(key)
         self.hold(*points, button=button).mouse.up(button=button)
-        if shift:
-            self.page.keyboard.up("Shift")
+        for key in held:
+            self.page.keyboard.up(key)
         return self
 
     def hover(self, point):
@@ -105,6 +107,16 @@ class EditorDriver:
 
     def proposals(self):
         return self.shapes("proposal")
+
+    def guesses(self):
+        """Returns the proposals that Accept all takes."""
+        unnamed = self.shapes("proposal unnamed")
+        return [it for it in self.proposals() if it not in unnamed]
+
+    def expect_question(self, question, place):
+        expect(self.box.locator(".oslona-asked")).to_have_text(question)
+        expect(self.box.locator(".oslona-place")).to_have_text(place)
+        return self
 
     def expect_count(self, role, count):
         return self._expect(lambda: len(self.shapes(role)), count)

@@ -92,7 +92,7 @@ def test_a_second_gm_finds_cover_in_polish_on_a_scene_that_nobody_else_views(sea
     cogm = table.open("cogm", stored={"code": table.bridge.code}, language="pl").wait_for_status("connected")
     cogm.js("canvas.view(game.scenes.get('field'))")
     editor = CanvasEditor(cogm, "find")
-    expect(editor.rows.filter(has_text="Filar")).to_have_count(1)
+    expect(editor.choose("Lista").rows.filter(has_text="Filar")).to_have_count(1)
     editor.choose("Przyjmij wszystkie (3)").expect_cover(furniture=2, pillar=1)
 
 

@@ -37,7 +37,7 @@ def test_without_the_model_tiles_are_found_and_nothing_counts_until_it_is_accept
     editor = edit(furnished(), bridge=bridge, picture=as_png()).choose("Find cover")
     expect(editor.box).to_contain_text(re.compile(r"about \d+ MB, from https://huggingface.co/"))
     editor.choose("Not now").expect_boxes(TABLE, BARREL, STATUE, role="proposal").expect_shot("No cover")
-    expect(editor.rows.locator("image")).to_have_count(3)
+    expect(editor.choose("List").rows.locator("image")).to_have_count(3)
     assert not (bridge.data_dir / "model").exists()
 
     editor.box.get_by_role("slider").fill("95")
@@ -57,7 +57,7 @@ def test_without_the_model_tiles_are_found_and_nothing_counts_until_it_is_accept
 
 
 def test_proposals_are_decided_in_the_list_and_can_be_retagged_moved_and_reshaped(edit):
-    editor = search_tiles(edit(furnished(), picture=as_png()))
+    editor = search_tiles(edit(furnished(), picture=as_png())).choose("List")
     editor.rows.filter(has_text="Pillar").get_by_label("Reject").click()
     editor.stroke((240, 640), (240, 540)).stroke((280, 580), (320, 600))
     editor.expect_boxes(TABLE, (200, 500, 320, 600), role="proposal").expect_cover()
@@ -94,7 +94,7 @@ def test_a_click_waits_for_consent_and_outlines_a_key_cycles_a_box_settles_and_t
     expect(editor.choose(DOWNLOAD).button(re.compile("Other outline .1 of"))).to_be_visible(timeout=MODEL_PATIENCE_MS)
     [first] = editor.proposals()
     assert first.contains(Point(620, 350))
-    editor.box.get_by_role("slider").fill("100")
+    editor.choose("List").box.get_by_role("slider").fill("100")
     [second] = editor.hover((900, 100)).choose(re.compile("Other outline")).proposals()
     assert not second.equals(first)
     assert editor.press("Shift+C").proposals()[0].equals(first)
@@ -116,14 +116,15 @@ def test_a_search_can_be_cancelled_and_outlives_a_look_at_another_scene(edit, se
     editor = edit(here, elsewhere, bridge=seeing_bridge, picture=as_png(maps.room())).choose("Find cover", "Cancel")
     expect(editor.box.locator("progress")).to_be_hidden()
     assert editor.proposals() == []
-    begun_or_done = editor.choose("Find cover").box.locator("progress[value], li").first
+    begun_or_done = editor.choose("Find cover").box.locator("progress[value], .oslona-strip").first
     expect(begun_or_done).to_be_visible(timeout=MODEL_PATIENCE_MS)
     editor.look_at(elsewhere)
     expect(editor.button("Find cover")).to_be_enabled()
     assert editor.proposals() == []
-    expect(editor.look_at(here).rows.first).to_be_visible(timeout=MODEL_PATIENCE_MS)
+    expect(editor.look_at(here).thumbnails.first).to_be_visible(timeout=MODEL_PATIENCE_MS)
     assert any(it.contains(Point(1150, 50)) for it in editor.wait().proposals())
-    sure = [int(text.partition("%")[0]) for text in editor.rows.locator("small").all_text_contents()]
+    sure = [int(text.partition("%")[0]) for text in editor.choose("List").rows.locator("small").all_text_contents()]
+    assert sure
     assert sure == sorted(sure, reverse=True)
 
 
@@ -139,7 +140,7 @@ def test_a_shot_at_someone_behind_the_taverns_bar_gets_half_cover(edit, shared, 
     # The bar runs along row 4, from column 11 to column 16.
     scene = field([archer(13, 7), orc(13, 3)], walls=walls, width=100 * size["x"], height=100 * size["y"])
     editor = edit(scene, bridge=seeing_bridge, picture=base64.b64decode(tavern["image"]))
-    found = editor.choose("Find cover").wait().expect_shot("No cover").proposals()
+    found = editor.choose("Find cover").wait().expect_shot("No cover").guesses()
     assert len(found) >= 12
     editor.choose(ACCEPT_ALL).expect_shot("Half cover").reload().choose("Find cover").wait()
     expect(editor.message).to_contain_text("Nothing new was found")

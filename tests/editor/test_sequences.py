@@ -6,6 +6,7 @@ the GM has asked for can say what Foundry and the page must show. OSLONA_SEQUENC
 
 import os
 import random
+import re
 import shutil
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -13,7 +14,8 @@ from typing import NamedTuple
 import pytest
 from playwright.sync_api import expect
 
-from tests.editor.drivers import OPEN_SCENE, CanvasEditor, PageEditor
+from tests.editor.drivers import OPEN_SCENE, CanvasEditor, PageEditor, shape_of
+from tests.editor.scripted import thing
 from tests.module.layouts import archer, orc, scene, wall
 from tests.module.test_lessons import learn, take_back
 from tests.review.gestures import click_map, press, type_in
@@ -24,9 +26,13 @@ FIRST, LAST = map(int, os.environ.get("OSLONA_SEQUENCE_SEEDS", "1-3").split("-")
 ACTIONS = 40
 WALLS = {"west": (150, 750), "east": (650, 750)}
 """The middle of each wall, by its id."""
+PLACES = [(30 + 100 * column, 30 + 110 * row) for row in range(6) for column in range(9)]
+"""The top left corners of the obstacles, in the order in which they are made."""
 VALUES = """(obstacles, tops) => Object.fromEntries(
-  [...obstacles.map(([id, it]) => [id, it.name ?? ""]), ...tops].filter(([, it]) => it !== null && it !== undefined),
+  [...obstacles.map(([id, it]) => [id, it.guessed || it.group ? "unanswered" : it.name ?? ""]), ...tops]
+    .filter(([, it]) => it !== null && it !== undefined),
 )"""
+DRAW = re.compile("^(Box|Draw…)$")
 IN_FOUNDRY = f"""({VALUES})(
   Object.entries(canvas.scene.flags.oslona?.obstacles ?? []),
   canvas.scene.walls.map(it => [it.id, it.flags.oslona?.top]),
@@ -86,8 +92,12 @@ class Ledger:
         self.deeds, self.undoable = [], []
         self.parts, self.aside, self.unsent, self.page_steps = [], [], [], []
 
-    def on_page(self, wish):
-        self.unsent += granted(self.page, [wish])
+    def on_page(self, wishes):
+        self.unsent += granted(self.page, wishes)
+        self.page_steps.append(wishes)
+
+    def undo_on_page(self):
+        self.unsent += granted(self.page, [wish.reversed() for wish in self.page_steps.pop()])
 
     def in_foundry(self, deed):
         granted(self.foundry, deed.wishes)
@@ -137,10 +147,10 @@ class Ledger:
 
 
 class Evening:
-    def __init__(self, seed, table, page, folder):
+    def __init__(self, seed, table, page, folder, script):
         self.chance, self.table, self.gm, self.page = random.Random(seed), table, table.gm, page
-        self.folder, self.ledger, self.number, self.places = folder, Ledger(), 0, {}
-        self.canvas = CanvasEditor(self.gm)
+        self.folder, self.ledger, self.number, self.places, self.found = folder, Ledger(), 0, {}, []
+        self.canvas, self.script, self.free_places = CanvasEditor(self.gm), script, iter(PLACES)
         self.reopen()
 
     def check(self):
@@ -153,18 +163,22 @@ class Evening:
                 assert read(code) == wanted
 
     def edit_on_page(self):
-        wish = self._edit(PageEditor(self.page), self.ledger.page)
-        self.ledger.on_page(wish)
-        self.ledger.page_steps.append(wish)
+        self.ledger.on_page([self._edit(PageEditor(self.page), self.ledger.page)])
 
     def edit_in_foundry(self):
         self.ledger.in_foundry(Deed([self._edit(self.canvas, self.ledger.foundry)]))
+
+    def answer_on_page(self):
+        self.ledger.on_page(self._answer(PageEditor(self.page), self.ledger.page))
+
+    def answer_in_foundry(self):
+        self.ledger.in_foundry(Deed(self._answer(self.canvas, self.ledger.foundry)))
 
     def delete_what_was_sent(self):
         """Chance seldom comes to this, and it is what a draft could most easily bring back."""
         sent = {wish.thing for part in self.ledger.parts for wish in part.wishes if wish.before is None}
         for key in [it for it in self.places if it in sent and self.ledger.foundry.get(it) is not None][:1]:
-            self.canvas.choose("Box", "Select").stroke(self.places[key]).press("Delete").wait()
+            self.canvas.choose(DRAW, "Select").stroke(self.places[key]).press("Delete").wait()
             self.ledger.in_foundry(Deed([Wish(key, self.ledger.foundry[key], None)]))
 
     def tag_on_page(self):
@@ -173,8 +187,7 @@ class Evening:
         click_map(self.page, WALLS[key])
         expect(self.page.locator(".walls [name=top]")).to_have_value(f"{self.ledger.page.get(key) or ''}")
         type_in(self.page, "top", str(self.number))
-        self.ledger.on_page(wish := Wish(key, self.ledger.page.get(key), self.number))
-        self.ledger.page_steps.append(wish)
+        self.ledger.on_page([Wish(key, self.ledger.page.get(key), self.number)])
         self.check()
         press(self.page, "Fight")
 
@@ -187,7 +200,7 @@ class Evening:
     def undo_on_page(self):
         if self.ledger.page_steps:
             PageEditor(self.page).choose("Undo").wait()
-            self.ledger.on_page(self.ledger.page_steps.pop().reversed())
+            self.ledger.undo_on_page()
 
     def undo_in_foundry(self):
         if self.ledger.undoable:
@@ -263,14 +276,13 @@ class Evening:
         """Draws, renames or deletes one obstacle, and returns that as a wish."""
         boxes = [key for key in self.places if values.get(key) is not None]
         if not boxes or self.chance.random() < 0.4:
-            row, column = divmod(len(self.places), 9)
-            x, y = 30 + 100 * column, 30 + 110 * row
-            editor.choose("Box").stroke((x, y), (x + 70, y + 70)).wait()
+            x, y = next(self.free_places)
+            editor.choose(DRAW).stroke((x, y), (x + 70, y + 70)).wait()
             (key,) = wait_until(lambda: editor.stored().keys() - self.places.keys() - values.keys())
             self.places[key] = x + 35, y + 35
             return Wish(key, None, "")
         key = self.chance.choice(boxes)
-        editor.choose("Box", "Select").stroke(self.places[key])
+        editor.choose(DRAW, "Select").stroke(self.places[key])
         expect(editor.field("Name")).to_have_value(values[key])
         if self.chance.random() < 0.3:
             editor.press("Delete").wait()
@@ -278,6 +290,26 @@ class Evening:
         editor.field("Name").fill(name := f"Thing {self.number}")
         editor.press("Enter").wait()
         return Wish(key, values[key], name)
+
+    def _answer(self, editor, values):
+        """Names or rejects a new group of two, and returns that as wishes. The search finds all earlier ones again."""
+        corners = [next(self.free_places) for _ in range(2)]
+        self.found += [thing((x, y, x + 70, y + 70)) for x, y in corners]
+        self.script.answers("find_in_tile_names", lambda: self.found)
+        editor.choose(DRAW, "Select", "Find cover").wait()
+        # An answer that was undone has left its group open.
+        for _ in self.found:
+            if {it.bounds[:2] for it in editor.shapes("lit")} != set(corners):
+                editor.press("g")
+        expect(editor.thumbnails).to_have_count(2)
+        editor.press(answer := self.chance.choice("yjn")).wait()
+        if answer == "n":
+            return []
+        made = wait_until(lambda: editor.stored().keys() - self.places.keys() - values.keys())
+        for key in sorted(made, key=lambda it: editor.stored()[it]["outline"]):
+            self.places[key] = shape_of(editor.stored()[key]["outline"]).centroid.coords[0]
+        assert len(made) == 2
+        return [Wish(key, None, "") for key in made]
 
     def _ask(self, request, answer):
         """Makes a request on the page, and returns whether Foundry asked the GM about it."""
@@ -314,6 +346,8 @@ class Evening:
 WEIGHTS = {
     Evening.edit_on_page: 6,
     Evening.edit_in_foundry: 5,
+    Evening.answer_on_page: 2,
+    Evening.answer_in_foundry: 2,
     Evening.tag_on_page: 2,
     Evening.tag_in_foundry: 1,
     Evening.undo_on_page: 2,
@@ -331,7 +365,7 @@ WEIGHTS = {
 
 @pytest.mark.timeout(900)
 @pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
-def test_nothing_is_lost_reverted_or_doubled_unless_the_gm_asks(seat, visit, tmp_path, seed):
+def test_nothing_is_lost_reverted_or_doubled_unless_the_gm_asks(seat, visit, script, tmp_path, seed):
     (worlds := tmp_path / "FoundryVTT/Data/worlds").mkdir(parents=True)
     walls = [wall(x / 100 - 1, y / 100, x / 100 + 1, y / 100, key) for key, (x, y) in WALLS.items()]
     with Bridge(tmp_path / "data", foundry_data=tmp_path / "FoundryVTT") as bridge:
@@ -339,7 +373,7 @@ def test_nothing_is_lost_reverted_or_doubled_unless_the_gm_asks(seat, visit, tmp
         table = seat(field, bridge=bridge, dnd5e=5 + seed % 2)
         page = visit(f"{bridge.review_url}&tab=scene")
         expect(page.locator(".status.connected")).to_be_visible()
-        evening = Evening(seed, table, page, worlds / table.id)
+        evening = Evening(seed, table, page, worlds / table.id, script)
         actions = evening.chance.sample([*WEIGHTS] * 2, ACTIONS, counts=[*WEIGHTS.values()] * 2)
         actions += Evening.send, Evening.delete_what_was_sent, Evening.reopen, Evening.reload_page
         for evening.number, action in enumerate(actions, 1):

@@ -59,7 +59,7 @@ def test_a_first_evening(computer, program, port, start, browser, visit):
         gm.do("move", "Goblin", [9, 6])
         assert ala.use("Bow", 16).rows == {"Orc": "hit 15"}
         panel = CanvasEditor(gm, "find").wait()
-        found = panel.proposals()
+        found = panel.guesses()
         assert len(found) >= 12
         assert len(computer.processes()) == 2, "the model has a process of its own"
         panel.choose(re.compile("Accept all"))

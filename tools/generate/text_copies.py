@@ -6,6 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from oslona_bridge.basics.fields import NAMES
+from oslona_bridge.finding.candidates import CROWNS, THICK_CANOPY_SQUARES, TRUNK_RADII
 from oslona_bridge.foundry.dimensions import FEET_PER_UNIT
 from oslona_bridge.text import palette
 from oslona_bridge.text.catalogue import LANGUAGES, Words, topics_of
@@ -48,9 +49,14 @@ def palette_script() -> str:
 
 def presets_script() -> str:
     rows = {key: {"degree": NAMES[it.highest_degree], "feet": it.height} for key, it in PRESETS.items()}
+    trunks = {key: {"radius": radius, "crown": CROWNS[key]} for key, radius in TRUNK_RADII.items()}
     return (
         f"/** The most that each preset gives, and its height. */\nexport const PRESETS = {_table(rows)};\n\n"
         f"/** A rock is half as high as it is narrow, up to this. */\nexport const TALLEST_ROCK = {TALLEST_ROCK:g};\n\n"
+        "/** The radius in squares of 5 ft that each trunk is given, and the preset of its crown. */\n"
+        f"export const TRUNKS = {_table(trunks)};\n\n"
+        "/** A tree whose crown is this many squares across has a thick trunk. */\n"
+        f"export const THICK_CANOPY_SQUARES = {THICK_CANOPY_SQUARES:g};\n\n"
         "/** The feet in each unit that a scene may name. */\n"
         f"export const FEET_PER_UNIT = new Map(Object.entries({_json(FEET_PER_UNIT, indent=None)}));\n"
     )

@@ -4,7 +4,6 @@ Each is of a real bridge at work, and those that show proposals need the model.
 """
 
 import json
-import re
 from io import BytesIO
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from PIL import Image
 from playwright.sync_api import Locator, Page, expect
 
 from oslona_bridge.demo import PICTURE_FILE, SCENE_FILE
-from tests.editor.drivers import MODEL_PATIENCE_MS, CanvasEditor
+from tests.editor.drivers import ACCEPT_ALL, MODEL_PATIENCE_MS, CanvasEditor, EditorDriver
 from tests.host.server import Host
 from tests.module.layouts import archer, creature, goblin, orc, scene
 from tests.module.maps import backdrop, upload
@@ -26,6 +25,7 @@ from tests.support.setup_page import install, request_of
 from tools.pictures import IMAGES
 
 WINDOWS_FOLDER = r"C:\Users\GM\AppData\Local\FoundryVTT\Data"
+SEVERAL = 3
 WHOLE_MAP = "#chat, #scene-controls, #players { display: none; } #oslona-editor { right: 8px; }"
 """A style that clears away what would lie over the map's proposals."""
 
@@ -53,7 +53,7 @@ def take_page(folder: Path) -> None:
         _save_page(page, "editor-heights")
 
         press(page, "Find cover")
-        expect(page.locator(".oslona-editor li").first).to_be_visible(timeout=MODEL_PATIENCE_MS)
+        _wait_for_question(EditorDriver(page))
         _save_page(page, "find-page")
 
 
@@ -125,15 +125,20 @@ def _teach(gm: Tab) -> None:
 def _find(gm: Tab) -> None:
     gm.reload().wait_for_status("connected")
     panel = CanvasEditor(gm, "find")
-    accept_all = panel.button(re.compile("Accept all"))
-    expect(accept_all).to_be_visible(timeout=MODEL_PATIENCE_MS)
-    panel.wait()
+    _wait_for_question(panel)
     gm.page.add_style_tag(content=WHOLE_MAP)
     _look_at(gm, 1100, 700, 0.43)
     _save_tab(gm, "module-finding")
-    accept_all.click()
-    expect(accept_all).to_be_hidden()
-    panel.choose("Done")
+    panel.choose(ACCEPT_ALL).wait().choose("Done")
+
+
+def _wait_for_question(panel: EditorDriver) -> None:
+    """Waits until the search has ended, and goes on to the first group that has several thumbnails."""
+    expect(panel.thumbnails.first).to_be_visible(timeout=MODEL_PATIENCE_MS)
+    groups = int(panel.wait().box.locator(".oslona-place").inner_text().split()[-1])
+    for _ in range(groups):
+        if panel.wait().thumbnails.count() < SEVERAL:
+            panel.choose("Skip")
 
 
 def _shade(gm: Tab) -> None:

@@ -7,11 +7,13 @@ from typing import Protocol, TypeVar
 from oslona_bridge.basics.fields import Model
 from oslona_bridge.drafts.draft import Draft
 from oslona_bridge.engine.protocol.finding import (
+    Amend,
     Find,
     FindAt,
     FindInBox,
     FindLike,
     ModelState,
+    Outlines,
     Proposals,
     Search,
     SetUpModel,
@@ -74,6 +76,10 @@ class FindingCalls:
     @call("find.at", by=Caller.PAIRED)
     def outlines_at(self, search: FindAt) -> Job[Proposals]:
         return self._job(self._searches.outlines_at, search)
+
+    @call("find.amend", by=Caller.PAIRED)
+    def amended(self, search: Amend) -> Job[Outlines]:
+        return Job(partial(self._searches.amended, *self._scenes.to_search(search)))
 
     @call("find.box", by=Caller.PAIRED)
     def outline_in(self, search: FindInBox) -> Job[Proposals]:

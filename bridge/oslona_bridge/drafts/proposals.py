@@ -11,7 +11,7 @@ from typing import Annotated, NamedTuple
 from pydantic import Field, ValidationError
 
 from oslona_bridge.basics.errors import UserError, first_problem
-from oslona_bridge.basics.fields import Count, Id, Json
+from oslona_bridge.basics.fields import Count, Id, Json, Text
 from oslona_bridge.drafts.prepared import PreparedScene
 from oslona_bridge.engine.protocol.finding import FindLike, Pointing, Proposal, Search
 from oslona_bridge.engine.scene_check import pictured_storeys
@@ -40,6 +40,8 @@ class KeptProposal(Obstacle):
     """The GM has taken it out of its group."""
     answered: bool | None = None
     """The GM has named it. That may have been in Foundry, whose obstacles the draft does not follow."""
+    guess: Text | None = None
+    """The kind that it was taken for, once its group has been answered."""
     crown: Id | None = None
     """It is the trunk of the tree that has this proposal for its crown."""
 
@@ -64,7 +66,7 @@ def open_groups(scene: PreparedScene) -> int:
     def is_open(key: str, it: KeptProposal) -> bool:
         holder, obstacle = scene.board.holder(holder_id(key)), scene.board.obstacles.get(key)
         is_shown = holder and not holder.hidden and not it.crown
-        return bool(is_shown and not it.answered and (obstacle.guessed if obstacle else not it.rejected))
+        return bool(is_shown and not (it.answered or it.rejected) and (not obstacle or obstacle.guessed))
 
     kept = ((key, KeptProposal.model_validate(it)) for key, it in scene.things["proposals"].items())
     return len({group_of(key, it) for key, it in kept if is_open(key, it)})
@@ -141,8 +143,10 @@ class Additions:
             for proposal in found:
                 if not (keys := _alike(proposal, known)):
                     propose(proposal)
+                elif own := [key for key in keys if key in touched and "crown" not in touched[key]]:
+                    ids.append(own[0])
                 elif isinstance(self._search, FindLike):
-                    for key in (it for it in undecided(keys) if not proposals[it].get("rejected")):
+                    for key in (it for it in undecided(keys) if not proposals[it].keys() & {"rejected", "answered"}):
                         tag = {} if proposal.crown or key in trunks else proposal.tag
                         wanted[key] = proposals[key] | tag | {"group": first_group + proposal.group}
                         ids.append(key)
@@ -185,9 +189,10 @@ def search_noted(scene: PreparedScene, board: Board, search: Search) -> list[Cha
 def unsearched(scene: PreparedScene, board: Board) -> list[NamedStorey]:
     """Returns the storeys whose pictures have not been searched. `board` has the pictures that are known.
 
-    A draft that keeps no note of a search may still have its proposals. Those of a click have `choices`.
+    A draft that keeps no note of a search may still have its proposals, which then belong to no group.
     """
-    found = {key: Obstacle.model_validate(it) for key, it in scene.things["proposals"].items() if not it.get("choices")}
+    proposals = scene.things["proposals"].items()
+    found = {key: Obstacle.model_validate(it) for key, it in proposals if not it.keys() & {"group", "choices", "crown"}}
     return [
         storey
         for storey in pictured_storeys(board, scene.storeys, scene.source)

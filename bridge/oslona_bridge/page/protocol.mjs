@@ -2,7 +2,7 @@
 
 export * from "./portable/protocol.mjs";
 
-/** @import { Adventure, Cancel, CoverMap, Dragged, Find, FindAt, FindInBox, FindLike, Frame, GoOn, GroundLabel, Length, MapCall, Model, ModelState, Move, NamedStorey, Override, Phrase, PlacedPicture, Plan, PlanCall, Preparation, Proposals, Question, Rise, Roll, Search, SeenObstacle, SendToFoundry, Sent, SetUpModel, Settings, SideView, Step, StoreyName } from "./portable/protocol.mjs" */
+/** @import { Adventure, Amend, Cancel, CoverMap, Dragged, Find, FindAt, FindInBox, FindLike, Frame, GoOn, GroundLabel, Length, MapCall, Model, ModelState, Move, NamedStorey, Outlines, Override, Phrase, PlacedPicture, Plan, PlanCall, Preparation, Proposals, Question, Rise, Roll, Search, SeenObstacle, SendToFoundry, Sent, SetUpModel, Settings, SideView, Step, StoreyName } from "./portable/protocol.mjs" */
 
 /**
  * Each call's parameters and result.
@@ -35,6 +35,7 @@ export * from "./portable/protocol.mjs";
  *   "export": [Export, Blob],
  *   "export.scene": [OneId, Blob],
  *   "find": [Find, Proposals],
+ *   "find.amend": [Amend, Outlines],
  *   "find.at": [FindAt, Proposals],
  *   "find.box": [FindInBox, Proposals],
  *   "find.like": [FindLike, Proposals],

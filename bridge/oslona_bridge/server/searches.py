@@ -122,6 +122,10 @@ class Searches:
         storey = await self._storey(board, call)
         return await _listed(storey, await self._finder.outlines_at(storey, call.point))
 
+    async def amended(self, board: Board, call: wire.Amend, _: Report) -> wire.Outlines:
+        storey = await self._storey(board, call)
+        return wire.Outlines(outlines=await self._finder.amended(storey, call.outline, call.point, adds=call.adds))
+
     async def outline_in(self, board: Board, call: wire.FindInBox, _: Report) -> wire.Proposals:
         storey = await self._storey(board, call)
         return await _listed(storey, [await self._finder.outline_in(storey, Bounds(*call.box))])

@@ -26,10 +26,11 @@ export function lendInput(editor, close, signal) {
   const isOnBoard = (/** @type {Event} */ event) => event.target === /** @type {unknown} */ (canvas.app?.view);
   let isPressed = false;
   /** @type {(action: "press" | "move" | "release", event: PointerEvent) => void} */
-  const pass = (action, { clientX, clientY, shiftKey }) => {
+  const pass = (action, { clientX, clientY, shiftKey, altKey }) => {
     const { x, y } = canvas.canvasCoordinatesFromClient({ x: clientX, y: clientY });
     if (action !== "move") isPressed = action === "press";
-    editor.pointer[action]([x, y], shiftKey);
+    if (action === "release") editor.pointer.release([x, y], shiftKey, altKey);
+    else editor.pointer[action]([x, y], shiftKey);
     editor.changed();
   };
 

@@ -33,10 +33,10 @@ export function changeOf(collection, id, thing, fields) {
  * @param {Change[]} changes  They neither make nor remove anything.
  */
 export function merged(changes) {
-  return [...Map.groupBy(changes, ({ id }) => id)].flatMap(([id, own]) => {
+  return [...Map.groupBy(changes, it => `${it.collection} ${it.id}`).values()].flatMap(own => {
     const before = Object.assign({}, ...own.map(it => it.before).reverse());
     const after = Object.assign({}, ...own.map(it => it.after));
-    return changeOf(/** @type {"obstacles"} */ (own[0].collection), id, before, after);
+    return changeOf(/** @type {"obstacles"} */ (own[0].collection), own[0].id, before, after);
   });
 }
 

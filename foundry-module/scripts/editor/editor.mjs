@@ -5,8 +5,11 @@
 
 import { memoised } from "../portable/views.mjs";
 import { t } from "../portable/words.mjs";
-import { acceptance, inTenths, Items, newId, reshaping, update, without } from "./items.mjs";
-import { convertedHeights, isGround, isSlope } from "./kinds.mjs";
+import { acceptance, naming, rejection, revision } from "./decisions.mjs";
+import { NAMED } from "./fields.mjs";
+import { Groups } from "./groups.mjs";
+import { inTenths, Items, newId, reshaping, update, without } from "./items.mjs";
+import { asKind, convertedHeights, isGround, isSlope, kindOf, KINDS, UNNAMED } from "./kinds.mjs";
 import { BOOKKEEPING } from "./obstacles.mjs";
 import { isTangled, middleOf, shifted } from "./outlines.mjs";
 import { Pointer, turnedAbout } from "./pointer.mjs";
@@ -63,6 +66,8 @@ export class Editor {
   threshold = 0;
   /** Whether the surest proposal is selected by itself after each decision. */
   isStepping = false;
+  /** @type {"add" | "take" | undefined} What a click with no key held does to the selected outline. */
+  amending;
   /** @type {number | undefined} The chosen corner of the only selected outline. */
   corner;
   /** @type {{text: string, retry?: () => unknown} | undefined} What came of the last thing that the GM asked for. */
@@ -71,9 +76,10 @@ export class Editor {
   #drawn = { shapes: { preset: "furniture" }, woods: { preset: "foliage" } };
   /** @type {Set<string>} */
   #selectedIds = new Set();
-  #offered = memoised((/** @type {Item[]} */ proposals, /** @type {number} */ least) =>
-    proposals.filter(({ fields }) => fields.confidence >= least || fields.choices?.length),
+  #offered = memoised((/** @type {Item[]} */ proposals, /** @type {number} */ threshold) =>
+    proposals.filter(it => !this.isHeldBack(it, threshold)),
   );
+  #offeredThings = memoised((/** @type {Item[]} */ offered) => offered.filter(it => this.items.partsOf(it)[0] === it));
   #selection = memoised((/** @type {Set<string>} */ ids, /** @type {Item[][]} */ ...lists) =>
     lists.flat().filter(({ id }) => ids.has(id)),
   );
@@ -84,15 +90,38 @@ export class Editor {
     this.items = new Items(adapter, () => this.changed());
     this.pointer = new Pointer(this);
     this.searches = new Searches(this);
+    this.groups = new Groups(this);
   }
 
-  /** The proposals that reach the threshold, the surest first. A clicked outline always reaches it. */
+  /** The proposals that reach the threshold, the surest first. */
   get offered() {
     return this.#offered(this.items.proposals, this.threshold);
   }
 
+  /** The same, with each tree there as its crown alone. */
+  get offeredThings() {
+    return this.#offeredThings(this.offered);
+  }
+
+  /** Those of them that have a kind, and so can be accepted. */
+  get acceptable() {
+    return this.offeredThings.filter(({ fields }) => kindOf(fields) !== UNNAMED);
+  }
+
+  /** @type {(item: Item, threshold: number) => boolean} What the GM has clicked or decided never is. */
+  isHeldBack(item, threshold) {
+    const [{ isProposal, fields }] = this.items.partsOf(item);
+    return isProposal && fields.confidence < threshold && !fields.choices?.length && !fields.rejected;
+  }
+
   get selection() {
     return this.#selection(this.#selectedIds, this.offered, this.items.obstacles);
+  }
+
+  /** The outline that further clicks add to or take from. */
+  get amendable() {
+    const [only, ...others] = this.selection;
+    return only?.outline.length > 2 && !others.length ? only : undefined;
   }
 
   get draws() {
@@ -110,8 +139,9 @@ export class Editor {
 
   /** Is called after anything that may have changed what is shown. */
   changed() {
-    const [surest] = this.offered;
+    const [surest] = this.offeredThings;
     this.isStepping &&= !!surest;
+    if (!this.amendable) this.amending = undefined;
     if (this.corner !== undefined && !this.selection[0]?.outline[this.corner]) this.corner = undefined;
     if (this.isStepping && !this.#selectedIds.has(surest.id)) this.show(surest, true);
     this.adapter.redraw();
@@ -135,6 +165,14 @@ export class Editor {
   /** @param {string[]} ids */
   select(ids) {
     [this.#selectedIds, this.corner, this.isStepping] = [new Set(ids), undefined, false];
+    this.amending = undefined;
+  }
+
+  /** @param {"add" | "take"} way  Clicks change the selected outline in this way, or cease to. */
+  toggleAmending(way) {
+    const wanted = this.amending === way ? undefined : way;
+    if (this.tool !== "click") this.choose("click");
+    this.amending = wanted;
   }
 
   /** @param {Item} item  It is selected, and brought into view. */
@@ -145,18 +183,33 @@ export class Editor {
     this.adapter.reveal(middleOf(item.outline));
   }
 
-  /** @param {Item[]} [items] */
+  /** @param {Item[]} [items]  What is unnamed stays a proposal. */
   accept(items) {
-    this.#editEach(items, acceptance);
+    const isUnnamed = (/** @type {Item} */ { isProposal, fields }) => isProposal && kindOf(fields) === UNNAMED;
+    const leavesSome = (items ?? this.selection).some(isUnnamed);
+    this.#editThings(items, it => (isUnnamed(it) ? [] : acceptance(this.items, it)));
+    if (leavesSome) this.message = { text: t("Outlining.needsKind") };
   }
 
   /** @param {Item[]} [items] */
   reject(items) {
-    this.#editEach(items, item => this.items.rejection(item));
+    this.#editThings(items, it => rejection(this.items, it));
   }
 
   rejectAll() {
     this.#edit(() => this.items.clearance());
+  }
+
+  /** @type {(kind: string, items?: Item[], accepts?: boolean) => void} Gives these a kind, or else what is drawn next. */
+  setKind(kind, items = this.selection, accepts = false) {
+    if (this.draws) this.setFields(({ fields }) => asKind(kind, fields, this.adapter.read()));
+    else if (KINDS.ground.includes(kind) && items.some(({ outline }) => outline.length < 3))
+      this.message = { text: t("Outlining.lineIsNoGround") };
+    else this.#editThings(items, it => naming(this.items, it, kind, { accepts }));
+  }
+
+  confirm() {
+    this.setFields(() => NAMED);
   }
 
   /** @param {(subject: Subject) => Fields} newFields  If it throws for any, none changes, and the GM is told why. */
@@ -164,9 +217,7 @@ export class Editor {
     try {
       const fields = (this.draws ? this.subjects : items).map(it => ({ ...it.fields, ...newFields(it) }));
       if (this.draws) this.#drawn[this.#drawing] = without(fields[0]);
-      else if (items.some(({ outline }, index) => isGround(fields[index]) && outline.length < 3))
-        throw new Error(t("Outlining.lineIsNoGround"));
-      this.#editEach(items, item => update(item, newFields(item)));
+      this.editEach(this.#withoutTrunks(items), item => revision(this.items, item, newFields(item)));
     } catch (error) {
       this.message = { text: /** @type {Error} */ (error).message };
     }
@@ -175,7 +226,7 @@ export class Editor {
   /** @param {(subject: Subject) => Fields} newFields  A run of these is one step of undo. */
   adjust(newFields) {
     if (this.draws) return this.setFields(newFields);
-    const changesNow = () => this.selection.flatMap(item => update(item, newFields(item)));
+    const changesNow = () => this.#withoutTrunks(this.selection).flatMap(it => revision(this.items, it, newFields(it)));
     this.items.editInRun(changesNow, run => this.#edit(run));
   }
 
@@ -200,7 +251,7 @@ export class Editor {
 
   /** Makes each selected ramp or flight of stairs run from its next side. */
   turnSlopes() {
-    this.#editEach(this.selection, item => {
+    this.editEach(this.selection, item => {
       if (!isSlope(item.fields)) return [];
       const outline = inTenths(withSlopeTurned(item.fields, item.outline));
       return update(item, { outline, frame: item.holder.frame, direction: null });
@@ -210,13 +261,22 @@ export class Editor {
 
   /** @param {(item: Item) => Outline} outlineOf */
   move(outlineOf, items = this.selection) {
-    this.#editEach(items, item => reshaping(item, outlineOf(item)));
+    const ids = new Set(items.map(({ id }) => id));
+    this.editEach(items, item => {
+      const outline = outlineOf(item);
+      return [...reshaping(item, outline), ...this.#trunkFollowing(item, outline, ids)];
+    });
   }
 
   /** @type {(item: Item, outline: Outline) => void} An outline that came tangled may be mended a corner at a time. */
   reshape(item, outline) {
     if (isTangled(inTenths(outline)) && !isTangled(item.outline)) this.message = { text: t("Outlining.wouldTangle") };
-    else this.move(() => outline, [item]);
+    else this.editEach([item], it => reshaping(it, outline));
+  }
+
+  /** @type {(item: Item, choices: Outline[]) => void} Gives it the outlines that a further click has given. */
+  amend(item, choices) {
+    this.editEach([item], it => this.items.amendment(it, choices));
   }
 
   /** @type {(across: number, down: number) => void} Moves the chosen corner, or else the selection, by spaces. */
@@ -245,10 +305,10 @@ export class Editor {
 
   /** Gives a clicked object the next of its outlines, or with a step of -1 the one before. */
   cycle(step = 1) {
-    this.#editEach(this.selection, item => {
+    this.editEach(this.selection, item => {
       const { outlines, index } = this.items.choicesOf(item);
       const next = outlines.at((index + step) % outlines.length);
-      return next ? reshaping(item, next, outlines) : [];
+      return next ? [...reshaping(item, next, outlines), ...this.#trunkFollowing(item, next, this.#selectedIds)] : [];
     });
   }
 
@@ -285,7 +345,7 @@ export class Editor {
   retrace(direction) {
     this.pointer.reset();
     this.corner = undefined;
-    this.#report(this.items.retrace(direction));
+    this.#report(this.groups.follow(this.items.retrace(direction)));
   }
 
   #copied() {
@@ -293,14 +353,42 @@ export class Editor {
     return { items: this.selection, grid, floor: storey.elevation };
   }
 
+  /** @param {Item[]} items  Leaves out the trunks whose crowns are among them. */
+  #withoutTrunks(items) {
+    const all = new Set(items);
+    return items.filter(item => this.items.partsOf(item)[0] === item || !all.has(this.items.partsOf(item)[0]));
+  }
+
+  /** @type {(crown: Item, outline: Outline, moving: Set<string>) => Change[]} Takes a trunk along, unless it moves too. */
+  #trunkFollowing(crown, outline, moving) {
+    const [, trunk] = this.items.partsOf(crown);
+    if (!trunk || moving.has(trunk.id)) return [];
+    const [from, to] = [crown.outline, outline].map(middleOf);
+    return reshaping(trunk, shifted(trunk.outline, to[0] - from[0], to[1] - from[1]));
+  }
+
   /**
-   * An edit may have to wait for an undo, so each item is taken as it is by then, and so is the one whose turn it is.
-   * @param {Item[] | undefined} items  The selection, unless they are given.
+   * Makes one step of undo. It may have to wait for an undo, so each item is taken as it is by then.
+   * @param {Item[]} items
    * @param {(item: Item) => Change[]} changesOf
    */
-  #editEach(items, changesOf) {
+  editEach(items, changesOf) {
+    this.#edit(() => this.#asTheyAre(items).flatMap(changesOf));
+  }
+
+  /**
+   * Does the same for whole things. One by one, it is about the thing whose turn it is by then.
+   * @param {Item[] | undefined} items  The selection, unless they are given.
+   * @param {(thing: Item) => Change[]} changesOf
+   */
+  #editThings(items, changesOf) {
     const chosen = items ?? (this.isStepping ? undefined : this.selection);
-    this.#edit(() => (chosen ?? this.selection).flatMap(({ id }) => this.items.byId.get(id) ?? []).flatMap(changesOf));
+    this.#edit(() => this.items.thingsOf(this.#asTheyAre(chosen ?? this.selection)).flatMap(changesOf));
+  }
+
+  /** @param {Item[]} items */
+  #asTheyAre(items) {
+    return items.flatMap(({ id }) => this.items.byId.get(id) ?? []);
   }
 
   /** @param {() => Change[]} changesNow  They can be tried again if the scene refuses them. */

@@ -1,21 +1,9 @@
-/** What the GM can say of an outline: which fields it has, what each shows, and what an entry in one changes. */
+/** What the GM can say of an outline besides its kind: its fields, what each shows, and what an entry in one changes. */
 
 import { degreeOptions } from "../portable/terms.mjs";
 import { numeral, t } from "../portable/words.mjs";
 import { degreeOf } from "./items.mjs";
-import {
-  asKind,
-  inHundredths,
-  inUnits,
-  isGround,
-  isSlope,
-  isWoods,
-  kindName,
-  kindOf,
-  KINDS,
-  ownHeightOf,
-  usualHeightOf,
-} from "./kinds.mjs";
+import { inHundredths, inUnits, isGround, isSlope, isWoods, kindOf, ownHeightOf, usualHeightOf } from "./kinds.mjs";
 
 /** @import { select } from "../portable/views.mjs" */
 /** @import { Fields } from "./changes.mjs" */
@@ -30,7 +18,7 @@ import {
  * @property {(fields: Fields, scene: EditedScene) => string} valueOf
  * @property {(value: string, fields: Fields, scene: EditedScene) => Fields} set  Returns the fields that give an outline
  *   this value. It throws a sentence for the GM if there are none.
- * @property {(tool: string) => Parameters<typeof select>[1]} [options]  With none, it is typed.
+ * @property {() => Parameters<typeof select>[1]} [options]  With none, it is typed.
  * @property {(subject: Subject, scene: EditedScene) => string} [placeholderOf]
  * @property {(subject: Subject, scene: EditedScene, notches: number, isFine: boolean) => Fields} [scrolled]  Only a
  *   height has this.
@@ -46,15 +34,6 @@ export const NAMED = { guessed: null };
 
 /** @type {Record<string, Field>} */
 export const FIELDS = {
-  kind: {
-    valueOf: kindOf,
-    set: (kind, fields, scene) => ({ ...asKind(kind, fields, scene), ...NAMED }),
-    options: tool =>
-      Object.entries(tool === "woods" ? { woods: KINDS.woods } : KINDS).map(([group, kinds]) => ({
-        label: t(`Outlining.group.${group}`),
-        options: kinds.map(kind => [kind, kindName(kind)]),
-      })),
-  },
   height: {
     isFor: fields => !isGround(fields),
     valueOf: (fields, scene) => numeral(ownHeightOf(fields, scene)),
@@ -89,6 +68,9 @@ export const FIELDS = {
   },
   name: { valueOf: ({ name }) => name ?? "", set: name => ({ name: name.trim() || null }) },
 };
+
+/** @type {(fields: Fields) => Field} The height that one number stands for. Of a slope, that is its far end's. */
+export const mainHeightOf = fields => (isSlope(fields) ? FIELDS.to : isGround(fields) ? FIELDS.ground : FIELDS.height);
 
 /** @type {(key: "ground" | "groundTo", isFor: Field["isFor"]) => Field} */
 function groundField(key, isFor) {

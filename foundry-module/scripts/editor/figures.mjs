@@ -4,12 +4,13 @@ import { DEGREES } from "../portable/palette.mjs";
 import { memoised } from "../portable/views.mjs";
 import { t } from "../portable/words.mjs";
 import { degreeOf } from "./items.mjs";
-import { isGround, isSlope, isWoods } from "./kinds.mjs";
+import { isGround, isSlope, isWoods, kindOf, UNNAMED } from "./kinds.mjs";
 import { captionOf, labeller, labelOf } from "./labels.mjs";
-import { circleAround, isTangled } from "./outlines.mjs";
+import { circleAround, distance, isTangled, middleOf } from "./outlines.mjs";
 import { arrowOf } from "./slopes.mjs";
 
 /** @import { Adapter, Editor } from "./editor.mjs" */
+/** @import { Group } from "./groups.mjs" */
 /** @import { Item } from "./items.mjs" */
 /** @import { Outline } from "./outlines.mjs" */
 /** @import { Handle } from "./pointer.mjs" */
@@ -29,6 +30,8 @@ import { arrowOf } from "./slopes.mjs";
 
 /** No degree of cover has this colour, because a proposal gives none. The style sheet repeats it. */
 const PROPOSED = "#3ee6ff";
+/** The things that the GM is asked about are lit in this, which few maps have. The style sheet repeats it too. */
+const LIT = "#ff2bd6";
 const [WHITE, BLACK, TANGLED] = ["#ffffff", "#000000", "#f0501e"];
 const [GROUND, WOODS] = ["#ffb0e6", "#6fe07a"];
 /** An arrow is at most this many spaces long. */
@@ -47,7 +50,7 @@ export const surenessOf = ({ fields }) => t("Outlining.confidence", { percent: M
  * @param {Editor} editor
  * @returns {Figure[][]}
  */
-export function layersOf({ items, offered, selection, pointer, corner, draws, adapter }) {
+export function layersOf({ items, offered, selection, pointer, corner, draws, groups, adapter }) {
   const { drag, handles, gesture, at, isBusy } = pointer;
   const { items: held = [], outlines = [], handle } = drag ?? {};
   const dragged = outlines.map((points, index) => {
@@ -56,7 +59,7 @@ export function layersOf({ items, offered, selection, pointer, corner, draws, ad
   });
   const drawn = gesture.preview.map(points => ({ ...PREVIEW, points }));
   const trail = gesture.trail ? [{ role: "trail", colour: WOODS, opacity: 0.45, ...gesture.trail }] : [];
-  const resting = restingFigures(items.obstacles, items.proposals, offered, selection);
+  const resting = restingFigures(items.obstacles, items.proposals, offered, selection, groups.current);
   const selected = dragged.length ? dragged : selectedFigures(selection);
   const labels = [...restingLabels(resting, adapter), ...(dragged.length ? [] : selectedLabels(selected, adapter))];
   const named = !draws && !isBusy && ((at && pointer.itemAt(at)) ?? (selection.length === 1 && selection[0]));
@@ -66,7 +69,13 @@ export function layersOf({ items, offered, selection, pointer, corner, draws, ad
     resting,
     selected,
     [...restingArrows(resting, size), ...selectedArrows(selected, size), ...labels],
-    [...trail, ...drawn, ...handleFigures(handles, corner, pixelSize), ...beneath],
+    [
+      ...trail,
+      ...drawn,
+      ...handleFigures(handles, corner, pixelSize),
+      ...ringAround(groups.pointed, pixelSize),
+      ...beneath,
+    ],
   ];
 }
 
@@ -79,29 +88,37 @@ function arrowsOf(figures, space) {
 }
 const [restingArrows, selectedArrows] = [memoised(arrowsOf), memoised(arrowsOf)];
 
-/** @type {(obstacles: Item[], proposals: Item[], offered: Item[], selection: Item[]) => Figure[]} */
-const restingFigures = memoised((obstacles, proposals, offered, selection) => {
-  const [selected, shown] = [new Set(selection), new Set([...obstacles, ...offered])];
-  const resting = [...obstacles, ...proposals.toReversed()].filter(item => !selected.has(item));
-  return sameList(resting.length, ...resting.map(item => figureOf(item, shown.has(item) ? "" : "held")));
+/** @type {(obstacles: Item[], proposals: Item[], offered: Item[], selection: Item[], group?: Group) => Figure[]} */
+const restingFigures = memoised((obstacles, proposals, offered, selection, group) => {
+  const [selected, shown, lit] = [new Set(selection), new Set([...obstacles, ...offered]), new Set(group?.things)];
+  // What is lit lies on top, and is shown even if it has been rejected.
+  const others = [...obstacles, ...proposals.toReversed()].filter(item => !lit.has(item));
+  const resting = [...others, ...lit].filter(item => !selected.has(item));
+  const stateOf = (/** @type {Item} */ item) => (lit.has(item) ? "lit" : shown.has(item) ? "" : "held");
+  return sameList(resting.length, ...resting.map(item => figureOf(item, stateOf(item))));
 });
 /** @type {(length: number, ...figures: Figure[]) => Figure[]} Editing the selection leaves the rest the same list. */
 const sameList = memoised((length, ...figures) => figures.slice(0, length));
 const selectedFigures = memoised((/** @type {Item[]} */ items) => items.map(item => figureOf(item, "selected")));
 
-/** @type {(item: Item, state: "" | "selected" | "held") => Figure} The surer a proposal is, the stronger its fill. */
+/** @type {(item: Item, state: "" | "selected" | "held" | "lit") => Figure} The surer a proposal is, the stronger its fill. */
 function figureOf(item, state) {
-  const role = `${item.isProposal ? "proposal" : "obstacle"} ${state}`.trim();
+  const { fields, isProposal } = item;
+  const isUnnamed = kindOf(fields) === UNNAMED;
+  const standing = !isProposal ? "obstacle" : fields.rejected ? "rejected" : "proposal";
+  const role = [standing, isUnnamed && "unnamed", state].filter(Boolean).join(" ");
   const known = figuresByItem.get(item);
   if (known?.role === role) return known;
-  const { fields } = item;
   const [own, fill] = isGround(fields)
     ? [GROUND, 0]
     : isWoods(fields)
       ? [WOODS, 0.12]
       : [DEGREES[degreeOf(fields)].colour, 0.25];
-  const body = { opacity: fill * (fields.confidence ?? 1), casing: state ? WHITE : BLACK };
-  const colour = item.isProposal ? PROPOSED : own;
+  const body = {
+    opacity: isUnnamed || fields.rejected ? 0 : fill * (fields.confidence ?? 1),
+    casing: state ? WHITE : BLACK,
+  };
+  const colour = state === "lit" ? LIT : isProposal ? PROPOSED : own;
   const figure = { role, id: item.id, item, points: item.outline, colour, ...(state !== "held" && body) };
   figuresByItem.set(item, figure);
   return figure;
@@ -115,6 +132,14 @@ const handleFigures = memoised((handles, corner, pixelSize) =>
     return { role: `grip ${role}`, points, colour, opacity: role === "turn" ? 0 : 1, casing: BLACK };
   }),
 );
+
+/** @type {(item: Item | undefined, pixelSize: number) => Figure[]} */
+const ringAround = memoised((item, pixelSize) => {
+  if (!item) return [];
+  const middle = middleOf(item.outline);
+  const radius = Math.max(...item.outline.map(it => distance(it, middle))) + 14 * pixelSize;
+  return [{ role: "ring", points: circleAround(middle, radius, 48), colour: WHITE, opacity: 0.25, casing: BLACK }];
+});
 
 /** @type {(item: Item | false | undefined, pixelSize: number, adapter: Adapter) => Figure[]} */
 const labelBeneath = memoised((item, pixelSize, adapter) => {

@@ -5,7 +5,8 @@
 
 import { PRESETS } from "../portable/presets.mjs";
 import { changeOf, merged } from "./changes.mjs";
-import { BOOKKEEPING, holderId, reframed } from "./obstacles.mjs";
+import { kindOf, TREE } from "./kinds.mjs";
+import { holderId, reframed } from "./obstacles.mjs";
 import { boxOf } from "./outlines.mjs";
 import { isOnStorey, storeyFields } from "./storeys.mjs";
 
@@ -41,8 +42,14 @@ export class Items {
   obstacles = [];
   /** @type {Item[]} Those that await a decision, the surest first. */
   proposals = [];
+  /** @type {Item[]} All that searches have found, decided or not, the surest first. A tree is there as its crown. */
+  found = [];
   /** @type {Item[]} */
   #rejected = [];
+  /** @type {Map<string, Item>} By the ids of their crowns. */
+  #trunks = new Map();
+  /** @type {Map<string, Fields[]>} The `choices` and the `frame` of each further click on an item, the latest first. */
+  #amendments = new Map();
   /** @type {Map<string, Fields>} All the scene's proposals, whether they are decided or not. */
   #proposed = new Map();
   /** @type {Set<Change[]>} The edits that the scene has yet to store. */
@@ -85,7 +92,34 @@ export class Items {
     this.#rejected = here.filter(it => it.isProposal && it.fields.rejected);
     this.proposals = here.filter(it => it.isProposal && !it.fields.rejected);
     this.proposals.sort((one, other) => other.fields.confidence - one.fields.confidence);
+    const notesOf = (/** @type {Item} */ item) => this.proposalOf(item) ?? {};
+    const { trunks = [], things = [] } = Object.groupBy(here, it => (notesOf(it).crown ? "trunks" : "things"));
+    this.#trunks = new Map(trunks.map(it => [notesOf(it).crown, it]));
+    this.found = things.filter(it => this.proposalOf(it));
+    this.found.sort((one, other) => notesOf(other).confidence - notesOf(one).confidence);
     this.onChange();
+  }
+
+  /** @param {Item} item  An obstacle that was accepted still has its proposal. */
+  proposalOf({ id }) {
+    return this.#proposed.get(id);
+  }
+
+  /** @type {(item: Item) => Item[]} Returns the crown and the trunk of the tree that an item is part of, or else itself. */
+  partsOf(item) {
+    const thing = this.byId.get(this.proposalOf(item)?.crown) ?? item;
+    const trunk = this.#trunks.get(thing.id);
+    return trunk ? [thing, trunk] : [item];
+  }
+
+  /** @param {Item[]} items  Returns them with each tree there once, as its crown. */
+  thingsOf(items) {
+    return [...new Set(items.map(it => this.partsOf(it)[0]))];
+  }
+
+  /** @param {Item} item  A crown stands for its tree. */
+  kindOf({ id, fields }) {
+    return this.#trunks.has(id) ? TREE : kindOf(fields);
   }
 
   /**
@@ -147,11 +181,19 @@ export class Items {
    * @param {Item} item
    */
   choicesOf({ id, holder, outline }) {
-    const { choices, frame } = this.#proposed.get(id) ?? {};
-    /** @type {Outline[]} */
-    const outlines = (choices ?? []).map((/** @type {Outline} */ it) => inTenths(reframed(it, frame, holder.frame)));
-    const index = outlines.map(String).indexOf(String(inTenths(outline)));
-    return { outlines: index < 0 ? [] : outlines, index };
+    for (const { choices = [], frame } of [...(this.#amendments.get(id) ?? []), this.#proposed.get(id) ?? {}]) {
+      /** @type {Outline[]} */
+      const outlines = choices.map((/** @type {Outline} */ it) => inTenths(reframed(it, frame, holder.frame)));
+      const index = outlines.map(String).indexOf(String(inTenths(outline)));
+      if (index >= 0) return { outlines, index };
+    }
+    return { outlines: [], index: -1 };
+  }
+
+  /** @type {(item: Item, choices: Outline[]) => Change[]} Gives it the first of the outlines that a further click gave. */
+  amendment(item, choices) {
+    this.#amendments.set(item.id, [{ choices, frame: item.holder.frame }, ...(this.#amendments.get(item.id) ?? [])]);
+    return reshaping(item, choices[0], choices);
   }
 
   /** @type {(id: string, fields: Fields, outline: Outline) => Change[]} Makes an obstacle on this storey. */
@@ -159,13 +201,6 @@ export class Items {
     const { storey, storeys, holderOf } = this.adapter.read();
     const place = { outline: inTenths(outline), frame: holderOf("")?.frame, ...storeyFields(storey, storeys) };
     return changeOf("obstacles", id, undefined, without({ ...fields, ...place }));
-  }
-
-  /** @type {(item: Item) => Change[]} Removes an obstacle or a proposal, so that no search brings it back. */
-  rejection({ id, isProposal, fields }) {
-    const proposal = this.#proposed.get(id);
-    const removal = isProposal ? [] : changeOf("obstacles", id, fields, null);
-    return proposal ? [...removal, ...changeOf("proposals", id, proposal, { rejected: true })] : removal;
   }
 
   /** Drops the storey's proposals and rejections, so that another search starts afresh. */
@@ -177,10 +212,6 @@ export class Items {
 /** @type {(item: Item, fields: Fields | null) => Change[]} */
 export const update = (item, fields) =>
   changeOf(item.isProposal ? "proposals" : "obstacles", item.id, item.fields, fields);
-
-/** @type {(item: Item) => Change[]} */
-export const acceptance = ({ id, isProposal, fields }) =>
-  isProposal ? changeOf("obstacles", id, undefined, without(fields, ...BOOKKEEPING)) : [];
 
 /** @type {(item: Item, outline: Outline, choices?: Outline[]) => Change[]} An outline is stored with its frame. */
 export function reshaping(item, outline, choices = [outline]) {

@@ -2,6 +2,7 @@
 
 import { isSlope } from "./kinds.mjs";
 import { TURN_DEGREES } from "./pointer.mjs";
+import { KEYS, questionKeys } from "./question.mjs";
 
 /** @import { Editor } from "./editor.mjs" */
 
@@ -25,7 +26,7 @@ export function takeKey(editor, event, close) {
   const focused = event.target instanceof Element ? event.target : document.body;
   if (event.altKey || OWN_KEYS.some(([elements, keys]) => focused.closest(elements) && keys.test(key))) return false;
   if (/^[\d-]$/.test(key) && editor.selection.length && !editor.pointer.isBusy) return startTypingHeight();
-  const action = actionFor(editor, key, event.shiftKey) ?? (key === "escape" && close);
+  const action = actionFor(editor, key, event) ?? (key === "escape" && close);
   if (!action) return false;
   event.preventDefault();
   action();
@@ -42,9 +43,9 @@ function startTypingHeight() {
   return fields.length > 0;
 }
 
-/** @type {(editor: Editor, key: string, isShifted: boolean) => (() => unknown) | undefined} */
-function actionFor(editor, key, isShifted) {
-  const { pointer, selection } = editor;
+/** @type {(editor: Editor, key: string, event: KeyboardEvent) => (() => unknown) | undefined} */
+function actionFor(editor, key, event) {
+  const [{ pointer, selection, groups }, isShifted] = [editor, event.shiftKey];
   const [arrow, spaces, sign] = [ARROWS[key], isShifted ? 1 : 0.1, isShifted ? -1 : 1];
   if (key === "backspace") key = "delete";
   const whileBusy = {
@@ -55,7 +56,7 @@ function actionFor(editor, key, isShifted) {
   const onSelection = {
     enter: () => editor.accept(),
     delete: () => editor.remove(),
-    escape: () => editor.select([]),
+    escape: () => (editor.amending ? editor.toggleAmending(editor.amending) : editor.select([])),
     c: () => editor.cycle(sign),
     r: () => editor.turn(sign * TURN_DEGREES),
     ...(selection.some(({ fields }) => isSlope(fields)) && { t: () => editor.turnSlopes() }),
@@ -74,6 +75,9 @@ function actionFor(editor, key, isShifted) {
     }),
     // Foundry would delete a token that is still selected under the editor.
     delete: () => {},
+    ...(groups.all.length > 0 && !pointer.isBusy && { [KEYS.back.toLowerCase()]: () => groups.resume() }),
+    ...(groups.asked && questionKeys(editor, groups.asked, event)),
+    ...(groups.strays.length > 0 && { [KEYS.takeOut.toLowerCase()]: () => groups.takeOut() }),
     ...(pointer.isBusy ? whileBusy : selection.length > 0 && onSelection),
   };
   return actions[key];

@@ -15,8 +15,14 @@ import { leastWidthOf } from "./outlines.mjs";
 
 const WOODS = ["foliage", "dense_foliage", "canopy"];
 const GROUNDS = ["ground", "ramp", "stairs", "bridge"];
+/** A tree is two outlines, so it cannot be drawn. What is unnamed gives nothing, and cannot be accepted. */
+export const [TREE, UNNAMED] = ["tree", "unnamed"];
 /** The kinds that can be chosen, by their groups, whose words are under `Outlining.group`. */
-export const KINDS = { things: Object.keys(PRESETS).filter(it => !WOODS.includes(it)), woods: WOODS, ground: GROUNDS };
+export const KINDS = {
+  things: Object.keys(PRESETS).filter(it => !WOODS.includes(it)),
+  woods: [TREE, ...WOODS],
+  ground: GROUNDS,
+};
 
 /** New ground is this high, and so is each of its stairs. */
 const [TERRACE_FEET, STAIR_FEET] = [10, 1];
@@ -36,7 +42,9 @@ export const isWoods = ({ preset }) => WOODS.includes(preset);
 export function kindOf(fields) {
   const { preset, cover, step, deck } = fields;
   if (isGround(fields)) return deck ? "bridge" : !isSlope(fields) ? "ground" : step ? "stairs" : "ramp";
-  return preset === "foliage" && cover === "three_quarters" ? "dense_foliage" : (preset ?? "object");
+  return preset === "foliage" && cover === "three_quarters"
+    ? "dense_foliage"
+    : (preset ?? (cover ? "object" : UNNAMED));
 }
 
 /** @param {string} kind */

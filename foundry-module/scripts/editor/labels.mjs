@@ -23,8 +23,8 @@ const PAN = 64;
 const [MOST_LABELS, MOST_PLACES, LONGEST_NAME] = [60, 12, 24];
 const [PLAIN, GUESSED] = ["#ffffff", "#ffd36b"];
 
-/** @type {(item: Item) => string} */
-export const nameOf = ({ fields }) => fields.name || kindName(kindOf(fields));
+/** @type {(item: Item, kind?: string) => string} */
+export const nameOf = ({ fields }, kind = kindOf(fields)) => fields.name || kindName(kind);
 
 /** @type {(item: Item, scene: EditedScene) => string} Such as "Tent 7 ft", "+10 ft" or "Ramp 0 → 5 ft". A guess asks. */
 export function captionOf(item, scene) {

@@ -47,12 +47,13 @@
  * @property {number} [group]  Like things of one search and storey share it. The lowest matters most.
  * @property {boolean} [stray]  The GM has taken it out of its group.
  * @property {boolean} [answered]  The GM has named it. By this the bridge knows of an answer that was given in Foundry.
+ * @property {string} [guess]  The kind that it was taken for, once its group has been answered.
  * @property {string} [crown]  It is the trunk of the tree that has the proposal of this id for its crown.
  * @typedef {Obstacle & Finding} Proposal  It is accepted while the scene has an obstacle of the same id.
  */
 
 /** The keys that a proposal has, and an obstacle never does. */
-export const BOOKKEEPING = ["confidence", "rejected", "choices", "group", "stray", "answered", "crown"];
+export const BOOKKEEPING = ["confidence", "rejected", "choices", "group", "stray", "answered", "guess", "crown"];
 
 /**
  * @typedef {object} Holder  The scene or the tile that holds an obstacle, as it is now.

@@ -76,10 +76,10 @@ export function middleOf(points) {
 /** @type {(from: Point, to: Point) => Outline} Returns the upright box that has these opposite corners. */
 export const cornersOf = (from, to) => [from, [to[0], from[1]], to, [from[0], to[1]]];
 
-/** @type {(centre: Point, radius: number) => Outline} */
-export function circleAround([x, y], radius) {
-  return Array.from({ length: CIRCLE_CORNERS }, (_, step) => {
-    const angle = (2 * Math.PI * step) / CIRCLE_CORNERS;
+/** @type {(centre: Point, radius: number, corners?: number) => Outline} */
+export function circleAround([x, y], radius, corners = CIRCLE_CORNERS) {
+  return Array.from({ length: corners }, (_, step) => {
+    const angle = (2 * Math.PI * step) / corners;
     return [x + radius * Math.cos(angle), y + radius * Math.sin(angle)];
   });
 }

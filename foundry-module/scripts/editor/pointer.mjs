@@ -88,14 +88,19 @@ export class Pointer {
       drag.outlines = draggedTo(drag, point, isShifted);
   }
 
-  /** @type {(point: Point, isShifted: boolean) => void} */
-  release(point, isShifted) {
+  /** @type {(point: Point, isShifted: boolean, hasAlt?: boolean) => void} */
+  release(point, isShifted, hasAlt = false) {
     this.move(point, isShifted);
     const { drag, editor, gesture } = this;
     this.drag = undefined;
     if (drag) this.#drop(drag);
     else if (gesture.isUnderWay && editor.draws) editor.draw(gesture.release(point));
-    else if (gesture.isUnderWay) this.#pick(point, gesture.release(point)[0], isShifted);
+    else if (gesture.isUnderWay) {
+      const [area] = gesture.release(point);
+      const way = editor.tool === "click" && !area && (hasAlt ? "take" : isShifted ? "add" : editor.amending);
+      if (way) editor.searches.amendAt(point, way === "add");
+      else this.#pick(point, area, isShifted);
+    }
   }
 
   /** @param {Drag} drag */

@@ -21,6 +21,8 @@ export class Searches {
   #canceller = new AbortController();
   /** @type {Promise<unknown> | undefined} Every search that needs the model waits for the same one. */
   #download;
+  /** @type {Promise<unknown>} The clicks so far. A further one builds on their outline. */
+  #clicks = Promise.resolve();
 
   /** @param {Editor} editor */
   constructor(editor) {
@@ -56,7 +58,22 @@ export class Searches {
 
   /** @param {Point} point */
   outlineAt(point) {
-    return this.#select("outline", "find.at", { point });
+    return (this.#clicks = this.#select("outline", "find.at", { point }));
+  }
+
+  /** @type {(point: Point, adds: boolean) => Promise<void>} Adds what is there to the selected outline, or takes it away. */
+  amendAt(point, adds) {
+    const [{ editor }, earlier] = [this, this.#clicks];
+    return (this.#clicks = this.#run("outline", async watcher => {
+      await earlier;
+      const item = editor.amendable;
+      if (!item) return t("Outlining.amend.noOutline");
+      await this.#prepare(watcher);
+      const { outlines } = await editor.adapter.call("find.amend", { outline: item.outline, point, adds }, watcher);
+      // The GM may have undone the outline meanwhile, or changed it by hand.
+      if (String(editor.items.byId.get(item.id)?.outline) !== String(item.outline)) return "";
+      return outlines.length ? editor.amend(item, outlines) : t(`Outlining.amend.${adds ? "noneToAdd" : "noneToTake"}`);
+    }));
   }
 
   /** @param {Outline} area  What fills it is outlined, in place of a selected proposal of the same object. */
@@ -65,12 +82,15 @@ export class Searches {
     const replaced = this.editor.selection.find(
       ({ isProposal, outline }) => isProposal && (holds(area, middleOf(outline)) || holds(outline, middleOf(area))),
     );
-    return this.#select("outline", "find.box", { box: [left, top, right, bottom], replaces: replaced?.id });
+    const params = { box: [left, top, right, bottom], replaces: replaced?.id };
+    return (this.#clicks = this.#select("outline", "find.box", params));
   }
 
-  /** @param {Item} example */
-  findOthersLike({ id, fields: { preset }, outline }) {
-    return this.#select("othersLike", "find.like", { example: { preset, outline } }, [id]);
+  /** @param {Item} item  A tree is known by its crown's outline, and has the preset of its trunk. */
+  findOthersLike(item) {
+    const [thing, trunk = thing] = this.editor.items.partsOf(item);
+    const example = { preset: trunk.fields.preset ?? null, outline: thing.outline };
+    return this.#select("othersLike", "find.like", { example }, [thing.id]);
   }
 
   /** Gives up all that the GM waits for. What has been found already stays. */

@@ -1,6 +1,6 @@
 /** The wheel changes a height, over its field or over the selected ground. Anywhere else it is left to zoom the map. */
 
-import { FIELDS } from "./fields.mjs";
+import { mainHeightOf } from "./fields.mjs";
 import { isGround } from "./kinds.mjs";
 import { holds } from "./outlines.mjs";
 
@@ -17,7 +17,7 @@ export function takeWheel(editor, event, point) {
   const { selection, pointer } = editor;
   const isOverGround = selection.some(({ fields, outline }) => isGround(fields) && holds(outline, point));
   if (!isOverGround || pointer.isBusy) return false;
-  return scrollHeights(editor, event, ({ fields }) => [FIELDS.ground, FIELDS.to].find(it => it.isFor?.(fields)));
+  return scrollHeights(editor, event, ({ fields }) => (isGround(fields) ? mainHeightOf(fields) : undefined));
 }
 
 /**

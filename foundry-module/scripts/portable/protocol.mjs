@@ -43,6 +43,19 @@ export const Code = {
  */
 
 /**
+ * @typedef {object} Amend
+ * @property {string | null} [asker]
+ * @property {string | null} [level]
+ * @property {number} [elevation]
+ * @property {string} scene
+ * @property {number | null} [seq]
+ * @property {boolean} [into_draft]
+ * @property {Array<[number, number]>} outline
+ * @property {[number, number]} point
+ * @property {boolean} adds
+ */
+
+/**
  * @typedef {object} Area
  * @property {string} [kind]
  * @property {boolean} [from_self]
@@ -246,6 +259,11 @@ export const Code = {
  * @property {number} elevation
  * @property {string} name
  * @property {number | null} top
+ */
+
+/**
+ * @typedef {object} Outlines
+ * @property {Array<Array<[number, number]>>} outlines
  */
 
 /**

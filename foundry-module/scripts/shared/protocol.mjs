@@ -2,7 +2,7 @@
 
 export * from "../portable/protocol.mjs";
 
-/** @import { Adventure, Cancel, Change, CoverMap, Dragged, Find, FindAt, FindInBox, FindLike, GoOn, GroundLabel, ItemFacts, Length, MapCall, Model, ModelState, Named, NamedStorey, Override, Phrase, PlacedPicture, Plan, PlanCall, Preparation, Proposals, Question, Rise, Roll, Search, SeenObstacle, SendToFoundry, Sent, SetUpModel, Settings, SideView, Step } from "../portable/protocol.mjs" */
+/** @import { Adventure, Amend, Cancel, Change, CoverMap, Dragged, Find, FindAt, FindInBox, FindLike, GoOn, GroundLabel, ItemFacts, Length, MapCall, Model, ModelState, Named, NamedStorey, Outlines, Override, Phrase, PlacedPicture, Plan, PlanCall, Preparation, Proposals, Question, Rise, Roll, Search, SeenObstacle, SendToFoundry, Sent, SetUpModel, Settings, SideView, Step } from "../portable/protocol.mjs" */
 
 export const PROTOCOL = 1;
 
@@ -21,6 +21,7 @@ export const VERSION = "0.2.0";
  *   "adventure.stop": [Model, null],
  *   "cancel": [Cancel, null],
  *   "find": [Find, Proposals],
+ *   "find.amend": [Amend, Outlines],
  *   "find.at": [FindAt, Proposals],
  *   "find.box": [FindInBox, Proposals],
  *   "find.like": [FindLike, Proposals],

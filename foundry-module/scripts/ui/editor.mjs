@@ -35,11 +35,12 @@ const edited = new Map();
 let open;
 let isDue = false;
 
-/** Starts a search at once, unless one is under way or the last one's proposals still await the GM. */
+/** Starts a search at once, unless one is under way or the last one's proposals or groups still await the GM. */
 export async function findCover() {
   const editor = await openEditor();
   editor?.choose("select");
-  if (editor && !editor.searches.isFinding && !editor.items.proposals.length) editor.searches.find();
+  const awaitsTheGM = editor?.items.proposals.length || editor?.groups.all.some(it => it.isOpen);
+  if (editor && !editor.searches.isFinding && !awaitsTheGM) editor.searches.find();
 }
 
 /** @param {StoreyName} [name]  One of the viewed scene's storeys. The editor opens there, and starts no search. */
@@ -103,7 +104,7 @@ function turnTo(storey, storeys) {
 }
 
 function close() {
-  const count = open?.shown.editor.offered.length;
+  const count = open?.shown.editor.offeredThings.length;
   open?.lending.abort();
   open?.panel.remove();
   open = undefined;

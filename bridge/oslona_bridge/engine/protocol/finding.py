@@ -73,6 +73,19 @@ class FindAt(Pointing):
     point: Pixel
 
 
+class Amend(Search):
+    """A further click, which adds what is at a point to an outline, or takes it away."""
+
+    outline: tuple[Pixel, ...] = Field(min_length=3, max_length=MAX_POINTS)
+    point: Pixel
+    adds: bool
+
+
+class Outlines(Model):
+    outlines: list[tuple[Pixel, ...]]
+    """The likeliest is first. There are none if nothing at the point touches the outline, or nothing would be left."""
+
+
 class FindInBox(Pointing):
     box: tuple[Number, Number, Number, Number]
     """The x and y of one corner, and of the opposite one."""

@@ -99,7 +99,7 @@ export function pointer() {
       map.viewport.follow(
         start,
         (point, { shiftKey }) => pointer.move(point, shiftKey),
-        (point, { shiftKey }) => (point ? pointer.release(point, shiftKey) : pointer.reset()),
+        (point, { shiftKey, altKey }) => (point ? pointer.release(point, shiftKey, altKey) : pointer.reset()),
       );
     },
     pointermove: (/** @type {PointerEvent} */ event) =>
