@@ -61,6 +61,7 @@ def test_proposals_are_decided_in_the_list_and_can_be_retagged_moved_and_reshape
     editor.rows.filter(has_text="Pillar").get_by_label("Reject").click()
     editor.stroke((240, 640), (240, 540)).stroke((280, 580), (320, 600))
     editor.expect_boxes(TABLE, (200, 500, 320, 600), role="proposal").expect_cover()
+    search_tiles(editor).expect_count("proposal", 2)
     editor.stroke((650, 300)).set("Kind", "pillar")
     editor.box.locator("li[aria-current]").get_by_label("Accept").click()
     editor.expect_shot("Three-quarters cover").rows.get_by_text("Furniture").click()

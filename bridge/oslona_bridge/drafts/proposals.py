@@ -4,7 +4,7 @@ A thing is one proposal, whose outline is what the picture shows of it. A tree i
 names the crown.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, NamedTuple
 
@@ -20,6 +20,7 @@ from oslona_bridge.foundry.changes import Change, change_of, make
 from oslona_bridge.foundry.outlines import Obstacle, Outline, holder_id, parts_of, reframed
 from oslona_bridge.foundry.storeys import NamedStorey, stands_on, storey_at, storey_named, storeys_of
 from oslona_bridge.foundry.tagging import new_obstacle
+from oslona_rules.geometry.plane import Bounds
 from oslona_rules.geometry.shapes import Shape, polygon
 
 SAME_OBJECT = 0.5
@@ -44,6 +45,8 @@ class KeptProposal(Obstacle):
     """The kind that it was taken for, once its group has been answered."""
     crown: Id | None = None
     """It is the trunk of the tree that has this proposal for its crown."""
+    origin: Obstacle | None = None
+    """Its outline and frame before the GM changed them. A search knows it by those too."""
 
 
 def checked(changes: Sequence[Change], proposals: Mapping[str, Json]) -> Sequence[Change]:
@@ -90,6 +93,12 @@ class Added(NamedTuple):
     """Those of the things that stand for what was found. A tree's is that of its crown."""
 
 
+class _Outlined(NamedTuple):
+    key: str
+    shape: Shape
+    bounds: Bounds
+
+
 class Additions:
     """Adds the results of one search to a draft's proposals.
 
@@ -108,10 +117,12 @@ class Additions:
         """Returns the changes to make to the draft's proposals, given those and the scene's obstacles as they are."""
         untouched = self._untouched(proposals, obstacles)
         others = {key: it for key, it in proposals.items() if key not in untouched}
-        # What the GM has moved or dropped is also known by the place where it was found.
         touched = {key: it for key, it in self._written.items() if key not in untouched}
-        known = [*self._shapes(others).items(), *self._shapes(touched).items(), *self._shapes(obstacles).items()]
-        replaceable = self._shapes({key: it for key, it in untouched.items() if "crown" not in it})
+        present = [*self._outlines(others), *self._outlines(obstacles)]
+        # What the GM has moved or dropped is also known by the place where it was found.
+        origins = {key: it | it["origin"] for key, it in others.items() if it.get("origin")}
+        known = [*present, *self._outlines(origins | touched)]
+        replaceable = self._outlines({key: it for key, it in untouched.items() if "crown" not in it})
         trunks = {it["crown"]: key for key, it in proposals.items() if it.get("crown")}
         first_group = 1 + max((it.get("group") or 0 for it in others.values()), default=0)
         wanted: dict[str, Json | None] = dict.fromkeys(untouched)
@@ -119,9 +130,8 @@ class Additions:
 
         def propose(proposal: Proposal, **more: object) -> None:
             # A thing keeps its id from one result to the next, so that the GM's selection and undo still find it.
-            alike = (it for it in _alike(proposal, replaceable.items()) if holder_id(it) == (proposal.tile or ""))
-            if old := next(alike, None):
-                del replaceable[old]
+            free = (key for key in _alike(proposal, replaceable) if wanted[key] is None)
+            old = next((key for key in free if holder_id(key) == (proposal.tile or "")), None)
             shared = {"confidence": proposal.confidence, "group": first_group + proposal.group}
             key, fields = self._made(proposal.crown or proposal, proposal.tile, shared | more)
             wanted[old or key] = fields
@@ -135,7 +145,7 @@ class Additions:
             return [key for key in things if key in proposals and key not in obstacles]
 
         if isinstance(self._search, Pointing) and found:
-            for key in undecided([*_alike(found[0], known), self._search.replaces or ""]):
+            for key in undecided([*_alike(found[0], present), self._search.replaces or ""]):
                 wanted |= dict.fromkeys([key, trunks.get(key, key)])
             painted = ((it.crown or it).outline for it in found[:MOST_CHOICES])
             propose(found[0], choices=[[list(corner) for corner in outline] for outline in painted])
@@ -164,16 +174,20 @@ class Additions:
         change = new_obstacle(self._board, self._storeys, self._storey, part.outline, part.tag | more, tile)
         return change.id, change.after or {}
 
-    def _shapes(self, things: Mapping[str, Json] | Mapping[str, Obstacle]) -> dict[str, Shape]:
+    def _outlines(self, things: Mapping[str, Json] | Mapping[str, Obstacle]) -> list[_Outlined]:
         obstacles = {key: Obstacle.model_validate(it) for key, it in things.items()}
-        return _shapes_on(self._board, self._storeys, self._storey, obstacles)
+        shapes = _shapes_on(self._board, self._storeys, self._storey, obstacles)
+        return [_Outlined(key, it, Bounds(*it.bounds)) for key, it in shapes.items()]
 
 
-def _alike(proposal: Proposal, known: Collection[tuple[str, Shape]]) -> list[str]:
+def _alike(proposal: Proposal, known: Sequence[_Outlined]) -> list[str]:
     """Returns the ids of the outlines that are the same as a thing's, or as a tree's trunk or its crown."""
-    shapes = [polygon(part.outline) for part in proposal.parts]
-    near = ((key, it, shape) for shape in shapes for key, it in known if it.intersects(shape))
-    return [key for key, it, shape in near if it.intersection(shape).area > SAME_OBJECT * it.union(shape).area]
+    keys: list[str] = []
+    for shape in (polygon(part.outline) for part in proposal.parts):
+        bounds = Bounds(*shape.bounds)
+        near = (it for it in known if bounds.meets(it.bounds))
+        keys += (it.key for it in near if shape.intersection(it.shape).area > SAME_OBJECT * shape.union(it.shape).area)
+    return keys
 
 
 def _replacement(key: str, old: Json | None, new: Json | None) -> list[Change]:

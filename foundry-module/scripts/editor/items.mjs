@@ -4,7 +4,7 @@
  */
 
 import { PRESETS } from "../portable/presets.mjs";
-import { changeOf, merged } from "./changes.mjs";
+import { changeOf, merged, only } from "./changes.mjs";
 import { kindOf, TREE } from "./kinds.mjs";
 import { holderId, reframed } from "./obstacles.mjs";
 import { boxOf } from "./outlines.mjs";
@@ -216,7 +216,8 @@ export const update = (item, fields) =>
 /** @type {(item: Item, outline: Outline, choices?: Outline[]) => Change[]} An outline is stored with its frame. */
 export function reshaping(item, outline, choices = [outline]) {
   const clicked = item.fields.choices?.length && { choices: choices.map(inTenths) };
-  return update(item, { outline: inTenths(outline), frame: item.holder.frame, ...clicked });
+  const found = item.isProposal && { origin: item.fields.origin ?? without(only(item.fields, ["outline", "frame"])) };
+  return update(item, { outline: inTenths(outline), frame: item.holder.frame, ...clicked, ...found });
 }
 
 /** @type {(fields: Fields, ...names: string[]) => Fields} Leaves out the named fields, and those that are unset. */

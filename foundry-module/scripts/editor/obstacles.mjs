@@ -49,11 +49,22 @@
  * @property {boolean} [answered]  The GM has named it. By this the bridge knows of an answer that was given in Foundry.
  * @property {string} [guess]  The kind that it was taken for, once its group has been answered.
  * @property {string} [crown]  It is the trunk of the tree that has the proposal of this id for its crown.
+ * @property {Obstacle} [origin]  Its outline and frame before the GM changed them. A search knows it by those too.
  * @typedef {Obstacle & Finding} Proposal  It is accepted while the scene has an obstacle of the same id.
  */
 
 /** The keys that a proposal has, and an obstacle never does. */
-export const BOOKKEEPING = ["confidence", "rejected", "choices", "group", "stray", "answered", "guess", "crown"];
+export const BOOKKEEPING = [
+  "confidence",
+  "rejected",
+  "choices",
+  "group",
+  "stray",
+  "answered",
+  "guess",
+  "crown",
+  "origin",
+];
 
 /**
  * @typedef {object} Holder  The scene or the tile that holds an obstacle, as it is now.
