@@ -62,7 +62,7 @@ def test_a_world_is_searched_once_though_the_bridge_is_killed_and_its_list_damag
     with BridgeProcess(data, "--foundry-data", tmp_path / "Data") as bridge:
         with Client.review(bridge) as page:
             for press in [page.send("adventure.add", **HOME), page.send("adventure.add", **HOME)]:
-                assert [it["name"] for it in page.reply(press) if not it["draft"]] == ["Empty"]
+                assert [it["name"] for it in page.reply(press)["scenes"] if not it["draft"]] == ["Empty"]
             wait_until(lambda: states(page)["Attic"] == "searched")
         bridge.kill()
         bridge.start()
@@ -153,10 +153,11 @@ def test_the_queue_yields_outlives_its_model_and_keeps_nothing(tmp_path, world, 
 
 def test_the_command_searches_a_modules_zip_by_itself_and_the_page_shows_its_picture(tmp_path, install_model):
     packs = [{"name": "maps", "label": "Maps", "type": "Scene"}, {"name": "all", "label": "All", "type": "Adventure"}]
-    module = write_package(tmp_path / "tomb", "module", packs=packs)
+    module = write_package(tmp_path / "tomb", "module", packs=[*packs, {"name": "old", "type": "Scene"}])
     scenes = [room("Crypt", "modules/tomb"), room("Hall", "modules/tomb")]
     write_pack(module / "packs" / "maps", "scenes", scenes)
     write_pack(module / "packs" / "all", "adventures", [{"_id": "tomb", "name": "Tomb", "scenes": scenes}])
+    (module / "packs" / "old.db").write_text("{ no pack")
     put_pictures_in(module)
     archive, data = shutil.make_archive(tmp_path / "tomb", "zip", module), install_model(tmp_path / "data")
     with Bridge(data) as bridge, Client.review(bridge) as page:
@@ -168,13 +169,15 @@ def test_the_command_searches_a_modules_zip_by_itself_and_the_page_shows_its_pic
         it["storeys"][0]["tries"] = tries
     (data / "queue.json").write_text(json.dumps(stored))
 
-    crypt, hall = oslona("find", archive, "--all", "--data-dir", data).stdout.splitlines()
+    result = oslona("find", archive, "--all", "--data-dir", data)
+    crypt, hall = result.stdout.splitlines()
+    assert "old.db" in result.stderr
     assert crypt == "Crypt: searched, 2 questions left"
     assert hall.startswith("Hall: passed over; Oslona was ended abruptly three times")
 
     with Bridge(data) as bridge, SceneClient.review(bridge) as page:
         crypt, _ = page.call("adventure")["scenes"]
-        page.call("scene.open", source="draft", draft=crypt["draft"])
+        assert page.call("scene.open", source="draft", draft=crypt["draft"])["remarks"] == []
         assert len(page.proposals) == 2
         assert page.call("scene.storey_picture")["picture"]["bounds"] == [0, 0, SIDE, SIDE]
         page.call("drafts.discard", key=crypt["draft"])
@@ -210,6 +213,11 @@ def test_a_handed_picture_is_kept_until_its_scene_leaves_the_list(bridge):
         assert page.call("adventure")["problem"] == {"code": "handing_over_broken_off", "values": {"count": 1}}
         assert not (bridge.data_dir / "model").exists()
         assert outlasts_another()
+        with Client.module(bridge) as tab:
+            # The scene has been given a padding since, which moves its picture by two squares.
+            tab.call("scene.put", scene=room("Attic", PICTURES, padding=0.25))
+            page.call("scene.open", source="live", game="world/key", id="attic")
+            assert page.call("scene.storey_picture")["picture"]["bounds"] == [200, 200, 200 + SIDE, 200 + SIDE]
         page.call("adventure.clear")
         assert not outlasts_another()
 

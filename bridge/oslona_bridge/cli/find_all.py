@@ -14,11 +14,12 @@ import truststore
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 
-from oslona_bridge.api.adventure.adventure import AddedScene, Adventure
+from oslona_bridge.api.adventure.adventure import AddedScenes, Adventure
 from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.errors import Phrase, UserError, phrase, system_cause
 from oslona_bridge.cli.bridge import Options, hub_for
 from oslona_bridge.cli.console import confirm, progress_bar, show, show_json, warn
+from oslona_bridge.cli.scene_file import warn_of
 from oslona_bridge.engine.protocol import adventure as wire
 from oslona_bridge.engine.protocol.finding import ModelState
 from oslona_bridge.finding.downloads import WEIGHTS_FILE, WEIGHTS_PAGE, has_weights
@@ -39,7 +40,7 @@ _FOR_ONE_SCENE = {
 
 
 class _Queue(Protocol):
-    def add_all_at(self, path: Path) -> Awaitable[list[AddedScene]]: ...
+    def add_all_at(self, path: Path) -> Awaitable[AddedScenes]: ...
 
     async def go_on(self, *, agreed: bool) -> None: ...
 
@@ -97,31 +98,38 @@ def _agrees(model: ModelState, arguments: argparse.Namespace) -> bool:
 
 
 async def _queue_and_follow(queue: _Queue, path: Path, agreed: bool, arguments: argparse.Namespace) -> None:
-    """Prints each scene's line once its search has ended."""
     added = await queue.add_all_at(path)
     await queue.go_on(agreed=agreed)
+    warn_of(added.warnings)
     if isinstance(queue, _RunningBridge):
         warn(phrase("handed_to_bridge"))
-    for scene in (it for it in added if it.draft is None):
+    for scene in (it for it in added.scenes if it.draft is None):
         _print(arguments, scene.name, "no_picture")
-    unprinted, activity = {it.draft for it in added if it.draft}, None
-    with progress_bar() as progress:
-        while True:
-            state = await queue.state()
-            listed = [it for it in state.scenes if it.draft in unprinted]
-            unprinted = {it.draft for it in listed if it.state in ("waiting", "searching")}
-            for it in (it for it in listed if it.draft not in unprinted):
-                _print(arguments, it.name, it.state, it.questions, it.problems)
-            if not unprinted:
-                return
-            if state.activity == "stopped":
-                problem = state.problem or phrase("queue_stopped")
-                raise UserError(problem.code, **problem.values)
-            if state.activity != activity and state.activity == "yielding_to_game":
-                warn(phrase("queue_yields_to_game"))
-            activity = state.activity
-            progress(state.done)
-            await asyncio.sleep(LOOK_SECONDS)
+    unprinted = {it.draft for it in added.scenes if it.draft}
+    state = await queue.state()
+    while unprinted := _print_ended(arguments, state, unprinted):
+        activity = state.activity
+        if activity == "stopped":
+            problem = state.problem or phrase("queue_stopped")
+            raise UserError(problem.code, **problem.values)
+        if activity == "yielding_to_game":
+            warn(phrase("queue_yields_to_game"))
+        # The download has a bar of its own, and a pause does not spoil the bar's estimate of the time.
+        with progress_bar() as progress:
+            start = state.done
+            while state.activity == activity and (unprinted := _print_ended(arguments, state, unprinted)):
+                progress((state.done - start) / (1 - start or 1))
+                await asyncio.sleep(LOOK_SECONDS)
+                state = await queue.state()
+
+
+def _print_ended(arguments: argparse.Namespace, state: wire.Adventure, drafts: set[str]) -> set[str]:
+    """Prints a line for each of these scenes whose search has ended, and returns those that are still to come."""
+    own = [it for it in state.scenes if it.draft in drafts]
+    to_come = {it.draft for it in own if it.state in ("waiting", "searching")}
+    for it in (it for it in own if it.draft not in to_come):
+        _print(arguments, it.name, it.state, it.questions, it.problems)
+    return to_come
 
 
 def _print(
@@ -141,8 +149,8 @@ class _RunningBridge:
     def __init__(self, socket: ClientConnection) -> None:
         self._socket = socket
 
-    async def add_all_at(self, path: Path) -> list[AddedScene]:
-        return [AddedScene.model_validate(it) for it in await self.call("adventure.add_path", path=str(path))]
+    async def add_all_at(self, path: Path) -> AddedScenes:
+        return AddedScenes.model_validate(await self.call("adventure.add_path", path=str(path)))
 
     async def go_on(self, *, agreed: bool) -> None:
         await self.call("adventure.go_on", agreed=agreed)

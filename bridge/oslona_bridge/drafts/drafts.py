@@ -63,15 +63,16 @@ class Drafts:
         return draft, await self._take_up(draft, fresh, by, is_copy=is_copy)
 
     async def join(self, origin: SceneOrigin, scene: PreparedScene, key: str | None, *, is_copy: bool) -> Draft:
-        """As `open`, but a draft that is open already stays on the scene that it has."""
+        """As `open`, but a draft that is open already stays on the scene that it has, unless the map has moved."""
         key = key or await asyncio.to_thread(
             lambda: self._key_of(DraftState(identity_of(origin, scene.source), origin, scene))
         )
-        if (draft := self._open.get(key)) is None:
-            return (await self.open(origin, scene, None, key, is_copy=is_copy))[0]
-        # It may still be reading its file.
-        async with draft.turn:
-            return draft
+        if draft := self._open.get(key):
+            # It may still be reading its file.
+            async with draft.turn:
+                if is_copy or draft.state.scene.board.holder_itself.frame == scene.board.holder_itself.frame:
+                    return draft
+        return (await self.open(origin, scene, None, key, is_copy=is_copy))[0]
 
     async def as_saved(self, key: str) -> DraftState:
         """Returns a draft's work on the scene that it was last opened with, and changes nothing."""

@@ -13,7 +13,8 @@ from pydantic import Field
 from oslona_bridge.basics.errors import Phrase, UserError, phrase, phrase_of
 from oslona_bridge.basics.fields import Count, Model, Text
 from oslona_bridge.drafts.stored import DraftKey, SceneOrigin
-from oslona_bridge.foundry.board import Backdrop, PlacedPicture, StoreyName
+from oslona_bridge.foundry.board import Backdrop, Board, PlacedPicture, StoreyName
+from oslona_bridge.foundry.outlines import Frame, reframed
 from oslona_bridge.storage.whole_files import read_state, write_state
 
 FILE_NAME = "queue.json"
@@ -22,6 +23,8 @@ FILE_NAME = "queue.json"
 class QueuedStorey(StoreyName):
     picture: PlacedPicture | None = None
     """A browser hands it over beforehand. Any other is made from the scene's files when its turn comes."""
+    frame: Frame | None = None
+    """Where the scene's picture lay then. The GM may change its size or its padding afterwards."""
     is_searched: bool = False
     tries: Count = 0
     """How many searches of it were cut off by the end of the bridge's process."""
@@ -33,6 +36,14 @@ class QueuedStorey(StoreyName):
     @property
     def is_waiting(self) -> bool:
         return not (self.is_searched or self.problem)
+
+    def picture_on(self, board: Board) -> PlacedPicture | None:
+        """Returns its picture, placed as the scene now is."""
+        if self.picture is None:
+            return None
+        left, top, right, bottom = self.picture.bounds
+        first, second = reframed([(left, top), (right, bottom)], self.frame, board.holder_itself.frame)
+        return self.picture.model_copy(update={"bounds": (*first, *second)})
 
 
 class Standing(Model):
@@ -110,10 +121,10 @@ class SceneQueue:
     def scene(self, draft: str) -> QueuedScene | None:
         return next((it for it in self.stored.scenes if it.draft == draft), None)
 
-    def pictures_of(self, draft: str) -> list[Backdrop]:
+    def pictures_of(self, draft: str, board: Board) -> list[Backdrop]:
         scene = self.scene(draft)
-        storeys = scene.storeys if scene else ()
-        return [Backdrop(level=it.level, elevation=it.elevation, picture=it.picture) for it in storeys if it.picture]
+        placed = ((it, it.picture_on(board)) for it in (scene.storeys if scene else ()))
+        return [Backdrop(level=it.level, elevation=it.elevation, picture=own) for it, own in placed if own]
 
     def needed_pictures(self) -> set[str]:
         """Returns the hashes of the pictures that the store must keep."""

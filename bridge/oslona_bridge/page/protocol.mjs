@@ -8,9 +8,9 @@ export * from "./portable/protocol.mjs";
  * Each call's parameters and result.
  * @typedef {{
  *   "adventure": [Model, Adventure],
- *   "adventure.add": [SceneToOpen, Array<AddedScene>],
+ *   "adventure.add": [SceneToOpen, AddedScenes],
  *   "adventure.add_game": [RunningGame, null],
- *   "adventure.add_path": [ScenesAt, Array<AddedScene>],
+ *   "adventure.add_path": [ScenesAt, AddedScenes],
  *   "adventure.clear": [Model, null],
  *   "adventure.go_on": [GoOn, null],
  *   "adventure.send": [SendToFoundry, Sent],
@@ -117,6 +117,12 @@ export * from "./portable/protocol.mjs";
  * @typedef {object} AddedScene
  * @property {string} name
  * @property {string | null} draft
+ */
+
+/**
+ * @typedef {object} AddedScenes
+ * @property {Array<AddedScene>} scenes
+ * @property {Array<Phrase>} warnings
  */
 
 /**

@@ -29,6 +29,12 @@ class AddedScene(Model):
     """It is null for a scene that has no picture, which is not listed."""
 
 
+class AddedScenes(Model):
+    scenes: list[AddedScene]
+    warnings: list[Phrase]
+    """They name the packs that could not be read. The page has been told of those when it opened a scene."""
+
+
 class Adventure:
     """Where a method takes a `world`, it is about that world's scenes alone. None stands for all."""
 
@@ -38,7 +44,7 @@ class Adventure:
         self._arriving: dict[Hashable, int] = {}
         """How many scenes each listing, and each browser, has still to add."""
         self._broken_off: Phrase | None = None
-        self._additions: set[asyncio.Task[list[AddedScene]]] = set()
+        self._additions: set[asyncio.Task[AddedScenes]] = set()
         self._listing = asyncio.Lock()
         self._news: asyncio.TimerHandle | None = None
 
@@ -89,10 +95,10 @@ class Adventure:
         self._searcher.halt = self._broken_off = self._queue.problem = None
         await self._changed()
 
-    def add_all_beside(self, wanted: SceneToOpen) -> asyncio.Future[list[AddedScene]]:
+    def add_all_beside(self, wanted: SceneToOpen) -> asyncio.Future[AddedScenes]:
         """Queues all the scenes of the world, module or file that a scene is from."""
 
-        async def listed() -> tuple[SceneOrigin, SceneList]:
+        async def listed(_: list[Phrase]) -> tuple[SceneOrigin, SceneList]:
             found = await SceneSources(self._hub).find(wanted)
             if found.listing is None:
                 raise NotFoundError("scene_gone")
@@ -102,8 +108,8 @@ class Adventure:
 
         return self._add(listed, None)
 
-    def add_all_at(self, path: Path) -> asyncio.Future[list[AddedScene]]:
-        return self._add(lambda: asyncio.to_thread(listed_at, path), path)
+    def add_all_at(self, path: Path) -> asyncio.Future[AddedScenes]:
+        return self._add(lambda warnings: asyncio.to_thread(listed_at, path, warnings), path)
 
     async def add_handed(self, game: Game, scene: wire.HandedScene) -> None:
         await intake.add_handed(self._hub, game, scene)
@@ -135,12 +141,13 @@ class Adventure:
         return sent
 
     def _add(
-        self, listed: Callable[[], Awaitable[tuple[SceneOrigin, SceneList]]], path: Path | None
-    ) -> asyncio.Future[list[AddedScene]]:
+        self, listed: Callable[[list[Phrase]], Awaitable[tuple[SceneOrigin, SceneList]]], path: Path | None
+    ) -> asyncio.Future[AddedScenes]:
         """The work goes on even if whoever asked for it leaves."""
 
-        async def add() -> list[AddedScene]:
-            origin, listing = await listed()
+        async def add() -> AddedScenes:
+            warnings: list[Phrase] = []
+            origin, listing = await listed(warnings)
             added, count = list[AddedScene](), len(intake.distinct_scenes(listing))
             try:
                 self.expect(task, count)
@@ -152,7 +159,7 @@ class Adventure:
                 self.expect(task, 0)
             if not any(it.draft for it in added):
                 raise UserError("no_scene_has_picture", title=origin.title)
-            return added
+            return AddedScenes(scenes=added, warnings=warnings)
 
         def forget(_: object) -> None:
             self._additions.discard(task)

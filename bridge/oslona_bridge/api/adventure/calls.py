@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from oslona_bridge.api.adventure import intake
-from oslona_bridge.api.adventure.adventure import AddedScene, Adventure
+from oslona_bridge.api.adventure.adventure import AddedScenes, Adventure
 from oslona_bridge.api.page.scene_sources import SceneToOpen
 from oslona_bridge.api.page.scene_tab import SendToFoundry
 from oslona_bridge.api.table.joining import JoiningCalls
@@ -59,11 +59,11 @@ class _ListCalls:
 
 class PageAdventureCalls(_ListCalls):
     @call("adventure.add", by=Caller.PAGE)
-    def add(self, wanted: SceneToOpen) -> Awaitable[list[AddedScene]]:
+    def add(self, wanted: SceneToOpen) -> Awaitable[AddedScenes]:
         return self._adventure.add_all_beside(wanted)
 
     @call("adventure.add_path", by=Caller.OWN_PAGE)
-    def add_path(self, asked: ScenesAt) -> Awaitable[list[AddedScene]]:
+    def add_path(self, asked: ScenesAt) -> Awaitable[AddedScenes]:
         """This is how `find --all` hands its work to a bridge that is running."""
         return self._adventure.add_all_at(Path(asked.path))
 

@@ -108,7 +108,8 @@ async def add_handed(hub: Hub, game: Game, handed: HandedScene) -> None:
     for it in handed.storeys:
         problem = phrase("browser_says", text=it.problem) if it.problem else None
         if it.picture or problem:
-            own = {"picture": it.picture, "left_out": problem} if it.picture else {"problem": problem}
+            pictured = {"picture": it.picture, "frame": found.scene.board.holder_itself.frame, "left_out": problem}
+            own = pictured if it.picture else {"problem": problem}
             storeys[it.key] = _queued(it).model_copy(update=own)
     await _put(hub, found, draft, storeys.values(), tile_files=handed.tile_files)
 

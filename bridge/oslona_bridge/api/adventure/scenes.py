@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from oslona_bridge.api.page.scene_sources import FoundScene, SceneSources, SceneToOpen, scene_among
-from oslona_bridge.basics.errors import UserError, phrase_of
+from oslona_bridge.basics.errors import Phrase, UserError, phrase_of
 from oslona_bridge.drafts.draft import Draft
 from oslona_bridge.drafts.queue import QueuedScene
 from oslona_bridge.drafts.stored import SceneOrigin
@@ -15,10 +15,10 @@ from oslona_bridge.server.hub import Hub
 from oslona_rules.errors import RulesError
 
 
-def listed_at(path: Path) -> tuple[SceneOrigin, SceneList]:
+def listed_at(path: Path, warnings: list[Phrase]) -> tuple[SceneOrigin, SceneList]:
     """Returns the scenes at a path, with the origin by which they share their drafts with the page's. Use a thread."""
     try:
-        listing = scenes_at(path, [])
+        listing = scenes_at(path, warnings)
     except (UserError, RulesError) as error:
         raise UserError("in_file", path=path, cause=phrase_of(error)) from None
     # A lone file that merely lies in a world's folder is none of that world's scenes.
@@ -31,7 +31,7 @@ def listed_at(path: Path) -> tuple[SceneOrigin, SceneList]:
 async def with_its_files(hub: Hub, scene: QueuedScene) -> FoundScene:
     """Returns a scene as it is today, from where its picture files can be reached, if they can be at all."""
     if scene.path:
-        _, listing = await asyncio.to_thread(listed_at, Path(scene.path))
+        _, listing = await asyncio.to_thread(listed_at, Path(scene.path), [])
         found = await asyncio.to_thread(scene_among, scene.origin, listing, scene.origin.id, [])
     elif scene.origin.source == "live":
         return await as_drafted(hub, scene)

@@ -27,6 +27,8 @@ GAME_SECONDS = 180.0
 GM_SECONDS = 20.0
 """After a search or a click of the GM's, the model is left free for this long, since another tends to follow."""
 LOOK_SECONDS = 0.5
+LONGEST_CROP_SECONDS = 600
+"""If a crop seems to have taken longer, the computer has slept, which says nothing of its speed."""
 MOST_TRIES = 3
 """A storey during whose search the whole bridge has died this often may be the cause, and is passed over."""
 _MODELS_OWN_FAULTS = ("model_missing", "weights_unreadable", "weights_damaged", "libraries_broken")
@@ -137,10 +139,10 @@ class Searcher:
             if made.picture is None:
                 note(problem=left_out or phrase("queued_picture_gone" if storey.picture else "picture_missing"))
                 return
-            note(picture=made.picture, left_out=left_out)
+            board = draft.state.scene.board.with_picture(storey, made.picture)
+            note(picture=made.picture, frame=board.holder_itself.frame, left_out=left_out)
             files = scene.tile_files or await asyncio.to_thread(tile_files, found.scene.source)
             call = Find(scene=scene.draft, level=storey.level, elevation=storey.elevation, tile_files=files)
-            board = draft.state.scene.board.with_picture(storey, made.picture)
             progress = partial(self._measure, scene.squares)
             await self._searches.find_into_draft(board, call, draft, progress, between_crops=self._give_way)
         # Nobody may hold a draft that could not be saved, so what was found is lost with it.
@@ -150,7 +152,7 @@ class Searcher:
         """Returns the picture that the page would show, but for one that a browser has handed over. Use a thread."""
         store, storey = self._hub.pictures, storey_at(found.scene.storeys, queued.level, queued.elevation)
         if queued.picture and store.has(queued.picture.hash):
-            return StoreyPicture(picture=queued.picture, left_out=[])
+            return StoreyPicture(picture=queued.picture_on(draft.state.scene.board), left_out=[])
         known = StoreyPictures(draft, PictureFiles(), store)
         if (own := known.find(storey)).picture:
             return own
@@ -178,7 +180,8 @@ class Searcher:
         if share > self.share:
             now, stored = time.monotonic(), self._queue.stored
             seconds, searched = now - self._measured_at, squares * (share - self.share)
-            self._queue.change(seconds=stored.seconds + seconds, squares=stored.squares + searched)
+            if seconds < LONGEST_CROP_SECONDS:
+                self._queue.change(seconds=stored.seconds + seconds, squares=stored.squares + searched)
             self._measured_at, self.share = now, share
             self._changed()
 

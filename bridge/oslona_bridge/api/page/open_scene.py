@@ -170,7 +170,9 @@ class OpenScene:
         self.draft, self._hub, self._outdated = draft, hub, outdated
         self.warnings = warnings
         """They name the documents that could not be read when the scene was opened."""
-        self.pictures = StoreyPictures(draft, files, hub.pictures, hub.queue.pictures_of(draft.key))
+        self.pictures = StoreyPictures(
+            draft, files, hub.pictures, hub.queue.pictures_of(draft.key, draft.state.scene.board)
+        )
         self._shown = self._first_storey()
         self._held: Board | None = None
         """The board with a token that is being dragged, which is no step until it is let go."""

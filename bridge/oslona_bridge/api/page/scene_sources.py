@@ -159,8 +159,9 @@ class SceneSources:
         if (source := await asyncio.to_thread(drafts.folder.opened_source, key)) is None:
             raise UserError("draft_lacks_scene")
         found = await asyncio.to_thread(_loaded, origin, source)
-        # A game that is not running is the usual thing between sessions.
-        remarks = (phrase("draft_on_own_copy"),) if origin.source == "package" else ()
+        # A game that is not running is the usual thing between sessions, and `find --all` takes a module from anywhere.
+        is_from_elsewhere = (queued := self._hub.queue.scene(key)) and queued.path
+        remarks = (phrase("draft_on_own_copy"),) if origin.source == "package" and not is_from_elsewhere else ()
         pictures = await asyncio.to_thread(self._picture_files)
         return replace(found, pictures=pictures, remarks=remarks, draft=key, is_copy=True)
 
