@@ -109,3 +109,9 @@ def test_a_trunk_under_the_accepted_crown_of_another_tree_is_proposed():
     [second] = chosen([tree(425)], KnownCover(SearchedStorey(draft.scene.board)))
     assert len(draft.search()(tree(300).proposal(100), second.proposal(100))) == 1
     assert len(draft.proposals) == 4
+
+
+def test_woods_that_the_gm_has_drawn_get_no_trees():
+    draft = Drafted()
+    draft.change("obstacles", "copse", preset="foliage", outline=[[0, 200], [600, 200], [600, 800], [0, 800]])
+    assert chosen([tree(300)], KnownCover(SearchedStorey(draft.scene.board))) == []

@@ -61,9 +61,11 @@ class KnownCover:
             for solid in group
             if solid.is_thing and storey.holds(solid.bottom, solid.top, solid.level)
         ]
-        # Other things stand under a crown or in a wood, the trunks of other trees among them.
-        self._tagged = STRtree([shape for kind, shape in tagged if kind not in WOODS])
         self._trunks = STRtree([shape for kind, shape in tagged if kind.endswith("_trunk")])
+        # Woods that hold a trunk are a tree's crown. Other things stand under that, other trunks among them.
+        self._tagged = STRtree(
+            [shape for kind, shape in tagged if kind not in WOODS or not len(self._trunks.query(shape, "contains"))]
+        )
 
     def has_trunk(self, trunk: Shape, canopy: Shape) -> bool:
         """Returns whether a tree is known. A trunk that was walled or tagged may be off the canopy's middle."""
