@@ -51,7 +51,7 @@ def test_a_world_is_searched_once_though_the_bridge_is_killed_and_its_list_damag
     ]
     folder = world(
         room("Attic", PICTURES),
-        room("Broken", PICTURES, "broken.png", tiles=()),
+        room("Broken", PICTURES, "broken.png"),
         room("Empty", PICTURES, None, tiles=()),
         room("Gone", PICTURES, "gone.png", tiles=()),
         room("Odd", PICTURES, grid={"size": -1}),

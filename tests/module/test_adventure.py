@@ -73,7 +73,7 @@ def test_a_world_is_queued_on_the_page_answered_after_a_restart_sent_and_undone(
     press(page, "Go on")
     expect(bar(page)).to_contain_text("Searched: 2 of 3. 1 scene was passed over. 4 questions are left", **SEARCHING)
 
-    press(page, "List")
+    press(page, "Scenes")
     expect(bar(page).locator("li").last).to_contain_text("broken.png: the map's picture is damaged")
     bar(page).get_by_role("button", name="Barn").click()
     answer_all(page, left=2)
@@ -90,7 +90,7 @@ def test_a_world_is_queued_on_the_page_answered_after_a_restart_sent_and_undone(
     agree(gm, "Apply")
     expect(bar(page)).to_contain_text("The cover is now in 1 scene in Foundry")
     assert gm.js(OBSTACLES) == {"attic": 2, "barn": 0, "cave": 0}
-    press(page, "List")
+    press(page, "Scenes")
     expect(rows(page)).to_have_text(["sent", "answered, not sent yet", "passed over"])
     press(page, "Undo “Send all”")
     agree(gm, "Undo")
@@ -141,7 +141,7 @@ def test_foundry_hands_over_scenes_that_it_does_not_show_and_may_then_be_closed(
     assert gm.js("[canvas.scene.id, canvas.level.id]") == ["tower", "level1"]
     press(gm.page, "Send all")
     agree(gm, "Apply")
-    press(gm.page, "List")
+    press(gm.page, "Scenes")
     expect(rows(gm.page)).to_have_text(["sent", "passed over", "sent"])
     assert gm.js(OBSTACLES) == {"camp": 0, "barn": 2, "cave": 0, "tower": 2}
 

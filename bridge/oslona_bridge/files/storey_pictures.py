@@ -6,7 +6,7 @@ The module's `pictures/layers.mjs` makes the same choice of tiles in a running g
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import cos, inf, isfinite, radians, sin, sqrt
-from typing import Any
+from typing import Any, NamedTuple
 from unicodedata import normalize
 from urllib.parse import unquote
 
@@ -82,6 +82,7 @@ MOST_PAINTED_PIXELS = 10 * MOST_PIXELS
 MOST_DECODED_PIXELS = 1_000_000_000
 """Once the tiles of one storey have cost either of these, the rest are left out."""
 MOST_CACHED_PIXELS = 40_000_000
+MOST_PATH_SHOWN = 200
 FOREGROUND_SPACES = 4
 """Where a scene has no Levels, a tile this many spaces above the ground is overhead."""
 
@@ -137,7 +138,7 @@ class _Images:
         try:
             return self._files.image(path)
         except UserError as error:
-            warning = phrase("picture_left_out", path=path[:200], cause=phrase_of(error))
+            warning = phrase("picture_left_out", path=path[:MOST_PATH_SHOWN], cause=phrase_of(error))
             if warning not in self._warnings:
                 self._warnings.append(warning)
             return None
@@ -157,7 +158,7 @@ def storey_picture(
     """
     if files.is_empty or (in_feet := dimensions.picture_bounds()) is None:
         return None
-    path, tiles = _layers(source, dimensions, level, heights)
+    path, tiles = layers_of(source, dimensions, level, heights)
     images = _Images(files, warnings)
     image = images.at(path) if path else None
     background = scene_picture(image, source, dimensions, level) if image else None
@@ -165,20 +166,21 @@ def storey_picture(
     return _with_tiles(background, bounds, tiles, dimensions, images, warnings) if tiles else background
 
 
-def names_files(source: Json, dimensions: Dimensions, level: str | None, heights: tuple[float, float] | None) -> bool:
-    """Returns whether `storey_picture` would look for any file. It reads none."""
-    return any(_layers(source, dimensions, level, heights))
+class Layers(NamedTuple):
+    """What a storey's picture is made of."""
+
+    background: str | None
+    """Its path."""
+    tiles: list[_Tile]
 
 
-def _layers(
-    source: Json, dimensions: Dimensions, level: str | None, heights: tuple[float, float] | None
-) -> tuple[str | None, list[_Tile]]:
-    """Returns the path of a storey's background, if it has one, and the tiles on its floor."""
+def layers_of(source: Json, dimensions: Dimensions, level: str | None, heights: tuple[float, float] | None) -> Layers:
+    """It reads no file. The arguments are those of `storey_picture`."""
     own = next((it for it in listed(source.get("levels")) if dig(it, "_id") == level), source)
     path = dig(own, "background", "src") or dig(own, "img")
     shows_background = heights is None or heights[0] <= _ground(source) < heights[1]
     tiles = _floor_tiles(source, level, *(heights or _floor_and_top(source, dimensions, level)))
-    return path if isinstance(path, str) and shows_background else None, tiles
+    return Layers(path if isinstance(path, str) and shows_background else None, tiles)
 
 
 def _floor_tiles(source: Json, level: str | None, floor: float, top: float) -> list[_Tile]:

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Iterable, Sequence
 from pathlib import Path
 
 from oslona_bridge.api.adventure.scenes import draft_of
-from oslona_bridge.api.page.open_scene import has_picture_files
+from oslona_bridge.api.page.open_scene import layers_on
 from oslona_bridge.api.page.scene_sources import FoundScene, scene_among
 from oslona_bridge.basics.errors import UserError, phrase, phrase_of
 from oslona_bridge.basics.fields import Json
@@ -70,7 +70,7 @@ async def _add_found(hub: Hub, found: FoundScene, path: str) -> str | None:
     def has_picture(storey: NamedStorey) -> bool:
         is_ground = storey is storey_at(scene.storeys, None, ground_of(scene.board))
         is_known = scene.board.picture_of(storey) or any(it.is_same_storey(storey) for it in given)
-        return bool(is_known or (is_ground and found.carried_picture) or has_picture_files(scene, storey))
+        return bool(is_known or (is_ground and found.carried_picture) or any(layers_on(scene, storey)))
 
     pictured = await asyncio.to_thread(lambda: list(filter(has_picture, scene.storeys)))
     return await _put(hub, found, draft, map(_queued, pictured), path=path)

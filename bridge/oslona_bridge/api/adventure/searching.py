@@ -8,7 +8,7 @@ from functools import partial
 
 from oslona_bridge.api.adventure.intake import is_searched
 from oslona_bridge.api.adventure.scenes import draft_of, with_its_files
-from oslona_bridge.api.page.open_scene import StoreyPicture, StoreyPictures, picture_from_files
+from oslona_bridge.api.page.open_scene import StoreyPicture, StoreyPictures, layers_on, picture_from_files
 from oslona_bridge.api.page.scene_sources import FoundScene
 from oslona_bridge.basics.errors import Phrase, UserError, phrase, phrase_of
 from oslona_bridge.drafts.draft import Draft
@@ -16,7 +16,7 @@ from oslona_bridge.drafts.queue import QueuedScene, QueuedStorey
 from oslona_bridge.engine.protocol.adventure import Activity
 from oslona_bridge.engine.protocol.finding import Find
 from oslona_bridge.files.map_picture import decode_base64_picture, tile_files
-from oslona_bridge.files.storey_pictures import PictureFiles
+from oslona_bridge.files.storey_pictures import MOST_PATH_SHOWN, PictureFiles
 from oslona_bridge.foundry.storeys import storey_at
 from oslona_bridge.server.hub import Hub
 from oslona_bridge.text.catalogue import say
@@ -159,7 +159,11 @@ class Searcher:
         if found.carried_picture:
             carried, _ = known.stored(decode_base64_picture(found.carried_picture), storey)
             return StoreyPicture(picture=carried.picture, left_out=[])
-        return picture_from_files(found.scene, storey, found.pictures, store)
+        made = picture_from_files(found.scene, storey, found.pictures, store)
+        # A search of the tiles alone would count as one of the map, which would then never be searched once mended.
+        background = layers_on(found.scene, storey).background or ""
+        lost = [it for it in made.left_out if it.values.get("path") == background[:MOST_PATH_SHOWN]]
+        return StoreyPicture(picture=None, left_out=lost) if lost else made
 
     async def _give_way(self) -> None:
         """Waits while a game is in play, or the GM is using the model. The wait is no part of the measured rate."""

@@ -13,7 +13,7 @@ from oslona_bridge.basics.fields import Json, Model
 from oslona_bridge.drafts.draft import Draft, Planner
 from oslona_bridge.drafts.prepared import PreparedScene, changed_since
 from oslona_bridge.files.map_picture import scene_picture
-from oslona_bridge.files.storey_pictures import PictureFiles, names_files, storey_picture
+from oslona_bridge.files.storey_pictures import Layers, PictureFiles, layers_of, storey_picture
 from oslona_bridge.foundry.board import Backdrop, Board, PlacedPicture, StoreyName
 from oslona_bridge.foundry.changes import Change
 from oslona_bridge.foundry.outlines import Holder, Obstacle
@@ -145,8 +145,8 @@ def picture_from_files(
     return StoreyPicture(picture=placed, left_out=warnings)
 
 
-def has_picture_files(scene: PreparedScene, storey: NamedStorey) -> bool:
-    return names_files(scene.source, scene.board.dimensions, storey.level, _heights_of(scene, storey))
+def layers_on(scene: PreparedScene, storey: NamedStorey) -> Layers:
+    return layers_of(scene.source, scene.board.dimensions, storey.level, _heights_of(scene, storey))
 
 
 def _heights_of(scene: PreparedScene, storey: NamedStorey) -> tuple[float, float] | None:
