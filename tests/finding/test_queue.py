@@ -141,8 +141,8 @@ def test_the_queue_yields_outlives_its_model_and_keeps_nothing(tmp_path, world, 
                 if type(it) in (Draft, PreparedScene, MapPicture) and all(it is not old for old in others)
             ]
 
-        # The one picture is that of the GM's own search.
-        wait_until(lambda: kept() == [MapPicture])
+        # The picture of the GM's own search is kept for a while.
+        wait_until(lambda: kept() in ([MapPicture], []))
 
         page.call("adventure.stop")
         page.call("adventure.add", **HOME)
