@@ -1,6 +1,7 @@
 /** Stand-ins for other modules: only the behaviour of each that matters to cover, as its source describes it. */
 
 import { getProperty } from "./foundry/utils.mjs";
+import { eyeLevel } from "./foundry/vision.mjs";
 import { aboutMessage } from "./dnd5e/version.mjs";
 
 const STAND_INS = {
@@ -25,8 +26,32 @@ const STAND_INS = {
       if (!tool.tokensOnly) wall.updateSource({ flags: { "wall-height": { bottom: 10, top: 20 } } });
     });
     Hooks.on("preCreateRegion", region => {
+      if (tool.tokensOnly) return;
+      region.updateSource({ elevation: { bottom: 10, top: 20 } });
       const stairs = { type: "executeScript", system: { events: ["tokenEnter"] } };
-      if (!tool.tokensOnly) region.updateSource({ elevation: { bottom: 10, top: 20 }, behaviors: [stairs] });
+      Hooks.once("createRegion", made => made.createEmbeddedDocuments("RegionBehavior", [stairs]));
+    });
+    // Its test of sight ignores a point's elevation, and takes the height of a placeable, or else of the background.
+    const ground = () => Number(canvas.scene.flags.levels?.backgroundElevation ?? 0);
+    const { PlaceableObject, Token } = foundry.canvas.placeables;
+    Object.assign(canvas.visibility, {
+      elevationOf(_point, object) {
+        if (object instanceof Token) return eyeLevel(object);
+        return object instanceof PlaceableObject ? object.document.elevation : ground();
+      },
+      meets(wall, source) {
+        const { bottom, top } = wall.flags["wall-height"] ?? {};
+        return (bottom ?? -Infinity) <= eyeLevel(source) && eyeLevel(source) <= (top ?? Infinity);
+      },
+      floors: () => [
+        { elevation: ground(), holds: () => true },
+        ...canvas.scene.tiles
+          .filter(tile => !tile.flags.levels?.noCollision)
+          .map(({ x, y, width, height, elevation }) => {
+            const box = new PIXI.Rectangle(x, y, width, height);
+            return { elevation, holds: box.contains.bind(box) };
+          }),
+      ],
     });
   },
 

@@ -58,7 +58,7 @@ export const play = {
       x: column * canvas.dimensions.size,
       y: row * canvas.dimensions.size,
     }));
-    await token(name).update({ ...waypoints.pop(), waypoints });
+    await token(name).update(waypoints.pop(), { waypoints });
   },
 
   /** Holds a token over each column and row in turn, and does not let go. */
@@ -70,9 +70,10 @@ export const play = {
     }
   },
 
-  /** The preview goes only after the update, and at once if the drag is given up. */
+  /** The preview goes only after the update, and at once if the drag is given up. Shift drops it unsnapped. */
   async drop({ isCancelled = false } = {}) {
-    if (!isCancelled) await preview._original.document.update(preview.getSnappedPosition());
+    const { x, y } = game.keyboard.downKeys.has("ShiftLeft") ? preview.document : preview.getSnappedPosition();
+    if (!isCancelled) await preview._original.document.update({ x, y });
     Hooks.callAll("destroyToken", preview);
     preview = undefined;
   },

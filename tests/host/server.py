@@ -15,9 +15,12 @@ from websockets.datastructures import Headers
 from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Response
 
+from tests.host.fields import fields_of
+
 HERE = Path(__file__).parent
 MODULE = HERE.parent.parent / "foundry-module"
 PIXI = HERE.parent / "node_modules" / "pixi.js" / "dist"
+SMOOTH_GRAPHICS = HERE.parent / "node_modules" / "@pixi" / "graphics-smooth" / "dist"
 NO_PIXI = "the test host draws with pixi.js; run `npm ci --ignore-scripts` in tests/"
 
 
@@ -89,7 +92,7 @@ class Host:
             world.send({"type": "presence", "user": user, "active": True})
         world.tabs[tab] = user
         state = {"start": world.start, "operations": world.operations, "active": list(world.tabs.values())}
-        world.send({"type": "world", **state}, [tab])
+        world.send({"type": "world", "fields": fields_of(world.start["foundry"]), **state}, [tab])
         try:
             async for text in tab:
                 self._pass_on(world, tab, {**json.loads(text), "user": user})
@@ -113,7 +116,7 @@ class Host:
 
 
 def file_at(path, module=MODULE):
-    folders = {"/modules/oslona/": module, "/pixi/": PIXI, "/": HERE}
+    folders = {"/modules/oslona/": module, "/pixi/": PIXI, "/smooth/": SMOOTH_GRAPHICS, "/": HERE}
     prefix = next(prefix for prefix in folders if path.startswith(prefix))
     file = (folders[prefix] / path.removeprefix(prefix)).resolve()
     return file if file.is_file() and file.is_relative_to(folders[prefix].resolve()) else None

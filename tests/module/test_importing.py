@@ -256,7 +256,7 @@ def test_the_open_layer_tool_of_levels_makes_no_staircase_and_gives_no_heights(s
     undo(gm)
     assert gm.js("[canvas.scene.regions.get('Shrubs').behaviors.size, CONFIG.Levels.UI.tokensOnly]") == [0, False]
     gm.change("canvas.scene.createEmbeddedDocuments('Region', [{name: 'Stairs'}])")
-    assert gm.js("canvas.scene.regions.getName('Stairs').behaviors.size") == 1
+    gm.until("() => canvas.scene.regions.getName('Stairs').behaviors.size === 1")
 
 
 def test_an_imported_copy_is_found_by_its_walls_though_every_id_and_its_name_differ(seat):

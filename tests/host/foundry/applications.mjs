@@ -9,6 +9,7 @@ export class ApplicationV2 extends EventTarget {
   id = randomID();
   rendered = false;
   title = "";
+  position = {};
 
   get content() {
     return this.element.querySelector(".window-content");
@@ -36,10 +37,18 @@ export class ApplicationV2 extends EventTarget {
       this.drawOnce();
     }
     this.drawAgain?.();
+    if (this.position.top === undefined) this.setPosition();
     for (let type = this.constructor; type !== EventTarget; type = Object.getPrototypeOf(type)) {
       Hooks.callAll(`render${type.name}`, this, this.element, {}, {});
     }
     return this;
+  }
+
+  /** A window is centred for what it holds at first, and moves only when told to, however much it grows. */
+  setPosition({ top = this.position.top } = {}) {
+    const room = Math.max(0, innerHeight - this.element.offsetHeight);
+    this.position.top = Math.min(top ?? room / 2, room);
+    this.element.style.top = `${this.position.top}px`;
   }
 
   close() {

@@ -1,6 +1,7 @@
-/** The viewed scene, its placeables and what this user can see of it. */
+/** The viewed scene and its placeables. */
 
 import { drawPrimary } from "./primary.mjs";
+import { eyes, visibility } from "./vision.mjs";
 
 class Placeable {
   controlled = false;
@@ -90,21 +91,7 @@ function layer(documents, Type = Placeable) {
   };
 }
 
-function crosses(a, b, [x0, y0, x1, y1]) {
-  const side = (px, py, qx, qy, x, y) => Math.sign((qx - px) * (y - py) - (qy - py) * (x - px));
-  return (
-    side(x0, y0, x1, y1, a.x, a.y) !== side(x0, y0, x1, y1, b.x, b.y) &&
-    side(a.x, a.y, b.x, b.y, x0, y0) !== side(a.x, a.y, b.x, b.y, x1, y1)
-  );
-}
-
-/** Returns the tokens through which this user sees: those selected, or for a player with none, all of their own. */
-function eyes() {
-  if (!canvas.visibility.tokenVision) return [];
-  const { controlled, placeables } = canvas.tokens;
-  if (controlled.length || game.user.isGM) return controlled;
-  return placeables.filter(({ document }) => document.isOwner && !document.hidden);
-}
+export const placeables = { PlaceableObject: Placeable, Tile, Token };
 
 const stage = new PIXI.Container();
 // The scale is not 1, so that mixing up client pixels and canvas pixels shows.
@@ -134,23 +121,7 @@ export const canvas = {
     },
   },
 
-  /** Every scene is lit, and no token has a sense but sight. */
-  visibility: {
-    get tokenVision() {
-      return !!canvas.scene.tokenVision;
-    },
-
-    /** With nobody to see through, as on a scene without token vision, a GM sees everything and a player nothing. */
-    testVisibility({ x, y }, { tolerance = 2, object } = {}) {
-      const sources = eyes();
-      if (!sources.length) return game.user.isGM;
-      if (object?.actor?.statuses.has("invisible")) return false;
-      const walls = canvas.scene.walls.filter(wall => wall.sight === 20 && wall.ds !== 1);
-      const offsets = [-tolerance, 0, tolerance];
-      const points = offsets.flatMap(dx => offsets.map(dy => ({ x: x + dx, y: y + dy })));
-      return sources.some(({ center }) => points.some(point => !walls.some(wall => crosses(center, point, wall.c))));
-    },
-  },
+  visibility,
 
   canvasCoordinatesFromClient: point => stage.toLocal(point),
   clientCoordinatesFromCanvas: point => stage.toGlobal(point),

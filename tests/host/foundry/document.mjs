@@ -1,3 +1,4 @@
+import { cleaned } from "./fields.mjs";
 import { operate } from "./server.mjs";
 import { Collection, deepClone, expandObject, getProperty, mergeObject, randomID } from "./utils.mjs";
 
@@ -64,7 +65,7 @@ export class Document {
   }
   /** Changes only this client's copy. */
   updateSource(changes) {
-    mergeObject(this._source, deepClone(changes), { performDeletions: true });
+    mergeObject(this._source, cleaned(this.documentName, expandObject(deepClone(changes))), { performDeletions: true });
     this.prepare();
   }
   getFlag(scope, key) {
@@ -74,42 +75,71 @@ export class Document {
     return this.update({ [`flags.${scope}.${key}`]: value });
   }
 
-  async update(changes) {
+  async update(changes, options) {
     if (!this.isOwner) throw new Error(`${game.user.name} may not update this ${this.documentName}`);
-    if (!Hooks.call(`preUpdate${this.documentName}`, this, expandObject(changes), {}, game.user.id)) return undefined;
-    await change("update", this.documentName, this.parent, [{ ...changes, _id: this.id }]);
-    return this;
+    const [updated] = await update([[this, changes]], this.documentName, this.parent, options);
+    return updated;
   }
 
   delete() {
-    return change("delete", this.documentName, this.parent, [{ _id: this.id }]);
+    return remove([this], this.documentName, this.parent);
   }
   /** A new document gets an id of its own, unless it is to keep the one that it came with. */
-  createEmbeddedDocuments(name, sources, { keepId = false } = {}) {
-    return create(name, this, keepId ? sources : sources.map(source => ({ ...source, _id: randomID() })));
+  async createEmbeddedDocuments(name, sources, options = {}) {
+    return create(name, this, options.keepId ? sources : sources.map(source => ({ ...source, _id: null })), options);
   }
-  updateEmbeddedDocuments(name, changes) {
-    return change("update", name, this, changes);
+  async updateEmbeddedDocuments(name, changes, options) {
+    const pairs = changes.map(changed => [this.getEmbeddedDocument(name, changed._id), changed]);
+    return update(pairs, name, this, options);
   }
-  deleteEmbeddedDocuments(name, ids) {
-    const items = ids.map(id => ({ _id: id }));
-    return change("delete", name, this, items);
+  async deleteEmbeddedDocuments(name, ids) {
+    const documents = ids.map(id => this.getEmbeddedDocument(name, id));
+    return remove(documents, name, this);
+  }
+  getEmbeddedDocument(name, id) {
+    const document = this[COLLECTIONS[name]].get(id);
+    if (!document) throw new Error(`The ${name} ${id} does not exist`);
+    return document;
   }
 }
 
 export const build = (name, source, parent) => new (CONFIG[name]?.documentClass ?? Document)(name, source, parent);
 
-/** Another module may alter a new document, or veto it, and the caller then gets no error. */
-export function create(name, parent, sources) {
+/**
+ * Another module may veto any write, and the caller then gets no error. It is shown a new document before that has an
+ * id, and alters it with `updateSource`: a change to the data beside it is lost.
+ */
+export function create(name, parent, sources, options = {}) {
   const items = sources.flatMap(source => {
-    const item = { _id: randomID(), ...source };
-    const document = { parent, updateSource: changes => mergeObject(item, changes) };
-    return Hooks.call(`preCreate${name}`, document, source, {}, game.user.id) ? [item] : [];
+    const document = build(name, { _id: null, ...cleaned(name, expandObject(source)) }, parent);
+    if (!Hooks.call(`preCreate${name}`, document, deepClone(source), options, game.user.id)) return [];
+    return { ...document.toObject(), _id: document.id ?? randomID() };
   });
-  return change("create", name, parent, items);
+  return send("create", name, parent, items, options);
 }
 
-const change = (action, name, parent, items) => operate({ action, name, parent: parent?.uuid, items });
+/** Each pair is a document and its changes, which a hook may edit in place. */
+function update(pairs, name, parent, options = {}) {
+  const items = pairs.flatMap(([document, changes]) => {
+    const changed = { ...expandObject(changes), _id: document.id };
+    return Hooks.call(`preUpdate${name}`, document, changed, options, game.user.id) ? cleaned(name, changed) : [];
+  });
+  return send("update", name, parent, items, options);
+}
+
+function remove(documents, name, parent) {
+  const allowed = documents.filter(document => Hooks.call(`preDelete${name}`, document, {}, game.user.id));
+  return send(
+    "delete",
+    name,
+    parent,
+    allowed.map(({ id }) => ({ _id: id })),
+  );
+}
+
+async function send(action, name, parent, items, options = {}) {
+  return items.length ? operate({ action, name, parent: parent?.uuid, items, options }) : [];
+}
 
 export function fromUuidSync(uuid) {
   const parts = uuid?.split(".") ?? [];
@@ -123,7 +153,7 @@ export function fromUuidSync(uuid) {
 }
 
 /** Every document of an operation is changed before the first hook fires. */
-export function apply({ action, name, parent: parentUuid, items, user, time }, hooks = true) {
+export function apply({ action, name, parent: parentUuid, items, options = {}, user, time }, hooks = true) {
   const parent = fromUuidSync(parentUuid) ?? null;
   const collection =
     parent?.documentName === "Token" ? { get: () => parent.actor } : (parent ?? game)[COLLECTIONS[name]];
@@ -132,14 +162,14 @@ export function apply({ action, name, parent: parentUuid, items, user, time }, h
     if (action === "create") collection.set(document.id, document);
     if (action === "delete") collection.delete(document.id);
     if (action === "update") mergeObject(document._source, deepClone(item), { performDeletions: true });
-    document.onChange?.(action, { changed: item, user, time, hooks });
+    document.onChange?.(action, { changed: item, options, user, time, hooks });
     for (let part = document; part && (part === document || part.documentName !== "Scene"); part = part.parent)
       part.prepare();
     return document;
   });
   if (!hooks) return documents;
   documents.forEach((document, index) => {
-    Hooks.callAll(action + name, document, ...(action === "update" ? [expandObject(items[index])] : []), {}, user);
+    Hooks.callAll(action + name, document, ...(action === "update" ? [expandObject(items[index])] : []), options, user);
     document.afterHooks?.(action);
   });
   return documents;

@@ -1,9 +1,11 @@
 /** `game`, `foundry`, `CONFIG` and the other globals. */
 
 import { ApplicationV2, DialogV2 } from "./applications.mjs";
+import { placeables } from "./canvas.mjs";
 import { chatLog, ChatMessage } from "./chat.mjs";
 import { Roll, terms } from "./dice.mjs";
 import { apply, build, COLLECTIONS, Document, fromUuidSync } from "./document.mjs";
+import { schemas } from "./fields.mjs";
 import { Hooks } from "./hooks.mjs";
 import { notifications, renderPlayers } from "./interface.mjs";
 import * as placed from "./scene.mjs";
@@ -55,7 +57,18 @@ function translator({ lang, words }) {
   };
 }
 
-export function installCore({ start }, userId, language) {
+/** Returns what Foundry keeps of the keyboard: the codes of the keys that are held. */
+function keyboard() {
+  const downKeys = new Set();
+  addEventListener("keydown", ({ code }) => downKeys.add(code));
+  addEventListener("keyup", ({ code }) => downKeys.delete(code));
+  return { downKeys };
+}
+
+export function installCore({ start, fields }, userId, language) {
+  Object.assign(schemas, fields);
+  // Foundry puts smooth graphics in the place of PIXI's own.
+  Object.assign(PIXI, { LegacyGraphics: PIXI.Graphics, Graphics: PIXI.smooth.SmoothGraphics });
   const generation = start.foundry;
   const classes = { ...placed, ChatMessage, Combat, User };
   Set.prototype.first = function () {
@@ -81,7 +94,12 @@ export function installCore({ start }, userId, language) {
         TOKEN_DISPLAY_MODES: { NONE: 0, CONTROL: 10, OWNER_HOVER: 20, HOVER: 30, OWNER: 40, ALWAYS: 50 },
         TOKEN_DISPOSITIONS: { SECRET: -2, HOSTILE: -1, NEUTRAL: 0, FRIENDLY: 1 },
       },
-      foundry: { applications: { api: { ApplicationV2, DialogV2 } }, dice: { terms }, utils: { ...utils } },
+      foundry: {
+        applications: { api: { ApplicationV2, DialogV2 } },
+        canvas: { placeables },
+        dice: { terms },
+        utils: { ...utils },
+      },
       game: {
         ready: false,
         release: { generation },
@@ -92,6 +110,7 @@ export function installCore({ start }, userId, language) {
         settings: new Settings(start.settings),
         i18n: translator(language),
         clipboard: { copyPlainText: async text => (game.clipboard.text = text) },
+        keyboard: keyboard(),
         socket,
         get user() {
           return game.users?.get(userId);

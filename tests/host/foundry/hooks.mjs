@@ -17,8 +17,19 @@ export const Hooks = {
     listeners.get(name).set(++lastId, listener);
     return lastId;
   },
+  once(name, listener) {
+    const id = Hooks.on(name, (...args) => {
+      Hooks.off(name, id);
+      return listener(...args);
+    });
+    return id;
+  },
   off(name, id) {
     listeners.get(name)?.delete(id);
+  },
+  /** A module that wants to await its listeners calls them from here. */
+  get events() {
+    return Object.fromEntries([...listeners].map(([name, own]) => [name, [...own].map(([id, fn]) => ({ id, fn }))]));
   },
   call(name, ...args) {
     return [...(listeners.get(name)?.values() ?? [])].every(listener => run(listener, args) !== false);

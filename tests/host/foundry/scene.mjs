@@ -145,13 +145,13 @@ export class Token extends Document {
     Object.assign(this, shown);
   }
 
-  onChange(action, { changed, hooks }) {
+  onChange(action, { changed, options, hooks }) {
     const { x, y, elevation } = this._source;
     const origin = this.place ?? { x: this.x, y: this.y, elevation: this.elevation };
     this.place = { x, y, elevation };
     this.hasMoved = hooks && action === "update" && ["x", "y", "elevation"].some(key => key in changed);
     if (!this.hasMoved) return;
-    const waypoints = [...(changed.waypoints ?? []).map(point => ({ elevation, ...point })), this.place];
+    const waypoints = [...(options.waypoints ?? []).map(point => ({ elevation, ...point })), this.place];
     this.movement = { origin, destination: this.place, passed: { waypoints }, pending: { waypoints: [] } };
     clearTimeout(this.animation);
     this.animation = setTimeout(() => {
