@@ -50,7 +50,9 @@ export async function refreshOrigin(message) {
 }
 
 /** Returns what can be searched for a part of the chat. From Foundry 14 on, that may be in a window of its own. */
-export const allWindows = () => /** @type {{detached?: ParentNode}} */ (foundry.applications).detached ?? document;
+export const allWindows = () =>
+  /** @type {{detached?: {querySelectorAll(selector: string): Element[]}}} */ (foundry.applications).detached ??
+  document;
 
 /** Foundry replaces a card whole, which would lose a click that is half made, close an open list, and move its neighbours. */
 async function handsOff() {

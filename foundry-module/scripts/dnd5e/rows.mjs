@@ -34,7 +34,7 @@ export function isRowOf(row, token) {
  */
 export function newRow(token, path) {
   const { uuid, img } = /** @type {Actor5e} */ (actorOf(token));
-  const ids = path === "system.targets" ? { actor: uuid, token: token.uuid } : { uuid };
+  const ids = path === "system.targets" ? { actor: uuid, token: /** @type {string} */ (token.uuid) } : { uuid };
   return { name: token.name, img, ac: null, ...ids };
 }
 

@@ -38,7 +38,7 @@ const TOOLS = [
   { control: "walls", name: "prepared", icon: "file-import", run: showPrepared },
 ];
 
-/** @param {Record<string, {tools: Record<string, object>}>} controls */
+/** @param {Record<string, {tools?: Record<string, object>}>} controls */
 export function addTools(controls) {
   for (const { control, name, icon, forAll, drawing, run } of TOOLS) {
     const tools = controls[control]?.tools;
