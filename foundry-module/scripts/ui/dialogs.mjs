@@ -1,5 +1,6 @@
 import { t } from "../portable/words.mjs";
 import { element } from "./dom.mjs";
+import { keepOnScreen } from "./placing.mjs";
 
 /** @import { Child } from "../portable/views.mjs" */
 
@@ -24,6 +25,7 @@ export async function showForm(title, label, ...children) {
         callback: (_event, button) => new FormData(/** @type {HTMLFormElement} */ (button.form)),
       },
     ],
+    render: (_event, dialog) => keepOnScreen(dialog),
     rejectClose: false,
   });
   return result instanceof FormData ? result : null;
@@ -46,6 +48,7 @@ export function showWindow(title, leave, draw) {
     buttons: [{ action: "leave", label: t(leave) }],
     render: (_event, dialog) => {
       dialog.element.querySelector(".oslona-window")?.replaceChildren(draw(() => void dialog.close()));
+      keepOnScreen(dialog);
     },
     rejectClose: false,
   });

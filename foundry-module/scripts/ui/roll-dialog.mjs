@@ -9,6 +9,7 @@ import { coverOf } from "../rolls/process.mjs";
 import { targetLabel } from "./chat-card.mjs";
 import { element, field, select } from "./dom.mjs";
 import { originField } from "./origin-field.mjs";
+import { keepOnScreen } from "./placing.mjs";
 
 /** @import { RollDialog } from "../dnd5e/types.mjs" */
 /** @import { Check } from "../rolls/check.mjs" */
@@ -23,6 +24,7 @@ export function onRenderRollDialog(app) {
   if (!cover) return;
   if (app.rolls[0]) cover.follow(app.rolls[0]);
   draw(app, cover);
+  keepOnScreen(app);
   return refresh(app, cover);
 }
 

@@ -5,6 +5,7 @@ import { degreeName, degreeOptions, presetName, WALL_KINDS } from "../portable/t
 import { t } from "../portable/words.mjs";
 import { PRESETS } from "../portable/presets.mjs";
 import { element, field, select } from "./dom.mjs";
+import { keepOnScreen } from "./placing.mjs";
 
 /** @typedef {{flags: Record<string, any>}} Flagged */
 /** @typedef {{document: Flagged, element: HTMLElement}} Sheet */
@@ -85,6 +86,7 @@ export function addFields(app, fields, tab) {
   if (page) page.append(group);
   else if (door) door.after(group);
   else if (!tab) html.querySelector(".form-footer")?.before(group);
+  keepOnScreen(app);
 }
 
 /** @param {Sheet} app  Of a wall or a tile. */
