@@ -27,5 +27,6 @@ POSIX_ONLY = {
     "test_a_roll_is_not_acknowledged_if_the_log_goes_while_it_is_being_written": "Windows deletes no open file",
     "test_a_roll_after_the_log_was_removed_is_stored_in_a_new_one[its folder]": "Windows deletes no lock that is held",
     "test_the_launcher_starts_oslona_or_says_that_it_has_moved": "it runs a desktop entry with sh",
+    "test_a_login_starts_the_same_bridge_unseen_and_its_page_stops_it": "it runs a desktop entry with GLib",
     "test_the_installed_product_works[git]": "it needs git, and Wine has none",
 }

@@ -88,7 +88,9 @@ def use_everything(bridge, source):
         page.call("scene.rule", question={"scene": "scene", "attacker": "A", "target": "T"}, log="roll")
         # So a call that is added later is watched too, if it needs no parameters.
         for method, declared in PAGE_CALLS.items():
-            if not any(field.is_required() for field in declared.params.model_fields.values()):
+            if method != "setup.stop" and not any(
+                field.is_required() for field in declared.params.model_fields.values()
+            ):
                 try:
                     page.call(method)
                 except Refused as error:

@@ -11,6 +11,8 @@ from PIL import Image
 from playwright.sync_api import Locator, Page, expect
 
 from oslona_bridge.demo import PICTURE_FILE, SCENE_FILE
+from oslona_bridge.install.autostart.files import XdgEntry
+from oslona_bridge.install.autostart.switch import Autostart
 from tests.editor.drivers import ACCEPT_ALL, MODEL_PATIENCE_MS, CanvasEditor, EditorDriver
 from tests.host.server import Host
 from tests.module.layouts import archer, creature, goblin, orc, scene
@@ -60,8 +62,9 @@ def take_page(folder: Path) -> None:
 def take_foundry(folder: Path) -> None:
     """Goes through a GM's first evening in the test host, on the demo's map."""
     (folder / "Data").mkdir()
+    autostart = Autostart(XdgEntry(folder), ["oslona"])
     with (
-        Bridge(folder / "oslona", weights=downloaded_weights(), foundry_data=folder) as bridge,
+        Bridge(folder / "oslona", weights=downloaded_weights(), foundry_data=folder, autostart=autostart) as bridge,
         Host() as host,
         chromium() as browser,
     ):

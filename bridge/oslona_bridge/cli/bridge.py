@@ -18,6 +18,7 @@ from oslona_bridge.cli.stopping import Stop
 from oslona_bridge.demo import demo_scene
 from oslona_bridge.drafts.queue import SceneQueue
 from oslona_bridge.finding.finder import Finder
+from oslona_bridge.install.autostart.switch import Autostart
 from oslona_bridge.log import reading
 from oslona_bridge.log.keeper import Keeper
 from oslona_bridge.pictures.store import PictureStore
@@ -48,6 +49,8 @@ class Options:
     """Foundry's user data folder, if it is not to be looked for."""
     demo_dir: Path | None = None
     """With this the page opens on the bundled encounter, and all but the model is kept here and not in `data_dir`."""
+    autostart: Autostart | None = None
+    """Without it, the page does not offer to start with the computer."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,7 @@ def run_bridge(
     messages = Messages(on_message)
     with held(options.demo_dir or options.data_dir), messages.collecting():
         hub = hub_for(options, messages)
+        hub.request_stop = stop.request
         words_of()  # The catalogue is read now, and not on the event loop at the first message.
         sys.setswitchinterval(SWITCH_SECONDS)
         gc.freeze()
@@ -99,6 +103,7 @@ def hub_for(options: Options, messages: Messages) -> Hub:
         searches=Searches(Finder(options.data_dir, options.weights), pictures),
         queue=queue,
         replacement_stamp=replacement_stamp(folder),
+        autostart=options.autostart,
         demo=demo_scene(pictures) if options.demo_dir else None,
     )
 

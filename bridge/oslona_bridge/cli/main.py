@@ -48,7 +48,9 @@ def main(argv: Sequence[str] | None = None) -> int:
                 arguments.run(arguments)
         else:
             parser.print_help()
-        sys.stdout.flush()
+        # Under pythonw.exe there is none.
+        if sys.stdout:
+            sys.stdout.flush()
     except (UserError, RulesError) as error:
         warn(phrase_of(error))
         return 2

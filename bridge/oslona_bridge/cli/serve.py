@@ -5,16 +5,20 @@ import sys
 import tempfile
 import webbrowser
 from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from oslona_bridge.api.listener import DEFAULT_PORT, Address
 from oslona_bridge.basics.about import VERSION
-from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.errors import UserError, phrase_of
 from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, bad_argument
+from oslona_bridge.cli.autostart import serve_autostart
 from oslona_bridge.cli.bridge import Options, Started, run_bridge
+from oslona_bridge.cli.console import warn
 from oslona_bridge.cli.printer import Printer
 from oslona_bridge.cli.stopping import stopped_by_the_system
 from oslona_bridge.log.schema import FILE_NAME
+from oslona_bridge.storage.data_folder import FolderHeldError, holder_of
 from oslona_bridge.text.catalogue import say
 
 
@@ -56,7 +60,16 @@ def serve(arguments: argparse.Namespace) -> None:
     if arguments.key and not arguments.certificate:
         raise UserError("key_without_certificate")
     address = Address(arguments.host, arguments.port, tuple(arguments.allow_host), arguments.certificate, arguments.key)
-    _run(Options(arguments.data_dir, address, arguments.weights, arguments.foundry_data), arguments.open)
+    options = Options(arguments.data_dir, address, arguments.weights, arguments.foundry_data)
+    try:
+        _run(replace(options, autostart=serve_autostart(options)), arguments.open)
+    except FolderHeldError as error:
+        # This is the way to the page of a bridge that has no window. An older one's must not pass for this one's.
+        holder = holder_of(options.data_dir)
+        if not (arguments.open and holder and holder.version == VERSION):
+            raise
+        warn(phrase_of(error))
+        webbrowser.open(holder.page)
 
 
 def demo(arguments: argparse.Namespace) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from oslona_bridge.basics.about import PACKAGE
+from oslona_bridge.install.desktop_entries import exec_line
 from oslona_bridge.install.module import explained_install
 from oslona_bridge.storage.whole_files import write_whole
 from oslona_bridge.text.catalogue import LANGUAGES, say
@@ -45,7 +46,7 @@ def write_launcher(folder: Path, platform: str, oslona: Installation, options: S
     elif platform == "darwin":
         name, text = "Oslona.command", f"#!/bin/sh\nexec {shlex.join(in_shell)}\n"
     else:
-        line = " ".join(map(_quoted_for_desktop_entry, in_shell))
+        line = exec_line(in_shell)
         name, text = "Oslona.desktop", f"[Desktop Entry]\nType=Application\nName=Oslona\nTerminal=true\nExec={line}\n"
     with explained_install(path := folder / name):
         write_whole(path, text.encode(errors="surrogateescape"))
@@ -58,9 +59,3 @@ def _batch_file(file: Path, moved: Sequence[str], command: Sequence[str]) -> str
     start = " ".join(f'"{word}"' for word in command)
     lines = [*(f'if not exist "{file}" echo {message}' for message in moved), f'if exist "{file}" {start}']
     return "\r\n".join(["@echo off", "chcp 65001 >nul", "title Oslona", *lines, "pause", ""]).replace("%", "%%")
-
-
-def _quoted_for_desktop_entry(word: str) -> str:
-    """Such a file is unescaped twice, first as a string and then as a command, so each backslash is doubled."""
-    quoted = "".join(f"\\{char}" if char in '"`$\\' else char for char in word)
-    return '"' + quoted.replace("\\", "\\\\").replace("\n", "\\n").replace("%", "%%") + '"'

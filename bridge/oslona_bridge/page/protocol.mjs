@@ -78,6 +78,7 @@ export * from "./portable/protocol.mjs";
  *   "sending.preparation": [Model, Preparation],
  *   "sending.unsent": [Model, Unsent],
  *   "setup.allow": [NamedBrowser, null],
+ *   "setup.autostart": [Model, AutostartState | null],
  *   "setup.choose_folder": [NamedFolder, FoundryState],
  *   "setup.deny": [NamedBrowser, null],
  *   "setup.foundry": [Model, FoundryState],
@@ -85,7 +86,9 @@ export * from "./portable/protocol.mjs";
  *   "setup.messages": [Model, string],
  *   "setup.revoke": [NamedBrowser, null],
  *   "setup.self_test": [Model, null],
+ *   "setup.set_autostart": [AutostartChoice, null],
  *   "setup.state": [Model, SetupState],
+ *   "setup.stop": [Model, null],
  *   "setup.zip": [Model, Blob],
  *   "summary": [Listing, Summary],
  * }} Calls
@@ -149,6 +152,17 @@ export * from "./portable/protocol.mjs";
  * @property {[number, number]} at
  * @property {string | null} [caster]
  * @property {Settings} [settings]
+ */
+
+/**
+ * @typedef {object} AutostartChoice
+ * @property {boolean} is_on
+ */
+
+/**
+ * @typedef {object} AutostartState
+ * @property {"nothing" | "this" | "other" | "missing"} starts
+ * @property {Phrase | null} problem
  */
 
 /**

@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from math import inf
@@ -19,6 +19,7 @@ from oslona_bridge.engine.protocol.decisions import Decision
 from oslona_bridge.engine.protocol.session import Lease, Notice
 from oslona_bridge.engine.table import Game, Table
 from oslona_bridge.foundry.board import Board
+from oslona_bridge.install.autostart.switch import Autostart
 from oslona_bridge.log import writing
 from oslona_bridge.log.database import Work
 from oslona_bridge.log.keeper import Keeper
@@ -101,6 +102,9 @@ class Hub:
     queue: SceneQueue
     replacement_stamp: bytes
     """The data folder's stamp as it was when the open tabs last followed it."""
+    autostart: Autostart | None = None
+    request_stop: Callable[[], None] = lambda: None
+    """It ends the bridge in good order, and returns at once."""
     demo: Json | None = None
     """The export of the encounter that the review page opens on."""
     socket_address: str = ""

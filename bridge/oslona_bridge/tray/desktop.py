@@ -1,19 +1,17 @@
-"""What Oslona.exe needs of Windows: the icon and its menu, message boxes, the browser, and starting at sign-in."""
+"""What Oslona.exe needs of Windows: the icon and its menu, message boxes, and the browser."""
 
 import ctypes
 import os
-import subprocess
 import sys
-import winreg
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable
 from pathlib import Path
 
 import pystray
 from PIL import Image, ImageDraw
 
 from oslona_bridge.basics.about import VERSION
-from oslona_bridge.basics.errors import system_cause
+from oslona_bridge.basics.errors import UserError, phrase_of
+from oslona_bridge.install.autostart.switch import Autostart
 from oslona_bridge.text.catalogue import in_words, say
 
 assert sys.platform == "win32"
@@ -55,45 +53,6 @@ def open_in_browser(address: str) -> None:
         show_problem(words("no_browser", address=address))
 
 
-# Starting with Windows is a value in the user's own part of the registry, which needs no administrator.
-
-_VALUE_NAME = "Oslona"
-_RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
-_APPROVED_KEY = r"Software\Microsoft\Windows\CurrentVersion\Explorer\StartupApproved\Run"
-"""Task Manager switches a program off here, with a value whose first byte is odd, and leaves the other key alone."""
-
-
-def starts_with_windows() -> bool:
-    approval = _registry_value(_APPROVED_KEY)
-    is_vetoed = isinstance(approval, bytes) and approval != b"" and approval[0] % 2 == 1
-    return _registry_value(_RUN_KEY) is not None and not is_vetoed
-
-
-def repoint_autostart() -> None:
-    """If Windows is to start Oslona from another folder, as after a move or an update, makes it start this one."""
-    command = _registry_value(_RUN_KEY)
-    if isinstance(command, str) and command.startswith('"'):
-        program, _, options = command[1:].partition('"')
-        if Path(program) != Path(sys.executable):
-            _set_autostart(options.strip())
-
-
-def _set_autostart(options: str) -> None:
-    with winreg.CreateKey(winreg.HKEY_CURRENT_USER, _RUN_KEY) as key:
-        winreg.SetValueEx(key, _VALUE_NAME, 0, winreg.REG_SZ, f'"{sys.executable}" {options}')
-
-
-def _registry_value(path: str) -> object:
-    with suppress(OSError), winreg.OpenKey(winreg.HKEY_CURRENT_USER, path) as key:
-        return winreg.QueryValueEx(key, _VALUE_NAME)[0]
-    return None
-
-
-def _delete_registry_value(path: str) -> None:
-    with suppress(FileNotFoundError), winreg.OpenKey(winreg.HKEY_CURRENT_USER, path, 0, winreg.KEY_SET_VALUE) as key:
-        winreg.DeleteValue(key, _VALUE_NAME)
-
-
 # The icon beside the clock is a half-dark shield. The review page's icon.svg has the same shape.
 
 _WM_QUERYENDSESSION, _WM_ENDSESSION = 0x11, 0x16
@@ -108,20 +67,22 @@ _LEFT_EDGE = [(16, 2), (4, 6), (4, 16), (4.9, 20.8), (7.5, 24.8), (11.3, 27.9), 
 class TrayIcon:
     def __init__(
         self,
-        autostart_options: Sequence[str],
+        autostart: Autostart,
         on_open: Callable[[], None],
         on_quit: Callable[[], None],
         on_logoff: Callable[[], None],
     ) -> None:
         """Windows ends the process as soon as `on_logoff` returns. The other two must not wait."""
-        self._autostart_options = autostart_options
+        self._autostart = autostart
         menu = pystray.Menu(
             pystray.MenuItem(words("open"), lambda: on_open(), default=True),
-            pystray.MenuItem(words("autostart"), self._switch_autostart, checked=lambda _: starts_with_windows()),
+            pystray.MenuItem(words("autostart"), self._switch_autostart, checked=lambda _: self._starts_with_windows()),
             pystray.Menu.SEPARATOR,
             pystray.MenuItem(words("quit"), lambda: on_quit()),
         )
         self._icon = pystray.Icon("Oslona", shield(_ICON_PIXELS), words("tooltip", version=VERSION), menu)
+        # The menu is built beforehand, and the page may throw the switch too.
+        autostart.on_switch = self._icon.update_menu
         # pystray answers 0 to every message that it does not know, and to this one that means "do not shut down".
         self._icon._message_handlers[_WM_QUERYENDSESSION] = lambda _unused, _reason: True
         self._icon._message_handlers[_WM_ENDSESSION] = lambda is_ending, _reason: on_logoff() if is_ending else None
@@ -145,16 +106,14 @@ class TrayIcon:
         if failures:
             raise failures[0]
 
+    def _starts_with_windows(self) -> bool:
+        return self._autostart.state().starts != "nothing"
+
     def _switch_autostart(self) -> None:
         try:
-            if starts_with_windows():
-                _delete_registry_value(_RUN_KEY)
-            else:
-                _set_autostart(subprocess.list2cmdline(self._autostart_options))
-            _delete_registry_value(_APPROVED_KEY)
-        except OSError as error:
-            cause = in_words(system_cause(error), language())
-            show_problem(words("autostart_failed", cause=cause))
+            self._autostart.switch(is_on=not self._starts_with_windows())
+        except UserError as error:
+            show_problem(words("autostart_failed", cause=in_words(phrase_of(error), language())))
 
 
 def shield(side: int) -> Image.Image:

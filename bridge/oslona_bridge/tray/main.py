@@ -5,7 +5,7 @@ import sys
 import threading
 import time
 import traceback
-from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from oslona_bridge.api.listener import DEFAULT_PORT, Address
 from oslona_bridge.basics.about import default_data_dir
 from oslona_bridge.basics.errors import UserError, phrase_of
 from oslona_bridge.cli.arguments import Parser
+from oslona_bridge.cli.autostart import tray_autostart
 from oslona_bridge.cli.bridge import Options, Started, run_bridge
 from oslona_bridge.cli.main import tune_garbage_collector
 from oslona_bridge.cli.serve import port_number
@@ -43,11 +44,13 @@ def main() -> int:
 
 class _Program:
     def __init__(self, arguments: argparse.Namespace) -> None:
-        self._options = Options(arguments.data_dir, Address(port=arguments.port), foundry_data=arguments.foundry_data)
+        options = Options(arguments.data_dir, Address(port=arguments.port), foundry_data=arguments.foundry_data)
+        self._autostart = tray_autostart(options)
+        self._options = replace(options, autostart=self._autostart)
         self._wants_page = not arguments.background
         self._stop, self._ended = Stop(), threading.Event()
         self._page = ""
-        self._icon = desktop.TrayIcon(_options_to_repeat(arguments), self._on_click, self._stop.request, self._log_off)
+        self._icon = desktop.TrayIcon(self._autostart, self._on_click, self._stop.request, self._log_off)
 
     def run(self) -> None:
         self._icon.run_during(self._serve)
@@ -65,8 +68,7 @@ class _Program:
         """Nothing is shown before the bridge holds the port, since the page's address carries the key."""
         self._page = started.page
         self._icon.show()
-        with suppress(OSError):
-            desktop.repoint_autostart()
+        self._autostart.follow_program()
         if self._wants_page:
             self._open(self._page, desktop.started_at())
 
@@ -89,18 +91,6 @@ def _parse_options() -> argparse.Namespace:
     parser.add_argument("--foundry-data", type=Path)
     parser.add_argument("--background", action="store_true")
     return parser.parse_args()
-
-
-def _options_to_repeat(arguments: argparse.Namespace) -> list[str]:
-    """Returns the options with which Windows is to start the same bridge, with no page, from any current folder."""
-    options = ["--background"]
-    if arguments.port != DEFAULT_PORT:
-        options += ["--port", str(arguments.port)]
-    if arguments.data_dir != default_data_dir():
-        options += ["--data-dir", str(arguments.data_dir.absolute())]
-    if arguments.foundry_data:
-        options += ["--foundry-data", str(arguments.foundry_data.absolute())]
-    return options
 
 
 def _explain(error: UserError) -> str:

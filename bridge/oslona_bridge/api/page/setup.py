@@ -1,4 +1,4 @@
-"""The review page's calls about setting Oslona up: the module, the browsers that may come in, and help."""
+"""The review page's calls about setting Oslona up: the module, the browsers that may come in, starting, and help."""
 
 import asyncio
 import io
@@ -9,7 +9,8 @@ from pathlib import Path
 from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.errors import Phrase, UserError, phrase_of
 from oslona_bridge.basics.fields import Id, Model, Text
-from oslona_bridge.engine.protocol.session import PairingAnswer, SelfTestWanted
+from oslona_bridge.engine.protocol.session import Notice, PairingAnswer, SelfTestWanted
+from oslona_bridge.install.autostart.switch import AutostartState
 from oslona_bridge.install.module import (
     InstalledModule,
     copy_module,
@@ -76,6 +77,14 @@ class NamedFolder(Model):
 class NamedBrowser(Model):
     id: Id
     """The id of its request or of its allowance."""
+
+
+class AutostartChoice(Model):
+    is_on: bool
+
+
+class AutostartSwitched(Notice):
+    name = "autostart"
 
 
 class SetupCalls:
@@ -148,6 +157,24 @@ class SetupCalls:
         logger.info(say("terminal.revoked", origin=allowance.origin))
         hub.announce_setup()
         await hub.allowances.save()
+
+    @call("setup.autostart", by=Caller.OWN_PAGE)
+    def autostart(self, _: Model) -> Job[AutostartState | None]:
+        autostart = self._hub.autostart
+        return on_thread(lambda: autostart.state() if autostart else None)
+
+    @call("setup.set_autostart", by=Caller.OWN_PAGE)
+    async def set_autostart(self, choice: AutostartChoice) -> None:
+        """It is no job, so that of two quick clicks the later one holds."""
+        if not self._hub.autostart:
+            raise UserError("autostart_not_offered")
+        await asyncio.to_thread(self._hub.autostart.switch, is_on=choice.is_on)
+        self._hub.announce(AutostartSwitched(), Caller.OWN_PAGE)
+
+    @call("setup.stop", by=Caller.OWN_PAGE)
+    def stop(self, _: Model) -> None:
+        """A bridge that started with the computer may have neither a terminal nor a tray."""
+        self._hub.request_stop()
 
     @call("setup.self_test", by=Caller.OWN_PAGE)
     def start_self_test(self, _: Model) -> None:

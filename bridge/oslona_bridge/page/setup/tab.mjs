@@ -10,6 +10,7 @@ import { backups, backupsView } from "./backups.mjs";
 import { browsersView, requestsView } from "./browsers.mjs";
 import { helpView } from "./help.mjs";
 import { foundry, installerView } from "./installer.mjs";
+import { autostart, startingView } from "./starting.mjs";
 
 /** @import {SetupState} from "../protocol.mjs" */
 
@@ -21,7 +22,7 @@ const setup = new Loading(() => link.call("setup.state", {}), ["setup"]);
 // The GM goes away to install or move Foundry, or to copy a backup, and comes back.
 for (const comingBack of ["hashchange", "focus"]) {
   addEventListener(comingBack, () => {
-    if (address().get("tab") === "setup") for (const onDisk of [foundry, backups]) onDisk.outdate();
+    if (address().get("tab") === "setup") for (const onDisk of [foundry, backups, autostart]) onDisk.outdate();
   });
 }
 
@@ -36,7 +37,13 @@ function stateOfSetup() {
 export function view() {
   const state = stateOfSetup();
   const columns = state && [
-    html("div", {}, installerView(), section(t("setup.steps"), requestsView(state.requests), stepsView(state))),
+    html(
+      "div",
+      {},
+      installerView(),
+      section(t("setup.steps"), requestsView(state.requests), stepsView(state)),
+      !link.welcome?.demo && startingView(),
+    ),
     html("div", {}, browsersView(state), helpView(state), backupsView()),
   ];
   const instead = link.welcome?.has_own_key ? whyMissing(setup) : html("p", {}, t("setup.no_key"));
@@ -44,12 +51,13 @@ export function view() {
   return html("div", { class: "setup" }, demo, columns ? html("div", { class: "columns" }, columns) : instead);
 }
 
-/** Returns a strip for the other tabs, which says that a browser waits for an answer, or that the module is out of date. */
+/** Returns a strip for the other tabs, which says that a browser waits for an answer, or that something is out of date. */
 export function reminder() {
   const state = stateOfSetup();
   const needsUpdate = state && !link.welcome?.demo && foundry.read(null)?.module?.is_current === false;
   const outdated = state?.is_module_refused ? t("setup.module_refused") : needsUpdate && t("setup.needs_update");
-  const text = state?.requests.length ? t("setup.requests", { count: state.requests.length }) : outdated;
+  const moved = state && autostart.read(null)?.starts === "missing" && t("setup.autostart_moved");
+  const text = state?.requests.length ? t("setup.requests", { count: state.requests.length }) : outdated || moved;
   const show = button(t("setup.open"), () => goTo({ tab: "setup" }));
   return html("div", { class: "reminder", role: "status" }, text && [html("p", {}, text), show]);
 }
