@@ -24,6 +24,7 @@ import { wrappedMethods } from "./rolls/wrappers.mjs";
 import { sourceOf } from "./shared/documents.mjs";
 import { ledger } from "./shared/ledger.mjs";
 import { notify } from "./shared/notices.mjs";
+import { isInView } from "./shared/sight.mjs";
 import { showForm } from "./ui/dialogs.mjs";
 import { element } from "./ui/dom.mjs";
 
@@ -80,6 +81,11 @@ const TRIALS = {
       const isSeen = centre && canvas.visibility?.testVisibility(centre, { object: token.object });
       return [isSeen, canvas.visibility?.tokenVision].every(it => typeof it === "boolean") || "another shape";
     }),
+  "A selected token sees the floor that it stands on": () => {
+    const [token] = canvas.visibility?.tokenVision ? (canvas.tokens?.controlled ?? []) : [];
+    return token && (isInView(token.center, token.document.elevation, 0) || "it does not; is it in the dark?");
+  },
+  "Foundry says which keys are held": () => game.keyboard.downKeys instanceof Set || "no downKeys",
   "The last checked attack lists its targets": () => {
     const attack = game.messages.contents.findLast(message => notesOf(message).some(note => note.armor));
     return attack && (!!findRows(attack.toObject()) || "no list of targets");

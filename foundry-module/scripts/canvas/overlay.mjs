@@ -5,9 +5,8 @@ import { idOf } from "../dnd5e/tokens.mjs";
 import { holderId } from "../editor/obstacles.mjs";
 import { DEGREES, LANDSCAPE_COLOURS, PAPER } from "../portable/palette.mjs";
 import { heightsWords } from "../portable/terms.mjs";
-import { sourceOf } from "../shared/documents.mjs";
+import { sourceOf, spanOf } from "../shared/documents.mjs";
 import { holderOf, obstaclesOf } from "../shared/obstacles.mjs";
-import { seesPlace } from "../shared/sight.mjs";
 import { cornersOf } from "./changed.mjs";
 import { plate, unit } from "./drawing.mjs";
 import { LiveDrawing } from "./live-drawing.mjs";
@@ -15,7 +14,13 @@ import { LiveDrawing } from "./live-drawing.mjs";
 /** @import { Overlay } from "../shared/protocol.mjs" */
 /** @import { Degree } from "../portable/terms.mjs" */
 /** @typedef {{x: number, y: number}} Point */
-/** @typedef {{degree: Degree, path: Point[], token?: TokenDocument}} Traced  A closed path ends where it began. */
+/**
+ * @typedef {object} Traced
+ * @property {Degree} degree
+ * @property {Point[]} path  A closed path ends where it began.
+ * @property {{bottom?: number, top?: number}} span  The elevations that it is known to stand between.
+ * @property {TokenDocument} [token]
+ */
 
 /** A token is outlined by a ring of this many sides. */
 const RING_SIDES = 32;
@@ -51,7 +56,8 @@ export function drawLandscape(drawing, { landscape }, partsOf) {
       for (const part of parts) follow(pen, part);
     }
     const at = label && { x: label.at[0], y: label.at[1] };
-    if (at && seesPlace(at)) drawing.addChild(plate(heightsWords(label.heights), at, LANDSCAPE_COLOURS.ground));
+    const isShown = at && partsOf([at, { x: at.x + 1, y: at.y }]).length > 0;
+    if (isShown) drawing.addChild(plate(heightsWords(label.heights), at, LANDSCAPE_COLOURS.ground));
   }
 }
 
@@ -81,22 +87,26 @@ export function traced({ walls, tokens, tiles, regions, obstacles }) {
   /** @type {Traced[]} */
   const found = [];
   for (const [id, degree] of Object.entries(walls)) {
-    const ends = canvas.walls?.get(id)?.document.c;
-    if (ends) found.push({ degree, path: pointsOf(ends) });
+    const wall = canvas.walls?.get(id)?.document;
+    if (wall) found.push({ degree, path: pointsOf(wall.c), span: spanOf(sourceOf(wall)) });
   }
   for (const [id, degree] of Object.entries(tokens)) {
     const token = canvas.tokens?.get(id);
-    if (token) found.push({ degree, path: ringOf(token), token: token.document });
+    if (token)
+      found.push({ degree, path: ringOf(token), span: spanOf(sourceOf(token.document)), token: token.document });
   }
   for (const [id, degree] of Object.entries(tiles)) {
-    const bounds = canvas.tiles?.get(id)?.bounds;
-    if (!bounds) continue;
-    const { x, y, width, height } = bounds;
-    found.push({ degree, path: pointsOf([x, y, x + width, y, x + width, y + height, x, y + height, x, y]) });
+    const tile = canvas.tiles?.get(id);
+    if (!tile) continue;
+    const { x, y, width, height } = tile.bounds;
+    const path = pointsOf([x, y, x + width, y, x + width, y + height, x, y + height, x, y]);
+    found.push({ degree, path, span: spanOf(sourceOf(tile.document)) });
   }
   for (const [id, degree] of Object.entries(regions)) {
-    for (const { points } of canvas.regions?.get(id)?.document.polygons ?? [])
-      found.push({ degree, path: pointsOf([...points, ...points.slice(0, 2)]) });
+    const region = canvas.regions?.get(id)?.document;
+    if (!region) continue;
+    for (const { points } of region.polygons)
+      found.push({ degree, path: pointsOf([...points, ...points.slice(0, 2)]), span: spanOf(sourceOf(region)) });
   }
   const [scene, level] = [/** @type {Scene} */ (canvas.scene), viewedLevel()];
   for (const [id, degree] of Object.entries(obstacles)) {
@@ -104,7 +114,9 @@ export function traced({ walls, tokens, tiles, regions, obstacles }) {
     const levels = [holderOf(scene, holderId(id))?.levels, obstacle?.levels].find(it => it?.length);
     if (!obstacle || (level && levels && !levels.includes(level))) continue;
     const corners = cornersOf(scene, id, obstacle);
-    found.push({ degree, path: pointsOf(corners.length > 4 ? [...corners, ...corners.slice(0, 2)] : corners) });
+    const path = pointsOf(corners.length > 4 ? [...corners, ...corners.slice(0, 2)] : corners);
+    const storey = { bottom: obstacle.floor ?? scene.tiles.get(holderId(id))?.elevation, top: obstacle.ceiling };
+    found.push({ degree, path, span: spanOf({ flags: { oslona: obstacle }, elevation: storey }) });
   }
   return found.filter(({ degree }) => degree !== "none");
 }

@@ -6,6 +6,7 @@ import { obstacleList, outlineAt } from "../cover/reasons.mjs";
 import { sideView } from "../portable/side-view.mjs";
 import { branchesClause, capClause, degreeName, MEASURING_STEPS } from "../portable/terms.mjs";
 import { shownOutcome } from "../cover/secrets.mjs";
+import { tokenAt } from "../dnd5e/tokens.mjs";
 import { DEGREES, LINE_COLOURS } from "../portable/palette.mjs";
 import { elementOf } from "../portable/views.mjs";
 import { capitalised, t } from "../portable/words.mjs";
@@ -34,7 +35,9 @@ export function showSightLines(note) {
   if (!outcome || !canvas.ready || canvas.scene?.id !== scene) return notify("info", "Notice.otherScene");
   if (shown?.id === id && !shown.drawing.destroyed) return erase("why");
   // The tokens may have come into sight since, and the lines would show where they stood before.
-  if (!isSeen(outcome.vantage) || !outcome.lines.some(isSeen)) return notify("info", "Notice.outOfSight");
+  const [start, end] = elevationsOf(note);
+  if (!isSeen(outcome.vantage, start) || !outcome.lines.some(line => isSeen(line, end)))
+    return notify("info", "Notice.outOfSight");
   const middle = outcome.lines[Math.floor(outcome.lines.length / 2)];
   const lowest = Math.max(middle[1] + 50 * unit(), ...outcome.lines.map(line => line[1]));
   const at = { x: middle[0], y: lowest + 50 * unit() };
@@ -56,8 +59,9 @@ export function showSightLines(note) {
  * @param {Note} note
  * @param {Outcome} outcome
  */
-async function addSideView(drawing, { id: decision, scene }, outcome) {
-  const seen = game.user.isGM ? null : seenAlong(outcome);
+async function addSideView(drawing, note, outcome) {
+  const { id: decision, scene } = note;
+  const seen = game.user.isGM ? null : seenAlong(outcome, elevationsOf(note));
   const view = await onceLogged(() => request("side_view", { scene, decision, seen })).catch(() => null);
   if (!view || drawing.destroyed) return;
   const figure = document.body.appendChild(elementOf(sideView(view)));
@@ -67,18 +71,37 @@ async function addSideView(drawing, { id: decision, scene }, outcome) {
   drawing.once("destroyed", () => figure.remove());
 }
 
-/** @param {Outcome} outcome */
-function seenAlong({ vantage: [x, y], lines }) {
+/**
+ * Returns the elevations of the two ends of a shot.
+ * @param {Note} note
+ */
+function elevationsOf({ scene, attacker, from, target }) {
+  const end = tokenAt({ scene, token: target })?.elevation ?? 0;
+  return [tokenAt({ scene, token: from ?? attacker })?.elevation ?? end, end];
+}
+
+/**
+ * @param {Outcome} outcome
+ * @param {number[]} elevations
+ */
+function seenAlong({ vantage: [x, y], lines }, [start, end]) {
   const [endX, endY] = lines[Math.floor(lines.length / 2)];
   return Array.from({ length: SIGHT_TESTS }, (_, index) => {
     const share = (index + 0.5) / SIGHT_TESTS;
-    return seesPlace({ x: x + (endX - x) * share, y: y + (endY - y) * share });
+    return seesPlace({
+      x: x + (endX - x) * share,
+      y: y + (endY - y) * share,
+      elevation: start + (end - start) * share,
+    });
   });
 }
 
-/** @param {[number, number, ...unknown[]]} point */
-function isSeen([x, y]) {
-  return seesPlace({ x, y }, 10 * unit());
+/**
+ * @param {[number, number, ...unknown[]]} point
+ * @param {number} elevation
+ */
+function isSeen([x, y], elevation) {
+  return seesPlace({ x, y, elevation }, 10 * unit());
 }
 
 /** @param {Outcome} outcome */

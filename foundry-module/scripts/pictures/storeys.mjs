@@ -59,7 +59,7 @@ export function addressOf({ scene, level, elevation }) {
   return { scene: /** @type {string} */ (scene.id), level, elevation };
 }
 
-const groundOf = (/** @type {Source} */ { flags }) => Number(flags?.levels?.backgroundElevation) || 0;
+export const groundOf = (/** @type {Source} */ { flags }) => Number(flags?.levels?.backgroundElevation) || 0;
 const headroomOf = (/** @type {Source} */ { grid }) => FOREGROUND_SPACES * grid.distance;
 
 /**
