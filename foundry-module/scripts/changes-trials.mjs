@@ -9,7 +9,7 @@ import { element } from "./ui/dom.mjs";
 const PATIENCE_MS = 10_000;
 
 export const CHANGES_TRIALS = {
-  "A dialog can be filled once it is drawn": tryWindow,
+  "A dialog can be filled once it is drawn, and moves up when it grows": tryWindow,
   "A scene says where its map lies on the canvas": () => {
     if (!canvas.scene) return undefined;
     const { width, height, padding, grid } = sourceOf(canvas.scene);
@@ -31,17 +31,22 @@ export const CHANGES_TRIALS = {
   },
 };
 
-/** Opens an empty window, and closes it again. */
+/** Opens a window, makes it as tall as the screen, and closes it again. */
 async function tryWindow() {
   const content = element("div", {});
-  let isPlaced = false;
+  /** @type {true | string} */
+  let result = "its render callback did not run";
   const closed = showWindow("Menu.selfTest.name", "Close", close => {
-    setTimeout(() => {
-      isPlaced = content.isConnected;
+    setTimeout(async () => {
+      content.style.height = "100vh";
+      // A change of size is noticed between two frames, and a tab that is out of view has none.
+      if (!document.hidden) for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+      const bottom = content.closest(".application")?.getBoundingClientRect().bottom;
+      if (bottom) result = document.hidden || bottom <= innerHeight + 1 || "its buttons are below the screen";
       close();
     });
     return content;
   });
   await Promise.race([closed, new Promise(resolve => setTimeout(resolve, PATIENCE_MS))]);
-  return isPlaced || "its render callback did not run";
+  return result;
 }

@@ -14,6 +14,7 @@ import { announce, joinRelay } from "./client/relay.mjs";
 import { forgetStreams, restream, sceneSent, sync } from "./client/stream.mjs";
 import { changes, forgetScenes, raiseCounter } from "./cover/changes.mjs";
 import { rulesOn } from "./cover/questions.mjs";
+import { secretTokensNamed } from "./cover/secret-tokens.mjs";
 import { speakFrom } from "./portable/words.mjs";
 import { resumeAllowed } from "./rolls/retries.mjs";
 import { openLedger } from "./rolls/upkeep.mjs";
@@ -62,7 +63,7 @@ export function onReady() {
     connection.changed.listen(listener);
   }
   for (const listener of [forgetLessons, reportReceived]) connection.changed.listen(listener);
-  for (const signal of [keptHistoryChanged, lessonsChanged]) signal.listen(redrawCards);
+  for (const signal of [keptHistoryChanged, lessonsChanged, secretTokensNamed]) signal.listen(redrawCards);
   for (const listener of [forgetScenes, sendOutbox, drawIndicator]) presence.changed.listen(listener);
   presence.unrecordedChange.listen(raiseCounter);
   rulesChanged.listen(raiseCounter);

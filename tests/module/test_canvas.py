@@ -171,6 +171,20 @@ def test_badges_follow_a_drag_and_nothing_is_logged_of_it(seat):
     assert [line["degree"] for line in table.log()] == ["half"]
 
 
+def test_a_drag_with_shift_is_ruled_on_where_the_token_would_be_dropped(seat):
+    """The wall runs through the middle of a space, so snapping takes the archer to its other side."""
+    gm = seat(scene(archer(), orc(), walls=[wall(4.3, 0, 4.3, 8)])).gm.aim("Archer", "Orc")
+    gm.play("drag", "Archer", [3.55, 3])
+    gm.wait_for_texts("dragBadges", ["No cover", "Here: No cover"])
+    gm.page.keyboard.down("Shift")
+    gm.play("drag", "Archer", [3.52, 3])
+    gm.until("() => play.texts('oslona.dragBadges').length && !play.texts('oslona.dragBadges').includes('No cover')")
+    [held, _] = gm.play("texts", "oslona.dragBadges")
+    gm.do("drop")
+    gm.page.keyboard.up("Shift")
+    gm.wait_for_texts("badges", [held])
+
+
 def test_the_shading_follows_a_dragged_enemy(seat):
     gm = seat(scene(archer(), orc(), walls=[wall(5, 0, 5, 20)])).gm.aim("Orc", "Orc")
     gm.tool("map")
@@ -208,6 +222,10 @@ def test_a_secret_token_is_something_and_has_no_badge(seat):
     assert ala.card().reasons == ["Half cover, +2: something in the way"]
     ala.wait_for_texts("badges", ["Half cover, +2"])
     assert "Goblin" not in ala.js("JSON.stringify(game.messages.contents.at(-1).rolls)")
+    for gm in (table.gm, table.gm.reload()):
+        expect(gm.card().cover).to_contain_text("Half cover, +2: Goblin in the wayA creature gives at most half")
+    assert ala.card().reasons == ["Half cover, +2: something in the way"]
+    assert not any("Goblin" in str(sent) for sent in table.world.traffic)
 
 
 def test_the_card_and_the_sight_lines_say_what_capped_the_degree(seat):

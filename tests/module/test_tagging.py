@@ -151,3 +151,12 @@ def test_heights_that_leave_nothing_standing_are_pointed_out(play):
     gm.dialog.get_by_role("button", name="Tag them").click()
     expect(gm.notices.last).to_contain_text("top (5) is not above its bottom (5)")
     assert (gm.notices.count(), ala.notices.count()) == (5, 0)
+
+
+def test_a_top_with_no_bottom_is_held_against_the_lowest_floor(seat):
+    cellar = {"levels": {"sceneLevels": [[-10, 0, "Cellar"]]}}
+    gm = seat(scene(walls=[wall(0, 0, 1, 0)]), scene(walls=[wall(0, 0, 1, 0)], _id="house", flags=cellar)).gm
+    for name in ("house", "field"):
+        gm.change("game.scenes.get(it).walls.get('wall').setFlag('oslona', 'top', -1)", name)
+    expect(gm.notices).to_contain_text(["top (-1) is not above its bottom (0)"])
+    assert gm.notices.count() == 1

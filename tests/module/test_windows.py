@@ -1,8 +1,9 @@
 """Oslona's fields inside windows that belong to Foundry and dnd5e."""
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.module.layouts import archer, goblin, orc, scene
+from tests.module.layouts import archer, goblin, mage, orc, scene
 
 
 def test_enter_in_the_dialogs_cover_fields_rolls_nothing(play):
@@ -46,3 +47,38 @@ def test_a_save_is_ruled_on_when_the_chat_is_in_a_window_of_its_own(seat):
       await card.getAssociatedActivity().onButton({ shiftKey: true, target: body.querySelector("button") }, card);
     }""")
     assert table.gm.card().total == 12
+
+
+GROWING_DIALOG = """import("/modules/oslona/scripts/ui/dialogs.mjs").then(({ showWindow }) =>
+  showWindow("Cover", "Close", () => {
+    const content = document.createElement("div");
+    setTimeout(() => (content.style.height = "900px"));
+    return content;
+  }),
+)"""
+
+
+@pytest.mark.parametrize(
+    "opening",
+    ["play.openSheet(canvas.scene.regions.get('R'))", "play.use('Bow', { dialog: true })", GROWING_DIALOG],
+    ids=["sheet", "roll", "dialog"],
+)
+def test_a_window_that_oslona_makes_taller_stays_on_a_low_screen(seat, opening):
+    table = seat(scene(archer(), orc(), goblin(), mage(), regions=[{"_id": "R"}]))
+    gm = table.open("gm", prepare=lambda page: page.set_viewport_size({"width": 1366, "height": 500}))
+    gm.wait_for_status("connected").aim("Archer", "Orc", "Goblin", "Mage").js(f"() => void {opening}")
+    gm.until("() => document.querySelector('.application')?.offsetHeight > 350")
+    expect(gm.page.locator(".application")).to_be_in_viewport(ratio=0.99)
+
+
+@pytest.mark.parametrize("language", ["en", "pl"])
+def test_the_cards_list_of_degrees_shows_whole_words(seat, language):
+    table = seat(scene(archer(), orc(), goblin()))
+    table.gm = table.open("gm", language=language).wait_for_status("connected")
+    degrees = table.gm.aim("Archer", "Orc").use("Bow", 16).cover.get_by_role("combobox")
+    room = """list => {
+      const whole = Object.assign(list.cloneNode(true), { style: "position: fixed; width: auto; max-width: none" });
+      list.after(whole);
+      return list.offsetWidth - whole.offsetWidth;
+    }"""
+    assert degrees.evaluate(room) >= 0

@@ -54,10 +54,13 @@ function announce() {
  * @returns {Dragged | undefined}
  */
 function placeOf(preview, token) {
-  const { x, y } = preview.getSnappedPosition();
+  // While Shift is held, Foundry drops a token where it is.
+  const isLoose = ["ShiftLeft", "ShiftRight"].some(key => game.keyboard.downKeys.has(key));
+  const at = isLoose ? preview.document : preview.getSnappedPosition();
+  const [x, y] = [at.x, at.y].map(Math.round);
   const { elevation } = preview.document;
   const stands = sourceOf(token);
   if (x === stands.x && y === stands.y && elevation === stands.elevation) return undefined;
-  const centre = { x: x + preview.w / 2, y: y + preview.h / 2 };
+  const centre = { x: x + preview.w / 2, y: y + preview.h / 2, elevation };
   return seesPlace(centre) ? { token: idOf(token), x, y, elevation } : undefined;
 }

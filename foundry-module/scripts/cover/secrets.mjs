@@ -2,13 +2,16 @@
 
 import { tokenAt } from "../dnd5e/tokens.mjs";
 import { seesToken } from "../shared/sight.mjs";
+import { withSecretTokens } from "./secret-tokens.mjs";
 
 /** @import { Outcome } from "../shared/protocol.mjs" */
 
 /**
- * An outcome, with the ids of the scene and the tokens that it is about. `from` stood in for the attacker.
+ * An outcome, with the ids of the scene and the tokens that it is about. `from` stood in for the attacker, and
+ * `id` is that of its decision.
  * @typedef {{
  *   outcome: Outcome | null, scene: string, target: string, attacker?: string | null, from?: string | null,
+ *   id?: string,
  * }} Ruled
  */
 
@@ -23,8 +26,9 @@ const HARMLESS_STEPS = ["override", "area_reaches", "left_out"];
  * @param {Ruled} ruled
  * @returns {Outcome | null}
  */
-export function shownOutcome({ outcome, scene, attacker, from, target }) {
-  if (!outcome || game.user.isGM) return outcome;
+export function shownOutcome({ outcome, scene, attacker, from, target, id: decision }) {
+  if (!outcome) return null;
+  if (game.user.isGM) return withSecretTokens(outcome, decision);
   const involved = [attacker, from, target, ...outcome.obstacles.map(obstacle => obstacle.token)];
   const seesAll =
     involved.every(id => !id || isInPlainSight(tokenAt({ scene, token: id }))) &&

@@ -45,6 +45,7 @@ export const VERSION = "0.2.0";
  *   "scene.change": [ChangeScene, Accepted],
  *   "scene.drop": [SceneId, null],
  *   "scene.put": [PutScene, Accepted],
+ *   "secret_tokens": [DecisionCall, SecretTokens],
  *   "self_test.report": [SelfTestReport, null],
  *   "sending.answer": [SendingAnswer, null],
  *   "sending.received": [ReceivedParts, null],
@@ -143,6 +144,12 @@ export const VERSION = "0.2.0";
  * @property {Outcome | null} [outcome]
  * @property {Roll | null} [roll]
  * @property {string | null} [allowed_by]
+ */
+
+/**
+ * @typedef {object} DecisionCall
+ * @property {string} scene
+ * @property {string} decision
  */
 
 /**
@@ -367,6 +374,11 @@ export const VERSION = "0.2.0";
 /**
  * @typedef {object} ScenesToCome
  * @property {number} count
+ */
+
+/**
+ * @typedef {object} SecretTokens
+ * @property {Array<SeenObstacle>} obstacles
  */
 
 /**

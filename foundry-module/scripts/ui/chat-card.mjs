@@ -4,6 +4,7 @@ import { showSightLines } from "../canvas/sight-lines.mjs";
 import { keptFor } from "../cover/kept.mjs";
 import { explain } from "../cover/reasons.mjs";
 import { capClause } from "../portable/terms.mjs";
+import { secretTokensOf } from "../cover/secret-tokens.mjs";
 import { shownOutcome } from "../cover/secrets.mjs";
 import { redrawMessage, refreshOrigin, summariesIn } from "../dnd5e/cards.mjs";
 import { hasMidi } from "../dnd5e/neighbours.mjs";
@@ -66,6 +67,7 @@ function stateOf(message) {
       stateOfPass(note.id),
       keptFor(pairOf(note, note.action)),
       game.user.isGM && stateOfLesson(note),
+      secretTokensOf(note),
       game.user.isGM || viewed.has(note.scene),
     ]),
   );

@@ -12,6 +12,7 @@ from oslona_bridge.engine.asking import question_of
 from oslona_bridge.engine.lessons import Attempt
 from oslona_bridge.engine.protocol.changes import Lesson, LessonCall
 from oslona_bridge.engine.protocol.finding import FindAt, Proposal
+from oslona_bridge.engine.protocol.questions import DecisionCall, SecretTokens, SeenObstacle
 from oslona_bridge.engine.protocol.side_views import SideView, SideViewCall
 from oslona_bridge.engine.side_views import side_view_of
 from oslona_bridge.engine.table import Game
@@ -43,7 +44,18 @@ async def side_view_for(hub: Hub, game: Game, call: SideViewCall) -> SideView | 
     return await asyncio.to_thread(drawn)
 
 
-async def _entry(hub: Hub, game: Game, call: SideViewCall | LessonCall) -> reading.Entry:
+async def secret_tokens_for(hub: Hub, game: Game, call: DecisionCall) -> SecretTokens:
+    """Every player can read a card's data, so it does not hold these names even for the GM."""
+    entry = await _entry(hub, game, call)
+    board, account = await asyncio.to_thread(entry.board), entry.record.account
+    if board is None or account is None:
+        return SecretTokens(obstacles=[])
+    named = {it.token for it in account.obstacles}
+    secret = (it for it in account.deciders if it.id in board.tokens and it.id not in named)
+    return SecretTokens(obstacles=[SeenObstacle(kind=it.kind, name=it.name) for it in secret])
+
+
+async def _entry(hub: Hub, game: Game, call: DecisionCall | LessonCall) -> reading.Entry:
     entry = await hub.log.read(partial(reading.entry, key=call.decision))
     if (entry.row["game"], entry.record.decision.scene.id) != (game.id, call.scene):
         raise NotFoundError("no_decision", id=call.decision)

@@ -10,7 +10,7 @@ from oslona_bridge.api.adventure.adventure import Adventure
 from oslona_bridge.api.adventure.calls import TabAdventureCalls
 from oslona_bridge.api.finding import FindingCalls
 from oslona_bridge.api.table.joining import JoiningCalls
-from oslona_bridge.api.table.logged_shots import lesson_for, side_view_for
+from oslona_bridge.api.table.logged_shots import lesson_for, secret_tokens_for, side_view_for
 from oslona_bridge.api.table.preparing import PreparingCalls
 from oslona_bridge.basics.errors import Phrase, UserError, at_most
 from oslona_bridge.basics.fields import Json
@@ -20,7 +20,7 @@ from oslona_bridge.engine.plans import plan
 from oslona_bridge.engine.protocol.changes import Lesson, LessonCall
 from oslona_bridge.engine.protocol.decisions import Decision, Override, Stored
 from oslona_bridge.engine.protocol.finding import PicturePart, PictureState, PlacePicture
-from oslona_bridge.engine.protocol.questions import Answer, Rule
+from oslona_bridge.engine.protocol.questions import Answer, DecisionCall, Rule, SecretTokens
 from oslona_bridge.engine.protocol.session import Accepted, ChangeScene, PutScene, SceneId, SceneWanted, SelfTestReport
 from oslona_bridge.engine.protocol.side_views import SideView, SideViewCall
 from oslona_bridge.engine.protocol.tactics import CoverMap, MapCall, Overlay, OverlayCall, Plan, PlanCall
@@ -147,6 +147,11 @@ class PlayCalls:
     def side_view(self, asked: SideViewCall) -> Job[SideView | None]:
         game = self._table.game
         return Job(lambda _: side_view_for(self._hub, game, asked))
+
+    @call("secret_tokens", by=Caller.TAB)
+    def secret_tokens(self, asked: DecisionCall) -> Awaitable[SecretTokens]:
+        # It is not one of the few jobs that a connection may have, because a chat log may have many such cards.
+        return asyncio.create_task(secret_tokens_for(self._hub, self._table.game, asked))
 
     @call("lesson", by=Caller.TAB)
     def lesson(self, asked: LessonCall) -> Job[Lesson]:

@@ -92,6 +92,18 @@ class SeenObstacle(Model):
     """Its id among the scene's obstacles, if it is one that the GM drew or accepted."""
 
 
+class DecisionCall(Model):
+    scene: Id
+    decision: Id
+    """A decision in the log. Until it has been stored, the call fails with NOT_FOUND."""
+
+
+class SecretTokens(Model):
+    """The tokens that a decision's outcome calls "something", as a GM may know them."""
+
+    obstacles: list[SeenObstacle]
+
+
 class Step(Model):
     """One thing that set or changed the degree, and the degree after it."""
 

@@ -2,15 +2,12 @@
 
 from pydantic import Field
 
-from oslona_bridge.basics.fields import Id, Model, Pixel
-from oslona_bridge.engine.protocol.questions import Length
+from oslona_bridge.basics.fields import Model, Pixel
+from oslona_bridge.engine.protocol.questions import DecisionCall, Length
 from oslona_rules.sight.side_view import Look
 
 
-class SideViewCall(Model):
-    scene: Id
-    decision: Id
-    """A decision in the log. Until it has been stored, the call fails with NOT_FOUND."""
+class SideViewCall(DecisionCall):
     seen: tuple[bool, ...] | None = Field(None, min_length=1, max_length=200)
     """It asks for a player's view. For each equal part of the way from the source to the target, they see it or not."""
 
