@@ -102,6 +102,24 @@ async def tactics(bench: Bench) -> None:
                 report("  another table meanwhile, p99", await bench.meanwhile(calls), 30)
 
 
+async def hiding(bench: Bench) -> None:
+    """Each of the heroes in turn looks for a place to hide from the 12 enemies. The slowest of them counts."""
+    for name, source in (scenes.largest(count=1) | {"generated hills": scenes.landscape()}).items():
+        source, heroes = scenes.against(12, scenes.with_a_fight(source, tries=500)[0])
+        enemies = [it["_id"] for it in source["tokens"] if it["_id"] not in heroes]
+        await bench.put(source)
+        for method in METHODS:
+            print(f"{name}, by {method}")
+            common = {"scene": "scene", "settings": {"method": method}}
+            calls = [message("hiding", token=key, speed=30, **common) for key in heroes]
+            times = [await bench.in_echoes(call) for call in calls]
+            report("a hiding map at speed 30 against 12, median", median(times), 2_000)
+            report("  the slowest", max(times), 2_000)
+            report("  another table meanwhile, p99", await bench.meanwhile(calls), 30)
+            maps = [message("map", token=key, enemies=enemies, radius=60, **common) for key in heroes]
+            report("  the same during a cover map", await bench.meanwhile(maps), 30)
+
+
 async def heights(bench: Bench) -> None:
     source, pairs, partly = await asyncio.to_thread(scenes.with_a_fight, scenes.landscape(), 500)
     print(f"40 pieces of ground, 300 trees and 20 buildings: {len(pairs)} pairs, {partly:.0%} partly covered")
@@ -153,7 +171,7 @@ def editing() -> None:
         report("bytes", many.bytes / few.bytes, 2)
 
 
-OVER_THE_SOCKET = {part.__name__: part for part in (questions, storeys, crowded, tactics, heights)}
+OVER_THE_SOCKET = {part.__name__: part for part in (questions, storeys, crowded, tactics, hiding, heights)}
 OTHERS = {part.__name__: part for part in (scale, tables, log, browser, editing)}
 PARTS = [*OVER_THE_SOCKET, *OTHERS]
 

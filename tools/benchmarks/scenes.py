@@ -67,6 +67,16 @@ def on_storeys(source: Json, elevations: list[float]) -> tuple[Json, list[Pair]]
     return source | {"tokens": tokens}, pairs
 
 
+def against(count: int, source: Json) -> tuple[Json, list[str]]:
+    """Makes this many of a fight's creatures hostile, and returns the scene with the ids of the friendly ones.
+
+    The enemies are those in the west. Were they all round, nearly every space would be given up at the first few.
+    """
+    from_the_west = enumerate(sorted(source["tokens"], key=lambda it: it["x"]))
+    tokens = [it | {"disposition": -1 if number < count else 1} for number, it in from_the_west]
+    return source | {"tokens": tokens}, [it["_id"] for it in tokens[count:]]
+
+
 def furnished(source: Json, *, packed: bool) -> Json:
     """Adds uneven outlines of 2 to 8 ft with 4 to 16 corners, all over the map or packed where the fight is."""
     rng, feet_per_pixel = random.Random(5), Board.load(source, []).dimensions.feet_per_pixel

@@ -78,8 +78,15 @@ def cover_map(board: Board, call: MapCall) -> Computation[CoverMap]:
         x, y = dimensions.to_pixels(*centre_of_space)
         cells.append(Space(x=x, y=y, degree=NAMES[degree]))
         yield 1.0
-    outline = [dimensions.to_pixels(x, y) for x, y in grid.cell()]
-    return CoverMap(outline=outline, spaces=cells, is_large=2 * max(body.footprint.radii) > grid.space + EPSILON)
+    return CoverMap(outline=outline_of_a_space(board), spaces=cells, is_large=is_large(board, body))
+
+
+def outline_of_a_space(board: Board) -> list[Point]:
+    return [board.dimensions.to_pixels(x, y) for x, y in board.scene.grid.cell()]
+
+
+def is_large(board: Board, token: Token) -> bool:
+    return 2 * max(token.footprint.radii) > board.scene.grid.space + EPSILON
 
 
 def _on_its_way(token: Token, call: MapCall) -> Token:

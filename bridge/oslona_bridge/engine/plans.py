@@ -15,7 +15,7 @@ from oslona_rules.tactics.walking import Land
 
 def plan(board: Board, call: PlanCall) -> Computation[Plan]:
     token = token_on(board, call.token)
-    moves = yield from planner.plan_moves(board.scene, _land_of(board), token, call.speed, call.settings)
+    moves = yield from planner.plan_moves(board.scene, land_of(board), token, call.speed, call.settings)
     return Plan(moves=[_move(board, move) for move in moves])
 
 
@@ -23,7 +23,7 @@ def plan_with_side(board: Board, call: PlanCall) -> Computation[dict[str, Move]]
     """Returns a move for each living creature on the token's side, by its id, in the order in which to make them."""
     side = token_on(board, call.token).side
     speeds = {key: call.speed for key, it in board.scene.tokens.items() if it.active and it.side == side}
-    moves = yield from plan_side(board.scene, _land_of(board), speeds, call.settings)
+    moves = yield from plan_side(board.scene, land_of(board), speeds, call.settings)
     return {key: _move(board, move) for key, move in moves.items()}
 
 
@@ -33,7 +33,7 @@ def side_moves(board: Board, call: PlanCall) -> Computation[list[SideMove]]:
     return [SideMove(token=key, move=move) for key, move in moves.items()]
 
 
-def _land_of(board: Board) -> Land:
+def land_of(board: Board) -> Land:
     return Land(
         board.dimensions.picture_bounds(), tuple(difficult_terrain_of(board.regions.values(), board.dimensions))
     )

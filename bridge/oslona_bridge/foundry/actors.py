@@ -15,6 +15,9 @@ from oslona_bridge.foundry.lenient import OrWarn, dig, listed
 from oslona_bridge.foundry.neighbours.fields import ACTOR_PATHS, IGNORING_PROPERTY, ActorScopes
 from oslona_rules.scene.features import ACTIONS, KNOWN, Action
 
+_NO_CREATURES = ("vehicle", "group", "encounter")
+_SENSELESS = frozenset({"unconscious", "sleeping", "petrified"})
+
 
 class Ignores(Model):
     """Homebrew: `flags.oslona.ignores` on an item."""
@@ -78,6 +81,12 @@ class ActorFacts(Model):
     @property
     def is_dead(self) -> bool:
         return "dead" in self.statuses or (self.type == "npc" and self.hp is not None and self.hp <= 0)
+
+    @property
+    def is_awake(self) -> bool:
+        """A character with no hit points is unconscious, even if nobody has set the status. A vehicle has no eyes."""
+        is_down = self.hp is not None and self.hp <= 0
+        return not is_down and self.type not in _NO_CREATURES and _SENSELESS.isdisjoint(self.statuses)
 
 
 def actor_of_export(token: Json, base: Json | None = None) -> Json:

@@ -122,6 +122,7 @@ def token_of(document: TokenDocument, dimensions: Dimensions) -> Token:
         player=document.disposition == FRIENDLY or actor.player_owned,
         prone=prone,
         active=active,
+        is_awake=actor.is_awake,
         is_flying=is_flying,
         is_flightless=actor.can_fly is False and not is_flying,
         status=max((_COVER_STATUSES.get(status, NONE) for status in statuses), default=NONE),

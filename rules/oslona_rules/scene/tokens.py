@@ -64,6 +64,8 @@ class Token:
     prone: bool = False
     active: bool = True
     """A living creature, rather than a corpse or a marker."""
+    is_awake: bool = True
+    """It can notice others, so it must be hidden from."""
     status: Degree = NONE
     """Cover that it has wherever it stands."""
     features: tuple[Feature, ...] = ()

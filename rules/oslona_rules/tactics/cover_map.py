@@ -1,12 +1,12 @@
 """Maps the cover that every space gives against some enemies."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from oslona_rules.degree import NONE, TOTAL, Degree
+from oslona_rules.degree import HALF, NONE, TOTAL, Degree
 from oslona_rules.geometry.grid import Grid
 from oslona_rules.geometry.plane import Bounds, Point
 from oslona_rules.ruling.engine import rule
@@ -52,11 +52,35 @@ def map_cover(
         spaces = [(x, y) for x, y in spaces if abs(x - enemy.x) > enemy.footprint.reach or not enemy.holds(x, y)]
         yield 0.0
 
+    def body_at(number: int) -> Token:
+        x, y = spaces[number]
+        return replace(body, x=x, y=y)
+
+    degrees = yield from least_cover(scene, enemies, body, spaces, settings, use, body_at=body_at)
+    return list(map(MappedSpace, spaces, degrees))
+
+
+def least_cover(
+    scene: Scene,
+    enemies: Sequence[Token],
+    body: Token,
+    spaces: Sequence[Point],
+    settings: Settings,
+    use: Use,
+    *,
+    body_at: Callable[[int], Token],
+    wanted: Degree = HALF,
+) -> Computation[list[Degree]]:
+    """Return the least cover that any enemy leaves a body in each space. The body must have no cover status.
+
+    `body_at` gives the body in the space of each number, with the trail by which it came. A space is given up once it
+    is known to have less than the `wanted` degree, so the true one may then be lower still.
+    """
     # A space that is surely open to one enemy needs no survey from the next.
     at_most = np.full(len(spaces), int(TOTAL))
     at_least = np.zeros((len(enemies), len(spaces)), dtype=np.intp)
     for number, enemy in enumerate(enemies):
-        open_ = np.flatnonzero(at_most > NONE)
+        open_ = np.flatnonzero(at_most >= wanted)
         surveying = survey(scene, enemy, body, [spaces[it] for it in open_.tolist()], settings, use)
         bounds = yield from as_part(surveying, number / len(enemies) / 2)
         at_least[number, open_] = bounds.at_least
@@ -64,14 +88,13 @@ def map_cover(
 
     by_number = list(Degree)
     degrees: list[Degree] = [by_number[number] for number in at_most.tolist()]
-    unsettled = np.flatnonzero(at_least.min(axis=0) < at_most).tolist()
+    unsettled = np.flatnonzero((at_least.min(axis=0) < at_most) & (at_most >= wanted)).tolist()
     for done, space in enumerate(unsettled):
-        x, y = spaces[space]
-        target = replace(body, x=x, y=y)
+        target = body_at(space)
         for enemy, least in zip(enemies, at_least[:, space].tolist(), strict=True):
-            if least < degrees[space]:
+            if least < degrees[space] and degrees[space] >= wanted:
                 degrees[space] = min(
                     degrees[space], rule(scene, CoverQuestion(enemy, target), settings, use, Detail.DEGREE).degree
                 )
                 yield (1 + done / len(unsettled)) / 2
-    return list(map(MappedSpace, spaces, degrees))
+    return degrees

@@ -66,8 +66,7 @@ def plan_moves(
     A survey gives the most cover that each space can have. Spaces are then tried from the most promising down, until
     none is left that could beat the moves found even with a clear shot.
     """
-    if not 0 <= speed <= MOST_SPACES_OF_SPEED * scene.grid.space:
-        raise RulesError("speed_out_of_range", most=f"{MOST_SPACES_OF_SPEED * scene.grid.space:g}")
+    check_speed(scene, speed)
     all_enemies = enemies_of(scene, token)
     if not all_enemies:
         raise RulesError("no_enemy", name=token.name or token.id)
@@ -113,6 +112,11 @@ def plan_moves(
                 yield progress
         best[:] = sorted([*best, rank(number, covers, shot)])[:most]
     return [move_by(scene, reachable[it.number], mover, enemies, settings) for it in best]
+
+
+def check_speed(scene: Scene, speed: float) -> None:
+    if not 0 <= speed <= MOST_SPACES_OF_SPEED * scene.grid.space:
+        raise RulesError("speed_out_of_range", most=f"{MOST_SPACES_OF_SPEED * scene.grid.space:g}")
 
 
 def at_the_end_of(walk: Walk, mover: Token) -> Token:

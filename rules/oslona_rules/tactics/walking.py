@@ -47,6 +47,8 @@ class Land:
     bounds: Bounds | None = None
     """A token that stands within these stays within them."""
     difficult: Sequence[DifficultTerrain] = ()
+    known: shapely.MultiPoint | None = None
+    """The only places that may be entered. A walk through any that a player cannot see would tell what is there."""
 
 
 class WalkingMap:
@@ -57,6 +59,8 @@ class WalkingMap:
         self._token = token = slopes.walker
         self.barriers = Barriers(scene, slopes, speed)
         self._bounds = land.bounds if land.bounds and land.bounds.holds(token.x, token.y) else None
+        self._known, self._half_space = land.known, scene.grid.space / 2
+        shapely.prepare(land.known)
         self._solid_index = scene.solid_index
         rim = (end for row in token.footprint.rows for end in (row.first, row.last))
         self._rim = {MIDDLE, *rim} if any(it.kind == "bush" for it in scene.all_solids()) else ()
@@ -123,6 +127,8 @@ class WalkingMap:
     def _cost(self, x: float, y: float) -> float:
         if (self._bounds and not self._bounds.holds(x, y)) or self._shares(x, y, self._enemies):
             return inf
+        if self._known is not None and not shapely.dwithin(self._known, shapely.Point(x, y), self._half_space):
+            return inf
         if self._floors and not any(it.holds(x, y) for it in self._floors):
             return inf
         # Difficult terrain is not cumulative, so the worst of it counts.
@@ -183,7 +189,8 @@ def walks(scene: Scene, land: Land, token: Token, enemies: list[Token], speed: f
     """Return a walk to each space where the token can stop: the shortest of those that provoke fewest attacks.
 
     It goes round walls, solids and enemies, through allies, and never off an upper floor or a cliff. A diagonal is
-    one space. It climbs a low wall or squeezes through a gap only where its speed allows no other way.
+    one space. It climbs a low wall or squeezes through a gap only where its speed allows no other way. The first walk
+    stays put.
     """
     ground, start = WalkingMap(scene, land, token, enemies, speed), (token.x, token.y)
     search = _Search(ground, _Threats(scene, token, enemies), speed)

@@ -16,6 +16,7 @@ from oslona_bridge.basics.errors import Phrase, UserError, at_most
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.engine.answers import answer
 from oslona_bridge.engine.cover_maps import cover_map, overlay
+from oslona_bridge.engine.hiding import hiding_map
 from oslona_bridge.engine.plans import plan
 from oslona_bridge.engine.protocol.changes import Lesson, LessonCall
 from oslona_bridge.engine.protocol.decisions import Decision, Override, Stored
@@ -23,7 +24,16 @@ from oslona_bridge.engine.protocol.finding import PicturePart, PictureState, Pla
 from oslona_bridge.engine.protocol.questions import Answer, DecisionCall, Rule, SecretTokens
 from oslona_bridge.engine.protocol.session import Accepted, ChangeScene, PutScene, SceneId, SceneWanted, SelfTestReport
 from oslona_bridge.engine.protocol.side_views import SideView, SideViewCall
-from oslona_bridge.engine.protocol.tactics import CoverMap, MapCall, Overlay, OverlayCall, Plan, PlanCall
+from oslona_bridge.engine.protocol.tactics import (
+    CoverMap,
+    HidingCall,
+    HidingMap,
+    MapCall,
+    Overlay,
+    OverlayCall,
+    Plan,
+    PlanCall,
+)
 from oslona_bridge.engine.table import StaleSceneError, Table
 from oslona_bridge.foundry.board import Board, Collection
 from oslona_bridge.foundry.lenient import dig
@@ -116,6 +126,11 @@ class PlayCalls:
     def plan(self, asked: PlanCall) -> Job[Plan]:
         self._hub.last_question = time.monotonic()
         return in_turns(plan(self._table.board_for(asked.scene, asked), asked))
+
+    @call("hiding", by=Caller.TAB)
+    def hiding(self, asked: HidingCall) -> Job[HidingMap]:
+        self._hub.last_question = time.monotonic()
+        return in_turns(hiding_map(self._table.board_for(asked.scene, asked), asked))
 
     @call("overlay", by=Caller.TAB)
     def overlay(self, asked: OverlayCall) -> Overlay:

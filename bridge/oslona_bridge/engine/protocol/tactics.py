@@ -1,4 +1,4 @@
-"""Calls that draw on the canvas: cover maps, move plans and the GM's overlay."""
+"""Calls that draw on the canvas: cover maps, move plans, places to hide and the GM's overlay."""
 
 from typing import Literal
 
@@ -92,6 +92,39 @@ class SideMove(Model):
 
     token: str
     move: Move
+
+
+class HidingCall(PlanCall):
+    spaces: tuple[Pixel, ...] | None = Field(None, max_length=MAX_MAP_SPACES)
+    """The token's centre walks only through these places, which are those that a player can see."""
+    for_player: bool = False
+    """Hidden tokens are then not there at all, like the `unseen` ones, and a Secret one is no enemy."""
+    defeated: tuple[Id, ...] = Field((), max_length=2000)
+    """The tokens that are out of the fight, whatever their actors say."""
+    kept: dict[Id, DegreeName] = Field({}, max_length=2000)
+    """The degrees that the GM keeps for the token where it stands, by the enemy's id."""
+
+
+class HidingSpace(Space):
+    needs_prone: bool
+    """The token has this degree there while it is prone, and too little on its feet."""
+
+
+class Exposure(Model):
+    enemy: str
+    cover: DegreeName
+    """What this enemy leaves the token as it is now."""
+
+
+class HidingMap(Model):
+    outline: list[Pixel]
+    """The corners of one space, from its centre."""
+    spaces: list[HidingSpace]
+    """Those within the token's speed that have three-quarters or total cover from every enemy."""
+    is_large: bool
+    """The token is more than one space wide, so the user must be told that a shade is for its centre."""
+    enemies: list[Exposure]
+    """All that count, the nearest first."""
 
 
 class OverlayCall(Model):
