@@ -28,6 +28,7 @@ export const VERSION = "0.2.0";
  *   "find.prepare": [Search, null],
  *   "find.tiles": [Find, Proposals],
  *   "hello": [Hello, Welcome],
+ *   "hiding": [HidingCall, HidingMap],
  *   "lesson": [LessonCall, Lesson],
  *   "log.decision": [Decision, Stored],
  *   "log.override": [Override, Stored],
@@ -160,6 +161,12 @@ export const VERSION = "0.2.0";
  */
 
 /**
+ * @typedef {object} Exposure
+ * @property {string} enemy
+ * @property {"none" | "half" | "three_quarters" | "total"} cover
+ */
+
+/**
  * @typedef {object} HandOverWanted
  */
 
@@ -185,6 +192,38 @@ export const VERSION = "0.2.0";
  * @property {string} [token]
  * @property {TableName} table
  * @property {string} [version]
+ */
+
+/**
+ * @typedef {object} HidingCall
+ * @property {string | null} [asker]
+ * @property {number | null} [seq]
+ * @property {Settings} [settings]
+ * @property {Array<Dragged>} [dragged]
+ * @property {Array<string>} [unseen]
+ * @property {string} scene
+ * @property {string} token
+ * @property {number} [speed]
+ * @property {Array<[number, number]> | null} [spaces]
+ * @property {boolean} [for_player]
+ * @property {Array<string>} [defeated]
+ * @property {Record<string, "none" | "half" | "three_quarters" | "total">} [kept]
+ */
+
+/**
+ * @typedef {object} HidingMap
+ * @property {Array<[number, number]>} outline
+ * @property {Array<HidingSpace>} spaces
+ * @property {boolean} is_large
+ * @property {Array<Exposure>} enemies
+ */
+
+/**
+ * @typedef {object} HidingSpace
+ * @property {number} x
+ * @property {number} y
+ * @property {"none" | "half" | "three_quarters" | "total"} degree
+ * @property {boolean} needs_prone
  */
 
 /**
