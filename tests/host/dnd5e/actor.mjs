@@ -1,5 +1,6 @@
 import { Document } from "../foundry/document.mjs";
 import { mergeObject } from "../foundry/utils.mjs";
+import { rollSkill } from "./skills.mjs";
 import { isSix, messageData } from "./version.mjs";
 
 export class Actor5e extends Document {
@@ -52,6 +53,10 @@ export class Actor5e extends Document {
     if (!isFixed || isSix()) ac.cover = Math.max(ac.cover, this.coverBonus);
     if (isFixed) Object.assign(ac, { value: ac.flat }, isSix() ? { override: ac.flat } : { calc: "flat" });
     else ac.value = ac.base === null ? null : Math.max(ac.min, ac.base + ac.shield + ac.bonus + ac.cover);
+  }
+
+  rollSkill(...configs) {
+    return rollSkill(this, ...configs);
   }
 
   async rollSavingThrow(config = {}, dialog = {}, message = {}) {

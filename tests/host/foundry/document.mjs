@@ -7,6 +7,7 @@ export const COLLECTIONS = {
   Actor: "actors",
   ChatMessage: "messages",
   Combat: "combats",
+  Combatant: "combatants",
   Item: "items",
   Level: "levels",
   MeasuredTemplate: "templates",

@@ -3,6 +3,7 @@
 import { ApplicationV2, DialogV2 } from "./applications.mjs";
 import { placeables } from "./canvas.mjs";
 import { chatLog, ChatMessage } from "./chat.mjs";
+import { Combatant } from "./combatant.mjs";
 import { Roll, terms } from "./dice.mjs";
 import { apply, build, COLLECTIONS, Document, fromUuidSync } from "./document.mjs";
 import { schemas } from "./fields.mjs";
@@ -32,6 +33,8 @@ class User extends Document {
 }
 
 class Combat extends Document {
+  static embedded = ["Combatant"];
+
   get started() {
     return this.round > 0;
   }
@@ -70,7 +73,7 @@ export function installCore({ start, fields }, userId, language) {
   // Foundry puts smooth graphics in the place of PIXI's own.
   Object.assign(PIXI, { LegacyGraphics: PIXI.Graphics, Graphics: PIXI.smooth.SmoothGraphics });
   const generation = start.foundry;
-  const classes = { ...placed, ChatMessage, Combat, User };
+  const classes = { ...placed, ChatMessage, Combat, Combatant, User };
   Set.prototype.first = function () {
     return [...this][0];
   };
