@@ -76,6 +76,7 @@ declare global {
     "oslona.ledger": object;
     "oslona.history": object;
     "oslona.reasons": object;
+    "oslona.stealth": object;
     "oslona.showTagged": boolean;
     "dnd5e.rulesVersion": string;
     "dnd5e.attackRollVisibility": string;

@@ -1,6 +1,7 @@
 /** The self-test's trials of dnd5e's spells, areas and windows. Each looks at what this world happens to have. */
 
 import { summariesIn } from "./dnd5e/cards.mjs";
+import { skillOf } from "./dnd5e/combat.mjs";
 import { isSpell } from "./dnd5e/identity.mjs";
 import { hasMidi } from "./dnd5e/neighbours.mjs";
 import { actorOf } from "./dnd5e/tokens.mjs";
@@ -16,6 +17,8 @@ export const DND5E_TRIALS = {
   "The newest placed area knows its card": tryNewestArea,
   "The newest card with an area has the button that places it": tryPlaceButton,
   "A save that dnd5e 6 hides is summed up in its spell's card": trySummary,
+  "Combatants name their scene, and say whether they are defeated": tryCombatants,
+  "A check in the chat names its skill": tryChecks,
   "midi-qol can test the condition in a flag": tryMidi,
   "Open item sheets show whether they are in edit mode": tryItemSheets,
   "Open palettes can be told from sheets": tryPalettes,
@@ -67,6 +70,22 @@ async function trySummary() {
   if (!card || !(await save.renderHTML()).hidden) return undefined;
   if (typeof card.system.onDescendentRefresh !== "function") return "the card cannot be told of a changed save";
   return summariesIn(await card.renderHTML()).some(({ message }) => message.id === save.id) || "it is not found there";
+}
+
+function tryCombatants() {
+  return tryEach(
+    game.combats.contents.flatMap(combat => combat.combatants.filter(({ token }) => !!token)),
+    ({ sceneId, isDefeated }) => typeof sceneId === "string" && typeof isDefeated === "boolean",
+    () => "sceneId or isDefeated is missing",
+  );
+}
+
+/** Checks of tools and of bare abilities name no skill, so it is enough that one message does. */
+function tryChecks() {
+  const isCheck = (/** @type {ChatMessage} */ message) =>
+    String(message.type) === "check" || foundry.utils.getProperty(message, "flags.dnd5e.roll.type") === "skill";
+  const checks = game.messages.filter(isCheck);
+  return checks.length ? checks.some(skillOf) || "none does; roll Stealth, and try again" : undefined;
 }
 
 function tryMidi() {

@@ -29,11 +29,13 @@ import { onMessageUpdated, onRenderMessage } from "./ui/chat-card.mjs";
 import { addTools } from "./ui/controls.mjs";
 import { followCanvas, redrawEditor } from "./ui/editor.mjs";
 import { warnOfHeights } from "./ui/heights.mjs";
+import { followHider } from "./ui/hiding.mjs";
 import { drawIndicator } from "./ui/indicator.mjs";
 import { onRenderItemSheet } from "./ui/item-sheet.mjs";
 import { onRenderRollDialog } from "./ui/roll-dialog.mjs";
 import { onSceneUpdated, reportReceived } from "./ui/sending.mjs";
 import { onRenderObstacleSheet, onRenderRegionSheet, onRenderSceneSheet, onRenderTokenSheet } from "./ui/sheets.mjs";
+import { drawStealth, onStealthRoll } from "./ui/stealth.mjs";
 import { warnIfUnserved } from "./ui/warnings.mjs";
 import { onCanvasTearDown, onSightRefresh, refreshView } from "./view.mjs";
 
@@ -108,6 +110,11 @@ export const HOOKS = [
   on(["dnd5e.postCreateUsageMessage"], expectAreaFor),
   on(["dnd5e.renderChatMessage"], watchPlaceButton),
   on(["dnd5e.preCreateActivityTemplate", "dnd5e.createMeasuredTemplate"], linkAreas),
+
+  // Hiding
+  on(["createChatMessage"], onStealthRoll),
+  on(["dnd5e.renderChatMessage"], drawStealth),
+  on([...anyChangeOf("Combatant", "Actor", "ActiveEffect"), "deleteCombat"], followHider),
 
   // The canvas
   on(["canvasReady"], streamScenesInUse),

@@ -9,12 +9,13 @@ import { watch } from "./cover/changes.mjs";
 import { prefetch } from "./cover/prefetch.mjs";
 import { guarded } from "./shared/guard.mjs";
 import { redrawCards } from "./ui/chat-card.mjs";
+import { followHider, hidingMap } from "./ui/hiding.mjs";
 import { refreshRollDialogs } from "./ui/roll-dialog.mjs";
 
 /** Sight is refreshed in every frame of a move. */
 const SIGHT_DELAY_MS = 100;
 
-const LIVE_DRAWINGS = [coverMap, overlay, tagged, dragBadges];
+const LIVE_DRAWINGS = [coverMap, hidingMap, overlay, tagged, dragBadges];
 
 let isDue = false;
 let sightTimer = 0;
@@ -40,7 +41,7 @@ export function followDrag() {
 
 export function onSightRefresh() {
   clearTimeout(sightTimer);
-  const steps = [drawBadges, followSight, () => tagged.redraw(), redrawCards];
+  const steps = [drawBadges, followSight, followHider, () => tagged.redraw(), redrawCards];
   sightTimer = window.setTimeout(() => steps.forEach(guarded), SIGHT_DELAY_MS);
 }
 

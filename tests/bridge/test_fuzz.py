@@ -141,6 +141,7 @@ def test_damaged_calls(bridge, client):
         ("log.override", {"id": "o", "decision": decision["id"], "time": 1, "degree": "none", "reason": "why"}),
         ("map", {"scene": "scene", "enemies": ["A"], "token": "T", "radius": 5}),
         ("plan", {"scene": "scene", "token": "T", "speed": 5}),
+        ("hiding", {"scene": "scene", "token": "T", "speed": 5, "spaces": [[50, 50]], "kept": {"A": "half"}}),
     ]
     with Client.module(bridge, "bystander") as bystander:
         bystander.call("scene.put", scene=scene(token("B", 5, 0)))

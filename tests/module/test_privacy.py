@@ -77,6 +77,7 @@ def test_a_player_cannot_override_alter_a_scene_or_read_the_log(seat):
         ("constructor", {}),
         ("overlay", {"scene": "field"}),
         ("plan", {"scene": "field", "token": "Mage"}),
+        ("hiding", {"scene": "field", "token": "Orc"}),
         ("map", {"scene": "field", "token": "Mage", "enemies": ["Lurker"]}),
         ("rule", {"question": pair}),
         ("rule", {"question": {**pair, "attacker": "Mage", "measure_from": "Lurker"}}),

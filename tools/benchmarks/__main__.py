@@ -104,7 +104,9 @@ async def tactics(bench: Bench) -> None:
 
 async def hiding(bench: Bench) -> None:
     """Each of the heroes in turn looks for a place to hide from the 12 enemies. The slowest of them counts."""
-    for name, source in (scenes.largest(count=1) | {"generated hills": scenes.landscape()}).items():
+    for name, source in (
+        scenes.largest(count=1) | {"generated town": scenes.town(150), "generated hills": scenes.landscape()}
+    ).items():
         source, heroes = scenes.against(12, scenes.with_a_fight(source, tries=500)[0])
         enemies = [it["_id"] for it in source["tokens"] if it["_id"] not in heroes]
         await bench.put(source)

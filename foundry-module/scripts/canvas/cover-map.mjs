@@ -53,26 +53,30 @@ function mapCall() {
   const call = { scene: idOf(canvas.scene), enemies, token: token?.id, radius: RADIUS_FEET, dragged, walks: true };
   if (game.user.isGM || !canvas.visibility?.tokenVision) return call;
   const place = dragged.find(it => it.token === token.id) ?? sourceOf(token);
-  return { ...call, unseen: unseenTokens(), spaces: seenPlaces(canvas.scene, token, { x: place.x, y: place.y }) };
+  // The centre of a Large token is not that of a space, and is as far off one wherever it is dropped.
+  const snapped = token.object?.getSnappedPosition({ x: sourceOf(token).x, y: sourceOf(token).y });
+  const inStepWith = token.width > 1 ? token.getCenterPoint(snapped) : undefined;
+  const spaces = seenPlaces(canvas.scene, { corner: { x: place.x, y: place.y }, feet: RADIUS_FEET, inStepWith });
+  return { ...call, unseen: unseenTokens(), spaces };
 }
 
 /**
  * Returns each place near a token that this user can see, and that its centre can be dropped on.
  * @param {Scene} scene
- * @param {TokenDocument} token
- * @param {{x: number, y: number}} corner  Where the token stands or is held.
+ * @param {object} around
+ * @param {{x: number, y: number}} around.corner  Where the token stands or is held.
+ * @param {number} around.feet
+ * @param {{x: number, y: number}} [around.inStepWith]  Each place is as far off the centre of a space as this is.
  * @returns {Array<[number, number]>}
  */
-function seenPlaces({ grid: { size, distance, units } }, token, { x, y }) {
-  const radius = dnd5e.utils.convertLength(RADIUS_FEET, "ft", units, { strict: false });
+export function seenPlaces({ grid: { size, distance, units } }, { corner: { x, y }, feet, inStepWith: own }) {
+  const radius = dnd5e.utils.convertLength(feet, "ft", units, { strict: false });
   // A few more spaces allow for the token's own size.
   const reach = Math.min(Math.ceil(radius / distance) + 4, MOST_SPACES) * size;
   const middle = (/** @type {number} */ value) => (Math.floor(value / size) + 0.5) * size;
   const centreOfSpace = (/** @type {{x: number, y: number}} */ at) =>
     canvas.grid && !canvas.grid.isGridless ? canvas.grid.getCenterPoint(at) : { x: middle(at.x), y: middle(at.y) };
-  // The centre of a Large token is not that of a space, and is as far off one wherever it is dropped.
-  const own = token.getCenterPoint(token.object?.getSnappedPosition({ x: sourceOf(token).x, y: sourceOf(token).y }));
-  const [dx, dy] = token.width > 1 ? [own.x - centreOfSpace(own).x, own.y - centreOfSpace(own).y] : [0, 0];
+  const [dx, dy] = own ? [own.x - centreOfSpace(own).x, own.y - centreOfSpace(own).y] : [0, 0];
   const places = new Map();
   // Steps of half a space miss no hex. Without a grid, the map is made of squares.
   for (let across = x - reach; across <= x + reach; across += size / 2) {
@@ -88,7 +92,16 @@ function seenPlaces({ grid: { size, distance, units } }, token, { x, y }) {
  * @param {PIXI.Container} drawing
  * @param {CoverMap} map
  */
-function draw(drawing, { outline, spaces, is_large: isLarge }) {
+function draw(drawing, map) {
+  drawShades(drawing, map, mappedToken());
+}
+
+/**
+ * @param {PIXI.Container} drawing
+ * @param {CoverMap} map
+ * @param {TokenDocument | undefined} token  Under a large one it is said that a shade is for its centre.
+ */
+export function drawShades(drawing, { outline, spaces, is_large: isLarge }, token) {
   const shade = drawing.addChild(new PIXI.Graphics());
   for (const { x, y, degree } of spaces.filter(space => space.degree !== "none" && seesPlace(space))) {
     const { colour, order: dots } = DEGREES[degree];
@@ -98,8 +111,7 @@ function draw(drawing, { outline, spaces, is_large: isLarge }) {
     for (let dot = 0; dot < dots; dot++)
       shade.drawCircle(x + (dot - (dots - 1) / 2) * DOT_SPACING * unit(), y, 4 * unit());
   }
-  const token = isLarge && mappedToken();
-  if (!token || !token.object) return;
+  if (!isLarge || !token?.object) return;
   const below = { x: sourceOf(token).x + token.object.w / 2, y: sourceOf(token).y + token.object.h + 40 * unit() };
   drawing.addChild(plate(t("Map.centre"), below, DEGREES.none.colour));
 }

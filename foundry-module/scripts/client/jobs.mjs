@@ -7,7 +7,7 @@ import { TAB } from "./channel.mjs";
 import { request } from "./relay.mjs";
 
 /** @import { Calls } from "../shared/protocol.mjs" */
-/** @typedef {"map" | "plan"} JobMethod */
+/** @typedef {"map" | "plan" | "hiding"} JobMethod */
 
 /** A job has started or ended. */
 export const jobsChanged = new Signal();

@@ -16,7 +16,8 @@ export const FORBIDDEN = -2;
 export function patienceFor(method) {
   // A search or a download may take any time. The GM sees its progress, and can cancel it.
   if (/^(find|lesson)/.test(method) || method === "model.set_up") return undefined;
-  return ["map", "plan", "scene.put", "picture.place", "picture.put", "model.status"].includes(method) ? 60_000 : 8_000;
+  const slow = ["map", "plan", "hiding", "scene.put", "picture.place", "picture.put", "model.status"];
+  return slow.includes(method) ? 60_000 : 8_000;
 }
 
 export class RpcSocket extends RpcClient {

@@ -10,7 +10,10 @@ import { FORBIDDEN } from "./rpc.mjs";
 import { askAbout } from "./stream.mjs";
 
 /** @import { Calls, Decision, Dragged } from "../shared/protocol.mjs" */
-/** @typedef {"rule" | "map" | "plan" | "cancel" | "overlay" | "side_view" | "log.decision" | "log.override"} Relayed */
+/**
+ * @typedef {"rule" | "map" | "plan" | "hiding" | "cancel" | "overlay" | "side_view" | "log.decision" | "log.override"}
+ *   Relayed
+ */
 
 /**
  * Each call that may be relayed. Without `player` it is for GMs alone.
@@ -37,6 +40,10 @@ const SERVICES = {
       enemies.every(id => mayUse(user, tokenAt({ scene, token: id }))),
   },
   plan: { run: (params, user) => askAbout("plan", params.scene, signed(params, user)) },
+  hiding: {
+    run: (params, user) => askAbout("hiding", params.scene, signed({ ...params, for_player: !user.isGM }, user)),
+    player: ({ scene, token, dragged }, user) => mayDrag(user, scene, dragged) && owns(user, tokenAt({ scene, token })),
+  },
   cancel: { run: (params, user) => call("cancel", signed(params, user)), player: () => true },
   overlay: {
     run: params => askAbout("overlay", params.scene, params),

@@ -5,6 +5,7 @@ import { sourceOf } from "../shared/documents.mjs";
 import { ACTOR_FLAGS, pickFlags } from "./foreign-fields.mjs";
 import { identifiersOf } from "./identity.mjs";
 import { flagFeatures } from "./neighbours.mjs";
+import { actorOf } from "./tokens.mjs";
 
 /** @import { ActorFacts, ItemFacts } from "../shared/protocol.mjs" */
 /** @import { Actor5e, Item5e } from "./types.mjs" */
@@ -39,9 +40,19 @@ export function actorFacts(actor, known) {
  * Returns an actor's speeds with their units. dnd5e 6 keeps them one level deeper than 5.
  * @param {Actor5e} actor
  */
-export function speedsOf(actor) {
+function speedsOf(actor) {
   const movement = actor.system.attributes?.movement;
   return movement?.speeds ? { ...movement.speeds, units: movement.units } : movement;
+}
+
+/**
+ * Returns the token's walking speed in feet, if its actor has one.
+ * @param {TokenDocument} token
+ */
+export function walkingSpeedOf(token) {
+  const actor = actorOf(token);
+  const { walk, units } = (actor && speedsOf(actor)) ?? {};
+  return typeof walk === "number" ? dnd5e.utils.convertLength(walk, units ?? "ft", "ft", { strict: false }) : undefined;
 }
 
 /**

@@ -59,6 +59,12 @@ export function registerSettings() {
     type: /** @type {any} */ (Object),
     default: {},
   });
+  game.settings.register("oslona", "stealth", {
+    scope: "client",
+    config: false,
+    type: /** @type {any} */ (Object),
+    default: {},
+  });
   game.settings.register("oslona", "greeted", { scope: "client", config: false, type: Boolean, default: false });
 }
 

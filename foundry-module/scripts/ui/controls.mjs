@@ -6,6 +6,7 @@ import { guarded } from "../shared/guard.mjs";
 import { showsTagged } from "../shared/settings.mjs";
 import { findInAllScenes } from "./adventure.mjs";
 import { drawCover, findCover } from "./editor.mjs";
+import { hidingMap } from "./hiding.mjs";
 import { planMove } from "./planner.mjs";
 import { showPrepared } from "./prepared.mjs";
 import { tagSelectedWalls } from "./tagging.mjs";
@@ -28,6 +29,7 @@ const taggedForAll = {
  */
 const TOOLS = [
   { control: "tokens", name: "map", icon: "shield-halved", forAll: true, drawing: coverMap },
+  { control: "tokens", name: "hiding", icon: "user-ninja", forAll: true, drawing: hidingMap },
   { control: "tokens", name: "plan", icon: "route", run: planMove },
   { control: "tokens", name: "tagged", icon: "eye", drawing: taggedForAll },
   { control: "tokens", name: "find", icon: "wand-magic-sparkles", run: findCover },

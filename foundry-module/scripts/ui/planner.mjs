@@ -3,8 +3,8 @@
 import { drawPlan } from "../canvas/plan.mjs";
 import { runJob } from "../client/jobs.mjs";
 import { obstacleName } from "../cover/reasons.mjs";
-import { speedsOf } from "../dnd5e/facts.mjs";
-import { actorOf, controlledTokens, idOf, sceneOf } from "../dnd5e/tokens.mjs";
+import { walkingSpeedOf } from "../dnd5e/facts.mjs";
+import { controlledTokens, idOf, sceneOf } from "../dnd5e/tokens.mjs";
 import { causeOf, codeOf, UNREACHABLE } from "../portable/rpc.mjs";
 import { degreeName } from "../portable/terms.mjs";
 import { t } from "../portable/words.mjs";
@@ -22,7 +22,7 @@ export async function planMove() {
   const scene = idOf(sceneOf(token));
   let plan;
   try {
-    plan = await runJob("plan", { scene, token: idOf(token), speed: speedOf(token) });
+    plan = await runJob("plan", { scene, token: idOf(token), speed: walkingSpeedOf(token) });
   } catch (error) {
     if (codeOf(error) === UNREACHABLE) return notify("warn", "Notice.noBridge");
     return notify("warn", "Notice.failed", { message: causeOf(error) });
@@ -49,16 +49,6 @@ export async function planMove() {
     ),
   );
   erasePlan();
-}
-
-/**
- * Returns the token's walking speed in feet, if its actor has one.
- * @param {TokenDocument} token
- */
-function speedOf(token) {
-  const actor = actorOf(token);
-  const { walk, units } = (actor && speedsOf(actor)) ?? {};
-  return typeof walk === "number" ? dnd5e.utils.convertLength(walk, units ?? "ft", "ft", { strict: false }) : undefined;
 }
 
 /** @param {string[]} enemies  Their names. */

@@ -18,6 +18,9 @@ from oslona_rules.sight.measure import Detail
 from oslona_rules.tactics.computation import Computation, as_part
 from oslona_rules.tactics.survey.survey import survey
 
+FEWEST_TO_SURVEY = 80
+"""Fewer spaces than this are left to the engine, which gives up most of them at the first enemy that it tries."""
+
 
 class MappedSpace(NamedTuple):
     centre: Point
@@ -81,6 +84,8 @@ def least_cover(
     at_least = np.zeros((len(enemies), len(spaces)), dtype=np.intp)
     for number, enemy in enumerate(enemies):
         open_ = np.flatnonzero(at_most >= wanted)
+        if len(open_) < FEWEST_TO_SURVEY:
+            break
         surveying = survey(scene, enemy, body, [spaces[it] for it in open_.tolist()], settings, use)
         bounds = yield from as_part(surveying, number / len(enemies) / 2)
         at_least[number, open_] = bounds.at_least
@@ -89,12 +94,16 @@ def least_cover(
     by_number = list(Degree)
     degrees: list[Degree] = [by_number[number] for number in at_most.tolist()]
     unsettled = np.flatnonzero((at_least.min(axis=0) < at_most) & (at_most >= wanted)).tolist()
+    order = list(range(len(enemies)))
     for done, space in enumerate(unsettled):
-        target = body_at(space)
-        for enemy, least in zip(enemies, at_least[:, space].tolist(), strict=True):
-            if least < degrees[space] and degrees[space] >= wanted:
-                degrees[space] = min(
-                    degrees[space], rule(scene, CoverQuestion(enemy, target), settings, use, Detail.DEGREE).degree
-                )
+        target, least = body_at(space), at_least[:, space].tolist()
+        for number in order:
+            if least[number] < degrees[space]:
+                ruling = rule(scene, CoverQuestion(enemies[number], target), settings, use, Detail.DEGREE)
+                degrees[space] = min(degrees[space], ruling.degree)
                 yield (1 + done / len(unsettled)) / 2
+            if degrees[space] < wanted:
+                # The enemy that spoils one space is the likeliest to spoil the next.
+                order = [number, *(it for it in order if it != number)]
+                break
     return degrees
