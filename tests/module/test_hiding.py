@@ -66,7 +66,7 @@ def test_a_stealth_roll_in_combat_tells_the_gm_alone_and_once(play):
     roll_skill(ala, "Archer", "prc")
     roll_skill(ala, "Archer")
     word = [
-        "No cover from <b>Spy (hidden) and Goblin ×2: too little to hide.",
+        "No cover from <b>Spy (hidden) and Goblin \N{MULTIPLICATION SIGN}2: too little to hide.",
         "Half cover from Orc: too little to hide.",
     ]
     assert stealth_word(gm) == word

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import shapely
-
 from oslona_bridge.basics.fields import DEGREES, NAMES
 from oslona_bridge.engine.asking import token_on
 from oslona_bridge.engine.cover_maps import is_large, outline_of_a_space
@@ -22,7 +20,7 @@ def hiding_map(board: Board, call: HidingCall) -> Computation[HidingMap]:
     watchers = watchers_of(scene, token, {*call.defeated, *secret}, kept)
     land, feet = land_of(board), dimensions.feet_per_pixel
     if call.spaces is not None:
-        land = replace(land, known=shapely.MultiPoint([(x * feet, y * feet) for x, y in call.spaces]))
+        land = replace(land, known=[(x * feet, y * feet) for x, y in call.spaces])
     spaces = []
     for place in (yield from hiding_places(scene, land, token, watchers, call.speed, call.settings)):
         x, y = dimensions.to_pixels(*place.centre)

@@ -7,6 +7,7 @@ from heapq import heappop, heappush
 from math import dist, hypot, inf
 from typing import NamedTuple
 
+import numpy as np
 import shapely
 
 from oslona_rules.degree import TOTAL
@@ -47,7 +48,7 @@ class Land:
     bounds: Bounds | None = None
     """A token that stands within these stays within them."""
     difficult: Sequence[DifficultTerrain] = ()
-    known: shapely.MultiPoint | None = None
+    known: Sequence[Point] | None = None
     """The only places that may be entered. A walk through any that a player cannot see would tell what is there."""
 
 
@@ -59,8 +60,9 @@ class WalkingMap:
         self._token = token = slopes.walker
         self.barriers = Barriers(scene, slopes, speed)
         self._bounds = land.bounds if land.bounds and land.bounds.holds(token.x, token.y) else None
-        self._known, self._half_space = land.known, scene.grid.space / 2
-        shapely.prepare(land.known)
+        self._known = None if land.known is None else shapely.multipoints(np.reshape(land.known, (-1, 2)))
+        shapely.prepare(self._known)
+        self._half_space = scene.grid.space / 2
         self._solid_index = scene.solid_index
         rim = (end for row in token.footprint.rows for end in (row.first, row.last))
         self._rim = {MIDDLE, *rim} if any(it.kind == "bush" for it in scene.all_solids()) else ()
