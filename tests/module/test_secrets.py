@@ -4,6 +4,7 @@ import random
 
 from playwright.sync_api import expect
 
+from tests.module.hiding import where_to_hide
 from tests.module.layouts import archer, barrier, creature, goblin, item, mage, orc, scene, screen, wall
 from tests.module.test_canvas import HALF, THREE_QUARTERS, shapes
 
@@ -125,6 +126,8 @@ def shown_to_the_archer(table):
     before = [sorted(ala.play("texts", "oslona.badges"))]
     ala.aim("Archer", "Orc").tool("map")
     before += [shapes(ala, "map"), shapes(ala, "tagged")]
+    before.append(where_to_hide(ala, "Archer"))
+    assert before[-1].degrees
     ala.play("drag", "Archer", [5, 4])
     ala.until("() => play.texts('oslona.dragBadges').length === 2")
     before.append(ala.play("texts", "oslona.dragBadges"))
