@@ -107,7 +107,10 @@ def test_the_overlay_colours_obstacles_by_degree(seat):
     }
     gm.change("canvas.scene.walls.get('wall').update({ ds: 1 })")
     gm.until("() => play.shapes('oslona.overlay').length === 1")
-    assert table.ala.page.locator("[data-tool]").all_inner_texts() == ["Show cover against the target"]
+    assert table.ala.page.locator("[data-tool]").all_inner_texts() == [
+        "Show cover against the target",
+        "Where can I hide?",
+    ]
 
 
 def test_the_planner_numbers_the_best_spaces_and_says_why(seat):

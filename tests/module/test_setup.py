@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.host.server import content_type, file_at
+from tests.module.hiding import roll_skill, start_combat
 from tests.module.layouts import archer, goblin, item, orc, scene
 from tests.module.maps import backdrop, room, tile, upload
 from tests.module.spells import enchanted, spell, summon
@@ -151,6 +152,8 @@ def test_the_self_test_passes_here_and_names_what_breaks(play, host):
     ala.use("Fireball", at=[{"x": 300, "y": 350}])
     gm.save("Orc", 10)
     ala.use("Bow", 16)
+    start_combat(gm, "Archer", "Orc")
+    roll_skill(ala, "Archer")
     assert len(table.log()) == 2
     gm.change("(await import('/foundry/applications.mjs')).openPalette('Wall')")
     gm.js("play.openSheet(play.item('Bow'))")
