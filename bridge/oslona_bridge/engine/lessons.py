@@ -253,7 +253,7 @@ def _with_tag(attempt: Attempt, decider: Decider, tag: Json, **told: object) -> 
     else:
         changes = [change for key in sorted(whole.ids) for change in tagged(board, whole.collection, key, tag)]
     name = decider.name if whole.collection in ("tokens", "obstacles") else ""
-    kind = "secret" if decider.secret else decider.kind
+    kind = "secret" if decider.secret and len(whole.ids) == 1 else decider.kind
     part = LessonPart.model_validate({"kind": kind, "name": name, "pieces": len(whole.ids)} | told)
     return attempt.after(changes, part)
 

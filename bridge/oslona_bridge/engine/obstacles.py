@@ -10,7 +10,7 @@ from math import cos, dist, radians
 from oslona_bridge.engine.accounts import Decider
 from oslona_bridge.foundry.board import Board, Collection
 from oslona_bridge.foundry.documents import RegionDocument, WallDocument
-from oslona_bridge.foundry.obstacles import kind_of
+from oslona_bridge.foundry.obstacles import apparent_kind
 from oslona_bridge.foundry.shapes import area_of
 from oslona_rules.geometry.plane import Point, bearing
 from oslona_rules.scene.slips import SLIP
@@ -102,6 +102,8 @@ def _ends(wall: WallDocument) -> list[Point]:
 
 
 def _goes_on(wall: WallDocument, other: WallDocument) -> bool:
-    if (kind_of(wall), wall.levels, wall.flags) != (kind_of(other), other.levels, other.flags):
+    if (apparent_kind(wall), wall.levels, wall.flags) != (apparent_kind(other), other.levels, other.flags):
         return False
-    return kind_of(wall) != "wall" or abs(cos(bearing(*_ends(wall)) - bearing(*_ends(other)))) > cos(SHARPEST_BEND)
+    return apparent_kind(wall) != "wall" or abs(cos(bearing(*_ends(wall)) - bearing(*_ends(other)))) > cos(
+        SHARPEST_BEND
+    )

@@ -40,9 +40,7 @@ def walls_of(document: WallDocument, dimensions: Dimensions) -> tuple[Wall, ...]
     scene, own = dimensions.document.flags, document.flags.oslona
     kind = kind_of(document)
     declared = declared_degree(own)
-    # A secret door gives what the wall around it gives, or a roll against it would betray it.
-    passes_for = "wall" if kind == "door" and document.door == SECRET else kind
-    chosen = _BY_NAME.get(scene.oslona.kinds.get(passes_for) or "") if declared is None else declared
+    chosen = _BY_NAME.get(scene.oslona.kinds.get(apparent_kind(document)) or "") if declared is None else declared
     highest_degree = HIGHEST_DEGREES.get(kind, NONE) if chosen is None else chosen
     is_open = bool(document.door) and document.ds == OPEN
 
@@ -105,6 +103,12 @@ def kind_of(document: WallDocument) -> str:
     if document.sight == NORMAL:
         return "door" if document.door else "wall"
     return {0: "see_through", LIMITED: "terrain"}.get(document.sight, "window")
+
+
+def apparent_kind(document: WallDocument) -> str:
+    """A secret door passes for the wall around it, or a roll against it or a lesson beside it would betray it."""
+    kind = kind_of(document)
+    return "wall" if kind == "door" and document.door == SECRET else kind
 
 
 def solids_of_tile(tile: TileDocument, dimensions: Dimensions) -> tuple[Solid, ...]:
