@@ -5,7 +5,7 @@ import json
 from oslona_bridge.basics.about import VERSION
 from oslona_bridge.log.rescue import rescue
 from tests.support.client import Client
-from tests.support.logs import contents
+from tests.support.logs import contents, select
 from tests.support.running import Bridge, oslona
 
 
@@ -38,6 +38,17 @@ def test_the_pairing_file_still_pairs_and_the_log_goes_on(release, data_dir):
     *earlier, last = listed(data_dir)
     assert holds(earlier, release.log)
     assert (last["attacker"], last["status"]) == ("Orc", "unchecked")
+
+
+def test_the_log_is_backed_up_for_version_2_and_then_takes_reasons(release, data_dir):
+    first, *others = release.log
+    with Bridge(data_dir) as bridge, Client.module(bridge) as module:
+        module.call("log.reason", id="why", decision=first["id"], time=1, reason="Smoke")
+    assert holds(listed(data_dir), [first | {"reason": "Smoke"}, *others])
+    assert select(data_dir / "log.sqlite3", "PRAGMA user_version") == [(2,)]
+    assert len(list(data_dir.glob("backups/oslona-before-migration-*.zip"))) == 1
+    rescue(data_dir)
+    assert listed(data_dir)[0]["reason"] == "Smoke"
 
 
 def test_a_logged_decision_is_exported_as_it_was(release, data_dir, tmp_path):

@@ -13,9 +13,9 @@ import orjson
 from oslona_bridge.basics.errors import NotFoundError
 from oslona_bridge.basics.fields import Count, DegreeName, Json, Model, Text
 from oslona_bridge.engine.accounts import Account, account_for, same_ruling
-from oslona_bridge.engine.protocol.decisions import Override
+from oslona_bridge.engine.protocol.decisions import Override, Reason
 from oslona_bridge.foundry.board import Board, source_from, with_state
-from oslona_bridge.log.schema import Record, Review, Verdict
+from oslona_bridge.log.schema import EVENTS, Record, Review, Verdict
 from oslona_bridge.text.catalogue import LANGUAGES, words_of
 from oslona_rules.errors import RulesError
 from oslona_rules.ruling.engine import RULES_VERSION
@@ -69,10 +69,12 @@ class Filter(Model):
 
 
 class Events(NamedTuple):
-    """What has been said of a decision since it was made, in the order of arrival. Two GMs' clocks may differ."""
+    """What has been said of a decision since it was made, with the last word last."""
 
     overrides: list[Override]
     reviews: list[Review]
+    reason: str
+    """The GM's reason as it stands."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,11 +147,17 @@ def record_in(row: sqlite3.Row) -> Record:
 
 
 def events_of(db: sqlite3.Connection, decision: str) -> Events:
-    events = db.execute("SELECT kind, json FROM events WHERE decision = ? ORDER BY number", (decision,)).fetchall()
-    return Events(
-        [Override.model_validate_json(text) for kind, text in events if kind == "override"],
-        [Review.model_validate_json(text) for kind, text in events if kind == "review"],
-    )
+    rows = db.execute("SELECT kind, json FROM events WHERE decision = ? ORDER BY number", (decision,))
+    events = [EVENTS[kind].model_validate_json(text) for kind, text in rows]
+    overrides: list[Override] = []
+    reason = ""
+    for said in sorted((it for it in events if not isinstance(it, Review)), key=lambda it: it.order):
+        if isinstance(said, Reason):
+            overrides, reason = [it.model_copy(update={"reason": ""}) for it in overrides], said.reason
+        else:
+            overrides.append(said)
+            reason = said.reason or reason
+    return Events(overrides, [it for it in events if isinstance(it, Review)], reason)
 
 
 def choices(db: sqlite3.Connection) -> Json:

@@ -19,7 +19,7 @@ from oslona_bridge.basics.fields import Count, DegreeName, Id, Model, Text
 from oslona_bridge.basics.limits import MAX_BYTES
 from oslona_bridge.engine.accounts import Account, with_told_share
 from oslona_bridge.engine.asking import Case
-from oslona_bridge.engine.protocol.decisions import Decision, Override, Status
+from oslona_bridge.engine.protocol.decisions import Decision, Override, Reason, Status
 from oslona_bridge.foundry.lenient import dig
 from oslona_rules.scene.features import Action
 
@@ -80,6 +80,7 @@ MIGRATIONS = [
     );
     CREATE INDEX events_by_decision ON events (decision);
     """,
+    "-- No table changes. An event may now be a reason, which a reader of version 1 would take for damage.\n",
 ]
 """The script at index N takes a log from version N to N + 1. A released script never changes."""
 
@@ -161,9 +162,17 @@ class Record(Model):
     account: Annotated[Account, AfterValidator(with_told_share)] | None = None
 
     @property
+    def degree(self) -> DegreeName | None:
+        """The degree that the roll was made with. One that went unchecked has none, unless the GM had kept one."""
+        question = self.decision.question
+        return self.account.degree if self.account else question.kept if question else None
+
+    @property
     def is_kept(self) -> bool:
         """Whether the roll was made with a degree that the GM had kept for the pair."""
-        return self.account is not None and any(step.kind == "override" for step in self.account.steps)
+        if self.account is None:
+            return self.degree is not None
+        return any(step.kind == "override" for step in self.account.steps)
 
     @property
     def ruled(self) -> DegreeName | None:
@@ -176,7 +185,8 @@ class Record(Model):
 
 MOST_UNPACKED_BYTES = 2 * MAX_BYTES
 """No scene that the bridge accepts is stored as more than this."""
-_EVENTS: dict[object, type[Override | Review]] = {"override": Override, "review": Review}
+Event = Override | Reason | Review
+EVENTS: dict[object, type[Event]] = {"override": Override, "reason": Reason, "review": Review}
 CODES_OF_FULL_DISK = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 _CODES_OF_DAMAGE = (0, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_TOOBIG)
 """The first is Python's own error for a text that is not UTF-8."""
@@ -244,7 +254,7 @@ def damaged_decisions(db: sqlite3.Connection) -> Iterator[int]:
 def damaged_events(db: sqlite3.Connection) -> Iterator[int]:
     for number, decision, kind, text in db.execute("SELECT number, decision, kind, json FROM events"):
         try:
-            if _EVENTS[kind].model_validate_json(text).decision != decision:
+            if EVENTS[kind].model_validate_json(text).decision != decision:
                 yield number
         except (KeyError, ValidationError):
             yield number

@@ -13,14 +13,14 @@ from oslona_bridge.basics.fields import Json
 from oslona_bridge.engine.accounts import Account, account_of, same_ruling
 from oslona_bridge.engine.answers import outcome_of
 from oslona_bridge.engine.asking import Case, rule_on
-from oslona_bridge.engine.protocol.decisions import Decision, Override
+from oslona_bridge.engine.protocol.decisions import Decision
 from oslona_bridge.engine.protocol.questions import Outcome
 from oslona_bridge.engine.scoring import score, status_of
 from oslona_bridge.engine.table import Game
 from oslona_bridge.foundry.board import Board, layout_of, state_of
 from oslona_bridge.log.database import back_up_first, transaction, with_sound_log
 from oslona_bridge.log.reading import Filter, count, events_of, record_in
-from oslona_bridge.log.schema import Record, Review
+from oslona_bridge.log.schema import EVENTS, Event, Record
 from oslona_bridge.storage.data_folder import note_replacement
 from oslona_rules.errors import RulesError
 from oslona_rules.ruling.engine import RULES_VERSION
@@ -111,9 +111,9 @@ def add_row(db: sqlite3.Connection, game: str, record: Record, number: int | Non
     return added.lastrowid
 
 
-def add_event(db: sqlite3.Connection, event: Override | Review) -> str:
-    """Stores an override or a review, and returns the id of its decision, which may not have arrived yet."""
-    kind = "override" if isinstance(event, Override) else "review"
+def add_event(db: sqlite3.Connection, event: Event) -> str:
+    """Stores an override, a reason or a review, and returns the id of its decision, which may not have arrived yet."""
+    kind = next(name for name, model in EVENTS.items() if isinstance(event, model))
     db.execute(
         "INSERT OR IGNORE INTO events (id, decision, time, kind, json) VALUES (?, ?, ?, ?, ?)",
         (event.id, event.decision, event.time, kind, event.model_dump_json()),
@@ -212,24 +212,22 @@ def _row(game: str, record: Record) -> Json:
 
 def _settle(db: sqlite3.Connection, record: Record) -> None:
     """Works out the columns that follow from a decision's events. The last override and the last review hold."""
-    decision, account = record.decision, record.account
-    overrides, reviews = events_of(db, decision.id)
+    decision = record.decision
+    overrides, reviews, reason = events_of(db, decision.id)
     override, review = overrides[-1] if overrides else None, reviews[-1] if reviews else None
     # A record that a rescue made again has no account, and then only its row knows of a kept degree.
-    last_word = override or account
+    degree = override.degree if override else record.degree
     status = status_of(decision, override)
     roll = None if status == "refused" else decision.roll
-    # A change that gives no reason leaves the earlier one standing.
-    reason = next((it.reason for it in reversed(overrides) if it.reason), "")
     db.execute(
         "UPDATE decisions SET success = ?, changed_outcome = ?, degree = coalesce(?, degree),"
         " overridden = coalesce(?, overridden), reason = ?, verdict = ?, note = ?, status = ?, total = ?, against = ?"
         " WHERE id = ?",
         (
             *score(decision, override),
-            last_word and last_word.degree,
-            last_word and (bool(override) or record.is_kept),
-            override and reason,
+            degree,
+            degree and (bool(override) or record.is_kept),
+            reason or (override and ""),
             review and review.verdict,
             review and review.note,
             status,

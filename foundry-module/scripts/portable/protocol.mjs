@@ -277,6 +277,7 @@ export const Code = {
  * @property {boolean} [left_out]
  * @property {string} [reason]
  * @property {Named} [user]
+ * @property {number} [order]
  */
 
 /**

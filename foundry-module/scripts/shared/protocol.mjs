@@ -32,6 +32,7 @@ export const VERSION = "0.2.0";
  *   "lesson": [LessonCall, Lesson],
  *   "log.decision": [Decision, Stored],
  *   "log.override": [Override, Stored],
+ *   "log.reason": [Reason, Stored],
  *   "map": [MapCall, CoverMap],
  *   "model.set_up": [SetUpModel, ModelState],
  *   "model.status": [Model, ModelState],
@@ -376,6 +377,16 @@ export const VERSION = "0.2.0";
  * @typedef {object} PutScene
  * @property {Record<string, unknown>} scene
  * @property {number} [seq]
+ */
+
+/**
+ * @typedef {object} Reason
+ * @property {string} id
+ * @property {string} decision
+ * @property {number} time
+ * @property {string} reason
+ * @property {Named} [user]
+ * @property {number} [order]
  */
 
 /**

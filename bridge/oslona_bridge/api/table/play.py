@@ -19,7 +19,7 @@ from oslona_bridge.engine.cover_maps import cover_map, overlay
 from oslona_bridge.engine.hiding import hiding_map
 from oslona_bridge.engine.plans import plan
 from oslona_bridge.engine.protocol.changes import Lesson, LessonCall
-from oslona_bridge.engine.protocol.decisions import Decision, Override, Stored
+from oslona_bridge.engine.protocol.decisions import Decision, Override, Reason, Stored
 from oslona_bridge.engine.protocol.finding import PicturePart, PictureState, PlacePicture
 from oslona_bridge.engine.protocol.questions import Answer, DecisionCall, Rule, SecretTokens
 from oslona_bridge.engine.protocol.session import Accepted, ChangeScene, PutScene, SceneId, SceneWanted, SelfTestReport
@@ -116,6 +116,10 @@ class PlayCalls:
     @call("log.override", by=Caller.TAB)
     def log_override(self, override: Override) -> Awaitable[Stored]:
         return _acknowledged(override.id, self._hub.log_event(partial(writing.add_event, event=override)))
+
+    @call("log.reason", by=Caller.TAB)
+    def log_reason(self, reason: Reason) -> Awaitable[Stored]:
+        return _acknowledged(reason.id, self._hub.log_event(partial(writing.add_event, event=reason)))
 
     @call("map", by=Caller.TAB)
     def map(self, asked: MapCall) -> Job[CoverMap]:

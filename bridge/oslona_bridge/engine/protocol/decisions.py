@@ -1,6 +1,8 @@
-"""What the module reports for the log: one decision for each target of a roll, and overrides of it."""
+"""What the module reports for the log: one decision for each target of a roll, and what the GM says of it."""
 
 from typing import Literal
+
+from pydantic import FiniteFloat
 
 from oslona_bridge.basics.fields import Count, DegreeName, Id, Model, Number, Text
 from oslona_bridge.engine.protocol.questions import Outcome, Question
@@ -72,10 +74,25 @@ class Override(Model):
     left_out: bool = False
     """The GM left a sealed-off creature out of an area, so its save no longer counts."""
     reason: Text = ""
+    """If it is empty, an earlier reason stands."""
     user: Named = Named()
+    order: FiniteFloat = 0
+    """Browsers hand over what has waited in any order, so the highest number holds, and of equals the last to come."""
+
+
+class Reason(Model):
+    """The GM's reason for a decision, which changes nothing else. An empty one takes the earlier one back."""
+
+    id: Id
+    decision: Id
+    time: Count
+    reason: Text
+    user: Named = Named()
+    order: FiniteFloat = 0
+    """As in an Override."""
 
 
 class Stored(Model):
-    """The bridge sends this once the decision or the override is on the disk."""
+    """The bridge sends this once the decision, the override or the reason is on the disk."""
 
     id: str

@@ -64,6 +64,8 @@ function decisionView(found) {
     stepList(replayed),
   ];
   const steps = account && [html("h3", {}, t("detail.steps")), stepList(account, overrides)];
+  const isInSteps = account && overrides.some(it => it.reason);
+  const reason = row.reason && !isInSteps && html("p", {}, t("detail.reason", { reason: row.reason }));
   return [
     html("div", { class: "heading" }, title, hint(facts), roll && html("p", { class: "roll" }, roll)),
     mapOf(found),
@@ -75,7 +77,7 @@ function decisionView(found) {
       html(
         "section",
         {},
-        html("section", {}, steps, today && html("div", { class: "replayed" }, today)),
+        html("section", {}, steps, reason, today && html("div", { class: "replayed" }, today)),
         html("section", {}, html("h3", {}, t("detail.review")), verdictButtons(row), noteField(row, opened)),
       ),
     ),
