@@ -75,6 +75,7 @@ declare global {
     "oslona.greeted": boolean;
     "oslona.ledger": object;
     "oslona.history": object;
+    "oslona.moves": object;
     "oslona.reasons": object;
     "oslona.stealth": object;
     "oslona.showTagged": boolean;

@@ -21,7 +21,7 @@ import { onMoveToken } from "./cover/retreats.mjs";
 import { expectAreaFor, forgetCard, linkAreas, watchPlaceButton } from "./dnd5e/areas.mjs";
 import { warnOfMissedSaves } from "./rolls/midi-saves.mjs";
 import { onAttackConfigured, onRolled } from "./rolls/process.mjs";
-import { closeWhatHasEnded } from "./rolls/upkeep.mjs";
+import { closePassesUnasked, closeWhatHasEnded } from "./rolls/upkeep.mjs";
 import { followContents } from "./shared/obstacles.mjs";
 import { onInit, onReady, streamScenesInUse } from "./startup.mjs";
 import { addMenuEntry } from "./ui/card-controls.mjs";
@@ -36,7 +36,7 @@ import { onRenderRollDialog } from "./ui/roll-dialog.mjs";
 import { onSceneUpdated, reportReceived } from "./ui/sending.mjs";
 import { onRenderObstacleSheet, onRenderRegionSheet, onRenderSceneSheet, onRenderTokenSheet } from "./ui/sheets.mjs";
 import { drawStealth, onStealthRoll } from "./ui/stealth.mjs";
-import { warnIfUnserved } from "./ui/warnings.mjs";
+import { warnIfUnchecked, warnIfUnserved } from "./ui/warnings.mjs";
 import { onCanvasTearDown, onSightRefresh, refreshView } from "./view.mjs";
 
 const PLACED = /** @type {const} */ (["Wall", "Token", "Tile", "Region"]);
@@ -101,7 +101,9 @@ export const HOOKS = [
   on(["midi-qol.postCheckSaves"], warnOfMissedSaves),
   on(["updateChatMessage"], onMessageUpdated),
   on(["updateChatMessage", "updateToken", "deleteToken"], closeWhatHasEnded),
+  on(["updateWall", "deleteWall"], closePassesUnasked),
   on(["updateCombat"], warnIfUnserved),
+  on(["createChatMessage"], warnIfUnchecked),
   on(each(["update"], [...PLACED, "Scene"]), onCoverUpdated),
   on(each(["create", "delete"], PLACED), onCoverAddedOrRemoved),
 

@@ -17,11 +17,12 @@ import { rulesOn } from "./cover/questions.mjs";
 import { secretTokensNamed } from "./cover/secret-tokens.mjs";
 import { speakFrom } from "./portable/words.mjs";
 import { resumeAllowed } from "./rolls/retries.mjs";
-import { openLedger } from "./rolls/upkeep.mjs";
+import { closeOutdatedPasses, closeWhatHasEnded, openLedger } from "./rolls/upkeep.mjs";
 import { installWrappers } from "./rolls/wrappers.mjs";
 import { runSelfTest, showSelfTest } from "./self-test.mjs";
 import { guarded } from "./shared/guard.mjs";
 import { ledgerChanged, registerLedger } from "./shared/ledger.mjs";
+import { recallMoves } from "./shared/moves.mjs";
 import { obstaclesChanged } from "./shared/obstacles.mjs";
 import { registerSettings, rulesChanged, tableChanged } from "./shared/settings.mjs";
 import { onHandOverWanted, refreshAdventure } from "./ui/adventure.mjs";
@@ -34,7 +35,7 @@ import { drawJobBar } from "./ui/job-bar.mjs";
 import { greet, showPairing } from "./ui/pairing.mjs";
 import { showPrepared } from "./ui/prepared.mjs";
 import { onSending, reportReceived } from "./ui/sending.mjs";
-import { warnOfRival } from "./ui/warnings.mjs";
+import { forgetWarning, warnOfRival } from "./ui/warnings.mjs";
 import { followDrag, refreshView } from "./view.mjs";
 
 export function onInit() {
@@ -53,6 +54,7 @@ export function onInit() {
 }
 
 export function onReady() {
+  guarded(recallMoves);
   onNotice("scene.resend", ({ scene }) => restream(scene));
   onNotice("proposals", onProposals);
   onNotice("sending", onSending);
@@ -64,10 +66,11 @@ export function onReady() {
   }
   for (const listener of [forgetLessons, reportReceived]) connection.changed.listen(listener);
   for (const signal of [keptHistoryChanged, lessonsChanged, secretTokensNamed]) signal.listen(redrawCards);
-  for (const listener of [forgetScenes, sendOutbox, drawIndicator]) presence.changed.listen(listener);
+  for (const listener of [forgetScenes, sendOutbox, drawIndicator, forgetWarning]) presence.changed.listen(listener);
   presence.unrecordedChange.listen(raiseCounter);
   rulesChanged.listen(raiseCounter);
-  for (const listener of [refreshView, redrawCards, resumeAllowed]) ledgerChanged.listen(listener);
+  for (const listener of [refreshView, redrawCards, resumeAllowed, closeWhatHasEnded]) ledgerChanged.listen(listener);
+  for (const signal of [ledgerChanged, changes.happened]) signal.listen(closeOutdatedPasses);
   tableChanged.listen(connect);
   changes.happened.listen(refreshView);
   dragChanged.listen(followDrag);

@@ -50,18 +50,18 @@ class Host:
         if not PIXI.is_dir():
             raise FileNotFoundError(NO_PIXI)
         self._thread.start()
-        self._server = self._run(self._start())
+        self._server = self.run(self._start())
         self.port = self._server.sockets[0].getsockname()[1]
         return self
 
     def __exit__(self, *_):
         self._loop.call_soon_threadsafe(self._server.close)
-        self._run(self._server.wait_closed())
+        self.run(self._server.wait_closed())
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
         self._loop.close()
 
-    def _run(self, coroutine):
+    def run(self, coroutine):
         return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result()
 
     async def _start(self):

@@ -177,6 +177,14 @@ class Card:
             dialog.get_by_label("Keep until").check()
         dialog.get_by_role("button", name="Change").click()
 
+    def give_reason(self, reason):
+        """Types a reason in the dialog, and touches nothing else."""
+        self.open_menu_to_change(position={"x": 9, "y": 9})
+        dialog = self.locator.page.locator(".oslona-dialog")
+        dialog.get_by_label("Reason").fill(reason)
+        dialog.get_by_role("button", name="Change").click()
+        expect(dialog).to_have_count(0)
+
     def change_to(self, degree, reason):
         self.cover.get_by_role("combobox").select_option(degree)
         expect(self.cover).to_contain_text(reason)

@@ -3,6 +3,7 @@
 import json
 import uuid
 from collections import defaultdict
+from contextlib import contextmanager
 from functools import cached_property
 from urllib.parse import urlencode, urljoin
 
@@ -10,7 +11,7 @@ from tests.host.server import World
 from tests.module import layouts
 from tests.module.tab import Tab
 from tests.support.chromium import PATIENCE_MS
-from tests.support.running import oslona
+from tests.support.running import oslona, wait_until
 
 BLANK = "/blank.html"
 FIRST_VISIT = """([world, stored]) => {
@@ -120,6 +121,21 @@ class Table:
         while count != (count := len(self.world.operations)):
             for tab in self.tabs * 2:
                 tab.play("catchUp")
+
+    @contextmanager
+    def crossing(self, count):
+        """Holds back what the server sends until it has this many changes, so that none of their makers saw another."""
+        held, before = [], len(self.world.operations)
+        self.world.send = lambda *message: held.append(message)
+        yield
+        wait_until(lambda: len(self.world.operations) >= before + count)
+
+        async def release():
+            del self.world.send
+            for message in held:
+                self.world.send(*message)
+
+        self.host.run(release())
 
     def log(self):
         """The decisions of this table, once every open tab has handed over its own."""

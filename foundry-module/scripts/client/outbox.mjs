@@ -1,4 +1,4 @@
-/** Keeps decisions and overrides in this browser until the bridge has stored them. */
+/** Keeps decisions, overrides and reasons in this browser until the bridge has stored them. */
 
 import { codeOf, UNREACHABLE } from "../portable/rpc.mjs";
 import { t } from "../portable/words.mjs";
@@ -39,7 +39,7 @@ export function waitingKeys() {
 }
 
 /**
- * @template {"log.decision" | "log.override"} M
+ * @template {"log.decision" | "log.override" | "log.reason"} M
  * @param {M} method
  * @param {Calls[M][0]} params
  */

@@ -10,10 +10,8 @@ import { FORBIDDEN } from "./rpc.mjs";
 import { askAbout } from "./stream.mjs";
 
 /** @import { Calls, Decision, Dragged } from "../shared/protocol.mjs" */
-/**
- * @typedef {"rule" | "map" | "plan" | "hiding" | "cancel" | "overlay" | "side_view" | "log.decision" | "log.override"}
- *   Relayed
- */
+/** @typedef {"rule" | "map" | "plan" | "hiding" | "cancel" | "overlay" | "side_view" | Logged} Relayed */
+/** @typedef {"log.decision" | "log.override" | "log.reason"} Logged */
 
 /**
  * Each call that may be relayed. Without `player` it is for GMs alone.
@@ -67,6 +65,7 @@ const SERVICES = {
         }),
   },
   "log.override": { run: (params, user) => store("log.override", params, user) },
+  "log.reason": { run: (params, user) => store("log.reason", params, user) },
 };
 
 /**
@@ -127,13 +126,13 @@ async function storePass({ id, allowed_by: pass, target, roll }) {
   const { entries } = ledger();
   const entry = entries[pass ?? ""];
   if (!entry?.allowed || entry.pass?.pair.target !== target.id || entries[id]) return;
-  const { degree, time } = entry;
+  const [degree, time] = [entry.degree, Math.floor(entry.time)];
   const override = { id: `${id}.pass`, decision: id, time, degree, bonus: roll?.bonus, allowed: true };
   await store("log.override", override, game.user);
 }
 
 /**
- * @template {"log.decision" | "log.override"} M
+ * @template {Logged} M
  * @param {M} method
  * @param {Calls[M][0]} params
  * @param {User} user

@@ -1,20 +1,19 @@
 /** The places that each token has lately come through. They tell which side of a wall through its centre it is on. */
 
+import { movesOf, noteMoves } from "../shared/moves.mjs";
+
 /** @typedef {{x: number, y: number, action?: string}} Waypoint */
 
 const MOST_PLACES = 6;
 /** After one of these ways of moving, where a token was says nothing of where it came in from. */
 const TELEPORTS = ["displace", "blink"];
 
-/** @type {WeakMap<TokenDocument, Array<[number, number]>>} */
-const trails = new WeakMap();
-
 /**
- * Returns the token's earlier `x` and `y`, the latest first. A token that has not moved since this tab opened has none.
+ * Returns the token's earlier `x` and `y`, the latest first. One that this browser has not seen move has none.
  * @param {TokenDocument} token
  */
 export function trailOf(token) {
-  return trails.get(token);
+  return movesOf(token).trail;
 }
 
 /**
@@ -22,7 +21,7 @@ export function trailOf(token) {
  * @param {{origin: Waypoint, passed: {waypoints: Waypoint[]}}} movement
  */
 export function extendTrail(token, { origin, passed }) {
-  let trail = trails.get(token) ?? [];
+  let trail = trailOf(token) ?? [];
   let last = origin;
   for (const next of passed.waypoints) {
     const isElsewhere = (/** @type {[number, number]} */ [x, y]) => x !== next.x || y !== next.y;
@@ -31,5 +30,5 @@ export function extendTrail(token, { origin, passed }) {
     trail = TELEPORTS.includes(next.action ?? "") ? [] : walked.filter(isElsewhere);
     last = next;
   }
-  trails.set(token, trail.slice(0, MOST_PLACES));
+  noteMoves(token, { trail: trail.slice(0, MOST_PLACES) });
 }

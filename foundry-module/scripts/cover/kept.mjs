@@ -2,7 +2,7 @@
 
 import { editLedger, isSamePair, ledger, pairOf, placesOf } from "../shared/ledger.mjs";
 
-/** @import { Kept, Pair } from "../shared/ledger.mjs" */
+/** @import { Kept, Ledger, Pair } from "../shared/ledger.mjs" */
 /** @import { Question } from "../shared/protocol.mjs" */
 /** @import { Action, Degree } from "../portable/terms.mjs" */
 
@@ -15,16 +15,24 @@ export function keptFor(pair) {
 }
 
 /**
- * Returns a question with the degree that is kept for it, if there is one. A degree that was kept on a save holds for
- * saves alone. One that was kept on an attack holds for all that goes from the attacker to the target, but no area.
+ * Returns what is kept for a shot. A degree that was kept on a save holds for saves alone. One that was kept on an
+ * attack holds for all that goes from the attacker to the target, but no area.
+ * @param {{scene: string, attacker?: string | null, target: string, area?: unknown}} shot
+ * @param {Action} [action]
+ */
+export function keptOver(shot, action) {
+  const forSave = action === "save" ? keptFor(pairOf(shot, action)) : undefined;
+  return forSave ?? (shot.area ? undefined : keptFor(pairOf(shot, undefined)));
+}
+
+/**
+ * Returns a question with the degree that is kept for it, if there is one.
  * @param {Question} question
  * @param {Action} [action]
  * @returns {Question}
  */
 export function withKept(question, action) {
-  const forSave = action === "save" ? keptFor(pairOf(question, action)) : undefined;
-  const kept = forSave ?? (question.area ? undefined : keptFor(pairOf(question, undefined)));
-  return { ...question, kept: kept?.degree };
+  return { ...question, kept: keptOver(question, action)?.degree };
 }
 
 /**
@@ -33,18 +41,18 @@ export function withKept(question, action) {
  * @param {string} decision
  */
 export function keepDegree(pair, degree, decision) {
-  return replaceKept(pair, [{ pair, degree, decision, places: placesOf(pair) }]);
+  const kept = { pair, degree, decision, places: placesOf(pair) };
+  return editLedger(copy => replaceKept(copy, pair, kept));
 }
 
 /** @param {Pair} pair */
-export const releaseDegree = pair => replaceKept(pair, []);
+export const releaseDegree = pair => editLedger(copy => replaceKept(copy, pair));
 
 /**
+ * @param {Ledger} copy
  * @param {Pair} pair
- * @param {Kept[]} added
+ * @param {...Kept} added
  */
-function replaceKept(pair, added) {
-  return editLedger(copy => {
-    copy.kept = [...copy.kept.filter(kept => !isSamePair(kept.pair, pair)), ...added];
-  });
+export function replaceKept(copy, pair, ...added) {
+  copy.kept = [...copy.kept.filter(kept => !isSamePair(kept.pair, pair)), ...added];
 }

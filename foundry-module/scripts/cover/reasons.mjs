@@ -24,12 +24,15 @@ export function headline(degree, bonus, blocked) {
 /**
  * Returns a ruling with its reasons, such as "Half cover, +2: Goblin in the way".
  * Its `outcome` is null if the roll is unchecked, and the GM's `change` replaces the outcome.
- * @param {Ruled & {blocked: boolean, change?: {degree: Degree, allowed?: boolean, leftOut?: boolean}}} ruling
+ * @param {Ruled & {
+ *   blocked: boolean, kept?: Degree | null, change?: {degree: Degree, allowed?: boolean, leftOut?: boolean},
+ * }} ruling
  */
 export function explain(ruling) {
-  const { change, blocked } = ruling;
+  const { change, blocked, kept } = ruling;
   const outcome = shownOutcome(ruling);
   if (change) return `${headline(change.degree, DEGREES[change.degree].bonus, blocked)}: ${changeClause(change)}`;
+  if (!outcome && kept) return `${headline(kept, DEGREES[kept].bonus, blocked)}: ${t("step.kept")}`;
   if (!outcome) return t("Card.unchecked");
   const reasons = reasonsFor(outcome, ruling).join("; ");
   return headline(outcome.degree, outcome.bonus, outcome.blocked) + (reasons && `: ${reasons}`);

@@ -1,5 +1,7 @@
 /** Where tokens have just been, for opportunity attacks: Foundry has moved the token before anyone can react. */
 
+import { movesOf, noteMoves } from "../shared/moves.mjs";
+
 /** @import { Activity } from "../dnd5e/types.mjs" */
 /** @import { Position, Retreat } from "../shared/protocol.mjs" */
 
@@ -8,9 +10,6 @@ const RECENT_MS = 60_000;
 const MOST_POINTS = 200;
 const USUAL_REACH_FEET = 5;
 
-/** @type {WeakMap<TokenDocument, {path: Position[], turn: string | null, time: number}>} */
-const moves = new WeakMap();
-
 function currentTurn() {
   const combat = game.combat;
   return combat?.started ? `${combat.id}.${combat.round}.${combat.turn}` : null;
@@ -18,7 +17,7 @@ function currentTurn() {
 
 /** @param {TokenDocument} token */
 function recentPath(token) {
-  const move = moves.get(token);
+  const move = movesOf(token).recent;
   if (!move || move.turn !== currentTurn()) return undefined;
   return move.turn || Date.now() - move.time < RECENT_MS ? move.path : undefined;
 }
@@ -30,7 +29,7 @@ function recentPath(token) {
 export function onMoveToken(token, { origin, passed }) {
   const points = [...(recentPath(token) ?? [origin]), ...passed.waypoints];
   const path = points.slice(-MOST_POINTS).map(({ x, y, elevation }) => ({ x, y, elevation }));
-  moves.set(token, { path, turn: currentTurn(), time: Date.now() });
+  noteMoves(token, { recent: { path, turn: currentTurn(), time: Date.now() } });
 }
 
 /**

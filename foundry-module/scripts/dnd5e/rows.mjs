@@ -1,7 +1,5 @@
 /** The targets of an attack in its chat message. dnd5e 6 moved them and changed their shape. */
 
-import { actorOf } from "./tokens.mjs";
-
 /** @import { Actor5e, Row } from "./types.mjs" */
 
 /** An AC that only a critical hit reaches. A null AC would be scored as a hit on 5.x. */
@@ -28,14 +26,12 @@ export function isRowOf(row, token) {
 }
 
 /**
- * @param {TokenDocument} token
+ * @param {{name: string, img?: string | null, actor: string, token: string}} target  With the uuids of both.
  * @param {string} path  As from `findRows`.
  * @returns {Row}
  */
-export function newRow(token, path) {
-  const { uuid, img } = /** @type {Actor5e} */ (actorOf(token));
-  const ids = path === "system.targets" ? { actor: uuid, token: /** @type {string} */ (token.uuid) } : { uuid };
-  return { name: token.name, img, ac: null, ...ids };
+export function newRow({ name, img, actor, token }, path) {
+  return { name, img: img ?? "", ac: null, ...(path === "system.targets" ? { actor, token } : { uuid: actor }) };
 }
 
 /**

@@ -1,18 +1,18 @@
 /** The cover of one target in one roll, from the question to the note. */
 
 import { awaitAnswers, knownAnswer, outcomeFor } from "../cover/answers.mjs";
-import { withKept } from "../cover/kept.mjs";
+import { keptFor, withKept } from "../cover/kept.mjs";
 import { questionFor } from "../cover/questions.mjs";
 import { conditionalFeature } from "../dnd5e/neighbours.mjs";
 import { actorOf, hitPointsOf, idOf, sceneOf } from "../dnd5e/tokens.mjs";
 import { pairOf } from "../shared/ledger.mjs";
 import { advisesOnly } from "../shared/settings.mjs";
 import { bonusOf, publicPart } from "./notes.mjs";
-import { grantedChange, openPasses } from "./passes.mjs";
+import { grantedChange, isOutdated, openPasses } from "./passes.mjs";
 
 /** @import { Activity } from "../dnd5e/types.mjs" */
 /** @import { Area, Outcome, Question } from "../shared/protocol.mjs" */
-/** @import { Action } from "../portable/terms.mjs" */
+/** @import { Action, Degree } from "../portable/terms.mjs" */
 /** @import { Change, Note } from "./notes.mjs" */
 
 /** @type {[number, number]} */
@@ -26,7 +26,7 @@ export class Check {
   from;
   /** @type {Note["cause"]} Set if there is nothing to ask. */
   cause;
-  /** @type {{question: Question, ticket: string, outcome: Outcome} | null} As of the last `read`. */
+  /** @type {{question: Question, ticket?: string, outcome?: Outcome} | null} As of the last `read`. */
   ruling = null;
 
   /**
@@ -55,6 +55,11 @@ export class Check {
     return this.ruling?.outcome ?? null;
   }
 
+  /** @returns {Degree | undefined} The GM's degree for the pair, if it stands in for an answer that did not come. */
+  get kept() {
+    return this.outcome ? undefined : (this.ruling?.question.kept ?? undefined);
+  }
+
   /** Take the answer that holds at this moment, or none. */
   read() {
     // The GM may change a pass while the player's dialog is open. A GM's own dialog has a field for that.
@@ -62,22 +67,28 @@ export class Check {
     const { question } = this;
     const answer = this.cause ? undefined : knownAnswer(question);
     const outcome = answer && outcomeFor(answer, this.action, this.activity.item.id);
-    this.ruling = outcome ? { question, ticket: answer.ticket, outcome } : null;
+    // A save with no origin may be against an area, which a degree that was kept on an attack does not hold for.
+    const kept = this.cause ? keptFor(this.pair)?.degree : question.kept;
+    if (outcome) this.ruling = { question, ticket: answer.ticket, outcome };
+    else this.ruling = kept && !advisesOnly() ? { question: { ...question, kept } } : null;
+    if (outcome && this.change?.passId && isOutdated(this.change.passId, outcome)) this.change = undefined;
   }
 
   /** Whether the roll is to be changed. */
   get applies() {
-    return !!this.change || (!!this.outcome && !advisesOnly());
+    return !!this.change || !!this.kept || (!!this.outcome && !advisesOnly());
   }
 
   get blocked() {
-    if (this.change) return this.change.degree === "total" && this.action !== "save";
+    const said = this.change?.degree ?? this.kept;
+    if (said) return said === "total" && this.action !== "save";
     return this.applies && !!this.outcome?.blocked;
   }
 
   /** The whole bonus from cover, with what a status or an effect gives already. */
   get bonus() {
-    const isSetAside = this.change || this.outcome?.steps.some(({ kind }) => kind === "feature" || kind === "override");
+    const isSetAside =
+      this.change || this.kept || this.outcome?.steps.some(({ kind }) => kind === "feature" || kind === "override");
     return Math.max(bonusOf(this), isSetAside ? 0 : (actorOf(this.target)?.system.attributes?.ac?.cover ?? 0));
   }
 
@@ -86,24 +97,27 @@ export class Check {
    * @returns {Note}
    */
   note(scoring) {
-    const { id, action, attacker, target, outcome, change, cause, blocked } = this;
+    const { id, action, attacker, target, outcome, change, kept, cause, blocked } = this;
     const from = this.ruling?.question.measure_from;
-    const involved = [attacker, target, sceneOf(target).tokens.get(from ?? "")];
-    // Sight lines would give away where a token lay hidden, even once it has been revealed.
-    const shown =
-      outcome && involved.some(token => token?.hidden) ? { ...outcome, vantage: NOWHERE, lines: [] } : outcome;
+    const isHidden = [attacker, target, sceneOf(target).tokens.get(from ?? "")].some(token => token?.hidden);
+    // Sight lines would give away where a token lay hidden, even once it has been revealed. So would its path.
+    const shown = outcome && isHidden ? { ...outcome, vantage: NOWHERE, lines: [] } : outcome;
+    const asked = blocked && outcome && !isHidden ? this.ruling?.question : undefined;
     return {
       id,
       action,
       cause,
       blocked,
       change: change && publicPart(change),
-      status: !outcome ? "unchecked" : blocked ? "refused" : this.applies ? "applied" : "advised",
+      status: blocked ? "refused" : !outcome ? "unchecked" : this.applies ? "applied" : "advised",
       scene: idOf(sceneOf(target)),
       attacker: attacker?.id ?? null,
       from,
       target: idOf(target),
+      actor: actorOf(target)?.uuid,
       outcome: shown,
+      kept,
+      asked: asked && { ...asked, item: undefined },
       bonus: 0,
       hitPoints: hitPointsOf(target),
       ...scoring,

@@ -3,6 +3,7 @@
 import { post } from "../client/outbox.mjs";
 import { idOf, sceneOf } from "../dnd5e/tokens.mjs";
 import { DEGREES } from "../portable/palette.mjs";
+import { nextTime } from "../shared/ledger.mjs";
 import { worldSettings } from "../shared/settings.mjs";
 import { bonusOf, degreeOf } from "./notes.mjs";
 import { rememberReason } from "./private-reasons.mjs";
@@ -45,6 +46,7 @@ export function logDecision(check, note, { roll, message }) {
   });
   // A player cannot override. The serving tab logs their pass, as it finds it in the ledger.
   if (check.change && game.user.isGM) logChange(note, check.change);
+  if (check.change?.reason) logReason(note.id, check.change.reason);
   const { blocked, action, status } = note;
   const degree = degreeOf(note) ?? null;
   Hooks.callAll(/** @type {any} */ ("oslona.decision"), {
@@ -62,13 +64,23 @@ export function logDecision(check, note, { roll, message }) {
 /**
  * @param {Note} note
  * @param {Change} change
+ * @param {number} [order]  Its time in the ledger. A change that was made with the roll comes before all that are there.
  */
-export function logChange(note, { degree, allowed, leftOut, reason }) {
+export function logChange(note, { degree, allowed, leftOut }, order) {
   const decision = note.id;
   const bonus = bonusThatCounts(note, DEGREES[degree].bonus);
   const id = foundry.utils.randomID();
-  post("log.override", { id, decision, time: Date.now(), degree, bonus, allowed, left_out: leftOut, reason });
-  if (reason) rememberReason(decision, reason);
+  post("log.override", { id, decision, time: Date.now(), order, degree, bonus, allowed, left_out: leftOut });
+}
+
+/**
+ * A reason changes no ruling. An empty one takes the earlier one back.
+ * @param {string} decision
+ * @param {string} reason
+ */
+export function logReason(decision, reason) {
+  post("log.reason", { id: foundry.utils.randomID(), decision, time: Date.now(), order: nextTime(), reason });
+  return rememberReason(decision, reason);
 }
 
 /**

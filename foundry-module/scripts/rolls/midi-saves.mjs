@@ -12,7 +12,7 @@ export async function warnOfMissedSaves({ saveActivity, saveResults = [] }) {
   if (!saveActivity?.save?.ability.has("dex") || !rulesOn(canvas.scene)) return;
   const missed = saveResults
     .filter(roll => (roll.options?.midiChosenId ?? "dex") === "dex")
-    .filter(roll => notesIn(roll).every(note => note.status === "unchecked"));
+    .filter(roll => notesIn(roll).every(note => note.status === "unchecked" && !note.kept));
   if (!missed.length) return;
   await ChatMessage.create({
     content: t("Card.missedSaves", { count: missed.length }),

@@ -9,7 +9,7 @@ import { ledger } from "../shared/ledger.mjs";
 
 /** @import { Armor } from "../dnd5e/rows.mjs" */
 /** @import { D20Roll } from "../dnd5e/types.mjs" */
-/** @import { Decision, Outcome } from "../shared/protocol.mjs" */
+/** @import { Decision, Outcome, Question } from "../shared/protocol.mjs" */
 /** @import { Action, Degree } from "../portable/terms.mjs" */
 
 /**
@@ -32,7 +32,11 @@ import { ledger } from "../shared/ledger.mjs";
  * @property {string | null} attacker
  * @property {string | null} [from]  The token that it was measured from, if that is not the attacker.
  * @property {string} target
+ * @property {string} [actor]  The uuid of the target's actor, by which its row is known once the token is gone.
  * @property {Outcome | null} outcome
+ * @property {Degree} [kept]  The GM's degree for the pair, if it stood in for a ruling that did not come.
+ * @property {Question} [asked]  On a refusal, the question by which to tell whether its cover is still there.
+ * @property {boolean} [isDropped]  On a refusal, that the use went ahead against other targets.
  * @property {Change} [change]
  * @property {"no_area" | "no_origin"} [cause]  Why it is unchecked, if not for want of an answer.
  * @property {boolean} blocked  The target is out of this roll.
@@ -117,17 +121,26 @@ export function rollOf(message, note) {
 }
 
 /**
- * @param {Pick<Note, "outcome" | "change">} note
+ * @param {Pick<Note, "outcome" | "change" | "kept">} note
  * @returns {Degree | undefined}
  */
-export function degreeOf({ outcome, change }) {
-  return change?.degree ?? outcome?.degree;
+export function degreeOf({ outcome, change, kept }) {
+  return change?.degree ?? kept ?? outcome?.degree;
 }
 
 /**
  * What the ruling gives, whether or not it is applied.
- * @param {Pick<Note, "outcome" | "change">} note
+ * @param {Pick<Note, "outcome" | "change" | "kept">} note
  */
-export function bonusOf({ outcome, change }) {
-  return change ? DEGREES[change.degree].bonus : (outcome?.bonus ?? 0);
+export function bonusOf({ outcome, change, kept }) {
+  const degree = change?.degree ?? kept;
+  return degree ? DEGREES[degree].bonus : (outcome?.bonus ?? 0);
+}
+
+/**
+ * Whether the roll was made with a degree that the GM had kept.
+ * @param {Note} note
+ */
+export function wasKept({ outcome, kept }) {
+  return !!kept || !!outcome?.steps.some(({ kind }) => kind === "override");
 }

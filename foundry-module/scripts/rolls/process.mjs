@@ -136,7 +136,7 @@ export async function onRolled([roll]) {
     const { id, pair, change } = check;
     logDecision(check, notes[index], { roll, message: rolled.message.document });
     forgetRefusals(pair);
-    return [spendPasses(pair), change?.keep && keepDegree(pair, change.degree, id)];
+    return [spendPasses(check), change?.keep && keepDegree(pair, change.degree, id)];
   });
   await Promise.all(stored.flat());
 }

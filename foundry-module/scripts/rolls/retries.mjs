@@ -10,6 +10,8 @@ import { stateOfPass } from "./passes.mjs";
 
 /** @type {Map<string, {check: Check, retry?: () => unknown}>} The rolls that were refused in this tab, by decision. */
 const refusals = new Map();
+/** @type {Map<string, () => unknown>} What targets again each creature that a use in this tab went ahead without. */
+const drops = new Map();
 /** @type {Set<string>} The passes that this tab has acted on. */
 const noticed = new Set();
 
@@ -30,6 +32,19 @@ export function forgetRefusals(pair) {
   for (const [id, { check }] of refusals) if (isSamePair(check.pair, pair)) refusals.delete(id);
 }
 
+/**
+ * @param {string} decision
+ * @param {() => unknown} targetAgain
+ */
+export function rememberDrop(decision, targetAgain) {
+  drops.set(decision, targetAgain);
+}
+
+/** @param {string} decision  Its use was given up, so there is nothing to join. */
+export function forgetDrop(decision) {
+  drops.delete(decision);
+}
+
 /** @param {string} decision */
 export function refusalOf(decision) {
   return refusals.get(decision);
@@ -39,9 +54,14 @@ export function refusalOf(decision) {
 export async function resumeAllowed() {
   for (const [id, entry] of Object.entries(ledger().entries)) {
     const card = game.messages.get(entry.pass?.card ?? "");
-    if (!card?.author?.isSelf || noticed.has(id) || stateOfPass(id, entry) !== "open") continue;
+    if (!card?.author?.isSelf || noticed.has(id)) continue;
+    const [state, targetAgain] = [stateOfPass(id, entry), drops.get(id)];
+    if (state !== "open" && !(state === "joined" && targetAgain)) continue;
     noticed.add(id);
-    await resume(card);
+    if (targetAgain) {
+      targetAgain();
+      notify("info", "Notice.joined");
+    } else await resume(card);
   }
 }
 

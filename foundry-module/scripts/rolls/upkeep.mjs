@@ -1,9 +1,11 @@
 /** One of the GMs keeps the ledger in order. */
 
-import { stillHolds } from "../cover/kept.mjs";
-import { editLedger } from "../shared/ledger.mjs";
+import { presence } from "../client/presence.mjs";
+import { ask, outcomeFor } from "../cover/answers.mjs";
+import { stillHolds, withKept } from "../cover/kept.mjs";
+import { editLedger, ledger } from "../shared/ledger.mjs";
 import { writtenNotes } from "./notes.mjs";
-import { stateOfPass } from "./passes.mjs";
+import { isOutdated, refusalBehind, stateOfPass } from "./passes.mjs";
 
 const FORMAT = 1;
 
@@ -31,8 +33,44 @@ export async function closeWhatHasEnded() {
     copy.kept = copy.kept.filter(stillHolds);
     for (const [id, entry] of Object.entries(copy.entries)) {
       const state = stateOfPass(id, entry);
-      if (entry.pass && state === "spent") entry.pass.spent = true;
+      if (entry.pass && (state === "spent" || state === "joined")) entry.pass.spent = true;
       if (entry.pass && state === "lapsed") entry.pass.places = null;
     }
+  });
+}
+
+/** A pass must not come back when its door is shut again, so the bridge is asked after every change. */
+export function closeOutdatedPasses() {
+  if (!isKeeper() || !presence.server) return undefined;
+  return Promise.all(
+    openRefusals().map(async ({ id, asked, action }) => {
+      const entry = asked && ask(withKept(asked, action));
+      await entry?.settled;
+      if (entry?.answer && isOutdated(id, outcomeFor(entry.answer, action, undefined))) await outdate(id);
+    }),
+  );
+}
+
+/**
+ * With no bridge to ask, any wall may have been the one.
+ * @param {WallDocument} wall
+ */
+export function closePassesUnasked({ parent }) {
+  if (!isKeeper() || presence.server) return undefined;
+  const answered = openRefusals().filter(({ scene, outcome }) => scene === parent?.id && outcome?.blocked);
+  return Promise.all(answered.map(({ id }) => outdate(id)));
+}
+
+/** Returns the notes of the refusals whose passes are open. */
+function openRefusals() {
+  return Object.entries(ledger().entries).flatMap(
+    ([id, entry]) => (stateOfPass(id, entry) === "open" && refusalBehind(id)) || [],
+  );
+}
+
+/** @param {string} id */
+function outdate(id) {
+  return editLedger(({ entries: { [id]: entry } }) => {
+    if (entry?.pass && stateOfPass(id, entry) === "open") Object.assign(entry.pass, { places: null, isOutdated: true });
   });
 }

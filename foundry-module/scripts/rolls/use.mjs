@@ -6,9 +6,10 @@ import { idOf } from "../dnd5e/tokens.mjs";
 import { guarded } from "../shared/guard.mjs";
 import { checksFor } from "./attack.mjs";
 import { settle } from "./check.mjs";
-import { spendPasses } from "./passes.mjs";
+import { castOf, spendPasses } from "./passes.mjs";
 import { refuse, whileTargeted } from "./refusals.mjs";
-import { forgetRefusals } from "./retries.mjs";
+import { retarget } from "./rescoring.mjs";
+import { forgetDrop, forgetRefusals, rememberDrop } from "./retries.mjs";
 
 /** @import { Activity, MessageConfig } from "../dnd5e/types.mjs" */
 /** @import { Action } from "../portable/terms.mjs" */
@@ -25,6 +26,10 @@ import { forgetRefusals } from "./retries.mjs";
 export async function aroundUse(wrapped, usage = {}, dialog = {}, message = {}) {
   /** @type {Check[]} An attack spends its passes when it is rolled, and any other use spends them here. */
   let passed = [];
+  /** @type {Check[]} */
+  let dropped = [];
+  /** @type {ChatMessage | undefined} */
+  let refusal;
   const isRefused = await guarded(async () => {
     const targets = aimedAt(this);
     const isAttack = this.type === "attack";
@@ -41,31 +46,53 @@ export async function aroundUse(wrapped, usage = {}, dialog = {}, message = {}) 
     }
     for (const check of checks) forgetRefusals(check.pair);
     // An attack roll drops its covered targets itself, and the GM can put them back from its card.
-    if (blocked.length && (!isAttack || hasMidi())) await drop(blocked);
-    if (!isAttack) passed = checks.filter(check => check.change?.passId);
+    if (blocked.length && (!isAttack || hasMidi())) refusal = await drop(blocked);
+    if (!isAttack) [passed, dropped] = [checks.filter(check => check.change?.passId), blocked];
     return false;
   });
   if (isRefused) return undefined;
-  const results = await wrapped(usage, dialog, withPasses(message, passed));
+  const results = await wrapped(usage, dialog, withPasses(message, passed, dropped));
   // dnd5e gives no results for a use that was given up in its dialog.
-  if (results) for (const { pair } of passed) guarded(() => spendPasses(pair));
+  if (results) for (const check of passed) guarded(() => spendPasses(check));
+  guarded(() => followDropped(dropped, refusal, !!results));
   return results;
 }
 
 /** @param {Check[]} checks */
 async function drop(checks) {
   for (const { target } of checks) target.object?.setTarget(false, { releaseOthers: false });
-  await refuse(checks);
+  const targets = checks.map(check => check.target);
+  for (const { id, target } of checks) {
+    const targetAgain = () => target.object?.setTarget(true, { releaseOthers: false });
+    rememberDrop(id, whileTargeted(targetAgain, targets));
+  }
+  return refuse(checks, undefined, { isDropped: true });
+}
+
+/**
+ * The GM may have allowed a dropped target while the use's dialog was open, before there was a card to join.
+ * @param {Check[]} dropped
+ * @param {ChatMessage | undefined} refusal
+ * @param {boolean} isCast
+ */
+async function followDropped(dropped, refusal, isCast) {
+  if (!isCast) for (const { id } of dropped) forgetDrop(id);
+  const cast = dropped.map(({ id }) => castOf(id)).find(card => card);
+  if (cast && refusal) await retarget(cast, refusal);
 }
 
 /**
  * The save is rolled on another client, so the GM's leave travels on the spell's card.
  * @param {MessageConfig} message
  * @param {Check[]} passed
+ * @param {Check[]} dropped  A pass has the id of its refusal, so these are ready for one that the GM may give later.
  * @returns {MessageConfig}
  */
-function withPasses(message, passed) {
-  if (!passed.length) return message;
-  const allowed = Object.fromEntries(passed.map(check => [idOf(check.target), check.change?.passId]));
+function withPasses(message, passed, dropped) {
+  if (!passed.length && !dropped.length) return message;
+  const allowed = Object.fromEntries([
+    ...passed.map(check => [idOf(check.target), check.change?.passId]),
+    ...dropped.map(check => [idOf(check.target), check.id]),
+  ]);
   return foundry.utils.mergeObject(message, { data: { flags: { oslona: { allowed } } } }, { inplace: false });
 }

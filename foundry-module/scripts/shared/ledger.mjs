@@ -2,9 +2,13 @@
  * The ledger holds all that a GM has said about cover: changes to rolls, passes for refused ones, and kept degrees.
  * It is a world setting, so only a GM can write it and it outlasts any reload. Every browser can read it, so it holds
  * no reasons and no names.
+ *
+ * A setting is written whole, so of two GMs who write at once, the later wipes out the earlier's edit. The ledger
+ * therefore lists its latest edits, and a tab that misses one of its own there makes it again.
  */
 
 import { sourceOf } from "./documents.mjs";
+import { guarded } from "./guard.mjs";
 import { Signal } from "./signal.mjs";
 
 /** @import { Degree } from "../portable/terms.mjs" */
@@ -19,7 +23,8 @@ import { Signal } from "./signal.mjs";
  * @typedef {object} Pass
  * @property {Pair} pair
  * @property {string} card  The id of the message that told of the refusal.
- * @property {string | null} places  Where the pair stood when the GM allowed it. It is null once either has moved.
+ * @property {string | null} places  Where the pair stood when the GM allowed it. It is null once it has lapsed.
+ * @property {boolean} [isOutdated]  It has lapsed because the cover that it answered has changed.
  * @property {boolean} spent
  */
 
@@ -30,7 +35,7 @@ import { Signal } from "./signal.mjs";
  * @property {boolean} [allowed]  The roll had been refused, or its target dropped.
  * @property {boolean} [leftOut]  The area that a save was rolled against does not reach the target.
  * @property {boolean} [damaged]  The target had lost hit points since the roll.
- * @property {number} time  By the GM's clock, but always later than that of every earlier entry.
+ * @property {number} time  As `nextTime` gave it. Of two words on one decision, the later holds.
  * @property {Pass} [pass]
  */
 
@@ -44,12 +49,24 @@ import { Signal } from "./signal.mjs";
  * @property {number} [format]  It is missing until a GM has taken over the changes on the cards of version 0.1.0.
  * @property {Record<string, Entry>} entries  By decision.
  * @property {Kept[]} kept
+ * @property {string[]} edits  The ids of the latest edits that it holds, the newest last.
  */
 
 export const ledgerChanged = new Signal();
 
+/** No write is under way for as long as this, and no GMs make that many edits in the time. */
+const WATCHED_MS = 30_000;
+const MOST_EDITS = 100;
+
 /** @type {Promise<unknown>} */
 let lastEdit = Promise.resolve();
+let lastTime = 0;
+/** @type {Map<string, {edit: (copy: Ledger) => void, until: number}>} This tab's latest edits, by id. */
+const ownEdits = new Map();
+/** @type {Ledger | undefined} As it was after the last write that this tab saw. */
+let lastSeen;
+/** @type {Ledger["entries"]} What that write has wiped out. It counts until its GM has written it again. */
+let wipedOut = {};
 
 export function registerLedger() {
   game.settings.register("oslona", "ledger", {
@@ -57,26 +74,64 @@ export function registerLedger() {
     config: false,
     type: /** @type {any} */ (Object),
     default: {},
-    onChange: () => ledgerChanged.send(),
+    onChange: onWritten,
   });
 }
 
 /** @returns {Ledger} */
+function stored() {
+  return { entries: {}, kept: [], edits: [], ...game.settings.get("oslona", "ledger") };
+}
+
+/** @returns {Ledger} */
 export function ledger() {
-  return { entries: {}, kept: [], ...game.settings.get("oslona", "ledger") };
+  const now = stored();
+  return { ...now, entries: { ...now.entries, ...wipedOut } };
+}
+
+function onWritten() {
+  const now = stored();
+  const hasCrossed = lastSeen?.edits.slice(-1).some(id => !now.edits.includes(id));
+  const earlier = Object.entries((hasCrossed && lastSeen?.entries) || {});
+  wipedOut = Object.fromEntries(earlier.filter(([id, { time }]) => time > (now.entries[id]?.time ?? 0)));
+  lastSeen = ledger();
+  for (const [id, { until }] of ownEdits) {
+    if (performance.now() > until) ownEdits.delete(id);
+    else if (!now.edits.includes(id)) guarded(() => write(id));
+  }
+  ledgerChanged.send();
 }
 
 /**
- * Stores an edit, if it changes anything. A setting is written whole, so each edit waits for the one before it.
- * @param {(copy: Ledger) => void} edit
+ * Stores an edit, if it changes anything.
+ * @param {(copy: Ledger) => void} edit  It is run again if another GM's write wipes it out.
  */
 export function editLedger(edit) {
-  const write = async () => {
-    const copy = structuredClone(ledger());
-    edit(copy);
-    if (JSON.stringify(copy) !== JSON.stringify(ledger())) await game.settings.set("oslona", "ledger", copy);
+  const id = foundry.utils.randomID();
+  ownEdits.set(id, { edit, until: Infinity });
+  return write(id);
+}
+
+/**
+ * Each of this tab's edits waits for the one before it.
+ * @param {string} id
+ */
+function write(id) {
+  const attempt = async () => {
+    const [own, copy] = [ownEdits.get(id), structuredClone(ledger())];
+    if (!own || copy.edits.includes(id)) return;
+    own.until = performance.now() + WATCHED_MS;
+    own.edit(copy);
+    if (JSON.stringify(copy) === JSON.stringify(stored())) return void ownEdits.delete(id);
+    await game.settings.set("oslona", "ledger", { ...copy, edits: [...copy.edits, id].slice(-MOST_EDITS) });
   };
-  return (lastEdit = lastEdit.then(write, write));
+  return (lastEdit = lastEdit.then(attempt, attempt));
+}
+
+/** Returns the time by this clock, but later than every entry's. Its random fraction settles a tie between two GMs. */
+export function nextTime() {
+  const latest = Object.values(ledger().entries).reduce((most, { time }) => Math.max(most, time || 0), lastTime);
+  return (lastTime = Math.max(Date.now(), Math.floor(latest) + 1) + Math.random());
 }
 
 /**

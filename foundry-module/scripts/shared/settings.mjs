@@ -53,18 +53,13 @@ export function registerSettings() {
     type: String,
     default: DEFAULT_ADDRESS,
   });
-  game.settings.register("oslona", "reasons", {
-    scope: "client",
-    config: false,
-    type: /** @type {any} */ (Object),
-    default: {},
-  });
-  game.settings.register("oslona", "stealth", {
-    scope: "client",
-    config: false,
-    type: /** @type {any} */ (Object),
-    default: {},
-  });
+  for (const key of /** @type {const} */ (["reasons", "stealth", "moves"]))
+    game.settings.register("oslona", key, {
+      scope: "client",
+      config: false,
+      type: /** @type {any} */ (Object),
+      default: {},
+    });
   game.settings.register("oslona", "greeted", { scope: "client", config: false, type: Boolean, default: false });
 }
 

@@ -1,11 +1,11 @@
 /** The GM's part of a chat card. */
 
 import { connection } from "../client/connection.mjs";
-import { keptFor, releaseDegree } from "../cover/kept.mjs";
+import { keptFor, keptOver, releaseDegree } from "../cover/kept.mjs";
 import { allWindows, summariesIn } from "../dnd5e/cards.mjs";
 import { degreeName, degreeOptions } from "../portable/terms.mjs";
 import { t } from "../portable/words.mjs";
-import { degreeOf, notesOf } from "../rolls/notes.mjs";
+import { degreeOf, notesOf, wasKept } from "../rolls/notes.mjs";
 import { override } from "../rolls/override.mjs";
 import { pairOf } from "../shared/ledger.mjs";
 import { changeInDialog } from "./change-dialog.mjs";
@@ -23,6 +23,14 @@ export function mayBeLeftOut({ outcome, save, change }) {
 }
 
 /**
+ * Returns the kept degree that a card can release. A save may have been rolled with one that was kept on an attack.
+ * @param {Note} note
+ */
+export function keptOn(note) {
+  return wasKept(note) ? keptOver(note, note.action) : keptFor(pairOf(note, note.action));
+}
+
+/**
  * @param {ChatMessage} message
  * @param {Note} note
  */
@@ -32,13 +40,13 @@ export function gmControls(message, note) {
   const options = [...(degreeOf(note) ? [] : [["", t("Card.choose")]]), ...degreeOptions()];
   const link = element("a", { "data-oslona-decision": note.id, target: "_blank", rel: "noreferrer" }, t("Card.review"));
   pointAtReview(link);
-  const pair = pairOf(note, note.action);
+  const kept = keptOn(note);
   return [
     mayBeLeftOut(note) && button(t("Card.leaveOut"), () => override(message, note, { degree: "total", leftOut: true })),
     note.blocked && button(t("Card.allow"), () => set(note.change?.leftOut ? "total" : "three_quarters")),
     alternative && button(t("Card.makeIt", { degree: degreeName(alternative) }), () => set(alternative)),
     select({ "aria-label": t("Change.title"), change: ({ target }) => set(target.value) }, options, degreeOf(note)),
-    keptFor(pair) && button(t("Card.release"), () => releaseDegree(pair)),
+    kept && button(t("Card.release"), () => releaseDegree(kept.pair)),
     button(t("Card.more"), () => changeInDialog([{ message, note }])),
     link,
   ];

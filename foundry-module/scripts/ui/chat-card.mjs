@@ -1,7 +1,6 @@
 /** Cover on a chat card: each target's degree and reason. Where there is no cover it adds nothing. */
 
 import { showSightLines } from "../canvas/sight-lines.mjs";
-import { keptFor } from "../cover/kept.mjs";
 import { explain } from "../cover/reasons.mjs";
 import { capClause } from "../portable/terms.mjs";
 import { secretTokensOf } from "../cover/secret-tokens.mjs";
@@ -11,12 +10,11 @@ import { hasMidi } from "../dnd5e/neighbours.mjs";
 import { idOf, isKnown, knownName, tokenAt } from "../dnd5e/tokens.mjs";
 import { DEGREES } from "../portable/palette.mjs";
 import { capitalised, t } from "../portable/words.mjs";
-import { degreeOf, notesOf, rollOf } from "../rolls/notes.mjs";
+import { degreeOf, notesOf, rollOf, wasKept } from "../rolls/notes.mjs";
 import { stateOfPass } from "../rolls/passes.mjs";
 import { refusalOf } from "../rolls/retries.mjs";
 import { coverTurned, succeeds } from "../rolls/scoring.mjs";
-import { pairOf } from "../shared/ledger.mjs";
-import { gmControls, mayBeLeftOut } from "./card-controls.mjs";
+import { gmControls, keptOn, mayBeLeftOut } from "./card-controls.mjs";
 import { button, element } from "./dom.mjs";
 import { lessonPart, stateOfLesson } from "./lesson.mjs";
 import { originField } from "./origin-field.mjs";
@@ -65,7 +63,7 @@ function stateOf(message) {
       note.change,
       note.damaged,
       stateOfPass(note.id),
-      keptFor(pairOf(note, note.action)),
+      keptOn(note),
       game.user.isGM && stateOfLesson(note),
       secretTokensOf(note),
       game.user.isGM || viewed.has(note.scene),
@@ -91,7 +89,8 @@ function isWorthShowing(note) {
   // A target that has been deleted may have been a hidden one.
   if (target ? !isKnown(target) : !game.user.isGM) return false;
   const { outcome, change } = note;
-  if (!outcome || change || outcome.degree !== "none") return true;
+  if (!outcome || change || outcome.degree !== "none" || wasKept(note)) return true;
+  if (game.user.isGM && keptOn(note)?.decision === note.id) return true;
   return outcome.steps.some(({ kind }) => kind === "feature") || (outcome.close_call && game.user.isGM);
 }
 
@@ -113,16 +112,17 @@ function entry(message, note, index) {
   const refusal = refusalOf(note.id);
   const pass = stateOfPass(note.id);
   const remarks = [
-    note.cause && !note.change && "Card.noArea",
+    note.cause && !degreeOf(note) && "Card.noArea",
     note.status === "advised" && !note.change && "Card.advice",
     note.blocked && rollOf(message, note) && (note.save ? "Card.saveVoid" : "Card.dropped"),
     game.user.isGM && mayBeLeftOut(note) && "Card.sealedOff",
     turnOf(message, note),
     note.damaged && "Card.damage",
     midiAdvice(message, note),
+    pass === "joined" && game.user.isGM && hasMidi() && "Card.midi.other",
     // These two end when a token moves, which a player may not have seen.
-    game.user.isGM && pass && `Card.pass.${pass}`,
-    game.user.isGM && keptFor(pairOf(note, note.action))?.decision === note.id && "Card.kept",
+    (game.user.isGM || pass === "joined") && pass && `Card.pass.${pass}`,
+    game.user.isGM && keptOn(note)?.decision === note.id && "Card.kept",
   ];
   const degree = degreeOf(note);
   // Once a later step or the GM has set another degree, the obstacle's own no longer decides.

@@ -1,19 +1,36 @@
 /** What a GM is told without asking, each thing once. */
 
+import { connection } from "../client/connection.mjs";
 import { presence } from "../client/presence.mjs";
 import { rulesOn } from "../cover/questions.mjs";
 import { rivalModule } from "../dnd5e/neighbours.mjs";
+import { t } from "../portable/words.mjs";
+import { writtenNotes } from "../rolls/notes.mjs";
 import { notify } from "../shared/notices.mjs";
 
-/** @type {WeakSet<Combat>} */
-const warned = new WeakSet();
+/** Whether this GM has been told since the table was last served. */
+let hasWarned = false;
+
+export function forgetWarning() {
+  if (presence.server) hasWarned = false;
+}
 
 /** @param {Combat} combat */
 export function warnIfUnserved(combat) {
-  if (!game.user.isGM || !combat.started || presence.server || warned.has(combat)) return;
-  if (!rulesOn(combat.scene ?? canvas.scene)) return;
-  warned.add(combat);
-  notify("warn", "Notice.combat");
+  if (combat.started && rulesOn(combat.scene ?? canvas.scene)) warnOfNoBridge();
+}
+
+/** @param {ChatMessage} message */
+export function warnIfUnchecked(message) {
+  if (writtenNotes(message).some(note => !note.outcome && !note.cause)) warnOfNoBridge();
+}
+
+/** A tab whose first try is still under way has nothing to tell yet. The notice stays until it is clicked. */
+function warnOfNoBridge() {
+  if (!game.user.isGM || presence.server || !connection.failure || hasWarned) return;
+  hasWarned = true;
+  const key = connection.failure === "unreachable" ? "Notice.bridgeOff" : "Notice.combat";
+  ui.notifications.warn(foundry.utils.escapeHTML(t(key)), { permanent: true });
 }
 
 export function warnOfRival() {
