@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 from tests.module.hiding import where_to_hide
 from tests.module.layouts import archer, barrier, creature, goblin, item, mage, orc, scene, screen, wall
 from tests.module.test_canvas import HALF, THREE_QUARTERS, shapes
+from tests.module.test_lessons import learn
+from tests.support.layouts import ground, tag
 
 INVISIBLE = ["invisible"]
 SHARPSHOOTER = item("Deadeye", "feat", flags={"oslona": {"feature": "sharpshooter"}})
@@ -102,6 +104,48 @@ def test_the_gm_shows_players_the_tagged_obstacles_within_their_sight(seat):
     ala.wait_for_texts("tagged", ["+2"])
     gm.tool("tagged")
     ala.wait_for_texts("tagged", [])
+
+
+def landscape_of(seed):
+    """The players see a terrace, and both sides of a wall in three pieces. Seed 0 holds no secret."""
+    dice = random.Random(seed)
+    pieces = [wall(3 * at, 6, 3 * at + 3, 6, f"piece{at}", door=2 if at == seed > 0 else 0) for at in range(3)]
+    trolls = [creature(f"Troll{at}", column, 7) for at, column in enumerate((1, 5, 9))]
+    tokens = [archer(), orc(), creature("Scout", 4, 9, owner="ala"), *trolls]
+    held = {"terrace": ground(5, 0, 12, 5, 12)}
+    if seed:
+        left = dice.randrange(10)
+        held |= {"pit": ground(left, 13, left + 3, 16, -10), "hill": ground(14, 12, 40, 40, 5 * dice.randrange(1, 5))}
+        tokens += [creature("Stalker", 6, 1, statuses=INVISIBLE), creature("Dragon", left, 14)]
+    return scene(*tokens, walls=[*pieces, wall(0, 11, 60, 11, "far")], tokenVision=True, **tag(obstacles=held))
+
+
+def shown_after_a_lesson(table):
+    """The GM teaches that the wall gives half cover. Returns all that the archer's player is then shown."""
+    gm, ala = table.gm, table.ala
+    refusal = ala.aim("Archer", "Troll0").use("Bow", 2)
+    refusal.change_to("half", "allowed by the GM")
+    ala.wait_for_roll()
+    learn(table, refusal, "tag it to give half cover")
+    ala.play("select")
+    ala.play("target", "Troll0", "Troll1", "Troll2", "Orc")
+    ala.until("() => play.texts('oslona.badges').length === 4 && play.texts('oslona.tagged').includes('+2')")
+    shown = [ala.play("texts", "oslona.badges"), ala.play("texts", "oslona.tagged"), shapes(ala, "tagged")]
+    ala.aim("Archer", "Orc").tool("map")
+    shown.append(shapes(ala, "map"))
+    ala.use("Bow", 2)
+    ala.card().click("Why?")
+    shown += [ala.page.locator(".oslona-side-view").inner_html(), ala.page.locator(".oslona-card").all_inner_texts()]
+    for tab in (ala, gm):
+        tab.close()
+    return shown
+
+
+def test_neither_a_lesson_nor_the_ground_shows_a_player_what_they_cannot_see(seat):
+    plain, *secret = (
+        shown_after_a_lesson(seat(landscape_of(it), settings={"oslona.showTagged": True})) for it in range(3)
+    )
+    assert secret == [plain, plain]
 
 
 def secrets_of(seed):

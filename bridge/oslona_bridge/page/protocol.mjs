@@ -611,6 +611,7 @@ export * from "./portable/protocol.mjs";
  * @property {"none" | "half" | "three_quarters" | "total" | null} degree
  * @property {boolean} close_call
  * @property {boolean} overridden
+ * @property {string | null} reason
  * @property {boolean} changed_outcome
  * @property {boolean | null} success
  * @property {number | null} total

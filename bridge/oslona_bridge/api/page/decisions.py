@@ -85,6 +85,7 @@ class Row(Model):
     degree: DegreeName | None
     close_call: bool
     overridden: bool
+    reason: str | None
     changed_outcome: bool
     success: bool | None
     total: float | None
