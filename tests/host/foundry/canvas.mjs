@@ -109,6 +109,10 @@ export const canvas = {
   app: { view },
   presses,
 
+  get activeLayer() {
+    return this.tokens;
+  },
+
   /** It knows only squares. Without a grid, a point is its own centre. */
   grid: {
     get isGridless() {
