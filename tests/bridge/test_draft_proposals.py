@@ -56,6 +56,12 @@ def test_groups_keep_their_order_and_differ_between_searches_and_storeys():
     assert open_groups(draft.scene) == 5
 
 
+def test_what_was_destroyed_is_not_proposed_again():
+    draft = Drafted()
+    draft.change("obstacles", "crate", preset="furniture", outline=thing(0).outline, destroyed=True)
+    assert draft.search()(thing(0)) == []
+
+
 def test_a_group_is_open_until_it_is_named_or_rejected():
     draft = Drafted()
     first, second, third, _ = draft.search()(thing(0), thing(100), thing(200), tree(300).proposal(100, 1))

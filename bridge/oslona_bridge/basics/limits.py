@@ -8,6 +8,7 @@ MAX_DOCUMENTS = {
     "tokens": 2_000,
     "tiles": 20_000,
     "regions": 2_000,
+    "templates": 2_000,
     "obstacles": 20_000,
     "levels": 200,
 }

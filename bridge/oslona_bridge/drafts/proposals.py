@@ -221,7 +221,8 @@ def _shapes_on(
     shapes = {}
     for key, obstacle in obstacles.items():
         if holder := board.holder(holder_id(key)):
-            _, solids = parts_of(key, obstacle.model_copy(update={"cover": "half"}), holder, board.dimensions)
+            standing = obstacle.model_copy(update={"cover": "half", "destroyed": False})
+            _, solids = parts_of(key, standing, holder, board.dimensions)
             if stands_on(board, storeys, storey, solids):
                 shapes[key] = polygon(reframed(obstacle.outline, obstacle.frame, holder.frame))
     return shapes

@@ -18,7 +18,7 @@ from oslona_rules.degree import HALF, PLAIN, THREE_QUARTERS, TOTAL, Degree
 from oslona_rules.ruling.engine import Ruling, rule_on_each
 from oslona_rules.scene.features import ACTIONS, Action
 from oslona_rules.scene.ground import Ground
-from oslona_rules.scene.obstacles import Wall
+from oslona_rules.scene.obstacles import SPELL, Wall
 from oslona_rules.scene.question import AreaOrigin, CoverQuestion, Use
 from oslona_rules.scene.scene import Obstacle
 from oslona_rules.scene.tokens import Token
@@ -92,6 +92,8 @@ def answer(asked: Asked, *, quick_only: bool) -> Json:
     With `quick_only`, a shot that may take more than a few milliseconds raises CrowdedShotError.
     """
     board, call, ticket = asked
+    if call.question.own_barriers:
+        board = board.without_barriers(call.question.own_barriers)
     question, settings = question_of(board, call.question), call.settings
     is_upgraded = any(feature.trait.raises for feature in question.target.features)
     if question.all_features or is_upgraded or settings.creatures == "not_melee":
@@ -147,7 +149,7 @@ def outcome_fields(
 ) -> Json:
     """Returns an Outcome with the ruling's steps as they are. `kind_of` names the obstacle that caps the degree.
 
-    An obstacle is given its id if that is among the `outlines`.
+    An obstacle is given its id if that is among the `outlines`, or if a spell made it.
     """
     view, scale = ruling.view, 1 / dimensions.feet_per_pixel
     # Most shots are plainly open or plainly hidden, and need no more thought.
@@ -165,7 +167,8 @@ def outcome_fields(
         )
     obstacles: list[Json] = []
     for obstacle in ruling.obstacles:
-        seen = _seen(obstacle, question) | {"outline": obstacle.id if obstacle.id in outlines else None}
+        has_id = obstacle.id in outlines or obstacle.kind == SPELL
+        seen = _seen(obstacle, question) | {"outline": obstacle.id if has_id else None}
         if seen not in obstacles:
             obstacles.append(seen)
     outcome: Json = {
@@ -219,7 +222,8 @@ def _seen(obstacle: Obstacle, question: CoverQuestion) -> Json:
         return {"kind": form_of(obstacle, question), "token": None, "name": None}
     if isinstance(obstacle, Token) and not obstacle.secret:
         return {"kind": obstacle.kind, "token": obstacle.id, "name": obstacle.name if obstacle.known else None}
-    return {"kind": _seen_kind(obstacle), "token": None, "name": None}
+    name = obstacle.name if obstacle.kind == SPELL and obstacle.known else None
+    return {"kind": _seen_kind(obstacle), "token": None, "name": name}
 
 
 def _seen_kind(obstacle: Obstacle) -> str:

@@ -38,6 +38,7 @@ class Case(Model):
 
 def rule_on(board: Board, case: Case, detail: Detail = Detail.REASONS) -> tuple[CoverQuestion, Ruling]:
     """Rules on a case, and returns the ruling with the question as the rules understood it."""
+    board = board.without_barriers(case.question.own_barriers)
     question = question_of(board, case.question, case.override)
     return question, rule(board.scene, question, case.settings, Use(case.action, case.item), detail)
 

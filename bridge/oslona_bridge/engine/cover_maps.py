@@ -17,7 +17,7 @@ from oslona_bridge.foundry.neighbours.scene_terrain import MAPPED_BACKGROUND
 from oslona_rules.geometry.plane import EPSILON, Bounds, Point
 from oslona_rules.geometry.shapes import point_by_edge, rings_of
 from oslona_rules.scene.ground import Ground
-from oslona_rules.scene.obstacles import WOODS, Solid, Wall
+from oslona_rules.scene.obstacles import SPELL, WOODS, Solid, Wall
 from oslona_rules.scene.question import Use
 from oslona_rules.scene.tokens import Token
 from oslona_rules.tactics.computation import Computation
@@ -113,7 +113,7 @@ def overlay(board: Board, *, tagged_only: bool = False) -> Overlay:
         "obstacles": degrees(wall for wall, *_ in scene.walls.values() if wall.id in board.obstacles),
     }
     for key, (solid, *_) in scene.solids.items():
-        if solid.is_thing and not landscape_kind(solid):
+        if solid.is_thing and solid.kind != SPELL and not landscape_kind(solid):
             found[key.partition(".")[0]][solid.id] = NAMES[solid.highest_degree]
     middle = middle_of(board)
     landscape = [

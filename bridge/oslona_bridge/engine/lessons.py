@@ -27,7 +27,7 @@ from oslona_rules.degree import TOTAL, Degree
 from oslona_rules.geometry.plane import Bounds, Point, crossing, edges
 from oslona_rules.geometry.shapes import polygon
 from oslona_rules.ruling.engine import Ruling
-from oslona_rules.scene.obstacles import PRESETS, WOODS, Solid, Wall, span
+from oslona_rules.scene.obstacles import PRESETS, SPELL, WOODS, Solid, Wall, span
 from oslona_rules.scene.question import CoverQuestion
 from oslona_rules.scene.scene import Obstacle
 from oslona_rules.scene.tokens import Token
@@ -112,16 +112,21 @@ MOST_LOWERED = 12
 MOST_TRIED = 6
 
 
-def why_fixed(board: Board, obstacle: Obstacle) -> Literal["floor", "ground", "other_module"] | None:
+FixedBy = Literal["floor", "ground", "other_module", "spell"]
+
+
+def why_fixed(board: Board, obstacle: Obstacle) -> FixedBy | None:
     """Returns why no lesson may tag an obstacle, if none may."""
     if obstacle.id in board.scene_terrain:
         return "other_module"
+    if obstacle.kind == SPELL:
+        return "spell"
     if isinstance(obstacle, Solid) and not obstacle.is_thing:
         return "floor" if obstacle.kind == "floor" else "ground"
     return None
 
 
-def what_is_fixed(attempt: Attempt) -> Literal["floor", "ground", "other_module"] | None:
+def what_is_fixed(attempt: Attempt) -> FixedBy | None:
     """Returns why no lesson may tag the first such obstacle that decided the shot."""
     return next(filter(None, (why_fixed(attempt.board, it) for it in attempt.ruling.obstacles)), None)
 

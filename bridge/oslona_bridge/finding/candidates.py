@@ -41,7 +41,7 @@ class KnownCover:
     """The cover that a storey has already."""
 
     def __init__(self, storey: SearchedStorey) -> None:
-        scene, scale = storey.board.scene, 1 / storey.board.dimensions.feet_per_pixel
+        scene, scale = storey.board.before_any_fight().scene, 1 / storey.board.dimensions.feet_per_pixel
         self._least_room = LEAST_ROOM_SQUARES * storey.square**2
         self._reach = WALL_REACH * storey.square
         # A see-through wall or a window along a counter leaves the counter to be found.

@@ -15,11 +15,13 @@ from pydantic import Field, model_validator
 from oslona_bridge.basics.errors import Phrase
 from oslona_bridge.basics.fields import Id, Json, Model, Number
 from oslona_bridge.basics.limits import MAX_DOCUMENTS
+from oslona_bridge.foundry.barriers import barrier_templates_in, parts_of_barrier, region_of
 from oslona_bridge.foundry.changes import Change, Changeable, Things, change_of, make
 from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.documents import (
     Document,
     RegionDocument,
+    TemplateDocument,
     TileDocument,
     TokenDocument,
     WallDocument,
@@ -48,8 +50,8 @@ from oslona_bridge.foundry.outlines import (
 )
 from oslona_bridge.foundry.tokens import object_of, token_of
 from oslona_rules.scene.copies import amended, merged
-from oslona_rules.scene.obstacles import Solid, Wall
-from oslona_rules.scene.scene import Scene
+from oslona_rules.scene.obstacles import SPELL, Solid, Wall
+from oslona_rules.scene.scene import Scene, SolidsById, WallsById
 from oslona_rules.scene.tokens import Token
 from oslona_rules.scene.zones import Zone
 
@@ -103,6 +105,7 @@ def backdrops_in(source: Json) -> tuple[Backdrop, ...]:
 
 
 Collection = Literal["walls", "tokens", "tiles", "regions", "obstacles"]
+Streamed = Literal[Collection, "templates"]
 DOCUMENT_LISTS: tuple[Collection, ...] = ("walls", "tokens", "tiles", "regions")
 """An export lists these. Obstacles are in the flags of the scene and of its tiles."""
 Documents = Mapping[Collection, Mapping[str, Json | None]]
@@ -130,6 +133,8 @@ class Board:
     """They are only drawn and searched. No ruling depends on them."""
     scene_terrain: Mapping[str, RegionDocument] = field(default_factory=dict)
     """What other modules keep on the scene itself, as regions. Foundry has none of them, and no change reaches them."""
+    templates: Mapping[str, TemplateDocument] = field(default_factory=dict)
+    """Only those that are the barriers of spells. No change reaches these either."""
 
     @property
     def name(self) -> str:
@@ -146,7 +151,8 @@ class Board:
         board = Board(
             dimensions, scene, scene_holder(dimensions), backdrops=backdrops_in(source), scene_terrain=terrain
         )
-        return board.changed(documents | {"obstacles": obstacles_in(source)}, warnings)
+        board = board.changed(documents | {"obstacles": obstacles_in(source)}, warnings)
+        return board.with_templates(barrier_templates_in(source), warnings)
 
     def holder(self, key: str) -> Holder | None:
         """Returns the tile with this id as a holder of obstacles, or for "" the scene. A tile may be gone."""
@@ -175,6 +181,46 @@ class Board:
         obstacles = {key: it for group in held.values() for key, it in group.items() if key not in self.obstacles}
         return self.changed({"regions": dict.fromkeys(held), "obstacles": obstacles}, []) if held else self
 
+    def with_templates(self, sources: Mapping[str, Json | None], warnings: list[Phrase]) -> "Board":
+        """Returns a board with these templates. In the rules scene the key of each begins with `templates.`."""
+        if not sources:
+            return self
+        changed = validated(TemplateDocument, "templates", sources, warnings)
+        templates = merged(self.templates, changed)
+        check_count("templates", len(templates))
+        walls: dict[str, tuple[Wall, ...]] = {}
+        solids: dict[str, tuple[Solid, ...]] = {}
+        for key, template in changed.items():
+            own, area = f"templates.{key}", template and region_of(template, self.dimensions)
+            walls[own], solids[own] = parts_of_barrier(area, self.dimensions) if area else ((), ())
+        return replace(self, scene=_with_parts(self.scene, walls, solids), templates=templates)
+
+    def without_barriers(self, ids: Iterable[str]) -> "Board":
+        """Returns a board on which the areas with these ids make no barriers. It is only for asking questions of."""
+        scene = self.scene
+        keys = [f"{collection}.{key}" for key in ids for collection in ("templates", "regions")]
+        walls = {key: tuple(it for it in scene.walls.get(key, ()) if it.kind != SPELL) for key in keys}
+        solids = {key: tuple(it for it in scene.solids.get(key, ()) if it.kind != SPELL) for key in keys}
+        return replace(self, scene=_with_parts(scene, walls, solids)) if keys else self
+
+    def before_any_fight(self) -> "Board":
+        """Returns the board that the map's picture shows, with nothing destroyed and no spell's barrier."""
+        documents: dict[Collection, Mapping[str, Document]] = {
+            "walls": self.walls,
+            "tiles": self.tiles,
+            "regions": self.regions,
+        }
+        mending = [
+            change
+            for collection, group in documents.items()
+            for key in (key for key, it in group.items() if it.flags.oslona.destroyed)
+            for change in self.change_of(collection, key, {"flags.oslona.destroyed": None})
+        ]
+        for key in (key for key, it in self.obstacles.items() if it.destroyed):
+            mending += self.change_of("obstacles", key, {"destroyed": None})
+        areas = [*self.templates, *(key for key, it in self.regions.items() if it.flags.oslona.barrier)]
+        return (self.after(mending) if mending else self).without_barriers(areas)
+
     def picture_of(self, storey: StoreyName) -> PlacedPicture | None:
         return next((it.picture for it in self.backdrops if it.is_same_storey(storey)), None)
 
@@ -186,13 +232,14 @@ class Board:
         check_count("levels", len(backdrops))
         return replace(self, backdrops=tuple(sorted(backdrops, key=lambda it: (it.elevation, it.level or ""))))
 
-    def streamed(self, documents: Documents, warnings: list[Phrase]) -> "Board":
+    def streamed(self, sources: Mapping[Streamed, Mapping[str, Json | None]], warnings: list[Phrase]) -> "Board":
         """Returns a new board with these documents as Foundry has them, where a tile holds its own obstacles."""
+        documents: Documents = {name: it for name, it in sources.items() if name != "templates"}
         if tiles := documents.get("tiles"):
             gone = dict.fromkeys(key for key in self.obstacles if holder_id(key) in tiles)
             held = {key: it for tile in tiles for key, it in held_by(tiles[tile], tile).items()}
             documents = {**documents, "obstacles": {**gone, **held, **documents.get("obstacles", {})}}
-        return self.changed(documents, warnings)
+        return self.changed(documents, warnings).with_templates(sources.get("templates", {}), warnings)
 
     def changed(self, documents: Documents, warnings: list[Phrase]) -> "Board":
         """Returns a new board with these documents. One that cannot be read is deleted, with a warning."""
@@ -227,6 +274,7 @@ class Board:
             self.obstacles,
             self.backdrops,
             self.scene_terrain,
+            self.templates,
         )
         if tiles or sources["obstacles"]:
             check_count("obstacles", sum(it is not None for it in sources["obstacles"].values()))
@@ -259,12 +307,18 @@ def _with_regions(scene: Scene, regions: Mapping[str, RegionDocument | None], di
     wall_count = 0
     for key, region in regions.items():
         own, ours = f"regions.{key}", regions_as_ours(region, dimensions) if region else ()
-        solids[own] = tuple(solid for it in ours for solid in solids_of_region(it, dimensions))
+        barrier, roofs = parts_of_barrier(region, dimensions) if region else ((), ())
+        solids[own] = (*(solid for it in ours for solid in solids_of_region(it, dimensions)), *roofs)
         sides = blocking_walls_of(region, dimensions) if region else ()
-        walls[own] = tuple(wall for it in sides for wall in walls_of(it, dimensions))
+        walls[own] = (*(wall for it in sides for wall in walls_of(it, dimensions)), *barrier)
         zones[own] = zones_of(region, dimensions) if region else ()
         check_count("walls", wall_count := wall_count + len(walls[own]))
-    return replace(scene, zones=merged(scene.zones, zones)).changed(
+    return _with_parts(replace(scene, zones=merged(scene.zones, zones)), walls, solids)
+
+
+def _with_parts(scene: Scene, walls: WallsById, solids: SolidsById) -> Scene:
+    """A document that makes nothing, and made nothing before, leaves the scene as it is."""
+    return scene.changed(
         walls={key: group for key, group in walls.items() if group or key in scene.walls},
         solids={key: group for key, group in solids.items() if group or key in scene.solids},
     )
@@ -282,8 +336,11 @@ def layout_of(board: Board) -> bytes:
         "walls": _listed(board.walls.values()),
         "tiles": [orjson.loads(tile.json_text) for tile in tiles],
         "regions": _listed(
-            it for it in board.regions.values() if f"regions.{it.id}" in solids or modules_of_region(it)
+            it
+            for it in board.regions.values()
+            if f"regions.{it.id}" in solids or it.flags.oslona.barrier or modules_of_region(it)
         ),
+        **({"templates": _listed(board.templates.values())} if board.templates else {}),
     }
     return orjson.dumps(with_obstacles(layout, {key: board.obstacles[key].source for key in sorted(board.obstacles)}))
 

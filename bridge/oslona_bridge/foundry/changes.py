@@ -26,7 +26,7 @@ Things = dict[Changeable, dict[str, Json | None]]
 """Some things of a scene, each whole, by their ids. None stands for one that is gone."""
 
 SCENE_ID = "scene"
-_TAG_KEYS = ("cover", "preset", "bottom", "top", "height", "guessed")
+_TAG_KEYS = ("cover", "preset", "bottom", "top", "height", "guessed", "destroyed")
 _GROUND_KEYS = ("ground", "groundTo", "direction", "step", "deck")
 _TAG = tuple(f"flags.oslona.{key}" for key in _TAG_KEYS)
 _GROUND = tuple(f"flags.oslona.{key}" for key in _GROUND_KEYS)

@@ -232,6 +232,20 @@ class RegionDocument(Document, Outline):
     behaviors: OrWarn[tuple[AnyBehavior, ...]] = ()
 
 
+class TemplateDocument(Document):
+    """A measured template, which is the area of a spell up to Foundry 13. Its lengths are in the scene's units."""
+
+    t: OrDefault[Text] = "circle"
+    x: Number
+    y: Number
+    elevation: OrDefault[Number] = 0
+    distance: OrDefault[Number] = 0
+    direction: OrDefault[Number] = 0
+    angle: OrDefault[Number] = 0
+    width: OrDefault[Number] = 0
+    hidden: OrDefault[bool] = False
+
+
 class LevelDocument(Model):
     id: Id = Field(alias="_id")
     name: Name = ""
@@ -298,6 +312,7 @@ _NOUNS = {
     "tokens": phrase("noun_token"),
     "tiles": phrase("noun_tile"),
     "regions": phrase("noun_region"),
+    "templates": phrase("noun_template"),
     "obstacles": phrase("noun_obstacle"),
     "levels": phrase("noun_level"),
 }

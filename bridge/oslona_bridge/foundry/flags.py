@@ -2,14 +2,14 @@
 
 from functools import cached_property
 from math import isfinite, nan
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, Field, model_validator
 
-from oslona_bridge.basics.fields import DEGREES, Model
+from oslona_bridge.basics.fields import DEGREES, DegreeName, Model, Text
 from oslona_bridge.foundry.lenient import Cover, Height, Keyword, OrDefault, OrWarn, dig
 from oslona_bridge.foundry.neighbours.fields import DocumentScopes, SceneScopes
-from oslona_rules.degree import Degree
+from oslona_rules.degree import NONE, Degree
 from oslona_rules.scene.obstacles import PRESETS
 
 
@@ -20,6 +20,21 @@ def _known_preset(name: str) -> str:
 
 
 PresetName = Annotated[str, AfterValidator(_known_preset)]
+
+
+class Barrier(Model):
+    """The wall that a spell makes of its area."""
+
+    cover: Keyword[DegreeName]
+    feet: float = Field(gt=0, le=10_000)
+    """Its height, in feet whatever the scene's units."""
+    form: OrWarn[Literal["wall", "ring", "dome"]] = "wall"
+    """A wall stands along a line, and a ring round the area. A dome is a ring with a roof."""
+    name: OrWarn[Text] = ""
+    secret: OrWarn[bool] = False
+    """The players were not told which spell was cast."""
+    cast_at: Height = Field(None, alias="castAt")
+    """The caster's elevation."""
 
 
 class Declared(Model):
@@ -33,6 +48,8 @@ class Declared(Model):
     """Above the ground that it stands on."""
     guessed: OrWarn[bool] = False
     """The model chose its kind or its height, and the GM has not named them."""
+    destroyed: OrWarn[bool] = False
+    """It gives nothing, and keeps its other keys for when it is restored."""
     ground: Height = None
     """The height of the ground inside a region or an outline, from its storey's floor."""
     ground_to: Height = Field(None, alias="groundTo")
@@ -43,6 +60,11 @@ class Declared(Model):
     """The height of one stair. A ramp with none is smooth."""
     deck: OrWarn[bool] = False
     """The ground is a bridge or a gallery, which is open beneath."""
+
+
+class OwnFlags(Declared):
+    barrier: OrWarn[Barrier | None] = None
+    """Only the area of a spell has this."""
 
 
 class WallHeight(Model):
@@ -61,7 +83,7 @@ class LevelsModule(Model):
 
 
 class Flags(DocumentScopes):
-    oslona: OrWarn[Declared] = Declared()
+    oslona: OrWarn[OwnFlags] = OwnFlags()
     wall_height: OrWarn[WallHeight] = Field(WallHeight(), alias="wall-height")
     levels: OrWarn[LevelsModule | None] = None
 
@@ -121,6 +143,8 @@ class SceneFlags(SceneScopes):
 
 
 def declared_degree(flags: Declared) -> Degree | None:
+    if flags.destroyed:
+        return NONE
     if flags.cover:
         return DEGREES[flags.cover]
     return PRESETS[flags.preset].highest_degree if flags.preset else None

@@ -271,6 +271,7 @@ export * from "./portable/protocol.mjs";
  * @property {number | null} top
  * @property {number | null} height
  * @property {boolean} guessed
+ * @property {boolean} destroyed
  * @property {number | null} ground
  * @property {number | null} groundTo
  * @property {number | null} direction

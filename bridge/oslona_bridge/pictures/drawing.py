@@ -14,7 +14,7 @@ from oslona_bridge.engine.cover_maps import bounds_of, ground_label, landscape_k
 from oslona_bridge.engine.protocol.tactics import GroundLabel
 from oslona_bridge.foundry.board import Board, PlacedPicture, StoreyName
 from oslona_bridge.foundry.dimensions import Dimensions
-from oslona_bridge.foundry.flags import Declared
+from oslona_bridge.foundry.flags import Declared, OwnFlags
 from oslona_bridge.foundry.floors import BACKGROUND
 from oslona_bridge.foundry.neighbours.scene_terrain import MAPPED_BACKGROUND
 from oslona_bridge.foundry.placing import Size, size_of
@@ -22,10 +22,10 @@ from oslona_bridge.foundry.shapes import shape_of_region
 from oslona_rules.geometry.plane import Point, oval
 from oslona_rules.geometry.shapes import combine, rings_of
 from oslona_rules.scene.ground import Ground
-from oslona_rules.scene.obstacles import Solid, Wall, span
+from oslona_rules.scene.obstacles import SPELL, Solid, Wall, span
 from oslona_rules.scene.tokens import Token
 
-_NO_TAG = Declared()
+_NO_TAG = OwnFlags()
 
 
 class DrawnWall(Model):
@@ -105,14 +105,15 @@ def drawing_of(board: Board, *, with_obstacles: bool = True) -> Drawing:
 
 def drawn_walls(board: Board, *, with_obstacles: bool) -> list[DrawnWall]:
     """Each line is there once, however many levels it stands on. A region that blocks has one for each side."""
-    groups = (it for key, it in board.scene.walls.items() if with_obstacles or key in board.walls)
+    walls = board.scene.walls.items()
+    groups = (it for key, it in walls if with_obstacles or key in board.walls or it[0].kind == SPELL)
     return [_drawn_wall(board, wall) for group in groups for wall in {it.ends: it for it in group[::-1]}.values()]
 
 
 def _drawn_wall(board: Board, wall: Wall) -> DrawnWall:
     document, obstacle = board.walls.get(wall.id), board.obstacles.get(wall.id)
     start, end = (board.dimensions.to_pixels(*it) for it in wall.ends)
-    tag = document.flags.oslona if document else Declared.model_validate(obstacle.source if obstacle else {})
+    tag = document.flags.oslona if document else OwnFlags.model_validate(obstacle.source if obstacle else {})
     return DrawnWall(
         id=wall.id,
         c=document.c if document else (*start, *end),
@@ -155,7 +156,8 @@ def drawn_solids(board: Board, *, with_obstacles: bool) -> list[DrawnSolid]:
 def _foreign_areas(board: Board) -> Iterator[tuple[Solid]]:
     """Yields a stand-in for each region in which another module sets cover, or whose outline it makes a wall."""
     for key, region in board.regions.items():
-        walls, zones = board.scene.walls.get(f"regions.{key}", ()), board.scene.zones.get(f"regions.{key}", ())
+        walls = [it for it in board.scene.walls.get(f"regions.{key}", ()) if it.kind != SPELL]
+        zones = board.scene.zones.get(f"regions.{key}", ())
         if degree := max([*(it.highest_degree for it in walls), *(it.degree for it in zones)], default=None):
             yield (Solid(key, "object", shape_of_region(region, board.dimensions), degree, name=region.name),)
 

@@ -358,6 +358,7 @@ export const Code = {
  * @property {Retreat | null} [retreat]
  * @property {ItemFacts | null} [item]
  * @property {"none" | "half" | "three_quarters" | "total" | null} [kept]
+ * @property {Array<string>} [own_barriers]
  */
 
 /**

@@ -156,7 +156,7 @@ export const VERSION = "0.2.0";
 
 /**
  * @typedef {object} DocumentUpdate
- * @property {"walls" | "tokens" | "tiles" | "regions" | "obstacles"} collection
+ * @property {"walls" | "tokens" | "tiles" | "regions" | "obstacles" | "templates"} collection
  * @property {string} id
  * @property {Record<string, unknown> | null} [document]
  */
@@ -256,7 +256,7 @@ export const VERSION = "0.2.0";
 
 /**
  * @typedef {object} Lesson
- * @property {"offer" | "known" | "creatures_own" | "floor" | "ground" | "other_module" | "scene_not_kept" | "no_way"} verdict
+ * @property {"offer" | "known" | "creatures_own" | "floor" | "ground" | "other_module" | "spell" | "scene_not_kept" | "no_way"} verdict
  * @property {Array<LessonPart>} parts
  * @property {Array<Change>} changes
  * @property {Alike | null} [alike]

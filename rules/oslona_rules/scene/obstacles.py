@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 from math import dist, hypot, inf
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 import shapely
 
@@ -101,6 +101,8 @@ WOODS = frozenset({"foliage", "canopy"})
 BRANCHES = WOODS | {"bush"}
 """These count by depth."""
 TALLEST_ROCK = 20.0
+SPELL = "spell"
+"""The kind of the walls and the roof that a spell has made."""
 
 
 def usual_height(preset: str, shape: Shape | None) -> float | None:
@@ -129,16 +131,13 @@ HIGHEST_DEGREES = {
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Wall:
-    name: ClassVar[str] = ""
-    """Other obstacles may have one."""
-
     id: str
     ax: float
     ay: float
     bx: float
     by: float
     kind: str = "wall"
-    """A key of HIGHEST_DEGREES or of PRESETS, or "object" for a line that blocks nothing but is declared as cover."""
+    """A key of HIGHEST_DEGREES or of PRESETS, SPELL, or "object" for a line that blocks nothing but is tagged."""
     highest_degree: Degree = TOTAL
     limited: bool = False
     """It counts only where a sight line crosses another limited wall too."""
@@ -165,6 +164,10 @@ class Wall:
     """Its kind or its height is a guess, so it refuses nothing."""
     hides_the_small: bool = False
     """It is a low wall with no degree of its own, which gives three-quarters to a creature that it nearly hides."""
+    name: str = ""
+    """That of the spell which made it."""
+    known: bool = False
+    """Players may be told its name."""
 
     @property
     def bounds(self) -> Bounds:
@@ -207,7 +210,7 @@ class Solid:
 
     id: str
     kind: str
-    """"floor", "ground", "object" or a key of PRESETS."""
+    """"floor", "ground", "object", SPELL or a key of PRESETS."""
     shape: Shape
     highest_degree: Degree
     bottom: float = -inf
@@ -223,6 +226,8 @@ class Solid:
     """It is a deck or a roof, and is open beneath."""
     part_of: "Solid | None" = None
     """The area that it was cut from to follow the ground, if that is one to be inside of."""
+    known: bool = False
+    """Players may be told its name."""
 
     @property
     def whole(self) -> "Solid":

@@ -1,7 +1,7 @@
 """Takes the attacker's own cover out of its way, at a point, along a wall, or from an area.
 
 An archer behind a low wall shoots over it. So the part of an obstacle that is near the attacker does not count, unless
-it is near the target too. What gives total cover counts wherever it stands, and so does a floor.
+it is near the target too. What gives total cover counts wherever it stands, and so do a floor and a spell.
 """
 
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ import shapely
 from oslona_rules.degree import TOTAL
 from oslona_rules.geometry.plane import Part, Point, Ring, clip, placed
 from oslona_rules.geometry.shapes import Contours, contours_of
-from oslona_rules.scene.obstacles import Solid, Wall
+from oslona_rules.scene.obstacles import SPELL, Solid, Wall
 from oslona_rules.scene.tokens import Token
 
 
@@ -51,11 +51,9 @@ class OwnCover:
 
     def owner_of(self, obstacle: Wall | Solid) -> Token | None:
         """Return the token that this obstacle can be the own cover of, if there is one."""
-        return (
-            None
-            if obstacle.highest_degree is TOTAL or (isinstance(obstacle, Solid) and obstacle.is_flat)
-            else self.owner
-        )
+        if obstacle.highest_degree is TOTAL or obstacle.kind == SPELL:
+            return None
+        return None if isinstance(obstacle, Solid) and obstacle.is_flat else self.owner
 
 
 def _ground_near(token: Token) -> Ring:

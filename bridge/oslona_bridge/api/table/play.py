@@ -35,7 +35,7 @@ from oslona_bridge.engine.protocol.tactics import (
     PlanCall,
 )
 from oslona_bridge.engine.table import StaleSceneError, Table
-from oslona_bridge.foundry.board import Board, Collection
+from oslona_bridge.foundry.board import Board, Streamed
 from oslona_bridge.foundry.lenient import dig
 from oslona_bridge.log import writing
 from oslona_bridge.server.calls import Caller, call, declared_in
@@ -82,7 +82,7 @@ class PlayCalls:
             self._peer.notify(SceneWanted(scene=change.scene))
             raise StaleSceneError("change_missing", scene=change.scene)
         warnings: list[Phrase] = []
-        documents: dict[Collection, dict[str, Json | None]] = {}
+        documents: dict[Streamed, dict[str, Json | None]] = {}
         for update in change.changes:
             documents.setdefault(update.collection, {})[update.id] = update.document
         if len(change.changes) <= SMALL_CHANGE and not any(dig(it.document, "mask") for it in change.changes):

@@ -42,7 +42,9 @@ class Alike(Model):
 
 
 class Lesson(Model):
-    verdict: Literal["offer", "known", "creatures_own", "floor", "ground", "other_module", "scene_not_kept", "no_way"]
+    verdict: Literal[
+        "offer", "known", "creatures_own", "floor", "ground", "other_module", "spell", "scene_not_kept", "no_way"
+    ]
     """Only an offer has changes. The others say why there are none:
 
     - `known`: the scene already gives that degree.
@@ -50,6 +52,7 @@ class Lesson(Model):
     - `floor`: a floor decided, and a tag on it would hold for the whole storey.
     - `ground`: the ground decided, and no tag changes what that hides.
     - `other_module`: another module's terrain decided, and only that module changes it.
+    - `spell`: the wall of a spell decided, and goes with its area.
     - `scene_not_kept`: the log does not know where everyone stood.
     - `no_way`: nothing that was tried gave that degree.
     """

@@ -57,6 +57,8 @@ class Question(Model):
     """The item in use, if it may be missing from the attacker's own."""
     kept: DegreeName | None = None
     """The degree that the GM keeps for this pair. It has the last word."""
+    own_barriers: tuple[Id, ...] = Field((), max_length=200)
+    """The ids of the areas that are barriers of the spell itself. They give no cover against its save."""
 
 
 class SceneCall(Model):
@@ -84,12 +86,12 @@ class SeenObstacle(Model):
     """
 
     kind: str
-    """wall, door, terrain, window, curtain, see_through, creature, something, object, floor, a preset's id, or one of
-    the forms of ground: cliff, hill, pit and deck."""
+    """wall, door, terrain, window, curtain, see_through, creature, something, object, floor, spell, a preset's id, or
+    one of the forms of ground: cliff, hill, pit and deck."""
     token: str | None = None
     name: str | None = None
     outline: str | None = None
-    """Its id among the scene's obstacles, if it is one that the GM drew or accepted."""
+    """Its id among the scene's obstacles, if it is one that the GM drew or accepted, or that of a spell's area."""
 
 
 class DecisionCall(Model):

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from oslona_bridge.basics.errors import Phrase
 from oslona_bridge.basics.fields import Count, DegreeName, Id, Json, Model, Text
-from oslona_bridge.foundry.board import Collection
+from oslona_bridge.foundry.board import Streamed
 
 PROTOCOL = 1
 
@@ -146,7 +146,7 @@ class PutScene(Model):
 
 
 class DocumentUpdate(Model):
-    collection: Collection
+    collection: Streamed
     id: Id
     document: Json | None = None
     """The whole document as it now is, or null if it was deleted."""

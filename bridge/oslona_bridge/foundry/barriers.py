@@ -1,0 +1,106 @@
+"""The walls that spells make. Each stands for as long as its area is on the map.
+
+An area is a measured template up to Foundry 13, and a region from 14 on. The module writes what its spell makes under
+`flags.oslona.barrier` when it is placed, so the area alone says all, in a game, in a file and in the log.
+"""
+
+from collections.abc import Iterator
+from math import cos, dist, radians, sin
+
+from oslona_bridge.basics.fields import DEGREES, Json
+from oslona_bridge.foundry.dimensions import Dimensions
+from oslona_bridge.foundry.documents import Band, RegionDocument, RegionShape, TemplateDocument, by_id
+from oslona_bridge.foundry.flags import Barrier
+from oslona_bridge.foundry.lenient import dig, listed
+from oslona_bridge.foundry.shapes import area_of
+from oslona_rules.geometry.plane import Point, edges, placed
+from oslona_rules.geometry.shapes import Shape, combine, rings_of
+from oslona_rules.scene.obstacles import SPELL, Level, Solid, Wall
+
+SHORTEST_SIDE = 0.01
+"""In feet."""
+
+
+def barrier_templates_in(source: Json) -> Json:
+    """Returns those templates of a scene export that are barriers, by their ids. No other template is ever read."""
+    templates = by_id("templates", listed(source.get("templates")), [])
+    return {key: it for key, it in templates.items() if dig(it, "flags", "oslona", "barrier")}
+
+
+def region_of(template: TemplateDocument, dimensions: Dimensions) -> RegionDocument:
+    """Returns a template as the region that Foundry 14 would keep in its place."""
+    pixels = dimensions.feet_per_unit / dimensions.feet_per_pixel
+    length, angle = template.distance * pixels, radians(template.direction)
+    # A rectangle's distance is its diagonal.
+    across, down = length * cos(angle), length * sin(angle)
+    shapes: dict[str, Json] = {
+        "ray": {"type": "line", "length": length, "width": template.width * pixels, "rotation": template.direction},
+        "rect": {"type": "rectangle", "width": across, "height": down},
+        "cone": {"type": "cone", "radius": length, "angle": template.angle, "rotation": template.direction},
+    }
+    fields = shapes.get(template.t, {"type": "circle", "radius": length})
+    return RegionDocument.model_construct(
+        id=template.id,
+        flags=template.flags,
+        hidden=template.hidden,
+        elevation=Band(bottom=template.elevation),
+        shapes=(RegionShape.model_construct(x=template.x, y=template.y, **fields),),
+    )
+
+
+def parts_of_barrier(area: RegionDocument, dimensions: Dimensions) -> tuple[tuple[Wall, ...], tuple[Solid, ...]]:
+    """Returns the sides of the barrier that an area is, and its roof if it is a dome. Most areas have neither."""
+    barrier = area.flags.oslona.barrier
+    if barrier is None or area.hidden or not (degree := DEGREES[barrier.cover]):
+        return (), ()
+    lines = [it for it in area.shapes if barrier.form == "wall" and it.type == "line" and not it.hole]
+    enclosed = combine((area_of(it, dimensions), it.hole) for it in area.shapes if it not in lines)
+    sides = [*(_middle_of(line, dimensions) for line in lines), *_sides_of(enclosed)]
+    name, known = barrier.name, not barrier.secret
+    walls: list[Wall] = []
+    roofs: list[Solid] = []
+    for level in dimensions.levels_of(area.levels):
+        floor = _floor_of(area.elevation, barrier, level, dimensions)
+        top = floor + barrier.feet
+        walls += (
+            Wall(
+                area.id,
+                *start,
+                *end,
+                SPELL,
+                degree,
+                bottom=floor,
+                top=top,
+                level=level,
+                declared=True,
+                floor=floor,
+                name=name,
+                known=known,
+            )
+            for start, end in sides
+            if dist(start, end) >= SHORTEST_SIDE
+        )
+        if barrier.form == "dome" and not enclosed.is_empty:
+            roofs.append(Solid(area.id, SPELL, enclosed, degree, top, top, level, name, floor, slab=True, known=known))
+    return tuple(walls), tuple(roofs)
+
+
+def _middle_of(line: RegionShape, dimensions: Dimensions) -> tuple[Point, Point]:
+    """dnd5e draws many a thin wall a whole space wide, so a wall is taken to stand along the middle of its area."""
+    start, end = placed(((0, 0), (line.length, 0)), line.x, line.y, radians(line.rotation))
+    return dimensions.to_feet(*start), dimensions.to_feet(*end)
+
+
+def _sides_of(shape: Shape) -> Iterator[tuple[Point, Point]]:
+    for ring in () if shape.is_empty else rings_of(shape):
+        yield from edges(tuple(ring))
+
+
+def _floor_of(band: Band, barrier: Barrier, level: Level | None, dimensions: Dimensions) -> float:
+    """dnd5e places an area at elevation 0 on every storey, so one that has no other stands on its caster's."""
+    caster = dimensions.height(barrier.cast_at, 0.0)
+    floors = dimensions.storey_floors
+    storey = level.floor if level else max((it for it in floors if it <= caster), default=floors[0])
+    bottom, top = dimensions.height(band.bottom or None, storey), dimensions.height(band.top, storey)
+    # The region of a globe may reach as far below its centre as above it.
+    return storey if bottom < storey < top else bottom
