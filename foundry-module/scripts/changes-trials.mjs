@@ -17,6 +17,7 @@ export const CHANGES_TRIALS = {
       [width, height, padding, grid?.size, canvas.scene.dimensions.sceneX].every(Number.isFinite) || "another shape"
     );
   },
+  "The canvas says which of its layers is active": () => (canvas.ready ? !!canvas.activeLayer || "none is" : undefined),
   "An update deletes a key of the flags": () => {
     const copy = /** @type {any} */ (canvas.scene)?.clone({ "flags.oslona.trial": { kept: 1, gone: 2 } });
     if (!copy) return undefined;

@@ -15,6 +15,7 @@ import {
   onRemoved,
   onScene,
   onSetting,
+  onTemplate,
   startOver,
 } from "./cover/changes.mjs";
 import { onMoveToken } from "./cover/retreats.mjs";
@@ -24,6 +25,7 @@ import { onAttackConfigured, onRolled } from "./rolls/process.mjs";
 import { closePassesUnasked, closeWhatHasEnded } from "./rolls/upkeep.mjs";
 import { followContents } from "./shared/obstacles.mjs";
 import { onInit, onReady, streamScenesInUse } from "./startup.mjs";
+import { offerMenuOnRightClick, putPropDown } from "./ui/battlefield.mjs";
 import { addMenuEntry } from "./ui/card-controls.mjs";
 import { onMessageUpdated, onRenderMessage } from "./ui/chat-card.mjs";
 import { addTools } from "./ui/controls.mjs";
@@ -81,6 +83,7 @@ export const HOOKS = [
   on(each(["create", "update"], PLACED), onPlaced),
   on(each(["delete"], PLACED), onRemoved),
   on(anyChangeOf("Tile", "Region"), followContents),
+  on(anyChangeOf("MeasuredTemplate"), onTemplate),
   on(anyChangeOf("RegionBehavior"), onBehavior),
   on(anyChangeOf("Level"), onLevel),
   on(anyChangeOf("Actor", "Item", "ActiveEffect"), onActorPart),
@@ -124,6 +127,8 @@ export const HOOKS = [
   on(["canvasReady"], followCanvas),
   on(["canvasPan"], redrawEditor),
   on(["canvasTearDown"], onCanvasTearDown),
+  on(["ready"], offerMenuOnRightClick),
+  on(["canvasTearDown"], putPropDown),
   on(["sightRefresh", "canvasReady"], onSightRefresh),
   on(["hoverToken"], onHoverToken),
   on(["refreshToken"], onRefreshToken),

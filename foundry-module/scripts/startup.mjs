@@ -1,6 +1,7 @@
 /** Starts the module, and joins its parts to one another. */
 
 import { publishApi } from "./api.mjs";
+import { markBattlefield } from "./canvas/battlefield.mjs";
 import { dragChanged } from "./canvas/drags.mjs";
 import { historyChanged, keptHistoryChanged, registerHistory } from "./changes/history.mjs";
 import { forgetLessons, lessonsChanged } from "./changes/lessons.mjs";
@@ -78,6 +79,7 @@ export function onReady() {
   sceneSent.listen(sendPicturesSoon);
   for (const signal of [obstaclesChanged, proposalsChanged]) signal.listen(rereadScene);
   historyChanged.listen(redrawEditor);
+  keptHistoryChanged.listen(markBattlefield);
   connection.changed.listen(followCanvas);
   for (const signal of [connection.changed, proposalsChanged, keptHistoryChanged]) signal.listen(refreshAdventure);
   // The wrappers go on last of all modules, because midi-qol replaces dnd5e's activity classes.

@@ -1,6 +1,7 @@
 /** Keeps what this user sees, and the answers that their next roll needs, in step with the table. */
 
 import { dragBadges, drawBadges } from "./canvas/badges.mjs";
+import { markBattlefield } from "./canvas/battlefield.mjs";
 import { coverMap, followSight } from "./canvas/cover-map.mjs";
 import { eraseAll } from "./canvas/drawing.mjs";
 import { overlay } from "./canvas/overlay.mjs";
@@ -27,7 +28,7 @@ export function refreshView() {
   queueMicrotask(() => {
     isDue = false;
     if (canvas.scene) guarded(() => watch(/** @type {Scene} */ (canvas.scene)));
-    for (const step of [prefetch, refreshRollDialogs, drawBadges]) guarded(step);
+    for (const step of [prefetch, refreshRollDialogs, drawBadges, markBattlefield]) guarded(step);
     for (const drawing of LIVE_DRAWINGS) guarded(() => drawing.reload());
   });
 }

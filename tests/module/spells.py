@@ -32,6 +32,11 @@ def spell(name, *activities, **system):
     return thing(name, "spell", *activities, level=1, **system)
 
 
+def wall_spell(name, area="wall", size=30, kind="save", **system):
+    """A spell such as Wall of Stone, whose area is `size` feet long. A ring is a "cylinder", and a globe a "sphere"."""
+    return spell(name, activity(kind, affects="", area=area, size=size), **system)
+
+
 def scroll(name, *activities):
     """A scroll holds a copy of its spell's activities, and only its name says which spell that is."""
     system = {"identifier": "spell-scroll-1st-level", "type": {"value": "scroll"}, "quantity": 1}

@@ -6,7 +6,7 @@ from collections import defaultdict
 import pytest
 
 from tests.module.layouts import archer, barrier, orc, scene
-from tests.module.spells import activity, thing
+from tests.module.spells import activity, thing, wall_spell
 
 REFUSALS = """async uuids => {
   // A use that gets as far as dnd5e's first hook was not refused. It is stopped there, before it spends anything.
@@ -80,3 +80,41 @@ def test_every_dexterity_save_is_measured_from_the_right_place(seat, rows):
     gm = seat(scene(archer(items=items), orc())).gm.aim("Archer", "Orc")
     assert len(saves) > 200
     assert mistakes(saves, "origin", gm.js(ORIGINS, uuids)) == []
+
+
+BARRIERS = """async uuids => {
+  const { barrierOf } = await import("/modules/oslona/scripts/dnd5e/barriers.mjs");
+  return uuids.map(uuid => barrierOf(fromUuidSync(uuid))).map(it => it && `${it.form} ${it.cover} ${it.feet}`);
+}"""
+
+
+def test_of_all_the_areas_that_spells_place_only_the_solid_ones_are_barriers(seat, rows):
+    areas = [row for row in rows if row["template"]]
+    items, uuids = give_to_the_archer(areas)
+    made = defaultdict(set)
+    for row, build in zip(areas, seat(scene(archer(items=items))).gm.js(BARRIERS, uuids), strict=True):
+        made[build and f"{row['identifier']} {row['template']}: {build}"].add(row["edition"])
+    both, new = {"2014", "2024"}, {"2024"}
+    assert made == {
+        None: both,
+        "blade-barrier wall: wall three_quarters 20": both,
+        "blade-barrier cylinder: ring three_quarters 20": new,
+        # The rows have no sizes, so each cube here is the cage of 20 ft.
+        "forcecage cube: dome three_quarters 20": both,
+        "prismatic-wall wall: wall total 30": both,
+        "prismatic-wall sphere: dome total 30": new,
+        "wall-of-force wall: wall total 10": both,
+        "wall-of-force sphere: dome total 10": new,
+        "wall-of-ice wall: wall total 10": both,
+        # The Ice Devil's own.
+        "wall-of-ice line: wall total 10": {"2014"},
+        "wall-of-ice sphere: dome total 10": new,
+        "wall-of-stone wall: wall total 10": both,
+        "wall-of-thorns wall: wall three_quarters 10": both,
+        "wall-of-thorns cylinder: ring three_quarters 20": new,
+    }
+
+
+def test_the_small_forcecage_is_solid(seat):
+    gm = seat(scene(archer(items=[wall_spell("Forcecage", "cube", 10)]))).gm
+    assert gm.js(BARRIERS, ["Actor.Archer.Item.Forcecage.Activity.a0"]) == ["dome total 10"]

@@ -1,6 +1,7 @@
 /**
  * What has been changed in scenes, so that it can be taken back. Undo reaches all that this tab has done since it was
- * loaded. Lessons and sendings are also kept in a world setting, which only a GM can write, so they outlast a reload.
+ * loaded. Lessons, sendings and the deeds of a fight are also kept in a world setting, which only a GM can write, so
+ * they outlast a reload.
  */
 
 import { t } from "../portable/words.mjs";
@@ -11,9 +12,22 @@ import { Signal } from "../shared/signal.mjs";
 /** @import { Source } from "../shared/documents.mjs" */
 
 /**
- * Why a scene was changed: the draft with this baseline was sent, or the GM gave a decision this degree. An edit by hand
- * has neither, and may have changed proposals too. The sendings of a whole adventure share their `batch`.
- * @typedef {{baseline?: string, batch?: string, decision?: string, degree?: Degree, proposals?: Change[]}} Occasion
+ * @typedef {object} Deed  What was done to one prop at the table.
+ * @property {"destroyed" | "restored" | "tipped" | "moved"} kind
+ * @property {string} prop  Its key.
+ * @property {string} name
+ * @property {string} [preset]  With `name`, what the prop was called.
+ * @property {string | null} [combat]  The id of the combat that was under way.
+ * @property {number} [round]
+ */
+
+/**
+ * Why a scene was changed: the draft with this baseline was sent, the GM gave a decision this degree, or this deed was
+ * done. An edit by hand has none of those, and may have changed proposals too. The sendings of a whole adventure share
+ * their `batch`.
+ * @typedef {{
+ *   baseline?: string, batch?: string, decision?: string, degree?: Degree, deed?: Deed, proposals?: Change[],
+ * }} Occasion
  */
 
 /**
@@ -28,7 +42,7 @@ import { Signal } from "../shared/signal.mjs";
 
 /** Format 1 differs only in that its steps have regions for obstacles, which old-regions.mjs reads. */
 const FORMAT = 2;
-/** The setting goes to every browser whole, so the oldest entries make way. */
+/** The setting goes to every browser whole, so the oldest entries make way. Deeds are counted by themselves. */
 const MOST_ENTRIES = 100;
 const MOST_CHARACTERS = 3_000_000;
 
@@ -53,9 +67,9 @@ export function registerHistory() {
 
 const stored = () =>
   /** @type {{format?: number, entries?: HistoryEntry[]}} */ (game.settings.get("oslona", "history"));
-const isKept = (/** @type {Occasion} */ entry) => !!(entry.baseline || entry.decision);
+const isKept = (/** @type {Occasion} */ entry) => !!(entry.baseline || entry.decision || entry.deed);
 
-/** Returns the lessons and sendings, the oldest first. Those of a newer format are not read. */
+/** Returns the lessons, sendings and deeds, the oldest first. Those of a newer format are not read. */
 export function history() {
   const { format = FORMAT, entries = [] } = stored();
   return format <= FORMAT ? entries : [];
@@ -107,7 +121,9 @@ export async function remember(written, redone) {
   const time = Math.max(Date.now(), ...[history().at(-1), done.at(-1)].map(it => (it?.time ?? 0) + 1));
   const entry = { ...written, id: foundry.utils.randomID(), time };
   if (isKept(entry)) {
-    const entries = [...history().filter(it => game.scenes.has(it.scene)), entry].slice(-MOST_ENTRIES);
+    const all = [...history().filter(it => game.scenes.has(it.scene)), entry];
+    const surplus = all.filter(it => !it.deed === !entry.deed).slice(0, -MOST_ENTRIES);
+    const entries = all.filter(it => !surplus.includes(it));
     while (entries.length > 1 && JSON.stringify(entries).length > MOST_CHARACTERS) entries.shift();
     await store(entries);
   }

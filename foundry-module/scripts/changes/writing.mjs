@@ -60,7 +60,7 @@ export function carryOut(plan, occasion) {
 }
 
 /**
- * Takes back all of a lesson or a sending that has not been changed again since.
+ * Takes back all of a lesson, a sending or a deed that has not been changed again since.
  * @param {Scene} scene
  * @param {HistoryEntry} entry
  */

@@ -1,5 +1,6 @@
 /** Foundry's documents, cut down to what cover needs. */
 
+import { isBarrier } from "../dnd5e/barriers.mjs";
 import { actorFacts } from "../dnd5e/facts.mjs";
 import {
   BEHAVIOR_FIELDS,
@@ -16,7 +17,7 @@ import { knownIdentifiers } from "./presence.mjs";
 import { trailOf } from "./trails.mjs";
 
 /** @import { Source } from "../shared/documents.mjs" */
-/** @typedef {TokenDocument | WallDocument | TileDocument | RegionDocument} Placed */
+/** @typedef {TokenDocument | WallDocument | TileDocument | RegionDocument | MeasuredTemplateDocument} Placed */
 
 const FIELDS = {
   walls: ["_id", "c", "move", "sight", "dir", "door", "ds", "levels"],
@@ -38,6 +39,7 @@ const FIELDS = {
   ],
   tiles: ["_id", "x", "y", "width", "height", "rotation", "elevation", "hidden", "levels"],
   regions: ["_id", "name", "color", "shapes", "elevation", "levels", "hidden"],
+  templates: ["_id", "t", "x", "y", "elevation", "distance", "direction", "angle", "width", "hidden"],
 };
 
 /** @param {Placed} document */
@@ -108,5 +110,6 @@ export function wholeScene(scene) {
     tokens: scene.tokens.map(trimmed),
     tiles: scene.tiles.map(trimmed),
     regions: scene.regions.map(trimmed),
+    templates: game.release.generation < 14 ? scene.templates.filter(isBarrier).map(trimmed) : undefined,
   };
 }

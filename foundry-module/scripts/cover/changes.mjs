@@ -2,6 +2,7 @@
 
 import { collectionOf, sceneFrame, trimmed } from "../client/documents.mjs";
 import { isStreamed, restream, streamChange } from "../client/stream.mjs";
+import { isBarrier } from "../dnd5e/barriers.mjs";
 import { TERRAIN_TYPES_SETTING } from "../dnd5e/foreign-fields.mjs";
 import { idOf } from "../dnd5e/tokens.mjs";
 import { isRecord } from "../shared/fields.mjs";
@@ -24,7 +25,7 @@ export const changes = {
 const watched = new Map();
 
 /** Resizing or shifting a scene rewrites what is on it, without a hook for each thing. */
-const MOVES_CONTENTS = ["walls", "tokens", "tiles", "regions", "background", "shiftX", "shiftY"];
+const MOVES_CONTENTS = ["walls", "tokens", "tiles", "regions", "templates", "background", "shiftX", "shiftY"];
 
 export function raiseCounter() {
   changes.counter++;
@@ -76,6 +77,17 @@ export const onPlaced = document => placedChanged(document, true);
 
 /** @param {Placed} document */
 export const onRemoved = document => placedChanged(document, false);
+
+/**
+ * A template matters only while it is the barrier of a spell. Foundry 14 keeps a region in its place.
+ * @param {MeasuredTemplateDocument} template
+ * @param {object} [changed]  An update may have taken the barrier away.
+ */
+export function onTemplate(template, changed = {}) {
+  if (game.release.generation >= 14 || !(isBarrier(template) || "flags" in changed)) return;
+  const scene = /** @type {Scene | null} */ (template.parent);
+  placedChanged(template, isBarrier(template) && !!scene?.templates.has(idOf(template)));
+}
 
 /** @param {RegionBehavior} behavior */
 export function onBehavior({ parent }) {

@@ -1,6 +1,7 @@
 /** From tokens and items to a question. Rolls that ask the same share one answer, so nothing needless goes in. */
 
 import { knownIdentifiers } from "../client/presence.mjs";
+import { barriersOfItem } from "../dnd5e/barriers.mjs";
 import { itemFacts } from "../dnd5e/facts.mjs";
 import { rivalModule } from "../dnd5e/neighbours.mjs";
 import { oathbowAgainst } from "../dnd5e/oathbow.mjs";
@@ -40,6 +41,7 @@ export function questionFor(attacker, target, { activity, action, area, from } =
     attacker: attacker?.id ?? undefined,
     measure_from: from?.id ?? undefined,
     area,
+    own_barriers: activity && action === "save" ? barriersOfItem(sceneOf(target), activity.item) : undefined,
     retreat: attacker && activity && isMelee ? retreatOf(attacker, target, activity) : undefined,
     item: activity && (oathbowAgainst(activity, target) ?? factsUnlessCarried(activity.item, attacker)),
   };

@@ -1,5 +1,6 @@
 /** Rulings in the user's own language, with only the names that this user may know. */
 
+import { barriersOn } from "../dnd5e/barriers.mjs";
 import { knownName, tokenAt } from "../dnd5e/tokens.mjs";
 import { DEGREES } from "../portable/palette.mjs";
 import { branchesClause, changeClause, degreeName, MEASURING_STEPS, riseClause } from "../portable/terms.mjs";
@@ -87,5 +88,16 @@ export function outlineAt(sceneId, id) {
  * @param {string} scene
  */
 export function obstacleName({ kind, token, name, outline }, scene) {
-  return name || outlineAt(scene, outline)?.name || knownName(tokenAt({ scene, token })) || t(`obstacle.${kind}`);
+  const own = kind === "spell" ? secretSpellAt(scene, outline) : outlineAt(scene, outline)?.name;
+  return name || own || knownName(tokenAt({ scene, token })) || t(`obstacle.${kind}`);
+}
+
+/**
+ * A ruling does not name a spell that was cast in secret. A GM reads that from its area, for as long as it is there.
+ * @param {string} sceneId
+ * @param {string | null} [id]
+ */
+function secretSpellAt(sceneId, id) {
+  const scene = game.user.isGM && game.scenes.get(sceneId);
+  return scene && barriersOn(scene).find(it => it._id === id)?.flags.oslona.barrier.name;
 }

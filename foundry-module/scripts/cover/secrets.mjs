@@ -39,7 +39,7 @@ export function shownOutcome({ outcome, scene, attacker, from, target, id: decis
     ...outcome,
     steps: outcome.steps.filter(({ kind }) => knowsItems || !ITEM_STEPS.includes(kind)),
     // The GM may have concealed a name since, so it is read from the token when it is needed.
-    obstacles: outcome.obstacles.map(obstacle => ({ ...obstacle, name: null })),
+    obstacles: outcome.obstacles.map(obstacle => (obstacle.token ? { ...obstacle, name: null } : obstacle)),
   };
 }
 

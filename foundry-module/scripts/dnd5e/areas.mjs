@@ -6,6 +6,7 @@
  */
 
 import { pick, sourceOf } from "../shared/documents.mjs";
+import { barrierOf } from "./barriers.mjs";
 import { isSpell } from "./identity.mjs";
 
 /** @import { Source } from "../shared/documents.mjs" */
@@ -49,13 +50,16 @@ export function watchPlaceButton(card, html) {
 }
 
 /**
+ * Gives new areas the id of their card, and the barrier that their spell makes.
  * @param {Activity} activity
  * @param {Source | Source[]} data  From dnd5e 5 the data that its templates share, and from 6 that of each region.
  */
 export function linkAreas(activity, data) {
   const link = { card: placing.get(activity.uuid), placement: foundry.utils.randomID() };
   placing.delete(activity.uuid);
-  if (link.card) for (const area of [data].flat()) foundry.utils.mergeObject(area, { flags: { oslona: link } });
+  const barrier = barrierOf(activity, game.messages.get(link.card ?? ""));
+  const oslona = { ...(link.card && link), ...(barrier && { barrier }) };
+  if (link.card || barrier) for (const area of [data].flat()) foundry.utils.mergeObject(area, { flags: { oslona } });
 }
 
 /**

@@ -70,7 +70,7 @@
  * @property {Item5e} item
  * @property {Actor5e | null} actor
  * @property {{units?: string, value?: number | null, reach?: number | null}} [range]
- * @property {{template?: {type?: string, count?: number}, affects?: {type?: string}}} [target]
+ * @property {{template?: {type?: string, count?: number, size?: number, units?: string}, affects?: {type?: string}}} [target]
  * @property {{spellSlot?: boolean}} [consumption]
  * @property {{ability: Set<string>}} [save]
  * @property {{dnd5e?: {dependentOn?: string}}} [flags]  It names the enchantment that added the activity.

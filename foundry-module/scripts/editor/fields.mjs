@@ -63,7 +63,11 @@ export const FIELDS = {
     // Woods count by their depth, and their kind says how dense they are.
     isFor: fields => !isGround(fields) && !(isWoods(fields) && (!fields.cover || kindOf(fields) === "dense_foliage")),
     valueOf: degreeOf,
-    set: (cover, { preset }) => ({ cover: preset && cover === degreeOf({ preset }) ? null : cover, ...NAMED }),
+    set: (cover, { preset }) => ({
+      cover: preset && cover === degreeOf({ preset }) ? null : cover,
+      destroyed: null,
+      ...NAMED,
+    }),
     options: degreeOptions,
   },
   name: { valueOf: ({ name }) => name ?? "", set: name => ({ name: name.trim() || null }) },

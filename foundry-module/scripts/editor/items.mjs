@@ -33,7 +33,8 @@ const ID_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz01234567
 const itemsByFields = new WeakMap();
 
 /** @type {(fields: Fields) => Degree} The most that an obstacle gives. */
-export const degreeOf = ({ cover, preset }) => cover ?? PRESETS[/** @type {"bush"} */ (preset)]?.degree ?? "none";
+export const degreeOf = ({ cover, preset, destroyed }) =>
+  destroyed ? "none" : (cover ?? PRESETS[/** @type {"bush"} */ (preset)]?.degree ?? "none");
 
 export class Items {
   /** @type {Map<string, Item>} Those of every storey. */

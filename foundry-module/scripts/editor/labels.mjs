@@ -30,6 +30,7 @@ export const nameOf = ({ fields }, kind = kindOf(fields)) => fields.name || kind
 export function captionOf(item, scene) {
   const { fields, outline } = item;
   const name = kindOf(fields) === "ground" && !fields.name ? "" : nameOf(item);
+  if (fields.destroyed) return t("Outlining.destroyed", { name: name.slice(0, LONGEST_NAME) });
   const height = heightWords(fields, outline, scene);
   const words = [
     name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME)}…` : name,

@@ -29,6 +29,7 @@
  * @property {number} [top]  With `bottom`, the elevations that the GM gave it. They win over the preset and the storey.
  * @property {number} [height]  Above the ground that it stands on. A top wins over it.
  * @property {boolean} [guessed]  The model chose its kind or its height, and the GM has not named them.
+ * @property {boolean} [destroyed]  It gives nothing until it is restored.
  * @property {number} [ground]  The height of the ground inside it, from its storey's floor.
  * @property {number} [groundTo]  A ramp runs from `ground` to this height, away from the outline's first side.
  * @property {number} [direction]  In degrees, clockwise from up the screen. It wins over the first side.

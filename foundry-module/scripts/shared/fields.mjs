@@ -56,7 +56,7 @@ export const isFrame = frame =>
 const isYesOrNo = oneOf([true, false]);
 const TAG_KEYS = {
   ...{ cover: isDegree, preset: oneOf(Object.keys(PRESETS)) },
-  ...{ bottom: isHeight, top: isHeight, height: isHeight, guessed: isYesOrNo },
+  ...{ bottom: isHeight, top: isHeight, height: isHeight, guessed: isYesOrNo, destroyed: isYesOrNo },
 };
 const GROUND_KEYS = { ground: isHeight, groundTo: isHeight, direction: isHeight, step: isHeight, deck: isYesOrNo };
 /** @param {Record<string, Test>} keys */

@@ -14,6 +14,7 @@ import { degreeOf, notesOf, rollOf, wasKept } from "../rolls/notes.mjs";
 import { stateOfPass } from "../rolls/passes.mjs";
 import { refusalOf } from "../rolls/retries.mjs";
 import { coverTurned, succeeds } from "../rolls/scoring.mjs";
+import { propButtons } from "./battlefield.mjs";
 import { gmControls, keptOn, mayBeLeftOut } from "./card-controls.mjs";
 import { button, element } from "./dom.mjs";
 import { lessonPart, stateOfLesson } from "./lesson.mjs";
@@ -144,6 +145,7 @@ function entry(message, note, index) {
       !!note.outcome?.lines.length && button(t("Card.why"), () => showSightLines(note)),
       ...(game.user.isGM ? gmControls(message, note) : []),
     ),
+    game.user.isGM && element("div", { class: "oslona-actions" }, ...propButtons(note)),
     game.user.isGM && lessonPart(message, note),
   );
 }

@@ -5,6 +5,7 @@ import { overlay } from "../canvas/overlay.mjs";
 import { guarded } from "../shared/guard.mjs";
 import { showsTagged } from "../shared/settings.mjs";
 import { findInAllScenes } from "./adventure.mjs";
+import { showBattlefield } from "./battlefield.mjs";
 import { drawCover, findCover } from "./editor.mjs";
 import { hidingMap } from "./hiding.mjs";
 import { planMove } from "./planner.mjs";
@@ -32,6 +33,7 @@ const TOOLS = [
   { control: "tokens", name: "hiding", icon: "user-ninja", forAll: true, drawing: hidingMap },
   { control: "tokens", name: "plan", icon: "route", run: planMove },
   { control: "tokens", name: "tagged", icon: "eye", drawing: taggedForAll },
+  { control: "tokens", name: "battlefield", icon: "rotate-left", run: showBattlefield },
   { control: "tokens", name: "find", icon: "wand-magic-sparkles", run: findCover },
   { control: "tokens", name: "adventure", icon: "layer-group", run: findInAllScenes },
   { control: "walls", name: "overlay", icon: "shield-halved", drawing: overlay },

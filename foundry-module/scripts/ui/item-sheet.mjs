@@ -1,6 +1,6 @@
 /** Cover in an item's sheet, for translated and homebrew items. */
 
-import { ACTIONS } from "../portable/terms.mjs";
+import { ACTIONS, degreeOptions } from "../portable/terms.mjs";
 import { t } from "../portable/words.mjs";
 import { showForm, textIn } from "./dialogs.mjs";
 import { button, element, field, select } from "./dom.mjs";
@@ -22,7 +22,7 @@ export function onRenderItemSheet(app) {
 
 /** @param {Item5e} item */
 function itemFields(item) {
-  const { choice, text, tick } = flagInputs(item.flags);
+  const { choice, number, text, tick } = flagInputs(item.flags);
   const origin = field(t("Item.measureFrom"), text("measureFrom"), t("Item.measureFromHint"));
   if (!game.user.isGM) return [origin];
   const features = FEATURES.map(id => [id, t(`Feature.${id}`)]);
@@ -34,6 +34,8 @@ function itemFields(item) {
     element("div", { class: "form-group" }, ignores),
     field(t("Item.noClearPath"), tick("noClearPath")),
     field(t("Item.spreads"), tick("spreads")),
+    field(t("Item.barrier"), choice("barrier.cover", degreeOptions()), t("Item.barrierHint")),
+    field(t("Item.barrierFeet"), number("barrier.feet"), t("Item.barrierFeetHint")),
     origin,
   ];
 }

@@ -13,6 +13,7 @@ import { previewSending, previewUndoing } from "./preview.mjs";
 export function showPrepared() {
   return showWindow("Import.title", "Close", close => {
     const rows = history()
+      .filter(entry => !entry.deed)
       .toReversed()
       .flatMap(entry => historyRow(entry, close) ?? []);
     const past = rows.length ? element("ul", { class: "oslona-history" }, ...rows) : element("p", {}, t("Import.none"));

@@ -62,6 +62,7 @@ export function obstacleFields(flags) {
 /** @param {Record<string, any> | undefined} flags  A guess is ticked until the GM changes another of the fields. */
 function fieldsWithGuess(flags) {
   const fields = obstacleFields(flags);
+  if (flags?.oslona?.destroyed) fields.unshift(field(t("Sheet.destroyed"), flagInputs(flags).tick("destroyed")));
   if (!flags?.oslona?.guessed) return fields;
   const guess = flagInputs(flags).tick("guessed");
   for (const it of fields) it.addEventListener("change", () => (guess.checked = false));
