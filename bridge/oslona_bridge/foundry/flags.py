@@ -60,9 +60,6 @@ class Declared(Model):
     """The height of one stair. A ramp with none is smooth."""
     deck: OrWarn[bool] = False
     """The ground is a bridge or a gallery, which is open beneath."""
-
-
-class OwnFlags(Declared):
     barrier: OrWarn[Barrier | None] = None
     """Only the area of a spell has this."""
 
@@ -83,7 +80,7 @@ class LevelsModule(Model):
 
 
 class Flags(DocumentScopes):
-    oslona: OrWarn[OwnFlags] = OwnFlags()
+    oslona: OrWarn[Declared] = Declared()
     wall_height: OrWarn[WallHeight] = Field(WallHeight(), alias="wall-height")
     levels: OrWarn[LevelsModule | None] = None
 

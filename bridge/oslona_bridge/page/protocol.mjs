@@ -178,6 +178,16 @@ export * from "./portable/protocol.mjs";
  */
 
 /**
+ * @typedef {object} Barrier
+ * @property {"none" | "half" | "three_quarters" | "total"} cover
+ * @property {number} feet
+ * @property {"wall" | "ring" | "dome"} form
+ * @property {string} name
+ * @property {boolean} secret
+ * @property {number | null} castAt
+ */
+
+/**
  * @typedef {object} Changed
  * @property {Array<DrawnWall> | null} walls
  * @property {Array<DrawnSolid> | null} solids
@@ -277,6 +287,7 @@ export * from "./portable/protocol.mjs";
  * @property {number | null} direction
  * @property {number | null} step
  * @property {boolean} deck
+ * @property {Barrier | null} barrier
  */
 
 /**

@@ -14,7 +14,7 @@ from oslona_bridge.engine.cover_maps import bounds_of, ground_label, landscape_k
 from oslona_bridge.engine.protocol.tactics import GroundLabel
 from oslona_bridge.foundry.board import Board, PlacedPicture, StoreyName
 from oslona_bridge.foundry.dimensions import Dimensions
-from oslona_bridge.foundry.flags import Declared, OwnFlags
+from oslona_bridge.foundry.flags import Declared
 from oslona_bridge.foundry.floors import BACKGROUND
 from oslona_bridge.foundry.neighbours.scene_terrain import MAPPED_BACKGROUND
 from oslona_bridge.foundry.placing import Size, size_of
@@ -25,7 +25,7 @@ from oslona_rules.scene.ground import Ground
 from oslona_rules.scene.obstacles import SPELL, Solid, Wall, span
 from oslona_rules.scene.tokens import Token
 
-_NO_TAG = OwnFlags()
+_NO_TAG = Declared()
 
 
 class DrawnWall(Model):
@@ -113,7 +113,7 @@ def drawn_walls(board: Board, *, with_obstacles: bool) -> list[DrawnWall]:
 def _drawn_wall(board: Board, wall: Wall) -> DrawnWall:
     document, obstacle = board.walls.get(wall.id), board.obstacles.get(wall.id)
     start, end = (board.dimensions.to_pixels(*it) for it in wall.ends)
-    tag = document.flags.oslona if document else OwnFlags.model_validate(obstacle.source if obstacle else {})
+    tag = document.flags.oslona if document else Declared.model_validate(obstacle.source if obstacle else {})
     return DrawnWall(
         id=wall.id,
         c=document.c if document else (*start, *end),
