@@ -6,8 +6,10 @@ from oslona_bridge.engine.cover_maps import overlay
 from oslona_bridge.finding.candidates import KnownCover
 from oslona_bridge.finding.proposals import SearchedStorey
 from oslona_bridge.foundry.board import Board, export_of, layout_of
+from oslona_bridge.foundry.placing import place
 from oslona_bridge.pictures.drawing import drawing_of
 from oslona_rules.geometry.shapes import polygon
+from tests.bridge.test_cover_maps import degree_on, mapped
 from tests.support.layouts import (
     board_of,
     ground,
@@ -105,3 +107,20 @@ def test_a_barrier_that_cannot_be_read_is_named_and_other_templates_are_never_re
     source, warnings = cast(feet="tall"), []
     source["templates"] += [{"_id": "fireball", "x": "?"}, 7]
     assert (Board.load(source, warnings).scene.all_walls(), len(warnings)) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        cast(token("A", 4, 0), cover="three_quarters"),
+        cast(token("A", 6, 0, elevation=40), area=ROUND_THE_TARGET, form="dome"),
+    ],
+    ids=["beside the attacker", "from above a dome"],
+)
+def test_a_cover_map_shades_what_a_barrier_gives(source):
+    board = board_of(source)
+    spaces = mapped(board, radius=40).spaces
+    assert len({it.degree for it in spaces}) > 1
+    for space in spaces:
+        there = place(board, board.tokens["T"], space.x, space.y)
+        assert degree_on(board.changed({"tokens": {"T": there}}, [])) == space.degree
