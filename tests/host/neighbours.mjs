@@ -2,7 +2,7 @@
 
 import { getProperty } from "./foundry/utils.mjs";
 import { eyeLevel } from "./foundry/vision.mjs";
-import { aboutMessage } from "./dnd5e/version.mjs";
+import { installMidi } from "./midi.mjs";
 
 const STAND_INS = {
   "lib-wrapper"() {
@@ -55,42 +55,7 @@ const STAND_INS = {
     });
   },
 
-  /** It copies the ACs in a hook, and adds their difference from each actor's AC to an AC of its own. */
-  "midi-qol"(module) {
-    game.settings.register("midi-qol", "ConfigSettings", {
-      scope: "world",
-      default: { optionalRules: { coverCalculation: "none" } },
-    });
-    // A flag's value is an expression over facts about the roll.
-    const MidiQOL = (globalThis.MidiQOL = {
-      createConditionData: ({ target }) => ({ target: target.actor.system }),
-      evalAllConditions: (actor, flag, { target }) => Function("target", `return ${getProperty(actor, flag)}`)(target),
-    });
-    Hooks.on("dnd5e.postRollConfiguration", (_rolls, config, _dialog, message) => {
-      if (!config.hookNames.includes("attack")) return;
-      const rows = aboutMessage(message.data).targets;
-      module.acs = Object.fromEntries(
-        Array.from(game.user.targets, target => {
-          const { name, actor } = target;
-          const facts = MidiQOL.createConditionData({ target });
-          const ignores = MidiQOL.evalAllConditions(config.subject.actor, "flags.midi-qol.sharpShooter", facts);
-          const { value, cover } = actor.system.attributes.ac;
-          const modifier = (rows.find(row => (row.uuid ?? row.actor) === actor.uuid)?.ac ?? value) - value;
-          return [name, value - (ignores ? cover : 0) + modifier];
-        }),
-      );
-    });
-    // A save comes with no click and makes no message. `elsewhere` hands it to a module that rolls by itself.
-    module.requestSave = async (card, token, elsewhere) => {
-      const saveActivity = card.getAssociatedActivity();
-      const config = { ability: "dex", target: saveActivity.save.dc.value, midiOptions: { itemCardUuid: card.uuid } };
-      const saveResults = elsewhere
-        ? [await new CONFIG.Dice.D20Roll("1d20").evaluate()]
-        : await token.actor.rollSavingThrow(config, { configure: false }, { create: false });
-      Hooks.callAll("midi-qol.postCheckSaves", { saveActivity, saveResults });
-      return saveResults[0].total;
-    };
-  },
+  "midi-qol": installMidi,
 
   /** It moves only the rolls to a card of its own, and reads the first without asking whether there is one. */
   "ready-set-roll-5e"(module) {
@@ -101,9 +66,10 @@ const STAND_INS = {
   },
 };
 
-export function installNeighbours(ids) {
-  for (const id of ids) {
-    game.modules.set(id, { id, title: id, version: "(stand-in)", active: true });
+/** Each is named by its id, or as `id@version`. */
+export function installNeighbours(names) {
+  for (const [id, version = 13] of names.map(name => name.split("@"))) {
+    game.modules.set(id, { id, title: id, version: `${version} (stand-in)`, active: true });
     STAND_INS[id]?.(game.modules.get(id));
   }
 }

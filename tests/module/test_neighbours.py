@@ -7,8 +7,7 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from tests.module.layouts import archer, barrier, creature, goblin, orc, scene, screen
-
-MIDI = "game.modules.get('midi-qol')"
+from tests.module.midi import MIDI
 
 
 def test_lib_wrapper_is_used_if_it_is_there(seat):
@@ -21,16 +20,16 @@ def test_midi_qol_counts_cover_once(play):
     table = play(scene(archer(), orc(statuses=["coverHalf"]), goblin(), creature("Wolf", 1, 7)), modules=["midi-qol"])
     ala = table.ala.aim("Archer", "Orc", "Wolf")
     ala.use("Bow", 16)
-    assert ala.js(f"{MIDI}.acs") == {"Orc": 17, "Wolf": 15}
+    assert ala.js(f"{MIDI}.workflow.acs") == {"Orc": 17, "Wolf": 15}
     ala.change("play.token('Archer').actor.setFlag('midi-qol', 'sharpShooter', '1')")
     ala.use("Bow", 16)
-    assert ala.js(f"{MIDI}.acs") == {"Orc": 15, "Wolf": 15}
+    assert ala.js(f"{MIDI}.workflow.acs") == {"Orc": 15, "Wolf": 15}
 
     table.gm.do("create", "Wall", barrier())
     ala.do("rollAttack", "Bow", 16)
-    assert ala.js(f"{MIDI}.acs")["Orc"] > 900
+    assert table.gm.card().rows["Orc"] == "miss 999"
     ala.use("Bow", 16)
-    assert ala.js(f"{MIDI}.acs") == {"Wolf": 15}
+    assert ala.js(f"{MIDI}.workflow.acs") == {"Wolf": 15}
 
 
 def test_a_midi_qol_flag_with_a_condition_counts_where_that_holds(seat):
@@ -39,21 +38,12 @@ def test_a_midi_qol_flag_with_a_condition_counts_where_that_holds(seat):
     table = seat(field, modules=["midi-qol"])
     gm = table.gm.aim("Archer", "Orc")
     gm.use("Bow", 16)
-    assert gm.js(f"{MIDI}.acs") == {"Orc": 20}
+    assert gm.js(f"{MIDI}.workflow.acs") == {"Orc": 20}
     gm.change("play.token('Orc').actor.update({ 'system.attributes.hp.value': 3 })")
     card = gm.use("Bow", 16)
-    assert gm.js(f"{MIDI}.acs") == {"Orc": 15}
+    assert gm.js(f"{MIDI}.workflow.acs") == {"Orc": 15}
     assert "Sharpshooter ignores it" in card.reasons[0]
     card.change_to("half", "It is now a miss. midi-qol does not score it again")
-
-
-def test_a_midi_qol_save_gains_cover_or_says_that_it_did_not(play):
-    gm = play(scene(archer(), orc(), goblin()), modules=["midi-qol"]).gm
-    gm.aim("Archer", "Orc").use("Disintegrate")
-    request = f"elsewhere => {MIDI}.requestSave(game.messages.contents[0], play.token('Orc'), elsewhere)"
-    assert (gm.js(request, False), gm.js(request, True)) == (12, 10)
-    expect(gm.page.locator(".chat-message").last).to_contain_text("could not adjust 1 Dexterity save")
-    assert gm.js("game.messages.size") == 2
 
 
 @pytest.mark.parametrize("rival", ["simplecover5e", "midi-qol"])

@@ -3,9 +3,9 @@
 export const isSix = () => parseInt(game.system.version) >= 6;
 
 /** 5 has one entry for each actor, and 6 one for each token. */
-export function targetDescriptors() {
+export function targetDescriptors(tokens = game.user.targets) {
   const targets = new Map();
-  for (const { name, actor, document } of game.user.targets) {
+  for (const { name, actor, document } of tokens) {
     if (!actor) continue;
     const ac = actor.statuses.has("coverTotal") ? null : (actor.system.attributes.ac.value ?? null);
     const ids = isSix() ? { actor: actor.uuid, token: document.uuid } : { uuid: actor.uuid };
