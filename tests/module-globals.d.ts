@@ -6,8 +6,10 @@ import type {
   D20Roll,
   Item5e,
   MessageConfig,
+  MidiServices,
   RollDialog,
   RollProcess,
+  Workflow,
 } from "../foundry-module/scripts/dnd5e/types.mjs";
 import type { Note } from "../foundry-module/scripts/rolls/notes.mjs";
 import type { ItemFlags } from "../foundry-module/scripts/shared/protocol.mjs";
@@ -39,7 +41,10 @@ declare module "fvtt-types/configuration" {
       renderRollConfigurationDialog: (app: RollDialog, html: HTMLElement) => void;
       renderItemSheet5e: (app: { document: Item5e; element: HTMLElement }, html: HTMLElement) => void;
 
-      "midi-qol.postCheckSaves": (workflow: { saveActivity?: Activity; saveResults?: D20Roll[] }) => void;
+      "midi-qol.registerServices": (services: MidiServices) => void;
+      "midi-qol.preCheckHits": (workflow: Workflow) => void;
+      "midi-qol.preTargetSave": (target: Token | TokenDocument, workflow: Workflow, save: Data) => void;
+      "midi-qol.postCheckSaves": (workflow: Workflow) => void;
     }
   }
 }

@@ -3,11 +3,12 @@
 import { summariesIn } from "./dnd5e/cards.mjs";
 import { skillOf } from "./dnd5e/combat.mjs";
 import { isSpell } from "./dnd5e/identity.mjs";
+import { midiServices, tokensIn } from "./dnd5e/midi.mjs";
 import { hasMidi } from "./dnd5e/neighbours.mjs";
 import { actorOf } from "./dnd5e/tokens.mjs";
 import { sourceOf } from "./shared/documents.mjs";
 
-/** @import { Card } from "./dnd5e/types.mjs" */
+/** @import { Card, Workflow } from "./dnd5e/types.mjs" */
 
 /** Each gives true, what is wrong, or undefined if it cannot be tried now. */
 export const DND5E_TRIALS = {
@@ -20,6 +21,8 @@ export const DND5E_TRIALS = {
   "Combatants name their scene, and say whether they are defeated": tryCombatants,
   "A check in the chat names its skill": tryChecks,
   "midi-qol can test the condition in a flag": tryMidi,
+  "midi-qol lists Oslona among its providers of cover": tryMidiService,
+  "midi-qol's newest workflow has targets of its own": tryWorkflow,
   "Open item sheets show whether they are in edit mode": tryItemSheets,
   "Open palettes can be told from sheets": tryPalettes,
 };
@@ -94,6 +97,25 @@ function tryMidi() {
     hasMidi() ? ["createConditionData", "evalAllConditions"] : [],
     name => typeof midi?.[name] === "function",
     name => `${name} is missing`,
+  );
+}
+
+function tryMidiService() {
+  const services = midiServices();
+  if (!services) return undefined;
+  if (typeof services.isProvider !== "function") return "isProvider is missing";
+  return services.providers("cover").some(({ id }) => id === "oslona") || "it does not";
+}
+
+function tryWorkflow() {
+  /** @typedef {{Workflow?: {getWorkflow(card: string | null): Workflow | undefined}}} Midi */
+  const midi = /** @type {{MidiQOL?: Midi}} */ (globalThis).MidiQOL;
+  const workflows = game.messages.contents.flatMap(card => midi?.Workflow?.getWorkflow(card.uuid) ?? []);
+  return tryEach(
+    workflows.slice(-1),
+    ({ activity, targets, itemCardUuid }) =>
+      !!activity?.item && !!itemCardUuid && tokensIn(targets).length >= [...targets].length,
+    () => "another shape",
   );
 }
 

@@ -20,7 +20,8 @@ import {
 } from "./cover/changes.mjs";
 import { onMoveToken } from "./cover/retreats.mjs";
 import { expectAreaFor, forgetCard, linkAreas, watchPlaceButton } from "./dnd5e/areas.mjs";
-import { warnOfMissedSaves } from "./rolls/midi-saves.mjs";
+import { beforeHits, beforeSave, registerProvider } from "./rolls/midi-provider.mjs";
+import { afterSaves } from "./rolls/midi-saves.mjs";
 import { onAttackConfigured, onRolled } from "./rolls/process.mjs";
 import { closePassesUnasked, closeWhatHasEnded } from "./rolls/upkeep.mjs";
 import { followContents } from "./shared/obstacles.mjs";
@@ -101,7 +102,10 @@ export const HOOKS = [
   // Rolls
   on(["dnd5e.postAttackRollConfiguration"], onAttackConfigured),
   on(["dnd5e.rollAttackV2", "dnd5e.rollSavingThrow"], onRolled),
-  on(["midi-qol.postCheckSaves"], warnOfMissedSaves),
+  on(["midi-qol.registerServices"], registerProvider),
+  on(["midi-qol.preCheckHits"], beforeHits),
+  on(["midi-qol.preTargetSave"], beforeSave),
+  on(["midi-qol.postCheckSaves"], afterSaves),
   on(["updateChatMessage"], onMessageUpdated),
   on(["updateChatMessage", "updateToken", "deleteToken"], closeWhatHasEnded),
   on(["updateWall", "deleteWall"], closePassesUnasked),

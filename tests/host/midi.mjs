@@ -7,9 +7,18 @@
 import { ACTIVITIES } from "./dnd5e/activities.mjs";
 import { aboutMessage, isSix, messageData, targetDescriptors } from "./dnd5e/version.mjs";
 import { getProperty } from "./foundry/utils.mjs";
+import { play } from "./play.mjs";
 
 const BONUSES = { none: 0, half: 2, threeQuarters: 5, total: Infinity };
 const providers = new Map();
+/** By the uuid of each one's card. */
+const workflows = new Map();
+
+/** A flag's value is an expression over facts about the roll. */
+const conditions = {
+  createConditionData: ({ target }) => ({ target: target.actor.system }),
+  evalAllConditions: (actor, flag, { target }) => Function("target", `return ${getProperty(actor, flag)}`)(target),
+};
 
 const chosenProvider = () => game.settings.get("midi-qol", "ConfigSettings").optionalRules.coverCalculation;
 
@@ -47,6 +56,7 @@ class Workflow {
   /** It gives up a use whose targets all have total cover, though the slot is spent by then. */
   async run(card, event) {
     const { activity, targets } = this;
+    workflows.set((this.itemCardUuid = card.uuid), this);
     if (targets.size && [...targets].every(target => providedBonus(activity, target) === Infinity)) return;
     if (activity.attack) await this.attack(card, event);
     if (activity.save) await this.askForSaves(card);
@@ -66,8 +76,8 @@ class Workflow {
     await callAwaited("midi-qol.preCheckHits", this);
     for (const target of this.targets) {
       const { value, cover } = target.actor.system.attributes.ac;
-      const facts = MidiQOL.createConditionData({ target });
-      const ignores = MidiQOL.evalAllConditions(activity.actor, "flags.midi-qol.sharpShooter", facts);
+      const facts = conditions.createConditionData({ target });
+      const ignores = conditions.evalAllConditions(activity.actor, "flags.midi-qol.sharpShooter", facts);
       const counted = Math.max(cover, providedBonus(activity, target));
       const modifier = (rows.find(row => (row.uuid ?? row.actor) === target.actor.uuid)?.ac ?? value) - value;
       this.acs[target.name] = Math.min(999, value - cover + (ignores && counted < Infinity ? 0 : counted) + modifier);
@@ -82,7 +92,7 @@ class Workflow {
     const { activity, targets } = this;
     const [ability] = activity.save.ability;
     const config = { ability, target: activity.save.dc.value, midiOptions: { itemCardUuid: card.uuid } };
-    Object.assign(this, { saveActivity: activity, itemCardUuid: card.uuid, targetSaveDetails: {} });
+    Object.assign(this, { saveActivity: activity, targetSaveDetails: {} });
     const rolls = [];
     for (const target of targets) {
       const { actor, document } = target;
@@ -134,9 +144,8 @@ export function installMidi(module) {
   });
   for (const { prototype } of Object.values(ACTIVITIES)) wrapUse(module, prototype);
   globalThis.MidiQOL = {
-    // A flag's value is an expression over facts about the roll.
-    createConditionData: ({ target }) => ({ target: target.actor.system }),
-    evalAllConditions: (actor, flag, { target }) => Function("target", `return ${getProperty(actor, flag)}`)(target),
+    ...conditions,
+    Workflow: { getWorkflow: uuid => workflows.get(uuid) },
 
     async completeActivityUse(activity, usage) {
       const before = Array.from(game.user.targets, ({ id }) => id);
@@ -146,11 +155,12 @@ export function installMidi(module) {
     },
   };
   if (parseInt(module.version) < 15) return;
-  MidiQOL.services = {
+  const services = {
     register: (_service, id, provider) => providers.set(id, provider),
     isProvider: (_service, id) => providers.has(id) && chosenProvider() === id,
     get: () => providers.get(chosenProvider()),
     providers: () => Array.from(providers.keys(), id => ({ id })),
   };
-  Hooks.once("init", () => Hooks.callAll("midi-qol.registerServices", MidiQOL.services));
+  globalThis.MidiQOL.services = services;
+  Hooks.once("init", () => Hooks.callAll("midi-qol.registerServices", services));
 }

@@ -64,6 +64,12 @@ def test_as_midis_provider_it_counts_a_status_and_a_flag_once(seat):
     gm.change("play.token('Archer').actor.setFlag('midi-qol', 'sharpShooter', '1')")
     assert (play_macro(gm, "Bow", "Orc"), gm.js(asked)) == ({"Orc": 15}, "none")
     assert gm.notices.count() == 0
+    report = gm.js("import('/modules/oslona/scripts/self-test.mjs').then(it => it.runSelfTest())")
+    assert [
+        line.split()[0]
+        for line in report.splitlines()
+        if line[9:].startswith("midi-qol") and not line.startswith("Modules")
+    ] == ["ok"] * 3
 
 
 def test_as_midis_provider_it_reaches_rolls_that_never_pass_through_it(seat):

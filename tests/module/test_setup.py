@@ -18,6 +18,10 @@ SUMMARY_TRIAL = "A save that dnd5e 6 hides is summed up in its spell's card"
 KEPT_ID_TRIAL = "The wall that was added last kept its id"
 SIGHT_TRIAL = "A selected token sees the floor that it stands on"
 MIDI_TRIAL = "midi-qol can test the condition in a flag"
+MIDI_15_TRIALS = [
+    "midi-qol lists Oslona among its providers of cover",
+    "midi-qol's newest workflow has targets of its own",
+]
 SAFARI = "Mozilla/5.0 (Macintosh) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/18.0 Safari/605.1.15"
 
 
@@ -166,7 +170,7 @@ def test_the_self_test_passes_here_and_names_what_breaks(play, host):
     assert "ok       Two tokens on this scene get a ruling" in report
     is_six = gm.js("game.system.version").startswith("6")
     untried = [line.removeprefix("untried  ") for line in report.splitlines() if line.startswith("untried")]
-    assert untried == [SIGHT_TRIAL, KEPT_ID_TRIAL, *([] if is_six else [SUMMARY_TRIAL]), MIDI_TRIAL]
+    assert untried == [SIGHT_TRIAL, KEPT_ID_TRIAL, *([] if is_six else [SUMMARY_TRIAL]), MIDI_TRIAL, *MIDI_15_TRIALS]
     assert table.bridge.code not in report
 
     gm.js("delete canvas.canvasCoordinatesFromClient; canvas.primary.background.canvasBounds.x += 9")

@@ -49,12 +49,13 @@ const HARMLESS_DESPITE_A_SAVE = [
 ];
 
 /**
- * Returns the targeted tokens that this use is surely meant for, which may be none.
+ * Returns those of its targets that a use is surely meant for, which may be none.
  * @param {Activity} activity
+ * @param {TokenDocument[]} [given]  An automated use has targets of its own, and any other has the user's.
  * @returns {TokenDocument[]}
  */
-export function aimedAt(activity) {
-  const targets = targetedTokens().filter(token => token.actor);
+export function aimedAt(activity, given = targetedTokens()) {
+  const targets = given.filter(token => token.actor);
   if (activity.type === "attack") return attacksAtOnce(activity) ? targets : [];
   if (activity.target?.template?.type || !isCastAlongAPath(activity)) return [];
   // Only one of the targets needs a path from the caster.

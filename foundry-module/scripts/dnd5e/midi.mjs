@@ -1,8 +1,10 @@
 /** What midi-qol says of a use: whom it is meant for, and who is to count its cover. */
 
+import { DEGREES } from "../portable/palette.mjs";
 import { hasMidi } from "./neighbours.mjs";
 
-/** @import { Usage, Workflow } from "./types.mjs" */
+/** @import { MidiServices, Usage, Workflow } from "./types.mjs" */
+/** @typedef {"none" | "half" | "threeQuarters" | "total"} CoverLevel  midi-qol's name for a degree. */
 
 /**
  * Returns the tokens in one of midi-qol's collections. A macro may give tokens, their documents or their uuids.
@@ -66,7 +68,25 @@ export function isMidisProvider(workflow) {
   return !!workflow && hasMidi() && !!midiServices()?.isProvider("cover", "oslona");
 }
 
+/**
+ * A roll that goes ahead in spite of total cover has only its bonus.
+ * @param {{bonus: number, blocked: boolean}} cover
+ * @returns {CoverLevel}
+ */
+export function levelOf({ bonus, blocked }) {
+  if (blocked) return "total";
+  return bonus >= DEGREES.three_quarters.bonus ? "threeQuarters" : bonus >= DEGREES.half.bonus ? "half" : "none";
+}
+
+/**
+ * Returns how much of a bonus midi-qol can be told, since it knows only degrees.
+ * @param {number} bonus
+ */
+export function bonusForMidi(bonus) {
+  return [DEGREES.three_quarters.bonus, DEGREES.half.bonus].find(it => it <= bonus) ?? 0;
+}
+
 /** Returns the registry that midi-qol has from version 15 on. */
 export function midiServices() {
-  return /** @type {{MidiQOL?: {services?: import("./types.mjs").MidiServices}}} */ (globalThis).MidiQOL?.services;
+  return /** @type {{MidiQOL?: {services?: MidiServices}}} */ (globalThis).MidiQOL?.services;
 }

@@ -41,7 +41,7 @@ export function rivalModule() {
   if (rival) return game.modules.get(rival)?.title;
   if (!hasMidi()) return undefined;
   const provider = game.settings.get("midi-qol", "ConfigSettings")?.optionalRules?.coverCalculation ?? "none";
-  return ["none", "dnd5eStatus"].includes(provider) ? undefined : game.modules.get("midi-qol")?.title;
+  return ["none", "dnd5eStatus", "oslona"].includes(provider) ? undefined : game.modules.get("midi-qol")?.title;
 }
 
 /**
@@ -96,7 +96,7 @@ export function conditionalFeature(activity, action, target) {
 }
 
 /**
- * Whether midi-qol will itself take a cover status out of the target's AC.
+ * Whether midi-qol will itself take a cover status, and what its provider gives, out of the target's AC.
  * @param {Activity} activity
  * @param {Action} action
  * @param {TokenDocument} target

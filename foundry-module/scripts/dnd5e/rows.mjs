@@ -35,12 +35,29 @@ export function newRow({ name, img, actor, token }, path) {
 }
 
 /**
+ * Returns the rows of these tokens, with a new one for each that has none.
+ * @param {TokenDocument[]} tokens
+ * @param {{path: string, rows: Row[]}} found  As from `findRows`.
+ */
+export function rowsFor(tokens, { path, rows }) {
+  /** @type {Row[]} */
+  const own = [];
+  for (const token of tokens) {
+    const { name, actor } = token;
+    if (!actor || own.some(row => isRowOf(row, token))) continue;
+    const target = { name, img: actor.img, actor: String(actor.uuid), token: String(token.uuid) };
+    own.push(rows.find(row => isRowOf(row, token)) ?? newRow(target, path));
+  }
+  return own;
+}
+
+/**
  * An AC taken apart: with a bonus from cover it is `max(floor, bare + bonus)`.
  * @typedef {{bare: number, floor: number, included: number}} Armor
  */
 
 /**
- * @param {Row} row  Its AC may hold other modules' edits, which are kept.
+ * @param {Pick<Row, "ac">} row  Its AC may hold other modules' edits, which are kept.
  * @param {Actor5e | null} actor
  * @returns {Armor | null} Null if the target has no AC.
  */

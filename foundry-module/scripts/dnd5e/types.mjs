@@ -96,6 +96,35 @@
  * @property {Event} [event]
  * @property {Array<{parts?: string[], data?: Record<string, any>, options?: Record<string, any>}>} [rolls]
  * @property {{itemCardUuid?: string}} [midiOptions]
+ * @property {Workflow} [workflow]
+ */
+
+/**
+ * What a caller passes to `use`. These fields are all midi-qol's.
+ * @typedef {object} Usage
+ * @property {{targetsToUse?: Set<Token | TokenDocument>, targetUuids?: string[], ignoreUserTargets?: boolean}} [midiOptions]
+ * @property {Workflow} [workflow]
+ * @property {{relaunched?: boolean}} [useRelaunch]
+ */
+
+/**
+ * One use, as midi-qol follows it.
+ * @typedef {object} Workflow
+ * @property {Activity} activity
+ * @property {Iterable<Token>} targets
+ * @property {(targets: Set<Token | TokenDocument>) => void} setTargets
+ * @property {string} [itemCardUuid]
+ * @property {D20Roll} [attackRoll]
+ * @property {Activity} [saveActivity]
+ * @property {D20Roll[]} [saveResults]
+ * @property {Record<string, {saveRoll?: D20Roll, rollDC?: number}>} [targetSaveDetails]  By each token's uuid.
+ */
+
+/**
+ * @typedef {object} MidiServices
+ * @property {(service: string, id: string, provider: object, options: {label: string}) => void} register
+ * @property {(service: string, id: string) => boolean} isProvider
+ * @property {(service: string) => Array<{id: string}>} providers
  */
 
 /** @typedef {{data?: Record<string, any>, document?: ChatMessage}} MessageConfig */

@@ -1,8 +1,9 @@
 /** Cover on an attack roll: each target's AC is raised for this roll alone, in its row and in the roll's target. */
 
 import { rulesOn } from "../cover/questions.mjs";
+import { bonusForMidi, isMidisProvider, tokensIn } from "../dnd5e/midi.mjs";
 import { hasMidi, midiRemovesStatus, needsEveryAttackRolled } from "../dnd5e/neighbours.mjs";
-import { armorOf, findRows, isRowOf, OUT_OF_REACH } from "../dnd5e/rows.mjs";
+import { armorOf, findRows, isRowOf, OUT_OF_REACH, rowsFor } from "../dnd5e/rows.mjs";
 import { actorOf, targetedTokens, tokenOf } from "../dnd5e/tokens.mjs";
 import { Check } from "./check.mjs";
 import { whileTargeted } from "./refusals.mjs";
@@ -34,13 +35,19 @@ export function checksFor(activity, targets, action) {
  */
 export function coverAttack(config, message) {
   const activity = /** @type {Activity | undefined} */ (config.subject);
-  const rows = findRows(message.data)?.rows;
-  if (!config.hookNames?.includes("attack") || !activity?.item || !rows) return undefined;
+  const found = findRows(message.data);
+  if (!config.hookNames?.includes("attack") || !activity?.item || !found) return undefined;
+  // midi-qol scores the targets of its workflow, while dnd5e may have listed the user's.
+  const workflow = hasMidi() ? config.workflow : undefined;
+  const meant = workflow ? tokensIn(workflow.targets) : targetedTokens();
+  const rows = workflow ? rowsFor(meant, found) : found.rows;
   const actionOf = (/** @type {string | undefined} */ mode) => /** @type {Action} */ (activity.getActionType(mode));
   // 5.x gives two tokens of one actor a single row, named after the last of them.
-  const targets = rows.flatMap(row => targetedTokens().findLast(token => isRowOf(row, token)) ?? []);
+  const targets = rows.flatMap(row => meant.findLast(token => isRowOf(row, token)) ?? tokensIn([row.token]));
   const checks = checksFor(activity, targets, actionOf(config.attackMode));
   if (!checks.length) return undefined;
+  found.rows.splice(0, Infinity, ...rows);
+  const retry = () => activity.rollAttack({ event: config.event, workflow });
 
   /** @type {Map<Check, {row: Row, before: Row["ac"], armor: Armor | null}>} */
   const slots = new Map();
@@ -52,7 +59,7 @@ export function coverAttack(config, message) {
 
   return {
     checks,
-    retry: whileTargeted(() => activity.rollAttack({ event: config.event })),
+    retry: workflow ? retry : whileTargeted(retry),
     isRefused: () => !needsEveryAttackRolled() && checks.length === rows.length && checks.every(check => check.blocked),
     follow(roll) {
       for (const check of checks) check.action = actionOf(roll.options.attackMode ?? config.attackMode);
@@ -64,10 +71,16 @@ export function coverAttack(config, message) {
         if (!slot?.armor) return check.note({ armor: null });
         const { row, before, armor } = slot;
         const bonus = check.applies ? check.bonus : armor.included;
-        const leftToMidi = midiRemovesStatus(activity, check.action, check.target) ? armor.included : 0;
-        row.ac = !check.applies ? before : check.blocked ? OUT_OF_REACH : acWith(armor, bonus) + leftToMidi;
+        const ac = check.blocked ? OUT_OF_REACH : acWith(armor, bonus);
+        // midi-qol starts from the actor's AC, counts some cover itself, and adds what the row differs from that AC by.
+        const provided = isMidisProvider(workflow) ? bonusForMidi(bonus) : 0;
+        const counted = midiRemovesStatus(activity, check.action, check.target)
+          ? 0
+          : Math.max(armor.included, provided);
+        row.ac = !check.applies ? before : check.blocked ? ac : ac + armor.included - counted;
         // A target number of the caller's own is not an AC.
-        if (rows.length === 1 && (config.target ?? null) === before) setTarget(roll, row.ac);
+        if (rows.length === 1 && (workflow || (config.target ?? null) === before))
+          setTarget(roll, check.applies || workflow ? ac : before);
         return check.note({ armor, bonus });
       });
     },

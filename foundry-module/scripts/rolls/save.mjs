@@ -9,6 +9,7 @@ import { Check } from "./check.mjs";
 import { grantedChange } from "./passes.mjs";
 
 /** @import { Activity, Actor5e, Card, D20Roll, MessageConfig, RollProcess } from "../dnd5e/types.mjs" */
+/** @import { Note } from "./notes.mjs" */
 /** @import { CoveredRoll } from "./process.mjs" */
 
 /** The check of a save, which finds its own origin. */
@@ -31,6 +32,17 @@ export class SaveCheck extends Check {
     this.area = area;
     this.from = token ?? null;
     this.cause = area || (token && token !== this.target) ? undefined : "no_area";
+  }
+
+  /**
+   * A save that has been rolled counts, even in total cover.
+   * @param {number} rolled  The cover that is inside its total.
+   * @param {number | null} dc
+   * @returns {Note}
+   */
+  noteOfSave(rolled, dc) {
+    const note = this.note({ blocked: false, bonus: rolled, save: { dc, rolled } });
+    return note.status === "refused" ? { ...note, status: "applied" } : note;
   }
 }
 
@@ -70,8 +82,7 @@ export function coverSave(config, message) {
     apply(roll) {
       addToRoll(roll, wanted() - (rolled ?? (Number(roll.data[key]) || 0)));
       rolled = wanted();
-      const note = check.note({ blocked: false, bonus: rolled, save: { dc: roll.options.target ?? null, rolled } });
-      return [note.status === "refused" ? { ...note, status: "applied" } : note];
+      return [check.noteOfSave(rolled, roll.options.target ?? null)];
     },
     finish() {},
   };
@@ -91,7 +102,17 @@ function checkFor(config, message) {
   const card = sourceCard(config, message);
   const activity = card?.getAssociatedActivity?.();
   const target = tokenAt(message.data?.speaker) ?? tokenOf(/** @type {Actor5e} */ (config.subject));
-  if (!card || !activity || !target || !rulesOn(target.parent)) return undefined;
+  return card && activity && target && saveCheckFor(card, activity, target);
+}
+
+/**
+ * Returns nothing for a save that cover has no part in.
+ * @param {Card} card  The card that asks for the save.
+ * @param {Activity} activity
+ * @param {TokenDocument} target
+ */
+export function saveCheckFor(card, activity, target) {
+  if (!rulesOn(target.parent)) return undefined;
   const caster = [tokenAt(card.speaker), tokenOf(activity.actor)].find(token => token?.parent === target.parent);
   const check = new SaveCheck(card, activity, caster, target);
   check.change ??= grantedChange(card.getFlag("oslona", "allowed")?.[idOf(target)], target);

@@ -1,6 +1,7 @@
 /** Total cover refuses an attack or a directly aimed spell before a slot or ammunition is spent. */
 
 import { aimedAt } from "../dnd5e/aim.mjs";
+import { dropMidiTargets, midiTargets, usageAimedAt } from "../dnd5e/midi.mjs";
 import { hasMidi } from "../dnd5e/neighbours.mjs";
 import { idOf } from "../dnd5e/tokens.mjs";
 import { guarded } from "../shared/guard.mjs";
@@ -11,7 +12,7 @@ import { refuse, whileTargeted } from "./refusals.mjs";
 import { retarget } from "./rescoring.mjs";
 import { forgetDrop, forgetRefusals, rememberDrop } from "./retries.mjs";
 
-/** @import { Activity, MessageConfig } from "../dnd5e/types.mjs" */
+/** @import { Activity, MessageConfig, Usage } from "../dnd5e/types.mjs" */
 /** @import { Action } from "../portable/terms.mjs" */
 /** @import { Check } from "./check.mjs" */
 
@@ -19,7 +20,7 @@ import { forgetDrop, forgetRefusals, rememberDrop } from "./retries.mjs";
  * Wraps `Activity#use`.
  * @this {Activity}
  * @param {(...args: any[]) => Promise<unknown>} wrapped
- * @param {object} usage
+ * @param {Usage} usage
  * @param {object} dialog
  * @param {MessageConfig} message
  */
@@ -31,22 +32,21 @@ export async function aroundUse(wrapped, usage = {}, dialog = {}, message = {}) 
   /** @type {ChatMessage | undefined} */
   let refusal;
   const isRefused = await guarded(async () => {
-    const targets = aimedAt(this);
+    const given = midiTargets(usage);
+    const targets = aimedAt(this, given);
     const isAttack = this.type === "attack";
     const checks = checksFor(this, targets, isAttack ? /** @type {Action} */ (this.getActionType()) : "save");
     if (!checks.length) return false;
     await settle(checks);
     const blocked = checks.filter(check => check.blocked);
     if (blocked.length === targets.length) {
-      await refuse(
-        blocked,
-        whileTargeted(() => this.use(usage, dialog, message)),
-      );
+      const retry = () => this.use(given ? usageAimedAt(usage, given) : usage, dialog, message);
+      await refuse(blocked, given ? retry : whileTargeted(retry));
       return true;
     }
     for (const check of checks) forgetRefusals(check.pair);
     // An attack roll drops its covered targets itself, and the GM can put them back from its card.
-    if (blocked.length && (!isAttack || hasMidi())) refusal = await drop(blocked);
+    if (blocked.length && (!isAttack || hasMidi())) refusal = await drop(blocked, given && usage);
     if (!isAttack) [passed, dropped] = [checks.filter(check => check.change?.passId), blocked];
     return false;
   });
@@ -58,14 +58,21 @@ export async function aroundUse(wrapped, usage = {}, dialog = {}, message = {}) 
   return results;
 }
 
-/** @param {Check[]} checks */
-async function drop(checks) {
-  for (const { target } of checks) target.object?.setTarget(false, { releaseOthers: false });
+/**
+ * @param {Check[]} checks
+ * @param {Usage} [automated]  A use with targets of its own leaves the user's alone.
+ */
+async function drop(checks, automated) {
   const targets = checks.map(check => check.target);
-  for (const { id, target } of checks) {
-    const targetAgain = () => target.object?.setTarget(true, { releaseOthers: false });
-    rememberDrop(id, whileTargeted(targetAgain, targets));
-  }
+  const setTarget = (/** @type {TokenDocument} */ target, /** @type {boolean} */ isTargeted) =>
+    automated || target.object?.setTarget(isTargeted, { releaseOthers: false });
+  if (automated) dropMidiTargets(automated, targets);
+  for (const target of targets) setTarget(target, false);
+  for (const { id, target } of checks)
+    rememberDrop(
+      id,
+      whileTargeted(() => setTarget(target, true), targets),
+    );
   return refuse(checks, undefined, { isDropped: true });
 }
 
