@@ -36,7 +36,7 @@ import { drawJobBar } from "./ui/job-bar.mjs";
 import { greet, showPairing } from "./ui/pairing.mjs";
 import { showPrepared } from "./ui/prepared.mjs";
 import { onSending, reportReceived } from "./ui/sending.mjs";
-import { forgetWarning, warnOfRival } from "./ui/warnings.mjs";
+import { withdrawWarning, warnOfRival } from "./ui/warnings.mjs";
 import { followDrag, refreshView } from "./view.mjs";
 
 export function onInit() {
@@ -67,7 +67,7 @@ export function onReady() {
   }
   for (const listener of [forgetLessons, reportReceived]) connection.changed.listen(listener);
   for (const signal of [keptHistoryChanged, lessonsChanged, secretTokensNamed]) signal.listen(redrawCards);
-  for (const listener of [forgetScenes, sendOutbox, drawIndicator, forgetWarning]) presence.changed.listen(listener);
+  for (const listener of [forgetScenes, sendOutbox, drawIndicator, withdrawWarning]) presence.changed.listen(listener);
   presence.unrecordedChange.listen(raiseCounter);
   rulesChanged.listen(raiseCounter);
   for (const listener of [refreshView, redrawCards, resumeAllowed, closeWhatHasEnded]) ledgerChanged.listen(listener);

@@ -70,6 +70,14 @@ def test_the_last_override_holds(client, logged):
     assert (row["ruled"], row["degree"], row["success"], row["reason"]) == ("half", "none", True, "the cart has gone")
 
 
+def test_what_was_said_last_holds_though_it_arrives_first(client, logged):
+    decision = client.log(client.decision(total=16))
+    client.call("log.reason", id=f"{decision}.cleared", decision=decision, time=1, reason="", order=3)
+    client.override(decision, "none", order=2.5)
+    client.override(decision, "three_quarters", reason="a cart", order=2)
+    assert [(row["degree"], row["reason"]) for row in logged()] == [("none", "")]
+
+
 def test_replay_reproduces_every_ruling_and_shows_what_other_settings_change(bridge, client, run):
     stored = []
 

@@ -57,12 +57,14 @@ def test_a_reason_on_a_refusal_leaves_the_roll_that_followed_as_it_was_changed(s
     assert card.rows == HIT
 
 
-def test_a_reason_does_not_apply_advice_but_a_degree_does(seat):
+def test_a_reason_does_not_apply_advice_but_a_degree_does(seat, visit):
     table = seat(scene(archer(), orc(), goblin()), settings={"oslona.mode": "advise"})
     card = table.gm.aim("Archer", "Orc").use("Bow", 16)
     card.give_reason("It ducked")
     assert logged(table, "success", "overridden", "reason") == [(True, False, "It ducked")]
     assert card.rows == HIT
+    page = visit(card.cover.get_by_role("link", name="Review").get_attribute("href"))
+    expect(page.locator(".reasons")).to_contain_text("The GM's reason: It ducked")
     card.change_in_dialog("half")
     expect(card.locator.locator("li.target.miss")).to_be_visible()
     assert logged(table, "success", "overridden", "reason") == [(False, True, "It ducked")]
@@ -206,3 +208,5 @@ def test_the_gm_is_told_once_how_to_start_the_bridge(seat):
         ala.aim("Archer", "Orc").use("Bow", 16)
     expect(gm.notices).to_contain_text("Start Oslona")
     assert (gm.notices.count(), ala.notices.count()) == (1, 0)
+    gm.js("it => game.settings.set('oslona', 'address', it)", table.bridge.url)
+    expect(gm.notices).to_have_count(0)

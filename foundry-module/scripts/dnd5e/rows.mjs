@@ -31,7 +31,12 @@ export function isRowOf(row, token) {
  * @returns {Row}
  */
 export function newRow({ name, img, actor, token }, path) {
-  return { name, img: img ?? "", ac: null, ...(path === "system.targets" ? { actor, token } : { uuid: actor }) };
+  return {
+    name,
+    img: img ?? CONST.DEFAULT_TOKEN,
+    ac: null,
+    ...(path === "system.targets" ? { actor, token } : { uuid: actor }),
+  };
 }
 
 /**

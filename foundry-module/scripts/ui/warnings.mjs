@@ -8,11 +8,13 @@ import { t } from "../portable/words.mjs";
 import { writtenNotes } from "../rolls/notes.mjs";
 import { notify } from "../shared/notices.mjs";
 
-/** Whether this GM has been told since the table was last served. */
-let hasWarned = false;
+/** @type {foundry.applications.ui.Notifications.Notification | undefined} Given since the table was last served. */
+let warning;
 
-export function forgetWarning() {
-  if (presence.server) hasWarned = false;
+export function withdrawWarning() {
+  if (!presence.server || !warning) return;
+  ui.notifications.remove(warning);
+  warning = undefined;
 }
 
 /** @param {Combat} combat */
@@ -25,12 +27,11 @@ export function warnIfUnchecked(message) {
   if (writtenNotes(message).some(note => !note.outcome && !note.cause)) warnOfNoBridge();
 }
 
-/** A tab whose first try is still under way has nothing to tell yet. The notice stays until it is clicked. */
+/** A tab whose first try is still under way has nothing to tell yet. The notice stays until the bridge is back. */
 function warnOfNoBridge() {
-  if (!game.user.isGM || presence.server || !connection.failure || hasWarned) return;
-  hasWarned = true;
+  if (!game.user.isGM || presence.server || !connection.failure || warning) return;
   const key = connection.failure === "unreachable" ? "Notice.bridgeOff" : "Notice.combat";
-  ui.notifications.warn(foundry.utils.escapeHTML(t(key)), { permanent: true });
+  warning = ui.notifications.warn(foundry.utils.escapeHTML(t(key)), { permanent: true });
 }
 
 export function warnOfRival() {

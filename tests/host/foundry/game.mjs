@@ -93,6 +93,7 @@ export function installCore({ start, fields }, userId, language) {
         ...Object.fromEntries(Object.entries(classes).map(([name, documentClass]) => [name, { documentClass }])),
       },
       CONST: {
+        DEFAULT_TOKEN: "icons/svg/mystery-man.svg",
         REGION_VISIBILITY: { LAYER: 0, GAMEMASTER: 1, ALWAYS: 2 },
         TOKEN_DISPLAY_MODES: { NONE: 0, CONTROL: 10, OWNER_HOVER: 20, HOVER: 30, OWNER: 40, ALWAYS: 50 },
         TOKEN_DISPOSITIONS: { SECRET: -2, HOSTILE: -1, NEUTRAL: 0, FRIENDLY: 1 },

@@ -3,11 +3,16 @@
 import { escapeHTML, fromMarkup } from "./utils.mjs";
 
 /** A notification is markup. */
-const notifier = level => message => {
-  document.getElementById("notifications").append(fromMarkup(`<li class="${level}">${message}</li>`));
-};
+const notifier = level => message => ({
+  element: document.getElementById("notifications").appendChild(fromMarkup(`<li class="${level}">${message}</li>`)),
+});
 
-export const notifications = { info: notifier("info"), warn: notifier("warn"), error: notifier("error") };
+export const notifications = {
+  info: notifier("info"),
+  warn: notifier("warn"),
+  error: notifier("error"),
+  remove: ({ element }) => element.remove(),
+};
 
 export function renderPlayers() {
   const html = document.getElementById("players");
