@@ -41,7 +41,7 @@ export function recallMoves() {
  * @returns {Moves}
  */
 export function movesOf(token) {
-  return known.get(token.uuid) ?? {};
+  return known.get(String(token.uuid)) ?? {};
 }
 
 /**
@@ -50,8 +50,9 @@ export function movesOf(token) {
  */
 export function noteMoves(token, moves) {
   const all = { ...movesOf(token), ...moves, place: placeOf(token) };
-  known.delete(token.uuid);
-  known.set(token.uuid, all);
+  const uuid = String(token.uuid);
+  known.delete(uuid);
+  known.set(uuid, all);
   if (!isDue) queueMicrotask(store);
   isDue = true;
 }
