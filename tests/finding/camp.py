@@ -11,7 +11,7 @@ from shapely import Polygon, affinity, box
 from tools.training.painting import things
 from tools.training.painting.easel import Colour, Easel
 
-SIDE = 18
+SIDE = 17
 SQUARE = 100
 """The canvas has this many pixels to a square, and the picture has fewer."""
 TREE = 13, 5
@@ -27,7 +27,7 @@ def painted():
         "tree": things.tree(easel, TREE, 3.2, Colour(0.33, 0.6, 0.4), "leaves")[0].shape,
         "table": things.table(easel, (4, 4), 0)[0].shape,
         "boulder": things.boulder(easel, (14, 14), 30)[0].shape,
-        "fence": things.fence(easel, (5, 16), 10)[0].shape,
+        "fence": things.fence(easel, (5, 15.5), 10)[0].shape,
     }
     for number, (x, y) in enumerate([(3, 9), (6.5, 11), (9.5, 12.5)]):
         crate = affinity.rotate(box(x - 0.5, y - 0.5, x + 0.5, y + 0.5), 25 * number)

@@ -1,12 +1,13 @@
 """The colours, outlines and patterns that painted things are made of."""
 
 import random
-from math import cos, sin, tau
+from collections.abc import Callable
+from math import cos, radians, sin, tau
 
 import numpy as np
-from shapely import LineString, Polygon, affinity, get_parts
+from shapely import LineString, Polygon, affinity, box, get_parts
 
-from oslona_bridge.finding.model.network import Floats
+from oslona_bridge.finding.model.graph import Floats
 from oslona_rules.geometry.plane import Point
 from oslona_rules.geometry.shapes import Shape
 from tools.training.painting.easel import Colour, Easel
@@ -28,6 +29,35 @@ def foliage(chance: random.Random) -> Colour:
 
 def dye(chance: random.Random) -> Colour:
     return Colour(chance.random(), chance.uniform(0.1, 0.75), chance.uniform(0.35, 0.85))
+
+
+def cloth(chance: random.Random) -> Colour:
+    hue = chance.choice([0, 0, 0.03, 0.1, 0.27, 0.45, 0.58, 0.62, 0.78, 0.95]) + chance.uniform(-0.02, 0.02)
+    return Colour(hue, chance.uniform(0.25, 0.65), chance.uniform(0.35, 0.62))
+
+
+def linen(chance: random.Random) -> Colour:
+    return Colour(chance.uniform(0.08, 0.14), chance.uniform(0.05, 0.35), chance.uniform(0.6, 0.9))
+
+
+def usual(easel: Easel, material: Callable[[random.Random], Colour]) -> Colour:
+    """Mostly returns a shade of the one colour that this material has all over the map."""
+    shared = random.Random(f"{easel.style.palette} {material.__name__}")
+    hue, saturation, value = material(shared if easel.chance.random() < 0.7 else easel.chance)
+    return Colour(hue, saturation * 0.88, 0.12 + 0.8 * value).times(easel.chance.uniform(0.85, 1.15))
+
+
+def oblong(length: float, width: float, x: float = 0, y: float = 0) -> Shape:
+    return box(x - length / 2, y - width / 2, x + length / 2, y + width / 2)
+
+
+def slab(at: Point, degrees: float, length: float, width: float) -> Shape:
+    return affinity.translate(affinity.rotate(oblong(length, width), degrees), *at)
+
+
+def beside(at: Point, degrees: float, along: float, across: float) -> Point:
+    x, y = cos(radians(degrees)), sin(radians(degrees))
+    return at[0] + along * x - across * y, at[1] + along * y + across * x
 
 
 def lump(chance: random.Random, at: Point, radius: float, corners: int, roughness: float) -> Shape:
