@@ -11,8 +11,10 @@ from tests.editor.layouts import TABLE, as_png, field, furnished
 from tests.editor.scripted import thing, tree
 from tests.module.layouts import archer, orc
 from tests.module.maps import backdrop, upload
-from tools.training.painting import things
+from tools.training.painting import structures
+from tools.training.painting.assets import Asset, Copy
 from tools.training.painting.easel import Colour, Easel
+from tools.training.painting.scene import Scene
 
 DESK, CHEST, STONE, HEAP = (100, 50, 250, 120), (300, 50, 380, 130), (450, 50, 530, 130), (800, 600, 880, 680)
 OAK, ELM = (200, 620), (450, 620)
@@ -150,15 +152,16 @@ def test_foundry_keeps_its_own_keys_while_a_question_is_shown(seat):
     assert editor.stored()
 
 
-def test_a_shot_through_a_found_house_goes_ahead_at_plus_five_and_is_refused_once_it_is_named(seat, host, script):
-    easel = Easel(14, random.Random("house"))
-    easel.fill(box(-1, -1, 15, 15), Colour(0.22, 0.45, 0.6))
+def test_a_shot_through_a_found_house_goes_ahead_at_plus_five_and_is_refused_once_it_is_named(
+    seat, host, bridge, install_model
+):
+    install_model(bridge.data_dir)
+    easel = Easel(10, random.Random("house"))
+    easel.fill(box(-1, -1, 11, 11), Colour(0.22, 0.45, 0.6))
     easel.wash(Colour(0.1, 0.4, 0.55), 0.6, 3)
-    things.roof(easel, (7, 7), 90)
-    # To have the model itself find the house, leave this line out, and seat the table at a bridge that has the model.
-    script.finds(thing((540, 500, 860, 900), "building"))
-    picture = backdrop(upload(host, "house.png", as_png(easel.image())), 1400, 1400)
-    table = seat(field([archer(2, 7), orc(11, 7)], **picture))
+    Scene(easel).add(Copy(Asset(structures.roof, easel), (5, 5), 90, 0.9))
+    picture = backdrop(upload(host, "house.png", as_png(easel.image())), 1000, 1000)
+    table = seat(field([archer(0, 4), orc(9, 4)], **picture), bridge=bridge)
     editor, ala = CanvasEditor(table.gm, "find").wait(), table.ala.aim("Archer", "Orc")
     assert ala.use("Bow", 16).rows == {"Orc": "hit 15"}
 

@@ -5,7 +5,7 @@ from shapely import Point, Polygon, box, union_all
 
 from oslona_bridge.files.map_picture import tile_files
 from oslona_bridge.finding.candidates import KnownCover, candidate_of, chosen, tree_of
-from oslona_bridge.finding.model.outliner import crowns_of
+from oslona_bridge.finding.model.crowns import crowns_of
 from oslona_bridge.finding.named_tiles import named_tiles
 from oslona_bridge.finding.proposals import SearchedStorey
 from oslona_rules.geometry.plane import Bounds
@@ -46,7 +46,7 @@ def test_a_turned_tile_gives_a_turned_box_and_a_tree_tile_a_trunk():
     table, tree = named(tile("table.png", 2, 2, 4, 2, rotation=90), tile("tree.png", 8, 8, 6, 6, elevation=20))
     assert table.shape.bounds == pytest.approx((300, 100, 500, 500))
     assert tree.preset == "thick_trunk"
-    assert Polygon(tree.proposal().outline).bounds == pytest.approx((1055, 1055, 1145, 1145))
+    assert Polygon(tree.proposal(100).outline).bounds == pytest.approx((1055, 1055, 1145, 1145))
 
 
 @pytest.mark.parametrize("fields", [{"hidden": True}, {"elevation": 20}, tag(cover="none"), {"width": 9000}])

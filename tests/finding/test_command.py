@@ -20,7 +20,7 @@ def at(name):
 def test_each_click_gets_one_line_in_order_and_is_drawn(found, camp_file, tmp_path):
     names = ["boulder", "crate 2", "table", "boulder"]
     lines = found(camp_file, *map(at, names), "-o", tmp_path / "seen.png")
-    assert [set(it) for it in lines] == [{"preset", "outline", "confidence"}] * 4
+    assert [set(it) for it in lines] == [{"preset", "outline", "confidence", "group", "height"}] * 4
     assert all(camp.overlap(it["outline"], name) > 0.7 for it, name in zip(lines, names, strict=True))
     with Image.open(tmp_path / "seen.png") as seen:
         drawn = ImageChops.difference(seen, camp.painted()[0])
@@ -45,8 +45,19 @@ def test_a_padded_export_gains_cover_that_counts_and_gains_it_once(found, tmp_pa
     assert max(camp.overlap(it, "crate 0") for it in unpadded) > 0.8
     rulings = [oslona("check", it, "--from", "Archer", "--to", "Orc", "--json").stdout for it in (before, after)]
     assert [json.loads(it)["ac_bonus"] for it in rulings] == [0, 2]
-    assert len(json.loads(after.read_text())["flags"]["oslona"]["obstacles"]) == len(lines)
+    obstacles = json.loads(after.read_text())["flags"]["oslona"]["obstacles"].values()
+    assert [(it["preset"], it["guessed"]) for it in obstacles] == [(it["preset"], True) for it in lines]
     assert found(after, "--picture", picture) == []
+
+
+def test_a_tree_is_two_lines_of_one_group_but_a_click_on_it_is_one(found, camp_file):
+    lines = found(camp_file)
+    (trunk,) = [it for it in lines if it["preset"] == "thick_trunk"]
+    assert [(it["preset"], it["height"]) for it in lines if it["group"] == trunk["group"]] == [
+        ("thick_trunk", None),
+        ("canopy", 40),
+    ]
+    assert [it["preset"] for it in found(camp_file, at("tree"))] == ["thick_trunk"]
 
 
 def test_named_tiles_are_found_with_no_picture_and_no_model(find, tmp_path):

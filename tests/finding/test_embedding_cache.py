@@ -4,7 +4,7 @@ import os
 
 import numpy as np
 
-from oslona_bridge.finding.model.sam import Embedding, EmbeddingCache
+from oslona_bridge.finding.model.cache import EmbeddingCache
 
 
 class Encoder:
@@ -13,7 +13,12 @@ class Encoder:
 
     def embed(self, pixels):
         self.embedded.append(int(pixels[0]))
-        return Embedding(*(np.full(1000, pixels[0] / 3, np.float32) for _ in Embedding._fields))
+        return [np.full(800, pixels[0] / 3, np.float32)] * 4
+
+
+class Second:
+    def embed(self, pixels):
+        return np.full(800, pixels[0] / 7, np.float32)
 
 
 def embed(cache, *greys):
@@ -21,13 +26,13 @@ def embed(cache, *greys):
 
 
 def test_a_crop_is_embedded_once_and_comes_back_the_same(tmp_path):
-    first, _, again = embed(EmbeddingCache(encoder := Encoder(), tmp_path), 1, 2, 1)
+    first, _, again = embed(EmbeddingCache(encoder := Encoder(), Second(), tmp_path), 1, 2, 1)
     assert encoder.embedded == [1, 2]
     assert np.array_equal(first, again)
 
 
 def test_the_crop_that_was_used_longest_ago_makes_room(tmp_path):
-    cache = EmbeddingCache(encoder := Encoder(), tmp_path, most_bytes=20_000)
+    cache = EmbeddingCache(encoder := Encoder(), Second(), tmp_path, most_bytes=20_000)
     embed(cache, 1, 2)
     for file in tmp_path.iterdir():
         os.utime(file, (0, 0))
@@ -37,10 +42,10 @@ def test_the_crop_that_was_used_longest_ago_makes_room(tmp_path):
 
 
 def test_a_damaged_file_or_an_unusable_folder_costs_only_time(tmp_path):
-    cache = EmbeddingCache(encoder := Encoder(), tmp_path)
+    cache = EmbeddingCache(encoder := Encoder(), Second(), tmp_path)
     (whole,) = embed(cache, 1)
     (file,) = tmp_path.iterdir()
     file.write_bytes(file.read_bytes()[:500])
     assert np.array_equal(whole, *embed(cache, 1))
-    assert np.array_equal(whole, *embed(EmbeddingCache(encoder, file), 1))
+    assert np.array_equal(whole, *embed(EmbeddingCache(encoder, Second(), file), 1))
     assert encoder.embedded == [1, 1, 1]

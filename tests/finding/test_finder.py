@@ -8,7 +8,7 @@ from math import dist
 import psutil
 import pytest
 from PIL import Image
-from shapely import Polygon
+from shapely import Polygon, box
 
 from oslona_bridge.basics.errors import UserError
 from oslona_bridge.files.map_picture import MapPicture
@@ -56,23 +56,59 @@ def test_a_painted_thing_is_proposed_once_with_its_preset(search, name, preset):
     assert [it.preset for it in search[0] if camp.overlap(it.outline, name) > 0.5] == [preset]
 
 
-def test_a_tree_gives_a_trunk_at_its_middle_and_not_its_canopy(search):
+def test_a_tree_is_a_trunk_at_its_middle_with_its_crown(search):
     (trunk,) = [it for it in search[0] if Polygon(it.outline).intersects(camp.shape_of("tree"))]
     assert trunk.preset == "thick_trunk"
     assert Polygon(trunk.outline).area < camp.SQUARE**2
     assert dist(middle_of(trunk.outline), camp.middle_of("tree")) < camp.SQUARE / 2
+    assert (trunk.crown.preset, trunk.crown.height, trunk.crown.group) == ("canopy", 40, trunk.group)
+    assert camp.overlap(trunk.crown.outline, "tree") > 0.8
+
+
+def test_the_crates_are_one_group_and_the_tree_matters_most(search):
+    groups = {
+        name: it.group
+        for it in search[0]
+        for name in camp.painted()[1]
+        if camp.overlap((it.crown or it).outline, name) > 0.5
+    }
+    assert groups["crate 0"] == groups["crate 1"] == groups["crate 2"] not in (groups["boulder"], groups["fence"])
+    assert groups["tree"] == 0
+
+
+def test_proposals_are_shown_before_the_search_ends(finder, wait):
+    shown = []
+
+    async def meanwhile(proposals):
+        shown.append(proposals)
+
+    wait(finder.find(storey_of(), meanwhile=meanwhile))
+    assert any(it.crown for it in shown[0])
+
+
+def test_a_further_click_adds_its_thing_to_an_outline_or_takes_it_out(finder, wait):
+    boulder, point = camp.shape_of("boulder"), camp.middle_of("boulder")
+    beside = box(point[0] - 500, point[1] - 20, boulder.bounds[0] + 30, point[1] + 20)
+    added, *_ = wait(finder.amended(storey_of(), beside.exterior.coords, point, adds=True))
+    assert Polygon(added).area == pytest.approx((beside | boulder).area, rel=0.2)
+
+    around = boulder.envelope.buffer(100)
+    taken, *_ = wait(finder.amended(storey_of(), around.exterior.coords, point, adds=False))
+    assert Polygon(taken).area == pytest.approx((around - boulder).area, rel=0.1)
+    assert wait(finder.amended(storey_of(), box(0, 0, 50, 50).exterior.coords, point, adds=True)) == []
 
 
 def test_proposals_come_best_first_in_few_points_and_few_are_wrong(search):
     proposals, shares = search
     assert [it.confidence for it in proposals] == sorted((it.confidence for it in proposals), reverse=True)
-    assert all(Polygon(it.outline).is_valid and len(it.outline) <= 14 for it in proposals)
+    assert all(Polygon(it.outline).is_valid and len(it.outline) <= 20 for it in proposals)
     assert len(proposals) <= len(camp.painted()[1]) + 2
     assert shares == [0, 0.5, 1]
 
 
 def test_a_second_search_adds_nothing_to_what_was_accepted(search, finder, wait):
-    accepted = {f"found{number}": it.model_dump() for number, it in enumerate(search[0])}
+    parts = [part for it in search[0] for part in it.parts]
+    accepted = {f"found{number}": {"outline": it.outline, **it.tag} for number, it in enumerate(parts)}
     assert wait(finder.find(storey_of(flags={"oslona": {"obstacles": accepted}}))) == []
 
 

@@ -99,7 +99,7 @@ def test_the_picture_lies_where_the_scene_puts_it(fields, bounds, red):
     assert colour_at(picture, *red) == RED
 
 
-@pytest.mark.parametrize(("width", "height", "count"), [(3, 2, 1), (20, 20, 1), (30, 30, 4), (100, 21, 12)])
+@pytest.mark.parametrize(("width", "height", "count"), [(3, 2, 1), (17, 17, 1), (30, 30, 4), (100, 21, 16)])
 def test_the_cores_of_the_crops_cover_a_map_once(width, height, count):
     bounds = Bounds(-70, 35, width * 70 - 70, height * 70 + 35)
     crops = crops_of(bounds, 70, Zoom.NEAR)
@@ -109,9 +109,15 @@ def test_the_cores_of_the_crops_cover_a_map_once(width, height, count):
     assert sum(it.area for it in cores) == pytest.approx(box(*bounds).area)
 
 
+@pytest.mark.parametrize(("squares", "side"), [(4, 10), (12, 12), (18, 10), (27, 15)])
+def test_crops_are_as_small_as_their_number_allows_so_that_small_things_are_seen_larger(squares, side):
+    crops = crops_of(Bounds(0, 0, squares * 70, squares * 70), 70, Zoom.NEAR)
+    assert [it.side for it in crops] == pytest.approx([side * 70] * len(crops))
+
+
 @pytest.mark.parametrize(("grey", "shown"), [(0, 0), (40, 85), (160, 160)])
 def test_only_a_dark_crop_is_brightened(grey, shown):
-    picture = MapPicture(Image.new("RGB", (50, 50), (grey,) * 3), Bounds(0, 0, 1000, 1000))
+    picture = MapPicture(Image.new("RGB", (50, 50), (grey,) * 3), Bounds(0, 0, 500, 500))
     (crop,) = crops_of(picture.bounds, 100, Zoom.NEAR)
     pixels = Image.frombytes("RGB", (CROP_PIXELS, CROP_PIXELS), crop.pixels_of(picture))
     assert (pixels.getpixel((9, 9)), pixels.getpixel((900, 900))) == ((shown,) * 3, (0, 0, 0))

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from oslona_bridge.finding import downloads
 from tests.review.gestures import press
+from tests.support.finding_model import published_at
 from tests.support.running import BridgeProcess
 
 
@@ -23,7 +24,7 @@ def mirror(weights_dir):
             server.requests += 1
             self.send_response(200)
             self.end_headers()
-            with suppress(ConnectionError), (weights_dir / downloads.WEIGHTS_FILE).open("rb") as file:
+            with suppress(ConnectionError), published_at(self.path, weights_dir).open("rb") as file:
                 self.wfile.write(file.read(2**23))
                 server.go_on.wait()
                 shutil.copyfileobj(file, self.wfile)
@@ -42,17 +43,17 @@ def test_the_download_waits_for_consent_shows_progress_and_can_be_cancelled(mirr
     try:
         page = visit(demo.review_url)
         press(page, "Find cover")
-        expect(page.locator(".oslona-consent")).to_contain_text("156 MB")
+        expect(page.locator(".oslona-consent")).to_contain_text("244 MB")
         assert mirror.requests == 0
-        press(page, "Download 156 MB")
+        press(page, "Download 244 MB")
         expect(page.locator(".oslona-search progress[value]")).to_be_visible()
         press(page, "Cancel")
         expect(page.locator(".oslona-search progress")).to_be_hidden()
 
         mirror.go_on.set()
         press(page, "Find cover")
-        press(page, "Download 156 MB")
+        press(page, "Download 244 MB")
         expect(page.locator(".oslona-search")).to_contain_text("Looking over the map", timeout=120_000)
-        assert [path.name for path in (tmp_path / "model").iterdir()] == [downloads.WEIGHTS_FILE]
+        assert {it.name for it in (tmp_path / "model").iterdir()} == {it.file for it in downloads.ALL_WEIGHTS}
     finally:
         demo.kill()

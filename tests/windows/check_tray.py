@@ -41,7 +41,7 @@ def test_the_zip_has_no_console_no_shim_and_every_licence(program):
     licences = {file.stem: file.read_bytes() for file in (program.parent / "Licences").iterdir()}
     assert {"oslona", "python", "openssl", "numpy", "onnxruntime", "opencv-python-headless"} <= set(licences)
     assert {"charset-normalizer", "filelock", "puremagic", "truststore"} <= set(licences)
-    assert b"Apache License" in licences["SAM"]
+    assert all(b"Apache License" in licences[it] for it in ("SAM 2.1 tiny", "DINOv2 small"))
     assert b"LESSER GENERAL PUBLIC" in licences["pystray"] and b"LESSER GENERAL PUBLIC" in licences["shapely"]
 
 

@@ -19,10 +19,10 @@ from tests.support.client import Client
 from tests.support.finding_model import downloaded_weights
 from tests.support.packs import write_world
 from tests.support.running import BridgeProcess
-from tools.training.painting.easel import PIXELS_PER_SQUARE
 from tools.training.painting.maps import painted_map
 
 LOOK_SECONDS = 0.5
+PIXELS_PER_SQUARE = 64
 
 
 class Cost(NamedTuple):
@@ -39,7 +39,7 @@ def painted_scene(number: int, side: int, world: Path) -> Json:
     width, pixels = 1 + number % 2, side * PIXELS_PER_SQUARE
     image = Image.new("RGB", (width * pixels, pixels))
     for part in range(width):
-        image.paste(painted_map(1000 + 2 * number + part).picture.image, (part * pixels, 0))
+        image.paste(painted_map(1000 + 2 * number + part).picture.image.resize((pixels, pixels)), (part * pixels, 0))
     image.save(world / f"{number}.jpg", quality=90)
     return {
         "_id": f"{number:016}",

@@ -14,6 +14,7 @@ import numpy as np
 import psutil
 from PIL import Image
 
+from oslona_bridge.engine.protocol.finding import Proposal
 from oslona_bridge.files.map_picture import MapPicture
 from oslona_bridge.finding import downloads
 from oslona_bridge.finding.crops import CROP_PIXELS
@@ -24,29 +25,31 @@ from oslona_bridge.finding.proposals import SearchedStorey
 from oslona_rules.geometry.plane import Bounds
 from tests.support.finding_model import downloaded_weights
 from tests.support.layouts import board_of, scene
-from tools.training.painting.easel import PIXELS_PER_SQUARE
 from tools.training.painting.maps import painted_map
 
 SIDE = 30
+PANEL_PIXELS = 1024
 
 
 class Cost(NamedTuple):
     seconds: float
+    first_seconds: float
+    """Until there were proposals to show."""
     gigabytes: float
     """The most that the model's process held."""
 
 
 def crowded_storey(maps: int) -> SearchedStorey:
-    """Returns a row of painted maps, each of 30 by 30 squares, which keep the decoder as busy as it may be."""
-    side = SIDE * PIXELS_PER_SQUARE
-    image = Image.new("RGB", (maps * side, side))
-    for number in range(maps):
-        image.paste(painted_map(100 * maps + number).picture.image, (number * side, 0))
+    """Returns a row of maps of 30 by 30 squares, each of four painted panels, which keep the decoder busy."""
+    image = Image.new("RGB", (2 * maps * PANEL_PIXELS, 2 * PANEL_PIXELS))
+    for number in range(4 * maps):
+        panel = painted_map(1200 + 5 * number).picture.image.resize((PANEL_PIXELS, PANEL_PIXELS))
+        image.paste(panel, (number // 2 * PANEL_PIXELS, number % 2 * PANEL_PIXELS))
     return SearchedStorey(board_of(scene()), MapPicture(image, Bounds(0, 0, maps * SIDE * 100, SIDE * 100)))
 
 
 def seconds_of_a_pass(folder: Path) -> float:
-    sam = Sam(folder / downloads.WEIGHTS_FILE, thread_count())
+    sam = Sam(folder / downloads.SAM.file, thread_count())
     pixels = np.random.default_rng(0).integers(0, 256, (CROP_PIXELS, CROP_PIXELS, 3), np.uint8)
     sam.embed(pixels)
     start = time.process_time()
@@ -66,13 +69,21 @@ async def cost_of_a_search(storey: SearchedStorey, folder: Path) -> Cost:
 
     with tempfile.TemporaryDirectory() as data_dir:
         finder, start = Finder(Path(data_dir), folder), time.process_time()
+        firsts: list[float] = []
+
+        def spent() -> float:
+            return time.process_time() - start + sum(sum(it.cpu_times()[:2]) for it in psutil.Process().children())
+
+        async def meanwhile(proposals: list[Proposal]) -> None:
+            firsts.extend([spent()] if proposals else [])
+
         (watcher := threading.Thread(target=watch)).start()
-        await finder.find(storey)
+        await finder.find(storey, meanwhile=meanwhile)
         finished.set()
         watcher.join()
-        seconds = time.process_time() - start + sum(sum(it.cpu_times()[:2]) for it in psutil.Process().children())
+        seconds = spent() - sum(watching)
         await finder.close()
-    return Cost(seconds - sum(watching), max(sizes) / 1e9)
+    return Cost(seconds, min(firsts, default=seconds), max(sizes) / 1e9)
 
 
 def main() -> None:
@@ -81,6 +92,7 @@ def main() -> None:
     a_pass = seconds_of_a_pass(folder)
     print(f"One pass of the encoder: {a_pass:.1f} CPU seconds")
     print(f"30 by 30 squares: {one.seconds / a_pass:.1f} passes (target 10), {one.gigabytes:.2f} GB (target 1.5)")
+    print(f"The first proposals: {one.first_seconds / a_pass:.1f} passes (target 2.5)")
     print(f"60 by 30 squares: {two.seconds / one.seconds:.2f} times as long, {two.gigabytes:.2f} GB")
 
 

@@ -16,7 +16,7 @@ def parser() -> argparse.ArgumentParser:
     whole = argparse.ArgumentParser(prog="python run.py package", description="Builds what a release is made of.")
     targets = whole.add_subparsers(dest="target", required=True)
     windows = targets.add_parser("windows", help="the download for Windows; on Linux it is built through Wine")
-    windows.add_argument("--weights", type=Path, metavar="DIR", help="take model.safetensors from here")
+    windows.add_argument("--weights", type=Path, metavar="DIR", help="take the model's weights from here")
     release = targets.add_parser("release", help="the wheel, the module's zip and its module.json")
     release.add_argument("--repository", required=True, metavar="ADDRESS", help="where the release will be published")
     release.add_argument("--tag", help="the release's tag; v and the version by default")

@@ -33,7 +33,7 @@ def copy_licences(python: WindowsPython, bundled: Set[str], folder: Path) -> Non
     libraries = [_library(it) for it in distributions(path=[str(python.libraries)]) if _is_bundled(it, bundled)]
     target = folder / "Licences"
     target.mkdir()
-    for part in (*_interpreter(python.home, folder), *libraries, _model(libraries)):
+    for part in (*_interpreter(python.home, folder), *libraries, *_models(libraries)):
         if not part.texts:
             raise BuildError(f"{part.name} {part.version} is in the download, but came with no licence.")
         heading = f"{part.name} {part.version}\n{part.source}".strip()
@@ -67,8 +67,8 @@ def _interpreter(home: Path, folder: Path) -> Iterator[Part]:
             yield Part(package["name"], package["version"], texts)
 
 
-def _model(libraries: list[Part]) -> Part:
-    """The weights come as one bare file. Their licence is Apache 2.0, whose plain text safetensors carries."""
+def _models(libraries: list[Part]) -> list[Part]:
+    """The weights come as bare files. Their licence is Apache 2.0, whose plain text safetensors carries."""
     texts = [text for part in libraries if part.name == "safetensors" for text in part.texts]
     apache = [text for text in texts if b"Apache License" in text.read_bytes()]
-    return Part("SAM", "2.1 tiny, by Meta, unchanged", apache, downloads.WEIGHTS_PAGE)
+    return [Part(it.name, "by Meta, unchanged", apache, it.page) for it in downloads.ALL_WEIGHTS]

@@ -17,7 +17,7 @@ from tools.release.tools import ROOT, BuildError, announce, build_wheel, run
 from tools.release.windows_python import CACHE, WindowsPython, windows_python
 
 FILE_NAME = f"Oslona-{VERSION}-windows.zip"
-MOST_BYTES = 300_000_000
+MOST_BYTES = 350_000_000
 
 
 def build_download(output: Path, weights_dir: Path | None) -> Path:
@@ -26,7 +26,7 @@ def build_download(output: Path, weights_dir: Path | None) -> Path:
     with tempfile.TemporaryDirectory(prefix="oslona-build-", ignore_cleanup_errors=True) as name:
         scratch = Path(name).resolve()
         with windows_python(scratch, [f"{build_wheel(scratch)}[find,tray]", "pyinstaller>=6.10,<7"]) as python:
-            weights_file = _weights_in(weights_dir)
+            weights_files = [_weights_in(weights_dir, it) for it in downloads.ALL_WEIGHTS]
             announce("Freezing the program")
             folder, bundled = _freeze(python, scratch)
             copy_licences(python, bundled, folder)
@@ -34,19 +34,18 @@ def build_download(output: Path, weights_dir: Path | None) -> Path:
             raise BuildError(f"The program needs libraries that neither it nor Windows has: {', '.join(missing)}.")
         place = folder / "_internal" / "oslona_bridge" / downloads.BUNDLED_FOLDER.name
         place.mkdir()
-        shutil.copyfile(weights_file, place / downloads.WEIGHTS_FILE)
+        for file in weights_files:
+            shutil.copyfile(file, place / file.name)
         _write_notes(folder)
         announce("Zipping it")
         return _zip(folder, output / FILE_NAME)
 
 
-def _weights_in(folder: Path | None) -> Path:
-    file = (folder or CACHE) / downloads.WEIGHTS_FILE
-    if folder is None and not downloads.has_weights(file):
-        announce(f"Fetching the model from {downloads.WEIGHTS_PAGE}")
-        asyncio.run(downloads.download_weights(file, lambda _share: None))
-    downloads.verify_weights(file)
-    return file
+def _weights_in(folder: Path | None, weights: downloads.PublishedWeights) -> Path:
+    if folder is None and not weights.is_in(CACHE):
+        announce(f"Fetching the model from {weights.page}")
+        asyncio.run(downloads.download_weights(weights, CACHE, lambda _count: None))
+    return weights.verified_in(folder or CACHE)
 
 
 def _freeze(python: WindowsPython, scratch: Path) -> tuple[Path, set[str]]:

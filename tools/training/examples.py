@@ -1,79 +1,72 @@
-"""What the heads learn from: the cells and the blobs of a labelled map, each with the right answer."""
+"""What the heads that judge blobs learn from: the blobs of a survey, each with its right answer and its weight."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
-import shapely
 from numpy.typing import NDArray
 
-from oslona_bridge.finding.crops import Zoom
-from oslona_bridge.finding.model import prompting
-from oslona_bridge.finding.model.blobs import SeenCrop
-from oslona_bridge.finding.model.network import Floats
-from tools.training.labelled_maps import LabelledMap
-from tools.training.marking import MarkedBlobs
+from oslona_bridge.finding.model.blobs import Measures, Scaled
+from oslona_bridge.finding.model.graph import Floats
+from oslona_bridge.finding.model.heads import FITS
+from oslona_bridge.finding.sightings import COVER, KINDS, WALLS, numbers_of
+from tools.training.fitting import Examples
+from tools.training.surveys import Click, Swept
 
-CELLS_OF_EACH_ANSWER = 600
-LEAST_FAR_BORDER = 6
-"""A thing whose border is shorter than this many squares is left to the near crops."""
 RIGHT_OVERLAP = 0.55
-WRONG_OVERLAP = 0.4
-CLICKED_OVERLAP = 0.65
+NEAR_OVERLAP = 0.4
+PAINTED_WEIGHT = 0.5
+"""An example from a map that Oslona has painted counts this much beside one from a real map."""
+SPREAD_OF_SCALES = 0.3
+
+_COLUMNS = (*Measures._fields, *Scaled._fields)
+_GROWTH = {
+    "log_area": 2,
+    "log_width": 1,
+    "log_length": 1,
+    "log_thickness": 1,
+    "log_scale": 0.7,
+    "log_true_area": 0.6,
+    "log_true_width": 0.3,
+}
+"""How much each column grows with the logarithm of a map's scale, of which `scale_of` notices only a part."""
 
 
-@dataclass(frozen=True, slots=True)
-class Examples:
-    """Each array has a row for each example."""
-
-    features: Floats
-    answers: NDArray[np.generic]
-    weights: Floats
-
-    @staticmethod
-    def joined(parts: Sequence["Examples"]) -> "Examples":
-        return Examples(*(np.concatenate([getattr(it, name) for it in parts]) for name in Examples.__slots__))
+def whole_examples(blobs: Swept, weight: float) -> Examples:
+    """A blob is right if it is one whole thing. Near misses count for little, and so does each of many repeats."""
+    fits_cover = np.isin(blobs.fitted_kind, numbers_of(COVER))
+    right = fits_cover & (blobs.overlap >= RIGHT_OVERLAP) & (blobs.shares[:, numbers_of(COVER)].sum(axis=1) >= 0.65)
+    # A floor that is taken for a thing hides all that stands on it, so large mistakes count for more.
+    squares = np.exp(blobs.rows[:, _COLUMNS.index("log_area")])
+    mistake = np.clip(squares / 3, 1, 2) * np.clip(blobs.shares.sum(axis=1), 0.15, 1)
+    weights = np.where(right, 1.5, np.where(fits_cover & (blobs.overlap > NEAR_OVERLAP), 0.25, mistake))
+    return _examples(blobs, right.astype(np.intp), weights * weight)
 
 
-def cell_examples(labelled: LabelledMap, views: Sequence[SeenCrop], zoom: Zoom) -> Examples:
-    """Returns some cells on cover and some off it. A barrel's few cells count nearly as much as a canopy's many."""
-    views = [it for it in views if it.crop.zoom is zoom]
-    cells = np.concatenate([view.cell_features[prompting.in_core(view.crop) > 0] for view in views])
-    centres = np.concatenate([prompting.cell_centres(view.crop)[prompting.in_core(view.crop) > 0] for view in views])
-    worth = np.zeros(len(cells))
-    for thing in labelled.things:
-        if zoom is Zoom.NEAR or thing.shape.length >= LEAST_FAR_BORDER * labelled.square:
-            squares = max(0.3, thing.shape.area / labelled.square**2)
-            worth = np.maximum(worth, shapely.contains_xy(thing.shape, centres) / squares**0.7)
-    chance = np.random.default_rng(0)
-    rows = np.concatenate(
-        [chance.choice(len(cells), CELLS_OF_EACH_ANSWER, p=it / it.sum()) for it in (worth, worth == 0) if it.any()]
-    )
-    return Examples(cells[rows], worth[rows] > 0, np.ones(len(rows), np.float32))
+def kind_examples(blobs: Swept, weight: float) -> Examples:
+    """A whole thing counts most, but less if its map has dozens of the kind. A piece of a wall or a roof counts too."""
+    is_thing = blobs.overlap >= 0.5
+    kinds = np.where(is_thing, blobs.fitted_kind, blobs.shares.argmax(axis=1))
+    counts = np.bincount(kinds[is_thing], 1 / blobs.repeats[is_thing], len(KINDS))
+    of_thing = 2 * np.sqrt(25 / np.maximum(25, counts[kinds]))
+    of_piece = np.where(np.isin(kinds, numbers_of(("floor", "building", *WALLS))), 0.3, 0.1)
+    return _examples(blobs, kinds, np.where(is_thing, of_thing, of_piece * (blobs.shares.max(axis=1) >= 0.6)) * weight)
 
 
-def cover_examples(blobs: MarkedBlobs, features: Floats) -> Examples:
-    """A blob is right if it is one whole object. Near misses count for little, and so does each of many repeats."""
-    best = blobs.overlaps.max(axis=1, initial=0)
-    right = (best >= RIGHT_OVERLAP) & (blobs.on_cover >= 0.65)
-    clear = right | ((best < WRONG_OVERLAP) & (blobs.on_cover < 0.55))
-    # A floor that is taken for an object hides all that stands on it, so large mistakes count for more.
-    mistake = np.clip(blobs.squares / 3, 1, 2) * np.where(blobs.doubtful > 0.6, 0.6, 1)
-    weights = np.where(clear, 1, 0.25) * np.where(right, 1, mistake) / blobs.repeats**0.7
-    # Most of the light examples are dropped and the rest made heavier, which fits as well in a third of the time.
-    odds = np.minimum(1, weights * np.where(right, 3, 1.5))
-    kept = np.random.default_rng(0).random(len(odds)) < odds
-    return Examples(features[kept], right[kept], (weights / odds)[kept])
+def click_examples(clicks: Sequence[Click], weight: float) -> list[Examples]:
+    return [
+        Examples(it.rows, np.digitize(it.overlaps, FITS), np.full(len(it.rows), weight, np.float32)) for it in clicks
+    ]
 
 
-def kind_examples(blobs: MarkedBlobs, features: Floats) -> Examples:
-    """Returns the blobs that are objects, each with its kind's number. Every object counts the same."""
-    rows, owners = np.nonzero(blobs.overlaps >= RIGHT_OVERLAP)
-    return Examples(features[rows], blobs.kinds[owners], (1 / np.bincount(owners)[owners]).astype(np.float32))
+def _examples(blobs: Swept, answers: NDArray[np.intp], weights: NDArray[np.float64]) -> Examples:
+    return Examples(_rescaled(blobs.rows), answers, (weights / blobs.repeats**0.7).astype(np.float32)).thinned(0.6)
 
 
-def click_examples(blobs: MarkedBlobs, features: Floats) -> Examples:
-    """Returns the blobs of each click, with whether each is the thing that was clicked."""
-    rows = np.flatnonzero(blobs.clicked >= 0)
-    answers = blobs.overlaps[rows, blobs.clicked[rows]] >= CLICKED_OVERLAP
-    return Examples(features[rows], answers, np.ones(len(rows), np.float32))
+def _rescaled(rows: Floats) -> Floats:
+    """Returns each row as from a map of another scale, since one artist's chair is as large as another's table."""
+    chance, rows = np.random.default_rng(0), rows.copy()
+    log_scales = chance.normal(0, SPREAD_OF_SCALES, len(rows))
+    for column, growth in _GROWTH.items():
+        rows[:, _COLUMNS.index(column)] += growth * log_scales
+    rows[:, _COLUMNS.index("log_dots")] += chance.normal(0, 2 * SPREAD_OF_SCALES, len(rows))
+    return rows

@@ -1,56 +1,67 @@
 """From examples to a head."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
 import numpy as np
-from sklearn.ensemble import HistGradientBoostingClassifier
-from sklearn.linear_model import LogisticRegression
+from numpy.typing import NDArray
+from sklearn.neural_network import MLPClassifier
 
-from oslona_bridge.finding.model.heads import Forest, Linear
-from oslona_bridge.finding.model.network import Floats
-from tools.training.examples import Examples
+from oslona_bridge.finding.model.graph import Floats
+from oslona_bridge.finding.model.heads import Perceptron
 
-PLAIN_FREEDOM = 10
-"""A plain measure may weigh this many times as much as one channel of an embedding, of which there are so many."""
+NETWORKS = 3
+HIDDEN = 128
 
 
-def fitted_linear(examples: Examples, freedom: float, embedded: int) -> Linear:
-    """Returns a logistic regression. With less `freedom` its weights are smaller, and it learns less by heart.
+@dataclass(frozen=True, slots=True)
+class Examples:
+    """Each array has a row for each example."""
 
-    The last `embedded` features come from embeddings. With more than two answers, each gets a column.
+    features: NDArray[np.floating[Any]]
+    answers: NDArray[np.generic]
+    weights: Floats
+
+    @staticmethod
+    def joined(parts: Sequence["Examples"]) -> "Examples":
+        return Examples(*(np.concatenate([getattr(it, name) for it in parts]) for name in Examples.__slots__))
+
+    def thinned(self, kept_at_weight: float) -> "Examples":
+        """Drops most of the lighter examples and makes the rest heavier, which fits as well in far less time."""
+        odds = np.minimum(1, self.weights / kept_at_weight)
+        kept = np.random.default_rng(0).random(len(odds)) < odds
+        return Examples(self.features[kept], self.answers[kept], self.weights[kept] / odds[kept])
+
+
+def principal_components(rows: Floats, count: int) -> Floats:
+    """Returns the projection of rows on the directions in which they vary most. It evens those out by half."""
+    spread = rows.std(axis=0) + 1e-6
+    standard = (rows - rows.mean(axis=0)) / spread
+    variances, directions = np.linalg.eigh(standard.T @ standard / len(rows))
+    return np.asarray((directions / np.abs(variances) ** 0.25)[:, ::-1][:, :count] / spread[:, None] / 1.5, np.float32)
+
+
+def fitted_perceptron(examples: Examples, answers: int, scales: Floats, restraint: float, rounds: int) -> Perceptron:
+    """Returns the mean of a few networks, each of which is stopped before it learns its examples by heart.
+
+    Each feature is multiplied by its scale first, and one of a larger scale may weigh more.
     """
-    mean, spread = examples.features.mean(axis=0), examples.features.std(axis=0) + 1e-6
-    spread[:-embedded] /= PLAIN_FREEDOM
-    model = LogisticRegression(C=freedom, tol=1e-3, max_iter=300)
-    model.fit((examples.features - mean) / spread, examples.answers, examples.weights)
-    weights = (model.coef_ / spread).T
-    return Linear(weights.astype(np.float32), (model.intercept_ - mean @ weights).astype(np.float32))
-
-
-def principal_components(rows: Floats, count: int) -> Linear:
-    """Returns the projection of standardised rows on the directions in which they vary most."""
-    mean, spread = rows.mean(axis=0), rows.std(axis=0) + 1e-6
-    standard = (rows - mean) / spread
-    _, directions = np.linalg.eigh(standard.T @ standard / len(rows))
-    weights = (directions[:, ::-1][:, :count] / spread[:, None]).astype(np.float32)
-    return Linear(weights, -mean @ weights)
-
-
-def fitted_forest(examples: Examples) -> Forest:
-    """Returns boosted trees as plain arrays, so that a GM's computer needs no scikit-learn."""
-    model = HistGradientBoostingClassifier(
-        max_iter=130, max_leaf_nodes=15, max_features=0.3, max_bins=48, early_stopping=False, random_state=0
-    ).fit(examples.features, examples.answers, sample_weight=examples.weights)
-    # scikit-learn offers no public view of these trees, so the copy is checked against the model below.
-    trees = [predictor.nodes for (predictor,) in model._predictors]
-    sizes = [len(it) for it in trees]
-    nodes, roots = np.concatenate(trees), np.cumsum([0, *sizes[:-1]], dtype=np.int32)
-    lower, higher = (
-        np.where(nodes["is_leaf"], np.arange(len(nodes)), nodes[side] + np.repeat(roots, sizes)).astype(np.int32)
-        for side in ("left", "right")
-    )
-    values = (nodes["value"] + model._baseline_prediction.item() / len(trees)).astype(np.float32)
-    thresholds = nodes["num_threshold"].astype(np.float32)
-    forest = Forest(roots, nodes["feature_idx"].astype(np.int32), thresholds, lower, higher, values)
-    sample = examples.features[::50]
-    if np.abs(forest.scores(sample) - model.decision_function(sample)).mean() > 0.01:
-        raise SystemExit("This version of scikit-learn keeps its trees in another form.")
-    return forest
+    mean = examples.features.mean(axis=0, dtype=np.float32)
+    features, networks = np.asarray((examples.features - mean) * scales, np.float32), []
+    for seed in range(NETWORKS):
+        network = MLPClassifier((HIDDEN,), alpha=restraint, batch_size=256, random_state=seed)
+        for _ in range(rounds):
+            network.partial_fit(features, examples.answers, examples.weights, classes=np.arange(answers))
+        networks.append(network)
+    first = np.hstack([it.coefs_[0] for it in networks]) * scales[:, None]
+    arrays = [
+        first,
+        np.concatenate([it.intercepts_[0] for it in networks]) - mean @ first,
+        np.vstack([it.coefs_[1] for it in networks]) / NETWORKS,
+        np.mean([it.intercepts_[1] for it in networks], axis=0),
+    ]
+    if answers == 2:
+        # For two answers scikit-learn scores only the second.
+        arrays[2:] = (np.concatenate([np.zeros_like(it), it], axis=-1) for it in arrays[2:])
+    return Perceptron(*(np.asarray(it, np.float32) for it in arrays))

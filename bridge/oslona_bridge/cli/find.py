@@ -15,6 +15,7 @@ from oslona_bridge.cli.scene_file import blaming, read_backdrop, warn_of
 from oslona_bridge.engine.protocol.finding import Proposal
 from oslona_bridge.files.map_picture import tile_files
 from oslona_bridge.files.scenes import ChosenScene, read_scene
+from oslona_bridge.finding.downloads import check_own_folder
 from oslona_bridge.finding.finder import Finder
 from oslona_bridge.finding.named_tiles import on_their_tiles
 from oslona_bridge.finding.proposals import SearchedStorey, kind_in_words, middle_of, overlay_of
@@ -150,10 +151,11 @@ async def _obstacle_to_looking(finder: Finder, storey: SearchedStorey, arguments
         return None
     megabytes = round(status.download_bytes / 10**6)
     question = say("terminal.download_model", megabytes=megabytes, page=status.source)
-    # A folder that lacks the weights is refused by `set_up` before it downloads anything.
-    if not (arguments.download or (arguments.weights and status.weights_missing) or confirm(question)):
-        return phrase("download_not_agreed", megabytes=megabytes, page=status.source)
     try:
+        if status.weights_missing:
+            await asyncio.to_thread(check_own_folder, arguments.weights)
+        if not (arguments.download or confirm(question)):
+            return phrase("download_not_agreed", megabytes=megabytes, page=status.source)
         with progress_bar() as progress:
             await finder.set_up(progress)
     except UserError as error:

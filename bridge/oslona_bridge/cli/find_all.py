@@ -22,7 +22,7 @@ from oslona_bridge.cli.console import confirm, progress_bar, show, show_json, wa
 from oslona_bridge.cli.scene_file import warn_of
 from oslona_bridge.engine.protocol import adventure as wire
 from oslona_bridge.engine.protocol.finding import ModelState
-from oslona_bridge.finding.downloads import WEIGHTS_FILE, WEIGHTS_PAGE, has_weights
+from oslona_bridge.finding.downloads import check_own_folder
 from oslona_bridge.server.hub import Hub
 from oslona_bridge.server.messages import Messages
 from oslona_bridge.storage.data_folder import FolderHeldError, Holder, held, holder_of
@@ -71,8 +71,7 @@ async def _work_through(hub: Hub, path: Path, arguments: argparse.Namespace) -> 
         warn(hub.queue.problem)
     adventure = Adventure(hub)
     try:
-        if arguments.weights and not await asyncio.to_thread(has_weights, file := arguments.weights / WEIGHTS_FILE):
-            raise UserError("weights_not_in_folder", path=file, page=WEIGHTS_PAGE)
+        await asyncio.to_thread(check_own_folder, arguments.weights)
         await _queue_and_follow(adventure, path, _agrees(await hub.searches.status(), arguments), arguments)
     finally:
         await adventure.close()

@@ -4,9 +4,11 @@ An outline is dropped if it repeats a better one, or cover that the storey has a
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import pi, sqrt
 
+import numpy as np
+from numpy.typing import NDArray
 from shapely import LineString, STRtree, affinity, get_num_coordinates, union_all
 
 from oslona_bridge.engine.protocol.finding import Proposal
@@ -30,6 +32,7 @@ TRUNK_RADII = {"narrow_trunk": 0.2, "thick_trunk": 0.45}
 """They are in squares."""
 CROWNS: Mapping[str | None, str] = {"narrow_trunk": "foliage", "thick_trunk": "canopy"}
 MOST_CORNERS = 14
+"""A longer outline may have a corner for each square of its border."""
 LEAST_OF_A_BOX = 0.88
 FINEST_DETAIL = 0.025
 """An outline is not bent for less than this many squares."""
@@ -93,6 +96,10 @@ class KnownCover:
             return False
         return bool(shape.boundary.intersection(self._walled(shape, 2 * self._reach)).length > 0.6 * shape.length)
 
+    def unwalled(self, shape: Shape) -> Shape:
+        """Returns what is left of a painted wall without the parts along which walls are drawn."""
+        return shape.difference(self._walled(shape, 3 * self._reach))
+
     def _walled(self, shape: Shape, reach: float) -> Shape:
         """Returns the ground that is within reach of the walls near a shape."""
         near = self._walls.geometries[self._walls.query(shape, "dwithin", reach)]
@@ -108,6 +115,8 @@ class Candidate:
     """All that the picture shows of it. That is its shape, but for a tree it is the canopy."""
     preset: str | None
     confidence: float
+    look: NDArray[np.float32] | None = field(default=None, compare=False)
+    """What the model saw in it, if the model found it."""
 
     @property
     def is_tree(self) -> bool:
@@ -157,12 +166,12 @@ def tree_of(canopy: Shape, confidence: float, square: float, preset: str | None 
 
 
 def few_cornered(shape: Shape, square: float) -> Shape:
-    """Returns a polygon as a turned box if it nearly is one, and otherwise with at most MOST_CORNERS corners."""
+    """Returns a polygon as a turned box if it nearly is one, and otherwise with few corners for its length."""
     box = shape.oriented_envelope
     if shape.area >= LEAST_OF_A_BOX * box.area:
         return box
-    tolerance = FINEST_DETAIL * square
-    while get_num_coordinates(simpler := shape.simplify(tolerance)) > MOST_CORNERS + 1:
+    tolerance, most = FINEST_DETAIL * square, max(MOST_CORNERS, shape.length / square)
+    while get_num_coordinates(simpler := shape.simplify(tolerance)) > most + 1:
         tolerance *= 1.3
         if tolerance > shape.length:
             return box
@@ -186,17 +195,15 @@ def chosen(candidates: Iterable[Candidate], known: KnownCover) -> list[Candidate
     everything that was accepted after the first. A room that was taken for an object displaces nothing.
     """
     ranked = sorted((it for it in candidates if not known.is_room(it.painted)), key=lambda it: -it.confidence)
-    index = STRtree([it.painted for it in ranked])
-    kept: set[int] = set()
-    for rank, candidate in enumerate(ranked):
-        better = [ranked[other] for other in index.query(candidate.painted) if other in kept]
-        if not _repeats(candidate, better):
-            kept.add(rank)
-    return [ranked[rank] for rank in sorted(kept) if not ranked[rank].is_among(known)]
+    kept = unrepeated([it.painted for it in ranked], [it.is_tree for it in ranked])
+    return [ranked[it] for it in kept if not ranked[it].is_among(known)]
 
 
-def _repeats(candidate: Candidate, better: list[Candidate]) -> bool:
-    """Canopies grow into each other, so trees may overlap more than other things."""
-    most = MOST_CANOPY_OVERLAP if candidate.is_tree else MOST_OVERLAP
-    shape = candidate.painted
-    return bool(shape.intersection(union_all([it.painted for it in better])).area > most * shape.area)
+def unrepeated(shapes: Sequence[Shape], are_crowns: Sequence[bool]) -> list[int]:
+    """Returns the numbers of the shapes that do not repeat earlier ones. Crowns may grow into each other."""
+    index, kept = STRtree(shapes), set[int]()
+    for number, (shape, is_crown) in enumerate(zip(shapes, are_crowns, strict=True)):
+        earlier = union_all([shapes[it] for it in index.query(shape) if it in kept])
+        if shape.intersection(earlier).area <= (MOST_CANOPY_OVERLAP if is_crown else MOST_OVERLAP) * shape.area:
+            kept.add(number)
+    return sorted(kept)

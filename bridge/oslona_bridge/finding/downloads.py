@@ -1,4 +1,4 @@
-"""Getting the model onto this computer: the weights of SAM 2.1 tiny, and the libraries that run them.
+"""Getting the model onto this computer: the weights of its two networks, and the libraries that run them.
 
 The weights come from their publisher. The libraries are the package's `find` extra, and come from PyPI.
 """
@@ -11,6 +11,7 @@ import re
 import ssl
 import sys
 from collections.abc import Callable
+from dataclasses import dataclass
 from http.client import HTTPException, HTTPResponse
 from importlib.metadata import requires, version
 from importlib.util import find_spec
@@ -25,75 +26,115 @@ from oslona_bridge.basics.about import PACKAGE
 from oslona_bridge.basics.errors import UserError, system_cause
 from oslona_bridge.storage.whole_files import write_whole
 
-_REPOSITORY = "facebook/sam2.1-hiera-tiny"
-WEIGHTS_PAGE = f"https://huggingface.co/{_REPOSITORY}"
-WEIGHTS_FILE = "model.safetensors"
-WEIGHTS_BYTES = 155_908_064
-WEIGHTS_SHA256 = "48c14467e5cf9e51870511feb72c89688e82dd74523142c0538b663e193ac2a7"
-"""The heads were trained on exactly these weights, so no others will do."""
+PUBLISHER = "facebook"
+PUBLISHER_PAGE = f"https://huggingface.co/{PUBLISHER}"
+
+
+@dataclass(frozen=True, slots=True)
+class PublishedWeights:
+    """The heads were trained on exactly these weights, so no others will do."""
+
+    name: str
+    repository: str
+    revision: str
+    file: str
+    """The name that it is kept under. Its publisher calls each `model.safetensors`."""
+    size: int
+    sha256: str
+
+    @property
+    def page(self) -> str:
+        return f"{PUBLISHER_PAGE}/{self.repository}"
+
+    def is_in(self, folder: Path) -> bool:
+        """Returns whether the file is there at its full size. It is quick, and `verified_in` is thorough."""
+        try:
+            return (folder / self.file).stat().st_size == self.size
+        except OSError:
+            return False
+
+    def verified_in(self, folder: Path) -> Path:
+        file = folder / self.file
+        try:
+            with file.open("rb") as opened:
+                digest = hashlib.file_digest(opened, "sha256").hexdigest()
+        except OSError as error:
+            raise UserError("weights_unreadable", path=file, cause=system_cause(error)) from None
+        if digest != self.sha256:
+            raise UserError("weights_damaged", path=file, page=self.page)
+        return file
+
+
+SAM = PublishedWeights(
+    name="SAM 2.1 tiny",
+    repository="sam2.1-hiera-tiny",
+    revision="de431c4043854a71d8101e17995dfe596bf101a5",
+    file="model.safetensors",
+    size=155_908_064,
+    sha256="48c14467e5cf9e51870511feb72c89688e82dd74523142c0538b663e193ac2a7",
+)
+DINO = PublishedWeights(
+    name="DINOv2 small",
+    repository="dinov2-small",
+    revision="ed25f3a31f01632728cabb09d1542f84ab7b0056",
+    file="dinov2-small.safetensors",
+    size=88_249_960,
+    sha256="ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1",
+)
+ALL_WEIGHTS = SAM, DINO
 BUNDLED_FOLDER = PACKAGE / "weights"
 """The download for Windows brings the weights here. No other install has this folder."""
 LIBRARIES_BYTES = 100_000_000
 """Their wheels come to about this much. It varies with the system."""
 
-_REVISION = "de431c4043854a71d8101e17995dfe596bf101a5"
 _CHUNK_BYTES = 2**20
 _SILENT_SECONDS = 60
 _MODULES = ("cv2", "onnx", "onnxruntime", "safetensors")
 _IN_EXTRA = re.compile(r"""(.+?)\s*;\s*extra == ['"]find['"]""")
 
 
-def has_weights(file: Path) -> bool:
-    """Returns whether the file is there at its full size. It is quick, and `verify_weights` is thorough."""
-    try:
-        return file.stat().st_size == WEIGHTS_BYTES
-    except OSError:
-        return False
+def check_own_folder(folder: Path | None) -> None:
+    """Refuses a user's own folder of weights that holds none of them. What it lacks besides can be downloaded."""
+    if folder and not any(it.is_in(folder) for it in ALL_WEIGHTS):
+        raise UserError("weights_not_in_folder", path=folder / SAM.file, page=SAM.page)
 
 
-def verify_weights(file: Path) -> None:
+async def download_weights(weights: PublishedWeights, folder: Path, progress: Callable[[int], None]) -> None:
+    """The file is written only once all of it has come and is right, so a cancel or a kill leaves nothing behind.
+
+    `progress` is told how many bytes have come.
+    """
     try:
-        with file.open("rb") as opened:
-            digest = hashlib.file_digest(opened, "sha256").hexdigest()
+        await asyncio.to_thread(folder.mkdir, parents=True, exist_ok=True)
+        content = await _fetch_weights(weights, progress)
+        if (await asyncio.to_thread(hashlib.sha256, content)).hexdigest() != weights.sha256:
+            raise UserError("download_damaged", page=weights.page)
+        await asyncio.to_thread(write_whole, folder / weights.file, content)
     except OSError as error:
-        raise UserError("weights_unreadable", path=file, cause=system_cause(error)) from None
-    if digest != WEIGHTS_SHA256:
-        raise UserError("weights_damaged", path=file, page=WEIGHTS_PAGE)
+        raise UserError("file_unwritable", path=folder / weights.file, cause=system_cause(error)) from None
 
 
-async def download_weights(file: Path, progress: Callable[[float], None]) -> None:
-    """The file is written only once all of it has come and is right, so a cancel or a kill leaves nothing behind."""
-    try:
-        await asyncio.to_thread(file.parent.mkdir, parents=True, exist_ok=True)
-        content = await _fetch_weights(progress)
-        if (await asyncio.to_thread(hashlib.sha256, content)).hexdigest() != WEIGHTS_SHA256:
-            raise UserError("download_damaged", page=WEIGHTS_PAGE)
-        await asyncio.to_thread(write_whole, file, content)
-    except OSError as error:
-        raise UserError("file_unwritable", path=file, cause=system_cause(error)) from None
-
-
-async def _fetch_weights(progress: Callable[[float], None]) -> bytes:
+async def _fetch_weights(weights: PublishedWeights, progress: Callable[[int], None]) -> bytes:
     """Returns what the publisher sends, but no more than about the weights' size."""
     content = BytesIO()
     try:
-        response = await asyncio.to_thread(_request_weights)
+        response = await asyncio.to_thread(_request_weights, weights)
         try:
-            while content.tell() < WEIGHTS_BYTES and (chunk := await asyncio.to_thread(response.read, _CHUNK_BYTES)):
+            while content.tell() < weights.size and (chunk := await asyncio.to_thread(response.read, _CHUNK_BYTES)):
                 content.write(chunk)
-                progress(min(1, content.tell() / WEIGHTS_BYTES))
+                progress(min(content.tell(), weights.size))
         finally:
             # Closing waits for a read that is under way, which after a cancel may be a stalled one.
             asyncio.get_running_loop().run_in_executor(None, response.close)
     except (OSError, HTTPException, ValueError) as error:
-        raise UserError("download_failed", page=WEIGHTS_PAGE, cause=system_cause(error)) from None
+        raise UserError("download_failed", page=weights.page, cause=system_cause(error)) from None
     return content.getvalue()
 
 
-def _request_weights() -> HTTPResponse:
+def _request_weights(weights: PublishedWeights) -> HTTPResponse:
     # Hugging Face's own tools take a mirror's address from this variable too.
     host = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
-    address = f"{host}/{_REPOSITORY}/resolve/{_REVISION}/{WEIGHTS_FILE}"
+    address = f"{host}/{PUBLISHER}/{weights.repository}/resolve/{weights.revision}/model.safetensors"
     # python.org's build for macOS has no root certificates of its own, so the system checks the server's.
     context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     response: HTTPResponse = urlopen(address, timeout=_SILENT_SECONDS, context=context)

@@ -21,7 +21,8 @@ from oslona_bridge.basics.errors import UserError
 from oslona_bridge.engine.protocol.finding import Proposal
 from oslona_bridge.finding.candidates import Candidate, Likeness
 from oslona_bridge.finding.crops import CropPixels
-from oslona_bridge.finding.downloads import verify_weights
+from oslona_bridge.finding.downloads import DINO, SAM
+from oslona_bridge.finding.sightings import Sighting
 from oslona_rules.geometry.plane import Bounds, Point
 
 if TYPE_CHECKING:
@@ -97,27 +98,29 @@ def _end_with_parent() -> None:
 
 @dataclass(frozen=True, slots=True)
 class ModelFiles:
-    weights: Path
+    """Each is a folder."""
+
+    sam: Path
+    dino: Path
     embeddings: Path
-    """The folder of cached embeddings."""
 
 
-def prepare(files: ModelFiles, shown: CropPixels) -> list[Candidate]:
+def prepare(files: ModelFiles, shown: CropPixels) -> list[Sighting]:
     """Caches the crop's embedding, and finds nothing."""
     _outliner(files).view_of(shown)
     return []
 
 
-def search(files: ModelFiles, shown: CropPixels) -> list[Candidate]:
+def search(files: ModelFiles, shown: CropPixels) -> list[Sighting]:
     return _outliner(files).search(shown)
 
 
-def outlines_at(files: ModelFiles, shown: list[CropPixels], point: Point) -> list[Candidate]:
-    return _outliner(files).outlines_at(shown, point)
+def seen_at(files: ModelFiles, shown: list[CropPixels], point: Point) -> list[Sighting]:
+    return _outliner(files).seen_at(shown, point)
 
 
-def outline_in(files: ModelFiles, shown: list[CropPixels], box: Bounds) -> Candidate:
-    return _outliner(files).outline_in(shown, box)
+def seen_in(files: ModelFiles, shown: list[CropPixels], box: Bounds) -> Sighting | None:
+    return _outliner(files).seen_in(shown, box)
 
 
 def likeness_of(files: ModelFiles, shown: list[CropPixels], example: Proposal) -> Likeness:
@@ -130,9 +133,9 @@ def twins(files: ModelFiles, shown: CropPixels, likeness: Likeness) -> list[Cand
 
 @cache
 def _outliner(files: ModelFiles) -> "Outliner":
-    verify_weights(files.weights)
+    weights = SAM.verified_in(files.sam), DINO.verified_in(files.dino)
     try:
         from oslona_bridge.finding.model.outliner import Outliner
     except ImportError as error:
         raise UserError("libraries_broken", text=str(error)) from None
-    return Outliner(files.weights, files.embeddings)
+    return Outliner(*weights, files.embeddings)

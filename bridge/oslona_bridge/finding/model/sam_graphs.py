@@ -1,86 +1,10 @@
 """SAM 2.1 tiny written out as two ONNX graphs, layer by layer, from the publisher's weights."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from onnx import NodeProto, TensorProto, helper, numpy_helper
 
-Floats = NDArray[np.float32]
-Weights = Callable[[str], Floats]
-"""Returns the tensor that has this name in the publisher's file."""
-Tensor = str
-"""A tensor in the graph is known by its name."""
-
-_RUNTIME_DOMAIN = "com.microsoft"
-
-
-class Graph:
-    """Each method adds nodes and returns the value that they compute. Channels are always the last axis."""
-
-    def __init__(self, weights: Weights) -> None:
-        self.weights = weights
-        self._nodes: list[NodeProto] = []
-        self._constants: list[TensorProto] = []
-
-    def op(self, kind: str, *inputs: Tensor | NDArray[Any], **attributes: Any) -> Tensor:
-        """Adds one of ONNX's operators. An array among the inputs becomes a constant."""
-        names = [it if isinstance(it, str) else self._constant(it) for it in inputs]
-        output = f"{kind}_{len(self._nodes)}"
-        self._nodes.append(helper.make_node(kind, names, [output], **attributes))
-        return output
-
-    def add(self, first: Tensor | Floats, second: Tensor | Floats) -> Tensor:
-        return self.op("Add", first, second)
-
-    def reshape(self, value: Tensor, *shape: int) -> Tensor:
-        return self.op("Reshape", value, np.array(shape, np.int64))
-
-    def transpose(self, value: Tensor, *order: int) -> Tensor:
-        return self.op("Transpose", value, perm=order)
-
-    def part(self, value: Tensor, axes: Sequence[int], start: int, stop: int) -> Tensor:
-        """Keeps `start:stop` along each of the axes."""
-        bounds = [start] * len(axes), [stop] * len(axes), axes
-        return self.op("Slice", value, *(np.array(it, np.int64) for it in bounds))
-
-    def affine(self, value: Tensor, matrix: Floats, bias: Floats) -> Tensor:
-        return self.add(self.op("MatMul", value, matrix), bias)
-
-    def linear(self, value: Tensor, layer: str, outputs: slice = slice(None)) -> Tensor:
-        """Applies a linear layer, or a convolution of one pixel, which is the same thing."""
-        weight = self.weights(f"{layer}.weight")[outputs]
-        return self.affine(value, weight.reshape(len(weight), -1).T, self.weights(f"{layer}.bias")[outputs])
-
-    def normalised(self, value: Tensor, layer: str, epsilon: float) -> Tensor:
-        scale, bias = self.weights(f"{layer}.weight"), self.weights(f"{layer}.bias")
-        return self.op("LayerNormalization", value, scale, bias, epsilon=epsilon)
-
-    def gelu(self, value: Tensor) -> Tensor:
-        return self.op("Gelu", value, domain=_RUNTIME_DOMAIN)
-
-    def attention(self, queries: Tensor, keys: Tensor, values: Tensor, heads: int) -> Tensor:
-        """The runtime's own operator never holds the whole table of scores, which would take 270 MB a layer."""
-        return self.op("MultiHeadAttention", queries, keys, values, num_heads=heads, domain=_RUNTIME_DOMAIN)
-
-    def serialised(self, inputs: Mapping[str, Sequence[int | str]], outputs: Sequence[Tensor]) -> bytes:
-        """Returns the finished model. `inputs` gives the shape of each input, with a name for an axis that varies."""
-        graph = helper.make_graph(
-            self._nodes,
-            "oslona",
-            [helper.make_tensor_value_info(name, TensorProto.FLOAT, shape) for name, shape in inputs.items()],
-            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
-            self._constants,
-        )
-        versions = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME_DOMAIN, 1)]
-        return bytes(helper.make_model(graph, opset_imports=versions, ir_version=8).SerializeToString())
-
-    def _constant(self, array: NDArray[Any]) -> Tensor:
-        name = f"constant_{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(np.ascontiguousarray(array), name))
-        return name
-
+from oslona_bridge.finding.model.graph import Graph, Tensor, Weights
 
 # The image encoder is a Hiera transformer in four stages, and a neck that joins them. The stages see the picture as
 # 256, 128, 64 and 32 cells a side. The first block of each later stage halves the side and doubles the channels. Most
@@ -88,8 +12,6 @@ class Graph:
 
 _BACKBONE = "vision_encoder.backbone"
 _ENCODER_EPSILON = 1e-6
-_MEAN = np.array([0.485, 0.456, 0.406], np.float32) * 255
-_DEVIATION = np.array([0.229, 0.224, 0.225], np.float32) * 255
 
 
 class _Stage(NamedTuple):
@@ -111,7 +33,7 @@ _BLOCKS_WITH_TRAITS = (7, 9)
 
 
 def encoder_graph(weights: Weights) -> bytes:
-    """Returns a model from `pixels`, in RGB from 0 to 255, to the arrays of an `Embedding`, in their order."""
+    """Returns a model from `pixels`, in RGB from 0 to 255, to the first four arrays of an `Embedding`."""
     graph = Graph(weights)
     cells, blocks, before = _first_cells(graph), [], _STAGES[0]
     for stage in _STAGES:
@@ -140,7 +62,7 @@ def encoder_graph(weights: Weights) -> bytes:
 def _first_cells(graph: Graph) -> Tensor:
     """Cuts the pixels into cells, and adds to each what the model has learnt about its place."""
     weights, layer = graph.weights, f"{_BACKBONE}.patch_embed.projection"
-    pixels = graph.transpose(graph.op("Div", graph.op("Sub", "pixels", _MEAN), _DEVIATION), 0, 3, 1, 2)
+    pixels = graph.picture()
     cells = graph.op("Conv", pixels, weights(f"{layer}.weight"), weights(f"{layer}.bias"), strides=[4, 4], pads=[3] * 4)
     size = np.array([1, 96, 256, 256], np.int64)
     in_picture = graph.op("Resize", weights(f"{_BACKBONE}.pos_embed"), "", "", size, mode="cubic")
@@ -206,7 +128,7 @@ _QUALITY_TOKEN, _FIRST_MASK_TOKEN = 1, 2
 
 
 def decoder_graph(weights: Weights) -> bytes:
-    """Returns a model that gives each mask's logits by dot, the overlap that it expects of each, and its tokens."""
+    """Returns a model that gives each mask's logits by dot, and the overlap that it expects of each."""
     graph = Graph(weights)
     own = [weights(f"mask_decoder.{name}.weight") for name in ("obj_score_token", "iou_token", "mask_tokens")]
     asked = graph.op("Concat", np.concatenate(own)[None], "prompt", axis=1)
@@ -233,8 +155,7 @@ def decoder_graph(weights: Weights) -> bytes:
         "halves": ("half_count", 64),
         "quarters": ("quarter_count", 32),
     }
-    mask_tokens = graph.part(tokens, (1,), _FIRST_MASK_TOKEN, _FIRST_MASK_TOKEN + MASKS)
-    return graph.serialised(inputs, [logits, graph.reshape(quality, MASKS), graph.reshape(mask_tokens, MASKS, 256)])
+    return graph.serialised(inputs, [logits, graph.reshape(quality, MASKS)])
 
 
 def _two_way_block(graph: Graph, number: int, asked: Tensor, tokens: Tensor, cells: Tensor) -> tuple[Tensor, Tensor]:
