@@ -129,6 +129,30 @@ def scene(*tokens, walls=(), _id="field", **more):
     return {"_id": _id, "name": _id, "tokens": list(tokens), "walls": list(walls), **more}
 
 
+def as_foundry_loads(export):
+    """An export in today's fields, as Foundry would migrate it, with an actor for each token."""
+    senses = {0: 0, 1: 20, 2: 10}
+    walls = [
+        {**wall, "sight": senses[wall["sense"]], "move": senses[wall["move"]]} if "sense" in wall else wall
+        for wall in export["walls"]
+    ]
+    grid = export["grid"]
+    if not isinstance(grid, dict):
+        grid = {
+            "type": export["gridType"],
+            "size": grid,
+            "distance": export["gridDistance"],
+            "units": export["gridUnits"],
+        }
+    kept = ("x", "y", "width", "height", "elevation", "hidden", "disposition", "flags")
+    tokens = [
+        creature(f"T{index}", 0, 0, **{key: token[key] for key in kept if key in token})
+        for index, token in enumerate(export["tokens"])
+    ]
+    rest = {key: export[key] for key in ("width", "height", "padding", "flags", "regions", "tiles") if key in export}
+    return scene(*tokens, walls=walls, grid=grid, **rest)
+
+
 def world(name, dnd5e, scenes, settings, modules, foundry=None):
     foundry = foundry or (13 if dnd5e < 6 else 14)
     actors = {token["sheet"]["_id"]: token["sheet"] for each in scenes for token in each["tokens"] if "sheet" in token}

@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.module.layouts import archer, barrier, creature, goblin, item, orc, scene, screen, wall
+from tests.module.layouts import archer, as_foundry_loads, barrier, creature, goblin, item, orc, scene, screen, wall
 from tests.support.layouts import ground, obstacle, tag
 
 MISS, HIT = {"Orc": "miss 17"}, {"Orc": "hit 15"}
@@ -167,30 +167,6 @@ def test_a_floor_tile_of_the_levels_module_and_a_shot_off_its_edge(seat):
     assert ala.use("Bow", 16).reasons == ["Three-quarters cover, +5: a floor in the way"]
     table.gm.change("canvas.scene.tiles.get('floor').update({ width: canvas.scene.tokens.get('Archer').x + 100 })")
     assert ala.use("Bow", 16).rows == HIT
-
-
-def as_foundry_loads(export):
-    """An export in today's fields, as Foundry would migrate it, with an actor for each token."""
-    senses = {0: 0, 1: 20, 2: 10}
-    walls = [
-        {**wall, "sight": senses[wall["sense"]], "move": senses[wall["move"]]} if "sense" in wall else wall
-        for wall in export["walls"]
-    ]
-    grid = export["grid"]
-    if not isinstance(grid, dict):
-        grid = {
-            "type": export["gridType"],
-            "size": grid,
-            "distance": export["gridDistance"],
-            "units": export["gridUnits"],
-        }
-    kept = ("x", "y", "width", "height", "elevation", "hidden", "disposition", "flags")
-    tokens = [
-        creature(f"T{index}", 0, 0, **{key: token[key] for key in kept if key in token})
-        for index, token in enumerate(export["tokens"])
-    ]
-    rest = {key: export[key] for key in ("width", "height", "padding", "flags", "regions", "tiles") if key in export}
-    return scene(*tokens, walls=walls, grid=grid, **rest)
 
 
 @pytest.mark.parametrize("name", ["v07-underbark-tavern.json", "v12-wellspring-lodge-gridless.json"])
