@@ -9,9 +9,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.support.client import Client
+from tests.support.client import Client, Refused
 from tests.support.layouts import scene, token
-from tests.support.running import OSLONA, free_port
+from tests.support.running import OSLONA, BridgeProcess, free_port
 
 WITHOUT_A_CONSOLE = """
 import sys, threading
@@ -148,3 +148,13 @@ def test_a_pipe_that_nobody_reads_holds_up_no_table(tmp_path):
             play_a_roll(SimpleNamespace(url=f"ws://127.0.0.1:{port}", code=code))
         finally:
             process.kill()
+
+
+@pytest.mark.parametrize("command", ["serve", "demo"])
+def test_the_environment_names_the_folder_of_weights(tmp_path, monkeypatch, command):
+    monkeypatch.setenv("OSLONA_WEIGHTS", str(tmp_path / "mine"))
+    bridge = BridgeProcess(tmp_path / "data", command=command)
+    with bridge, Client.module(bridge) as tab, pytest.raises(Refused) as refusal:
+        tab.call("model.set_up", agreed=True)
+    assert refusal.value.data["code"] == "weights_not_in_folder"
+    assert refusal.value.data["values"]["path"] == str(tmp_path / "mine" / "model.safetensors")

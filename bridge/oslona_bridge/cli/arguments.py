@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import argparse
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeAlias, get_args, get_type_hints
@@ -41,6 +42,16 @@ def add_command(commands: Commands, name: str, summary: str, run: Callable[[argp
 
 def add_data_dir(parser: Parser, summary: str = "where the log is kept") -> None:
     parser.add_argument("--data-dir", type=Path, default=default_data_dir(), metavar="DIR", help=summary)
+
+
+def add_weights(parser: Parser) -> None:
+    parser.add_argument(
+        "--weights",
+        type=Path,
+        default=os.environ.get("OSLONA_WEIGHTS") or None,
+        metavar="DIR",
+        help="a folder that holds the model's model.safetensors; OSLONA_WEIGHTS=DIR does the same",
+    )
 
 
 def add_settings(parser: Parser) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 import orjson
 
 from oslona_bridge.basics.errors import Phrase, UserError, phrase, phrase_of
-from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, bad_argument, number, point
+from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, add_weights, bad_argument, number, point
 from oslona_bridge.cli.console import confirm, progress_bar, show_json, tell, warn
 from oslona_bridge.cli.find_all import find_all
 from oslona_bridge.cli.scene_file import blaming, read_backdrop, warn_of
@@ -59,13 +59,7 @@ def add_commands(commands: Commands) -> None:
         default=os.environ.get("OSLONA_DOWNLOAD", "").lower() in ("1", "yes", "true"),
         help="download the model if it is missing, without asking; OSLONA_DOWNLOAD=yes does the same",
     )
-    parser.add_argument(
-        "--weights",
-        type=Path,
-        default=os.environ.get("OSLONA_WEIGHTS") or None,
-        metavar="DIR",
-        help="a folder that holds the model's model.safetensors; OSLONA_WEIGHTS=DIR does the same",
-    )
+    add_weights(parser)
     add_data_dir(parser, "where the model is kept, and with --all the queue and the drafts")
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from oslona_bridge.api.listener import DEFAULT_PORT, Address
 from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.errors import UserError, phrase_of
-from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, bad_argument
+from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, add_weights, bad_argument
 from oslona_bridge.cli.autostart import serve_autostart
 from oslona_bridge.cli.bridge import Options, Started, run_bridge
 from oslona_bridge.cli.console import warn
@@ -29,9 +29,7 @@ def add_commands(commands: Commands) -> None:
         each.add_argument(
             "--port", type=port_number, default=DEFAULT_PORT, metavar="N", help=f"{DEFAULT_PORT} by default"
         )
-        each.add_argument(
-            "--weights", type=Path, metavar="DIR", help="a folder that holds the model's model.safetensors"
-        )
+        add_weights(each)
         each.add_argument(
             "--foundry-data", type=Path, metavar="DIR", help="Foundry's user data folder, if it is not found"
         )
