@@ -70,6 +70,12 @@ def test_all_of_a_joined_wall_is_tagged_but_not_the_wall_round_the_corner_or_its
     assert ruling(learnt, target="U").degree == "half"
 
 
+def test_a_secret_door_follows_the_tagged_wall_around_it_through_a_lesson(teach):
+    slit = tag(preset="arrow_slit")
+    lesson, _ = teach(scene(wall(5, -9, 5, -3, **slit), wall(5, -3, 5, 4, door=2), wall(5, 4, 5, 9, **slit)), "half")
+    assert (parts(lesson), ids(lesson)) == ([("retag", "arrow_slit", 3, False)], ["w1", "w3"])
+
+
 def test_every_obstacle_that_gives_too_much_is_tagged_and_no_other(teach):
     source = scene(fence(3), fence(6, **WINDOW), fence(9.8, **SEE_THROUGH, **tag(preset="low_wall")))
     assert ids(teach(source, "three_quarters")[0]) == ["w1"]

@@ -256,7 +256,9 @@ def _with_tag(attempt: Attempt, decider: Decider, tag: Json, **told: object) -> 
     if whole.collection == "regions":
         changes = _region_changes(board, decider.id, whole.shapes, tag)
     else:
-        changes = [change for key in sorted(whole.ids) for change in tagged(board, whole.collection, key, tag)]
+        # A secret door that has its wall's tag follows that wall, and a part of a tag of its own would set it apart.
+        keys = sorted(whole.ids.difference(board.lent_tags) or whole.ids)
+        changes = [change for key in keys for change in tagged(board, whole.collection, key, tag)]
     name = decider.name if whole.collection in ("tokens", "obstacles") else ""
     kind = "secret" if decider.secret and len(whole.ids) == 1 else decider.kind
     part = LessonPart.model_validate({"kind": kind, "name": name, "pieces": len(whole.ids)} | told)

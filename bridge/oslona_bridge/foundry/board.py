@@ -30,7 +30,9 @@ from oslona_bridge.foundry.documents import (
     scene_document,
     validated,
 )
+from oslona_bridge.foundry.flags import Declared
 from oslona_bridge.foundry.floors import BACKGROUND, background_floor
+from oslona_bridge.foundry.joined_walls import as_it_counts, tags_lent_to_doors
 from oslona_bridge.foundry.lenient import OrWarn
 from oslona_bridge.foundry.neighbours.regions import blocking_walls_of, modules_of_region, regions_as_ours, zones_of
 from oslona_bridge.foundry.neighbours.scene_terrain import scene_terrain
@@ -135,6 +137,8 @@ class Board:
     """What other modules keep on the scene itself, as regions. Foundry has none of them, and no change reaches them."""
     templates: Mapping[str, TemplateDocument] = field(default_factory=dict)
     """Only those that are the barriers of spells. No change reaches these either."""
+    lent_tags: Mapping[str, Declared] = field(default_factory=dict)
+    """What untagged secret doors take from the walls that they are set in, by the doors' ids."""
 
     @property
     def name(self) -> str:
@@ -249,7 +253,14 @@ class Board:
         tiles = validated(TileDocument, "tiles", sources["tiles"], warnings)
         regions = validated(RegionDocument, "regions", sources["regions"], warnings)
 
-        dimensions = self.dimensions
+        dimensions, all_walls, lent = self.dimensions, amended(self.walls, walls), self.lent_tags
+        # A door that only opens or shuts changes no tag, and must not cost a look at every wall.
+        if any(
+            not (it and key in self.walls and it.json_text == self.walls[key].json_text) for key, it in walls.items()
+        ):
+            lent = tags_lent_to_doors(all_walls, dimensions)
+            doors = sorted(key for key in {*lent, *self.lent_tags} if lent.get(key) != self.lent_tags.get(key))
+            walls = {**walls, **{key: all_walls.get(key) for key in doors}}
         bodies: dict[str, Token | None] = {}
         solids: dict[str, tuple[Solid, ...]] = {}
         for key, stored in tokens.items():
@@ -260,14 +271,14 @@ class Board:
             solids[f"tiles.{key}"] = solids_of_tile(with_taken_tag(tile), dimensions) if tile else ()
         scene = (_with_regions(self.scene, regions, dimensions) if regions else self.scene).changed(
             tokens=bodies,
-            walls={key: walls_of(with_taken_tag(wall), dimensions) if wall else () for key, wall in walls.items()},
+            walls={key: walls_of(as_it_counts(it, lent), dimensions) if it else () for key, it in walls.items()},
             solids={key: group for key, group in solids.items() if group or key in self.scene.solids},
         )
         board = Board(
             dimensions,
             scene,
             self.holder_itself,
-            amended(self.walls, walls),
+            all_walls,
             merged(self.tokens, tokens),
             merged(self.tiles, tiles),
             merged(self.regions, regions),
@@ -275,6 +286,7 @@ class Board:
             self.backdrops,
             self.scene_terrain,
             self.templates,
+            lent,
         )
         if tiles or sources["obstacles"]:
             check_count("obstacles", sum(it is not None for it in sources["obstacles"].values()))
