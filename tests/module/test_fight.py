@@ -86,6 +86,8 @@ def test_every_screen_and_the_log_agree_through_a_fight(seat, shared, dnd5e):
     tip_over(gm, 29.7, 10.5)
     gm.do("addStatus", "Orc", "prone")
     fight.badges_say(ala, "Archer", "Orc", "three_quarters")
+    depth = "name => canvas.interface.children.find(it => it.name === `oslona.${name}`).zIndex"
+    assert gm.js(depth, "battlefield") < gm.js(depth, "badges")
     assert ala.use("Bow", 16).rows == {"Orc": "miss 20"}
     fight.cards_and_log_say("Archer", "Orc", "three_quarters", "a low wall", to_the_gm="Oak table")
 

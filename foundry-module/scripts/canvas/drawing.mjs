@@ -1,7 +1,7 @@
 /** Drawings on the canvas. They are this user's alone, and take no clicks. */
 
-/** @type {Record<string, number>} The maps lie under Foundry's own layers, and the overlay under our labels. */
-const DEPTHS = { map: 0, hiding: 1, overlay: 900, outlines: 950 };
+/** @type {Record<string, number>} The maps lie under Foundry's own layers, and outlines under our labels. */
+const DEPTHS = { map: 0, hiding: 1, overlay: 900, tagged: 910, battlefield: 920, outlines: 950 };
 
 /** @type {Map<string, PIXI.Container>} */
 const drawings = new Map();
