@@ -50,7 +50,7 @@ def add_weights(parser: Parser) -> None:
         type=Path,
         default=os.environ.get("OSLONA_WEIGHTS") or None,
         metavar="DIR",
-        help="a folder that holds the model's model.safetensors; OSLONA_WEIGHTS=DIR does the same",
+        help="a folder that holds model.safetensors and dinov2-small.safetensors; OSLONA_WEIGHTS=DIR does the same",
     )
 
 
