@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
-from onnx import NodeProto, TensorProto, helper, numpy_helper
+from onnx import TensorProto, helper
 from safetensors import safe_open
 
 Floats = NDArray[np.float32]
@@ -26,14 +26,16 @@ class Graph:
 
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
-        self._nodes: list[NodeProto] = []
-        self._constants: list[TensorProto] = []
+        versions = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME_DOMAIN, 1)]
+        # The model is built in place, because ONNX's helpers would copy all the weights at each step.
+        self._model = helper.make_model(helper.make_graph([], "oslona", [], []), opset_imports=versions, ir_version=8)
+        self._graph = self._model.graph
 
     def op(self, kind: str, *inputs: Tensor | NDArray[Any], **attributes: Any) -> Tensor:
         """Adds one of ONNX's operators. An array among the inputs becomes a constant."""
         names = [it if isinstance(it, str) else self._constant(it) for it in inputs]
-        output = f"{kind}_{len(self._nodes)}"
-        self._nodes.append(helper.make_node(kind, names, [output], **attributes))
+        output = f"{kind}_{len(self._graph.node)}"
+        self._graph.node.append(helper.make_node(kind, names, [output], **attributes))
         return output
 
     def add(self, first: Tensor | Floats, second: Tensor | Floats) -> Tensor:
@@ -75,19 +77,14 @@ class Graph:
 
     def serialised(self, inputs: Mapping[str, Sequence[int | str]], outputs: Sequence[Tensor]) -> bytes:
         """Returns the finished model. `inputs` gives the shape of each input, with a name for an axis that varies."""
-        graph = helper.make_graph(
-            self._nodes,
-            "oslona",
-            [helper.make_tensor_value_info(name, TensorProto.FLOAT, shape) for name, shape in inputs.items()],
-            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
-            self._constants,
-        )
-        versions = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME_DOMAIN, 1)]
-        return bytes(helper.make_model(graph, opset_imports=versions, ir_version=8).SerializeToString())
+        graph = self._graph
+        graph.input.extend(helper.make_tensor_value_info(it, TensorProto.FLOAT, shape) for it, shape in inputs.items())
+        graph.output.extend(helper.make_tensor_value_info(it, TensorProto.FLOAT, None) for it in outputs)
+        return bytes(self._model.SerializeToString())
 
     def _constant(self, array: NDArray[Any]) -> Tensor:
-        name = f"constant_{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(np.ascontiguousarray(array), name))
+        name, kind = f"constant_{len(self._graph.initializer)}", helper.np_dtype_to_tensor_dtype(array.dtype)
+        self._graph.initializer.add(name=name, data_type=kind, dims=array.shape, raw_data=array.tobytes())
         return name
 
 
