@@ -20,6 +20,8 @@ from oslona_rules.tactics.survey.survey import survey
 
 FEWEST_TO_SURVEY = 80
 """Fewer spaces than this are left to the engine, which gives up most of them at the first enemy that it tries."""
+FEWEST_TO_SURVEY_AGAIN = 200
+"""What the first enemy's survey leaves open is harder to settle, so a further one needs more spaces to pay."""
 
 
 class MappedSpace(NamedTuple):
@@ -84,7 +86,7 @@ def least_cover(
     at_least = np.zeros((len(enemies), len(spaces)), dtype=np.intp)
     for number, enemy in enumerate(enemies):
         open_ = np.flatnonzero(at_most >= wanted)
-        if len(open_) < FEWEST_TO_SURVEY:
+        if len(open_) < (FEWEST_TO_SURVEY_AGAIN if number else FEWEST_TO_SURVEY):
             break
         surveying = survey(scene, enemy, body, [spaces[it] for it in open_.tolist()], settings, use)
         bounds = yield from as_part(surveying, number / len(enemies) / 2)
