@@ -12,8 +12,8 @@ import pytest
 
 from oslona_bridge.basics.about import PACKAGE
 from oslona_bridge.basics.errors import UserError
-from oslona_bridge.install.autostart.files import LaunchAgent, XdgEntry
-from oslona_bridge.install.autostart.switch import Autostart
+from oslona_bridge.install.autostart import Autostart
+from oslona_bridge.install.login_entries import LaunchAgent, XdgEntry
 from oslona_bridge.storage.data_folder import holder_of
 from tests.support.client import Client, Refused
 from tests.support.running import OSLONA, Bridge, BridgeProcess, oslona, wait_until

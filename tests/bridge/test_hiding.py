@@ -6,8 +6,7 @@ import pytest
 
 from oslona_bridge.cli.console import finish
 from oslona_bridge.engine.asking import Case, rule_on
-from oslona_bridge.engine.hiding import hiding_map
-from oslona_bridge.engine.plans import land_of
+from oslona_bridge.engine.plans import hiding_map, land_of
 from oslona_bridge.engine.protocol.tactics import HidingCall
 from oslona_rules.degree import THREE_QUARTERS
 from oslona_rules.tactics.walking import walks

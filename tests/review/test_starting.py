@@ -4,8 +4,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from oslona_bridge.install.autostart.files import XdgEntry
-from oslona_bridge.install.autostart.switch import Autostart
+from oslona_bridge.install.autostart import Autostart
+from oslona_bridge.install.login_entries import XdgEntry
 from oslona_bridge.storage.data_folder import holder_of
 from tests.support.running import Bridge, wait_until
 

@@ -11,8 +11,8 @@ from PIL import Image
 from playwright.sync_api import Locator, Page, expect
 
 from oslona_bridge.demo import PICTURE_FILE, SCENE_FILE
-from oslona_bridge.install.autostart.files import XdgEntry
-from oslona_bridge.install.autostart.switch import Autostart
+from oslona_bridge.install.autostart import Autostart
+from oslona_bridge.install.login_entries import XdgEntry
 from tests.editor.drivers import ACCEPT_ALL, MODEL_PATIENCE_MS, CanvasEditor, EditorDriver
 from tests.host.server import Host
 from tests.module.layouts import archer, creature, goblin, orc, scene

@@ -6,7 +6,7 @@ from pathlib import Path
 from oslona_bridge.api.listener import DEFAULT_PORT, Address
 from oslona_bridge.basics.about import default_data_dir
 from oslona_bridge.cli.bridge import Options
-from oslona_bridge.install.autostart.switch import Autostart, entry_of_this_user
+from oslona_bridge.install.autostart import Autostart, entry_of_this_user
 from oslona_bridge.install.launcher import this_installation
 
 

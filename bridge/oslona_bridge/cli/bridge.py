@@ -18,7 +18,7 @@ from oslona_bridge.cli.stopping import Stop
 from oslona_bridge.demo import demo_scene
 from oslona_bridge.drafts.queue import SceneQueue
 from oslona_bridge.finding.finder import Finder
-from oslona_bridge.install.autostart.switch import Autostart
+from oslona_bridge.install.autostart import Autostart
 from oslona_bridge.log import reading
 from oslona_bridge.log.keeper import Keeper
 from oslona_bridge.pictures.store import PictureStore

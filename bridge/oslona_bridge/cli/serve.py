@@ -14,8 +14,7 @@ from oslona_bridge.basics.errors import UserError, phrase_of
 from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, add_weights, bad_argument
 from oslona_bridge.cli.autostart import serve_autostart
 from oslona_bridge.cli.bridge import Options, Started, run_bridge
-from oslona_bridge.cli.console import warn
-from oslona_bridge.cli.printer import Printer
+from oslona_bridge.cli.console import Printer, warn
 from oslona_bridge.cli.stopping import stopped_by_the_system
 from oslona_bridge.log.schema import FILE_NAME
 from oslona_bridge.storage.data_folder import FolderHeldError, holder_of

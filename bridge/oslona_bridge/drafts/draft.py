@@ -9,9 +9,8 @@ from weakref import WeakSet
 
 from oslona_bridge.basics.errors import Phrase, UserError, phrase_of
 from oslona_bridge.drafts.folder import DraftFolder, LargeParts
-from oslona_bridge.drafts.identity import as_json
 from oslona_bridge.drafts.prepared import PreparedScene
-from oslona_bridge.drafts.stored import SceneOrigin, Step, StoredDraft, Work
+from oslona_bridge.drafts.stored import SceneOrigin, Step, StoredDraft, Work, as_json
 from oslona_bridge.drafts.work import with_changes
 from oslona_bridge.foundry.board import StoreyName
 from oslona_bridge.foundry.changes import Change, inverse

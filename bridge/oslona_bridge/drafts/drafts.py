@@ -10,9 +10,8 @@ from oslona_bridge.basics.errors import NotFoundError, Phrase, UserError, phrase
 from oslona_bridge.basics.fields import Model
 from oslona_bridge.drafts.draft import Draft, DraftState, Viewer
 from oslona_bridge.drafts.folder import DamagedDraftError, DraftFolder
-from oslona_bridge.drafts.identity import as_json, identity_of
 from oslona_bridge.drafts.prepared import PreparedScene
-from oslona_bridge.drafts.stored import SceneOrigin, StoredDraft, Work
+from oslona_bridge.drafts.stored import SceneOrigin, StoredDraft, Work, as_json, identity_of
 from oslona_bridge.drafts.work import laid_over, size_of, with_arrivals
 from oslona_bridge.foundry.outlines import Frame
 

@@ -17,8 +17,7 @@ from pydantic import ValidationError
 from oslona_bridge.basics.errors import UserError, system_cause
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.drafts.format_1 import FirstDraft, migrated, with_colours
-from oslona_bridge.drafts.identity import as_json
-from oslona_bridge.drafts.stored import FORMAT, StoredDraft
+from oslona_bridge.drafts.stored import FORMAT, StoredDraft, as_json
 from oslona_bridge.foundry.changes import Change
 from oslona_bridge.foundry.lenient import dig
 from oslona_bridge.storage.by_hash import HashStore, hash_of

@@ -6,9 +6,8 @@ from typing import Literal
 from pydantic import Field
 
 from oslona_bridge.basics.fields import Count, Json, Model, Text
-from oslona_bridge.drafts.identity import identity_of
 from oslona_bridge.drafts.prepared import AllThings, things_of
-from oslona_bridge.drafts.stored import FileHash, SceneOrigin, Step, StoredDraft, Work
+from oslona_bridge.drafts.stored import FileHash, SceneOrigin, Step, StoredDraft, Work, identity_of
 from oslona_bridge.drafts.work import is_for_foundry
 from oslona_bridge.foundry.board import Backdrop, StoreyName
 from oslona_bridge.foundry.changes import Change, change_of, fields_of, inverse

@@ -1,14 +1,20 @@
-"""What a draft's file holds. GMs have such files, so a change to these models needs a new FORMAT and a migration."""
+"""What a draft's file holds, and the key that it is kept under.
+
+GMs have such files, so a change to these models needs a new FORMAT and a migration.
+"""
 
 from typing import Annotated, Any, Literal
 
+import orjson
 from pydantic import BeforeValidator, Field, SerializationInfo, ValidationInfo, WrapSerializer
 from pydantic import SerializerFunctionWrapHandler as Serializer
 
-from oslona_bridge.basics.fields import Count, Model, Text
+from oslona_bridge.basics.errors import UserError
+from oslona_bridge.basics.fields import Count, Json, Model, Text
 from oslona_bridge.foundry.board import StoreyName
 from oslona_bridge.foundry.changes import Change
 from oslona_bridge.foundry.outlines import Frame
+from oslona_bridge.storage.by_hash import hash_of
 
 FORMAT = 2
 MOST_INLINE = 20
@@ -103,3 +109,24 @@ class StoredDraft(Model):
     frame: Frame | None
     """Where that scene's picture lay, which the places of walls and tokens in `work` go by."""
     work: Work
+
+
+def identity_of(origin: SceneOrigin, source: Json) -> str:
+    """A world's scene is the same in its folder and in its running game. A dropped one is known by its content."""
+    if origin.source == "file":
+        # A map that has no name of its own has that of its file, which the GM may change.
+        content = {key: it for key, it in source.items() if key != "name" or source.get("_id")}
+        marks: list[object] = [hash_of(as_json(content, orjson.OPT_SORT_KEYS)), origin.picture]
+    elif origin.world is not None:
+        marks = ["world", origin.world, origin.id]
+    else:
+        marks = [origin.source, origin.game, origin.package, origin.id]
+    return hash_of(orjson.dumps(marks))[:32]
+
+
+def as_json(value: object, options: int = 0) -> bytes:
+    """A YAML source may have keys that are not text, and any file may be nested more deeply than orjson writes."""
+    try:
+        return orjson.dumps(value, default=str, option=orjson.OPT_NON_STR_KEYS | options)
+    except orjson.JSONEncodeError:
+        raise UserError("json_too_deep") from None

@@ -5,7 +5,7 @@ from math import inf
 
 from oslona_bridge.engine.accounts import Account
 from oslona_bridge.engine.answers import length_of
-from oslona_bridge.engine.protocol.side_views import SideFigure, SideLabel, SideLine, SideView
+from oslona_bridge.engine.protocol.questions import SideFigure, SideLabel, SideLine, SideView
 from oslona_bridge.foundry.board import Board
 from oslona_bridge.foundry.storeys import storey_of_token, storeys_of
 from oslona_rules.scene.question import AreaOrigin, CoverQuestion

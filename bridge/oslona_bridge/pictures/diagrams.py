@@ -5,7 +5,7 @@ from textwrap import wrap
 
 from oslona_bridge.basics.fields import NAMES, DegreeName
 from oslona_bridge.engine.accounts import Account, Silhouette, degree_words, length_words, reason, verdict
-from oslona_bridge.engine.protocol.side_views import SideView
+from oslona_bridge.engine.protocol.questions import SideView
 from oslona_bridge.engine.protocol.tactics import CoverMap
 from oslona_bridge.engine.side_views import side_view_of
 from oslona_bridge.files.map_picture import MapPicture

@@ -19,7 +19,7 @@ from oslona_bridge.engine.protocol.decisions import Decision
 from oslona_bridge.engine.protocol.session import Lease, Notice
 from oslona_bridge.engine.table import Game, Table
 from oslona_bridge.foundry.board import Board
-from oslona_bridge.install.autostart.switch import Autostart
+from oslona_bridge.install.autostart import Autostart
 from oslona_bridge.log import writing
 from oslona_bridge.log.database import Work
 from oslona_bridge.log.keeper import Keeper

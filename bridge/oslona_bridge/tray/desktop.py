@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw
 
 from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.errors import UserError, phrase_of
-from oslona_bridge.install.autostart.switch import Autostart
+from oslona_bridge.install.autostart import Autostart
 from oslona_bridge.text.catalogue import in_words, say
 
 assert sys.platform == "win32"

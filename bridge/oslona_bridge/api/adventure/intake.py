@@ -11,10 +11,9 @@ from oslona_bridge.api.page.scene_sources import FoundScene, scene_among
 from oslona_bridge.basics.errors import UserError, phrase, phrase_of
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.drafts.draft import Draft
-from oslona_bridge.drafts.identity import identity_of
 from oslona_bridge.drafts.prepared import PreparedScene
 from oslona_bridge.drafts.queue import QueuedScene, QueuedStorey
-from oslona_bridge.drafts.stored import SceneOrigin
+from oslona_bridge.drafts.stored import SceneOrigin, identity_of
 from oslona_bridge.engine.protocol.adventure import HandedScene, WantedStoreys
 from oslona_bridge.engine.table import Game
 from oslona_bridge.files.scenes import ListedScene, SceneList

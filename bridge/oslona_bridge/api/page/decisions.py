@@ -15,8 +15,7 @@ from oslona_bridge.basics.fields import DEGREES, Count, DegreeName, Id, Model, T
 from oslona_bridge.engine.accounts import Account
 from oslona_bridge.engine.asking import question_of
 from oslona_bridge.engine.protocol.decisions import Override, Roll
-from oslona_bridge.engine.protocol.questions import Question
-from oslona_bridge.engine.protocol.side_views import SideView
+from oslona_bridge.engine.protocol.questions import Question, SideView
 from oslona_bridge.engine.side_views import side_view_of
 from oslona_bridge.engine.table import Game
 from oslona_bridge.foundry.board import PictureHash, PlacedPicture

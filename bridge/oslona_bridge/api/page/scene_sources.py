@@ -7,9 +7,8 @@ from typing import Literal, NamedTuple
 
 from oslona_bridge.basics.errors import NotFoundError, Phrase, UserError, phrase, phrase_of
 from oslona_bridge.basics.fields import Json, Model, Text
-from oslona_bridge.drafts.identity import as_json
 from oslona_bridge.drafts.prepared import PreparedScene
-from oslona_bridge.drafts.stored import DraftKey, FileHash, SceneOrigin, SourceKind
+from oslona_bridge.drafts.stored import DraftKey, FileHash, SceneOrigin, SourceKind, as_json
 from oslona_bridge.engine.protocol.questions import Question
 from oslona_bridge.files.disk_and_zip import FileOrFolder, read_errors_in_words
 from oslona_bridge.files.packs import PackageKind, data_folder, packages_with_scenes

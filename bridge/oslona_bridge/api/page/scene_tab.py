@@ -19,8 +19,7 @@ from oslona_bridge.basics.errors import NotFoundError, Phrase, UserError, phrase
 from oslona_bridge.basics.fields import Model
 from oslona_bridge.drafts.draft import Draft
 from oslona_bridge.drafts.drafts import ListedDraft
-from oslona_bridge.drafts.identity import as_json
-from oslona_bridge.drafts.stored import DraftKey, SceneOrigin
+from oslona_bridge.drafts.stored import DraftKey, SceneOrigin, as_json
 from oslona_bridge.drafts.work import Unsent, preparation_of, sealed, unsent_of, with_arrivals
 from oslona_bridge.engine.protocol.changes import Preparation, Sent
 from oslona_bridge.engine.protocol.finding import Find, Search

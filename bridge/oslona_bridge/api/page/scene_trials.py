@@ -15,9 +15,8 @@ from oslona_bridge.engine.asking import Case, rule_on, token_on
 from oslona_bridge.engine.cover_maps import cover_map
 from oslona_bridge.engine.plans import plan, side_moves
 from oslona_bridge.engine.protocol.decisions import Decision, Named, Party, Roll, Status
-from oslona_bridge.engine.protocol.questions import SceneCall
+from oslona_bridge.engine.protocol.questions import SceneCall, SideView
 from oslona_bridge.engine.protocol.session import Asking
-from oslona_bridge.engine.protocol.side_views import SideView
 from oslona_bridge.engine.protocol.tactics import CoverMap, MapCall, Plan, PlanCall, SideMove
 from oslona_bridge.engine.saves import AreaCall, AreaSaves, area_saves
 from oslona_bridge.engine.scene_check import Checked, SceneCheck, SideCover, cover_of_sides

@@ -10,7 +10,7 @@ from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.errors import Phrase, UserError, phrase_of
 from oslona_bridge.basics.fields import Id, Model, Text
 from oslona_bridge.engine.protocol.session import Notice, PairingAnswer, SelfTestWanted
-from oslona_bridge.install.autostart.switch import AutostartState
+from oslona_bridge.install.autostart import AutostartState
 from oslona_bridge.install.module import (
     InstalledModule,
     copy_module,

@@ -12,8 +12,7 @@ from oslona_bridge.engine.asking import question_of
 from oslona_bridge.engine.lessons import Attempt
 from oslona_bridge.engine.protocol.changes import Lesson, LessonCall
 from oslona_bridge.engine.protocol.finding import FindAt, Proposal
-from oslona_bridge.engine.protocol.questions import DecisionCall, SecretTokens, SeenObstacle
-from oslona_bridge.engine.protocol.side_views import SideView, SideViewCall
+from oslona_bridge.engine.protocol.questions import DecisionCall, SecretTokens, SeenObstacle, SideView, SideViewCall
 from oslona_bridge.engine.side_views import side_view_of
 from oslona_bridge.engine.table import Game
 from oslona_bridge.engine.tall_kinds import for_all_alike

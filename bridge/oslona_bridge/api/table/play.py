@@ -16,14 +16,12 @@ from oslona_bridge.basics.errors import Phrase, UserError, at_most
 from oslona_bridge.basics.fields import Json
 from oslona_bridge.engine.answers import answer
 from oslona_bridge.engine.cover_maps import cover_map, overlay
-from oslona_bridge.engine.hiding import hiding_map
-from oslona_bridge.engine.plans import plan
+from oslona_bridge.engine.plans import hiding_map, plan
 from oslona_bridge.engine.protocol.changes import Lesson, LessonCall
 from oslona_bridge.engine.protocol.decisions import Decision, Override, Reason, Stored
 from oslona_bridge.engine.protocol.finding import PicturePart, PictureState, PlacePicture
-from oslona_bridge.engine.protocol.questions import Answer, DecisionCall, Rule, SecretTokens
+from oslona_bridge.engine.protocol.questions import Answer, DecisionCall, Rule, SecretTokens, SideView, SideViewCall
 from oslona_bridge.engine.protocol.session import Accepted, ChangeScene, PutScene, SceneId, SceneWanted, SelfTestReport
-from oslona_bridge.engine.protocol.side_views import SideView, SideViewCall
 from oslona_bridge.engine.protocol.tactics import (
     CoverMap,
     HidingCall,

@@ -2,10 +2,11 @@
 
 from pydantic import Field, FiniteFloat
 
-from oslona_bridge.basics.fields import Count, DegreeName, Id, Json, Model, Number, Text
+from oslona_bridge.basics.fields import Count, DegreeName, Id, Json, Model, Number, Pixel, Text
 from oslona_bridge.foundry.actors import ItemFacts
 from oslona_rules.scene.features import Action
 from oslona_rules.scene.question import Settings
+from oslona_rules.sight.side_view import Look
 
 
 class Position(Model):
@@ -180,3 +181,38 @@ class Answer(Model):
     outcome: Outcome
     specials: list[Special]
     """The first whose actions hold the roll's, and whose item is null or the roll's, replaces `outcome`."""
+
+
+# A shot as it is seen from the side, in figures that only need painting. Places are pixels of that picture.
+
+
+class SideViewCall(DecisionCall):
+    seen: tuple[bool, ...] | None = Field(None, min_length=1, max_length=200)
+    """It asks for a player's view. For each equal part of the way from the source to the target, they see it or not."""
+
+
+class SideFigure(Model):
+    look: Look
+    """The palette has a colour for each."""
+    corners: list[Pixel]
+
+
+class SideLine(Model):
+    """A part of a sight line."""
+
+    ends: tuple[Pixel, Pixel]
+    blocked: bool
+
+
+class SideLabel(Length):
+    at: Pixel
+
+
+class SideView(Model):
+    width: int
+    height: int
+    figures: list[SideFigure]
+    """They are painted in this order."""
+    lines: list[SideLine]
+    labels: list[SideLabel]
+    """The distance between the two, and their elevations if those differ."""

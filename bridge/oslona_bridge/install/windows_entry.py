@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from oslona_bridge.basics.errors import UserError
-from oslona_bridge.install.autostart.entry import NotOursError, Written
+from oslona_bridge.install.login_entries import NotOursError, Written
 
 assert sys.platform == "win32"
 

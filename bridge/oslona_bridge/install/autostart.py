@@ -13,8 +13,7 @@ from platformdirs import user_config_path
 
 from oslona_bridge.basics.errors import Phrase, UserError, phrase, phrase_of, system_cause
 from oslona_bridge.basics.fields import Model
-from oslona_bridge.install.autostart.entry import Entry, NotOursError, Written
-from oslona_bridge.install.autostart.files import LaunchAgent, XdgEntry
+from oslona_bridge.install.login_entries import Entry, LaunchAgent, NotOursError, Written, XdgEntry
 
 _UNWRITABLE = re.compile("[\x00-\x1f\ud800-\udfff]")
 """No entry can hold a control character, or a name that is not valid Unicode."""
@@ -28,7 +27,7 @@ class AutostartState(Model):
 
 def entry_of_this_user() -> Entry:
     if sys.platform == "win32":
-        from oslona_bridge.install.autostart.registry import RunValue
+        from oslona_bridge.install.windows_entry import RunValue
 
         return RunValue()
     return LaunchAgent(Path.home()) if sys.platform == "darwin" else XdgEntry(user_config_path())

@@ -1,4 +1,4 @@
-"""The entries that are files: an XDG autostart entry on Linux, and a LaunchAgent on macOS."""
+"""What tells a system to start Oslona at login: an XDG entry on Linux, and a LaunchAgent on macOS."""
 
 import configparser
 import plistlib
@@ -7,12 +7,38 @@ import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple, Protocol
 from xml.parsers.expat import ExpatError
 
 from oslona_bridge.basics.errors import UserError
-from oslona_bridge.install.autostart.entry import NotOursError, Written
 from oslona_bridge.install.desktop_entries import command_of, exec_line
 from oslona_bridge.storage.whole_files import write_whole
+
+
+class Written(NamedTuple):
+    """What an entry of Oslona's own says."""
+
+    command: list[str]
+    is_disabled: bool
+    """Whether the user has switched it off in the system's settings, which leaves it in its place."""
+
+
+class NotOursError(Exception):
+    """Something that Oslona did not write has the entry's name."""
+
+
+class Entry(Protocol):
+    """The one place in which a system is told to start Oslona for this user. Any method may raise an OSError."""
+
+    @property
+    def place(self) -> str: ...
+
+    def read(self) -> Written | None:
+        """Returns None if there is no entry, and raises NotOursError if it is another's."""
+
+    def write(self, command: Sequence[str]) -> None: ...
+
+    def remove(self) -> None: ...
 
 
 class _EntryFile(ABC):
