@@ -206,6 +206,20 @@ def test_a_neighbours_wall_or_a_fence_does_not_open_a_building(by_both):
     assert by_both(with_obstacles(scene(wall(0, 4, 20, 4), wall(5, 2, 5, 9, **SEE_THROUGH)), HOUSE)) == "total"
 
 
+@pytest.mark.parametrize(
+    ("walls", "expected"),
+    [
+        ([wall(0, 2.5, 20, 2.5)], "total"),
+        ([wall(0, 2.5, 5, 2), wall(20, 2.5, 5, 2)], "total"),
+        ([wall(0, 2.5, 5, 2)], "none"),
+        ([wall(3, 2.5, 8, 2.5)], "none"),
+    ],
+    ids=["straight through", "with a bend indoors", "ending indoors", "a partition"],
+)
+def test_a_wall_that_only_passes_through_a_building_does_not_open_it(by_both, walls, expected):
+    assert by_both(with_obstacles(scene(walls), HOUSE)) == expected
+
+
 def test_an_area_that_is_placed_against_a_house_is_not_on_its_roof():
     source = with_obstacles(scene(token("T", 8, 0)), HOUSE)
     degrees = [ruling(source, area={"templates": [{"x": x, "y": 50}]}).degree for x in (795, 305, 400)]

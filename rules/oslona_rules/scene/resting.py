@@ -11,6 +11,7 @@ from typing import TypeVar
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from oslona_rules.errors import RulesError
 from oslona_rules.geometry.plane import EPSILON, Bounds
@@ -112,7 +113,7 @@ def _raised(thing: Thing, underfoot: Underfoot, lowest: float) -> Thing:
 # Where a building's outline holds walls or a door, those walls rule, and all that is left of it is its roof.
 
 LEAST_WITHIN = 2.5
-"""Walls that run for this many feet well within an outline are the building's own."""
+"""Walls that run for this many feet well within an outline are the building's own, unless they only pass through."""
 LEAST_ROUND = 1 / 2
 """So are walls that run along this share of the outline. Fewer may be a neighbour's."""
 
@@ -136,11 +137,19 @@ def walled_among(buildings: Sequence[Solid], all_walls: Iterable[Wall]) -> set[S
         doors = shapely.centroid(tree.geometries[[it for it in near if walls[it].kind == "door"]])
         if (
             shapely.intersects(outer, doors).any()
-            or shapely.length(shapely.intersection(inner, lines)).sum() >= LEAST_WITHIN
+            or shapely.length(shapely.intersection(inner, _ending_in(outer, lines))).sum() >= LEAST_WITHIN
             or shapely.length(shapely.intersection(outer, lines)).sum() > LEAST_ROUND * outer.length
         ):
             walled.add(building)
     return walled
+
+
+def _ending_in(outline: Shape, lines: NDArray[np.object_]) -> list[Shape]:
+    """Return the runs of joined lines that end or fork within an outline. A town's wall comes out again."""
+    if not len(lines):
+        return []
+    runs = shapely.get_parts(shapely.line_merge(shapely.multilinestrings(lines)))
+    return [it for it in runs if it.is_closed or outline.intersects(it.boundary)]
 
 
 def _is_between(wall: Wall, floor: float, roof: float) -> bool:
