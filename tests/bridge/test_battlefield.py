@@ -13,6 +13,7 @@ from tests.bridge.test_cover_maps import degree_on, mapped
 from tests.support.layouts import (
     board_of,
     ground,
+    heights,
     obstacle,
     rectangle,
     ruling,
@@ -96,6 +97,50 @@ def test_a_barrier_stands_on_its_casters_storey_and_is_measured_in_feet():
     metric = storeys | {"grid": {"type": 1, "size": 100, "distance": 1.5, "units": "m"}}
     degrees = [ruling(cast(*upstairs, area=RAY | {"distance": 15}, castAt=at) | metric).degree for at in (0, 6)]
     assert degrees == ["none", "total"]
+
+
+@pytest.mark.parametrize("floor", [20, -10], ids=["attic", "cellar"])
+def test_a_barrier_stands_on_a_storey_that_only_the_heights_of_walls_show(floor):
+    house = [wall(-3, -2, 14, -2, **heights(bottom, bottom + 9)) for bottom in (0, floor)]
+
+    def between(elevation):
+        return cast(house, token("A", 0, 0, elevation=elevation), token("T", 10, 0, elevation=elevation), castAt=floor)
+
+    assert [ruling(between(it)).degree for it in (floor, 0)] == ["total", "none"]
+
+
+def test_a_barrier_follows_what_it_stands_on_as_a_reloaded_scene_has_it():
+    board = board_of(cast(castAt=20))
+    floors = [it.bottom for it in board.scene.all_walls()]
+    board = board.changed({"walls": {"attic": wall(-3, -2, 14, -2, _id="attic", **heights(20, 29))}}, [])
+    for it in (board, board_of(export_of(board))):
+        floors += [side.bottom for side in it.scene.all_walls() if side.kind == "spell"]
+    assert floors == [0, 20, 20]
+
+
+def test_a_barrier_stands_on_a_roof_that_it_is_wholly_on_and_between_two_rocks():
+    on_a_roof = with_obstacles(cast(), obstacle(-5, -9, 15, 9, "building"))
+    in_a_pass = with_obstacles(cast(), obstacle(3, -7, 7, -3, "rock"), obstacle(3, 3, 7, 7, "rock"))
+    assert [ruling(it).degree for it in (on_a_roof, in_a_pass)] == ["total", "total"]
+
+
+def test_a_globe_in_the_air_is_closed_beneath():
+    flyer, globe = token("T", 10, 0, elevation=30), ROUND_THE_TARGET | {"elevation": 30}
+    shots = [cast(flyer, token("A", 9, 0, elevation=it), area=globe, form="dome") for it in (0, 30)]
+    assert [ruling(it).degree for it in shots] == ["total", "none"]
+
+
+@pytest.mark.parametrize("generation", [13, 14])
+def test_panels_that_snap_to_the_grid_leave_no_crack_until_one_is_gone(generation):
+    def degrees(*numbers):
+        starts = [{"x": 200 + 150 * it, "y": -400 + 150 * it} for it in numbers]
+        rays = [RAY | it | {"_id": f"p{it['x']}", "direction": 45, "distance": 10} | barrier() for it in starts]
+        lines = [LINE | it | {"rotation": 45, "length": 200} for it in starts]
+        areas = {"templates": rays} if generation == 13 else {"regions": [{"_id": "p", "shapes": lines, **barrier()}]}
+        return {ruling(scene(token("A", x, 3 - x), token("T", 6, -3), **areas)).degree for x in (1, 2, 3)}
+
+    assert degrees(0, 1, 2, 3, 4) == {"total"}
+    assert "total" not in degrees(0, 1, 3, 4)
 
 
 def test_a_dome_is_drawn_in_pictures_and_left_to_foundry_in_the_overlay():

@@ -4,21 +4,32 @@ An area is a measured template up to Foundry 13, and a region from 14 on. The mo
 `flags.oslona.barrier` when it is placed, so the area alone says all, in a game, in a file and in the log.
 """
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from math import cos, dist, radians, sin
+
+import shapely
 
 from oslona_bridge.basics.fields import DEGREES, Json
 from oslona_bridge.foundry.dimensions import Dimensions
-from oslona_bridge.foundry.documents import Band, RegionDocument, RegionShape, TemplateDocument, by_id
-from oslona_bridge.foundry.flags import Barrier
+from oslona_bridge.foundry.documents import Band, RegionDocument, RegionShape, TemplateDocument, by_id, check_count
 from oslona_bridge.foundry.lenient import dig, listed
 from oslona_bridge.foundry.shapes import area_of
-from oslona_rules.geometry.plane import Point, edges, placed
+from oslona_rules.geometry.plane import Point, edges, nearest_on_segment, placed
 from oslona_rules.geometry.shapes import Shape, combine, rings_of
-from oslona_rules.scene.obstacles import SPELL, Level, Solid, Wall
+from oslona_rules.scene.obstacles import SPELL, Solid, Wall
+from oslona_rules.scene.scene import Scene, SolidsById, WallsById
+from oslona_rules.scene.slips import side_by_side
+from oslona_rules.scene.standing import floor_under
 
+KEY = "barriers."
+"""In the rules scene the key of a barrier is this and the id of its area."""
 SHORTEST_SIDE = 0.01
 """In feet."""
+WIDEST_CRACK = 2.0
+"""A panel's start snaps to the grid, so it may miss the end of a slanted one by nearly this many feet."""
+MOST_AT_A_JOINT = 20
 
 
 def barrier_templates_in(source: Json) -> Json:
@@ -48,41 +59,68 @@ def region_of(template: TemplateDocument, dimensions: Dimensions) -> RegionDocum
     )
 
 
-def parts_of_barrier(area: RegionDocument, dimensions: Dimensions) -> tuple[tuple[Wall, ...], tuple[Solid, ...]]:
-    """Returns the sides of the barrier that an area is, and its roof if it is a dome. Most areas have neither."""
-    barrier = area.flags.oslona.barrier
-    if barrier is None or area.hidden or not (degree := DEGREES[barrier.cover]):
-        return (), ()
-    lines = [it for it in area.shapes if barrier.form == "wall" and it.type == "line" and not it.hole]
-    enclosed = combine((area_of(it, dimensions), it.hole) for it in area.shapes if it not in lines)
-    sides = [*(_middle_of(line, dimensions) for line in lines), *_sides_of(enclosed)]
-    name, known = barrier.name, not barrier.secret
-    walls: list[Wall] = []
-    roofs: list[Solid] = []
-    for level in dimensions.levels_of(area.levels):
-        floor = _floor_of(area.elevation, barrier, level, dimensions)
-        top = floor + barrier.feet
-        walls += (
-            Wall(
-                area.id,
-                *start,
-                *end,
-                SPELL,
-                degree,
-                bottom=floor,
-                top=top,
-                level=level,
-                declared=True,
-                floor=floor,
-                name=name,
-                known=known,
-            )
-            for start, end in sides
-            if dist(start, end) >= SHORTEST_SIDE
-        )
-        if barrier.form == "dome" and not enclosed.is_empty:
-            roofs.append(Solid(area.id, SPELL, enclosed, degree, top, top, level, name, floor, slab=True, known=known))
-    return tuple(walls), tuple(roofs)
+def barriers_of(areas: Iterable[RegionDocument], scene: Scene, dimensions: Dimensions) -> tuple[WallsById, SolidsById]:
+    """Returns the sides and the lids of the barriers among some areas, by their keys in the rules scene."""
+    walls: dict[str, list[Wall]] = defaultdict(list)
+    lids: dict[str, list[Solid]] = defaultdict(list)
+    panels: list[Wall] = []
+    side_count = 0
+    for area in areas:
+        barrier = area.flags.oslona.barrier
+        if barrier is None or area.hidden or not (degree := DEGREES[barrier.cover]):
+            continue
+        lines = [it for it in area.shapes if barrier.form == "wall" and it.type == "line" and not it.hole]
+        enclosed = combine((area_of(it, dimensions), it.hole) for it in area.shapes if it not in lines)
+        sides = [*(_middle_of(line, dimensions) for line in lines), *_sides_of(enclosed)]
+        if not (sides := [it for it in sides if dist(*it) >= SHORTEST_SIDE]):
+            continue
+        key, name, known = KEY + area.id, barrier.name, not barrier.secret
+        for level in dimensions.levels_of(area.levels):
+            check_count("walls", side_count := side_count + len(sides))
+            under = floor_under(scene, sides, level, dimensions.height(barrier.cast_at, 0.0))
+            floor = _floor_of(area.elevation, under, dimensions)
+            top = floor + barrier.feet
+            own = [
+                Wall(
+                    area.id,
+                    *start,
+                    *end,
+                    SPELL,
+                    degree,
+                    bottom=floor,
+                    top=top,
+                    level=level,
+                    declared=True,
+                    floor=floor,
+                    name=name,
+                    known=known,
+                )
+                for start, end in sides
+            ]
+            walls[key] += own
+            panels += own if enclosed.is_empty else ()
+            if barrier.form == "dome" and not enclosed.is_empty:
+                # One that hangs in the air is closed beneath as well.
+                lids[key] += (
+                    Solid(area.id, SPELL, enclosed, degree, it, it, level, name, floor, slab=True, known=known)
+                    for it in ((top, floor) if floor > under else (top,))
+                )
+    for joint in _joints_of(panels):
+        walls[KEY + joint.id].append(joint)
+    return {key: tuple(it) for key, it in walls.items()}, {key: tuple(it) for key, it in lids.items()}
+
+
+def _joints_of(panels: list[Wall]) -> Iterator[Wall]:
+    """Yields a piece of wall from each end of a panel to the nearest panel of the same spell that it just misses."""
+    tree = shapely.STRtree([shapely.LineString(it.ends) for it in panels])
+    for panel in panels:
+        for end in panel.ends:
+            near = (panels[it] for it in tree.query(shapely.Point(end), "dwithin", WIDEST_CRACK)[:MOST_AT_A_JOINT])
+            others = [it for it in near if it is not panel and it.name == panel.name and side_by_side(it, panel)]
+            points = [nearest_on_segment(*end, it.ax, it.ay, it.bx, it.by) for it in others]
+            gap, (x, y) = min(((dist(end, it), it) for it in points), default=(0, end))
+            if gap >= SHORTEST_SIDE:
+                yield replace(panel, ax=end[0], ay=end[1], bx=x, by=y)
 
 
 def _middle_of(line: RegionShape, dimensions: Dimensions) -> tuple[Point, Point]:
@@ -96,11 +134,8 @@ def _sides_of(shape: Shape) -> Iterator[tuple[Point, Point]]:
         yield from edges(tuple(ring))
 
 
-def _floor_of(band: Band, barrier: Barrier, level: Level | None, dimensions: Dimensions) -> float:
-    """dnd5e places an area at elevation 0 on every storey, so one that has no other stands on its caster's."""
-    caster = dimensions.height(barrier.cast_at, 0.0)
-    floors = dimensions.storey_floors
-    storey = level.floor if level else max((it for it in floors if it <= caster), default=floors[0])
-    bottom, top = dimensions.height(band.bottom or None, storey), dimensions.height(band.top, storey)
+def _floor_of(band: Band, under: float, dimensions: Dimensions) -> float:
+    """dnd5e places an area at elevation 0 on every storey, so one that has no other stands on what is `under` it."""
+    bottom, top = dimensions.height(band.bottom or None, under), dimensions.height(band.top, under)
     # The region of a globe may reach as far below its centre as above it.
-    return storey if bottom < storey < top else bottom
+    return under if bottom < under < top else bottom

@@ -15,7 +15,7 @@ from pydantic import Field, model_validator
 from oslona_bridge.basics.errors import Phrase
 from oslona_bridge.basics.fields import Id, Json, Model, Number
 from oslona_bridge.basics.limits import MAX_DOCUMENTS
-from oslona_bridge.foundry.barriers import barrier_templates_in, parts_of_barrier, region_of
+from oslona_bridge.foundry.barriers import KEY, barrier_templates_in, barriers_of, region_of
 from oslona_bridge.foundry.changes import Change, Changeable, Things, change_of, make
 from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.documents import (
@@ -52,7 +52,7 @@ from oslona_bridge.foundry.outlines import (
 )
 from oslona_bridge.foundry.tokens import object_of, token_of
 from oslona_rules.scene.copies import amended, merged
-from oslona_rules.scene.obstacles import SPELL, Solid, Wall
+from oslona_rules.scene.obstacles import Solid, Wall
 from oslona_rules.scene.scene import Scene, SolidsById, WallsById
 from oslona_rules.scene.tokens import Token
 from oslona_rules.scene.zones import Zone
@@ -186,26 +186,26 @@ class Board:
         return self.changed({"regions": dict.fromkeys(held), "obstacles": obstacles}, []) if held else self
 
     def with_templates(self, sources: Mapping[str, Json | None], warnings: list[Phrase]) -> "Board":
-        """Returns a board with these templates. In the rules scene the key of each begins with `templates.`."""
+        """Returns a board with these templates."""
         if not sources:
             return self
-        changed = validated(TemplateDocument, "templates", sources, warnings)
-        templates = merged(self.templates, changed)
+        templates = merged(self.templates, validated(TemplateDocument, "templates", sources, warnings))
         check_count("templates", len(templates))
-        walls: dict[str, tuple[Wall, ...]] = {}
-        solids: dict[str, tuple[Solid, ...]] = {}
-        for key, template in changed.items():
-            own, area = f"templates.{key}", template and region_of(template, self.dimensions)
-            walls[own], solids[own] = parts_of_barrier(area, self.dimensions) if area else ((), ())
-        return replace(self, scene=_with_parts(self.scene, walls, solids), templates=templates)
+        return replace(self, templates=templates)._with_barriers_stood(self._barrier_ids())
 
     def without_barriers(self, ids: Iterable[str]) -> "Board":
         """Returns a board on which the areas with these ids make no barriers. It is only for asking questions of."""
-        scene = self.scene
-        keys = [f"{collection}.{key}" for key in ids for collection in ("templates", "regions")]
-        walls = {key: tuple(it for it in scene.walls.get(key, ()) if it.kind != SPELL) for key in keys}
-        solids = {key: tuple(it for it in scene.solids.get(key, ()) if it.kind != SPELL) for key in keys}
-        return replace(self, scene=_with_parts(scene, walls, solids)) if keys else self
+        nothing: dict[str, tuple[()]] = {KEY + key: () for key in ids}
+        return replace(self, scene=_with_parts(self.scene, nothing, nothing)) if nothing else self
+
+    def _barrier_ids(self) -> list[str]:
+        return [*self.templates, *(key for key, it in self.regions.items() if it.flags.oslona.barrier)]
+
+    def _with_barriers_stood(self, old_ids: list[str]) -> "Board":
+        """Makes every barrier anew, since each depends on what is under it and on the panels beside it."""
+        scene = self.without_barriers(old_ids).scene
+        areas = [*(region_of(it, self.dimensions) for it in self.templates.values()), *self.regions.values()]
+        return replace(self, scene=_with_parts(scene, *barriers_of(areas, scene, self.dimensions)))
 
     def before_any_fight(self) -> "Board":
         """Returns the board that the map's picture shows, with nothing destroyed and no spell's barrier."""
@@ -222,8 +222,7 @@ class Board:
         ]
         for key in (key for key, it in self.obstacles.items() if it.destroyed):
             mending += self.change_of("obstacles", key, {"destroyed": None})
-        areas = [*self.templates, *(key for key, it in self.regions.items() if it.flags.oslona.barrier)]
-        return (self.after(mending) if mending else self).without_barriers(areas)
+        return (self.after(mending) if mending else self).without_barriers(self._barrier_ids())
 
     def picture_of(self, storey: StoreyName) -> PlacedPicture | None:
         return next((it.picture for it in self.backdrops if it.is_same_storey(storey)), None)
@@ -294,6 +293,8 @@ class Board:
             board = board._with_obstacles(moved | validated(Obstacle, "obstacles", sources["obstacles"], warnings))
         for collection in documents:
             check_count(collection, len(getattr(board, collection)))
+        if (walls or tiles or regions or sources["obstacles"]) and (self._barrier_ids() or board._barrier_ids()):
+            return board._with_barriers_stood(self._barrier_ids())
         return board
 
     def _with_obstacles(self, obstacles: Mapping[str, Obstacle | None]) -> "Board":
@@ -319,10 +320,9 @@ def _with_regions(scene: Scene, regions: Mapping[str, RegionDocument | None], di
     wall_count = 0
     for key, region in regions.items():
         own, ours = f"regions.{key}", regions_as_ours(region, dimensions) if region else ()
-        barrier, roofs = parts_of_barrier(region, dimensions) if region else ((), ())
-        solids[own] = (*(solid for it in ours for solid in solids_of_region(it, dimensions)), *roofs)
+        solids[own] = tuple(solid for it in ours for solid in solids_of_region(it, dimensions))
         sides = blocking_walls_of(region, dimensions) if region else ()
-        walls[own] = (*(wall for it in sides for wall in walls_of(it, dimensions)), *barrier)
+        walls[own] = tuple(wall for it in sides for wall in walls_of(it, dimensions))
         zones[own] = zones_of(region, dimensions) if region else ()
         check_count("walls", wall_count := wall_count + len(walls[own]))
     return _with_parts(replace(scene, zones=merged(scene.zones, zones)), walls, solids)

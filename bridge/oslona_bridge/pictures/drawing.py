@@ -156,7 +156,7 @@ def drawn_solids(board: Board, *, with_obstacles: bool) -> list[DrawnSolid]:
 def _foreign_areas(board: Board) -> Iterator[tuple[Solid]]:
     """Yields a stand-in for each region in which another module sets cover, or whose outline it makes a wall."""
     for key, region in board.regions.items():
-        walls = [it for it in board.scene.walls.get(f"regions.{key}", ()) if it.kind != SPELL]
+        walls = board.scene.walls.get(f"regions.{key}", ())
         zones = board.scene.zones.get(f"regions.{key}", ())
         if degree := max([*(it.highest_degree for it in walls), *(it.degree for it in zones)], default=None):
             yield (Solid(key, "object", shape_of_region(region, board.dimensions), degree, name=region.name),)

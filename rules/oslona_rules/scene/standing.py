@@ -4,15 +4,16 @@ Most GMs never type an elevation, so a token at its storey's own elevation stand
 or roof that fills its space. Any other elevation is taken as typed, but is never under those.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from math import inf
 from typing import TYPE_CHECKING
 
 from oslona_rules.geometry import footprint
-from oslona_rules.geometry.plane import EPSILON, clip_ring, signed_area
+from oslona_rules.geometry.plane import EPSILON, Point, clip_ring, midpoint, signed_area
 from oslona_rules.geometry.shapes import SLIVER
 from oslona_rules.scene.ground import Ground, Underfoot, highest_under
-from oslona_rules.scene.obstacles import MASSES, TALL, Footing, Solid, span
+from oslona_rules.scene.obstacles import MASSES, TALL, Footing, Level, Solid, span
 from oslona_rules.scene.question import AreaOrigin
 from oslona_rules.scene.slips import LOWEST_STOREY
 from oslona_rules.scene.tokens import Stance, Token
@@ -89,6 +90,23 @@ def origin_on_the_ground(scene: "Scene", origin: AreaOrigin) -> AreaOrigin:
     point = replace(space, footprint=footprint.rectangle(ORIGIN_WIDTH, ORIGIN_WIDTH, scene.grid.space))
     stood = _standing(scene, point, space, on_furniture=False)
     return replace(origin, elevation=stood.elevation, stance=stood.stance) if stood.stance else origin
+
+
+def floor_under(scene: "Scene", sides: Sequence[tuple[Point, Point]], level: Level | None, caster: float) -> float:
+    """Return the elevation that a spell's wall stands at, on the storey of a caster who is at the given one.
+
+    It is on a rock or a roof only if all of it is. The ground lifts it later, as it does any wall.
+    """
+    if level and not level.bottom <= caster < level.top:
+        caster = level.floor
+    places = [it for start, end in sides for it in (start, midpoint(start, end), end)]
+    probes = [Token("", x, y, scene.grid.one_space(), caster, level=level) for x, y in places]
+    stances = (standing(scene, it, on_furniture=False).stance for it in probes)
+    supports = (it.support if it else None for it in stances)
+    if (first := next(supports)) and first.is_thing and all(it is first for it in supports):
+        return first.top
+    floor = storey_floor(scene, probes[1])
+    return caster if caster > floor + STEP_UP and any(_is_floored(scene, it) for it in probes) else floor
 
 
 def on_foot(scene: "Scene", token: Token) -> Token:
