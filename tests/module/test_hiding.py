@@ -42,6 +42,29 @@ def test_the_map_follows_the_fight_and_says_what_it_judges(seat):
     assert ala.js("play.token('Archer').actor.statuses.size") == 0
 
 
+def test_a_creature_that_hovers_or_cannot_walk_goes_by_the_speed_that_it_has(play):
+    speeds = {
+        "Wisp": {"walk": 0, "fly": 30},
+        "Ghost": {"walk": 5, "fly": 30, "hover": True},
+        "Shark": {"walk": 0, "swim": 30},
+        "Bat": {"walk": 5, "fly": 30},
+    }
+    tokens = [creature(name, column, 3) for column, name in enumerate(speeds, 3)]
+    for token, movement in zip(tokens, speeds.values(), strict=True):
+        token["sheet"]["system"]["attributes"]["movement"] = movement
+    gm = play(scene(archer(1, 1), *tokens, walls=[wall(0, 6, 6, 6)])).gm
+    gm.tool("hiding")
+
+    def hides(name):
+        gm.play("select", name)
+        expect(gm.page.locator("#oslona-hiding")).to_contain_text(name)
+        return bool(hiding_map(gm).degrees)
+
+    assert [hides(name) for name in speeds] == [True, True, True, False]
+    gm.do("addStatus", "Bat", "flying")
+    assert hides("Bat")
+
+
 def test_a_players_map_knows_only_what_they_see(seat):
     unknown = [
         creature("Stalker", 0, 3, statuses=["invisible"]),

@@ -42,17 +42,20 @@ export function actorFacts(actor, known) {
  */
 function speedsOf(actor) {
   const movement = actor.system.attributes?.movement;
-  return movement?.speeds ? { ...movement.speeds, units: movement.units } : movement;
+  return movement?.speeds ? { ...movement.speeds, units: movement.units, hover: movement.hover } : movement;
 }
 
 /**
- * Returns the token's walking speed in feet, if its actor has one.
+ * Returns the speed in feet that the token moves at, if its actor has any. One that hovers or cannot walk uses another.
  * @param {TokenDocument} token
  */
-export function walkingSpeedOf(token) {
+export function speedOf(token) {
   const actor = actorOf(token);
-  const { walk, units } = (actor && speedsOf(actor)) ?? {};
-  return typeof walk === "number" ? dnd5e.utils.convertLength(walk, units ?? "ft", "ft", { strict: false }) : undefined;
+  const { walk, fly, swim, hover, units } = (actor && speedsOf(actor)) ?? {};
+  const speed = ((hover || actor?.statuses.has("flying")) && fly) || walk || fly || swim || walk;
+  return typeof speed === "number"
+    ? dnd5e.utils.convertLength(speed, units ?? "ft", "ft", { strict: false })
+    : undefined;
 }
 
 /**

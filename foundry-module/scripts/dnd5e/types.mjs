@@ -24,6 +24,8 @@
  * @property {Set<string>} statuses
  */
 
+/** @typedef {{walk?: number, fly?: number, swim?: number}} Speeds */
+
 /**
  * @typedef {object} Actor5e
  * @property {string} id
@@ -38,7 +40,7 @@
  * @property {Record<string, any>} flags
  * @property {{
  *   attributes?: {ac?: ArmorClass, hp?: {value: number | null},
- *     movement?: {walk?: number, fly?: number, speeds?: {walk?: number, fly?: number}, units?: string | null}},
+ *     movement?: Speeds & {speeds?: Speeds, hover?: boolean, units?: string | null}},
  *   details?: {type?: {value?: string, custom?: string}},
  *   traits?: {size?: string},
  * }} system

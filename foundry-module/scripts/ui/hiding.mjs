@@ -5,7 +5,7 @@ import { unit } from "../canvas/drawing.mjs";
 import { LiveDrawing } from "../canvas/live-drawing.mjs";
 import { cancelJob, runJob } from "../client/jobs.mjs";
 import { hidingCall } from "../cover/hiding.mjs";
-import { walkingSpeedOf } from "../dnd5e/facts.mjs";
+import { speedOf } from "../dnd5e/facts.mjs";
 import { ownTokens, sceneOf } from "../dnd5e/tokens.mjs";
 import { INK, PAPER } from "../portable/palette.mjs";
 import { causeOf, codeOf, UNREACHABLE } from "../portable/rpc.mjs";
@@ -59,7 +59,7 @@ async function load() {
 /** @param {TokenDocument | undefined} token */
 function callFor(token) {
   if (!token) return undefined;
-  const speed = walkingSpeedOf(token) ?? USUAL_SPEED;
+  const speed = speedOf(token) ?? USUAL_SPEED;
   const call = hidingCall(token, speed);
   if (game.user.isGM) return call;
   // A walk goes a space at a time from where the token stands, even if that is off the grid.

@@ -3,7 +3,7 @@
 import { drawPlan } from "../canvas/plan.mjs";
 import { runJob } from "../client/jobs.mjs";
 import { obstacleName } from "../cover/reasons.mjs";
-import { walkingSpeedOf } from "../dnd5e/facts.mjs";
+import { speedOf } from "../dnd5e/facts.mjs";
 import { controlledTokens, idOf, sceneOf } from "../dnd5e/tokens.mjs";
 import { causeOf, codeOf, UNREACHABLE } from "../portable/rpc.mjs";
 import { degreeName } from "../portable/terms.mjs";
@@ -22,7 +22,7 @@ export async function planMove() {
   const scene = idOf(sceneOf(token));
   let plan;
   try {
-    plan = await runJob("plan", { scene, token: idOf(token), speed: walkingSpeedOf(token) });
+    plan = await runJob("plan", { scene, token: idOf(token), speed: speedOf(token) });
   } catch (error) {
     if (codeOf(error) === UNREACHABLE) return notify("warn", "Notice.noBridge");
     return notify("warn", "Notice.failed", { message: causeOf(error) });

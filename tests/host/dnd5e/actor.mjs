@@ -46,8 +46,8 @@ export class Actor5e extends Document {
     this.statuses = new Set(this.effects.contents.flatMap(effect => [...effect.statuses]));
     const { ac, movement } = this.system.attributes;
     if (isSix() && movement && !movement.speeds) {
-      const { units, ...speeds } = movement;
-      this.system.attributes.movement = { speeds, units };
+      const { units, hover, ...speeds } = movement;
+      this.system.attributes.movement = { speeds, units, hover };
     }
     const isFixed = typeof ac.flat === "number";
     if (!isFixed || isSix()) ac.cover = Math.max(ac.cover, this.coverBonus);
