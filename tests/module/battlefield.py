@@ -76,7 +76,7 @@ def place_wall(tab, spell, *starts, direction=90):
 
 
 def end_wall(tab, spell):
-    """Deletes a spell's areas, as dnd5e does when its caster stops concentrating."""
+    """Deletes a spell's areas, as its caster must when it ends. dnd5e 5 leaves them on the map."""
     tab.change(
         f"Promise.all({BARRIERS}.filter(area => area.flags.oslona.barrier.name === it).map(it => it.delete()))", spell
     )

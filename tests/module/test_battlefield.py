@@ -100,6 +100,48 @@ def test_tagged_walls_tiles_and_regions_change_as_obstacles_do(seat):
     assert gm.js(WHOLE_SCENE) == before
 
 
+def test_a_trees_trunk_and_crown_change_together_and_a_wood_stays(seat):
+    picture = {"_id": "oak", "x": 0, "y": 500, "width": 300, "height": 300}
+    frame = {"x": 150, "y": 650, "width": 300, "height": 300}
+    parts = {"trunk": (1.3, 6.3, 1.7, 6.7, "narrow_trunk"), "crown": (0, 5, 3, 8, "foliage")}
+    tile = picture | tag(obstacles={key: obstacle(*it, frame=frame) for key, it in parts.items()})
+    held = {
+        "trunk": obstacle(4.3, 3.3, 4.7, 3.7, "narrow_trunk"),
+        "crown": obstacle(2.5, 1.5, 6.5, 5.5, "foliage"),
+        "wood": obstacle(9, 0, 23, 14, "foliage"),
+        "birch": obstacle(15.8, 6.8, 16.2, 7.2, "narrow_trunk"),
+    }
+    gm = seat(scene(archer(), orc(), tiles=[tile], **tag(obstacles=held))).gm.aim("Archer", "Orc")
+    before = gm.js(WHOLE_SCENE)
+    gm.use("Bow", 16).click("Tree…")
+    choose(gm, "Mark it destroyed")
+    assert gm.use("Bow", 16).rows == NONE
+    expect(right_click(gm, 3, 2)).to_contain_text("Tree: destroyed")
+    choose(gm, "Restore it")
+    move_prop(gm, (3, 2), (4.5, -1.5))
+    assert gm.js(f"[{HELD}.trunk.outline[0], {HELD}.crown.outline[0]]") == [[430, -170], [250, -350]]
+    move_prop(gm, (0.5, 5.5), (1.5, 7.5))
+    assert gm.js("canvas.scene.tiles.get('oak').y") == 600
+    destroy(gm, 16, 7)
+    assert gm.js(f"[{HELD}.birch.destroyed, 'destroyed' in {HELD}.wood]") == [True, False]
+    reset_battlefield(gm)
+    assert gm.js(WHOLE_SCENE) == before
+
+
+def test_an_open_window_lists_and_resets_what_another_gm_has_done_since(seat):
+    table = seat(scene(archer(), orc(), **tag(obstacles={"table": TABLE, "stool": obstacle(3, 6, 4, 7)})))
+    gm, cogm = table.gm, table.open("cogm").wait_for_status("connected")
+    tip_over(gm, 6.5, 4.5)
+    gm.tool("battlefield")
+    rows = gm.dialog.locator(".oslona-battlefield li span")
+    expect(rows).to_have_count(1)
+    destroy(cogm, 3.5, 6.5)
+    expect(rows).to_have_text(["Oak table: tipped over", "Furniture: destroyed"])
+    gm.dialog.get_by_role("button", name="Reset the battlefield").click()
+    expect(rows).to_have_count(0)
+    assert gm.js(f"[{HELD}.table, 'destroyed' in {HELD}.stool]") == [TABLE, False]
+
+
 def test_foundry_keeps_its_own_right_button_and_a_move_can_be_given_up(seat):
     bar = obstacle(5, 2, 9, 6)
     gm = seat(scene(archer(), orc(), walls=[wall(6, 5, 7, 5, door=1)], **tag(obstacles={"bar": bar}))).gm

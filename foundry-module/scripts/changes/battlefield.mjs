@@ -20,7 +20,7 @@ import { allOrNone, carryOut, takeBack } from "./writing.mjs";
 /** @typedef {HistoryEntry & {deed: Deed}} DeedEntry */
 
 const TIPPING = ["furniture", "tall_furniture"];
-/** A tile is the picture of its only obstacle if it is no more than this many times as large. */
+/** A tile is the picture of its only prop if it is no more than this many times as large. */
 const LARGEST_PICTURE = 4;
 
 /** @param {Prop} prop */
@@ -93,10 +93,10 @@ export async function takeBackDeeds(entries) {
  * @param {(now: Prop) => Change[]} changesOf
  */
 async function carryOutDeed(prop, kind, changesOf) {
-  const { scene, name, tag } = prop;
+  const { scene, name } = prop;
   const combats = [game.combat, ...game.combats.filter(it => it.scene === scene && it.started)];
   const combat = combats.find(it => it && (it.scene ?? scene) === scene);
-  const deed = { kind, prop: keyOf(prop), name, preset: tag.preset, combat: combat?.id, round: combat?.round };
+  const deed = { kind, prop: keyOf(prop), name, preset: prop.kind, combat: combat?.id, round: combat?.round };
   const plan = () => {
     const now = current(prop);
     if (!now) throw new Error(t("Battlefield.gone"));
@@ -121,7 +121,9 @@ function moving(prop, dx, dy) {
     return ids.map((wall, at) => setting(scene, collection, wall, { c: shifted(outlines[at], dx, dy).flat() }));
   if (collection === "obstacles") {
     const frame = holderOf(scene, holderId(id))?.frame;
-    return [setting(scene, collection, id, { outline: inTenths(shifted(outlines[0], dx, dy)), frame })];
+    return ids.map((part, at) =>
+      setting(scene, collection, part, { outline: inTenths(shifted(outlines[at], dx, dy)), frame }),
+    );
   }
   const shapes = fieldsOf(scene, { collection, id })?.shapes.map((/** @type {Source} */ it) =>
     it.points
@@ -135,12 +137,13 @@ function moving(prop, dx, dy) {
 }
 
 /** @type {(prop: Prop) => Source | undefined} Returns the tile that is a prop, or that shows it and nothing else. */
-function tileOf({ scene, collection, ids: [id], tag, outlines: [outline] }) {
+function tileOf({ scene, collection, ids, tag, outlines }) {
+  const [id] = ids;
   const tile = scene.tiles.get(collection === "tiles" ? id : holderId(id));
   if (!tile || collection === "tiles") return tile && sourceOf(tile);
-  const isItsPicture = Math.abs(tile.width * tile.height) <= LARGEST_PICTURE * areaOf(outline);
+  const isItsPicture = Math.abs(tile.width * tile.height) <= LARGEST_PICTURE * Math.max(...outlines.map(areaOf));
   // An outline with no frame would stay behind.
-  return tag.frame && isItsPicture && Object.keys(heldBy(tile)).length === 1 ? sourceOf(tile) : undefined;
+  return tag.frame && isItsPicture && Object.keys(heldBy(tile)).length === ids.length ? sourceOf(tile) : undefined;
 }
 
 /** @type {(scene: Scene, collection: Change["collection"], id: string, after: Fields) => Change} */

@@ -1,8 +1,19 @@
 /** The things that a fight can change: obstacles, and tagged walls, tiles and regions. Ground is none of them. */
 
-import { isSet } from "../editor/kinds.mjs";
+import { isSet, isWoods, TREE } from "../editor/kinds.mjs";
 import { holderId, reframed, turned } from "../editor/obstacles.mjs";
-import { areaOf, boxOf, cornersOf, distanceToSide, holds, middleOf, sidesOf, turn } from "../editor/outlines.mjs";
+import {
+  areaOf,
+  boxOf,
+  cornersOf,
+  distance,
+  distanceToSide,
+  holds,
+  middleOf,
+  sidesOf,
+  turn,
+} from "../editor/outlines.mjs";
+import { isTrunk } from "../editor/trees.mjs";
 import { WALL_KINDS } from "../portable/terms.mjs";
 import { sourceOf } from "../shared/documents.mjs";
 import { holderOf, obstaclesOf, oldOutlinesOf } from "../shared/obstacles.mjs";
@@ -16,8 +27,9 @@ import { holderOf, obstaclesOf, oldOutlinesOf } from "../shared/obstacles.mjs";
  * @typedef {object} Prop
  * @property {Scene} scene
  * @property {"obstacles" | "walls" | "tiles" | "regions"} collection
- * @property {string[]} ids  Only a small thing that is drawn in several walls has more than one.
- * @property {Fields} tag
+ * @property {string[]} ids  A tree has its trunk's and its crown's, and a small thing may be several walls.
+ * @property {Fields} tag  That of the first.
+ * @property {string} [kind]  Its preset, or "tree".
  * @property {string} name  The GM's own for it, if there is one.
  * @property {Outline[]} outlines  Where each of its documents lies now. Two points make a line.
  * @property {string[]} levels
@@ -26,6 +38,10 @@ import { holderOf, obstaclesOf, oldOutlinesOf } from "../shared/obstacles.mjs";
 
 /** Joined walls are one thing, such as a crate, if they fit into this many spaces. A longer fence breaks by the piece. */
 const LARGEST_JOINED = 3;
+/** Foliage that is more spaces across than this is a wood, and no tree's crown. */
+const WIDEST_CROWN = 12;
+/** A trunk is at most this share of its crown's width from the crown's middle. */
+const OFF_CENTRE = 1 / 6;
 /** A click this many spaces from a line is on it. */
 const NEAR_A_LINE = 0.12;
 
@@ -36,7 +52,7 @@ export const keyOf = ({ collection, ids }) => `${collection} ${ids[0]}`;
 const isProp = tag => !!(tag?.preset || tag?.cover || tag?.destroyed) && !isSet(tag?.ground);
 
 /**
- * Returns a scene's props, with each wall by itself.
+ * Returns a scene's props, with each wall, trunk and crown by itself.
  * @param {Scene} scene
  * @param {(tag: Fields, key: string) => boolean} [isWanted]  The others are not worked out.
  * @returns {Prop[]}
@@ -50,7 +66,17 @@ export function propsOn(scene, isWanted = () => true) {
     if (!found) return;
     const { name = "", outline, levels = [], floor } = found;
     const bottom = Number([tag.bottom, floor].find(isSet)) || 0;
-    props.push({ scene, collection, ids: [id], tag, name, outlines: [outline], levels, floor: bottom });
+    props.push({
+      scene,
+      collection,
+      ids: [id],
+      tag,
+      kind: tag.preset,
+      name,
+      outlines: [outline],
+      levels,
+      floor: bottom,
+    });
   };
   for (const [id, it] of obstaclesOf(scene)) {
     add("obstacles", id, it, () => {
@@ -90,6 +116,7 @@ export function propsOn(scene, isWanted = () => true) {
  */
 export function current(prop) {
   const [now] = propsOn(prop.scene, (_, key) => key === keyOf(prop));
+  if (now?.collection === "obstacles" && isPartOfTree(now.tag)) return withRestOfTree(now);
   return now?.collection === "walls" ? withJoinedWalls(now) : now;
 }
 
@@ -135,6 +162,39 @@ export function propsNamedBy({ scene: sceneId, target, outcome }) {
 
 /** @type {(prop: Prop, level: string | undefined) => boolean} */
 export const isOnLevel = ({ levels }, level) => !level || !levels.length || levels.includes(level);
+
+/** @type {(tag: Fields) => boolean} */
+const isPartOfTree = tag => isTrunk(tag.preset) || isWoods(tag);
+
+/**
+ * A scene keeps no link between a trunk and its crown, so the two are those that fit each other best.
+ * @param {Prop} part
+ * @returns {Prop}
+ */
+function withRestOfTree(part) {
+  const site = (/** @type {Prop} */ { collection, ids, levels, tag }) =>
+    String([collection, holderId(ids[0]), levels, tag.floor, !tag.destroyed]);
+  const parts = propsOn(part.scene, isPartOfTree).filter(it => site(it) === site(part));
+  const bestFor = (/** @type {Prop} */ one) =>
+    parts
+      .filter(it => isTrunk(it.tag.preset) !== isTrunk(one.tag.preset))
+      .map(it => ({ it, gap: isTrunk(one.tag.preset) ? gapBetween(one, it) : gapBetween(it, one) }))
+      .filter(({ gap }) => gap < Infinity)
+      .sort((first, second) => first.gap - second.gap)[0]?.it;
+  const other = bestFor(part);
+  if (!other || keyOf(bestFor(other)) !== keyOf(part)) return part;
+  const [trunk, crown] = isTrunk(part.tag.preset) ? [part, other] : [other, part];
+  const [ids, outlines] = [trunk.ids.concat(crown.ids), trunk.outlines.concat(crown.outlines)];
+  return { ...trunk, ids, outlines, kind: TREE, name: crown.name || trunk.name };
+}
+
+/** @type {(trunk: Prop, crown: Prop) => number} Returns how far apart their middles are, if they may be one tree. */
+function gapBetween(trunk, crown) {
+  const { left, top, right, bottom } = boxOf(crown.outlines[0]);
+  const width = Math.max(right - left, bottom - top);
+  const gap = distance(middleOf(trunk.outlines[0]), [(left + right) / 2, (top + bottom) / 2]);
+  return width <= WIDEST_CROWN * crown.scene.grid.size && gap <= OFF_CENTRE * width ? gap : Infinity;
+}
 
 /** @type {(wall: Prop) => Prop} */
 function withJoinedWalls(wall) {

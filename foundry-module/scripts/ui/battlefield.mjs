@@ -12,11 +12,13 @@ import {
   takeBackDeeds,
   tip,
 } from "../changes/battlefield.mjs";
+import { keptHistoryChanged } from "../changes/history.mjs";
 import { current, propsNamedBy } from "../changes/props.mjs";
 import { rulesOn } from "../cover/questions.mjs";
+import { kindName, TREE } from "../editor/kinds.mjs";
 import { PRESETS } from "../portable/presets.mjs";
-import { presetName } from "../portable/terms.mjs";
 import { t } from "../portable/words.mjs";
+import { guarded } from "../shared/guard.mjs";
 import { notify } from "../shared/notices.mjs";
 import { showWindow } from "./dialogs.mjs";
 import { button, element } from "./dom.mjs";
@@ -36,8 +38,8 @@ const MARGIN = 4;
 /** @type {AbortController | undefined} It closes the menu that is open. */
 let closing;
 
-/** @type {(name: string, preset: string | undefined) => string} */
-const nameOf = (name, preset = "") => name || presetName(preset in PRESETS ? preset : "object");
+/** @type {(name: string, kind: string | undefined) => string} */
+const nameOf = (name, kind = "") => name || kindName(kind in PRESETS || kind === TREE ? kind : "object");
 
 export function offerMenuOnRightClick() {
   if (!game.user.isGM) return;
@@ -66,7 +68,7 @@ export function propButtons(note) {
         else notify("warn", "Battlefield.gone");
       };
       const attributes = { "aria-haspopup": "menu", title: t("Battlefield.buttonHint") };
-      const own = button(`${nameOf(prop.name, prop.tag.preset)}…`, open, attributes);
+      const own = button(`${nameOf(prop.name, prop.kind)}…`, open, attributes);
       return own;
     });
 }
@@ -79,11 +81,11 @@ export function propButtons(note) {
 function openMenu(prop, [x, y], page = document) {
   putPropDown();
   const own = (closing = new AbortController());
-  const [last, { destroyed, preset }] = [lastDeedOn(prop), prop.tag];
+  const [last, { destroyed }] = [lastDeedOn(prop), prop.tag];
   /** @type {(key: string, act: () => Promise<unknown>) => HTMLElement} */
   const choice = (key, act) =>
     button(t(`Battlefield.${key}`), () => (own.abort(), tellingOfFailure(act())), { role: "menuitem" });
-  const title = nameOf(prop.name, preset);
+  const title = nameOf(prop.name, prop.kind);
   const menu = element(
     "div",
     { id: "oslona-prop-menu", role: "menu", "aria-label": title },
@@ -135,10 +137,15 @@ export async function showBattlefield(scene = canvas.scene) {
   await showWindow("Tool.battlefield", "Close", () => {
     const list = element("div", { class: "oslona-battlefield" });
     const draw = () => {
-      const parts = deedsByCombat(scene).map(own => combatPart(own, it => tellingOfFailure(undo(it)).then(draw)));
+      const parts = deedsByCombat(scene).map(own => combatPart(own, it => tellingOfFailure(undo(it))));
       list.replaceChildren(...(parts.length ? parts : [element("p", {}, t("Battlefield.none"))]));
     };
-    draw();
+    // The fight goes on while the window is open, in this tab and in another GM's.
+    const follow = () => {
+      draw();
+      void keptHistoryChanged.next().then(() => (list.isConnected ? guarded(follow) : undefined));
+    };
+    follow();
     return list;
   });
 }
