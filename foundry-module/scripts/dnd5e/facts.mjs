@@ -52,7 +52,8 @@ function speedsOf(actor) {
 export function speedOf(token) {
   const actor = actorOf(token);
   const { walk, fly, swim, hover, units } = (actor && speedsOf(actor)) ?? {};
-  const speed = ((hover || actor?.statuses.has("flying")) && fly) || walk || fly || swim || walk;
+  const isAloft = hover || ["flying", "hovering"].some(it => actor?.statuses.has(it));
+  const speed = (isAloft && fly) || walk || fly || swim || walk;
   return typeof speed === "number"
     ? dnd5e.utils.convertLength(speed, units ?? "ft", "ft", { strict: false })
     : undefined;
