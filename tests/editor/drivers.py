@@ -39,10 +39,11 @@ class EditorDriver:
 
     def button(self, name):
         named = self.box.get_by_role("button", name=name, exact=isinstance(name, str))
-        return named.and_(self.page.locator(":not(li *)"))
+        return named.and_(self.page.locator(":not(li *, .oslona-strip *)"))
 
     def choose(self, *names):
         for name in names:
+            self._drawn()
             self.button(name).click()
         return self
 
@@ -50,6 +51,7 @@ class EditorDriver:
         return self.box.get_by_label(label, exact=True)
 
     def set(self, label, value):
+        self._drawn()
         self.field(label).select_option(value)
         return self
 
