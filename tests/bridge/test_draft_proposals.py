@@ -4,7 +4,7 @@ from shapely import Point, box
 
 from oslona_bridge.drafts.prepared import PreparedScene
 from oslona_bridge.drafts.proposals import Additions, open_groups, unsearched
-from oslona_bridge.engine.protocol.finding import FindAt, Search
+from oslona_bridge.engine.protocol.finding import FindAt, FindLike, Search
 from oslona_bridge.finding.candidates import KnownCover, candidate_of, chosen, tree_of
 from oslona_bridge.finding.proposals import SearchedStorey
 from oslona_bridge.foundry.board import PlacedPicture
@@ -98,6 +98,14 @@ def test_later_results_replace_only_what_the_gm_has_not_touched():
         assert [draft.proposals[key]["preset"] for key in (moved, renamed)] == ["furniture", "rock"]
     board = draft.scene.board.with_picture(Search(scene="scene"), PlacedPicture(hash="a" * 32, bounds=(0, 0, 9, 9)))
     assert unsearched(draft.scene, board), "a search that has not ended leaves its storey to be searched"
+
+
+def test_twins_take_the_examples_kind_unless_the_gm_has_named_them():
+    draft = Drafted()
+    guessed, named = draft.search()(thing(100), thing(200))
+    draft.change("proposals", named, preset="pillar", guessed=None)
+    draft.search(FindLike(scene="scene", example=thing(0, "tent")))(thing(100, "tent"), thing(200, "tent"))
+    assert [draft.proposals[key]["preset"] for key in (guessed, named)] == ["tent", "pillar"]
 
 
 def test_a_click_replaces_a_whole_tree():

@@ -130,6 +130,16 @@ def test_proposals_show_as_they_come_and_what_the_gm_has_touched_stays(edit, scr
     editor.choose("Find cover").expect_count("proposal", 5).choose("Cancel").reload().expect_count("proposal", 5)
 
 
+def test_a_search_replaces_what_a_cancelled_one_left_unless_the_gm_has_touched_it(edit, script):
+    piece, wall = (450, 700, 550, 730), (450, 700, 950, 730)
+    script.shows(thing(TABLE), thing(DESK), thing(CHEST, "tent", 1), thing(piece, "low_wall", 2), tree(OAK, group=3))
+    editor = edit(field(), picture=as_png()).choose("Find cover").expect_count("proposal", 6).choose("Cancel")
+    editor.stroke((340, 90)).set("Kind", "pillar").wait().reload()
+    script.finds(*(thing(it) for it in (TABLE, DESK, HEAP)), thing(wall, "low_wall", 1))
+    editor.choose("Find cover").expect_boxes(TABLE, DESK, HEAP, CHEST, wall, role="proposal")
+    editor.press("g").expect_question(FURNITURE, "2 of 3")
+
+
 def test_a_group_of_three_hundred_fits_a_small_window_and_is_one_step(edit, script):
     places = [(10 + 49 * column, 10 + 50 * row) for row in range(15) for column in range(20)]
     editor = searched(edit, script, *(thing((x, y, x + 40, y + 40)) for x, y in places))

@@ -26,6 +26,8 @@ from oslona_rules.geometry.shapes import Shape, polygon
 SAME_OBJECT = 0.5
 """Two outlines are taken for the same object if they share more than this much of what they cover together."""
 MOST_CHOICES = 20
+_FOUND_KEYS = {"outline", "frame", "levels", "floor", "ceiling", "preset", "guessed", "confidence", "group", "crown"}
+"""A search of a whole picture ends with no other keys in a proposal."""
 
 
 class KeptProposal(Obstacle):
@@ -47,6 +49,8 @@ class KeptProposal(Obstacle):
     """It is the trunk of the tree that has this proposal for its crown."""
     origin: Obstacle | None = None
     """Its outline and frame before the GM changed them. A search knows it by those too."""
+    interim: bool | None = None
+    """Its search had not ended. If that was broken off, the next one replaces it."""
 
 
 def checked(changes: Sequence[Change], proposals: Mapping[str, Json]) -> Sequence[Change]:
@@ -113,7 +117,20 @@ class Additions:
         self._written: dict[str, Json] = {}
         """This search's proposals, as it last wrote them."""
 
-    def of(self, found: Sequence[Proposal], proposals: Mapping[str, Json], obstacles: Mapping[str, Obstacle]) -> Added:
+    def take_over(self, proposals: Mapping[str, Json]) -> None:
+        """Counts as this search's own what an earlier one of the storey left when it was broken off."""
+        touched = {it.get("crown", key) for key, it in proposals.items() if not _is_as_found(it)}
+        left = {key: it for key, it in proposals.items() if it.get("interim") and it.get("crown", key) not in touched}
+        self._written = {it.key: left[it.key] for it in self._outlines(left)} | self._written
+
+    def of(
+        self,
+        found: Sequence[Proposal],
+        proposals: Mapping[str, Json],
+        obstacles: Mapping[str, Obstacle],
+        *,
+        is_interim: bool = False,
+    ) -> Added:
         """Returns the changes to make to the draft's proposals, given those and the scene's obstacles as they are."""
         untouched = self._untouched(proposals, obstacles)
         others = {key: it for key, it in proposals.items() if key not in untouched}
@@ -132,7 +149,8 @@ class Additions:
             # A thing keeps its id from one result to the next, so that the GM's selection and undo still find it.
             free = (key for key in _alike(proposal, replaceable) if wanted[key] is None)
             old = next((key for key in free if holder_id(key) == (proposal.tile or "")), None)
-            shared = {"confidence": proposal.confidence, "group": first_group + proposal.group}
+            group = first_group + proposal.group
+            shared = {"confidence": proposal.confidence, "group": group, "interim": is_interim or None}
             key, fields = self._made(proposal.crown or proposal, proposal.tile, shared | more)
             wanted[old or key] = fields
             ids.append(old or key)
@@ -156,8 +174,9 @@ class Additions:
                 elif own := [key for key in keys if key in touched and "crown" not in touched[key]]:
                     ids.append(own[0])
                 elif isinstance(self._search, FindLike):
-                    for key in (it for it in undecided(keys) if not proposals[it].keys() & {"rejected", "answered"}):
-                        tag = {} if proposal.crown or key in trunks else proposal.tag
+                    for key in (it for it in undecided(keys) if not _keys_of(proposals[it]) & {"rejected", "answered"}):
+                        is_named = _is_named(proposals[key])
+                        tag = {} if proposal.crown or key in trunks or is_named else proposal.tag
                         wanted[key] = proposals[key] | tag | {"group": first_group + proposal.group}
                         ids.append(key)
         self._written = touched | {key: it for key, it in wanted.items() if it}
@@ -178,6 +197,20 @@ class Additions:
         obstacles = {key: Obstacle.model_validate(it) for key, it in things.items()}
         shapes = _shapes_on(self._board, self._storeys, self._storey, obstacles)
         return [_Outlined(key, it, Bounds(*it.bounds)) for key, it in shapes.items()]
+
+
+def _keys_of(proposal: Json) -> set[str]:
+    """A key that was unset is null once the draft has been opened again."""
+    return {key for key, it in proposal.items() if it is not None}
+
+
+def _is_named(proposal: Json) -> bool:
+    """Returns whether the GM has said what it is, though they may not have accepted it."""
+    return not proposal.get("guessed") and bool(_keys_of(proposal) & {"preset", "cover", "ground"})
+
+
+def _is_as_found(proposal: Json) -> bool:
+    return _keys_of(proposal) - {"interim"} <= _FOUND_KEYS and not _is_named(proposal)
 
 
 def _alike(proposal: Proposal, known: Sequence[_Outlined]) -> list[str]:

@@ -33,14 +33,20 @@ class DraftedSearch:
         self._board, self._call, self._draft, self._in_foundry = board, call, draft, in_foundry
         self._additions = Additions(board, call)
 
-    async def keep(self, found: wire.Proposals, *, is_whole: bool = False) -> wire.Proposals:
-        """Returns the results with their ids. `is_whole` notes that all of the storey's picture has been searched."""
+    async def keep(self, found: wire.Proposals, *, is_whole: bool = False, is_interim: bool = False) -> wire.Proposals:
+        """Returns the results with their ids.
+
+        A search of all of the storey's picture says whether these are its whole results, or those so far.
+        """
         ids: list[str] = []
         live = self._in_foundry() if self._in_foundry else None
 
         def plan(scene: PreparedScene) -> list[Change]:
             obstacles = scene.board.obstacles if live is None else live
-            changes, ids[:] = self._additions.of(found.proposals, scene.things["proposals"], obstacles)
+            proposals = scene.things["proposals"]
+            if is_whole:
+                self._additions.take_over(proposals)
+            changes, ids[:] = self._additions.of(found.proposals, proposals, obstacles, is_interim=is_interim)
             return changes + (search_noted(scene, self._board, self._call) if is_whole else [])
 
         # A change to a draft is never broken off half way.
@@ -105,7 +111,7 @@ class Searches:
 
         async def meanwhile(so_far: list[Proposal]) -> None:
             if as_they_come:
-                await drafted.keep(await _listed(storey, so_far))
+                await drafted.keep(await _listed(storey, so_far), is_interim=True)
             if between_crops:
                 await between_crops()
 

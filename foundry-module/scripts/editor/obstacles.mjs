@@ -51,6 +51,7 @@
  * @property {string} [guess]  The kind that it was taken for, once its group has been answered.
  * @property {string} [crown]  It is the trunk of the tree that has the proposal of this id for its crown.
  * @property {Obstacle} [origin]  Its outline and frame before the GM changed them. A search knows it by those too.
+ * @property {boolean} [interim]  Its search had not ended. If that was broken off, the next one replaces it.
  * @typedef {Obstacle & Finding} Proposal  It is accepted while the scene has an obstacle of the same id.
  */
 
@@ -65,6 +66,7 @@ export const BOOKKEEPING = [
   "guess",
   "crown",
   "origin",
+  "interim",
 ];
 
 /**
