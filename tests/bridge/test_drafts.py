@@ -262,6 +262,24 @@ def test_proposals_and_rejections_are_the_drafts_on_the_page_and_in_foundry(brid
         assert [it.get("rejected") for it in foundry.notice("proposals")["changed"].values()] == [True, None]
 
 
+@pytest.mark.parametrize("turns_away", [False, True])
+def test_what_was_accepted_in_foundry_is_on_the_page_once_the_game_has_closed(bridge, foundry, turns_away):
+    tiles = [{"_id": "near", "x": 900, "y": 0, "width": 90, "height": 200}]
+    foundry.call("scene.put", scene=scene(tiles=tiles, **MAP))
+    foundry.call("proposals.watch", scene="scene")
+    (key,) = foundry.call("find.tiles", scene="scene", into_draft=True, tile_files={"near": "table.png"})["ids"]
+    guess = {"preset": "furniture", "guessed": True, "outline": [[900, 0], [990, 0], [990, 200]]}
+    tiles[0]["flags"] = {"oslona": {"obstacles": {key.partition(".")[2]: guess}}}
+    foundry.call("scene.put", scene=scene(tiles=tiles, **MAP))
+    if turns_away:
+        foundry.call("scene.put", scene=scene(**MAP) | {"_id": "other"})
+        foundry.call("proposals.watch", scene="other")
+    bridge.stop()
+    with SceneClient.review(bridge.start()) as page:
+        (draft,) = page.call("drafts")
+        assert page.call("scene.open", source="draft", draft=draft["key"])["state"]["obstacles"] == {key: guess}
+
+
 def test_a_scene_that_was_only_looked_at_leaves_no_draft_and_few_files(bridge, page):
     page.drop(YARD, "kept.json")
     page.add()

@@ -205,8 +205,10 @@ async def serve_tab(hub: Hub, adventure: Adventure, peer: Peer) -> None:
     try:
         await peer.serve(joining, play, preparing, FindingCalls(hub.searches, preparing), handing)
     finally:
+        copying = preparing.leave_scene()
         handing.leave()
         joining.leave()
+        await copying
 
 
 def _acknowledged(key: str, stored: Awaitable[str]) -> asyncio.Task[Stored]:

@@ -27,15 +27,15 @@ class _WatchedProposals:
     """Keeps one tab's copy of a draft's proposals true."""
 
     def __init__(self, peer: Peer, scene: str, draft: Draft) -> None:
-        self._peer, self._scene, self._draft = peer, scene, draft
+        self._peer, self.scene, self.draft = peer, scene, draft
         self._sent: Mapping[str, Json] | None = None
         draft.viewers.add(self)
         self.follow()
 
     def follow(self) -> None:
-        before, self._sent = self._sent, self._draft.state.scene.things["proposals"]
+        before, self._sent = self._sent, self.draft.state.scene.things["proposals"]
         if (changed := changed_since(before or {}, self._sent)) or before is None:
-            self._peer.notify(SceneProposals(scene=self._scene, changed=changed, is_whole=before is None))
+            self._peer.notify(SceneProposals(scene=self.scene, changed=changed, is_whole=before is None))
 
 
 class PreparingCalls:
@@ -52,6 +52,7 @@ class PreparingCalls:
         """The notice `proposals` comes before the reply, and at each change until the tab watches another scene."""
 
         async def watch(_: object) -> None:
+            await asyncio.shield(self.leave_scene())
             self._watched = _WatchedProposals(self._peer, asked.scene, await draft_of_scene())
 
         draft_of_scene = self._draft_of(asked.scene)
@@ -77,6 +78,26 @@ class PreparingCalls:
             table.received = received.ids
             self._hub.drafts.tell_viewers()
 
+    def leave_scene(self) -> Awaitable[None]:
+        """Brings the watched draft's copy of its scene up to date with the obstacles that the GM has edited in Foundry.
+
+        Once the game has closed, the page may have only that copy, and answers that were given on an older one could
+        not be sent. Call this before the table forgets its scenes.
+        """
+        watched = self._watched
+        live = self._joining.room.table.scenes.get(watched.scene) if watched else None
+
+        async def copy() -> None:
+            if not (watched and live and watched.draft.is_stored):
+                return
+            board, state = live.board, watched.draft.state
+            obstacles = {key: it.source for key, it in board.obstacles.items()}
+            # A world on this computer is read afresh each time.
+            if state.origin.source == "live" and obstacles != state.scene.opened["obstacles"]:
+                await self._hub.drafts.open(state.origin, await _prepared(board), None, watched.draft.key)
+
+        return copy()
+
     def to_search(self, search: S) -> tuple[Board, S]:
         return self._joining.room.table.scene(search.scene, search.seq).board, search
 
@@ -101,7 +122,10 @@ class PreparingCalls:
                 # It may still be reading its file.
                 async with draft.turn:
                     return draft
-            prepared = await asyncio.to_thread(lambda: PreparedScene.load(export_of(board), []))
-            return (await hub.drafts.open(origin, prepared, by=None))[0]
+            return (await hub.drafts.open(origin, await _prepared(board), by=None))[0]
 
         return opened
+
+
+async def _prepared(board: Board) -> PreparedScene:
+    return await asyncio.to_thread(lambda: PreparedScene.load(export_of(board), []))
