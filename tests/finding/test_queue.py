@@ -184,6 +184,21 @@ def test_the_command_searches_a_modules_zip_by_itself_and_the_page_shows_its_pic
         assert list(states(page)) == ["Hall"]
 
 
+def test_a_search_that_a_restored_backup_lacks_is_made_again(tmp_path, world, install_model):
+    world(room("Attic", PICTURES))
+    with (
+        Bridge(install_model(tmp_path / "data"), foundry_data=tmp_path / "Data") as bridge,
+        Client.review(bridge) as page,
+    ):
+        page.call("adventure.stop")
+        page.call("adventure.add", **HOME)
+        backup = page.call("backup.make")
+        page.call("adventure.go_on")
+        until_activity(page, "idle")
+        page.call("backup.restore", name=backup["name"])
+        assert [it["questions"] for it in until_activity(page, "idle")["scenes"]] == [2]
+
+
 def test_a_handed_picture_is_kept_until_its_scene_leaves_the_list(bridge):
     def hand_over(tab, source):
         wanted = tab.call("adventure.offer", scene=source)["wanted"]

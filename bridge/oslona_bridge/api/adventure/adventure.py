@@ -182,6 +182,8 @@ class Adventure:
                 for scene in unseen:
                     seen.add((scene.draft, scene.is_waiting))
                     await standings.bring_up_to_date(self._hub, scene.draft)
+                    if (now := self._queue.scene(scene.draft)) and now.is_waiting and not scene.is_waiting:
+                        self._searcher.wake()
                 await self._queue.save()
 
     async def _changed(self) -> None:

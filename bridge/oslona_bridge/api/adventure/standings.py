@@ -29,7 +29,12 @@ async def bring_up_to_date(hub: Hub, key: str) -> None:
             return
         standing = scene.standing
         if standing is None or standing.stamp != stamp:
-            standing = await asyncio.to_thread(_standing_of, await hub.drafts.as_saved(key), stamp)
+            state = await hub.drafts.as_saved(key)
+            standing = await asyncio.to_thread(_standing_of, state, stamp)
+            # A backup from before a search may have been restored.
+            for storey in scene.storeys:
+                if storey.is_searched and storey.key not in state.scene.things["searches"]:
+                    hub.queue.change_storey(key, storey, is_searched=False)
         if (arrived := _arrived(hub, scene, standing)) != {it for it, has_it in standing.parts.items() if has_it}:
             draft = await draft_of(hub, await as_drafted(hub, scene))
             await draft.rework(partial(with_arrivals, received=arrived))
