@@ -6,6 +6,7 @@ import re
 from playwright.sync_api import expect
 from shapely import Point, box
 
+from oslona_bridge.finding.candidates import candidate_of
 from tests.editor.drivers import ACCEPT_ALL, CanvasEditor
 from tests.editor.layouts import TABLE, as_png, field, furnished
 from tests.editor.scripted import thing, tree
@@ -112,6 +113,12 @@ def test_accept_all_leaves_the_unnamed_and_its_guesses_can_still_be_answered(edi
     editor.press("Escape").reload().expect_question(FURNITURE, "1 of 3")
     editor.press("y").expect_fields(guess, *[{"preset": "furniture"}] * 3)
     editor.press("n", "l").expect_boxes(TABLE, DESK, CHEST, HEAP).expect_cover(furniture=3, boulder=1)
+
+
+def test_an_unnamed_wall_is_offered_as_one_however_large_the_room_that_it_runs_round(edit, script):
+    wall = box(100, 100, 900, 700) - box(130, 130, 900, 670)
+    unnamed = candidate_of(wall, None, 0.9).proposal(100), thing((300, 200, 700, 600), None, 1)
+    searched(edit, script, *unnamed).press("j", "j").expect_cover(palisade=1, building=1)
 
 
 def test_proposals_show_as_they_come_and_what_the_gm_has_touched_stays(edit, script):

@@ -9,11 +9,13 @@ import { changeOf } from "./changes.mjs";
 import { naming, rejection } from "./decisions.mjs";
 import { mainHeightOf } from "./fields.mjs";
 import { asKind, inUnits, TREE, UNNAMED } from "./kinds.mjs";
-import { leastWidthOf, middleOf } from "./outlines.mjs";
+import { areaOf, distance, leastWidthOf, middleOf, sidesOf } from "./outlines.mjs";
 
 /** @import { Fields } from "./changes.mjs" */
 /** @import { Editor } from "./editor.mjs" */
 /** @import { Item } from "./items.mjs" */
+/** @import { Outline } from "./outlines.mjs" */
+/** @import { Grid } from "./spaces.mjs" */
 
 /**
  * @typedef {object} Group
@@ -44,9 +46,12 @@ const LOOKALIKES = {
   tent: ["building", "furniture", "rock"],
   building: ["tent", "rock", "ground"],
 };
-/** For anything else the likely kinds go by whether it is this many feet wide. */
+/** For anything else the likely kinds go by whether it is a strip, and then by whether it is this many feet wide. */
 const LARGE_FEET = 10;
-const [SMALL_KINDS, LARGE_KINDS] = [
+/** The square of a border's length is this many times the area for a strip that is five times as long as it is thick. */
+const STRIP = 29;
+const [STRIP_KINDS, SMALL_KINDS, LARGE_KINDS] = [
+  ["palisade", "low_wall", "building"],
   ["furniture", "low_wall", "boulder"],
   ["building", "rock", TREE],
 ];
@@ -115,8 +120,7 @@ export class Groups {
   /** @type {(group: Group) => {guess?: string, others: string[]}} Returns the kinds that are offered at once. */
   likelyKinds({ guesses, things }) {
     const { grid } = this.editor.adapter.read();
-    const isLarge = () => (leastWidthOf(things[0].outline) / grid.size) * grid.distance >= inUnits(LARGE_FEET, grid);
-    const lookalikes = LOOKALIKES[guesses[0]] ?? (isLarge() ? LARGE_KINDS : SMALL_KINDS);
+    const lookalikes = LOOKALIKES[guesses[0]] ?? kindsByShape(things[0].outline, grid);
     const others = [...new Set([...guesses, ...lookalikes])].slice(1).filter(it => it !== UNNAMED);
     return { guess: guesses[0] === UNNAMED ? undefined : guesses[0], others: others.slice(0, OTHER_KINDS) };
   }
@@ -241,6 +245,13 @@ export class Groups {
       });
     });
   }
+}
+
+/** @type {(outline: Outline, grid: Grid) => string[]} */
+function kindsByShape(outline, grid) {
+  const border = sidesOf(outline).reduce((sum, side) => sum + distance(...side), 0);
+  if (border ** 2 > STRIP * areaOf(outline)) return STRIP_KINDS;
+  return (leastWidthOf(outline) / grid.size) * grid.distance >= inUnits(LARGE_FEET, grid) ? LARGE_KINDS : SMALL_KINDS;
 }
 
 /** @type {(things: Item[], ...tests: Array<(thing: Item) => unknown>) => Item[]} A test that none passes is left out. */
