@@ -115,10 +115,21 @@ def test_accept_all_leaves_the_unnamed_and_its_guesses_can_still_be_answered(edi
     editor.press("n", "l").expect_boxes(TABLE, DESK, CHEST, HEAP).expect_cover(furniture=3, boulder=1)
 
 
-def test_an_unnamed_wall_is_offered_as_one_however_large_the_room_that_it_runs_round(edit, script):
-    wall = box(100, 100, 900, 700) - box(130, 130, 900, 670)
-    unnamed = candidate_of(wall, None, 0.9).proposal(100), thing((300, 200, 700, 600), None, 1)
-    searched(edit, script, *unnamed).press("j", "j").expect_cover(palisade=1, building=1)
+def test_a_wall_around_a_room_is_not_taken_for_what_fills_the_room(edit, script):
+    wall, hut = box(100, 100, 900, 700) - box(110, 110, 900, 690), (200, 250, 450, 500)
+    editor = searched(edit, script, candidate_of(wall, None, 0.9).proposal(100), thing(hut, None, 1))
+    editor.stroke((150, 200), (700, 600)).expect_boxes(hut, role="selected").press("Escape")
+    editor.press("j", "j").expect_cover(palisade=1, building=1)
+    if not isinstance(editor, CanvasEditor):
+        label = editor.page.locator(".oslona-label", has_text="Palisade")
+        assert wall.distance(Point([float(label.get_attribute(it)) for it in "xy"])) < 10
+
+
+def test_a_height_that_is_being_typed_stays_with_its_things_while_a_search_goes_on(edit, script):
+    script.shows(thing(TABLE))
+    editor = edit(field(), picture=as_png()).choose("Find cover").expect_count("lit", 1).press("h", "1")
+    script.finds(thing(STONE, "boulder"), thing(TABLE, group=1))
+    editor.wait().press("2", "Enter").expect_fields({"preset": "furniture", "height": 12})
 
 
 def test_proposals_show_as_they_come_and_what_the_gm_has_touched_stays(edit, script):

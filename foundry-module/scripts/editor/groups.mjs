@@ -61,7 +61,7 @@ export class Groups {
   isAside = false;
   /** Whether every kind is offered, and not only the likely ones. */
   offersAll = false;
-  /** @type {{key: string, text: string} | undefined} The height that has been typed for a group. */
+  /** @type {{key: string, ids: string[], text?: string} | undefined} A height, and the group that it was typed for. */
   #typed;
   /** @type {string[]} The ids of the things that the GM has turned to. A search may yet give them another group. */
   #turnedTo = [];
@@ -110,11 +110,21 @@ export class Groups {
 
   /** What has been typed as the height of the things that are asked about. */
   get height() {
-    return this.#typed?.key === this.current?.key ? this.#typed?.text : undefined;
+    return this.#typing?.text;
   }
 
   set height(text) {
-    this.#typed = this.current && text !== undefined ? { key: this.current.key, text } : undefined;
+    this.#stay();
+    this.#typed = this.current && { key: this.heightKey, ids: this.#turnedTo, text };
+  }
+
+  /** Tells one group's field for a height from another's. It holds while the GM types, though a search renumbers them. */
+  get heightKey() {
+    return (this.#typing ?? this.current)?.key ?? "";
+  }
+
+  get #typing() {
+    return this.current?.things.some(({ id }) => this.#typed?.ids.includes(id)) ? this.#typed : undefined;
   }
 
   /** @type {(group: Group) => {guess?: string, others: string[]}} Returns the kinds that are offered at once. */
@@ -149,6 +159,11 @@ export class Groups {
       return naming(items, thing, kind, { accepts: true, more: fields => ({ ...sized(fields), ...notes }) });
     });
     this.#turnTo(following);
+  }
+
+  toggleAllKinds() {
+    this.#stay();
+    this.offersAll = !this.offersAll;
   }
 
   /** Goes to the next group, or with a step of -1 to the one before. After the last come those that were skipped. */

@@ -121,16 +121,19 @@ function possibleLabels(item, scene, pixel) {
   const { fields, outline } = item;
   const [text, middle, inward] = [captionOf(item, scene), middleOf(outline), inwardOf(outline)];
   const [across, down] = [(text.length / 2 + 1) * LETTER * pixel, 0.7 * LINE * pixel];
-  const byEdges = sidesOf(outline)
+  const longest = sidesOf(outline)
     .map((side, index) => ({ side, at: middleOf(side), by: inward[index] }))
     .sort((one, other) => Math.round(distance(...other.side) - distance(...one.side)))
-    .slice(0, MOST_PLACES)
+    .slice(0, MOST_PLACES);
+  const byEdges = longest
     .map(({ at, by }) => /** @type {Point} */ ([at[0] + by[0] * across, at[1] + by[1] * down]))
     .filter(at => holds(outline, at));
   // A slope's arrow needs the room inside it.
   if (isSlope(fields)) byEdges.unshift([(item.box.left + item.box.right) / 2, item.box.bottom + down]);
   const isRoomy = Math.min(item.box.right - item.box.left, item.box.bottom - item.box.top) > 5 * LINE * pixel;
   const isByEdge = byEdges.length > 0 && (isGround(fields) || !holds(outline, middle));
-  const places = isByEdge ? byEdges : [middle, ...(isRoomy ? byEdges : [])];
+  // A wall that bends has no room inside it, and its middle is on the floor beside it.
+  const onIt = holds(outline, middle) ? [middle, ...(isRoomy ? byEdges : [])] : longest.map(({ at }) => at);
+  const places = isByEdge ? byEdges : onIt;
   return places.map(at => labelOf(item, text, at));
 }

@@ -20,6 +20,12 @@ export const TURN_DEGREES = 15;
 /** @type {(item: Item) => boolean} Whether other things stand on it or in it. */
 const isLandscape = ({ fields, isProposal }) => !isProposal && (isGround(fields) || isWoods(fields));
 
+/** @type {(item: Item) => Point[]} What a box must hold to select it. A wall may have a whole room at its middle. */
+function placesOf(item) {
+  const [{ outline }, middle] = [item, middleOf(item.outline)];
+  return isLandscape(item) || (outline.length > 2 && !holds(outline, middle)) ? outline : [middle];
+}
+
 export class Pointer {
   /** @type {Point | undefined} It is unknown while the pointer is off the map. */
   at;
@@ -120,8 +126,7 @@ export class Pointer {
     if (tool === "click" && area) return searches.outlineIn(area);
     // A second outline on what gives cover already would only double it.
     if (tool === "click" && (!clicked || clicked.isProposal || isLandscape(clicked))) return searches.outlineAt(point);
-    const inArea = (/** @type {Item} */ item) =>
-      area && (isLandscape(item) ? item.outline : [middleOf(item.outline)]).every(it => holds(area, it));
+    const inArea = (/** @type {Item} */ item) => area && placesOf(item).every(it => holds(area, it));
     // Rejecting the proposals in an area must not also remove the cover that was accepted there.
     const picked = area ? (offered.some(inArea) ? offered : items.obstacles).filter(inArea) : [clicked ?? []].flat();
     const kept = isShifted ? selection : [];

@@ -37,7 +37,7 @@ export function questionKeys({ groups }, group, { shiftKey, repeat }) {
     [KEYS.guess]: answer(guess),
     ...Object.fromEntries(KEYS.others.map((key, index) => [key, answer(others[index])])),
     [KEYS.notCover]: answer(NOT_COVER),
-    [KEYS.allKinds]: () => (groups.offersAll = !groups.offersAll),
+    [KEYS.allKinds]: () => groups.toggleAllKinds(),
     [KEYS.height]: () => elementsOf("input")[0]?.focus(),
     [KEYS.back]: () => groups.move(-1),
     [KEYS.next]: () => groups.move(),
@@ -67,7 +67,7 @@ export function questionPart(editor, group, picture) {
     return action(editor, key ? keyed(key, name) : name, it => it.detail > 1 || groups.answer(kind), { ...looks });
   };
   const isAtHand = !group.answer || [guess, ...others, NOT_COVER].includes(group.answer);
-  const toggle = () => (groups.offersAll = !groups.offersAll);
+  const toggle = () => groups.toggleAllKinds();
   return [
     row(
       action(editor, keyed(KEYS.back, t("Outlining.back")), () => groups.move(-1), { disabled: number === 1 }),
@@ -115,7 +115,7 @@ function allKinds(answer) {
 }
 
 /** @type {(editor: Editor, group: Group) => View} Enter answers with it, and so does a kind that is chosen afterwards. */
-function heightField(editor, { key, things }) {
+function heightField(editor, { things }) {
   const [{ groups }, scene] = [editor, editor.adapter.read()];
   const [own, ...others] = new Set(things.map(({ fields }) => mainHeightOf(fields).valueOf(fields, scene)));
   const keydown = (/** @type {KeyboardEvent & {target: HTMLElement}} */ event) => {
@@ -128,7 +128,7 @@ function heightField(editor, { key, things }) {
   const label = t("Outlining.field.height");
   const field = html("input", {
     "aria-label": label,
-    "data-key": key,
+    "data-key": groups.heightKey,
     type: "text",
     maxlength: 100,
     autocomplete: "off",
