@@ -6,30 +6,24 @@ An area is a measured template up to Foundry 13, and a region from 14 on. The mo
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from math import cos, dist, radians, sin
-
-import shapely
 
 from oslona_bridge.basics.fields import DEGREES, Json
 from oslona_bridge.foundry.dimensions import Dimensions
 from oslona_bridge.foundry.documents import Band, RegionDocument, RegionShape, TemplateDocument, by_id, check_count
 from oslona_bridge.foundry.lenient import dig, listed
 from oslona_bridge.foundry.shapes import area_of
-from oslona_rules.geometry.plane import Point, edges, nearest_on_segment, placed
+from oslona_rules.geometry.plane import Point, edges, placed
 from oslona_rules.geometry.shapes import Shape, combine, rings_of
 from oslona_rules.scene.obstacles import SPELL, Solid, Wall
 from oslona_rules.scene.scene import Scene, SolidsById, WallsById
-from oslona_rules.scene.slips import side_by_side
+from oslona_rules.scene.slips import joints_of
 from oslona_rules.scene.standing import floor_under
 
 KEY = "barriers."
 """In the rules scene the key of a barrier is this and the id of its area."""
 SHORTEST_SIDE = 0.01
 """In feet."""
-WIDEST_CRACK = 2.0
-"""A panel's start snaps to the grid, so it may miss the end of a slanted one by nearly this many feet."""
-MOST_AT_A_JOINT = 20
 
 
 def barrier_templates_in(source: Json) -> Json:
@@ -105,22 +99,9 @@ def barriers_of(areas: Iterable[RegionDocument], scene: Scene, dimensions: Dimen
                     Solid(area.id, SPELL, enclosed, degree, it, it, level, name, floor, slab=True, known=known)
                     for it in ((top, floor) if floor > under else (top,))
                 )
-    for joint in _joints_of(panels):
+    for joint in joints_of(panels):
         walls[KEY + joint.id].append(joint)
     return {key: tuple(it) for key, it in walls.items()}, {key: tuple(it) for key, it in lids.items()}
-
-
-def _joints_of(panels: list[Wall]) -> Iterator[Wall]:
-    """Yields a piece of wall from each end of a panel to the nearest panel of the same spell that it just misses."""
-    tree = shapely.STRtree([shapely.LineString(it.ends) for it in panels])
-    for panel in panels:
-        for end in panel.ends:
-            near = (panels[it] for it in tree.query(shapely.Point(end), "dwithin", WIDEST_CRACK)[:MOST_AT_A_JOINT])
-            others = [it for it in near if it is not panel and it.name == panel.name and side_by_side(it, panel)]
-            points = [nearest_on_segment(*end, it.ax, it.ay, it.bx, it.by) for it in others]
-            gap, (x, y) = min(((dist(end, it), it) for it in points), default=(0, end))
-            if gap >= SHORTEST_SIDE:
-                yield replace(panel, ax=end[0], ay=end[1], bx=x, by=y)
 
 
 def _middle_of(line: RegionShape, dimensions: Dimensions) -> tuple[Point, Point]:

@@ -4,7 +4,7 @@ A patch is a short piece of wall that bridges a slip, at a wall's end or from on
 drawn a little short of its walls is grown to reach them.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from math import dist, hypot, inf
 from typing import NamedTuple
@@ -27,6 +27,9 @@ LOWEST_STOREY = 6.0
 IN_LINE = 0.5
 """A wall that runs within this many feet of one below it, as seen from above, stands on it."""
 MOST_PER_END = 6
+PANEL_SLIP = 2.0
+"""The start of a spell's panel snaps to the grid, so it may miss the end of a slanted one by nearly this many feet."""
+MOST_AT_A_JOINT = 20
 
 
 class Miss(NamedTuple):
@@ -81,6 +84,19 @@ def patches_of(wall: Wall, x: float, y: float, others: Iterable[Wall]) -> list[W
         )
         for _, near_x, near_y, other in nearest[:MOST_PER_END]
     ]
+
+
+def joints_of(panels: Sequence[Wall]) -> Iterator[Wall]:
+    """Yield a piece of wall from each end of a spell's panel to the nearest of the same spell that it just misses."""
+    tree = shapely.STRtree([shapely.LineString(it.ends) for it in panels])
+    for panel in panels:
+        for end in panel.ends:
+            near = (panels[it] for it in tree.query(shapely.Point(end), "dwithin", PANEL_SLIP)[:MOST_AT_A_JOINT])
+            others = [it for it in near if it is not panel and it.name == panel.name and side_by_side(it, panel)]
+            points = [nearest_on_segment(*end, it.ax, it.ay, it.bx, it.by) for it in others]
+            gap, (x, y) = min(((dist(end, it), it) for it in points), default=(0, end))
+            if gap > 10 * EPSILON:
+                yield replace(panel, ax=end[0], ay=end[1], bx=x, by=y)
 
 
 def side_by_side(wall: Wall, other: Wall) -> bool:
