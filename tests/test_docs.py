@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 
 import pytest
-from websockets.sync.client import connect
 
 from oslona_bridge.api.table.play import TABLE_CALLS
+from tests.support.client import open_socket
 from tests.support.running import Bridge, oslona
 
 ROOT = Path(__file__).parents[1]
@@ -74,7 +74,7 @@ def test_the_reference_lists_exactly_the_calls_of_the_modules_socket():
 
 def test_the_references_conversation_gets_a_ruling(tmp_path):
     calls = [it for it in code_in(ROOT / "docs/reference.md") if it.startswith('{"jsonrpc"')]
-    with Bridge(tmp_path) as bridge, connect(bridge.url, proxy=None) as socket:
+    with Bridge(tmp_path) as bridge, open_socket(bridge.url) as socket:
         for call in calls:
             socket.send(call.replace("XXXX-XXXX-XXXX", bridge.code))
         replies = [json.loads(socket.recv(timeout=20)) for _ in calls]

@@ -320,7 +320,7 @@ def test_a_busy_port_says_what_to_do(bridge, tmp_path):
 
 def stalled_tab(bridge):
     """A tab that stops reading its socket, and so answers no ping, once a few replies wait for it."""
-    return Client.module(bridge, max_queue=1, ping_interval=None, close_timeout=0)
+    return Client.module(bridge, max_queue=1, close_timeout=0)
 
 
 def test_a_stalled_tab_holds_nobody_up(tmp_path, monkeypatch):

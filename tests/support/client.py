@@ -7,7 +7,16 @@ from base64 import b64encode
 from collections import defaultdict
 from urllib.parse import urlsplit
 
-from websockets.sync.client import connect
+from websockets.sync.client import connect  # noqa: TID251
+
+
+def open_socket(url, **options):
+    """Opens a WebSocket that sends no pings of its own. The options are those of `connect`.
+
+    The thread that would send them waits for the same reader as `close` does, and Python 3.11 can raise an error when
+    two threads wait for a third.
+    """
+    return connect(url, max_size=None, proxy=None, ping_interval=None, **options)
 
 
 class Refused(Exception):
@@ -19,7 +28,7 @@ class Refused(Exception):
 
 class Client:
     def __init__(self, url, **options):
-        self.socket = connect(url, max_size=None, proxy=None, **options).__enter__()
+        self.socket = open_socket(url, **options).__enter__()
         self.notices = []
         self._replies = {}
         self._parts = defaultdict(bytes)

@@ -9,7 +9,7 @@ import time
 from contextlib import contextmanager
 from itertools import count
 
-from websockets.sync.client import connect
+from tests.support.client import open_socket
 
 PATIENCE_SECONDS = 90
 NO_FIREFOX = "Firefox is not installed, and OSLONA_FIREFOX does not name it"
@@ -34,7 +34,7 @@ def firefox(folder):
     environment = {**os.environ, "HOME": str(folder)}
     with output.open("w") as file, subprocess.Popen(command, stdout=file, stderr=file, env=environment) as process:
         try:
-            with connect(f"{_address_in(output, process)}/session", max_size=None, ping_interval=None) as socket:
+            with open_socket(f"{_address_in(output, process)}/session") as socket:
                 yield FirefoxTab(socket)
         finally:
             process.terminate()
