@@ -4,8 +4,10 @@ import gc
 import json
 import multiprocessing
 import shutil
+import sys
 
 import pytest
+import trustme
 
 from oslona_bridge.api.adventure import searching
 from oslona_bridge.drafts.draft import Draft
@@ -95,6 +97,21 @@ def test_a_world_is_searched_once_though_the_bridge_is_killed_and_its_list_damag
         page.call("adventure.stop")
         page.call("adventure.add", **HOME)
         assert [name for name, state in states(page).items() if state == "searched"] == ["Attic", "Tower", "Yard"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux takes the system's certificates from a variable")
+def test_the_command_queues_with_a_bridge_whose_certificate_the_system_trusts(
+    tmp_path, world, install_model, monkeypatch
+):
+    authority, data = trustme.CA(), install_model(tmp_path / "data")
+    authority.cert_pem.write_to_path(tmp_path / "trusted.pem")
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(tmp_path / "bridge.pem")
+    command = "find", world(room("Attic", PICTURES)), "--all", "--json", "--data-dir", data
+    with BridgeProcess(data, "--certificate", tmp_path / "bridge.pem"):
+        refused = oslona(*command)
+        assert (refused.returncode, "certificate verify failed" in refused.stderr) == (2, True), refused.stderr
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "trusted.pem"))
+        assert lines(oslona(*command))["Attic"]["state"] == "searched"
 
 
 def test_the_queue_yields_outlives_its_model_and_keeps_nothing(tmp_path, world, install_model, monkeypatch):

@@ -5,6 +5,8 @@ operating system do not translate, so they are turned into such codes too.
 """
 
 import errno
+import socket
+import ssl
 from collections.abc import Callable
 from functools import partial
 
@@ -66,11 +68,13 @@ _SYSTEM_CAUSES = {
     errno.EEXIST: phrase("path_is_taken"),
     errno.ENOSPC: phrase("disk_full"),
 }
+_NUMBERED_APART = (ssl.SSLError, socket.gaierror, socket.herror)
+"""Their `errno` is a library's own, so that of an untrusted certificate would be read as a denied access."""
 
 
 def system_cause(error: Exception) -> Phrase:
     """Returns why a file or a socket could not be used. A rare cause is passed on in the system's own words."""
-    if isinstance(error, OSError) and error.errno in _SYSTEM_CAUSES:
+    if isinstance(error, OSError) and not isinstance(error, _NUMBERED_APART) and error.errno in _SYSTEM_CAUSES:
         return _SYSTEM_CAUSES[error.errno]
     return phrase("system_says", text=getattr(error, "strerror", None) or error)
 
