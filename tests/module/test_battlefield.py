@@ -142,6 +142,21 @@ def test_an_open_window_lists_and_resets_what_another_gm_has_done_since(seat):
     assert gm.js(f"[{HELD}.table, 'destroyed' in {HELD}.stool]") == [TABLE, False]
 
 
+def test_what_two_gms_do_at_once_is_all_taken_back_by_a_reset(seat):
+    held = {"table": TABLE, "stool": obstacle(3, 6, 4, 7)}
+    table = seat(scene(archer(), orc(), **tag(obstacles=held)))
+    gm, cogm = table.gm, table.open("cogm").wait_for_status("connected")
+    tipping = right_click(gm, 6.5, 4.5).get_by_role("menuitem", name="Tip it over")
+    destroying = right_click(cogm, 3.5, 6.5).get_by_role("menuitem", name="Mark it destroyed")
+    with table.crossing(2):
+        tipping.click()
+        destroying.click()
+    for tab in (gm, cogm):
+        tab.until(f"() => {DEEDS}.length === 2 && {HELD}.stool.destroyed && {HELD}.table.preset === 'low_wall'")
+    reset_battlefield(gm)
+    assert gm.js(f"[{HELD}.table, 'destroyed' in {HELD}.stool, {DEEDS}]") == [TABLE, False, []]
+
+
 def test_foundry_keeps_its_own_right_button_and_a_move_can_be_given_up(seat):
     bar = obstacle(5, 2, 9, 6)
     gm = seat(scene(archer(), orc(), walls=[wall(6, 5, 7, 5, door=1)], **tag(obstacles={"bar": bar}))).gm

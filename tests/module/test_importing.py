@@ -351,3 +351,22 @@ def test_a_file_that_is_not_sound_is_refused_whole_with_its_cause(seat):
           .map(([collection, tests]) => [collection, Object.keys(tests).sort()])"""
     )
     assert dict(known) == {collection: sorted(paths) for collection, paths in PATHS.items()}
+
+
+def test_a_sending_to_more_scenes_than_the_history_counts_is_undone_whole(seat):
+    frame = {"width": 2000, "height": 2000, "padding": 0, "grid": {"type": 1, "size": 100, "distance": 5}}
+    rooms = [scene(_id=f"room{number}", **frame) for number in range(110)]
+    gm = unpaired(seat(*rooms))
+    with_cover = "game.scenes.filter(it => Object.keys(it.flags.oslona?.obstacles ?? {}).length).length"
+    show = """async ([window, preparations]) => {
+      const previews = await import("/modules/oslona/scripts/ui/preview-all.mjs");
+      globalThis.result = previews[window](...preparations, new AbortController().signal);
+    }"""
+
+    preparations = [prepared([("obstacles", "rock", box(4, "boulder"))], source=room) for room in rooms]
+    gm.js(show, ["previewSendingAll", [preparations]])
+    gm.dialog.get_by_role("button", name="Apply", exact=True).click()
+    assert (gm.js("result")["scenes"], gm.js(with_cover)) == (110, 110)
+    gm.js(show, ["previewUndoingAll", []])
+    gm.dialog.get_by_role("button", name="Undo", exact=True).click()
+    assert (gm.js("result")["scenes"], gm.js(with_cover)) == (110, 0)

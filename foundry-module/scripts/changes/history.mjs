@@ -6,6 +6,7 @@
 
 import { t } from "../portable/words.mjs";
 import { Signal } from "../shared/signal.mjs";
+import { WorldSetting } from "../shared/world-setting.mjs";
 
 /** @import { Change } from "../editor/changes.mjs" */
 /** @import { Degree } from "../portable/terms.mjs" */
@@ -42,9 +43,14 @@ import { Signal } from "../shared/signal.mjs";
 
 /** Format 1 differs only in that its steps have regions for obstacles, which old-regions.mjs reads. */
 const FORMAT = 2;
-/** The setting goes to every browser whole, so the oldest entries make way. Deeds are counted by themselves. */
+/**
+ * The setting goes to every browser whole, so the oldest entries make way. Deeds are counted by themselves, and the
+ * sendings of one batch count as one.
+ */
 const MOST_ENTRIES = 100;
 const MOST_CHARACTERS = 3_000_000;
+
+const setting = new WorldSetting("history", { format: FORMAT, entries: /** @type {HistoryEntry[]} */ ([]) });
 
 /** @type {HistoryEntry[]} What this tab has done, the latest last. */
 let done = [];
@@ -56,22 +62,14 @@ export const historyChanged = new Signal();
 export const keptHistoryChanged = new Signal();
 
 export function registerHistory() {
-  game.settings.register("oslona", "history", {
-    scope: "world",
-    config: false,
-    type: /** @type {any} */ (Object),
-    default: {},
-    onChange: () => [keptHistoryChanged, historyChanged].forEach(signal => signal.send()),
-  });
+  setting.register(() => [keptHistoryChanged, historyChanged].forEach(signal => signal.send()));
 }
 
-const stored = () =>
-  /** @type {{format?: number, entries?: HistoryEntry[]}} */ (game.settings.get("oslona", "history"));
 const isKept = (/** @type {Occasion} */ entry) => !!(entry.baseline || entry.decision || entry.deed);
 
 /** Returns the lessons, sendings and deeds, the oldest first. Those of a newer format are not read. */
 export function history() {
-  const { format = FORMAT, entries = [] } = stored();
+  const { format, entries } = setting.stored;
   return format <= FORMAT ? entries : [];
 }
 
@@ -120,13 +118,7 @@ export async function remember(written, redone) {
   // Entries are put in order by their times, so the clock must not seem to run backwards.
   const time = Math.max(Date.now(), ...[history().at(-1), done.at(-1)].map(it => (it?.time ?? 0) + 1));
   const entry = { ...written, id: foundry.utils.randomID(), time };
-  if (isKept(entry)) {
-    const all = [...history().filter(it => game.scenes.has(it.scene)), entry];
-    const surplus = all.filter(it => !it.deed === !entry.deed).slice(0, -MOST_ENTRIES);
-    const entries = all.filter(it => !surplus.includes(it));
-    while (entries.length > 1 && JSON.stringify(entries).length > MOST_CHARACTERS) entries.shift();
-    await store(entries);
-  }
+  if (isKept(entry)) await editEntries(entries => withRoomFor(entry, entries));
   done = [...done, entry].slice(-MOST_ENTRIES);
   undone = undone.filter(it => (redone ? it !== redone : it.scene !== entry.scene));
   historyChanged.send();
@@ -140,14 +132,30 @@ export async function remember(written, redone) {
 export async function forget(entry, { amended = [], isRedoable = false } = {}) {
   const without = (/** @type {HistoryEntry[]} */ entries) =>
     entries.filter(({ id }) => id !== entry.id).map(it => amended.find(({ id }) => id === it.id) ?? it);
-  if ([entry, ...amended].some(isKept)) await store(without(history()));
+  if ([entry, ...amended].some(isKept)) await editEntries(without);
   done = without(done);
   if (isRedoable) undone = [...undone, entry];
   historyChanged.send();
 }
 
-/** @param {HistoryEntry[]} entries */
-async function store(entries) {
-  if ((stored().format ?? FORMAT) > FORMAT) throw new Error(t("Changes.newerHistory"));
-  await game.settings.set("oslona", "history", { format: FORMAT, entries });
+/**
+ * Returns the entries with one more at their end, and without those that must make way.
+ * @param {HistoryEntry} entry
+ * @param {HistoryEntry[]} entries
+ */
+function withRoomFor(entry, entries) {
+  const all = [...entries.filter(it => game.scenes.has(it.scene)), entry];
+  const alike = all.filter(it => !it.deed === !entry.deed);
+  const surplus = [...Map.groupBy(alike, it => it.batch ?? it.id).values()].slice(0, -MOST_ENTRIES).flat();
+  const kept = all.filter(it => !surplus.includes(it));
+  while (kept.length > 1 && JSON.stringify(kept).length > MOST_CHARACTERS) kept.shift();
+  return kept;
+}
+
+/** @param {(entries: HistoryEntry[]) => HistoryEntry[]} edited */
+function editEntries(edited) {
+  return setting.edit(copy => {
+    if (copy.format > FORMAT) throw new Error(t("Changes.newerHistory"));
+    Object.assign(copy, { format: FORMAT, entries: edited(copy.entries) });
+  });
 }

@@ -2,14 +2,11 @@
  * The ledger holds all that a GM has said about cover: changes to rolls, passes for refused ones, and kept degrees.
  * It is a world setting, so only a GM can write it and it outlasts any reload. Every browser can read it, so it holds
  * no reasons and no names.
- *
- * A setting is written whole, so of two GMs who write at once, the later wipes out the earlier's edit. The ledger
- * therefore lists its latest edits, and a tab that misses one of its own there makes it again.
  */
 
 import { sourceOf } from "./documents.mjs";
-import { guarded } from "./guard.mjs";
 import { Signal } from "./signal.mjs";
+import { WorldSetting } from "./world-setting.mjs";
 
 /** @import { Degree } from "../portable/terms.mjs" */
 
@@ -49,56 +46,31 @@ import { Signal } from "./signal.mjs";
  * @property {number} [format]  It is missing until a GM has taken over the changes on the cards of version 0.1.0.
  * @property {Record<string, Entry>} entries  By decision.
  * @property {Kept[]} kept
- * @property {string[]} edits  The ids of the latest edits that it holds, the newest last.
  */
 
 export const ledgerChanged = new Signal();
 
-/** No write is under way for as long as this, and no GMs make that many edits in the time. */
-const WATCHED_MS = 30_000;
-const MOST_EDITS = 100;
+const setting = new WorldSetting("ledger", /** @type {Ledger} */ ({ entries: {}, kept: [] }));
 
-/** @type {Promise<unknown>} */
-let lastEdit = Promise.resolve();
 let lastTime = 0;
-/** @type {Map<string, {edit: (copy: Ledger) => void, until: number}>} This tab's latest edits, by id. */
-const ownEdits = new Map();
-/** @type {Ledger | undefined} As it was after the last write that this tab saw. */
+/** @type {typeof setting.stored | undefined} As it was after the last write that this tab saw. */
 let lastSeen;
 /** @type {Ledger["entries"]} What that write has wiped out. It counts until its GM has written it again. */
 let wipedOut = {};
 
-export function registerLedger() {
-  game.settings.register("oslona", "ledger", {
-    scope: "world",
-    config: false,
-    type: /** @type {any} */ (Object),
-    default: {},
-    onChange: onWritten,
-  });
-}
+export const registerLedger = () => setting.register(onWritten);
 
-/** @returns {Ledger} */
-function stored() {
-  return { entries: {}, kept: [], edits: [], ...game.settings.get("oslona", "ledger") };
-}
-
-/** @returns {Ledger} */
 export function ledger() {
-  const now = stored();
+  const now = setting.stored;
   return { ...now, entries: { ...now.entries, ...wipedOut } };
 }
 
 function onWritten() {
-  const now = stored();
+  const now = setting.stored;
   const hasCrossed = lastSeen?.edits.slice(-1).some(id => !now.edits.includes(id));
   const earlier = Object.entries((hasCrossed && lastSeen?.entries) || {});
   wipedOut = Object.fromEntries(earlier.filter(([id, { time }]) => time > (now.entries[id]?.time ?? 0)));
   lastSeen = ledger();
-  for (const [id, { until }] of ownEdits) {
-    if (performance.now() > until) ownEdits.delete(id);
-    else if (!now.edits.includes(id)) guarded(() => write(id));
-  }
   ledgerChanged.send();
 }
 
@@ -107,25 +79,10 @@ function onWritten() {
  * @param {(copy: Ledger) => void} edit  It is run again if another GM's write wipes it out.
  */
 export function editLedger(edit) {
-  const id = foundry.utils.randomID();
-  ownEdits.set(id, { edit, until: Infinity });
-  return write(id);
-}
-
-/**
- * Each of this tab's edits waits for the one before it.
- * @param {string} id
- */
-function write(id) {
-  const attempt = async () => {
-    const [own, copy] = [ownEdits.get(id), structuredClone(ledger())];
-    if (!own || copy.edits.includes(id)) return;
-    own.until = performance.now() + WATCHED_MS;
-    own.edit(copy);
-    if (JSON.stringify(copy) === JSON.stringify(stored())) return void ownEdits.delete(id);
-    await game.settings.set("oslona", "ledger", { ...copy, edits: [...copy.edits, id].slice(-MOST_EDITS) });
-  };
-  return (lastEdit = lastEdit.then(attempt, attempt));
+  return setting.edit(copy => {
+    Object.assign(copy.entries, structuredClone(wipedOut));
+    edit(copy);
+  });
 }
 
 /** Returns the time by this clock, but later than every entry's. Its random fraction settles a tie between two GMs. */
