@@ -9,6 +9,7 @@ from tests.module.test_lessons import learn
 from tests.module.test_one_truth import keep
 
 HIT, MISS = {"Orc": "hit 15"}, {"Orc": "miss 17"}
+LISTED_ON_THE_CAST = "(it => it.system.targets ?? it.flags.dnd5e.targets)(game.messages.contents[1]).map(it => it.name)"
 
 
 def logged(table, *columns):
@@ -167,15 +168,14 @@ def test_a_dropped_target_that_is_allowed_joins_the_cast(play):
     gm, ala = table.gm, table.ala.aim("Archer", "Orc", "Wolf")
     ala.use("Disintegrate")
     refusal = Card(gm.page.locator(".chat-message", has_text="cannot be attacked"))
-    cast = "(it => it.system.targets ?? it.flags.dnd5e.targets)(game.messages.contents[1]).map(row => row.name)"
     refusal.change_to("half", "allowed by the GM")
     expect(ala.notices).to_contain_text("Do not cast it again")
-    gm.until(f"() => String({cast}) === 'Wolf,Orc'")
+    gm.until(f"() => String({LISTED_ON_THE_CAST}) === 'Wolf,Orc'")
     assert (ala.js("game.user.targets.size"), ala.slots()) == (2, 1)
     assert gm.save("Orc", 10).total == 12
     assert ala.aim("Archer", "Orc").use("Disintegrate").is_refusal
     Card(refusal.locator.first).change_to("total", "Total cover")
-    gm.until(f"() => String({cast}) === 'Wolf'")
+    gm.until(f"() => String({LISTED_ON_THE_CAST}) === 'Wolf'")
 
 
 def test_two_gms_who_change_cards_at_once_are_both_heard(seat):

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.module.layouts import archer, creature, goblin, orc, scene, screen, wall
 from tests.module.midi import MIDI, play_macro, with_midi
+from tests.module.tab import Card
+from tests.module.test_last_word import LISTED_ON_THE_CAST
 
 AROUND_THE_BEAR = wall(0, 6, 4, 6)
 
@@ -40,6 +42,17 @@ def test_a_macros_spell_is_ruled_on_for_its_own_targets(table):
     table.gm.card().click("Allow anyway")
     ala.until(f"() => {MIDI}.workflow.saves.Bear === 15")
     assert ala.slots() == slots - 1
+
+
+def test_a_target_that_a_macro_lost_to_cover_joins_its_cast_once_it_is_allowed(table):
+    gm, ala = table.gm, table.ala.aim("Archer", "Orc")
+    slots = ala.slots()
+    assert play_macro(ala, "Disintegrate", "Wolf", "Bear") == {"Wolf": 10}
+    Card(gm.page.locator(".chat-message", has_text="cannot be attacked")).change_to("half", "allowed by the GM")
+    expect(ala.notices).to_contain_text("Do not cast it again")
+    gm.until(f"() => {LISTED_ON_THE_CAST}.includes('Bear')")
+    assert gm.save("Bear", 10).total == 12
+    assert (ala.js("[...game.user.targets].map(it => it.name)"), ala.slots()) == (["Orc"], slots - 1)
 
 
 def test_a_macros_attack_gets_the_cover_of_its_own_target_once(table):
