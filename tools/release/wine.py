@@ -32,7 +32,7 @@ def windows_path(path: Path) -> str:
 
 
 def require_wine() -> None:
-    remedy = "On Debian, install wine, wine64 and binutils-mingw-w64-x86-64."
+    remedy = "On Debian, install wine, wine64, wine64-preloader and binutils-mingw-w64-x86-64."
     for program in ("wine", "wineserver", _LINKER):
         require(program, remedy)
 
