@@ -1,6 +1,5 @@
 """Backing up and restoring, from the command line and over the page's socket."""
 
-import asyncio
 import json
 import shutil
 import threading
@@ -10,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from oslona_bridge.basics.errors import UserError
+from oslona_bridge.cli.event_loop import run_on_event_loop
 from oslona_bridge.log.backups import kept_backups
 from oslona_bridge.log.keeper import Keeper
 from oslona_bridge.log.rescue import rescue
@@ -236,7 +236,7 @@ def with_keeper(folder, work):
         finally:
             await keeper.close()
 
-    return on_a_thread(asyncio.run, run()).result()
+    return on_a_thread(run_on_event_loop, run()).result()
 
 
 @pytest.fixture(params=["the command line", "the page"])

@@ -1,17 +1,21 @@
-"""A slow disk must hold up no ruling, so the thread that answers questions never touches a file."""
+"""The thread that answers questions: it never touches a file, never oversleeps, and hides no fault."""
 
+import asyncio
 import os
 import re
+import sys
+import threading
 from contextlib import suppress
 from urllib.request import ProxyHandler, build_opener
 
 from oslona_bridge.api.page.session import PAGE_CALLS
+from oslona_bridge.cli.event_loop import run_on_event_loop
 from oslona_bridge.engine.protocol.session import Code
 from tests.bridge.picture_files import png
 from tests.support.client import Client, Refused
 from tests.support.layouts import fence, scene
 from tests.support.packs import write_world
-from tests.support.running import BridgeProcess
+from tests.support.running import PATIENCE_SECONDS, BridgeProcess, on_a_thread
 
 WATCH = """
 import asyncio, os, sys
@@ -38,6 +42,28 @@ asyncio.run(offend())
 """
 """Python runs this as the bridge's process starts. It prints each use of the disk by the event loop's thread."""
 HASH = "a" * 64
+
+
+if sys.platform == "win32":
+
+    def test_work_is_taken_up_although_its_wake_up_was_lost():
+        async def wait_for_another_thread():
+            loop = asyncio.get_running_loop()
+            done = loop.create_future()
+            # Unlike `call_soon_threadsafe`, `call_soon` does not wake the loop, which by then has nothing to wait for.
+            threading.Timer(0.1, loop.call_soon, [done.set_result, "taken up"]).start()
+            return await done
+
+        assert on_a_thread(run_on_event_loop, wait_for_another_thread()).result(PATIENCE_SECONDS) == "taken up"
+
+
+def test_a_fault_in_a_callback_is_reported(caplog, tmp_path):
+    async def fail_in_a_callback():
+        asyncio.get_running_loop().call_soon(os.stat, tmp_path / "missing")
+        await asyncio.sleep(0)
+
+    on_a_thread(run_on_event_loop, fail_in_a_callback()).result()
+    assert "FileNotFoundError" in caplog.text
 
 
 def test_no_call_uses_the_disk_on_the_event_loop(tmp_path):

@@ -11,6 +11,7 @@ from websockets.asyncio.server import serve
 
 from oslona_bridge.basics.fields import Model
 from oslona_bridge.basics.limits import MAX_JOBS
+from oslona_bridge.cli.event_loop import run_on_event_loop
 from oslona_bridge.engine.protocol.session import Code
 from oslona_bridge.server.calls import Caller, call
 from oslona_bridge.server.connection import Peer
@@ -129,7 +130,7 @@ def test_a_closed_connection_gives_up_its_jobs():
 
     # After a test in the browser, Playwright keeps an event loop running on the main thread.
     with ThreadPoolExecutor(1) as thread:
-        thread.submit(asyncio.run, ask_and_leave()).result()
+        thread.submit(run_on_event_loop, ask_and_leave()).result()
 
 
 def test_a_ruling_on_another_thread_keeps_its_place_and_its_scene(client):

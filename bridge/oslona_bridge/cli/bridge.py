@@ -14,6 +14,7 @@ from oslona_bridge.api.listener import Address, listening
 from oslona_bridge.api.page.scene_trials import TRIAL_GAME
 from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.errors import UserError
+from oslona_bridge.cli.event_loop import run_on_event_loop
 from oslona_bridge.cli.stopping import Stop
 from oslona_bridge.demo import demo_scene
 from oslona_bridge.drafts.queue import SceneQueue
@@ -84,7 +85,7 @@ def run_bridge(
         words_of()  # The catalogue is read now, and not on the event loop at the first message.
         sys.setswitchinterval(SWITCH_SECONDS)
         gc.freeze()
-        asyncio.run(_serve(hub, options.address, on_ready, stop))
+        run_on_event_loop(_serve(hub, options.address, on_ready, stop))
 
 
 def hub_for(options: Options, messages: Messages) -> Hub:

@@ -10,6 +10,7 @@ import orjson
 from oslona_bridge.basics.errors import Phrase, UserError, phrase, phrase_of
 from oslona_bridge.cli.arguments import Commands, add_command, add_data_dir, add_weights, bad_argument, number, point
 from oslona_bridge.cli.console import confirm, progress_bar, show_json, tell, warn
+from oslona_bridge.cli.event_loop import run_on_event_loop
 from oslona_bridge.cli.find_all import find_all
 from oslona_bridge.cli.scene_file import blaming, read_backdrop, warn_of
 from oslona_bridge.engine.protocol.finding import Proposal
@@ -77,7 +78,7 @@ def find(arguments: argparse.Namespace) -> None:
     if arguments.output and not arguments.output.parent.is_dir():
         raise UserError("output_has_no_folder", path=arguments.output.parent)
     scene, storey = _load(arguments)
-    proposals = asyncio.run(_proposals(arguments, storey))
+    proposals = run_on_event_loop(_proposals(arguments, storey))
     for proposal in proposals:
         if arguments.json:
             for part in [proposal] if arguments.at else proposal.parts:

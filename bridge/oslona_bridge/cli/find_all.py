@@ -19,6 +19,7 @@ from oslona_bridge.basics.about import VERSION
 from oslona_bridge.basics.errors import Phrase, UserError, phrase, system_cause
 from oslona_bridge.cli.bridge import Options, hub_for
 from oslona_bridge.cli.console import confirm, progress_bar, show, show_json, warn
+from oslona_bridge.cli.event_loop import run_on_event_loop
 from oslona_bridge.cli.scene_file import warn_of
 from oslona_bridge.engine.protocol import adventure as wire
 from oslona_bridge.engine.protocol.finding import ModelState
@@ -60,10 +61,10 @@ def find_all(arguments: argparse.Namespace) -> None:
         except FolderHeldError:
             if (holder := holder_of(arguments.data_dir)) is None:
                 raise
-            asyncio.run(_hand_to(holder, path, arguments))
+            run_on_event_loop(_hand_to(holder, path, arguments))
         else:
             hub = hub_for(Options(arguments.data_dir, weights=arguments.weights), Messages())
-            asyncio.run(_work_through(hub, path, arguments))
+            run_on_event_loop(_work_through(hub, path, arguments))
 
 
 async def _work_through(hub: Hub, path: Path, arguments: argparse.Namespace) -> None:
