@@ -38,6 +38,16 @@ def test_decisions_appear_live_under_their_game_and_round(bridge, table, visit):
     expect(rows(page).first).to_contain_text("Half cover +2")
 
 
+def test_the_target_of_an_opportunity_attack_is_drawn_where_it_left_reach(bridge, table, visit):
+    retreat = {"path": [{"x": 100, "y": 0}], "reach": 5}
+    question = {"scene": "scene", "attacker": "A", "target": "T", "retreat": retreat}
+    answer = table.rule(retreat=retreat)
+    table.log(table.decision(question=question, ticket=answer["ticket"], outcome=answer["outcome"]))
+    page = visit(bridge.review_url)
+    rows(page).first.click()
+    expect(page.locator(".token[data-key=T]")).to_have_attribute("transform", "translate(150 50)")
+
+
 def test_each_filter(bridge, table, visit):
     table.log(table.decision(16))
     table.override(table.log(table.decision(25, target="Low")), "none")

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.review.gestures import add_token, click_map, drag_map, drop, press, token_on_map, type_in, verdict
+from tests.review.held_calls import held_calls
 from tests.support.client import Client, Refused
 from tests.support.layouts import heights, rectangle, scene, tag, token, wall
 from tests.support.scene_client import SceneClient
@@ -128,6 +129,17 @@ def test_an_area_shows_the_save_of_each_creature_in_it(scene_tab):
     expect(page.locator(".saves li")).to_have_text([re.compile(r"^T\+2")])
     page.select_option("[name=shape]", "cone")
     expect(page.locator(".result")).to_contain_text("Nobody is in the area")
+
+
+def test_a_target_is_drawn_where_it_stands_before_its_new_ruling_has_come(scene_tab):
+    page = scene_tab
+    open_yard(page, token("U", 9, 6, disposition=-1))
+    with held_calls(page, "scene.rule") as ruling:
+        page.select_option("[name=target]", "U")
+        ruling.wait_for_one()
+        expect(token_on_map(page, "U")).to_have_attribute("transform", "translate(950 650)")
+        drag_map(page, (950, 650), (640, 660))
+        expect(token_on_map(page, "U")).to_have_attribute("transform", "translate(650 650)")
 
 
 def test_a_whole_side_moves_at_once_and_no_two_end_in_one_space(scene_tab):

@@ -89,7 +89,7 @@ function decisionView(found) {
 function mapOf({ row, account, drawing, picture, ends, elsewhere }) {
   if (!account) return hint(t(row.status === "unchecked" ? "detail.unchecked" : "detail.record_lost"));
   if (!drawing || !ends || !elsewhere) return hint(t("detail.no_scene"));
-  return map.view({ key: row.id, drawing, picture, account, ends, elsewhere });
+  return map.view({ key: row.id, drawing, picture, account, targetAt: account.target_at, ends, elsewhere });
 }
 
 /** @param {Row} row */

@@ -21,6 +21,7 @@ import { boundsAround, Viewport } from "./viewport.mjs";
  * @property {PlacedPicture | null} [picture]  With none, or with one that the bridge has lost, the map is on paper.
  * @property {string[]} [ends]  The ids of the attacker and the target.
  * @property {Account | null} [account]  The ruling between them.
+ * @property {number[] | null} [targetAt]  Where a logged roll caught the target, which may have walked on since.
  * @property {string} [selected]  The id of the selected token.
  * @property {{id: string, x: number, y: number}} [held]  A dragged token is drawn under the pointer.
  * @property {(token: DrawnToken) => Attributes} [tokenHandle]  It gives what makes a token more than a picture.
@@ -208,10 +209,10 @@ function solidLayer(solids, away, deciders = []) {
  * @param {boolean} isAway
  * @param {Shown} shown
  */
-function tokenView(token, isAway, { ends = [], account, storey, selected, held, tokenHandle }) {
+function tokenView(token, isAway, { ends = [], account, targetAt, storey, selected, held, tokenHandle }) {
   const { id, name, side, outline, elevation, active } = token;
   const isTarget = id === ends.at(-1);
-  const at = held?.id === id ? [held.x, held.y] : (isTarget && account?.target_at) || [token.x, token.y];
+  const at = held?.id === id ? [held.x, held.y] : (isTarget && targetAt) || [token.x, token.y];
   const radius = Math.max(...outline.map(([, down]) => down));
   const state = ends.includes(id) ? `end${isAway ? " away" : ""}` : (isAway || !active) && "absent";
   const classes = [`token side${side}`, state, decided(id, account) && "deciding", id === selected && "selected"];
