@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 from oslona_bridge.basics.errors import UserError
-from oslona_bridge.cli.event_loop import run_on_event_loop
 from oslona_bridge.log.backups import kept_backups
 from oslona_bridge.log.keeper import Keeper
 from oslona_bridge.log.rescue import rescue
@@ -18,7 +17,7 @@ from oslona_bridge.storage.data_folder import replacement_stamp
 from tests.support.client import Client, Refused, unchecked
 from tests.support.layouts import scene
 from tests.support.logs import PAGE, contents, flip_bit_in, overwrite, play, select, write_campaign
-from tests.support.running import Bridge, on_a_thread, oslona, oslona_process
+from tests.support.running import Bridge, awaited, oslona, oslona_process
 
 FILES = {"drafts/a1.json": b"{}", "drafts/files/b2": b"a scene", "pictures/c3": b"a picture"}
 
@@ -236,7 +235,7 @@ def with_keeper(folder, work):
         finally:
             await keeper.close()
 
-    return on_a_thread(run_on_event_loop, run()).result()
+    return awaited(run())
 
 
 @pytest.fixture(params=["the command line", "the page"])

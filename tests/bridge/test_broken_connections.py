@@ -6,17 +6,13 @@ import sys
 
 import pytest
 
-from tests.support.client import Client
+from tests.support.client import Client, opening_request
 
 NO_LINGERING = struct.pack("hh" if sys.platform == "win32" else "ii", 1, 0)
 """A socket with this option is reset when it is closed."""
-UPGRADE = (
-    b"GET / HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-    b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
-)
 
 
-@pytest.mark.parametrize("sent", [b"", UPGRADE], ids=["nothing", "a request"])
+@pytest.mark.parametrize("sent", [b"", opening_request()], ids=["nothing", "a request"])
 def test_connections_that_are_reset_leave_the_port_open_and_no_message(bridge, sent):
     for _ in range(60):
         with socket.create_connection(("127.0.0.1", bridge.port)) as broken:
@@ -38,7 +34,7 @@ def test_tabs_that_are_reset_leave_no_fault_and_let_the_bridge_stop(bridge, monk
     for _ in range(10):
         with socket.create_connection(("127.0.0.1", bridge.port)) as tab:
             tab.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, NO_LINGERING)
-            tab.sendall(UPGRADE)
+            tab.sendall(opening_request())
             assert b" 101 " in tab.recv(4096)
     bridge.stop()
     assert bridge.output == ""

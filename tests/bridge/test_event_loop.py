@@ -9,13 +9,12 @@ from contextlib import suppress
 from urllib.request import ProxyHandler, build_opener
 
 from oslona_bridge.api.page.session import PAGE_CALLS
-from oslona_bridge.cli.event_loop import run_on_event_loop
 from oslona_bridge.engine.protocol.session import Code
 from tests.bridge.picture_files import png
 from tests.support.client import Client, Refused
 from tests.support.layouts import fence, scene
 from tests.support.packs import write_world
-from tests.support.running import PATIENCE_SECONDS, BridgeProcess, on_a_thread
+from tests.support.running import BridgeProcess, awaited
 
 WATCH = """
 import asyncio, os, sys
@@ -54,7 +53,7 @@ if sys.platform == "win32":
             threading.Timer(0.1, loop.call_soon, [done.set_result, "taken up"]).start()
             return await done
 
-        assert on_a_thread(run_on_event_loop, wait_for_another_thread()).result(PATIENCE_SECONDS) == "taken up"
+        assert awaited(wait_for_another_thread()) == "taken up"
 
 
 def test_a_fault_in_a_callback_is_reported(caplog, tmp_path):
@@ -62,7 +61,7 @@ def test_a_fault_in_a_callback_is_reported(caplog, tmp_path):
         asyncio.get_running_loop().call_soon(os.stat, tmp_path / "missing")
         await asyncio.sleep(0)
 
-    on_a_thread(run_on_event_loop, fail_in_a_callback()).result()
+    awaited(fail_in_a_callback())
     assert "FileNotFoundError" in caplog.text
 
 

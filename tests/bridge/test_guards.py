@@ -18,7 +18,7 @@ from oslona_bridge.api.table.play import TABLE_CALLS
 from oslona_bridge.basics import limits
 from oslona_bridge.engine.protocol.session import Code
 from oslona_bridge.server import connection
-from tests.support.client import Client, Refused
+from tests.support.client import Client, Refused, opening_request
 from tests.support.layouts import scene, token, wall
 from tests.support.running import BridgeProcess, oslona_process
 
@@ -70,10 +70,7 @@ def test_strangers_that_flood_the_bridge_are_closed_and_cost_it_no_memory(bridge
 
     def opened(path):
         stranger = socket.create_connection(("127.0.0.1", bridge.port), timeout=120)
-        stranger.sendall(
-            f"GET {path} HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-            f"Sec-WebSocket-Key: {'A' * 22}==\r\nSec-WebSocket-Version: 13\r\n\r\n".encode()
-        )
+        stranger.sendall(opening_request(path))
         assert b" 101 " in stranger.recv(4096)
         return stranger
 

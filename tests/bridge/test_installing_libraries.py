@@ -7,9 +7,8 @@ import psutil
 import pytest
 
 from oslona_bridge.basics.errors import UserError
-from oslona_bridge.cli.event_loop import run_on_event_loop
 from oslona_bridge.finding import downloads
-from tests.support.running import on_a_thread, wait_until
+from tests.support.running import awaited, wait_until
 
 
 @pytest.fixture
@@ -20,20 +19,16 @@ def pip_does(monkeypatch):
     return replace
 
 
-def to_its_end(work):
-    return on_a_thread(run_on_event_loop, work).result()
-
-
 def test_the_installation_returns_once_pip_has_done_its_work(pip_does, tmp_path):
     pip_does("import os, sys; print('x' * 200_000); os.mkdir(sys.argv[1])", tmp_path / "installed")
-    to_its_end(downloads.install_libraries())
+    awaited(downloads.install_libraries())
     assert (tmp_path / "installed").is_dir()
 
 
 def test_a_failure_is_told_in_pips_last_line(pip_does):
     pip_does("import sys; print('Collecting', flush=True); sys.exit('No matching distribution')")
     with pytest.raises(UserError) as caught:
-        to_its_end(downloads.install_libraries())
+        awaited(downloads.install_libraries())
     assert (caught.value.code, caught.value.values) == ("libraries_failed", {"text": "No matching distribution"})
 
 
@@ -49,5 +44,5 @@ def test_cancelling_ends_pip(pip_does, tmp_path):
             await installing
         return pip
 
-    pip = to_its_end(start_and_cancel())
+    pip = awaited(start_and_cancel())
     assert psutil.wait_procs([pip], 60)[1] == []

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import threading
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from websockets.asyncio.client import connect
@@ -11,7 +10,6 @@ from websockets.asyncio.server import serve
 
 from oslona_bridge.basics.fields import Model
 from oslona_bridge.basics.limits import MAX_JOBS
-from oslona_bridge.cli.event_loop import run_on_event_loop
 from oslona_bridge.engine.protocol.session import Code
 from oslona_bridge.server.calls import Caller, call
 from oslona_bridge.server.connection import Peer
@@ -19,6 +17,7 @@ from oslona_bridge.server.jobs import Job, in_turns
 from tests.support.client import Client, Refused
 from tests.support.layouts import fence, outline, scene, token
 from tests.support.long_jobs import endless_scene
+from tests.support.running import awaited
 
 MAP = {"scene": "scene", "enemies": ["A"]}
 SMALL_MAP = {**MAP, "radius": 10}
@@ -128,9 +127,7 @@ def test_a_closed_connection_gives_up_its_jobs():
                 assert await asyncio.to_thread(started.wait, 60)
             assert await asyncio.to_thread(given_up.wait, 60)
 
-    # After a test in the browser, Playwright keeps an event loop running on the main thread.
-    with ThreadPoolExecutor(1) as thread:
-        thread.submit(run_on_event_loop, ask_and_leave()).result()
+    awaited(ask_and_leave())
 
 
 def test_a_ruling_on_another_thread_keeps_its_place_and_its_scene(client):

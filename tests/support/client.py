@@ -19,6 +19,14 @@ def open_socket(url, **options):
     return connect(url, max_size=None, proxy=None, ping_interval=None, **options)
 
 
+def opening_request(path="/"):
+    """Returns the bytes that open a WebSocket, for tests that misbehave on a bare socket."""
+    return (
+        f"GET {path} HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+        f"Sec-WebSocket-Key: {'A' * 22}==\r\nSec-WebSocket-Version: 13\r\n\r\n"
+    ).encode()
+
+
 class Refused(Exception):
     def __init__(self, error):
         super().__init__(error["message"])

@@ -28,6 +28,7 @@ from urllib.parse import urlsplit
 
 from oslona_bridge.api.listener import Address
 from oslona_bridge.cli.bridge import Options, run_bridge
+from oslona_bridge.cli.event_loop import run_on_event_loop
 from oslona_bridge.cli.main import main
 from oslona_bridge.cli.stopping import Stop
 
@@ -98,6 +99,14 @@ def on_a_thread(function, *args):
 
     threading.Thread(target=call, daemon=True).start()
     return future
+
+
+def awaited(coroutine):
+    """Returns what a coroutine does on Oslona's event loop.
+
+    It gets a thread of its own, because after a test in the browser Playwright keeps a loop running on the main one.
+    """
+    return on_a_thread(run_on_event_loop, coroutine).result(PATIENCE_SECONDS)
 
 
 class _Restartable:
